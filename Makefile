@@ -1,0 +1,61 @@
+SOURCES := Dockerfile $(shell find . \( -name target -o -name .git -o -name .build \) -prune -o \
+	-type f \( -name pom.xml -o -path '*/src/main/*' \) -print)
+SCRIPTS = $(shell grep -rlE --exclude-dir=target '^\#(!/.*sh| shellcheck shell)' .ci dev */src/main/sh)
+
+.NOTPARALLEL:
+.PHONY: help demo up down test check e2e images push format golden clean
+
+help: ## Show these targets
+	@sed -n 's/^\([a-z0-9]*\):.*## /\1\t/p' Makefile | expand -t 9
+
+demo: images ## Run the example on a throwaway cluster, and show its pull request
+	@dev/tools cluster
+	@dev/demo
+
+up: images ## The same, and leave it all running for dev/exec and a browser
+	@dev/tools cluster
+	@dev/demo --keep
+
+down: ## Remove what `make up` started
+	@dev/down
+
+test: check e2e ## Run every check and test
+
+check: ## Run all that needs no cluster
+	@dev/tools build check
+	dev/run shellcheck $(SCRIPTS)
+	dev/run helm lint --strict --quiet charts/postern
+	dev/mvn verify
+
+e2e: images ## Run the end-to-end tests, or some: make e2e TESTS=DeliveryIT
+	@dev/tools check cluster registry
+	@dev/images/build stations
+	@dev/mvn --quiet test --projects protocol >/dev/null # fetches the test runner; the cluster's network has no way out
+	@dev/e2e '$(TESTS)'
+
+images: .build/jars ## Build the operator and agent images
+	@dev/tools images
+	@dev/images/build product
+
+push: images ## Publish both images: make push REGISTRY=registry.example.com/team
+	@dev/images/build push '$(REGISTRY)'
+
+format: ## Format the Java code
+	@dev/tools build
+	dev/mvn --quiet spotless:apply
+
+golden: ## Rewrite the CRDs and the expected Jobs from the code
+	@dev/tools build check
+	UPDATE_GOLDEN=true dev/mvn --quiet test --projects crds,operator --also-make -Dtest='*GoldenTest' -Dsurefire.failIfNoSpecifiedTests=false
+
+clean: ## Remove what was built
+	rm -rf .build */target dev/kit/target src/test/target
+
+.build/jars: $(SOURCES) | tools
+	@echo '==> Building the jars'
+	@dev/mvn --quiet package -DskipTests
+	@mkdir -p .build && touch $@
+
+.PHONY: tools
+tools:
+	@dev/tools build

@@ -1,0 +1,50 @@
+image:
+  # Where `make push REGISTRY=…` put the images. The default names them as `make images` builds them.
+  registry: localhost
+  # The default is the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+
+# For the operator and for run pods, as a list of { name: … }.
+imagePullSecrets: []
+
+crds:
+  # The CRDs upgrade with the chart, and they stay, with your objects, when it is uninstalled.
+  # Turn this off for a second release in the same cluster.
+  install: true
+
+operator:
+  # A whole image reference, in place of <registry>/postern-operator:<tag>.
+  image: ""
+  resources:
+    requests: { cpu: 50m, memory: 192Mi }
+    limits: { memory: 512Mi }
+  nodeSelector: {}
+  tolerations: []
+
+run:
+  # A whole image reference, in place of <registry>/postern-agent:<tag>.
+  image: ""
+  # How much of the agent's log status.output keeps.
+  outputBytes: 65536
+  resources:
+    init:
+      requests: { cpu: 100m, memory: 128Mi }
+      limits: { memory: 768Mi }
+    # For each resource that the Station does not mention.
+    agent:
+      requests: { cpu: 250m, memory: 512Mi }
+      limits: { memory: 2Gi }
+    courier:
+      requests: { cpu: 50m, memory: 128Mi }
+      limits: { memory: 256Mi }
+
+# Runs the recipes that no Station refers to.
+defaultStation:
+  enabled: true
+  deadlineMinutes: 30
+  # As in a Station. Without an image, the container named agent runs the agent image.
+  template:
+    spec:
+      containers:
+        - name: agent

@@ -1,0 +1,202 @@
+# Generated from the Java classes by `make golden`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: agentdefinitions.agents.re-cinq.com
+spec:
+  group: agents.re-cinq.com
+  names:
+    kind: AgentDefinition
+    plural: agentdefinitions
+    shortNames:
+    - agentdef
+    - ad
+    singular: agentdefinition
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.model
+      name: Model
+      priority: 0
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      priority: 0
+      type: date
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: 'A recipe: the prompt, model, repositories and delivery that
+          its Agents share.'
+        properties:
+          spec:
+            description: The recipe. A run that has started keeps the recipe that
+              it started with.
+            properties:
+              allowed_tools:
+                description: The only tools in mode auto, as Claude Code permission
+                  rules such as Read or Bash(git *).
+                items:
+                  type: string
+                type: array
+              delivery:
+                description: Turns the commits in the first repo into a pull request,
+                  and keeps every git credential from the agent.
+                properties:
+                  pullRequest:
+                    description: The pull request to open.
+                    properties:
+                      apiUrl:
+                        description: 'The forge''s API: https://api.github.com (the
+                          default), …/api/v3 for GitHub Enterprise, or …/api/v1 for
+                          Gitea and Forgejo.'
+                        type: string
+                      base:
+                        description: The branch that the pull request goes into.
+                        type: string
+                      draft:
+                        description: Opens it as a draft; on Gitea, that is the title
+                          prefix WIP:. The default is false.
+                        type: boolean
+                      titleTemplate:
+                        description: The title, with {placeholders} as in the prompt.
+                          It is cut at 250 characters.
+                        minLength: 1
+                        type: string
+                    required:
+                    - base
+                    - titleTemplate
+                    type: object
+                required:
+                - pullRequest
+                type: object
+              description:
+                description: What the recipe is for.
+                type: string
+              disallowed_tools:
+                description: Permission rules that are denied in both modes.
+                items:
+                  type: string
+                type: array
+              execution:
+                description: interactive (the default). An Agent of a batch or realtime
+                  recipe fails before its Job.
+                enum:
+                - batch
+                - interactive
+                - realtime
+                type: string
+              max_turns:
+                description: The run fails when the model needs more turns than this.
+                maximum: 1000000.0
+                minimum: 1.0
+                type: integer
+              model:
+                description: A model for Claude Code (the default is claude-sonnet-4-6),
+                  or exec to run tool_config.command.
+                type: string
+              permission_mode:
+                description: auto (the default) allows allowed_tools, or without that
+                  list reading, editing and the shell. bypass allows every tool that
+                  is not denied.
+                enum:
+                - auto
+                - bypass
+                type: string
+              prompt:
+                description: The task. Each {name} is filled from the Agent's parameters
+                  in one pass; an unknown name stays as typed. At most 512 KiB when
+                  filled.
+                minLength: 1
+                type: string
+              resources:
+                description: What the agent is given.
+                properties:
+                  env:
+                    description: Variables of the agent process.
+                    items:
+                      properties:
+                        name:
+                          description: The variable's name.
+                          pattern: ^[-._a-zA-Z][-._a-zA-Z0-9]*$
+                          type: string
+                        value:
+                          description: 'Its value, as typed: nothing in it is expanded.'
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  repos:
+                    description: Repositories to clone. The agent starts in the first,
+                      which is the one that is delivered.
+                    items:
+                      properties:
+                        name:
+                          description: The clone is /workspace/<name>, unless path
+                            is set.
+                          pattern: ^[-._a-zA-Z0-9]+$
+                          type: string
+                        path:
+                          description: Where to clone, inside /workspace.
+                          type: string
+                        ref:
+                          description: A branch, tag or commit. The default is the
+                            pull request's base for the delivered repo, and otherwise
+                            the default branch.
+                          type: string
+                        token_secret:
+                          description: The key of agent-secrets that holds the git
+                            token.
+                          pattern: ^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$
+                          type: string
+                        url:
+                          description: An http or https URL without credentials. A
+                            bare owner/name means github.com.
+                          type: string
+                      required:
+                      - name
+                      - url
+                      type: object
+                    type: array
+                  secrets:
+                    description: Keys of agent-secrets, as variables of the agent
+                      process.
+                    items:
+                      properties:
+                        name:
+                          description: The variable's name.
+                          pattern: ^[-._a-zA-Z][-._a-zA-Z0-9]*$
+                          type: string
+                        ref:
+                          description: The key of agent-secrets. A value of one line
+                            loses its final newline.
+                          pattern: ^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$
+                          type: string
+                      required:
+                      - name
+                      - ref
+                      type: object
+                    type: array
+                type: object
+              tool_config:
+                description: Settings of the model exec.
+                properties:
+                  command:
+                    description: The argv. The prompt is appended as the last argument,
+                      and the exit code is the result.
+                    items:
+                      type: string
+                    type: array
+                type: object
+            required:
+            - prompt
+            type: object
+          status:
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: spec is required
+          rule: has(self.spec)
+    served: true
+    storage: true

@@ -1,0 +1,170 @@
+# Generated from the Java classes by `make golden`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: agents.agents.re-cinq.com
+spec:
+  group: agents.re-cinq.com
+  names:
+    kind: Agent
+    plural: agents
+    shortNames:
+    - agt
+    singular: agent
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.phase
+      name: Phase
+      priority: 0
+      type: string
+    - jsonPath: .status.prUrl
+      name: Pull request
+      priority: 0
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      priority: 0
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Reason
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: One run of a recipe. It ends in a pull request if the recipe
+          has delivery.
+        properties:
+          spec:
+            description: 'What to run. It cannot be changed: create another Agent
+              instead.'
+            properties:
+              branch:
+                description: The branch to push. The default is agent/<Agent name>.
+                type: string
+              model:
+                description: Overrides the recipe's model.
+                type: string
+              parameters:
+                additionalProperties:
+                  type: string
+                description: Values for the {placeholders} of the prompt and the title.
+                  git_credential and git_credential_url name a credential broker instead.
+                type: object
+              stationRef:
+                description: A Station, or an AgentDefinition that no Station refers
+                  to, which then runs on the default Station.
+                pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
+                type: string
+              targetRepo:
+                description: The owner/name on which the pull request opens. The default
+                  comes from the first repo's URL.
+                type: string
+              taskId:
+                description: Your own name for the task. The agent gets it as TASK_ID.
+                type: string
+            required:
+            - stationRef
+            type: object
+            x-kubernetes-validations:
+            - message: 'spec is immutable: create another Agent'
+              rule: self == oldSelf
+          status:
+            description: Where the run stands. It does not change once the run has
+              ended.
+            properties:
+              completedAt:
+                description: When the run ended.
+                type: string
+              conditions:
+                description: Ready, Reconciling and Stalled. Their reason and message
+                  say what the run waits for, or why it failed.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                    reason:
+                      type: string
+                    status:
+                      type: string
+                    type:
+                      type: string
+                  type: object
+                type: array
+              delivery:
+                description: What the courier did.
+                properties:
+                  additions:
+                    description: Lines added by the whole pull request.
+                    type: integer
+                  branch:
+                    description: The branch that was pushed.
+                    type: string
+                  commit:
+                    description: The commit that was pushed.
+                    type: string
+                  deletions:
+                    description: Lines deleted by the whole pull request.
+                    type: integer
+                  files:
+                    description: Files changed by the whole pull request.
+                    type: integer
+                  reason:
+                    description: Why delivery was skipped or failed.
+                    type: string
+                  status:
+                    description: opened, skipped or failed.
+                    type: string
+                  uncommittedFiles:
+                    description: Files that the agent changed and did not commit.
+                    type: integer
+                type: object
+              exitCode:
+                description: The agent's exit code, or 124 at the deadline. Never
+                  0 for a failed run.
+                type: integer
+              failureReason:
+                description: Why the run failed.
+                type: string
+              jobName:
+                description: The run's Job.
+                type: string
+              observedGeneration:
+                description: The generation that this status describes.
+                type: integer
+              output:
+                description: The last whole lines of the agent's log.
+                type: string
+              phase:
+                description: Pending until the Job exists, then Running, then Succeeded
+                  or Failed.
+                enum:
+                - Failed
+                - Pending
+                - Running
+                - Succeeded
+                type: string
+              prUrl:
+                description: The pull request.
+                type: string
+              startedAt:
+                description: When the Job was created.
+                type: string
+              station:
+                description: The Station in use. For the default Station, this is
+                  the recipe's name.
+                type: string
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: spec is required
+          rule: has(self.spec)
+    served: true
+    storage: true
+    subresources:
+      status: {}

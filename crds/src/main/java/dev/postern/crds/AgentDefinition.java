@@ -1,0 +1,22 @@
+package dev.postern.crds;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.ShortNames;
+import io.fabric8.kubernetes.model.annotation.Version;
+
+@Group(Api.GROUP)
+@Version(Api.VERSION)
+@ShortNames({"agentdef", "ad"})
+@JsonClassDescription("A recipe: the prompt, model, repositories and delivery that its Agents share.")
+@ValidationRule(value = "has(self.spec)", message = "spec is required")
+@AdditionalPrinterColumn(name = "Model", jsonPath = ".spec.model")
+@AdditionalPrinterColumn(
+        name = "Age",
+        jsonPath = ".metadata.creationTimestamp",
+        type = AdditionalPrinterColumn.Type.DATE)
+public final class AgentDefinition extends CustomResource<Recipe, Void> implements Namespaced {}

@@ -1,0 +1,69 @@
+package dev.postern.crds;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.kubernetes.api.model.Condition;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+@JsonClassDescription("Where the run stands. It does not change once the run has ended.")
+public record AgentStatus(
+        @JsonPropertyDescription("Pending until the Job exists, then Running, then Succeeded or Failed.")
+        Phase phase,
+
+        @JsonPropertyDescription(
+                "Ready, Reconciling and Stalled. Their reason and message say what the run waits for, or why it failed.")
+        List<Condition> conditions,
+
+        @JsonPropertyDescription("The generation that this status describes.") @Nullable
+        Long observedGeneration,
+
+        @JsonPropertyDescription("The Station in use. For the default Station, this is the recipe's name.") @Nullable
+        String station,
+
+        @JsonPropertyDescription("The run's Job.") @Nullable String jobName,
+
+        @JsonPropertyDescription("When the Job was created.") @Nullable
+        String startedAt,
+
+        @JsonPropertyDescription("When the run ended.") @Nullable
+        String completedAt,
+
+        @JsonPropertyDescription("The agent's exit code, or 124 at the deadline. Never 0 for a failed run.") @Nullable
+        Integer exitCode,
+
+        @JsonPropertyDescription("The last whole lines of the agent's log.") @Nullable
+        String output,
+
+        @JsonPropertyDescription("Why the run failed.") @Nullable
+        String failureReason,
+
+        @JsonPropertyDescription("The pull request.") @Nullable
+        String prUrl,
+
+        @JsonPropertyDescription("What the courier did.") @Nullable
+        DeliveryStatus delivery) {
+    public AgentStatus {
+        conditions = requireNonNullElse(conditions, List.of());
+    }
+
+    public enum Phase {
+        @JsonProperty("Pending")
+        PENDING,
+        @JsonProperty("Running")
+        RUNNING,
+        @JsonProperty("Succeeded")
+        SUCCEEDED,
+        @JsonProperty("Failed")
+        FAILED;
+
+        public boolean ended() {
+            return this == SUCCEEDED || this == FAILED;
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.postern.crds;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record Resources(
+        @JsonPropertyDescription(
+                "Repositories to clone. The agent starts in the first, which is the one that is delivered.")
+        List<Repo> repos,
+
+        @JsonPropertyDescription("Variables of the agent process.")
+        List<Variable> env,
+
+        @JsonPropertyDescription("Keys of agent-secrets, as variables of the agent process.")
+        List<SecretRef> secrets) {
+    public Resources {
+        repos = requireNonNullElse(repos, List.of());
+        env = requireNonNullElse(env, List.of());
+        secrets = requireNonNullElse(secrets, List.of());
+    }
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record Repo(
+            @Required
+            @Pattern("^[-._a-zA-Z0-9]+$")
+            @JsonPropertyDescription("The clone is /workspace/<name>, unless path is set.")
+            String name,
+
+            @Required
+            @JsonPropertyDescription("An http or https URL without credentials. A bare owner/name means github.com.")
+            String url,
+
+            @JsonPropertyDescription(
+                    "A branch, tag or commit. The default is the pull request's base for the delivered repo, and otherwise the default branch.")
+            @Nullable
+            String ref,
+
+            @JsonPropertyDescription("Where to clone, inside /workspace.") @Nullable
+            String path,
+
+            @JsonProperty("token_secret")
+            @Pattern(Api.SECRET_KEY)
+            @JsonPropertyDescription("The key of agent-secrets that holds the git token.")
+            @Nullable
+            String tokenSecret) {}
+
+    public record Variable(
+            @Required @Pattern(Api.VARIABLE_NAME) @JsonPropertyDescription("The variable's name.")
+            String name,
+
+            @JsonPropertyDescription("Its value, as typed: nothing in it is expanded.")
+            String value) {
+        public Variable {
+            value = requireNonNullElse(value, "");
+        }
+    }
+
+    public record SecretRef(
+            @Required @Pattern(Api.VARIABLE_NAME) @JsonPropertyDescription("The variable's name.")
+            String name,
+
+            @Required
+            @Pattern(Api.SECRET_KEY)
+            @JsonPropertyDescription("The key of agent-secrets. A value of one line loses its final newline.")
+            String ref) {}
+}

@@ -1,0 +1,55 @@
+package dev.postern.crds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.kit.Golden;
+import io.fabric8.crdv2.generator.CRDGenerator;
+import io.fabric8.crdv2.generator.CRDPostProcessor;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceColumnDefinition;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Generates the CRDs from the classes. It fails when the committed ones are stale, and {@code make golden} rewrites them. */
+class CrdGoldenTest {
+    /** The generator sorts columns by path, which would put Age first. */
+    private static final class AgeLast implements CRDPostProcessor {
+        @Override
+        public HasMetadata process(HasMetadata crd, String crdSpecVersion) {
+            var order = Comparator.comparing(CustomResourceColumnDefinition::getPriority)
+                    .thenComparing(column -> column.getName().equals("Age"));
+            ((CustomResourceDefinition) crd)
+                    .getSpec()
+                    .getVersions()
+                    .forEach(version -> version.getAdditionalPrinterColumns().sort(order));
+            return crd;
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {Agent.class, AgentDefinition.class, Station.class})
+    void committedCrdsAreCurrent(Class<? extends HasMetadata> kind, @TempDir Path output) throws IOException {
+        new CRDGenerator()
+                .customResourceClasses(List.of(kind))
+                .withPostProcessor(new AgeLast())
+                .withMinQuotes(true)
+                .inOutputDir(output.toFile())
+                .generate();
+        String generated = Files.readString(output.resolve(HasMetadata.getFullResourceName(kind) + "-v1.yml"))
+                .replaceFirst("#.*", "# Generated from the Java classes by `make golden`.");
+
+        for (String folder : List.of(".", "../charts/postern/files")) {
+            Path file = Path.of(folder, HasMetadata.getPlural(kind) + ".yaml");
+            assertThat(Golden.expected(file, generated))
+                    .as("%s is stale: run `make golden`", file)
+                    .isEqualTo(generated);
+        }
+    }
+}

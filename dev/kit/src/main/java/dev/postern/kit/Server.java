@@ -1,0 +1,123 @@
+package dev.postern.kit;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** An HTTP server that a lambda drives. */
+public final class Server implements AutoCloseable {
+    static final ObjectMapper JSON = new ObjectMapper();
+
+    private final HttpServer server;
+    private final List<Call> calls = new CopyOnWriteArrayList<>();
+
+    /** @param body in ISO 8859-1, which keeps every byte */
+    public record Call(String method, URI uri, Headers headers, String body) {
+        public String text() {
+            return new String(body.getBytes(ISO_8859_1), UTF_8);
+        }
+
+        public JsonNode json() {
+            try {
+                return JSON.readTree(text());
+            } catch (JsonProcessingException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        public String header(String name) {
+            return requireNonNullElse(headers.getFirst(name), "");
+        }
+
+        public Map<String, String> query() {
+            return Stream.ofNullable(uri.getRawQuery())
+                    .flatMap(query -> Stream.of(query.split("&")))
+                    .map(pair -> pair.split("=", 2))
+                    .collect(
+                            Collectors.toMap(pair -> pair[0], pair -> URLDecoder.decode(pair[pair.length - 1], UTF_8)));
+        }
+    }
+
+    /** @param body in ISO 8859-1, which keeps every byte */
+    public record Answer(int status, Map<String, String> headers, String body) {
+        public static Answer text(int status, String contentType, String text) {
+            return new Answer(
+                    status, Map.of("Content-Type", contentType), new String(text.getBytes(UTF_8), ISO_8859_1));
+        }
+
+        public static Answer json(int status, Object value) {
+            return text(status, "application/json", JSON.valueToTree(value).toString());
+        }
+
+        public static Answer redirect(int status, String location) {
+            return new Answer(status, Map.of("Location", location), "");
+        }
+    }
+
+    public interface Handler {
+        Answer answer(Call call) throws IOException;
+    }
+
+    public Server(Handler handler) {
+        this("127.0.0.1", 0, handler);
+    }
+
+    public Server(String address, int port, Handler handler) {
+        try {
+            server = HttpServer.create(new InetSocketAddress(address, port), 0);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
+        server.createContext("/", exchange -> serve(exchange, handler));
+        server.start();
+    }
+
+    private void serve(HttpExchange exchange, Handler handler) throws IOException {
+        Call call = new Call(
+                exchange.getRequestMethod(),
+                exchange.getRequestURI(),
+                exchange.getRequestHeaders(),
+                new String(exchange.getRequestBody().readAllBytes(), ISO_8859_1));
+        calls.add(call);
+        Answer answer = handler.answer(call);
+        try (exchange) {
+            byte[] body = answer.body().getBytes(ISO_8859_1);
+            answer.headers().forEach(exchange.getResponseHeaders()::set);
+            exchange.sendResponseHeaders(answer.status(), body.length == 0 ? -1 : body.length);
+            exchange.getResponseBody().write(body);
+        }
+    }
+
+    public String url() {
+        return "http://" + server.getAddress().getHostString() + ":"
+                + server.getAddress().getPort();
+    }
+
+    public List<Call> calls() {
+        return List.copyOf(calls);
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+    }
+}

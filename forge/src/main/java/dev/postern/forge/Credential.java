@@ -1,0 +1,35 @@
+package dev.postern.forge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.protocol.RunFailure;
+import java.util.Base64;
+
+/** A user name and a token or password, for git and for the forge's API. */
+public record Credential(String username, String password) {
+    /** Only printable ASCII can go into a header; the JDK would refuse anything else by quoting it. */
+    static Credential checked(String username, String password, String source) throws RunFailure {
+        if (!password.matches("[ -~]+")) {
+            throw new RunFailure(
+                    source + " is not a token: it is empty, or has several lines or characters beyond ASCII");
+        }
+        return new Credential(username, password);
+    }
+
+    String encoded() {
+        return Base64.getEncoder().encodeToString((username + ":" + password).getBytes(UTF_8));
+    }
+
+    public String basic() {
+        return "Basic " + encoded();
+    }
+
+    String bearer() {
+        return "Bearer " + password;
+    }
+
+    @Override
+    public String toString() {
+        return "Credential[" + username + "]";
+    }
+}

@@ -1,0 +1,58 @@
+package dev.postern.forge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.protocol.RunFailure;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** GitHub and GitHub Enterprise. */
+final class GitHub extends RestForge {
+    private final Credential credential;
+
+    GitHub(Http http, String repoUrl, Credential credential) {
+        super(http, repoUrl);
+        this.credential = credential;
+    }
+
+    @Override
+    public Optional<String> findOpen(Comparison comparison) throws RunFailure {
+        // GitHub ignores a head filter that names no owner.
+        String query = "head=" + encode(comparison.qualifiedHead()) + "&base="
+                + encode(comparison.branches().base());
+        Optional<JsonNode> ours = comparison.findIn(listOpen(comparison, query));
+        return ours.isPresent() ? Optional.of(urlOf(ours.get())) : Optional.empty();
+    }
+
+    @Override
+    Request prepare(Request request) {
+        return request.authorized(credential.bearer())
+                .with("Accept", "application/vnd.github+json")
+                .with("X-GitHub-Api-Version", "2022-11-28");
+    }
+
+    @Override
+    Map<String, Object> creation(Comparison comparison, Proposal proposal) {
+        Map<String, Object> fields = new HashMap<>(Map.of(
+                "title",
+                proposal.title(),
+                "body",
+                proposal.body(),
+                "head",
+                comparison.head(),
+                "base",
+                comparison.branches().base(),
+                "draft",
+                proposal.draft()));
+        if (comparison.fromFork()) {
+            // Without it, a fork that has the same owner as its parent cannot be told from it.
+            fields.put("head_repo", comparison.source().toString());
+        }
+        return fields;
+    }
+
+    @Override
+    boolean saysAlreadyOpen(Reply reply) {
+        return reply.status() == 422 && reply.explanation().contains("A pull request already exists");
+    }
+}

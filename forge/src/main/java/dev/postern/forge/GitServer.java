@@ -1,0 +1,32 @@
+package dev.postern.forge;
+
+import dev.postern.protocol.RunFailure;
+import java.net.URI;
+
+/** Git's own HTTP endpoint. */
+public final class GitServer {
+    private static final String DISCOVERY = "/info/refs?service=git-upload-pack";
+
+    private GitServer() {}
+
+    /**
+     * Tries the credential, and finds where a renamed repository now is. Git and JGit would take the credential
+     * along any redirect, so they get the address from here and follow none.
+     */
+    public static URI locate(Http http, URI repository, Credential credential) throws RunFailure {
+        Reply reply = http.send(Request.get(URI.create(repository + DISCOVERY))
+                .with("User-Agent", "git/postern")
+                .with("Git-Protocol", "version=2")
+                .authorized(credential.basic()));
+        String found = reply.url().toString();
+        if (reply.ok() && found.endsWith(DISCOVERY)) {
+            return URI.create(found.substring(0, found.length() - DISCOVERY.length()));
+        }
+        throw reply.failure(
+                switch (reply.status()) {
+                    case 401, 403 -> "authentication failed for " + repository;
+                    case 404 -> repository + " was not found, or the credential has no access to it";
+                    default -> repository + " did not answer as a git repository";
+                });
+    }
+}

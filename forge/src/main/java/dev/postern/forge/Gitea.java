@@ -1,0 +1,60 @@
+package dev.postern.forge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.protocol.RunFailure;
+import java.util.Map;
+import java.util.Optional;
+
+/** Gitea and Forgejo. */
+final class Gitea extends RestForge {
+    private static final int MAX_PAGES = 200;
+
+    private final Credential credential;
+
+    Gitea(Http http, String repoUrl, Credential credential) {
+        super(http, repoUrl);
+        this.credential = credential;
+    }
+
+    /** There is no filter by head, and {@code pulls/{base}/{head}} may answer with a closed one, so this pages. */
+    @Override
+    public Optional<String> findOpen(Comparison comparison) throws RunFailure {
+        for (int page = 1; page <= MAX_PAGES; page++) {
+            JsonNode list = listOpen(
+                    comparison, "base_branch=" + encode(comparison.branches().base()) + "&limit=50&page=" + page);
+            Optional<JsonNode> ours = comparison.findIn(list);
+            if (ours.isPresent()) {
+                return Optional.of(urlOf(ours.get()));
+            }
+            if (list.isEmpty()) {
+                return Optional.empty();
+            }
+        }
+        throw new RunFailure(comparison.target() + " has more than " + MAX_PAGES + " pages of open pull requests");
+    }
+
+    /** Basic, because a broker may hand out a password where others give a token. */
+    @Override
+    Request prepare(Request request) {
+        return request.authorized(credential.basic()).with("Accept", "application/json");
+    }
+
+    @Override
+    Map<String, Object> creation(Comparison comparison, Proposal proposal) {
+        String title = (proposal.draft() ? "WIP: " : "") + proposal.title();
+        return Map.of(
+                "title",
+                title,
+                "body",
+                proposal.body(),
+                "head",
+                comparison.head(),
+                "base",
+                comparison.branches().base());
+    }
+
+    @Override
+    boolean saysAlreadyOpen(Reply reply) {
+        return reply.status() == 409;
+    }
+}

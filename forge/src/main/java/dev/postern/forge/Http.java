@@ -1,0 +1,76 @@
+package dev.postern.forge;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.protocol.Json;
+import dev.postern.protocol.Origin;
+import dev.postern.protocol.RunFailure;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** An HTTP client for requests that carry a credential: it follows redirects only within one origin. */
+public final class Http {
+    private static final Duration TIMEOUT = Duration.ofSeconds(20);
+    private static final int MAX_REDIRECTS = 5;
+    private static final int MAX_REPLY_BYTES = 16 << 20;
+
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(10))
+            .build();
+
+    Reply send(Request first) throws RunFailure {
+        Request request = first;
+        for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+            Reply reply = sendOnce(request);
+            Optional<String> location = reply.headers().firstValue("Location");
+            if (reply.status() / 100 != 3 || location.isEmpty()) {
+                return reply;
+            }
+            URI next = request.url().resolve(location.get());
+            if (!Origin.of(next).equals(Origin.of(first.url()))) {
+                throw new RunFailure(first + " was redirected to " + Origin.of(next)
+                        + ", and a credential never follows to another origin");
+            }
+            request = request.at(next);
+        }
+        throw new RunFailure(first + " was redirected more than " + MAX_REDIRECTS + " times");
+    }
+
+    private Reply sendOnce(Request request) throws RunFailure {
+        Object body = request.body();
+        HttpRequest.Builder builder = HttpRequest.newBuilder(request.url())
+                .method(
+                        request.method(),
+                        body == null
+                                ? HttpRequest.BodyPublishers.noBody()
+                                : HttpRequest.BodyPublishers.ofString(Json.write(body)))
+                .header("User-Agent", "postern");
+        request.headers().forEach(builder::setHeader);
+        // The client's own timeout ends at the headers; this one covers a body that stalls, too.
+        CompletableFuture<HttpResponse<String>> pending = client.sendAsync(
+                builder.build(),
+                HttpResponse.BodyHandlers.limiting(HttpResponse.BodyHandlers.ofString(), MAX_REPLY_BYTES));
+        try {
+            HttpResponse<String> response = pending.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+            return new Reply(request.url(), response.statusCode(), response.headers(), response.body());
+        } catch (ExecutionException e) {
+            throw new RunFailure(request + " failed", requireNonNullElse(e.getCause(), e));
+        } catch (TimeoutException _) {
+            throw new RunFailure(request + " got no answer in " + TIMEOUT.toSeconds() + " seconds");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new RunFailure(request + " was interrupted", e);
+        } finally {
+            pending.cancel(true);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package dev.postern.git;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.eclipse.jgit.lib.Config;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.storage.file.FileBasedConfig;
+import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
+import org.eclipse.jgit.util.FS;
+import org.eclipse.jgit.util.SystemReader;
+import org.jspecify.annotations.Nullable;
+
+/** Opens repositories so that only their own configuration counts: never the system's, the user's or the environment's. */
+public final class Repositories {
+    static {
+        SystemReader.setInstance(new Isolated(SystemReader.getInstance()));
+        // Otherwise JGit spends three seconds measuring the file system's clock.
+        FS.FileStoreAttributes.setBackground(true);
+    }
+
+    private Repositories() {}
+
+    public static Repository openBare(Path directory) throws IOException {
+        return at(directory).setBare().build();
+    }
+
+    public static Repository openClone(Path workTree) throws IOException {
+        return at(workTree.resolve(Constants.DOT_GIT))
+                .setWorkTree(workTree.toFile())
+                .build();
+    }
+
+    /** Names every folder, so that no {@code commondir} file or setting can point elsewhere. */
+    private static FileRepositoryBuilder at(Path gitDirectory) {
+        return new FileRepositoryBuilder()
+                .setGitDir(gitDirectory.toFile())
+                .setGitCommonDir(gitDirectory.toFile())
+                .setMustExist(true);
+    }
+
+    private static final class Isolated extends SystemReader.Delegate {
+        Isolated(SystemReader delegate) {
+            super(delegate);
+        }
+
+        @Override
+        public @Nullable String getenv(String variable) {
+            return null;
+        }
+
+        @Override
+        public String getHostname() {
+            return "localhost";
+        }
+
+        @Override
+        public FileBasedConfig openSystemConfig(@Nullable Config parent, FS fs) {
+            return new NoFile(parent, fs);
+        }
+
+        @Override
+        public FileBasedConfig openUserConfig(@Nullable Config parent, FS fs) {
+            return new NoFile(parent, fs);
+        }
+
+        @Override
+        public FileBasedConfig openJGitConfig(@Nullable Config parent, FS fs) {
+            return new NoFile(parent, fs);
+        }
+    }
+
+    private static final class NoFile extends FileBasedConfig {
+        NoFile(@Nullable Config parent, FS fs) {
+            super(parent, null, fs);
+        }
+
+        @Override
+        public void load() {}
+
+        @Override
+        public void save() {}
+
+        @Override
+        public boolean isOutdated() {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.postern.init;
+
+import dev.postern.courier.Courier;
+import dev.postern.protocol.EventLog;
+import dev.postern.protocol.PodPaths;
+
+/** {@code ai-agent-init} prepares a run, and {@code ai-agent-init courier} delivers it. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        PodPaths paths = PodPaths.ofThisProcess();
+        EventLog log = new EventLog(System.out);
+        System.exit(
+                switch (String.join(" ", args)) {
+                    case "" -> new Init(paths, log).run();
+                    case "courier" -> new Courier(paths, log).run();
+                    default -> {
+                        System.err.println("usage: ai-agent-init [courier]");
+                        yield 2;
+                    }
+                });
+    }
+}

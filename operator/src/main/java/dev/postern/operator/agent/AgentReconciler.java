@@ -1,0 +1,123 @@
+package dev.postern.operator.agent;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentStatus;
+import dev.postern.operator.OperatorConfig;
+import dev.postern.operator.render.Run;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts an Agent's one run, and follows it to its end. */
+@ControllerConfiguration(name = "postern")
+@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
+public final class AgentReconciler implements Reconciler<Agent> {
+    private static final Logger LOG = LoggerFactory.getLogger(AgentReconciler.class);
+
+    private final KubernetesClient client;
+    private final OperatorConfig config;
+    private final Clock clock;
+
+    public AgentReconciler(KubernetesClient client, OperatorConfig config, Clock clock) {
+        this.client = client;
+        this.config = config;
+        this.clock = clock;
+    }
+
+    @Override
+    public UpdateControl<Agent> reconcile(Agent agent, Context<Agent> context) {
+        RunObjects objects = new RunObjects(agent, context);
+        if (agent.isMarkedForDeletion()) {
+            return UpdateControl.noUpdate();
+        }
+        if (agent.getStatus() != null && agent.getStatus().phase().ended()) {
+            removeIfLingering(objects);
+            return UpdateControl.noUpdate();
+        }
+        Optional<Job> job = objects.job();
+        if (job.isPresent()) {
+            return report(agent, job.get(), follow(job.get(), objects));
+        }
+        if (objects.wasStarted()) {
+            return report(agent, null, Verdict.Ended.failed("JobDeleted", "the run's Job was deleted before it ended"));
+        }
+        return switch (start(agent)) {
+            case Launcher.Launched(Job launched) -> report(agent, launched, follow(launched, objects));
+            case Launcher.Stopped(Verdict verdict) -> report(agent, null, verdict);
+        };
+    }
+
+    private Launcher.Result start(Agent agent) {
+        Catalog catalog = Catalog.live(client, agent.getMetadata().getNamespace());
+        return switch (new Resolver(catalog, config.defaultStation(), clock.instant()).resolve(agent)) {
+            case Resolver.Found(Run run) -> new Launcher(client).launch(run, config.pods());
+            case Resolver.Missing(Verdict verdict) -> new Launcher.Stopped(verdict);
+        };
+    }
+
+    private Verdict follow(Job job, RunObjects objects) {
+        Evidence evidence = new ClusterEvidence(client, config.outputBytes());
+        StartDiagnosis start = new StartDiagnosis(evidence, clock.instant());
+        Optional<PodState> pod = objects.pod(job);
+        if (pod.isPresent()) {
+            return new EndDiagnosis(pod.get(), evidence, clock.instant())
+                    .verdict()
+                    .orElseGet(() -> start.of(job, pod.get()));
+        }
+        return RunObjects.hadPod(job)
+                ? Verdict.Ended.failed("PodDeleted", "the run's pod was deleted before its result was read")
+                : start.withoutPod(job);
+    }
+
+    /** A pod that cannot start, or whose sidecar never exits, goes once the status is safely written. */
+    private void removeIfLingering(RunObjects objects) {
+        objects.cachedJob()
+                .filter(job -> objects.cachedPod(job).map(PodState::lingers).orElse(!RunObjects.hadPod(job)))
+                .ifPresent(job -> client.resource(job)
+                        .withPropagationPolicy(DeletionPropagation.BACKGROUND)
+                        .delete());
+    }
+
+    private UpdateControl<Agent> report(Agent agent, @Nullable Job job, Verdict verdict) {
+        AgentStatus status = new Statuses(clock).next(agent, job, verdict);
+        UpdateControl<Agent> control =
+                status.equals(agent.getStatus()) ? UpdateControl.noUpdate() : patch(agent, status, verdict);
+        Duration recheck = verdict instanceof Verdict.Waiting waiting ? waiting.recheck() : Duration.ZERO;
+        return recheck == null ? control : control.rescheduleAfter(recheck);
+    }
+
+    /** The uid keeps a late write from landing on a new Agent of the same name. */
+    private static UpdateControl<Agent> patch(Agent agent, AgentStatus status, Verdict verdict) {
+        ObjectMeta metadata = agent.getMetadata();
+        LOG.info("{}/{} is {}: {}", metadata.getNamespace(), metadata.getName(), status.phase(), verdict.reason());
+        Agent patch = new Agent();
+        patch.setMetadata(new ObjectMetaBuilder()
+                .withName(metadata.getName())
+                .withNamespace(metadata.getNamespace())
+                .withUid(metadata.getUid())
+                .build());
+        patch.setStatus(status);
+        return UpdateControl.patchStatus(patch);
+    }
+
+    @Override
+    public List<EventSource<?, Agent>> prepareEventSources(EventSourceContext<Agent> context) {
+        return AgentEvents.sources(context);
+    }
+}

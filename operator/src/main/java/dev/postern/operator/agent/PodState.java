@@ -1,0 +1,100 @@
+package dev.postern.operator.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.operator.render.Names;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A run's pod, in the terms that a diagnosis needs. */
+record PodState(Pod pod) {
+    PodStatus status() {
+        return requireNonNullElse(pod.getStatus(), new PodStatus());
+    }
+
+    boolean delivers() {
+        return pod.getSpec().getContainers().stream()
+                .anyMatch(container -> container.getName().equals(Names.COURIER));
+    }
+
+    boolean hasEnded() {
+        return "Succeeded".equals(status().getPhase()) || "Failed".equals(status().getPhase());
+    }
+
+    Stream<ContainerStatus> containers() {
+        return Stream.concat(status().getInitContainerStatuses().stream(), status().getContainerStatuses().stream())
+                .filter(container -> container.getState() != null);
+    }
+
+    Optional<ContainerStateTerminated> end(String name) {
+        return state(name).map(ContainerState::getTerminated);
+    }
+
+    boolean hasStarted(String name) {
+        return state(name)
+                .filter(state -> state.getRunning() != null || state.getTerminated() != null)
+                .isPresent();
+    }
+
+    /** A sidecar among the init containers may exit and be restarted; any other that fails ends the pod. */
+    Optional<String> failedInitContainer() {
+        return pod.getSpec().getInitContainers().stream()
+                .filter(container -> container.getRestartPolicy() == null)
+                .map(Container::getName)
+                .filter(name -> end(name).filter(end -> end.getExitCode() != 0).isPresent())
+                .findFirst();
+    }
+
+    /** Whether the pod would go on holding its node although the run has ended. */
+    boolean lingers() {
+        return !hasEnded()
+                && failedInitContainer().isEmpty()
+                && pod.getSpec().getContainers().stream()
+                        .anyMatch(container -> end(container.getName()).isEmpty());
+    }
+
+    /** What ended the pod from outside, if anything did. */
+    Optional<String> disruption() {
+        if (status().getReason() != null) {
+            return Optional.of(status().getReason() + ": " + requireNonNullElse(status().getMessage(), ""));
+        }
+        return condition("DisruptionTarget", "True")
+                .map(condition -> condition.getReason() + ": " + requireNonNullElse(condition.getMessage(), ""))
+                .or(() -> pod.isMarkedForDeletion() ? Optional.of("it was deleted") : Optional.empty());
+    }
+
+    Optional<PodCondition> condition(String type, String value) {
+        return status().getConditions().stream()
+                .filter(condition -> type.equals(condition.getType()) && value.equals(condition.getStatus()))
+                .findFirst();
+    }
+
+    /** When the pod last moved on: it reached its node, or a container ended. */
+    Instant lastProgress() {
+        return Stream.concat(
+                        Stream.ofNullable(status().getStartTime()),
+                        containers()
+                                .flatMap(container ->
+                                        Stream.ofNullable(container.getState().getTerminated()))
+                                .flatMap(end -> Stream.ofNullable(end.getFinishedAt())))
+                .map(Instant::parse)
+                .max(Comparator.naturalOrder())
+                .orElseGet(() -> Resolver.created(pod));
+    }
+
+    private Optional<ContainerState> state(String name) {
+        return containers()
+                .filter(container -> container.getName().equals(name))
+                .findFirst()
+                .map(ContainerStatus::getState);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.postern.operator.agent;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentDefinition;
+import dev.postern.crds.Station;
+import dev.postern.crds.StationSpec;
+import dev.postern.operator.OperatorConfig;
+import dev.postern.operator.render.Run;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds an Agent's Station and recipe. */
+record Resolver(Catalog catalog, OperatorConfig.DefaultStation defaultStation, Instant now) {
+    static final Duration PATIENCE = Duration.ofMinutes(10);
+
+    /** A recipe's Station may be a moment behind it in the same sync. */
+    private static final Duration SETTLING = Duration.ofSeconds(5);
+
+    sealed interface Result {}
+
+    record Found(Run run) implements Result {}
+
+    record Missing(Verdict verdict) implements Result {}
+
+    Result resolve(Agent agent) {
+        String name = agent.getSpec().stationRef();
+        Optional<StationSpec> station = catalog.station(name).map(Station::getSpec);
+        if (station.isEmpty()) {
+            return onDefaultStation(agent, name);
+        }
+        String recipeName = station.get().agentDefRef();
+        return catalog.recipe(recipeName)
+                .<Result>map(recipe -> new Found(new Run(agent, name, station.get(), recipe.getSpec())))
+                .orElseGet(() -> missing(
+                        agent,
+                        "RecipeNotFound",
+                        "the AgentDefinition " + recipeName + " of the Station " + name + " was not found"));
+    }
+
+    private Result onDefaultStation(Agent agent, String name) {
+        Optional<StationSpec> station = defaultStation.forRecipe(name);
+        if (station.isEmpty()) {
+            return missing(
+                    agent, "StationNotFound", "the Station " + name + " was not found, and the default Station is off");
+        }
+        Optional<AgentDefinition> recipe = catalog.recipe(name);
+        if (recipe.isEmpty()) {
+            return missing(agent, "StationNotFound", "no Station or AgentDefinition named " + name + " was found");
+        }
+        List<String> own = catalog.stations().stream()
+                .filter(other -> other.getSpec().agentDefRef().equals(name))
+                .map(other -> other.getMetadata().getName())
+                .toList();
+        if (!own.isEmpty()) {
+            return missing(
+                    agent,
+                    "StationNotFound",
+                    "the Station " + name
+                            + " was not found, and the recipe of that name has a Station of its own: set stationRef to "
+                            + String.join(" or ", own));
+        }
+        // Timestamps are cut to the second, so the recipe may be that much younger than it looks.
+        Duration toSettle =
+                Duration.between(now, created(recipe.get()).plus(SETTLING).plusSeconds(1));
+        return toSettle.isPositive()
+                ? new Missing(new Verdict.Waiting(
+                        "RecipeIsNew",
+                        "the recipe " + name + " is new, so its Station may be about to appear",
+                        toSettle))
+                : new Found(new Run(agent, name, station.get(), recipe.get().getSpec()));
+    }
+
+    private Missing missing(Agent agent, String reason, String message) {
+        Duration left = Duration.between(now, created(agent).plus(PATIENCE));
+        return new Missing(
+                left.isPositive()
+                        ? new Verdict.Waiting(reason, message, left)
+                        : Verdict.Ended.failed(reason, message + " (waited " + PATIENCE.toMinutes() + " minutes)"));
+    }
+
+    static Instant created(HasMetadata resource) {
+        return Instant.parse(resource.getMetadata().getCreationTimestamp());
+    }
+}

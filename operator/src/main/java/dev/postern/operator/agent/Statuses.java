@@ -1,0 +1,111 @@
+package dev.postern.operator.agent;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentStatus;
+import dev.postern.crds.DeliveryStatus;
+import dev.postern.operator.render.Names;
+import dev.postern.protocol.Change;
+import dev.postern.protocol.Event;
+import dev.postern.protocol.Text;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes every status that an Agent gets. */
+record Statuses(Clock clock) {
+    /** @param job null if there is none, or none any more */
+    AgentStatus next(Agent agent, @Nullable Job job, Verdict verdict) {
+        AgentStatus before = agent.getStatus();
+        String station = before == null ? null : before.station();
+        String jobName = before == null ? null : before.jobName();
+        String startedAt = before == null ? null : before.startedAt();
+        if (job != null) {
+            station = job.getMetadata().getAnnotations().get(Names.STATION_KEY);
+            jobName = job.getMetadata().getName();
+            startedAt = job.getMetadata().getCreationTimestamp();
+        }
+        Long generation = agent.getMetadata().getGeneration();
+        if (!(verdict instanceof Verdict.Ended ended)) {
+            AgentStatus.Phase phase = jobName == null ? AgentStatus.Phase.PENDING : AgentStatus.Phase.RUNNING;
+            return new AgentStatus(
+                    phase,
+                    conditions(agent, phase, verdict),
+                    generation,
+                    station,
+                    jobName,
+                    startedAt,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null);
+        }
+        AgentStatus.Phase phase = ended.exitCode() == 0 ? AgentStatus.Phase.SUCCEEDED : AgentStatus.Phase.FAILED;
+        Event.Delivery delivery = ended.delivery();
+        return new AgentStatus(
+                phase,
+                conditions(agent, phase, verdict),
+                generation,
+                station,
+                jobName,
+                startedAt,
+                now(),
+                ended.exitCode(),
+                ended.output(),
+                ended.exitCode() == 0 ? null : Text.reason(ended.message()),
+                delivery == null ? null : delivery.url(),
+                delivery == null ? null : delivery(delivery));
+    }
+
+    private static DeliveryStatus delivery(Event.Delivery event) {
+        String status = event.status().name().toLowerCase(Locale.ROOT);
+        Change change = event.change();
+        return change == null
+                ? new DeliveryStatus(status, event.reason(), null, null, null, null, null, event.uncommittedFiles())
+                : new DeliveryStatus(
+                        status,
+                        event.reason(),
+                        change.branch(),
+                        change.commit(),
+                        change.files(),
+                        change.additions(),
+                        change.deletions(),
+                        event.uncommittedFiles());
+    }
+
+    private List<Condition> conditions(Agent agent, AgentStatus.Phase phase, Verdict verdict) {
+        return List.of(
+                condition(agent, "Ready", phase == AgentStatus.Phase.SUCCEEDED, verdict),
+                condition(agent, "Reconciling", !phase.ended(), verdict),
+                condition(agent, "Stalled", phase == AgentStatus.Phase.FAILED, verdict));
+    }
+
+    private Condition condition(Agent agent, String type, boolean holds, Verdict verdict) {
+        String status = holds ? "True" : "False";
+        String since = Stream.ofNullable(agent.getStatus())
+                .flatMap(before -> before.conditions().stream())
+                .filter(before ->
+                        before.getType().equals(type) && before.getStatus().equals(status))
+                .map(Condition::getLastTransitionTime)
+                .findFirst()
+                .orElseGet(this::now);
+        return new Condition(
+                since,
+                Text.reason(verdict.message()),
+                agent.getMetadata().getGeneration(),
+                verdict.reason(),
+                status,
+                type);
+    }
+
+    private String now() {
+        return clock.instant()
+                .truncatedTo(java.time.temporal.ChronoUnit.SECONDS)
+                .toString();
+    }
+}

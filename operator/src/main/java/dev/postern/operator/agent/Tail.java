@@ -1,0 +1,28 @@
+package dev.postern.operator.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+
+/** The end of a stream, in memory that does not grow with the stream. */
+final class Tail {
+    private Tail() {}
+
+    /** The last whole lines that fit in {@code limit} bytes. */
+    static String of(InputStream in, int limit) throws IOException {
+        // One byte more shows whether the first line is whole.
+        int keep = limit + 1;
+        byte[] window = new byte[2 * keep];
+        int filled = in.readNBytes(window, 0, window.length);
+        while (filled == window.length) {
+            System.arraycopy(window, keep, window, 0, keep);
+            filled = keep + in.readNBytes(window, keep, keep);
+        }
+        int from = Math.max(0, filled - limit);
+        while (from > 0 && from < filled && window[from - 1] != '\n') {
+            from++;
+        }
+        return new String(window, from, filled - from, UTF_8);
+    }
+}

@@ -1,0 +1,5 @@
+/** The operator's entry point and configuration. */
+@NullMarked
+package dev.postern.operator;
+
+import org.jspecify.annotations.NullMarked;

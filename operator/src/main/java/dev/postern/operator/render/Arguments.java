@@ -1,0 +1,23 @@
+package dev.postern.operator.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** What Linux lets one argument or variable of a process hold. */
+final class Arguments {
+    /** 128 KiB, less the closing NUL. */
+    static final int MAX_BYTES = (128 << 10) - 1;
+
+    private Arguments() {}
+
+    static String checked(String what, String text) throws Refusal {
+        if (text.getBytes(UTF_8).length > MAX_BYTES) {
+            throw new Refusal(
+                    "ArgumentTooLong",
+                    what + " is past the limit of one argument or variable, 128 KiB (" + MAX_BYTES + " bytes)");
+        }
+        if (text.indexOf('\0') >= 0) {
+            throw new Refusal("InvalidArgument", what + " holds a NUL character, which no argument or variable can");
+        }
+        return text;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.postern.operator.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.protocol.Json;
+import dev.postern.protocol.Text;
+import java.util.regex.Pattern;
+
+/** The rules of {@code git check-ref-format --branch}. */
+final class GitNames {
+    private static final Pattern REFUSED = Pattern.compile(
+            "[\\x00-\\x20\\x7f~^:?*\\[\\\\]|\\.\\.|@\\{|//|\\A[-/]|[./]\\z|(\\A|/)\\.|\\.lock(/|\\z)|\\A(HEAD|@|)\\z");
+
+    /** Git stores a ref as a file, and locks it by adding five characters to the name. */
+    private static final int MAX_BYTES = 250;
+
+    private GitNames() {}
+
+    static boolean isValid(String name) {
+        return name.getBytes(UTF_8).length <= MAX_BYTES
+                && !REFUSED.matcher(name).find();
+    }
+
+    static String checked(String field, String reason, String name) throws Refusal {
+        if (!isValid(name)) {
+            throw new Refusal(
+                    reason, field + " " + Json.write(Text.cut(name, 300)) + " is not a name that git accepts");
+        }
+        return name;
+    }
+}

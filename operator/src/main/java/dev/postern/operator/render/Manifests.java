@@ -1,0 +1,113 @@
+package dev.postern.operator.render;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.crds.Agent;
+import dev.postern.protocol.Json;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The two objects that start a run. */
+public record Manifests(Secret plan, Job job) {
+    static final String INIT_PLAN = "init.json";
+    static final String AGENT_PLAN = "agent.json";
+    static final String COURIER_PLAN = "courier.json";
+    static final String PROMPT = "prompt";
+    static final String PASSWD = "passwd";
+
+    /** An evicted run is paid for and lost, and an injected proxy would never exit. A Station may overrule these. */
+    private static final Map<String, String> POD_ANNOTATIONS = Map.of(
+            "cluster-autoscaler.kubernetes.io/safe-to-evict", "false",
+            "karpenter.sh/do-not-disrupt", "true",
+            "linkerd.io/inject", "disabled",
+            "kubectl.kubernetes.io/default-container", Names.AGENT);
+
+    private static final Map<String, String> POD_LABELS = Map.of("sidecar.istio.io/inject", "false");
+
+    public static Manifests render(Run run, PodSettings settings) throws Refusal {
+        PodTemplateSpec template = run.station().template();
+        Container agent = StationRules.agentContainer(template);
+        StationRules.check(template.getSpec(), agent);
+        Plans plans = Plans.of(
+                run, Run.given(agent.getImage()).orElse(settings.image()).equals(settings.image()));
+        CredentialRoutes.check(run, plans.agent(), template.getSpec());
+
+        RunPod pod = new RunPod(template.getSpec(), agent, plans, settings);
+        Secret plan = secret(run, plans, pod.user());
+        return new Manifests(plan, job(run, pod.render(plan.getMetadata().getName())));
+    }
+
+    private static Secret secret(Run run, Plans plans, Confinement.User user) {
+        Map<String, String> files = new TreeMap<>(Map.of(
+                INIT_PLAN, Json.write(plans.init()),
+                AGENT_PLAN, Json.write(plans.agent()),
+                PROMPT, plans.prompt(),
+                PASSWD, user.passwd()));
+        if (plans.courier() != null) {
+            files.put(COURIER_PLAN, Json.write(plans.courier()));
+        }
+        // Named by its content, so a second attempt finds the same Secret or makes another, and never reads one.
+        String name = Names.PLAN_PREFIX
+                + Names.hash(run.agent().getMetadata().getUid() + files).substring(0, 20);
+        return new SecretBuilder()
+                .withMetadata(metadata(run, name))
+                .withImmutable(true)
+                .withStringData(files)
+                .build();
+    }
+
+    private static Job job(Run run, PodSpec pod) {
+        ObjectMeta metadata = metadata(run, Names.job(run.agent()));
+        ObjectMeta stations = requireNonNullElse(run.station().template().getMetadata(), new ObjectMeta());
+        ObjectMeta podMetadata = new ObjectMetaBuilder()
+                .addToLabels(POD_LABELS)
+                .addToLabels(stations.getLabels())
+                .addToLabels(metadata.getLabels())
+                .addToAnnotations(new TreeMap<>(POD_ANNOTATIONS))
+                .addToAnnotations(stations.getAnnotations())
+                .addToAnnotations(metadata.getAnnotations())
+                .build();
+        return new JobBuilder()
+                .withMetadata(metadata)
+                .withNewSpec()
+                .withBackoffLimit(0)
+                .withPodReplacementPolicy("Failed")
+                .withTemplate(new PodTemplateSpec(podMetadata, pod))
+                .endSpec()
+                .build();
+    }
+
+    private static ObjectMeta metadata(Run run, String name) {
+        Agent agent = run.agent();
+        Map<String, String> names = new TreeMap<>(Map.of(
+                Names.AGENT_KEY,
+                run.name(),
+                Names.STATION_KEY,
+                run.stationName(),
+                Names.RECIPE_KEY,
+                run.station().agentDefRef()));
+        ObjectMetaBuilder metadata = new ObjectMetaBuilder()
+                .withName(name)
+                .withNamespace(agent.getMetadata().getNamespace())
+                .withAnnotations(names)
+                .addToLabels(Names.COMPONENT_LABEL, Names.COMPONENT);
+        names.forEach((key, value) -> metadata.addToLabels(key, Names.shortened(value)));
+        return metadata.addNewOwnerReference()
+                .withApiVersion(agent.getApiVersion())
+                .withKind(agent.getKind())
+                .withName(run.name())
+                .withUid(agent.getMetadata().getUid())
+                .withController(true)
+                .endOwnerReference()
+                .build();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.postern.operator.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.Api;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** The names of what a run creates. */
+public final class Names {
+    public static final String INIT = "init";
+    public static final String AGENT = "agent";
+    public static final String COURIER = "courier";
+
+    public static final String COMPONENT_LABEL = Api.GROUP + "/component";
+    public static final String COMPONENT = "job";
+
+    /** Each is a label, which may be shortened, and an annotation, which is whole. */
+    public static final String AGENT_KEY = Api.GROUP + "/agent";
+
+    public static final String STATION_KEY = Api.GROUP + "/station";
+    static final String RECIPE_KEY = Api.GROUP + "/agent-definition";
+
+    static final String PLAN_PREFIX = "agent-plan-";
+
+    private static final int MAX_LENGTH = 63;
+
+    private Names() {}
+
+    public static String job(Agent agent) {
+        return shortened("agent-job-" + agent.getMetadata().getName());
+    }
+
+    static String shortened(String name) {
+        if (name.length() <= MAX_LENGTH) {
+            return name;
+        }
+        String suffix = "-" + hash(name).substring(0, 10);
+        return name.substring(0, MAX_LENGTH - suffix.length()).replaceFirst("[.-]+$", "") + suffix;
+    }
+
+    static String hash(String text) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package dev.postern.operator.render;
+
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.util.List;
+
+/** What the chart says about every run pod. */
+public record PodSettings(
+        String image,
+        String imagePullPolicy,
+        List<LocalObjectReference> imagePullSecrets,
+        ContainerResources resources) {
+    /** @param agent for each resource that the Station does not mention */
+    public record ContainerResources(
+            ResourceRequirements init, ResourceRequirements agent, ResourceRequirements courier) {}
+}

@@ -1,0 +1,133 @@
+package dev.postern.operator.render;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import dev.postern.crds.Api;
+import dev.postern.protocol.AgentPlan;
+import dev.postern.protocol.PodPaths;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.SecurityContext;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The Station's pod with our containers in it. No text of a user or a recipe is in it: that is all in the plan. */
+record RunPod(PodSpec station, Container stationAgent, Plans plans, PodSettings settings) {
+    /** For pulling images and cloning, and for delivery: the pod's deadline is only a last resort. */
+    private static final Duration BEYOND_THE_AGENT = Duration.ofMinutes(45);
+
+    PodSpec render(String planSecret) {
+        Volumes volumes = new Volumes(plans, planSecret);
+        List<Container> initContainers = new ArrayList<>(List.of(
+                ours(Names.INIT, settings.resources().init(), volumes.forInit()).build()));
+        station.getInitContainers().stream().map(Confinement::withDefaults).forEach(initContainers::add);
+
+        List<Container> containers = new ArrayList<>();
+        if (plans.courier() != null) {
+            // First, because the kubelet starts containers in order, and the supervisor waits for this one.
+            containers.add(ours(Names.COURIER, settings.resources().courier(), volumes.forCourier(plans.courier()))
+                    .withArgs("courier")
+                    .build());
+        }
+        station.getContainers()
+                .forEach(container -> containers.add(
+                        container.equals(stationAgent) ? agent(volumes) : Confinement.withDefaults(container)));
+
+        return station.edit()
+                .withInitContainers(initContainers)
+                .withContainers(containers)
+                .addAllToVolumes(volumes.used())
+                .withImagePullSecrets(
+                        Stream.concat(station.getImagePullSecrets().stream(), settings.imagePullSecrets().stream())
+                                .distinct()
+                                .toList())
+                .withSecurityContext(Confinement.forPod(station))
+                .withRestartPolicy("Never")
+                .withAutomountServiceAccountToken(false)
+                .withEnableServiceLinks(requireNonNullElse(station.getEnableServiceLinks(), false))
+                .withActiveDeadlineSeconds(requireNonNullElse(
+                        station.getActiveDeadlineSeconds(),
+                        BEYOND_THE_AGENT.toSeconds() + plans.agent().deadlineSeconds()))
+                .build();
+    }
+
+    Confinement.User user() {
+        return Confinement.user(station, stationAgent);
+    }
+
+    private ContainerBuilder ours(String name, ResourceRequirements resources, List<VolumeMount> mounts) {
+        return new ContainerBuilder()
+                .withName(name)
+                .withImage(settings.image())
+                .withImagePullPolicy(settings.imagePullPolicy())
+                .withCommand("ai-agent-init")
+                .withResources(resources)
+                .withVolumeMounts(mounts)
+                .withSecurityContext(Confinement.strict(new SecurityContext(), user()));
+    }
+
+    private Container agent(Volumes volumes) {
+        Path runtime = (plans.init().staged().isEmpty() ? PodPaths.POD.installation() : PodPaths.POD.stage())
+                .resolve("runtime");
+        ContainerBuilder agent = stationAgent.edit();
+        if (Run.given(stationAgent.getImage()).isEmpty()) {
+            agent.withImage(settings.image()).withImagePullPolicy(settings.imagePullPolicy());
+        }
+        return agent.withCommand(runtime + "/busybox", "sh", runtime + "/supervise")
+                .withArgs(List.of())
+                .withWorkingDir(null)
+                .withEnv(variables())
+                .withResources(resources())
+                .withVolumeMounts(volumes.forAgent(stationAgent.getVolumeMounts()))
+                .withSecurityContext(Confinement.strict(Confinement.of(stationAgent), user()))
+                .build();
+    }
+
+    private List<EnvVar> variables() {
+        List<EnvVar> variables = new ArrayList<>(stationAgent.getEnv());
+        if (variables.stream().noneMatch(variable -> "HOME".equals(variable.getName()))) {
+            variables.addFirst(new EnvVar("HOME", Volumes.HOME, null));
+        }
+        for (AgentPlan.SecretVariable secret : plans.agent().secrets()) {
+            // Optional, so that the supervisor can say what is missing.
+            variables.add(new EnvVarBuilder()
+                    .withName(secret.carrier())
+                    .withNewValueFrom()
+                    .withNewSecretKeyRef(secret.key(), Api.SECRET, true)
+                    .endValueFrom()
+                    .build());
+        }
+        return variables;
+    }
+
+    /** A default request beside the Station's own limit, or the reverse, could contradict it. */
+    private ResourceRequirements resources() {
+        ResourceRequirements own = requireNonNullElse(stationAgent.getResources(), new ResourceRequirements());
+        ResourceRequirements defaults = settings.resources().agent();
+        Set<String> named = Stream.concat(own.getRequests().keySet().stream(), own.getLimits().keySet().stream())
+                .collect(toSet());
+        return own.edit()
+                .addToRequests(without(named, defaults.getRequests()))
+                .addToLimits(without(named, defaults.getLimits()))
+                .build();
+    }
+
+    private static Map<String, Quantity> without(Set<String> names, Map<String, Quantity> quantities) {
+        Map<String, Quantity> rest = new TreeMap<>(quantities);
+        rest.keySet().removeAll(names);
+        return rest;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.postern.operator.render;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.crds.Api;
+import dev.postern.protocol.CourierPlan;
+import dev.postern.protocol.CredentialSource;
+import dev.postern.protocol.InitPlan;
+import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.Remote;
+import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.KeyToPathBuilder;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The volumes of a run pod, and which container sees which. */
+final class Volumes {
+    static final String HOME = "/home/agent";
+
+    /** The ones that a Station's own containers may mount. */
+    static final Set<String> SHARED = Set.of("workspace", "postern-home", "postern-tmp");
+
+    private static final PodPaths PATHS = PodPaths.POD;
+
+    private final Plans plans;
+    private final String planSecret;
+    private final Map<String, Volume> used = new TreeMap<>();
+
+    Volumes(Plans plans, String planSecret) {
+        this.plans = plans;
+        this.planSecret = planSecret;
+    }
+
+    static boolean isOurs(@Nullable String name) {
+        return name != null && name.matches("workspace|outbox|courier|postern-.*");
+    }
+
+    static Path pathOf(VolumeMount mount) {
+        return Path.of("/", requireNonNullElse(mount.getMountPath(), "")).normalize();
+    }
+
+    /** Every volume that the mounts handed out so far refer to. */
+    List<Volume> used() {
+        return List.copyOf(used.values());
+    }
+
+    List<VolumeMount> forInit() {
+        List<VolumeMount> mounts = new ArrayList<>(List.of(
+                readOnly(plan(Names.INIT, Map.of(Manifests.INIT_PLAN, PATHS.plan())), PATHS.plans()),
+                writable(empty("workspace"), PATHS.workspace()),
+                writable(empty("postern-stage"), PATHS.stage())));
+        secrets(Names.INIT, plans.init().clones().stream().map(InitPlan.Clone::remote))
+                .ifPresent(mounts::add);
+        if (plans.courier() != null) {
+            mounts.add(writable(empty("courier"), PATHS.courier()));
+        }
+        return mounts;
+    }
+
+    List<VolumeMount> forCourier(CourierPlan courier) {
+        List<VolumeMount> mounts = new ArrayList<>(List.of(
+                readOnly(plan(Names.COURIER, Map.of(Manifests.COURIER_PLAN, PATHS.plan())), PATHS.plans()),
+                readOnly(empty("outbox"), PATHS.outbox()),
+                writable(empty("courier"), PATHS.courier()),
+                writable(empty("postern-courier-tmp"), Path.of("/tmp"))));
+        secrets(Names.COURIER, Stream.of(courier.remote())).ifPresent(mounts::add);
+        return mounts;
+    }
+
+    /** The Station's own mounts, and ours wherever it has none. */
+    List<VolumeMount> forAgent(List<VolumeMount> own) {
+        Volume plan = plan(
+                Names.AGENT,
+                Map.of(
+                        Manifests.AGENT_PLAN,
+                        PATHS.plan(),
+                        Manifests.PROMPT,
+                        PATHS.prompt(),
+                        Manifests.PASSWD,
+                        Path.of(Manifests.PASSWD)));
+        List<VolumeMount> mounts = new ArrayList<>(List.of(
+                readOnly(plan, PATHS.plans()),
+                readOnly(plan, Path.of("/etc/passwd"))
+                        .edit()
+                        .withSubPath(Manifests.PASSWD)
+                        .build(),
+                readOnly(empty("postern-stage"), PATHS.stage()),
+                writable(empty("workspace"), PATHS.workspace()),
+                writable(empty("postern-home"), Path.of(HOME)),
+                writable(empty("postern-tmp"), Path.of("/tmp"))));
+        if (plans.courier() != null) {
+            mounts.add(writable(empty("outbox"), PATHS.outbox()));
+        }
+        mounts.removeIf(ours -> own.stream().anyMatch(theirs -> pathOf(theirs).equals(pathOf(ours))));
+        mounts.addAll(own);
+        return mounts;
+    }
+
+    private Volume plan(String container, Map<String, Path> files) {
+        List<KeyToPath> items = new TreeMap<>(files)
+                .entrySet().stream()
+                        .map(file -> item(
+                                file.getKey(), String.valueOf(file.getValue().getFileName())))
+                        .toList();
+        return use(new VolumeBuilder()
+                .withName("postern-plan-" + container)
+                .withNewSecret()
+                .withSecretName(planSecret)
+                .withItems(items)
+                .endSecret());
+    }
+
+    /** Optional, so that a missing key ends in a clear message and not in a pod that waits for ever. */
+    private Optional<VolumeMount> secrets(String container, Stream<Remote> remotes) {
+        List<KeyToPath> items = remotes.flatMap(
+                        remote -> remote.credential() instanceof CredentialSource.Token(String key)
+                                ? Stream.of(key)
+                                : Stream.empty())
+                .distinct()
+                .map(key -> item(key, key))
+                .toList();
+        if (items.isEmpty()) {
+            return Optional.empty();
+        }
+        Volume volume = use(new VolumeBuilder()
+                .withName("postern-secrets-" + container)
+                .withNewSecret()
+                .withSecretName(Api.SECRET)
+                .withOptional(true)
+                .withItems(items)
+                .endSecret());
+        return Optional.of(readOnly(volume, PATHS.secrets()));
+    }
+
+    private static KeyToPath item(String key, String file) {
+        return new KeyToPathBuilder().withKey(key).withPath(file).build();
+    }
+
+    private Volume empty(String name) {
+        return use(new VolumeBuilder().withName(name).withNewEmptyDir().endEmptyDir());
+    }
+
+    private Volume use(VolumeBuilder builder) {
+        Volume volume = builder.build();
+        used.put(volume.getName(), volume);
+        return volume;
+    }
+
+    private static VolumeMount writable(Volume volume, Path path) {
+        return new VolumeMountBuilder()
+                .withName(volume.getName())
+                .withMountPath(path.toString())
+                .build();
+    }
+
+    private static VolumeMount readOnly(Volume volume, Path path) {
+        return writable(volume, path).edit().withReadOnly(true).build();
+    }
+}

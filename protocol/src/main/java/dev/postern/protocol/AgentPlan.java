@@ -1,0 +1,61 @@
+package dev.postern.protocol;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the supervisor does. The agent can read this, so it holds no secret.
+ *
+ * @param directory where the agent starts, relative to the workspace
+ * @param env the recipe's variables, then ours
+ * @param delivery null for a run without delivery
+ */
+public record AgentPlan(
+        Cli cli,
+        String directory,
+        Map<String, String> env,
+        List<SecretVariable> secrets,
+        long deadlineSeconds,
+        @Nullable Delivery delivery) {
+    /** From SIGTERM to SIGKILL. */
+    public static final Duration GRACE = Duration.ofSeconds(10);
+
+    /** The longest that the supervisor may take to commit and bundle. */
+    public static final Duration BUNDLING = Duration.ofMinutes(2);
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+    @JsonSubTypes({@JsonSubTypes.Type(Exec.class), @JsonSubTypes.Type(Claude.class)})
+    public sealed interface Cli {}
+
+    public record Exec(List<String> command) implements Cli {}
+
+    public record Claude(
+            String model,
+            boolean bypass,
+            List<String> allowedTools,
+            List<String> disallowedTools,
+            @Nullable Integer maxTurns)
+            implements Cli {
+        /** The keys of {@code agent-secrets} that the CLI gets with no mapping. */
+        public static final List<String> OWN_KEYS = List.of("ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN");
+
+        /** Whether this variable gives the CLI a way to its model. */
+        public static boolean isLogin(String variable) {
+            return OWN_KEYS.contains(variable)
+                    || variable.matches("ANTHROPIC_AUTH_TOKEN|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY)");
+        }
+    }
+
+    /** A key of {@code agent-secrets} that reaches the supervisor as the variable {@link #carrier} and the agent as {@code name}. */
+    public record SecretVariable(String name, String key, boolean required) {
+        public String carrier() {
+            return "POSTERN_SECRET_" + name;
+        }
+    }
+
+    public record Delivery(Branches branches, Author author, int linePort) {}
+}

@@ -1,0 +1,21 @@
+package dev.postern.protocol;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.net.URI;
+
+/** Where init and the courier get a git credential. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonSubTypes({@JsonSubTypes.Type(CredentialSource.Token.class), @JsonSubTypes.Type(CredentialSource.Broker.class)})
+public sealed interface CredentialSource {
+    /** A key of {@code agent-secrets}, mounted as a file. */
+    record Token(String key) implements CredentialSource {}
+
+    /** A service that exchanges the run's own credential for one to a repository. */
+    record Broker(URI url, String credential) implements CredentialSource {
+        @Override
+        public String toString() {
+            return "Broker[" + url + "]";
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.postern.protocol;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One JSON object on a line of a container's stdout. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Event.Lifecycle.class, name = "lifecycle"),
+    @JsonSubTypes.Type(value = Event.Delivery.class, name = "delivery")
+})
+public sealed interface Event {
+    /** The last event of this type in a log or a termination message. */
+    static <T extends Event> Optional<T> last(String log, Class<T> type) {
+        return Stream.of(log.split("\n"))
+                .flatMap(line -> Json.parse(line, type).stream())
+                .reduce((_, later) -> later);
+    }
+
+    enum Phase {
+        @JsonProperty("init")
+        INIT,
+        @JsonProperty("agent")
+        AGENT
+    }
+
+    record Lifecycle(
+            Phase phase,
+            Progress status,
+            @Nullable String tool,
+            @Nullable String reason,
+            @Nullable Integer exitCode) implements Event {
+        public enum Progress {
+            @JsonProperty("started")
+            STARTED,
+            @JsonProperty("running")
+            RUNNING,
+            @JsonProperty("succeeded")
+            SUCCEEDED,
+            @JsonProperty("failed")
+            FAILED
+        }
+
+        public static Lifecycle of(Phase phase, Progress status, @Nullable String tool) {
+            return new Lifecycle(phase, status, tool, null, status == Progress.SUCCEEDED ? 0 : null);
+        }
+
+        public static Lifecycle failed(Phase phase, String reason, int exitCode) {
+            return new Lifecycle(phase, Progress.FAILED, null, Text.reason(reason), exitCode);
+        }
+    }
+
+    record Delivery(
+            Outcome status,
+            @Nullable String url,
+            @Nullable String reason,
+            @Nullable Change change,
+            @Nullable Integer uncommittedFiles)
+            implements Event {
+        /** The one reason for skipping with which a run still succeeds. */
+        public static final String NO_NEW_COMMITS = "no new commits";
+
+        public enum Outcome {
+            @JsonProperty("opened")
+            OPENED,
+            @JsonProperty("skipped")
+            SKIPPED,
+            @JsonProperty("failed")
+            FAILED
+        }
+
+        public static Delivery opened(String url, Change change) {
+            return new Delivery(Outcome.OPENED, url, null, change, null);
+        }
+
+        public static Delivery skipped(String reason) {
+            return new Delivery(Outcome.SKIPPED, null, Text.reason(reason), null, null);
+        }
+
+        public static Delivery failed(String reason) {
+            return new Delivery(Outcome.FAILED, null, Text.reason(reason), null, null);
+        }
+
+        public Delivery withUncommittedFiles(int count) {
+            return new Delivery(status, url, reason, change, count == 0 ? null : count);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.postern.supervisor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.protocol.RunFailure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** What is particular to one agent CLI. An instance serves one run. */
+interface AgentCli {
+    /** @param briefing what a model should know besides the prompt */
+    record Task(String prompt, String briefing, Path directory) {}
+
+    /** @param variables added to the agent's environment */
+    record Invocation(List<String> command, Map<String, String> variables, String input) {}
+
+    String name();
+
+    Invocation invocation(Task task, AgentEnvironment environment) throws RunFailure, IOException;
+
+    /** Sees each line of the CLI's stdout, on another thread. */
+    void observe(JsonNode event);
+
+    Ending judge(int exitCode);
+}

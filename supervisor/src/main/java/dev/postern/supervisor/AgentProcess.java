@@ -1,0 +1,82 @@
+package dev.postern.supervisor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.protocol.AgentPlan;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** The agent's CLI and everything that it starts. */
+final class AgentProcess {
+    private static final Duration DRAIN = Duration.ofSeconds(5);
+
+    private final Process process;
+    private final List<Thread> readers;
+
+    private AgentProcess(Process process, List<Thread> readers) {
+        this.process = process;
+        this.readers = readers;
+    }
+
+    static AgentProcess start(
+            AgentCli.Invocation invocation,
+            Path directory,
+            AgentEnvironment environment,
+            Transcript transcript,
+            Consumer<JsonNode> events)
+            throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(invocation.command()).directory(directory.toFile());
+        builder.environment().clear();
+        builder.environment().putAll(environment.variables());
+        builder.environment().putAll(invocation.variables());
+        Process process = builder.start();
+        background(() -> feed(process, invocation.input()));
+        background(() -> Linux.reapAllBut(process.pid()));
+        return new AgentProcess(
+                process,
+                List.of(
+                        background(() -> transcript.relay(process.getInputStream(), events)),
+                        background(() -> transcript.relay(process.getErrorStream(), _ -> {}))));
+    }
+
+    /** Returns the CLI's exit code, once no process of the agent is left to touch the clone or the outbox. */
+    int awaitEnd(CompletableFuture<?> interruption) {
+        CompletableFuture.anyOf(process.onExit(), interruption).join();
+        if (process.isAlive()) {
+            ProcessHandle.current().descendants().forEach(ProcessHandle::destroy);
+            process.onExit()
+                    .completeOnTimeout(process, AgentPlan.GRACE.toSeconds(), TimeUnit.SECONDS)
+                    .join();
+            process.toHandle().destroyForcibly();
+        }
+        int exitCode = process.onExit().join().exitValue();
+        Linux.killDescendants();
+        try {
+            for (Thread reader : readers) {
+                reader.join(DRAIN);
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+        return exitCode;
+    }
+
+    private static void feed(Process process, String input) {
+        try (OutputStream stdin = process.getOutputStream()) {
+            stdin.write(input.getBytes(UTF_8));
+        } catch (IOException _) {
+            // The CLI ended without reading it all, and its exit code says why.
+        }
+    }
+
+    private static Thread background(Runnable task) {
+        return Thread.ofPlatform().daemon().start(task);
+    }
+}
