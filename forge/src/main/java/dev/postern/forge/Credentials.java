@@ -7,6 +7,7 @@ import dev.postern.protocol.CredentialSource;
 import dev.postern.protocol.Mask;
 import dev.postern.protocol.RepoName;
 import dev.postern.protocol.RunFailure;
+import dev.postern.protocol.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -38,7 +39,8 @@ public final class Credentials {
 
     private Credential read(String key) throws RunFailure {
         try {
-            String token = new String(Files.readAllBytes(mountedSecrets.resolve(key)), UTF_8).strip();
+            String token = Text.secret(new String(Files.readAllBytes(mountedSecrets.resolve(key)), UTF_8))
+                    .strip();
             return Credential.checked("x-access-token", token, "the key " + key + " of agent-secrets");
         } catch (NoSuchFileException _) {
             throw new RunFailure("the Secret agent-secrets is missing or has no key " + key);

@@ -1,6 +1,6 @@
 package dev.postern.protocol;
 
-/** Fits text into other systems' limits. */
+/** Text on its way between systems. */
 public final class Text {
     private Text() {}
 
@@ -11,6 +11,12 @@ public final class Text {
         }
         int end = Character.isHighSurrogate(text.charAt(limit - 2)) ? limit - 2 : limit - 1;
         return text.substring(0, end) + "…";
+    }
+
+    /** A token that an editor or {@code echo} saved gains a byte order mark or a newline; a PEM file needs its last one. */
+    public static String secret(String saved) {
+        String trimmed = saved.replaceAll("\\A\uFEFF|[\r\n]+\\z", "");
+        return trimmed.contains("\n") ? saved : trimmed;
     }
 
     /** One line of bounded length, without control characters: safe in a log, a terminal and a termination message. */

@@ -6,6 +6,7 @@ import dev.postern.protocol.AgentPlan;
 import dev.postern.protocol.Handover;
 import dev.postern.protocol.Mask;
 import dev.postern.protocol.RunFailure;
+import dev.postern.protocol.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -39,7 +40,7 @@ record AgentEnvironment(Map<String, String> variables) {
         for (AgentPlan.SecretVariable secret : plan.secrets()) {
             String value = variables.remove(secret.carrier());
             if (value != null) {
-                secrets.put(secret.name(), withoutFinalNewline(value));
+                secrets.put(secret.name(), Text.secret(value));
             } else if (secret.required()) {
                 throw new RunFailure("the Secret agent-secrets is missing or has no key " + secret.key());
             }
@@ -47,12 +48,6 @@ record AgentEnvironment(Map<String, String> variables) {
         secrets.values().forEach(mask::add);
         variables.putAll(secrets);
         return new AgentEnvironment(variables);
-    }
-
-    /** A token saved by an editor or {@code echo} ends in a newline by accident; a PEM file needs its own. */
-    private static String withoutFinalNewline(String value) {
-        String trimmed = value.replaceFirst("[\r\n]+\\z", "");
-        return trimmed.contains("\n") ? value : trimmed;
     }
 
     /** Searches the agent's PATH; the supervisor has none. */

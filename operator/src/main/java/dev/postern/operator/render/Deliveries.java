@@ -6,6 +6,7 @@ import dev.postern.crds.DeliverySpec;
 import dev.postern.protocol.AgentPlan;
 import dev.postern.protocol.Branches;
 import dev.postern.protocol.CourierPlan;
+import dev.postern.protocol.Inert;
 import dev.postern.protocol.InitPlan;
 import dev.postern.protocol.Marker;
 import dev.postern.protocol.Origin;
@@ -41,8 +42,10 @@ final class Deliveries {
         DeliverySpec.PullRequest wanted = delivery.pullRequest();
         Branches branches = branches(run, wanted);
         RepoName target = target(run, remote);
-        String title =
-                Text.cut(Placeholders.fill(wanted.titleTemplate(), run.spec().parameters(), TITLE_CHARS), TITLE_CHARS);
+        // A parameter may hold an outsider's text; the template is the team's own, and may mention whom it likes.
+        String title = Text.cut(
+                Placeholders.fill(wanted.titleTemplate(), run.spec().parameters(), Inert::line, TITLE_CHARS),
+                TITLE_CHARS);
         if (title.isBlank()) {
             throw new Refusal("EmptyTitle", "titleTemplate gives an empty title with these parameters");
         }

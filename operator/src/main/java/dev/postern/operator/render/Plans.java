@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +76,8 @@ record Plans(
     }
 
     private static String prompt(Run run, AgentPlan.Cli cli) throws Refusal {
-        String prompt = Placeholders.fill(run.recipe().prompt(), run.spec().parameters(), MAX_PROMPT_BYTES);
+        String prompt = Placeholders.fill(
+                run.recipe().prompt(), run.spec().parameters(), UnaryOperator.identity(), MAX_PROMPT_BYTES);
         if (cli instanceof AgentPlan.Exec) {
             return Arguments.checked("the prompt, which exec takes as an argument,", prompt);
         }

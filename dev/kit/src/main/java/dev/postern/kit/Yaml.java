@@ -1,0 +1,50 @@
+package dev.postern.kit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/** Manifests as trees, so that a test can state only how its case differs from the usual one. */
+public final class Yaml {
+    private static final ObjectMapper MAPPER = new com.fasterxml.jackson.dataformat.yaml.YAMLMapper();
+
+    private Yaml() {}
+
+    public static List<JsonNode> documents(String text) {
+        try (MappingIterator<JsonNode> documents =
+                MAPPER.readerFor(JsonNode.class).readValues(MAPPER.createParser(text))) {
+            return documents.readAll();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static JsonNode parse(String text) {
+        return documents(text).getFirst();
+    }
+
+    /** JSON, which is also YAML: the way to put any text into a manifest. */
+    public static String quote(Object value) {
+        return Server.JSON.valueToTree(value).toString();
+    }
+
+    /** A JSON merge patch: objects merge, null removes, and anything else replaces. */
+    public static JsonNode patched(JsonNode target, JsonNode patch) {
+        if (!patch.isObject()) {
+            return patch.isMissingNode() ? target : patch;
+        }
+        ObjectNode result = target instanceof ObjectNode object ? object.deepCopy() : MAPPER.createObjectNode();
+        patch.forEachEntry((name, value) -> {
+            if (value.isNull()) {
+                result.remove(name);
+            } else {
+                result.set(name, patched(result.path(name), value));
+            }
+        });
+        return result;
+    }
+}

@@ -1,0 +1,75 @@
+# Every way in which a run is refused before its Job. The renderer's tests and the cluster's both go through it.
+# Each case patches the main job: `recipe`, `agent` and `pod` (a Station's pod) are JSON merge patches.
+
+- { reason: UnsupportedExecution, says: delivery needs execution interactive, recipe: { execution: batch } }
+- { reason: UnsupportedExecution, says: realtime is not supported, recipe: { execution: realtime, delivery: null } }
+- { reason: NoRepository, says: needs a repo, recipe: { resources: null } }
+- { reason: NoCredential, says: needs a git credential, recipe: { resources: { repos: [{ name: app, url: acme/app }] } } }
+- { reason: IncompleteBroker, says: both parameters, agent: { parameters: { git_credential: only-this } } }
+- { reason: InvalidBranch, says: '"a..b"', agent: { branch: a..b } }
+- { reason: InvalidBranch, says: '"--force"', agent: { branch: --force } }
+- { reason: InvalidBase, says: '"ma in"', recipe: { delivery: { pullRequest: { base: ma in } } } }
+- { reason: BranchIsBase, says: equals the base, agent: { branch: main } }
+- { reason: NoTargetRepo, says: owner/name, agent: { targetRepo: ../app } }
+- reason: NoTargetRepo
+  says: no owner/name
+  agent: { targetRepo: null }
+  recipe: { resources: { repos: [{ name: app, url: "https://git.example.com/app.git", token_secret: T }] } }
+- reason: NoApiUrl
+  says: github.com.example.com
+  recipe:
+    resources: { repos: [{ name: app, url: "https://github.com.example.com/acme/app.git", token_secret: T }] }
+    delivery: { pullRequest: { apiUrl: null } }
+- { reason: EmptyTitle, says: empty title, recipe: { delivery: { pullRequest: { titleTemplate: "{t}" } } }, agent: { parameters: { t: " " } } }
+- { reason: CredentialMapped, says: GH_TOKEN_APP is also mapped, recipe: { resources: { secrets: [{ name: X, ref: GH_TOKEN_APP }] } } }
+
+- { reason: InvalidUrl, says: http or https, recipe: { resources: { repos: [{ name: app, url: "ssh://git.example.com/a/b" }] } } }
+- { reason: InvalidUrl, says: password, recipe: { resources: { repos: [{ name: app, url: "https://u:p@git.example.com/a/b" }] } } }
+- { reason: InvalidRef, says: upload-pack, recipe: { resources: { repos: [{ name: app, url: a/b, ref: --upload-pack=x }] } } }
+- { reason: InvalidPath, says: inside /workspace, recipe: { resources: { repos: [{ name: app, url: a/b, path: ../postern }] } } }
+- { reason: InvalidPath, says: overlaps, recipe: { resources: { repos: [{ name: a, url: a/b }, { name: b, url: a/c, path: a/b }] } } }
+
+- { reason: UnsupportedModel, says: GPT-5, agent: { model: GPT-5 } }
+- { reason: MissingCommand, says: tool_config.command, recipe: { model: exec, tool_config: null } }
+- { reason: UnenforceableSetting, says: max_turns, recipe: { model: exec, tool_config: { command: [sh] }, max_turns: 3 } }
+- { reason: UnenforceableSetting, says: disallowed_tools, recipe: { model: exec, tool_config: { command: [sh] }, disallowed_tools: [Bash] } }
+- { reason: UnenforceableSetting, says: "Write(keys/**)", recipe: { disallowed_tools: ["Write(keys/**)"] } }
+- { reason: UnenforceableSetting, says: not a tool rule, recipe: { disallowed_tools: [bash] } }
+- { reason: InvalidArgument, says: NUL, recipe: { resources: { env: [{ name: X, value: "a\0b" }] } } }
+
+- { reason: NoAgentContainer, says: named agent, pod: { containers: [{ name: main, image: x }] } }
+- { reason: ReservedName, says: container named courier, pod: { containers: [{ name: agent }, { name: courier, image: x }] } }
+- { reason: ReservedName, says: container named gateway, pod: { containers: [{ name: agent }, { name: gateway, image: x }] } }
+- { reason: ReservedName, says: container named init, pod: { initContainers: [{ name: init, image: x }] } }
+- { reason: ReservedName, says: volume named outbox, pod: { volumes: [{ name: outbox, emptyDir: {} }] } }
+- { reason: ReservedName, says: volume named courier, pod: { volumes: [{ name: courier, emptyDir: {} }] } }
+- { reason: ReservedName, says: mounts the volume courier, pod: { containers: [{ name: agent, volumeMounts: [{ name: courier, mountPath: /c }] }] } }
+- reason: ReservedName
+  says: mounts the volume postern-secrets-courier
+  pod: { initContainers: [{ name: peek, image: x, volumeMounts: [{ name: postern-secrets-courier, mountPath: /c }] }] }
+- reason: ReservedName
+  says: mount at /postern/stage
+  pod: { containers: [{ name: agent, volumeMounts: [{ name: workspace, mountPath: /x/../postern/stage }] }] }
+
+- { reason: UnsafeStation, says: hostNetwork, pod: { hostNetwork: true } }
+- { reason: UnsafeStation, says: hostPID, pod: { hostPID: true } }
+- { reason: UnsafeStation, says: hostIPC, pod: { hostIPC: true } }
+- { reason: UnsafeStation, says: shareProcessNamespace, pod: { shareProcessNamespace: true } }
+- { reason: UnsafeStation, says: automountServiceAccountToken, pod: { automountServiceAccountToken: true } }
+- { reason: UnsafeStation, says: service-account token, pod: { volumes: [{ name: t, projected: { sources: [{ serviceAccountToken: { path: t } }] } }] } }
+- { reason: UnsafeStation, says: hostPath, pod: { volumes: [{ name: h, hostPath: { path: /data } }] } }
+- { reason: UnsafeStation, says: privileged, pod: { initContainers: [{ name: p, image: x, securityContext: { privileged: true } }] } }
+- { reason: UnsafeStation, says: exec probe, pod: { containers: [{ name: agent, livenessProbe: { exec: { command: [x] } } }] } }
+- { reason: UnsafeStation, says: hook, pod: { containers: [{ name: agent, lifecycle: { postStart: { exec: { command: [x] } } } }] } }
+- { reason: UnsafeStation, says: root, pod: { securityContext: { runAsUser: 0 } } }
+- { reason: UnsafeStation, says: capabilities, pod: { containers: [{ name: agent, securityContext: { capabilities: { add: [SYS_PTRACE] } } }] } }
+
+- { reason: CredentialRoute, says: envFrom of container agent, pod: { containers: [{ name: agent, envFrom: [{ secretRef: { name: agent-secrets } }] }] } }
+- reason: CredentialRoute
+  says: env of container side
+  pod: { initContainers: [{ name: side, image: x, env: [{ name: T, valueFrom: { secretKeyRef: { name: agent-secrets, key: GH_TOKEN_APP } } }] }] }
+- { reason: CredentialRoute, says: volume s, pod: { volumes: [{ name: s, secret: { secretName: agent-secrets } }] } }
+- reason: CredentialRoute
+  says: volume p
+  pod: { volumes: [{ name: p, projected: { sources: [{ secret: { name: agent-secrets, items: [{ key: GH_TOKEN_APP, path: t }] } }] } }] }
+- { reason: CredentialRoute, says: "a run's plan", pod: { volumes: [{ name: s, secret: { secretName: agent-plan-0123 } }] } }

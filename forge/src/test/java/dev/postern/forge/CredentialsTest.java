@@ -1,0 +1,82 @@
+package dev.postern.forge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.postern.kit.Server;
+import dev.postern.protocol.CredentialSource;
+import dev.postern.protocol.Mask;
+import dev.postern.protocol.RepoName;
+import dev.postern.protocol.RunFailure;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CredentialsTest {
+    private static final RepoName APP = new RepoName("acme", "app");
+
+    private final Mask mask = new Mask();
+
+    @TempDir
+    private Path secrets;
+
+    private Credential get(CredentialSource source) throws RunFailure {
+        return new Credentials(new Http(), secrets, mask).get(source, APP);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"token-0123456789", "token-0123456789\n", "token-0123456789\r\n", "\uFEFFtoken-0123456789\r\n"})
+    void readsATokenAsPeopleSaveIt(String saved) throws Exception {
+        Files.writeString(secrets.resolve("my-key.v1"), saved);
+
+        Credential credential = get(new CredentialSource.Token("my-key.v1"));
+
+        assertThat(credential.password()).isEqualTo("token-0123456789");
+        assertThat(mask.apply(credential.basic() + " " + credential.bearer() + " " + credential))
+                .isEqualTo("Basic *** Bearer *** Credential[x-access-token]");
+    }
+
+    @Test
+    void refusesATokenThatCouldNotBeAHeaderWithoutQuotingIt() throws IOException {
+        Files.writeString(secrets.resolve("KEY"), "secret\nX-Injected: 1");
+
+        assertThatThrownBy(() -> get(new CredentialSource.Token("KEY")))
+                .hasMessageContaining("KEY of agent-secrets is not a token")
+                .hasMessageNotContaining("Injected");
+    }
+
+    @Test
+    void namesAMissingKey() {
+        assertThatThrownBy(() -> get(new CredentialSource.Token("KEY"))).hasMessageContaining("has no key KEY");
+    }
+
+    @Test
+    void asksTheBroker() throws RunFailure {
+        try (Server broker =
+                new Server(_ -> Server.Answer.json(200, Map.of("username", "bot", "password", "minted-0123")))) {
+            assertThat(get(new CredentialSource.Broker(URI.create(broker.url()), "run-credential")))
+                    .isEqualTo(new Credential("bot", "minted-0123"));
+
+            Server.Call call = broker.calls().getFirst();
+            assertThat(List.of(call.method(), call.header("Authorization"), call.text()))
+                    .containsExactly("POST", "Bearer run-credential", "{\"repo\":\"acme/app\"}");
+            assertThat(mask.apply("run-credential minted-0123")).isEqualTo("*** ***");
+        }
+    }
+
+    @Test
+    void passesOnTheBrokersRefusal() {
+        try (Server broker = new Server(_ -> Server.Answer.json(403, Map.of("error", "not your repo")))) {
+            assertThatThrownBy(() -> get(new CredentialSource.Broker(URI.create(broker.url()), "run-credential")))
+                    .hasMessage("the credential broker refused acme/app: HTTP 403 not your repo");
+        }
+    }
+}

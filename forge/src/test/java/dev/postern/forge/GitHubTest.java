@@ -1,0 +1,116 @@
+package dev.postern.forge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.postern.kit.GitHubPulls;
+import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.Server;
+import dev.postern.protocol.Branches;
+import dev.postern.protocol.RepoName;
+import dev.postern.protocol.RunFailure;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class GitHubTest {
+    private static final RepoName APP = new RepoName("acme", "app");
+    private static final Comparison OURS = new Comparison(APP, APP, new Branches("agent/a+b#c", "main"));
+    private static final Proposal PROPOSAL = new Proposal("Fix \"it\"\n😀", "Body", true);
+
+    @AutoClose
+    private GitHubStandIn github;
+
+    @BeforeEach
+    void start(@TempDir Path root) {
+        github = new GitHubStandIn(root, "127.0.0.1");
+        github.create("acme/app");
+    }
+
+    private Forge forge(String token) {
+        return Forge.of(new Http(), URI.create(github.apiUrl()), APP, new Credential("x-access-token", token));
+    }
+
+    private Forge forge() {
+        return forge(GitHubStandIn.TOKEN);
+    }
+
+    @Test
+    void opensADraft() throws RunFailure {
+        String url = forge().open(OURS, PROPOSAL);
+
+        assertThat(github.pulls().all())
+                .containsExactly(new GitHubPulls.Pull(
+                        1, url, "acme/app", "acme/app", "agent/a+b#c", "main", PROPOSAL.title(), "Body", true));
+    }
+
+    @Test
+    void reportsTheOneThatIsAlreadyOpenAndNoOther() throws RunFailure {
+        github.pulls().add("acme/app", "acme/app", "other", "main");
+        github.pulls().add("acme/app", "acme/app", "agent/a+b#c", "release");
+        github.pulls().add("acme/app", "acme/fork", "agent/a+b#c", "main");
+        assertThat(forge().findOpen(OURS)).isEmpty();
+        GitHubPulls.Pull ours = github.pulls().add("acme/app", "acme/app", "agent/a+b#c", "main");
+
+        assertThat(forge().open(OURS, PROPOSAL)).isEqualTo(ours.url());
+        assertThat(github.pulls().all()).hasSize(4);
+    }
+
+    @Test
+    void opensFromAFork() throws RunFailure {
+        Comparison fromFork = new Comparison(new RepoName("bot", "app-fork"), APP, new Branches("agent/a", "main"));
+
+        String url = forge().open(fromFork, PROPOSAL);
+
+        assertThat(github.calls().getFirst().json().path("head").asText()).isEqualTo("bot:agent/a");
+        assertThat(forge().findOpen(fromFork)).contains(url);
+    }
+
+    @Test
+    void failsInTheServersWords() {
+        assertThatThrownBy(() -> forge("wrong").open(OURS, PROPOSAL))
+                .hasMessage("could not open a pull request on acme/app: HTTP 401 Bad credentials");
+
+        github.intercept((_, _) -> Server.Answer.json(
+                422, Map.of("message", "Draft pull requests are not supported in this repository.")));
+        assertThatThrownBy(() -> forge().open(OURS, PROPOSAL))
+                .hasMessageContaining("HTTP 422 Draft pull requests are not supported");
+    }
+
+    @Test
+    void anApiUrlThatServesAWebPageIsNamed() {
+        github.intercept((_, _) -> Server.Answer.text(200, "text/html", "<html>"));
+
+        assertThatThrownBy(() -> forge().findOpen(OURS)).hasMessageContaining("check delivery.pullRequest.apiUrl");
+    }
+
+    @Test
+    void followsARenamedRepository() throws RunFailure {
+        github.create("acme/renamed");
+        github.intercept((call, next) -> call.uri().getPath().contains("acme/app")
+                ? Server.Answer.redirect(
+                        call.method().equals("GET") ? 301 : 307,
+                        call.uri().toString().replace("acme/app", "acme/renamed"))
+                : next.answer(call));
+
+        String url = forge().open(OURS, PROPOSAL);
+
+        assertThat(url).endsWith("/acme/renamed/pull/1");
+        assertThat(forge().findOpen(OURS)).contains(url);
+    }
+
+    @Test
+    void neverFollowsToAnotherOrigin() {
+        try (Server elsewhere = new Server(_ -> Server.Answer.json(200, List.of()))) {
+            github.intercept((_, _) -> Server.Answer.redirect(307, elsewhere.url()));
+
+            assertThatThrownBy(() -> forge().open(OURS, PROPOSAL)).hasMessageContaining("another origin");
+            assertThat(elsewhere.calls()).isEmpty();
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package dev.postern.init;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.kit.Command;
+import dev.postern.kit.GitHubPulls;
+import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.Server;
+import dev.postern.protocol.Branches;
+import dev.postern.protocol.Change;
+import dev.postern.protocol.CredentialSource;
+import dev.postern.protocol.Event;
+import dev.postern.protocol.RepoName;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Init and the courier together, on real git. */
+class DeliveryTest extends ForgeFixture {
+    @Test
+    void pushesTheCommitAndOpensAPullRequest() throws IOException {
+        run.summary = "Added a. Thanks @octo, fixes #1.";
+
+        Event.Delivery event =
+                run.run(COMMIT + "; printf 'x\\ny\\n' > README.md; git commit -qam 'Rewrite the README'");
+
+        GitHubPulls.Pull pull = github.pulls().all().getFirst();
+        assertThat(event)
+                .isEqualTo(Event.Delivery.opened(
+                        pull.url(), new Change("agent/run", onOrigin("git rev-parse agent/run"), 2, 3, 1)));
+        assertThat(List.of(pull.title(), pull.head(), pull.base(), pull.draft()))
+                .isEqualTo(List.of("Fix it", "agent/run", "main", true));
+        assertThat(pull.body()).isEqualTo("""
+                ### The agent's summary
+
+                ```text
+                Added a. Thanks @\u2060octo, fixes #\u20601.
+                ```
+
+                ### Commits
+
+                ```text
+                Add a
+                Rewrite the README
+                ```
+
+                2 files changed, +3 −1.
+
+                Opened by Postern for the run `ns/run`.
+                """);
+    }
+
+    @Test
+    void cutsALongTitleAndSummaryAndKeepsTheFooter() throws IOException {
+        run.title = "😀".repeat(300);
+        run.summary = "😀".repeat(35_000);
+
+        run.run(COMMIT);
+
+        GitHubPulls.Pull pull = github.pulls().all().getFirst();
+        assertThat(pull.title()).isEqualTo("😀".repeat(124) + "…");
+        assertThat(pull.body())
+                .hasSizeBetween(65_500, 65_536)
+                .contains("😀…\n```")
+                .endsWith("`ns/run`.\n");
+    }
+
+    @Test
+    void pushesExactlyTheNamedCommitAndCountsAModeChange() throws IOException {
+        run.init();
+        run.agent("chmod +x README.md; git commit -qam Mode; " + COMMIT);
+        run.bundle();
+        String named = run.agent("git rev-parse HEAD~");
+
+        assertThat(run.courier(run.marker(named)).change()).isEqualTo(new Change("agent/run", named, 1, 0, 0));
+        assertThat(onOrigin("git rev-parse agent/run")).isEqualTo(named);
+    }
+
+    @Test
+    void aBaseThatMovesIsNeitherCountedNorSentAgain() throws IOException {
+        person("head -c 300000 /dev/urandom > big; git add -A; git commit -qm Big; git push -q");
+        run.init();
+        person("for i in $(seq 200); do echo $i > f$i; done; git add -A; git commit -qm Many; git push -q");
+        run.agent(COMMIT);
+
+        assertThat(run.deliver().change().files()).isEqualTo(1);
+        assertThat(github.calls()).allMatch(call -> call.body().length() < 2000);
+    }
+
+    @Test
+    void aSecondRunUpdatesTheOpenPullRequestAndCountsAllOfIt() throws IOException {
+        Event.Delivery first = run.run(COMMIT);
+        run = newRun();
+        run.ref = "agent/run";
+
+        Event.Delivery second = run.run("echo two > b.txt; git add -A; git commit -qm 'Add b'");
+
+        assertThat(second)
+                .isEqualTo(Event.Delivery.opened(
+                        first.url(), new Change("agent/run", onOrigin("git rev-parse agent/run"), 2, 2, 0)));
+        assertThat(github.pulls().all()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"git commit -q --allow-empty -m Nothing", COMMIT + "; git revert --no-edit HEAD"})
+    void commitsThatChangeNothingAreSkipped(String script) throws IOException {
+        assertThat(run.run(script)).isEqualTo(Event.Delivery.skipped("no new commits"));
+        assertThat(branches()).isEqualTo("main");
+    }
+
+    @Test
+    void rewrittenHistoryIsRefused() throws IOException {
+        assertFailedAndUntouched(
+                run.run("echo one > a.txt; git add -A; git commit -q --amend -m Rewritten"),
+                "does not descend from the start commit");
+    }
+
+    @Test
+    void aBranchThatMovedOnIsNotForced() throws IOException {
+        run.init();
+        run.agent(COMMIT);
+        String theirs = person(
+                "git commit -q --allow-empty -m Theirs; git push -q origin HEAD:refs/heads/agent/run; git rev-parse HEAD");
+
+        assertThat(run.deliver().reason()).contains("agent/run has moved on");
+        assertThat(onOrigin("git rev-parse agent/run")).isEqualTo(theirs);
+        assertThat(github.pulls().all()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "agent/x,,false,OPENED",
+        "agents/x,,false,OPENED",
+        "topic,topic,false,OPENED",
+        "topic,,true,OPENED",
+        "topic,,false,FAILED",
+        "agentx,,false,FAILED"
+    })
+    void movesAnExistingBranchOnlyIfItIsOurs(
+            String branch, String ref, boolean hasPullRequest, Event.Delivery.Outcome expected) throws IOException {
+        onOrigin("git branch " + branch + " main");
+        github.pulls().add("acme/app", "acme/app", branch, hasPullRequest ? "main" : "elsewhere");
+        run.branches = new Branches(branch, "main");
+        run.ref = ref;
+
+        assertThat(run.run(COMMIT).status()).isEqualTo(expected);
+        assertThat(onOrigin("git rev-list --count main.." + branch))
+                .isEqualTo(expected == Event.Delivery.Outcome.OPENED ? "1" : "0");
+    }
+
+    @Test
+    void neverMovesTheDefaultBranch() throws IOException {
+        onOrigin("git branch release main");
+        github.pulls().add("acme/app", "acme/app", "main", "release");
+        run.branches = new Branches("main", "release");
+        run.ref = "main";
+
+        assertThat(run.run(COMMIT).reason()).isEqualTo("main is the repository's default branch, which is never moved");
+        assertThat(onOrigin("git rev-list --count main")).isEqualTo("1");
+    }
+
+    @Test
+    void aRejectedPushQuotesTheServer() throws IOException {
+        onOrigin(
+                "printf '#!/bin/sh\\necho Commits must be signed\\nexit 1' > hooks/pre-receive; chmod +x hooks/pre-receive");
+
+        assertFailedAndUntouched(run.run(COMMIT), "the push was rejected", "Commits must be signed");
+    }
+
+    @Test
+    void deliversThroughAForkWithABrokerCredentialForEachRepository() throws IOException {
+        Command.sh(origin, "git clone -q --bare . ../../bot/app.git");
+        try (Server broker = new Server(
+                _ -> Server.Answer.json(200, Map.of("username", "x-access-token", "password", GitHubStandIn.TOKEN)))) {
+            run.url = github.cloneUrl("bot/app");
+            run.credential = new CredentialSource.Broker(URI.create(broker.url()), "run-credential");
+
+            assertThat(run.run(COMMIT).url()).endsWith("/acme/app/pull/1");
+
+            assertThat(broker.calls())
+                    .map(call -> call.json().path("repo").asText())
+                    .containsExactly("bot/app", "bot/app", "acme/app");
+        }
+        assertThat(github.pulls().all().getFirst().source()).isEqualTo("bot/app");
+        assertThat(branches()).isEqualTo("main");
+    }
+
+    @Test
+    void deliversToARenamedRepository() throws IOException {
+        github.intercept((call, next) -> call.uri().getPath().contains("acme/old")
+                ? Server.Answer.redirect(
+                        call.method().equals("GET") ? 301 : 307,
+                        call.uri().toString().replace("acme/old", "acme/app"))
+                : next.answer(call));
+        run.url = github.cloneUrl("acme/old");
+        run.target = new RepoName("acme", "old");
+
+        assertThat(run.run(COMMIT).url()).endsWith("/acme/app/pull/1");
+    }
+
+    @Test
+    void aPushIsNotRedirectedToAnotherOrigin() throws IOException {
+        try (Server elsewhere = new Server(_ -> Server.Answer.json(200, Map.of()))) {
+            github.intercept((call, next) -> call.uri().toString().contains("receive-pack")
+                    ? Server.Answer.redirect(307, elsewhere.url() + call.uri())
+                    : next.answer(call));
+
+            assertFailedAndUntouched(run.run(COMMIT), "the push failed");
+            assertThat(elsewhere.calls()).isEmpty();
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.postern.init;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.kit.Command;
+import dev.postern.kit.GitHubStandIn;
+import dev.postern.protocol.Event;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A stand-in with the repository acme/app, and one run against it. */
+abstract class ForgeFixture {
+    static final String COMMIT = "echo one > a.txt; git add -A; git commit -qm 'Add a'";
+
+    @TempDir
+    Path folder;
+
+    @AutoClose
+    GitHubStandIn github;
+
+    Path origin;
+    RunFolders run;
+
+    @BeforeEach
+    void startForge() throws IOException {
+        github = new GitHubStandIn(Files.createDirectory(folder.resolve("forge")), "127.0.0.1");
+        origin = github.create("acme/app");
+        run = newRun();
+    }
+
+    RunFolders newRun() throws IOException {
+        return new RunFolders(Files.createTempDirectory(folder, "pod"), github);
+    }
+
+    /** Runs a script in a person's fresh clone. */
+    String person(String script) throws IOException {
+        return Command.sh(Files.createTempDirectory(folder, "person"), "git clone -q " + origin + " .\n" + script);
+    }
+
+    String onOrigin(String script) {
+        return Command.sh(origin, script);
+    }
+
+    String branches() {
+        return onOrigin("git for-each-ref --format='%(refname:short)' refs/heads | xargs");
+    }
+
+    void assertFailedAndUntouched(Event.Delivery event, String... reason) {
+        assertThat(event.status()).isEqualTo(Event.Delivery.Outcome.FAILED);
+        assertThat(event.reason()).contains(reason);
+        assertThat(branches()).isEqualTo("main");
+        assertThat(github.pulls().all()).isEmpty();
+    }
+}

@@ -1,0 +1,114 @@
+package dev.postern.init;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.postern.kit.Command;
+import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.Server;
+import dev.postern.protocol.Author;
+import dev.postern.protocol.Branches;
+import dev.postern.protocol.Event;
+import dev.postern.protocol.Handover;
+import dev.postern.protocol.InitPlan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InitTest extends ForgeFixture {
+    @Test
+    void startsTheRunsBranchAtTheBaseWithEveryBranchAndTagAndNoCredential() throws IOException {
+        String release = person("git checkout -qb release; " + COMMIT
+                + "; git tag v1; git push -q origin release v1; git rev-parse HEAD");
+        run.branches = new Branches("agent/run", "release");
+
+        assertThat(run.init().status()).isEqualTo(Event.Lifecycle.Progress.SUCCEEDED);
+
+        assertThat(run.handover()).isEqualTo(new Handover(release, Map.of()));
+        assertThat(run.agent("git status -sb; git tag; git rev-parse -q --verify origin/main >/dev/null; cat a.txt"))
+                .isEqualTo("## agent/run\nv1\none");
+        assertThat(run.agent("grep -rliE 'authorization|" + GitHubStandIn.TOKEN + "' .. || true"))
+                .isEmpty();
+        assertThat(run.agent("git config user.email")).isEqualTo(Author.DEFAULT.email());
+        assertThatThrownBy(() -> run.agent("git push origin HEAD")).hasMessageContaining("could not read Username");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"topic", "v1", "refs/pull/7/head", "SHA"})
+    void startsAtAnyKindOfRef(String ref) throws IOException {
+        String commit = person(
+                COMMIT
+                        + "; git tag -am one v1; git push -q origin HEAD:refs/heads/topic v1 HEAD:refs/pull/7/head; git rev-parse HEAD");
+        run.ref = ref.replace("SHA", commit.substring(0, 10));
+
+        run.init();
+
+        assertThat(run.handover().start()).isEqualTo(commit).isEqualTo(run.agent("git rev-parse HEAD"));
+    }
+
+    @Test
+    void namesAnUnknownRefOrBase() throws IOException {
+        run.ref = "nope";
+        assertThat(run.init().reason()).startsWith("the ref nope was not found in " + run.url);
+
+        run = newRun();
+        run.branches = new Branches("agent/run", "trunk");
+        assertThat(run.init().reason()).isEqualTo("the base branch trunk was not found in " + run.url);
+    }
+
+    @Test
+    void namesAWrongToken() throws IOException {
+        Files.writeString(run.paths.secrets().resolve("TOKEN"), "wrong-token");
+
+        assertThat(run.init().reason())
+                .isEqualTo("authentication failed for " + run.url + ": HTTP 401 Invalid username or token.");
+        assertThat(run.paths.terminationMessage()).content().contains("authentication failed");
+    }
+
+    @Test
+    void withoutDeliveryTheAgentGetsTheTokenAndCanPush() throws IOException {
+        run.branches = null;
+
+        run.init();
+        run.agent(COMMIT + "; git push -q; git checkout -qb mine; git push -q");
+
+        assertThat(run.handover().tokens())
+                .isEqualTo(Map.of("GH_TOKEN", GitHubStandIn.TOKEN, "MY-TOKEN", GitHubStandIn.TOKEN));
+        assertThat(onOrigin("git ls-tree --name-only main")).isEqualTo("README.md\na.txt");
+        assertThat(branches()).isEqualTo("main mine");
+    }
+
+    @Test
+    void clonesAnEmptyRepositoryWithoutDelivery() throws IOException {
+        onOrigin("git update-ref -d refs/heads/main");
+        run.branches = null;
+
+        assertThat(run.init().reason()).isNull();
+    }
+
+    @Test
+    void aRedirectToAnotherOriginGetsNoCredential() throws IOException {
+        try (Server elsewhere = new Server(_ -> Server.Answer.json(200, Map.of()))) {
+            github.intercept((call, _) -> Server.Answer.redirect(301, elsewhere.url() + call.uri()));
+
+            assertThat(run.init().reason()).contains("another origin");
+            assertThat(elsewhere.calls()).isEmpty();
+        }
+    }
+
+    @Test
+    void stagesWhatThePlanNames() throws IOException {
+        Command.sh(
+                Files.createDirectories(run.paths.installation()),
+                "mkdir -p runtime/bin cli; touch cli/claude; install /dev/null runtime/bin/java");
+
+        run.init(new InitPlan(List.of(), null, Author.DEFAULT, List.of("runtime")));
+
+        assertThat(run.paths.stage().resolve("runtime/bin/java")).isExecutable();
+        assertThat(run.paths.stage().resolve("cli")).doesNotExist();
+    }
+}

@@ -1,0 +1,167 @@
+package dev.postern.operator.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.kit.Yaml;
+import dev.postern.protocol.Change;
+import dev.postern.protocol.Event;
+import dev.postern.protocol.Json;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The pods that a real cluster seldom shows on demand. */
+class DiagnosisTest implements Evidence {
+    private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+    private static final Event.Delivery OPENED =
+            Event.Delivery.opened("https://example.com/pull/1", new Change("b", "c", 1, 2, 3));
+    private static final String RUNNING = "{ running: {} }";
+
+    private final Job job = new JobBuilder()
+            .withNewMetadata()
+            .withCreationTimestamp(START.toString())
+            .endMetadata()
+            .build();
+    private final Map<String, String> logs = new HashMap<>();
+    private String podStatus = "{}";
+    private Instant now = START;
+
+    @Override
+    public String log(Pod pod, String container) {
+        return logs.getOrDefault(container, "");
+    }
+
+    @Override
+    public Optional<String> warning(HasMetadata about) {
+        return Optional.of("violates PodSecurity");
+    }
+
+    private static String ended(int exitCode, String reason, String message) {
+        return "{ terminated: { exitCode: %d, reason: %s, message: %s, finishedAt: '%s' } }"
+                .formatted(exitCode, reason, Yaml.quote(message), START);
+    }
+
+    private static String ended(int exitCode) {
+        return ended(exitCode, "Error", "");
+    }
+
+    private PodState pod(String courier, String agent) {
+        JsonNode pod = Yaml.parse("""
+                metadata: { creationTimestamp: '%s' }
+                spec: { nodeName: n, initContainers: [{ name: init }], containers: [{ name: courier }, { name: agent }] }
+                status:
+                  initContainerStatuses: [{ name: init, state: %s }]
+                  containerStatuses: [{ name: courier, state: %s }, { name: agent, image: app, state: %s }]
+                """.formatted(START, ended(0), courier, agent));
+        return new PodState(new KubernetesSerialization()
+                .convertValue(Yaml.patched(pod, Yaml.parse("status: " + podStatus)), Pod.class));
+    }
+
+    private Verdict diagnose(String courier, String agent) {
+        PodState pod = pod(courier, agent);
+        return new EndDiagnosis(pod, this, now).verdict().orElseGet(() -> new StartDiagnosis(this, now).of(job, pod));
+    }
+
+    private Verdict.Ended end(String courier, String agent) {
+        return (Verdict.Ended) diagnose(courier, agent);
+    }
+
+    @Test
+    void theCouriersLogComesFirstAndItsTerminationMessageSecond() {
+        assertThat(end(ended(0, "Completed", Json.write(OPENED)), ended(0)).delivery())
+                .isEqualTo(OPENED);
+
+        logs.put("courier", Json.write(Event.Delivery.failed("from the log")));
+        assertThat(end(ended(1, "Error", Json.write(OPENED)), ended(0)).message())
+                .isEqualTo("pull request delivery failed: from the log");
+    }
+
+    @Test
+    void successNeedsTheCouriersWordAndNeverTakesTheAgents() {
+        logs.put("agent", Json.write(OPENED));
+
+        Verdict.Ended verdict = end(ended(0), ended(0, "Completed", Json.write(OPENED)));
+
+        assertThat(verdict.exitCode()).isEqualTo(1);
+        assertThat(verdict.delivery().url()).isNull();
+    }
+
+    @Test
+    void anOpenedPullRequestIsReportedEvenIfThePodIsThenEvicted() {
+        logs.put("courier", Json.write(OPENED));
+        podStatus = "{ phase: Failed, reason: Evicted }";
+
+        assertThat(end(ended(0), ended(137)).exitCode()).isZero();
+    }
+
+    @Test
+    void evictionAndMemoryAreNamed() {
+        logs.put("courier", Json.write(Event.Delivery.skipped("gone")));
+        assertThat(end(ended(0), ended(137, "OOMKilled", "")).message())
+                .isEqualTo("the container agent ran out of memory (OOMKilled)");
+
+        logs.clear();
+        assertThat(end(ended(137, "OOMKilled", ""), RUNNING).message())
+                .contains("the container courier ran out of memory");
+
+        podStatus = "{ phase: Failed, reason: Evicted, message: The node was low on disk }";
+        assertThat(end(ended(137), ended(137)).message())
+                .isEqualTo("the pod was stopped: Evicted: The node was low on disk");
+    }
+
+    @Test
+    void aFailedAgentWaitsForItsCourierOnlyIfTheyEverConnected() {
+        logs.put("agent", "GLIBC_2.17 not found\n");
+        assertThat(end(RUNNING, ended(1)).message())
+                .isEqualTo("the container agent ended with exit code 1: GLIBC_2.17 not found");
+
+        logs.put("courier", Json.write(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.RUNNING, null)));
+        assertThat(diagnose(RUNNING, ended(1))).isInstanceOf(Verdict.Waiting.class);
+    }
+
+    @Test
+    void aSupervisorThatHangsDoesNotHoldUpTheCouriersVerdict() {
+        logs.put("courier", Json.write(Event.Delivery.failed("silent")));
+        assertThat(diagnose(ended(1), RUNNING)).isInstanceOf(Verdict.Waiting.class);
+
+        now = START.plusSeconds(10);
+        assertThat(end(ended(1), RUNNING).message()).endsWith("silent");
+        assertThat(pod(ended(1), RUNNING).lingers()).isTrue();
+        assertThat(pod(ended(1), ended(0)).lingers()).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "not found, 14, false",
+        "not found, 15, true",
+        "429 Too Many Requests, 600, false",
+        "pull QPS exceeded, 600, false"
+    })
+    void aPullGetsASecondAttemptAndABusyRegistryMore(String cause, int seconds, boolean ends) {
+        now = START.plusSeconds(seconds);
+
+        Verdict verdict = diagnose(RUNNING, "{ waiting: { reason: ErrImagePull, message: " + cause + " } }");
+
+        assertThat(verdict.message()).contains("the image app", cause);
+        assertThat(verdict instanceof Verdict.Ended).isEqualTo(ends);
+    }
+
+    @Test
+    void aPodThatIsNeverCreatedEndsWithTheJobsWarning() {
+        assertThat(new StartDiagnosis(this, START.plusSeconds(10)).withoutPod(job))
+                .isEqualTo(new Verdict.Waiting("PodNotCreated", "violates PodSecurity", Duration.ofSeconds(10)));
+        assertThat(new StartDiagnosis(this, START.plus(StartDiagnosis.PATIENCE)).withoutPod(job))
+                .isInstanceOf(Verdict.Ended.class);
+    }
+}

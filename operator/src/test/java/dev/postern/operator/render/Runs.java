@@ -1,0 +1,63 @@
+package dev.postern.operator.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSpec;
+import dev.postern.crds.Recipe;
+import dev.postern.crds.StationSpec;
+import dev.postern.kit.Yaml;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Runs for the renderer, under the chart's default values. */
+final class Runs {
+    static final KubernetesSerialization KUBERNETES = new KubernetesSerialization();
+    static final Path GOLDEN = Path.of("src/test/resources/golden");
+
+    private static final JsonNode DEFAULT_POD = Yaml.parse("containers: [{ name: agent }]");
+
+    private Runs() {}
+
+    static PodSettings settings() throws IOException {
+        JsonNode resources = Yaml.parse(Files.readString(Path.of("../charts/postern/values.yaml")))
+                .at("/run/resources");
+        return new PodSettings(
+                "postern-agent",
+                "IfNotPresent",
+                List.of(new LocalObjectReference("pull")),
+                KUBERNETES.convertValue(resources, PodSettings.ContainerResources.class));
+    }
+
+    /** The file holds a recipe, perhaps a Station, and an Agent, in that order. */
+    static Run read(String name) throws IOException {
+        return read(name, MissingNode.getInstance(), MissingNode.getInstance(), MissingNode.getInstance());
+    }
+
+    static Run mainJob(String recipe, String agent, String pod) throws IOException {
+        return read("main-job", Yaml.parse(recipe), Yaml.parse(agent), Yaml.parse(pod));
+    }
+
+    static Run read(String name, JsonNode recipePatch, JsonNode agentPatch, JsonNode podPatch) throws IOException {
+        List<JsonNode> documents =
+                Yaml.documents(Files.readString(GOLDEN.resolve(name).resolve("input.yaml")));
+        Agent agent = KUBERNETES.convertValue(documents.getLast(), Agent.class);
+        agent.setSpec(
+                KUBERNETES.convertValue(Yaml.patched(documents.getLast().path("spec"), agentPatch), AgentSpec.class));
+        PodSpec pod = KUBERNETES.convertValue(Yaml.patched(DEFAULT_POD, podPatch), PodSpec.class);
+        StationSpec station = documents.size() == 3
+                ? KUBERNETES.convertValue(documents.get(1).path("spec"), StationSpec.class)
+                : new StationSpec(agent.getSpec().stationRef(), new PodTemplateSpec(null, pod), 30);
+        return new Run(
+                agent,
+                agent.getSpec().stationRef(),
+                station,
+                KUBERNETES.convertValue(Yaml.patched(documents.getFirst().path("spec"), recipePatch), Recipe.class));
+    }
+}

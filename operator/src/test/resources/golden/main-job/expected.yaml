@@ -1,0 +1,278 @@
+---
+apiVersion: "v1"
+kind: "Secret"
+metadata:
+  annotations:
+    agents.re-cinq.com/agent: "fix-1"
+    agents.re-cinq.com/agent-definition: "bug-fixer"
+    agents.re-cinq.com/station: "bug-fixer"
+  labels:
+    agents.re-cinq.com/component: "job"
+    agents.re-cinq.com/agent: "fix-1"
+    agents.re-cinq.com/agent-definition: "bug-fixer"
+    agents.re-cinq.com/station: "bug-fixer"
+  name: "agent-plan-d8dce6c4b6d0ad227b96"
+  namespace: "ai-agents"
+  ownerReferences:
+  - apiVersion: "agents.re-cinq.com/v1beta1"
+    kind: "Agent"
+    controller: true
+    name: "fix-1"
+    uid: "the-uid"
+immutable: true
+stringData:
+  agent.json: "{\"cli\":{\"type\":\"Claude\",\"model\":\"claude-sonnet-4-6\",\"bypass\"\
+    :false,\"allowedTools\":[],\"disallowedTools\":[]},\"directory\":\"app\",\"env\"\
+    :{\"AGENT_NAME\":\"fix-1\",\"BRANCH_NAME\":\"fix/eng-1\",\"STATION_NAME\":\"bug-fixer\"\
+    ,\"TARGET_REPO\":\"acme/app\",\"TASK_ID\":\"\",\"WORKSPACE_DIR\":\"/workspace\"\
+    },\"secrets\":[{\"name\":\"ANTHROPIC_API_KEY\",\"key\":\"ANTHROPIC_API_KEY\",\"\
+    required\":false},{\"name\":\"CLAUDE_CODE_OAUTH_TOKEN\",\"key\":\"CLAUDE_CODE_OAUTH_TOKEN\"\
+    ,\"required\":false}],\"deadlineSeconds\":1800,\"delivery\":{\"branches\":{\"\
+    head\":\"fix/eng-1\",\"base\":\"main\"},\"author\":{\"name\":\"Postern\",\"email\"\
+    :\"postern@noreply.invalid\"},\"linePort\":17678}}"
+  courier.json: "{\"run\":\"ai-agents/fix-1\",\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
+    ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
+    ,\"key\":\"GH_TOKEN_APP\"}},\"branches\":{\"head\":\"fix/eng-1\",\"base\":\"main\"\
+    },\"pullRequest\":{\"apiUrl\":\"https://api.github.com\",\"target\":{\"owner\"\
+    :\"acme\",\"name\":\"app\"},\"title\":\"Fix ENG-1\",\"draft\":true},\"linePort\"\
+    :17678,\"backstopSeconds\":1935}"
+  init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
+    ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
+    ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\"}],\"branches\":{\"head\":\"fix/eng-1\"\
+    ,\"base\":\"main\"},\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
+    },\"staged\":[]}"
+  passwd: |
+    root:x:0:0:root:/root:/bin/sh
+    agent:x:1000:1000:agent:/home/agent:/bin/sh
+  prompt: "Fix ENG-1 and commit the fix."
+---
+apiVersion: "batch/v1"
+kind: "Job"
+metadata:
+  annotations:
+    agents.re-cinq.com/agent: "fix-1"
+    agents.re-cinq.com/agent-definition: "bug-fixer"
+    agents.re-cinq.com/station: "bug-fixer"
+  labels:
+    agents.re-cinq.com/component: "job"
+    agents.re-cinq.com/agent: "fix-1"
+    agents.re-cinq.com/agent-definition: "bug-fixer"
+    agents.re-cinq.com/station: "bug-fixer"
+  name: "agent-job-fix-1"
+  namespace: "ai-agents"
+  ownerReferences:
+  - apiVersion: "agents.re-cinq.com/v1beta1"
+    kind: "Agent"
+    controller: true
+    name: "fix-1"
+    uid: "the-uid"
+spec:
+  backoffLimit: 0
+  podReplacementPolicy: "Failed"
+  template:
+    metadata:
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
+        karpenter.sh/do-not-disrupt: "true"
+        kubectl.kubernetes.io/default-container: "agent"
+        linkerd.io/inject: "disabled"
+        agents.re-cinq.com/agent: "fix-1"
+        agents.re-cinq.com/agent-definition: "bug-fixer"
+        agents.re-cinq.com/station: "bug-fixer"
+      labels:
+        sidecar.istio.io/inject: "false"
+        agents.re-cinq.com/component: "job"
+        agents.re-cinq.com/agent: "fix-1"
+        agents.re-cinq.com/agent-definition: "bug-fixer"
+        agents.re-cinq.com/station: "bug-fixer"
+    spec:
+      activeDeadlineSeconds: 4500
+      automountServiceAccountToken: false
+      containers:
+      - args:
+        - "courier"
+        command:
+        - "ai-agent-init"
+        image: "postern-agent"
+        imagePullPolicy: "IfNotPresent"
+        name: "courier"
+        resources:
+          limits:
+            memory: "256Mi"
+          requests:
+            cpu: "50m"
+            memory: "128Mi"
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - "ALL"
+          readOnlyRootFilesystem: true
+          runAsGroup: 1000
+          runAsNonRoot: true
+          runAsUser: 1000
+        volumeMounts:
+        - mountPath: "/postern/plan"
+          name: "postern-plan-courier"
+          readOnly: true
+        - mountPath: "/postern/outbox"
+          name: "outbox"
+          readOnly: true
+        - mountPath: "/postern/courier"
+          name: "courier"
+        - mountPath: "/tmp"
+          name: "postern-courier-tmp"
+        - mountPath: "/postern/secrets"
+          name: "postern-secrets-courier"
+          readOnly: true
+      - command:
+        - "/opt/postern/runtime/busybox"
+        - "sh"
+        - "/opt/postern/runtime/supervise"
+        env:
+        - name: "HOME"
+          value: "/home/agent"
+        - name: "POSTERN_SECRET_ANTHROPIC_API_KEY"
+          valueFrom:
+            secretKeyRef:
+              key: "ANTHROPIC_API_KEY"
+              name: "agent-secrets"
+              optional: true
+        - name: "POSTERN_SECRET_CLAUDE_CODE_OAUTH_TOKEN"
+          valueFrom:
+            secretKeyRef:
+              key: "CLAUDE_CODE_OAUTH_TOKEN"
+              name: "agent-secrets"
+              optional: true
+        image: "postern-agent"
+        imagePullPolicy: "IfNotPresent"
+        name: "agent"
+        resources:
+          limits:
+            memory: "2Gi"
+          requests:
+            cpu: "250m"
+            memory: "512Mi"
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - "ALL"
+          readOnlyRootFilesystem: true
+          runAsGroup: 1000
+          runAsNonRoot: true
+          runAsUser: 1000
+        volumeMounts:
+        - mountPath: "/postern/plan"
+          name: "postern-plan-agent"
+          readOnly: true
+        - mountPath: "/etc/passwd"
+          name: "postern-plan-agent"
+          readOnly: true
+          subPath: "passwd"
+        - mountPath: "/postern/stage"
+          name: "postern-stage"
+          readOnly: true
+        - mountPath: "/workspace"
+          name: "workspace"
+        - mountPath: "/home/agent"
+          name: "postern-home"
+        - mountPath: "/tmp"
+          name: "postern-tmp"
+        - mountPath: "/postern/outbox"
+          name: "outbox"
+      enableServiceLinks: false
+      imagePullSecrets:
+      - name: "pull"
+      initContainers:
+      - command:
+        - "ai-agent-init"
+        image: "postern-agent"
+        imagePullPolicy: "IfNotPresent"
+        name: "init"
+        resources:
+          limits:
+            memory: "768Mi"
+          requests:
+            cpu: "100m"
+            memory: "128Mi"
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - "ALL"
+          readOnlyRootFilesystem: true
+          runAsGroup: 1000
+          runAsNonRoot: true
+          runAsUser: 1000
+        volumeMounts:
+        - mountPath: "/postern/plan"
+          name: "postern-plan-init"
+          readOnly: true
+        - mountPath: "/workspace"
+          name: "workspace"
+        - mountPath: "/postern/stage"
+          name: "postern-stage"
+        - mountPath: "/postern/secrets"
+          name: "postern-secrets-init"
+          readOnly: true
+        - mountPath: "/postern/courier"
+          name: "courier"
+      restartPolicy: "Never"
+      securityContext:
+        runAsGroup: 1000
+        runAsNonRoot: true
+        runAsUser: 1000
+        seccompProfile:
+          type: "RuntimeDefault"
+      volumes:
+      - emptyDir: {}
+        name: "courier"
+      - emptyDir: {}
+        name: "outbox"
+      - emptyDir: {}
+        name: "postern-courier-tmp"
+      - emptyDir: {}
+        name: "postern-home"
+      - name: "postern-plan-agent"
+        secret:
+          items:
+          - key: "agent.json"
+            path: "plan.json"
+          - key: "passwd"
+            path: "passwd"
+          - key: "prompt"
+            path: "prompt"
+          secretName: "agent-plan-d8dce6c4b6d0ad227b96"
+      - name: "postern-plan-courier"
+        secret:
+          items:
+          - key: "courier.json"
+            path: "plan.json"
+          secretName: "agent-plan-d8dce6c4b6d0ad227b96"
+      - name: "postern-plan-init"
+        secret:
+          items:
+          - key: "init.json"
+            path: "plan.json"
+          secretName: "agent-plan-d8dce6c4b6d0ad227b96"
+      - name: "postern-secrets-courier"
+        secret:
+          items:
+          - key: "GH_TOKEN_APP"
+            path: "GH_TOKEN_APP"
+          optional: true
+          secretName: "agent-secrets"
+      - name: "postern-secrets-init"
+        secret:
+          items:
+          - key: "GH_TOKEN_APP"
+            path: "GH_TOKEN_APP"
+          optional: true
+          secretName: "agent-secrets"
+      - emptyDir: {}
+        name: "postern-stage"
+      - emptyDir: {}
+        name: "postern-tmp"
+      - emptyDir: {}
+        name: "workspace"

@@ -1,0 +1,20 @@
+apiVersion: agents.re-cinq.com/v1beta1
+kind: AgentDefinition
+metadata: { name: bug-fixer, namespace: ai-agents }
+spec:
+  model: claude-sonnet-4-6
+  prompt: "Fix {ticket} and commit the fix."
+  resources:
+    repos:
+      - { name: app, url: "https://github.com/acme/app.git", token_secret: GH_TOKEN_APP }
+  delivery:
+    pullRequest: { base: main, titleTemplate: "Fix {ticket}", draft: true }
+---
+apiVersion: agents.re-cinq.com/v1beta1
+kind: Agent
+metadata: { name: fix-1, uid: the-uid, namespace: ai-agents }
+spec:
+  stationRef: bug-fixer
+  parameters: { ticket: ENG-1 }
+  branch: fix/eng-1
+  targetRepo: acme/app

@@ -1,0 +1,197 @@
+---
+apiVersion: "v1"
+kind: "Secret"
+metadata:
+  annotations:
+    agents.re-cinq.com/agent: "script-1"
+    agents.re-cinq.com/agent-definition: "script"
+    agents.re-cinq.com/station: "script"
+  labels:
+    agents.re-cinq.com/component: "job"
+    agents.re-cinq.com/agent: "script-1"
+    agents.re-cinq.com/agent-definition: "script"
+    agents.re-cinq.com/station: "script"
+  name: "agent-plan-54c1e28ab903bfc290b5"
+  namespace: "ai-agents"
+  ownerReferences:
+  - apiVersion: "agents.re-cinq.com/v1beta1"
+    kind: "Agent"
+    controller: true
+    name: "script-1"
+    uid: "the-uid"
+immutable: true
+stringData:
+  agent.json: "{\"cli\":{\"type\":\"Exec\",\"command\":[\"sh\",\"-c\",\"echo $(date)\
+    \ $$\"]},\"directory\":\"app\",\"env\":{\"AGENT_NAME\":\"script-1\",\"BRANCH_NAME\"\
+    :\"agent/script-1\",\"STATION_NAME\":\"script\",\"TARGET_REPO\":\"acme/app\",\"\
+    TASK_ID\":\"\",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\":[],\"deadlineSeconds\"\
+    :1800}"
+  init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
+    ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
+    ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"tokenVariable\":\"GH_TOKEN_APP\"\
+    }],\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"\
+    staged\":[]}"
+  passwd: |
+    root:x:0:0:root:/root:/bin/sh
+    agent:x:1000:1000:agent:/home/agent:/bin/sh
+  prompt: "Go."
+---
+apiVersion: "batch/v1"
+kind: "Job"
+metadata:
+  annotations:
+    agents.re-cinq.com/agent: "script-1"
+    agents.re-cinq.com/agent-definition: "script"
+    agents.re-cinq.com/station: "script"
+  labels:
+    agents.re-cinq.com/component: "job"
+    agents.re-cinq.com/agent: "script-1"
+    agents.re-cinq.com/agent-definition: "script"
+    agents.re-cinq.com/station: "script"
+  name: "agent-job-script-1"
+  namespace: "ai-agents"
+  ownerReferences:
+  - apiVersion: "agents.re-cinq.com/v1beta1"
+    kind: "Agent"
+    controller: true
+    name: "script-1"
+    uid: "the-uid"
+spec:
+  backoffLimit: 0
+  podReplacementPolicy: "Failed"
+  template:
+    metadata:
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
+        karpenter.sh/do-not-disrupt: "true"
+        kubectl.kubernetes.io/default-container: "agent"
+        linkerd.io/inject: "disabled"
+        agents.re-cinq.com/agent: "script-1"
+        agents.re-cinq.com/agent-definition: "script"
+        agents.re-cinq.com/station: "script"
+      labels:
+        sidecar.istio.io/inject: "false"
+        agents.re-cinq.com/component: "job"
+        agents.re-cinq.com/agent: "script-1"
+        agents.re-cinq.com/agent-definition: "script"
+        agents.re-cinq.com/station: "script"
+    spec:
+      activeDeadlineSeconds: 4500
+      automountServiceAccountToken: false
+      containers:
+      - command:
+        - "/opt/postern/runtime/busybox"
+        - "sh"
+        - "/opt/postern/runtime/supervise"
+        env:
+        - name: "HOME"
+          value: "/home/agent"
+        image: "postern-agent"
+        imagePullPolicy: "IfNotPresent"
+        name: "agent"
+        resources:
+          limits:
+            memory: "2Gi"
+          requests:
+            cpu: "250m"
+            memory: "512Mi"
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - "ALL"
+          readOnlyRootFilesystem: true
+          runAsGroup: 1000
+          runAsNonRoot: true
+          runAsUser: 1000
+        volumeMounts:
+        - mountPath: "/postern/plan"
+          name: "postern-plan-agent"
+          readOnly: true
+        - mountPath: "/etc/passwd"
+          name: "postern-plan-agent"
+          readOnly: true
+          subPath: "passwd"
+        - mountPath: "/postern/stage"
+          name: "postern-stage"
+          readOnly: true
+        - mountPath: "/workspace"
+          name: "workspace"
+        - mountPath: "/home/agent"
+          name: "postern-home"
+        - mountPath: "/tmp"
+          name: "postern-tmp"
+      enableServiceLinks: false
+      imagePullSecrets:
+      - name: "pull"
+      initContainers:
+      - command:
+        - "ai-agent-init"
+        image: "postern-agent"
+        imagePullPolicy: "IfNotPresent"
+        name: "init"
+        resources:
+          limits:
+            memory: "768Mi"
+          requests:
+            cpu: "100m"
+            memory: "128Mi"
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - "ALL"
+          readOnlyRootFilesystem: true
+          runAsGroup: 1000
+          runAsNonRoot: true
+          runAsUser: 1000
+        volumeMounts:
+        - mountPath: "/postern/plan"
+          name: "postern-plan-init"
+          readOnly: true
+        - mountPath: "/workspace"
+          name: "workspace"
+        - mountPath: "/postern/stage"
+          name: "postern-stage"
+        - mountPath: "/postern/secrets"
+          name: "postern-secrets-init"
+          readOnly: true
+      restartPolicy: "Never"
+      securityContext:
+        runAsGroup: 1000
+        runAsNonRoot: true
+        runAsUser: 1000
+        seccompProfile:
+          type: "RuntimeDefault"
+      volumes:
+      - emptyDir: {}
+        name: "postern-home"
+      - name: "postern-plan-agent"
+        secret:
+          items:
+          - key: "agent.json"
+            path: "plan.json"
+          - key: "passwd"
+            path: "passwd"
+          - key: "prompt"
+            path: "prompt"
+          secretName: "agent-plan-54c1e28ab903bfc290b5"
+      - name: "postern-plan-init"
+        secret:
+          items:
+          - key: "init.json"
+            path: "plan.json"
+          secretName: "agent-plan-54c1e28ab903bfc290b5"
+      - name: "postern-secrets-init"
+        secret:
+          items:
+          - key: "GH_TOKEN_APP"
+            path: "GH_TOKEN_APP"
+          optional: true
+          secretName: "agent-secrets"
+      - emptyDir: {}
+        name: "postern-stage"
+      - emptyDir: {}
+        name: "postern-tmp"
+      - emptyDir: {}
+        name: "workspace"

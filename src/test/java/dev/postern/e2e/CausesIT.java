@@ -1,0 +1,112 @@
+package dev.postern.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.postern.kit.Server;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A broken run shows its real cause, and promptly. */
+class CausesIT {
+    private static Run assertFailsWith(Scenario scenario, String... cause) {
+        Run run = scenario.start();
+        Run.assertFailed(run.awaitEnd(Run.PROMPTLY), cause);
+        return run;
+    }
+
+    @Test
+    void aWrongTokenEvenForAPublicRepository() {
+        Scenario scenario = Scenario.exec("true").repoFields("token_secret: " + Cluster.secret("wrong-token"));
+        scenario.repo.call("PATCH", "", Map.of("private", false));
+
+        assertFailsWith(scenario, "authentication failed", "401");
+    }
+
+    @Test
+    void aMissingGitKey() {
+        assertFailsWith(Scenario.exec("true").repoFields("token_secret: ABSENT"), "agent-secrets", "no key ABSENT");
+    }
+
+    @Test
+    void aMissingMappedKey() {
+        assertFailsWith(
+                Scenario.exec("true").recipe("resources: { secrets: [{ name: X, ref: absent.key }] }"),
+                "agent-secrets",
+                "no key absent.key");
+    }
+
+    @Test
+    void anUnknownRef() {
+        assertFailsWith(Scenario.exec("true").repoFields("ref: nope"), "the ref nope was not found");
+    }
+
+    @Test
+    void anImageThatCannotBePulled() {
+        String image = "localhost:1/absent:1";
+
+        assertFailsWith(Scenario.exec("true").image(image), image, "cannot be pulled", "connection refused")
+                .awaitNoPod();
+    }
+
+    @Test
+    void aMuslImage() {
+        assertFailsWith(Scenario.exec("true").image(Cluster.stationImage("musl")), "no glibc", "musl")
+                .awaitNoPod();
+    }
+
+    @Test
+    void aCommandThatIsNotThere() {
+        assertFailsWith(
+                Scenario.exec("true").recipe("tool_config: { command: [absent] }"),
+                "absent is not on the Station's PATH");
+    }
+
+    @Test
+    void aRejectedModelKey() {
+        Server.Answer rejection = Server.Answer.json(
+                401,
+                Map.of(
+                        "type",
+                        "error",
+                        "error",
+                        Map.of("type", "authentication_error", "message", "invalid x-api-key")));
+        try (Server model = new Server(Cluster.ADDRESS, 0, _ -> rejection)) {
+            assertFailsWith(Scenario.claude(model), "rejected the key");
+        }
+    }
+
+    @Test
+    void aPodThatIsNotAdmitted() {
+        Run run = Scenario.withoutRepo().pod("{ serviceAccountName: absent }").start();
+
+        await().atMost(Run.PROMPTLY)
+                .until(
+                        run::status,
+                        status -> status != null
+                                && status.conditions().getFirst().getMessage().contains("\"absent\" not found"));
+        Cluster.sh("kubectl delete agent " + run.name());
+    }
+
+    @Test
+    void anAgentThatRunsOutOfMemory() {
+        Scenario scenario = Scenario.exec("tail /dev/zero")
+                .pod("{ containers: [{ name: agent, resources: { limits: { memory: 160Mi } } }] }");
+
+        assertThat(scenario.run().exitCode()).isEqualTo(137);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"job", "pod"})
+    void aDeletedJobOrPodIsNotRunAgain(String kind) {
+        Run run = Scenario.exec("sleep 600").start();
+        run.awaitReason("AgentRunning");
+
+        Cluster.sh("kubectl delete " + kind + " --wait=false --selector agents.re-cinq.com/agent=" + run.name());
+
+        Run.assertFailed(run.awaitEnd(Run.PROMPTLY), "deleted");
+        run.awaitNoPod();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.postern.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/** These replace the operator, so nothing runs beside them. */
+@Isolated
+@Execution(ExecutionMode.SAME_THREAD)
+class ChartIT {
+    private static final String INSTALL =
+            "helm upgrade --install postern %s --values dev/values.yaml --wait --timeout 2m";
+
+    @Test
+    void theOperatorHasOnlyTheRightsThatItUses() {
+        String asOperator = " --as system:serviceaccount:ai-agents:postern || true";
+
+        assertThat(Cluster.sh("kubectl auth can-i create jobs" + asOperator)).isEqualTo("yes");
+        for (String right : List.of(
+                "get secrets",
+                "list secrets",
+                "create pods",
+                "create pods --subresource exec",
+                "update agents",
+                "create jobs --namespace default")) {
+            assertThat(Cluster.sh("kubectl auth can-i " + right + asOperator))
+                    .as(right)
+                    .isEqualTo("no");
+        }
+    }
+
+    @Test
+    void crdsUpgradeWithTheChartAndARunSurvivesAnUninstall(@TempDir Path folder) {
+        String description =
+                "kubectl get crd agents.agents.re-cinq.com --output 'jsonpath={..openAPIV3Schema.description}'";
+        Cluster.sh(
+                "cp -r charts/postern %1$s; sed -i 's/One run of a recipe/Newer text/' %1$s/postern/files/agents.yaml"
+                        .formatted(folder));
+
+        Cluster.sh(INSTALL.formatted(folder.resolve("postern")));
+        assertThat(Cluster.sh(description)).startsWith("Newer text");
+
+        Scenario scenario = Scenario.exec("sleep 3; " + Scenario.COMMIT);
+        Run run = scenario.start();
+        run.awaitReason("AgentRunning");
+        Cluster.sh("helm uninstall postern --wait");
+        await().atMost(Duration.ofMinutes(1)).until(() -> !scenario.repo.pulls().isEmpty());
+        Cluster.sh(INSTALL.formatted("charts/postern"));
+
+        assertThat(run.awaitEnd().prUrl())
+                .isEqualTo(scenario.repo.pulls().getFirst().path("html_url").asText());
+        assertThat(Cluster.sh(description)).startsWith("One run of a recipe");
+    }
+
+    @Test
+    void imageValuesReachTheOperatorAndItsRuns() {
+        String rendered = Cluster.sh(
+                "helm template postern charts/postern --set image.registry=registry.example.com/team,image.tag=7,imagePullSecrets[0].name=pull");
+
+        assertThat(rendered)
+                .contains(
+                        "\"registry.example.com/team/postern-operator:7\"",
+                        "\"registry.example.com/team/postern-agent:7\"");
+        assertThat(rendered.lines())
+                .filteredOn(line -> line.endsWith("imagePullSecrets: [{\"name\":\"pull\"}]"))
+                .hasSize(2);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.postern.e2e;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.kit.Command;
+import dev.postern.kit.Yaml;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+
+/** The cluster of {@code dev/up}, in which the chart is installed. Its namespace enforces {@code restricted}. */
+final class Cluster {
+    static final String NAMESPACE = "ai-agents";
+    static final String ADDRESS = variable("NODE_ADDRESS");
+    static final String AGENT_IMAGE = variable("AGENT_IMAGE");
+    static final KubernetesClient CLIENT = new KubernetesClientBuilder().build();
+
+    static {
+        sh("kubectl label --overwrite namespace " + NAMESPACE + " pod-security.kubernetes.io/enforce=restricted");
+    }
+
+    private Cluster() {}
+
+    static String variable(String name) {
+        return requireNonNull(
+                System.getenv(name), name + " is not set: there is no cluster, so run these tests with `make e2e`");
+    }
+
+    /** Runs in the project's root, with kubectl and helm. */
+    static String sh(String script) {
+        return Command.sh(Path.of("."), script);
+    }
+
+    static String stationImage(String name) {
+        return AGENT_IMAGE.replace("postern-agent", "station-" + name);
+    }
+
+    /** A field that the CRD does not know is an error, as it is for kubectl. */
+    static void create(String kind, String name, JsonNode spec) {
+        String manifest = Yaml.quote(Map.of(
+                "apiVersion",
+                "agents.re-cinq.com/v1beta1",
+                "kind",
+                kind,
+                "metadata",
+                Map.of("name", name),
+                "spec",
+                spec));
+        CLIENT.raw(
+                "/apis/agents.re-cinq.com/v1beta1/namespaces/" + NAMESPACE + "/" + kind.toLowerCase(Locale.ROOT)
+                        + "s?fieldValidation=Strict",
+                "POST",
+                manifest);
+    }
+
+    /** Adds a key to agent-secrets, and returns its name. */
+    static String secret(String value) {
+        String key = "key-" + UUID.randomUUID() + ".txt";
+        CLIENT.secrets()
+                .withName("agent-secrets")
+                .patch(
+                        io.fabric8.kubernetes.client.dsl.base.PatchContext.of(
+                                io.fabric8.kubernetes.client.dsl.base.PatchType.JSON_MERGE),
+                        Yaml.quote(Map.of("stringData", Map.of(key, value))));
+        return key;
+    }
+}

@@ -1,0 +1,128 @@
+package dev.postern.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.crds.AgentStatus;
+import dev.postern.crds.DeliveryStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each row of the table in docs/delivery.md. */
+class DeliveryTableIT {
+    @Test
+    void newCommitsOpenAPullRequestAndASecondRunUpdatesIt() {
+        Scenario first = Scenario.exec(Scenario.COMMIT + "; touch left-over").agent("branch: fix/one");
+        AgentStatus opened = first.run();
+        Run.assertSucceeded(opened);
+        assertThat(opened.delivery().uncommittedFiles()).isEqualTo(1);
+
+        AgentStatus updated = Scenario.on(first.repo)
+                .script("echo two > b.txt; git add -A; git commit -qm B")
+                .repoFields("ref: fix/one")
+                .agent("branch: fix/one")
+                .run();
+
+        Run.assertSucceeded(updated);
+        JsonNode pull = assertThat(first.repo.pulls()).singleElement().actual();
+        assertThat(List.of(opened.prUrl(), updated.prUrl()))
+                .containsOnly(pull.path("html_url").asText());
+        assertThat(updated.delivery())
+                .isEqualTo(new DeliveryStatus(
+                        "opened", null, "fix/one", first.repo.person("git rev-parse origin/fix/one"), 2, 2, 0, null));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"true", "git commit -q --allow-empty -m Nothing"})
+    void noChangeIsSkippedAndSucceeds(String script) {
+        Scenario scenario = Scenario.exec(script);
+
+        AgentStatus status = scenario.run();
+
+        Run.assertSucceeded(status);
+        assertThat(List.of(status.delivery().status(), status.delivery().reason()))
+                .containsExactly("skipped", "no new commits");
+        assertThat(status.prUrl()).isNull();
+        scenario.repo.assertUntouched();
+    }
+
+    @Test
+    void aFailedAgentIsSkippedAndKeepsItsExitCode() {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT + "; echo giving up >&2; exit 3");
+
+        AgentStatus status = scenario.run();
+
+        Run.assertFailed(status, "exited with code 3");
+        assertThat(status.exitCode()).isEqualTo(3);
+        assertThat(status.output()).contains("giving up");
+        assertThat(status.delivery().status()).isEqualTo("skipped");
+        scenario.repo.assertUntouched();
+    }
+
+    @Test
+    void theDeadlineGives124() {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT + "; sleep 600").station("deadlineMinutes: 1");
+
+        AgentStatus status = scenario.run();
+
+        Run.assertFailed(status, "deadline of 1 min");
+        assertThat(status.exitCode()).isEqualTo(124);
+        scenario.repo.assertUntouched();
+    }
+
+    @Test
+    void aRejectedPushFails() {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT);
+        scenario.repo.call("POST", "/branch_protections", Map.of("rule_name", "agent/**", "enable_push", false));
+        Run run = scenario.start();
+
+        assertDeliveryFailed(run, "protected branch");
+        scenario.repo.assertUntouched();
+    }
+
+    @Test
+    void aRefusedApiCallFails() {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT);
+        scenario.repo.call("PATCH", "", Map.of("has_pull_requests", false));
+
+        assertDeliveryFailed(scenario.start(), "HTTP 404");
+    }
+
+    @Test
+    void aBranchThatHasMovedOnFails() {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT);
+        String theirs =
+                scenario.repo.person("git commit -q --allow-empty -m Theirs; git push -q origin HEAD:refs/heads/"
+                        + scenario.branch() + " &>/dev/null; git rev-parse HEAD");
+
+        assertDeliveryFailed(scenario.start(), "has moved on");
+        assertThat(scenario.repo.person("git rev-parse origin/" + scenario.branch()))
+                .isEqualTo(theirs);
+    }
+
+    @Test
+    void aContainerThatDiesBeforeTheMarkerFailsAtOnce() {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT + "; kill -SEGV 1; sleep 600");
+
+        AgentStatus status = scenario.start().awaitEnd(Duration.ofMinutes(1));
+
+        Run.assertFailed(status, "the container agent ended");
+        assertThat(status.delivery().status()).isEqualTo("skipped");
+        scenario.repo.assertUntouched();
+    }
+
+    private static void assertDeliveryFailed(Run run, String cause) {
+        AgentStatus status = run.awaitEnd();
+        Run.assertFailed(status, cause);
+        assertThat(status.failureReason()).startsWith("pull request delivery failed: ");
+        assertThat(status.delivery().status()).isEqualTo("failed");
+        assertThat(run.pods().getFirst().getStatus().getContainerStatuses())
+                .filteredOn(container -> container.getName().equals("courier"))
+                .map(courier -> courier.getState().getTerminated().getExitCode())
+                .containsExactly(1);
+    }
+}

@@ -1,0 +1,145 @@
+package dev.postern.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.crds.AgentStatus;
+import dev.postern.crds.DeliveryStatus;
+import dev.postern.kit.DemoModel;
+import dev.postern.kit.GitHubStandIn;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Volume;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MainJobIT {
+    /** Through the demo's own script, which changes only the three addresses in the example. */
+    @Test
+    void theExampleBecomesADraftPullRequest() {
+        String printed = Cluster.sh("dev/example");
+
+        Run run = new Run(Cluster.sh("kubectl get jobs --selector agents.re-cinq.com/station=bug-fixer --output name")
+                .replace("job.batch/agent-job-", ""));
+        AgentStatus status = run.status();
+        JsonNode pull = new GiteaRepo("acme/app").pulls().getFirst();
+        assertThat(printed).contains("scripted", status.prUrl(), "WIP: Fix ENG-1", "+echo \"Hello, $1!\"");
+        assertThat(status.prUrl()).isEqualTo(pull.path("html_url").asText());
+        assertThat(status.delivery())
+                .isEqualTo(new DeliveryStatus(
+                        "opened", null, "fix/eng-1", pull.at("/head/sha").asText(), 1, 1, 1, null));
+        assertThat(pull.path("draft").asBoolean()).isTrue();
+        assertThat(pull.path("body").asText())
+                .contains(DemoModel.SCRIPT.closingWords(), "1 file changed, +1 −1", run.name());
+        Cluster.sh("kubectl wait --for=condition=Ready --timeout=0 agent/" + run.name());
+        assertThat(Cluster.sh("kubectl get agent " + run.name()))
+                .matches("NAME +PHASE +PULL REQUEST +AGE\\n\\S+ +Succeeded +http\\S+ +\\w+");
+
+        PodSpec pod = run.pods().getFirst().getSpec();
+        assertThat(pod.getInitContainers()).map(Container::getName).containsExactly("init");
+        assertThat(pod.getContainers()).map(Container::getName).containsExactly("courier", "agent");
+        assertThat(pod.getVolumes()).map(Volume::getName).contains("outbox");
+        assertThat(List.of(mebibytes(pod.getInitContainers()), mebibytes(pod.getContainers())))
+                .allMatch(limit -> limit <= 768);
+
+        Cluster.sh("kubectl delete agent " + run.name());
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> run.job() == null
+                        && run.pods().isEmpty()
+                        && run.secrets().isEmpty());
+    }
+
+    private static long mebibytes(List<Container> containers) {
+        return containers.stream()
+                .mapToLong(container -> container
+                                .getResources()
+                                .getLimits()
+                                .get("memory")
+                                .getNumericalAmount()
+                                .longValue()
+                        >> 20)
+                .sum();
+    }
+
+    @Test
+    void theNamespaceDoesEnforceRestricted() {
+        assertThatThrownBy(() -> Cluster.sh("kubectl run plain --image x --dry-run=server"))
+                .hasMessageContaining("violates PodSecurity \"restricted");
+    }
+
+    @Test
+    void deliversToGitHubEnterprise(@TempDir Path folder) {
+        try (GitHubStandIn github = new GitHubStandIn(folder, Cluster.ADDRESS)) {
+            github.create("acme/app");
+
+            AgentStatus status = Scenario.withoutRepo()
+                    .script(Scenario.COMMIT)
+                    .repoFields("{ url: '%s', token_secret: %s }"
+                            .formatted(github.cloneUrl("acme/app"), Cluster.secret(GitHubStandIn.TOKEN + "\n")))
+                    .recipe("delivery: { pullRequest: { draft: true, apiUrl: '%s' } }".formatted(github.apiUrl()))
+                    .run();
+
+            Run.assertSucceeded(status);
+            assertThat(github.pulls().all())
+                    .singleElement()
+                    .matches(pull -> pull.draft() && pull.url().equals(status.prUrl()));
+        }
+    }
+
+    @Test
+    void deliversThroughAForkOnGitea() {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT);
+        GiteaRepo.api("POST", "orgs", Map.of("username", scenario.name));
+        GiteaRepo fork = new GiteaRepo(scenario.repo
+                .call("POST", "/forks", Map.of("organization", scenario.name))
+                .path("full_name")
+                .asText());
+
+        AgentStatus status = scenario.repoFields("url: " + fork.cloneUrl())
+                .agent("targetRepo: " + scenario.repo.fullName())
+                .run();
+
+        Run.assertSucceeded(status);
+        assertThat(scenario.repo.pulls())
+                .singleElement()
+                .matches(pull -> pull.at("/head/repo/full_name").asText().equals(fork.fullName()));
+        assertThat(fork.file(scenario.branch(), "a.txt")).isEqualTo("one");
+    }
+
+    @Test
+    void withoutDeliveryTheAgentHoldsTheTokenAndPushes() {
+        Scenario scenario = Scenario.exec("test \"$GH_TOKEN\" = \"$GH_TOKEN_APP\"; echo \"token: $GH_TOKEN\"; "
+                        + Scenario.COMMIT + "; git push -q")
+                .recipe("delivery: null");
+        Run run = scenario.start();
+
+        AgentStatus status = run.awaitEnd();
+
+        Run.assertSucceeded(status);
+        assertThat(status.output()).contains("token: ***");
+        assertThat(status.delivery()).isNull();
+        assertThat(scenario.repo.file("main", "a.txt")).isEqualTo("one");
+        assertThat(run.pods().getFirst().getSpec().getContainers())
+                .map(Container::getName)
+                .containsExactly("agent");
+        assertThat(run.everythingVisible()).doesNotContain(GiteaRepo.TOKEN);
+    }
+
+    @Test
+    void anAgentWaitsForItsRecipe() {
+        Scenario scenario = Scenario.withoutRepo().script("true").recipe("{ delivery: null, resources: null }");
+        Run run = scenario.createAgent();
+
+        assertThat(run.awaitReason("StationNotFound").phase()).isEqualTo(AgentStatus.Phase.PENDING);
+        assertThat(run.job()).isNull();
+
+        scenario.createRecipe();
+        Run.assertSucceeded(run.awaitEnd());
+    }
+}

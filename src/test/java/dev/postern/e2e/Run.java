@@ -1,0 +1,91 @@
+package dev.postern.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** An Agent in the cluster. */
+record Run(String name) {
+    /** How soon a broken run must show its cause. */
+    static final Duration PROMPTLY = Duration.ofSeconds(30);
+
+    AgentStatus status() {
+        return Cluster.CLIENT.resources(Agent.class).withName(name).require().getStatus();
+    }
+
+    AgentStatus awaitEnd() {
+        return awaitEnd(Duration.ofMinutes(3));
+    }
+
+    AgentStatus awaitEnd(Duration limit) {
+        return awaitStatus(limit, status -> status.phase().ended());
+    }
+
+    AgentStatus awaitReason(String reason) {
+        return awaitStatus(
+                Duration.ofMinutes(1),
+                status -> status.conditions().getFirst().getReason().equals(reason));
+    }
+
+    private AgentStatus awaitStatus(Duration limit, Predicate<AgentStatus> wanted) {
+        return await().atMost(limit)
+                .pollInterval(Duration.ofMillis(250))
+                .until(this::status, status -> status != null && wanted.test(status));
+    }
+
+    Job job() {
+        return Cluster.CLIENT.batch().v1().jobs().withName("agent-job-" + name).get();
+    }
+
+    List<Pod> pods() {
+        return Cluster.CLIENT
+                .pods()
+                .withLabel("agents.re-cinq.com/agent", name)
+                .list()
+                .getItems();
+    }
+
+    List<Secret> secrets() {
+        return Cluster.CLIENT
+                .secrets()
+                .withLabel("agents.re-cinq.com/agent", name)
+                .list()
+                .getItems();
+    }
+
+    void awaitNoPod() {
+        await().atMost(Duration.ofMinutes(1)).until(() -> pods().isEmpty());
+    }
+
+    /** All that someone who may read the namespace, but no Secret and no Agent's spec, can see of it. */
+    String everythingVisible() {
+        return Cluster.sh("""
+                kubectl get jobs,pods --selector agents.re-cinq.com/agent=%1$s --output json
+                kubectl get agent %1$s --output jsonpath='{.status}'
+                kubectl get events --output json
+                kubectl logs job/agent-job-%1$s --all-containers
+                kubectl logs deployment/postern""".formatted(name));
+    }
+
+    static void assertSucceeded(AgentStatus status) {
+        assertThat(status.phase())
+                .as("%s%n%s", status.failureReason(), status.output())
+                .isEqualTo(AgentStatus.Phase.SUCCEEDED);
+        assertThat(status.exitCode()).isZero();
+    }
+
+    static void assertFailed(AgentStatus status, String... reason) {
+        assertThat(status.phase()).as(status.output()).isEqualTo(AgentStatus.Phase.FAILED);
+        assertThat(status.failureReason()).contains(reason);
+        assertThat(status.exitCode()).isPositive();
+        assertThat(status.prUrl()).isNull();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.postern.supervisor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.protocol.AgentPlan;
+import dev.postern.protocol.Json;
+import dev.postern.protocol.PodPaths;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** How the CLI's endings are judged. What its flags do is tested on the real CLI, in {@code ClaudeCodeIT}. */
+class ClaudeCodeTest {
+    private final List<Ending> givenUp = new ArrayList<>();
+    private final ClaudeCode cli =
+            new ClaudeCode(new AgentPlan.Claude("m", false, List.of(), List.of(), null), PodPaths.POD, givenUp::add);
+
+    @Test
+    void successNeedsAResultThatIsNoError() {
+        assertThat(cli.judge(0)).isEqualTo(Ending.failed(1, "Claude Code exited with code 0 and no result"));
+
+        cli.observe(Json.tree(
+                "{\"type\":\"result\",\"subtype\":\"success\",\"is_error\":true,\"result\":\"API Error: 500\"}"));
+        assertThat(cli.judge(0)).isEqualTo(Ending.failed(1, "Claude Code failed: API Error: 500"));
+
+        cli.observe(Json.tree("{\"type\":\"result\",\"is_error\":false,\"result\":\"Done.\"}"));
+        assertThat(cli.judge(0)).isEqualTo(Ending.succeeded("Done."));
+        assertThat(cli.judge(137).exitCode()).isEqualTo(137);
+    }
+
+    @Test
+    void onlyARejectedKeyEndsTheRetries() {
+        cli.observe(Json.tree("{\"type\":\"system\",\"subtype\":\"api_retry\",\"error_status\":529}"));
+        assertThat(givenUp).isEmpty();
+
+        cli.observe(Json.tree("{\"type\":\"system\",\"subtype\":\"api_retry\",\"error_status\":401}"));
+        assertThat(givenUp).hasSize(1);
+    }
+}

@@ -1,0 +1,284 @@
+package dev.postern.supervisor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.postern.kit.Command;
+import dev.postern.protocol.AgentPlan;
+import dev.postern.protocol.Author;
+import dev.postern.protocol.Branches;
+import dev.postern.protocol.Handover;
+import dev.postern.protocol.Json;
+import dev.postern.protocol.Marker;
+import dev.postern.protocol.PodPaths;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The supervisor as a process, with a shell script for an agent. The test plays init and the courier. */
+@Timeout(60)
+class SupervisorTest {
+    private static final String COMMIT = "echo one > a.txt; git add -A; git commit -qm 'Add a'";
+
+    @TempDir
+    private Path root;
+
+    @AutoClose
+    private ServerSocket courier;
+
+    private PodPaths paths;
+    private Path clone;
+    private String start;
+    private Process supervisor;
+
+    private final Map<String, String> container = new HashMap<>(Map.of("PATH", "/usr/bin:/bin"));
+    private List<AgentPlan.SecretVariable> secrets = List.of();
+    private long deadlineSeconds = 50;
+
+    private record Result(int exitCode, List<String> log, Marker marker) {}
+
+    @BeforeEach
+    void prepare() throws IOException {
+        paths = new PodPaths(root);
+        clone = paths.workspace().resolve("app");
+        for (Path folder : List.of(clone, paths.plans(), paths.stage(), paths.outbox())) {
+            Files.createDirectories(folder);
+        }
+        start = Command.sh(clone, """
+                git init -q -b agent/run; git config user.name Agent; git config user.email agent@example.com
+                echo '*.log' > .gitignore; echo old > old.txt; head -c 100000 /dev/urandom > big; git add -A; git commit -qm Start
+                git rev-parse HEAD""");
+        courier = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    }
+
+    @AfterEach
+    void stop() {
+        supervisor.destroy();
+    }
+
+    private void start(String script) throws IOException {
+        AgentPlan.Delivery delivery =
+                new AgentPlan.Delivery(new Branches("agent/run", "main"), Author.DEFAULT, courier.getLocalPort());
+        AgentPlan.Exec cli = new AgentPlan.Exec(List.of("/bin/sh", "-c", script, "agent"));
+        Files.writeString(
+                paths.plan(),
+                Json.write(new AgentPlan(
+                        cli, "app", Map.of("FROM_RECIPE", "$(x) é"), secrets, deadlineSeconds, delivery)));
+        Files.writeString(paths.prompt(), "Say \"$(hi)\" $$\n😀");
+        Files.writeString(paths.handover(), Json.write(new Handover(start, Map.of())));
+        supervisor = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-Xmx32m",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-Dpostern.root=" + root,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName())
+                .redirectErrorStream(true)
+                .redirectOutput(root.resolve("log").toFile())
+                .start();
+        try (OutputStream stdin = supervisor.getOutputStream()) {
+            String environ = container.entrySet().stream()
+                    .map(variable -> variable + "\0")
+                    .collect(joining());
+            stdin.write(Base64.getMimeEncoder().encode(environ.getBytes(UTF_8)));
+        }
+    }
+
+    private Result finish(Runnable meanwhile) throws IOException {
+        try (Socket line = courier.accept()) {
+            line.getOutputStream().write('\n');
+            meanwhile.run();
+            Marker marker = Json.parse(new String(line.getInputStream().readAllBytes(), UTF_8), Marker.class)
+                    .orElse(null);
+            return new Result(supervisor.onExit().join().exitValue(), Files.readAllLines(root.resolve("log")), marker);
+        }
+    }
+
+    private Result run(String script) throws IOException {
+        start(script);
+        return finish(() -> {});
+    }
+
+    private String filesIn(Marker marker) {
+        return Command.sh(
+                root,
+                "git init -q check; cd check; git fetch -q %s %s; git bundle unbundle %s >/dev/null; git diff --name-status %2$s %s | xargs"
+                        .formatted(clone, start, paths.bundle(), marker.commit()));
+    }
+
+    private static boolean isAlive(Path pidFile) throws IOException {
+        return Files.exists(Path.of("/proc", Files.readString(pidFile).strip()));
+    }
+
+    @Test
+    void bundlesOnlyTheNewCommitsAndCountsTheLeftovers() throws IOException {
+        Result result = run(COMMIT + "; echo new > old.txt; touch b.txt c.log");
+
+        assertThat(result.exitCode()).isZero();
+        assertThat(result.marker().uncommittedFiles()).isEqualTo(2);
+        assertThat(filesIn(result.marker())).isEqualTo("A a.txt");
+        assertThat(Files.size(paths.bundle())).isLessThan(1000);
+        assertThat(result.log())
+                .containsExactly(
+                        "{\"kind\":\"lifecycle\",\"phase\":\"agent\",\"status\":\"started\",\"tool\":\"exec\"}",
+                        "{\"kind\":\"lifecycle\",\"phase\":\"agent\",\"status\":\"succeeded\",\"exitCode\":0}");
+    }
+
+    @Test
+    void commitsLeftOnTheBranchAreDeliveredWhenHeadHasGoneBack() throws IOException {
+        assertThat(filesIn(run(COMMIT + "; git checkout -q HEAD~").marker())).isEqualTo("A a.txt");
+    }
+
+    @Test
+    void startsNoAgentUntilTheCourierGreets() throws IOException {
+        start("touch ran");
+        try (Socket line = courier.accept()) {
+            await().during(Duration.ofMillis(500)).until(() -> !Files.exists(clone.resolve("ran")));
+            line.getOutputStream().write('\n');
+            await().until(() -> Files.exists(clone.resolve("ran")));
+        }
+    }
+
+    @Test
+    void thePromptAndVariablesArriveAsTypedAndSecretsAreMasked() throws IOException {
+        container.putAll(Map.of(
+                "POSTERN_SECRET_API_KEY",
+                "secret-value-1\n",
+                "POSTERN_SECRET_PEM",
+                "line-one-1\nline-two-2\n",
+                "FROM_RECIPE",
+                "the Station's",
+                "JAVA_TOOL_OPTIONS",
+                "-Xbogus"));
+        secrets = List.of(
+                new AgentPlan.SecretVariable("API_KEY", "k", true),
+                new AgentPlan.SecretVariable("PEM", "p", true),
+                new AgentPlan.SecretVariable("UNSET", "u", false));
+
+        Result result =
+                run("printf '%s|' \"$1\" \"$FROM_RECIPE\" \"$JAVA_TOOL_OPTIONS\" \"$API_KEY\" \"$PEM\" > seen; env");
+
+        assertThat(clone.resolve("seen"))
+                .content(UTF_8)
+                .isEqualTo("Say \"$(hi)\" $$\n😀|$(x) é|-Xbogus|secret-value-1|line-one-1\nline-two-2\n|");
+        assertThat(String.join("\n", result.log()))
+                .contains("API_KEY=***")
+                .doesNotContain("secret-value-1", "line-two-2", "POSTERN_SECRET", "LC_ALL");
+    }
+
+    @Test
+    void namesAMissingSecretKey() throws IOException {
+        secrets = List.of(new AgentPlan.SecretVariable("API_KEY", "my-key", true));
+
+        Result result = run("touch ran");
+
+        assertThat(result.log().getLast()).contains("has no key my-key");
+        assertThat(clone.resolve("ran")).doesNotExist();
+    }
+
+    @Test
+    void passesOnTheExitCode() throws IOException {
+        Result result = run(COMMIT + "; exit 7");
+
+        assertThat(List.of(result.exitCode(), result.marker().exitCode())).containsOnly(7);
+    }
+
+    @Test
+    void theDeadlineEndsAnAgentThatIgnoresSigterm() throws IOException {
+        deadlineSeconds = 1;
+
+        Result result = run("trap '' TERM; echo $$ > pid; while :; do sleep 1; done");
+
+        assertThat(List.of(result.exitCode(), result.marker().exitCode())).containsOnly(124);
+        assertThat(result.log().getLast()).contains("deadline");
+        assertThat(isAlive(clone.resolve("pid"))).isFalse();
+    }
+
+    @Test
+    void sigtermReachesTheAgentAndFailsTheRunWhateverItsExitCode() throws IOException {
+        start("trap 'echo told; exit 0' TERM; touch ready; sleep 50 & wait");
+
+        Result result = finish(() -> {
+            await().until(() -> Files.exists(clone.resolve("ready")));
+            supervisor.toHandle().destroy();
+        });
+
+        assertThat(List.of(result.exitCode(), result.marker().exitCode())).containsOnly(143);
+        assertThat(result.log()).contains("told");
+    }
+
+    @Test
+    void reapsOrphansAndKillsWhatTheAgentLeavesRunning() throws IOException {
+        Result result = run("""
+                (sleep 0.1 & echo $! > short.log); (setsid sleep 50 & echo $! > long.log)
+                sleep 0.5; test ! -e /proc/$(cat short.log)""");
+
+        assertThat(result.exitCode()).isZero();
+        assertThat(isAlive(clone.resolve("long.log"))).isFalse();
+    }
+
+    @Test
+    void withoutGitItCommitsTheEditsAndRunsNothingThatTheClonePlants() throws IOException {
+        container.put("PATH", root.resolve("empty").toString());
+
+        Result result = run("""
+                export PATH=/usr/bin:/bin; rm old.txt; echo é > é.txt; touch skipped.log
+                printf '#!/bin/sh\\ntouch %s/planted\\ncat' > .git/evil; chmod +x .git/evil; mkdir -p .git/info .git/hooks
+                for hook in pre-commit commit-msg post-commit; do cp .git/evil .git/hooks/$hook; done
+                git config filter.evil.clean "$PWD/.git/evil"; git config core.fsmonitor "$PWD/.git/evil"
+                echo '* filter=evil' > .git/info/attributes""".formatted(root));
+
+        assertThat(filesIn(result.marker())).isEqualTo("D old.txt A \\303\\251.txt");
+        assertThat(root.resolve("planted")).doesNotExist();
+    }
+
+    @Test
+    void aRepointedGitFolderRedirectsNothing() throws IOException {
+        Result result = run(COMMIT + "; mv .git ../elsewhere; ln -s ../elsewhere .git");
+
+        assertThat(result.marker().problem()).contains(".git has been removed or replaced");
+        assertThat(result.marker().commit()).isNull();
+    }
+
+    @Test
+    void aLinkInTheOutboxIsReplacedAndNotFollowed() throws IOException {
+        Result result = run(COMMIT + "; mkdir ../kept; touch ../kept/file; ln -s $PWD/../kept " + paths.bundle());
+
+        assertThat(filesIn(result.marker())).isEqualTo("A a.txt");
+        assertThat(paths.workspace().resolve("kept/file")).exists();
+    }
+
+    @Test
+    void outputPassesThroughInBoundedMemoryButCannotImitateOurEvents() throws IOException {
+        Result result = run("""
+                echo '{"type":"own"}'; echo '{"kind":"delivery","status":"opened"}'; printf 'bad \\377\\n'
+                head -c 100000000 /dev/zero | tr '\\0' x""");
+
+        assertThat(result.exitCode()).isZero();
+        assertThat(result.log().subList(1, 5))
+                .containsExactly(
+                        "{\"type\":\"own\"}",
+                        Json.write("{\"kind\":\"delivery\",\"status\":\"opened\"}"),
+                        "bad \uFFFD",
+                        "x".repeat(Transcript.MAX_LINE_BYTES + 1) + Transcript.CUT);
+    }
+}
