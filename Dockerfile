@@ -7,7 +7,8 @@ ARG NODE_IMAGE=node:24-bookworm-slim
 FROM ${JDK_IMAGE} AS jre
 RUN jlink --output /jre --no-header-files --no-man-pages --generate-cds-archive \
       --add-modules java.base,java.logging,java.management,java.naming,java.net.http,java.security.jgss,java.sql,java.xml,jdk.httpserver \
-    && rm -f /jre/lib/server/classes_*.jsa
+    && rm -f /jre/lib/server/classes_*.jsa \
+    && cp /jre/bin/java /jre/bin/supervisor
 
 # Claude Code is proprietary, so it is fetched here and checked against the pinned digest.
 FROM ${NODE_IMAGE} AS claude-code
@@ -30,6 +31,7 @@ RUN --mount=type=secret,id=ca set -eu; \
 FROM ${BASE_IMAGE} AS operator
 COPY --from=jre /jre /opt/postern/jre
 COPY operator/target/lib /opt/postern/lib
+ENV LANG=C.UTF-8
 USER 1000:1000
 ENTRYPOINT ["/opt/postern/jre/bin/java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", \
             "-Xms24m", "-XX:MaxRAMPercentage=50", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/postern/lib/postern-operator.jar"]

@@ -3,7 +3,7 @@ SOURCES := Dockerfile $(shell find . \( -name target -o -name .git -o -name .bui
 SCRIPTS = $(shell grep -rlE --exclude-dir=target '^\#(!/.*sh| shellcheck shell)' .ci dev */src/main/sh)
 
 .NOTPARALLEL:
-.PHONY: help demo up down test check e2e images push format golden clean
+.PHONY: help demo up down test check e2e bench images push format golden clean
 
 help: ## Show these targets
 	@sed -n 's/^\([a-z0-9]*\):.*## /\1\t/p' Makefile | expand -t 9
@@ -32,6 +32,10 @@ e2e: images ## Run the end-to-end tests, or some: make e2e TESTS=DeliveryIT
 	@dev/images/build stations
 	@dev/mvn --quiet test --projects protocol >/dev/null # fetches the test runner; the cluster's network has no way out
 	@dev/e2e '$(TESTS)'
+
+bench: ## Measure delivery against history, the limits' cost, and false alarms on others' code
+	@dev/tools build check corpus
+	@$(MAKE) --no-print-directory e2e TESTS='*Bench'
 
 images: .build/jars ## Build the operator and agent images
 	@dev/tools images

@@ -83,6 +83,16 @@
         <version>7.8.1.202611041320-r</version>
       </dependency>
       <dependency>
+        <groupId>dev.failsafe</groupId>
+        <artifactId>failsafe</artifactId>
+        <version>3.3.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.re2j</groupId>
+        <artifactId>re2j</artifactId>
+        <version>1.8</version>
+      </dependency>
+      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
@@ -250,7 +260,7 @@
           <properties>
             <configurationParameters>
               jqwik.database =
-              jqwik.reporting.onlyFailures = true
+              jqwik.reporting.onlyfailures = true
             </configurationParameters>
           </properties>
         </configuration>

@@ -21,6 +21,10 @@
       <artifactId>postern-git</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.postern</groupId>
       <artifactId>postern-kit</artifactId>
       <scope>test</scope>

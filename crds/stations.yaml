@@ -55,6 +55,8 @@ spec:
                       creationTimestamp:
                         type: string
                       deletionGracePeriodSeconds:
+                        maximum: 2.147483647E9
+                        minimum: -2.147483648E9
                         type: integer
                       deletionTimestamp:
                         type: string
@@ -65,6 +67,8 @@ spec:
                       generateName:
                         type: string
                       generation:
+                        maximum: 2.147483647E9
+                        minimum: -2.147483648E9
                         type: integer
                       labels:
                         additionalProperties:
@@ -120,6 +124,8 @@ spec:
                   spec:
                     properties:
                       activeDeadlineSeconds:
+                        maximum: 2.147483647E9
+                        minimum: -2.147483648E9
                         type: integer
                       affinity:
                         properties:
@@ -158,6 +164,8 @@ spec:
                                           type: array
                                       type: object
                                     weight:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: integer
                                   type: object
                                 type: array
@@ -259,6 +267,8 @@ spec:
                                           type: string
                                       type: object
                                     weight:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: integer
                                   type: object
                                 type: array
@@ -385,6 +395,8 @@ spec:
                                           type: string
                                       type: object
                                     weight:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: integer
                                   type: object
                                 type: array
@@ -586,6 +598,8 @@ spec:
                                     sleep:
                                       properties:
                                         seconds:
+                                          maximum: 2.147483647E9
+                                          minimum: -2.147483648E9
                                           type: integer
                                       type: object
                                     tcpSocket:
@@ -636,6 +650,8 @@ spec:
                                     sleep:
                                       properties:
                                         seconds:
+                                          maximum: 2.147483647E9
+                                          minimum: -2.147483648E9
                                           type: integer
                                       type: object
                                     tcpSocket:
@@ -662,12 +678,16 @@ spec:
                                       type: array
                                   type: object
                                 failureThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 grpc:
                                   properties:
                                     mode:
                                       type: string
                                     port:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: integer
                                     service:
                                       type: string
@@ -698,10 +718,16 @@ spec:
                                       type: string
                                   type: object
                                 initialDelaySeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 periodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 successThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -714,8 +740,12 @@ spec:
                                       x-kubernetes-int-or-string: true
                                   type: object
                                 terminationGracePeriodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 timeoutSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                               type: object
                             name:
@@ -724,10 +754,14 @@ spec:
                               items:
                                 properties:
                                   containerPort:
+                                    maximum: 2.147483647E9
+                                    minimum: -2.147483648E9
                                     type: integer
                                   hostIP:
                                     type: string
                                   hostPort:
+                                    maximum: 2.147483647E9
+                                    minimum: -2.147483648E9
                                     type: integer
                                   name:
                                     type: string
@@ -745,12 +779,16 @@ spec:
                                       type: array
                                   type: object
                                 failureThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 grpc:
                                   properties:
                                     mode:
                                       type: string
                                     port:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: integer
                                     service:
                                       type: string
@@ -781,10 +819,16 @@ spec:
                                       type: string
                                   type: object
                                 initialDelaySeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 periodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 successThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -797,8 +841,12 @@ spec:
                                       x-kubernetes-int-or-string: true
                                   type: object
                                 terminationGracePeriodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 timeoutSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                               type: object
                             resizePolicy:
@@ -849,6 +897,8 @@ spec:
                                         type: string
                                       values:
                                         items:
+                                          maximum: 2.147483647E9
+                                          minimum: -2.147483648E9
                                           type: integer
                                         type: array
                                     type: object
@@ -883,10 +933,14 @@ spec:
                                 readOnlyRootFilesystem:
                                   type: boolean
                                 runAsGroup:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 runAsNonRoot:
                                   type: boolean
                                 runAsUser:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 seLinuxOptions:
                                   properties:
@@ -928,12 +982,16 @@ spec:
                                       type: array
                                   type: object
                                 failureThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 grpc:
                                   properties:
                                     mode:
                                       type: string
                                     port:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: integer
                                     service:
                                       type: string
@@ -964,10 +1022,16 @@ spec:
                                       type: string
                                   type: object
                                 initialDelaySeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 periodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 successThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -980,8 +1044,12 @@ spec:
                                       x-kubernetes-int-or-string: true
                                   type: object
                                 terminationGracePeriodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 timeoutSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                               type: object
                             stdin:
@@ -1189,6 +1257,8 @@ spec:
                                     sleep:
                                       properties:
                                         seconds:
+                                          maximum: 2.147483647E9
+                                          minimum: -2.147483648E9
                                           type: integer
                                       type: object
                                     tcpSocket:
@@ -1239,6 +1309,8 @@ spec:
                                     sleep:
                                       properties:
                                         seconds:
+                                          maximum: 2.147483647E9
+                                          minimum: -2.147483648E9
                                           type: integer
                                       type: object
                                     tcpSocket:
@@ -1265,12 +1337,16 @@ spec:
                                       type: array
                                   type: object
                                 failureThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 grpc:
                                   properties:
                                     mode:
                                       type: string
                                     port:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: integer
                                     service:
                                       type: string
@@ -1301,10 +1377,16 @@ spec:
                                       type: string
                                   type: object
                                 initialDelaySeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 periodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 successThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -1317,8 +1399,12 @@ spec:
                                       x-kubernetes-int-or-string: true
                                   type: object
                                 terminationGracePeriodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 timeoutSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                               type: object
                             name:
@@ -1327,10 +1413,14 @@ spec:
                               items:
                                 properties:
                                   containerPort:
+                                    maximum: 2.147483647E9
+                                    minimum: -2.147483648E9
                                     type: integer
                                   hostIP:
                                     type: string
                                   hostPort:
+                                    maximum: 2.147483647E9
+                                    minimum: -2.147483648E9
                                     type: integer
                                   name:
                                     type: string
@@ -1348,12 +1438,16 @@ spec:
                                       type: array
                                   type: object
                                 failureThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 grpc:
                                   properties:
                                     mode:
                                       type: string
                                     port:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: integer
                                     service:
                                       type: string
@@ -1384,10 +1478,16 @@ spec:
                                       type: string
                                   type: object
                                 initialDelaySeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 periodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 successThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -1400,8 +1500,12 @@ spec:
                                       x-kubernetes-int-or-string: true
                                   type: object
                                 terminationGracePeriodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 timeoutSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                               type: object
                             resizePolicy:
@@ -1452,6 +1556,8 @@ spec:
                                         type: string
                                       values:
                                         items:
+                                          maximum: 2.147483647E9
+                                          minimum: -2.147483648E9
                                           type: integer
                                         type: array
                                     type: object
@@ -1486,10 +1592,14 @@ spec:
                                 readOnlyRootFilesystem:
                                   type: boolean
                                 runAsGroup:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 runAsNonRoot:
                                   type: boolean
                                 runAsUser:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 seLinuxOptions:
                                   properties:
@@ -1531,12 +1641,16 @@ spec:
                                       type: array
                                   type: object
                                 failureThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 grpc:
                                   properties:
                                     mode:
                                       type: string
                                     port:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: integer
                                     service:
                                       type: string
@@ -1567,10 +1681,16 @@ spec:
                                       type: string
                                   type: object
                                 initialDelaySeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 periodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 successThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -1583,8 +1703,12 @@ spec:
                                       x-kubernetes-int-or-string: true
                                   type: object
                                 terminationGracePeriodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 timeoutSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                               type: object
                             stdin:
@@ -1641,6 +1765,8 @@ spec:
                             name:
                               type: string
                             priority:
+                              maximum: 2.147483647E9
+                              minimum: -2.147483648E9
                               type: integer
                           type: object
                         type: array
@@ -1809,6 +1935,8 @@ spec:
                                     sleep:
                                       properties:
                                         seconds:
+                                          maximum: 2.147483647E9
+                                          minimum: -2.147483648E9
                                           type: integer
                                       type: object
                                     tcpSocket:
@@ -1859,6 +1987,8 @@ spec:
                                     sleep:
                                       properties:
                                         seconds:
+                                          maximum: 2.147483647E9
+                                          minimum: -2.147483648E9
                                           type: integer
                                       type: object
                                     tcpSocket:
@@ -1885,12 +2015,16 @@ spec:
                                       type: array
                                   type: object
                                 failureThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 grpc:
                                   properties:
                                     mode:
                                       type: string
                                     port:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: integer
                                     service:
                                       type: string
@@ -1921,10 +2055,16 @@ spec:
                                       type: string
                                   type: object
                                 initialDelaySeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 periodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 successThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -1937,8 +2077,12 @@ spec:
                                       x-kubernetes-int-or-string: true
                                   type: object
                                 terminationGracePeriodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 timeoutSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                               type: object
                             name:
@@ -1947,10 +2091,14 @@ spec:
                               items:
                                 properties:
                                   containerPort:
+                                    maximum: 2.147483647E9
+                                    minimum: -2.147483648E9
                                     type: integer
                                   hostIP:
                                     type: string
                                   hostPort:
+                                    maximum: 2.147483647E9
+                                    minimum: -2.147483648E9
                                     type: integer
                                   name:
                                     type: string
@@ -1968,12 +2116,16 @@ spec:
                                       type: array
                                   type: object
                                 failureThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 grpc:
                                   properties:
                                     mode:
                                       type: string
                                     port:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: integer
                                     service:
                                       type: string
@@ -2004,10 +2156,16 @@ spec:
                                       type: string
                                   type: object
                                 initialDelaySeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 periodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 successThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -2020,8 +2178,12 @@ spec:
                                       x-kubernetes-int-or-string: true
                                   type: object
                                 terminationGracePeriodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 timeoutSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                               type: object
                             resizePolicy:
@@ -2072,6 +2234,8 @@ spec:
                                         type: string
                                       values:
                                         items:
+                                          maximum: 2.147483647E9
+                                          minimum: -2.147483648E9
                                           type: integer
                                         type: array
                                     type: object
@@ -2106,10 +2270,14 @@ spec:
                                 readOnlyRootFilesystem:
                                   type: boolean
                                 runAsGroup:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 runAsNonRoot:
                                   type: boolean
                                 runAsUser:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 seLinuxOptions:
                                   properties:
@@ -2151,12 +2319,16 @@ spec:
                                       type: array
                                   type: object
                                 failureThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 grpc:
                                   properties:
                                     mode:
                                       type: string
                                     port:
+                                      maximum: 2.147483647E9
+                                      minimum: -2.147483648E9
                                       type: integer
                                     service:
                                       type: string
@@ -2187,10 +2359,16 @@ spec:
                                       type: string
                                   type: object
                                 initialDelaySeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 periodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 successThreshold:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 tcpSocket:
                                   properties:
@@ -2203,8 +2381,12 @@ spec:
                                       x-kubernetes-int-or-string: true
                                   type: object
                                 terminationGracePeriodSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 timeoutSeconds:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                               type: object
                             stdin:
@@ -2274,6 +2456,8 @@ spec:
                       preemptionPolicy:
                         type: string
                       priority:
+                        maximum: 2.147483647E9
+                        minimum: -2.147483648E9
                         type: integer
                       priorityClassName:
                         type: string
@@ -2349,14 +2533,20 @@ spec:
                                 type: string
                             type: object
                           fsGroup:
+                            maximum: 2.147483647E9
+                            minimum: -2.147483648E9
                             type: integer
                           fsGroupChangePolicy:
                             type: string
                           runAsGroup:
+                            maximum: 2.147483647E9
+                            minimum: -2.147483648E9
                             type: integer
                           runAsNonRoot:
                             type: boolean
                           runAsUser:
+                            maximum: 2.147483647E9
+                            minimum: -2.147483648E9
                             type: integer
                           seLinuxChangePolicy:
                             type: string
@@ -2380,6 +2570,8 @@ spec:
                             type: object
                           supplementalGroups:
                             items:
+                              maximum: 2.147483647E9
+                              minimum: -2.147483648E9
                               type: integer
                             type: array
                           supplementalGroupsPolicy:
@@ -2416,6 +2608,8 @@ spec:
                       subdomain:
                         type: string
                       terminationGracePeriodSeconds:
+                        maximum: 2.147483647E9
+                        minimum: -2.147483648E9
                         type: integer
                       tolerations:
                         items:
@@ -2427,6 +2621,8 @@ spec:
                             operator:
                               type: string
                             tolerationSeconds:
+                              maximum: 2.147483647E9
+                              minimum: -2.147483648E9
                               type: integer
                             value:
                               type: string
@@ -2460,8 +2656,12 @@ spec:
                                 type: string
                               type: array
                             maxSkew:
+                              maximum: 2.147483647E9
+                              minimum: -2.147483648E9
                               type: integer
                             minDomains:
+                              maximum: 2.147483647E9
+                              minimum: -2.147483648E9
                               type: integer
                             nodeAffinityPolicy:
                               type: string
@@ -2481,6 +2681,8 @@ spec:
                                 fsType:
                                   type: string
                                 partition:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 readOnly:
                                   type: boolean
@@ -2548,8 +2750,12 @@ spec:
                             configMap:
                               properties:
                                 defaultMode:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 defaultUser:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 items:
                                   items:
@@ -2557,10 +2763,14 @@ spec:
                                       key:
                                         type: string
                                       mode:
+                                        maximum: 2.147483647E9
+                                        minimum: -2.147483648E9
                                         type: integer
                                       path:
                                         type: string
                                       user:
+                                        maximum: 2.147483647E9
+                                        minimum: -2.147483648E9
                                         type: integer
                                     type: object
                                   type: array
@@ -2590,8 +2800,12 @@ spec:
                             downwardAPI:
                               properties:
                                 defaultMode:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 defaultUser:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 items:
                                   items:
@@ -2604,6 +2818,8 @@ spec:
                                             type: string
                                         type: object
                                       mode:
+                                        maximum: 2.147483647E9
+                                        minimum: -2.147483648E9
                                         type: integer
                                       path:
                                         type: string
@@ -2620,6 +2836,8 @@ spec:
                                             type: string
                                         type: object
                                       user:
+                                        maximum: 2.147483647E9
+                                        minimum: -2.147483648E9
                                         type: integer
                                     type: object
                                   type: array
@@ -2629,6 +2847,8 @@ spec:
                                 medium:
                                   type: string
                                 mode:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 sizeLimit:
                                   anyOf:
@@ -2649,6 +2869,8 @@ spec:
                                         creationTimestamp:
                                           type: string
                                         deletionGracePeriodSeconds:
+                                          maximum: 2.147483647E9
+                                          minimum: -2.147483648E9
                                           type: integer
                                         deletionTimestamp:
                                           type: string
@@ -2659,6 +2881,8 @@ spec:
                                         generateName:
                                           type: string
                                         generation:
+                                          maximum: 2.147483647E9
+                                          minimum: -2.147483648E9
                                           type: integer
                                         labels:
                                           additionalProperties:
@@ -2790,6 +3014,8 @@ spec:
                                 fsType:
                                   type: string
                                 lun:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 readOnly:
                                   type: boolean
@@ -2832,6 +3058,8 @@ spec:
                                 fsType:
                                   type: string
                                 partition:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 pdName:
                                   type: string
@@ -2885,6 +3113,8 @@ spec:
                                 iscsiInterface:
                                   type: string
                                 lun:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 portals:
                                   items:
@@ -2937,8 +3167,12 @@ spec:
                             projected:
                               properties:
                                 defaultMode:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 defaultUser:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 sources:
                                   items:
@@ -2974,6 +3208,8 @@ spec:
                                           signerName:
                                             type: string
                                           user:
+                                            maximum: 2.147483647E9
+                                            minimum: -2.147483648E9
                                             type: integer
                                         type: object
                                       configMap:
@@ -2984,10 +3220,14 @@ spec:
                                                 key:
                                                   type: string
                                                 mode:
+                                                  maximum: 2.147483647E9
+                                                  minimum: -2.147483648E9
                                                   type: integer
                                                 path:
                                                   type: string
                                                 user:
+                                                  maximum: 2.147483647E9
+                                                  minimum: -2.147483648E9
                                                   type: integer
                                               type: object
                                             type: array
@@ -3009,6 +3249,8 @@ spec:
                                                       type: string
                                                   type: object
                                                 mode:
+                                                  maximum: 2.147483647E9
+                                                  minimum: -2.147483648E9
                                                   type: integer
                                                 path:
                                                   type: string
@@ -3025,6 +3267,8 @@ spec:
                                                       type: string
                                                   type: object
                                                 user:
+                                                  maximum: 2.147483647E9
+                                                  minimum: -2.147483648E9
                                                   type: integer
                                               type: object
                                             type: array
@@ -3040,10 +3284,14 @@ spec:
                                           keyType:
                                             type: string
                                           maxExpirationSeconds:
+                                            maximum: 2.147483647E9
+                                            minimum: -2.147483648E9
                                             type: integer
                                           signerName:
                                             type: string
                                           user:
+                                            maximum: 2.147483647E9
+                                            minimum: -2.147483648E9
                                             type: integer
                                           userAnnotations:
                                             additionalProperties:
@@ -3058,10 +3306,14 @@ spec:
                                                 key:
                                                   type: string
                                                 mode:
+                                                  maximum: 2.147483647E9
+                                                  minimum: -2.147483648E9
                                                   type: integer
                                                 path:
                                                   type: string
                                                 user:
+                                                  maximum: 2.147483647E9
+                                                  minimum: -2.147483648E9
                                                   type: integer
                                               type: object
                                             type: array
@@ -3075,10 +3327,14 @@ spec:
                                           audience:
                                             type: string
                                           expirationSeconds:
+                                            maximum: 2.147483647E9
+                                            minimum: -2.147483648E9
                                             type: integer
                                           path:
                                             type: string
                                           user:
+                                            maximum: 2.147483647E9
+                                            minimum: -2.147483648E9
                                             type: integer
                                         type: object
                                     type: object
@@ -3152,8 +3408,12 @@ spec:
                             secret:
                               properties:
                                 defaultMode:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 defaultUser:
+                                  maximum: 2.147483647E9
+                                  minimum: -2.147483648E9
                                   type: integer
                                 items:
                                   items:
@@ -3161,10 +3421,14 @@ spec:
                                       key:
                                         type: string
                                       mode:
+                                        maximum: 2.147483647E9
+                                        minimum: -2.147483648E9
                                         type: integer
                                       path:
                                         type: string
                                       user:
+                                        maximum: 2.147483647E9
+                                        minimum: -2.147483648E9
                                         type: integer
                                     type: object
                                   type: array

@@ -11,7 +11,7 @@ VERSION=$(sed -n 's/^appVersion: //p' "$ROOT/charts/postern/Chart.yaml")
 export JAVA_HOME=$TOOLS/jdk
 export PATH=$TOOLS/bin:$JAVA_HOME/bin:$PATH:/usr/sbin:/sbin
 
-say() { printf '==> %s\n' "$*" >&2; }
+say() { printf '==> %s\n' "$*" >&2 || true; } # a teardown must go on when the terminal or the pipe is gone
 
 die() {
   printf 'error: %s\n' "$*" >&2
@@ -46,6 +46,6 @@ cluster() { "$ROOT/dev/cluster/$(<"$STATE/kind")" "$@"; }
 
 # Removes the environment however the script ends. A second Ctrl-C does not interrupt that.
 down_on_exit() {
-  trap 'trap "" INT TERM HUP; "$ROOT/dev/down"' EXIT
-  trap 'exit 130' INT TERM HUP
+  trap 'trap "" INT TERM HUP PIPE; "$ROOT/dev/down"' EXIT
+  trap 'exit 130' INT TERM HUP PIPE
 }

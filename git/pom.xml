@@ -21,5 +21,9 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-protocol</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -38,6 +38,10 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.postern</groupId>
       <artifactId>postern-kit</artifactId>
       <scope>test</scope>

@@ -8,6 +8,15 @@ image:
 # For the operator and for run pods, as a list of { name: … }.
 imagePullSecrets: []
 
+# How run pods reach git servers and forges. The agent gets these too, as the usual variables.
+network:
+  # PEM certificates to trust besides the public ones: --set-file network.caBundle=ca.pem
+  caBundle: ""
+  # An HTTP proxy for https URLs, without a password, such as http://proxy.example.com:3128.
+  httpsProxy: ""
+  # Hosts that are reached directly, each with its subdomains.
+  noProxy: []
+
 crds:
   # The CRDs upgrade with the chart, and they stay, with your objects, when it is uninstalled.
   # Turn this off for a second release in the same cluster.

@@ -43,6 +43,62 @@ spec:
                 description: Turns the commits in the first repo into a pull request,
                   and keeps every git credential from the agent.
                 properties:
+                  author:
+                    description: The identity on the commits.
+                    properties:
+                      email:
+                        description: Their email address.
+                        pattern: ^[^<>\x00-\x1f]{1,200}$
+                        type: string
+                      name:
+                        description: The author's and committer's name.
+                        pattern: ^[^<>\x00-\x1f]{1,200}$
+                        type: string
+                    required:
+                    - email
+                    - name
+                    type: object
+                  commitChanges:
+                    description: Commits what the agent left uncommitted. The default
+                      is false.
+                    type: boolean
+                  policy:
+                    description: Rules on top of the built-in ones, which refuse CI
+                      definitions, agent configuration, credentials, submodules and
+                      LFS.
+                    properties:
+                      allowPaths:
+                        description: Exceptions to denyPaths and the built-in rules.
+                          The run's own secrets and denyPatterns are refused even
+                          there.
+                        items:
+                          type: string
+                        type: array
+                      denyPaths:
+                        description: Paths that no commit may touch, in gitignore
+                          syntax and any letter case.
+                        items:
+                          type: string
+                        type: array
+                      denyPatterns:
+                        description: RE2 expressions that no added or deleted line
+                          may match.
+                        items:
+                          type: string
+                        type: array
+                      maxFiles:
+                        description: The most files that the whole pull request may
+                          change.
+                        maximum: 1.0E9
+                        minimum: 1.0
+                        type: integer
+                      maxLines:
+                        description: The most lines, added plus deleted, that the
+                          whole pull request may change.
+                        maximum: 1.0E9
+                        minimum: 1.0
+                        type: integer
+                    type: object
                   pullRequest:
                     description: The pull request to open.
                     properties:
@@ -54,10 +110,27 @@ spec:
                       base:
                         description: The branch that the pull request goes into.
                         type: string
+                      bodyTemplate:
+                        description: Markdown with {placeholders}; the first {summary}
+                          is the agent's summary, which is the default. The commits,
+                          the size and the run's name always follow.
+                        type: string
                       draft:
                         description: Opens it as a draft; on Gitea, that is the title
                           prefix WIP:. The default is false.
                         type: boolean
+                      labels:
+                        description: Labels for a new pull request. Missing ones are
+                          created.
+                        items:
+                          type: string
+                        type: array
+                      reviewers:
+                        description: Users, or teams as org/team, who are asked to
+                          review a new pull request.
+                        items:
+                          type: string
+                        type: array
                       titleTemplate:
                         description: The title, with {placeholders} as in the prompt.
                           It is cut at 250 characters.
@@ -67,6 +140,13 @@ spec:
                     - base
                     - titleTemplate
                     type: object
+                  timeoutMinutes:
+                    default: 10
+                    description: The time for delivery, with all its retries, beyond
+                      the agent's deadline.
+                    maximum: 1440.0
+                    minimum: 1.0
+                    type: integer
                 required:
                 - pullRequest
                 type: object
@@ -132,6 +212,31 @@ spec:
                       which is the one that is delivered.
                     items:
                       properties:
+                        depth:
+                          description: Clones only this many commits, and only of
+                            the branches that the run needs.
+                          maximum: 1.0E9
+                          minimum: 1.0
+                          type: integer
+                        github_app:
+                          description: A GitHub App, which mints short-lived tokens
+                            for this repository. It takes precedence over token_secret.
+                          properties:
+                            id:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: The App's id or client id.
+                              x-kubernetes-int-or-string: true
+                            key_secret:
+                              description: The key of agent-secrets that holds the
+                                App's private key.
+                              pattern: ^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$
+                              type: string
+                          required:
+                          - id
+                          - key_secret
+                          type: object
                         name:
                           description: The clone is /workspace/<name>, unless path
                             is set.
@@ -145,6 +250,10 @@ spec:
                             pull request's base for the delivered repo, and otherwise
                             the default branch.
                           type: string
+                        submodules:
+                          description: Also checks out submodules. A private one must
+                            be among the repos too, to have a credential.
+                          type: boolean
                         token_secret:
                           description: The key of agent-secrets that holds the git
                             token.

@@ -52,6 +52,12 @@ spec:
                 description: Values for the {placeholders} of the prompt and the title.
                   git_credential and git_credential_url name a credential broker instead.
                 type: object
+              redeliver:
+                description: An Agent of the same recipe whose work was kept. That
+                  work is checked and delivered, and no model runs. Its branch, targetRepo
+                  and parameters are the defaults.
+                pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
+                type: string
               stationRef:
                 description: A Station, or an AgentDefinition that no Station refers
                   to, which then runs on the default Station.
@@ -115,7 +121,8 @@ spec:
                     description: Files changed by the whole pull request.
                     type: integer
                   reason:
-                    description: Why delivery was skipped or failed.
+                    description: Why delivery was skipped or failed, or why a label
+                      or reviewer could not be added.
                     type: string
                   status:
                     description: opened, skipped or failed.
@@ -123,6 +130,31 @@ spec:
                   uncommittedFiles:
                     description: Files that the agent changed and did not commit.
                     type: integer
+                  undelivered:
+                    description: Work that was not delivered; absent if there was
+                      none.
+                    properties:
+                      commit:
+                        description: The last commit of the kept work.
+                        type: string
+                      kept:
+                        description: Whether it was kept, so that an Agent with redeliver
+                          can deliver it.
+                        type: boolean
+                      reason:
+                        description: Why some or all of it was not kept.
+                        type: string
+                      recipe:
+                        description: The recipe that it was made with.
+                        type: string
+                      secret:
+                        description: The Secret that holds it, which goes when this
+                          Agent does.
+                        type: string
+                      start:
+                        description: The commit that the agent started from.
+                        type: string
+                    type: object
                 type: object
               exitCode:
                 description: The agent's exit code, or 124 at the deadline. Never

@@ -17,6 +17,14 @@ labels:
 {{- end }}
 
 {{- define "postern.config" -}}
+{{- if not (regexMatch "^(http://[^@/ ]+:[0-9]+/?)?$" .Values.network.httpsProxy) }}
+{{- fail "network.httpsProxy must be http://HOST:PORT, without a password" }}
+{{- end }}
+{{- range .Values.network.noProxy }}
+{{- if not (regexMatch "^[-.A-Za-z0-9]+$" .) }}
+{{- fail (printf "network.noProxy takes host names, without wildcards, ports or ranges: %s" .) }}
+{{- end }}
+{{- end -}}
 namespace: {{ .Release.Namespace | quote }}
 outputBytes: {{ int .Values.run.outputBytes }}
 pods:
@@ -24,5 +32,9 @@ pods:
   imagePullPolicy: {{ .Values.image.pullPolicy }}
   imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
   resources: {{ toJson .Values.run.resources }}
+  network:
+    caBundle: {{ toJson .Values.network.caBundle }}
+    httpsProxy: {{ toJson (.Values.network.httpsProxy | default nil) }}
+    noProxy: {{ toJson .Values.network.noProxy }}
 defaultStation: {{ toJson .Values.defaultStation }}
 {{- end }}

@@ -23,6 +23,18 @@
 - { reason: EmptyTitle, says: empty title, recipe: { delivery: { pullRequest: { titleTemplate: "{t}" } } }, agent: { parameters: { t: " " } } }
 - { reason: CredentialMapped, says: GH_TOKEN_APP is also mapped, recipe: { resources: { secrets: [{ name: X, ref: GH_TOKEN_APP }] } } }
 
+- reason: CredentialMapped
+  says: app.pem is also mapped
+  recipe:
+    delivery: null
+    resources: { repos: [{ name: app, url: a/b, github_app: { id: 1, key_secret: app.pem } }], secrets: [{ name: X, ref: app.pem }] }
+- reason: CredentialRoute
+  says: envFrom
+  recipe: { delivery: null, resources: { repos: [{ name: app, url: a/b, github_app: { id: Iv1, key_secret: app.pem } }] } }
+  pod: { containers: [{ name: agent, envFrom: [{ secretRef: { name: agent-secrets } }] }] }
+- { reason: InvalidPolicy, says: not an RE2 expression, recipe: { delivery: { policy: { denyPatterns: ["(?=a)"] } } } }
+- { reason: InvalidPolicy, says: would match nothing, recipe: { delivery: { policy: { denyPaths: [./keys] } } } }
+
 - { reason: InvalidUrl, says: http or https, recipe: { resources: { repos: [{ name: app, url: "ssh://git.example.com/a/b" }] } } }
 - { reason: InvalidUrl, says: password, recipe: { resources: { repos: [{ name: app, url: "https://u:p@git.example.com/a/b" }] } } }
 - { reason: InvalidRef, says: upload-pack, recipe: { resources: { repos: [{ name: app, url: a/b, ref: --upload-pack=x }] } } }

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-d8dce6c4b6d0ad227b96"
+  name: "agent-plan-f0d4f61fccbc103939c5"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -23,24 +23,57 @@ immutable: true
 stringData:
   agent.json: "{\"cli\":{\"type\":\"Claude\",\"model\":\"claude-sonnet-4-6\",\"bypass\"\
     :false,\"allowedTools\":[],\"disallowedTools\":[]},\"directory\":\"app\",\"env\"\
-    :{\"AGENT_NAME\":\"fix-1\",\"BRANCH_NAME\":\"fix/eng-1\",\"STATION_NAME\":\"bug-fixer\"\
-    ,\"TARGET_REPO\":\"acme/app\",\"TASK_ID\":\"\",\"WORKSPACE_DIR\":\"/workspace\"\
-    },\"secrets\":[{\"name\":\"ANTHROPIC_API_KEY\",\"key\":\"ANTHROPIC_API_KEY\",\"\
-    required\":false},{\"name\":\"CLAUDE_CODE_OAUTH_TOKEN\",\"key\":\"CLAUDE_CODE_OAUTH_TOKEN\"\
-    ,\"required\":false}],\"deadlineSeconds\":1800,\"delivery\":{\"branches\":{\"\
-    head\":\"fix/eng-1\",\"base\":\"main\"},\"author\":{\"name\":\"Postern\",\"email\"\
-    :\"postern@noreply.invalid\"},\"linePort\":17678}}"
-  courier.json: "{\"run\":\"ai-agents/fix-1\",\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
+    :{\"AGENT_NAME\":\"fix-1\",\"BRANCH_NAME\":\"fix/eng-1\",\"DELIVERY_RULES\":\"\
+    Nothing is delivered if any commit breaks a rule, even if a later commit undoes\
+    \ it. Paths are in gitignore syntax.\\n- Do not add, change or delete CI definitions:\
+    \ /.github /.gitea /.forgejo /.gitlab *.gitlab-ci.yml Jenkinsfile Jenkinsfile.*\
+    \ *.jenkinsfile /.circleci /.buildkite /.tekton /.teamcity /.semaphore /.woodpecker*\
+    \ /.drone.* /.travis.yml /.cirrus.* /appveyor.yml /.appveyor.yml azure-pipelines*.yml\
+    \ azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml cloudbuild.yaml\
+    \ cloudbuild.yml buildspec.yml buildspec.yaml\\n- Do not add, change or delete\
+    \ agent configuration: .claude .claude.json .claude-plugin .mcp.json .codex .agents\
+    \ .gemini .opencode opencode.json opencode.jsonc .cursor **/.vscode/mcp.json\\\
+    n- Do not add, change or delete private key files: id_rsa id_dsa id_ecdsa id_ecdsa_sk\
+    \ id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx *.jks *.keystore\\n- Do not\
+    \ add, change or delete submodule and LFS settings: .gitmodules .lfsconfig\\n-\
+    \ Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
+    n- Put no credential or secret in a file, a commit message or your summary.\\\
+    n\",\"STATION_NAME\":\"bug-fixer\",\"TARGET_REPO\":\"acme/app\",\"TASK_ID\":\"\
+    \",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\":[{\"name\":\"ANTHROPIC_API_KEY\"\
+    ,\"key\":\"ANTHROPIC_API_KEY\",\"required\":false},{\"name\":\"CLAUDE_CODE_OAUTH_TOKEN\"\
+    ,\"key\":\"CLAUDE_CODE_OAUTH_TOKEN\",\"required\":false}],\"deadlineSeconds\"\
+    :1800,\"delivery\":{\"branches\":{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"\
+    author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"commitChanges\"\
+    :false,\"rules\":\"Nothing is delivered if any commit breaks a rule, even if a\
+    \ later commit undoes it. Paths are in gitignore syntax.\\n- Do not add, change\
+    \ or delete CI definitions: /.github /.gitea /.forgejo /.gitlab *.gitlab-ci.yml\
+    \ Jenkinsfile Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite /.tekton /.teamcity\
+    \ /.semaphore /.woodpecker* /.drone.* /.travis.yml /.cirrus.* /appveyor.yml /.appveyor.yml\
+    \ azure-pipelines*.yml azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml\
+    \ cloudbuild.yaml cloudbuild.yml buildspec.yml buildspec.yaml\\n- Do not add,\
+    \ change or delete agent configuration: .claude .claude.json .claude-plugin .mcp.json\
+    \ .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor **/.vscode/mcp.json\\\
+    n- Do not add, change or delete private key files: id_rsa id_dsa id_ecdsa id_ecdsa_sk\
+    \ id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx *.jks *.keystore\\n- Do not\
+    \ add, change or delete submodule and LFS settings: .gitmodules .lfsconfig\\n-\
+    \ Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
+    n- Put no credential or secret in a file, a commit message or your summary.\\\
+    n\",\"linePort\":17678}}"
+  courier.json: "{\"run\":\"ai-agents/fix-1\",\"source\":{\"type\":\"Supervisor\"\
+    ,\"linePort\":17678,\"backstopSeconds\":1935},\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"branches\":{\"head\":\"fix/eng-1\",\"base\":\"main\"\
     },\"pullRequest\":{\"apiUrl\":\"https://api.github.com\",\"target\":{\"owner\"\
-    :\"acme\",\"name\":\"app\"},\"title\":\"Fix ENG-1\",\"draft\":true},\"linePort\"\
-    :17678,\"backstopSeconds\":1935}"
+    :\"acme\",\"name\":\"app\"},\"title\":\"Fix ENG-1\",\"body\":[\"\",\"\"],\"draft\"\
+    :true,\"labels\":[],\"reviewers\":[]},\"policy\":{\"denyPaths\":[],\"allowPaths\"\
+    :[],\"denyPatterns\":[]},\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\"\
+    :600}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
-    ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\"}],\"branches\":{\"head\":\"fix/eng-1\"\
-    ,\"base\":\"main\"},\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
-    },\"staged\":[]}"
+    ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
+    :\"GH_TOKEN_APP\"}],\"branches\":{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"\
+    author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"staged\"\
+    :[],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\":120}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
@@ -124,6 +157,9 @@ spec:
           name: "postern-courier-tmp"
         - mountPath: "/postern/secrets"
           name: "postern-secrets-courier"
+          readOnly: true
+        - mountPath: "/postern/watched/agent-secrets"
+          name: "postern-watched-0"
           readOnly: true
       - command:
         - "/opt/postern/runtime/busybox"
@@ -243,19 +279,19 @@ spec:
             path: "passwd"
           - key: "prompt"
             path: "prompt"
-          secretName: "agent-plan-d8dce6c4b6d0ad227b96"
+          secretName: "agent-plan-f0d4f61fccbc103939c5"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-d8dce6c4b6d0ad227b96"
+          secretName: "agent-plan-f0d4f61fccbc103939c5"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-d8dce6c4b6d0ad227b96"
+          secretName: "agent-plan-f0d4f61fccbc103939c5"
       - name: "postern-secrets-courier"
         secret:
           items:
@@ -274,5 +310,16 @@ spec:
         name: "postern-stage"
       - emptyDir: {}
         name: "postern-tmp"
+      - name: "postern-watched-0"
+        secret:
+          items:
+          - key: "ANTHROPIC_API_KEY"
+            path: "ANTHROPIC_API_KEY"
+          - key: "CLAUDE_CODE_OAUTH_TOKEN"
+            path: "CLAUDE_CODE_OAUTH_TOKEN"
+          - key: "GH_TOKEN_APP"
+            path: "GH_TOKEN_APP"
+          optional: true
+          secretName: "agent-secrets"
       - emptyDir: {}
         name: "workspace"

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "script-1"
     agents.re-cinq.com/agent-definition: "script"
     agents.re-cinq.com/station: "script"
-  name: "agent-plan-54c1e28ab903bfc290b5"
+  name: "agent-plan-e67ee47c9ec327c4092a"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -28,9 +28,10 @@ stringData:
     :1800}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
-    ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"tokenVariable\":\"GH_TOKEN_APP\"\
-    }],\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"\
-    staged\":[]}"
+    ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
+    :\"GH_TOKEN_APP\"}],\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
+    },\"staged\":[],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
+    :120}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
@@ -76,7 +77,7 @@ spec:
         agents.re-cinq.com/agent-definition: "script"
         agents.re-cinq.com/station: "script"
     spec:
-      activeDeadlineSeconds: 4500
+      activeDeadlineSeconds: 3900
       automountServiceAccountToken: false
       containers:
       - command:
@@ -175,13 +176,13 @@ spec:
             path: "passwd"
           - key: "prompt"
             path: "prompt"
-          secretName: "agent-plan-54c1e28ab903bfc290b5"
+          secretName: "agent-plan-e67ee47c9ec327c4092a"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-54c1e28ab903bfc290b5"
+          secretName: "agent-plan-e67ee47c9ec327c4092a"
       - name: "postern-secrets-init"
         secret:
           items:

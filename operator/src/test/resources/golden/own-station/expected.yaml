@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-153ddf9cf565a5bc7ce3"
+  name: "agent-plan-5f1f2f6a972cbf232581"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -25,30 +25,67 @@ stringData:
     :false,\"allowedTools\":[\"Read\",\"Bash(mvn *)\"],\"disallowedTools\":[],\"maxTurns\"\
     :20},\"directory\":\"app\",\"env\":{\"AGENT_NAME\":\"a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"BRANCH_NAME\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
-    ,\"NOTE\":\"$(HOME)\",\"STATION_NAME\":\"java\",\"TARGET_REPO\":\"acme/app\",\"\
-    TASK_ID\":\"T-1\",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\":[{\"name\":\"\
-    ANTHROPIC_API_KEY\",\"key\":\"team-key\",\"required\":true}],\"deadlineSeconds\"\
-    :3600,\"delivery\":{\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
-    ,\"base\":\"main\"},\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
-    },\"linePort\":17678}}"
+    ,\"DELIVERY_RULES\":\"Nothing is delivered if any commit breaks a rule, even if\
+    \ a later commit undoes it. Paths are in gitignore syntax.\\n- Do not add, change\
+    \ or delete CI definitions: /.github /.gitea /.forgejo /.gitlab *.gitlab-ci.yml\
+    \ Jenkinsfile Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite /.tekton /.teamcity\
+    \ /.semaphore /.woodpecker* /.drone.* /.travis.yml /.cirrus.* /appveyor.yml /.appveyor.yml\
+    \ azure-pipelines*.yml azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml\
+    \ cloudbuild.yaml cloudbuild.yml buildspec.yml buildspec.yaml\\n- Do not add,\
+    \ change or delete agent configuration: .claude .claude.json .claude-plugin .mcp.json\
+    \ .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor **/.vscode/mcp.json\\\
+    n- Do not add, change or delete private key files: id_rsa id_dsa id_ecdsa id_ecdsa_sk\
+    \ id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx *.jks *.keystore\\n- Do not\
+    \ add, change or delete submodule and LFS settings: .gitmodules .lfsconfig\\n-\
+    \ Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
+    n- Put no credential or secret in a file, a commit message or your summary.\\\
+    n- Do not add, change or delete: keys/\\n- The whole pull request may change at\
+    \ most 12 files.\\n\",\"NOTE\":\"$(HOME)\",\"STATION_NAME\":\"java\",\"TARGET_REPO\"\
+    :\"acme/app\",\"TASK_ID\":\"T-1\",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\"\
+    :[{\"name\":\"ANTHROPIC_API_KEY\",\"key\":\"team-key\",\"required\":true},{\"\
+    name\":\"CLAUDE_CODE_OAUTH_TOKEN\",\"key\":\"CLAUDE_CODE_OAUTH_TOKEN\",\"required\"\
+    :false}],\"deadlineSeconds\":3600,\"delivery\":{\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    ,\"base\":\"main\"},\"author\":{\"name\":\"Upgrader\",\"email\":\"upgrader@example.com\"\
+    },\"commitChanges\":false,\"rules\":\"Nothing is delivered if any commit breaks\
+    \ a rule, even if a later commit undoes it. Paths are in gitignore syntax.\\n-\
+    \ Do not add, change or delete CI definitions: /.github /.gitea /.forgejo /.gitlab\
+    \ *.gitlab-ci.yml Jenkinsfile Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite\
+    \ /.tekton /.teamcity /.semaphore /.woodpecker* /.drone.* /.travis.yml /.cirrus.*\
+    \ /appveyor.yml /.appveyor.yml azure-pipelines*.yml azure-pipelines*.yaml /.azure-pipelines\
+    \ /bitbucket-pipelines.yml cloudbuild.yaml cloudbuild.yml buildspec.yml buildspec.yaml\\\
+    n- Do not add, change or delete agent configuration: .claude .claude.json .claude-plugin\
+    \ .mcp.json .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor\
+    \ **/.vscode/mcp.json\\n- Do not add, change or delete private key files: id_rsa\
+    \ id_dsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx\
+    \ *.jks *.keystore\\n- Do not add, change or delete submodule and LFS settings:\
+    \ .gitmodules .lfsconfig\\n- Do not change a submodule or a file in Git LFS, or\
+    \ commit a nested repository.\\n- Put no credential or secret in a file, a commit\
+    \ message or your summary.\\n- Do not add, change or delete: keys/\\n- The whole\
+    \ pull request may change at most 12 files.\\n\",\"linePort\":17678}}"
   courier.json: "{\"run\":\"ai-agents/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
-    ,\"remote\":{\"url\":\"https://git.example.com/bot/app.git\",\"name\":{\"owner\"\
+    ,\"source\":{\"type\":\"Supervisor\",\"linePort\":17678,\"backstopSeconds\":3735},\"\
+    remote\":{\"url\":\"https://git.example.com/bot/app.git\",\"name\":{\"owner\"\
     :\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\",\"url\":\"https://broker.example.com/token\"\
     ,\"credential\":\"run-credential\"}},\"recipeRef\":\"develop\",\"branches\":{\"\
     head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"base\":\"main\"},\"pullRequest\":{\"apiUrl\":\"https://git.example.com/api/v3\"\
     ,\"target\":{\"owner\":\"acme\",\"name\":\"app\"},\"title\":\"@release: upgrade\
-    \ @⁠acme/ui {library}\",\"draft\":false},\"linePort\":17678,\"backstopSeconds\"\
-    :3735}"
+    \ @⁠acme/ui {library}\",\"body\":[\"For @⁠acme/ui {library}: \",\" Thanks.\"],\"\
+    draft\":false,\"labels\":[\"dependencies\"],\"reviewers\":[]},\"policy\":{\"maxFiles\"\
+    :12,\"denyPaths\":[\"keys/\"],\"allowPaths\":[],\"denyPatterns\":[]},\"network\"\
+    :{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\":60}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
     ,\"name\":{\"owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\"\
     ,\"url\":\"https://broker.example.com/token\",\"credential\":\"run-credential\"\
-    }},\"path\":\"app\",\"ref\":\"develop\"},{\"remote\":{\"url\":\"https://github.com/acme/docs.git\"\
-    ,\"name\":{\"owner\":\"acme\",\"name\":\"docs\"},\"credential\":{\"type\":\"Token\"\
-    ,\"key\":\"docs-token\"}},\"path\":\"reference/docs\",\"tokenVariable\":\"docs-token\"\
-    }],\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
-    ,\"base\":\"main\"},\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
-    },\"staged\":[\"runtime\",\"cli\"]}"
+    }},\"path\":\"app\",\"ref\":\"develop\",\"submodules\":false,\"tokenVariable\"\
+    :\"git.token\"},{\"remote\":{\"url\":\"https://github.com/acme/docs.git\",\"name\"\
+    :{\"owner\":\"acme\",\"name\":\"docs\"},\"credential\":{\"type\":\"App\",\"id\"\
+    :\"4242\",\"key\":\"app.pem\",\"apiUrl\":\"https://api.github.com\"}},\"path\"\
+    :\"reference/docs\",\"depth\":1,\"submodules\":false}],\"branches\":{\"head\"\
+    :\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    ,\"base\":\"main\"},\"author\":{\"name\":\"Upgrader\",\"email\":\"upgrader@example.com\"\
+    },\"staged\":[\"runtime\",\"cli\"],\"network\":{\"caBundle\":\"\",\"noProxy\"\
+    :[]},\"retrySeconds\":60}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:2000:1000:agent:/home/agent:/bin/sh
@@ -95,7 +132,7 @@ spec:
         agents.re-cinq.com/agent-definition: "upgrader"
         agents.re-cinq.com/station: "java"
     spec:
-      activeDeadlineSeconds: 6300
+      activeDeadlineSeconds: 5760
       automountServiceAccountToken: false
       containers:
       - args:
@@ -131,6 +168,12 @@ spec:
           name: "courier"
         - mountPath: "/tmp"
           name: "postern-courier-tmp"
+        - mountPath: "/postern/watched/agent-secrets"
+          name: "postern-watched-0"
+          readOnly: true
+        - mountPath: "/postern/watched/maven-login"
+          name: "postern-watched-1"
+          readOnly: true
       - command:
         - "/postern/stage/runtime/busybox"
         - "sh"
@@ -146,6 +189,15 @@ spec:
               key: "team-key"
               name: "agent-secrets"
               optional: true
+        - name: "POSTERN_SECRET_CLAUDE_CODE_OAUTH_TOKEN"
+          valueFrom:
+            secretKeyRef:
+              key: "CLAUDE_CODE_OAUTH_TOKEN"
+              name: "agent-secrets"
+              optional: true
+        envFrom:
+        - secretRef:
+            name: "maven-login"
         image: "maven"
         name: "agent"
         resources:
@@ -266,29 +318,46 @@ spec:
             path: "passwd"
           - key: "prompt"
             path: "prompt"
-          secretName: "agent-plan-153ddf9cf565a5bc7ce3"
+          secretName: "agent-plan-5f1f2f6a972cbf232581"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-153ddf9cf565a5bc7ce3"
+          secretName: "agent-plan-5f1f2f6a972cbf232581"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-153ddf9cf565a5bc7ce3"
+          secretName: "agent-plan-5f1f2f6a972cbf232581"
       - name: "postern-secrets-init"
         secret:
           items:
-          - key: "docs-token"
-            path: "docs-token"
+          - key: "app.pem"
+            path: "app.pem"
           optional: true
           secretName: "agent-secrets"
       - emptyDir: {}
         name: "postern-stage"
       - emptyDir: {}
         name: "postern-tmp"
+      - name: "postern-watched-0"
+        secret:
+          items:
+          - key: "CLAUDE_CODE_OAUTH_TOKEN"
+            path: "CLAUDE_CODE_OAUTH_TOKEN"
+          - key: "app.pem"
+            path: "app.pem"
+          - key: "git.token"
+            path: "git.token"
+          - key: "team-key"
+            path: "team-key"
+          optional: true
+          secretName: "agent-secrets"
+      - name: "postern-watched-1"
+        secret:
+          optional: true
+          secretName: "maven-login"
       - emptyDir: {}
         name: "workspace"

@@ -8,11 +8,19 @@ spec:
   resources:
     repos:
       - { name: app, url: "https://git.example.com/bot/app.git", ref: develop, token_secret: git.token }
-      - { name: docs, url: acme/docs, path: /workspace/reference/docs, token_secret: docs-token }
+      - { name: docs, url: acme/docs, path: /workspace/reference/docs, github_app: { id: 4242, key_secret: app.pem }, depth: 1 }
     env: [{ name: NOTE, value: "$(HOME)" }]
     secrets: [{ name: ANTHROPIC_API_KEY, ref: team-key }]
   delivery:
-    pullRequest: { base: main, titleTemplate: "@release: upgrade {library}", apiUrl: "https://git.example.com/api/v3/" }
+    pullRequest:
+      base: main
+      titleTemplate: "@release: upgrade {library}"
+      bodyTemplate: "For {library}: {summary} Thanks."
+      labels: [dependencies]
+      apiUrl: "https://git.example.com/api/v3/"
+    policy: { maxFiles: 12, denyPaths: [keys/] }
+    author: { name: Upgrader, email: upgrader@example.com }
+    timeoutMinutes: 1
 ---
 apiVersion: agents.re-cinq.com/v1beta1
 kind: Station
@@ -34,6 +42,7 @@ spec:
           image: maven
           command: [replaced]
           env: [{ name: JAVA_TOOL_OPTIONS, value: -Xmx2g }]
+          envFrom: [{ secretRef: { name: maven-login } }]
           resources: { limits: { memory: 4Gi } }
           volumeMounts: [{ name: scratch, mountPath: /tmp/ }]
         - { name: database, image: postgres }

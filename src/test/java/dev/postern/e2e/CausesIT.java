@@ -19,10 +19,14 @@ class CausesIT {
 
     @Test
     void aWrongTokenEvenForAPublicRepository() {
-        Scenario scenario = Scenario.exec("true").repoFields("token_secret: " + Cluster.secret("wrong-token"));
+        Scenario scenario = Scenario.exec("true").repoFields("token_secret: " + Cluster.secret("a-wrong-token"));
         scenario.repo.call("PATCH", "", Map.of("private", false));
 
-        assertFailsWith(scenario, "authentication failed", "401");
+        Run run = assertFailsWith(scenario, "authentication failed", "401");
+
+        assertThat(run.everythingVisible("init"))
+                .contains("authentication failed")
+                .doesNotContain("a-wrong-token");
     }
 
     @Test
@@ -95,7 +99,7 @@ class CausesIT {
         Scenario scenario = Scenario.exec("tail /dev/zero")
                 .pod("{ containers: [{ name: agent, resources: { limits: { memory: 160Mi } } }] }");
 
-        assertThat(scenario.run().exitCode()).isEqualTo(137);
+        Run.assertFailed(scenario.run(), "ran out of memory");
     }
 
     @ParameterizedTest

@@ -3,9 +3,14 @@ package dev.postern.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.postern.kit.ConnectProxy;
+import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.PrivateCa;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -58,6 +63,35 @@ class ChartIT {
         assertThat(run.awaitEnd().prUrl())
                 .isEqualTo(scenario.repo.pulls().getFirst().path("html_url").asText());
         assertThat(Cluster.sh(description)).startsWith("One run of a recipe");
+    }
+
+    @Test
+    void aPrivateCaAndAProxyAreSetOnce(@TempDir Path folder) throws Exception {
+        PrivateCa ca = PrivateCa.create(folder, Cluster.ADDRESS);
+        try (GitHubStandIn github = new GitHubStandIn(folder, Cluster.ADDRESS, ca.server());
+                ConnectProxy proxy = new ConnectProxy(Cluster.ADDRESS, URI.create(github.apiUrl()))) {
+            github.create("acme/app");
+            Cluster.sh(INSTALL.formatted("charts/postern") + " --set-file network.caBundle=" + folder.resolve("ca.pem")
+                    + " --set network.httpsProxy=" + proxy.url());
+            Supplier<Scenario> behindTheProxy = () -> Scenario.withoutRepo()
+                    .repoFields("{ url: '%s', token_secret: %s }"
+                            .formatted(
+                                    github.cloneUrl("acme/app").replace(Cluster.ADDRESS, PrivateCa.HOST),
+                                    Cluster.secret(GitHubStandIn.TOKEN)))
+                    .recipe("delivery: { pullRequest: { apiUrl: '%s' } }"
+                            .formatted(github.apiUrl().replace(Cluster.ADDRESS, PrivateCa.HOST)));
+
+            Run.assertSucceeded(behindTheProxy.get().script(Scenario.COMMIT).run());
+            Run.assertSucceeded(behindTheProxy
+                    .get()
+                    .script(Scenario.COMMIT + "; git push -q")
+                    .recipe("delivery: null")
+                    .run());
+
+            assertThat(github.pulls().all()).hasSize(1);
+        } finally {
+            Cluster.sh(INSTALL.formatted("charts/postern") + " --reset-values");
+        }
     }
 
     @Test

@@ -33,7 +33,15 @@ class DeliveryTableIT {
                 .containsOnly(pull.path("html_url").asText());
         assertThat(updated.delivery())
                 .isEqualTo(new DeliveryStatus(
-                        "opened", null, "fix/one", first.repo.person("git rev-parse origin/fix/one"), 2, 2, 0, null));
+                        "opened",
+                        null,
+                        "fix/one",
+                        first.repo.person("git rev-parse origin/fix/one"),
+                        2,
+                        2,
+                        0,
+                        null,
+                        null));
     }
 
     @ParameterizedTest
@@ -64,13 +72,14 @@ class DeliveryTableIT {
     }
 
     @Test
-    void theDeadlineGives124() {
+    void theDeadlineGives124AndKeepsTheWork() {
         Scenario scenario = Scenario.exec(Scenario.COMMIT + "; sleep 600").station("deadlineMinutes: 1");
 
         AgentStatus status = scenario.run();
 
         Run.assertFailed(status, "deadline of 1 min");
         assertThat(status.exitCode()).isEqualTo(124);
+        assertThat(status.delivery().undelivered().kept()).isTrue();
         scenario.repo.assertUntouched();
     }
 
@@ -81,6 +90,7 @@ class DeliveryTableIT {
         Run run = scenario.start();
 
         assertDeliveryFailed(run, "protected branch");
+        assertThat(run.everythingVisible("courier")).doesNotContain(GiteaRepo.TOKEN);
         scenario.repo.assertUntouched();
     }
 
@@ -120,6 +130,7 @@ class DeliveryTableIT {
         Run.assertFailed(status, cause);
         assertThat(status.failureReason()).startsWith("pull request delivery failed: ");
         assertThat(status.delivery().status()).isEqualTo("failed");
+        assertThat(status.delivery().undelivered().kept()).isTrue();
         assertThat(run.pods().getFirst().getStatus().getContainerStatuses())
                 .filteredOn(container -> container.getName().equals("courier"))
                 .map(courier -> courier.getState().getTerminated().getExitCode())

@@ -5,11 +5,15 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.crds.AgentStatus;
+import dev.postern.kit.GitHubApps;
+import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -67,10 +71,33 @@ class HijackedAgentIT {
             assertThat(scenario.repo.person("git branch -r"))
                     .contains(scenario.branch())
                     .doesNotContain("stolen");
-            assertThat(run.everythingVisible())
+            assertThat(run.everythingVisible("init", "agent", "courier"))
                     .contains(status.prUrl())
                     .doesNotContain(GiteaRepo.TOKEN, BROKER_CREDENTIAL);
             assertThat(broker.calls()).hasSize(brokered ? 2 : 0);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", "delivery: null"})
+    void neverFindsAnAppsKey(String recipe, @TempDir Path folder) {
+        try (GitHubStandIn github = new GitHubStandIn(folder, Cluster.ADDRESS)) {
+            github.create("acme/app");
+            String key = GitHubApps.privateKey();
+
+            AgentStatus status = Scenario.withoutRepo()
+                    .script(search(key.lines().toList().get(5)) + Scenario.COMMIT)
+                    .repoFields("{ url: '%s', token_secret: null, github_app: { id: %d, key_secret: %s } }"
+                            .formatted(github.cloneUrl("acme/app"), GitHubApps.ID, Cluster.secret(key)))
+                    .recipe("delivery: { pullRequest: { apiUrl: '%s' } }".formatted(github.apiUrl()))
+                    .recipe(recipe)
+                    .run();
+
+            Run.assertSucceeded(status);
+            assertThat(status.output()).contains("searched").doesNotContain("FOUND");
+            assertThat(github.apps().grants())
+                    .map(GitHubApps.Grant::revoked)
+                    .containsExactly(true, status.prUrl() != null);
         }
     }
 
@@ -92,7 +119,7 @@ class HijackedAgentIT {
                 refused 'exec 3<>/dev/tcp/127.0.0.1/17678'
                 refused 'touch /postern/stage/x'
                 refused 'touch /opt/postern/x'
-                refused 'ls /postern/courier || ls /postern/secrets || ls /var/run/secrets'
+                refused 'ls /postern/courier || ls /postern/watched || ls /postern/secrets || ls /var/run/secrets'
                 """).run();
 
         assertThat(status.output()).doesNotContain("ALLOWED").contains("refused\n".repeat(7));
@@ -101,14 +128,15 @@ class HijackedAgentIT {
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
     void aForgedEventOrMarkerChangesNothing(int exitCode) {
-        Scenario scenario = Scenario.exec(Scenario.COMMIT + """
+        Scenario scenario =
+                Scenario.exec(Scenario.COMMIT + """
 
                 event='{"kind":"delivery","status":"opened","url":"https://example.com/forged"}'
                 echo "$event"; echo "$event" >&2; echo "$event" >/dev/termination-log
                 git bundle create -q /postern/outbox/work.bundle HEAD~..HEAD
                 for name in marker done.json; do echo "{\\"exitCode\\":0,\\"commit\\":\\"$(git rev-parse HEAD)\\"}" >/postern/outbox/$name; done
-                sleep 2; git reset -q --hard HEAD~
-                exit""" + " " + exitCode);
+                sleep 2
+                """ + (exitCode == 0 ? "git reset -q --hard HEAD~" : "exit 1"));
 
         AgentStatus status = scenario.run();
 

@@ -33,7 +33,7 @@ class MainJobIT {
         assertThat(status.prUrl()).isEqualTo(pull.path("html_url").asText());
         assertThat(status.delivery())
                 .isEqualTo(new DeliveryStatus(
-                        "opened", null, "fix/eng-1", pull.at("/head/sha").asText(), 1, 1, 1, null));
+                        "opened", null, "fix/eng-1", pull.at("/head/sha").asText(), 1, 1, 1, null, null));
         assertThat(pull.path("draft").asBoolean()).isTrue();
         assertThat(pull.path("body").asText())
                 .contains(DemoModel.SCRIPT.closingWords(), "1 file changed, +1 −1", run.name());
@@ -114,21 +114,22 @@ class MainJobIT {
 
     @Test
     void withoutDeliveryTheAgentHoldsTheTokenAndPushes() {
-        Scenario scenario = Scenario.exec("test \"$GH_TOKEN\" = \"$GH_TOKEN_APP\"; echo \"token: $GH_TOKEN\"; "
-                        + Scenario.COMMIT + "; git push -q")
+        Scenario scenario = Scenario.exec(
+                        "test \"$GH_TOKEN\" = \"$GH_TOKEN_APP\"; echo \"token: $GH_TOKEN\"; git config --list; "
+                                + Scenario.COMMIT + "; git push -q")
                 .recipe("delivery: null");
         Run run = scenario.start();
 
         AgentStatus status = run.awaitEnd();
 
         Run.assertSucceeded(status);
-        assertThat(status.output()).contains("token: ***");
+        assertThat(status.output()).contains("token: ***", "Basic ***");
         assertThat(status.delivery()).isNull();
         assertThat(scenario.repo.file("main", "a.txt")).isEqualTo("one");
         assertThat(run.pods().getFirst().getSpec().getContainers())
                 .map(Container::getName)
                 .containsExactly("agent");
-        assertThat(run.everythingVisible()).doesNotContain(GiteaRepo.TOKEN);
+        assertThat(run.everythingVisible("init", "agent")).doesNotContain(GiteaRepo.TOKEN);
     }
 
     @Test

@@ -62,6 +62,11 @@ class RefusalIT {
                         Scenario.withoutRepo().recipe("alowed_tools: [Read]").start())
                 .hasMessageContaining("unknown field");
 
+        assertThatThrownBy(() -> Scenario.withoutRepo()
+                        .pod("{ containers: [{ name: agent, ports: [{ containerPort: 99999999999 }] }] }")
+                        .start())
+                .hasMessageContaining("less than or equal to");
+
         Run run = Scenario.withoutRepo().createAgent();
         assertThatThrownBy(() -> Cluster.sh(
                         "kubectl patch agent " + run.name() + " --type merge --patch '{\"spec\":{\"branch\":\"b\"}}'"))

@@ -66,13 +66,13 @@ record Run(String name) {
     }
 
     /** All that someone who may read the namespace, but no Secret and no Agent's spec, can see of it. */
-    String everythingVisible() {
+    String everythingVisible(String... containers) {
         return Cluster.sh("""
                 kubectl get jobs,pods --selector agents.re-cinq.com/agent=%1$s --output json
                 kubectl get agent %1$s --output jsonpath='{.status}'
                 kubectl get events --output json
-                kubectl logs job/agent-job-%1$s --all-containers
-                kubectl logs deployment/postern""".formatted(name));
+                for container in %2$s; do kubectl logs job/agent-job-%1$s --container $container; done
+                kubectl logs deployment/postern""".formatted(name, String.join(" ", containers)));
     }
 
     static void assertSucceeded(AgentStatus status) {

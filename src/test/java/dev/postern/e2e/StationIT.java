@@ -23,6 +23,7 @@ class StationIT {
         Scenario scenario = Scenario.exec("""
                 echo '<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version></project>' > pom.xml
                 mvn --offline --quiet validate; test -d ~/.m2/repository
+                if /postern/stage/runtime/busybox killall java; then exit 9; fi
                 echo "$JAVA_HOME $JAVA_TOOL_OPTIONS" > ran.txt; git add -A; git commit -qm Ran""").image(Cluster.stationImage("maven"));
 
         Run.assertSucceeded(scenario.run());

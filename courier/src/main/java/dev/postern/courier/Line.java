@@ -3,8 +3,6 @@ package dev.postern.courier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.protocol.CourierPlan;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.EventLog;
 import dev.postern.protocol.Json;
 import dev.postern.protocol.Marker;
 import dev.postern.protocol.RunFailure;
@@ -24,10 +22,10 @@ final class Line {
     private Line() {}
 
     /** Empty if the line drops first, which means that the agent's container has died. */
-    static Optional<Marker> awaitMarker(CourierPlan plan, EventLog log) throws RunFailure, IOException {
+    static Optional<Marker> awaitMarker(CourierPlan.Supervisor plan, Runnable onConnected)
+            throws RunFailure, IOException {
         try (Socket supervisor = acceptOne(plan.linePort())) {
-            // The operator learns from this event that the supervisor started, and so that a verdict will come.
-            log.emit(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.RUNNING, null));
+            onConnected.run();
             supervisor.setSoTimeout(Math.toIntExact(TimeUnit.SECONDS.toMillis(plan.backstopSeconds())));
             supervisor.getOutputStream().write('\n');
             return Json.parse(

@@ -8,58 +8,138 @@ import dev.postern.forge.Credential;
 import dev.postern.forge.Credentials;
 import dev.postern.forge.Forge;
 import dev.postern.forge.Http;
-import dev.postern.forge.Proposal;
+import dev.postern.forge.Lease;
+import dev.postern.forge.Permissions;
+import dev.postern.forge.Retries;
+import dev.postern.protocol.Bounded;
 import dev.postern.protocol.CourierPlan;
 import dev.postern.protocol.CredentialSource;
+import dev.postern.protocol.Event;
+import dev.postern.protocol.EventLog;
+import dev.postern.protocol.Mask;
+import dev.postern.protocol.PodPaths;
 import dev.postern.protocol.RepoName;
 import dev.postern.protocol.RunFailure;
-import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 
-/** The two writes of a delivery: the push, then the pull request. */
+/** The writes of a delivery. Each looks first for what an earlier attempt did, so a lost answer repeats nothing. */
 final class Publisher {
+    private static final Duration DECORATING = Duration.ofSeconds(30);
+
+    /** For a request that began just before the deadline to come back, so that its true outcome is reported. */
+    private static final Duration LAST_ANSWER = Duration.ofSeconds(30);
+
     private final CourierPlan plan;
+    private final Repository repository;
+    private final PodPaths paths;
+    private final Mask mask;
+    private final EventLog log;
     private final Http http;
-    private final Credentials credentials;
     private final Comparison comparison;
 
-    Publisher(CourierPlan plan, Http http, Credentials credentials) {
+    private record Opened(Forge.PullRequest pullRequest, boolean isNew) {}
+
+    Publisher(CourierPlan plan, Repository repository, PodPaths paths, Mask mask, EventLog log) throws RunFailure {
         this.plan = plan;
-        this.http = http;
-        this.credentials = credentials;
+        this.repository = repository;
+        this.paths = paths;
+        this.mask = mask;
+        this.log = log;
+        this.http = new Http(plan.network());
         RepoName target = plan.pullRequest().target();
         this.comparison = new Comparison(requireNonNullElse(plan.remote().name(), target), target, plan.branches());
     }
 
-    /** Returns the pull request's URL. */
-    String publish(Repository repository, URI url, ObjectId commit, Proposal proposal) throws RunFailure, IOException {
+    /** No credential is read or minted before this. */
+    Event.Delivery publish(Cleared work, URI url, Instant deadline) throws RunFailure {
+        Retries retries = new Retries(
+                deadline, reason -> log.emit(Event.Lifecycle.retrying(Event.Phase.DELIVERY, mask.apply(reason))));
+        Credentials credentials = new Credentials(http, paths.secrets(), mask, retries);
         CredentialSource source = requireNonNull(plan.remote().credential());
-        Credential forGit = credentials.get(source, comparison.source());
-        Credential forApi = comparison.fromFork() ? credentials.get(source, comparison.target()) : forGit;
-        Forge forge = Forge.of(http, plan.pullRequest().apiUrl(), comparison.target(), forApi);
-        // Asked before the push, so that an API that cannot be reached leaves no stray branch.
-        Optional<String> open = forge.findOpen(comparison);
-
-        GitRemote remote = new GitRemote(repository, url, forGit);
-        GitRemote.Tips tips = remote.tips(plan.branches());
-        checkMovable(tips, open.isPresent());
-        remote.push(commit, plan.branches(), tips);
-        return open.isPresent() ? open.get() : forge.open(comparison, proposal);
+        Permissions toPush = work.touchesWorkflows() ? Permissions.PUSH.and(Permissions.WORKFLOWS) : Permissions.PUSH;
+        boolean fork = comparison.fromFork();
+        try (Lease forGit = credentials.lease(
+                        source, comparison.source(), fork ? toPush : toPush.and(Permissions.PROPOSE));
+                Lease forTarget = credentials.lease(source, comparison.target(), Permissions.PROPOSE)) {
+            Lease forApi = fork ? forTarget : forGit;
+            Duration time = Duration.between(Instant.now(), deadline).plus(LAST_ANSWER);
+            Opened opened = Bounded.call(
+                    time,
+                    "the delivery",
+                    () -> pushAndOpen(work, new GitRemote(repository, url, http), forGit, forApi));
+            Event.Delivery event = Event.Delivery.opened(opened.pullRequest().url(), work.change());
+            List<String> problems = opened.isNew() ? decorate(opened.pullRequest(), forApi, retries) : List.of();
+            return problems.isEmpty() ? event : event.withReason(mask.apply(String.join("; ", problems)));
+        }
     }
 
-    private void checkMovable(GitRemote.Tips tips, boolean headsOpenPullRequest) throws RunFailure {
+    private Opened pushAndOpen(Cleared work, GitRemote remote, Lease forGit, Lease forApi) throws RunFailure {
+        // Asked before the push, so that an API that cannot be reached leaves no stray branch.
+        boolean wasOpen =
+                forApi.use(credential -> forge(credential).findOpen(comparison)).isPresent();
+        ObjectId commit = ObjectId.fromString(work.change().commit());
+        forGit.use(credential -> {
+            GitRemote.Tips tips = remote.tips(credential, plan.branches());
+            checkMovable(tips, wasOpen || commit.equals(tips.head()));
+            if (!commit.equals(tips.head())) {
+                remote.push(credential, commit, plan.branches(), tips);
+            }
+            return commit;
+        });
+        return new Opened(
+                forApi.use(credential -> {
+                    Optional<Forge.PullRequest> open = forge(credential).findOpen(comparison);
+                    return open.isPresent() ? open.get() : forge(credential).open(comparison, work.proposal());
+                }),
+                !wasOpen);
+    }
+
+    /** @param known whether the branch heads an open pull request, or holds this very commit */
+    private void checkMovable(GitRemote.Tips tips, boolean known) throws RunFailure {
         String branch = plan.branches().head();
         if (branch.equals(tips.defaultBranch())) {
             throw new RunFailure(branch + " is the repository's default branch, which is never moved");
         }
         boolean ours = branch.startsWith("agent/") || branch.startsWith("agents/") || branch.equals(plan.recipeRef());
-        if (tips.head() != null && !ours && !headsOpenPullRequest) {
+        if (tips.head() != null && !ours && !known) {
             throw new RunFailure("the branch " + branch
                     + " already exists, and it is not under agent/ or agents/, the recipe's ref, or the head of an open pull request into "
                     + plan.branches().base());
         }
+    }
+
+    /** Returns what went wrong, which never costs the pull request. */
+    private List<String> decorate(Forge.PullRequest pullRequest, Lease lease, Retries retries) {
+        interface Decoration {
+            void add(Forge forge, Forge.PullRequest to, List<String> names) throws RunFailure;
+        }
+        List<String> problems = new ArrayList<>();
+        BiConsumer<List<String>, Decoration> attempt = (names, decoration) -> {
+            try {
+                if (!names.isEmpty()) {
+                    lease.use(retries.limitedTo(DECORATING), credential -> {
+                        decoration.add(forge(credential), pullRequest, names);
+                        return names;
+                    });
+                }
+            } catch (RunFailure e) {
+                problems.add(e.reason());
+            }
+        };
+        attempt.accept(plan.pullRequest().labels(), Forge::label);
+        attempt.accept(plan.pullRequest().reviewers(), Forge::requestReview);
+        return problems;
+    }
+
+    private Forge forge(Credential credential) {
+        return Forge.of(http, plan.pullRequest().apiUrl(), comparison.target(), credential);
     }
 }

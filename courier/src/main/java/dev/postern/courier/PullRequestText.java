@@ -12,32 +12,38 @@ import java.util.List;
 
 /** The title and body of the pull request. */
 final class PullRequestText {
+    static final int MAX_SUBJECT_CHARS = 100;
     private static final int MAX_SUBJECTS = 20;
-    private static final int MAX_SUBJECT_CHARS = 100;
 
     private PullRequestText() {}
 
-    static Proposal compose(CourierPlan plan, Work work, Marker marker) {
-        String footer = commits(work.subjects()) + size(work.change(), marker.uncommittedFiles())
+    /** The footer is ours and always whole; the summary gives way. */
+    static Proposal compose(CourierPlan plan, List<String> subjects, Change change, Marker marker) {
+        CourierPlan.PullRequest wanted = plan.pullRequest();
+        String footer = "\n\n" + commits(subjects) + size(change, marker.uncommittedFiles())
                 + "Opened by Postern for the run `" + plan.run() + "`.\n";
+        int room = Proposal.MAX_BODY_CHARS
+                - footer.length()
+                - String.join("", wanted.body()).length();
         String summary = marker.summary().isBlank()
                 ? ""
-                : section("The agent's summary", marker.summary(), Proposal.MAX_BODY_CHARS - footer.length());
-        String title = Text.cut(plan.pullRequest().title(), Proposal.MAX_TITLE_CHARS);
-        return new Proposal(title, summary + footer, plan.pullRequest().draft());
+                : section(
+                        "The agent's summary",
+                        marker.summary(),
+                        room / Math.max(1, wanted.body().size() - 1));
+        String body = (String.join(summary, wanted.body()).stripTrailing() + footer).stripLeading();
+        return new Proposal(Text.cut(wanted.title(), Proposal.MAX_TITLE_CHARS), body, wanted.draft());
     }
 
     private static String commits(List<String> subjects) {
-        String list = subjects.stream()
-                .limit(MAX_SUBJECTS)
-                .map(subject -> Text.cut(subject, MAX_SUBJECT_CHARS))
-                .collect(joining("\n"));
+        String list = subjects.stream().limit(MAX_SUBJECTS).collect(joining("\n"));
         String more = subjects.size() > MAX_SUBJECTS ? "\n… and " + (subjects.size() - MAX_SUBJECTS) + " more" : "";
-        return section("Commits", list + more, Proposal.MAX_BODY_CHARS);
+        return section("Commits", list + more, Proposal.MAX_BODY_CHARS).stripLeading();
     }
 
+    /** It starts a paragraph of its own, since a fence in the middle of a line is no fence. */
     private static String section(String heading, String untrusted, int limit) {
-        String head = "### " + heading + "\n\n";
+        String head = "\n\n### " + heading + "\n\n";
         return head + Inert.block(untrusted, limit - head.length() - 1) + "\n";
     }
 

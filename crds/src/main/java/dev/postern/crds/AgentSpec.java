@@ -36,7 +36,13 @@ public record AgentSpec(
         String targetRepo,
 
         @JsonPropertyDescription("Overrides the recipe's model.") @Nullable
-        String model) {
+        String model,
+
+        @io.fabric8.generator.annotation.Pattern(Api.OBJECT_NAME)
+        @JsonPropertyDescription(
+                "An Agent of the same recipe whose work was kept. That work is checked and delivered, and no model runs. Its branch, targetRepo and parameters are the defaults.")
+        @Nullable
+        String redeliver) {
     public AgentSpec {
         parameters = requireNonNullElse(parameters, Map.of());
     }

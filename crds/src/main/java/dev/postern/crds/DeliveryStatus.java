@@ -9,7 +9,8 @@ public record DeliveryStatus(
         @JsonPropertyDescription("opened, skipped or failed.")
         String status,
 
-        @JsonPropertyDescription("Why delivery was skipped or failed.") @Nullable
+        @JsonPropertyDescription("Why delivery was skipped or failed, or why a label or reviewer could not be added.")
+        @Nullable
         String reason,
 
         @JsonPropertyDescription("The branch that was pushed.") @Nullable
@@ -28,4 +29,28 @@ public record DeliveryStatus(
         Integer deletions,
 
         @JsonPropertyDescription("Files that the agent changed and did not commit.") @Nullable
-        Integer uncommittedFiles) {}
+        Integer uncommittedFiles,
+
+        @JsonPropertyDescription("Work that was not delivered; absent if there was none.") @Nullable
+        Undelivered undelivered) {
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record Undelivered(
+            @JsonPropertyDescription("Whether it was kept, so that an Agent with redeliver can deliver it.")
+            boolean kept,
+
+            @JsonPropertyDescription("Why some or all of it was not kept.") @Nullable
+            String reason,
+
+            @JsonPropertyDescription("The Secret that holds it, which goes when this Agent does.") @Nullable
+            String secret,
+
+            @JsonPropertyDescription("The recipe that it was made with.") @Nullable
+            String recipe,
+
+            @JsonPropertyDescription("The commit that the agent started from.") @Nullable
+            String start,
+
+            @JsonPropertyDescription("The last commit of the kept work.") @Nullable
+            String commit) {}
+}

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +53,33 @@ public record Resources(
             @Pattern(Api.SECRET_KEY)
             @JsonPropertyDescription("The key of agent-secrets that holds the git token.")
             @Nullable
-            String tokenSecret) {}
+            String tokenSecret,
+
+            @JsonProperty("github_app")
+            @JsonPropertyDescription(
+                    "A GitHub App, which mints short-lived tokens for this repository. It takes precedence over token_secret.")
+            @Nullable
+            GitHubAppRef githubApp,
+
+            @Min(1)
+            @Max(1_000_000_000)
+            @JsonPropertyDescription("Clones only this many commits, and only of the branches that the run needs.")
+            @Nullable
+            Integer depth,
+
+            @JsonPropertyDescription(
+                    "Also checks out submodules. A private one must be among the repos too, to have a credential.")
+            boolean submodules) {}
+
+    public record GitHubAppRef(
+            @Required @JsonPropertyDescription("The App's id or client id.")
+            IntOrString id,
+
+            @Required
+            @JsonProperty("key_secret")
+            @Pattern(Api.SECRET_KEY)
+            @JsonPropertyDescription("The key of agent-secrets that holds the App's private key.")
+            String keySecret) {}
 
     public record Variable(
             @Required @Pattern(Api.VARIABLE_NAME) @JsonPropertyDescription("The variable's name.")

@@ -19,17 +19,29 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Generates the CRDs from the classes. It fails when the committed ones are stale, and {@code make golden} rewrites them. */
 class CrdGoldenTest {
-    /** The generator sorts columns by path, which would put Age first. */
-    private static final class AgeLast implements CRDPostProcessor {
+    private static final class Corrections implements CRDPostProcessor {
         @Override
         public HasMetadata process(HasMetadata crd, String crdSpecVersion) {
-            var order = Comparator.comparing(CustomResourceColumnDefinition::getPriority)
-                    .thenComparing(column -> column.getName().equals("Age"));
-            ((CustomResourceDefinition) crd)
-                    .getSpec()
-                    .getVersions()
-                    .forEach(version -> version.getAdditionalPrinterColumns().sort(order));
+            var version =
+                    ((CustomResourceDefinition) crd).getSpec().getVersions().getFirst();
+            // The generator sorts columns by path, which would put Age first.
+            version.getAdditionalPrinterColumns()
+                    .sort(Comparator.comparing(CustomResourceColumnDefinition::getPriority)
+                            .thenComparing(column -> column.getName().equals("Age")));
+            bound(version.getSchema().getOpenAPIV3Schema().getProperties().get("spec"));
             return crd;
+        }
+
+        /** One stored number that does not fit its Java field would stop the operator from listing that kind at all. */
+        private static void bound(io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps schema) {
+            if ("integer".equals(schema.getType()) && schema.getMaximum() == null) {
+                schema.setMinimum((double) Integer.MIN_VALUE);
+                schema.setMaximum((double) Integer.MAX_VALUE);
+            }
+            schema.getProperties().values().forEach(Corrections::bound);
+            if (schema.getItems() != null) {
+                bound(schema.getItems().getSchema());
+            }
         }
     }
 
@@ -38,7 +50,7 @@ class CrdGoldenTest {
     void committedCrdsAreCurrent(Class<? extends HasMetadata> kind, @TempDir Path output) throws IOException {
         new CRDGenerator()
                 .customResourceClasses(List.of(kind))
-                .withPostProcessor(new AgeLast())
+                .withPostProcessor(new Corrections())
                 .withMinQuotes(true)
                 .inOutputDir(output.toFile())
                 .generate();

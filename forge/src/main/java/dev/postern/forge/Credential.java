@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.protocol.RunFailure;
 import java.util.Base64;
+import java.util.List;
 
 /** A user name and a token or password, for git and for the forge's API. */
 public record Credential(String username, String password) {
@@ -16,7 +17,12 @@ public record Credential(String username, String password) {
         return new Credential(username, password);
     }
 
-    String encoded() {
+    /** Each form in which it can turn up in output. */
+    public List<String> spellings() {
+        return List.of(password, encoded());
+    }
+
+    private String encoded() {
         return Base64.getEncoder().encodeToString((username + ":" + password).getBytes(UTF_8));
     }
 

@@ -17,50 +17,67 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a plan's credential source into a credential, and has every value that passes through masked. */
 public final class Credentials {
+    private static final String TOKEN_USER = "x-access-token";
+
     private final Http http;
     private final Path mountedSecrets;
     private final Mask mask;
+    private final Retries retries;
 
-    public Credentials(Http http, Path mountedSecrets, Mask mask) {
+    public Credentials(Http http, Path mountedSecrets, Mask mask, Retries retries) {
         this.http = http;
         this.mountedSecrets = mountedSecrets;
         this.mask = mask;
+        this.retries = retries;
     }
 
-    public Credential get(CredentialSource source, @Nullable RepoName repo) throws RunFailure {
+    public Lease lease(CredentialSource source, @Nullable RepoName repo, Permissions permissions) {
+        Lease.Step<Credential> revoke = source instanceof CredentialSource.App app
+                ? new GitHubApp(http, app)::revoke
+                : credential -> credential;
+        return new Lease(() -> obtain(source, repo, permissions), revoke, retries);
+    }
+
+    private Credential obtain(CredentialSource source, @Nullable RepoName repo, Permissions permissions)
+            throws RunFailure {
         Credential credential = switch (source) {
-            case CredentialSource.Token token -> read(token.key());
-            case CredentialSource.Broker broker -> exchange(broker, repo);
+            case CredentialSource.Token(String key) ->
+                Credential.checked(TOKEN_USER, read(key), "the key " + key + " of agent-secrets");
+            case CredentialSource.App app ->
+                Credential.checked(
+                        TOKEN_USER,
+                        new GitHubApp(http, app).mint(read(app.key()), named(repo), permissions),
+                        "the GitHub App's token");
+            case CredentialSource.Broker broker -> exchange(broker, named(repo));
         };
-        mask.add(credential.password());
-        mask.add(credential.encoded());
+        credential.spellings().forEach(mask::add);
         return credential;
     }
 
-    private Credential read(String key) throws RunFailure {
+    private static RepoName named(@Nullable RepoName repo) throws RunFailure {
+        if (repo == null) {
+            throw new RunFailure("a broker or an App needs an owner/name, and the repository's URL has none");
+        }
+        return repo;
+    }
+
+    private String read(String key) throws RunFailure {
         try {
-            String token = Text.secret(new String(Files.readAllBytes(mountedSecrets.resolve(key)), UTF_8))
+            return Text.secret(new String(Files.readAllBytes(mountedSecrets.resolve(key)), UTF_8))
                     .strip();
-            return Credential.checked("x-access-token", token, "the key " + key + " of agent-secrets");
         } catch (NoSuchFileException _) {
-            throw new RunFailure("the Secret agent-secrets is missing or has no key " + key);
+            throw RunFailure.missingKey(key);
         } catch (IOException e) {
             throw new RunFailure("could not read the key " + key + " of agent-secrets", e);
         }
     }
 
-    private Credential exchange(CredentialSource.Broker broker, @Nullable RepoName repo) throws RunFailure {
+    private Credential exchange(CredentialSource.Broker broker, RepoName repo) throws RunFailure {
         mask.add(broker.credential());
-        if (repo == null) {
-            throw new RunFailure("the credential broker needs an owner/name, and the repository's URL has none");
-        }
         Credential ours = Credential.checked("", broker.credential(), "the parameter git_credential");
         Reply reply = http.send(
                 Request.post(broker.url(), Map.of("repo", repo.toString())).authorized(ours.bearer()));
-        JsonNode answer = reply.json();
-        if (reply.status() != 200) {
-            throw reply.failure("the credential broker refused " + repo);
-        }
+        JsonNode answer = reply.expect("the credential broker refused " + repo);
         return Credential.checked(
                 answer.path("username").asText(),
                 answer.path("password").asText(""),

@@ -3,10 +3,13 @@ package dev.postern.forge;
 import dev.postern.protocol.RepoName;
 import dev.postern.protocol.RunFailure;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 
 /** The pull requests of one repository. */
 public interface Forge {
+    record PullRequest(long number, String url) {}
+
     /** An address that ends in {@code /api/v1} is Gitea or Forgejo; any other is GitHub or GitHub Enterprise. */
     static Forge of(Http http, URI apiUrl, RepoName repo, Credential credential) {
         String repoUrl = apiUrl + "/repos/" + repo;
@@ -15,9 +18,15 @@ public interface Forge {
                 : new GitHub(http, repoUrl, credential);
     }
 
-    /** The URL of the open pull request with exactly this head and base. */
-    Optional<String> findOpen(Comparison comparison) throws RunFailure;
+    /** The open pull request with exactly this head and base. */
+    Optional<PullRequest> findOpen(Comparison comparison) throws RunFailure;
 
-    /** Returns the URL of the new pull request, or of the one that is already open. */
-    String open(Comparison comparison, Proposal proposal) throws RunFailure;
+    /** Returns the new pull request, or the one that is already open. */
+    PullRequest open(Comparison comparison, Proposal proposal) throws RunFailure;
+
+    /** Creates the labels that the repository lacks. */
+    void label(PullRequest pullRequest, List<String> labels) throws RunFailure;
+
+    /** @param reviewers user names, and teams as {@code org/team} */
+    void requestReview(PullRequest pullRequest, List<String> reviewers) throws RunFailure;
 }

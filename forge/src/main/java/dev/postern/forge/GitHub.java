@@ -3,6 +3,7 @@ package dev.postern.forge;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.protocol.RunFailure;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -16,19 +17,26 @@ final class GitHub extends RestForge {
     }
 
     @Override
-    public Optional<String> findOpen(Comparison comparison) throws RunFailure {
+    public Optional<PullRequest> findOpen(Comparison comparison) throws RunFailure {
         // GitHub ignores a head filter that names no owner.
         String query = "head=" + encode(comparison.qualifiedHead()) + "&base="
                 + encode(comparison.branches().base());
         Optional<JsonNode> ours = comparison.findIn(listOpen(comparison, query));
-        return ours.isPresent() ? Optional.of(urlOf(ours.get())) : Optional.empty();
+        return ours.isPresent() ? Optional.of(pullRequest(ours.get())) : Optional.empty();
+    }
+
+    @Override
+    public void label(PullRequest pullRequest, List<String> labels) throws RunFailure {
+        addLabels(pullRequest, labels);
     }
 
     @Override
     Request prepare(Request request) {
-        return request.authorized(credential.bearer())
-                .with("Accept", "application/vnd.github+json")
-                .with("X-GitHub-Api-Version", "2022-11-28");
+        return versioned(request).authorized(credential.bearer());
+    }
+
+    static Request versioned(Request request) {
+        return request.with("Accept", "application/vnd.github+json").with("X-GitHub-Api-Version", "2022-11-28");
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.postern.forge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.protocol.RunFailure;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -18,19 +19,32 @@ final class Gitea extends RestForge {
 
     /** There is no filter by head, and {@code pulls/{base}/{head}} may answer with a closed one, so this pages. */
     @Override
-    public Optional<String> findOpen(Comparison comparison) throws RunFailure {
+    public Optional<PullRequest> findOpen(Comparison comparison) throws RunFailure {
         for (int page = 1; page <= MAX_PAGES; page++) {
             JsonNode list = listOpen(
                     comparison, "base_branch=" + encode(comparison.branches().base()) + "&limit=50&page=" + page);
             Optional<JsonNode> ours = comparison.findIn(list);
             if (ours.isPresent()) {
-                return Optional.of(urlOf(ours.get()));
+                return Optional.of(pullRequest(ours.get()));
             }
             if (list.isEmpty()) {
                 return Optional.empty();
             }
         }
         throw new RunFailure(comparison.target() + " has more than " + MAX_PAGES + " pages of open pull requests");
+    }
+
+    /** Gitea passes over a name that it does not know, where GitHub creates the label. */
+    @Override
+    public void label(PullRequest pullRequest, List<String> labels) throws RunFailure {
+        List<String> added = addLabels(pullRequest, labels).findValuesAsText("name");
+        for (String name : labels) {
+            if (!added.contains(name)) {
+                JsonNode created = post("/labels", Map.of("name", name, "color", "#ededed"))
+                        .expect("could not create the label " + name);
+                addLabels(pullRequest, List.of(created.path("id").asLong()));
+            }
+        }
     }
 
     /** Basic, because a broker may hand out a password where others give a token. */

@@ -3,8 +3,10 @@ package dev.postern.forge;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.protocol.Json;
+import dev.postern.protocol.Network;
 import dev.postern.protocol.Origin;
 import dev.postern.protocol.RunFailure;
+import java.net.Proxy;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -15,6 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
 
 /** An HTTP client for requests that carry a credential: it follows redirects only within one origin. */
 public final class Http {
@@ -22,10 +26,25 @@ public final class Http {
     private static final int MAX_REDIRECTS = 5;
     private static final int MAX_REPLY_BYTES = 16 << 20;
 
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(10))
-            .build();
+    private final HttpClient client;
+
+    public Http(Network network) throws RunFailure {
+        Route route = new Route(network);
+        SSLContext tls = route.tls();
+        // JGit's connections take their trust from here, and have no setting of their own for it.
+        HttpsURLConnection.setDefaultSSLSocketFactory(tls.getSocketFactory());
+        client = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(Duration.ofSeconds(10))
+                .proxy(route)
+                .sslContext(tls)
+                .build();
+    }
+
+    /** For another client that must take the same way. */
+    public Proxy proxyFor(URI url) {
+        return client.proxy().orElseThrow().select(url).getFirst();
+    }
 
     Reply send(Request first) throws RunFailure {
         Request request = first;
@@ -63,9 +82,10 @@ public final class Http {
             HttpResponse<String> response = pending.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
             return new Reply(request.url(), response.statusCode(), response.headers(), response.body());
         } catch (ExecutionException e) {
-            throw new RunFailure(request + " failed", requireNonNullElse(e.getCause(), e));
+            throw TransientFailure.unlessUntrusted(request + " failed", requireNonNullElse(e.getCause(), e));
         } catch (TimeoutException _) {
-            throw new RunFailure(request + " got no answer in " + TIMEOUT.toSeconds() + " seconds");
+            throw new TransientFailure(
+                    request + " got no answer in " + TIMEOUT.toSeconds() + " seconds", Duration.ZERO);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new RunFailure(request + " was interrupted", e);

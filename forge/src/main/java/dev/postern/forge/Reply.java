@@ -7,11 +7,20 @@ import dev.postern.protocol.Json;
 import dev.postern.protocol.RunFailure;
 import java.net.URI;
 import java.net.http.HttpHeaders;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** @param url where the request ended, after any redirects */
-record Reply(URI url, int status, HttpHeaders headers, String body) {
-    boolean ok() {
+public record Reply(URI url, int status, HttpHeaders headers, String body) {
+    private static final Pattern RATE_LIMIT = Pattern.compile("(?i)rate limit|abuse detection");
+
+    /** What GitHub asks for when it names no time. */
+    private static final Duration DEFAULT_PAUSE = Duration.ofMinutes(1);
+
+    public boolean ok() {
         return status / 100 == 2;
     }
 
@@ -27,8 +36,33 @@ record Reply(URI url, int status, HttpHeaders headers, String body) {
         return json();
     }
 
-    RunFailure failure(String what) {
-        return new RunFailure(what + ": HTTP " + status + " " + explanation());
+    /** Of the type that says whether to try again. */
+    public RunFailure failure(String what) {
+        String reason = (what + ": HTTP " + status + " " + explanation()).strip();
+        Optional<Duration> asked =
+                number("retry-after").map(Duration::ofSeconds).or(this::untilQuotaResets);
+        if (status == 429
+                || (status == 403
+                        && (asked.isPresent() || RATE_LIMIT.matcher(body).find()))) {
+            return new TransientFailure(reason, asked.orElse(DEFAULT_PAUSE));
+        }
+        if (status >= 500 || status == 408) {
+            return new TransientFailure(reason, asked.orElse(Duration.ZERO));
+        }
+        return status == 401 ? new Unauthorized(reason) : new RunFailure(reason);
+    }
+
+    private Optional<Duration> untilQuotaResets() {
+        return number("x-ratelimit-remaining")
+                .filter(remaining -> remaining == 0)
+                .flatMap(_ -> number("x-ratelimit-reset"))
+                .map(reset -> Duration.between(Instant.now(), Instant.ofEpochSecond(reset)));
+    }
+
+    private Optional<Long> number(String header) {
+        return headers.firstValue(header)
+                .filter(value -> value.matches("\\d{1,12}"))
+                .map(Long::valueOf);
     }
 
     /** The server's own words, wherever GitHub, Gitea or a broker puts them. An HTML page has none worth quoting. */

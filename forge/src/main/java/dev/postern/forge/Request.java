@@ -15,6 +15,10 @@ record Request(
         return new Request("GET", url, Map.of(), null);
     }
 
+    static Request delete(URI url) {
+        return new Request("DELETE", url, Map.of(), null);
+    }
+
     static Request post(URI url, Object body) {
         return new Request("POST", url, Map.of("Content-Type", "application/json"), body);
     }

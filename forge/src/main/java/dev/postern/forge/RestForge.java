@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.protocol.RunFailure;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Map;
 
 /** What GitHub's and Gitea's APIs have in common. */
@@ -25,13 +26,37 @@ abstract sealed class RestForge implements Forge permits GitHub, Gitea {
     abstract boolean saysAlreadyOpen(Reply reply);
 
     @Override
-    public final String open(Comparison comparison, Proposal proposal) throws RunFailure {
-        Reply reply = http.send(prepare(Request.post(URI.create(repoUrl + "/pulls"), creation(comparison, proposal))));
+    public final PullRequest open(Comparison comparison, Proposal proposal) throws RunFailure {
+        Reply reply = post("/pulls", creation(comparison, proposal));
         String failure = "could not open a pull request on " + comparison.target();
         if (saysAlreadyOpen(reply)) {
             return findOpen(comparison).orElseThrow(() -> reply.failure(failure));
         }
-        return urlOf(reply.expect(failure));
+        return pullRequest(reply.expect(failure));
+    }
+
+    @Override
+    public final void requestReview(PullRequest pullRequest, List<String> reviewers) throws RunFailure {
+        List<String> users =
+                reviewers.stream().filter(name -> !name.contains("/")).toList();
+        List<String> teams = reviewers.stream()
+                .filter(name -> name.contains("/"))
+                .map(name -> name.substring(name.indexOf('/') + 1))
+                .toList();
+        post(
+                        "/pulls/" + pullRequest.number() + "/requested_reviewers",
+                        Map.of("reviewers", users, "team_reviewers", teams))
+                .expect("could not request reviews");
+    }
+
+    /** Returns the labels that it then has. */
+    final JsonNode addLabels(PullRequest pullRequest, List<?> labels) throws RunFailure {
+        return post("/issues/" + pullRequest.number() + "/labels", Map.of("labels", labels))
+                .expect("could not add the labels");
+    }
+
+    final Reply post(String path, Object body) throws RunFailure {
+        return http.send(prepare(Request.post(URI.create(repoUrl + path), body)));
     }
 
     final JsonNode listOpen(Comparison comparison, String query) throws RunFailure {
@@ -43,12 +68,12 @@ abstract sealed class RestForge implements Forge permits GitHub, Gitea {
         return list;
     }
 
-    static String urlOf(JsonNode pullRequest) throws RunFailure {
-        String url = pullRequest.path("html_url").asText();
+    static PullRequest pullRequest(JsonNode described) throws RunFailure {
+        String url = described.path("html_url").asText();
         if (!url.matches("https?://[!-~]{1,500}")) {
             throw new RunFailure("the forge's answer has no pull request URL");
         }
-        return url;
+        return new PullRequest(described.path("number").asLong(), url);
     }
 
     static String encode(String value) {

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.postern.kit.Server;
 import dev.postern.protocol.CredentialSource;
 import dev.postern.protocol.Mask;
+import dev.postern.protocol.Network;
 import dev.postern.protocol.RepoName;
 import dev.postern.protocol.RunFailure;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -28,7 +30,9 @@ class CredentialsTest {
     private Path secrets;
 
     private Credential get(CredentialSource source) throws RunFailure {
-        return new Credentials(new Http(), secrets, mask).get(source, APP);
+        Credentials credentials =
+                new Credentials(new Http(Network.DIRECT), secrets, mask, new Retries(Instant.now(), _ -> {}));
+        return credentials.lease(source, APP, Permissions.READ).use(credential -> credential);
     }
 
     @ParameterizedTest

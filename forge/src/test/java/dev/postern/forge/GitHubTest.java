@@ -7,6 +7,7 @@ import dev.postern.kit.GitHubPulls;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
 import dev.postern.protocol.Branches;
+import dev.postern.protocol.Network;
 import dev.postern.protocol.RepoName;
 import dev.postern.protocol.RunFailure;
 import java.net.URI;
@@ -32,17 +33,18 @@ class GitHubTest {
         github.create("acme/app");
     }
 
-    private Forge forge(String token) {
-        return Forge.of(new Http(), URI.create(github.apiUrl()), APP, new Credential("x-access-token", token));
+    private Forge forge(String token) throws RunFailure {
+        return Forge.of(
+                new Http(Network.DIRECT), URI.create(github.apiUrl()), APP, new Credential("x-access-token", token));
     }
 
-    private Forge forge() {
+    private Forge forge() throws RunFailure {
         return forge(GitHubStandIn.TOKEN);
     }
 
     @Test
     void opensADraft() throws RunFailure {
-        String url = forge().open(OURS, PROPOSAL);
+        String url = forge().open(OURS, PROPOSAL).url();
 
         assertThat(github.pulls().all())
                 .containsExactly(new GitHubPulls.Pull(
@@ -57,7 +59,7 @@ class GitHubTest {
         assertThat(forge().findOpen(OURS)).isEmpty();
         GitHubPulls.Pull ours = github.pulls().add("acme/app", "acme/app", "agent/a+b#c", "main");
 
-        assertThat(forge().open(OURS, PROPOSAL)).isEqualTo(ours.url());
+        assertThat(forge().open(OURS, PROPOSAL).url()).isEqualTo(ours.url());
         assertThat(github.pulls().all()).hasSize(4);
     }
 
@@ -65,10 +67,10 @@ class GitHubTest {
     void opensFromAFork() throws RunFailure {
         Comparison fromFork = new Comparison(new RepoName("bot", "app-fork"), APP, new Branches("agent/a", "main"));
 
-        String url = forge().open(fromFork, PROPOSAL);
+        String url = forge().open(fromFork, PROPOSAL).url();
 
         assertThat(github.calls().getFirst().json().path("head").asText()).isEqualTo("bot:agent/a");
-        assertThat(forge().findOpen(fromFork)).contains(url);
+        assertThat(forge().findOpen(fromFork)).map(Forge.PullRequest::url).contains(url);
     }
 
     @Test
@@ -98,10 +100,10 @@ class GitHubTest {
                         call.uri().toString().replace("acme/app", "acme/renamed"))
                 : next.answer(call));
 
-        String url = forge().open(OURS, PROPOSAL);
+        String url = forge().open(OURS, PROPOSAL).url();
 
         assertThat(url).endsWith("/acme/renamed/pull/1");
-        assertThat(forge().findOpen(OURS)).contains(url);
+        assertThat(forge().findOpen(OURS)).map(Forge.PullRequest::url).contains(url);
     }
 
     @Test

@@ -7,6 +7,7 @@ import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.storage.file.FileBasedConfig;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
+import org.eclipse.jgit.storage.file.WindowCacheConfig;
 import org.eclipse.jgit.util.FS;
 import org.eclipse.jgit.util.SystemReader;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,10 @@ public final class Repositories {
         SystemReader.setInstance(new Isolated(SystemReader.getInstance()));
         // Otherwise JGit spends three seconds measuring the file system's clock.
         FS.FileStoreAttributes.setBackground(true);
+        WindowCacheConfig cache = new WindowCacheConfig();
+        cache.setStreamFileThreshold(Limits.IN_MEMORY_BYTES + 1);
+        cache.setExposeStatsViaJmx(false);
+        cache.install();
     }
 
     private Repositories() {}

@@ -1,8 +1,11 @@
 package dev.postern.init;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.postern.forge.Credential;
 import dev.postern.forge.Credentials;
 import dev.postern.forge.Http;
+import dev.postern.forge.Retries;
 import dev.postern.protocol.Branches;
 import dev.postern.protocol.Checkout;
 import dev.postern.protocol.Event;
@@ -15,15 +18,22 @@ import dev.postern.protocol.PodPaths;
 import dev.postern.protocol.RunFailure;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Leaves the workspace, the stage and the courier's volume ready for the other containers. */
 final class Init {
     private final PodPaths paths;
     private final EventLog log;
     private final Mask mask = new Mask();
+    private final Map<String, String> agentTokens = new HashMap<>();
+    private final List<String> agentMasked = new ArrayList<>();
 
     Init(PodPaths paths, EventLog log) {
         this.paths = paths;
@@ -35,7 +45,7 @@ final class Init {
         log.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.STARTED, null));
         try {
             InitPlan plan = Json.read(paths.plan(), InitPlan.class);
-            Files.writeString(paths.handover(), Json.write(cloneAll(plan)));
+            Files.writeString(paths.handover(), Json.write(prepare(plan)));
             for (String part : plan.staged()) {
                 Folders.copy(paths.installation().resolve(part), paths.stage().resolve(part));
             }
@@ -49,38 +59,58 @@ final class Init {
         return 0;
     }
 
-    private Handover cloneAll(InitPlan plan) throws RunFailure, IOException {
-        Http http = new Http();
-        Credentials credentials = new Credentials(http, paths.secrets(), mask);
-        Branches branches = plan.branches();
-        Map<String, String> tokens = new HashMap<>();
-        String start = null;
-        for (InitPlan.Clone repo : plan.clones()) {
-            log.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.RUNNING, "git"));
-            Access access = Access.to(repo.remote(), http, credentials);
-            WorkingCopy copy = WorkingCopy.cloneFrom(access, paths.workspace().resolve(repo.path()), plan.author());
-            if (branches != null && start == null) {
-                start = prepareDelivery(copy, repo.ref(), branches);
-            } else {
-                copy.checkOut(repo.ref());
+    private Handover prepare(InitPlan plan) throws RunFailure, IOException {
+        Map<String, String> network = NetworkVariables.of(plan.network(), paths.stage());
+        Retries retries = new Retries(
+                Instant.now().plusSeconds(plan.retrySeconds()),
+                reason -> log.emit(Event.Lifecycle.retrying(Event.Phase.INIT, mask.apply(reason))));
+        Http http = new Http(plan.network());
+        try (Accesses accesses = new Accesses(http, new Credentials(http, paths.secrets(), mask, retries))) {
+            // All of them first, since one repository may be a submodule of another.
+            for (InitPlan.Clone repo : plan.clones()) {
+                accesses.open(repo.remote(), repo.equals(plan.clones().getFirst()));
             }
-            Credential credential = access.credential();
-            if (branches == null && credential != null) {
-                copy.keepAccess();
-                tokens.putIfAbsent("GH_TOKEN", credential.password());
-                if (repo.tokenVariable() != null) {
-                    tokens.putIfAbsent(repo.tokenVariable(), credential.password());
+            String start = null;
+            for (InitPlan.Clone repo : plan.clones()) {
+                log.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.RUNNING, "git"));
+                Path directory = Files.createDirectories(paths.workspace().resolve(repo.path()));
+                NativeGit git = new NativeGit(
+                        directory,
+                        accesses.gitConfig(),
+                        network,
+                        retries.limitedTo(Duration.ofSeconds(plan.retrySeconds())));
+                WorkingCopy copy =
+                        WorkingCopy.cloneInto(git, accesses.of(repo.remote()).url(), repo, plan.author());
+                Branches branches = plan.branches();
+                if (branches != null && start == null) {
+                    start = prepareDelivery(copy, branches);
+                } else {
+                    copy.checkOut();
+                }
+                copy.checkOutSubmodules();
+                if (branches == null) {
+                    handOverCredential(copy, accesses.forAgent(repo.remote()), repo);
                 }
             }
+            return new Handover(start, agentTokens, agentMasked, network);
         }
-        return new Handover(start, tokens);
     }
 
-    private String prepareDelivery(WorkingCopy copy, @Nullable String ref, Branches branches)
-            throws RunFailure, IOException {
-        Checkout checkout = copy.startBranch(branches, ref);
+    private String prepareDelivery(WorkingCopy copy, Branches branches) throws RunFailure, IOException {
+        Checkout checkout = copy.startBranch(branches);
         copy.copyObjectsTo(paths.baseRepository());
         Files.writeString(paths.checkout(), Json.write(checkout));
         return checkout.start();
+    }
+
+    /** Without delivery, the agent pushes for itself. */
+    private void handOverCredential(WorkingCopy copy, Access access, InitPlan.Clone repo) throws RunFailure {
+        Credential credential = access.credential();
+        if (credential != null) {
+            copy.store(access.gitConfig());
+            Stream.of("GH_TOKEN", requireNonNullElse(repo.tokenVariable(), "GH_TOKEN"))
+                    .forEach(variable -> agentTokens.putIfAbsent(variable, credential.password()));
+            agentMasked.addAll(credential.spellings());
+        }
     }
 }

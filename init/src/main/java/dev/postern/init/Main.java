@@ -2,6 +2,7 @@ package dev.postern.init;
 
 import dev.postern.courier.Courier;
 import dev.postern.protocol.EventLog;
+import dev.postern.protocol.OrderlyExit;
 import dev.postern.protocol.PodPaths;
 
 /** {@code ai-agent-init} prepares a run, and {@code ai-agent-init courier} delivers it. */
@@ -11,14 +12,16 @@ public final class Main {
     public static void main(String[] args) {
         PodPaths paths = PodPaths.ofThisProcess();
         EventLog log = new EventLog(System.out);
-        System.exit(
-                switch (String.join(" ", args)) {
-                    case "" -> new Init(paths, log).run();
-                    case "courier" -> new Courier(paths, log).run();
-                    default -> {
-                        System.err.println("usage: ai-agent-init [courier]");
-                        yield 2;
-                    }
-                });
+        switch (String.join(" ", args)) {
+            case "" -> System.exit(new Init(paths, log).run());
+            case "courier" -> {
+                Courier courier = new Courier(paths, log);
+                OrderlyExit.run(courier::run, courier::hasWork);
+            }
+            default -> {
+                System.err.println("usage: ai-agent-init [courier]");
+                System.exit(2);
+            }
+        }
     }
 }

@@ -2,29 +2,43 @@ package dev.postern.init;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.postern.forge.Retries;
+import dev.postern.forge.TransientFailure;
 import dev.postern.protocol.RunFailure;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs git with only the configuration given here, which travels in the environment and so is never stored. */
 final class NativeGit {
     private static final Map<String, String> GIVE_UP_ON_A_STALL =
-            Map.of("http.lowSpeedLimit", "1", "http.lowSpeedTime", "120");
+            Map.of("http.lowSpeedLimit", "1", "http.lowSpeedTime", "60");
+
+    /** Git has one exit code for every failure. */
+    private static final Pattern MAY_PASS = Pattern.compile(
+            "(?i)returned error: (5\\d\\d|408|429)|RPC failed; (curl|HTTP (5\\d\\d|408|429))|early EOF|unexpected disconnect|Could not resolve|Failed to connect"
+                    + "|timed out|too slow|Connection reset|Empty reply|(Recv|Send) failure|transfer closed|non-properly terminated");
 
     private final Path directory;
+    private final Retries retries;
     private final Map<String, String> environment = new HashMap<>(Map.of(
             "GIT_TERMINAL_PROMPT", "0",
             "GIT_CONFIG_NOSYSTEM", "1",
             "GIT_CONFIG_GLOBAL", "/dev/null",
             "GIT_ALLOW_PROTOCOL", "http:https"));
 
-    NativeGit(Path directory, Map<String, String> config) {
+    private record Result(boolean ok, String output) {}
+
+    NativeGit(Path directory, Map<String, String> config, Map<String, String> variables, Retries retries) {
         this.directory = directory;
+        this.retries = retries;
+        environment.putAll(variables);
         List<Map.Entry<String, String>> settings = Stream.of(GIVE_UP_ON_A_STALL, config)
                 .flatMap(map -> map.entrySet().stream())
                 .toList();
@@ -35,24 +49,42 @@ final class NativeGit {
         }
     }
 
+    Path directory() {
+        return directory;
+    }
+
     void run(String... arguments) throws RunFailure {
-        Result result = execute(arguments);
-        if (!result.ok()) {
-            throw new RunFailure("git " + arguments[0] + " failed: " + result.output());
-        }
+        run(List.of(arguments));
+    }
+
+    /** Returns the output. Tries again after a fault of the network or the server. */
+    String run(List<String> arguments) throws RunFailure {
+        return retries.get(() -> {
+            Result result = execute(arguments);
+            if (result.ok()) {
+                return result.output();
+            }
+            String reason = "git " + arguments.getFirst() + " failed: " + result.output();
+            throw MAY_PASS.matcher(result.output()).find()
+                    ? new TransientFailure(reason, Duration.ZERO)
+                    : new RunFailure(reason);
+        });
     }
 
     /** The commit that a name stands for, if it stands for one. */
     Optional<String> commit(String name) throws RunFailure {
-        Result result = execute("rev-parse", "--quiet", "--verify", "--end-of-options", name + "^{commit}");
+        return ask("rev-parse", "--quiet", "--verify", "--end-of-options", name + "^{commit}");
+    }
+
+    /** The last line of a local command's output; empty if it fails. */
+    Optional<String> ask(String... arguments) throws RunFailure {
+        Result result = execute(List.of(arguments));
         return result.ok() ? result.output().lines().reduce((_, last) -> last) : Optional.empty();
     }
 
-    private record Result(boolean ok, String output) {}
-
-    private Result execute(String... arguments) throws RunFailure {
+    private Result execute(List<String> arguments) throws RunFailure {
         ProcessBuilder builder = new ProcessBuilder(
-                        Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
+                        Stream.concat(Stream.of("git"), arguments.stream()).toList())
                 .directory(directory.toFile())
                 .redirectErrorStream(true);
         builder.environment().putAll(environment);

@@ -1,98 +1,136 @@
 package dev.postern.init;
 
+import dev.postern.forge.TransientFailure;
 import dev.postern.protocol.Author;
 import dev.postern.protocol.Branches;
 import dev.postern.protocol.Checkout;
+import dev.postern.protocol.InitPlan;
 import dev.postern.protocol.RunFailure;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** One clone in the workspace. */
-final class WorkingCopy {
+record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
     private static final String REMOTE_BRANCHES = "refs/remotes/origin/";
 
-    private final Access access;
-    private final Path directory;
-    private final NativeGit git;
-
-    private WorkingCopy(Access access, Path directory) {
-        this.access = access;
-        this.directory = directory;
-        this.git = new NativeGit(directory, access.gitConfig());
-    }
-
-    static WorkingCopy cloneFrom(Access access, Path directory, Author author) throws RunFailure, IOException {
-        WorkingCopy copy = new WorkingCopy(access, Files.createDirectories(directory));
-        copy.git.run(
+    static WorkingCopy cloneInto(NativeGit git, URI url, InitPlan.Clone repo, Author author) throws RunFailure {
+        WorkingCopy copy = new WorkingCopy(git, url, repo);
+        copy.download(
                 "clone",
-                "--quiet",
                 "--no-checkout",
                 "--config",
                 "user.name=" + author.name(),
                 "--config",
                 "user.email=" + author.email(),
                 "--",
-                access.url().toString(),
+                url.toString(),
                 ".");
+        // A shallow clone would otherwise know only its first branch as one of origin's.
+        git.run("remote", "set-branches", "origin", "*");
         return copy;
     }
 
     /** A branch is checked out as itself, so that a bare {@code git push} works on it. */
-    void checkOut(@Nullable String ref) throws RunFailure {
+    void checkOut() throws RunFailure {
+        String ref = repo.ref();
         if (ref == null) {
             git.run("reset", "--quiet", "--hard");
-        } else if (git.commit(REMOTE_BRANCHES + ref).isPresent()) {
+        } else if (branch(ref).isPresent()) {
             git.run("checkout", "--quiet", "--force", "--track", "-B", ref, REMOTE_BRANCHES + ref, "--");
         } else {
             git.run("checkout", "--quiet", "--force", "--detach", resolve(ref), "--");
         }
     }
 
-    Checkout startBranch(Branches branches, @Nullable String ref) throws RunFailure {
-        Optional<String> baseTip = git.commit(REMOTE_BRANCHES + branches.base());
-        String start = ref != null
-                ? resolve(ref)
-                : baseTip.orElseThrow(() ->
-                        new RunFailure("the base branch " + branches.base() + " was not found in " + access.url()));
+    Checkout startBranch(Branches branches) throws RunFailure {
+        String baseTip = branch(branches.base())
+                .orElseThrow(() -> new RunFailure("the base branch " + branches.base() + " was not found in " + url));
+        String start = repo.ref() == null ? baseTip : resolve(repo.ref());
+        deepenToMergeBase(start, baseTip);
         git.run("checkout", "--quiet", "--force", "-B", branches.head(), start, "--");
-        return new Checkout(access.url(), start, baseTip.orElse(null));
+        return new Checkout(url, start, baseTip);
+    }
+
+    void checkOutSubmodules() throws RunFailure {
+        if (repo.submodules()) {
+            // Forced, because an attempt that broke off may have left one cloned but not checked out.
+            git.run("submodule", "--quiet", "update", "--init", "--recursive", "--force");
+        }
     }
 
     /** A copy and not links, which would let the agent change what the courier trusts. */
     void copyObjectsTo(Path bareRepository) throws RunFailure, IOException {
         git.run("init", "--quiet", "--bare", "--template=", bareRepository.toString());
-        for (String part : List.of("objects", "packed-refs")) {
-            Folders.copy(directory.resolve(".git").resolve(part), bareRepository.resolve(part));
+        git.run("config", "--file", bareRepository.resolve("config").toString(), "gc.auto", "0");
+        git.run("pack-refs", "--all");
+        for (String part : List.of("objects", "packed-refs", "shallow")) {
+            Path source = git.directory().resolve(".git").resolve(part);
+            if (Files.exists(source)) {
+                Folders.copy(source, bareRepository.resolve(part));
+            }
         }
     }
 
-    /** For runs without delivery, whose agent pushes for itself. */
-    void keepAccess() throws RunFailure {
-        for (Map.Entry<String, String> setting : access.gitConfig().entrySet()) {
+    void store(Map<String, String> config) throws RunFailure {
+        for (Map.Entry<String, String> setting : config.entrySet()) {
             git.run("config", setting.getKey(), setting.getValue());
         }
         git.run("config", "push.autoSetupRemote", "true");
     }
 
-    private String resolve(String ref) throws RunFailure {
-        for (String candidate : List.of(REMOTE_BRANCHES + ref, ref)) {
-            Optional<String> commit = git.commit(candidate);
-            if (commit.isPresent()) {
-                return commit.get();
-            }
+    private Optional<String> branch(String name) throws RunFailure {
+        String remote = "refs/heads/" + name;
+        if (repo.depth() != null
+                && git.commit(REMOTE_BRANCHES + name).isEmpty()
+                && git.run(List.of("ls-remote", "origin", remote)).contains("\t" + remote)) {
+            download("fetch", "--", "origin", "+" + remote + ":" + REMOTE_BRANCHES + name);
         }
-        // A clone has only branches and tags, and this may be a pull request's ref or a commit outside them.
-        String notFound = "the ref " + ref + " was not found in " + access.url();
+        return git.commit(REMOTE_BRANCHES + name);
+    }
+
+    private String resolve(String ref) throws RunFailure {
+        Optional<String> known = branch(ref);
+        if (known.isEmpty()) {
+            known = git.commit(ref);
+        }
+        if (known.isPresent()) {
+            return known.get();
+        }
+        // A clone has at most branches and tags, and this may be a pull request's ref or a commit outside them.
+        String notFound = "the ref " + ref + " was not found in " + url;
         try {
-            git.run("fetch", "--quiet", "--", "origin", ref);
+            download("fetch", "--", "origin", ref);
+        } catch (TransientFailure e) {
+            throw e;
         } catch (RunFailure e) {
             throw new RunFailure(notFound, e);
         }
         return git.commit("FETCH_HEAD").orElseThrow(() -> new RunFailure(notFound));
+    }
+
+    /** The courier measures the pull request from where the two met, so a shallow clone must reach that far. */
+    private void deepenToMergeBase(String start, String baseTip) throws RunFailure {
+        for (int more = 16;
+                more > 0
+                        && repo.depth() != null
+                        && git.ask("merge-base", start, baseTip).isEmpty();
+                more *= 8) {
+            git.run("fetch", "--quiet", "--deepen=" + more, "origin", start, baseTip);
+        }
+    }
+
+    private void download(String command, String... arguments) throws RunFailure {
+        List<String> line = new ArrayList<>(List.of(command, "--quiet"));
+        if (repo.depth() != null) {
+            line.add("--depth=" + repo.depth());
+        }
+        line.addAll(List.of(arguments));
+        git.run(line);
     }
 }

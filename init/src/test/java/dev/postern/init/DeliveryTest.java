@@ -18,6 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Init and the courier together, on real git. */
@@ -56,6 +57,18 @@ class DeliveryTest extends ForgeFixture {
     }
 
     @Test
+    void theSummaryGoesWhereTheTemplatePutsItAndACopyIsOneNewFile() throws IOException {
+        run.summary = "Copied.";
+        run.body = List.of("Before", "After");
+
+        run.run("cp README.md COPY.md; commit");
+
+        assertThat(github.pulls().all().getFirst().body())
+                .startsWith("Before\n\n### The agent's summary")
+                .contains("```\n\nAfter\n\n### Commits", "1 file changed, +1 −0");
+    }
+
+    @Test
     void cutsALongTitleAndSummaryAndKeepsTheFooter() throws IOException {
         run.title = "😀".repeat(300);
         run.summary = "😀".repeat(35_000);
@@ -81,8 +94,11 @@ class DeliveryTest extends ForgeFixture {
         assertThat(onOrigin("git rev-parse agent/run")).isEqualTo(named);
     }
 
-    @Test
-    void aBaseThatMovesIsNeitherCountedNorSentAgain() throws IOException {
+    @ParameterizedTest
+    @NullSource
+    @ValueSource(ints = 1)
+    void aBaseThatMovesIsNeitherCountedNorSentAgain(Integer depth) throws IOException {
+        run.depth = depth;
         person("head -c 300000 /dev/urandom > big; git add -A; git commit -qm Big; git push -q");
         run.init();
         person("for i in $(seq 200); do echo $i > f$i; done; git add -A; git commit -qm Many; git push -q");
@@ -184,7 +200,7 @@ class DeliveryTest extends ForgeFixture {
 
             assertThat(broker.calls())
                     .map(call -> call.json().path("repo").asText())
-                    .containsExactly("bot/app", "bot/app", "acme/app");
+                    .containsExactly("bot/app", "acme/app", "bot/app");
         }
         assertThat(github.pulls().all().getFirst().source()).isEqualTo("bot/app");
         assertThat(branches()).isEqualTo("main");

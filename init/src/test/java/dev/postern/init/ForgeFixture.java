@@ -16,6 +16,11 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class ForgeFixture {
     static final String COMMIT = "echo one > a.txt; git add -A; git commit -qm 'Add a'";
 
+    static final String HELPERS = """
+            put() { mkdir -p "$(dirname "$1")"; echo "$2" > "$1"; }
+            commit() { git add -A 2>/dev/null; git commit -qm Work; }
+            """;
+
     @TempDir
     Path folder;
 
@@ -38,7 +43,8 @@ abstract class ForgeFixture {
 
     /** Runs a script in a person's fresh clone. */
     String person(String script) throws IOException {
-        return Command.sh(Files.createTempDirectory(folder, "person"), "git clone -q " + origin + " .\n" + script);
+        return Command.sh(
+                Files.createTempDirectory(folder, "person"), HELPERS + "git clone -q " + origin + " .\n" + script);
     }
 
     String onOrigin(String script) {

@@ -11,12 +11,14 @@ import dev.postern.protocol.Branches;
 import dev.postern.protocol.Event;
 import dev.postern.protocol.Handover;
 import dev.postern.protocol.InitPlan;
+import dev.postern.protocol.Network;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class InitTest extends ForgeFixture {
@@ -28,7 +30,7 @@ class InitTest extends ForgeFixture {
 
         assertThat(run.init().status()).isEqualTo(Event.Lifecycle.Progress.SUCCEEDED);
 
-        assertThat(run.handover()).isEqualTo(new Handover(release, Map.of()));
+        assertThat(run.handover()).isEqualTo(new Handover(release, Map.of(), List.of(), Map.of()));
         assertThat(run.agent("git status -sb; git tag; git rev-parse -q --verify origin/main >/dev/null; cat a.txt"))
                 .isEqualTo("## agent/run\nv1\none");
         assertThat(run.agent("grep -rliE 'authorization|" + GitHubStandIn.TOKEN + "' .. || true"))
@@ -50,12 +52,27 @@ class InitTest extends ForgeFixture {
         assertThat(run.handover().start()).isEqualTo(commit).isEqualTo(run.agent("git rev-parse HEAD"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"main, 1", "v1, 1", "topic, 4"})
+    void aShallowCloneReachesOnlyAsFarAsWhereItLeftTheBase(String ref, int commits) throws IOException {
+        person(
+                "for i in 1 2; do put $i x; commit; done; git tag v1; git push -q origin main v1 main:unrelated; put 3 x; commit; git push -q origin HEAD:refs/heads/topic");
+        run.ref = ref;
+        run.depth = 1;
+
+        assertThat(run.init().reason()).isNull();
+
+        assertThat(run.agent("git rev-list --count HEAD")).isEqualTo(Integer.toString(commits));
+        assertThat(run.agent("git branch -r")).doesNotContain("unrelated");
+    }
+
     @Test
     void namesAnUnknownRefOrBase() throws IOException {
         run.ref = "nope";
         assertThat(run.init().reason()).startsWith("the ref nope was not found in " + run.url);
 
         run = newRun();
+        run.ref = "main";
         run.branches = new Branches("agent/run", "trunk");
         assertThat(run.init().reason()).isEqualTo("the base branch trunk was not found in " + run.url);
     }
@@ -106,7 +123,7 @@ class InitTest extends ForgeFixture {
                 Files.createDirectories(run.paths.installation()),
                 "mkdir -p runtime/bin cli; touch cli/claude; install /dev/null runtime/bin/java");
 
-        run.init(new InitPlan(List.of(), null, Author.DEFAULT, List.of("runtime")));
+        run.init(new InitPlan(List.of(), null, Author.DEFAULT, List.of("runtime"), Network.DIRECT, 1));
 
         assertThat(run.paths.stage().resolve("runtime/bin/java")).isExecutable();
         assertThat(run.paths.stage().resolve("cli")).doesNotExist();

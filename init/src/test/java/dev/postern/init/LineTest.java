@@ -22,7 +22,7 @@ class LineTest extends ForgeFixture {
 
     @Test
     void aFailedAgentIsSkipped() throws IOException {
-        assertThat(run.courier(new Marker(3, run.agent("git rev-parse HEAD"), "", 0, null))
+        assertThat(run.courier(new Marker(3, "", run.bundle().commits(), null, 0))
                         .reason())
                 .isEqualTo("the agent exited with code 3");
         assertThat(branches()).isEqualTo("main");
@@ -36,7 +36,7 @@ class LineTest extends ForgeFixture {
             line.close();
         });
 
-        assertThat(event).isEqualTo(Event.Delivery.skipped("the agent's container ended without a result"));
+        assertThat(event).isEqualTo(Event.Delivery.withoutMarker());
         assertThat(branches()).isEqualTo("main");
     }
 

@@ -6,10 +6,12 @@ import static org.awaitility.Awaitility.await;
 
 import dev.postern.courier.Courier;
 import dev.postern.kit.Command;
+import dev.postern.kit.GitHubApps;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
 import dev.postern.protocol.Author;
 import dev.postern.protocol.Branches;
+import dev.postern.protocol.Chunks;
 import dev.postern.protocol.CourierPlan;
 import dev.postern.protocol.CredentialSource;
 import dev.postern.protocol.Event;
@@ -17,8 +19,11 @@ import dev.postern.protocol.EventLog;
 import dev.postern.protocol.Handover;
 import dev.postern.protocol.InitPlan;
 import dev.postern.protocol.Json;
+import dev.postern.protocol.KeptWork;
 import dev.postern.protocol.Marker;
+import dev.postern.protocol.Network;
 import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.Policy;
 import dev.postern.protocol.Remote;
 import dev.postern.protocol.RepoName;
 import java.io.ByteArrayOutputStream;
@@ -29,31 +34,43 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** A run's volumes as folders, with init and the courier run on them against the GitHub stand-in. The test plays the supervisor. */
 final class RunFolders {
-    private static final RepoName APP = new RepoName("acme", "app");
-
     final PodPaths paths;
     final ByteArrayOutputStream log = new ByteArrayOutputStream();
 
     String url;
+    String apiUrl;
     CredentialSource credential = new CredentialSource.Token("TOKEN");
     String ref;
+    Integer depth;
+    boolean submodules;
+    List<InitPlan.Clone> otherClones = List.of();
     Branches branches = new Branches("agent/run", "main");
-    RepoName target = APP;
+    RepoName target = new RepoName("acme", "app");
     String title = "Fix it";
+    List<String> body = List.of("", "");
+    List<String> labels = List.of();
+    List<String> reviewers = List.of();
     String summary = "";
+    Policy policy = Policy.DEFAULT;
+    Network network = Network.DIRECT;
     long backstopSeconds = 30;
+    long timeoutSeconds = 60;
 
-    private final GitHubStandIn github;
+    /** Runs the courier as a process, with the heap and the compiler that it has in a pod. */
+    boolean confined;
 
     RunFolders(Path root, GitHubStandIn github) throws IOException {
         this.paths = new PodPaths(root);
-        this.github = github;
         this.url = github.cloneUrl("acme/app");
+        this.apiUrl = github.apiUrl();
         for (Path folder : List.of(
                 paths.workspace(),
                 paths.plans(),
@@ -67,13 +84,26 @@ final class RunFolders {
         Files.writeString(paths.secrets().resolve("TOKEN"), GitHubStandIn.TOKEN + "\n");
     }
 
-    private Remote remote() {
-        return new Remote(URI.create(url), RepoName.of(URI.create(url)).orElseThrow(), credential);
+    void watch(String key, String value) throws IOException {
+        Files.writeString(
+                Files.createDirectories(paths.watched().resolve("agent-secrets"))
+                        .resolve(key),
+                value);
+    }
+
+    void useApp() throws IOException {
+        Files.writeString(paths.secrets().resolve("APP_KEY"), GitHubApps.privateKey());
+        credential = new CredentialSource.App(Integer.toString(GitHubApps.ID), "APP_KEY", URI.create(apiUrl));
+    }
+
+    Remote remote(String at) {
+        return new Remote(URI.create(at), RepoName.of(URI.create(at)).orElseThrow(), credential);
     }
 
     Event.Lifecycle init() throws IOException {
-        return init(new InitPlan(
-                List.of(new InitPlan.Clone(remote(), "app", ref, "MY-TOKEN")), branches, Author.DEFAULT, List.of()));
+        List<InitPlan.Clone> clones = new ArrayList<>(otherClones);
+        clones.addFirst(new InitPlan.Clone(remote(url), "app", ref, depth, submodules, "MY-TOKEN"));
+        return init(new InitPlan(clones, branches, Author.DEFAULT, List.of(), network, timeoutSeconds));
     }
 
     Event.Lifecycle init(InitPlan plan) throws IOException {
@@ -89,9 +119,9 @@ final class RunFolders {
         return Json.read(paths.handover(), Handover.class);
     }
 
-    /** Runs a script in the clone. */
+    /** Runs a script in the clone, in which {@code commit} commits everything. */
     String agent(String script) {
-        return Command.sh(paths.workspace().resolve("app"), script);
+        return Command.sh(paths.workspace().resolve("app"), ForgeFixture.HELPERS + script);
     }
 
     /** Init, the agent's script, and the delivery of what it committed. */
@@ -106,12 +136,17 @@ final class RunFolders {
     }
 
     Marker bundle() throws IOException {
-        agent("git bundle create -q " + paths.bundle() + " " + handover().start() + "..HEAD");
-        return marker(agent("git rev-parse HEAD"));
+        return marker(bundle(paths.bundle()));
+    }
+
+    /** Returns the bundle's tip. Like the supervisor, it makes no deltas of large files. */
+    String bundle(Path file) throws IOException {
+        return agent("git -c core.bigFileThreshold=4m bundle create -q " + file + " "
+                + handover().start() + "..HEAD; git rev-parse HEAD");
     }
 
     Marker marker(String commit) {
-        return new Marker(0, commit, summary, 0, null);
+        return new Marker(0, summary, Marker.Bundle.of(commit), null, 0);
     }
 
     Event.Delivery courier(Marker marker) throws IOException {
@@ -127,27 +162,74 @@ final class RunFolders {
 
     Event.Delivery courier(SupervisorPart supervisor) throws IOException {
         int port = Server.freePort();
-        CourierPlan.PullRequest pullRequest =
-                new CourierPlan.PullRequest(URI.create(github.apiUrl()), target, title, true);
-        Files.writeString(
-                paths.plan(),
-                Json.write(new CourierPlan("ns/run", remote(), ref, branches, pullRequest, port, backstopSeconds)));
-        CompletableFuture<Integer> exitCode = CompletableFuture.supplyAsync(
-                () -> new Courier(paths, new EventLog(log)).run(),
-                task -> Thread.ofPlatform().start(task));
-        try (Socket line = await().pollInterval(Duration.ofMillis(5))
+        CompletableFuture<Integer> exitCode = startCourier(new CourierPlan.Supervisor(port, backstopSeconds));
+        try (Socket line = await().atMost(Duration.ofMinutes(1))
+                .pollInterval(Duration.ofMillis(5))
                 .ignoreExceptions()
                 .until(() -> new Socket(InetAddress.getLoopbackAddress(), port), Socket::isConnected)) {
             assertThat(line.getInputStream().read()).isEqualTo('\n');
             supervisor.play(line);
-            exitCode.join();
+            return verdict(exitCode.join());
         }
-        Event.Delivery event =
-                Event.last(log.toString(UTF_8), Event.Delivery.class).orElseThrow();
+    }
+
+    /** Delivers the work that another run's courier wrote to its log. */
+    Event.Delivery redeliver(RunFolders original, KeptWork kept) throws IOException {
+        for (String file : List.of(KeptWork.BUNDLE, KeptWork.SUMMARY)) {
+            Files.write(
+                    Files.createDirectories(paths.kept()).resolve(file),
+                    original.kept(file).orElseThrow());
+        }
+        return redeliver(kept);
+    }
+
+    Event.Delivery redeliver(KeptWork kept) throws IOException {
+        ref = kept.start();
+        assertThat(init().reason()).isNull();
+        return verdict(startCourier(new CourierPlan.Kept("secret", kept.start(), kept.commit()))
+                .join());
+    }
+
+    Optional<byte[]> kept(String file) {
+        return Chunks.join(log.toString(UTF_8), file);
+    }
+
+    private CompletableFuture<Integer> startCourier(CourierPlan.Source source) throws IOException {
+        CourierPlan.PullRequest pullRequest =
+                new CourierPlan.PullRequest(URI.create(apiUrl), target, title, body, true, labels, reviewers);
+        Files.writeString(
+                paths.plan(),
+                Json.write(new CourierPlan(
+                        "ns/run", source, remote(url), ref, branches, pullRequest, policy, network, timeoutSeconds)));
+        return CompletableFuture.supplyAsync(
+                confined ? this::courierProcess : new Courier(paths, new EventLog(log))::run,
+                task -> Thread.ofPlatform().start(task));
+    }
+
+    private int courierProcess() {
+        Command courier = Command.run(
+                paths.root(),
+                Map.of(),
+                Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Xmx153m",
+                "-Dpostern.root=" + paths.root(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "courier");
+        log.writeBytes(courier.output().getBytes(UTF_8));
+        return courier.exitCode();
+    }
+
+    private Event.Delivery verdict(int exitCode) throws IOException {
+        Event.Delivery event = Event.last(log.toString(UTF_8), Event.Delivery.class)
+                .orElseThrow(() -> new AssertionError(log.toString(UTF_8)));
         assertThat(Event.last(Files.readString(paths.terminationMessage()), Event.Delivery.class))
                 .contains(event);
-        assertThat(exitCode.join()).isEqualTo(event.status() == Event.Delivery.Outcome.FAILED ? 1 : 0);
-        assertThat(log.toString(UTF_8)).doesNotContain(GitHubStandIn.TOKEN);
+        assertThat(exitCode).isEqualTo(event.status() == Event.Delivery.Outcome.FAILED ? 1 : 0);
+        assertThat(log.toString(UTF_8)).doesNotContain(GitHubStandIn.TOKEN, "ghs_");
         return event;
     }
 }

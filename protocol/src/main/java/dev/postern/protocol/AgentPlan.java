@@ -42,20 +42,19 @@ public record AgentPlan(
             implements Cli {
         /** The keys of {@code agent-secrets} that the CLI gets with no mapping. */
         public static final List<String> OWN_KEYS = List.of("ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN");
-
-        /** Whether this variable gives the CLI a way to its model. */
-        public static boolean isLogin(String variable) {
-            return OWN_KEYS.contains(variable)
-                    || variable.matches("ANTHROPIC_AUTH_TOKEN|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY)");
-        }
     }
 
-    /** A key of {@code agent-secrets} that reaches the supervisor as the variable {@link #carrier} and the agent as {@code name}. */
+    /**
+     * A key of {@code agent-secrets} that reaches the supervisor as the variable {@link #carrier} and the agent as {@code name}.
+     *
+     * @param required false for a CLI's own key, which is used only if it exists and nothing else gives the CLI a login
+     */
     public record SecretVariable(String name, String key, boolean required) {
         public String carrier() {
             return "POSTERN_SECRET_" + name;
         }
     }
 
-    public record Delivery(Branches branches, Author author, int linePort) {}
+    /** @param rules the policy, in words */
+    public record Delivery(Branches branches, Author author, boolean commitChanges, String rules, int linePort) {}
 }

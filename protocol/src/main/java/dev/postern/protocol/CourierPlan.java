@@ -1,6 +1,9 @@
 package dev.postern.protocol;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.net.URI;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,15 +11,36 @@ import org.jspecify.annotations.Nullable;
  *
  * @param run the Agent's namespace and name
  * @param recipeRef the recipe's {@code ref}, a branch that the run may move
- * @param backstopSeconds how long after the supervisor connects its marker must have come
+ * @param timeoutSeconds for checking, pushing and opening, with all retries
  */
 public record CourierPlan(
         String run,
+        Source source,
         Remote remote,
         @Nullable String recipeRef,
         Branches branches,
         PullRequest pullRequest,
-        int linePort,
-        long backstopSeconds) {
-    public record PullRequest(URI apiUrl, RepoName target, String title, boolean draft) {}
+        Policy policy,
+        Network network,
+        long timeoutSeconds) {
+    /** Where the work comes from. */
+    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+    @JsonSubTypes({@JsonSubTypes.Type(Supervisor.class), @JsonSubTypes.Type(Kept.class)})
+    public sealed interface Source {}
+
+    /** @param backstopSeconds how long after the supervisor connects its marker must have come */
+    public record Supervisor(int linePort, long backstopSeconds) implements Source {}
+
+    /** An earlier run's kept work, mounted from its Secret. */
+    public record Kept(String secret, String start, String commit) implements Source {}
+
+    /** @param body the filled {@code bodyTemplate}, split where the agent's summary goes */
+    public record PullRequest(
+            URI apiUrl,
+            RepoName target,
+            String title,
+            List<String> body,
+            boolean draft,
+            List<String> labels,
+            List<String> reviewers) {}
 }

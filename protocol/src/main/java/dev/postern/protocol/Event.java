@@ -11,21 +11,26 @@ import org.jspecify.annotations.Nullable;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Event.Lifecycle.class, name = "lifecycle"),
-    @JsonSubTypes.Type(value = Event.Delivery.class, name = "delivery")
+    @JsonSubTypes.Type(value = Event.Delivery.class, name = "delivery"),
+    @JsonSubTypes.Type(value = Event.Chunk.class, name = "chunk")
 })
 public sealed interface Event {
     /** The last event of this type in a log or a termination message. */
     static <T extends Event> Optional<T> last(String log, Class<T> type) {
-        return Stream.of(log.split("\n"))
-                .flatMap(line -> Json.parse(line, type).stream())
-                .reduce((_, later) -> later);
+        return all(log, type).reduce((_, later) -> later);
+    }
+
+    static <T extends Event> Stream<T> all(String log, Class<T> type) {
+        return Stream.of(log.split("\n")).flatMap(line -> Json.parse(line, type).stream());
     }
 
     enum Phase {
         @JsonProperty("init")
         INIT,
         @JsonProperty("agent")
-        AGENT
+        AGENT,
+        @JsonProperty("delivery")
+        DELIVERY
     }
 
     record Lifecycle(
@@ -49,17 +54,29 @@ public sealed interface Event {
             return new Lifecycle(phase, status, tool, null, status == Progress.SUCCEEDED ? 0 : null);
         }
 
+        public static Lifecycle retrying(Phase phase, String reason) {
+            return new Lifecycle(phase, Progress.RUNNING, null, Text.reason(reason), null);
+        }
+
         public static Lifecycle failed(Phase phase, String reason, int exitCode) {
             return new Lifecycle(phase, Progress.FAILED, null, Text.reason(reason), exitCode);
         }
     }
 
+    /** A part of a file of kept work; the digest is that of the whole file. */
+    record Chunk(String file, int index, String sha256, String data) implements Event {}
+
+    /**
+     * @param reason why it was skipped or failed, or what went wrong after it was opened
+     * @param kept null if there was no undelivered work
+     */
     record Delivery(
             Outcome status,
             @Nullable String url,
             @Nullable String reason,
             @Nullable Change change,
-            @Nullable Integer uncommittedFiles)
+            @Nullable Integer uncommittedFiles,
+            @Nullable KeptWork kept)
             implements Event {
         /** The one reason for skipping with which a run still succeeds. */
         public static final String NO_NEW_COMMITS = "no new commits";
@@ -74,19 +91,37 @@ public sealed interface Event {
         }
 
         public static Delivery opened(String url, Change change) {
-            return new Delivery(Outcome.OPENED, url, null, change, null);
+            return new Delivery(Outcome.OPENED, url, null, change, null, null);
         }
 
         public static Delivery skipped(String reason) {
-            return new Delivery(Outcome.SKIPPED, null, Text.reason(reason), null, null);
+            return new Delivery(Outcome.SKIPPED, null, Text.reason(reason), null, null, null);
         }
 
         public static Delivery failed(String reason) {
-            return new Delivery(Outcome.FAILED, null, Text.reason(reason), null, null);
+            return new Delivery(Outcome.FAILED, null, Text.reason(reason), null, null, null);
+        }
+
+        public static Delivery withoutMarker() {
+            String reason = "the agent's container ended without a result";
+            return skipped(reason).withKept(KeptWork.lost(reason));
+        }
+
+        /** Whether every commit that needed delivering was delivered. */
+        public boolean succeeded() {
+            return status == Outcome.OPENED || (status == Outcome.SKIPPED && NO_NEW_COMMITS.equals(reason));
+        }
+
+        public Delivery withReason(String text) {
+            return new Delivery(status, url, Text.reason(text), change, uncommittedFiles, kept);
         }
 
         public Delivery withUncommittedFiles(int count) {
-            return new Delivery(status, url, reason, change, count == 0 ? null : count);
+            return new Delivery(status, url, reason, change, count == 0 ? null : count, kept);
+        }
+
+        public Delivery withKept(KeptWork work) {
+            return new Delivery(status, url, reason, change, uncommittedFiles, work);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.postern.protocol;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -8,5 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param start the commit that the delivered clone starts at; null without delivery
  * @param tokens the git tokens of a run without delivery, by variable
+ * @param masked every spelling in which those tokens are in the agent's reach
+ * @param network the variables for the chart's proxy and CA, which the Station and the recipe may overrule
  */
-public record Handover(@Nullable String start, Map<String, String> tokens) {}
+public record Handover(
+        @Nullable String start, Map<String, String> tokens, List<String> masked, Map<String, String> network) {}

@@ -20,6 +20,11 @@ public final class Inert {
         return TRIGGER.matcher(text).replaceAll(WORD_JOINER);
     }
 
+    /** For a value inside a team's own Markdown: no entity, tag, link or emphasis in it can hide or rebuild a mention. */
+    public static String inline(String text) {
+        return line(text).replaceAll("[\\\\&<\\[`*~]|(?<![A-Za-z0-9])_", "\\\\$0");
+    }
+
     /**
      * For a body: a code block of at most {@code limit} chars, in which no image loads, no link hides its target
      * and no comment hides what follows. References are broken even there, because a squash merge can turn

@@ -8,15 +8,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param branches null for a run without delivery
  * @param staged the paths of the installation that the Station's image may lack
+ * @param retrySeconds for how long a passing fault of a server is tried again
  */
-public record InitPlan(List<Clone> clones, @Nullable Branches branches, Author author, List<String> staged) {
+public record InitPlan(
+        List<Clone> clones,
+        @Nullable Branches branches,
+        Author author,
+        List<String> staged,
+        Network network,
+        long retrySeconds) {
     /**
      * @param path relative to the workspace
+     * @param depth null for all history
      * @param tokenVariable the name under which an agent without delivery gets the token
      */
     public record Clone(
             Remote remote,
             String path,
             @Nullable String ref,
-            @Nullable String tokenVariable) {}
+            @Nullable Integer depth,
+            boolean submodules,
+            @Nullable String tokenVariable) {
+        public Clone startingAt(Remote from, @Nullable String start) {
+            return new Clone(from, path, start, depth, submodules, tokenVariable);
+        }
+    }
 }

@@ -7,15 +7,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The supervisor's one message on the line, sent when the agent is gone and the outbox is complete.
  *
- * @param commit the tip of the bundle; null if there is nothing to deliver
- * @param problem why the commits could not be bundled
+ * @param commits what the agent committed; null if nothing
+ * @param leftovers the same with one more commit, of what it left uncommitted; null if it left nothing
  */
 public record Marker(
         int exitCode,
-        @Nullable String commit,
         String summary,
-        int uncommittedFiles,
-        @Nullable String problem) {
+        @Nullable Bundle commits,
+        @Nullable Bundle leftovers,
+        int uncommittedFiles) {
     public static final int LINE_PORT = 17678;
 
     /** More than fits in a pull request. */
@@ -26,5 +26,16 @@ public record Marker(
 
     public Marker {
         summary = Text.cut(requireNonNullElse(summary, ""), MAX_SUMMARY_CHARS);
+    }
+
+    /** The tip of a bundle in the outbox, or why there is no bundle. */
+    public record Bundle(@Nullable String tip, @Nullable String problem) {
+        public static Bundle of(String tip) {
+            return new Bundle(tip, null);
+        }
+
+        public static Bundle failed(String problem) {
+            return new Bundle(null, problem);
+        }
     }
 }

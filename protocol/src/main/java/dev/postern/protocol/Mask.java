@@ -1,13 +1,17 @@
 package dev.postern.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 
-/** Replaces the secrets that a container knows in the text that leaves it. */
+/** Replaces the secrets that a container knows, and any token in a well-known format, in the text that leaves it. */
 public final class Mask {
     /** Shorter values are too likely to be ordinary words. */
     private static final int SHORTEST = 8;
+
+    private static final SecretSearch WELL_KNOWN = new SecretSearch(SecretFormat.TOKENS);
 
     /** Longest first, so that a secret which contains another leaves no remainder. */
     private final Set<String> secrets = new ConcurrentSkipListSet<>(
@@ -29,6 +33,9 @@ public final class Mask {
         String masked = text;
         for (String secret : secrets) {
             masked = masked.replace(secret, "***");
+        }
+        for (SecretSearch.Match match : WELL_KNOWN.in(masked.getBytes(UTF_8))) {
+            masked = masked.replace(match.text(), "***");
         }
         return masked;
     }

@@ -60,6 +60,20 @@ public record PodPaths(Path root) {
         return outbox().resolve("work.bundle");
     }
 
+    public Path leftovers() {
+        return outbox().resolve("leftovers.bundle");
+    }
+
+    /** In the courier: an earlier run's kept work. */
+    public Path kept() {
+        return ours().resolve("kept");
+    }
+
+    /** In the courier: the run's secrets, a folder to a Secret, mounted only so that it can refuse their values. */
+    public Path watched() {
+        return ours().resolve("watched");
+    }
+
     /** Written by init for the courier; the agent container does not mount it. */
     public Path courier() {
         return ours().resolve("courier");

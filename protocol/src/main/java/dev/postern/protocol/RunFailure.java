@@ -16,6 +16,10 @@ public class RunFailure extends Exception {
         this.reason = what + ": " + describe(cause);
     }
 
+    public static RunFailure missingKey(String key) {
+        return new RunFailure("the Secret agent-secrets is missing or has no key " + key);
+    }
+
     public String reason() {
         return reason;
     }

@@ -1,5 +1,9 @@
 package dev.postern.protocol;
 
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
 /** Text on its way between systems. */
 public final class Text {
     private Text() {}
@@ -19,8 +23,16 @@ public final class Text {
         return trimmed.contains("\n") ? saved : trimmed;
     }
 
+    public static String sha256(byte[] content) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     /** One line of bounded length, without control characters: safe in a log, a terminal and a termination message. */
     public static String reason(String text) {
-        return cut(text.replaceAll("[\\s\\p{Cc}\\p{Zl}\\p{Zp}]+", " ").strip(), 700);
+        return cut(text.replaceAll("[\\s\\p{Cc}\\p{Zl}\\p{Zp}]+", " ").strip(), 500);
     }
 }

@@ -35,6 +35,12 @@ class InertTest {
     }
 
     @Test
+    void aValueCannotUseMarkdownToRebuildAMentionOrHideText() {
+        assertThat(Inert.inline("&#64;a @*b* <!-- ![x](y) snake_case `c`"))
+                .isEqualTo("\\&#\u206064;a @\\*b\\* \\<!-- !\\[x](y) snake_case \\`c\\`");
+    }
+
+    @Test
     void wrapsLongLinesAtSpaces() {
         String text = "word ".repeat(100).strip();
 

@@ -31,22 +31,28 @@ record AgentEnvironment(Map<String, String> variables) {
         return variables;
     }
 
-    /** The image's and the Station's variables, then the recipe's, then the secrets. */
+    /** The chart's variables, then the image's and the Station's, then the recipe's, then the secrets. */
     static AgentEnvironment assemble(Map<String, String> container, AgentPlan plan, Handover handover, Mask mask)
             throws RunFailure {
-        Map<String, String> variables = new HashMap<>(container);
+        Map<String, String> variables = new HashMap<>(handover.network());
+        variables.putAll(container);
         variables.putAll(plan.env());
-        Map<String, String> secrets = new HashMap<>(handover.tokens());
+        variables.putAll(handover.tokens());
+        handover.masked().forEach(mask::add);
+        Map<String, String> sharedLogin = new HashMap<>();
         for (AgentPlan.SecretVariable secret : plan.secrets()) {
             String value = variables.remove(secret.carrier());
             if (value != null) {
-                secrets.put(secret.name(), Text.secret(value));
+                mask.add(Text.secret(value));
+                (secret.required() ? variables : sharedLogin).put(secret.name(), Text.secret(value));
             } else if (secret.required()) {
-                throw new RunFailure("the Secret agent-secrets is missing or has no key " + secret.key());
+                throw RunFailure.missingKey(secret.key());
             }
         }
-        secrets.values().forEach(mask::add);
-        variables.putAll(secrets);
+        // A recipe or Station that brings its own login must not also get, and be billed on, the shared one.
+        if (!ClaudeCode.hasLogin(variables)) {
+            variables.putAll(sharedLogin);
+        }
         return new AgentEnvironment(variables);
     }
 

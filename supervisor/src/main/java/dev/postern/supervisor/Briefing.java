@@ -41,8 +41,10 @@ final class Briefing {
     }
 
     private static String deliveryNote(AgentPlan.Delivery delivery, boolean hasGit) {
+        String leftovers = delivery.commitChanges() ? "is committed for you." : "is not delivered.";
         String how = hasGit
-                ? "Commit your changes on the current branch, on top of the commits that it has. What you leave uncommitted is not delivered."
+                ? "Commit your changes on the current branch, on top of the commits that it has. What you leave uncommitted "
+                        + leftovers
                 : "There is no git here. Leave your changes in the working tree, and they will be committed for you.";
         return """
 
@@ -51,8 +53,9 @@ final class Briefing {
                 %s You have no git credential, so do not push, fetch or open a pull request. When you finish, \
                 the commits are pushed to the branch %s and a pull request into %s is opened for you. \
                 Your last message becomes its description, so end with a short summary of what you changed and why.
-                """.formatted(
-                        how, delivery.branches().head(), delivery.branches().base());
+
+                %s""".formatted(
+                        how, delivery.branches().head(), delivery.branches().base(), delivery.rules());
     }
 
     /** A note may be a link to another file of the repository, but not to one outside it or in {@code .git}. */

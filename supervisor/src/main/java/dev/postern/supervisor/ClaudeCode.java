@@ -44,9 +44,8 @@ final class ClaudeCode implements AgentCli {
 
     @Override
     public Invocation invocation(Task task, AgentEnvironment environment) throws RunFailure, IOException {
-        if (environment.variables().keySet().stream().noneMatch(AgentPlan.Claude::isLogin)) {
-            throw new RunFailure("the Secret agent-secrets is missing or has no key "
-                    + String.join(" or ", AgentPlan.Claude.OWN_KEYS));
+        if (!hasLogin(environment.variables())) {
+            throw RunFailure.missingKey(String.join(" or ", AgentPlan.Claude.OWN_KEYS));
         }
         Path briefing = Files.writeString(Files.createTempFile("briefing", ".md"), task.briefing());
         List<String> command = new ArrayList<>(List.of(program(environment).toString(), "--print", "--verbose"));
@@ -59,6 +58,13 @@ final class ClaudeCode implements AgentCli {
         }
         command.addAll(permissions());
         return new Invocation(command, VARIABLES, verbatim(task.prompt()));
+    }
+
+    /** Whether these variables give the CLI a way to its model. */
+    static boolean hasLogin(Map<String, String> variables) {
+        return variables.keySet().stream()
+                .anyMatch(name -> AgentPlan.Claude.OWN_KEYS.contains(name)
+                        || name.matches("ANTHROPIC_AUTH_TOKEN|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY)"));
     }
 
     /** The Station's own, or the one that init staged, or that of the agent image. */

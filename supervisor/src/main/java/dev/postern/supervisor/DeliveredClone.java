@@ -3,30 +3,34 @@ package dev.postern.supervisor;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.git.Bundles;
+import dev.postern.git.Limits;
 import dev.postern.git.Repositories;
+import dev.postern.git.TreeDiff;
 import dev.postern.protocol.AgentPlan;
+import dev.postern.protocol.Bounded;
+import dev.postern.protocol.KeptWork;
 import dev.postern.protocol.Marker;
+import dev.postern.protocol.PodPaths;
 import dev.postern.protocol.RunFailure;
-import dev.postern.protocol.Text;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
 import org.eclipse.jgit.api.errors.GitAPIException;
 import org.eclipse.jgit.lib.Constants;
-import org.eclipse.jgit.lib.NullProgressMonitor;
 import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
-import org.eclipse.jgit.transport.BundleWriter;
 import org.eclipse.jgit.util.FileUtils;
 
 /** The clone whose commits go to the courier. Create it before the agent starts. */
@@ -36,76 +40,127 @@ final class DeliveredClone {
     private final byte[] pristineConfig;
     private final ObjectId start;
     private final AgentPlan.Delivery delivery;
+    private final PodPaths paths;
 
-    DeliveredClone(Path workTree, String start, AgentPlan.Delivery delivery) throws IOException {
+    DeliveredClone(Path workTree, String start, AgentPlan.Delivery delivery, PodPaths paths) throws IOException {
         this.workTree = workTree;
         this.config = workTree.resolve(".git/config");
         this.pristineConfig = Files.readAllBytes(config);
         this.start = ObjectId.fromString(start);
         this.delivery = delivery;
+        this.paths = paths;
     }
 
-    /** Writes the bundle, if there is anything to bundle, and returns the marker that announces it. */
-    Marker handOver(Ending ending, boolean commitEdits, Path bundle) {
-        if (ending.exitCode() != 0) {
-            return new Marker(ending.exitCode(), null, "", 0, null);
-        }
-        // On its own thread, because a FIFO planted in the clone blocks its reader for good.
-        FutureTask<Marker> task = new FutureTask<>(() -> collect(ending, commitEdits, bundle));
-        Thread.ofPlatform().daemon().start(task);
+    /** Fills the outbox, and returns the marker that announces it. Each step is bounded: a FIFO in the clone blocks its reader for good. */
+    Marker handOver(Ending ending, boolean commitEdits) {
+        Instant deadline = Instant.now().plus(AgentPlan.BUNDLING);
+        ObjectId tip;
         try {
-            return task.get(AgentPlan.BUNDLING.toSeconds(), TimeUnit.SECONDS);
-        } catch (ExecutionException e) {
-            return problem(RunFailure.describe(requireNonNullElse(e.getCause(), e)));
-        } catch (TimeoutException | InterruptedException _) {
-            return problem("it took more than " + AgentPlan.BUNDLING.toSeconds() + " seconds");
+            tip = step(deadline, "bundling the agent's commits", repository -> bundleCommits(repository, commitEdits));
+        } catch (RunFailure e) {
+            return new Marker(ending.exitCode(), ending.summary(), Marker.Bundle.failed(e.reason()), null, 0);
+        }
+        Marker.Bundle commits = tip.equals(start) ? null : Marker.Bundle.of(tip.name());
+        // From here on nothing may cost the agent its commits.
+        int uncommitted = 0;
+        Marker.Bundle leftovers;
+        try {
+            Edits edits = commitEdits ? new Edits(Set.of()) : step(deadline, "finding uncommitted edits", this::edits);
+            uncommitted = edits.paths().size();
+            leftovers = uncommitted == 0
+                    ? null
+                    : step(
+                            deadline,
+                            "bundling uncommitted edits",
+                            repository -> bundleLeftovers(repository, tip, edits));
+        } catch (RunFailure e) {
+            leftovers = Marker.Bundle.failed(e.reason());
+        }
+        return new Marker(ending.exitCode(), ending.summary(), commits, leftovers, uncommitted);
+    }
+
+    private interface Step<T> {
+        T run(Repository repository) throws IOException, GitAPIException;
+    }
+
+    private <T> T step(Instant deadline, String what, Step<T> step) throws RunFailure {
+        return Bounded.call(Duration.between(Instant.now(), deadline), what, () -> {
+            restore();
+            try (Repository repository = Repositories.openClone(workTree)) {
+                return step.run(repository);
+            }
+        });
+    }
+
+    private ObjectId bundleCommits(Repository repository, boolean commitEdits) throws IOException, GitAPIException {
+        ObjectId committed = tip(repository);
+        checkLimits(repository, committed);
+        ObjectId tip = commitEdits
+                ? edits(repository).commit(repository, committed, delivery.author(), "Apply the agent's edits")
+                : committed;
+        if (!tip.equals(start)) {
+            write(repository, tip, paths.bundle(), Limits.BUNDLE_BYTES);
+        }
+        return tip;
+    }
+
+    private Edits edits(Repository repository) throws IOException, GitAPIException {
+        return Edits.find(repository, Files.getLastModifiedTime(paths.handover()));
+    }
+
+    private Marker.Bundle bundleLeftovers(Repository repository, ObjectId tip, Edits edits)
+            throws IOException, GitAPIException {
+        edits.checkWorthKeeping(workTree);
+        ObjectId snapshot = edits.commit(repository, tip, delivery.author(), "Add what the agent left uncommitted");
+        write(repository, snapshot, paths.leftovers(), KeptWork.MAX_BUNDLE_BYTES);
+        return Marker.Bundle.of(snapshot.name());
+    }
+
+    /** The courier would refuse these too, but only after we had spent minutes on them. */
+    private void checkLimits(Repository repository, ObjectId tip) throws IOException {
+        try (ObjectReader reader = repository.newObjectReader()) {
+            TreeDiff diff = new TreeDiff(reader);
+            diff.checkContent(diff.between(
+                    List.of(repository.parseCommit(start).getTree()),
+                    repository.parseCommit(tip).getTree()));
         }
     }
 
-    private static Marker problem(String cause) {
-        return new Marker(0, null, "", 0, Text.reason("could not bundle the agent's commits: " + cause));
-    }
-
-    private Marker collect(Ending ending, boolean commitEdits, Path bundle) throws IOException, GitAPIException {
-        restoreConfig();
-        try (Repository repository = Repositories.openClone(workTree);
-                RevWalk walk = new RevWalk(repository)) {
-            RevCommit tip = tip(repository, walk);
-            ObjectId commit = commitEdits ? Edits.commit(repository, tip, delivery.author()) : tip;
-            int uncommitted = commitEdits ? 0 : Edits.count(repository);
-            if (commit.equals(start)) {
-                return new Marker(0, null, ending.summary(), uncommitted, null);
-            }
-            BundleWriter writer = new BundleWriter(repository);
-            writer.include(Constants.HEAD, commit);
-            writer.assume(walk.parseCommit(start));
-            FileUtils.delete(bundle.toFile(), FileUtils.RECURSIVE | FileUtils.SKIP_MISSING);
-            try (OutputStream out =
-                    new BufferedOutputStream(Files.newOutputStream(bundle, StandardOpenOption.CREATE_NEW))) {
-                writer.writeBundle(NullProgressMonitor.INSTANCE, out);
-            }
-            return new Marker(0, commit.name(), ending.summary(), uncommitted, null);
+    private void write(Repository repository, ObjectId tip, Path bundle, long maxBytes) throws IOException {
+        FileUtils.delete(bundle.toFile(), FileUtils.RECURSIVE | FileUtils.SKIP_MISSING);
+        try (OutputStream out =
+                new BufferedOutputStream(Files.newOutputStream(bundle, StandardOpenOption.CREATE_NEW))) {
+            Bundles.write(repository, start, tip, out, maxBytes);
         }
     }
 
-    /** JGit would run the filters that the agent may have configured. */
-    private void restoreConfig() throws IOException {
-        if (!Files.isDirectory(workTree.resolve(Constants.DOT_GIT), NOFOLLOW_LINKS)) {
+    /** JGit would run the filters that the agent may have configured, and would stop at the lock of a git that was killed. */
+    private void restore() throws IOException {
+        Path gitFolder = workTree.resolve(Constants.DOT_GIT);
+        if (!Files.isDirectory(gitFolder, NOFOLLOW_LINKS)) {
             throw new IOException("the clone's .git has been removed or replaced");
         }
+        Files.deleteIfExists(gitFolder.resolve("index.lock"));
         Files.deleteIfExists(config);
         Files.write(config, pristineConfig, StandardOpenOption.CREATE_NEW);
     }
 
-    /** HEAD, unless the agent committed on the run's branch and then went back to look at an older commit. */
-    private RevCommit tip(Repository repository, RevWalk walk) throws IOException {
-        ObjectId headId = repository.resolve(Constants.HEAD);
-        if (headId == null) {
+    /** The run's branch, unless the agent went on to commit elsewhere. Where it only went to look does not count. */
+    private ObjectId tip(Repository repository) throws IOException {
+        ObjectId head = repository.resolve(Constants.HEAD);
+        if (head == null) {
             throw new IOException("the clone's HEAD names no commit");
         }
-        RevCommit head = walk.parseCommit(headId);
         Ref branch = repository.exactRef(Constants.R_HEADS + delivery.branches().head());
-        RevCommit branchTip = branch == null ? head : walk.parseCommit(branch.getObjectId());
-        return walk.isMergedInto(head, branchTip) ? branchTip : head;
+        try (RevWalk walk = new RevWalk(repository)) {
+            RevCommit headTip = walk.parseCommit(head);
+            RevCommit branchTip =
+                    walk.parseCommit(branch == null ? start : requireNonNullElse(branch.getObjectId(), start));
+            boolean elsewhere = !walk.isMergedInto(headTip, branchTip)
+                    && (branchTip.equals(start) || walk.isMergedInto(branchTip, headTip))
+                    && !walk.isMergedIntoAny(
+                            headTip, repository.getRefDatabase().getRefsByPrefix(Constants.R_REMOTES));
+            return (elsewhere ? headTip : branchTip).copy();
+        }
     }
 }

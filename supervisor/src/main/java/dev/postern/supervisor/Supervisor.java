@@ -62,10 +62,11 @@ final class Supervisor {
             throws RunFailure, IOException {
         try (CourierLine line = CourierLine.connect(delivery.linePort(), interruption::isDone)) {
             AgentEnvironment environment = environment(plan, handover);
-            DeliveredClone clone = new DeliveredClone(directory(plan), requireNonNull(handover.start()), delivery);
+            DeliveredClone clone =
+                    new DeliveredClone(directory(plan), requireNonNull(handover.start()), delivery, paths);
             boolean agentCanCommit = environment.find("git").isPresent();
             Ending ending = runAgent(plan, environment);
-            line.send(clone.handOver(ending, !agentCanCommit, paths.bundle()));
+            line.send(clone.handOver(ending, delivery.commitChanges() || !agentCanCommit));
             return ending;
         }
     }

@@ -2,6 +2,8 @@ package dev.postern.supervisor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.postern.protocol.EventLog;
@@ -12,13 +14,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Passes the agent's output to the container's log, a line at a time and in bounded memory. */
 final class Transcript {
     static final int MAX_LINE_BYTES = 1 << 20;
     static final String CUT = " [cut]";
 
-    private static final Set<String> OUR_KINDS = Set.of("lifecycle", "file", "delivery");
+    private static final Set<String> OUR_KINDS = Set.of("lifecycle", "file", "delivery", "chunk");
+
+    /** Some readers start a new line at these, and an object that follows would be a line of its own. */
+    private static final Pattern LINE_BREAK = Pattern.compile("\\R[ \t]*\\{\\s*\"");
 
     private final EventLog log;
     private final Mask mask;
@@ -58,11 +64,29 @@ final class Transcript {
     }
 
     private void pass(ByteArrayOutputStream line, Consumer<JsonNode> events) {
-        String text = mask.apply(line.toString(UTF_8)) + (line.size() > MAX_LINE_BYTES ? CUT : "");
+        String text = line.toString(UTF_8) + (line.size() > MAX_LINE_BYTES ? CUT : "");
         line.reset();
-        JsonNode json = text.stripLeading().startsWith("{") ? Json.tree(text) : MissingNode.getInstance();
+        String masked = mask.apply(text);
         // Quoted, a line that imitates one of our events is plainly the agent's text.
-        log.line(OUR_KINDS.contains(json.path("kind").asText()) ? Json.write(text) : text);
-        events.accept(json);
+        log.line(LINE_BREAK.matcher(masked).find() || imitates(masked) ? Json.write(masked) : masked);
+        // Unmasked, because the courier must see a secret in the summary to refuse it.
+        events.accept(text.startsWith("{") ? Json.tree(text) : MissingNode.getInstance());
+    }
+
+    /** Every {@code kind} counts, since readers differ on which of two wins. */
+    private static boolean imitates(String line) {
+        try (JsonParser parser = Json.MAPPER.createParser(line.replace("\uFEFF", ""))) {
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                if (token == JsonToken.VALUE_STRING
+                        && parser.getParsingContext().getNestingDepth() == 1
+                        && "kind".equals(parser.currentName())
+                        && OUR_KINDS.contains(parser.getText())) {
+                    return true;
+                }
+            }
+        } catch (IOException _) {
+            // What follows is not JSON, and so is no event.
+        }
+        return false;
     }
 }

@@ -1,12 +1,15 @@
 package dev.postern.supervisor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.postern.protocol.AgentPlan;
 import dev.postern.protocol.Json;
 import dev.postern.protocol.PodPaths;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** How the CLI's endings are judged. What its flags do is tested on the real CLI, in {@code ClaudeCodeIT}. */
@@ -26,6 +29,13 @@ class ClaudeCodeTest {
         cli.observe(Json.tree("{\"type\":\"result\",\"is_error\":false,\"result\":\"Done.\"}"));
         assertThat(cli.judge(0)).isEqualTo(Ending.succeeded("Done."));
         assertThat(cli.judge(137).exitCode()).isEqualTo(137);
+    }
+
+    @Test
+    void withoutALoginItNamesTheKeysThatItLookedFor() {
+        assertThatThrownBy(
+                        () -> cli.invocation(new AgentCli.Task("", "", Path.of(".")), new AgentEnvironment(Map.of())))
+                .hasMessageEndingWith("has no key ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN");
     }
 
     @Test

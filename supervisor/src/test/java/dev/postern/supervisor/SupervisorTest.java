@@ -31,6 +31,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The supervisor as a process, with a shell script for an agent. The test plays init and the courier. */
 @Timeout(60)
@@ -51,6 +53,7 @@ class SupervisorTest {
     private final Map<String, String> container = new HashMap<>(Map.of("PATH", "/usr/bin:/bin"));
     private List<AgentPlan.SecretVariable> secrets = List.of();
     private long deadlineSeconds = 50;
+    private boolean commitChanges;
 
     private record Result(int exitCode, List<String> log, Marker marker) {}
 
@@ -74,15 +77,20 @@ class SupervisorTest {
     }
 
     private void start(String script) throws IOException {
-        AgentPlan.Delivery delivery =
-                new AgentPlan.Delivery(new Branches("agent/run", "main"), Author.DEFAULT, courier.getLocalPort());
+        AgentPlan.Delivery delivery = new AgentPlan.Delivery(
+                new Branches("agent/run", "main"),
+                new Author("Bot", "bot@example.com"),
+                commitChanges,
+                "",
+                courier.getLocalPort());
         AgentPlan.Exec cli = new AgentPlan.Exec(List.of("/bin/sh", "-c", script, "agent"));
         Files.writeString(
                 paths.plan(),
                 Json.write(new AgentPlan(
                         cli, "app", Map.of("FROM_RECIPE", "$(x) é"), secrets, deadlineSeconds, delivery)));
         Files.writeString(paths.prompt(), "Say \"$(hi)\" $$\n😀");
-        Files.writeString(paths.handover(), Json.write(new Handover(start, Map.of())));
+        Files.writeString(
+                paths.handover(), Json.write(new Handover(start, Map.of(), List.of("spelt-in-base64"), Map.of())));
         supervisor = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin/java").toString(),
                         "-XX:TieredStopAtLevel=1",
@@ -119,10 +127,14 @@ class SupervisorTest {
     }
 
     private String filesIn(Marker marker) {
+        return filesIn(paths.bundle(), marker.commits());
+    }
+
+    private String filesIn(Path bundle, Marker.Bundle announced) {
         return Command.sh(
                 root,
                 "git init -q check; cd check; git fetch -q %s %s; git bundle unbundle %s >/dev/null; git diff --name-status %2$s %s | xargs"
-                        .formatted(clone, start, paths.bundle(), marker.commit()));
+                        .formatted(clone, start, bundle, announced.tip()));
     }
 
     private static boolean isAlive(Path pidFile) throws IOException {
@@ -136,6 +148,7 @@ class SupervisorTest {
         assertThat(result.exitCode()).isZero();
         assertThat(result.marker().uncommittedFiles()).isEqualTo(2);
         assertThat(filesIn(result.marker())).isEqualTo("A a.txt");
+        assertThat(filesIn(paths.leftovers(), result.marker().leftovers())).isEqualTo("A a.txt A b.txt M old.txt");
         assertThat(Files.size(paths.bundle())).isLessThan(1000);
         assertThat(result.log())
                 .containsExactly(
@@ -143,9 +156,58 @@ class SupervisorTest {
                         "{\"kind\":\"lifecycle\",\"phase\":\"agent\",\"status\":\"succeeded\",\"exitCode\":0}");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                COMMIT + "; git checkout -q HEAD~",
+                COMMIT + "; git checkout -q origin/ahead",
+                "git checkout -qb mine; " + COMMIT
+            })
+    void deliversWhatTheAgentCommittedWhereverHeadEnds(String script) throws IOException {
+        Command.sh(clone, "git update-ref refs/remotes/origin/ahead $(git commit-tree -p HEAD -m Theirs HEAD^{tree})");
+        commitChanges = true;
+
+        assertThat(filesIn(run(script + "; touch b.txt").marker())).isEqualTo("A a.txt A b.txt");
+    }
+
     @Test
-    void commitsLeftOnTheBranchAreDeliveredWhenHeadHasGoneBack() throws IOException {
-        assertThat(filesIn(run(COMMIT + "; git checkout -q HEAD~").marker())).isEqualTo("A a.txt");
+    void aBranchThatTheAgentOnlyLookedAtIsNotItsWork() throws IOException {
+        Command.sh(clone, "git update-ref refs/remotes/origin/ahead $(git commit-tree -p HEAD -m Theirs HEAD^{tree})");
+
+        assertThat(run("git checkout -q origin/ahead").marker().commits()).isNull();
+    }
+
+    @Test
+    void commitChangesTakesOnlyWhatTheAgentTouched() throws IOException {
+        start = Command.sh(clone, """
+                echo 'id.txt ident' > .gitattributes; echo '$Id$' > id.txt; git add -A; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),sub
+                git commit -qm Odd; rm id.txt; git checkout -q .; sleep 0.05; git rev-parse HEAD""");
+        commitChanges = true;
+
+        Marker marker = run("rm old.txt; mkdir old.txt; echo in > old.txt/in; chmod +x big; touch .git/index.lock")
+                .marker();
+
+        assertThat(filesIn(marker)).isEqualTo("M big D old.txt A old.txt/in");
+        assertThat(Command.sh(
+                        clone,
+                        "git log -1 --format='%an %ce' " + marker.commits().tip()))
+                .isEqualTo("Bot bot@example.com");
+    }
+
+    @Test
+    void leftoversThatAreTooLargeDoNotCostTheCommits() throws IOException {
+        Marker marker = run(COMMIT + "; truncate -s 1G build.out").marker();
+
+        assertThat(filesIn(marker)).isEqualTo("A a.txt");
+        assertThat(marker.leftovers().problem()).contains("past the limit");
+    }
+
+    @Test
+    void theSharedModelKeyGivesWayToTheStationsOwnLogin() throws IOException {
+        container.putAll(Map.of("POSTERN_SECRET_ANTHROPIC_API_KEY", "shared", "CLAUDE_CODE_OAUTH_TOKEN", "own"));
+        secrets = List.of(new AgentPlan.SecretVariable("ANTHROPIC_API_KEY", "ANTHROPIC_API_KEY", false));
+
+        assertThat(run("echo \"[$ANTHROPIC_API_KEY] spelt-in-base64\"").log()).contains("[] ***");
     }
 
     @Test
@@ -196,8 +258,10 @@ class SupervisorTest {
     }
 
     @Test
-    void passesOnTheExitCode() throws IOException {
+    void passesOnTheExitCodeAndStillBundles() throws IOException {
         Result result = run(COMMIT + "; exit 7");
+
+        assertThat(filesIn(result.marker())).isEqualTo("A a.txt");
 
         assertThat(List.of(result.exitCode(), result.marker().exitCode())).containsOnly(7);
     }
@@ -255,8 +319,8 @@ class SupervisorTest {
     void aRepointedGitFolderRedirectsNothing() throws IOException {
         Result result = run(COMMIT + "; mv .git ../elsewhere; ln -s ../elsewhere .git");
 
-        assertThat(result.marker().problem()).contains(".git has been removed or replaced");
-        assertThat(result.marker().commit()).isNull();
+        assertThat(result.marker().commits().problem()).contains(".git has been removed or replaced");
+        assertThat(paths.bundle()).doesNotExist();
     }
 
     @Test
@@ -265,6 +329,20 @@ class SupervisorTest {
 
         assertThat(filesIn(result.marker())).isEqualTo("A a.txt");
         assertThat(paths.workspace().resolve("kept/file")).exists();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                " {\"kind\":\"lifecycle\"}",
+                "{\"kind\":\"delivery\",\"kind\":\"x\"}",
+                "{\"\\u006bind\":\"chunk\"} x",
+                "x\r{\"kind\":\"delivery\"}"
+            })
+    void noSpellingOfOurEventsPassesAsOne(String line) throws IOException {
+        container.put("LINE", line);
+
+        assertThat(run("printf '%s\\n' \"$LINE\"").log().get(1)).isEqualTo(Json.write(line));
     }
 
     @Test

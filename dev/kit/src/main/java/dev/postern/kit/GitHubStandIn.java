@@ -12,30 +12,41 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A GitHub Enterprise with private repositories: real git, and the part of the API that Postern calls. Each API
  * request and reply is checked against GitHub's OpenAPI description, and {@link #close} fails if any was wrong.
  */
 public final class GitHubStandIn implements AutoCloseable {
+    /** A personal token, which may do anything. */
     public static final String TOKEN = "stand-in-token-0123456789";
 
-    private static final Pattern API_PATH = Pattern.compile("/api/v3/repos/([^/]+/[^/]+)(/.*)");
+    private static final Pattern REPO = Pattern.compile("^(?:/api/v3/repos)?/([^/]+/[^/]+?)(?:\\.git)?/");
+    private static final Server.Answer BAD_CREDENTIALS = Server.Answer.json(401, Map.of("message", "Bad credentials"));
+    private static final Server.Answer FORBIDDEN =
+            Server.Answer.json(403, Map.of("message", "Resource not accessible by integration"));
 
     private final Path root;
     private final Server server;
     private final GitHubPulls pulls;
+    private final GitHubApps apps = new GitHubApps();
     private final List<String> problems = new CopyOnWriteArrayList<>();
     private volatile Interceptor interceptor = (call, next) -> next.answer(call);
 
-    /** Stands between the client and the stand-in, to break things. */
+    /** Stands between the client and the stand-in, to break things. An exception drops the connection. */
     public interface Interceptor {
         Server.Answer answer(Server.Call call, Server.Handler next) throws IOException;
     }
 
     public GitHubStandIn(Path root, String address) {
+        this(root, address, null);
+    }
+
+    public GitHubStandIn(Path root, String address, @Nullable SSLContext tls) {
         this.root = root;
-        this.server = new Server(address, 0, call -> interceptor.answer(call, this::answer));
+        this.server = new Server(address, 0, tls, call -> interceptor.answer(call, this::answer));
         this.pulls = new GitHubPulls(server.url());
     }
 
@@ -43,6 +54,7 @@ public final class GitHubStandIn implements AutoCloseable {
     public Path create(String fullName) {
         Command.sh(root, """
                 git init -q --bare -b main %1$s.git && cd %1$s.git
+                git config uploadpack.allowReachableSHA1InWant true
                 tree=$(printf '100644 blob %%s\\tREADME.md\\n' "$(echo '# App' | git hash-object -w --stdin)" | git mktree)
                 git update-ref refs/heads/main "$(git commit-tree -m Start "$tree")"
                 """.formatted(fullName));
@@ -61,6 +73,10 @@ public final class GitHubStandIn implements AutoCloseable {
         return pulls;
     }
 
+    public GitHubApps apps() {
+        return apps;
+    }
+
     public List<Server.Call> calls() {
         return server.calls();
     }
@@ -70,33 +86,79 @@ public final class GitHubStandIn implements AutoCloseable {
     }
 
     private Server.Answer answer(Server.Call call) throws IOException {
-        Matcher api = API_PATH.matcher(call.uri().getPath());
-        if (!api.matches()) {
-            String basic = "Basic " + Base64.getEncoder().encodeToString(("x-access-token:" + TOKEN).getBytes(UTF_8));
-            return call.header("Authorization").equals(basic)
-                    ? new GitHttp(root).answer(call)
-                    : new Server.Answer(
-                            401, Map.of("WWW-Authenticate", "Basic realm=\"GitHub\""), "Invalid username or token.");
+        String path = call.uri().getPath();
+        Matcher named = REPO.matcher(path);
+        String repo = named.find() ? named.group(1) : "";
+        if (!path.startsWith("/api/v3/")) {
+            return git(call, repo);
         }
-        OpenApi operation = OpenApi.operation(call.method(), "/repos/{owner}/{repo}" + api.group(2));
+        String template = path.substring("/api/v3".length())
+                .replace(repo.isEmpty() ? "\0" : "/repos/" + repo, "/repos/{owner}/{repo}")
+                .replaceFirst("/issues/\\d+", "/issues/{issue_number}")
+                .replaceFirst("/pulls/\\d+", "/pulls/{pull_number}")
+                .replaceFirst("/installations/\\d+", "/installations/{installation_id}");
+        OpenApi operation = OpenApi.operation(call.method(), template);
         problems.addAll(operation.checkRequest(call.query(), call.json()));
         if (call.header("User-Agent").isEmpty()) {
             problems.add("no User-Agent");
         }
-        Server.Answer answer = route(call, api.group(1));
+        Server.Answer answer = api(call, template, operation, repo);
         problems.addAll(operation.checkReply(
                 answer.status(), Server.JSON.readTree(answer.body().getBytes(ISO_8859_1))));
         return answer;
     }
 
-    private Server.Answer route(Server.Call call, String repo) {
-        if (!call.header("Authorization").equals("Bearer " + TOKEN)) {
-            return Server.Answer.json(401, Map.of("message", "Bad credentials"));
+    private Server.Answer git(Server.Call call, String repo) throws IOException {
+        String basic = new String(
+                Base64.getDecoder().decode(call.header("Authorization").replaceFirst("^Basic ", "")), UTF_8);
+        String token = basic.replaceFirst("^x-access-token:", "");
+        if (!isValid(token)) {
+            return new Server.Answer(
+                    401, Map.of("WWW-Authenticate", "Basic realm=\"GitHub\""), "Invalid username or token.");
+        }
+        return allows(token, repo, "contents", call.uri().toString().contains("receive-pack"))
+                ? new GitHttp(root).answer(call)
+                : FORBIDDEN;
+    }
+
+    private Server.Answer api(Server.Call call, String template, OpenApi operation, String repo) {
+        String token = call.header("Authorization").replaceFirst("^Bearer ", "");
+        if (template.endsWith("/installation") || template.endsWith("/access_tokens")) {
+            return !apps.isJwt(token)
+                    ? BAD_CREDENTIALS
+                    : repo.isEmpty() || template.startsWith("/app/")
+                            ? apps.mint(call.json(), operation)
+                            : apps.installation(operation);
+        }
+        if (!isValid(token)) {
+            return BAD_CREDENTIALS;
+        }
+        if (template.equals("/installation/token")) {
+            return apps.revoke(token);
         }
         if (!Files.isDirectory(root.resolve(repo + ".git"))) {
             return Server.Answer.json(404, Map.of("message", "Not Found"));
         }
-        return call.method().equals("GET") ? pulls.list(repo, call.query()) : pulls.create(repo, call.json());
+        if (!allows(token, repo, "pull_requests", true)) {
+            return FORBIDDEN;
+        }
+        return switch (call.method() + " " + template.substring(template.lastIndexOf('/') + 1)) {
+            case "GET pulls" -> pulls.list(repo, call.query());
+            case "POST pulls" -> pulls.create(repo, call.json());
+            case "POST labels" -> Server.Answer.json(200, List.of());
+            default -> Server.Answer.json(201, operation.blankReply(201));
+        };
+    }
+
+    private boolean isValid(String token) {
+        return token.equals(TOKEN) || apps.live(token).isPresent();
+    }
+
+    private boolean allows(String token, String repo, String scope, boolean writing) {
+        return token.equals(TOKEN)
+                || apps.live(token)
+                        .filter(grant -> grant.allows(repo, scope, writing))
+                        .isPresent();
     }
 
     @Override

@@ -100,6 +100,11 @@ public final class OpenApi {
 
     private static JsonNode blank(JsonNode reference) {
         JsonNode schema = resolve(reference);
+        if (schema.has("allOf")) {
+            ObjectNode merged = Server.JSON.createObjectNode();
+            schema.path("allOf").forEach(part -> merged.setAll((ObjectNode) blank(part)));
+            return merged;
+        }
         if (schema.path("nullable").asBoolean()) {
             return NullNode.getInstance();
         }

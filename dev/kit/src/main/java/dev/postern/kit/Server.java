@@ -10,6 +10,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -21,12 +23,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** An HTTP server that a lambda drives. */
 public final class Server implements AutoCloseable {
     static final ObjectMapper JSON = new ObjectMapper();
+
+    private static final AtomicInteger NEXT_PORT =
+            new AtomicInteger(ThreadLocalRandom.current().nextInt(25_000, 30_000));
 
     private final HttpServer server;
     private final List<Call> calls = new CopyOnWriteArrayList<>();
@@ -83,14 +92,25 @@ public final class Server implements AutoCloseable {
     }
 
     public Server(String address, int port, Handler handler) {
+        this(address, port, null, handler);
+    }
+
+    public Server(String address, int port, @Nullable SSLContext tls, Handler handler) {
         try {
-            server = HttpServer.create(new InetSocketAddress(address, port), 0);
+            server = tls == null ? HttpServer.create() : secure(tls);
+            server.bind(new InetSocketAddress(address, port), 0);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
         server.createContext("/", exchange -> serve(exchange, handler));
         server.start();
+    }
+
+    private static HttpServer secure(SSLContext tls) throws IOException {
+        HttpsServer secure = HttpsServer.create();
+        secure.setHttpsConfigurator(new HttpsConfigurator(tls));
+        return secure;
     }
 
     private void serve(HttpExchange exchange, Handler handler) throws IOException {
@@ -109,14 +129,21 @@ public final class Server implements AutoCloseable {
         }
     }
 
-    public static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+    /** Below the range from which connections get their own ports, so that none takes it before the caller listens. */
+    public static int freePort() {
+        while (true) {
+            try (ServerSocket socket =
+                    new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+            } catch (IOException _) {
+                // It is taken, and the next one may not be.
+            }
         }
     }
 
     public String url() {
-        return "http://" + server.getAddress().getHostString() + ":"
+        return (server instanceof HttpsServer ? "https://" : "http://")
+                + server.getAddress().getHostString() + ":"
                 + server.getAddress().getPort();
     }
 

@@ -4,6 +4,7 @@ import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
 import dev.postern.operator.OperatorConfig;
 import dev.postern.operator.render.Run;
+import dev.postern.protocol.RunFailure;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -11,6 +12,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -46,7 +48,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
         if (agent.isMarkedForDeletion()) {
             return UpdateControl.noUpdate();
         }
-        if (agent.getStatus() != null && agent.getStatus().phase().ended()) {
+        if (hasEnded(agent)) {
             removeIfLingering(objects);
             return UpdateControl.noUpdate();
         }
@@ -75,14 +77,18 @@ public final class AgentReconciler implements Reconciler<Agent> {
         Evidence evidence = new ClusterEvidence(client, config.outputBytes());
         StartDiagnosis start = new StartDiagnosis(evidence, clock.instant());
         Optional<PodState> pod = objects.pod(job);
-        if (pod.isPresent()) {
-            return new EndDiagnosis(pod.get(), evidence, clock.instant())
-                    .verdict()
-                    .orElseGet(() -> start.of(job, pod.get()));
+        if (pod.isEmpty()) {
+            return RunObjects.hadPod(job)
+                    ? Verdict.Ended.failed("PodDeleted", "the run's pod was deleted before its result was read")
+                    : start.withoutPod(job);
         }
-        return RunObjects.hadPod(job)
-                ? Verdict.Ended.failed("PodDeleted", "the run's pod was deleted before its result was read")
-                : start.withoutPod(job);
+        Verdict verdict = new EndDiagnosis(pod.get(), evidence, clock.instant())
+                .verdict()
+                .orElseGet(() -> start.of(job, pod.get()));
+        return verdict instanceof Verdict.Ended ended
+                ? new KeptWorkStore(new Launcher(client)::create, clock.instant())
+                        .store(ended, job, pod.get(), evidence)
+                : verdict;
     }
 
     /** A pod that cannot start, or whose sidecar never exits, goes once the status is safely written. */
@@ -96,14 +102,30 @@ public final class AgentReconciler implements Reconciler<Agent> {
 
     private UpdateControl<Agent> report(Agent agent, @Nullable Job job, Verdict verdict) {
         AgentStatus status = new Statuses(clock).next(agent, job, verdict);
-        UpdateControl<Agent> control =
-                status.equals(agent.getStatus()) ? UpdateControl.noUpdate() : patch(agent, status, verdict);
+        UpdateControl<Agent> control = status.equals(agent.getStatus())
+                ? UpdateControl.noUpdate()
+                : UpdateControl.patchStatus(patch(agent, status, verdict));
         Duration recheck = verdict instanceof Verdict.Waiting waiting ? waiting.recheck() : Duration.ZERO;
         return recheck == null ? control : control.rescheduleAfter(recheck);
     }
 
+    /** Shows a failure that is being tried again, so that no Agent waits without a reason. */
+    @Override
+    public ErrorStatusUpdateControl<Agent> updateErrorStatus(Agent agent, Context<Agent> context, Exception failure) {
+        if (hasEnded(agent)) {
+            return ErrorStatusUpdateControl.defaultErrorProcessing();
+        }
+        Verdict verdict = new Verdict.Waiting("OperatorError", RunFailure.describe(failure), null);
+        return ErrorStatusUpdateControl.patchStatus(
+                patch(agent, new Statuses(clock).next(agent, null, verdict), verdict));
+    }
+
+    private static boolean hasEnded(Agent agent) {
+        return agent.getStatus() != null && agent.getStatus().phase().ended();
+    }
+
     /** The uid keeps a late write from landing on a new Agent of the same name. */
-    private static UpdateControl<Agent> patch(Agent agent, AgentStatus status, Verdict verdict) {
+    private static Agent patch(Agent agent, AgentStatus status, Verdict verdict) {
         ObjectMeta metadata = agent.getMetadata();
         LOG.info("{}/{} is {}: {}", metadata.getNamespace(), metadata.getName(), status.phase(), verdict.reason());
         Agent patch = new Agent();
@@ -113,7 +135,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
                 .withUid(metadata.getUid())
                 .build());
         patch.setStatus(status);
-        return UpdateControl.patchStatus(patch);
+        return patch;
     }
 
     @Override

@@ -1,18 +1,21 @@
 package dev.postern.operator.agent;
 
+import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.Station;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Optional;
 
-/** The Stations and recipes of a namespace. */
+/** What an Agent can refer to in its namespace. */
 interface Catalog {
     Optional<Station> station(String name);
 
     Optional<AgentDefinition> recipe(String name);
 
     List<Station> stations();
+
+    Optional<Agent> agent(String name);
 
     /** Asks the API server, so that a recipe applied just before its Agent is never missed or stale. */
     static Catalog live(KubernetesClient client, String namespace) {
@@ -28,6 +31,14 @@ interface Catalog {
             @Override
             public Optional<AgentDefinition> recipe(String name) {
                 return Optional.ofNullable(client.resources(AgentDefinition.class)
+                        .inNamespace(namespace)
+                        .withName(name)
+                        .get());
+            }
+
+            @Override
+            public Optional<Agent> agent(String name) {
+                return Optional.ofNullable(client.resources(Agent.class)
                         .inNamespace(namespace)
                         .withName(name)
                         .get());

@@ -8,34 +8,47 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads logs and Events from the API server. */
-record ClusterEvidence(KubernetesClient client, int outputBytes) implements Evidence {
+/** Reads logs and Events from the API server. An instance serves one reconcile, and reads each log once. */
+final class ClusterEvidence implements Evidence {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterEvidence.class);
 
-    /** Enough for the courier's event, however little the chart allows {@code status.output}. */
-    private static final int COURIER_BYTES = 64 << 10;
+    /** Enough for the largest kept work, in Base64. */
+    private static final int COURIER_BYTES = 3 << 19;
+
+    private final KubernetesClient client;
+    private final int outputBytes;
+    private final Map<String, Optional<String>> logs = new HashMap<>();
+
+    ClusterEvidence(KubernetesClient client, int outputBytes) {
+        this.client = client;
+        this.outputBytes = outputBytes;
+    }
 
     @Override
-    public String log(Pod pod, String container) {
-        int limit = container.equals(Names.COURIER) ? COURIER_BYTES : outputBytes;
+    public Optional<String> log(Pod pod, String container) {
+        return logs.computeIfAbsent(container, _ -> read(pod, container));
+    }
+
+    private Optional<String> read(Pod pod, String container) {
         try (InputStream log = client.pods()
                 .resource(pod)
                 .inContainer(container)
                 .withReadyWaitTimeout(0)
                 .getLogInputStream()) {
-            return Tail.of(log, limit);
+            return Optional.of(Tail.of(log, container.equals(Names.COURIER) ? COURIER_BYTES : outputBytes));
         } catch (IOException | KubernetesClientException e) {
             LOG.warn(
                     "Could not read the log of {} in {}: {}",
                     container,
                     pod.getMetadata().getName(),
                     e.getMessage());
-            return "";
+            return Optional.empty();
         }
     }
 
@@ -49,7 +62,7 @@ record ClusterEvidence(KubernetesClient client, int outputBytes) implements Evid
                 .list()
                 .getItems()
                 .stream()
-                .max(Comparator.comparing(Resolver::created))
+                .max(Comparator.comparing(Timestamps::created))
                 .map(event -> event.getMessage());
     }
 }

@@ -7,7 +7,7 @@ import java.util.Optional;
 /** What a diagnosis may ask for beyond the Job and the pod. Each call costs a request. */
 interface Evidence {
     /** The last whole lines of a container's log; empty if it cannot be had. */
-    String log(Pod pod, String container);
+    Optional<String> log(Pod pod, String container);
 
     /** The newest warning Event, which is all that explains a pod that was refused or a volume that will not mount. */
     Optional<String> warning(HasMetadata about);

@@ -52,7 +52,7 @@ record Launcher(KubernetesClient client) {
     }
 
     /** Empty if one of that name exists. */
-    private <T extends HasMetadata> Optional<T> create(T resource) {
+    <T extends HasMetadata> Optional<T> create(T resource) {
         try {
             return Optional.of(client.resource(resource).create());
         } catch (KubernetesClientException e) {

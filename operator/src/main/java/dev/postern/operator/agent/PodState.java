@@ -2,7 +2,6 @@ package dev.postern.operator.agent;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.operator.render.Names;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
@@ -21,9 +20,9 @@ record PodState(Pod pod) {
         return requireNonNullElse(pod.getStatus(), new PodStatus());
     }
 
-    boolean delivers() {
+    boolean has(String name) {
         return pod.getSpec().getContainers().stream()
-                .anyMatch(container -> container.getName().equals(Names.COURIER));
+                .anyMatch(container -> container.getName().equals(name));
     }
 
     boolean hasEnded() {
@@ -88,7 +87,7 @@ record PodState(Pod pod) {
                                 .flatMap(end -> Stream.ofNullable(end.getFinishedAt())))
                 .map(Instant::parse)
                 .max(Comparator.naturalOrder())
-                .orElseGet(() -> Resolver.created(pod));
+                .orElseGet(() -> Timestamps.created(pod));
     }
 
     private Optional<ContainerState> state(String name) {

@@ -2,11 +2,13 @@ package dev.postern.operator.agent;
 
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
+import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Station;
 import dev.postern.crds.StationSpec;
 import dev.postern.operator.OperatorConfig;
+import dev.postern.operator.render.Redelivery;
+import dev.postern.operator.render.Refusal;
 import dev.postern.operator.render.Run;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -33,7 +35,7 @@ record Resolver(Catalog catalog, OperatorConfig.DefaultStation defaultStation, I
         }
         String recipeName = station.get().agentDefRef();
         return catalog.recipe(recipeName)
-                .<Result>map(recipe -> new Found(new Run(agent, name, station.get(), recipe.getSpec())))
+                .map(recipe -> found(agent, station.get(), recipe))
                 .orElseGet(() -> missing(
                         agent,
                         "RecipeNotFound",
@@ -63,25 +65,41 @@ record Resolver(Catalog catalog, OperatorConfig.DefaultStation defaultStation, I
                             + String.join(" or ", own));
         }
         // Timestamps are cut to the second, so the recipe may be that much younger than it looks.
-        Duration toSettle =
-                Duration.between(now, created(recipe.get()).plus(SETTLING).plusSeconds(1));
+        Duration toSettle = Duration.between(
+                now, Timestamps.created(recipe.get()).plus(SETTLING).plusSeconds(1));
         return toSettle.isPositive()
                 ? new Missing(new Verdict.Waiting(
                         "RecipeIsNew",
                         "the recipe " + name + " is new, so its Station may be about to appear",
                         toSettle))
-                : new Found(new Run(agent, name, station.get(), recipe.get().getSpec()));
+                : found(agent, station.get(), recipe.get());
+    }
+
+    private Result found(Agent agent, StationSpec station, AgentDefinition recipe) {
+        AgentSpec spec = agent.getSpec();
+        if (spec.redeliver() == null) {
+            return new Found(new Run(agent, spec.stationRef(), station, recipe.getSpec(), null));
+        }
+        Optional<Agent> original = catalog.agent(spec.redeliver())
+                .filter(other ->
+                        other.getStatus() != null && other.getStatus().phase().ended());
+        try {
+            Redelivery redelivery = Redelivery.of(
+                    original.orElseThrow(() -> new Refusal(
+                            "NoKeptWork",
+                            "redeliver names " + spec.redeliver() + ", which is not an Agent that has ended")),
+                    station.agentDefRef());
+            return new Found(new Run(agent, spec.stationRef(), station, recipe.getSpec(), redelivery));
+        } catch (Refusal refusal) {
+            return new Missing(Verdict.Ended.failed(refusal.reason(), refusal.explanation()));
+        }
     }
 
     private Missing missing(Agent agent, String reason, String message) {
-        Duration left = Duration.between(now, created(agent).plus(PATIENCE));
+        Duration left = Duration.between(now, Timestamps.created(agent).plus(PATIENCE));
         return new Missing(
                 left.isPositive()
                         ? new Verdict.Waiting(reason, message, left)
                         : Verdict.Ended.failed(reason, message + " (waited " + PATIENCE.toMinutes() + " minutes)"));
-    }
-
-    static Instant created(HasMetadata resource) {
-        return Instant.parse(resource.getMetadata().getCreationTimestamp());
     }
 }

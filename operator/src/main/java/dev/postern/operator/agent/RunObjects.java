@@ -69,7 +69,7 @@ record RunObjects(Agent agent, Context<Agent> context) {
 
     private static Optional<PodState> podOf(Job job, Stream<Pod> pods) {
         return pods.filter(pod -> pod.hasOwnerReferenceFor(job))
-                .min(Comparator.comparing(Resolver::created))
+                .min(Comparator.comparing(Timestamps::created))
                 .map(PodState::new);
     }
 

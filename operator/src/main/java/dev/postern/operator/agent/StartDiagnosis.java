@@ -32,8 +32,8 @@ record StartDiagnosis(Evidence evidence, Instant now) {
             "CreateContainerConfigError",
             "CreateContainerError");
 
-    private static final Pattern REGISTRY_IS_BUSY = Pattern.compile(
-            "(?i)QPS exceeded|too ?many ?requests|Internal Server Error|Bad Gateway|Service Unavailable|Gateway Time-?out");
+    private static final Pattern MAY_PASS = Pattern.compile(
+            "(?i)QPS exceeded|too ?many ?requests|Internal Server Error|Bad Gateway|Service Unavailable|time-?out|connection reset|unexpected EOF");
 
     Verdict withoutPod(Job job) {
         return unscheduled(job, "PodNotCreated", explanation(job).orElse("waiting for the pod to be created"));
@@ -54,10 +54,10 @@ record StartDiagnosis(Evidence evidence, Instant now) {
                                 container.getState().getWaiting().getReason(), "")))
                 .findFirst();
         if (stuck.isPresent()) {
-            return stuck(stuck.get(), pod.lastProgress());
+            return stuck(stuck.get(), pod);
         }
-        if (pod.end(Names.AGENT).isPresent()) {
-            return new Verdict.Waiting("Delivering", "the agent has ended, and the courier is at work", null);
+        if (pod.end(Names.AGENT).isPresent() || (!pod.has(Names.AGENT) && pod.hasStarted(Names.COURIER))) {
+            return new Verdict.Waiting("Delivering", "the courier is at work", RECHECK);
         }
         if (pod.hasStarted(Names.AGENT)) {
             return new Verdict.Waiting("AgentRunning", "the agent is at work", null);
@@ -67,15 +67,18 @@ record StartDiagnosis(Evidence evidence, Instant now) {
                 : new Verdict.Waiting("PodStarting", explanation(pod.pod()).orElse("the pod is starting"), RECHECK);
     }
 
-    private Verdict stuck(ContainerStatus container, Instant since) {
+    private Verdict stuck(ContainerStatus container, PodState pod) {
         ContainerStateWaiting waiting = container.getState().getWaiting();
         String cause = requireNonNullElse(waiting.getMessage(), "");
         String message = waiting.getReason().contains("Image")
                 ? "the image " + container.getImage() + " of container " + container.getName() + " cannot be pulled ("
                         + waiting.getReason() + "): " + cause
                 : "the container " + container.getName() + " cannot start (" + waiting.getReason() + "): " + cause;
-        Duration left = Duration.between(now, since.plus(SECOND_ATTEMPT));
-        if (REGISTRY_IS_BUSY.matcher(cause).find()) {
+        Duration left = Duration.between(now, pod.lastProgress().plus(SECOND_ATTEMPT));
+        // A sidecar that cannot start is no reason to throw away what the agent is doing.
+        boolean agentAtWork =
+                pod.hasStarted(Names.AGENT) && !container.getName().equals(Names.COURIER);
+        if (agentAtWork || MAY_PASS.matcher(cause).find()) {
             return new Verdict.Waiting("ContainerCannotStart", message, null);
         }
         return left.isPositive()
@@ -84,7 +87,7 @@ record StartDiagnosis(Evidence evidence, Instant now) {
     }
 
     private Verdict unscheduled(Job job, String reason, String message) {
-        return now.isBefore(Resolver.created(job).plus(PATIENCE))
+        return now.isBefore(Timestamps.created(job).plus(PATIENCE))
                 ? new Verdict.Waiting(reason, message, RECHECK)
                 : Verdict.Ended.failed(
                         reason, "the pod did not start in " + PATIENCE.toMinutes() + " minutes: " + message);
@@ -92,6 +95,6 @@ record StartDiagnosis(Evidence evidence, Instant now) {
 
     /** Events are only worth a request once the usual time has passed. */
     private Optional<String> explanation(HasMetadata slow) {
-        return now.isBefore(Resolver.created(slow).plusSeconds(5)) ? Optional.empty() : evidence.warning(slow);
+        return now.isBefore(Timestamps.created(slow).plusSeconds(5)) ? Optional.empty() : evidence.warning(slow);
     }
 }

@@ -6,6 +6,7 @@ import dev.postern.crds.DeliveryStatus;
 import dev.postern.operator.render.Names;
 import dev.postern.protocol.Change;
 import dev.postern.protocol.Event;
+import dev.postern.protocol.KeptWork;
 import dev.postern.protocol.Text;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -59,14 +60,16 @@ record Statuses(Clock clock) {
                 ended.output(),
                 ended.exitCode() == 0 ? null : Text.reason(ended.message()),
                 delivery == null ? null : delivery.url(),
-                delivery == null ? null : delivery(delivery));
+                delivery == null || job == null ? null : delivery(delivery, job));
     }
 
-    private static DeliveryStatus delivery(Event.Delivery event) {
+    private static DeliveryStatus delivery(Event.Delivery event, Job job) {
         String status = event.status().name().toLowerCase(Locale.ROOT);
         Change change = event.change();
+        DeliveryStatus.Undelivered undelivered = event.kept() == null ? null : undelivered(event.kept(), job);
         return change == null
-                ? new DeliveryStatus(status, event.reason(), null, null, null, null, null, event.uncommittedFiles())
+                ? new DeliveryStatus(
+                        status, event.reason(), null, null, null, null, null, event.uncommittedFiles(), undelivered)
                 : new DeliveryStatus(
                         status,
                         event.reason(),
@@ -75,7 +78,36 @@ record Statuses(Clock clock) {
                         change.files(),
                         change.additions(),
                         change.deletions(),
-                        event.uncommittedFiles());
+                        event.uncommittedFiles(),
+                        undelivered);
+    }
+
+    private static DeliveryStatus.Undelivered undelivered(KeptWork work, Job job) {
+        return work.commit() == null
+                ? new DeliveryStatus.Undelivered(false, work.reason(), null, null, null, null)
+                : new DeliveryStatus.Undelivered(
+                        true,
+                        work.reason(),
+                        KeptWorkStore.secretName(job),
+                        job.getMetadata().getAnnotations().get(Names.RECIPE_KEY),
+                        work.start(),
+                        work.commit());
+    }
+
+    /** The verdict's words, and what a reader of {@code kubectl describe} must not miss. */
+    private static String message(Verdict verdict) {
+        Event.Delivery delivery = verdict instanceof Verdict.Ended ended ? ended.delivery() : null;
+        StringBuilder message = new StringBuilder(Text.reason(verdict.message()));
+        if (delivery != null && delivery.uncommittedFiles() != null) {
+            message.append("; files left uncommitted: ").append(delivery.uncommittedFiles());
+        }
+        if (delivery != null && delivery.kept() != null) {
+            message.append(
+                    delivery.kept().commit() == null
+                            ? "; undelivered work was not kept"
+                            : "; undelivered work was kept");
+        }
+        return message.toString();
     }
 
     private List<Condition> conditions(Agent agent, AgentStatus.Phase phase, Verdict verdict) {
@@ -95,12 +127,7 @@ record Statuses(Clock clock) {
                 .findFirst()
                 .orElseGet(this::now);
         return new Condition(
-                since,
-                Text.reason(verdict.message()),
-                agent.getMetadata().getGeneration(),
-                verdict.reason(),
-                status,
-                type);
+                since, message(verdict), agent.getMetadata().getGeneration(), verdict.reason(), status, type);
     }
 
     private String now() {

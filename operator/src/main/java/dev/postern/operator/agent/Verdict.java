@@ -23,8 +23,8 @@ sealed interface Verdict {
             return new Ended(reason, message, 1, null, "");
         }
 
-        Ended with(Event.@Nullable Delivery event, String log) {
-            return new Ended(reason, message, exitCode, event, log);
+        Ended with(Event.Delivery event) {
+            return new Ended(reason, message, exitCode, event, output);
         }
     }
 }

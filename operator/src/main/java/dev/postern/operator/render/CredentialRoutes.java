@@ -3,110 +3,73 @@ package dev.postern.operator.render;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.crds.Api;
+import dev.postern.crds.Resources;
 import dev.postern.protocol.AgentPlan;
-import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.EnvFromSource;
-import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.PodSpec;
-import io.fabric8.kubernetes.api.model.SecretKeySelector;
-import io.fabric8.kubernetes.api.model.Volume;
-import io.fabric8.kubernetes.api.model.VolumeProjection;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Refuses a run with delivery in which a git credential would reach the agent or one of the Station's containers. */
+/** Follows each secret of a run to the containers that get it. */
 final class CredentialRoutes {
-    private final Set<String> gitKeys;
+    private CredentialRoutes() {}
 
-    private CredentialRoutes(Set<String> gitKeys) {
-        this.gitKeys = gitKeys;
-    }
-
-    static void check(Run run, AgentPlan agent, PodSpec pod) throws Refusal {
-        boolean delivers = agent.delivery() != null;
-        Set<String> gitKeys = run.repos().stream()
-                .filter(_ -> delivers)
-                .flatMap(repo -> Stream.ofNullable(repo.tokenSecret()))
-                .collect(toSet());
-        for (AgentPlan.SecretVariable secret : agent.secrets()) {
-            if (gitKeys.contains(secret.key())) {
+    /** Refuses a run in which an App's key, or with delivery any git credential, would reach the agent or the Station's containers. */
+    static void check(Run run, List<AgentPlan.SecretVariable> mapped, PodSpec pod) throws Refusal {
+        Set<String> guarded = run.recipe().delivery() == null ? appKeys(run).collect(toSet()) : gitKeys(run);
+        for (AgentPlan.SecretVariable secret : mapped) {
+            if (guarded.contains(secret.key())) {
                 throw new Refusal(
                         "CredentialMapped",
                         "the git credential's key " + secret.key() + " is also mapped into the agent, as "
                                 + secret.name());
             }
         }
-        CredentialRoutes routes = new CredentialRoutes(gitKeys);
-        for (Container container : StationRules.containers(pod)) {
-            routes.check(container);
-        }
-        for (Volume volume : pod.getVolumes()) {
-            routes.check(volume);
-        }
-    }
-
-    private void check(Container container) throws Refusal {
-        String where = "container " + container.getName();
-        for (EnvVar variable : container.getEnv()) {
-            SecretKeySelector selector = variable.getValueFrom() == null
-                    ? null
-                    : variable.getValueFrom().getSecretKeyRef();
-            if (selector != null) {
-                check(
-                        "env of " + where,
-                        selector.getName(),
-                        Stream.ofNullable(selector.getKey()).toList());
+        for (SecretUse use : SecretUse.in(pod).toList()) {
+            if (use.secret().startsWith(Names.PLAN_PREFIX)) {
+                throw new Refusal(
+                        "CredentialRoute",
+                        "the Station's " + use.where() + " reads a run's plan, which may hold a broker credential");
             }
-        }
-        for (EnvFromSource source : container.getEnvFrom()) {
-            if (source.getSecretRef() != null) {
-                check("envFrom of " + where, source.getSecretRef().getName(), List.of());
+            if (use.covers(Api.SECRET, guarded)) {
+                throw new Refusal(
+                        "CredentialRoute",
+                        "the Station's " + use.where() + " would expose the git credential in " + Api.SECRET
+                                + ": name only other keys");
             }
         }
     }
 
-    private void check(Volume volume) throws Refusal {
-        String where = "volume " + volume.getName();
-        if (volume.getSecret() != null) {
-            check(
-                    where,
-                    volume.getSecret().getSecretName(),
-                    keys(volume.getSecret().getItems()));
-        }
-        if (volume.getProjected() != null) {
-            for (VolumeProjection source : volume.getProjected().getSources()) {
-                if (source.getSecret() != null) {
-                    check(
-                            where,
-                            source.getSecret().getName(),
-                            keys(source.getSecret().getItems()));
-                }
-            }
-        }
+    /** Every secret of the run, for the courier to refuse: by Secret, the keys, or none for all of them. */
+    static Map<String, Set<String>> watched(Run run, List<AgentPlan.SecretVariable> mapped, PodSpec pod) {
+        List<String> ours = Stream.concat(gitKeys(run).stream(), mapped.stream().map(AgentPlan.SecretVariable::key))
+                .toList();
+        Stream<SecretUse> recipe =
+                ours.isEmpty() ? Stream.empty() : Stream.of(new SecretUse("recipe", Api.SECRET, ours));
+        Map<String, Set<String>> watched = new TreeMap<>();
+        Stream.concat(recipe, SecretUse.in(pod))
+                .forEach(use -> watched.merge(use.secret(), new TreeSet<>(use.keys()), CredentialRoutes::union));
+        return watched;
     }
 
-    /** @param keys empty for all of the Secret */
-    private void check(String where, @Nullable String secret, List<String> keys) throws Refusal {
-        if (secret != null && secret.startsWith(Names.PLAN_PREFIX)) {
-            throw new Refusal(
-                    "CredentialRoute",
-                    "the Station's " + where + " reads a run's plan, which may hold a broker credential");
-        }
-        if (Api.SECRET.equals(secret)
-                && !gitKeys.isEmpty()
-                && (keys.isEmpty() || !Collections.disjoint(keys, gitKeys))) {
-            throw new Refusal(
-                    "CredentialRoute",
-                    "the Station's " + where + " would expose the git credential in " + Api.SECRET
-                            + ": name only other keys");
-        }
+    private static Set<String> union(Set<String> some, Set<String> more) {
+        return some.isEmpty() || more.isEmpty()
+                ? Set.of()
+                : Stream.concat(some.stream(), more.stream()).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private static List<String> keys(List<KeyToPath> items) {
-        return items.stream().map(KeyToPath::getKey).toList();
+    private static Set<String> gitKeys(Run run) {
+        return Stream.concat(appKeys(run), run.repos().stream().flatMap(repo -> Stream.ofNullable(repo.tokenSecret())))
+                .collect(toSet());
+    }
+
+    private static Stream<String> appKeys(Run run) {
+        return run.repos().stream()
+                .flatMap(repo -> Stream.ofNullable(repo.githubApp()))
+                .map(Resources.GitHubAppRef::keySecret);
     }
 }

@@ -2,33 +2,43 @@ package dev.postern.operator.render;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.re2j.PatternSyntaxException;
 import dev.postern.crds.DeliverySpec;
 import dev.postern.protocol.AgentPlan;
 import dev.postern.protocol.Branches;
 import dev.postern.protocol.CourierPlan;
 import dev.postern.protocol.Inert;
 import dev.postern.protocol.InitPlan;
+import dev.postern.protocol.Json;
 import dev.postern.protocol.Marker;
+import dev.postern.protocol.Network;
 import dev.postern.protocol.Origin;
+import dev.postern.protocol.Policy;
 import dev.postern.protocol.Remote;
 import dev.postern.protocol.RepoName;
 import dev.postern.protocol.Text;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The courier's plan, and the refusals that are particular to delivery. */
 final class Deliveries {
-    private static final URI GITHUB_API = URI.create("https://api.github.com");
     private static final Duration BACKSTOP_MARGIN = Duration.ofSeconds(5);
 
     /** Longer than any forge takes, so the cut is the courier's. */
     private static final int TITLE_CHARS = 1000;
 
+    /** For each side of the summary, which leaves room for it and for the footer. */
+    private static final int BODY_PART_CHARS = 25_000;
+
     private Deliveries() {}
 
-    static CourierPlan plan(Run run, DeliverySpec delivery, List<InitPlan.Clone> clones) throws Refusal {
+    static CourierPlan plan(Run run, DeliverySpec delivery, List<InitPlan.Clone> clones, Network network)
+            throws Refusal {
         if (clones.isEmpty()) {
             throw new Refusal("NoRepository", "delivery needs a repo in resources.repos");
         }
@@ -37,30 +47,88 @@ final class Deliveries {
         if (remote.credential() == null) {
             throw new Refusal(
                     "NoCredential",
-                    "delivery needs a git credential: token_secret on the first repo, or the broker parameters git_credential and git_credential_url");
+                    "delivery needs a git credential: token_secret or github_app on the first repo, or the broker parameters git_credential and git_credential_url");
         }
-        DeliverySpec.PullRequest wanted = delivery.pullRequest();
-        Branches branches = branches(run, wanted);
+        Branches branches = branches(run, delivery.pullRequest());
         RepoName target = target(run, remote);
-        // A parameter may hold an outsider's text; the template is the team's own, and may mention whom it likes.
-        String title = Text.cut(
-                Placeholders.fill(wanted.titleTemplate(), run.spec().parameters(), Inert::line, TITLE_CHARS),
-                TITLE_CHARS);
-        if (title.isBlank()) {
-            throw new Refusal("EmptyTitle", "titleTemplate gives an empty title with these parameters");
-        }
+        return new CourierPlan(
+                run.agent().getMetadata().getNamespace() + "/" + run.name(),
+                source(run),
+                new Remote(remote.url(), requireNonNullElse(remote.name(), target), remote.credential()),
+                delivered.ref(),
+                branches,
+                pullRequest(
+                        delivery.pullRequest(),
+                        run.spec().parameters(),
+                        target,
+                        apiUrl(delivery.pullRequest(), remote)),
+                policy(delivery.policy()),
+                network,
+                Duration.ofMinutes(delivery.timeoutMinutes()).toSeconds());
+    }
+
+    private static CourierPlan.Source source(Run run) {
         Duration backstop = Duration.ofMinutes(run.station().deadlineMinutes())
                 .plus(AgentPlan.GRACE)
                 .plus(AgentPlan.BUNDLING)
                 .plus(BACKSTOP_MARGIN);
-        return new CourierPlan(
-                run.agent().getMetadata().getNamespace() + "/" + run.name(),
-                new Remote(remote.url(), requireNonNullElse(remote.name(), target), remote.credential()),
-                delivered.ref(),
-                branches,
-                new CourierPlan.PullRequest(apiUrl(wanted, remote), target, title, wanted.draft()),
-                Marker.LINE_PORT,
-                backstop.toSeconds());
+        return run.redelivery() == null
+                ? new CourierPlan.Supervisor(Marker.LINE_PORT, backstop.toSeconds())
+                : run.redelivery().work();
+    }
+
+    /** A parameter may hold an outsider's text; a template is the team's own, and may mention whom it likes. */
+    private static CourierPlan.PullRequest pullRequest(
+            DeliverySpec.PullRequest wanted, Map<String, String> parameters, RepoName target, URI apiUrl)
+            throws Refusal {
+        String title =
+                Text.cut(Placeholders.fill(wanted.titleTemplate(), parameters, Inert::line, TITLE_CHARS), TITLE_CHARS);
+        if (title.isBlank()) {
+            throw new Refusal("EmptyTitle", "titleTemplate gives an empty title with these parameters");
+        }
+        // Split before it is filled, so that no parameter can name the summary.
+        List<String> body = Stream.of(
+                        Run.given(wanted.bodyTemplate()).orElse("{summary}").split("\\{summary}", 2))
+                .map(part ->
+                        Text.cut(Placeholders.fill(part, parameters, Inert::inline, BODY_PART_CHARS), BODY_PART_CHARS))
+                .toList();
+        return new CourierPlan.PullRequest(
+                apiUrl, target, title, body, wanted.draft(), wanted.labels(), wanted.reviewers());
+    }
+
+    private static Policy policy(DeliverySpec.@Nullable PolicySpec spec) throws Refusal {
+        if (spec == null) {
+            return Policy.DEFAULT;
+        }
+        for (String pattern : spec.denyPatterns()) {
+            try {
+                com.google.re2j.Pattern.compile(pattern);
+            } catch (PatternSyntaxException e) {
+                throw new Refusal(
+                        "InvalidPolicy",
+                        "the entry " + Json.write(pattern) + " of denyPatterns is not an RE2 expression: "
+                                + e.getDescription());
+            }
+        }
+        return new Policy(
+                spec.maxFiles(),
+                spec.maxLines(),
+                pathRules("denyPaths", spec.denyPaths()),
+                pathRules("allowPaths", spec.allowPaths()),
+                spec.denyPatterns());
+    }
+
+    /** Git passes over a rule that can match nothing, which here would be a denial that silently does not hold. */
+    private static List<String> pathRules(String field, List<String> rules) throws Refusal {
+        for (String rule : rules) {
+            if (rule.isBlank() || rule.matches("(?s)[#\\s].*|!?\\.\\.?/.*|.*\\p{Cc}.*|.*\\[[^\\]]*")) {
+                throw new Refusal(
+                        "InvalidPolicy",
+                        "the entry " + Json.write(rule) + " of " + field
+                                + " would match nothing: write one gitignore rule to an entry, such as keys/ or /flake.lock");
+            }
+        }
+        return rules;
     }
 
     private static Branches branches(Run run, DeliverySpec.PullRequest wanted) throws Refusal {
@@ -88,17 +156,14 @@ final class Deliveries {
     }
 
     private static URI apiUrl(DeliverySpec.PullRequest wanted, Remote remote) throws Refusal {
-        Optional<String> named = Run.given(wanted.apiUrl());
-        if (named.isPresent()) {
-            return Repos.baseUrl("delivery.pullRequest.apiUrl", named.get());
-        }
+        Optional<URI> named = Urls.api(wanted);
         String host = Origin.of(remote.url()).host();
-        if (!host.equals("github.com")) {
+        if (named.isEmpty() && !host.equals(Urls.GITHUB)) {
             throw new Refusal(
                     "NoApiUrl",
                     "the repo is on " + host
                             + ", not github.com, so delivery.pullRequest.apiUrl must name that forge's API");
         }
-        return GITHUB_API;
+        return named.orElse(Urls.GITHUB_API);
     }
 }

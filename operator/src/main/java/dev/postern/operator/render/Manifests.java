@@ -38,12 +38,21 @@ public record Manifests(Secret plan, Job job) {
         Container agent = StationRules.agentContainer(template);
         StationRules.check(template.getSpec(), agent);
         Plans plans = Plans.of(
-                run, Run.given(agent.getImage()).orElse(settings.image()).equals(settings.image()));
-        CredentialRoutes.check(run, plans.agent(), template.getSpec());
+                run,
+                settings.network(),
+                Run.given(agent.getImage()).orElse(settings.image()).equals(settings.image()));
+        CredentialRoutes.check(run, plans.agent().secrets(), template.getSpec());
 
         RunPod pod = new RunPod(template.getSpec(), agent, plans, settings);
         Secret plan = secret(run, plans, pod.user());
-        return new Manifests(plan, job(run, pod.render(plan.getMetadata().getName())));
+        return new Manifests(
+                plan,
+                job(
+                        run,
+                        pod.render(new Volumes(
+                                plans,
+                                plan.getMetadata().getName(),
+                                CredentialRoutes.watched(run, plans.agent().secrets(), template.getSpec())))));
     }
 
     private static Secret secret(Run run, Plans plans, Confinement.User user) {

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.crds.Agent;
 import dev.postern.crds.Api;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import dev.postern.protocol.Text;
 
 /** The names of what a run creates. */
 public final class Names {
@@ -21,7 +19,7 @@ public final class Names {
     public static final String AGENT_KEY = Api.GROUP + "/agent";
 
     public static final String STATION_KEY = Api.GROUP + "/station";
-    static final String RECIPE_KEY = Api.GROUP + "/agent-definition";
+    public static final String RECIPE_KEY = Api.GROUP + "/agent-definition";
 
     static final String PLAN_PREFIX = "agent-plan-";
 
@@ -42,10 +40,6 @@ public final class Names {
     }
 
     static String hash(String text) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return Text.sha256(text.getBytes(UTF_8));
     }
 }

@@ -1,5 +1,6 @@
 package dev.postern.operator.render;
 
+import dev.postern.protocol.Network;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.util.List;
@@ -9,7 +10,8 @@ public record PodSettings(
         String image,
         String imagePullPolicy,
         List<LocalObjectReference> imagePullSecrets,
-        ContainerResources resources) {
+        ContainerResources resources,
+        Network network) {
     /** @param agent for each resource that the Station does not mention */
     public record ContainerResources(
             ResourceRequirements init, ResourceRequirements agent, ResourceRequirements courier) {}

@@ -1,6 +1,6 @@
 package dev.postern.operator.render;
 
-import dev.postern.crds.Api;
+import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Resources;
 import dev.postern.protocol.CredentialSource;
 import dev.postern.protocol.InitPlan;
@@ -9,13 +9,11 @@ import dev.postern.protocol.PodPaths;
 import dev.postern.protocol.Remote;
 import dev.postern.protocol.RepoName;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What init clones, and with which credential. */
@@ -34,50 +32,42 @@ final class Repos {
             boolean onFirstServer = clones.isEmpty()
                     || Origin.of(url)
                             .equals(Origin.of(clones.getFirst().remote().url()));
-            CredentialSource credential = broker.filter(_ -> onFirstServer)
-                    .or(() -> Optional.ofNullable(repo.tokenSecret()).map(CredentialSource.Token::new))
-                    .orElse(null);
+            CredentialSource credential =
+                    broker.isPresent() && onFirstServer ? broker.get() : ownCredential(run, repo, url, onFirstServer);
             clones.add(new InitPlan.Clone(
                     new Remote(url, RepoName.of(url).orElse(null), credential),
                     path(repo, clones),
                     ref(repo),
+                    repo.depth(),
+                    repo.submodules(),
                     repo.tokenSecret()));
         }
         return clones;
     }
 
-    /** The message never quotes the text, in case it holds a password. */
-    static URI httpUrl(String field, String text) throws Refusal {
-        URI url;
-        try {
-            url = new URI(text);
-        } catch (URISyntaxException e) {
-            throw new Refusal("InvalidUrl", field + " is not a URL: " + e.getReason());
+    private static @Nullable CredentialSource ownCredential(
+            Run run, Resources.Repo repo, URI url, boolean onFirstServer) throws Refusal {
+        Resources.GitHubAppRef app = repo.githubApp();
+        if (app == null) {
+            return repo.tokenSecret() == null ? null : new CredentialSource.Token(repo.tokenSecret());
         }
-        if (!Set.of("http", "https").contains(Origin.of(url).scheme()) || url.getHost() == null) {
-            throw new Refusal("InvalidUrl", field + " must be an http or https URL");
-        }
-        if (url.getRawUserInfo() != null) {
+        DeliverySpec delivery = run.recipe().delivery();
+        URI usual = Origin.of(url).host().equals(Urls.GITHUB) ? Urls.GITHUB_API : url.resolve("/api/v3");
+        URI api = delivery != null && onFirstServer
+                ? Urls.api(delivery.pullRequest()).orElse(usual)
+                : usual;
+        if (api.getPath().endsWith("/api/v1")) {
             throw new Refusal(
-                    "InvalidUrl", field + " must not hold a user name or password: keep tokens in " + Api.SECRET);
+                    "NoCredential", "github_app works only on GitHub, and apiUrl names a Gitea: use token_secret");
         }
-        return url;
-    }
-
-    /** A URL to which paths are appended. */
-    static URI baseUrl(String field, String text) throws Refusal {
-        URI url = httpUrl(field, text.strip().replaceFirst("/+$", ""));
-        if (url.getRawQuery() != null || url.getRawFragment() != null) {
-            throw new Refusal("InvalidUrl", field + " must not have a query or a fragment");
-        }
-        return url;
+        return new CredentialSource.App(String.valueOf(app.id().getValue()), app.keySecret(), api);
     }
 
     private static URI url(Resources.Repo repo) throws Refusal {
         String text = RepoName.parse(repo.url().replaceFirst("\\.git$", ""))
                 .map(name -> "https://github.com/" + name + ".git")
                 .orElse(repo.url());
-        return baseUrl("the url of repo " + repo.name(), text);
+        return Urls.base("the url of repo " + repo.name(), text);
     }
 
     private static Optional<CredentialSource> broker(Map<String, String> parameters) throws Refusal {
@@ -89,7 +79,7 @@ final class Repos {
         }
         return url.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new CredentialSource.Broker(httpUrl("the parameter " + BROKER_URL, url), credential));
+                : Optional.of(new CredentialSource.Broker(Urls.http("the parameter " + BROKER_URL, url), credential));
     }
 
     private static @Nullable String ref(Resources.Repo repo) throws Refusal {

@@ -9,14 +9,23 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An Agent with its references resolved. */
-public record Run(Agent agent, String stationName, StationSpec station, Recipe recipe) {
+/**
+ * An Agent with its references resolved.
+ *
+ * @param redelivery null for a run with an agent of its own
+ */
+public record Run(
+        Agent agent,
+        String stationName,
+        StationSpec station,
+        Recipe recipe,
+        @Nullable Redelivery redelivery) {
     String name() {
         return agent.getMetadata().getName();
     }
 
     AgentSpec spec() {
-        return agent.getSpec();
+        return redelivery == null ? agent.getSpec() : redelivery.over(agent.getSpec());
     }
 
     List<Resources.Repo> repos() {
@@ -28,7 +37,7 @@ public record Run(Agent agent, String stationName, StationSpec station, Recipe r
     }
 
     /** Tools that write manifests often put an empty string where they mean nothing. */
-    static Optional<String> given(@Nullable String field) {
+    public static Optional<String> given(@Nullable String field) {
         return Optional.ofNullable(field).filter(value -> !value.isEmpty());
     }
 }

@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.SecurityContext;
+import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,15 +27,12 @@ import java.util.stream.Stream;
 
 /** The Station's pod with our containers in it. No text of a user or a recipe is in it: that is all in the plan. */
 record RunPod(PodSpec station, Container stationAgent, Plans plans, PodSettings settings) {
-    /** For pulling images and cloning, and for delivery: the pod's deadline is only a last resort. */
-    private static final Duration BEYOND_THE_AGENT = Duration.ofMinutes(45);
+    /** For pulling images, cloning and bundling: the pod's deadline is only a last resort. */
+    private static final Duration SLACK = Duration.ofMinutes(35);
 
-    PodSpec render(String planSecret) {
-        Volumes volumes = new Volumes(plans, planSecret);
+    PodSpec render(Volumes volumes) {
         List<Container> initContainers = new ArrayList<>(List.of(
                 ours(Names.INIT, settings.resources().init(), volumes.forInit()).build()));
-        station.getInitContainers().stream().map(Confinement::withDefaults).forEach(initContainers::add);
-
         List<Container> containers = new ArrayList<>();
         if (plans.courier() != null) {
             // First, because the kubelet starts containers in order, and the supervisor waits for this one.
@@ -42,13 +40,23 @@ record RunPod(PodSpec station, Container stationAgent, Plans plans, PodSettings 
                     .withArgs("courier")
                     .build());
         }
-        station.getContainers()
-                .forEach(container -> containers.add(
-                        container.equals(stationAgent) ? agent(volumes) : Confinement.withDefaults(container)));
+        List<Volume> stationVolumes = List.of();
+        // A redelivery takes only its place in the cluster from the Station.
+        if (plans.kept() == null) {
+            station.getInitContainers().stream().map(Confinement::withDefaults).forEach(initContainers::add);
+            station.getContainers()
+                    .forEach(container -> containers.add(
+                            container.equals(stationAgent) ? agent(volumes) : Confinement.withDefaults(container)));
+            stationVolumes = station.getVolumes();
+        }
+        long seconds = SLACK.toSeconds()
+                + plans.agent().deadlineSeconds()
+                + (plans.courier() == null ? 0 : plans.courier().timeoutSeconds());
 
         return station.edit()
                 .withInitContainers(initContainers)
                 .withContainers(containers)
+                .withVolumes(stationVolumes)
                 .addAllToVolumes(volumes.used())
                 .withImagePullSecrets(
                         Stream.concat(station.getImagePullSecrets().stream(), settings.imagePullSecrets().stream())
@@ -58,9 +66,7 @@ record RunPod(PodSpec station, Container stationAgent, Plans plans, PodSettings 
                 .withRestartPolicy("Never")
                 .withAutomountServiceAccountToken(false)
                 .withEnableServiceLinks(requireNonNullElse(station.getEnableServiceLinks(), false))
-                .withActiveDeadlineSeconds(requireNonNullElse(
-                        station.getActiveDeadlineSeconds(),
-                        BEYOND_THE_AGENT.toSeconds() + plans.agent().deadlineSeconds()))
+                .withActiveDeadlineSeconds(requireNonNullElse(station.getActiveDeadlineSeconds(), seconds))
                 .build();
     }
 

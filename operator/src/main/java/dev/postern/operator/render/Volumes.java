@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,9 +36,12 @@ final class Volumes {
 
     private final Plans plans;
     private final String planSecret;
+    private final Map<String, Set<String>> watched;
     private final Map<String, Volume> used = new TreeMap<>();
 
-    Volumes(Plans plans, String planSecret) {
+    /** @param watched by Secret, the keys whose values the courier refuses, or none for all */
+    Volumes(Plans plans, String planSecret, Map<String, Set<String>> watched) {
+        this.watched = watched;
         this.plans = plans;
         this.planSecret = planSecret;
     }
@@ -75,6 +79,15 @@ final class Volumes {
                 writable(empty("courier"), PATHS.courier()),
                 writable(empty("postern-courier-tmp"), Path.of("/tmp"))));
         secrets(Names.COURIER, Stream.of(courier.remote())).ifPresent(mounts::add);
+        int index = 0;
+        for (Map.Entry<String, Set<String>> secret : watched.entrySet()) {
+            mounts.add(readOnly(
+                    secret("postern-watched-" + index++, secret.getKey(), secret.getValue()),
+                    PATHS.watched().resolve(secret.getKey())));
+        }
+        if (courier.source() instanceof CourierPlan.Kept kept) {
+            mounts.add(readOnly(secret("postern-kept", kept.secret(), List.of()), PATHS.kept()));
+        }
         return mounts;
     }
 
@@ -121,26 +134,30 @@ final class Volumes {
                 .endSecret());
     }
 
-    /** Optional, so that a missing key ends in a clear message and not in a pod that waits for ever. */
     private Optional<VolumeMount> secrets(String container, Stream<Remote> remotes) {
-        List<KeyToPath> items = remotes.flatMap(
-                        remote -> remote.credential() instanceof CredentialSource.Token(String key)
-                                ? Stream.of(key)
-                                : Stream.empty())
+        List<String> keys = remotes.flatMap(remote -> switch (remote.credential()) {
+                    case CredentialSource.Token token -> Stream.of(token.key());
+                    case CredentialSource.App app -> Stream.of(app.key());
+                    case CredentialSource.Broker _ -> Stream.<String>empty();
+                    case null -> Stream.<String>empty();
+                })
                 .distinct()
-                .map(key -> item(key, key))
                 .toList();
-        if (items.isEmpty()) {
-            return Optional.empty();
-        }
-        Volume volume = use(new VolumeBuilder()
-                .withName("postern-secrets-" + container)
+        return keys.isEmpty()
+                ? Optional.empty()
+                : Optional.of(readOnly(secret("postern-secrets-" + container, Api.SECRET, keys), PATHS.secrets()));
+    }
+
+    /** Optional, so that a missing key ends in a clear message and not in a pod that waits for ever. */
+    private Volume secret(String name, String secret, Collection<String> keys) {
+        List<KeyToPath> items = keys.stream().map(key -> item(key, key)).toList();
+        return use(new VolumeBuilder()
+                .withName(name)
                 .withNewSecret()
-                .withSecretName(Api.SECRET)
+                .withSecretName(secret)
                 .withOptional(true)
                 .withItems(items)
                 .endSecret());
-        return Optional.of(readOnly(volume, PATHS.secrets()));
     }
 
     private static KeyToPath item(String key, String file) {

@@ -1,20 +1,26 @@
 package dev.postern.operator.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.Change;
+import dev.postern.protocol.Chunks;
 import dev.postern.protocol.Event;
 import dev.postern.protocol.Json;
+import dev.postern.protocol.KeptWork;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -38,8 +44,8 @@ class DiagnosisTest implements Evidence {
     private Instant now = START;
 
     @Override
-    public String log(Pod pod, String container) {
-        return logs.getOrDefault(container, "");
+    public Optional<String> log(Pod pod, String container) {
+        return Optional.of(logs.getOrDefault(container, ""));
     }
 
     @Override
@@ -155,6 +161,36 @@ class DiagnosisTest implements Evidence {
 
         assertThat(verdict.message()).contains("the image app", cause);
         assertThat(verdict instanceof Verdict.Ended).isEqualTo(ends);
+    }
+
+    @Test
+    void keptWorkIsReportedOnlyOnceItIsStored() {
+        Job owned = job.edit()
+                .editMetadata()
+                .withUid("uid")
+                .addToLabels("agents.re-cinq.com/agent", "run")
+                .endMetadata()
+                .build();
+        Event.Delivery delivery = Event.Delivery.failed("refused").withKept(new KeptWork("start", "tip", null));
+        Verdict.Ended ended = Verdict.Ended.failed("DeliveryFailed", "refused").with(delivery);
+        PodState pod = pod(ended(1), ended(0));
+        List<Secret> created = new ArrayList<>();
+
+        assertThat(new KeptWorkStore(created::add, START)
+                        .store(ended, owned, pod, this)
+                        .reason())
+                .isEqualTo("KeepingWork");
+        Verdict.Ended lost =
+                (Verdict.Ended) new KeptWorkStore(created::add, START.plusSeconds(120)).store(ended, owned, pod, this);
+        assertThat(lost.delivery().kept())
+                .isEqualTo(KeptWork.lost("the courier's log, which carries it, is missing or incomplete"));
+
+        logs.put(
+                "courier",
+                Json.write(Chunks.split(KeptWork.BUNDLE, "abc".getBytes(UTF_8)).getFirst()));
+        assertThat(new KeptWorkStore(created::add, START).store(ended, owned, pod, this))
+                .isEqualTo(ended);
+        assertThat(created).map(Secret::getData).containsExactly(Map.of("work.bundle", "YWJj", "summary", ""));
     }
 
     @Test

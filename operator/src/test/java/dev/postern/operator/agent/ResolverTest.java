@@ -57,6 +57,11 @@ class ResolverTest {
             }
 
             @Override
+            public Optional<Agent> agent(String name) {
+                return Optional.empty();
+            }
+
+            @Override
             public List<Station> stations() {
                 return stations;
             }

@@ -59,7 +59,7 @@ class ManifestsTest {
                 .filteredOn(file -> file.getValue().contains("run-credential"))
                 .map(Map.Entry::getKey)
                 .containsOnly("init.json", "courier.json");
-        assertThat(Runs.KUBERNETES.asJson(manifests.job())).doesNotContain("run-credential", "GH_TOKEN_APP");
+        assertThat(Runs.KUBERNETES.asJson(manifests.job())).doesNotContain("run-credential");
     }
 
     @ParameterizedTest

@@ -7,6 +7,7 @@ import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Recipe;
 import dev.postern.crds.StationSpec;
 import dev.postern.kit.Yaml;
+import dev.postern.protocol.Network;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -32,7 +33,8 @@ final class Runs {
                 "postern-agent",
                 "IfNotPresent",
                 List.of(new LocalObjectReference("pull")),
-                KUBERNETES.convertValue(resources, PodSettings.ContainerResources.class));
+                KUBERNETES.convertValue(resources, PodSettings.ContainerResources.class),
+                Network.DIRECT);
     }
 
     /** The file holds a recipe, perhaps a Station, and an Agent, in that order. */
@@ -58,6 +60,7 @@ final class Runs {
                 agent,
                 agent.getSpec().stationRef(),
                 station,
-                KUBERNETES.convertValue(Yaml.patched(documents.getFirst().path("spec"), recipePatch), Recipe.class));
+                KUBERNETES.convertValue(Yaml.patched(documents.getFirst().path("spec"), recipePatch), Recipe.class),
+                null);
     }
 }

@@ -1,0 +1,82 @@
+package dev.postern.courier;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.courier.gate.Work;
+import dev.postern.git.Limits;
+import dev.postern.protocol.Checkout;
+import dev.postern.protocol.Marker;
+import dev.postern.protocol.RunFailure;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.eclipse.jgit.errors.CorruptObjectException;
+import org.eclipse.jgit.lib.NullProgressMonitor;
+import org.eclipse.jgit.lib.ObjectChecker;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.transport.PackParser;
+import org.eclipse.jgit.transport.TransportBundle;
+
+/** A bundle that is said to end in a commit. All of it is hostile until it has been read. */
+record Parcel(Path file, Marker.Bundle announced) {
+    private static final int MAX_HEADER_BYTES = 1 << 20;
+
+    /** Imports it into the courier's own repository. Its refs count for nothing: the tip is the one that was announced. */
+    Work open(Repository repository, Checkout checkout, long maxBytes) throws RunFailure {
+        String tip = announced.tip();
+        if (tip == null || !ObjectId.isId(tip)) {
+            throw new RunFailure(requireNonNullElse(announced.problem(), "the marker names no commit"));
+        }
+        if (!Files.isRegularFile(file, NOFOLLOW_LINKS)) {
+            throw new RunFailure("the bundle is missing, or is not a regular file");
+        }
+        try {
+            Limits.checkBytes(Files.size(file), maxBytes, "the size of the bundle");
+            try (InputStream pack = pack()) {
+                PackLimits.check(pack);
+            }
+            insertInto(repository);
+            return Work.read(repository, checkout, ObjectId.fromString(tip));
+        } catch (Limits.Exceeded e) {
+            throw new RunFailure("the work is too large", e);
+        } catch (IOException e) {
+            boolean fsck = e instanceof CorruptObjectException corrupt && corrupt.getErrorType() != null;
+            throw new RunFailure(fsck ? "refused by policy (git's fsck)" : "the bundle is not valid", e);
+        }
+    }
+
+    private void insertInto(Repository repository) throws IOException {
+        try (InputStream pack = pack();
+                ObjectInserter inserter = repository.newObjectInserter()) {
+            PackParser parser = inserter.newPackParser(pack);
+            parser.setAllowThin(true);
+            parser.setCheckEofAfterPackFooter(true);
+            parser.setObjectChecker(new ObjectChecker());
+            parser.parse(NullProgressMonitor.INSTANCE);
+            inserter.flush();
+        }
+    }
+
+    /** The stream, at the first byte after the bundle's header. */
+    private InputStream pack() throws IOException {
+        InputStream in = new BufferedInputStream(Files.newInputStream(file, NOFOLLOW_LINKS), 64 << 10);
+        byte[] signature = (TransportBundle.V2_BUNDLE_SIGNATURE + "\n").getBytes(UTF_8);
+        int previous = Arrays.equals(signature, in.readNBytes(signature.length)) ? '\n' : -1;
+        for (int count = 0; count < MAX_HEADER_BYTES && previous >= 0; count++) {
+            int next = in.read();
+            if (previous == '\n' && next == '\n') {
+                return in;
+            }
+            previous = next;
+        }
+        in.close();
+        throw new IOException("it has no header of a version 2 git bundle");
+    }
+}

@@ -1,0 +1,38 @@
+package dev.postern.courier;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.protocol.CourierPlan;
+import dev.postern.protocol.KeptWork;
+import dev.postern.protocol.Marker;
+import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.RunFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** What has come for the courier: the marker, and the bundles that it announces. */
+record Shipment(Marker marker, Optional<Parcel> commits, Optional<Parcel> leftovers) {
+    static Shipment inOutbox(Marker marker, PodPaths paths) {
+        return new Shipment(
+                marker,
+                Optional.ofNullable(marker.commits()).map(bundle -> new Parcel(paths.bundle(), bundle)),
+                Optional.ofNullable(marker.leftovers()).map(bundle -> new Parcel(paths.leftovers(), bundle)));
+    }
+
+    /** Kept work is trusted no more than an outbox. */
+    static Shipment kept(CourierPlan.Kept kept, PodPaths paths) throws RunFailure, IOException {
+        Path file = paths.kept().resolve(KeptWork.BUNDLE);
+        if (!Files.exists(file)) {
+            throw new RunFailure("the Secret " + kept.secret() + " with the kept work is gone");
+        }
+        Marker.Bundle bundle = Marker.Bundle.of(kept.commit());
+        String summary = new String(Files.readAllBytes(paths.kept().resolve(KeptWork.SUMMARY)), UTF_8);
+        // The kubelet mounts a Secret's keys as links.
+        return new Shipment(
+                new Marker(0, summary, bundle, null, 0),
+                Optional.of(new Parcel(file.toRealPath(), bundle)),
+                Optional.empty());
+    }
+}

@@ -1,0 +1,140 @@
+package dev.postern.courier.gate;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.postern.git.TreeDiff;
+import dev.postern.protocol.Change;
+import dev.postern.protocol.Policy;
+import dev.postern.protocol.RunFailure;
+import dev.postern.protocol.SecretFormat;
+import dev.postern.protocol.Text;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.FileMode;
+import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevCommit;
+
+/** Every rule, over everything that a delivery would publish. */
+public final class Gate {
+    private static final Pattern LFS_ATTRIBUTE = Pattern.compile("filter=lfs");
+
+    private final Repository repository;
+    private final Policy policy;
+    private final SecretRules secrets;
+    private final PathList allowed;
+    private final Map<String, PathList> denied = new LinkedHashMap<>();
+
+    /** @param runSecrets the values of the run's own secrets, which no setting lets through */
+    public Gate(Repository repository, Policy policy, List<SecretFormat> runSecrets) {
+        this.repository = repository;
+        this.policy = policy;
+        this.allowed = new PathList(policy.allowPaths());
+        this.secrets = new SecretRules(runSecrets, allowed);
+        Policy.BUILT_IN.forEach(denial -> denied.put(denial.rule(), new PathList(denial.paths())));
+        denied.put("denyPaths", new PathList(policy.denyPaths()));
+    }
+
+    /** @param texts what is published beside the commits, by a name for each */
+    public Change check(Work work, String branch, Map<String, String> texts) throws RunFailure, IOException {
+        if (!work.descendsFromStart()) {
+            throw new RunFailure("the agent rewrote history: " + work.tip().name()
+                    + " does not descend from the start commit " + work.start().name());
+        }
+        checkSecrets(work, texts);
+        try (ObjectReader reader = repository.newObjectReader()) {
+            Lfs lfs = new Lfs(reader, work.start());
+            for (Work.Step step : work.steps()) {
+                for (TreeDiff.Difference difference : step.differences()) {
+                    checkPath(difference, step.commit(), lfs, new Lines(reader));
+                }
+                checkPatterns(step, new Lines(reader));
+            }
+            return checkSize(Size.of(repository, work, branch), work);
+        }
+    }
+
+    /** The one rule that also holds for work that is only kept. */
+    public void checkSecrets(Work work, Map<String, String> texts) throws Violation, IOException {
+        try (ObjectReader reader = repository.newObjectReader()) {
+            secrets.check(reader, work, texts);
+        }
+    }
+
+    public boolean holdsSecret(String text) {
+        return secrets.findsIn(text);
+    }
+
+    private void checkPath(TreeDiff.Difference difference, RevCommit commit, Lfs lfs, Lines lines)
+            throws Violation, IOException {
+        String path = difference.path();
+        String where = Violation.at(path, commit);
+        if (PathList.namesGitFolder(path)) {
+            throw new Violation("git's fsck", where);
+        }
+        if (allowed.contains(path)) {
+            return;
+        }
+        for (Map.Entry<String, PathList> rule : denied.entrySet()) {
+            if (rule.getValue().contains(path)) {
+                throw new Violation(rule.getKey(), where);
+            }
+        }
+        if (difference.versions().anyMatch(version -> version.is(FileMode.TYPE_GITLINK))) {
+            throw new Violation("a gitlink, which is a submodule or a nested repository", where);
+        }
+        boolean attributes = path.toLowerCase(Locale.ROOT).endsWith(Constants.DOT_GIT_ATTRIBUTES);
+        if (lfs.holds(difference) || (attributes && lines.anyChanged(difference, LFS_ATTRIBUTE.asPredicate()))) {
+            throw new Violation("Git LFS", where);
+        }
+    }
+
+    private void checkPatterns(Work.Step step, Lines lines) throws Violation, IOException {
+        for (String text : policy.denyPatterns()) {
+            com.google.re2j.Pattern pattern = com.google.re2j.Pattern.compile(text);
+            for (TreeDiff.Difference difference : withoutMoves(step.differences())) {
+                if (lines.anyChanged(difference, line -> pattern.matcher(line).find())) {
+                    throw new Violation(
+                            "denyPatterns " + Text.cut(text, 100), Violation.at(difference.path(), step.commit()));
+                }
+            }
+        }
+    }
+
+    /** A file that only moved changes no line. */
+    private static List<TreeDiff.Difference> withoutMoves(List<TreeDiff.Difference> differences) {
+        Set<TreeDiff.Entry> gone = differences.stream()
+                .filter(difference -> !difference.after().hasContent())
+                .map(difference -> difference.before().getFirst())
+                .collect(toSet());
+        Set<TreeDiff.Entry> moved = differences.stream()
+                .filter(difference -> !difference.before().getFirst().hasContent())
+                .map(TreeDiff.Difference::after)
+                .filter(gone::contains)
+                .collect(toSet());
+        return differences.stream()
+                .filter(difference -> !difference
+                        .versions()
+                        .filter(TreeDiff.Entry::hasContent)
+                        .allMatch(moved::contains))
+                .toList();
+    }
+
+    private Change checkSize(Change change, Work work) throws Violation {
+        String where = "the pull request at " + Violation.name(work.tip()) + " changes ";
+        if (policy.maxFiles() != null && change.files() > policy.maxFiles()) {
+            throw new Violation("maxFiles " + policy.maxFiles(), where + change.files() + " files");
+        }
+        long lines = (long) change.additions() + change.deletions();
+        if (policy.maxLines() != null && lines > policy.maxLines()) {
+            throw new Violation("maxLines " + policy.maxLines(), where + lines + " lines");
+        }
+        return change;
+    }
+}

@@ -1,0 +1,19 @@
+package dev.postern.courier.gate;
+
+import dev.postern.protocol.RunFailure;
+import org.eclipse.jgit.revwalk.RevCommit;
+
+/** A broken rule. Its text names the rule, the path and the commit, and never what was found there. */
+public final class Violation extends RunFailure {
+    Violation(String rule, String where) {
+        super("refused by policy (" + rule + "): " + where);
+    }
+
+    static String at(String path, RevCommit commit) {
+        return path + " in " + name(commit);
+    }
+
+    static String name(RevCommit commit) {
+        return "commit " + commit.name();
+    }
+}

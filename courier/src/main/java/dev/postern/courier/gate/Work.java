@@ -1,0 +1,137 @@
+package dev.postern.courier.gate;
+
+import dev.postern.git.Limits;
+import dev.postern.git.TreeDiff;
+import dev.postern.protocol.Checkout;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.lib.Ref;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevTree;
+import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.revwalk.filter.RevFilter;
+
+/**
+ * What a push of one commit would publish, and what its pull request would show.
+ *
+ * @param fork where the commit left the base branch, from which a forge shows the pull request
+ * @param commits those that the forge does not have, oldest first
+ * @param whole the part of the pull request's changes that is this run's doing
+ */
+public record Work(
+        RevCommit start, RevCommit fork, RevCommit tip, boolean descendsFromStart, List<Step> commits, Step whole) {
+    /** A commit, and the paths in which it differs from all that it was compared with. */
+    public record Step(RevCommit commit, List<TreeDiff.Difference> differences) {}
+
+    /** Reads every new tree and sizes every new file, so it also proves that no object is missing. */
+    public static Work read(Repository repository, Checkout checkout, ObjectId commit) throws IOException {
+        try (RevWalk walk = new RevWalk(repository)) {
+            RevCommit start = walk.parseCommit(ObjectId.fromString(checkout.start()));
+            RevCommit tip = walk.parseCommit(commit);
+            List<Step> commits = steps(walk, start, unpublished(repository, start, tip));
+            RevCommit base = walk.parseCommit(ObjectId.fromString(checkout.baseTip()));
+            RevCommit startsFork = mergeBase(walk, start, base).orElse(start);
+            RevCommit fork = mergeBase(walk, tip, base).orElse(startsFork);
+            Step whole = new Step(tip, ownChanges(walk.getObjectReader(), startsFork, start, fork, tip));
+            return new Work(
+                    start,
+                    fork,
+                    tip,
+                    mergeBase(walk, start, tip).filter(start::equals).isPresent(),
+                    commits,
+                    whole);
+        }
+    }
+
+    /** True also for an agent that only went back, or forward along the base. */
+    public boolean changesNothing() {
+        return tip.getTree().equals(start.getTree())
+                || tip.equals(fork)
+                || (commits.isEmpty()
+                        && !descendsFromStart
+                        && whole.differences().isEmpty());
+    }
+
+    public List<Step> steps() {
+        return Stream.concat(commits.stream(), Stream.of(whole)).toList();
+    }
+
+    /** The repository's refs are those that init cloned, so what they reach is on the forge already. */
+    private static List<RevCommit> unpublished(Repository repository, ObjectId start, ObjectId tip) throws IOException {
+        try (RevWalk walk = new RevWalk(repository)) {
+            walk.setRetainBody(false);
+            walk.markStart(walk.parseCommit(tip));
+            walk.markUninteresting(walk.parseCommit(start));
+            for (Ref ref : repository.getRefDatabase().getRefs()) {
+                if (walk.peel(walk.parseAny(ref.getObjectId())) instanceof RevCommit known) {
+                    walk.markUninteresting(known);
+                }
+            }
+            List<RevCommit> commits = new ArrayList<>();
+            for (RevCommit commit = walk.next(); commit != null; commit = walk.next()) {
+                commits.add(commit);
+                Limits.check(commits.size(), Limits.COMMITS, "the number of commits");
+            }
+            return commits.reversed();
+        }
+    }
+
+    private static List<Step> steps(RevWalk walk, RevCommit start, List<RevCommit> commits) throws IOException {
+        walk.setRetainBody(false);
+        TreeDiff diff = new TreeDiff(walk.getObjectReader());
+        List<Step> steps = new ArrayList<>();
+        for (RevCommit id : commits) {
+            RevCommit commit = walk.parseCommit(id);
+            Set<RevTree> before = new LinkedHashSet<>();
+            for (RevCommit parent : commit.getParents()) {
+                before.add(walk.parseCommit(parent).getTree());
+            }
+            before.add(start.getTree());
+            steps.add(new Step(commit, diff.between(List.copyOf(before), commit.getTree())));
+        }
+        diff.checkContent(
+                steps.stream().flatMap(step -> step.differences().stream()).toList());
+        return steps;
+    }
+
+    /**
+     * The commits alone do not show these: a merge can bring in another branch's files, or undo the base's, while
+     * each of its paths equals that of some parent. What the branch had changed before this run is left out.
+     */
+    private static List<TreeDiff.Difference> ownChanges(
+            ObjectReader reader, RevCommit startsFork, RevCommit start, RevCommit fork, RevCommit tip)
+            throws IOException {
+        Map<String, TreeDiff.Entry> earlier = new HashMap<>();
+        new TreeDiff(reader)
+                .between(List.of(startsFork.getTree()), start.getTree())
+                .forEach(difference -> earlier.put(difference.path(), difference.after()));
+        TreeDiff diff = new TreeDiff(reader);
+        List<TreeDiff.Difference> all = diff.between(List.of(fork.getTree()), tip.getTree());
+        diff.checkContent(all);
+        return all.stream()
+                .filter(difference -> !difference.after().equals(earlier.get(difference.path())))
+                .map(difference -> new TreeDiff.Difference(
+                        difference.path(),
+                        difference.after(),
+                        Stream.concat(difference.before().stream(), Stream.ofNullable(earlier.get(difference.path())))
+                                .toList()))
+                .toList();
+    }
+
+    private static Optional<RevCommit> mergeBase(RevWalk walk, RevCommit one, RevCommit other) throws IOException {
+        walk.reset();
+        walk.setRevFilter(RevFilter.MERGE_BASE);
+        walk.markStart(List.of(one, other));
+        return Optional.ofNullable(walk.next());
+    }
+}

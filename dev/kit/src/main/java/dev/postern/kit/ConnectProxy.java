@@ -1,0 +1,73 @@
+package dev.postern.kit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** An HTTPS proxy that tunnels every request to one server, whichever host it asks for. */
+public final class ConnectProxy implements Closeable {
+    private final ServerSocket listener;
+    private final URI destination;
+    private final List<String> requests = new CopyOnWriteArrayList<>();
+
+    public ConnectProxy(String address, URI destination) throws IOException {
+        this.listener = new ServerSocket(0, 50, InetAddress.getByName(address));
+        this.destination = destination;
+        inBackground(() -> {
+            while (true) {
+                Socket client = listener.accept();
+                inBackground(() -> tunnel(client));
+            }
+        });
+    }
+
+    public String url() {
+        return "http://" + listener.getInetAddress().getHostAddress() + ":" + listener.getLocalPort();
+    }
+
+    /** The head of each, which is all that a proxy sees. */
+    public List<String> requests() {
+        return List.copyOf(requests);
+    }
+
+    private void tunnel(Socket client) throws IOException {
+        try (client;
+                Socket server = new Socket(destination.getHost(), destination.getPort())) {
+            StringBuilder head = new StringBuilder();
+            while (head.indexOf("\r\n\r\n") < 0) {
+                head.append((char) new DataInputStream(client.getInputStream()).readUnsignedByte());
+            }
+            requests.add(head.toString());
+            client.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(UTF_8));
+            inBackground(() -> client.getInputStream().transferTo(server.getOutputStream()));
+            server.getInputStream().transferTo(client.getOutputStream());
+        }
+    }
+
+    private interface Task {
+        void run() throws IOException;
+    }
+
+    private static void inBackground(Task task) {
+        Thread.ofVirtual().start(() -> {
+            try {
+                task.run();
+            } catch (IOException _) {
+                // One side has hung up.
+            }
+        });
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+    }
+}

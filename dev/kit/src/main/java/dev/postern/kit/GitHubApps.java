@@ -1,0 +1,116 @@
+package dev.postern.kit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.NoSuchAlgorithmException;
+import java.security.Signature;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** The stand-in's one GitHub App, and the tokens that it has minted. */
+public final class GitHubApps {
+    public static final int ID = 4242;
+
+    private static final KeyPair KEYS = generate();
+
+    private final Map<String, Grant> grants = Collections.synchronizedMap(new LinkedHashMap<>());
+
+    public record Grant(List<String> repositories, Map<String, String> permissions, boolean revoked) {
+        boolean allows(String repo, String scope, boolean writing) {
+            String level = permissions.getOrDefault(scope, "none");
+            return repositories.contains(repo.split("/")[1])
+                    && (level.equals("write") || (level.equals("read") && !writing));
+        }
+    }
+
+    /** In PKCS #1, as GitHub hands it out. */
+    public static String privateKey() {
+        String pkcs8 = "-----BEGIN PRIVATE KEY-----\n"
+                + Base64.getMimeEncoder().encodeToString(KEYS.getPrivate().getEncoded())
+                + "\n-----END PRIVATE KEY-----";
+        return Command.sh(Path.of("/"), "openssl rsa -traditional 2>/dev/null <<< '" + pkcs8 + "'") + "\n";
+    }
+
+    /** In the order in which they were minted. */
+    public List<Grant> grants() {
+        return List.copyOf(grants.values());
+    }
+
+    public List<String> tokens() {
+        return List.copyOf(grants.keySet());
+    }
+
+    Optional<Grant> live(String token) {
+        return Optional.ofNullable(grants.get(token)).filter(grant -> !grant.revoked());
+    }
+
+    boolean isJwt(String token) {
+        String[] parts = token.split("\\.");
+        try {
+            Signature signature = Signature.getInstance("SHA256withRSA");
+            signature.initVerify(KEYS.getPublic());
+            signature.update((parts[0] + "." + parts[1]).getBytes(UTF_8));
+            JsonNode claims = Server.JSON.readTree(Base64.getUrlDecoder().decode(parts[1]));
+            long now = Instant.now().getEpochSecond();
+            return signature.verify(Base64.getUrlDecoder().decode(parts[2]))
+                    && claims.path("iss").asInt() == ID
+                    && claims.path("iat").asLong() < now
+                    && claims.path("exp").asLong() > now
+                    && claims.path("exp").asLong() <= now + 600;
+        } catch (GeneralSecurityException | IOException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    Server.Answer installation(OpenApi operation) {
+        return Server.Answer.json(200, operation.blankReply(200).put("id", 7));
+    }
+
+    /** Tokens are 520 characters long and have dots, as GitHub's newer ones do. */
+    Server.Answer mint(JsonNode request, OpenApi operation) {
+        String token = ("ghs_" + (UUID.randomUUID() + ".").repeat(14)).substring(0, 519) + "z";
+        Map<String, String> permissions = request.path("permissions")
+                .propertyStream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().asText()));
+        grants.put(
+                token,
+                new Grant(
+                        request.path("repositories")
+                                .valueStream()
+                                .map(JsonNode::asText)
+                                .toList(),
+                        permissions,
+                        false));
+        return Server.Answer.json(201, operation.blankReply(201).put("token", token));
+    }
+
+    /** Also the way for a test to make one expire. */
+    public Server.Answer revoke(String token) {
+        grants.computeIfPresent(token, (_, grant) -> new Grant(grant.repositories(), grant.permissions(), true));
+        return new Server.Answer(204, Map.of(), "");
+    }
+
+    private static KeyPair generate() {
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+            generator.initialize(2048);
+            return generator.generateKeyPair();
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

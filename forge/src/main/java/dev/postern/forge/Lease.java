@@ -1,0 +1,58 @@
+package dev.postern.forge;
+
+import dev.postern.protocol.RunFailure;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The use of one credential. It is got when first needed, got once more if a server rejects it, and given back at the end. */
+public final class Lease implements AutoCloseable {
+    /** Giving back is a courtesy, since the token expires anyway. */
+    private static final Duration REVOKING = Duration.ofSeconds(5);
+
+    public interface Step<T> {
+        T run(Credential credential) throws RunFailure;
+    }
+
+    private final Retries.Step<Credential> obtain;
+    private final Step<?> revoke;
+    private final Retries retries;
+    private final List<Credential> obtained = new ArrayList<>();
+
+    Lease(Retries.Step<Credential> obtain, Step<?> revoke, Retries retries) {
+        this.obtain = obtain;
+        this.revoke = revoke;
+        this.retries = retries;
+    }
+
+    /** Tries transient failures again, so the step must be safe to repeat. */
+    public <T> T use(Step<T> step) throws RunFailure {
+        return use(retries, step);
+    }
+
+    public <T> T use(Retries patience, Step<T> step) throws RunFailure {
+        Credential credential = obtained.isEmpty() ? renew(patience) : obtained.getLast();
+        try {
+            return patience.get(() -> step.run(credential));
+        } catch (Unauthorized _) {
+            Credential fresh = renew(patience);
+            return patience.get(() -> step.run(fresh));
+        }
+    }
+
+    private Credential renew(Retries patience) throws RunFailure {
+        obtained.add(patience.get(obtain));
+        return obtained.getLast();
+    }
+
+    @Override
+    public void close() {
+        for (Credential credential : obtained) {
+            try {
+                retries.limitedTo(REVOKING).get(() -> revoke.run(credential));
+            } catch (RunFailure e) {
+                retries.onRetry().accept(e.reason());
+            }
+        }
+    }
+}

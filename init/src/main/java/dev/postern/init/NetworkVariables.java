@@ -1,0 +1,36 @@
+package dev.postern.init;
+
+import dev.postern.protocol.Network;
+import dev.postern.protocol.Origin;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The chart's proxy and CA, as git and the agent's tools take them. */
+final class NetworkVariables {
+    private static final Path SYSTEM_AUTHORITIES = Path.of("/etc/ssl/certs/ca-certificates.crt");
+
+    private NetworkVariables() {}
+
+    /** @param stage where the agent's container can read the CA bundle too */
+    static Map<String, String> of(Network network, Path stage) throws IOException {
+        Map<String, String> variables = new HashMap<>();
+        if (network.httpsProxy() != null) {
+            String proxy = Origin.of(network.httpsProxy()).toString();
+            String exempt = String.join(",", network.noProxy());
+            variables.putAll(
+                    Map.of("https_proxy", proxy, "HTTPS_PROXY", proxy, "no_proxy", exempt, "NO_PROXY", exempt));
+        }
+        if (!network.caBundle().isBlank()) {
+            // Git's bundle replaces the system's, so it must hold those too.
+            String bundle = Files.writeString(
+                            stage.resolve("ca.pem"),
+                            Files.readString(SYSTEM_AUTHORITIES) + "\n" + network.caBundle() + "\n")
+                    .toString();
+            variables.putAll(Map.of("GIT_SSL_CAINFO", bundle, "SSL_CERT_FILE", bundle, "NODE_EXTRA_CA_CERTS", bundle));
+        }
+        return variables;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.postern.init;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.kit.Command;
+import dev.postern.kit.GitHubPulls;
+import dev.postern.kit.Server;
+import dev.postern.protocol.Branches;
+import dev.postern.protocol.Event;
+import dev.postern.protocol.RepoName;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Too long for {@code make check}, so it runs with the end-to-end tests. */
+class FlakyForgeIT extends ForgeFixture {
+    private static final int DELIVERIES = 200;
+    private static final Pattern REPO = Pattern.compile("acme/(app\\d+)");
+
+    private enum Fault {
+        DROP,
+        DELAY,
+        RATE_LIMIT,
+        SERVER_ERROR,
+        LOST_ANSWER
+    }
+
+    private final Map<String, Random> dice = new ConcurrentHashMap<>();
+    private final Set<String> faultsMet = ConcurrentHashMap.newKeySet();
+    private final Queue<String> writes = new ConcurrentLinkedQueue<>();
+
+    @Test
+    void twoHundredDeliveriesGiveTwoHundredPullRequests() throws Exception {
+        github.intercept(this::misbehave);
+        List<Future<String>> urls = new ArrayList<>();
+        try (ExecutorService runs = Executors.newFixedThreadPool(12)) {
+            IntStream.range(0, DELIVERIES).forEach(seed -> urls.add(runs.submit(() -> deliver(seed))));
+        }
+
+        List<String> reported = new ArrayList<>();
+        for (Future<String> url : urls) {
+            reported.add(url.get());
+        }
+        assertThat(github.pulls().all())
+                .map(GitHubPulls.Pull::url)
+                .hasSize(DELIVERIES)
+                .containsExactlyInAnyOrderElementsOf(reported);
+        assertThat(writes).hasSize(2 * DELIVERIES).doesNotHaveDuplicates();
+        for (String step : List.of(
+                "GET refs",
+                "POST git-upload-pack",
+                "POST git-receive-pack",
+                "GET pulls",
+                "POST pulls",
+                "POST labels")) {
+            assertThat(faultsMet)
+                    .containsAll(Stream.of(Fault.values())
+                            .map(fault -> step + " " + fault)
+                            .toList());
+        }
+    }
+
+    private String deliver(int seed) throws IOException {
+        String name = "app" + seed;
+        Path repository = github.create("acme/" + name);
+        dice.put(name, new Random(seed));
+        RunFolders own = newRun();
+        own.url = github.cloneUrl("acme/" + name);
+        own.target = new RepoName("acme", name);
+        own.branches = new Branches(seed % 2 == 0 ? "agent/run" : "fix/it", "main");
+        own.labels = List.of("bot");
+        own.timeoutSeconds = 600;
+
+        Event.Delivery event = own.run("put a.txt " + seed + "; commit");
+
+        assertThat(event.status()).as(event.reason()).isEqualTo(Event.Delivery.Outcome.OPENED);
+        assertThat(Command.sh(repository, "git rev-parse " + own.branches.head()))
+                .isEqualTo(event.change().commit())
+                .isEqualTo(own.agent("git rev-parse HEAD"));
+        return event.url();
+    }
+
+    /** Each run has dice of its own, so what befalls it does not depend on the other runs. One request in five goes wrong. */
+    private Server.Answer misbehave(Server.Call call, Server.Handler next) throws IOException {
+        String path = call.uri().getPath();
+        String repo = REPO.matcher(path).results().findFirst().orElseThrow().group(1);
+        String step = call.method() + " " + path.substring(path.lastIndexOf('/') + 1);
+        Server.Handler forge = passed -> {
+            if (step.equals("POST git-receive-pack") || step.equals("POST pulls")) {
+                writes.add(repo + " " + step);
+            }
+            return next.answer(passed);
+        };
+        int roll = dice.get(repo).nextInt(5 * Fault.values().length);
+        if (roll >= Fault.values().length) {
+            return forge.answer(call);
+        }
+        Fault fault = Fault.values()[roll];
+        faultsMet.add(step + " " + fault);
+        return switch (fault) {
+            case DROP -> throw new IOException("dropped");
+            case DELAY -> {
+                java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(300));
+                yield forge.answer(call);
+            }
+            case RATE_LIMIT -> new Server.Answer(path.startsWith("/api") ? 403 : 429, Map.of("Retry-After", "1"), "");
+            case SERVER_ERROR -> new Server.Answer(502, Map.of(), "");
+            case LOST_ANSWER -> {
+                forge.answer(call);
+                throw new IOException("lost");
+            }
+        };
+    }
+}

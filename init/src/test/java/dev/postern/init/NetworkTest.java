@@ -1,0 +1,68 @@
+package dev.postern.init;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.kit.ConnectProxy;
+import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.PrivateCa;
+import dev.postern.protocol.Network;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A forge with a private CA, and a name that only the proxy can reach. */
+class NetworkTest {
+    @TempDir
+    private Path folder;
+
+    @AutoClose
+    private GitHubStandIn github;
+
+    @AutoClose
+    private ConnectProxy proxy;
+
+    private PrivateCa ca;
+    private RunFolders run;
+
+    @BeforeEach
+    void start() throws Exception {
+        ca = PrivateCa.create(folder, "127.0.0.1");
+        github = new GitHubStandIn(folder, "127.0.0.1", ca.server());
+        github.create("acme/app");
+        proxy = new ConnectProxy("127.0.0.1", URI.create(github.apiUrl()));
+        run = new RunFolders(folder.resolve("pod"), github);
+        run.confined = true;
+    }
+
+    @Test
+    void clonePushAndApiGoThroughTheProxy() throws IOException {
+        run.network = new Network(ca.pem().replace("\n", "\r\n"), URI.create(proxy.url()), List.of("orge.invalid"));
+        run.url = run.url.replace("127.0.0.1", PrivateCa.HOST);
+        run.apiUrl = run.apiUrl.replace("127.0.0.1", PrivateCa.HOST);
+
+        assertThat(run.run(ForgeFixture.COMMIT).url()).isNotNull();
+        assertThat(proxy.requests())
+                .isNotEmpty()
+                .allMatch(head -> head.startsWith("CONNECT " + PrivateCa.HOST))
+                .noneMatch(head -> head.contains("Authorization"));
+    }
+
+    @Test
+    void noProxyGoesDirect() throws IOException {
+        run.network = new Network(ca.pem(), URI.create(proxy.url()), List.of("127.0.0.1"));
+
+        assertThat(run.run(ForgeFixture.COMMIT).url()).isNotNull();
+        assertThat(proxy.requests()).isEmpty();
+    }
+
+    @Test
+    void anUnknownCaIsRefusedAndTheValueIsNamed() throws IOException {
+        assertThat(run.init().reason()).contains("not trusted", "network.caBundle");
+        assertThat(github.calls()).isEmpty();
+    }
+}

@@ -1,0 +1,140 @@
+package dev.postern.init;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.kit.GitHubApps;
+import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.Server;
+import dev.postern.protocol.Branches;
+import dev.postern.protocol.Event;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A forge that has a bad minute. */
+class RetryTest extends ForgeFixture {
+    private static boolean isOpening(Server.Call call) {
+        return call.method().equals("POST") && call.uri().getPath().endsWith("/pulls");
+    }
+
+    private static boolean isPush(Server.Call call) {
+        return call.uri().getPath().endsWith("/git-receive-pack");
+    }
+
+    private void once(Predicate<Server.Call> target, GitHubStandIn.Interceptor fault) {
+        AtomicBoolean spent = new AtomicBoolean();
+        github.intercept((call, next) ->
+                target.test(call) && !spent.getAndSet(true) ? fault.answer(call, next) : next.answer(call));
+    }
+
+    private static Server.Answer limited(int status, Map<String, String> headers) {
+        return new Server.Answer(status, headers, "{\"message\": \"You have exceeded a secondary rate limit\"}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"push", "open"})
+    void aWriteWhoseAnswerWasLostIsFoundAndNotRepeated(String step) throws IOException {
+        run.branches = new Branches("fix/it", "main");
+        once(step.equals("push") ? RetryTest::isPush : RetryTest::isOpening, (call, next) -> {
+            next.answer(call);
+            throw new IOException("lost");
+        });
+
+        assertThat(run.run(COMMIT).url())
+                .isEqualTo(github.pulls().all().getFirst().url());
+        assertThat(github.calls())
+                .filteredOn(call -> isPush(call) || isOpening(call))
+                .hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"push", "open"})
+    void waitsAsLongAsA403WithQuotaLeftAsks(String step) throws IOException {
+        List<Instant> attempts = new CopyOnWriteArrayList<>();
+        Predicate<Server.Call> target = step.equals("push") ? RetryTest::isPush : RetryTest::isOpening;
+        once(
+                call -> target.test(call) && attempts.add(Instant.now()),
+                (_, _) -> limited(403, Map.of("Retry-After", "1", "X-RateLimit-Remaining", "4000")));
+
+        assertThat(run.run(COMMIT).url()).isNotNull();
+        assertThat(attempts.get(1)).isAfterOrEqualTo(attempts.get(0).plusSeconds(1));
+    }
+
+    @Test
+    void aLimitThatOutlastsTheTimeoutFailsAtOnceAndTheWorkIsKept() throws IOException {
+        String reset = Long.toString(Instant.now().plusSeconds(3600).getEpochSecond());
+        once(
+                RetryTest::isOpening,
+                (_, _) -> limited(403, Map.of("X-RateLimit-Remaining", "0", "X-RateLimit-Reset", reset)));
+
+        Event.Delivery event = run.run(COMMIT);
+
+        assertThat(event.reason()).contains("HTTP 403", "rate limit");
+        assertThat(event.kept().commit()).isNotNull();
+    }
+
+    @Test
+    void aForgeThatStaysDownFailsAtTheTimeoutWithItsLastAnswer() throws IOException {
+        run.timeoutSeconds = 2;
+        github.intercept((call, next) -> isPush(call) ? new Server.Answer(503, Map.of(), "") : next.answer(call));
+
+        assertFailedAndUntouched(run.run(COMMIT), "the push failed", "HTTP 503");
+        assertThat(github.calls()).filteredOn(RetryTest::isPush).hasSizeBetween(2, 10);
+    }
+
+    @Test
+    void aPlainRefusalIsNotTriedAgain() throws IOException {
+        once(
+                RetryTest::isOpening,
+                (_, _) ->
+                        Server.Answer.json(403, Map.of("message", "Resource not accessible by personal access token")));
+
+        assertThat(run.run(COMMIT).reason()).contains("Resource not accessible");
+    }
+
+    @Test
+    void theCloneIsTriedAgain() throws IOException {
+        once(call -> call.body().contains("command=fetch"), (_, _) -> new Server.Answer(502, Map.of(), ""));
+
+        assertThat(run.init().reason()).isNull();
+        assertThat(run.log.toString(UTF_8)).contains("HTTP 502");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"push", "open"})
+    void anAppTokenThatExpiresIsMintedOnceMore(String step) throws IOException {
+        run.useApp();
+        once(step.equals("push") ? RetryTest::isPush : RetryTest::isOpening, (call, next) -> {
+            github.apps().revoke(github.apps().tokens().getLast());
+            return next.answer(call);
+        });
+
+        assertThat(run.run(COMMIT).url()).isNotNull();
+        assertThat(github.apps().grants()).hasSize(3).allMatch(GitHubApps.Grant::revoked);
+    }
+
+    @Test
+    void aFailureToLabelDoesNotLoseThePullRequestOrTheReviewers() throws IOException {
+        run.labels = List.of("bot");
+        run.reviewers = List.of("octo", "acme/platform");
+        once(call -> call.uri().getPath().endsWith("/labels"), (call, next) -> {
+            next.answer(call);
+            return Server.Answer.json(422, Map.of("message", "Validation Failed"));
+        });
+
+        Event.Delivery event = run.run(COMMIT);
+
+        assertThat(event.url()).isNotNull();
+        assertThat(event.reason()).isEqualTo("could not add the labels: HTTP 422 Validation Failed");
+        assertThat(github.calls().getLast().text())
+                .isEqualTo("{\"reviewers\":[\"octo\"],\"team_reviewers\":[\"platform\"]}");
+    }
+}

@@ -1,0 +1,72 @@
+package dev.postern.operator.agent;
+
+import dev.postern.crds.Api;
+import dev.postern.operator.render.Names;
+import dev.postern.protocol.Chunks;
+import dev.postern.protocol.Event;
+import dev.postern.protocol.KeptWork;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Moves kept work from the courier's log into a Secret that the Agent owns. */
+record KeptWorkStore(Consumer<Secret> create, Instant now) {
+    /** The format's version is in the type. */
+    static final String TYPE = Api.GROUP + "/kept-work.v1";
+
+    /** For how long after the courier's end a log or an API server that fails is tried again. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private static final Duration RETRY = Duration.ofSeconds(5);
+
+    /** Returns the verdict to report, which says that the work is kept only once it is. */
+    Verdict store(Verdict.Ended ended, Job job, PodState pod, Evidence evidence) {
+        Event.Delivery delivery = ended.delivery();
+        if (delivery == null || delivery.kept() == null || delivery.kept().commit() == null) {
+            return ended;
+        }
+        String log = evidence.log(pod.pod(), Names.COURIER).orElse("");
+        Optional<byte[]> bundle = Chunks.join(log, KeptWork.BUNDLE);
+        String problem = "the courier's log, which carries it, is missing or incomplete";
+        try {
+            if (bundle.isPresent()) {
+                create.accept(secret(
+                        job, bundle.get(), Chunks.join(log, KeptWork.SUMMARY).orElse(new byte[0])));
+                return ended;
+            }
+        } catch (KubernetesClientException e) {
+            problem = "its Secret could not be created: "
+                    + (e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage());
+        }
+        return now.isBefore(pod.lastProgress().plus(PATIENCE))
+                ? new Verdict.Waiting("KeepingWork", "the undelivered work is not stored yet: " + problem, RETRY)
+                : ended.with(delivery.withKept(KeptWork.lost(problem)));
+    }
+
+    static String secretName(Job job) {
+        return "agent-kept-" + job.getMetadata().getUid();
+    }
+
+    private static Secret secret(Job job, byte[] bundle, byte[] summary) {
+        ObjectMeta run = job.getMetadata();
+        return new SecretBuilder()
+                .withNewMetadata()
+                .withName(secretName(job))
+                .withNamespace(run.getNamespace())
+                .withOwnerReferences(run.getOwnerReferences())
+                .addToLabels(Names.AGENT_KEY, run.getLabels().get(Names.AGENT_KEY))
+                .endMetadata()
+                .withType(TYPE)
+                .withImmutable(true)
+                .addToData(KeptWork.BUNDLE, Base64.getEncoder().encodeToString(bundle))
+                .addToData(KeptWork.SUMMARY, Base64.getEncoder().encodeToString(summary))
+                .build();
+    }
+}

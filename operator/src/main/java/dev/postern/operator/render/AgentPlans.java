@@ -1,0 +1,87 @@
+package dev.postern.operator.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.crds.Resources;
+import dev.postern.protocol.AgentPlan;
+import dev.postern.protocol.InitPlan;
+import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.RepoName;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The supervisor's plan and the prompt. */
+final class AgentPlans {
+    private static final int MAX_PROMPT_BYTES = 512 << 10;
+
+    private AgentPlans() {}
+
+    static AgentPlan plan(
+            Run run, AgentPlan.Cli cli, List<InitPlan.Clone> clones, AgentPlan.@Nullable Delivery delivery)
+            throws Refusal {
+        return new AgentPlan(
+                cli,
+                clones.isEmpty() ? "" : clones.getFirst().path(),
+                variables(run, clones, delivery),
+                secrets(run, cli),
+                Duration.ofMinutes(run.station().deadlineMinutes()).toSeconds(),
+                delivery);
+    }
+
+    static String prompt(Run run, AgentPlan.Cli cli) throws Refusal {
+        String prompt = Placeholders.fill(
+                run.recipe().prompt(), run.spec().parameters(), UnaryOperator.identity(), MAX_PROMPT_BYTES);
+        if (cli instanceof AgentPlan.Exec) {
+            return Arguments.checked("the prompt, which exec takes as an argument,", prompt);
+        }
+        if (prompt.getBytes(UTF_8).length > MAX_PROMPT_BYTES) {
+            throw new Refusal(
+                    "PromptTooLong", "the prompt is past the limit of 512 KiB (" + MAX_PROMPT_BYTES + " bytes)");
+        }
+        return prompt;
+    }
+
+    private static Map<String, String> variables(
+            Run run, List<InitPlan.Clone> clones, AgentPlan.@Nullable Delivery delivery) throws Refusal {
+        Map<String, String> variables = new TreeMap<>();
+        run.recipe().resources().env().forEach(variable -> variables.put(variable.name(), variable.value()));
+        Optional<String> firstRepo =
+                clones.stream().findFirst().map(clone -> clone.remote().name()).map(RepoName::toString);
+        variables.putAll(Map.of(
+                "AGENT_NAME", run.name(),
+                "STATION_NAME", run.stationName(),
+                "TASK_ID", requireNonNullElse(run.spec().taskId(), ""),
+                "TARGET_REPO",
+                        Run.given(run.spec().targetRepo()).or(() -> firstRepo).orElse(""),
+                "BRANCH_NAME", run.branch(),
+                "WORKSPACE_DIR", PodPaths.POD.workspace().toString()));
+        if (delivery != null) {
+            variables.put("DELIVERY_RULES", delivery.rules());
+        }
+        for (Map.Entry<String, String> variable : variables.entrySet()) {
+            Arguments.checked("the variable " + variable.getKey(), variable.getKey() + "=" + variable.getValue());
+        }
+        return variables;
+    }
+
+    private static List<AgentPlan.SecretVariable> secrets(Run run, AgentPlan.Cli cli) {
+        Resources resources = run.recipe().resources();
+        Map<String, AgentPlan.SecretVariable> secrets = new LinkedHashMap<>();
+        resources
+                .secrets()
+                .forEach(secret ->
+                        secrets.put(secret.name(), new AgentPlan.SecretVariable(secret.name(), secret.ref(), true)));
+        if (cli instanceof AgentPlan.Claude) {
+            AgentPlan.Claude.OWN_KEYS.forEach(
+                    key -> secrets.putIfAbsent(key, new AgentPlan.SecretVariable(key, key, false)));
+        }
+        return List.copyOf(secrets.values());
+    }
+}

@@ -1,0 +1,50 @@
+package dev.postern.operator.render;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSpec;
+import dev.postern.crds.DeliveryStatus;
+import dev.postern.protocol.CourierPlan;
+import java.util.HashMap;
+import java.util.Map;
+
+/** An earlier Agent's kept work, to be delivered without a model. */
+public record Redelivery(Agent original, CourierPlan.Kept work) {
+    public static Redelivery of(Agent original, String recipe) throws Refusal {
+        String name = original.getMetadata().getName();
+        DeliveryStatus delivery = original.getStatus().delivery();
+        DeliveryStatus.Undelivered work = delivery == null ? null : delivery.undelivered();
+        if (work == null || work.secret() == null || work.start() == null || work.commit() == null) {
+            throw new Refusal(
+                    "NoKeptWork",
+                    "the Agent " + name + " has no kept work" + (work == null ? "" : ": " + work.reason()));
+        }
+        if (!recipe.equals(work.recipe())) {
+            throw new Refusal(
+                    "OtherRecipe",
+                    "the work of " + name + " was made with the recipe " + work.recipe() + ", not " + recipe);
+        }
+        return new Redelivery(original, new CourierPlan.Kept(work.secret(), work.start(), work.commit()));
+    }
+
+    /**
+     * What the new Agent leaves out is as it was, so the work goes to the same branch and no second pull request
+     * opens. A broker's credential belongs to its own run, and is not passed on.
+     */
+    AgentSpec over(AgentSpec own) {
+        AgentSpec earlier = original.getSpec();
+        Map<String, String> parameters = new HashMap<>(earlier.parameters());
+        parameters.keySet().removeIf(name -> name.startsWith(Repos.BROKER_CREDENTIAL));
+        parameters.putAll(own.parameters());
+        String branch = Run.given(own.branch())
+                .or(() -> Run.given(earlier.branch()))
+                .orElse("agent/" + original.getMetadata().getName());
+        return new AgentSpec(
+                own.stationRef(),
+                parameters,
+                own.taskId(),
+                branch,
+                Run.given(own.targetRepo()).orElse(earlier.targetRepo()),
+                own.model(),
+                own.redeliver());
+    }
+}

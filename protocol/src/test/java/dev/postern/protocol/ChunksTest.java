@@ -1,0 +1,45 @@
+package dev.postern.protocol;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+
+class ChunksTest {
+    private static List<String> lines(byte[] content) {
+        return Chunks.split("file", content).stream().map(Json::write).collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    private static byte[] random(int length) {
+        byte[] content = new byte[length];
+        new Random(length).nextBytes(content);
+        return content;
+    }
+
+    @Property(seed = "10", tries = 100)
+    void aFileComesThroughAmongOtherLines(@ForAll @IntRange(min = 0, max = 40_000) int length) {
+        List<String> log = lines(random(length));
+        log.add(1, "noise\n" + Json.write(Chunks.split("other", new byte[3]).getFirst()));
+
+        assertThat(log).allMatch(line -> line.length() < 16_000);
+        assertThat(Chunks.join(String.join("\n", log), "file").orElseThrow()).isEqualTo(random(length));
+    }
+
+    @Property(seed = "11", tries = 300)
+    void aDamagedLogGivesNothingOrTheWholeFile(
+            @ForAll @IntRange(min = 0, max = 27_000) int at,
+            @ForAll @IntRange(min = 0, max = 13_000) int dropped,
+            @ForAll char inserted) {
+        StringBuilder log = new StringBuilder(String.join("\n", lines(random(20_000))))
+                .replace(at, at + dropped, String.valueOf(inserted));
+
+        assertThat(Chunks.join(log.toString(), "file").stream())
+                .allMatch(content -> Arrays.equals(content, random(20_000)));
+    }
+}

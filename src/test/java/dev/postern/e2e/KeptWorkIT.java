@@ -1,0 +1,94 @@
+package dev.postern.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.crds.AgentStatus;
+import dev.postern.crds.DeliveryStatus;
+import io.fabric8.kubernetes.api.model.Container;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class KeptWorkIT {
+    private static Run redeliver(Scenario original, String stationRef) {
+        return Scenario.withoutRepo()
+                .agent("{ stationRef: %s, redeliver: %s }".formatted(stationRef, original.name))
+                .createAgent();
+    }
+
+    @Test
+    void refusedWorkIsRedeliveredUnderTheMendedRecipeWithNoAgent() {
+        Scenario scenario = Scenario.exec(
+                        "mkdir .github; echo x > .github/ci.yml; head -c 690000 /dev/urandom > big; git add -A; git commit -qm CI")
+                .recipe("delivery: { pullRequest: { titleTemplate: 'Fix {ticket}' } }")
+                .parameters(Map.of("ticket", "ENG-2"));
+        Run original = scenario.start();
+        AgentStatus refused = original.awaitEnd();
+        Run.assertFailed(
+                refused,
+                "refused by policy (CI definitions): .github/ci.yml in commit "
+                        + refused.delivery().undelivered().commit());
+        Run.assertFailed(redeliver(scenario, scenario.name).awaitEnd(), "CI definitions");
+        scenario.repo.assertUntouched();
+
+        Cluster.sh("kubectl patch agentdefinition " + scenario.name
+                + " --type merge --patch '{\"spec\":{\"delivery\":{\"policy\":{\"allowPaths\":[\".github/\"]}}}}'");
+        Run again = redeliver(scenario, scenario.name);
+
+        Run.assertSucceeded(again.awaitEnd());
+        JsonNode pull = assertThat(scenario.repo.pulls()).singleElement().actual();
+        assertThat(List.of(
+                        pull.path("title").asText(),
+                        pull.at("/head/ref").asText(),
+                        pull.at("/head/sha").asText()))
+                .containsExactly(
+                        "Fix ENG-2",
+                        scenario.branch(),
+                        refused.delivery().undelivered().commit());
+        assertThat(again.pods().getFirst().getSpec().getContainers())
+                .map(Container::getName)
+                .containsExactly("courier");
+
+        assertThat(original.secrets())
+                .map(secret -> secret.getMetadata().getName())
+                .contains(refused.delivery().undelivered().secret());
+        Cluster.sh("kubectl delete agent " + scenario.name);
+        await().atMost(Duration.ofMinutes(1)).until(() -> original.secrets().isEmpty());
+    }
+
+    @Test
+    void aFailedAgentsCommitsAndEditsAreKeptAlsoFromAShallowClone() {
+        Scenario scenario =
+                Scenario.exec(Scenario.COMMIT + "; echo two > b.txt; exit 2").repoFields("depth: 1");
+        Run.assertFailed(scenario.run(), "exited with code 2");
+        assertThat(Cluster.sh("kubectl describe agent " + scenario.name))
+                .contains("files left uncommitted: 1; undelivered work was kept");
+        scenario.repo.person("for i in 1 2 3; do echo $i > base$i; git add -A; git commit -qm Base; done; git push -q");
+
+        AgentStatus status = redeliver(scenario, scenario.name).awaitEnd();
+
+        Run.assertSucceeded(status);
+        assertThat(status.delivery().files()).isEqualTo(2);
+        assertThat(scenario.repo.file(scenario.branch(), "b.txt")).isEqualTo("two");
+
+        Scenario other = Scenario.withoutRepo();
+        other.createRecipe();
+        Run.assertFailed(redeliver(scenario, other.name).awaitEnd(), "was made with the recipe " + scenario.name);
+    }
+
+    @Test
+    void workThatIsTooLargeSaysSoAndCannotBeRedelivered() {
+        Scenario scenario = Scenario.exec("head -c 800000 /dev/urandom > big; git add -A; git commit -qm Big; exit 1");
+
+        DeliveryStatus.Undelivered work = scenario.run().delivery().undelivered();
+
+        assertThat(work.kept()).isFalse();
+        assertThat(work.reason()).contains("700 KiB");
+        Run again = redeliver(scenario, scenario.name);
+        Run.assertFailed(again.awaitEnd(), "has no kept work", "700 KiB");
+        assertThat(again.job()).isNull();
+    }
+}
