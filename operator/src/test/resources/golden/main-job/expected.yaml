@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-f0d4f61fccbc103939c5"
+  name: "agent-plan-4a433dd739109ab4bfa6"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -28,9 +28,9 @@ stringData:
     \ it. Paths are in gitignore syntax.\\n- Do not add, change or delete CI definitions:\
     \ /.github /.gitea /.forgejo /.gitlab *.gitlab-ci.yml Jenkinsfile Jenkinsfile.*\
     \ *.jenkinsfile /.circleci /.buildkite /.tekton /.teamcity /.semaphore /.woodpecker*\
-    \ /.drone.* /.travis.yml /.cirrus.* /appveyor.yml /.appveyor.yml azure-pipelines*.yml\
-    \ azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml cloudbuild.yaml\
-    \ cloudbuild.yml buildspec.yml buildspec.yaml\\n- Do not add, change or delete\
+    \ /.drone.* /.travis.yml /.cirrus.* /appveyor.yml /.appveyor.yml /azure-pipelines*.yml\
+    \ /azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml /cloudbuild.yaml\
+    \ /cloudbuild.yml /buildspec.yml /buildspec.yaml\\n- Do not add, change or delete\
     \ agent configuration: .claude .claude.json .claude-plugin .mcp.json .codex .agents\
     \ .gemini .opencode opencode.json opencode.jsonc .cursor **/.vscode/mcp.json\\\
     n- Do not add, change or delete private key files: id_rsa id_dsa id_ecdsa id_ecdsa_sk\
@@ -49,8 +49,8 @@ stringData:
     \ or delete CI definitions: /.github /.gitea /.forgejo /.gitlab *.gitlab-ci.yml\
     \ Jenkinsfile Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite /.tekton /.teamcity\
     \ /.semaphore /.woodpecker* /.drone.* /.travis.yml /.cirrus.* /appveyor.yml /.appveyor.yml\
-    \ azure-pipelines*.yml azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml\
-    \ cloudbuild.yaml cloudbuild.yml buildspec.yml buildspec.yaml\\n- Do not add,\
+    \ /azure-pipelines*.yml /azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml\
+    \ /cloudbuild.yaml /cloudbuild.yml /buildspec.yml /buildspec.yaml\\n- Do not add,\
     \ change or delete agent configuration: .claude .claude.json .claude-plugin .mcp.json\
     \ .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor **/.vscode/mcp.json\\\
     n- Do not add, change or delete private key files: id_rsa id_dsa id_ecdsa id_ecdsa_sk\
@@ -279,19 +279,19 @@ spec:
             path: "passwd"
           - key: "prompt"
             path: "prompt"
-          secretName: "agent-plan-f0d4f61fccbc103939c5"
+          secretName: "agent-plan-4a433dd739109ab4bfa6"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-f0d4f61fccbc103939c5"
+          secretName: "agent-plan-4a433dd739109ab4bfa6"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-f0d4f61fccbc103939c5"
+          secretName: "agent-plan-4a433dd739109ab4bfa6"
       - name: "postern-secrets-courier"
         secret:
           items:

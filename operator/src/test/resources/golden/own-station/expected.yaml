@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-5f1f2f6a972cbf232581"
+  name: "agent-plan-bcfa4afde4d3b723f2de"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -30,8 +30,8 @@ stringData:
     \ or delete CI definitions: /.github /.gitea /.forgejo /.gitlab *.gitlab-ci.yml\
     \ Jenkinsfile Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite /.tekton /.teamcity\
     \ /.semaphore /.woodpecker* /.drone.* /.travis.yml /.cirrus.* /appveyor.yml /.appveyor.yml\
-    \ azure-pipelines*.yml azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml\
-    \ cloudbuild.yaml cloudbuild.yml buildspec.yml buildspec.yaml\\n- Do not add,\
+    \ /azure-pipelines*.yml /azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml\
+    \ /cloudbuild.yaml /cloudbuild.yml /buildspec.yml /buildspec.yaml\\n- Do not add,\
     \ change or delete agent configuration: .claude .claude.json .claude-plugin .mcp.json\
     \ .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor **/.vscode/mcp.json\\\
     n- Do not add, change or delete private key files: id_rsa id_dsa id_ecdsa id_ecdsa_sk\
@@ -51,8 +51,8 @@ stringData:
     \ Do not add, change or delete CI definitions: /.github /.gitea /.forgejo /.gitlab\
     \ *.gitlab-ci.yml Jenkinsfile Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite\
     \ /.tekton /.teamcity /.semaphore /.woodpecker* /.drone.* /.travis.yml /.cirrus.*\
-    \ /appveyor.yml /.appveyor.yml azure-pipelines*.yml azure-pipelines*.yaml /.azure-pipelines\
-    \ /bitbucket-pipelines.yml cloudbuild.yaml cloudbuild.yml buildspec.yml buildspec.yaml\\\
+    \ /appveyor.yml /.appveyor.yml /azure-pipelines*.yml /azure-pipelines*.yaml /.azure-pipelines\
+    \ /bitbucket-pipelines.yml /cloudbuild.yaml /cloudbuild.yml /buildspec.yml /buildspec.yaml\\\
     n- Do not add, change or delete agent configuration: .claude .claude.json .claude-plugin\
     \ .mcp.json .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor\
     \ **/.vscode/mcp.json\\n- Do not add, change or delete private key files: id_rsa\
@@ -318,19 +318,19 @@ spec:
             path: "passwd"
           - key: "prompt"
             path: "prompt"
-          secretName: "agent-plan-5f1f2f6a972cbf232581"
+          secretName: "agent-plan-bcfa4afde4d3b723f2de"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-5f1f2f6a972cbf232581"
+          secretName: "agent-plan-bcfa4afde4d3b723f2de"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-5f1f2f6a972cbf232581"
+          secretName: "agent-plan-bcfa4afde4d3b723f2de"
       - name: "postern-secrets-init"
         secret:
           items:

@@ -21,9 +21,13 @@ public record SecretFormat(String name, List<String> openings, Pattern pattern) 
 
     private static final String ALONE = "(?<![A-Za-z0-9+/_-])";
 
-    /** The header alone is in much ordinary code, so a key's first line of Base64 must follow, however it is quoted. */
+    /** What stands between the lines of a key in a string, a comment or YAML. */
+    private static final String QUOTING = "(?:\\\\[rn]|[\\s\"'`+,.\\\\#*/>]){0,80}+";
+
+    /** The header alone is in much ordinary code, so a key's first line of Base64 must follow. */
     private static final String PRIVATE_KEY = "-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-            + "(?:(?:(?!-----)[\\s\\S]){0,150}?[A-Za-z0-9+/]{40}|\\r?\\n[A-Za-z0-9+/=]{20,39}\\r?\\n)[^-]{0,400}";
+            + "(?:" + QUOTING + "(?:[A-Z][\\w-]{1,20}: [^\\n\\\\]{0,80}+" + QUOTING + "){0,4}+[A-Za-z0-9+/]{40}"
+            + "|\\r?\\n[A-Za-z0-9+/=]{20,39}\\r?\\n)[^-]{0,400}";
 
     private static final List<SecretFormat> KEYS = List.of(
             of("a private key", "--", PRIVATE_KEY),

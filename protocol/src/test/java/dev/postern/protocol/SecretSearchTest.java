@@ -73,6 +73,7 @@ class SecretSearchTest {
                 "sk-ant-...",
                 "pem.startsWith(\"" + PEM + "\")",
                 PEM + "\n...\n-----END",
+                PEM + "\\n...\",\n  clientSecret: \"" + random(40),
                 "base64+AKIA" + "ABCDEFGHIJKLMNOP+more");
 
         assertThat(SEARCH.in(text.getBytes(UTF_8))).isEmpty();
