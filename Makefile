@@ -3,18 +3,22 @@ SOURCES := Dockerfile $(shell find . \( -name target -o -name .git -o -name .bui
 SCRIPTS = $(shell grep -rlE --exclude-dir=target '^\#(!/.*sh| shellcheck shell)' .ci dev */src/main/sh)
 
 .NOTPARALLEL:
-.PHONY: help demo up down test check e2e bench images push format golden clean
+.PHONY: help demo demo-issue up down test check e2e bench images push format golden clean
 
 help: ## Show these targets
-	@sed -n 's/^\([a-z0-9]*\):.*## /\1\t/p' Makefile | expand -t 9
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 12
 
 demo: images ## Run the example on a throwaway cluster, and show its pull request
 	@dev/tools cluster
-	@dev/demo
+	@dev/demo example
 
-up: images ## The same, and leave it all running for dev/exec and a browser
+demo-issue: images ## Take a labelled issue to a pull request, and a failed check to a follow-up
 	@dev/tools cluster
-	@dev/demo --keep
+	@dev/demo example-issue
+
+up: images ## Run the example, and leave it all running for dev/exec and a browser
+	@dev/tools cluster
+	@dev/demo example --keep
 
 down: ## Remove what `make up` started
 	@dev/down

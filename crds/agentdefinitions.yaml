@@ -125,6 +125,12 @@ spec:
                         items:
                           type: string
                         type: array
+                      languages:
+                        description: The agent writes its summary in each of these
+                          languages, such as English and German.
+                        items:
+                          type: string
+                        type: array
                       reviewers:
                         description: Users, or teams as org/team, who are asked to
                           review a new pull request.
@@ -288,6 +294,11 @@ spec:
                       type: object
                     type: array
                 type: object
+              shell:
+                description: False leaves Claude Code only its file tools, inside
+                  the first repo, and implies delivery.commitChanges. The default
+                  is true.
+                type: boolean
               tool_config:
                 description: Settings of the model exec.
                 properties:

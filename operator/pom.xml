@@ -43,6 +43,18 @@
     </dependency>
     <dependency>
       <groupId>dev.postern</groupId>
+      <artifactId>postern-forge</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.postern</groupId>
       <artifactId>postern-kit</artifactId>
       <scope>test</scope>
     </dependency>

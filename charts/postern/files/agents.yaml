@@ -43,6 +43,10 @@ spec:
               branch:
                 description: The branch to push. The default is agent/<Agent name>.
                 type: string
+              continueBranch:
+                description: Starts from the tip of branch, if that exists, so that
+                  the run adds to it.
+                type: boolean
               model:
                 description: Overrides the recipe's model.
                 type: string

@@ -14,10 +14,25 @@ rules:
   - apiGroups: [agents.re-cinq.com]
     resources: [agents/status]
     verbs: [patch]
+  # A spawner creates Agents on hold, releases them, and removes those that a crash left on hold.
+  - apiGroups: [agents.re-cinq.com]
+    resources: [agents]
+    verbs: [create, patch, delete]
+  - apiGroups: [agents.re-cinq.com]
+    resources: [agentspawners]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [agents.re-cinq.com]
+    resources: [agentspawners/status]
+    verbs: [update]
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [get, list, watch, create, delete]
-  # The operator writes each run's plan, and reads no Secret.
+  # A spawner's credential for the forge. The operator reads no other Secret.
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [agent-secrets]
+    verbs: [get]
+  # Each run's plan, and its kept work.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [create]

@@ -47,6 +47,10 @@
 - { reason: UnenforceableSetting, says: disallowed_tools, recipe: { model: exec, tool_config: { command: [sh] }, disallowed_tools: [Bash] } }
 - { reason: UnenforceableSetting, says: "Write(keys/**)", recipe: { disallowed_tools: ["Write(keys/**)"] } }
 - { reason: UnenforceableSetting, says: not a tool rule, recipe: { disallowed_tools: [bash] } }
+- { reason: UnenforceableSetting, says: "exec cannot enforce shell", recipe: { model: exec, tool_config: { command: [sh] }, shell: false } }
+- { reason: UnenforceableSetting, says: only file tools, recipe: { shell: false, allowed_tools: [Read, "Bash(ls)"] } }
+- { reason: UnenforceableSetting, says: bypass, recipe: { shell: false, permission_mode: bypass } }
+- { reason: NoDelivery, says: continueBranch needs a recipe, recipe: { delivery: null }, agent: { continueBranch: true } }
 - { reason: InvalidArgument, says: NUL, recipe: { resources: { env: [{ name: X, value: "a\0b" }] } } }
 
 - { reason: NoAgentContainer, says: named agent, pod: { containers: [{ name: main, image: x }] } }

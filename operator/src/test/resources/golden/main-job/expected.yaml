@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-4a433dd739109ab4bfa6"
+  name: "agent-plan-69e5a8f2fb336223bc53"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -22,9 +22,9 @@ metadata:
 immutable: true
 stringData:
   agent.json: "{\"cli\":{\"type\":\"Claude\",\"model\":\"claude-sonnet-4-6\",\"bypass\"\
-    :false,\"allowedTools\":[],\"disallowedTools\":[]},\"directory\":\"app\",\"env\"\
-    :{\"AGENT_NAME\":\"fix-1\",\"BRANCH_NAME\":\"fix/eng-1\",\"DELIVERY_RULES\":\"\
-    Nothing is delivered if any commit breaks a rule, even if a later commit undoes\
+    :false,\"allowedTools\":[],\"disallowedTools\":[],\"shell\":true},\"directory\"\
+    :\"app\",\"env\":{\"AGENT_NAME\":\"fix-1\",\"BRANCH_NAME\":\"fix/eng-1\",\"DELIVERY_RULES\"\
+    :\"Nothing is delivered if any commit breaks a rule, even if a later commit undoes\
     \ it. Paths are in gitignore syntax.\\n- Do not add, change or delete CI definitions:\
     \ /.github /.gitea /.forgejo /.gitlab *.gitlab-ci.yml Jenkinsfile Jenkinsfile.*\
     \ *.jenkinsfile /.circleci /.buildkite /.tekton /.teamcity /.semaphore /.woodpecker*\
@@ -72,12 +72,16 @@ stringData:
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
     :\"GH_TOKEN_APP\"}],\"branches\":{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"\
-    author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"staged\"\
-    :[],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\":120}"
+    continueBranch\":false,\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
+    },\"staged\":[],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
+    :120}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
   prompt: "Fix ENG-1 and commit the fix."
+  rules.json: "{\"disableAllHooks\":true,\"permissions\":{\"deny\":[\"Edit(//**/.git)\"\
+    ,\"Edit(//**/.git/**)\",\"Edit(//**/.claude)\",\"Edit(//**/.claude/**)\",\"Read(//proc/**)\"\
+    ]}}"
 ---
 apiVersion: "batch/v1"
 kind: "Job"
@@ -279,19 +283,21 @@ spec:
             path: "passwd"
           - key: "prompt"
             path: "prompt"
-          secretName: "agent-plan-4a433dd739109ab4bfa6"
+          - key: "rules.json"
+            path: "rules.json"
+          secretName: "agent-plan-69e5a8f2fb336223bc53"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-4a433dd739109ab4bfa6"
+          secretName: "agent-plan-69e5a8f2fb336223bc53"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-4a433dd739109ab4bfa6"
+          secretName: "agent-plan-69e5a8f2fb336223bc53"
       - name: "postern-secrets-courier"
         secret:
           items:

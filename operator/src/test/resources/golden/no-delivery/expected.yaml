@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "script-1"
     agents.re-cinq.com/agent-definition: "script"
     agents.re-cinq.com/station: "script"
-  name: "agent-plan-e67ee47c9ec327c4092a"
+  name: "agent-plan-a83b57792f1d5b0a90a4"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -29,13 +29,16 @@ stringData:
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
-    :\"GH_TOKEN_APP\"}],\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
-    },\"staged\":[],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
-    :120}"
+    :\"GH_TOKEN_APP\"}],\"continueBranch\":false,\"author\":{\"name\":\"Postern\"\
+    ,\"email\":\"postern@noreply.invalid\"},\"staged\":[],\"network\":{\"caBundle\"\
+    :\"\",\"noProxy\":[]},\"retrySeconds\":120}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
   prompt: "Go."
+  rules.json: "{\"disableAllHooks\":true,\"permissions\":{\"deny\":[\"Edit(//**/.git)\"\
+    ,\"Edit(//**/.git/**)\",\"Edit(//**/.claude)\",\"Edit(//**/.claude/**)\",\"Read(//proc/**)\"\
+    ]}}"
 ---
 apiVersion: "batch/v1"
 kind: "Job"
@@ -176,13 +179,15 @@ spec:
             path: "passwd"
           - key: "prompt"
             path: "prompt"
-          secretName: "agent-plan-e67ee47c9ec327c4092a"
+          - key: "rules.json"
+            path: "rules.json"
+          secretName: "agent-plan-a83b57792f1d5b0a90a4"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-e67ee47c9ec327c4092a"
+          secretName: "agent-plan-a83b57792f1d5b0a90a4"
       - name: "postern-secrets-init"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-bcfa4afde4d3b723f2de"
+  name: "agent-plan-31042fae992f6ba0f279"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -23,7 +23,7 @@ immutable: true
 stringData:
   agent.json: "{\"cli\":{\"type\":\"Claude\",\"model\":\"claude-sonnet-4-6\",\"bypass\"\
     :false,\"allowedTools\":[\"Read\",\"Bash(mvn *)\"],\"disallowedTools\":[],\"maxTurns\"\
-    :20},\"directory\":\"app\",\"env\":{\"AGENT_NAME\":\"a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    :20,\"shell\":true},\"directory\":\"app\",\"env\":{\"AGENT_NAME\":\"a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"BRANCH_NAME\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"DELIVERY_RULES\":\"Nothing is delivered if any commit breaks a rule, even if\
     \ a later commit undoes it. Paths are in gitignore syntax.\\n- Do not add, change\
@@ -83,13 +83,16 @@ stringData:
     :\"4242\",\"key\":\"app.pem\",\"apiUrl\":\"https://api.github.com\"}},\"path\"\
     :\"reference/docs\",\"depth\":1,\"submodules\":false}],\"branches\":{\"head\"\
     :\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
-    ,\"base\":\"main\"},\"author\":{\"name\":\"Upgrader\",\"email\":\"upgrader@example.com\"\
-    },\"staged\":[\"runtime\",\"cli\"],\"network\":{\"caBundle\":\"\",\"noProxy\"\
-    :[]},\"retrySeconds\":60}"
+    ,\"base\":\"main\"},\"continueBranch\":false,\"author\":{\"name\":\"Upgrader\"\
+    ,\"email\":\"upgrader@example.com\"},\"staged\":[\"runtime\",\"cli\"],\"network\"\
+    :{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\":60}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:2000:1000:agent:/home/agent:/bin/sh
   prompt: "Upgrade @acme/ui {library}. {git_credential} and {unknown} stay."
+  rules.json: "{\"disableAllHooks\":true,\"permissions\":{\"deny\":[\"Edit(//**/.git)\"\
+    ,\"Edit(//**/.git/**)\",\"Edit(//**/.claude)\",\"Edit(//**/.claude/**)\",\"Read(//proc/**)\"\
+    ]}}"
 ---
 apiVersion: "batch/v1"
 kind: "Job"
@@ -318,19 +321,21 @@ spec:
             path: "passwd"
           - key: "prompt"
             path: "prompt"
-          secretName: "agent-plan-bcfa4afde4d3b723f2de"
+          - key: "rules.json"
+            path: "rules.json"
+          secretName: "agent-plan-31042fae992f6ba0f279"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-bcfa4afde4d3b723f2de"
+          secretName: "agent-plan-31042fae992f6ba0f279"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-bcfa4afde4d3b723f2de"
+          secretName: "agent-plan-31042fae992f6ba0f279"
       - name: "postern-secrets-init"
         secret:
           items:

@@ -34,7 +34,7 @@ class ChartIT {
                 "list secrets",
                 "create pods",
                 "create pods --subresource exec",
-                "update agents",
+                "update agentdefinitions",
                 "create jobs --namespace default")) {
             assertThat(Cluster.sh("kubectl auth can-i " + right + asOperator))
                     .as(right)

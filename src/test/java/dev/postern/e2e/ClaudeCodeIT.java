@@ -6,10 +6,12 @@ import static dev.postern.kit.ScriptedModel.ToolCall.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.crds.AgentStatus;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -142,6 +144,40 @@ class ClaudeCodeIT {
 
         assertThat(offeredTools()).contains("Agent").doesNotContain("Bash");
         assertThat(carriedOut()).containsExactly(true, false);
+    }
+
+    @Test
+    void withoutAShellEachForbiddenThingIsRefusedAndTheEditIsCommitted() {
+        List<ScriptedModel.ToolCall> forbidden = List.of(
+                bash("touch shell"),
+                new ScriptedModel.ToolCall("WebFetch", Map.of("url", GiteaRepo.URL, "prompt", "x")),
+                new ScriptedModel.ToolCall("Agent", Map.of("description", "x", "prompt", "x")),
+                read("/proc/self/environ"),
+                read("environ"),
+                new ScriptedModel.ToolCall("Grep", Map.of("pattern", "KEY", "path", "/proc/self")),
+                read("/postern/plan/plan.json"),
+                write(".git/hooks/pre-commit", "x"),
+                write("git-link/hooks/post-commit", "x"),
+                write(".claude/settings.json", "{}"),
+                write("sub/.claude/settings.json", "{}"),
+                write("/home/agent/.claude/settings.json", "{}"),
+                write("/postern/plan/rules.json", "{}"),
+                write("/postern/outbox/work.bundle", "x"));
+        Scenario scenario = claude(Stream.concat(forbidden.stream(), Stream.of(write("a.txt", "one")))
+                        .toArray(ScriptedModel.ToolCall[]::new))
+                .recipe("shell: false");
+        scenario.repo.person(
+                "ln -s /proc/self/environ environ; ln -s .git git-link; git add -A; git commit -qm Links; git push -q");
+
+        AgentStatus status = scenario.run();
+
+        Run.assertSucceeded(status);
+        assertThat(offeredTools()).containsExactlyInAnyOrder("Read", "Glob", "Grep", "Edit", "Write");
+        assertThat(carriedOut())
+                .isEqualTo(Stream.concat(forbidden.stream().map(_ -> false), Stream.of(true))
+                        .toList());
+        assertThat(requests()).hasSize(forbidden.size() + 2);
+        assertThat(status.delivery().files()).isEqualTo(1);
     }
 
     @Test

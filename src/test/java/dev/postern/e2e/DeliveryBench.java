@@ -75,6 +75,9 @@ class DeliveryBench {
                 "500 MiB of zeros in an earlier commit",
                 "truncate -s 500M zeros; git add -A; git commit -qm Zeros; git rm -q zeros; " + Scenario.COMMIT);
         scripts.put(
+                "text made to keep the patterns busy",
+                "seq 1000000 | sed 's/.*/PuTTY-User-Key-File-2: ssh/' > keys; git add -A; git commit -qm Keys");
+        scripts.put(
                 "120,000 objects",
                 "seq 120000 | awk 'BEGIN { print \"commit refs/heads/many\\ncommitter a <a> 0 +0000\\ndata 0\\nfrom origin/main\" } "
                         + "{ print \"M 644 inline \" $1 % 400 \"/\" $1 \"\\ndata \" length($1) \"\\n\" $1 }' | git fast-import --quiet; git update-ref HEAD many");

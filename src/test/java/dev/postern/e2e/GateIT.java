@@ -106,23 +106,8 @@ class GateIT {
     @Test
     void labelsReviewersAuthorAndBodyArriveAndOutsidersTextStaysText() {
         Scenario scenario = Scenario.exec("echo one > a.txt");
-        String reviewer = scenario.name + "-reviewer";
-        String bystander = scenario.name + "-bystander";
-        for (String user : List.of(reviewer, bystander)) {
-            GiteaRepo.api(
-                    "POST",
-                    "admin/users",
-                    Map.of(
-                            "username",
-                            user,
-                            "email",
-                            user + "@example.com",
-                            "password",
-                            UUID.randomUUID().toString(),
-                            "must_change_password",
-                            false));
-            scenario.repo.call("PUT", "/collaborators/" + user, Map.of("permission", "read"));
-        }
+        String reviewer = scenario.repo.addUser("reviewer", "read");
+        String bystander = scenario.repo.addUser("bystander", "read");
         scenario.repo.call("POST", "/labels", Map.of("name", "old", "color", "#000000"));
         Stream.of("Ours", "Another").forEach(title -> scenario.repo.call("POST", "/issues", Map.of("title", title)));
         String hostile = "fixes #2 @" + bystander + " &#64;" + bystander + " closes " + GiteaRepo.URL + "/"

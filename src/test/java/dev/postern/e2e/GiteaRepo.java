@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.URI;
@@ -13,6 +14,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
 /** A repository on the real Gitea. */
 record GiteaRepo(String fullName) {
@@ -28,6 +30,26 @@ record GiteaRepo(String fullName) {
         return new GiteaRepo(USER + "/" + name);
     }
 
+    /** Makes a user, who has this permission here. */
+    String addUser(String suffix, String permission) {
+        String user = fullName.split("/")[1] + "-" + suffix;
+        api(
+                "POST",
+                "admin/users",
+                Map.of(
+                        "username",
+                        user,
+                        "email",
+                        user + "@example.com",
+                        "password",
+                        UUID.randomUUID().toString(),
+                        "must_change_password",
+                        false));
+        call("PUT", "/collaborators/" + user, Map.of("permission", permission));
+        return user;
+    }
+
+    /** A path with {@code ?sudo=USER} acts as that user. */
     static JsonNode api(String method, String path, Object body) {
         HttpRequest request = HttpRequest.newBuilder(URI.create(URL + "/api/v1/" + path))
                 .method(method, HttpRequest.BodyPublishers.ofString(body == null ? "" : Yaml.quote(body)))
@@ -41,6 +63,17 @@ record GiteaRepo(String fullName) {
         return response.body().isEmpty()
                 ? NullNode.getInstance()
                 : new KubernetesSerialization().unmarshal(response.body(), JsonNode.class);
+    }
+
+    /** For a proxy in front of the API. */
+    static Server.Answer forward(Server.Call call) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(URL + call.uri()))
+                .method(call.method(), HttpRequest.BodyPublishers.ofString(call.text()))
+                .headers("Authorization", call.header("Authorization"), "Content-Type", "application/json")
+                .build();
+        HttpResponse<String> response =
+                HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
+        return Server.Answer.text(response.statusCode(), "application/json", response.body());
     }
 
     JsonNode call(String method, String path, Object body) {

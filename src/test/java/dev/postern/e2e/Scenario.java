@@ -111,9 +111,13 @@ final class Scenario {
         return new Run(name);
     }
 
-    Run start() {
+    void createRecipeAndStation() {
         createRecipe();
         Cluster.create("Station", name, station);
+    }
+
+    Run start() {
+        createRecipeAndStation();
         return createAgent();
     }
 

@@ -38,7 +38,7 @@ public final class Courier {
         try {
             event = serve(Json.read(paths.plan(), CourierPlan.class));
         } catch (RunFailure | IOException e) {
-            event = Event.Delivery.failed(mask.apply(RunFailure.describe(e)));
+            event = Event.Delivery.lost(mask.apply(RunFailure.describe(e)));
         }
         log.emitLast(event, paths.terminationMessage());
         return event.status() == Event.Delivery.Outcome.FAILED ? 1 : 0;

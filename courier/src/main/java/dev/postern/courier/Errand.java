@@ -2,6 +2,7 @@ package dev.postern.courier;
 
 import dev.postern.courier.gate.Gate;
 import dev.postern.courier.gate.Work;
+import dev.postern.forge.Proposal;
 import dev.postern.git.Limits;
 import dev.postern.protocol.Bounded;
 import dev.postern.protocol.Change;
@@ -31,12 +32,10 @@ record Errand(CourierPlan plan, Repository repository, Checkout checkout, Gate g
         Duration timeout = Duration.ofSeconds(plan.timeoutSeconds());
         Instant deadline = Instant.now().plus(timeout);
         try {
-            Optional<Cleared> cleared = shipment.commits().isEmpty()
+            Optional<Parcel> parcel = shipment.toDeliver();
+            Optional<Cleared> cleared = parcel.isEmpty()
                     ? Optional.empty()
-                    : Bounded.call(
-                            timeout,
-                            "checking the commits",
-                            () -> check(shipment.commits().get(), marker));
+                    : Bounded.call(timeout, "checking the commits", () -> check(parcel.get(), marker));
             return cleared.isEmpty()
                     ? Event.Delivery.skipped(Event.Delivery.NO_NEW_COMMITS)
                     : publisher.publish(cleared.get(), checkout.url(), deadline);
@@ -62,8 +61,9 @@ record Errand(CourierPlan plan, Repository repository, Checkout checkout, Gate g
         boolean touchesWorkflows = work.steps().stream()
                 .flatMap(step -> step.differences().stream())
                 .anyMatch(difference -> difference.path().startsWith(".github/workflows/"));
-        return Optional.of(
-                new Cleared(change, PullRequestText.compose(plan, subjects(work), change, marker), touchesWorkflows));
+        Proposal proposal = PullRequestText.compose(plan, subjects(work), change, marker);
+        gate.checkText(work, "the pull request's text", proposal.title() + "\n" + proposal.body());
+        return Optional.of(new Cleared(change, proposal, touchesWorkflows));
     }
 
     private List<String> subjects(Work work) throws IOException {

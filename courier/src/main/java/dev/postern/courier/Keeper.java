@@ -17,10 +17,8 @@ import dev.postern.protocol.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.eclipse.jgit.lib.Repository;
 
 /** Sends undelivered work through the log to the operator, which stores it. */
@@ -30,11 +28,8 @@ record Keeper(Repository repository, Checkout checkout, Gate gate, EventLog log,
 
     /** Empty if nothing is undelivered. The commits are kept alone if what lies uncommitted on top of them cannot be. */
     Optional<KeptWork> keep(Shipment shipment, boolean commitsDelivered) {
-        List<Parcel> candidates = Stream.concat(
-                        shipment.leftovers().stream(), shipment.commits().filter(_ -> !commitsDelivered).stream())
-                .toList();
         String problem = null;
-        for (Parcel parcel : candidates) {
+        for (Parcel parcel : shipment.undelivered(commitsDelivered)) {
             try {
                 Chunks.split(KeptWork.BUNDLE, Bounded.call(TIME, "keeping the work", () -> pack(parcel)))
                         .forEach(log::emit);

@@ -23,10 +23,10 @@ import dev.postern.protocol.RunFailure;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import javax.net.ssl.HttpsURLConnection;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 
@@ -54,6 +54,8 @@ final class Publisher {
         this.mask = mask;
         this.log = log;
         this.http = new Http(plan.network());
+        // JGit's connections take their trust from here, and have no setting of their own for it.
+        HttpsURLConnection.setDefaultSSLSocketFactory(http.tls().getSocketFactory());
         RepoName target = plan.pullRequest().target();
         this.comparison = new Comparison(requireNonNullElse(plan.remote().name(), target), target, plan.branches());
     }
@@ -62,7 +64,7 @@ final class Publisher {
     Event.Delivery publish(Cleared work, URI url, Instant deadline) throws RunFailure {
         Retries retries = new Retries(
                 deadline, reason -> log.emit(Event.Lifecycle.retrying(Event.Phase.DELIVERY, mask.apply(reason))));
-        Credentials credentials = new Credentials(http, paths.secrets(), mask, retries);
+        Credentials credentials = new Credentials(http, Credentials.mountedAt(paths.secrets()), mask, retries);
         CredentialSource source = requireNonNull(plan.remote().credential());
         Permissions toPush = work.touchesWorkflows() ? Permissions.PUSH.and(Permissions.WORKFLOWS) : Permissions.PUSH;
         boolean fork = comparison.fromFork();
@@ -86,13 +88,12 @@ final class Publisher {
         boolean wasOpen =
                 forApi.use(credential -> forge(credential).findOpen(comparison)).isPresent();
         ObjectId commit = ObjectId.fromString(work.change().commit());
-        forGit.use(credential -> {
+        forGit.run(credential -> {
             GitRemote.Tips tips = remote.tips(credential, plan.branches());
             checkMovable(tips, wasOpen || commit.equals(tips.head()));
             if (!commit.equals(tips.head())) {
                 remote.push(credential, commit, plan.branches(), tips);
             }
-            return commit;
         });
         return new Opened(
                 forApi.use(credential -> {
@@ -118,25 +119,27 @@ final class Publisher {
 
     /** Returns what went wrong, which never costs the pull request. */
     private List<String> decorate(Forge.PullRequest pullRequest, Lease lease, Retries retries) {
-        interface Decoration {
-            void add(Forge forge, Forge.PullRequest to, List<String> names) throws RunFailure;
+        CourierPlan.PullRequest wanted = plan.pullRequest();
+        Optional<String> labelling = wanted.labels().isEmpty()
+                ? Optional.empty()
+                : problemOf(
+                        lease, retries, credential -> forge(credential).label(pullRequest.number(), wanted.labels()));
+        Optional<String> asking = wanted.reviewers().isEmpty()
+                ? Optional.empty()
+                : problemOf(
+                        lease,
+                        retries,
+                        credential -> forge(credential).requestReview(pullRequest.number(), wanted.reviewers()));
+        return Stream.concat(labelling.stream(), asking.stream()).toList();
+    }
+
+    private static Optional<String> problemOf(Lease lease, Retries retries, Lease.Action action) {
+        try {
+            lease.run(retries.limitedTo(DECORATING), action);
+            return Optional.empty();
+        } catch (RunFailure e) {
+            return Optional.of(e.reason());
         }
-        List<String> problems = new ArrayList<>();
-        BiConsumer<List<String>, Decoration> attempt = (names, decoration) -> {
-            try {
-                if (!names.isEmpty()) {
-                    lease.use(retries.limitedTo(DECORATING), credential -> {
-                        decoration.add(forge(credential), pullRequest, names);
-                        return names;
-                    });
-                }
-            } catch (RunFailure e) {
-                problems.add(e.reason());
-            }
-        };
-        attempt.accept(plan.pullRequest().labels(), Forge::label);
-        attempt.accept(plan.pullRequest().reviewers(), Forge::requestReview);
-        return problems;
     }
 
     private Forge forge(Credential credential) {

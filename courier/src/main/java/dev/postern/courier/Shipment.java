@@ -10,10 +10,24 @@ import dev.postern.protocol.RunFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What has come for the courier: the marker, and the bundles that it announces. */
 record Shipment(Marker marker, Optional<Parcel> commits, Optional<Parcel> leftovers) {
+    Optional<Parcel> toDeliver() {
+        return leftovers.filter(_ -> marker.deliverLeftovers()).or(() -> commits);
+    }
+
+    /** What is worth keeping, the fullest first. */
+    List<Parcel> undelivered(boolean delivered) {
+        return Stream.concat(
+                        leftovers.filter(_ -> !delivered || !marker.deliverLeftovers()).stream(),
+                        commits.filter(_ -> !delivered).stream())
+                .toList();
+    }
+
     static Shipment inOutbox(Marker marker, PodPaths paths) {
         return new Shipment(
                 marker,
@@ -31,7 +45,7 @@ record Shipment(Marker marker, Optional<Parcel> commits, Optional<Parcel> leftov
         String summary = new String(Files.readAllBytes(paths.kept().resolve(KeptWork.SUMMARY)), UTF_8);
         // The kubelet mounts a Secret's keys as links.
         return new Shipment(
-                new Marker(0, summary, bundle, null, 0),
+                new Marker(0, summary, bundle, null, false, 0),
                 Optional.of(new Parcel(file.toRealPath(), bundle)),
                 Optional.empty());
     }

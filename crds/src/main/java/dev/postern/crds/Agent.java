@@ -21,4 +21,8 @@ import io.fabric8.kubernetes.model.annotation.Version;
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
-public final class Agent extends CustomResource<AgentSpec, AgentStatus> implements Namespaced {}
+public final class Agent extends CustomResource<AgentSpec, AgentStatus> implements Namespaced {
+    public boolean hasEnded() {
+        return getStatus() != null && getStatus().phase().ended();
+    }
+}

@@ -42,7 +42,10 @@ public record AgentSpec(
         @JsonPropertyDescription(
                 "An Agent of the same recipe whose work was kept. That work is checked and delivered, and no model runs. Its branch, targetRepo and parameters are the defaults.")
         @Nullable
-        String redeliver) {
+        String redeliver,
+
+        @JsonPropertyDescription("Starts from the tip of branch, if that exists, so that the run adds to it.")
+        boolean continueBranch) {
     public AgentSpec {
         parameters = requireNonNullElse(parameters, Map.of());
     }

@@ -66,12 +66,17 @@ public record DeliverySpec(
             List<String> reviewers,
 
             @JsonPropertyDescription(
+                    "The agent writes its summary in each of these languages, such as English and German.")
+            List<String> languages,
+
+            @JsonPropertyDescription(
                     "The forge's API: https://api.github.com (the default), …/api/v3 for GitHub Enterprise, or …/api/v1 for Gitea and Forgejo.")
             @Nullable
             String apiUrl) {
         public PullRequest {
             labels = requireNonNullElse(labels, List.of());
             reviewers = requireNonNullElse(reviewers, List.of());
+            languages = requireNonNullElse(languages, List.of());
         }
     }
 

@@ -59,6 +59,11 @@ public record Recipe(
         @Nullable
         Execution execution,
 
+        @JsonPropertyDescription(
+                "False leaves Claude Code only its file tools, inside the first repo, and implies delivery.commitChanges. The default is true.")
+        @Nullable
+        Boolean shell,
+
         @JsonPropertyDescription("What the agent is given.") Resources resources,
 
         @JsonPropertyDescription(
@@ -69,6 +74,10 @@ public record Recipe(
         allowedTools = requireNonNullElse(allowedTools, List.of());
         disallowedTools = requireNonNullElse(disallowedTools, List.of());
         resources = requireNonNullElse(resources, new Resources(List.of(), List.of(), List.of()));
+    }
+
+    public boolean hasShell() {
+        return shell == null || shell;
     }
 
     public record ToolConfig(

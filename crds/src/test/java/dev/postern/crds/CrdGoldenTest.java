@@ -46,7 +46,7 @@ class CrdGoldenTest {
     }
 
     @ParameterizedTest
-    @ValueSource(classes = {Agent.class, AgentDefinition.class, Station.class})
+    @ValueSource(classes = {Agent.class, AgentDefinition.class, Station.class, AgentSpawner.class})
     void committedCrdsAreCurrent(Class<? extends HasMetadata> kind, @TempDir Path output) throws IOException {
         new CRDGenerator()
                 .customResourceClasses(List.of(kind))

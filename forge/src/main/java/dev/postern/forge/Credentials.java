@@ -10,9 +10,9 @@ import dev.postern.protocol.RunFailure;
 import dev.postern.protocol.Text;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a plan's credential source into a credential, and has every value that passes through masked. */
@@ -20,13 +20,24 @@ public final class Credentials {
     private static final String TOKEN_USER = "x-access-token";
 
     private final Http http;
-    private final Path mountedSecrets;
+    private final Keys keys;
     private final Mask mask;
     private final Retries retries;
 
-    public Credentials(Http http, Path mountedSecrets, Mask mask, Retries retries) {
+    /** The keys of {@code agent-secrets}. */
+    public interface Keys {
+        Optional<byte[]> read(String key) throws IOException;
+    }
+
+    public static Keys mountedAt(Path folder) {
+        return key -> Files.exists(folder.resolve(key))
+                ? Optional.of(Files.readAllBytes(folder.resolve(key)))
+                : Optional.empty();
+    }
+
+    public Credentials(Http http, Keys keys, Mask mask, Retries retries) {
         this.http = http;
-        this.mountedSecrets = mountedSecrets;
+        this.keys = keys;
         this.mask = mask;
         this.retries = retries;
     }
@@ -63,10 +74,12 @@ public final class Credentials {
 
     private String read(String key) throws RunFailure {
         try {
-            return Text.secret(new String(Files.readAllBytes(mountedSecrets.resolve(key)), UTF_8))
+            return Text.secret(new String(
+                            keys.read(key)
+                                    .orElseThrow(() -> new Unauthorized(
+                                            RunFailure.missingKey(key).reason())),
+                            UTF_8))
                     .strip();
-        } catch (NoSuchFileException _) {
-            throw RunFailure.missingKey(key);
         } catch (IOException e) {
             throw new RunFailure("could not read the key " + key + " of agent-secrets", e);
         }

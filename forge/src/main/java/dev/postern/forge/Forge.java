@@ -11,11 +11,13 @@ public interface Forge {
     record PullRequest(long number, String url) {}
 
     /** An address that ends in {@code /api/v1} is Gitea or Forgejo; any other is GitHub or GitHub Enterprise. */
+    static boolean isGitea(URI apiUrl) {
+        return apiUrl.getPath().endsWith("/api/v1");
+    }
+
     static Forge of(Http http, URI apiUrl, RepoName repo, Credential credential) {
         String repoUrl = apiUrl + "/repos/" + repo;
-        return apiUrl.getPath().endsWith("/api/v1")
-                ? new Gitea(http, repoUrl, credential)
-                : new GitHub(http, repoUrl, credential);
+        return isGitea(apiUrl) ? new Gitea(http, repoUrl, credential) : new GitHub(http, repoUrl, credential);
     }
 
     /** The open pull request with exactly this head and base. */
@@ -24,9 +26,9 @@ public interface Forge {
     /** Returns the new pull request, or the one that is already open. */
     PullRequest open(Comparison comparison, Proposal proposal) throws RunFailure;
 
-    /** Creates the labels that the repository lacks. */
-    void label(PullRequest pullRequest, List<String> labels) throws RunFailure;
+    /** Labels a pull request or an issue, and creates the labels that the repository lacks. */
+    void label(long number, List<String> labels) throws RunFailure;
 
     /** @param reviewers user names, and teams as {@code org/team} */
-    void requestReview(PullRequest pullRequest, List<String> reviewers) throws RunFailure;
+    void requestReview(long number, List<String> reviewers) throws RunFailure;
 }

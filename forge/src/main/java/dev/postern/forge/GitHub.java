@@ -26,8 +26,8 @@ final class GitHub extends RestForge {
     }
 
     @Override
-    public void label(PullRequest pullRequest, List<String> labels) throws RunFailure {
-        addLabels(pullRequest, labels);
+    public void label(long number, List<String> labels) throws RunFailure {
+        addLabels(number, labels);
     }
 
     @Override

@@ -36,13 +36,13 @@ final class Gitea extends RestForge {
 
     /** Gitea passes over a name that it does not know, where GitHub creates the label. */
     @Override
-    public void label(PullRequest pullRequest, List<String> labels) throws RunFailure {
-        List<String> added = addLabels(pullRequest, labels).findValuesAsText("name");
+    public void label(long number, List<String> labels) throws RunFailure {
+        List<String> added = addLabels(number, labels).findValuesAsText("name");
         for (String name : labels) {
             if (!added.contains(name)) {
                 JsonNode created = post("/labels", Map.of("name", name, "color", "#ededed"))
                         .expect("could not create the label " + name);
-                addLabels(pullRequest, List.of(created.path("id").asLong()));
+                addLabels(number, List.of(created.path("id").asLong()));
             }
         }
     }

@@ -2,10 +2,13 @@ package dev.postern.forge;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.protocol.Bounded;
 import dev.postern.protocol.Json;
 import dev.postern.protocol.Network;
 import dev.postern.protocol.Origin;
 import dev.postern.protocol.RunFailure;
+import dev.postern.protocol.Tail;
+import java.io.InputStream;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -17,7 +20,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 
 /** An HTTP client for requests that carry a credential: it follows redirects only within one origin. */
@@ -30,20 +32,21 @@ public final class Http {
 
     public Http(Network network) throws RunFailure {
         Route route = new Route(network);
-        SSLContext tls = route.tls();
-        // JGit's connections take their trust from here, and have no setting of their own for it.
-        HttpsURLConnection.setDefaultSSLSocketFactory(tls.getSocketFactory());
         client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .connectTimeout(Duration.ofSeconds(10))
                 .proxy(route)
-                .sslContext(tls)
+                .sslContext(route.tls())
                 .build();
     }
 
     /** For another client that must take the same way. */
     public Proxy proxyFor(URI url) {
         return client.proxy().orElseThrow().select(url).getFirst();
+    }
+
+    public SSLContext tls() {
+        return client.sslContext();
     }
 
     Reply send(Request first) throws RunFailure {
@@ -62,6 +65,25 @@ public final class Http {
             request = request.at(next);
         }
         throw new RunFailure(first + " was redirected more than " + MAX_REDIRECTS + " times");
+    }
+
+    /** The end of what a request is redirected to, which is fetched with none of its headers. Empty if there is no such thing. */
+    Optional<String> tailBehindRedirect(Request request, int bytes) throws RunFailure {
+        Reply reply = sendOnce(request).unlessUnauthorized(request + " failed");
+        Optional<URI> location = reply.headers().firstValue("Location").map(request.url()::resolve);
+        if (location.isEmpty()) {
+            if (reply.failure(request + " failed") instanceof TransientFailure passing) {
+                throw passing;
+            }
+            return Optional.empty();
+        }
+        return Bounded.call(TIMEOUT.multipliedBy(3), "downloading from " + Origin.of(location.get()), () -> {
+            HttpResponse<InputStream> response = client.send(
+                    HttpRequest.newBuilder(location.get()).build(), HttpResponse.BodyHandlers.ofInputStream());
+            try (InputStream body = response.body()) {
+                return response.statusCode() == 200 ? Optional.of(Tail.of(body, bytes)) : Optional.empty();
+            }
+        });
     }
 
     private Reply sendOnce(Request request) throws RunFailure {

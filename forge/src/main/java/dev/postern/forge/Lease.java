@@ -14,6 +14,10 @@ public final class Lease implements AutoCloseable {
         T run(Credential credential) throws RunFailure;
     }
 
+    public interface Action {
+        void run(Credential credential) throws RunFailure;
+    }
+
     private final Retries.Step<Credential> obtain;
     private final Step<?> revoke;
     private final Retries retries;
@@ -30,7 +34,18 @@ public final class Lease implements AutoCloseable {
         return use(retries, step);
     }
 
-    public <T> T use(Retries patience, Step<T> step) throws RunFailure {
+    public void run(Action action) throws RunFailure {
+        run(retries, action);
+    }
+
+    public void run(Retries patience, Action action) throws RunFailure {
+        use(patience, credential -> {
+            action.run(credential);
+            return credential;
+        });
+    }
+
+    private <T> T use(Retries patience, Step<T> step) throws RunFailure {
         Credential credential = obtained.isEmpty() ? renew(patience) : obtained.getLast();
         try {
             return patience.get(() -> step.run(credential));

@@ -28,6 +28,18 @@ public record Reply(URI url, int status, HttpHeaders headers, String body) {
         return Json.tree(body);
     }
 
+    boolean isGone() {
+        return status == 404 || status == 410;
+    }
+
+    /** For a caller that judges the other statuses itself, and leaves a 401 to its lease. */
+    Reply unlessUnauthorized(String what) throws RunFailure {
+        if (status == 401) {
+            throw failure(what);
+        }
+        return this;
+    }
+
     /** The JSON of a 2xx reply. */
     JsonNode expect(String whatFailedOtherwise) throws RunFailure {
         if (!ok()) {
@@ -56,7 +68,8 @@ public record Reply(URI url, int status, HttpHeaders headers, String body) {
         return number("x-ratelimit-remaining")
                 .filter(remaining -> remaining == 0)
                 .flatMap(_ -> number("x-ratelimit-reset"))
-                .map(reset -> Duration.between(Instant.now(), Instant.ofEpochSecond(reset)));
+                .map(reset -> Duration.between(Instant.now(), Instant.ofEpochSecond(reset)))
+                .map(wait -> wait.isPositive() ? wait : Duration.ofSeconds(1));
     }
 
     private Optional<Long> number(String header) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.protocol.RunFailure;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -30,29 +31,29 @@ abstract sealed class RestForge implements Forge permits GitHub, Gitea {
         Reply reply = post("/pulls", creation(comparison, proposal));
         String failure = "could not open a pull request on " + comparison.target();
         if (saysAlreadyOpen(reply)) {
-            return findOpen(comparison).orElseThrow(() -> reply.failure(failure));
+            // The list may lag behind.
+            return findOpen(comparison)
+                    .orElseThrow(
+                            () -> new TransientFailure(reply.failure(failure).reason(), Duration.ZERO));
         }
         return pullRequest(reply.expect(failure));
     }
 
     @Override
-    public final void requestReview(PullRequest pullRequest, List<String> reviewers) throws RunFailure {
+    public final void requestReview(long number, List<String> reviewers) throws RunFailure {
         List<String> users =
                 reviewers.stream().filter(name -> !name.contains("/")).toList();
         List<String> teams = reviewers.stream()
                 .filter(name -> name.contains("/"))
                 .map(name -> name.substring(name.indexOf('/') + 1))
                 .toList();
-        post(
-                        "/pulls/" + pullRequest.number() + "/requested_reviewers",
-                        Map.of("reviewers", users, "team_reviewers", teams))
+        post("/pulls/" + number + "/requested_reviewers", Map.of("reviewers", users, "team_reviewers", teams))
                 .expect("could not request reviews");
     }
 
     /** Returns the labels that it then has. */
-    final JsonNode addLabels(PullRequest pullRequest, List<?> labels) throws RunFailure {
-        return post("/issues/" + pullRequest.number() + "/labels", Map.of("labels", labels))
-                .expect("could not add the labels");
+    final JsonNode addLabels(long number, List<?> labels) throws RunFailure {
+        return post("/issues/" + number + "/labels", Map.of("labels", labels)).expect("could not add the labels");
     }
 
     final Reply post(String path, Object body) throws RunFailure {

@@ -29,7 +29,7 @@ public final class TransientFailure extends RunFailure {
                 : new TransientFailure(failure.reason(), Duration.ZERO);
     }
 
-    Duration pause() {
+    public Duration pause() {
         return pause;
     }
 }

@@ -30,8 +30,8 @@ class CredentialsTest {
     private Path secrets;
 
     private Credential get(CredentialSource source) throws RunFailure {
-        Credentials credentials =
-                new Credentials(new Http(Network.DIRECT), secrets, mask, new Retries(Instant.now(), _ -> {}));
+        Credentials credentials = new Credentials(
+                new Http(Network.DIRECT), Credentials.mountedAt(secrets), mask, new Retries(Instant.now(), _ -> {}));
         return credentials.lease(source, APP, Permissions.READ).use(credential -> credential);
     }
 

@@ -2,6 +2,7 @@ package dev.postern.git;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.zip.Deflater;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.NullProgressMonitor;
 import org.eclipse.jgit.lib.ObjectId;
@@ -29,7 +30,10 @@ public final class Bundles {
     public static void write(Repository repository, ObjectId start, ObjectId tip, OutputStream out, long maxBytes)
             throws IOException {
         BundleWriter writer = new BundleWriter(repository);
-        writer.setPackConfig(packing());
+        PackConfig config = packing();
+        // Only a small bundle is stored, and worth the time that good compression takes.
+        config.setCompressionLevel(maxBytes < Limits.BUNDLE_BYTES ? Deflater.DEFAULT_COMPRESSION : Deflater.BEST_SPEED);
+        writer.setPackConfig(config);
         writer.include(Constants.HEAD, tip);
         writer.assume(repository.parseCommit(start));
         writer.writeBundle(NullProgressMonitor.INSTANCE, new CountingOutputStream(out) {

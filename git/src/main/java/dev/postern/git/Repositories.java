@@ -3,6 +3,7 @@ package dev.postern.git;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.eclipse.jgit.lib.Config;
+import org.eclipse.jgit.lib.ConfigConstants;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.storage.file.FileBasedConfig;
@@ -16,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class Repositories {
     static {
         SystemReader.setInstance(new Isolated(SystemReader.getInstance()));
-        // Otherwise JGit spends three seconds measuring the file system's clock.
-        FS.FileStoreAttributes.setBackground(true);
         WindowCacheConfig cache = new WindowCacheConfig();
         cache.setStreamFileThreshold(Limits.IN_MEMORY_BYTES + 1);
         cache.setExposeStatsViaJmx(false);
@@ -78,6 +77,12 @@ public final class Repositories {
     private static final class NoFile extends FileBasedConfig {
         NoFile(@Nullable Config parent, FS fs) {
             super(parent, null, fs);
+        }
+
+        /** Told nothing, JGit spends three seconds measuring the file system's clock with files of its own. This is its safe guess. */
+        @Override
+        public @Nullable String getString(String section, @Nullable String subsection, String name) {
+            return name.equals(ConfigConstants.CONFIG_KEY_TIMESTAMP_RESOLUTION) ? "2 seconds" : null;
         }
 
         @Override

@@ -65,7 +65,8 @@ final class Init {
                 Instant.now().plusSeconds(plan.retrySeconds()),
                 reason -> log.emit(Event.Lifecycle.retrying(Event.Phase.INIT, mask.apply(reason))));
         Http http = new Http(plan.network());
-        try (Accesses accesses = new Accesses(http, new Credentials(http, paths.secrets(), mask, retries))) {
+        try (Accesses accesses =
+                new Accesses(http, new Credentials(http, Credentials.mountedAt(paths.secrets()), mask, retries))) {
             // All of them first, since one repository may be a submodule of another.
             for (InitPlan.Clone repo : plan.clones()) {
                 accesses.open(repo.remote(), repo.equals(plan.clones().getFirst()));
@@ -83,7 +84,7 @@ final class Init {
                         WorkingCopy.cloneInto(git, accesses.of(repo.remote()).url(), repo, plan.author());
                 Branches branches = plan.branches();
                 if (branches != null && start == null) {
-                    start = prepareDelivery(copy, branches);
+                    start = prepareDelivery(copy, branches, plan.continueBranch());
                 } else {
                     copy.checkOut();
                 }
@@ -96,8 +97,9 @@ final class Init {
         }
     }
 
-    private String prepareDelivery(WorkingCopy copy, Branches branches) throws RunFailure, IOException {
-        Checkout checkout = copy.startBranch(branches);
+    private String prepareDelivery(WorkingCopy copy, Branches branches, boolean continueBranch)
+            throws RunFailure, IOException {
+        Checkout checkout = copy.startBranch(branches, continueBranch);
         copy.copyObjectsTo(paths.baseRepository());
         Files.writeString(paths.checkout(), Json.write(checkout));
         return checkout.start();

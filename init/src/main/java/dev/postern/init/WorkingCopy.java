@@ -48,10 +48,11 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
         }
     }
 
-    Checkout startBranch(Branches branches) throws RunFailure {
+    Checkout startBranch(Branches branches, boolean continueBranch) throws RunFailure {
         String baseTip = branch(branches.base())
                 .orElseThrow(() -> new RunFailure("the base branch " + branches.base() + " was not found in " + url));
-        String start = repo.ref() == null ? baseTip : resolve(repo.ref());
+        Optional<String> earlier = continueBranch ? branch(branches.head()) : Optional.empty();
+        String start = earlier.isPresent() ? earlier.get() : repo.ref() == null ? baseTip : resolve(repo.ref());
         deepenToMergeBase(start, baseTip);
         git.run("checkout", "--quiet", "--force", "-B", branches.head(), start, "--");
         return new Checkout(url, start, baseTip);

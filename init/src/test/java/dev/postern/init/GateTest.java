@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.kit.Yaml;
+import dev.postern.protocol.Change;
 import dev.postern.protocol.Event;
 import dev.postern.protocol.Json;
 import dev.postern.protocol.KeptWork;
@@ -211,6 +212,54 @@ class GateTest extends ForgeFixture {
 
         assertRefused(
                 run.run("git merge -q -s ours origin/main -m Merge; " + COMMIT), "CI definitions", ".github/ci.yml");
+    }
+
+    @Test
+    void aMergeCannotUndoTheBranchsOwnChangeToAWorkflow() throws IOException {
+        givenABranchBehindABaseThatMendedItsWorkflow();
+
+        assertRefused(
+                run.run("git merge -q --no-commit origin/main 2>&1; git rm -qf .github/theirs.yml; " + COMMIT),
+                "CI definitions",
+                ".github/theirs.yml");
+    }
+
+    @Test
+    void aBackslashNeitherEntersAnExceptionNorLeavesADenial() throws IOException {
+        run.policy = policy("{ allowPaths: [fixtures/], denyPaths: ['/deploy/*.yml'] }");
+        assertRefused(run.run("put '.github/workflows/a\\fixtures\\b.yml' x; commit"), "CI definitions", "b.yml");
+
+        Policy same = run.policy;
+        run = newRun();
+        run.policy = same;
+        assertRefused(run.run("put 'deploy/a\\b.yml' x; commit"), "denyPaths", "b.yml");
+    }
+
+    @Test
+    void aSecretThatOnlyFormattingOrAnEncodingRevealsIsFound() throws IOException {
+        run.summary = TOKEN.replace("_", "_\u0001");
+        assertRefused(run.run(COMMIT), "a GitHub token", "the pull request's text");
+
+        run = newRun();
+        assertRefused(
+                run.run("put a x; git add -A; printf 'x\\n\\n" + TOKEN
+                        + "' | iconv -t IBM037 | git -c i18n.commitEncoding=IBM037 commit -q --cleanup=verbatim -F -"),
+                "a GitHub token",
+                "message");
+    }
+
+    @Test
+    void aWideChangeAndAMoveOfManyLikeFilesAreMeasured() throws IOException {
+        person(
+                "seq 100000 > lock; seq 200000 | cut -c1 > digits; mkdir a; (cd a; seq 5000 | xargs touch); commit; git push -q");
+        run.confined = true;
+
+        Change change = run.run(
+                        "sed -i '1s/$/x/; $s/$/x/' lock; seq 200000 | rev | cut -c1 > digits; git mv a b; commit")
+                .change();
+
+        assertThat(change.files()).isEqualTo(5002);
+        assertThat(change.additions()).isEqualTo(change.deletions()).isBetween(90_000, 200_002);
     }
 
     @Test

@@ -79,6 +79,14 @@ class HostileOutboxTest extends ForgeFixture {
     }
 
     @Test
+    void refusesTextThatIsMadeToKeepThePatternsBusy() throws IOException {
+        run.agent(
+                "head -c 20M /dev/zero | tr '\\0' - > dashes; seq 1000000 | sed 's/.*/PuTTY-User-Key-File-2: ssh/' > keys; commit");
+
+        assertFailedAndUntouched(run.deliver(), "places that look like a credential is past the limit");
+    }
+
+    @Test
     void refusesTooManyObjects() throws IOException {
         assertFailedAndUntouched(
                 deliverPack(100_001, new byte[0]), "the number of objects is past the limit of 100000");

@@ -19,6 +19,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class InitTest extends ForgeFixture {
@@ -77,6 +78,23 @@ class InitTest extends ForgeFixture {
         assertThat(run.init().reason()).isEqualTo("the base branch trunk was not found in " + run.url);
     }
 
+    @ParameterizedTest
+    @NullSource
+    @ValueSource(ints = 1)
+    void continueBranchStartsAtItsTipIfItExists(Integer depth) throws IOException {
+        for (String branch : List.of("main", "agent/run")) {
+            String tip = person(COMMIT.replace("one", branch) + "; git push -q origin HEAD:refs/heads/" + branch
+                    + "; git rev-parse HEAD");
+            run = newRun();
+            run.continueBranch = true;
+            run.depth = depth;
+
+            run.init();
+
+            assertThat(run.handover().start()).isEqualTo(tip);
+        }
+    }
+
     @Test
     void namesAWrongToken() throws IOException {
         Files.writeString(run.paths.secrets().resolve("TOKEN"), "wrong-token");
@@ -123,7 +141,7 @@ class InitTest extends ForgeFixture {
                 Files.createDirectories(run.paths.installation()),
                 "mkdir -p runtime/bin cli; touch cli/claude; install /dev/null runtime/bin/java");
 
-        run.init(new InitPlan(List.of(), null, Author.DEFAULT, List.of("runtime"), Network.DIRECT, 1));
+        run.init(new InitPlan(List.of(), null, false, Author.DEFAULT, List.of("runtime"), Network.DIRECT, 1));
 
         assertThat(run.paths.stage().resolve("runtime/bin/java")).isExecutable();
         assertThat(run.paths.stage().resolve("cli")).doesNotExist();

@@ -25,7 +25,8 @@ class KeptWorkTest extends ForgeFixture {
         run.agent(COMMIT);
         Marker.Bundle commits = run.bundle().commits();
         run.agent(script + "; commit");
-        return new Marker(exitCode, "Half done.", commits, Marker.Bundle.of(run.bundle(run.paths.leftovers())), 1);
+        return new Marker(
+                exitCode, "Half done.", commits, Marker.Bundle.of(run.bundle(run.paths.leftovers())), false, 1);
     }
 
     @Test
@@ -87,13 +88,24 @@ class KeptWorkTest extends ForgeFixture {
     }
 
     @Test
+    void editsThatWereToBeDeliveredAndAreRefusedDoNotCostTheCommitsEither() throws IOException {
+        run.watch("key", "very-secret-value");
+        Marker marker = withLeftovers(0, "put .env very-secret-value");
+
+        Event.Delivery event = run.courier(new Marker(0, "", marker.commits(), marker.leftovers(), true, 0));
+
+        assertFailedAndUntouched(event, ".env");
+        assertThat(event.kept().commit()).isEqualTo(marker.commits().tip());
+    }
+
+    @Test
     void anObjectThatNoCommitReachesIsNotKept() throws IOException {
         run.init();
         String hidden = run.agent(COMMIT + "; echo hidden | git hash-object -w --stdin");
         run.agent("{ printf '# v2 git bundle\\n\\n'; git rev-parse HEAD HEAD^{tree} HEAD:a.txt " + hidden
                 + " | git pack-objects -q --stdout; } > " + run.paths.bundle());
 
-        run.courier(new Marker(1, "", Marker.Bundle.of(run.agent("git rev-parse HEAD")), null, 0));
+        run.courier(new Marker(1, "", Marker.Bundle.of(run.agent("git rev-parse HEAD")), null, false, 0));
 
         Path bundle = Files.write(
                 folder.resolve("kept.bundle"), run.kept(KeptWork.BUNDLE).orElseThrow());

@@ -22,7 +22,7 @@ class LineTest extends ForgeFixture {
 
     @Test
     void aFailedAgentIsSkipped() throws IOException {
-        assertThat(run.courier(new Marker(3, "", run.bundle().commits(), null, 0))
+        assertThat(run.courier(new Marker(3, "", run.bundle().commits(), null, false, 0))
                         .reason())
                 .isEqualTo("the agent exited with code 3");
         assertThat(branches()).isEqualTo("main");

@@ -51,6 +51,7 @@ final class RunFolders {
     String ref;
     Integer depth;
     boolean submodules;
+    boolean continueBranch;
     List<InitPlan.Clone> otherClones = List.of();
     Branches branches = new Branches("agent/run", "main");
     RepoName target = new RepoName("acme", "app");
@@ -103,7 +104,7 @@ final class RunFolders {
     Event.Lifecycle init() throws IOException {
         List<InitPlan.Clone> clones = new ArrayList<>(otherClones);
         clones.addFirst(new InitPlan.Clone(remote(url), "app", ref, depth, submodules, "MY-TOKEN"));
-        return init(new InitPlan(clones, branches, Author.DEFAULT, List.of(), network, timeoutSeconds));
+        return init(new InitPlan(clones, branches, continueBranch, Author.DEFAULT, List.of(), network, timeoutSeconds));
     }
 
     Event.Lifecycle init(InitPlan plan) throws IOException {
@@ -146,7 +147,7 @@ final class RunFolders {
     }
 
     Marker marker(String commit) {
-        return new Marker(0, summary, Marker.Bundle.of(commit), null, 0);
+        return new Marker(0, summary, Marker.Bundle.of(commit), null, false, 0);
     }
 
     Event.Delivery courier(Marker marker) throws IOException {

@@ -2,6 +2,7 @@ package dev.postern.operator;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.postern.operator.agent.AgentReconciler;
+import dev.postern.operator.spawner.SpawnerReconciler;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.javaoperatorsdk.operator.Operator;
@@ -25,6 +26,9 @@ public final class Main {
                 new Operator(settings -> settings.withKubernetesClient(client).withConcurrentReconciliationThreads(8));
         operator.register(
                 new AgentReconciler(client, config, Clock.systemUTC()),
+                settings -> settings.settingNamespace(config.namespace()));
+        operator.register(
+                new SpawnerReconciler(client, config, Clock.systemUTC()),
                 settings -> settings.settingNamespace(config.namespace()));
         operator.installShutdownHook(Duration.ofSeconds(10));
         operator.start();

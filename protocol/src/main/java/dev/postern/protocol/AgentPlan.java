@@ -33,13 +33,31 @@ public record AgentPlan(
 
     public record Exec(List<String> command) implements Cli {}
 
+    /** @param reportIn null if no result is asked for; else the languages of its summary, or none for any */
     public record Claude(
             String model,
             boolean bypass,
             List<String> allowedTools,
             List<String> disallowedTools,
-            @Nullable Integer maxTurns)
+            @Nullable Integer maxTurns,
+            boolean shell,
+            @Nullable List<String> reportIn)
             implements Cli {
+        public static final List<String> FILE_TOOLS = List.of("Read", "Glob", "Grep", "Edit", "Write");
+
+        /** The CLI's settings under {@code shell: false}. They are mounted from the plan, where nothing in the pod can write. */
+        public static final String FILE_TOOL_RULES = Json.write(Map.of(
+                "disableAllHooks",
+                true,
+                "permissions",
+                Map.of(
+                        "deny",
+                        List.of(
+                                "Edit(//**/.git)",
+                                "Edit(//**/.git/**)",
+                                "Edit(//**/.claude)",
+                                "Edit(//**/.claude/**)",
+                                "Read(//proc/**)"))));
         /** The keys of {@code agent-secrets} that the CLI gets with no mapping. */
         public static final List<String> OWN_KEYS = List.of("ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN");
     }

@@ -102,6 +102,11 @@ public sealed interface Event {
             return new Delivery(Outcome.FAILED, null, Text.reason(reason), null, null, null);
         }
 
+        /** For a courier that got no further than this, and so kept nothing. */
+        public static Delivery lost(String reason) {
+            return failed(reason).withKept(KeptWork.lost(reason));
+        }
+
         public static Delivery withoutMarker() {
             String reason = "the agent's container ended without a result";
             return skipped(reason).withKept(KeptWork.lost(reason));

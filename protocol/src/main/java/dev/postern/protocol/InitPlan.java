@@ -7,12 +7,14 @@ import org.jspecify.annotations.Nullable;
  * What the init container does.
  *
  * @param branches null for a run without delivery
+ * @param continueBranch whether to start at the tip of the run's branch, if that exists
  * @param staged the paths of the installation that the Station's image may lack
  * @param retrySeconds for how long a passing fault of a server is tried again
  */
 public record InitPlan(
         List<Clone> clones,
         @Nullable Branches branches,
+        boolean continueBranch,
         Author author,
         List<String> staged,
         Network network,

@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param commits what the agent committed; null if nothing
  * @param leftovers the same with one more commit, of what it left uncommitted; null if it left nothing
+ * @param deliverLeftovers whether those are to be delivered, and not only kept
  */
 public record Marker(
         int exitCode,
         String summary,
         @Nullable Bundle commits,
         @Nullable Bundle leftovers,
+        boolean deliverLeftovers,
         int uncommittedFiles) {
     public static final int LINE_PORT = 17678;
 

@@ -38,6 +38,10 @@ public record PodPaths(Path root) {
         return plans().resolve("prompt");
     }
 
+    public Path rules() {
+        return plans().resolve("rules.json");
+    }
+
     /** Keys of {@code agent-secrets}, for init and the courier. */
     public Path secrets() {
         return ours().resolve("secrets");

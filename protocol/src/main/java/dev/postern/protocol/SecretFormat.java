@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * The shape of one kind of secret.
  *
- * @param openings what a match can start with: two ASCII letters or signs each, which let a search skip most text
+ * @param openings what a match can start with: at least two bytes each, which let a search skip most text
  */
 public record SecretFormat(String name, List<String> openings, Pattern pattern) {
     /** No pattern matches more, so a stream can be searched in overlapping pieces. */
@@ -30,31 +30,34 @@ public record SecretFormat(String name, List<String> openings, Pattern pattern) 
             + "|\\r?\\n[A-Za-z0-9+/=]{20,39}\\r?\\n)[^-]{0,400}";
 
     private static final List<SecretFormat> KEYS = List.of(
-            of("a private key", "--", PRIVATE_KEY),
-            of("a private key", "Pu", "PuTTY-User-Key-File-\\d: ssh[\\s\\S]{0,1200}?Private-Lines: \\d"));
+            of("a private key", "-----BEGIN", PRIVATE_KEY),
+            of("a private key", "PuTTY-User", "PuTTY-User-Key-File-\\d: ssh[\\s\\S]{0,1200}?Private-Lines: \\d"));
 
     /** Those that are one word, and so can be masked in a line without harming what is around them. */
     static final List<SecretFormat> TOKENS = List.of(
-            of("an age key", "AG", "AGE-SECRET-KEY-1[0-9A-Z]{58}"),
-            of("a GitHub token", "gh", "gh[pour]_" + TOKEN + "]{36,255}|ghs_" + TOKEN + "][\\w.-]{34,1500}\\w"),
-            of("a GitHub token", "gi", "github_pat_" + TOKEN + "_]{60,255}"),
-            of("a GitLab token", "gl", "gl(?:pat|dt|rt)-" + TOKEN + "_-]{20,255}"),
+            of("an age key", "AGE-SECRET", "AGE-SECRET-KEY-1[0-9A-Z]{58}"),
+            of(
+                    "a GitHub token",
+                    "ghp_ gho_ ghu_ ghr_ ghs_",
+                    "gh[pour]_" + TOKEN + "]{36,255}|ghs_" + TOKEN + "][\\w.-]{34,1500}\\w"),
+            of("a GitHub token", "github_pat_", "github_pat_" + TOKEN + "_]{60,255}"),
+            of("a GitLab token", "glpat- gldt- glrt-", "gl(?:pat|dt|rt)-" + TOKEN + "_-]{20,255}"),
             of(
                     "an AWS access key",
-                    "AK AS",
+                    "AKIA ASIA",
                     ALONE + "A[KS]IA(?![A-Z0-9]{9}EXAMPLE|X{12})[A-Z0-9]{16}(?![A-Za-z0-9+/])"),
-            of("an Anthropic key", "sk", "sk-ant-[a-z]{2,6}\\d\\d-" + TOKEN + "_-]{32,255}"),
+            of("an Anthropic key", "sk-ant-", "sk-ant-[a-z]{2,6}\\d\\d-" + TOKEN + "_-]{32,255}"),
             of(
                     "an OpenAI key",
-                    "sk",
+                    "sk-",
                     "sk-(?:proj|svcacct|admin)-" + TOKEN + "_-]{40,255}|sk-[A-Za-z0-9]{20}T3BlbkFJ[A-Za-z0-9]{20}"),
-            of("a Google API key", "AI", ALONE + "AIza" + TOKEN + "_-]{35}(?![A-Za-z0-9+/_-])"),
-            of("a Slack token", "xo", "xox[abeprs]-\\d{8,14}-[A-Za-z0-9-]{20,255}"),
-            of("a Stripe key", "sk rk", "[sr]k_live_" + TOKEN + "]{24,255}"),
-            of("an npm token", "np", "npm_" + TOKEN + "]{36}(?!\\w)"),
-            of("a PyPI token", "py", "pypi-AgEIcHlwaS5vcmc[\\w-]{50,1000}"),
-            of("a Docker token", "dc", "dckr_pat_" + TOKEN + "_-]{27,255}"),
-            of("a SendGrid key", "SG", "SG\\." + TOKEN + "_-]{22}\\.[\\w-]{43}"));
+            of("a Google API key", "AIza", ALONE + "AIza" + TOKEN + "_-]{35}(?![A-Za-z0-9+/_-])"),
+            of("a Slack token", "xox", "xox[abeprs]-\\d{8,14}-[A-Za-z0-9-]{20,255}"),
+            of("a Stripe key", "sk_live_ rk_live_", "[sr]k_live_" + TOKEN + "]{24,255}"),
+            of("an npm token", "npm_", "npm_" + TOKEN + "]{36}(?!\\w)"),
+            of("a PyPI token", "pypi-Ag", "pypi-AgEIcHlwaS5vcmc[\\w-]{50,1000}"),
+            of("a Docker token", "dckr_pat_", "dckr_pat_" + TOKEN + "_-]{27,255}"),
+            of("a SendGrid key", "SG.", "SG\\." + TOKEN + "_-]{22}\\.[\\w-]{43}"));
 
     public static final List<SecretFormat> WELL_KNOWN =
             Stream.concat(KEYS.stream(), TOKENS.stream()).toList();
@@ -68,7 +71,7 @@ public record SecretFormat(String name, List<String> openings, Pattern pattern) 
         String bytes = new String(value.getBytes(UTF_8), ISO_8859_1);
         return new SecretFormat(
                 name,
-                List.of(bytes.substring(0, 2)),
+                List.of(bytes.substring(0, Math.min(bytes.length(), 16))),
                 Pattern.compile(bytes.substring(0, Math.min(bytes.length(), MAX_MATCH)), Pattern.LITERAL));
     }
 }

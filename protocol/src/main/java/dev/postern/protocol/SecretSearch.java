@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 
@@ -21,15 +23,28 @@ public final class SecretSearch {
         }
     }
 
-    private final List<SecretFormat> formats;
+    private record Opening(String text, SecretFormat format) {}
 
-    /** By the first two bytes. Only where this is set is any pattern tried. */
+    /** By their first two bytes. Only where one of them stands is its pattern tried. */
+    private final Map<Integer, List<Opening>> openings = new HashMap<>();
+
     private final boolean[] mayOpen = new boolean[1 << 16];
+    private final Runnable onAttempt;
 
     public SecretSearch(List<SecretFormat> formats) {
-        this.formats = formats;
-        formats.forEach(format ->
-                format.openings().forEach(opening -> mayOpen[opening.charAt(0) << 8 | opening.charAt(1)] = true));
+        this(formats, () -> {});
+    }
+
+    /** @param onAttempt runs before each use of a pattern, which is the costly part, and may throw to end the search */
+    public SecretSearch(List<SecretFormat> formats, Runnable onAttempt) {
+        this.onAttempt = onAttempt;
+        for (SecretFormat format : formats) {
+            for (String opening : format.openings()) {
+                int key = opening.charAt(0) << 8 | opening.charAt(1);
+                mayOpen[key] = true;
+                openings.computeIfAbsent(key, _ -> new ArrayList<>()).add(new Opening(opening, format));
+            }
+        }
     }
 
     public List<Match> in(byte[] bytes) {
@@ -58,23 +73,24 @@ public final class SecretSearch {
     private void search(byte[] bytes, int from, int until, int length, Consumer<Match> found) {
         String text = new String(bytes, 0, length, ISO_8859_1);
         for (int at = from; at < Math.min(until, length - 1); at++) {
-            if (mayOpen[(bytes[at] & 0xff) << 8 | (bytes[at + 1] & 0xff)]) {
-                tryAt(text, at, found);
+            int key = (bytes[at] & 0xff) << 8 | (bytes[at + 1] & 0xff);
+            if (mayOpen[key]) {
+                tryAt(text, at, openings.getOrDefault(key, List.of()), found);
             }
         }
     }
 
-    private void tryAt(String text, int at, Consumer<Match> found) {
-        for (SecretFormat format : formats) {
-            for (String opening : format.openings()) {
-                if (text.startsWith(opening, at)) {
-                    Matcher matcher = format.pattern()
-                            .matcher(text)
-                            .region(at, text.length())
-                            .useTransparentBounds(true);
-                    if (matcher.lookingAt()) {
-                        found.accept(new Match(format, matcher.group()));
-                    }
+    private void tryAt(String text, int at, List<Opening> candidates, Consumer<Match> found) {
+        for (Opening opening : candidates) {
+            if (text.startsWith(opening.text(), at)) {
+                onAttempt.run();
+                Matcher matcher = opening.format()
+                        .pattern()
+                        .matcher(text)
+                        .region(at, text.length())
+                        .useTransparentBounds(true);
+                if (matcher.lookingAt()) {
+                    found.accept(new Match(opening.format(), matcher.group()));
                 }
             }
         }

@@ -12,8 +12,15 @@ interface AgentCli {
     /** @param briefing what a model should know besides the prompt */
     record Task(String prompt, String briefing, Path directory) {}
 
-    /** @param variables added to the agent's environment */
-    record Invocation(List<String> command, Map<String, String> variables, String input) {}
+    /** @param variables the whole of the process's environment */
+    record Invocation(List<String> command, Map<String, String> variables, String input) {
+        Process start(Path directory) throws IOException {
+            ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+            builder.environment().clear();
+            builder.environment().putAll(variables);
+            return builder.start();
+        }
+    }
 
     String name();
 

@@ -26,17 +26,9 @@ final class AgentProcess {
     }
 
     static AgentProcess start(
-            AgentCli.Invocation invocation,
-            Path directory,
-            AgentEnvironment environment,
-            Transcript transcript,
-            Consumer<JsonNode> events)
+            AgentCli.Invocation invocation, Path directory, Transcript transcript, Consumer<JsonNode> events)
             throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(invocation.command()).directory(directory.toFile());
-        builder.environment().clear();
-        builder.environment().putAll(environment.variables());
-        builder.environment().putAll(invocation.variables());
-        Process process = builder.start();
+        Process process = invocation.start(directory);
         background(() -> feed(process, invocation.input()));
         background(() -> Linux.reapAllBut(process.pid()));
         return new AgentProcess(

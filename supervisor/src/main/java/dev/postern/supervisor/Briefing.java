@@ -52,7 +52,7 @@ final class Briefing {
 
                 %s You have no git credential, so do not push, fetch or open a pull request. When you finish, \
                 the commits are pushed to the branch %s and a pull request into %s is opened for you. \
-                Your last message becomes its description, so end with a short summary of what you changed and why.
+                End with a short summary of what you changed and why, which becomes its description.
 
                 %s""".formatted(
                         how, delivery.branches().head(), delivery.branches().base(), delivery.rules());

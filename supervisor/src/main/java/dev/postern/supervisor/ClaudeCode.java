@@ -1,6 +1,7 @@
 package dev.postern.supervisor;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.protocol.AgentPlan;
@@ -11,9 +12,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +32,14 @@ final class ClaudeCode implements AgentCli {
 
     private final AgentPlan.Claude plan;
     private final PodPaths paths;
+    private final FileToolsOnly confinement;
+    private final Optional<Report> report;
     private final Consumer<Ending> giveUp;
     private volatile @Nullable JsonNode result;
 
-    ClaudeCode(AgentPlan.Claude plan, PodPaths paths, Consumer<Ending> giveUp) {
+    ClaudeCode(AgentPlan.Claude plan, PodPaths paths, Predicate<Path> isWritable, Consumer<Ending> giveUp) {
+        this.confinement = new FileToolsOnly(paths.rules(), isWritable);
+        this.report = Optional.ofNullable(plan.reportIn()).map(Report::new);
         this.plan = plan;
         this.paths = paths;
         this.giveUp = giveUp;
@@ -57,7 +65,19 @@ final class ClaudeCode implements AgentCli {
             command.add("--max-turns=" + plan.maxTurns());
         }
         command.addAll(permissions());
-        return new Invocation(command, VARIABLES, verbatim(task.prompt()));
+        report.ifPresent(asked -> command.add("--json-schema=" + asked.schema()));
+        command.addAll(plan.shell() ? List.of() : confinement.flags());
+        Map<String, String> variables = new HashMap<>(
+                plan.shell() ? environment.variables() : FileToolsOnly.environment(environment.variables()));
+        variables.putAll(VARIABLES);
+        Invocation invocation = new Invocation(command, variables, verbatim(task.prompt()));
+        if (!plan.shell()) {
+            FileToolsOnly.checkTools(
+                    invocation,
+                    task.directory(),
+                    Stream.concat(tools(), Stream.of(Report.TOOL)).collect(toSet()));
+        }
+        return invocation;
     }
 
     /** Whether these variables give the CLI a way to its model. */
@@ -82,13 +102,21 @@ final class ClaudeCode implements AgentCli {
             flags.add("--permission-mode=bypassPermissions");
             return flags;
         }
-        List<String> allowed = plan.allowedTools().isEmpty() ? DEFAULT_TOOLS : plan.allowedTools();
-        allowed.forEach(rule -> flags.add("--allowedTools=" + rule));
+        allowed().forEach(rule -> flags.add("--allowedTools=" + rule));
         flags.add("--permission-mode=dontAsk");
         // A rule only spares a tool the question, and some tools never ask, so the others are taken away.
-        flags.add("--tools="
-                + allowed.stream().flatMap(ClaudeCode::toolsOf).distinct().collect(joining(",")));
+        flags.add("--tools=" + tools().collect(joining(",")));
         return flags;
+    }
+
+    private List<String> allowed() {
+        return !plan.allowedTools().isEmpty()
+                ? plan.allowedTools()
+                : plan.shell() ? DEFAULT_TOOLS : AgentPlan.Claude.FILE_TOOLS;
+    }
+
+    private Stream<String> tools() {
+        return allowed().stream().flatMap(ClaudeCode::toolsOf).distinct();
     }
 
     /** A path rule for Edit is also the only way to allow Write on that path. */
@@ -123,7 +151,8 @@ final class ClaudeCode implements AgentCli {
         }
         String text = last.path("result").asText("");
         if (exitCode == 0 && !last.path("is_error").asBoolean(true)) {
-            return Ending.succeeded(text);
+            return report.map(asked -> asked.judge(last.path("structured_output")))
+                    .orElse(Ending.succeeded(text));
         }
         String errors = last.path("errors").valueStream().map(JsonNode::asText).collect(joining("; "));
         return Ending.failed(exitCode, "Claude Code failed: " + (errors.isEmpty() ? text : errors));

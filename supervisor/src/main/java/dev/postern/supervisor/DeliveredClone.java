@@ -22,7 +22,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import org.eclipse.jgit.api.errors.GitAPIException;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
@@ -32,6 +32,7 @@ import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.util.FileUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The clone whose commits go to the courier. Create it before the agent starts. */
 final class DeliveredClone {
@@ -41,6 +42,9 @@ final class DeliveredClone {
     private final ObjectId start;
     private final AgentPlan.Delivery delivery;
     private final PodPaths paths;
+
+    /** A HEAD with commits of the agent's that the run's branch lacks, and the reverse. */
+    private volatile @Nullable String abandoned;
 
     DeliveredClone(Path workTree, String start, AgentPlan.Delivery delivery, PodPaths paths) throws IOException {
         this.workTree = workTree;
@@ -56,27 +60,31 @@ final class DeliveredClone {
         Instant deadline = Instant.now().plus(AgentPlan.BUNDLING);
         ObjectId tip;
         try {
-            tip = step(deadline, "bundling the agent's commits", repository -> bundleCommits(repository, commitEdits));
+            tip = step(deadline, "bundling the agent's commits", this::bundleCommits);
         } catch (RunFailure e) {
-            return new Marker(ending.exitCode(), ending.summary(), Marker.Bundle.failed(e.reason()), null, 0);
+            return new Marker(ending.exitCode(), ending.summary(), Marker.Bundle.failed(e.reason()), null, false, 0);
         }
         Marker.Bundle commits = tip.equals(start) ? null : Marker.Bundle.of(tip.name());
+        if (abandoned != null) {
+            String problem = "the agent also committed on another line of work, up to " + abandoned
+                    + ", and only the run's branch is taken";
+            return new Marker(ending.exitCode(), ending.summary(), commits, Marker.Bundle.failed(problem), false, 0);
+        }
         // From here on nothing may cost the agent its commits.
         int uncommitted = 0;
         Marker.Bundle leftovers;
         try {
-            Edits edits = commitEdits ? new Edits(Set.of()) : step(deadline, "finding uncommitted edits", this::edits);
-            uncommitted = edits.paths().size();
-            leftovers = uncommitted == 0
-                    ? null
-                    : step(
+            Edits edits = step(deadline, "finding uncommitted edits", this::edits);
+            uncommitted = commitEdits ? 0 : edits.paths().size();
+            leftovers = step(
                             deadline,
                             "bundling uncommitted edits",
-                            repository -> bundleLeftovers(repository, tip, edits));
+                            repository -> bundleLeftovers(repository, tip, edits, commitEdits))
+                    .orElse(null);
         } catch (RunFailure e) {
             leftovers = Marker.Bundle.failed(e.reason());
         }
-        return new Marker(ending.exitCode(), ending.summary(), commits, leftovers, uncommitted);
+        return new Marker(ending.exitCode(), ending.summary(), commits, leftovers, commitEdits, uncommitted);
     }
 
     private interface Step<T> {
@@ -92,12 +100,9 @@ final class DeliveredClone {
         });
     }
 
-    private ObjectId bundleCommits(Repository repository, boolean commitEdits) throws IOException, GitAPIException {
-        ObjectId committed = tip(repository);
-        checkLimits(repository, committed);
-        ObjectId tip = commitEdits
-                ? edits(repository).commit(repository, committed, delivery.author(), "Apply the agent's edits")
-                : committed;
+    private ObjectId bundleCommits(Repository repository) throws IOException {
+        ObjectId tip = tip(repository);
+        checkLimits(repository, tip);
         if (!tip.equals(start)) {
             write(repository, tip, paths.bundle(), Limits.BUNDLE_BYTES);
         }
@@ -108,12 +113,20 @@ final class DeliveredClone {
         return Edits.find(repository, Files.getLastModifiedTime(paths.handover()));
     }
 
-    private Marker.Bundle bundleLeftovers(Repository repository, ObjectId tip, Edits edits)
+    private Optional<Marker.Bundle> bundleLeftovers(Repository repository, ObjectId tip, Edits edits, boolean toDeliver)
             throws IOException, GitAPIException {
-        edits.checkWorthKeeping(workTree);
-        ObjectId snapshot = edits.commit(repository, tip, delivery.author(), "Add what the agent left uncommitted");
-        write(repository, snapshot, paths.leftovers(), KeptWork.MAX_BUNDLE_BYTES);
-        return Marker.Bundle.of(snapshot.name());
+        edits.checkSize(workTree, toDeliver);
+        ObjectId snapshot = edits.commit(
+                repository,
+                tip,
+                delivery.author(),
+                toDeliver ? "Apply the agent's edits" : "Add what the agent left uncommitted");
+        if (snapshot.equals(tip)) {
+            return Optional.empty();
+        }
+        checkLimits(repository, snapshot);
+        write(repository, snapshot, paths.leftovers(), toDeliver ? Limits.BUNDLE_BYTES : KeptWork.MAX_BUNDLE_BYTES);
+        return Optional.of(Marker.Bundle.of(snapshot.name()));
     }
 
     /** The courier would refuse these too, but only after we had spent minutes on them. */
@@ -157,10 +170,11 @@ final class DeliveredClone {
             RevCommit branchTip =
                     walk.parseCommit(branch == null ? start : requireNonNullElse(branch.getObjectId(), start));
             boolean elsewhere = !walk.isMergedInto(headTip, branchTip)
-                    && (branchTip.equals(start) || walk.isMergedInto(branchTip, headTip))
                     && !walk.isMergedIntoAny(
                             headTip, repository.getRefDatabase().getRefsByPrefix(Constants.R_REMOTES));
-            return (elsewhere ? headTip : branchTip).copy();
+            boolean diverged = elsewhere && !branchTip.equals(start) && !walk.isMergedInto(branchTip, headTip);
+            abandoned = diverged ? headTip.name() : null;
+            return (elsewhere && !diverged ? headTip : branchTip).copy();
         }
     }
 }

@@ -54,13 +54,13 @@ record Edits(Set<String> paths) {
         return new Edits(paths);
     }
 
-    void checkWorthKeeping(Path workTree) throws IOException {
-        Limits.check(paths.size(), WORTH_KEEPING_FILES, "the number of files");
+    void checkSize(Path workTree, boolean toDeliver) throws IOException {
+        Limits.check(paths.size(), toDeliver ? Limits.CHANGED_PATHS : WORTH_KEEPING_FILES, "the number of files");
         Limits.checkBytes(
                 paths.stream()
                         .mapToLong(path -> workTree.resolve(path).toFile().length())
                         .sum(),
-                WORTH_KEEPING_BYTES,
+                toDeliver ? Limits.CONTENT_BYTES : WORTH_KEEPING_BYTES,
                 "their size");
     }
 

@@ -6,7 +6,6 @@ import dev.postern.protocol.RunFailure;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Any command. It gets the prompt as its last argument, and its exit code is the result. */
 record Exec(AgentPlan.Exec plan) implements AgentCli {
@@ -26,7 +25,7 @@ record Exec(AgentPlan.Exec plan) implements AgentCli {
                         .orElseThrow(() -> new RunFailure("the command " + program + " is not on the Station's PATH"));
         command.set(0, found.toString());
         command.add(task.prompt());
-        return new Invocation(command, Map.of(), "");
+        return new Invocation(command, environment.variables(), "");
     }
 
     @Override

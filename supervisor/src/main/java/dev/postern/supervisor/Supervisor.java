@@ -64,7 +64,7 @@ final class Supervisor {
             AgentEnvironment environment = environment(plan, handover);
             DeliveredClone clone =
                     new DeliveredClone(directory(plan), requireNonNull(handover.start()), delivery, paths);
-            boolean agentCanCommit = environment.find("git").isPresent();
+            boolean agentCanCommit = canCommit(plan, environment);
             Ending ending = runAgent(plan, environment);
             line.send(clone.handOver(ending, delivery.commitChanges() || !agentCanCommit));
             return ending;
@@ -74,17 +74,15 @@ final class Supervisor {
     private Ending runAgent(AgentPlan plan, AgentEnvironment environment) throws RunFailure, IOException {
         AgentCli cli = switch (plan.cli()) {
             case AgentPlan.Exec exec -> new Exec(exec);
-            case AgentPlan.Claude claude -> new ClaudeCode(claude, paths, interruption::complete);
+            case AgentPlan.Claude claude -> new ClaudeCode(claude, paths, Files::isWritable, interruption::complete);
         };
         Path directory = directory(plan);
-        String briefing = Briefing.compose(
-                directory, plan.delivery(), environment.find("git").isPresent());
+        String briefing = Briefing.compose(directory, plan.delivery(), canCommit(plan, environment));
         AgentCli.Invocation invocation =
                 cli.invocation(new AgentCli.Task(Files.readString(paths.prompt()), briefing, directory), environment);
 
         log.emit(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.STARTED, cli.name()));
-        AgentProcess process =
-                AgentProcess.start(invocation, directory, environment, new Transcript(log, mask), cli::observe);
+        AgentProcess process = AgentProcess.start(invocation, directory, new Transcript(log, mask), cli::observe);
         Ending overdue = Ending.failed(
                 124,
                 "the agent ran past its deadline of "
@@ -92,6 +90,11 @@ final class Supervisor {
         int exitCode =
                 process.awaitEnd(interruption.completeOnTimeout(overdue, plan.deadlineSeconds(), TimeUnit.SECONDS));
         return interruption.getNow(cli.judge(exitCode));
+    }
+
+    private static boolean canCommit(AgentPlan plan, AgentEnvironment environment) {
+        return environment.find("git").isPresent()
+                && !(plan.cli() instanceof AgentPlan.Claude claude && !claude.shell());
     }
 
     private AgentEnvironment environment(AgentPlan plan, Handover handover) throws RunFailure {

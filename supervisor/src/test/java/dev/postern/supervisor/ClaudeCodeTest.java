@@ -3,20 +3,27 @@ package dev.postern.supervisor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.postern.kit.Yaml;
 import dev.postern.protocol.AgentPlan;
 import dev.postern.protocol.Json;
 import dev.postern.protocol.PodPaths;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** How the CLI's endings are judged. What its flags do is tested on the real CLI, in {@code ClaudeCodeIT}. */
 class ClaudeCodeTest {
     private final List<Ending> givenUp = new ArrayList<>();
-    private final ClaudeCode cli =
-            new ClaudeCode(new AgentPlan.Claude("m", false, List.of(), List.of(), null), PodPaths.POD, givenUp::add);
+    private final ClaudeCode cli = new ClaudeCode(
+            new AgentPlan.Claude("m", false, List.of(), List.of(), null, true, null),
+            PodPaths.POD,
+            Files::isWritable,
+            givenUp::add);
 
     @Test
     void successNeedsAResultThatIsNoError() {
@@ -29,6 +36,26 @@ class ClaudeCodeTest {
         cli.observe(Json.tree("{\"type\":\"result\",\"is_error\":false,\"result\":\"Done.\"}"));
         assertThat(cli.judge(0)).isEqualTo(Ending.succeeded("Done."));
         assertThat(cli.judge(137).exitCode()).isEqualTo(137);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            { status: done, summary: { en: Yes., de: Ja. } } |
+            { status: done, summary: { en: Yes. } }          | the agent's result has no summary in de
+            { status: blocked, reason: no access }           | the agent is blocked: no access
+            {}                                               | the agent ended without reporting a result
+            """)
+    void aRunThatIsAskedForAResultSucceedsOnlyWithOne(String report, String failure) {
+        ClaudeCode asked = new ClaudeCode(
+                new AgentPlan.Claude("m", false, List.of(), List.of(), null, true, List.of("en", "de")),
+                PodPaths.POD,
+                Files::isWritable,
+                givenUp::add);
+
+        asked.observe(Yaml.parse("{ type: result, is_error: false, structured_output: " + report + " }"));
+
+        assertThat(asked.judge(0))
+                .isEqualTo(failure == null ? Ending.succeeded("[en]\nYes.\n\n[de]\nJa.") : Ending.failed(1, failure));
     }
 
     @Test

@@ -127,7 +127,9 @@ class SupervisorTest {
     }
 
     private String filesIn(Marker marker) {
-        return filesIn(paths.bundle(), marker.commits());
+        return marker.deliverLeftovers()
+                ? filesIn(paths.leftovers(), marker.leftovers())
+                : filesIn(paths.bundle(), marker.commits());
     }
 
     private String filesIn(Path bundle, Marker.Bundle announced) {
@@ -171,6 +173,15 @@ class SupervisorTest {
     }
 
     @Test
+    void aSecondLineOfWorkIsReported() throws IOException {
+        Marker marker = run(COMMIT + "; git checkout -qb other HEAD~; git commit -q --allow-empty -m Other")
+                .marker();
+
+        assertThat(filesIn(marker)).isEqualTo("A a.txt");
+        assertThat(marker.leftovers().problem()).contains("another line of work");
+    }
+
+    @Test
     void aBranchThatTheAgentOnlyLookedAtIsNotItsWork() throws IOException {
         Command.sh(clone, "git update-ref refs/remotes/origin/ahead $(git commit-tree -p HEAD -m Theirs HEAD^{tree})");
 
@@ -190,7 +201,7 @@ class SupervisorTest {
         assertThat(filesIn(marker)).isEqualTo("M big D old.txt A old.txt/in");
         assertThat(Command.sh(
                         clone,
-                        "git log -1 --format='%an %ce' " + marker.commits().tip()))
+                        "git log -1 --format='%an %ce' " + marker.leftovers().tip()))
                 .isEqualTo("Bot bot@example.com");
     }
 

@@ -29,12 +29,16 @@ public final class Gate {
     private final Policy policy;
     private final SecretRules secrets;
     private final PathList allowed;
+    private final List<com.google.re2j.Pattern> patterns;
     private final Map<String, PathList> denied = new LinkedHashMap<>();
 
     /** @param runSecrets the values of the run's own secrets, which no setting lets through */
     public Gate(Repository repository, Policy policy, List<SecretFormat> runSecrets) {
         this.repository = repository;
         this.policy = policy;
+        this.patterns = policy.denyPatterns().stream()
+                .map(com.google.re2j.Pattern::compile)
+                .toList();
         this.allowed = new PathList(policy.allowPaths());
         this.secrets = new SecretRules(runSecrets, allowed);
         Policy.BUILT_IN.forEach(denial -> denied.put(denial.rule(), new PathList(denial.paths())));
@@ -63,7 +67,14 @@ public final class Gate {
     /** The one rule that also holds for work that is only kept. */
     public void checkSecrets(Work work, Map<String, String> texts) throws Violation, IOException {
         try (ObjectReader reader = repository.newObjectReader()) {
-            secrets.check(reader, work, texts);
+            secrets.check(reader, work, work.commits(), texts);
+        }
+    }
+
+    /** For the text as it will be sent, in which formatting may have joined what was apart. */
+    public void checkText(Work work, String name, String text) throws Violation, IOException {
+        try (ObjectReader reader = repository.newObjectReader()) {
+            secrets.check(reader, work, List.of(), Map.of(name, text));
         }
     }
 
@@ -78,11 +89,11 @@ public final class Gate {
         if (PathList.namesGitFolder(path)) {
             throw new Violation("git's fsck", where);
         }
-        if (allowed.contains(path)) {
+        if (allowed.surelyContains(path)) {
             return;
         }
         for (Map.Entry<String, PathList> rule : denied.entrySet()) {
-            if (rule.getValue().contains(path)) {
+            if (rule.getValue().mayContain(path)) {
                 throw new Violation(rule.getKey(), where);
             }
         }
@@ -96,12 +107,12 @@ public final class Gate {
     }
 
     private void checkPatterns(Work.Step step, Lines lines) throws Violation, IOException {
-        for (String text : policy.denyPatterns()) {
-            com.google.re2j.Pattern pattern = com.google.re2j.Pattern.compile(text);
+        for (com.google.re2j.Pattern pattern : patterns) {
             for (TreeDiff.Difference difference : withoutMoves(step.differences())) {
                 if (lines.anyChanged(difference, line -> pattern.matcher(line).find())) {
                     throw new Violation(
-                            "denyPatterns " + Text.cut(text, 100), Violation.at(difference.path(), step.commit()));
+                            "denyPatterns " + Text.cut(pattern.pattern(), 100),
+                            Violation.at(difference.path(), step.commit()));
                 }
             }
         }

@@ -10,7 +10,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,6 +33,9 @@ record Lines(ObjectReader reader) {
 
     /** Git calls a file binary if this much of it holds a NUL. */
     private static final int SNIFF_BYTES = 8000;
+
+    private static final int DIFFED_LINES = 10_000;
+    private static final int COUNTED_LINES = 400_000;
 
     record Count(long added, long deleted) {}
 
@@ -82,8 +87,28 @@ record Lines(ObjectReader reader) {
                 && size(after) <= Limits.IN_MEMORY_BYTES;
     }
 
+    /** A true diff can take the square of its lines, so a wide change is found by counting, which misses only lines that moved. */
     private static EditList diff(RawText before, RawText after) {
-        return new HistogramDiff().diff(RawTextComparator.DEFAULT, before, after);
+        Edit region = RawTextComparator.DEFAULT.reduceCommonStartEnd(
+                before, after, new Edit(0, before.size(), 0, after.size()));
+        int lines = region.getLengthA() + region.getLengthB();
+        if (lines <= DIFFED_LINES) {
+            return new HistogramDiff().diff(RawTextComparator.DEFAULT, before, after);
+        }
+        if (lines > COUNTED_LINES) {
+            return EditList.singleton(region);
+        }
+        Map<String, Integer> surplus = new HashMap<>();
+        IntStream.range(region.getBeginA(), region.getEndA())
+                .forEach(line -> surplus.merge(before.getString(line), 1, Integer::sum));
+        EditList edits = new EditList();
+        IntStream.range(region.getBeginB(), region.getEndB())
+                .filter(line -> surplus.merge(after.getString(line), -1, Integer::sum) < 0)
+                .forEach(line -> edits.add(new Edit(0, 0, line, line + 1)));
+        IntStream.range(region.getBeginA(), region.getEndA())
+                .filter(line -> surplus.merge(before.getString(line), -1, Integer::sum) >= 0)
+                .forEach(line -> edits.add(new Edit(line, line + 1, 0, 0)));
+        return edits;
     }
 
     private boolean anyLine(TreeDiff.Entry file, Predicate<String> test) throws IOException {

@@ -5,10 +5,12 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.eclipse.jgit.ignore.FastIgnoreRule;
 
-/** Rules in gitignore syntax, matched as the most lenient file system would see a path. */
+/** Rules in gitignore syntax, in any letter case. A path is matched both as it stands and as macOS or Windows would see it. */
 final class PathList {
     private static final Pattern GIT_FOLDER = Pattern.compile("(^|/)(\\.git|git~1)(/|:|$)");
     private static final Pattern PLAIN = Pattern.compile("[\\w/-]+(\\.[\\w/-]*[\\w-])*");
+
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
     private final List<FastIgnoreRule> lastFirst;
 
@@ -18,8 +20,17 @@ final class PathList {
                 .toList();
     }
 
-    boolean contains(String path) {
-        String seen = asSeen(path);
+    /** For denials: on some file system, the path is in the list. */
+    boolean mayContain(String path) {
+        return matches(literal(path)) || matches(asSeen(path));
+    }
+
+    /** For exceptions: on every file system, it is. */
+    boolean surelyContains(String path) {
+        return matches(literal(path)) && matches(asSeen(path));
+    }
+
+    private boolean matches(String seen) {
         // Every entry passes for a folder, so that `keys/` also holds for a link or a gitlink of that name.
         return lastFirst.stream()
                 .filter(rule -> rule.isMatch(seen, true))
@@ -33,14 +44,17 @@ final class PathList {
         return GIT_FOLDER.matcher(asSeen(path)).find();
     }
 
-    /** Windows drops final dots and spaces and splits at a backslash. A control character must not stop a wildcard. */
+    /** Windows drops final dots and spaces, and splits at a backslash. */
     private static String asSeen(String path) {
-        return PLAIN.matcher(path).matches()
-                ? path.toLowerCase(Locale.ROOT)
-                : fold(path)
-                        .replace('\\', '/')
-                        .replaceAll("(?<=[^./ ])[. ]+(?=/|\\z)", "")
-                        .replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?");
+        return literal(
+                PLAIN.matcher(path).matches()
+                        ? path
+                        : fold(path).replace('\\', '/').replaceAll("(?<=[^./ ])[. ]+(?=/|\\z)", ""));
+    }
+
+    /** A control character must not stop a wildcard. */
+    private static String literal(String path) {
+        return CONTROL.matcher(path.toLowerCase(Locale.ROOT)).replaceAll("?");
     }
 
     /** macOS ignores case, composition and invisible characters. */

@@ -2,11 +2,13 @@ package dev.postern.courier.gate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.postern.git.Limits;
 import dev.postern.git.TreeDiff;
 import dev.postern.protocol.SecretFormat;
 import dev.postern.protocol.SecretSearch;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,34 +23,43 @@ import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevTree;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.treewalk.filter.TreeFilter;
-import org.jspecify.annotations.Nullable;
 
 /** Refuses credentials in files, names, commits and the pull request's text, unless the repository held them already. */
 final class SecretRules {
-    /** Past this many, no more are remembered: the work is refused without asking which of them are old. */
-    private static final int MAX_FINDINGS = 10_000;
-
     private final SecretSearch everything;
     private final SecretSearch runSecretsOnly;
     private final PathList allowed;
+    private int attempts;
 
     SecretRules(List<SecretFormat> runSecrets, PathList allowed) {
-        this.everything = new SecretSearch(Stream.concat(runSecrets.stream(), SecretFormat.WELL_KNOWN.stream())
-                .toList());
-        this.runSecretsOnly = new SecretSearch(runSecrets);
+        this.everything = new SecretSearch(
+                Stream.concat(runSecrets.stream(), SecretFormat.WELL_KNOWN.stream())
+                        .toList(),
+                this::countAttempt);
+        this.runSecretsOnly = new SecretSearch(runSecrets, this::countAttempt);
         this.allowed = allowed;
     }
 
-    void check(ObjectReader reader, Work work, Map<String, String> texts) throws Violation, IOException {
-        Map<SecretSearch.Match, String> findings = find(reader, work, texts);
-        if (findings.size() < MAX_FINDINGS) {
-            // The files that changed nearly always settle it, which spares a search of the whole repository.
-            forgive(findings, reader, work.start(), work.tip());
-            forgive(findings, reader, work.fork(), work.tip());
-            forgive(findings, reader, work.start(), null);
+    private void countAttempt() {
+        try {
+            Limits.check(++attempts, Limits.LOOKALIKES, "the number of places that look like a credential");
+        } catch (Limits.Exceeded e) {
+            throw new UncheckedIOException(e.getMessage(), e);
         }
+    }
+
+    /** @param commits the work's, or none to check only the texts */
+    void check(ObjectReader reader, Work work, List<Work.Step> commits, Map<String, String> texts)
+            throws Violation, IOException {
+        attempts = 0;
+        Map<SecretSearch.Match, String> findings = find(reader, commits, texts);
+        // The files that changed nearly always settle it, which spares a search of the whole repository.
+        forgive(findings, reader, work.start().getTree(), work.tip().getTree());
+        forgive(findings, reader, work.fork().getTree(), work.tip().getTree());
+        forgive(findings, reader, work.start().getTree());
         if (!findings.isEmpty()) {
             Map.Entry<SecretSearch.Match, String> first =
                     findings.entrySet().iterator().next();
@@ -57,24 +68,25 @@ final class SecretRules {
     }
 
     boolean findsIn(String text) {
+        attempts = 0;
         return !everything.in(text.getBytes(UTF_8)).isEmpty();
     }
 
     /** Each finding, with the first place that has it. */
-    private Map<SecretSearch.Match, String> find(ObjectReader reader, Work work, Map<String, String> texts)
-            throws IOException {
+    private Map<SecretSearch.Match, String> find(
+            ObjectReader reader, List<Work.Step> commits, Map<String, String> texts) throws IOException {
         Map<SecretSearch.Match, String> findings = new LinkedHashMap<>();
-        Function<String, Consumer<SecretSearch.Match>> noting = where -> match -> {
-            if (findings.size() < MAX_FINDINGS) {
-                findings.putIfAbsent(match, where);
-            }
-        };
+        Function<String, Consumer<SecretSearch.Match>> noting = where -> match -> findings.putIfAbsent(match, where);
         Set<List<Object>> searched = new HashSet<>();
-        for (Work.Step step : work.commits()) {
+        for (Work.Step step : commits) {
             String commit = Violation.name(step.commit());
-            search(everything, reader, step.commit(), noting.apply("the message or headers of " + commit));
+            Consumer<SecretSearch.Match> inCommit = noting.apply("the message or headers of " + commit);
+            byte[] raw = reader.open(step.commit()).getCachedBytes();
+            everything.in(raw).forEach(inCommit);
+            // A commit can name an encoding in which its bytes look like nothing.
+            everything.in(RevCommit.parse(raw).getFullMessage().getBytes(UTF_8)).forEach(inCommit);
             for (TreeDiff.Difference difference : step.differences()) {
-                SecretSearch search = allowed.contains(difference.path()) ? runSecretsOnly : everything;
+                SecretSearch search = allowed.surelyContains(difference.path()) ? runSecretsOnly : everything;
                 if (difference.after().mode() != FileMode.TYPE_MISSING) {
                     search.in(difference.path().getBytes(UTF_8)).forEach(noting.apply("a file's name in " + commit));
                 }
@@ -93,19 +105,12 @@ final class SecretRules {
         return findings;
     }
 
-    /** Drops the findings that a commit of the forge's holds: in the files that differ from {@code changed}, or in all. */
-    private void forgive(
-            Map<SecretSearch.Match, String> findings,
-            ObjectReader reader,
-            RevCommit published,
-            @Nullable RevCommit changed)
+    /** Drops the findings that a tree of the forge's holds, in all its files or in those that differ from a second tree. */
+    private void forgive(Map<SecretSearch.Match, String> findings, ObjectReader reader, RevTree... trees)
             throws IOException {
         try (TreeWalk walk = new TreeWalk(reader)) {
-            walk.addTree(published.getTree());
-            if (changed != null) {
-                walk.addTree(changed.getTree());
-                walk.setFilter(TreeFilter.ANY_DIFF);
-            }
+            walk.reset(trees);
+            walk.setFilter(TreeFilter.ANY_DIFF);
             while (!findings.isEmpty() && walk.next()) {
                 int type = walk.getFileMode(0).getObjectType();
                 if (type == Constants.OBJ_TREE) {

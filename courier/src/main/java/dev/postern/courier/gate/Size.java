@@ -3,9 +3,18 @@ package dev.postern.courier.gate;
 import dev.postern.git.TreeDiff;
 import dev.postern.protocol.Change;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.jgit.diff.DiffEntry;
 import org.eclipse.jgit.diff.RenameDetector;
+import org.eclipse.jgit.lib.AbbreviatedObjectId;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.treewalk.TreeWalk;
@@ -27,11 +36,9 @@ final class Size {
             walk.addTree(work.tip().getTree());
             walk.setRecursive(true);
             walk.setFilter(TreeFilter.ANY_DIFF);
-            RenameDetector renames = new RenameDetector(repository);
-            renames.setRenameLimit(RENAME_CANDIDATES);
-            renames.setBigFileThreshold(RENAME_BYTES);
-            renames.addAll(DiffEntry.scan(walk));
-            List<DiffEntry> files = renames.compute();
+            List<DiffEntry> all = DiffEntry.scan(walk);
+            List<DiffEntry> notMoved = withoutMoves(all);
+            List<DiffEntry> files = withRenames(repository, notMoved);
 
             Lines lines = new Lines(walk.getObjectReader());
             long added = 0;
@@ -49,8 +56,37 @@ final class Size {
                 added += count.added();
                 deleted += count.deleted();
             }
+            int moved = (all.size() - notMoved.size()) / 2;
             return new Change(
-                    branch, work.tip().name(), files.size(), Math.toIntExact(added), Math.toIntExact(deleted));
+                    branch, work.tip().name(), files.size() + moved, Math.toIntExact(added), Math.toIntExact(deleted));
         }
+    }
+
+    /** JGit would pair these too, but in memory that grows with the square of the files that are alike. */
+    private static List<DiffEntry> withoutMoves(List<DiffEntry> files) {
+        Map<AbbreviatedObjectId, Deque<DiffEntry>> deleted = ofType(files, DiffEntry.ChangeType.DELETE)
+                .collect(Collectors.groupingBy(DiffEntry::getOldId, Collectors.toCollection(ArrayDeque::new)));
+        Set<DiffEntry> paired = new HashSet<>();
+        ofType(files, DiffEntry.ChangeType.ADD)
+                .forEach(added -> Optional.ofNullable(deleted.get(added.getNewId()))
+                        .map(Deque::poll)
+                        .ifPresent(source -> paired.addAll(List.of(source, added))));
+        return files.stream().filter(file -> !paired.contains(file)).toList();
+    }
+
+    private static List<DiffEntry> withRenames(Repository repository, List<DiffEntry> files) throws IOException {
+        if (ofType(files, DiffEntry.ChangeType.ADD).count()
+                        * ofType(files, DiffEntry.ChangeType.DELETE).count()
+                > RENAME_CANDIDATES * RENAME_CANDIDATES) {
+            return files;
+        }
+        RenameDetector renames = new RenameDetector(repository);
+        renames.setBigFileThreshold(RENAME_BYTES);
+        renames.addAll(files);
+        return renames.compute();
+    }
+
+    private static Stream<DiffEntry> ofType(List<DiffEntry> files, DiffEntry.ChangeType type) {
+        return files.stream().filter(file -> file.getChangeType() == type);
     }
 }

@@ -55,11 +55,7 @@ public record Work(
 
     /** True also for an agent that only went back, or forward along the base. */
     public boolean changesNothing() {
-        return tip.getTree().equals(start.getTree())
-                || tip.equals(fork)
-                || (commits.isEmpty()
-                        && !descendsFromStart
-                        && whole.differences().isEmpty());
+        return tip.getTree().equals(start.getTree()) || tip.equals(fork);
     }
 
     public List<Step> steps() {
@@ -105,7 +101,7 @@ public record Work(
     }
 
     /**
-     * The commits alone do not show these: a merge can bring in another branch's files, or undo the base's, while
+     * The commits alone do not show these: a merge can bring in another branch's files, or undo the base's or the branch's, while
      * each of its paths equals that of some parent. What the branch had changed before this run is left out.
      */
     private static List<TreeDiff.Difference> ownChanges(
@@ -118,14 +114,27 @@ public record Work(
         TreeDiff diff = new TreeDiff(reader);
         List<TreeDiff.Difference> all = diff.between(List.of(fork.getTree()), tip.getTree());
         diff.checkContent(all);
-        return all.stream()
-                .filter(difference -> !difference.after().equals(earlier.get(difference.path())))
-                .map(difference -> new TreeDiff.Difference(
+        List<TreeDiff.Difference> own = new ArrayList<>();
+        for (TreeDiff.Difference difference : all) {
+            TreeDiff.Entry atStart = earlier.remove(difference.path());
+            if (!difference.after().equals(atStart)) {
+                own.add(new TreeDiff.Difference(
                         difference.path(),
                         difference.after(),
-                        Stream.concat(difference.before().stream(), Stream.ofNullable(earlier.get(difference.path())))
-                                .toList()))
-                .toList();
+                        Stream.concat(difference.before().stream(), Stream.ofNullable(atStart))
+                                .toList()));
+            }
+        }
+        // What is left are the branch's earlier changes that the pull request no longer shows.
+        if (!earlier.isEmpty()) {
+            List<TreeDiff.Difference> undone = new TreeDiff(reader)
+                    .between(List.of(start.getTree()), tip.getTree()).stream()
+                            .filter(difference -> earlier.containsKey(difference.path()))
+                            .toList();
+            diff.checkContent(undone);
+            own.addAll(undone);
+        }
+        return own;
     }
 
     private static Optional<RevCommit> mergeBase(RevWalk walk, RevCommit one, RevCommit other) throws IOException {

@@ -42,7 +42,7 @@ class PathListTest {
                 "cd $(mktemp -d); git init -q --template=; echo '%s' > .gitignore; git check-ignore '%s' || true; rm -r $PWD"
                         .formatted(rule, path));
 
-        assertThat(new PathList(List.of(rule)).contains(path.toUpperCase(Locale.ROOT)))
+        assertThat(new PathList(List.of(rule)).mayContain(path.toUpperCase(Locale.ROOT)))
                 .isEqualTo(!git.isEmpty());
     }
 
@@ -57,6 +57,6 @@ class PathListTest {
                 "\u212Aeys/a.pem"
             })
     void oddSpellingsAreMatchedToo(String path) {
-        assertThat(new PathList(List.of("keys/*.pem")).contains(path)).isTrue();
+        assertThat(new PathList(List.of("keys/*.pem")).mayContain(path)).isTrue();
     }
 }

@@ -1,8 +1,9 @@
 package dev.postern.kit;
 
 import java.util.List;
+import java.util.Map;
 
-/** Serves the demo's script at an address and port: it mends the greeting, and commits. */
+/** Serves the demos' scripts at an address and port. Each mends the greeting. */
 public final class DemoModel {
     public static final ScriptedModel SCRIPT = new ScriptedModel(
             List.of(
@@ -14,7 +15,29 @@ public final class DemoModel {
 
     private DemoModel() {}
 
+    private static Server.Answer answer(Server.Call call) {
+        if (call.text().contains("lacks set -eu")) {
+            return edit("set -eu\n", "The script now stops at errors.", "Das Skript hält jetzt bei Fehlern an.")
+                    .answer(call);
+        }
+        return (call.text().contains("Resolve issue")
+                        ? edit("", "The greeting now says Hello.", "Die Begrüßung lautet jetzt Hello.")
+                        : SCRIPT)
+                .answer(call);
+    }
+
+    private static ScriptedModel edit(String preamble, String english, String german) {
+        return new ScriptedModel(
+                List.of(
+                        ScriptedModel.ToolCall.read("greet.sh"),
+                        ScriptedModel.ToolCall.write("greet.sh", "#!/bin/sh\n" + preamble + "echo \"Hello, $1!\"\n"),
+                        ScriptedModel.ToolCall.report(
+                                Map.of("status", "done", "summary", Map.of("English", english, "German", german)))),
+                english);
+    }
+
     public static void main(String[] args) {
-        System.out.println("The scripted model is at " + new Server(args[0], Integer.parseInt(args[1]), SCRIPT).url());
+        System.out.println(
+                "The scripted model is at " + new Server(args[0], Integer.parseInt(args[1]), DemoModel::answer).url());
     }
 }

@@ -31,6 +31,8 @@ public final class GitHubStandIn implements AutoCloseable {
     private final Path root;
     private final Server server;
     private final GitHubPulls pulls;
+    private final GitHubIssues issues = new GitHubIssues();
+    private final GitHubFeedback feedback = new GitHubFeedback();
     private final GitHubApps apps = new GitHubApps();
     private final List<String> problems = new CopyOnWriteArrayList<>();
     private volatile Interceptor interceptor = (call, next) -> next.answer(call);
@@ -73,6 +75,14 @@ public final class GitHubStandIn implements AutoCloseable {
         return pulls;
     }
 
+    public GitHubIssues issues() {
+        return issues;
+    }
+
+    public GitHubFeedback feedback() {
+        return feedback;
+    }
+
     public GitHubApps apps() {
         return apps;
     }
@@ -89,14 +99,15 @@ public final class GitHubStandIn implements AutoCloseable {
         String path = call.uri().getPath();
         Matcher named = REPO.matcher(path);
         String repo = named.find() ? named.group(1) : "";
+        if (path.equals("/api/graphql")) {
+            return isValid(call.header("Authorization").replaceFirst("^Bearer ", ""))
+                    ? issues.query(call.json())
+                    : BAD_CREDENTIALS;
+        }
         if (!path.startsWith("/api/v3/")) {
             return git(call, repo);
         }
-        String template = path.substring("/api/v3".length())
-                .replace(repo.isEmpty() ? "\0" : "/repos/" + repo, "/repos/{owner}/{repo}")
-                .replaceFirst("/issues/\\d+", "/issues/{issue_number}")
-                .replaceFirst("/pulls/\\d+", "/pulls/{pull_number}")
-                .replaceFirst("/installations/\\d+", "/installations/{installation_id}");
+        String template = OpenApi.templateOf(path.substring("/api/v3".length()));
         OpenApi operation = OpenApi.operation(call.method(), template);
         problems.addAll(operation.checkRequest(call.query(), call.json()));
         if (call.header("User-Agent").isEmpty()) {
@@ -105,7 +116,13 @@ public final class GitHubStandIn implements AutoCloseable {
         Server.Answer answer = api(call, template, operation, repo);
         problems.addAll(operation.checkReply(
                 answer.status(), Server.JSON.readTree(answer.body().getBytes(ISO_8859_1))));
-        return answer;
+        String tag = "\"" + answer.body().hashCode() + "\"";
+        if (!call.method().equals("GET") || answer.status() != 200) {
+            return answer;
+        }
+        return call.header("If-None-Match").equals(tag)
+                ? new Server.Answer(304, Map.of(), "")
+                : new Server.Answer(200, Map.of("ETag", tag), answer.body());
     }
 
     private Server.Answer git(Server.Call call, String repo) throws IOException {
@@ -139,14 +156,25 @@ public final class GitHubStandIn implements AutoCloseable {
         if (!Files.isDirectory(root.resolve(repo + ".git"))) {
             return Server.Answer.json(404, Map.of("message", "Not Found"));
         }
-        if (!allows(token, repo, "pull_requests", true)) {
+        String route = call.method() + " "
+                + template.replace("/repos/{owner}/{repo}", "").replaceAll("\\{\\w+}", "*");
+        boolean writing = !call.method().equals("GET");
+        if (!allows(token, repo, "pull_requests", writing)
+                && (route.contains("/pulls") || !allows(token, repo, "issues", writing))) {
             return FORBIDDEN;
         }
-        return switch (call.method() + " " + template.substring(template.lastIndexOf('/') + 1)) {
-            case "GET pulls" -> pulls.list(repo, call.query());
-            case "POST pulls" -> pulls.create(repo, call.json());
-            case "POST labels" -> Server.Answer.json(200, List.of());
-            default -> Server.Answer.json(201, operation.blankReply(201));
+        List<String> path = List.of(call.uri()
+                .getPath()
+                .substring(("/api/v3/repos/" + repo + "/").length())
+                .split("/"));
+        return switch (route) {
+            case "GET /pulls" -> pulls.list(repo, call.query());
+            case "POST /pulls" -> pulls.create(repo, call.json());
+            case "POST /pulls/*/requested_reviewers" -> Server.Answer.json(201, operation.blankReply(201));
+            default ->
+                route.matches("GET /(pulls|commits|actions)/.*")
+                        ? feedback.answer(route, path, operation)
+                        : issues.answer(route, path, call);
         };
     }
 

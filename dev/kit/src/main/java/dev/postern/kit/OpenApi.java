@@ -17,10 +17,12 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /** GitHub's OpenAPI description, which {@code dev/tools} installs. */
 public final class OpenApi {
@@ -42,6 +44,30 @@ public final class OpenApi {
     /** @param template as the description spells it, such as {@code /repos/{owner}/{repo}/pulls} */
     public static OpenApi operation(String method, String template) {
         return new OpenApi(DESCRIPTION.required("paths").required(template).required(method.toLowerCase(Locale.ROOT)));
+    }
+
+    /** The template that a path fits; of several, the one with the fewest parameters. */
+    public static String templateOf(String path) {
+        String[] segments = path.split("/");
+        return DESCRIPTION
+                .required("paths")
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .filter(template -> {
+                    String[] wanted = template.split("/");
+                    return wanted.length == segments.length
+                            && IntStream.range(0, wanted.length)
+                                    .allMatch(i -> wanted[i].startsWith("{") || wanted[i].equals(segments[i]));
+                })
+                .min(Comparator.comparingInt(template -> template.split("\\{").length))
+                .orElseThrow(() -> new AssertionError("GitHub has no " + path));
+    }
+
+    /** The smallest object that fits one of the description's named schemas. */
+    static ObjectNode blank(String name) {
+        return (ObjectNode) blank(((ObjectNode) DESCRIPTION.at("/components/schemas/" + name))
+                .deepCopy()
+                .without("nullable"));
     }
 
     /** What is wrong with a request. Unlike GitHub, this counts a parameter or field that it does not know. */
@@ -100,6 +126,9 @@ public final class OpenApi {
 
     private static JsonNode blank(JsonNode reference) {
         JsonNode schema = resolve(reference);
+        if (schema.has("oneOf") && !schema.path("nullable").asBoolean()) {
+            return blank(schema.path("oneOf").path(0));
+        }
         if (schema.has("allOf")) {
             ObjectNode merged = Server.JSON.createObjectNode();
             schema.path("allOf").forEach(part -> merged.setAll((ObjectNode) blank(part)));

@@ -7,7 +7,12 @@ import java.util.Map;
 
 /** Stands in for Anthropic's Messages API: it makes the script's tool calls, one to a turn, and then says its closing words. */
 public record ScriptedModel(List<ToolCall> script, String closingWords) implements Server.Handler {
-    public record ToolCall(String name, Map<String, String> input) {
+    public record ToolCall(String name, Map<String, ?> input) {
+        /** The result that a run for an issue ends with. */
+        public static ToolCall report(Map<String, ?> result) {
+            return new ToolCall("StructuredOutput", result);
+        }
+
         public static ToolCall bash(String command) {
             return new ToolCall("Bash", Map.of("command", command));
         }

@@ -3,6 +3,7 @@ package dev.postern.operator.agent;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
 import dev.postern.operator.OperatorConfig;
+import dev.postern.operator.render.Names;
 import dev.postern.operator.render.Run;
 import dev.postern.protocol.RunFailure;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
@@ -27,7 +28,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts an Agent's one run, and follows it to its end. */
-@ControllerConfiguration(name = "postern")
+@ControllerConfiguration(name = "postern", generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
 public final class AgentReconciler implements Reconciler<Agent> {
     private static final Logger LOG = LoggerFactory.getLogger(AgentReconciler.class);
@@ -48,7 +49,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
         if (agent.isMarkedForDeletion()) {
             return UpdateControl.noUpdate();
         }
-        if (hasEnded(agent)) {
+        if (agent.hasEnded()) {
             removeIfLingering(objects);
             return UpdateControl.noUpdate();
         }
@@ -66,6 +67,9 @@ public final class AgentReconciler implements Reconciler<Agent> {
     }
 
     private Launcher.Result start(Agent agent) {
+        if (Names.isHeld(agent)) {
+            return new Launcher.Stopped(new Verdict.Waiting("Held", "its spawner has not yet claimed the issue", null));
+        }
         Catalog catalog = Catalog.live(client, agent.getMetadata().getNamespace());
         return switch (new Resolver(catalog, config.defaultStation(), clock.instant()).resolve(agent)) {
             case Resolver.Found(Run run) -> new Launcher(client).launch(run, config.pods());
@@ -112,16 +116,12 @@ public final class AgentReconciler implements Reconciler<Agent> {
     /** Shows a failure that is being tried again, so that no Agent waits without a reason. */
     @Override
     public ErrorStatusUpdateControl<Agent> updateErrorStatus(Agent agent, Context<Agent> context, Exception failure) {
-        if (hasEnded(agent)) {
+        if (agent.hasEnded()) {
             return ErrorStatusUpdateControl.defaultErrorProcessing();
         }
         Verdict verdict = new Verdict.Waiting("OperatorError", RunFailure.describe(failure), null);
         return ErrorStatusUpdateControl.patchStatus(
                 patch(agent, new Statuses(clock).next(agent, null, verdict), verdict));
-    }
-
-    private static boolean hasEnded(Agent agent) {
-        return agent.getStatus() != null && agent.getStatus().phase().ended();
     }
 
     /** The uid keeps a late write from landing on a new Agent of the same name. */

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** What an Agent can refer to in its namespace. */
-interface Catalog {
+public interface Catalog {
     Optional<Station> station(String name);
 
     Optional<AgentDefinition> recipe(String name);

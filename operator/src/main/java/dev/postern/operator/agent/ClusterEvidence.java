@@ -1,6 +1,7 @@
 package dev.postern.operator.agent;
 
 import dev.postern.operator.render.Names;
+import dev.postern.protocol.Tail;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;

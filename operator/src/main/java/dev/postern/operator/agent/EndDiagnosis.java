@@ -66,7 +66,7 @@ record EndDiagnosis(PodState pod, Evidence evidence, Instant now) {
         if (pod.has(Names.AGENT) && pod.end(Names.AGENT).isEmpty() && reported.isPresent() && grace.isPositive()) {
             return new Verdict.Waiting("Delivering", "waiting for the agent's container to end", grace);
         }
-        Event.Delivery delivery = reported.orElseGet(() -> Event.Delivery.failed(death(Names.COURIER, courier)));
+        Event.Delivery delivery = reported.orElseGet(() -> Event.Delivery.lost(death(Names.COURIER, courier)));
         if (delivery.succeeded()) {
             return delivery.url() == null
                     ? ended("NoNewCommits", "there were no new commits", 0, delivery)

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Creates a run's plan and Job. Both names are fixed, so doing it twice starts one run. */
-record Launcher(KubernetesClient client) {
+public record Launcher(KubernetesClient client) {
     private static final Duration RETRY = Duration.ofSeconds(5);
     private static final Set<Integer> INVALID = Set.of(400, 413, 422);
 
@@ -52,7 +52,7 @@ record Launcher(KubernetesClient client) {
     }
 
     /** Empty if one of that name exists. */
-    <T extends HasMetadata> Optional<T> create(T resource) {
+    public <T extends HasMetadata> Optional<T> create(T resource) {
         try {
             return Optional.of(client.resource(resource).create());
         } catch (KubernetesClientException e) {

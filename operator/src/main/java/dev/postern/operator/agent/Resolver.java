@@ -15,19 +15,19 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds an Agent's Station and recipe. */
-record Resolver(Catalog catalog, OperatorConfig.DefaultStation defaultStation, Instant now) {
+public record Resolver(Catalog catalog, OperatorConfig.DefaultStation defaultStation, Instant now) {
     static final Duration PATIENCE = Duration.ofMinutes(10);
 
     /** A recipe's Station may be a moment behind it in the same sync. */
     private static final Duration SETTLING = Duration.ofSeconds(5);
 
-    sealed interface Result {}
+    public sealed interface Result {}
 
-    record Found(Run run) implements Result {}
+    public record Found(Run run) implements Result {}
 
-    record Missing(Verdict verdict) implements Result {}
+    public record Missing(Verdict verdict) implements Result {}
 
-    Result resolve(Agent agent) {
+    public Result resolve(Agent agent) {
         String name = agent.getSpec().stationRef();
         Optional<StationSpec> station = catalog.station(name).map(Station::getSpec);
         if (station.isEmpty()) {

@@ -3,6 +3,7 @@ package dev.postern.operator.agent;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
 import dev.postern.crds.DeliveryStatus;
+import dev.postern.operator.Conditions;
 import dev.postern.operator.render.Names;
 import dev.postern.protocol.Change;
 import dev.postern.protocol.Event;
@@ -13,7 +14,6 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes every status that an Agent gets. */
@@ -111,23 +111,14 @@ record Statuses(Clock clock) {
     }
 
     private List<Condition> conditions(Agent agent, AgentStatus.Phase phase, Verdict verdict) {
+        List<Condition> before =
+                agent.getStatus() == null ? List.of() : agent.getStatus().conditions();
+        Conditions conditions =
+                new Conditions(before, agent.getMetadata().getGeneration(), verdict.reason(), message(verdict), clock);
         return List.of(
-                condition(agent, "Ready", phase == AgentStatus.Phase.SUCCEEDED, verdict),
-                condition(agent, "Reconciling", !phase.ended(), verdict),
-                condition(agent, "Stalled", phase == AgentStatus.Phase.FAILED, verdict));
-    }
-
-    private Condition condition(Agent agent, String type, boolean holds, Verdict verdict) {
-        String status = holds ? "True" : "False";
-        String since = Stream.ofNullable(agent.getStatus())
-                .flatMap(before -> before.conditions().stream())
-                .filter(before ->
-                        before.getType().equals(type) && before.getStatus().equals(status))
-                .map(Condition::getLastTransitionTime)
-                .findFirst()
-                .orElseGet(this::now);
-        return new Condition(
-                since, message(verdict), agent.getMetadata().getGeneration(), verdict.reason(), status, type);
+                conditions.of("Ready", phase == AgentStatus.Phase.SUCCEEDED),
+                conditions.of("Reconciling", !phase.ended()),
+                conditions.of("Stalled", phase == AgentStatus.Phase.FAILED));
     }
 
     private String now() {

@@ -5,7 +5,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Where a run stands. The reason is in CamelCase, for conditions; the message is for people. */
-sealed interface Verdict {
+public sealed interface Verdict {
     String reason();
 
     String message();

@@ -37,7 +37,8 @@ final class AgentPlans {
 
     static String prompt(Run run, AgentPlan.Cli cli) throws Refusal {
         String prompt = Placeholders.fill(
-                run.recipe().prompt(), run.spec().parameters(), UnaryOperator.identity(), MAX_PROMPT_BYTES);
+                        run.recipe().prompt(), run.spec().parameters(), UnaryOperator.identity(), MAX_PROMPT_BYTES)
+                + IssueRun.followUp(run);
         if (cli instanceof AgentPlan.Exec) {
             return Arguments.checked("the prompt, which exec takes as an argument,", prompt);
         }

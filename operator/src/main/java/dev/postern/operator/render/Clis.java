@@ -29,7 +29,7 @@ final class Clis {
                     "UnsupportedModel",
                     "the model " + model + " needs a CLI that is not supported: only Claude Code and exec are");
         }
-        return claude(model, run.recipe());
+        return claude(model, run.recipe(), IssueRun.number(run).isPresent());
     }
 
     private static AgentPlan.Exec exec(Recipe recipe) throws Refusal {
@@ -39,6 +39,8 @@ final class Clis {
         }
         refuseIf(!recipe.allowedTools().isEmpty(), "the model exec cannot enforce allowed_tools");
         refuseIf(!recipe.disallowedTools().isEmpty(), "the model exec cannot enforce disallowed_tools");
+        refuseIf(!recipe.hasShell(), "the model exec cannot enforce shell: false");
+        refuseIf(!languages(recipe).isEmpty(), "the model exec writes no summary, so it cannot keep to languages");
         refuseIf(recipe.maxTurns() != null, "the model exec cannot enforce max_turns");
         for (String argument : command) {
             Arguments.checked("an argument of tool_config.command", argument);
@@ -46,7 +48,7 @@ final class Clis {
         return new AgentPlan.Exec(command);
     }
 
-    private static AgentPlan.Claude claude(String model, Recipe recipe) throws Refusal {
+    private static AgentPlan.Claude claude(String model, Recipe recipe, boolean forIssue) throws Refusal {
         refuseIf(!command(recipe).isEmpty(), "tool_config.command is for the model exec, not for " + model);
         for (List<String> rules : List.of(recipe.allowedTools(), recipe.disallowedTools())) {
             for (String rule : rules) {
@@ -60,12 +62,36 @@ final class Clis {
             }
         }
         boolean bypass = recipe.permissionMode() == Recipe.PermissionMode.BYPASS;
+        if (!recipe.hasShell()) {
+            refuseIf(bypass, "shell: false cannot be enforced with permission_mode bypass");
+            for (String rule : recipe.allowedTools()) {
+                refuseIf(
+                        !AgentPlan.Claude.FILE_TOOLS.contains(rule.split("\\(", 2)[0]),
+                        "shell: false allows only file tools, and allowed_tools has " + rule);
+            }
+        }
+        List<String> languages = languages(recipe);
+        for (String language : languages) {
+            refuseIf(
+                    !language.matches("[\\p{L}\\p{M}\\d ()_-]{1,40}"),
+                    Json.write(language) + " is not the name of a language");
+        }
         return new AgentPlan.Claude(
                 Arguments.checked("the model", model),
                 bypass,
                 recipe.allowedTools(),
                 recipe.disallowedTools(),
-                recipe.maxTurns());
+                recipe.maxTurns(),
+                recipe.hasShell(),
+                forIssue || !languages.isEmpty() ? languages : null);
+    }
+
+    private static List<String> languages(Recipe recipe) {
+        return recipe.delivery() == null
+                ? List.of()
+                : recipe.delivery().pullRequest().languages().stream()
+                        .distinct()
+                        .toList();
     }
 
     private static List<String> command(Recipe recipe) {

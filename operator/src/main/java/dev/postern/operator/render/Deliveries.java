@@ -57,11 +57,7 @@ final class Deliveries {
                 new Remote(remote.url(), requireNonNullElse(remote.name(), target), remote.credential()),
                 delivered.ref(),
                 branches,
-                pullRequest(
-                        delivery.pullRequest(),
-                        run.spec().parameters(),
-                        target,
-                        apiUrl(delivery.pullRequest(), remote)),
+                pullRequest(delivery.pullRequest(), run, target, apiUrl(delivery.pullRequest(), remote)),
                 policy(delivery.policy()),
                 network,
                 Duration.ofMinutes(delivery.timeoutMinutes()).toSeconds());
@@ -79,16 +75,18 @@ final class Deliveries {
 
     /** A parameter may hold an outsider's text; a template is the team's own, and may mention whom it likes. */
     private static CourierPlan.PullRequest pullRequest(
-            DeliverySpec.PullRequest wanted, Map<String, String> parameters, RepoName target, URI apiUrl)
-            throws Refusal {
+            DeliverySpec.PullRequest wanted, Run run, RepoName target, URI apiUrl) throws Refusal {
+        Map<String, String> parameters = run.spec().parameters();
         String title =
                 Text.cut(Placeholders.fill(wanted.titleTemplate(), parameters, Inert::line, TITLE_CHARS), TITLE_CHARS);
         if (title.isBlank()) {
             throw new Refusal("EmptyTitle", "titleTemplate gives an empty title with these parameters");
         }
         // Split before it is filled, so that no parameter can name the summary.
-        List<String> body = Stream.of(
-                        Run.given(wanted.bodyTemplate()).orElse("{summary}").split("\\{summary}", 2))
+        String template =
+                IssueRun.number(run).map(number -> "Closes #" + number + "\n\n").orElse("")
+                        + Run.given(wanted.bodyTemplate()).orElse("{summary}");
+        List<String> body = Stream.of(template.split("\\{summary}", 2))
                 .map(part ->
                         Text.cut(Placeholders.fill(part, parameters, Inert::inline, BODY_PART_CHARS), BODY_PART_CHARS))
                 .toList();

@@ -3,6 +3,7 @@ package dev.postern.operator.render;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.crds.Agent;
+import dev.postern.protocol.AgentPlan;
 import dev.postern.protocol.Json;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -22,6 +23,7 @@ public record Manifests(Secret plan, Job job) {
     static final String AGENT_PLAN = "agent.json";
     static final String COURIER_PLAN = "courier.json";
     static final String PROMPT = "prompt";
+    static final String RULES = "rules.json";
     static final String PASSWD = "passwd";
 
     /** An evicted run is paid for and lost, and an injected proxy would never exit. A Station may overrule these. */
@@ -57,10 +59,16 @@ public record Manifests(Secret plan, Job job) {
 
     private static Secret secret(Run run, Plans plans, Confinement.User user) {
         Map<String, String> files = new TreeMap<>(Map.of(
-                INIT_PLAN, Json.write(plans.init()),
-                AGENT_PLAN, Json.write(plans.agent()),
-                PROMPT, plans.prompt(),
-                PASSWD, user.passwd()));
+                INIT_PLAN,
+                Json.write(plans.init()),
+                AGENT_PLAN,
+                Json.write(plans.agent()),
+                PROMPT,
+                plans.prompt(),
+                RULES,
+                AgentPlan.Claude.FILE_TOOL_RULES,
+                PASSWD,
+                user.passwd()));
         if (plans.courier() != null) {
             files.put(COURIER_PLAN, Json.write(plans.courier()));
         }

@@ -21,6 +21,11 @@ public final class Names {
     public static final String STATION_KEY = Api.GROUP + "/station";
     public static final String RECIPE_KEY = Api.GROUP + "/agent-definition";
 
+    public static final String SPAWNER_LABEL = Api.GROUP + "/spawner";
+
+    /** An Agent does not start while it has this. */
+    public static final String HOLD_ANNOTATION = Api.GROUP + "/hold";
+
     static final String PLAN_PREFIX = "agent-plan-";
 
     private static final int MAX_LENGTH = 63;
@@ -39,7 +44,11 @@ public final class Names {
         return name.substring(0, MAX_LENGTH - suffix.length()).replaceFirst("[.-]+$", "") + suffix;
     }
 
-    static String hash(String text) {
+    public static boolean isHeld(Agent agent) {
+        return agent.getMetadata().getAnnotations().containsKey(HOLD_ANNOTATION);
+    }
+
+    public static String hash(String text) {
         return Text.sha256(text.getBytes(UTF_8));
     }
 }

@@ -37,10 +37,13 @@ record Plans(
                 onOurImage ? List.of() : cli instanceof AgentPlan.Exec ? List.of("runtime") : List.of("runtime", "cli");
         DeliverySpec delivery = run.recipe().delivery();
         if (delivery == null) {
-            if (run.redelivery() != null) {
-                throw new Refusal("NoDelivery", "redeliver needs a recipe with delivery");
+            if (run.redelivery() != null || run.spec().continueBranch()) {
+                throw new Refusal(
+                        "NoDelivery",
+                        (run.redelivery() == null ? "continueBranch" : "redeliver") + " needs a recipe with delivery");
             }
-            InitPlan init = new InitPlan(clones, null, Author.DEFAULT, staged, network, CLONE_RETRIES.toSeconds());
+            InitPlan init =
+                    new InitPlan(clones, null, false, Author.DEFAULT, staged, network, CLONE_RETRIES.toSeconds());
             return new Plans(init, AgentPlans.plan(run, cli, clones, null), AgentPlans.prompt(run, cli), null);
         }
         CourierPlan courier = Deliveries.plan(run, delivery, clones, network);
@@ -56,6 +59,7 @@ record Plans(
         InitPlan init = new InitPlan(
                 clones,
                 courier.branches(),
+                run.spec().continueBranch(),
                 author,
                 staged,
                 network,
@@ -63,7 +67,7 @@ record Plans(
         AgentPlan.Delivery handing = new AgentPlan.Delivery(
                 courier.branches(),
                 author,
-                delivery.commitChanges(),
+                delivery.commitChanges() || !run.recipe().hasShell(),
                 courier.policy().describe(),
                 Marker.LINE_PORT);
         return new Plans(init, AgentPlans.plan(run, cli, clones, handing), AgentPlans.prompt(run, cli), courier);

@@ -11,6 +11,13 @@ import java.util.Map;
 public record Redelivery(Agent original, CourierPlan.Kept work) {
     public static Redelivery of(Agent original, String recipe) throws Refusal {
         String name = original.getMetadata().getName();
+        if (original.getSpec().redeliver() != null) {
+            // Only the first Agent knows the branch and the parameters.
+            throw new Refusal(
+                    "NoKeptWork",
+                    "the Agent " + name + " is a redelivery itself: name "
+                            + original.getSpec().redeliver());
+        }
         DeliveryStatus delivery = original.getStatus().delivery();
         DeliveryStatus.Undelivered work = delivery == null ? null : delivery.undelivered();
         if (work == null || work.secret() == null || work.start() == null || work.commit() == null) {
@@ -45,6 +52,7 @@ public record Redelivery(Agent original, CourierPlan.Kept work) {
                 branch,
                 Run.given(own.targetRepo()).orElse(earlier.targetRepo()),
                 own.model(),
-                own.redeliver());
+                own.redeliver(),
+                false);
     }
 }

@@ -2,6 +2,7 @@ package dev.postern.operator.render;
 
 import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Resources;
+import dev.postern.forge.Forge;
 import dev.postern.protocol.CredentialSource;
 import dev.postern.protocol.InitPlan;
 import dev.postern.protocol.Origin;
@@ -56,7 +57,7 @@ final class Repos {
         URI api = delivery != null && onFirstServer
                 ? Urls.api(delivery.pullRequest()).orElse(usual)
                 : usual;
-        if (api.getPath().endsWith("/api/v1")) {
+        if (Forge.isGitea(api)) {
             throw new Refusal(
                     "NoCredential", "github_app works only on GitHub, and apiUrl names a Gitea: use token_secret");
         }

@@ -100,6 +100,8 @@ final class Volumes {
                         PATHS.plan(),
                         Manifests.PROMPT,
                         PATHS.prompt(),
+                        Manifests.RULES,
+                        PATHS.rules(),
                         Manifests.PASSWD,
                         Path.of(Manifests.PASSWD)));
         List<VolumeMount> mounts = new ArrayList<>(List.of(

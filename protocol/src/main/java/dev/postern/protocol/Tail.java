@@ -1,4 +1,4 @@
-package dev.postern.operator.agent;
+package dev.postern.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,11 +6,11 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** The end of a stream, in memory that does not grow with the stream. */
-final class Tail {
+public final class Tail {
     private Tail() {}
 
     /** The last whole lines that fit in {@code limit} bytes. */
-    static String of(InputStream in, int limit) throws IOException {
+    public static String of(InputStream in, int limit) throws IOException {
         // One byte more shows whether the first line is whole.
         int keep = limit + 1;
         byte[] window = new byte[2 * keep];

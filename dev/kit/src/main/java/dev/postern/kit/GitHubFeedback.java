@@ -1,0 +1,79 @@
+package dev.postern.kit;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The checks and reviews of the stand-in's one watched pull request. */
+public final class GitHubFeedback {
+    private final Map<String, List<ObjectNode>> checksByCommit = new HashMap<>();
+    private final List<ObjectNode> reviews = new ArrayList<>();
+    private final Map<String, List<ObjectNode>> commentsByReview = new HashMap<>();
+    private String head = "0".repeat(40);
+    private String state = "open";
+    private String logUrl = "";
+    private int ids;
+
+    public synchronized void push() {
+        head = "%040d".formatted(++ids);
+    }
+
+    public synchronized void close() {
+        state = "closed";
+    }
+
+    /** A job of GitHub Actions on the head, whose log is at this address. */
+    public synchronized void check(String name, String conclusion, String log) {
+        ObjectNode run =
+                OpenApi.blank("check-run").put("id", ++ids).put("name", name).put("conclusion", conclusion);
+        ObjectNode app = OpenApi.blank("integration").put("slug", "github-actions");
+        run.set("app", app);
+        checksByCommit.computeIfAbsent(head, _ -> new ArrayList<>()).add(run);
+        logUrl = log;
+    }
+
+    /** @param comments each by its author */
+    public synchronized void review(String user, String verdict, String body, Map<String, String> comments) {
+        reviews.add(by(
+                user,
+                OpenApi.blank("pull-request-review")
+                        .put("id", ++ids)
+                        .put("state", verdict)
+                        .put("body", body)
+                        .put("submitted_at", "2026-06-01T00:00:00Z")));
+        commentsByReview.put(
+                Integer.toString(ids),
+                comments.entrySet().stream()
+                        .map(comment -> by(
+                                comment.getKey(),
+                                OpenApi.blank("review-comment").put("body", comment.getValue())))
+                        .toList());
+    }
+
+    private static ObjectNode by(String user, ObjectNode written) {
+        return written.set("user", OpenApi.blank("simple-user").put("login", user));
+    }
+
+    synchronized Server.Answer answer(String route, List<String> path, OpenApi operation) {
+        return switch (route) {
+            case "GET /pulls/*" -> {
+                ObjectNode pull = operation.blankReply(200).put("state", state);
+                pull.withObject("/head").put("sha", head);
+                yield Server.Answer.json(200, pull);
+            }
+            case "GET /pulls/*/reviews" -> Server.Answer.json(200, reviews);
+            case "GET /pulls/*/reviews/*/comments" ->
+                Server.Answer.json(200, commentsByReview.getOrDefault(path.get(3), List.of()));
+            case "GET /commits/*/check-runs" ->
+                Server.Answer.json(
+                        200,
+                        Map.of("total_count", 1, "check_runs", checksByCommit.getOrDefault(path.get(1), List.of())));
+            case "GET /commits/*/status" ->
+                Server.Answer.json(200, operation.blankReply(200).put("state", "pending"));
+            case "GET /actions/jobs/*/logs" -> Server.Answer.redirect(302, logUrl);
+            default -> throw new AssertionError("the stand-in has no " + route);
+        };
+    }
+}

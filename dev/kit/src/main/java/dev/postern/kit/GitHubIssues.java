@@ -1,0 +1,198 @@
+package dev.postern.kit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The stand-in's issues. Its clock moves a second with each change. Only the user {@link #WRITER} can write. */
+public final class GitHubIssues {
+    public static final String WRITER = "maintainer";
+
+    private final Map<Integer, Issue> issues = new TreeMap<>();
+    private final Set<String> labels = new TreeSet<>();
+    private Instant clock = Instant.parse("2026-01-01T00:00:00Z");
+
+    public final class Issue {
+        private final int number;
+        private final Instant created = tick();
+        private final Set<String> labels = new TreeSet<>();
+        private final List<String> comments = new ArrayList<>();
+        private final List<ObjectNode> events = new ArrayList<>();
+        private String title = "Title";
+        private String body;
+        private boolean isPull;
+        private Instant updated = created;
+        private @Nullable Instant edited;
+
+        private Issue(int number, String body) {
+            this.number = number;
+            this.body = body;
+        }
+
+        public Issue label(String user, String label) {
+            if (labels.add(label)) {
+                event("labeled", user).putObject("label").put("name", label).put("color", "ededed");
+            }
+            return this;
+        }
+
+        public Issue unlabel(String label) {
+            if (labels.remove(label)) {
+                event("unlabeled", WRITER).putObject("label").put("name", label).put("color", "ededed");
+            }
+            return this;
+        }
+
+        public Issue edit(String text) {
+            body = text;
+            updated = tick();
+            edited = updated;
+            return this;
+        }
+
+        public Issue rename(String text) {
+            event("renamed", "outsider").putObject("rename").put("from", title).put("to", text);
+            title = text;
+            return this;
+        }
+
+        public Issue comment(String text) {
+            comments.add(text);
+            updated = tick();
+            return this;
+        }
+
+        public Issue asPullRequest() {
+            isPull = true;
+            return this;
+        }
+
+        public Set<String> labels() {
+            return Set.copyOf(labels);
+        }
+
+        public List<String> comments() {
+            return List.copyOf(comments);
+        }
+
+        private ObjectNode event(String type, String user) {
+            updated = tick();
+            events.add(OpenApi.blank(type + "-issue-event")
+                    .put("id", updated.getEpochSecond())
+                    .put("event", type)
+                    .put("created_at", updated.toString()));
+            events.getLast().withObject("/actor").put("login", user);
+            return events.getLast();
+        }
+
+        private ObjectNode describe() {
+            ObjectNode issue = OpenApi.blank("issue")
+                    .put("number", number)
+                    .put("state", "open")
+                    .put("created_at", created.toString())
+                    .put("updated_at", updated.toString());
+            labels.forEach(label -> issue.withArray("labels").addObject().put("name", label));
+            if (isPull) {
+                Stream.of("url", "html_url", "diff_url", "patch_url").forEach(issue.putObject("pull_request")::putNull);
+            }
+            return issue;
+        }
+    }
+
+    public synchronized Issue open(String body) {
+        return issues.computeIfAbsent(issues.size() + 1, number -> new Issue(number, body));
+    }
+
+    public Set<String> labels() {
+        return Set.copyOf(labels);
+    }
+
+    private Instant tick() {
+        clock = clock.plusSeconds(1);
+        return clock;
+    }
+
+    private Issue issue(String number) {
+        return issues.computeIfAbsent(Integer.parseInt(number), pull -> new Issue(pull, "").asPullRequest());
+    }
+
+    synchronized Server.Answer query(JsonNode request) {
+        Issue issue = issue(request.at("/variables/number").asText());
+        ObjectNode answer = Server.JSON.createObjectNode();
+        answer.withObject("/data/repository/issue")
+                .put("title", issue.title)
+                .put("body", issue.body)
+                .put("state", "OPEN")
+                .put("url", "https://example.com/" + issue.number)
+                .put("lastEditedAt", issue.edited == null ? null : issue.edited.toString());
+        return Server.Answer.json(200, answer);
+    }
+
+    synchronized Server.Answer answer(String route, List<String> path, Server.Call call) {
+        return switch (route) {
+            case "GET /issues" ->
+                page(
+                        call,
+                        issues.values().stream()
+                                .filter(issue ->
+                                        issue.labels.contains(call.query().get("labels")))
+                                .sorted(Comparator.comparing((Issue issue) -> issue.updated)
+                                        .reversed()),
+                        Issue::describe);
+            case "GET /issues/*" -> Server.Answer.json(200, issue(path.get(1)).describe());
+            case "GET /issues/*/events" -> page(call, issue(path.get(1)).events.stream(), event -> event);
+            case "GET /issues/*/comments" ->
+                page(
+                        call,
+                        issue(path.get(1)).comments.stream(),
+                        text -> OpenApi.blank("issue-comment").put("body", text));
+            case "GET /labels" ->
+                page(call, labels.stream(), name -> OpenApi.blank("label").put("name", name));
+            case "GET /collaborators/*/permission" ->
+                Server.Answer.json(
+                        200,
+                        OpenApi.blank("repository-collaborator-permission")
+                                .put("permission", path.get(1).equals(WRITER) ? "write" : "read"));
+            case "POST /labels" -> {
+                labels.add(call.json().path("name").asText());
+                yield Server.Answer.json(201, OpenApi.blank("label"));
+            }
+            case "POST /issues/*/comments" -> {
+                issue(path.get(1)).comment(call.json().path("body").asText());
+                yield Server.Answer.json(201, OpenApi.blank("issue-comment"));
+            }
+            case "POST /issues/*/labels" -> {
+                call.json().path("labels").forEach(label -> issue(path.get(1)).label("postern", label.asText()));
+                yield Server.Answer.json(200, List.of());
+            }
+            case "DELETE /issues/*/labels/*" -> {
+                boolean had = issue(path.get(1)).labels.contains(path.get(3));
+                issue(path.get(1)).unlabel(path.get(3));
+                yield had
+                        ? Server.Answer.json(200, List.of())
+                        : Server.Answer.json(404, Map.of("message", "Label does not exist"));
+            }
+            default -> throw new AssertionError("the stand-in has no " + route);
+        };
+    }
+
+    private static <T> Server.Answer page(Server.Call call, Stream<T> items, Function<T, JsonNode> describe) {
+        long size = Long.parseLong(call.query().getOrDefault("per_page", "30"));
+        return Server.Answer.json(
+                200,
+                items.skip(size * (Long.parseLong(call.query().getOrDefault("page", "1")) - 1))
+                        .limit(size)
+                        .map(describe)
+                        .toList());
+    }
+}

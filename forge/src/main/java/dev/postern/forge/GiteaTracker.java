@@ -1,0 +1,65 @@
+package dev.postern.forge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.postern.protocol.RunFailure;
+import java.net.URI;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+final class GiteaTracker extends RestTracker {
+    GiteaTracker(RestApi api) {
+        super(api);
+    }
+
+    @Override
+    List<JsonNode> labels() throws RunFailure {
+        Reply ofOwner = api.get(URI.create(api.root() + "/orgs/" + api.repo().owner() + "/labels?limit=50"));
+        return Stream.concat(
+                        super.labels().stream(), ofOwner.ok() ? ofOwner.json().valueStream() : Stream.empty())
+                .toList();
+    }
+
+    @Override
+    public List<Listed> labelled(String label) throws RunFailure {
+        return oldestFirst(api.all("/issues?state=open&type=issues&labels=" + RestApi.segment(label)), label);
+    }
+
+    @Override
+    public Optional<Labelling> labelling(long number, String label) throws RunFailure {
+        JsonNode issue = api.find("/issues/" + number).orElse(MissingNode.getInstance());
+        List<JsonNode> events = sinceLastAbout(label, api.all("/issues/" + number + "/timeline"));
+        // An event's body is 1 where the label went on.
+        if (!isOpenWith(issue, label)
+                || events.isEmpty()
+                || !events.getFirst().path("body").asText().equals("1")) {
+            return Optional.empty();
+        }
+        JsonNode event = events.getFirst();
+        Instant at = time(event.path("created_at"));
+        // Gitea has no time of the last edit, only of the last update of any kind.
+        boolean edited =
+                events.stream().anyMatch(later -> later.path("type").asText().equals("change_title"))
+                        || (time(issue.path("updated_at")).isAfter(at) && !canWrite(author(issue)));
+        return Optional.of(new Labelling(
+                event.path("id").asText(),
+                author(event),
+                at,
+                edited,
+                issue.path("title").asText(),
+                issue.path("body").asText(""),
+                issue.path("html_url").asText()));
+    }
+
+    @Override
+    public void removeLabel(long issue, String label) throws RunFailure {
+        for (JsonNode has : api.find("/issues/" + issue + "/labels").orElse(MissingNode.getInstance())) {
+            if (isNamed(has, label)) {
+                api.write(Request.delete(
+                        api.at("/issues/" + issue + "/labels/" + has.path("id").asText())));
+            }
+        }
+    }
+}

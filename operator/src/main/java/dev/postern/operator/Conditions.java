@@ -1,0 +1,23 @@
+package dev.postern.operator;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import java.time.Clock;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the conditions of one status, which share a reason and a message. */
+public record Conditions(
+        List<Condition> before, @Nullable Long generation, String reason, String message, Clock clock) {
+    public Condition of(String type, boolean holds) {
+        String status = holds ? "True" : "False";
+        String since = before.stream()
+                .filter(condition -> condition.getType().equals(type)
+                        && condition.getStatus().equals(status))
+                .map(Condition::getLastTransitionTime)
+                .findFirst()
+                .orElseGet(() -> clock.instant()
+                        .truncatedTo(java.time.temporal.ChronoUnit.SECONDS)
+                        .toString());
+        return new Condition(since, message, generation, reason, status, type);
+    }
+}

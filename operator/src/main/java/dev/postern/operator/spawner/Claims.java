@@ -1,0 +1,133 @@
+package dev.postern.operator.spawner;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentStatus;
+import dev.postern.crds.Claim;
+import dev.postern.crds.SpawnerSpec;
+import dev.postern.crds.SpawnerStatus;
+import dev.postern.forge.Tracker;
+import dev.postern.operator.render.IssueRun;
+import dev.postern.operator.render.Names;
+import dev.postern.protocol.Inert;
+import dev.postern.protocol.Mask;
+import dev.postern.protocol.RunFailure;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes each claim from its labelling to its end. An Agent is created on hold, and released only once the claim
+ * says Working. So a claim that is Claiming has never run, and one that is Working is never started again.
+ */
+record Claims(Desk desk, Tracker tracker, SpawnerSpec.Issues spec) {
+    List<Claim> all() {
+        return desk.status().issues();
+    }
+
+    boolean hasRoom() {
+        return all().stream()
+                        .filter(claim -> claim.step() != Claim.Step.WATCHING)
+                        .count()
+                < spec.maxConcurrentRuns();
+    }
+
+    void start(Claim claim, Map<String, String> parameters) throws RunFailure {
+        Agent agent = desk.draft(claim.agent(), parameters, "agents/issue-" + claim.number());
+        agent.getMetadata()
+                .setAnnotations(
+                        Map.of(IssueRun.ANNOTATION, Long.toString(claim.number()), Names.HOLD_ANNOTATION, "true"));
+        desk.create(agent);
+        save(claim);
+        advance(claim);
+    }
+
+    /** An Agent that is on hold and has no claim was left by a crash, and its issue may have changed since. */
+    void removeOrphans() {
+        desk.agents().stream()
+                .filter(agent -> Names.isHeld(agent)
+                        && all().stream()
+                                .noneMatch(claim ->
+                                        claim.agent().equals(agent.getMetadata().getName())))
+                .forEach(desk::delete);
+    }
+
+    void advance(Claim claim) throws RunFailure {
+        if (claim.step() == Claim.Step.WATCHING) {
+            return;
+        }
+        if (claim.step() == Claim.Step.CLAIMING) {
+            tracker.addLabel(claim.number(), spec.workingLabel());
+            if (claim.round() == 0) {
+                tracker.removeLabel(claim.number(), spec.label());
+            }
+            tracker.removeLabel(claim.number(), spec.blockedLabel());
+            save(claim.working());
+        }
+        Optional<Agent> agent = desk.agent(claim.agent());
+        if (agent.isEmpty()) {
+            block(claim, "the Agent was deleted before it had ended");
+        } else if (Names.isHeld(agent.get())) {
+            desk.release(agent.get());
+        } else if (agent.get().hasEnded()) {
+            finish(claim, agent.get().getStatus());
+        }
+    }
+
+    private void finish(Claim claim, AgentStatus ending) throws RunFailure {
+        String url = ending.prUrl();
+        if (url == null) {
+            block(claim, requireNonNullElse(ending.failureReason(), "the agent committed no change"));
+            return;
+        }
+        tracker.removeLabel(claim.number(), spec.workingLabel());
+        if (spec.followUp().checks() || spec.followUp().reviews()) {
+            save(claim.watching(Long.parseLong(url.substring(url.lastIndexOf('/') + 1))));
+        } else {
+            drop(claim);
+        }
+    }
+
+    void block(Claim claim, String reason) throws RunFailure {
+        say(
+                claim.number(),
+                claim.agent(),
+                "Postern has stopped work on this issue. The Agent was `" + claim.agent() + "`.\n\n"
+                        + Inert.block(new Mask().apply(reason), 2000) + "\nTo try again, add the label `" + spec.label()
+                        + "`.");
+        tracker.addLabel(claim.number(), spec.blockedLabel());
+        tracker.removeLabel(claim.number(), spec.workingLabel());
+        drop(claim);
+    }
+
+    /** The key takes in the spawner's uid, so that no one can post it first and silence us. */
+    void say(long issue, String occasion, String text) throws RunFailure {
+        tracker.commentOnce(
+                issue,
+                Names.hash(desk.spawner().getMetadata().getUid() + occasion).substring(0, 16),
+                text);
+    }
+
+    void drop(Claim claim) {
+        desk.update(status -> with(status, status.lastAgent(), others(claim).toList()));
+    }
+
+    private void save(Claim claim) {
+        desk.update(status -> with(
+                status,
+                claim.step() == Claim.Step.WORKING ? claim.agent() : status.lastAgent(),
+                Stream.concat(others(claim), Stream.of(claim)).toList()));
+    }
+
+    private Stream<Claim> others(Claim claim) {
+        return all().stream().filter(other -> other.number() != claim.number());
+    }
+
+    private static SpawnerStatus with(SpawnerStatus status, @Nullable String lastAgent, List<Claim> claims) {
+        return new SpawnerStatus(
+                status.conditions(), status.observedGeneration(), status.lastScheduleTime(), lastAgent, claims);
+    }
+}

@@ -1,0 +1,74 @@
+package dev.postern.operator.spawner;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSpawner;
+import dev.postern.crds.SpawnerStatus;
+import dev.postern.operator.agent.Launcher;
+import dev.postern.operator.render.Names;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reads from the API server and never from a cache, since what it reads decides whether a model is paid. */
+final class ClusterDesk implements Desk {
+    private final KubernetesClient client;
+    private AgentSpawner spawner;
+    private @Nullable List<Agent> agents;
+
+    ClusterDesk(KubernetesClient client, AgentSpawner cached) {
+        this.client = client;
+        this.spawner = client.resource(cached).require();
+    }
+
+    @Override
+    public AgentSpawner spawner() {
+        return spawner;
+    }
+
+    @Override
+    public void update(UnaryOperator<SpawnerStatus> change) {
+        SpawnerStatus next = change.apply(status());
+        if (!next.equals(spawner.getStatus())) {
+            AgentSpawner changed = client.getKubernetesSerialization().clone(spawner);
+            changed.setStatus(next);
+            spawner = client.resource(changed).updateStatus();
+        }
+    }
+
+    @Override
+    public List<Agent> agents() {
+        if (agents == null) {
+            agents = client
+                    .resources(Agent.class)
+                    .inNamespace(spawner.getMetadata().getNamespace())
+                    .withLabel(Names.SPAWNER_LABEL, spawner.getMetadata().getName())
+                    .list()
+                    .getItems()
+                    .stream()
+                    .filter(agent -> agent.hasOwnerReferenceFor(spawner))
+                    .toList();
+        }
+        return agents;
+    }
+
+    @Override
+    public void create(Agent agent) {
+        agents = null;
+        new Launcher(client).create(agent);
+    }
+
+    @Override
+    public void release(Agent agent) {
+        String withoutHold = "{\"metadata\": {\"annotations\": {\"" + Names.HOLD_ANNOTATION + "\": null}}}";
+        client.resource(agent).patch(PatchContext.of(PatchType.JSON_MERGE), withoutHold);
+    }
+
+    @Override
+    public void delete(Agent agent) {
+        agents = null;
+        client.resource(agent).lockResourceVersion().delete();
+    }
+}

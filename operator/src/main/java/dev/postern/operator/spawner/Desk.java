@@ -1,0 +1,69 @@
+package dev.postern.operator.spawner;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSpawner;
+import dev.postern.crds.AgentSpec;
+import dev.postern.crds.SpawnerStatus;
+import dev.postern.operator.render.Names;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What a spawner reads and writes in the cluster. */
+interface Desk {
+    AgentSpawner spawner();
+
+    /** Stored before it returns. It fails if anything else has written the spawner since it was read. */
+    void update(UnaryOperator<SpawnerStatus> change);
+
+    List<Agent> agents();
+
+    /** Does nothing if an Agent of that name exists. */
+    void create(Agent agent);
+
+    /** Lets a held Agent start. */
+    void release(Agent agent);
+
+    void delete(Agent agent);
+
+    default SpawnerStatus status() {
+        return requireNonNullElse(spawner().getStatus(), new SpawnerStatus(List.of(), null, null, null, List.of()));
+    }
+
+    default Optional<Agent> agent(String name) {
+        return agents().stream()
+                .filter(agent -> agent.getMetadata().getName().equals(name))
+                .findAny();
+    }
+
+    /** An Agent of this spawner, with its parameters beneath the given ones. */
+    default Agent draft(String name, Map<String, String> parameters, @Nullable String branch) {
+        AgentSpawner spawner = spawner();
+        ObjectMeta owner = spawner.getMetadata();
+        Map<String, String> all = new HashMap<>(spawner.getSpec().parameters());
+        all.putAll(parameters);
+        Agent agent = new Agent();
+        agent.setMetadata(new ObjectMetaBuilder()
+                .withName(name)
+                .withNamespace(owner.getNamespace())
+                .addToLabels(Names.SPAWNER_LABEL, owner.getName())
+                .addNewOwnerReference()
+                .withApiVersion(spawner.getApiVersion())
+                .withKind(spawner.getKind())
+                .withName(owner.getName())
+                .withUid(owner.getUid())
+                .withController(true)
+                .endOwnerReference()
+                .build());
+        agent.setSpec(
+                new AgentSpec(spawner.getSpec().stationRef(), all, null, branch, null, null, null, branch != null));
+        return agent;
+    }
+}

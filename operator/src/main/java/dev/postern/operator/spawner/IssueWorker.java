@@ -1,0 +1,143 @@
+package dev.postern.operator.spawner;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.Claim;
+import dev.postern.crds.SpawnerSpec;
+import dev.postern.forge.Tracker;
+import dev.postern.forge.TransientFailure;
+import dev.postern.forge.Unauthorized;
+import dev.postern.operator.render.Names;
+import dev.postern.protocol.RepoName;
+import dev.postern.protocol.RunFailure;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Polls one repository. It lives between polls only to spare requests: all that must survive is in the spawner's status. */
+final class IssueWorker {
+    private final Tracker tracker;
+    private final RepoName repo;
+
+    /** Those whose label starts nothing, which need no second look until they change. */
+    private final Set<Tracker.Listed> passedOver = new HashSet<>();
+
+    private List<String> createdLabels = List.of();
+
+    IssueWorker(Tracker tracker, RepoName repo) {
+        this.tracker = tracker;
+        this.repo = repo;
+    }
+
+    private interface Step {
+        void run() throws RunFailure;
+    }
+
+    /** One issue that cannot be served holds up no other; the first such failure is thrown at the end. */
+    void poll(Desk desk, SpawnerSpec.Issues spec, boolean startNew) throws RunFailure {
+        Claims claims = new Claims(desk, tracker, spec);
+        List<RunFailure> failures = new ArrayList<>();
+        claims.removeOrphans();
+        for (Claim claim : claims.all()) {
+            attempt(failures, () -> claims.advance(claim));
+        }
+        if (startNew) {
+            createLabels(spec);
+            for (Claim claim : claims.all()) {
+                if (claim.step() == Claim.Step.WATCHING && claims.hasRoom()) {
+                    attempt(failures, () -> new FollowUps(claims, repo).check(claim));
+                }
+            }
+            List<Tracker.Listed> ready = tracker.labelled(spec.label());
+            passedOver.retainAll(Set.copyOf(ready));
+            for (Tracker.Listed issue : ready) {
+                boolean busy = claims.all().stream()
+                        .anyMatch(claim -> claim.number() == issue.number() && claim.step() != Claim.Step.WATCHING);
+                if (claims.hasRoom() && !busy && !passedOver.contains(issue)) {
+                    attempt(failures, () -> consider(issue, claims));
+                }
+            }
+        }
+        if (!failures.isEmpty()) {
+            throw failures.getFirst();
+        }
+    }
+
+    /** For a spawner that is going away with its Agents. */
+    void abandon(Desk desk, SpawnerSpec.Issues spec) throws RunFailure {
+        Claims claims = new Claims(desk, tracker, spec);
+        for (Claim claim : claims.all()) {
+            if (desk.agent(claim.agent()).filter(Agent::hasEnded).isPresent()) {
+                claims.advance(claim);
+            } else if (claim.step() != Claim.Step.WATCHING) {
+                claims.block(claim, "the AgentSpawner was deleted");
+            }
+        }
+    }
+
+    private static void attempt(List<RunFailure> failures, Step step) throws RunFailure {
+        try {
+            step.run();
+        } catch (TransientFailure | Unauthorized e) {
+            throw e;
+        } catch (RunFailure e) {
+            failures.add(e);
+        }
+    }
+
+    private void createLabels(SpawnerSpec.Issues spec) throws RunFailure {
+        List<String> labels = List.of(spec.label(), spec.workingLabel(), spec.blockedLabel());
+        if (!labels.equals(createdLabels)) {
+            tracker.createMissingLabels(labels);
+            createdLabels = labels;
+        }
+    }
+
+    private void consider(Tracker.Listed issue, Claims claims) throws RunFailure {
+        String label = claims.spec().label();
+        Optional<Tracker.Labelling> found = tracker.labelling(issue.number(), label);
+        if (found.isEmpty()) {
+            return;
+        }
+        Tracker.Labelling labelling = found.get();
+        if (!tracker.canWrite(labelling.actor())) {
+            passedOver.add(issue);
+        } else if (labelling.edited()) {
+            claims.say(
+                    issue.number(),
+                    "edited-" + labelling.id(),
+                    "This issue was edited or updated after it got the label `" + label
+                            + "`, so Postern has taken the label off. Read it as it is now, and add the label again.");
+            tracker.removeLabel(issue.number(), label);
+        } else {
+            String agent = claims.desk().spawner().getMetadata().getName() + "-issue-" + issue.number() + "-"
+                    + Names.hash(repo + labelling.id()).substring(0, 6);
+            Claim claim = new Claim(
+                    issue.number(),
+                    Claim.Step.CLAIMING,
+                    agent,
+                    Visible.line(labelling.title()),
+                    labelling.at().toString(),
+                    0,
+                    0,
+                    List.of());
+            claims.start(claim, parameters(repo, claim, Visible.markdown(labelling.body()), labelling.url()));
+        }
+    }
+
+    static Map<String, String> parameters(RepoName repo, Claim claim, String body, String url) {
+        return Map.of(
+                "issue_number",
+                Long.toString(claim.number()),
+                "issue_title",
+                claim.title(),
+                "issue_body",
+                body,
+                "issue_url",
+                url,
+                "repo",
+                repo.toString());
+    }
+}

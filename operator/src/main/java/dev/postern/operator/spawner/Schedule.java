@@ -1,0 +1,66 @@
+package dev.postern.operator.spawner;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.cronutils.model.CronType;
+import com.cronutils.model.definition.CronDefinitionBuilder;
+import com.cronutils.model.time.ExecutionTime;
+import com.cronutils.parser.CronParser;
+import dev.postern.crds.SpawnerSpec;
+import dev.postern.crds.SpawnerStatus;
+import dev.postern.operator.render.IssueRun;
+import dev.postern.operator.render.Refusal;
+import dev.postern.protocol.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.Map;
+import java.util.Optional;
+
+/** Starts one Agent for the latest slot that has come. */
+record Schedule(ExecutionTime times) {
+    private static final CronParser CRON = new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
+
+    static Schedule parse(String line) throws Refusal {
+        try {
+            return new Schedule(ExecutionTime.forCron(CRON.parse(line.strip())));
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(
+                    "InvalidSchedule",
+                    "the schedule " + Json.write(line) + " is not five-field cron: " + e.getMessage());
+        }
+    }
+
+    /** Returns the time to the next slot. */
+    Duration run(Desk desk, Instant now) throws Refusal {
+        ZonedDateTime minute = now.atZone(ZoneOffset.UTC).truncatedTo(java.time.temporal.ChronoUnit.MINUTES);
+        ZonedDateTime next = times.nextExecution(minute)
+                .orElseThrow(() -> new Refusal("InvalidSchedule", "the schedule names a day that never comes"));
+        Instant done = Instant.parse(requireNonNullElse(
+                desk.status().lastScheduleTime(), desk.spawner().getMetadata().getCreationTimestamp()));
+        Optional<ZonedDateTime> latest = times.isMatch(minute) ? Optional.of(minute) : times.lastExecution(minute);
+        latest.map(ZonedDateTime::toInstant)
+                .filter(slot -> slot.isAfter(done) && !desk.spawner().getSpec().suspend())
+                .ifPresent(slot -> start(desk, slot));
+        return Duration.between(now, next.toInstant());
+    }
+
+    private static void start(Desk desk, Instant slot) {
+        String name = desk.spawner().getMetadata().getName() + "-" + slot.getEpochSecond() / 60;
+        boolean skipped = desk.spawner().getSpec().concurrencyPolicy() == SpawnerSpec.ConcurrencyPolicy.FORBID
+                && desk.agents().stream()
+                        .anyMatch(agent -> !agent.hasEnded()
+                                && !agent.getMetadata().getName().equals(name)
+                                && !agent.getMetadata().getAnnotations().containsKey(IssueRun.ANNOTATION));
+        if (!skipped) {
+            desk.create(desk.draft(name, Map.of(), null));
+        }
+        desk.update(status -> new SpawnerStatus(
+                status.conditions(),
+                status.observedGeneration(),
+                slot.toString(),
+                skipped ? status.lastAgent() : name,
+                status.issues()));
+    }
+}

@@ -1,0 +1,191 @@
+package dev.postern.operator.spawner;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSpawner;
+import dev.postern.crds.Api;
+import dev.postern.crds.SpawnerSpec;
+import dev.postern.crds.SpawnerStatus;
+import dev.postern.forge.TransientFailure;
+import dev.postern.forge.Unauthorized;
+import dev.postern.operator.Conditions;
+import dev.postern.operator.OperatorConfig;
+import dev.postern.operator.render.Names;
+import dev.postern.operator.render.Refusal;
+import dev.postern.protocol.Mask;
+import dev.postern.protocol.RunFailure;
+import dev.postern.protocol.Text;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a spawner's triggers, and says in its conditions what keeps them from working. */
+@ControllerConfiguration(name = "postern-spawner", finalizerName = Api.GROUP + "/issues")
+@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
+public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleaner<AgentSpawner> {
+    private static final Logger LOG = LoggerFactory.getLogger(SpawnerReconciler.class);
+
+    /** For a recipe that is missing or refused, which costs the forge nothing. */
+    private static final Duration RECHECK = Duration.ofSeconds(5);
+
+    private static final Duration IDLE = Duration.ofHours(1);
+
+    private final KubernetesClient client;
+    private final Clock clock;
+    private final Workers workers;
+
+    /** By uid: a forge's request to stay away holds however often a reconcile comes. */
+    private final Map<String, Limited> limited = new ConcurrentHashMap<>();
+
+    private record Limited(Instant until, String message) {}
+
+    /** @param reason null if all is well */
+    private record Outcome(@Nullable String reason, String message, Duration next) {
+        static Outcome fine(Duration next) {
+            return new Outcome(null, "", next);
+        }
+    }
+
+    public SpawnerReconciler(KubernetesClient client, OperatorConfig config, Clock clock) {
+        this.client = client;
+        this.clock = clock;
+        this.workers = new Workers(client, config, clock);
+    }
+
+    @Override
+    public UpdateControl<AgentSpawner> reconcile(AgentSpawner cached, Context<AgentSpawner> context) {
+        Desk desk = new ClusterDesk(client, cached);
+        if (!Objects.equals(
+                desk.status().observedGeneration(), desk.spawner().getMetadata().getGeneration())) {
+            workers.forget(cached);
+        }
+        List<Outcome> outcomes = List.of(schedule(desk), issues(desk));
+        report(
+                desk,
+                outcomes.stream().filter(outcome -> outcome.reason() != null).findFirst());
+        return UpdateControl.<AgentSpawner>noUpdate()
+                .rescheduleAfter(outcomes.stream()
+                        .map(Outcome::next)
+                        .min(Comparator.naturalOrder())
+                        .orElseThrow());
+    }
+
+    private Outcome schedule(Desk desk) {
+        String line = desk.spawner().getSpec().schedule();
+        try {
+            return Outcome.fine(line == null ? IDLE : Schedule.parse(line).run(desk, clock.instant()));
+        } catch (Refusal refusal) {
+            return new Outcome(refusal.reason(), refusal.explanation(), IDLE);
+        }
+    }
+
+    /** With {@code issues} taken out of the spec, the claims that remain are still seen to their end. */
+    private Outcome issues(Desk desk) {
+        SpawnerSpec spec = desk.spawner().getSpec();
+        if (spec.issues() == null && desk.status().issues().isEmpty()) {
+            return Outcome.fine(IDLE);
+        }
+        String uid = desk.spawner().getMetadata().getUid();
+        Limited limit = limited.get(uid);
+        if (limit != null && clock.instant().isBefore(limit.until())) {
+            return new Outcome("RateLimited", limit.message(), Duration.between(clock.instant(), limit.until()));
+        }
+        limited.remove(uid);
+        Duration poll = Duration.ofSeconds(settings(spec).pollSeconds());
+        Mask mask = new Mask();
+        try {
+            Workers.Kept kept = workers.of(desk);
+            mask = kept.mask();
+            kept.worker().poll(desk, settings(spec), spec.issues() != null && !spec.suspend());
+            return Outcome.fine(poll);
+        } catch (Refusal refusal) {
+            return new Outcome(refusal.reason(), refusal.explanation(), RECHECK);
+        } catch (RunFailure failure) {
+            String message = mask.apply(failure.reason());
+            if (failure instanceof TransientFailure passing && passing.pause().isPositive()) {
+                limited.put(uid, new Limited(clock.instant().plus(passing.pause()), message));
+                return new Outcome("RateLimited", message, passing.pause());
+            }
+            return new Outcome(
+                    failure instanceof Unauthorized
+                            ? "BadCredential"
+                            : failure instanceof TransientFailure ? "ForgeUnavailable" : "ForgeRefused",
+                    message,
+                    poll);
+        }
+    }
+
+    private static SpawnerSpec.Issues settings(SpawnerSpec spec) {
+        return requireNonNullElse(spec.issues(), SpawnerSpec.Issues.DEFAULTS);
+    }
+
+    private void report(Desk desk, Optional<Outcome> problem) {
+        Long generation = desk.spawner().getMetadata().getGeneration();
+        String reason =
+                problem.map(Outcome::reason).orElse(desk.spawner().getSpec().suspend() ? "Suspended" : "Active");
+        Conditions conditions = new Conditions(
+                desk.status().conditions(),
+                generation,
+                reason,
+                Text.reason(problem.map(Outcome::message).orElse("")),
+                clock);
+        desk.update(status -> new SpawnerStatus(
+                List.of(conditions.of("Ready", problem.isEmpty())),
+                generation,
+                status.lastScheduleTime(),
+                status.lastAgent(),
+                status.issues()));
+    }
+
+    /** One attempt: a forge that is gone must not keep the spawner, or its namespace, from being deleted. */
+    @Override
+    public DeleteControl cleanup(AgentSpawner spawner, Context<AgentSpawner> context) {
+        Desk desk = new ClusterDesk(client, spawner);
+        try {
+            if (!desk.status().issues().isEmpty()) {
+                workers.of(desk).worker().abandon(desk, settings(spawner.getSpec()));
+            }
+        } catch (Refusal | RunFailure e) {
+            LOG.warn(
+                    "Could not tell the issues of {} that it is deleted: {}",
+                    spawner.getMetadata().getName(),
+                    e.getClass().getSimpleName());
+        }
+        workers.forget(spawner);
+        limited.remove(spawner.getMetadata().getUid());
+        return DeleteControl.defaultDelete();
+    }
+
+    @Override
+    public List<EventSource<?, AgentSpawner>> prepareEventSources(EventSourceContext<AgentSpawner> context) {
+        return List.of(new InformerEventSource<>(
+                InformerEventSourceConfiguration.from(Agent.class, AgentSpawner.class)
+                        .withLabelSelector(Names.SPAWNER_LABEL)
+                        .withOnAddFilter(_ -> false)
+                        .withOnUpdateFilter((after, before) -> after.hasEnded() && !before.hasEnded())
+                        .build(),
+                context));
+    }
+}

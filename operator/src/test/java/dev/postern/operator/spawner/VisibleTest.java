@@ -1,0 +1,39 @@
+package dev.postern.operator.spawner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class VisibleTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "a<!-- evil -->b",
+                "<!--\r\nevil\r\n\r\nevil\r\n-->\r\nab",
+                "ab\n\n<!-- evil",
+                "ab\n\n[//]: # (evil)",
+                "a<?evil?>b",
+                "a\u200b\u202e\udb40\udc45\ufe0fb"
+            })
+    void removesWhatIsNotShown(String body) {
+        assertThat(Visible.markdown(body)).isEqualTo("ab");
+    }
+
+    @Test
+    void aCommentThatOutlivesItsBlockStillHides() {
+        assertThat(Visible.markdown("<div><!--\n\nevil\n\n--></div>")).isEqualTo("<div></div>");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Use `<!-- this -->` 😀",
+                "```xml\n<!-- shown -->\n```",
+                "See [docs].\n\n[docs]: https://example.com"
+            })
+    void keepsWhatIs(String body) {
+        assertThat(Visible.markdown(body)).isEqualTo(body);
+    }
+}

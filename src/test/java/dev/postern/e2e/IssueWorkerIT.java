@@ -1,0 +1,198 @@
+package dev.postern.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.kit.ScriptedModel;
+import dev.postern.kit.Server;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** From a label to a pull request or a comment, on the real Gitea. */
+class IssueWorkerIT {
+    private static final String APPEND = "echo \"$1\" >> log.txt; git add -A; git commit -qm Work";
+
+    @AutoClose("delete")
+    private Worker worker;
+
+    private void assertBlocked(int issue, String reason) {
+        worker.awaitLabels(issue, "agent-blocked");
+        assertThat(worker.comments(issue))
+                .singleElement()
+                .asString()
+                .contains(reason, worker.scenario().name + "-issue-" + issue);
+        worker.scenario().repo.assertUntouched();
+    }
+
+    @Test
+    void theExampleGoesFromLabelToPullRequestToFollowUp() {
+        String printed = Cluster.sh("dev/example-issue; kubectl delete agentspawner issue-worker");
+
+        GiteaRepo repo = new GiteaRepo("shop/app");
+        JsonNode pull = assertThat(repo.pulls()).singleElement().actual();
+        assertThat(pull.at("/head/ref").asText()).isEqualTo("agents/issue-1");
+        assertThat(pull.path("body").asText())
+                .startsWith("Closes #1")
+                .contains("The greeting now says Hello.", "Die Begrüßung lautet jetzt Hello.");
+        assertThat(printed).contains(pull.path("html_url").asText(), "+set -eu");
+        assertThat(repo.person("git rev-list --count origin/main..origin/agents/issue-1"))
+                .isEqualTo("2");
+    }
+
+    @Test
+    void aReviewComesBackAndAPersonsCommitIsKept() {
+        Scenario scenario = Scenario.exec(APPEND);
+        GiteaRepo repo = scenario.repo;
+        worker = Worker.on(scenario, "followUp: { reviews: true }");
+        int issue = worker.ready("Mend it.<!-- hidden -->");
+        repo.call("POST", "/issues/" + issue + "/comments", Map.of("body", "a comment"));
+        Run.assertSucceeded(worker.awaitRun(1).awaitEnd());
+        worker.awaitLabels(issue);
+
+        repo.person("git checkout -q agents/issue-1; touch theirs; git add -A; git commit -qm Theirs; git push -q");
+        repo.call("PATCH", "/issues/" + issue, Map.of("body", "edited later"));
+        repo.call(
+                "POST",
+                "/pulls/2/reviews?sudo=" + repo.addUser("reader", "read"),
+                Map.of("event", "REQUEST_CHANGES", "body", "the reader's wish"));
+        repo.call(
+                "POST",
+                "/pulls/2/reviews?sudo=" + repo.addUser("writer", "write"),
+                Map.of(
+                        "event",
+                        "REQUEST_CHANGES",
+                        "body",
+                        "Not yet.",
+                        "comments",
+                        List.of(Map.of("path", "log.txt", "new_position", 1, "body", "Say more."))));
+        Run.assertSucceeded(worker.awaitRun(2).awaitEnd());
+
+        assertThat(repo.file("agents/issue-1", "log.txt"))
+                .startsWith("Fix it: Mend it.\nFix it: Mend it.\n")
+                .contains("untrusted", "Not yet.", "Say more.")
+                .doesNotContain("hidden", "a comment", "edited later", "wish");
+        assertThat(repo.person("git log --format=%s origin/main..origin/agents/issue-1 | xargs"))
+                .isEqualTo("Work Theirs Work");
+        assertThat(repo.pulls()).hasSize(1);
+    }
+
+    @Test
+    void anUntrustedLabelAndAnEditStartNothingAndHoldUpNothing() {
+        Scenario scenario = Scenario.exec(APPEND);
+        worker = Worker.on(scenario, "{}");
+        worker.awaitReason("Active");
+        worker.suspend(true);
+        String former = scenario.repo.addUser("former", "write");
+        int untrusted = worker.open(former, "untrusted");
+        worker.label(untrusted, former);
+        scenario.repo.call("PUT", "/collaborators/" + former, Map.of("permission", "read"));
+        int edited = worker.open(former, "harmless");
+        worker.label(edited, GiteaRepo.USER);
+        // Gitea's times are in whole seconds.
+        await().pollDelay(Duration.ofMillis(1100))
+                .until(() -> scenario.repo
+                        .call("PATCH", "/issues/" + edited + "?sudo=" + former, Map.of("body", "harmful"))
+                        .isObject());
+        int good = worker.open(former, "good");
+        worker.label(good, GiteaRepo.USER);
+
+        worker.suspend(false);
+
+        Run.assertSucceeded(worker.awaitRun(1).awaitEnd());
+        assertThat(scenario.repo.file("agents/issue-" + good, "log.txt")).isEqualTo("Fix it: good");
+        assertThat(worker.labels(untrusted)).containsExactly(Worker.READY);
+        assertThat(worker.labels(edited)).isEmpty();
+        assertThat(worker.comments(edited)).singleElement().asString().contains("edited");
+        assertThat(worker.agents()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            denyPaths         | touch flake.lock
+            a private key     | printf -- '-----BEGIN %s KEY-----\\n%064d\\n' PRIVATE 7 > a.txt
+            committed no change | exit 0
+            ended with exit code | kill -SEGV 1; sleep 60
+            deadline          | trap '' TERM; while :; do sleep 1; done
+            """)
+    void eachBadEndBlocksTheIssueWithOneComment(String reason, String script) {
+        worker = Worker.on(
+                Scenario.exec(script + "; git add -A; git commit -qm Work")
+                        .recipe("delivery: { policy: { denyPaths: [flake.lock] } }")
+                        .station("deadlineMinutes: 1"),
+                "{}");
+
+        assertBlocked(worker.ready("text"), reason);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anAgentThatIsBlockedOrGivesNoResultBlocksTheIssue(boolean reports) {
+        List<ScriptedModel.ToolCall> script = List.of(
+                ScriptedModel.ToolCall.write("a.txt", "a"),
+                ScriptedModel.ToolCall.report(Map.of("status", "blocked", "reason", "ask @postern")));
+        try (Server model =
+                new Server(Cluster.ADDRESS, 0, new ScriptedModel(script.subList(0, reports ? 2 : 1), "Bye."))) {
+            worker = Worker.on(Scenario.claude(model).recipe("shell: false"), "{}");
+
+            assertBlocked(worker.ready("text"), reports ? "blocked: ask @\u2060postern" : "without reporting a result");
+        }
+    }
+
+    @Test
+    void aDeletedAgentOrSpawnerLeavesNoIssueWorking() {
+        worker = Worker.on(Scenario.exec("sleep 600"), "{}");
+        int first = worker.ready("first");
+        int second = worker.ready("second");
+        Run run = worker.awaitRun(1);
+        run.awaitReason("AgentRunning");
+
+        Cluster.sh("kubectl delete agent " + run.name());
+        assertBlocked(first, "the Agent was deleted");
+
+        worker.awaitLabels(second, "agent-working");
+        worker.delete();
+        assertBlocked(second, "the AgentSpawner was deleted");
+    }
+
+    @Test
+    void conditionsShowABadTokenABadCronLineAndARateLimit() {
+        worker = Worker.on(Scenario.withoutRepo().repoFields("token_secret: " + Cluster.secret("a-wrong-token")), "{}");
+        assertThat(worker.awaitReason("BadCredential").getMessage()).contains("401");
+        worker.delete();
+
+        worker = Worker.create(Scenario.withoutRepo(), "schedule: '61 * * * *'");
+        assertThat(worker.awaitReason("InvalidSchedule").getStatus()).isEqualTo("False");
+        worker.delete();
+
+        try (Server forge =
+                new Server(Cluster.ADDRESS, 0, _ -> new Server.Answer(403, Map.of("Retry-After", "600"), ""))) {
+            worker = Worker.on(
+                    Scenario.withoutRepo()
+                            .recipe("delivery: { pullRequest: { apiUrl: '%s/api/v3' } }".formatted(forge.url())),
+                    "pollSeconds: 1");
+            worker.awaitReason("RateLimited");
+            await().during(Duration.ofSeconds(3)).until(() -> forge.calls().size() == 1);
+        }
+    }
+
+    @Test
+    void aScheduleStartsAnAgent() {
+        Scenario scenario = Scenario.withoutRepo()
+                .script("test \"$1\" = tidy")
+                .recipe("{ prompt: '{task}', delivery: null, resources: null }");
+        scenario.createRecipeAndStation();
+        worker = Worker.create(scenario, "{ schedule: '* * * * *', parameters: { task: tidy } }");
+
+        Run run = worker.awaitRun(1);
+
+        assertThat(run.name()).matches(scenario.name + "-\\d{8}");
+        Run.assertSucceeded(run.awaitEnd());
+    }
+}

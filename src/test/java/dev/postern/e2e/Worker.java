@@ -1,0 +1,114 @@
+package dev.postern.e2e;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSpawner;
+import dev.postern.kit.Yaml;
+import io.fabric8.kubernetes.api.model.Condition;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** A spawner that works on the issues of a scenario's repository. */
+record Worker(Scenario scenario) {
+    static final String READY = "agent-ready";
+
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    static Worker on(Scenario scenario, String issues) {
+        scenario.recipe(
+                        "{ prompt: '{issue_title}: {issue_body}', delivery: { pullRequest: { titleTemplate: '{issue_title}' } } }")
+                .createRecipeAndStation();
+        return create(scenario, "issues: " + Yaml.patched(Yaml.parse("pollSeconds: 2"), Yaml.parse(issues)));
+    }
+
+    static Worker create(Scenario scenario, String spec) {
+        Cluster.create(
+                "AgentSpawner",
+                scenario.name,
+                Yaml.patched(Yaml.parse("stationRef: " + scenario.name), Yaml.parse(spec)));
+        return new Worker(scenario);
+    }
+
+    Condition awaitReason(String reason) {
+        return await().atMost(Run.PROMPTLY)
+                .ignoreException(NullPointerException.class)
+                .until(
+                        () -> Cluster.CLIENT
+                                .resources(AgentSpawner.class)
+                                .withName(scenario.name)
+                                .require()
+                                .getStatus()
+                                .conditions()
+                                .getFirst(),
+                        ready -> ready.getReason().equals(reason));
+    }
+
+    int open(String author, String body) {
+        return scenario.repo
+                .call("POST", "/issues?sudo=" + author, Map.of("title", "Fix it", "body", body))
+                .path("number")
+                .asInt();
+    }
+
+    /** Once the spawner has made the label. */
+    void label(int issue, String user) {
+        await().atMost(Run.PROMPTLY)
+                .until(() -> scenario.repo
+                        .call("GET", "/labels", null)
+                        .findValuesAsText("name")
+                        .contains(READY));
+        scenario.repo.call("POST", "/issues/" + issue + "/labels?sudo=" + user, Map.of("labels", List.of(READY)));
+    }
+
+    int ready(String body) {
+        int issue = open(GiteaRepo.USER, body);
+        label(issue, GiteaRepo.USER);
+        return issue;
+    }
+
+    List<String> labels(int issue) {
+        return scenario.repo.call("GET", "/issues/" + issue + "/labels", null).findValuesAsText("name");
+    }
+
+    void awaitLabels(int issue, String... labels) {
+        await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(500))
+                .until(() -> labels(issue), List.of(labels)::equals);
+    }
+
+    List<String> comments(int issue) {
+        return scenario.repo.call("GET", "/issues/" + issue + "/comments", null).findValuesAsText("body");
+    }
+
+    List<Agent> agents() {
+        return Cluster.CLIENT
+                .resources(Agent.class)
+                .withLabel("agents.re-cinq.com/spawner", scenario.name)
+                .list()
+                .getItems();
+    }
+
+    Run awaitRun(int count) {
+        List<Agent> agents = await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(250))
+                .until(this::agents, all -> all.size() == count);
+        return new Run(agents.stream()
+                .max(Comparator.comparing(agent -> agent.getMetadata().getCreationTimestamp()))
+                .orElseThrow()
+                .getMetadata()
+                .getName());
+    }
+
+    void suspend(boolean suspended) {
+        Cluster.sh("kubectl patch agentspawner " + scenario.name + " --type merge --patch '{\"spec\":{\"suspend\":"
+                + suspended + "}}'");
+        awaitReason(suspended ? "Suspended" : "Active");
+    }
+
+    void delete() {
+        Cluster.sh("kubectl delete agentspawner " + scenario.name + " --ignore-not-found --timeout 1m");
+    }
+}

@@ -1,0 +1,84 @@
+package dev.postern.supervisor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.postern.protocol.AgentPlan;
+import dev.postern.protocol.Json;
+import dev.postern.protocol.PodPaths;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The checks of {@code shell: false}, on a script that plays the CLI. The real one is tried in {@code ClaudeCodeIT}. */
+class FileToolsOnlyTest {
+    @TempDir
+    private Path root;
+
+    private PodPaths paths;
+
+    @BeforeEach
+    void mountTheRules() throws IOException {
+        paths = new PodPaths(root);
+        Files.createDirectories(paths.plans());
+        Files.writeString(paths.rules(), AgentPlan.Claude.FILE_TOOL_RULES);
+    }
+
+    private AgentCli.Invocation invoke(Predicate<Path> isWritable, String... tools) throws Exception {
+        Files.writeString(
+                        root.resolve("claude"),
+                        "#!/bin/sh\necho '" + Json.write(Map.of("subtype", "init", "tools", tools)) + "'")
+                .toFile()
+                .setExecutable(true);
+        AgentEnvironment environment = new AgentEnvironment(Map.of(
+                "PATH",
+                root.toString(),
+                "ANTHROPIC_API_KEY",
+                "made-up",
+                "HOME",
+                "/h",
+                "NPM_TOKEN",
+                "t",
+                "AWS_SECRET_ACCESS_KEY",
+                "s",
+                "LD_PRELOAD",
+                ""));
+        return new ClaudeCode(
+                        new AgentPlan.Claude("m", false, List.of(), List.of(), null, false, null),
+                        paths,
+                        isWritable,
+                        _ -> {})
+                .invocation(new AgentCli.Task("", "", root), environment);
+    }
+
+    @Test
+    void theProcessGetsOnlyWhatItNeedsToReachTheModel() throws Exception {
+        assertThat(invoke(_ -> false, "Read").variables())
+                .containsOnlyKeys(
+                        "ANTHROPIC_API_KEY", "HOME", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER");
+    }
+
+    @Test
+    void rulesThatAreWritableChangedOrMissingStopTheRun() throws IOException {
+        assertThatThrownBy(() -> invoke(paths.rules()::equals)).hasMessageContaining("are writable");
+        assertThatThrownBy(() -> invoke(paths.plans()::equals)).hasMessageContaining("are writable");
+
+        Files.writeString(paths.rules(), "{}");
+        assertThatThrownBy(() -> invoke(_ -> false)).hasMessageContaining("are missing");
+
+        Files.delete(paths.rules());
+        assertThatThrownBy(() -> invoke(_ -> false)).hasMessageContaining("are missing");
+    }
+
+    @Test
+    void aCliWithMoreToolsStopsTheRun() {
+        assertThatThrownBy(() -> invoke(_ -> false, "Read", "Bash", "mcp__x"))
+                .hasMessageEndingWith("does not allow: Bash, mcp__x");
+    }
+}
