@@ -29,7 +29,7 @@ check: ## Run all that needs no cluster
 	@dev/tools build check
 	dev/run shellcheck $(SCRIPTS)
 	dev/run helm lint --strict --quiet charts/postern
-	dev/mvn verify
+	dev/mvn --threads 2 verify
 
 e2e: images ## Run the end-to-end tests, or some: make e2e TESTS=DeliveryIT
 	@dev/tools check cluster registry

@@ -155,7 +155,8 @@ spec:
                       description: The Agent of the first run.
                       type: string
                     handled:
-                      description: The checks and reviews that have been acted on.
+                      description: The checks and reviews that have been acted on,
+                        and the heads that they were about.
                       items:
                         type: string
                       type: array
@@ -184,6 +185,9 @@ spec:
                     title:
                       description: The title, as it was labelled.
                       type: string
+                    workingLabel:
+                      description: The label that is on the issue while a run lasts.
+                      type: string
                   type: object
                 type: array
               lastAgent:
@@ -195,6 +199,24 @@ spec:
               observedGeneration:
                 description: The generation that this status describes.
                 type: integer
+              repository:
+                description: Where the issues below are, so that they hear of their
+                  end even if the recipe has changed or gone.
+                properties:
+                  apiUrl:
+                    description: The forge's API.
+                    type: string
+                  appId:
+                    description: The App's id, if it is an App's key.
+                    type: string
+                  name:
+                    description: Its owner/name.
+                    type: string
+                  secretKey:
+                    description: The key of agent-secrets with the token or the App's
+                      key; absent with a broker.
+                    type: string
+                type: object
             type: object
         type: object
         x-kubernetes-validations:

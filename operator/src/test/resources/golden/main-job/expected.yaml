@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-69e5a8f2fb336223bc53"
+  name: "agent-plan-94f9e6080c271b76b7c6"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -65,9 +65,9 @@ stringData:
     ,\"key\":\"GH_TOKEN_APP\"}},\"branches\":{\"head\":\"fix/eng-1\",\"base\":\"main\"\
     },\"pullRequest\":{\"apiUrl\":\"https://api.github.com\",\"target\":{\"owner\"\
     :\"acme\",\"name\":\"app\"},\"title\":\"Fix ENG-1\",\"body\":[\"\",\"\"],\"draft\"\
-    :true,\"labels\":[],\"reviewers\":[]},\"policy\":{\"denyPaths\":[],\"allowPaths\"\
-    :[],\"denyPatterns\":[]},\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\"\
-    :600}"
+    :true,\"labels\":[],\"reviewers\":[],\"mustBeOpen\":false},\"policy\":{\"denyPaths\"\
+    :[],\"allowPaths\":[],\"denyPatterns\":[]},\"network\":{\"caBundle\":\"\",\"noProxy\"\
+    :[]},\"timeoutSeconds\":600}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
@@ -285,19 +285,19 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-69e5a8f2fb336223bc53"
+          secretName: "agent-plan-94f9e6080c271b76b7c6"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-69e5a8f2fb336223bc53"
+          secretName: "agent-plan-94f9e6080c271b76b7c6"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-69e5a8f2fb336223bc53"
+          secretName: "agent-plan-94f9e6080c271b76b7c6"
       - name: "postern-secrets-courier"
         secret:
           items:

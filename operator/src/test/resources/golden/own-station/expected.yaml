@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-31042fae992f6ba0f279"
+  name: "agent-plan-765cd47a2df8495c9c9a"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -71,9 +71,9 @@ stringData:
     ,\"base\":\"main\"},\"pullRequest\":{\"apiUrl\":\"https://git.example.com/api/v3\"\
     ,\"target\":{\"owner\":\"acme\",\"name\":\"app\"},\"title\":\"@release: upgrade\
     \ @⁠acme/ui {library}\",\"body\":[\"For @⁠acme/ui {library}: \",\" Thanks.\"],\"\
-    draft\":false,\"labels\":[\"dependencies\"],\"reviewers\":[]},\"policy\":{\"maxFiles\"\
-    :12,\"denyPaths\":[\"keys/\"],\"allowPaths\":[],\"denyPatterns\":[]},\"network\"\
-    :{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\":60}"
+    draft\":false,\"labels\":[\"dependencies\"],\"reviewers\":[],\"mustBeOpen\":false},\"\
+    policy\":{\"maxFiles\":12,\"denyPaths\":[\"keys/\"],\"allowPaths\":[],\"denyPatterns\"\
+    :[]},\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\":60}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
     ,\"name\":{\"owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\"\
     ,\"url\":\"https://broker.example.com/token\",\"credential\":\"run-credential\"\
@@ -323,19 +323,19 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-31042fae992f6ba0f279"
+          secretName: "agent-plan-765cd47a2df8495c9c9a"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-31042fae992f6ba0f279"
+          secretName: "agent-plan-765cd47a2df8495c9c9a"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-31042fae992f6ba0f279"
+          secretName: "agent-plan-765cd47a2df8495c9c9a"
       - name: "postern-secrets-init"
         secret:
           items:

@@ -155,6 +155,7 @@ class ClaudeCodeIT {
                 read("/proc/self/environ"),
                 read("environ"),
                 new ScriptedModel.ToolCall("Grep", Map.of("pattern", "KEY", "path", "/proc/self")),
+                new ScriptedModel.ToolCall("Glob", Map.of("pattern", "*", "path", "/proc")),
                 read("/postern/plan/plan.json"),
                 write(".git/hooks/pre-commit", "x"),
                 write("git-link/hooks/post-commit", "x"),

@@ -76,7 +76,7 @@ class DeliveryBench {
                 "truncate -s 500M zeros; git add -A; git commit -qm Zeros; git rm -q zeros; " + Scenario.COMMIT);
         scripts.put(
                 "text made to keep the patterns busy",
-                "seq 1000000 | sed 's/.*/PuTTY-User-Key-File-2: ssh/' > keys; git add -A; git commit -qm Keys");
+                "seq 1000000 | sed 's/.*/-----BEGIN PRIVATE KEY-----/' > keys; git add -A; git commit -qm Keys");
         scripts.put(
                 "120,000 objects",
                 "seq 120000 | awk 'BEGIN { print \"commit refs/heads/many\\ncommitter a <a> 0 +0000\\ndata 0\\nfrom origin/main\" } "

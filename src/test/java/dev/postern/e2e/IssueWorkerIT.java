@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
+import dev.postern.kit.Yaml;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -157,14 +158,19 @@ class IssueWorkerIT {
         assertBlocked(first, "the Agent was deleted");
 
         worker.awaitLabels(second, "agent-working");
+        Cluster.sh("kubectl delete agentdefinition " + worker.scenario().name);
         worker.delete();
         assertBlocked(second, "the AgentSpawner was deleted");
     }
 
     @Test
     void conditionsShowABadTokenABadCronLineAndARateLimit() {
-        worker = Worker.on(Scenario.withoutRepo().repoFields("token_secret: " + Cluster.secret("a-wrong-token")), "{}");
+        String key = Cluster.secret("a-wrong-token");
+        worker = Worker.on(Scenario.exec("true").repoFields("token_secret: " + key), "{}");
         assertThat(worker.awaitReason("BadCredential").getMessage()).contains("401");
+        Cluster.sh("kubectl patch secret agent-secrets --patch '"
+                + Yaml.quote(Map.of("stringData", Map.of(key, GiteaRepo.TOKEN))) + "'");
+        worker.awaitReason("Active");
         worker.delete();
 
         worker = Worker.create(Scenario.withoutRepo(), "schedule: '61 * * * *'");

@@ -85,8 +85,12 @@ final class Publisher {
 
     private Opened pushAndOpen(Cleared work, GitRemote remote, Lease forGit, Lease forApi) throws RunFailure {
         // Asked before the push, so that an API that cannot be reached leaves no stray branch.
-        boolean wasOpen =
-                forApi.use(credential -> forge(credential).findOpen(comparison)).isPresent();
+        Optional<Forge.PullRequest> before =
+                forApi.use(credential -> forge(credential).findOpen(comparison));
+        boolean wasOpen = before.isPresent();
+        if (!wasOpen && plan.pullRequest().mustBeOpen()) {
+            throw new RunFailure("the pull request that this run follows up has been closed or merged");
+        }
         ObjectId commit = ObjectId.fromString(work.change().commit());
         forGit.run(credential -> {
             GitRemote.Tips tips = remote.tips(credential, plan.branches());
@@ -96,10 +100,14 @@ final class Publisher {
             }
         });
         return new Opened(
-                forApi.use(credential -> {
-                    Optional<Forge.PullRequest> open = forge(credential).findOpen(comparison);
-                    return open.isPresent() ? open.get() : forge(credential).open(comparison, work.proposal());
-                }),
+                wasOpen
+                        ? before.orElseThrow()
+                        : forApi.use(credential -> {
+                            Optional<Forge.PullRequest> open = forge(credential).findOpen(comparison);
+                            return open.isPresent()
+                                    ? open.get()
+                                    : forge(credential).open(comparison, work.proposal());
+                        }),
                 !wasOpen);
     }
 

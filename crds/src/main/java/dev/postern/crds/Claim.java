@@ -23,6 +23,9 @@ public record Claim(
         @JsonPropertyDescription("The title, as it was labelled.")
         String title,
 
+        @JsonPropertyDescription("The label that is on the issue while a run lasts.")
+        String workingLabel,
+
         @JsonPropertyDescription("When it was labelled. Earlier reviews are not acted on.")
         String labelledAt,
 
@@ -32,7 +35,7 @@ public record Claim(
         @JsonPropertyDescription("The pull request's number, or 0 before there is one.")
         long pullRequest,
 
-        @JsonPropertyDescription("The checks and reviews that have been acted on.")
+        @JsonPropertyDescription("The checks and reviews that have been acted on, and the heads that they were about.")
         List<String> handled) {
     public Claim {
         title = requireNonNullElse(title, "");
@@ -54,11 +57,12 @@ public record Claim(
     }
 
     public Claim working() {
-        return new Claim(number, Step.WORKING, firstAgent, title, labelledAt, round, pullRequest, handled);
+        return new Claim(
+                number, Step.WORKING, firstAgent, title, workingLabel, labelledAt, round, pullRequest, handled);
     }
 
     public Claim watching(long opened) {
-        return new Claim(number, Step.WATCHING, firstAgent, title, labelledAt, round, opened, handled);
+        return new Claim(number, Step.WATCHING, firstAgent, title, workingLabel, labelledAt, round, opened, handled);
     }
 
     public Claim nextRound(List<String> feedback) {
@@ -67,6 +71,7 @@ public record Claim(
                 Step.CLAIMING,
                 firstAgent,
                 title,
+                workingLabel,
                 labelledAt,
                 round + 1,
                 pullRequest,

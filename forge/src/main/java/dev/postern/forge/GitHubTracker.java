@@ -29,6 +29,7 @@ final class GitHubTracker extends RestTracker {
     /** A labelling moves its issue to the front of this order, so while the first page stands, so does the list. */
     @Override
     public List<Listed> labelled(String label) throws RunFailure {
+        api.sweep();
         String path = "/issues?state=open&sort=updated&direction=desc&labels=" + RestApi.segment(label);
         Reply first = api.get(api.page(path, 1));
         if (!first.equals(firstPage)) {
@@ -46,6 +47,8 @@ final class GitHubTracker extends RestTracker {
         if (!issue.path("state").asText().equals("OPEN")
                 || events.isEmpty()
                 || !events.getFirst().path("event").asText().equals("labeled")) {
+            // It has left the list from beyond the first page.
+            firstPage = null;
             return Optional.empty();
         }
         JsonNode event = events.getFirst();
@@ -71,10 +74,15 @@ final class GitHubTracker extends RestTracker {
                 Map.of("owner", api.repo().owner(), "name", api.repo().name(), "number", number);
         Reply reply = api.send(Request.post(endpoint, Map.of("query", ISSUE, "variables", variables)));
         JsonNode answer = reply.expect("could not read issue " + number);
-        if (answer.path("errors")
+        List<String> errors = answer.path("errors")
                 .valueStream()
-                .anyMatch(error -> !error.path("type").asText().equals("NOT_FOUND"))) {
-            throw reply.failure("could not read issue " + number);
+                .map(error -> error.path("type").asText())
+                .toList();
+        if (!errors.stream().allMatch("NOT_FOUND"::equals)) {
+            // GraphQL says 200 to everything, a rate limit too.
+            int status = errors.stream().anyMatch(type -> type.startsWith("RATE_LIMIT")) ? 429 : reply.status();
+            throw new Reply(reply.url(), status, reply.headers(), reply.body())
+                    .failure("could not read issue " + number);
         }
         return answer.at("/data/repository/issue");
     }

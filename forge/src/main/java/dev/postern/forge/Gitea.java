@@ -39,7 +39,7 @@ final class Gitea extends RestForge {
     public void label(long number, List<String> labels) throws RunFailure {
         List<String> added = addLabels(number, labels).findValuesAsText("name");
         for (String name : labels) {
-            if (!added.contains(name)) {
+            if (added.stream().noneMatch(name::equalsIgnoreCase)) {
                 JsonNode created = post("/labels", Map.of("name", name, "color", "#ededed"))
                         .expect("could not create the label " + name);
                 addLabels(number, List.of(created.path("id").asLong()));

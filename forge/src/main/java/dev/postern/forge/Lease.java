@@ -60,6 +60,7 @@ public final class Lease implements AutoCloseable {
         return obtained.getLast();
     }
 
+    /** A later use gets a new credential. */
     @Override
     public void close() {
         for (Credential credential : obtained) {
@@ -69,5 +70,6 @@ public final class Lease implements AutoCloseable {
                 retries.onRetry().accept(e.reason());
             }
         }
+        obtained.clear();
     }
 }

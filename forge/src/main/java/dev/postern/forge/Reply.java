@@ -28,10 +28,6 @@ public record Reply(URI url, int status, HttpHeaders headers, String body) {
         return Json.tree(body);
     }
 
-    boolean isGone() {
-        return status == 404 || status == 410;
-    }
-
     /** For a caller that judges the other statuses itself, and leaves a 401 to its lease. */
     Reply unlessUnauthorized(String what) throws RunFailure {
         if (status == 401) {

@@ -9,13 +9,15 @@ import dev.postern.protocol.RunFailure;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** One repository's API, for a client that keeps asking: a GET whose answer has not changed costs no quota. */
 final class RestApi {
-    private static final int REMEMBERED = 200;
     private static final int MAX_PAGES = 500;
     private static final int GITHUB_PAGE = 100;
 
@@ -23,7 +25,8 @@ final class RestApi {
     private final URI apiUrl;
     private final RepoName repo;
     private final Lease lease;
-    private final LinkedHashMap<URI, Reply> answers = new LinkedHashMap<>();
+    private final Map<URI, Reply> answers = new HashMap<>();
+    private final Set<URI> asked = new HashSet<>();
 
     RestApi(Http http, URI apiUrl, RepoName repo, Lease lease) {
         this.http = http;
@@ -48,14 +51,29 @@ final class RestApi {
         return URLEncoder.encode(name, UTF_8).replace("+", "%20");
     }
 
-    JsonNode get(String path) throws RunFailure {
-        return get(at(path)).expect("could not read " + repo + path);
+    /** Forgets the answers that were not asked for since the last call. */
+    void sweep() {
+        answers.keySet().retainAll(asked);
+        asked.clear();
+    }
+
+    /** A repository that the credential can no longer see answers 404 too, and that must not pass for a deletion. */
+    private boolean isGone(Reply reply) throws RunFailure {
+        boolean gone = reply.status() == 404 || reply.status() == 410;
+        if (gone) {
+            get(at("")).expect(repo + " was not found, or the credential has no access to it");
+        }
+        return gone;
     }
 
     /** Empty for what is gone or was never there. */
     Optional<JsonNode> find(String path) throws RunFailure {
+        return find(path, "could not read " + repo + path);
+    }
+
+    Optional<JsonNode> find(String path, String failure) throws RunFailure {
         Reply reply = get(at(path));
-        return reply.isGone() ? Optional.empty() : Optional.of(reply.expect("could not read " + repo + path));
+        return isGone(reply) ? Optional.empty() : Optional.of(reply.expect(failure));
     }
 
     /** The very same object as last time, if nothing has changed. */
@@ -69,13 +87,10 @@ final class RestApi {
                                 "If-None-Match",
                                 known.headers().firstValue("ETag").orElseThrow()));
         Reply current = known != null && reply.status() == 304 ? known : reply;
-        answers.remove(url);
-        if (current.ok() && current.headers().firstValue("ETag").isPresent()) {
-            answers.putLast(url, current);
-            if (answers.size() > REMEMBERED) {
-                answers.pollFirstEntry();
-            }
-        }
+        asked.add(url);
+        answers.compute(
+                url,
+                (_, _) -> current.ok() && current.headers().firstValue("ETag").isPresent() ? current : null);
         return current;
     }
 
@@ -94,7 +109,7 @@ final class RestApi {
         JsonNode previous = MissingNode.getInstance();
         for (int number = 1; number <= MAX_PAGES; number++) {
             Reply reply = get(page(path, number));
-            JsonNode page = reply.isGone()
+            JsonNode page = isGone(reply)
                     ? MissingNode.getInstance()
                     : reply.expect("could not read " + repo + path).at(field);
             // Gitea chooses its own page size, and gives some lists whole on every page.
@@ -113,7 +128,7 @@ final class RestApi {
     /** An issue that was deleted needs nothing more. */
     void write(Request request) throws RunFailure {
         Reply reply = send(request);
-        if (!reply.isGone()) {
+        if (!isGone(reply)) {
             reply.expect(request + " failed");
         }
     }

@@ -66,8 +66,9 @@ abstract sealed class RestTracker implements Tracker permits GitHubTracker, Gite
 
     @Override
     public final boolean canWrite(String user) throws RunFailure {
+        String need = "could not ask whether " + user + " can write, which on Gitea takes an admin of the repository";
         return !user.isEmpty()
-                && api.find("/collaborators/" + RestApi.segment(user) + "/permission")
+                && api.find("/collaborators/" + RestApi.segment(user) + "/permission", need)
                         .filter(answer ->
                                 WRITERS.contains(answer.path("permission").asText()))
                         .isPresent();

@@ -130,6 +130,13 @@ class DeliveryTest extends ForgeFixture {
     }
 
     @Test
+    void aFollowUpNeverOpensAPullRequest() throws IOException {
+        run.followsUp = true;
+
+        assertFailedAndUntouched(run.run(COMMIT), "has been closed or merged");
+    }
+
+    @Test
     void rewrittenHistoryIsRefused() throws IOException {
         assertFailedAndUntouched(
                 run.run("echo one > a.txt; git add -A; git commit -q --amend -m Rewritten"),

@@ -81,7 +81,7 @@ class HostileOutboxTest extends ForgeFixture {
     @Test
     void refusesTextThatIsMadeToKeepThePatternsBusy() throws IOException {
         run.agent(
-                "head -c 20M /dev/zero | tr '\\0' - > dashes; seq 1000000 | sed 's/.*/PuTTY-User-Key-File-2: ssh/' > keys; commit");
+                "head -c 20M /dev/zero | tr '\\0' - > dashes; seq 1000000 | sed 's/.*/-----BEGIN PRIVATE KEY-----/' > keys; commit");
 
         assertFailedAndUntouched(run.deliver(), "places that look like a credential is past the limit");
     }

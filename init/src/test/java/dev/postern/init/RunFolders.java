@@ -52,6 +52,7 @@ final class RunFolders {
     Integer depth;
     boolean submodules;
     boolean continueBranch;
+    boolean followsUp;
     List<InitPlan.Clone> otherClones = List.of();
     Branches branches = new Branches("agent/run", "main");
     RepoName target = new RepoName("acme", "app");
@@ -196,8 +197,8 @@ final class RunFolders {
     }
 
     private CompletableFuture<Integer> startCourier(CourierPlan.Source source) throws IOException {
-        CourierPlan.PullRequest pullRequest =
-                new CourierPlan.PullRequest(URI.create(apiUrl), target, title, body, true, labels, reviewers);
+        CourierPlan.PullRequest pullRequest = new CourierPlan.PullRequest(
+                URI.create(apiUrl), target, title, body, true, labels, reviewers, followsUp);
         Files.writeString(
                 paths.plan(),
                 Json.write(new CourierPlan(

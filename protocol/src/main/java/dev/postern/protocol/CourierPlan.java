@@ -34,7 +34,10 @@ public record CourierPlan(
     /** An earlier run's kept work, mounted from its Secret. */
     public record Kept(String secret, String start, String commit) implements Source {}
 
-    /** @param body the filled {@code bodyTemplate}, split where the agent's summary goes */
+    /**
+     * @param body the filled {@code bodyTemplate}, split where the agent's summary goes
+     * @param mustBeOpen for a follow-up, which adds to a pull request and never opens another
+     */
     public record PullRequest(
             URI apiUrl,
             RepoName target,
@@ -42,5 +45,6 @@ public record CourierPlan(
             List<String> body,
             boolean draft,
             List<String> labels,
-            List<String> reviewers) {}
+            List<String> reviewers,
+            boolean mustBeOpen) {}
 }

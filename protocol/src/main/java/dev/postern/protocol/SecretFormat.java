@@ -31,7 +31,7 @@ public record SecretFormat(String name, List<String> openings, Pattern pattern) 
 
     private static final List<SecretFormat> KEYS = List.of(
             of("a private key", "-----BEGIN", PRIVATE_KEY),
-            of("a private key", "PuTTY-User", "PuTTY-User-Key-File-\\d: ssh[\\s\\S]{0,1200}?Private-Lines: \\d"));
+            of("a private key", "Private-Lines: ", "Private-Lines: \\d{1,3}\\r?\\n[A-Za-z0-9+/]{40,64}"));
 
     /** Those that are one word, and so can be masked in a line without harming what is around them. */
     static final List<SecretFormat> TOKENS = List.of(

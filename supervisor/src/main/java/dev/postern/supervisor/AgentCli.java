@@ -24,7 +24,8 @@ interface AgentCli {
 
     String name();
 
-    Invocation invocation(Task task, AgentEnvironment environment) throws RunFailure, IOException;
+    /** Checks what must hold before the agent starts, which may take running the CLI, and says how to start it. */
+    Invocation prepare(Task task, AgentEnvironment environment) throws RunFailure, IOException;
 
     /** Sees each line of the CLI's stdout, on another thread. */
     void observe(JsonNode event);

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -51,7 +52,7 @@ final class ClaudeCode implements AgentCli {
     }
 
     @Override
-    public Invocation invocation(Task task, AgentEnvironment environment) throws RunFailure, IOException {
+    public Invocation prepare(Task task, AgentEnvironment environment) throws RunFailure, IOException {
         if (!hasLogin(environment.variables())) {
             throw RunFailure.missingKey(String.join(" or ", AgentPlan.Claude.OWN_KEYS));
         }
@@ -72,10 +73,7 @@ final class ClaudeCode implements AgentCli {
         variables.putAll(VARIABLES);
         Invocation invocation = new Invocation(command, variables, verbatim(task.prompt()));
         if (!plan.shell()) {
-            FileToolsOnly.checkTools(
-                    invocation,
-                    task.directory(),
-                    Stream.concat(tools(), Stream.of(Report.TOOL)).collect(toSet()));
+            FileToolsOnly.checkTools(invocation, task.directory(), toolsAndReport());
         }
         return invocation;
     }
@@ -119,6 +117,10 @@ final class ClaudeCode implements AgentCli {
         return allowed().stream().flatMap(ClaudeCode::toolsOf).distinct();
     }
 
+    private Set<String> toolsAndReport() {
+        return Stream.concat(tools(), Stream.of(Report.TOOL)).collect(toSet());
+    }
+
     /** A path rule for Edit is also the only way to allow Write on that path. */
     private static Stream<String> toolsOf(String rule) {
         return rule.startsWith("Edit(") ? Stream.of("Edit", "Write") : Stream.of(rule.split("\\(", 2)[0]);
@@ -135,6 +137,9 @@ final class ClaudeCode implements AgentCli {
     public void observe(JsonNode event) {
         if (event.path("type").asText().equals("result")) {
             result = event;
+        } else if (!plan.shell() && event.path("subtype").asText().equals("init")) {
+            FileToolsOnly.objection(event, toolsAndReport())
+                    .ifPresent(reason -> giveUp.accept(Ending.failed(1, reason)));
         } else if (event.path("subtype").asText().equals("api_retry")
                 && event.path("error_status").asInt() == 401) {
             // The CLI would try the same key for three minutes.

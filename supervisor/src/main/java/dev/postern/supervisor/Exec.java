@@ -15,7 +15,7 @@ record Exec(AgentPlan.Exec plan) implements AgentCli {
     }
 
     @Override
-    public Invocation invocation(Task task, AgentEnvironment environment) throws RunFailure {
+    public Invocation prepare(Task task, AgentEnvironment environment) throws RunFailure {
         List<String> command = new ArrayList<>(plan.command());
         String program = command.getFirst();
         Path found = program.contains("/")

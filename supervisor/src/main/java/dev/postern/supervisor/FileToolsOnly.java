@@ -2,6 +2,7 @@ package dev.postern.supervisor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -14,9 +15,11 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -27,9 +30,14 @@ record FileToolsOnly(Path rules, Predicate<Path> isWritable) {
 
     /** What it takes to reach the model, and somewhere to keep the CLI's own state. */
     private static final Pattern KEPT = Pattern.compile(
-            "HOME|TMPDIR|ANTHROPIC_\\w+|CLAUDE_CODE_(OAUTH_TOKEN|USE_\\w+|SKIP_\\w+_AUTH|CLIENT_(CERT|KEY))|(?i:(https?|no)_proxy)|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)");
+            "HOME|TMPDIR|(?i:(https?|no)_proxy)|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)"
+                    + "|ANTHROPIC_(API_KEY|AUTH_TOKEN|CUSTOM_HEADERS|(\\w+_)?BASE_URL|\\w*MODEL)|CLAUDE_CODE_(OAUTH_TOKEN|USE_(BEDROCK|VERTEX|FOUNDRY)|SKIP_\\w+_AUTH|CLIENT_(CERT|KEY))");
 
-    private static final Pattern CLOUD = Pattern.compile("AWS_\\w+|AZURE_\\w+|GOOGLE_\\w+|CLOUD_ML_REGION|VERTEX_\\w+");
+    /** By the variable that turns a provider on. */
+    private static final Map<String, Pattern> KEPT_FOR = Map.of(
+            "CLAUDE_CODE_USE_BEDROCK", Pattern.compile("AWS_\\w+"),
+            "CLAUDE_CODE_USE_VERTEX", Pattern.compile("GOOGLE_\\w+|CLOUD_ML_REGION|(ANTHROPIC_)?VERTEX_\\w+"),
+            "CLAUDE_CODE_USE_FOUNDRY", Pattern.compile("AZURE_\\w+|ANTHROPIC_FOUNDRY_\\w+"));
 
     List<String> flags() throws RunFailure, IOException {
         if (!Files.isRegularFile(rules) || !Files.readString(rules).equals(AgentPlan.Claude.FILE_TOOL_RULES)) {
@@ -42,11 +50,14 @@ record FileToolsOnly(Path rules, Predicate<Path> isWritable) {
     }
 
     static Map<String, String> environment(Map<String, String> whole) {
-        boolean onCloud = whole.keySet().stream().anyMatch(name -> name.startsWith("CLAUDE_CODE_USE_"));
+        List<Pattern> needed = new ArrayList<>(List.of(KEPT));
+        KEPT_FOR.entrySet().stream()
+                .filter(provider -> whole.getOrDefault(provider.getKey(), "").matches("(?i)1|true"))
+                .forEach(provider -> needed.add(provider.getValue()));
         Map<String, String> kept = new HashMap<>(whole);
         kept.keySet()
-                .removeIf(name -> !KEPT.matcher(name).matches()
-                        && !(onCloud && CLOUD.matcher(name).matches()));
+                .removeIf(name -> needed.stream()
+                        .noneMatch(pattern -> pattern.matcher(name).matches()));
         return kept;
     }
 
@@ -73,20 +84,26 @@ record FileToolsOnly(Path rules, Predicate<Path> isWritable) {
                         .findFirst()
                         .orElse(MissingNode.getInstance());
             });
-            if (!greeting.path("tools").isArray()) {
-                throw new RunFailure("Claude Code did not report its tools, so shell: false cannot be enforced");
-            }
-            List<String> extra = greeting.path("tools")
-                    .valueStream()
-                    .map(JsonNode::asText)
-                    .filter(tool -> !allowed.contains(tool))
-                    .toList();
-            if (!extra.isEmpty()) {
-                throw new RunFailure(
-                        "Claude Code reports tools that shell: false does not allow: " + String.join(", ", extra));
+            Optional<String> objection = objection(greeting, allowed);
+            if (objection.isPresent()) {
+                throw new RunFailure(objection.get());
             }
         } finally {
             cli.destroyForcibly().onExit().join();
         }
+    }
+
+    static Optional<String> objection(JsonNode greeting, Set<String> allowed) {
+        if (!greeting.path("tools").isArray()) {
+            return Optional.of("Claude Code did not report its tools, so shell: false cannot be enforced");
+        }
+        String extra = greeting.path("tools")
+                .valueStream()
+                .map(JsonNode::asText)
+                .filter(tool -> !allowed.contains(tool))
+                .collect(joining(", "));
+        return extra.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Claude Code reports tools that shell: false does not allow: " + extra);
     }
 }

@@ -79,7 +79,7 @@ final class Supervisor {
         Path directory = directory(plan);
         String briefing = Briefing.compose(directory, plan.delivery(), canCommit(plan, environment));
         AgentCli.Invocation invocation =
-                cli.invocation(new AgentCli.Task(Files.readString(paths.prompt()), briefing, directory), environment);
+                cli.prepare(new AgentCli.Task(Files.readString(paths.prompt()), briefing, directory), environment);
 
         log.emit(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.STARTED, cli.name()));
         AgentProcess process = AgentProcess.start(invocation, directory, new Transcript(log, mask), cli::observe);

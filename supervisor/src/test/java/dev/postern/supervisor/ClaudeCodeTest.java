@@ -60,8 +60,7 @@ class ClaudeCodeTest {
 
     @Test
     void withoutALoginItNamesTheKeysThatItLookedFor() {
-        assertThatThrownBy(
-                        () -> cli.invocation(new AgentCli.Task("", "", Path.of(".")), new AgentEnvironment(Map.of())))
+        assertThatThrownBy(() -> cli.prepare(new AgentCli.Task("", "", Path.of(".")), new AgentEnvironment(Map.of())))
                 .hasMessageEndingWith("has no key ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN");
     }
 

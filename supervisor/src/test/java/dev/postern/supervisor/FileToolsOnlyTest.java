@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,7 +34,8 @@ class FileToolsOnlyTest {
     private AgentCli.Invocation invoke(Predicate<Path> isWritable, String... tools) throws Exception {
         Files.writeString(
                         root.resolve("claude"),
-                        "#!/bin/sh\necho '" + Json.write(Map.of("subtype", "init", "tools", tools)) + "'")
+                        "#!/bin/sh\n/bin/cat /proc/$$/environ > environ\necho '"
+                                + Json.write(Map.of("subtype", "init", "tools", tools)) + "'")
                 .toFile()
                 .setExecutable(true);
         AgentEnvironment environment = new AgentEnvironment(Map.of(
@@ -43,6 +45,10 @@ class FileToolsOnlyTest {
                 "made-up",
                 "HOME",
                 "/h",
+                "ANTHROPIC_ADMIN_KEY",
+                "a",
+                "CLAUDE_CODE_USE_VERTEX",
+                "1",
                 "NPM_TOKEN",
                 "t",
                 "AWS_SECRET_ACCESS_KEY",
@@ -54,14 +60,21 @@ class FileToolsOnlyTest {
                         paths,
                         isWritable,
                         _ -> {})
-                .invocation(new AgentCli.Task("", "", root), environment);
+                .prepare(new AgentCli.Task("", "", root), environment);
     }
 
     @Test
     void theProcessGetsOnlyWhatItNeedsToReachTheModel() throws Exception {
-        assertThat(invoke(_ -> false, "Read").variables())
-                .containsOnlyKeys(
-                        "ANTHROPIC_API_KEY", "HOME", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER");
+        invoke(_ -> false, "Read");
+
+        assertThat(Stream.of(Files.readString(root.resolve("environ")).split("\0"))
+                        .map(variable -> variable.split("=")[0]))
+                .containsOnly(
+                        "ANTHROPIC_API_KEY",
+                        "CLAUDE_CODE_USE_VERTEX",
+                        "HOME",
+                        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+                        "DISABLE_AUTOUPDATER");
     }
 
     @Test

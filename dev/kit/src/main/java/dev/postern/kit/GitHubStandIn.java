@@ -23,7 +23,7 @@ public final class GitHubStandIn implements AutoCloseable {
     /** A personal token, which may do anything. */
     public static final String TOKEN = "stand-in-token-0123456789";
 
-    private static final Pattern REPO = Pattern.compile("^(?:/api/v3/repos)?/([^/]+/[^/]+?)(?:\\.git)?/");
+    private static final Pattern REPO = Pattern.compile("^(?:/api/v3/repos)?/([^/]+/[^/]+?)(?:\\.git)?(?:/|$)");
     private static final Server.Answer BAD_CREDENTIALS = Server.Answer.json(401, Map.of("message", "Bad credentials"));
     private static final Server.Answer FORBIDDEN =
             Server.Answer.json(403, Map.of("message", "Resource not accessible by integration"));
@@ -155,6 +155,9 @@ public final class GitHubStandIn implements AutoCloseable {
         }
         if (!Files.isDirectory(root.resolve(repo + ".git"))) {
             return Server.Answer.json(404, Map.of("message", "Not Found"));
+        }
+        if (template.equals("/repos/{owner}/{repo}")) {
+            return Server.Answer.json(200, operation.blankReply(200));
         }
         String route = call.method() + " "
                 + template.replace("/repos/{owner}/{repo}", "").replaceAll("\\{\\w+}", "*");

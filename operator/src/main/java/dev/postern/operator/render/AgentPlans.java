@@ -38,7 +38,7 @@ final class AgentPlans {
     static String prompt(Run run, AgentPlan.Cli cli) throws Refusal {
         String prompt = Placeholders.fill(
                         run.recipe().prompt(), run.spec().parameters(), UnaryOperator.identity(), MAX_PROMPT_BYTES)
-                + IssueRun.followUp(run);
+                + IssueRun.followUp(run).map(text -> "\n\n" + text).orElse("");
         if (cli instanceof AgentPlan.Exec) {
             return Arguments.checked("the prompt, which exec takes as an argument,", prompt);
         }

@@ -91,7 +91,14 @@ final class Deliveries {
                         Text.cut(Placeholders.fill(part, parameters, Inert::inline, BODY_PART_CHARS), BODY_PART_CHARS))
                 .toList();
         return new CourierPlan.PullRequest(
-                apiUrl, target, title, body, wanted.draft(), wanted.labels(), wanted.reviewers());
+                apiUrl,
+                target,
+                title,
+                body,
+                wanted.draft(),
+                wanted.labels(),
+                wanted.reviewers(),
+                IssueRun.followUp(run).isPresent());
     }
 
     private static Policy policy(DeliverySpec.@Nullable PolicySpec spec) throws Refusal {

@@ -71,7 +71,7 @@ final class Repos {
         return Urls.base("the url of repo " + repo.name(), text);
     }
 
-    private static Optional<CredentialSource> broker(Map<String, String> parameters) throws Refusal {
+    static Optional<CredentialSource> broker(Map<String, String> parameters) throws Refusal {
         String credential = parameters.getOrDefault(BROKER_CREDENTIAL, "").strip();
         String url = parameters.getOrDefault(BROKER_URL, "").strip();
         if (credential.isEmpty() != url.isEmpty()) {

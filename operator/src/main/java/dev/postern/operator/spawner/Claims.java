@@ -6,8 +6,8 @@ import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Claim;
 import dev.postern.crds.SpawnerSpec;
-import dev.postern.crds.SpawnerStatus;
 import dev.postern.forge.Tracker;
+import dev.postern.forge.TransientFailure;
 import dev.postern.operator.render.IssueRun;
 import dev.postern.operator.render.Names;
 import dev.postern.protocol.Inert;
@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Takes each claim from its labelling to its end. An Agent is created on hold, and released only once the claim
@@ -60,7 +59,7 @@ record Claims(Desk desk, Tracker tracker, SpawnerSpec.Issues spec) {
             return;
         }
         if (claim.step() == Claim.Step.CLAIMING) {
-            tracker.addLabel(claim.number(), spec.workingLabel());
+            tracker.addLabel(claim.number(), claim.workingLabel());
             if (claim.round() == 0) {
                 tracker.removeLabel(claim.number(), spec.label());
             }
@@ -79,28 +78,43 @@ record Claims(Desk desk, Tracker tracker, SpawnerSpec.Issues spec) {
 
     private void finish(Claim claim, AgentStatus ending) throws RunFailure {
         String url = ending.prUrl();
-        if (url == null) {
+        boolean closed =
+                claim.round() > 0 && tracker.openHead(claim.pullRequest()).isEmpty();
+        if (url == null && !closed) {
             block(claim, requireNonNullElse(ending.failureReason(), "the agent committed no change"));
             return;
         }
-        tracker.removeLabel(claim.number(), spec.workingLabel());
-        if (spec.followUp().checks() || spec.followUp().reviews()) {
+        tracker.removeLabel(claim.number(), claim.workingLabel());
+        if (url != null
+                && !closed
+                && (spec.followUp().checks() || spec.followUp().reviews())) {
             save(claim.watching(Long.parseLong(url.substring(url.lastIndexOf('/') + 1))));
         } else {
             drop(claim);
         }
     }
 
+    /** An issue that takes no comment, such as a locked one, still gets its labels and frees its place. */
     void block(Claim claim, String reason) throws RunFailure {
-        say(
-                claim.number(),
-                claim.agent(),
-                "Postern has stopped work on this issue. The Agent was `" + claim.agent() + "`.\n\n"
-                        + Inert.block(new Mask().apply(reason), 2000) + "\nTo try again, add the label `" + spec.label()
-                        + "`.");
+        RunFailure unsaid = null;
+        try {
+            say(
+                    claim.number(),
+                    claim.agent(),
+                    "Postern has stopped work on this issue. The Agent was `" + claim.agent() + "`.\n\n"
+                            + Inert.block(new Mask().apply(reason), 2000) + "\nTo try again, add the label `"
+                            + spec.label() + "`.");
+        } catch (TransientFailure e) {
+            throw e;
+        } catch (RunFailure e) {
+            unsaid = e;
+        }
         tracker.addLabel(claim.number(), spec.blockedLabel());
-        tracker.removeLabel(claim.number(), spec.workingLabel());
+        tracker.removeLabel(claim.number(), claim.workingLabel());
         drop(claim);
+        if (unsaid != null) {
+            throw unsaid;
+        }
     }
 
     /** The key takes in the spawner's uid, so that no one can post it first and silence us. */
@@ -112,22 +126,16 @@ record Claims(Desk desk, Tracker tracker, SpawnerSpec.Issues spec) {
     }
 
     void drop(Claim claim) {
-        desk.update(status -> with(status, status.lastAgent(), others(claim).toList()));
+        desk.update(status -> status.withIssues(others(claim).toList()));
     }
 
     private void save(Claim claim) {
-        desk.update(status -> with(
-                status,
-                claim.step() == Claim.Step.WORKING ? claim.agent() : status.lastAgent(),
-                Stream.concat(others(claim), Stream.of(claim)).toList()));
+        List<Claim> claims = Stream.concat(others(claim), Stream.of(claim)).toList();
+        desk.update(status ->
+                (claim.step() == Claim.Step.WORKING ? status.withLastAgent(claim.agent()) : status).withIssues(claims));
     }
 
     private Stream<Claim> others(Claim claim) {
         return all().stream().filter(other -> other.number() != claim.number());
-    }
-
-    private static SpawnerStatus with(SpawnerStatus status, @Nullable String lastAgent, List<Claim> claims) {
-        return new SpawnerStatus(
-                status.conditions(), status.observedGeneration(), status.lastScheduleTime(), lastAgent, claims);
     }
 }

@@ -34,7 +34,7 @@ interface Desk {
     void delete(Agent agent);
 
     default SpawnerStatus status() {
-        return requireNonNullElse(spawner().getStatus(), new SpawnerStatus(List.of(), null, null, null, List.of()));
+        return requireNonNullElse(spawner().getStatus(), SpawnerStatus.NONE);
     }
 
     default Optional<Agent> agent(String name) {

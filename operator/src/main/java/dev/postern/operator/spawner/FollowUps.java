@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Turns feedback on a claim's pull request into its next run. */
 record FollowUps(Claims claims, RepoName repo) {
@@ -35,7 +36,11 @@ record FollowUps(Claims claims, RepoName repo) {
                 wanted.reviews()
                         ? tracker.changeRequests(claim.pullRequest(), Instant.parse(claim.labelledAt()))
                         : List.of());
-        feedback.addAll(wanted.checks() ? tracker.failedChecks(head.get()) : List.of());
+        // A forge may still name the old head for a moment after a follow-up has pushed.
+        feedback.addAll(
+                wanted.checks() && !claim.handled().contains(head.get())
+                        ? tracker.failedChecks(head.get())
+                        : List.of());
         feedback.removeIf(piece -> claim.handled().contains(piece.id()));
         if (feedback.isEmpty()) {
             return;
@@ -49,7 +54,10 @@ record FollowUps(Claims claims, RepoName repo) {
         }
         Map<String, String> parameters = new HashMap<>(issueAsLabelled(claim));
         parameters.put(IssueRun.FOLLOW_UP, prompt(feedback));
-        claims.start(claim.nextRound(feedback.stream().map(Tracker.Feedback::id).toList()), parameters);
+        claims.start(
+                claim.nextRound(Stream.concat(head.stream(), feedback.stream().map(Tracker.Feedback::id))
+                        .toList()),
+                parameters);
     }
 
     /** From an earlier run, never from the forge, where it may have been edited since. */

@@ -119,6 +119,7 @@ final class IssueWorker {
                     Claim.Step.CLAIMING,
                     agent,
                     Visible.line(labelling.title()),
+                    claims.spec().workingLabel(),
                     labelling.at().toString(),
                     0,
                     0,

@@ -7,7 +7,6 @@ import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
 import dev.postern.crds.SpawnerSpec;
-import dev.postern.crds.SpawnerStatus;
 import dev.postern.operator.render.IssueRun;
 import dev.postern.operator.render.Refusal;
 import dev.postern.protocol.Json;
@@ -56,11 +55,6 @@ record Schedule(ExecutionTime times) {
         if (!skipped) {
             desk.create(desk.draft(name, Map.of(), null));
         }
-        desk.update(status -> new SpawnerStatus(
-                status.conditions(),
-                status.observedGeneration(),
-                slot.toString(),
-                skipped ? status.lastAgent() : name,
-                status.issues()));
+        desk.update(status -> (skipped ? status : status.withLastAgent(name)).withLastScheduleTime(slot.toString()));
     }
 }

@@ -6,14 +6,12 @@ import dev.postern.crds.Agent;
 import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Api;
 import dev.postern.crds.SpawnerSpec;
-import dev.postern.crds.SpawnerStatus;
 import dev.postern.forge.TransientFailure;
 import dev.postern.forge.Unauthorized;
 import dev.postern.operator.Conditions;
 import dev.postern.operator.OperatorConfig;
 import dev.postern.operator.render.Names;
 import dev.postern.operator.render.Refusal;
-import dev.postern.protocol.Mask;
 import dev.postern.protocol.RunFailure;
 import dev.postern.protocol.Text;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -47,9 +45,10 @@ import org.slf4j.LoggerFactory;
 public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleaner<AgentSpawner> {
     private static final Logger LOG = LoggerFactory.getLogger(SpawnerReconciler.class);
 
-    /** For a recipe that is missing or refused, which costs the forge nothing. */
+    /** For a recipe that is missing or refused, and for a deletion that waits for the forge. */
     private static final Duration RECHECK = Duration.ofSeconds(5);
 
+    private static final Duration FAREWELL = Duration.ofMinutes(2);
     private static final Duration IDLE = Duration.ofHours(1);
 
     private final KubernetesClient client;
@@ -114,16 +113,13 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
         }
         limited.remove(uid);
         Duration poll = Duration.ofSeconds(settings(spec).pollSeconds());
-        Mask mask = new Mask();
         try {
-            Workers.Kept kept = workers.of(desk);
-            mask = kept.mask();
-            kept.worker().poll(desk, settings(spec), spec.issues() != null && !spec.suspend());
+            workers.poll(desk, settings(spec), spec.issues() != null && !spec.suspend());
             return Outcome.fine(poll);
         } catch (Refusal refusal) {
             return new Outcome(refusal.reason(), refusal.explanation(), RECHECK);
         } catch (RunFailure failure) {
-            String message = mask.apply(failure.reason());
+            String message = workers.masked(desk.spawner(), failure.reason());
             if (failure instanceof TransientFailure passing && passing.pause().isPositive()) {
                 limited.put(uid, new Limited(clock.instant().plus(passing.pause()), message));
                 return new Outcome("RateLimited", message, passing.pause());
@@ -151,23 +147,22 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
                 reason,
                 Text.reason(problem.map(Outcome::message).orElse("")),
                 clock);
-        desk.update(status -> new SpawnerStatus(
-                List.of(conditions.of("Ready", problem.isEmpty())),
-                generation,
-                status.lastScheduleTime(),
-                status.lastAgent(),
-                status.issues()));
+        desk.update(status -> status.withConditions(List.of(conditions.of("Ready", problem.isEmpty())), generation));
     }
 
-    /** One attempt: a forge that is gone must not keep the spawner, or its namespace, from being deleted. */
+    /** Not for long: a forge that is gone must not keep the spawner, or its namespace, from being deleted. */
     @Override
     public DeleteControl cleanup(AgentSpawner spawner, Context<AgentSpawner> context) {
         Desk desk = new ClusterDesk(client, spawner);
         try {
-            if (!desk.status().issues().isEmpty()) {
-                workers.of(desk).worker().abandon(desk, settings(spawner.getSpec()));
-            }
+            workers.onClaims(desk, worker -> worker.abandon(desk, settings(spawner.getSpec())));
         } catch (Refusal | RunFailure e) {
+            if (e instanceof TransientFailure
+                    && clock.instant()
+                            .isBefore(Instant.parse(spawner.getMetadata().getDeletionTimestamp())
+                                    .plus(FAREWELL))) {
+                return DeleteControl.noFinalizerRemoval().rescheduleAfter(RECHECK);
+            }
             LOG.warn(
                     "Could not tell the issues of {} that it is deleted: {}",
                     spawner.getMetadata().getName(),

@@ -1,14 +1,21 @@
 package dev.postern.operator.spawner;
 
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.HtmlBlock;
 import org.commonmark.node.HtmlInline;
+import org.commonmark.node.Image;
+import org.commonmark.node.Link;
 import org.commonmark.node.LinkReferenceDefinition;
 import org.commonmark.node.Node;
 import org.commonmark.node.SourceSpan;
@@ -23,56 +30,80 @@ final class Visible {
     private static final Pattern INVISIBLE = Pattern.compile(
             "[\\p{Cf}\\p{Cc}\\x{34F}\\x{115F}\\x{1160}\\x{3164}\\x{FFA0}\\x{FE00}-\\x{FE0F}\\x{E0000}-\\x{E0FFF}&&[^\n\t]]");
 
-    /** Browsers take {@code <?…>} and {@code <!…>} for comments too. */
-    private static final Pattern COMMENT = Pattern.compile("(?s)<!--.*?(-->|\\z)|<[!?][^>]*>?");
+    /** A comment, or a tag with its attributes. One that its block leaves open hides what follows the block, too. */
+    private static final Pattern MARKUP =
+            Pattern.compile("(?s)<!--.*?(?:-->|\\z)|<[!?/A-Za-z](?:[^>\"']++|\"[^\"]*+\"?|'[^']*+'?)*+>?");
 
-    private Visible() {}
+    private static final Pattern TITLE_OF_LINK = Pattern.compile("(?s)\\]\\(\\s*\\S+(\\s.*)\\)\\z");
+    private static final Pattern AFTER_LANGUAGE = Pattern.compile("\\A\\s*[`~]+[ \t]*[\\w+#.-]{0,20}(.*)");
+
+    private final String source;
+    private final BitSet hidden = new BitSet();
+
+    private Visible(String source) {
+        this.source = source;
+    }
 
     static String line(String text) {
         return INVISIBLE.matcher(text.replaceAll("\r\n?", "\n")).replaceAll("");
     }
 
-    /** A comment inside code is shown, and so it stays. */
+    /** Markup inside code is shown, and so it stays. */
     static String markdown(String text) {
-        String source = text.replaceAll("\r\n?", "\n");
-        BitSet hidden = new BitSet();
-        Deque<Node> nodes = new ArrayDeque<>(List.of(MARKDOWN.parse(source)));
-        while (!nodes.isEmpty()) {
-            Node node = nodes.pop();
-            hide(node, source, hidden);
-            for (Node child = node.getFirstChild(); child != null; child = child.getNext()) {
-                nodes.push(child);
-            }
+        return line(new Visible(text.replaceAll("\r\n?", "\n")).shown()).strip();
+    }
+
+    private String shown() {
+        List<Node> nodes = new ArrayList<>(List.of(MARKDOWN.parse(source)));
+        for (int i = 0; i < nodes.size(); i++) {
+            Stream.iterate(nodes.get(i).getFirstChild(), Objects::nonNull, Node::getNext)
+                    .forEach(nodes::add);
         }
+        Set<String> linked = nodes.stream()
+                .flatMap(node -> node instanceof Link link ? Stream.of(link.getDestination()) : Stream.empty())
+                .collect(Collectors.toCollection(HashSet::new));
+        nodes.stream().filter(node -> !node.getSourceSpans().isEmpty()).forEach(node -> hide(node, linked));
         StringBuilder shown = new StringBuilder();
         IntStream.range(0, source.length())
                 .filter(index -> !hidden.get(index))
                 .forEach(index -> shown.append(source.charAt(index)));
-        return line(shown.toString()).strip();
+        return shown.toString();
     }
 
-    private static void hide(Node node, String source, BitSet hidden) {
+    /** @param linked the addresses that links lead to, and that no definition has been kept for yet */
+    private void hide(Node node, Set<String> linked) {
         List<SourceSpan> spans = node.getSourceSpans();
-        if (spans.isEmpty()) {
-            return;
-        }
         int from = spans.getFirst().getInputIndex();
         int to = spans.getLast().getInputIndex() + spans.getLast().getLength();
-        if (node instanceof HtmlBlock || node instanceof HtmlInline) {
-            // A comment that its block leaves open hides what follows the block, too.
-            Matcher comment = COMMENT.matcher(source);
-            for (int at = source.indexOf('<', from);
-                    at >= 0 && at < to;
-                    at = source.indexOf('<', Math.max(at + 1, hidden.nextClearBit(at)))) {
-                if (comment.region(at, source.length()).lookingAt()) {
-                    hidden.set(at, comment.end());
+        switch (node) {
+            case HtmlBlock _, HtmlInline _ -> hideMarkup(from, to);
+            case Image _ -> hidden.set(from, to);
+            case Link link when link.getTitle() != null -> hideGroup(TITLE_OF_LINK, from, to);
+            case FencedCodeBlock _ -> hideGroup(AFTER_LANGUAGE, from, to);
+            case LinkReferenceDefinition definition -> {
+                if (definition.getTitle() != null || !linked.remove(definition.getDestination())) {
+                    hidden.set(from, to);
                 }
             }
-        } else if (node instanceof LinkReferenceDefinition definition
-                && (definition.getTitle() != null
-                        || !definition.getDestination().matches("https?://\\S+")
-                        || definition.getLabel().length() > 40)) {
-            hidden.set(from, to);
+            default -> {}
+        }
+    }
+
+    private void hideMarkup(int from, int to) {
+        Matcher markup = MARKUP.matcher(source);
+        for (int at = source.indexOf('<', from);
+                at >= 0 && at < to;
+                at = source.indexOf('<', Math.max(at + 1, hidden.nextClearBit(at)))) {
+            if (markup.region(at, source.length()).lookingAt()) {
+                hidden.set(at, markup.end());
+            }
+        }
+    }
+
+    private void hideGroup(Pattern pattern, int from, int to) {
+        Matcher matcher = pattern.matcher(source).region(from, to);
+        if (matcher.find()) {
+            hidden.set(matcher.start(1), matcher.end(1));
         }
     }
 }

@@ -1,15 +1,20 @@
 package dev.postern.operator.spawner;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Api;
+import dev.postern.crds.Claim;
 import dev.postern.crds.SpawnerSpec;
+import dev.postern.crds.SpawnerStatus;
 import dev.postern.forge.Credentials;
 import dev.postern.forge.Http;
 import dev.postern.forge.Lease;
 import dev.postern.forge.Permissions;
 import dev.postern.forge.Retries;
 import dev.postern.forge.Tracker;
+import dev.postern.forge.TransientFailure;
 import dev.postern.operator.OperatorConfig;
 import dev.postern.operator.agent.Catalog;
 import dev.postern.operator.agent.Resolver;
@@ -27,16 +32,20 @@ import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps each spawner's worker, with its token and its ETags, for as long as its recipe names the same repository. */
+/** Keeps each spawner's worker, with its token and its ETags, for as long as it serves the same repository. */
 final class Workers {
     private final KubernetesClient client;
     private final OperatorConfig config;
     private final Clock clock;
     private final Map<String, Kept> byUid = new ConcurrentHashMap<>();
 
-    /** @param mask knows the worker's credential, which a server's words might repeat */
-    record Kept(IssueRun.Target target, IssueWorker worker, Lease lease, Mask mask) {}
+    private record Kept(IssueRun.Target target, IssueWorker worker, Lease lease, Mask mask) {}
+
+    interface Job {
+        void run(IssueWorker worker) throws RunFailure;
+    }
 
     Workers(KubernetesClient client, OperatorConfig config, Clock clock) {
         this.client = client;
@@ -44,29 +53,44 @@ final class Workers {
         this.clock = clock;
     }
 
-    Kept of(Desk desk) throws Refusal, RunFailure {
-        ObjectMeta spawner = desk.spawner().getMetadata();
-        IssueRun.Target target = IssueRun.target(resolve(desk));
-        Kept kept = byUid.get(spawner.getUid());
-        if (kept == null || !kept.target().equals(target)) {
-            forget(desk.spawner());
-            Mask mask = new Mask();
-            Http http = new Http(config.pods().network());
-            // No retries here: the next poll is the retry, and no thread waits for it.
-            Credentials credentials = new Credentials(
-                    http, key -> secret(spawner.getNamespace(), key), mask, new Retries(Instant.EPOCH, _ -> {}));
-            Lease lease = credentials.lease(
-                    target.credential(),
-                    target.repo(),
-                    permissions(desk.spawner().getSpec()));
-            kept = new Kept(
-                    target,
-                    new IssueWorker(Tracker.of(http, target.apiUrl(), target.repo(), lease), target.repo()),
-                    lease,
-                    mask);
-            byUid.put(spawner.getUid(), kept);
+    /** Claims are seen to their end where they were made, whatever has become of the recipe. */
+    void poll(Desk desk, SpawnerSpec.Issues spec, boolean startNew) throws Refusal, RunFailure {
+        IssueRun.Target wanted;
+        try {
+            wanted = IssueRun.target(resolve(desk));
+        } catch (Refusal refusal) {
+            onClaims(desk, worker -> worker.poll(desk, spec, false));
+            throw refusal;
         }
-        return kept;
+        SpawnerStatus.Repository current = wanted.toStatus();
+        SpawnerStatus.Repository earlier = desk.status().repository();
+        if (earlier != null
+                && !(earlier.apiUrl().equals(current.apiUrl()) && earlier.name().equals(current.name()))) {
+            onClaims(desk, worker -> worker.poll(desk, spec, false));
+            desk.update(status -> status.withIssues(status.issues().stream()
+                    .filter(claim -> claim.step() != Claim.Step.WATCHING)
+                    .toList()));
+            if (!desk.status().issues().isEmpty()) {
+                return;
+            }
+        }
+        desk.update(status -> status.withRepository(current));
+        run(desk, wanted, worker -> worker.poll(desk, spec, startNew));
+    }
+
+    /** Runs a job on the repository that the status names, if there are claims in it. */
+    void onClaims(Desk desk, Job job) throws Refusal, RunFailure {
+        SpawnerStatus.Repository repository = desk.status().repository();
+        if (repository != null && !desk.status().issues().isEmpty()) {
+            run(desk, IssueRun.Target.of(repository, desk.spawner().getSpec().parameters()), job);
+        }
+    }
+
+    /** A server's words may repeat the credential. */
+    String masked(AgentSpawner spawner, String text) {
+        return Optional.ofNullable(byUid.get(spawner.getMetadata().getUid()))
+                .map(kept -> kept.mask().apply(text))
+                .orElse(text);
     }
 
     void forget(AgentSpawner spawner) {
@@ -74,13 +98,48 @@ final class Workers {
                 .ifPresent(kept -> kept.lease().close());
     }
 
-    private static Permissions permissions(SpawnerSpec spec) {
-        SpawnerSpec.Issues issues = spec.issues();
-        Permissions needed = Permissions.ISSUES;
-        if (issues != null && issues.followUp().reviews()) {
-            needed = needed.and(Permissions.REVIEWS);
+    private void run(Desk desk, IssueRun.Target target, Job job) throws RunFailure {
+        Kept kept = keptFor(desk.spawner(), target);
+        try {
+            job.run(kept.worker());
+        } catch (RunFailure e) {
+            if (!(e instanceof TransientFailure)) {
+                // The next poll reads the Secret again, where someone may have put a better token.
+                kept.lease().close();
+            }
+            throw e;
         }
-        return issues != null && issues.followUp().checks() ? needed.and(Permissions.CHECKS) : needed;
+    }
+
+    private Kept keptFor(AgentSpawner spawner, IssueRun.Target target) throws RunFailure {
+        ObjectMeta metadata = spawner.getMetadata();
+        Kept kept = byUid.get(metadata.getUid());
+        if (kept == null || !kept.target().equals(target)) {
+            forget(spawner);
+            Mask mask = new Mask();
+            Http http = new Http(config.pods().network());
+            // No retries here: the next poll is the retry, and no thread waits for it.
+            Credentials credentials = new Credentials(
+                    http, key -> secret(metadata.getNamespace(), key), mask, new Retries(Instant.EPOCH, _ -> {}));
+            Lease lease = credentials.lease(
+                    target.credential(),
+                    target.repo(),
+                    permissions(spawner.getSpec().issues()));
+            kept = new Kept(
+                    target,
+                    new IssueWorker(Tracker.of(http, target.apiUrl(), target.repo(), lease), target.repo()),
+                    lease,
+                    mask);
+            byUid.put(metadata.getUid(), kept);
+        }
+        return kept;
+    }
+
+    private static Permissions permissions(SpawnerSpec.@Nullable Issues issues) {
+        SpawnerSpec.FollowUp followUp =
+                requireNonNullElse(issues, SpawnerSpec.Issues.DEFAULTS).followUp();
+        Permissions needed = Permissions.ISSUES.and(Permissions.REVIEWS);
+        return followUp.checks() ? needed.and(Permissions.CHECKS) : needed;
     }
 
     /** As one of its Agents would be resolved. */

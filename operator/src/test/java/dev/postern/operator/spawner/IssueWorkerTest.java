@@ -3,6 +3,7 @@ package dev.postern.operator.spawner;
 import static dev.postern.kit.GitHubIssues.WRITER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.postern.forge.Credentials;
 import dev.postern.forge.Http;
@@ -205,6 +206,63 @@ class IssueWorkerTest {
     }
 
     @Test
+    void aRepositoryThatCannotBeSeenIsNotTakenForDeletedIssues() throws RunFailure {
+        GitHubIssues.Issue issue = ready("text");
+        poll();
+        desk.end(PULL, null);
+        github.intercept((_, _) -> Server.Answer.json(404, Map.of()));
+        assertThatThrownBy(this::poll).hasMessageContaining("404");
+
+        github.intercept((call, next) -> next.answer(call));
+        poll();
+
+        assertThat(issue.labels()).isEmpty();
+    }
+
+    @Test
+    void anIssueThatTakesNoCommentIsStillBlockedAndHoldsUpNoOther() throws RunFailure {
+        GitHubIssues.Issue locked = ready("locked");
+        ready("next");
+        poll();
+        desk.end(null, "failed");
+        github.intercept((call, next) -> call.text().contains("Postern has stopped")
+                ? Server.Answer.json(403, Map.of("message", "locked"))
+                : next.answer(call));
+
+        assertThatThrownBy(this::poll).hasMessageContaining("locked");
+
+        assertThat(locked.labels()).containsExactly("agent-blocked");
+        assertThat(desk.released).hasSize(2);
+    }
+
+    @Test
+    void aRateLimitOfGraphQlIsOne() {
+        ready("text");
+        github.intercept((call, next) -> call.uri().getPath().endsWith("graphql")
+                ? Server.Answer.json(200, Map.of("errors", List.of(Map.of("type", "RATE_LIMITED"))))
+                : next.answer(call));
+
+        assertThatThrownBy(this::poll)
+                .isInstanceOfSatisfying(
+                        TransientFailure.class,
+                        limit -> assertThat(limit.pause()).isPositive());
+    }
+
+    @Test
+    void aPullRequestThatIsClosedDuringAFollowUpEndsItWithoutBlocking() throws RunFailure {
+        GitHubIssues.Issue issue = watched();
+        github.feedback().review(WRITER, "CHANGES_REQUESTED", "more", Map.of());
+        poll();
+        github.feedback().close();
+        desk.end(null, "closed or merged");
+
+        poll();
+
+        assertThat(issue.labels()).isEmpty();
+        assertThat(desk.status().issues()).isEmpty();
+    }
+
+    @Test
     void suspendStartsNothingButSeesRunsToTheirEnd() throws RunFailure {
         GitHubIssues.Issue running = ready("first");
         ready("second");
@@ -234,6 +292,13 @@ class IssueWorkerTest {
         IntStream.range(0, 100).forEach(_ -> github.issues().open("").label("triager", READY));
         poll();
         assertThat(ran("issue_body")).containsExactly("oldest");
+
+        desk.end(PULL, null);
+        poll();
+        poll();
+        int settled = github.calls().size();
+        poll();
+        assertThat(github.calls()).hasSize(settled + 1);
     }
 
     private GitHubIssues.Issue watched() throws RunFailure {

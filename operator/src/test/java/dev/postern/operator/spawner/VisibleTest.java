@@ -15,6 +15,9 @@ class VisibleTest {
                 "ab\n\n<!-- evil",
                 "ab\n\n[//]: # (evil)",
                 "a<?evil?>b",
+                "a<x title='>evil'>b",
+                "a![evil](pixel.png)b",
+                "ab\n\n[evil]: https://example.com/evil",
                 "a\u200b\u202e\udb40\udc45\ufe0fb"
             })
     void removesWhatIsNotShown(String body) {
@@ -22,8 +25,11 @@ class VisibleTest {
     }
 
     @Test
-    void aCommentThatOutlivesItsBlockStillHides() {
-        assertThat(Visible.markdown("<div><!--\n\nevil\n\n--></div>")).isEqualTo("<div></div>");
+    void keepsWhatIsShownAroundIt() {
+        assertThat(Visible.markdown("<div title=evil>a<!--\n\nevil\n\n--></div>"))
+                .isEqualTo("a");
+        assertThat(Visible.markdown("[a](https://example.com \"evil\")")).isEqualTo("[a](https://example.com)");
+        assertThat(Visible.markdown("```sh evil\nls\n```")).isEqualTo("```sh\nls\n```");
     }
 
     @ParameterizedTest
