@@ -158,6 +158,10 @@ spec:
                       start:
                         description: The commit that the agent started from.
                         type: string
+                      withoutEdits:
+                        description: The agent's own last commit, if the last one
+                          holds what it left uncommitted.
+                        type: string
                     type: object
                 type: object
               exitCode:

@@ -1,6 +1,7 @@
 package dev.postern.courier;
 
 import dev.postern.courier.gate.Gate;
+import dev.postern.courier.gate.Violation;
 import dev.postern.courier.gate.Work;
 import dev.postern.forge.Proposal;
 import dev.postern.git.Limits;
@@ -29,19 +30,40 @@ record Errand(CourierPlan plan, Repository repository, Checkout checkout, Gate g
         if (marker.exitCode() != 0) {
             return Event.Delivery.skipped("the agent exited with code " + marker.exitCode());
         }
-        Duration timeout = Duration.ofSeconds(plan.timeoutSeconds());
-        Instant deadline = Instant.now().plus(timeout);
         try {
-            Optional<Parcel> parcel = shipment.toDeliver();
-            Optional<Cleared> cleared = parcel.isEmpty()
-                    ? Optional.empty()
-                    : Bounded.call(timeout, "checking the commits", () -> check(parcel.get(), marker));
-            return cleared.isEmpty()
-                    ? Event.Delivery.skipped(Event.Delivery.NO_NEW_COMMITS)
-                    : publisher.publish(cleared.get(), checkout.url(), deadline);
+            return deliverAllOrCommits(shipment, Instant.now().plusSeconds(plan.timeoutSeconds()));
         } catch (RunFailure e) {
             return Event.Delivery.failed(mask.apply(e.reason()));
         }
+    }
+
+    /** No one chose to commit the edits that were kept, so in a redelivery they must not hold the agent's own commits back. */
+    private Event.Delivery deliverAllOrCommits(Shipment shipment, Instant deadline) throws RunFailure {
+        try {
+            return deliver(shipment.toDeliver(), shipment.marker(), deadline);
+        } catch (Violation refusal) {
+            if (!(plan.source() instanceof CourierPlan.Kept)
+                    || shipment.commits().isEmpty()) {
+                throw refusal;
+            }
+            Event.Delivery event = deliver(shipment.commits(), shipment.marker(), deadline);
+            if (event.url() == null) {
+                throw refusal;
+            }
+            return event.withReason(mask.apply("the uncommitted edits were left out: " + refusal.reason()));
+        }
+    }
+
+    private Event.Delivery deliver(Optional<Parcel> parcel, Marker marker, Instant deadline) throws RunFailure {
+        Optional<Cleared> cleared = parcel.isEmpty()
+                ? Optional.empty()
+                : Bounded.call(
+                        Duration.between(Instant.now(), deadline),
+                        "checking the commits",
+                        () -> check(parcel.get(), marker));
+        return cleared.isEmpty()
+                ? Event.Delivery.skipped(Event.Delivery.NO_NEW_COMMITS)
+                : publisher.publish(cleared.get(), checkout.url(), deadline);
     }
 
     /** Empty if there is nothing to publish. */

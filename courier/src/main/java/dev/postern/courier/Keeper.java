@@ -35,8 +35,12 @@ record Keeper(Repository repository, Checkout checkout, Gate gate, EventLog log,
                         .forEach(log::emit);
                 Chunks.split(KeptWork.SUMMARY, summary(shipment.marker())).forEach(log::emit);
                 String reason = problem == null ? null : Text.reason("the uncommitted edits were not kept: " + problem);
+                String withoutEdits = shipment.commits()
+                        .filter(commits -> !commitsDelivered && !commits.equals(parcel))
+                        .map(commits -> commits.announced().tip())
+                        .orElse(null);
                 return Optional.of(
-                        new KeptWork(checkout.start(), parcel.announced().tip(), reason));
+                        new KeptWork(checkout.start(), parcel.announced().tip(), withoutEdits, reason));
             } catch (RunFailure e) {
                 problem = mask.apply(e.reason());
             }

@@ -29,10 +29,14 @@ record Shipment(Marker marker, Optional<Parcel> commits, Optional<Parcel> leftov
     }
 
     static Shipment inOutbox(Marker marker, PodPaths paths) {
+        return of(marker, paths.bundle(), paths.leftovers());
+    }
+
+    private static Shipment of(Marker marker, Path commits, Path leftovers) {
         return new Shipment(
                 marker,
-                Optional.ofNullable(marker.commits()).map(bundle -> new Parcel(paths.bundle(), bundle)),
-                Optional.ofNullable(marker.leftovers()).map(bundle -> new Parcel(paths.leftovers(), bundle)));
+                Optional.ofNullable(marker.commits()).map(bundle -> new Parcel(commits, bundle)),
+                Optional.ofNullable(marker.leftovers()).map(bundle -> new Parcel(leftovers, bundle)));
     }
 
     /** Kept work is trusted no more than an outbox. */
@@ -41,12 +45,16 @@ record Shipment(Marker marker, Optional<Parcel> commits, Optional<Parcel> leftov
         if (!Files.exists(file)) {
             throw new RunFailure("the Secret " + kept.secret() + " with the kept work is gone");
         }
-        Marker.Bundle bundle = Marker.Bundle.of(kept.commit());
         String summary = new String(Files.readAllBytes(paths.kept().resolve(KeptWork.SUMMARY)), UTF_8);
         // The kubelet mounts a Secret's keys as links.
-        return new Shipment(
-                new Marker(0, summary, bundle, null, false, 0),
-                Optional.of(new Parcel(file.toRealPath(), bundle)),
-                Optional.empty());
+        Path real = file.toRealPath();
+        Marker marker = new Marker(
+                0,
+                summary,
+                kept.withoutEdits() == null ? null : Marker.Bundle.of(kept.withoutEdits()),
+                Marker.Bundle.of(kept.commit()),
+                true,
+                0);
+        return of(marker, real, real);
     }
 }

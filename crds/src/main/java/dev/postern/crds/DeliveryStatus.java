@@ -52,5 +52,9 @@ public record DeliveryStatus(
             String start,
 
             @JsonPropertyDescription("The last commit of the kept work.") @Nullable
-            String commit) {}
+            String commit,
+
+            @JsonPropertyDescription("The agent's own last commit, if the last one holds what it left uncommitted.")
+            @Nullable
+            String withoutEdits) {}
 }

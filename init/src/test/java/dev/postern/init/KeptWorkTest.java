@@ -99,6 +99,19 @@ class KeptWorkTest extends ForgeFixture {
     }
 
     @Test
+    void keptEditsThatThePolicyRefusesDoNotHoldTheCommitsBack() throws IOException {
+        KeptWork kept = run.courier(withLeftovers(1, "put .claude/settings.local.json x"))
+                .kept();
+
+        Event.Delivery event = newRun().redeliver(run, kept);
+
+        assertThat(onOrigin("git ls-tree --name-only agent/run | xargs")).isEqualTo("README.md a.txt");
+        assertThat(event.reason())
+                .startsWith("the uncommitted edits were left out")
+                .contains("agent configuration");
+    }
+
+    @Test
     void anObjectThatNoCommitReachesIsNotKept() throws IOException {
         run.init();
         String hidden = run.agent(COMMIT + "; echo hidden | git hash-object -w --stdin");
@@ -127,7 +140,7 @@ class KeptWorkTest extends ForgeFixture {
         }
 
         run.redeliver(new KeptWork(
-                stored.path("start").asText(), stored.path("commit").asText(), null));
+                stored.path("start").asText(), stored.path("commit").asText(), null, null));
 
         assertThat(onOrigin("git show agent/run:a.txt")).isEqualTo("one");
         assertThat(github.pulls().all().getFirst().body()).contains("Half done.");

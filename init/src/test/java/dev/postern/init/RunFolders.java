@@ -188,7 +188,7 @@ final class RunFolders {
     Event.Delivery redeliver(KeptWork kept) throws IOException {
         ref = kept.start();
         assertThat(init().reason()).isNull();
-        return verdict(startCourier(new CourierPlan.Kept("secret", kept.start(), kept.commit()))
+        return verdict(startCourier(new CourierPlan.Kept("secret", kept.start(), kept.commit(), kept.withoutEdits()))
                 .join());
     }
 

@@ -32,7 +32,11 @@ public record CourierPlan(
     public record Supervisor(int linePort, long backstopSeconds) implements Source {}
 
     /** An earlier run's kept work, mounted from its Secret. */
-    public record Kept(String secret, String start, String commit) implements Source {}
+    public record Kept(
+            String secret,
+            String start,
+            String commit,
+            @Nullable String withoutEdits) implements Source {}
 
     /**
      * @param body the filled {@code bodyTemplate}, split where the agent's summary goes

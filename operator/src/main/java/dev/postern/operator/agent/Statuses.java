@@ -84,14 +84,15 @@ record Statuses(Clock clock) {
 
     private static DeliveryStatus.Undelivered undelivered(KeptWork work, Job job) {
         return work.commit() == null
-                ? new DeliveryStatus.Undelivered(false, work.reason(), null, null, null, null)
+                ? new DeliveryStatus.Undelivered(false, work.reason(), null, null, null, null, null)
                 : new DeliveryStatus.Undelivered(
                         true,
                         work.reason(),
                         KeptWorkStore.secretName(job),
                         job.getMetadata().getAnnotations().get(Names.RECIPE_KEY),
                         work.start(),
-                        work.commit());
+                        work.commit(),
+                        work.withoutEdits());
     }
 
     /** The verdict's words, and what a reader of {@code kubectl describe} must not miss. */

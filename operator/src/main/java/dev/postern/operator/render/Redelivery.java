@@ -30,7 +30,8 @@ public record Redelivery(Agent original, CourierPlan.Kept work) {
                     "OtherRecipe",
                     "the work of " + name + " was made with the recipe " + work.recipe() + ", not " + recipe);
         }
-        return new Redelivery(original, new CourierPlan.Kept(work.secret(), work.start(), work.commit()));
+        return new Redelivery(
+                original, new CourierPlan.Kept(work.secret(), work.start(), work.commit(), work.withoutEdits()));
     }
 
     /**

@@ -171,7 +171,7 @@ class DiagnosisTest implements Evidence {
                 .addToLabels("agents.re-cinq.com/agent", "run")
                 .endMetadata()
                 .build();
-        Event.Delivery delivery = Event.Delivery.failed("refused").withKept(new KeptWork("start", "tip", null));
+        Event.Delivery delivery = Event.Delivery.failed("refused").withKept(new KeptWork("start", "tip", null, null));
         Verdict.Ended ended = Verdict.Ended.failed("DeliveryFailed", "refused").with(delivery);
         PodState pod = pod(ended(1), ended(0));
         List<Secret> created = new ArrayList<>();
