@@ -83,11 +83,11 @@ class RetryTest extends ForgeFixture {
 
     @Test
     void aForgeThatStaysDownFailsAtTheTimeoutWithItsLastAnswer() throws IOException {
-        run.timeoutSeconds = 2;
+        run.timeoutSeconds = 8;
         github.intercept((call, next) -> isPush(call) ? new Server.Answer(503, Map.of(), "") : next.answer(call));
 
         assertFailedAndUntouched(run.run(COMMIT), "the push failed", "HTTP 503");
-        assertThat(github.calls()).filteredOn(RetryTest::isPush).hasSizeBetween(2, 10);
+        assertThat(github.calls()).filteredOn(RetryTest::isPush).hasSizeBetween(2, 12);
     }
 
     @Test

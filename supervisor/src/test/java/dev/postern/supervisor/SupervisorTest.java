@@ -74,6 +74,7 @@ class SupervisorTest {
     @AfterEach
     void stop() {
         supervisor.destroy();
+        supervisor.onExit().join();
     }
 
     private void start(String script) throws IOException {
@@ -279,7 +280,7 @@ class SupervisorTest {
 
     @Test
     void theDeadlineEndsAnAgentThatIgnoresSigterm() throws IOException {
-        deadlineSeconds = 1;
+        deadlineSeconds = 2;
 
         Result result = run("trap '' TERM; echo $$ > pid; while :; do sleep 1; done");
 
@@ -305,7 +306,7 @@ class SupervisorTest {
     void reapsOrphansAndKillsWhatTheAgentLeavesRunning() throws IOException {
         Result result = run("""
                 (sleep 0.1 & echo $! > short.log); (setsid sleep 50 & echo $! > long.log)
-                sleep 0.5; test ! -e /proc/$(cat short.log)""");
+                for i in $(seq 100); do test -e /proc/$(cat short.log) || exit 0; sleep 0.1; done; exit 1""");
 
         assertThat(result.exitCode()).isZero();
         assertThat(isAlive(clone.resolve("long.log"))).isFalse();

@@ -29,6 +29,7 @@ public record Command(int exitCode, String output) {
         Map<String, String> git = Map.of(
                 "GIT_CONFIG_NOSYSTEM", "1",
                 "GIT_CONFIG_GLOBAL", "/dev/null",
+                "GIT_CONFIG_PARAMETERS", "'gc.auto=0' 'maintenance.auto=false'",
                 "GIT_TERMINAL_PROMPT", "0",
                 "GIT_AUTHOR_NAME", "Test",
                 "GIT_AUTHOR_EMAIL", "test@example.com",
