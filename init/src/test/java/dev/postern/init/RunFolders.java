@@ -166,6 +166,8 @@ final class RunFolders {
         int port = Server.freePort();
         CompletableFuture<Integer> exitCode = startCourier(new CourierPlan.Supervisor(port, backstopSeconds));
         try (Socket line = await().atMost(Duration.ofMinutes(1))
+                .failFast(
+                        () -> assertThat(exitCode).as(() -> log.toString(UTF_8)).isNotDone())
                 .pollInterval(Duration.ofMillis(5))
                 .ignoreExceptions()
                 .until(() -> new Socket(InetAddress.getLoopbackAddress(), port), Socket::isConnected)) {

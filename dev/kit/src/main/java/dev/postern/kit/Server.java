@@ -16,7 +16,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.List;
@@ -129,14 +129,17 @@ public final class Server implements AutoCloseable {
         }
     }
 
-    /** Below the range from which connections get their own ports, so that none takes it before the caller listens. */
+    /**
+     * Below the range from which connections get their own ports, so that none takes it before the caller listens.
+     * It is tried by connecting: a socket bound here could live on for a moment in a process that another thread starts.
+     */
     public static int freePort() {
         while (true) {
-            try (ServerSocket socket =
-                    new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
+            int port = NEXT_PORT.getAndIncrement();
+            try {
+                new Socket(InetAddress.getLoopbackAddress(), port).close();
             } catch (IOException _) {
-                // It is taken, and the next one may not be.
+                return port;
             }
         }
     }
