@@ -7,9 +7,11 @@ import dev.postern.crds.AgentSpawner;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 
 /** A spawner that works on the issues of a scenario's repository. */
 record Worker(Scenario scenario) {
@@ -34,7 +36,8 @@ record Worker(Scenario scenario) {
 
     Condition awaitReason(String reason) {
         return await().atMost(Run.PROMPTLY)
-                .ignoreException(NullPointerException.class)
+                .ignoreExceptionsMatching(
+                        failure -> failure instanceof NullPointerException || failure instanceof NoSuchElementException)
                 .until(
                         () -> Cluster.CLIENT
                                 .resources(AgentSpawner.class)
@@ -60,6 +63,8 @@ record Worker(Scenario scenario) {
                         .call("GET", "/labels", null)
                         .findValuesAsText("name")
                         .contains(READY));
+        // Gitea dates the label and the issue's update apart, and a new second between the two would look like an edit.
+        await().pollInterval(Duration.ofMillis(10)).until(() -> Instant.now().getNano() < 200_000_000);
         scenario.repo.call("POST", "/issues/" + issue + "/labels?sudo=" + user, Map.of("labels", List.of(READY)));
     }
 
