@@ -7,7 +7,6 @@ import dev.postern.crds.AgentSpawner;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +63,7 @@ record Worker(Scenario scenario) {
                         .findValuesAsText("name")
                         .contains(READY));
         // Gitea dates the label and the issue's update apart, and a new second between the two would look like an edit.
-        await().pollInterval(Duration.ofMillis(10)).until(() -> Instant.now().getNano() < 200_000_000);
+        await().pollInterval(Duration.ofMillis(10)).until(() -> System.currentTimeMillis() % 1000 < 200);
         scenario.repo.call("POST", "/issues/" + issue + "/labels?sudo=" + user, Map.of("labels", List.of(READY)));
     }
 
