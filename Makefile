@@ -31,7 +31,7 @@ check: ## Run all that needs no cluster
 	dev/run helm lint --strict --quiet charts/postern
 	dev/mvn --threads 2 verify
 
-e2e: images ## Run the end-to-end tests, or some: make e2e TESTS=DeliveryIT
+e2e: images ## Run the end-to-end tests, or some: make e2e TESTS=StationIT
 	@dev/tools check cluster registry
 	@dev/images/build stations
 	@dev/mvn --quiet test --projects protocol >/dev/null # fetches the test runner; the cluster's network has no way out
