@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-595b6c21ff8d62ed6b89"
+  name: "agent-plan-1f3ec95e9686e38c0fa4"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -75,10 +75,11 @@ stringData:
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
-    :\"GH_TOKEN_APP\"}],\"branches\":{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"\
-    continueBranch\":false,\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
-    },\"staged\":[],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
-    :120}"
+    :\"GH_TOKEN_APP\"}],\"delivery\":{\"branches\":{\"head\":\"fix/eng-1\",\"base\"\
+    :\"main\"},\"continueBranch\":false,\"generatedBranch\":false,\"apiUrl\":\"https://api.github.com\"\
+    ,\"target\":{\"owner\":\"acme\",\"name\":\"app\"},\"mustBeOpen\":false},\"author\"\
+    :{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"staged\":[],\"\
+    network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\":120}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
@@ -322,25 +323,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-595b6c21ff8d62ed6b89"
+          secretName: "agent-plan-1f3ec95e9686e38c0fa4"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-595b6c21ff8d62ed6b89"
+          secretName: "agent-plan-1f3ec95e9686e38c0fa4"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-595b6c21ff8d62ed6b89"
+          secretName: "agent-plan-1f3ec95e9686e38c0fa4"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-595b6c21ff8d62ed6b89"
+          secretName: "agent-plan-1f3ec95e9686e38c0fa4"
       - name: "postern-secrets-courier"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "script-1"
     agents.re-cinq.com/agent-definition: "script"
     agents.re-cinq.com/station: "script"
-  name: "agent-plan-ccf7e002b28105329e79"
+  name: "agent-plan-07600431397865068283"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -30,9 +30,9 @@ stringData:
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
-    :\"GH_TOKEN_APP\"}],\"continueBranch\":false,\"author\":{\"name\":\"Postern\"\
-    ,\"email\":\"postern@noreply.invalid\"},\"staged\":[],\"network\":{\"caBundle\"\
-    :\"\",\"noProxy\":[]},\"retrySeconds\":120}"
+    :\"GH_TOKEN_APP\"}],\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
+    },\"staged\":[],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
+    :120}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
@@ -193,13 +193,13 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-ccf7e002b28105329e79"
+          secretName: "agent-plan-07600431397865068283"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-ccf7e002b28105329e79"
+          secretName: "agent-plan-07600431397865068283"
       - name: "postern-secrets-init"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-bfa530113ca5a69b20a0"
+  name: "agent-plan-2f3cd892c9eb4e120770"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -86,9 +86,11 @@ stringData:
     :\"git.token\"},{\"remote\":{\"url\":\"https://github.com/acme/docs.git\",\"name\"\
     :{\"owner\":\"acme\",\"name\":\"docs\"},\"credential\":{\"type\":\"App\",\"id\"\
     :\"4242\",\"key\":\"app.pem\",\"apiUrl\":\"https://api.github.com\"}},\"path\"\
-    :\"reference/docs\",\"depth\":1,\"submodules\":false}],\"branches\":{\"head\"\
-    :\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
-    ,\"base\":\"main\"},\"continueBranch\":false,\"author\":{\"name\":\"Upgrader\"\
+    :\"reference/docs\",\"depth\":1,\"submodules\":false}],\"delivery\":{\"branches\"\
+    :{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    ,\"base\":\"main\"},\"continueBranch\":false,\"generatedBranch\":true,\"recipeRef\"\
+    :\"develop\",\"apiUrl\":\"https://git.example.com/api/v3\",\"target\":{\"owner\"\
+    :\"acme\",\"name\":\"app\"},\"mustBeOpen\":false},\"author\":{\"name\":\"Upgrader\"\
     ,\"email\":\"upgrader@example.com\"},\"staged\":[\"runtime\",\"cli/claude\"],\"\
     network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\":60}"
   passwd: |
@@ -361,25 +363,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-bfa530113ca5a69b20a0"
+          secretName: "agent-plan-2f3cd892c9eb4e120770"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-bfa530113ca5a69b20a0"
+          secretName: "agent-plan-2f3cd892c9eb4e120770"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-bfa530113ca5a69b20a0"
+          secretName: "agent-plan-2f3cd892c9eb4e120770"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-bfa530113ca5a69b20a0"
+          secretName: "agent-plan-2f3cd892c9eb4e120770"
       - name: "postern-secrets-gateway"
         secret:
           items:

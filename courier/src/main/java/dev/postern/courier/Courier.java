@@ -44,7 +44,8 @@ public final class Courier {
         Event.Delivery event;
         try {
             outlet.connect(paths);
-            event = serve(Json.read(paths.plan(), CourierPlan.class));
+            Checkout checkout = Json.read(paths.checkout(), Checkout.class);
+            event = serve(Json.read(paths.plan(), CourierPlan.class).onBranch(checkout.branch()), checkout);
         } catch (RunFailure | IOException e) {
             event = Event.Delivery.lost(mask.apply(RunFailure.describe(e)));
         }
@@ -52,7 +53,7 @@ public final class Courier {
         return event.status() == Event.Delivery.Outcome.FAILED ? 1 : 0;
     }
 
-    private Event.Delivery serve(CourierPlan plan) throws RunFailure, IOException {
+    private Event.Delivery serve(CourierPlan plan, Checkout checkout) throws RunFailure, IOException {
         RunSecrets secrets = new RunSecrets(mask);
         secrets.read(paths.watched());
         if (plan.remote().credential() instanceof CredentialSource.Broker broker) {
@@ -66,7 +67,6 @@ public final class Courier {
                 return Event.Delivery.withoutMarker();
             }
             secrets.read(paths.watched());
-            Checkout checkout = Json.read(paths.checkout(), Checkout.class);
             Gate gate = new Gate(repository, plan.policy(), secrets.formats());
             if (shipment.get().marker().exitCode() == 0) {
                 outlet.log().emit(Event.Lifecycle.of(Event.Phase.DELIVERY, Event.Lifecycle.Progress.RUNNING, "checks"));

@@ -93,7 +93,7 @@ record Errand(CourierPlan plan, Repository repository, Checkout checkout, Gate g
                 .anyMatch(difference -> difference.path().startsWith(".github/workflows/"));
         Proposal proposal = PullRequestText.compose(plan, subjects(work), change, marker);
         gate.checkText(work, "the pull request's text", proposal.title() + "\n" + proposal.body());
-        return Optional.of(new Cleared(change, proposal, touchesWorkflows));
+        return Optional.of(new Cleared(change, proposal, "", touchesWorkflows));
     }
 
     private List<String> subjects(Work work) throws IOException {

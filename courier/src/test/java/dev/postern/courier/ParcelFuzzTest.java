@@ -43,7 +43,8 @@ class ParcelFuzzTest {
                 git init -q work; cd work; seq 500 > a; git add a; git commit -qm One; git clone -q --bare . ../base.git; git rev-parse HEAD
                 for i in 1 2; do echo $i >> a; echo $i > new$i; git add -A; git commit -qm $i; done
                 git bundle create -q ../good HEAD~2..HEAD; git rev-parse HEAD""").lines().toList();
-        checkout = new Checkout(URI.create("https://example.com/a/b"), commits.getFirst(), commits.getFirst());
+        checkout = new Checkout(
+                URI.create("https://example.com/a/b"), "agent/run", commits.getFirst(), commits.getFirst());
         tip = commits.getLast();
         bundle = Files.readAllBytes(folder.resolve("good"));
     }

@@ -79,7 +79,7 @@ final class Init {
             for (InitPlan.Clone repo : plan.clones()) {
                 accesses.open(repo.remote(), repo.equals(plan.clones().getFirst()));
             }
-            String start = null;
+            Checkout checkout = null;
             for (InitPlan.Clone repo : plan.clones()) {
                 outlet.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.RUNNING, "git"));
                 Path directory = Files.createDirectories(paths.workspace().resolve(repo.path()));
@@ -90,27 +90,27 @@ final class Init {
                         retries.limitedTo(Duration.ofSeconds(plan.retrySeconds())));
                 WorkingCopy copy =
                         WorkingCopy.cloneInto(git, accesses.of(repo.remote()).url(), repo, plan.author());
-                Branches branches = plan.branches();
-                if (branches != null && start == null) {
-                    start = prepareDelivery(copy, branches, plan.continueBranch());
+                InitPlan.Delivery delivery = plan.delivery();
+                if (delivery != null && checkout == null) {
+                    checkout = prepareDelivery(copy, delivery);
                 } else {
                     copy.checkOut();
                 }
                 copy.checkOutSubmodules();
-                if (branches == null) {
+                if (delivery == null) {
                     handOverCredential(copy, accesses.forAgent(repo.remote()), repo);
                 }
             }
-            return new Handover(start, agentTokens, agentMasked, network);
+            return new Handover(checkout, agentTokens, agentMasked, network);
         }
     }
 
-    private String prepareDelivery(WorkingCopy copy, Branches branches, boolean continueBranch)
+    private Checkout prepareDelivery(WorkingCopy copy, InitPlan.Delivery delivery)
             throws RunFailure, IOException {
-        Checkout checkout = copy.startBranch(branches, continueBranch);
+        Checkout checkout = copy.startBranch(delivery.branches(), delivery.continueBranch());
         copy.copyObjectsTo(paths.baseRepository());
         Files.writeString(paths.checkout(), Json.write(checkout));
-        return checkout.start();
+        return checkout;
     }
 
     /** Without delivery, the agent pushes for itself. */

@@ -55,7 +55,7 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
         String start = earlier.isPresent() ? earlier.get() : repo.ref() == null ? baseTip : resolve(repo.ref());
         deepenToMergeBase(start, baseTip);
         git.run("checkout", "--quiet", "--force", "-B", branches.head(), start, "--");
-        return new Checkout(url, start, baseTip);
+        return new Checkout(url, branches.head(), start, baseTip);
     }
 
     void checkOutSubmodules() throws RunFailure {

@@ -1,5 +1,8 @@
 package dev.postern.init;
 
+import java.net.URI;
+import dev.postern.protocol.Checkout;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -31,7 +34,7 @@ class InitTest extends ForgeFixture {
 
         assertThat(run.init().status()).isEqualTo(Event.Lifecycle.Progress.SUCCEEDED);
 
-        assertThat(run.handover()).isEqualTo(new Handover(release, Map.of(), List.of(), Map.of()));
+        assertThat(run.handover()).isEqualTo(new Handover(new Checkout(URI.create(run.url), "agent/run", release, release), Map.of(), List.of(), Map.of()));
         assertThat(run.agent("git status -sb; git tag; git rev-parse -q --verify origin/main >/dev/null; cat a.txt"))
                 .isEqualTo("## agent/run\nv1\none");
         assertThat(run.agent("grep -rliE 'authorization|" + GitHubStandIn.TOKEN + "' .. || true"))
@@ -50,7 +53,7 @@ class InitTest extends ForgeFixture {
 
         run.init();
 
-        assertThat(run.handover().start()).isEqualTo(commit).isEqualTo(run.agent("git rev-parse HEAD"));
+        assertThat(run.handover().checkout().start()).isEqualTo(commit).isEqualTo(run.agent("git rev-parse HEAD"));
     }
 
     @ParameterizedTest
@@ -91,7 +94,7 @@ class InitTest extends ForgeFixture {
 
             run.init();
 
-            assertThat(run.handover().start()).isEqualTo(tip);
+            assertThat(run.handover().checkout().start()).isEqualTo(tip);
         }
     }
 
@@ -141,7 +144,7 @@ class InitTest extends ForgeFixture {
                 Files.createDirectories(run.paths.installation()),
                 "mkdir -p runtime/bin cli; touch cli/claude; install /dev/null runtime/bin/java");
 
-        run.init(new InitPlan(List.of(), null, false, Author.DEFAULT, List.of("runtime"), Network.DIRECT, 1));
+        run.init(new InitPlan(List.of(), null, Author.DEFAULT, List.of("runtime"), Network.DIRECT, 1));
 
         assertThat(run.paths.stage().resolve("runtime/bin/java")).isExecutable();
         assertThat(run.paths.stage().resolve("cli")).doesNotExist();

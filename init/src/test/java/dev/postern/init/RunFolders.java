@@ -52,6 +52,7 @@ final class RunFolders {
     Integer depth;
     boolean submodules;
     boolean continueBranch;
+    boolean generatedBranch;
     boolean followsUp;
     List<InitPlan.Clone> otherClones = List.of();
     Branches branches = new Branches("agent/run", "main");
@@ -105,7 +106,8 @@ final class RunFolders {
     Event.Lifecycle init() throws IOException {
         List<InitPlan.Clone> clones = new ArrayList<>(otherClones);
         clones.addFirst(new InitPlan.Clone(remote(url), "app", ref, depth, submodules, "MY-TOKEN"));
-        return init(new InitPlan(clones, branches, continueBranch, Author.DEFAULT, List.of(), network, timeoutSeconds));
+        InitPlan.Delivery delivery = branches == null ? null : new InitPlan.Delivery(branches, continueBranch, generatedBranch, ref, URI.create(apiUrl), target, followsUp);
+return init(new InitPlan(clones, delivery, Author.DEFAULT, List.of(), network, timeoutSeconds));
     }
 
     Event.Lifecycle init(InitPlan plan) throws IOException {
@@ -144,7 +146,7 @@ final class RunFolders {
     /** Returns the bundle's tip. Like the supervisor, it makes no deltas of large files. */
     String bundle(Path file) throws IOException {
         return agent("git -c core.bigFileThreshold=4m bundle create -q " + file + " "
-                + handover().start() + "..HEAD; git rev-parse HEAD");
+                + handover().checkout().start() + "..HEAD; git rev-parse HEAD");
     }
 
     Marker marker(String commit) {

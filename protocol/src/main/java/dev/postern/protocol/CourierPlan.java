@@ -23,6 +23,19 @@ public record CourierPlan(
         Policy policy,
         Network network,
         long timeoutSeconds) {
+    public CourierPlan onBranch(String head) {
+        return new CourierPlan(
+                run,
+                source,
+                remote,
+                recipeRef,
+                new Branches(head, branches.base()),
+                pullRequest,
+                policy,
+                network,
+                timeoutSeconds);
+    }
+
     /** Where the work comes from. */
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
     @JsonSubTypes({@JsonSubTypes.Type(Supervisor.class), @JsonSubTypes.Type(Kept.class)})

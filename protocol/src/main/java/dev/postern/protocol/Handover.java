@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * From init to the supervisor.
  *
- * @param start the commit that the delivered clone starts at; null without delivery
+ * @param checkout the delivered clone; null without delivery
  * @param tokens the git tokens of a run without delivery, by variable
  * @param masked every spelling in which those tokens are in the agent's reach
  * @param network the variables for the chart's proxy and CA, which the Station and the recipe may overrule
  */
 public record Handover(
-        @Nullable String start, Map<String, String> tokens, List<String> masked, Map<String, String> network) {}
+        @Nullable Checkout checkout, Map<String, String> tokens, List<String> masked, Map<String, String> network) {}

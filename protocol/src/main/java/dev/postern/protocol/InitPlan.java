@@ -1,24 +1,40 @@
 package dev.postern.protocol;
 
+import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the init container does.
  *
- * @param branches null for a run without delivery
- * @param continueBranch whether to start at the tip of the run's branch, if that exists
+ * @param delivery null for a run without it
  * @param staged the paths of the installation that the Station's image may lack
  * @param retrySeconds for how long a passing fault of a server is tried again
  */
 public record InitPlan(
         List<Clone> clones,
-        @Nullable Branches branches,
-        boolean continueBranch,
+        @Nullable Delivery delivery,
         Author author,
         List<String> staged,
         Network network,
         long retrySeconds) {
+    /**
+     * Where the work is to go, so that init can find out early whether it can get there.
+     *
+     * @param continueBranch whether to start at the tip of the run's branch, if that exists
+     * @param generatedBranch whether Postern chose the branch's name, and so may choose another
+     * @param recipeRef the recipe's {@code ref}, a branch that the run may move
+     * @param mustBeOpen for a follow-up, which adds to a pull request and never opens another
+     */
+    public record Delivery(
+            Branches branches,
+            boolean continueBranch,
+            boolean generatedBranch,
+            @Nullable String recipeRef,
+            URI apiUrl,
+            RepoName target,
+            boolean mustBeOpen) {}
+
     /**
      * @param path relative to the workspace
      * @param depth null for all history

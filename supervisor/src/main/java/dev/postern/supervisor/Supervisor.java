@@ -70,8 +70,8 @@ final class Supervisor {
             if (delivery == null || courier == null) {
                 return announce(runAgent(plan, environment, gateway));
             }
-            DeliveredClone clone =
-                    new DeliveredClone(directory(plan), requireNonNull(handover.start()), delivery, paths);
+            DeliveredClone clone = new DeliveredClone(
+                    directory(plan), requireNonNull(handover.checkout()).start(), delivery, paths);
             boolean commitEdits = delivery.commitChanges() || !canCommit(plan, environment);
             Ending ending = runAgent(plan, environment, gateway);
             Marker marker = clone.handOver(ending, commitEdits);

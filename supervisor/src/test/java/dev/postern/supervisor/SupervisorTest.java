@@ -10,6 +10,7 @@ import dev.postern.kit.Command;
 import dev.postern.protocol.AgentPlan;
 import dev.postern.protocol.Author;
 import dev.postern.protocol.Branches;
+import dev.postern.protocol.Checkout;
 import dev.postern.protocol.Event;
 import dev.postern.protocol.Handover;
 import dev.postern.protocol.Json;
@@ -21,6 +22,7 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -105,7 +107,12 @@ class SupervisorTest {
                         null)));
         Files.writeString(paths.prompt(), "Say \"$(hi)\" $$\n😀");
         Files.writeString(
-                paths.handover(), Json.write(new Handover(start, Map.of(), List.of("spelt-in-base64"), Map.of())));
+                paths.handover(),
+                Json.write(new Handover(
+                        new Checkout(URI.create("https://example.com/a/b"), "agent/run", start, start),
+                        Map.of(),
+                        List.of("spelt-in-base64"),
+                        Map.of())));
         supervisor = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin/java").toString(),
                         "-XX:TieredStopAtLevel=1",

@@ -80,8 +80,7 @@ public final class Rehearsal {
                 "init",
                 new InitPlan(
                         List.of(new InitPlan.Clone(remote, "app", null, null, false, null)),
-                        BRANCHES,
-                        false,
+                        new InitPlan.Delivery(BRANCHES, false, true, null, server, name, false),
                         Author.DEFAULT,
                         List.of(),
                         Network.DIRECT,

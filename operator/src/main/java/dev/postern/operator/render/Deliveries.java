@@ -2,18 +2,15 @@ package dev.postern.operator.render;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.re2j.PatternSyntaxException;
 import dev.postern.crds.DeliverySpec;
 import dev.postern.protocol.AgentPlan;
 import dev.postern.protocol.Branches;
 import dev.postern.protocol.CourierPlan;
 import dev.postern.protocol.Inert;
 import dev.postern.protocol.InitPlan;
-import dev.postern.protocol.Json;
 import dev.postern.protocol.Line;
 import dev.postern.protocol.Network;
 import dev.postern.protocol.Origin;
-import dev.postern.protocol.Policy;
 import dev.postern.protocol.Remote;
 import dev.postern.protocol.RepoName;
 import dev.postern.protocol.Text;
@@ -23,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The courier's plan, and the refusals that are particular to delivery. */
 final class Deliveries {
@@ -59,7 +55,7 @@ final class Deliveries {
                 delivered.ref(),
                 branches,
                 pullRequest(delivery.pullRequest(), run, target, apiUrl(delivery.pullRequest(), remote)),
-                policy(delivery.policy()),
+                Policies.of(delivery.policy()),
                 network,
                 Duration.ofMinutes(delivery.timeoutMinutes()).toSeconds());
     }
@@ -104,43 +100,6 @@ final class Deliveries {
                 wanted.labels(),
                 wanted.reviewers(),
                 IssueRun.followUp(run).isPresent());
-    }
-
-    private static Policy policy(DeliverySpec.@Nullable PolicySpec spec) throws Refusal {
-        if (spec == null) {
-            return Policy.DEFAULT;
-        }
-        for (String pattern : spec.denyPatterns()) {
-            try {
-                com.google.re2j.Pattern.compile(pattern);
-            } catch (PatternSyntaxException e) {
-                throw new Refusal(
-                        "InvalidPolicy",
-                        "delivery.policy.denyPatterns",
-                        "the entry " + Json.write(pattern) + " of denyPatterns is not an RE2 expression: "
-                                + e.getDescription());
-            }
-        }
-        return new Policy(
-                spec.maxFiles(),
-                spec.maxLines(),
-                pathRules("denyPaths", spec.denyPaths()),
-                pathRules("allowPaths", spec.allowPaths()),
-                spec.denyPatterns());
-    }
-
-    /** Git passes over a rule that can match nothing, which here would be a denial that silently does not hold. */
-    private static List<String> pathRules(String field, List<String> rules) throws Refusal {
-        for (String rule : rules) {
-            if (rule.isBlank() || rule.matches("(?s)[#\\s].*|!?\\.\\.?/.*|.*\\p{Cc}.*|.*\\[[^\\]]*")) {
-                throw new Refusal(
-                        "InvalidPolicy",
-                        "delivery.policy." + field,
-                        "the entry " + Json.write(rule) + " of " + field
-                                + " would match nothing: write one gitignore rule to an entry, such as keys/ or /flake.lock");
-            }
-        }
-        return rules;
     }
 
     private static Branches branches(Run run, DeliverySpec.PullRequest wanted) throws Refusal {

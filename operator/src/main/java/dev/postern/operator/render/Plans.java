@@ -98,7 +98,7 @@ record Plans(
                     run.redelivery() == null ? "continueBranch" : "redeliver",
                     (run.redelivery() == null ? "continueBranch" : "redeliver") + " needs a recipe with delivery");
         }
-        return new InitPlan(clones, null, false, Author.DEFAULT, staged, network, CLONE_RETRIES.toSeconds());
+        return new InitPlan(clones, null, Author.DEFAULT, staged, network, CLONE_RETRIES.toSeconds());
     }
 
     private static InitPlan withDelivery(
@@ -111,8 +111,14 @@ record Plans(
                                         Stream.of(first.startingAt(courier.remote(), courier.recipeRef())),
                                         clones.stream().skip(1))
                                 .toList(),
-                courier.branches(),
-                run.continuesBranch(),
+                new InitPlan.Delivery(
+                        courier.branches(),
+                        run.continuesBranch(),
+                        run.hasGeneratedBranch(),
+                        courier.recipeRef(),
+                        courier.pullRequest().apiUrl(),
+                        courier.pullRequest().target(),
+                        courier.pullRequest().mustBeOpen()),
                 author,
                 staged,
                 courier.network(),

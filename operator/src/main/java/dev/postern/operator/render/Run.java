@@ -53,6 +53,17 @@ public record Run(
         return Boolean.TRUE.equals(spec().continueBranch());
     }
 
+    /** Whether the branch's name is Postern's choice: the default one, or that of an issue. */
+    boolean hasGeneratedBranch() {
+        return (given(agent.getSpec().branch()).isEmpty()
+                        && (redelivery == null
+                                || given(redelivery.original().getSpec().branch())
+                                        .isEmpty()))
+                || IssueRun.number(this)
+                        .filter(number -> branch().equals("agents/issue-" + number))
+                        .isPresent();
+    }
+
     String branch() {
         return given(spec().branch()).orElse("agent/" + name());
     }
