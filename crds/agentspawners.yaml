@@ -153,6 +153,10 @@ spec:
                   are watched.
                 items:
                   properties:
+                    branch:
+                      description: The branch, once a run has chosen it. Follow-ups
+                        add to it.
+                      type: string
                     firstAgent:
                       description: The Agent of the first run.
                       type: string

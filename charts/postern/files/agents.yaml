@@ -103,6 +103,10 @@ spec:
             description: Where the run stands. It does not change once the run has
               ended.
             properties:
+              branch:
+                description: The branch that the run delivers to, once init has checked
+                  it or chosen another.
+                type: string
               completedAt:
                 description: When the run ended.
                 type: string

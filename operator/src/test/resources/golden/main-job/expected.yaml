@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-1f3ec95e9686e38c0fa4"
+  name: "agent-plan-4a630700e96d6f0148f2"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -60,15 +60,15 @@ stringData:
     n- Put no credential or secret in a file, a commit message or your summary.\\\
     n\",\"linePort\":17678},\"gateway\":{\"api\":\"ANTHROPIC\",\"required\":false,\"\
     caBundle\":\"\",\"linePort\":17679}}"
-  courier.json: "{\"run\":\"ai-agents/fix-1\",\"source\":{\"type\":\"Supervisor\"\
-    ,\"linePort\":17678,\"backstopSeconds\":1955},\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
-    ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
-    ,\"key\":\"GH_TOKEN_APP\"}},\"branches\":{\"head\":\"fix/eng-1\",\"base\":\"main\"\
-    },\"pullRequest\":{\"apiUrl\":\"https://api.github.com\",\"target\":{\"owner\"\
-    :\"acme\",\"name\":\"app\"},\"title\":\"Fix ENG-1\",\"body\":[\"\",\"\"],\"draft\"\
-    :true,\"labels\":[],\"reviewers\":[],\"mustBeOpen\":false},\"policy\":{\"denyPaths\"\
-    :[],\"allowPaths\":[],\"denyPatterns\":[]},\"network\":{\"caBundle\":\"\",\"noProxy\"\
-    :[]},\"timeoutSeconds\":600}"
+  courier.json: "{\"run\":\"ai-agents/fix-1\",\"uid\":\"the-uid\",\"source\":{\"type\"\
+    :\"Supervisor\",\"linePort\":17678,\"backstopSeconds\":1955},\"remote\":{\"url\"\
+    :\"https://github.com/acme/app.git\",\"name\":{\"owner\":\"acme\",\"name\":\"\
+    app\"},\"credential\":{\"type\":\"Token\",\"key\":\"GH_TOKEN_APP\"}},\"branches\"\
+    :{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"pullRequest\":{\"apiUrl\":\"https://api.github.com\"\
+    ,\"target\":{\"owner\":\"acme\",\"name\":\"app\"},\"title\":\"Fix ENG-1\",\"body\"\
+    :[\"\",\"\"],\"draft\":true,\"labels\":[],\"reviewers\":[],\"mustBeOpen\":false},\"\
+    policy\":{\"denyPaths\":[],\"allowPaths\":[],\"denyPatterns\":[]},\"network\"\
+    :{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\":600}"
   gateway.json: "{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{},\"sharedKeys\"\
     :[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"],\"web\":false,\"linePort\"\
     :17679}"
@@ -77,9 +77,10 @@ stringData:
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
     :\"GH_TOKEN_APP\"}],\"delivery\":{\"branches\":{\"head\":\"fix/eng-1\",\"base\"\
     :\"main\"},\"continueBranch\":false,\"generatedBranch\":false,\"apiUrl\":\"https://api.github.com\"\
-    ,\"target\":{\"owner\":\"acme\",\"name\":\"app\"},\"mustBeOpen\":false},\"author\"\
-    :{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"staged\":[],\"\
-    network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\":120}"
+    ,\"target\":{\"owner\":\"acme\",\"name\":\"app\"},\"mustBeOpen\":false,\"redelivery\"\
+    :false},\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
+    },\"staged\":[],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
+    :120}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
@@ -323,25 +324,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-1f3ec95e9686e38c0fa4"
+          secretName: "agent-plan-4a630700e96d6f0148f2"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-1f3ec95e9686e38c0fa4"
+          secretName: "agent-plan-4a630700e96d6f0148f2"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-1f3ec95e9686e38c0fa4"
+          secretName: "agent-plan-4a630700e96d6f0148f2"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-1f3ec95e9686e38c0fa4"
+          secretName: "agent-plan-4a630700e96d6f0148f2"
       - name: "postern-secrets-courier"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-2f3cd892c9eb4e120770"
+  name: "agent-plan-91b66f0a517e572f2954"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -65,11 +65,11 @@ stringData:
     \ pull request may change at most 12 files.\\n\",\"linePort\":17678},\"gateway\"\
     :{\"api\":\"ANTHROPIC\",\"required\":false,\"caBundle\":\"\",\"linePort\":17679}}"
   courier.json: "{\"run\":\"ai-agents/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
-    ,\"source\":{\"type\":\"Supervisor\",\"linePort\":17678,\"backstopSeconds\":3755},\"\
-    remote\":{\"url\":\"https://git.example.com/bot/app.git\",\"name\":{\"owner\"\
-    :\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\",\"url\":\"https://broker.example.com/token\"\
-    ,\"credential\":\"run-credential\"}},\"recipeRef\":\"develop\",\"branches\":{\"\
-    head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    ,\"uid\":\"the-uid\",\"source\":{\"type\":\"Supervisor\",\"linePort\":17678,\"\
+    backstopSeconds\":3755},\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
+    ,\"name\":{\"owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\"\
+    ,\"url\":\"https://broker.example.com/token\",\"credential\":\"run-credential\"\
+    }},\"recipeRef\":\"develop\",\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"base\":\"main\"},\"pullRequest\":{\"apiUrl\":\"https://git.example.com/api/v3\"\
     ,\"target\":{\"owner\":\"acme\",\"name\":\"app\"},\"title\":\"@release: upgrade\
     \ @⁠acme/ui {library}\",\"body\":[\"For @⁠acme/ui {library}: \",\" Thanks.\"],\"\
@@ -90,9 +90,10 @@ stringData:
     :{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"base\":\"main\"},\"continueBranch\":false,\"generatedBranch\":true,\"recipeRef\"\
     :\"develop\",\"apiUrl\":\"https://git.example.com/api/v3\",\"target\":{\"owner\"\
-    :\"acme\",\"name\":\"app\"},\"mustBeOpen\":false},\"author\":{\"name\":\"Upgrader\"\
-    ,\"email\":\"upgrader@example.com\"},\"staged\":[\"runtime\",\"cli/claude\"],\"\
-    network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\":60}"
+    :\"acme\",\"name\":\"app\"},\"mustBeOpen\":false,\"redelivery\":false},\"author\"\
+    :{\"name\":\"Upgrader\",\"email\":\"upgrader@example.com\"},\"staged\":[\"runtime\"\
+    ,\"cli/claude\"],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
+    :60}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:2000:1000:agent:/home/agent:/bin/sh
@@ -363,25 +364,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-2f3cd892c9eb4e120770"
+          secretName: "agent-plan-91b66f0a517e572f2954"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-2f3cd892c9eb4e120770"
+          secretName: "agent-plan-91b66f0a517e572f2954"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-2f3cd892c9eb4e120770"
+          secretName: "agent-plan-91b66f0a517e572f2954"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-2f3cd892c9eb4e120770"
+          secretName: "agent-plan-91b66f0a517e572f2954"
       - name: "postern-secrets-gateway"
         secret:
           items:

@@ -36,6 +36,10 @@ public record AgentStatus(
         @Nullable
         Destination destination,
 
+        @JsonPropertyDescription("The branch that the run delivers to, once init has checked it or chosen another.")
+        @Nullable
+        String branch,
+
         @JsonPropertyDescription("When the Job was created.") @Nullable
         String startedAt,
 
@@ -82,6 +86,7 @@ public record AgentStatus(
                 jobName,
                 null,
                 null,
+                holdsKeptWork() ? branch : null,
                 null,
                 completedAt,
                 null,

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The spawner's record of one labelling. Each step on the forge follows from this, so any can be taken again after a crash. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -31,6 +32,9 @@ public record Claim(
 
         @JsonPropertyDescription("How many follow-ups have started.")
         int round,
+
+        @JsonPropertyDescription("The branch, once a run has chosen it. Follow-ups add to it.") @Nullable
+        String branch,
 
         @JsonPropertyDescription("The pull request's number, or 0 before there is one.")
         long pullRequest,
@@ -58,11 +62,17 @@ public record Claim(
 
     public Claim working() {
         return new Claim(
-                number, Step.WORKING, firstAgent, title, workingLabel, labelledAt, round, pullRequest, handled);
+                number, Step.WORKING, firstAgent, title, workingLabel, labelledAt, round, branch, pullRequest, handled);
+    }
+
+    public Claim onBranch(String chosen) {
+        return new Claim(
+                number, step, firstAgent, title, workingLabel, labelledAt, round, chosen, pullRequest, handled);
     }
 
     public Claim watching(long opened) {
-        return new Claim(number, Step.WATCHING, firstAgent, title, workingLabel, labelledAt, round, opened, handled);
+        return new Claim(
+                number, Step.WATCHING, firstAgent, title, workingLabel, labelledAt, round, branch, opened, handled);
     }
 
     public Claim nextRound(List<String> feedback) {
@@ -74,6 +84,7 @@ public record Claim(
                 workingLabel,
                 labelledAt,
                 round + 1,
+                branch,
                 pullRequest,
                 Stream.concat(handled.stream(), feedback.stream()).toList());
     }

@@ -105,11 +105,14 @@ final class Init {
         }
     }
 
-    private Checkout prepareDelivery(WorkingCopy copy, InitPlan.Delivery delivery)
-            throws RunFailure, IOException {
+    private Checkout prepareDelivery(WorkingCopy copy, InitPlan.Delivery delivery) throws RunFailure, IOException {
         Checkout checkout = copy.startBranch(delivery.branches(), delivery.continueBranch());
         copy.copyObjectsTo(paths.baseRepository());
         Files.writeString(paths.checkout(), Json.write(checkout));
+        // The operator puts this into status.
+        Files.writeString(
+                paths.terminationMessage(),
+                Json.write(new Branches(checkout.branch(), delivery.branches().base())));
         return checkout;
     }
 

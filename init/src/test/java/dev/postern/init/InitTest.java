@@ -1,8 +1,5 @@
 package dev.postern.init;
 
-import java.net.URI;
-import dev.postern.protocol.Checkout;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,11 +8,13 @@ import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
 import dev.postern.protocol.Author;
 import dev.postern.protocol.Branches;
+import dev.postern.protocol.Checkout;
 import dev.postern.protocol.Event;
 import dev.postern.protocol.Handover;
 import dev.postern.protocol.InitPlan;
 import dev.postern.protocol.Network;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +33,12 @@ class InitTest extends ForgeFixture {
 
         assertThat(run.init().status()).isEqualTo(Event.Lifecycle.Progress.SUCCEEDED);
 
-        assertThat(run.handover()).isEqualTo(new Handover(new Checkout(URI.create(run.url), "agent/run", release, release), Map.of(), List.of(), Map.of()));
+        assertThat(run.handover())
+                .isEqualTo(new Handover(
+                        new Checkout(URI.create(run.url), "agent/run", release, release),
+                        Map.of(),
+                        List.of(),
+                        Map.of()));
         assertThat(run.agent("git status -sb; git tag; git rev-parse -q --verify origin/main >/dev/null; cat a.txt"))
                 .isEqualTo("## agent/run\nv1\none");
         assertThat(run.agent("grep -rliE 'authorization|" + GitHubStandIn.TOKEN + "' .. || true"))

@@ -38,6 +38,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
 /** A run's volumes as folders, with init and the courier run on them against the GitHub stand-in. The test plays the supervisor. */
@@ -54,6 +55,8 @@ final class RunFolders {
     boolean continueBranch;
     boolean generatedBranch;
     boolean followsUp;
+    boolean redelivery;
+    final String uid = UUID.randomUUID().toString();
     List<InitPlan.Clone> otherClones = List.of();
     Branches branches = new Branches("agent/run", "main");
     RepoName target = new RepoName("acme", "app");
@@ -106,8 +109,18 @@ final class RunFolders {
     Event.Lifecycle init() throws IOException {
         List<InitPlan.Clone> clones = new ArrayList<>(otherClones);
         clones.addFirst(new InitPlan.Clone(remote(url), "app", ref, depth, submodules, "MY-TOKEN"));
-        InitPlan.Delivery delivery = branches == null ? null : new InitPlan.Delivery(branches, continueBranch, generatedBranch, ref, URI.create(apiUrl), target, followsUp);
-return init(new InitPlan(clones, delivery, Author.DEFAULT, List.of(), network, timeoutSeconds));
+        InitPlan.Delivery delivery = branches == null
+                ? null
+                : new InitPlan.Delivery(
+                        branches,
+                        continueBranch,
+                        generatedBranch,
+                        ref,
+                        URI.create(apiUrl),
+                        target,
+                        followsUp,
+                        redelivery);
+        return init(new InitPlan(clones, delivery, Author.DEFAULT, List.of(), network, timeoutSeconds));
     }
 
     Event.Lifecycle init(InitPlan plan) throws IOException {
@@ -191,6 +204,7 @@ return init(new InitPlan(clones, delivery, Author.DEFAULT, List.of(), network, t
 
     Event.Delivery redeliver(KeptWork kept) throws IOException {
         ref = kept.start();
+        redelivery = true;
         assertThat(init().reason()).isNull();
         return verdict(startCourier(new CourierPlan.Kept("secret", kept.start(), kept.commit(), kept.withoutEdits()))
                 .join());
@@ -206,7 +220,16 @@ return init(new InitPlan(clones, delivery, Author.DEFAULT, List.of(), network, t
         Files.writeString(
                 paths.plan(),
                 Json.write(new CourierPlan(
-                        "ns/run", source, remote(url), ref, branches, pullRequest, policy, network, timeoutSeconds)));
+                        "ns/run",
+                        uid,
+                        source,
+                        remote(url),
+                        ref,
+                        branches,
+                        pullRequest,
+                        policy,
+                        network,
+                        timeoutSeconds)));
         return CompletableFuture.supplyAsync(
                 confined ? this::courierProcess : new Courier(paths, new EventLog(log))::run,
                 task -> Thread.ofPlatform().start(task));

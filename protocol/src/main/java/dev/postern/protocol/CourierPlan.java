@@ -10,11 +10,13 @@ import org.jspecify.annotations.Nullable;
  * What the courier does.
  *
  * @param run the Agent's namespace and name
+ * @param uid the Agent's, which tells it from an earlier one of the same name
  * @param recipeRef the recipe's {@code ref}, a branch that the run may move
  * @param timeoutSeconds for checking, pushing and opening, with all retries
  */
 public record CourierPlan(
         String run,
+        String uid,
         Source source,
         Remote remote,
         @Nullable String recipeRef,
@@ -26,6 +28,7 @@ public record CourierPlan(
     public CourierPlan onBranch(String head) {
         return new CourierPlan(
                 run,
+                uid,
                 source,
                 remote,
                 recipeRef,

@@ -25,6 +25,7 @@ public record InitPlan(
      * @param generatedBranch whether Postern chose the branch's name, and so may choose another
      * @param recipeRef the recipe's {@code ref}, a branch that the run may move
      * @param mustBeOpen for a follow-up, which adds to a pull request and never opens another
+     * @param redelivery whether the work exists already, so that the branch may hold some of it
      */
     public record Delivery(
             Branches branches,
@@ -33,7 +34,8 @@ public record InitPlan(
             @Nullable String recipeRef,
             URI apiUrl,
             RepoName target,
-            boolean mustBeOpen) {}
+            boolean mustBeOpen,
+            boolean redelivery) {}
 
     /**
      * @param path relative to the workspace

@@ -80,7 +80,7 @@ public final class Rehearsal {
                 "init",
                 new InitPlan(
                         List.of(new InitPlan.Clone(remote, "app", null, null, false, null)),
-                        new InitPlan.Delivery(BRANCHES, false, true, null, server, name, false),
+                        new InitPlan.Delivery(BRANCHES, false, true, null, server, name, false, false),
                         Author.DEFAULT,
                         List.of(),
                         Network.DIRECT,
@@ -90,6 +90,7 @@ public final class Rehearsal {
                 "init",
                 new CourierPlan(
                         "run",
+                        "uid",
                         new CourierPlan.Supervisor(Line.COURIER_PORT, 600),
                         remote,
                         null,

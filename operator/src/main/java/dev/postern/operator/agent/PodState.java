@@ -3,6 +3,8 @@ package dev.postern.operator.agent;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.operator.render.Names;
+import dev.postern.protocol.Branches;
+import dev.postern.protocol.Json;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
@@ -65,6 +67,14 @@ record PodState(Pod pod, boolean gone) {
 
     Optional<ContainerStateTerminated> end(String name) {
         return state(name).map(ContainerState::getTerminated);
+    }
+
+    /** The branch that init chose, which it leaves as its termination message. */
+    Optional<String> branch() {
+        return end(Names.INIT)
+                .map(ContainerStateTerminated::getMessage)
+                .flatMap(message -> Json.parse(message, Branches.class))
+                .map(Branches::head);
     }
 
     boolean hasStarted(String name) {

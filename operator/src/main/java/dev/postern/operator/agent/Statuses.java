@@ -56,6 +56,10 @@ record Statuses(Clock clock) {
                         .or(() -> before.map(AgentStatus::destination))
                         .filter(_ -> !phase.ended())
                         .orElse(null),
+                Optional.ofNullable(pod)
+                        .flatMap(PodState::branch)
+                        .or(() -> before.map(AgentStatus::branch))
+                        .orElse(null),
                 ofJob.map(ObjectMeta::getCreationTimestamp)
                         .or(() -> before.map(AgentStatus::startedAt))
                         .orElse(null),

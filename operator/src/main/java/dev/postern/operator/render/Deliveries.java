@@ -50,6 +50,7 @@ final class Deliveries {
         RepoName target = target(run, remote);
         return new CourierPlan(
                 run.agent().getMetadata().getNamespace() + "/" + run.name(),
+                run.agent().getMetadata().getUid(),
                 source(run),
                 new Remote(remote.url(), requireNonNullElse(remote.name(), target), remote.credential()),
                 delivered.ref(),

@@ -47,6 +47,7 @@ public record Redelivery(Agent original, CourierPlan.Kept work) {
         parameters.keySet().removeIf(name -> name.startsWith(Repos.BROKER_CREDENTIAL));
         parameters.putAll(own.parameters());
         String branch = Run.given(own.branch())
+                .or(() -> Run.given(original.getStatus().branch()))
                 .or(() -> Run.given(earlier.branch()))
                 .orElse("agent/" + original.getMetadata().getName());
         return new AgentSpec(

@@ -35,7 +35,8 @@ record Claims(Desk desk, Tracker tracker, SpawnerSpec.Issues spec) {
     }
 
     void start(Claim claim, Map<String, String> parameters) throws RunFailure {
-        Agent agent = desk.draft(claim.agent(), parameters, "agents/issue-" + claim.number());
+        Agent agent = desk.draft(
+                claim.agent(), parameters, requireNonNullElse(claim.branch(), "agents/issue-" + claim.number()));
         agent.getMetadata()
                 .setAnnotations(
                         Map.of(IssueRun.ANNOTATION, Long.toString(claim.number()), Names.HOLD_ANNOTATION, "true"));
@@ -72,8 +73,17 @@ record Claims(Desk desk, Tracker tracker, SpawnerSpec.Issues spec) {
         } else if (Names.isHeld(agent.get())) {
             desk.release(agent.get());
         } else if (agent.get().hasEnded()) {
-            finish(claim, agent.get().getStatus());
+            finish(withBranchOf(agent.get(), claim), agent.get().getStatus());
+        } else if (!withBranchOf(agent.get(), claim).equals(claim)) {
+            save(withBranchOf(agent.get(), claim).working());
         }
+    }
+
+    private static Claim withBranchOf(Agent agent, Claim claim) {
+        return Optional.ofNullable(agent.getStatus())
+                .map(AgentStatus::branch)
+                .map(claim::onBranch)
+                .orElse(claim);
     }
 
     private void finish(Claim claim, AgentStatus ending) throws RunFailure {

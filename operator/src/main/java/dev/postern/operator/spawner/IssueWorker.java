@@ -122,6 +122,7 @@ final class IssueWorker {
                     claims.spec().workingLabel(),
                     labelling.at().toString(),
                     0,
+                    null,
                     0,
                     List.of());
             claims.start(claim, parameters(repo, claim, Visible.markdown(labelling.body()), labelling.url()));
