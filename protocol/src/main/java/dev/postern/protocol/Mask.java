@@ -1,7 +1,5 @@
 package dev.postern.protocol;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -11,7 +9,7 @@ public final class Mask {
     /** Shorter values are too likely to be ordinary words. */
     private static final int SHORTEST = 8;
 
-    private static final SecretSearch WELL_KNOWN = new SecretSearch(SecretFormat.TOKENS);
+    private static final SecretSearch WELL_KNOWN = new SecretSearch(TokenFormats.all());
 
     /** Longest first, so that a secret which contains another leaves no remainder. */
     private final Set<String> secrets = new ConcurrentSkipListSet<>(
@@ -34,9 +32,6 @@ public final class Mask {
         for (String secret : secrets) {
             masked = masked.replace(secret, "***");
         }
-        for (SecretSearch.Match match : WELL_KNOWN.in(masked.getBytes(UTF_8))) {
-            masked = masked.replace(match.text(), "***");
-        }
-        return masked;
+        return WELL_KNOWN.replace(masked, _ -> "***");
     }
 }

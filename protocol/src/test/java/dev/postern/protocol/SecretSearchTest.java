@@ -7,47 +7,123 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicInteger;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The credentials here are put together from parts, so that this file holds none. */
 class SecretSearchTest {
     private static final SecretSearch SEARCH = new SecretSearch(SecretFormat.WELL_KNOWN);
-    private static final String PEM = "-----BEGIN RSA " + "PRIVATE KEY-----";
+    private static final String PEM = "-----BEGIN RSA PRIVATE KEY-----";
 
-    private static String random(int length) {
-        return "Q7mZ2kLp9RvT4bNc".repeat(length).substring(0, length);
+    private static final List<String> BEFORE = List.of(
+            "",
+            "TOKEN=",
+            "key: \"",
+            "https://user:",
+            "Bearer ",
+            "${TOKEN:-",
+            "\n+",
+            "\n-",
+            "密钥",
+            "curl -u",
+            "line\\n",
+            "a\\t",
+            "a\\x20",
+            "a\\040",
+            "a\\u003d",
+            "Bearer%20",
+            "token%3D",
+            "token%253d",
+            "token=3D",
+            "\033[1;32m",
+            "\033[0m\033[K",
+            "\\u001b[38;2;255;255;255m",
+            "\033(B");
+
+    private static final List<String> AFTER = List.of("", "\"", ".", "@host", "\\n", "%20", "\033[0m", "&a=1", "。");
+
+    private final GeneratedSecrets secrets = new GeneratedSecrets(1);
+
+    private static List<String> found(String text) {
+        return SEARCH.find(text.getBytes(UTF_8)).stream()
+                .map(finding -> finding.match().text())
+                .toList();
     }
 
-    static Stream<String> credentials() {
-        return Stream.of(
-                "ghp_" + random(36),
-                "ghs_" + (random(100) + ".").repeat(5) + random(11),
-                "github_pat_" + random(82),
-                "glpat-" + random(20),
-                "AKIA" + random(16).toUpperCase(Locale.ROOT),
-                "sk-ant-api03-" + random(95),
-                "sk-proj-" + random(100),
-                "AIza" + random(35),
-                "xoxb-" + "1234567890-" + random(24),
-                "sk_live_" + random(24),
-                "npm_" + random(36));
+    @Property(seed = "3", tries = 100)
+    void findsAndMasksEachKindOfTokenWhereverItStands(@ForAll long seed) {
+        Mask mask = new Mask();
+        for (String token : new GeneratedSecrets(seed).tokens()) {
+            String after = AFTER.get(Math.floorMod(token.hashCode(), AFTER.size()));
+            for (String before : BEFORE) {
+                assertThat(found(before + token + after))
+                        .as(before + token + after)
+                        .containsExactly(token);
+                assertThat(mask.apply(before + token + after)).isEqualTo(before + "***" + after);
+            }
+        }
+    }
+
+    @Test
+    void theGeneratedTokensCoverEveryFormat() {
+        assertThat(SEARCH.find(String.join(" ", secrets.tokens()).getBytes(UTF_8)))
+                .map(finding -> finding.match().format().pattern().pattern())
+                .containsAll(TokenFormats.all().stream()
+                        .map(format -> format.pattern().pattern())
+                        .toList());
+    }
+
+    @Test
+    void aChecksumProvesATokenInsideAWord() {
+        assertThat(found("hi" + secrets.checksummed("ghs_") + "more")).hasSize(1);
+        assertThat(found("p" + secrets.checksummed("npm_"))).hasSize(1);
+        assertThat(found("hi" + "ghs_" + secrets.base62(36))).isEmpty();
     }
 
     @ParameterizedTest
-    @MethodSource("credentials")
-    void findsAndMasksAWholeToken(String token) {
-        assertThat(SEARCH.in(("key = \"" + token + "\"").getBytes(UTF_8)))
-                .map(SecretSearch.Match::text)
-                .containsExactly(token);
-        assertThat(new Mask().apply("é " + token + ".")).isEqualTo("é ***.");
+    @ValueSource(
+            strings = {
+                "def test_highs_and_lows_are_computed_per_trading_day():",
+                "ghs_hazard_statements_by_signal_word_and_pictogram = {}",
+                "data/ghs_pop_e2020_globe_r2023a_54009_100_v1_0_r4_c19.tif",
+                "weighs_MoreThanTheLimitWhenTheParcelIsFullOfBooks()",
+                "npm_installsEveryPackageOfTheWorkspaceNow",
+                "pnpm_ResolvesPeerDependenciesInAWorkspace",
+                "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ngs",
+                "<div class=\"task-admin-panel-header-with-a-very-long-modifier-name--active\">",
+                "sk-proj-overview-card-title-in-the-dashboard-sidebar-v2",
+                "disk-proj-0f8fad5b-d9cb-469f-a165-70867728950e-us-east-1a",
+                "task_live_UpdatesAreSentToAllClients",
+                "network_live_0f8fad5bd9cb469fa16570867728950e",
+                "MSG.ERROR_INVALID_ARGUMENT.THE_VALUE_MUST_BE_BETWEEN_ONE_AND_A_HUNDRED",
+                "ASIANDEVELOPMENTBANK, ASIAPACIFICCOUNTRIES",
+                "base64+AKIA" + "Q7MZ2KLP6RVT4BNC+more",
+                "ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
+                "ghp_000000000000000000000000000000000000",
+                "ghp_1234567890abcdefghijklmnopqrstuvwxyz",
+                "ghs_16C7e42F292c6912E7710c838347Ae178B4a",
+                "glpat-your-gitlab-token-here",
+                "dckr_pat_PUT_YOUR_DOCKER_TOKEN_IN_HERE",
+                "AKIAIOSFODNN7EXAMPLE",
+                "AIzaSyXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX",
+                "sk-ant-...",
+                "sk-ant-api03-replace-this-with-your-own-api-key",
+                "xoxb-1234567890-1234567890123-AbCdEfGhIjKlMnOpQrStUvWx",
+                "pem.startsWith(\"" + PEM + "\")",
+                PEM + "\n...\n-----END",
+                PEM + "\\n\" + base64EncodedPrivateKeyWithoutHeaderAndFooter + \"",
+                PEM + "\nXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX\n",
+                PEM + "\nPasteYourPrivateKeyHere\n-----END",
+                PEM + "\\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7...\\n-----END",
+                PEM + "\\n...\",\n  clientSecret: \"Q7mZ2kLp9RvT4bNcQ7mZ2kLp9RvT4bNcQ7mZ2kLp"
+            })
+    void passesOrdinaryCodeAndPlaceholders(String text) {
+        assertThat(found(text)).isEmpty();
+        assertThat(new Mask().apply(text)).isEqualTo(text);
     }
 
     @ParameterizedTest
@@ -56,41 +132,44 @@ class SecretSearchTest {
                 "\n",
                 "\r\n",
                 "\\n",
+                " ",
                 "\\n\" +\n    \"",
                 "\n  ",
                 "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n\n"
             })
     void findsAPrivateKeyHoweverItIsQuoted(String between) {
-        assertThat(SEARCH.in((PEM + between + random(64)).getBytes(UTF_8))).hasSize(1);
+        assertThat(found(PEM + between + secrets.base62(64))).hasSize(1);
     }
 
     @Test
-    void passesPlaceholdersAndCodeThatHandlesKeys() {
-        String text = String.join(
-                "\n",
-                "ghp_" + "x".repeat(36),
-                "AKIA" + "IOSFODNN7EXAMPLE",
-                "sk-ant-...",
-                "pem.startsWith(\"" + PEM + "\")",
-                PEM + "\n...\n-----END",
-                PEM + "\\n...\",\n  clientSecret: \"" + random(40),
-                "base64+AKIA" + "ABCDEFGHIJKLMNOP+more");
+    void ordinaryWordsDoNotCountAsAttempts() {
+        AtomicInteger attempts = new AtomicInteger();
+        SecretSearch counted = new SecretSearch(SecretFormat.WELL_KNOWN, attempts::incrementAndGet);
 
-        assertThat(SEARCH.in(text.getBytes(UTF_8))).isEmpty();
+        counted.find("ASIA,task-0f8fad5b-d9cb-469f-a165-70867728950e,highs_2,npm_config,MSG.x\n".getBytes(UTF_8));
+        assertThat(attempts).hasValue(0);
+
+        counted.find((PEM + " " + secrets.checksummed("ghp_")).getBytes(UTF_8));
+        assertThat(attempts).hasValue(2);
     }
 
-    @Property(seed = "9", tries = 500)
-    void findsATokenOnceWhereverAStreamIsCut(
-            @ForAll @IntRange(min = 62_500, max = 66_000) int offset,
-            @ForAll @IntRange(min = 0, max = 70_000) int after)
-            throws IOException {
-        String token = "ghs_" + random(516);
-        List<String> found = new ArrayList<>();
+    @Property(seed = "9", tries = 30)
+    void aStreamGivesTheSameFindingsAndLinesWhereverItIsCut(
+            @ForAll long seed, @ForAll @IntRange(min = 0, max = 70_000) int after) throws IOException {
+        List<String> tokens = new GeneratedSecrets(seed).tokens();
+        String token = tokens.get(Math.floorMod(seed, tokens.size()));
+        String lookalike = "hi" + "ghs_" + new GeneratedSecrets(seed).base62(36);
+        int firstCut = (64 << 10) - SecretFormat.MAX_MATCH - 1;
+        for (int cut : List.of(firstCut, 64 << 10, 2 * firstCut - SecretFormat.MAX_LOOKBEHIND)) {
+            for (int lines = cut - 70; lines < cut + 2; lines += 1 + Math.floorMod(seed, 3)) {
+                String text = "\n".repeat(lines) + lookalike + " \033[1;32m" + token + "\n".repeat(after);
+                List<SecretSearch.Finding> findings = new ArrayList<>();
 
-        SEARCH.in(
-                new ByteArrayInputStream((" ".repeat(offset) + token + " ".repeat(after)).getBytes(UTF_8)),
-                match -> found.add(match.text()));
+                SEARCH.find(new ByteArrayInputStream(text.getBytes(UTF_8)), findings::add);
 
-        assertThat(found).containsExactly(token);
+                assertThat(findings).map(finding -> finding.match().text()).containsExactly(token);
+                assertThat(findings.getFirst().line()).isEqualTo(lines + 1);
+            }
+        }
     }
 }
