@@ -41,6 +41,14 @@ spec:
             description: The recipe. A run that has started keeps the recipe that
               it started with.
             properties:
+              allowedModels:
+                description: Globs, such as claude-*, for the models that an Agent
+                  may choose besides the recipe's own. Without any, it may choose
+                  every model that goes through the gateway.
+                items:
+                  type: string
+                maxItems: 100
+                type: array
               allowed_tools:
                 description: The only tools in mode auto, by Claude Code's names for
                   every CLI, such as Read. Claude Code also takes rules such as Bash(git
@@ -130,9 +138,10 @@ spec:
                         description: The branch that the pull request goes into.
                         type: string
                       bodyTemplate:
-                        description: Markdown with {placeholders}; the first {summary}
-                          is the agent's summary, which is the default. The commits,
-                          the size and the run's name always follow.
+                        description: Markdown with {placeholders} that the Agent must
+                          fill; the first {summary} is the agent's summary, which
+                          is the default. The commits, the size and the run's name
+                          always follow.
                         type: string
                       draft:
                         description: Opens it as a draft; on Gitea, that is the title
@@ -157,8 +166,8 @@ spec:
                           type: string
                         type: array
                       titleTemplate:
-                        description: The title, with {placeholders} as in the prompt.
-                          It is cut at 250 characters.
+                        description: The title, with {placeholders} that the Agent
+                          must fill. It is cut at 250 characters.
                         minLength: 1
                         type: string
                     required:

@@ -52,7 +52,7 @@ spec:
                   the run adds to it.
                 type: boolean
               model:
-                description: Overrides the recipe's model.
+                description: Overrides the recipe's model, within its allowedModels.
                 type: string
               parameters:
                 additionalProperties:

@@ -43,6 +43,21 @@
 - { reason: InvalidPath, says: inside /workspace, recipe: { resources: { repos: [{ name: app, url: a/b, path: ../postern }] } } }
 - { reason: InvalidPath, says: overlaps, recipe: { resources: { repos: [{ name: a, url: a/b }, { name: b, url: a/c, path: a/b }] } } }
 
+- reason: ModelNotAllowed
+  says: opencode/openrouter/x would run without the gateway
+  recipe: { resources: { secrets: [{ name: ANTHROPIC_API_KEY, ref: team-key }] } }
+  agent: { model: opencode/openrouter/x }
+- { reason: ModelNotAllowed, says: "allowedModels: claude-*", recipe: { allowedModels: [claude-*] }, agent: { model: gpt-5 } }
+- reason: CredentialRoute
+  says: would give the agent a model's key
+  recipe: { delivery: null }
+  pod:
+    containers: [{ name: agent, volumeMounts: [{ name: s, mountPath: /s }] }]
+    volumes: [{ name: s, secret: { secretName: agent-secrets } }]
+- reason: MissingParameter
+  says: needs the parameter issue, but the Agent has
+  recipe: { delivery: { pullRequest: { titleTemplate: "Fix {issue}" } } }
+  agent: { parameters: { isue: "1" } }
 - { reason: InvalidModel, says: not one word, agent: { model: "gpt 5" } }
 - { reason: UnenforceableSetting, says: "Codex cannot enforce shell: false", recipe: { shell: false }, agent: { model: GPT-5 } }
 - { reason: UnenforceableSetting, says: "Gemini CLI cannot enforce shell: false", recipe: { model: gemini-2.5-pro, shell: false } }

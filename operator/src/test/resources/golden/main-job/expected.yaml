@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-4a630700e96d6f0148f2"
+  name: "agent-plan-18e813b0aea950f81c65"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -40,26 +40,29 @@ stringData:
     \ Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
     n- Put no credential or secret in a file, a commit message or your summary.\\\
     n\",\"STATION_NAME\":\"bug-fixer\",\"TARGET_REPO\":\"acme/app\",\"TASK_ID\":\"\
-    \",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\":{},\"stationSecrets\":[],\"deadlineSeconds\"\
-    :1800,\"output\":{\"format\":\"STREAM_JSON\",\"select\":[],\"selectInLog\":false,\"\
-    watch\":[]},\"delivery\":{\"branches\":{\"head\":\"fix/eng-1\",\"base\":\"main\"\
-    },\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"commitChanges\"\
-    :false,\"rules\":\"Nothing is delivered if any commit breaks a rule, even if a\
-    \ later commit undoes it. Paths are in gitignore syntax.\\n- Do not add, change\
-    \ or delete CI definitions: /.github /.gitea /.forgejo /.gitlab *.gitlab-ci.yml\
-    \ Jenkinsfile Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite /.tekton /.teamcity\
-    \ /.semaphore /.woodpecker* /.drone.* /.travis.yml /.cirrus.* /appveyor.yml /.appveyor.yml\
-    \ /azure-pipelines*.yml /azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml\
-    \ /cloudbuild.yaml /cloudbuild.yml /buildspec.yml /buildspec.yaml\\n- Do not add,\
-    \ change or delete agent configuration: .claude .claude.json .claude-plugin .mcp.json\
-    \ .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor **/.vscode/mcp.json\\\
-    n- Do not add, change or delete private key files: id_rsa id_dsa id_ecdsa id_ecdsa_sk\
-    \ id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx *.jks *.keystore\\n- Do not\
-    \ add, change or delete submodule and LFS settings: .gitmodules .lfsconfig\\n-\
-    \ Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
-    n- Put no credential or secret in a file, a commit message or your summary.\\\
-    n\",\"linePort\":17678},\"gateway\":{\"api\":\"ANTHROPIC\",\"required\":false,\"\
-    caBundle\":\"\",\"linePort\":17679}}"
+    \",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\":{},\"stationSecrets\":[],\"withheld\"\
+    :[\"ANTHROPIC_API_KEY\",\"ANTHROPIC_AUTH_TOKEN\",\"ANTHROPIC_BASE_URL\",\"ANTHROPIC_CUSTOM_HEADERS\"\
+    ,\"CLAUDE_CODE_OAUTH_TOKEN\",\"CODEX_API_KEY\",\"GEMINI_API_KEY\",\"GEMINI_CLI_CUSTOM_HEADERS\"\
+    ,\"GOOGLE_API_KEY\",\"GOOGLE_GENERATIVE_AI_API_KEY\",\"OPENAI_API_KEY\",\"OPENAI_CUSTOM_HEADERS\"\
+    ],\"deadlineSeconds\":1800,\"output\":{\"format\":\"STREAM_JSON\",\"select\":[],\"\
+    selectInLog\":false,\"watch\":[]},\"delivery\":{\"branches\":{\"head\":\"fix/eng-1\"\
+    ,\"base\":\"main\"},\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
+    },\"commitChanges\":false,\"rules\":\"Nothing is delivered if any commit breaks\
+    \ a rule, even if a later commit undoes it. Paths are in gitignore syntax.\\n-\
+    \ Do not add, change or delete CI definitions: /.github /.gitea /.forgejo /.gitlab\
+    \ *.gitlab-ci.yml Jenkinsfile Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite\
+    \ /.tekton /.teamcity /.semaphore /.woodpecker* /.drone.* /.travis.yml /.cirrus.*\
+    \ /appveyor.yml /.appveyor.yml /azure-pipelines*.yml /azure-pipelines*.yaml /.azure-pipelines\
+    \ /bitbucket-pipelines.yml /cloudbuild.yaml /cloudbuild.yml /buildspec.yml /buildspec.yaml\\\
+    n- Do not add, change or delete agent configuration: .claude .claude.json .claude-plugin\
+    \ .mcp.json .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor\
+    \ **/.vscode/mcp.json\\n- Do not add, change or delete private key files: id_rsa\
+    \ id_dsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx\
+    \ *.jks *.keystore\\n- Do not add, change or delete submodule and LFS settings:\
+    \ .gitmodules .lfsconfig\\n- Do not change a submodule or a file in Git LFS, or\
+    \ commit a nested repository.\\n- Put no credential or secret in a file, a commit\
+    \ message or your summary.\\n\",\"linePort\":17678},\"gateway\":{\"api\":\"ANTHROPIC\"\
+    ,\"holds\":[],\"caBundle\":\"\",\"linePort\":17679}}"
   courier.json: "{\"run\":\"ai-agents/fix-1\",\"uid\":\"the-uid\",\"source\":{\"type\"\
     :\"Supervisor\",\"linePort\":17678,\"backstopSeconds\":1955},\"remote\":{\"url\"\
     :\"https://github.com/acme/app.git\",\"name\":{\"owner\":\"acme\",\"name\":\"\
@@ -324,25 +327,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-4a630700e96d6f0148f2"
+          secretName: "agent-plan-18e813b0aea950f81c65"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-4a630700e96d6f0148f2"
+          secretName: "agent-plan-18e813b0aea950f81c65"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-4a630700e96d6f0148f2"
+          secretName: "agent-plan-18e813b0aea950f81c65"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-4a630700e96d6f0148f2"
+          secretName: "agent-plan-18e813b0aea950f81c65"
       - name: "postern-secrets-courier"
         secret:
           items:

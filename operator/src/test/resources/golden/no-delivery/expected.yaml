@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "script-1"
     agents.re-cinq.com/agent-definition: "script"
     agents.re-cinq.com/station: "script"
-  name: "agent-plan-07600431397865068283"
+  name: "agent-plan-867738db45f3b54e4330"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -25,8 +25,8 @@ stringData:
     \ $$\"]},\"directory\":\"app\",\"env\":{\"AGENT_NAME\":\"script-1\",\"BRANCH_NAME\"\
     :\"agent/script-1\",\"STATION_NAME\":\"script\",\"TARGET_REPO\":\"acme/app\",\"\
     TASK_ID\":\"\",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\":{},\"stationSecrets\"\
-    :[],\"deadlineSeconds\":1800,\"output\":{\"format\":\"STREAM_JSON\",\"select\"\
-    :[],\"selectInLog\":false,\"watch\":[]}}"
+    :[],\"withheld\":[],\"deadlineSeconds\":1800,\"output\":{\"format\":\"STREAM_JSON\"\
+    ,\"select\":[],\"selectInLog\":false,\"watch\":[]}}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
@@ -193,13 +193,13 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-07600431397865068283"
+          secretName: "agent-plan-867738db45f3b54e4330"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-07600431397865068283"
+          secretName: "agent-plan-867738db45f3b54e4330"
       - name: "postern-secrets-init"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-91b66f0a517e572f2954"
+  name: "agent-plan-b16bfb1d2280367b3828"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -43,9 +43,12 @@ stringData:
     n- Do not add, change or delete: keys/\\n- The whole pull request may change at\
     \ most 12 files.\\n\",\"NOTE\":\"$(HOME)\",\"STATION_NAME\":\"java\",\"TARGET_REPO\"\
     :\"acme/app\",\"TASK_ID\":\"T-1\",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\"\
-    :{},\"stationSecrets\":[],\"deadlineSeconds\":3600,\"output\":{\"format\":\"STREAM_JSON\"\
-    ,\"select\":[],\"selectInLog\":false,\"watch\":[]},\"delivery\":{\"branches\"\
-    :{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    :{},\"stationSecrets\":[],\"withheld\":[\"ANTHROPIC_API_KEY\",\"ANTHROPIC_AUTH_TOKEN\"\
+    ,\"ANTHROPIC_BASE_URL\",\"ANTHROPIC_CUSTOM_HEADERS\",\"CLAUDE_CODE_OAUTH_TOKEN\"\
+    ,\"CODEX_API_KEY\",\"GEMINI_API_KEY\",\"GEMINI_CLI_CUSTOM_HEADERS\",\"GOOGLE_API_KEY\"\
+    ,\"GOOGLE_GENERATIVE_AI_API_KEY\",\"OPENAI_API_KEY\",\"OPENAI_CUSTOM_HEADERS\"\
+    ],\"deadlineSeconds\":3600,\"output\":{\"format\":\"STREAM_JSON\",\"select\":[],\"\
+    selectInLog\":false,\"watch\":[]},\"delivery\":{\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"base\":\"main\"},\"author\":{\"name\":\"Upgrader\",\"email\":\"upgrader@example.com\"\
     },\"commitChanges\":false,\"rules\":\"Nothing is delivered if any commit breaks\
     \ a rule, even if a later commit undoes it. Paths are in gitignore syntax.\\n-\
@@ -63,7 +66,8 @@ stringData:
     \ commit a nested repository.\\n- Put no credential or secret in a file, a commit\
     \ message or your summary.\\n- Do not add, change or delete: keys/\\n- The whole\
     \ pull request may change at most 12 files.\\n\",\"linePort\":17678},\"gateway\"\
-    :{\"api\":\"ANTHROPIC\",\"required\":false,\"caBundle\":\"\",\"linePort\":17679}}"
+    :{\"api\":\"ANTHROPIC\",\"holds\":[\"ANTHROPIC_API_KEY\"],\"caBundle\":\"\",\"\
+    linePort\":17679}}"
   courier.json: "{\"run\":\"ai-agents/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"uid\":\"the-uid\",\"source\":{\"type\":\"Supervisor\",\"linePort\":17678,\"\
     backstopSeconds\":3755},\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
@@ -364,25 +368,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-91b66f0a517e572f2954"
+          secretName: "agent-plan-b16bfb1d2280367b3828"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-91b66f0a517e572f2954"
+          secretName: "agent-plan-b16bfb1d2280367b3828"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-91b66f0a517e572f2954"
+          secretName: "agent-plan-b16bfb1d2280367b3828"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-91b66f0a517e572f2954"
+          secretName: "agent-plan-b16bfb1d2280367b3828"
       - name: "postern-secrets-gateway"
         secret:
           items:

@@ -11,6 +11,7 @@ import dev.postern.forge.GitServer;
 import dev.postern.forge.Permissions;
 import dev.postern.operator.render.Manifests;
 import dev.postern.operator.render.Needs;
+import dev.postern.operator.render.Placeholders;
 import dev.postern.operator.render.PodSettings;
 import dev.postern.operator.render.Refusal;
 import dev.postern.operator.render.Run;
@@ -46,7 +47,7 @@ record RecipeChecks(Connection cluster, Parameters parameters, Checks checks) {
     private void examine(String name, Run run, PodSettings settings) throws RunFailure {
         Needs needs;
         try {
-            Manifests.render(run, settings);
+            Manifests.render(Placeholders.withSamples(run), settings);
             needs = Needs.of(run, settings);
         } catch (Refusal refusal) {
             boolean brokered =

@@ -7,6 +7,7 @@ import dev.postern.operator.agent.Catalog;
 import dev.postern.operator.agent.Resolver;
 import dev.postern.operator.agent.Verdict;
 import dev.postern.operator.render.Manifests;
+import dev.postern.operator.render.Placeholders;
 import dev.postern.operator.render.Refusal;
 import dev.postern.operator.render.Run;
 import dev.postern.protocol.RunFailure;
@@ -52,7 +53,17 @@ record Recipes(Catalog catalog, OperatorConfig settings, String namespace) {
         try {
             return Manifests.render(run, settings.pods()).job();
         } catch (Refusal refusal) {
-            throw new RunFailure(refusal.field() + ": " + refusal.explanation());
+            throw failure(refusal);
         }
+    }
+
+    /** Without any parameter this is a look at the recipe, and not at one run of it. */
+    Job render(String name, Parameters parameters) throws RunFailure {
+        Run run = resolve(name, parameters);
+        return render(run.agent().getSpec().parameters().isEmpty() ? Placeholders.withSamples(run) : run);
+    }
+
+    static RunFailure failure(Refusal refusal) {
+        return new RunFailure(refusal.field() + ": " + refusal.explanation());
     }
 }

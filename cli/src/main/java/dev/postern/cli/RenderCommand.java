@@ -55,8 +55,7 @@ final class RenderCommand extends Subcommand {
         if (cluster().install().isEmpty()) {
             terminal().aside().line("No release of this version is in sight, so the chart's defaults are assumed.");
         }
-        Recipes recipes = cluster().recipes();
-        return recipes.render(recipes.resolve(name, parameters));
+        return cluster().recipes().render(name, parameters);
     }
 
     private Job fromFiles(ManifestFiles manifests, List<String> names) throws RunFailure {
@@ -91,6 +90,6 @@ final class RenderCommand extends Subcommand {
             return recipes.render(run);
         }
         String name = names.isEmpty() ? definitions.getFirst().getMetadata().getName() : names.getFirst();
-        return recipes.render(recipes.resolve(name, parameters));
+        return recipes.render(name, parameters);
     }
 }

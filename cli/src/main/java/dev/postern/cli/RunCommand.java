@@ -2,8 +2,9 @@ package dev.postern.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.postern.crds.AgentSpec;
+import dev.postern.operator.render.Manifests;
 import dev.postern.operator.render.Placeholders;
+import dev.postern.operator.render.Refusal;
 import dev.postern.operator.render.Run;
 import dev.postern.protocol.RunFailure;
 import java.io.IOException;
@@ -17,7 +18,8 @@ final class RunCommand extends Subcommand {
 
     @CommandLine.Option(
             names = "--allow-unfilled",
-            description = "Starts it although a {placeholder} has no parameter.")
+            description =
+                    "Starts it although a {placeholder} has no parameter. The operator still fails a run that lacks one for its pull request.")
     private boolean allowUnfilled;
 
     @CommandLine.Mixin
@@ -28,14 +30,27 @@ final class RunCommand extends Subcommand {
 
     @Override
     public Integer call() throws RunFailure, IOException {
-        Run run = cluster().recipes().resolve(recipe, parameters);
-        AgentSpec spec = run.agent().getSpec();
-        List<String> unfilled = Placeholders.unfilled(run.recipe(), spec.parameters());
-        if (!unfilled.isEmpty() && !allowUnfilled) {
+        Recipes recipes = cluster().recipes();
+        Run run = recipes.resolve(recipe, parameters);
+        try {
+            Manifests.checkModel(run, recipes.settings().pods());
+            if (!allowUnfilled) {
+                Placeholders.checkFilled(run);
+                checkPrompt(run);
+            }
+        } catch (Refusal refusal) {
+            throw Recipes.failure(refusal);
+        }
+        return launch.start(this, run.agent().getSpec(), null);
+    }
+
+    private static void checkPrompt(Run run) throws RunFailure {
+        List<String> unfilled = Placeholders.unfilledInPrompt(
+                run.recipe(), run.agent().getSpec().parameters());
+        if (!unfilled.isEmpty()) {
             throw new RunFailure("the recipe has placeholders that nothing fills: pass "
                     + unfilled.stream().map(name -> "-p " + name + "=…").collect(joining(" "))
                     + ", or --allow-unfilled");
         }
-        return launch.start(this, spec, null);
     }
 }

@@ -48,7 +48,7 @@ public record AgentSpec(
         @Nullable
         String targetRepo,
 
-        @JsonPropertyDescription("Overrides the recipe's model.") @Nullable
+        @JsonPropertyDescription("Overrides the recipe's model, within its allowedModels.") @Nullable
         String model,
 
         @io.fabric8.generator.annotation.Pattern(Api.OBJECT_NAME)
@@ -73,6 +73,10 @@ public record AgentSpec(
 
     public static AgentSpec of(String stationRef, Map<String, String> parameters) {
         return new AgentSpec(stationRef, parameters, null, null, null, null, null, null, null);
+    }
+
+    public AgentSpec withParameters(Map<String, String> values) {
+        return new AgentSpec(stationRef, values, taskId, branch, targetRepo, model, redeliver, continueBranch, cancel);
     }
 
     public AgentSpec on(String repo) {

@@ -47,11 +47,12 @@ public record DeliverySpec(
 
             @Required
             @Size(min = 1)
-            @JsonPropertyDescription("The title, with {placeholders} as in the prompt. It is cut at 250 characters.")
+            @JsonPropertyDescription(
+                    "The title, with {placeholders} that the Agent must fill. It is cut at 250 characters.")
             String titleTemplate,
 
             @JsonPropertyDescription(
-                    "Markdown with {placeholders}; the first {summary} is the agent's summary, which is the default. The commits, the size and the run's name always follow.")
+                    "Markdown with {placeholders} that the Agent must fill; the first {summary} is the agent's summary, which is the default. The commits, the size and the run's name always follow.")
             @Nullable
             String bodyTemplate,
 

@@ -30,6 +30,11 @@ public record Recipe(
         @Nullable
         String model,
 
+        @Size(max = 100)
+        @JsonPropertyDescription(
+                "Globs, such as claude-*, for the models that an Agent may choose besides the recipe's own. Without any, it may choose every model that goes through the gateway.")
+        List<String> allowedModels,
+
         @JsonProperty("tool_config") @JsonPropertyDescription("Settings of the model exec.") @Nullable
         ToolConfig toolConfig,
 
@@ -77,6 +82,7 @@ public record Recipe(
         @Nullable
         DeliverySpec delivery) {
     public Recipe {
+        allowedModels = requireNonNullElse(allowedModels, List.of());
         allowedTools = requireNonNullElse(allowedTools, List.of());
         disallowedTools = requireNonNullElse(disallowedTools, List.of());
         resources = requireNonNullElse(resources, new Resources(List.of(), List.of(), List.of(), List.of()));

@@ -13,7 +13,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
@@ -21,8 +21,10 @@ import java.util.regex.Pattern;
 /**
  * Serves one run, from the supervisor's hello to its goodbye. The kubelet never restarts this container, and the
  * supervisor ends the agent if the line drops, so no count can start again from zero.
+ *
+ * @param environment the container's variables, among which are the Station's for the model
  */
-record Gateway(PodPaths paths, EventLog log) {
+record Gateway(PodPaths paths, EventLog log, Map<String, String> environment) {
     /** More calls than this wait their turn. */
     private static final int PARALLEL_CALLS = 16;
 
@@ -31,11 +33,11 @@ record Gateway(PodPaths paths, EventLog log) {
 
     void run() throws IOException {
         GatewayPlan plan = Json.read(paths.plan(), GatewayPlan.class);
-        // The operator learns from this event that the supervisor has connected.
-        try (Line line = Line.acceptOne(plan.linePort(), () -> log.emit(Event.Usage.NONE))) {
-            Optional<GatewayPlan.Hello> hello = line.receive(GatewayPlan.Hello.class);
-            if (hello.isPresent()) {
-                serve(plan, hello.get(), line);
+        try (Line line = Line.acceptOne(plan.linePort(), () -> {})) {
+            if (next(line) instanceof GatewayPlan.Hello hello) {
+                // The operator learns from this event that the agent may have started. A bypassed gateway has no count.
+                log.emit(Event.Usage.NONE);
+                serve(plan, hello, line);
             }
         }
     }
@@ -43,7 +45,7 @@ record Gateway(PodPaths paths, EventLog log) {
     private void serve(GatewayPlan plan, GatewayPlan.Hello hello, Line line) throws IOException {
         Upstream upstream;
         try {
-            upstream = new Upstream(plan, hello, paths.secrets());
+            upstream = new Upstream(plan, hello, environment, paths.secrets());
         } catch (RunFailure e) {
             line.send(new GatewayPlan.Stop(e.reason()));
             return;
@@ -63,12 +65,19 @@ record Gateway(PodPaths paths, EventLog log) {
                 new GatewayPlan.Ready(
                         URI.create("http://127.0.0.1:" + server.getAddress().getPort()), upstream.login()));
 
-        Double cost = line.receive(GatewayPlan.Goodbye.class)
-                .map(GatewayPlan.Goodbye::costUsd)
-                .orElse(null);
+        Double cost = next(line) instanceof GatewayPlan.Goodbye goodbye ? goodbye.costUsd() : null;
         server.stop(0);
         log.emitLast(ledger.close(LAST_REPLIES).withCost(cost), paths.terminationMessage());
         tell(line, new GatewayPlan.Done());
+    }
+
+    /** A line that drops is a goodbye, and a socket with unread data in it drops with a reset. */
+    private static GatewayPlan.Notice next(Line line) {
+        try {
+            return line.receive(GatewayPlan.Notice.class).orElse(new GatewayPlan.Goodbye(null));
+        } catch (IOException _) {
+            return new GatewayPlan.Goodbye(null);
+        }
     }
 
     private static void tell(Line line, GatewayPlan.Answer answer) {

@@ -30,9 +30,6 @@ final class Upstream {
     /** As long as the providers let a call take that does not stream. */
     private static final Duration SILENCE = Duration.ofMinutes(10);
 
-    /** A custom header with a shorter value names a team or the like, and the model may well write that word. */
-    private static final int SHORTEST_TOKEN = 20;
-
     private final GatewayPlan plan;
     /** The Station's variables, which give way to the recipe's. */
     private final Map<String, String> stations;
@@ -47,9 +44,13 @@ final class Upstream {
     /** @param secrets every value in the headers that the agent must not be shown */
     record Credentials(Map<String, String> headers, List<String> secrets) {}
 
-    Upstream(GatewayPlan plan, GatewayPlan.Hello hello, Path secrets) throws RunFailure, IOException {
+    Upstream(GatewayPlan plan, GatewayPlan.Hello hello, Map<String, String> environment, Path secrets)
+            throws RunFailure, IOException {
         this.plan = plan;
-        this.stations = hello.variables();
+        this.stations = new HashMap<>(hello.variables());
+        // These are the Station's env, which comes before its envFrom and its image.
+        stations.putAll(environment);
+        stations.keySet().retainAll(plan.api().variables());
         this.secrets = secrets;
         this.route = new Route(hello.network());
         Map<String, String> variables = variables();
@@ -88,10 +89,7 @@ final class Upstream {
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         headers.putAll(HeaderLines.parse(headersVariable, variables.getOrDefault(headersVariable, "")));
         List<String> hidden = new ArrayList<>();
-        headers.values().stream()
-                .map(value -> HeaderLines.secretsOf(value).getLast())
-                .filter(value -> value.length() >= SHORTEST_TOKEN)
-                .forEach(hidden::add);
+        headers.values().forEach(value -> HeaderLines.tokenIn(value).ifPresent(hidden::add));
         for (String name : plan.api().logins()) {
             String key = variables.get(name);
             if (key != null && (name.equals(login) || !name.equals(ModelApi.SUBSCRIPTION))) {

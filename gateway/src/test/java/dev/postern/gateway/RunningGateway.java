@@ -22,6 +22,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -35,11 +36,19 @@ final class RunningGateway implements AutoCloseable {
 
     private final PodPaths paths;
     private final ByteArrayOutputStream log = new ByteArrayOutputStream();
+    private final Thread thread;
     private final Line line;
     private final GatewayPlan.Answer greeting;
 
     /** @param fields what differs from a plan for Anthropic with one shared key, in YAML */
     RunningGateway(Path root, String upstream, String fields, Map<String, String> stations) throws Exception {
+        this(root, upstream, fields, stations, Map.of());
+    }
+
+    /** @param environment that of the gateway's container */
+    RunningGateway(
+            Path root, String upstream, String fields, Map<String, String> stations, Map<String, String> environment)
+            throws Exception {
         paths = new PodPaths(root);
         for (Path folder : List.of(paths.plans(), paths.secrets(), root.resolve("dev"))) {
             Files.createDirectories(folder);
@@ -57,9 +66,9 @@ final class RunningGateway implements AutoCloseable {
         for (String key : List.of("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY")) {
             Files.writeString(paths.secrets().resolve(key), "\uFEFF" + KEY + "\r\n");
         }
-        Thread.ofPlatform().daemon().start(() -> {
+        thread = Thread.ofPlatform().daemon().start(() -> {
             try {
-                new Gateway(paths, new EventLog(log)).run();
+                new Gateway(paths, new EventLog(log), environment).run();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -113,8 +122,10 @@ final class RunningGateway implements AutoCloseable {
         return log.toString(UTF_8);
     }
 
+    /** Waits for the gateway, which writes its termination message into the test's folder when the line drops. */
     @Override
     public void close() throws IOException {
         line.close();
+        await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5)).until(() -> !thread.isAlive());
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param env the recipe's variables, then ours
  * @param secrets by variable, the key of {@code agent-secrets}
  * @param stationSecrets the variables that the Station fills from Secrets, whose values are masked too
+ * @param withheld the container's variables that the agent must not get, since they are a model's
  * @param delivery null for a run without delivery
  * @param gateway null for {@code exec}, and for a provider that the gateway cannot front
  */
@@ -23,6 +24,7 @@ public record AgentPlan(
         Map<String, String> env,
         Map<String, String> secrets,
         List<String> stationSecrets,
+        List<String> withheld,
         long deadlineSeconds,
         OutputPlan output,
         @Nullable Delivery delivery,
@@ -58,8 +60,10 @@ public record AgentPlan(
     public record Delivery(Branches branches, Author author, boolean commitChanges, String rules, int linePort) {}
 
     /**
-     * @param required whether the recipe sets a limit that only the gateway can enforce
+     * @param bypassRefusal why a {@link ProviderSwitch} must fail the run; null if the run may go round the gateway
+     * @param holds the names of the variables that the operator gave to the gateway alone
      * @param caBundle the chart's
      */
-    public record Gateway(ModelApi api, boolean required, String caBundle, int linePort) {}
+    public record Gateway(
+            ModelApi api, @Nullable String bypassRefusal, List<String> holds, String caBundle, int linePort) {}
 }

@@ -26,17 +26,26 @@ public record GatewayPlan(
         @Nullable Integer maxTurns,
         int linePort) {
 
+    /** What the supervisor says on the line: Hello and later Goodbye, or only Bypass. */
+    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+    @JsonSubTypes({@JsonSubTypes.Type(Hello.class), @JsonSubTypes.Type(Bypass.class), @JsonSubTypes.Type(Goodbye.class)
+    })
+    public sealed interface Notice {}
+
     /**
-     * The supervisor's first message on the line.
+     * The agent is about to start.
      *
-     * @param variables those of the Station and its image that are the gateway's
+     * @param variables the gateway's that were set in the agent's container, as by its image or by {@code envFrom}
      * @param models an expression for the run's model and the CLI's helper models
      * @param network the way that the CLI itself would have taken: the chart's, unless the Station or the recipe names another
      */
-    public record Hello(Map<String, String> variables, String models, Network network) {}
+    public record Hello(Map<String, String> variables, String models, Network network) implements Notice {}
 
-    /** The supervisor's last message, sent when the agent is gone. */
-    public record Goodbye(@Nullable Double costUsd) {}
+    /** A {@link ProviderSwitch} takes the CLI round the gateway, which has nothing to do. */
+    public record Bypass() implements Notice {}
+
+    /** The agent is gone. */
+    public record Goodbye(@Nullable Double costUsd) implements Notice {}
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
     @JsonSubTypes({@JsonSubTypes.Type(Ready.class), @JsonSubTypes.Type(Stop.class), @JsonSubTypes.Type(Done.class)})

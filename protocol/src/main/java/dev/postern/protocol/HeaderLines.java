@@ -3,6 +3,7 @@ package dev.postern.protocol;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -10,6 +11,9 @@ import java.util.stream.Stream;
 /** HTTP headers as a user keeps them in a Secret. */
 public final class HeaderLines {
     private static final Pattern HEADER = Pattern.compile("([\\w!#$%&'*+.^`|~-]+)[ \t]*:[ \t]*([ -~\t]*)");
+
+    /** A custom header with a shorter value names a team or the like, and the model may well write that word. */
+    private static final int SHORTEST_TOKEN = 20;
 
     private HeaderLines() {}
 
@@ -27,6 +31,11 @@ public final class HeaderLines {
             headers.put(header.group(1), header.group(2));
         }
         return headers;
+    }
+
+    /** The last word of a header's value, if it is long enough to be a credential. */
+    public static Optional<String> tokenIn(String value) {
+        return Optional.of(secretsOf(value).getLast()).filter(token -> token.length() >= SHORTEST_TOKEN);
     }
 
     /** A header's value, and the token that follows a scheme such as {@code Bearer} in it. */

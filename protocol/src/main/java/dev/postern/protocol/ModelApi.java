@@ -60,8 +60,21 @@ public enum ModelApi {
                 .findFirst();
     }
 
-    /** Whether this variable is the gateway's, and so never the agent's. */
+    /** The variables that can hold a secret: the logins and the headers. */
+    public List<String> credentials() {
+        return Stream.concat(logins().stream(), Stream.of(headersVariable)).toList();
+    }
+
+    public static List<String> allCredentials() {
+        return Stream.of(values()).flatMap(api -> api.credentials().stream()).toList();
+    }
+
+    /** The variables that a gateway for this API takes: the credentials and the base URL. */
+    public List<String> variables() {
+        return Stream.concat(credentials().stream(), Stream.of(baseUrlVariable)).toList();
+    }
+
     public boolean owns(String variable) {
-        return logins().contains(variable) || variable.equals(baseUrlVariable) || variable.equals(headersVariable);
+        return variables().contains(variable);
     }
 }

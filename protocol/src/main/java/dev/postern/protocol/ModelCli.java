@@ -3,7 +3,6 @@ package dev.postern.protocol;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,23 +67,6 @@ public record ModelCli(
         /** Its program, its folder in the image, and its name in events. */
         public String id() {
             return name().toLowerCase(Locale.ROOT);
-        }
-
-        /** The variable, if any, that sends this CLI to a provider that signs requests or wants a client certificate. */
-        public Optional<String> directBy(Map<String, String> variables) {
-            List<String> switches = switch (this) {
-                case CLAUDE ->
-                    List.of(
-                            "CLAUDE_CODE_USE_BEDROCK",
-                            "CLAUDE_CODE_USE_VERTEX",
-                            "CLAUDE_CODE_USE_FOUNDRY",
-                            "CLAUDE_CODE_CLIENT_CERT");
-                case GEMINI -> List.of("GOOGLE_GENAI_USE_VERTEXAI");
-                case CODEX, OPENCODE -> List.of();
-            };
-            return switches.stream()
-                    .filter(name -> !variables.getOrDefault(name, "").matches("(?i)|0|false"))
-                    .findFirst();
         }
     }
 }

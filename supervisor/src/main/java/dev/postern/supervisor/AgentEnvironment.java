@@ -26,8 +26,13 @@ import java.util.stream.Stream;
  * What the agent process is given.
  *
  * @param keys the values of {@code agent-secrets} that reached the supervisor, of which the agent gets only some
+ * @param withheld the container's variables that are a model's, and so are not among {@code variables}
  */
-record AgentEnvironment(Map<String, String> variables, Map<String, String> keys) {
+record AgentEnvironment(Map<String, String> variables, Map<String, String> keys, Map<String, String> withheld) {
+    AgentEnvironment(Map<String, String> variables, Map<String, String> keys) {
+        this(variables, keys, Map.of());
+    }
+
     /** Reads {@code /proc/PID/environ} in Base64. */
     static Map<String, String> decode(InputStream in) throws IOException {
         Map<String, String> variables = new HashMap<>();
@@ -40,15 +45,18 @@ record AgentEnvironment(Map<String, String> variables, Map<String, String> keys)
         return variables;
     }
 
-    /** The chart's variables, then the image's and the Station's, then the recipe's, then the secrets. */
+    /** The chart's variables, then the image's and the Station's but for a model's, then the recipe's, then the secrets. */
     static AgentEnvironment assemble(Map<String, String> container, AgentPlan plan, Handover handover, Mask mask)
             throws RunFailure {
         Map<String, String> variables = new HashMap<>(handover.network());
         Map<String, String> keys = new HashMap<>();
+        WithheldVariables withheld = WithheldVariables.of(container, plan.withheld());
         container.forEach((name, value) -> {
             if (name.startsWith(AgentPlan.CARRIER)) {
                 keys.put(name.substring(AgentPlan.CARRIER.length()), Text.secret(value));
-            } else if (!name.equals(SinkPlan.VARIABLE) && !name.equals(SinkPlan.POD_VARIABLE)) {
+            } else if (!name.equals(SinkPlan.VARIABLE)
+                    && !name.equals(SinkPlan.POD_VARIABLE)
+                    && !withheld.covers(name, value)) {
                 variables.put(name, value);
             }
         });
@@ -58,7 +66,8 @@ record AgentEnvironment(Map<String, String> variables, Map<String, String> keys)
         keys.values().forEach(mask::add);
         handover.masked().forEach(mask::add);
         plan.stationSecrets().forEach(name -> mask.add(container.getOrDefault(name, "")));
-        return new AgentEnvironment(variables, keys);
+        withheld.secrets().forEach(mask::add);
+        return new AgentEnvironment(variables, keys, withheld.variables());
     }
 
     private static Map<String, String> values(Map<String, String> mapping, Map<String, String> keys) throws RunFailure {

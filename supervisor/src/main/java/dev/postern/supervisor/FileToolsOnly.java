@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.postern.protocol.Bounded;
 import dev.postern.protocol.Json;
 import dev.postern.protocol.ModelCli;
+import dev.postern.protocol.ProviderSwitch;
 import dev.postern.protocol.RunFailure;
 import java.io.IOException;
 import java.io.Writer;
@@ -31,11 +32,14 @@ record FileToolsOnly(Path rules, Predicate<Path> isWritable) {
     /** What it takes to reach the model, and somewhere to keep the CLI's own state. */
     private static final Pattern KEPT = Pattern.compile(
             "HOME|TMPDIR|(?i:(https?|no)_proxy)|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)"
-                    + "|ANTHROPIC_(API_KEY|AUTH_TOKEN|CUSTOM_HEADERS|(\\w+_)?BASE_URL|\\w*MODEL)|CLAUDE_CODE_(OAUTH_TOKEN|USE_(BEDROCK|VERTEX|FOUNDRY)|SKIP_\\w+_AUTH|CLIENT_(CERT|KEY))");
+                    + "|ANTHROPIC_(API_KEY|AUTH_TOKEN|CUSTOM_HEADERS|(\\w+_)?BASE_URL|\\w*MODEL)|CLAUDE_CODE_(OAUTH_TOKEN|USE_(BEDROCK|VERTEX|FOUNDRY|MANTLE|ANTHROPIC_(AWS|GOOGLE_CLOUD))|SKIP_\\w+_AUTH|CLIENT_(CERT|KEY))");
 
     /** By the variable that turns a provider on. */
     private static final Map<String, Pattern> KEPT_FOR = Map.of(
             "CLAUDE_CODE_USE_BEDROCK", Pattern.compile("AWS_\\w+"),
+            "CLAUDE_CODE_USE_MANTLE", Pattern.compile("AWS_\\w+"),
+            "CLAUDE_CODE_USE_ANTHROPIC_AWS", Pattern.compile("(ANTHROPIC_)?AWS_\\w+"),
+            "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", Pattern.compile("(ANTHROPIC_)?GOOGLE_\\w+"),
             "CLAUDE_CODE_USE_VERTEX", Pattern.compile("GOOGLE_\\w+|CLOUD_ML_REGION|(ANTHROPIC_)?VERTEX_\\w+"),
             "CLAUDE_CODE_USE_FOUNDRY", Pattern.compile("AZURE_\\w+|ANTHROPIC_FOUNDRY_\\w+"));
 
@@ -52,7 +56,7 @@ record FileToolsOnly(Path rules, Predicate<Path> isWritable) {
     static Map<String, String> environment(Map<String, String> whole) {
         List<Pattern> needed = new ArrayList<>(List.of(KEPT));
         KEPT_FOR.entrySet().stream()
-                .filter(provider -> whole.getOrDefault(provider.getKey(), "").matches("(?i)1|true"))
+                .filter(provider -> ProviderSwitch.isOn(whole.get(provider.getKey())))
                 .forEach(provider -> needed.add(provider.getValue()));
         Map<String, String> kept = new HashMap<>(whole);
         kept.keySet()

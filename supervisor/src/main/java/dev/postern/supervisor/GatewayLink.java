@@ -9,6 +9,7 @@ import dev.postern.protocol.ModelApi;
 import dev.postern.protocol.ModelCli;
 import dev.postern.protocol.Network;
 import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.ProviderSwitch;
 import dev.postern.protocol.RunFailure;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,11 +17,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,21 +51,13 @@ final class GatewayLink implements Closeable {
     AgentEnvironment open(ModelCli.Kind cli, String models, AgentEnvironment environment, Consumer<Ending> giveUp)
             throws RunFailure, IOException {
         // The operator leaves the gateway out for a switch that it can see, but not for one in the image or in envFrom.
-        Optional<String> direct = cli.directBy(environment.variables());
-        if (direct.isPresent()) {
-            if (plan.required()) {
-                throw new RunFailure(
-                        "budget cannot be enforced with " + direct.get() + ", which goes round the gateway");
-            }
-            verdict.complete(Optional.empty());
-            return environment;
+        Optional<ProviderSwitch> providerSwitch = ProviderSwitch.find(cli, environment.variables());
+        if (providerSwitch.isPresent()) {
+            return bypass(providerSwitch.get(), environment);
         }
         ModelApi api = plan.api();
         Map<String, String> variables = new HashMap<>(environment.variables());
-        Map<String, String> handed = new HashMap<>(variables);
-        handed.keySet().removeIf(name -> !api.owns(name));
-        variables.keySet().removeAll(handed.keySet());
-        line.send(new GatewayPlan.Hello(handed, models, network(variables)));
+        line.send(new GatewayPlan.Hello(only(api.variables(), environment.withheld()), models, network(variables)));
         GatewayPlan.Answer answer = next();
         if (!(answer instanceof GatewayPlan.Ready ready)) {
             throw new RunFailure(objection(answer).orElse(DIED));
@@ -73,7 +68,8 @@ final class GatewayLink implements Closeable {
             objection.ifPresent(reason -> giveUp.accept(Ending.failed(1, reason)));
         });
         variables.put(api.baseUrlVariable(), ready.url().toString());
-        variables.put(ready.login().equals(ModelApi.SUBSCRIPTION) ? ready.login() : api.usualLogin(), PLACEHOLDER);
+        boolean subscription = cli == ModelCli.Kind.CLAUDE && ready.login().equals(ModelApi.SUBSCRIPTION);
+        variables.put(subscription ? ready.login() : api.usualLogin(), PLACEHOLDER);
         if (variables.keySet().stream().anyMatch(name -> name.matches("(?i)(https?|all)_proxy"))) {
             String exempt = variables.getOrDefault("no_proxy", variables.getOrDefault("NO_PROXY", ""));
             Stream.of("no_proxy", "NO_PROXY")
@@ -82,6 +78,30 @@ final class GatewayLink implements Closeable {
                             (exempt.isEmpty() ? "" : exempt + ",") + ready.url().getHost()));
         }
         return new AgentEnvironment(variables, environment.keys());
+    }
+
+    /** The agent gets back only the variables that its CLI needs for the other provider. */
+    private AgentEnvironment bypass(ProviderSwitch providerSwitch, AgentEnvironment environment)
+            throws RunFailure, IOException {
+        String cause = providerSwitch.variable() + ", which goes round the gateway";
+        if (plan.bypassRefusal() != null) {
+            throw new RunFailure(plan.bypassRefusal() + " with " + cause);
+        }
+        List<String> lacking =
+                providerSwitch.uses().stream().filter(plan.holds()::contains).toList();
+        if (!lacking.isEmpty()) {
+            throw new RunFailure("the image or envFrom sets " + cause + ", but " + String.join(" and ", lacking)
+                    + " went to the gateway: set " + providerSwitch.variable()
+                    + " in the Station's env or the recipe's, where the operator can see it");
+        }
+        line.send(new GatewayPlan.Bypass());
+        verdict.complete(Optional.empty());
+        return new AgentEnvironment(
+                environment.and(only(providerSwitch.uses(), environment.withheld())), environment.keys());
+    }
+
+    private static Map<String, String> only(List<String> names, Map<String, String> variables) {
+        return names.stream().filter(variables::containsKey).collect(Collectors.toMap(name -> name, variables::get));
     }
 
     /** Call it when the agent is gone. Returns why the run must fail, if it must: its last call may have passed the budget. */

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.protocol.Json;
 import dev.postern.protocol.McpServer;
 import dev.postern.protocol.ModelCli;
+import dev.postern.protocol.ProviderSwitch;
 import dev.postern.protocol.RunFailure;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -96,7 +97,7 @@ final class GeminiCli implements AgentCli {
         for (McpServer server : environment.withSecrets(plan.mcpServers())) {
             servers.put(server.name(), server(server, variables));
         }
-        String login = plan.kind().directBy(variables).isPresent() ? "vertex-ai" : "gemini-api-key";
+        String login = ProviderSwitch.find(plan.kind(), variables).isPresent() ? "vertex-ai" : "gemini-api-key";
         return Map.ofEntries(
                 // Without useExternal, the repository's .gemini/.env is read in spite of ignoreLocalEnv.
                 Map.entry("security", Map.of("auth", Map.of("selectedType", login, "useExternal", true))),

@@ -101,6 +101,7 @@ class SupervisorTest {
                         Map.of("FROM_RECIPE", "$(x) é"),
                         secrets,
                         List.of("OF_STATION"),
+                        List.of(),
                         deadlineSeconds,
                         output,
                         delivery,

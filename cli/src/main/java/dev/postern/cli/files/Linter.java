@@ -112,9 +112,8 @@ public final class Linter {
                 .ifPresent(run -> check(manifest, "stationRef", () -> {
                     if (issues != null) {
                         IssueRun.target(run);
-                        run.agent().getMetadata().getAnnotations().put(IssueRun.ANNOTATION, "1");
                     }
-                    Manifests.render(run, settings);
+                    Manifests.render(issues == null ? run : IssueRun.sample(run), settings);
                 }));
     }
 

@@ -111,6 +111,7 @@ public final class Rehearsal {
                         Map.of(),
                         Map.of(),
                         List.of(),
+                        List.of(),
                         600,
                         OutputPlan.DEFAULT,
                         new AgentPlan.Delivery(BRANCHES, Author.DEFAULT, false, "", Line.COURIER_PORT),

@@ -5,18 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.protocol.AgentPlan;
 import dev.postern.protocol.InitPlan;
-import dev.postern.protocol.ModelApi;
 import dev.postern.protocol.PodPaths;
 import dev.postern.protocol.RepoName;
-import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.EnvVar;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The supervisor's plan and the prompt. */
@@ -26,35 +22,24 @@ final class AgentPlans {
     private AgentPlans() {}
 
     static AgentPlan plan(
-            Run run,
-            Container agent,
+            ResolvedRun resolved,
             AgentPlan.Cli cli,
             List<InitPlan.Clone> clones,
             AgentPlan.@Nullable Delivery delivery,
             AgentPlan.@Nullable Gateway gateway)
             throws Refusal {
-        Map<String, String> variables = variables(run, clones, delivery);
-        Map<String, String> secrets = run.recipe().resources().mappings();
-        if (gateway != null) {
-            // An Agent that picks another model does not thereby get the key of the recipe's own.
-            List<ModelApi> apis = Stream.concat(
-                            Stream.of(gateway.api()),
-                            ModelChoice.of(run.recipe().model()).map(ModelChoice::api).stream())
-                    .toList();
-            Predicate<String> forModel = name -> apis.stream().anyMatch(api -> api.owns(name));
-            variables.keySet().removeIf(forModel);
-            secrets.keySet().removeIf(forModel);
-        }
+        Run run = resolved.run();
+        Variables given = resolved.environment().agent();
         return new AgentPlan(
                 cli,
                 clones.isEmpty() ? "" : clones.getFirst().path(),
-                variables,
-                secrets,
-                agent.getEnv().stream()
-                        .filter(variable -> variable.getValueFrom() != null
-                                && variable.getValueFrom().getSecretKeyRef() != null)
-                        .map(EnvVar::getName)
+                variables(run, given, clones, delivery),
+                given.mapped(),
+                given.station().stream()
+                        .filter(variable -> SecretKey.of(variable).isPresent())
+                        .map(Variables::nameOf)
                         .toList(),
+                resolved.environment().withheld(),
                 Duration.ofMinutes(run.station().deadlineMinutes()).toSeconds(),
                 Outputs.plan(run.recipe().output()),
                 delivery,
@@ -78,8 +63,9 @@ final class AgentPlans {
     }
 
     private static Map<String, String> variables(
-            Run run, List<InitPlan.Clone> clones, AgentPlan.@Nullable Delivery delivery) throws Refusal {
-        Map<String, String> variables = run.recipe().resources().variables();
+            Run run, Variables given, List<InitPlan.Clone> clones, AgentPlan.@Nullable Delivery delivery)
+            throws Refusal {
+        Map<String, String> variables = new TreeMap<>(given.values());
         Optional<String> firstRepo =
                 clones.stream().findFirst().map(clone -> clone.remote().name()).map(RepoName::toString);
         variables.putAll(Map.of(

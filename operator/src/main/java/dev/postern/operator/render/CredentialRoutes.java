@@ -19,7 +19,9 @@ final class CredentialRoutes {
     private CredentialRoutes() {}
 
     /** Refuses a run in which a sink's headers, an App's key, or with delivery any git credential, would reach the agent or the Station's containers. */
-    static void check(Run run, Plans plans, PodSpec pod) throws Refusal {
+    static void check(ResolvedRun resolved, Plans plans) throws Refusal {
+        Run run = resolved.run();
+        PodSpec pod = resolved.stationPod();
         check(
                 "the git credential",
                 run.recipe().delivery() == null ? appKeys(run).collect(toSet()) : gitKeys(run),
@@ -36,6 +38,25 @@ final class CredentialRoutes {
                         "resources.secrets",
                         "the git credential's key " + key
                                 + " is also the model's, and the gateway holds no git credential");
+            }
+        }
+        if (run.redelivery() == null
+                && resolved.models().gatewayApis().findAny().isPresent()) {
+            checkMounts(resolved);
+        }
+    }
+
+    /** A variable can be withheld from the agent, and a file cannot. */
+    private static void checkMounts(ResolvedRun resolved) throws Refusal {
+        for (SecretUse use : SecretUse.mountedIn(resolved.stationAgent(), resolved.stationPod())
+                .toList()) {
+            if (resolved.environment().modelKeys().stream()
+                    .anyMatch(key -> use.covers(key.secret(), Set.of(key.key())))) {
+                throw new Refusal(
+                        "CredentialRoute",
+                        "template.spec",
+                        "the Station's " + use.where() + " would give the agent a model's key in " + use.secret()
+                                + ": name only other keys in its items");
             }
         }
     }
@@ -70,7 +91,8 @@ final class CredentialRoutes {
     }
 
     /** Every secret of the run, for the courier to refuse: by Secret, the keys, or none for all of them. */
-    static Map<String, Set<String>> watched(Run run, Plans plans, PodSpec pod) {
+    static Map<String, Set<String>> watched(ResolvedRun resolved, Plans plans) {
+        Run run = resolved.run();
         List<String> ours = Stream.of(
                         gitKeys(run),
                         plans.agentKeys().keySet(),
@@ -81,7 +103,7 @@ final class CredentialRoutes {
         Stream<SecretUse> recipe =
                 ours.isEmpty() ? Stream.empty() : Stream.of(new SecretUse("recipe", Api.SECRET, ours));
         Map<String, Set<String>> watched = new TreeMap<>();
-        Stream.concat(recipe, SecretUse.in(pod))
+        Stream.concat(recipe, SecretUse.in(resolved.stationPod()))
                 .forEach(use -> watched.merge(use.secret(), new TreeSet<>(use.keys()), CredentialRoutes::union));
         return watched;
     }

@@ -1,51 +1,65 @@
 package dev.postern.operator.render;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.postern.crds.Recipe;
+import dev.postern.protocol.AgentPlan;
 import dev.postern.protocol.GatewayPlan;
 import dev.postern.protocol.Line;
 import dev.postern.protocol.ModelApi;
 import dev.postern.protocol.ModelCli;
-import io.fabric8.kubernetes.api.model.Container;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The gateway's plan. */
+/** The gateway's plan, and what the supervisor is told of it. */
 final class Gateways {
     private Gateways() {}
 
-    /** Empty for a provider that it cannot front, whose credentials reach the agent as any secret does. */
-    static Optional<GatewayPlan> plan(Run run, ModelChoice choice, Container agent) throws Refusal {
-        Recipe recipe = run.recipe();
-        Map<String, String> values = recipe.resources().variables();
-        Map<String, String> mapped = recipe.resources().mappings();
+    /** Empty for a run that calls no model, and for a provider that the gateway cannot front. */
+    static Optional<GatewayPlan> plan(ResolvedRun resolved) throws Refusal {
+        ModelChoice choice = resolved.model();
+        if (choice == null || resolved.run().redelivery() != null) {
+            return Optional.empty();
+        }
+        Recipe recipe = resolved.run().recipe();
         Integer maxTurns = choice.countsItsTurns() ? null : recipe.maxTurns();
-        ModelApi api = choice.api();
-        Optional<String> direct = choice.kind().directBy(visibleVariables(agent, values, mapped));
-        if (api == null || direct.isPresent()) {
-            String because = " with " + direct.orElse(choice.model()) + ", which goes round the gateway";
+        ModelRoute route = resolved.models().ofRun();
+        ModelApi api = route.gatewayApi().orElse(null);
+        if (api == null) {
+            String because = " with " + route.bypassedBy() + ", which goes round the gateway";
             Clis.refuseIf(recipe.maxTokens() != null, "budget", "budget cannot be enforced" + because);
             Clis.refuseIf(maxTurns != null, "max_turns", "max_turns cannot be enforced" + because);
             return Optional.empty();
         }
-        values.keySet().removeIf(name -> !api.owns(name));
-        mapped.keySet().removeIf(name -> !api.owns(name));
-        String base = values.getOrDefault(api.baseUrlVariable(), "");
+        Variables variables = resolved.environment().gateway();
+        String base = variables.values().getOrDefault(api.baseUrlVariable(), "");
         if (!base.isEmpty()) {
             Addresses.base("resources.env", api.baseUrlVariable(), base);
         }
         return Optional.of(new GatewayPlan(
                 api,
-                values,
-                mapped,
+                variables.values(),
+                variables.mapped(),
                 sharedKeys(choice.kind(), api),
                 new ToolLists(recipe, choice.kind()).allowsWeb(),
                 recipe.maxTokens(),
                 maxTurns,
                 Line.GATEWAY_PORT));
+    }
+
+    static AgentPlan.Gateway forSupervisor(ResolvedRun resolved, GatewayPlan plan) {
+        return new AgentPlan.Gateway(
+                plan.api(),
+                bypassRefusal(resolved.models(), plan),
+                resolved.environment().gateway().names(),
+                resolved.settings().network().caBundle(),
+                plan.linePort());
+    }
+
+    private static @Nullable String bypassRefusal(RunModels models, GatewayPlan plan) {
+        if (!models.mayBypassGateway()) {
+            return "the recipe's allowedModels does not let an Agent choose " + models.id();
+        }
+        return plan.maxTokens() == null ? null : "budget cannot be enforced";
     }
 
     private static List<String> sharedKeys(ModelCli.Kind cli, ModelApi api) {
@@ -54,18 +68,5 @@ final class Gateways {
             case CODEX -> List.of(api.usualLogin(), "CODEX_API_KEY");
             case GEMINI, OPENCODE -> List.of(api.usualLogin());
         };
-    }
-
-    /** A value that comes from elsewhere is taken to be set. */
-    private static Map<String, String> visibleVariables(
-            Container agent, Map<String, String> values, Map<String, String> mapped) {
-        Map<String, String> variables = new HashMap<>();
-        agent.getEnv()
-                .forEach(variable -> variables.put(
-                        variable.getName(),
-                        variable.getValueFrom() == null ? requireNonNullElse(variable.getValue(), "") : "set"));
-        variables.putAll(values);
-        mapped.keySet().forEach(name -> variables.put(name, "set"));
-        return variables;
     }
 }

@@ -3,7 +3,9 @@ package dev.postern.operator.render;
 import dev.postern.crds.Agent;
 import dev.postern.crds.Api;
 import dev.postern.crds.DeliverySpec;
+import dev.postern.protocol.CourierPlan;
 import dev.postern.protocol.Network;
+import java.util.List;
 import java.util.Optional;
 
 /** What is particular to an Agent that a spawner made for an issue. */
@@ -14,15 +16,28 @@ public final class IssueRun {
     /** The parameter that follows the prompt, so that a recipe needs no placeholder for it. */
     public static final String FOLLOW_UP = "follow_up";
 
+    /** What a spawner gives to every run for an issue. */
+    public static final List<String> PARAMETERS =
+            List.of("issue_number", "issue_title", "issue_body", "issue_url", "repo");
+
     private IssueRun() {}
 
-    /** Where a recipe's issues are. */
+    /** This run as a spawner would start it for an issue. */
+    public static Run sample(Run run) {
+        Run sample = run.withSamples(PARAMETERS);
+        sample.agent().getMetadata().getAnnotations().put(ANNOTATION, "1");
+        return sample;
+    }
+
+    /** Where a recipe's issues are. It refuses a recipe that needs a parameter which no issue would bring. */
     public static ForgeTarget target(Run run) throws Refusal {
         DeliverySpec delivery = run.recipe().delivery();
         if (delivery == null) {
             throw new Refusal("NoDelivery", "issues", "issues needs a recipe with delivery");
         }
-        return ForgeTarget.of(Deliveries.plan(run, delivery, Repos.clones(run), Network.DIRECT));
+        CourierPlan plan = Deliveries.plan(run, delivery, Repos.clones(run), Network.DIRECT);
+        Placeholders.checkFilled(sample(run));
+        return ForgeTarget.of(plan);
     }
 
     /** A redelivery is for the issue that its original was for. */

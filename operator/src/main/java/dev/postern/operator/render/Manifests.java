@@ -7,7 +7,6 @@ import dev.postern.crds.AgentStatus;
 import dev.postern.protocol.CourierPlan;
 import dev.postern.protocol.Json;
 import dev.postern.protocol.ModelCli;
-import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -42,21 +41,22 @@ public record Manifests(Secret plan, Job job) {
     private static final Map<String, String> POD_LABELS = Map.of("sidecar.istio.io/inject", "false");
 
     public static Manifests render(Run run, PodSettings settings) throws Refusal {
-        PodTemplateSpec template = run.station().template();
-        Container agent = StationRules.agentContainer(template);
-        StationRules.check(template.getSpec(), agent);
-        Plans plans = Plans.of(run, agent, settings);
-        CredentialRoutes.check(run, plans, template.getSpec());
-        Secret plan = secret(run, plans, Confinement.user(template.getSpec(), agent));
+        ResolvedRun resolved = ResolvedRun.of(run, settings);
+        StationRules.check(resolved.stationPod(), resolved.stationAgent());
+        resolved.checkModelIsAllowed();
+        Plans plans = Plans.of(resolved);
+        CredentialRoutes.check(resolved, plans);
+        Placeholders.checkFilled(run);
+        Secret plan = secret(run, plans, Confinement.user(resolved.stationPod(), resolved.stationAgent()));
         String planName = plan.getMetadata().getName();
-        Volumes volumes = new Volumes(plans, planName, CredentialRoutes.watched(run, plans, template.getSpec()));
-        return new Manifests(
-                plan,
-                job(
-                        run,
-                        plans.courier(),
-                        Placement.of(
-                                new RunPod(template.getSpec(), agent, plans, planName, settings).render(volumes))));
+        Volumes volumes = new Volumes(plans, planName, CredentialRoutes.watched(resolved, plans));
+        PodSpec pod = new RunPod(resolved, plans, planName).render(volumes);
+        return new Manifests(plan, job(run, plans.courier(), Placement.of(pod)));
+    }
+
+    /** The part of {@link #render} that judges the Agent's model, for a client that is about to create the Agent. */
+    public static void checkModel(Run run, PodSettings settings) throws Refusal {
+        ResolvedRun.of(run, settings).checkModelIsAllowed();
     }
 
     private static Secret secret(Run run, Plans plans, Confinement.User user) {

@@ -19,18 +19,9 @@ record ModelChoice(
     private static final String DEFAULT_MODEL = "claude-sonnet-4-6";
 
     /** Empty for {@code exec}. */
-    static Optional<ModelChoice> of(Run run) throws Refusal {
-        return of(Run.given(run.spec().model()).orElse(run.recipe().model()));
-    }
-
     static Optional<ModelChoice> of(@Nullable String named) throws Refusal {
         String model = Run.given(named).orElse(DEFAULT_MODEL);
-        if (!model.matches("[!-~]{1,500}")) {
-            throw new Refusal(
-                    "InvalidModel",
-                    "model",
-                    "the model " + Json.write(Text.cut(model, 100)) + " is not one word in ASCII");
-        }
+        checkId("model", model);
         String id = model.toLowerCase(Locale.ROOT);
         if (id.equals("exec")) {
             return Optional.empty();
@@ -45,6 +36,16 @@ record ModelChoice(
             case GEMINI -> ModelCli.Kind.GEMINI;
         };
         return Optional.of(new ModelChoice(kind, model, api));
+    }
+
+    static void checkId(String field, String model) throws Refusal {
+        if (!model.matches("[!-~]{1,500}")) {
+            throw new Refusal(
+                    "InvalidModel",
+                    field,
+                    "the model " + Json.write(Text.cut(model, 100))
+                            + " is not one word in ASCII, of 500 characters at most");
+        }
     }
 
     private static ModelChoice opencode(String rest) {

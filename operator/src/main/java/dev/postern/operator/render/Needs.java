@@ -4,12 +4,9 @@ import dev.postern.protocol.CourierPlan;
 import dev.postern.protocol.GatewayPlan;
 import dev.postern.protocol.InitPlan;
 import dev.postern.protocol.Remote;
-import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.EnvVar;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,20 +24,16 @@ public record Needs(
         List<Remote> repos,
         @Nullable CourierPlan delivery) {
     public static Needs of(Run run, PodSettings settings) throws Refusal {
-        Container agent = StationRules.agentContainer(run.station().template());
-        Plans plans = Plans.of(run, agent, settings);
+        ResolvedRun resolved = ResolvedRun.of(run, settings);
+        Plans plans = Plans.of(resolved);
         Set<String> keys = new TreeSet<>(plans.agentKeys().keySet());
         keys.addAll(plans.sinks().keys());
         List<String> modelKeys = List.of();
         GatewayPlan gateway = plans.gateway();
         if (gateway != null) {
             keys.addAll(gateway.mapped().values());
-            boolean ownLogin = !agent.getEnvFrom().isEmpty()
-                    || Stream.of(
-                                    gateway.mapped().keySet().stream(),
-                                    gateway.values().keySet().stream(),
-                                    agent.getEnv().stream().map(EnvVar::getName))
-                            .flatMap(names -> names)
+            boolean ownLogin = !resolved.stationAgent().getEnvFrom().isEmpty()
+                    || Variables.of(run.recipe(), resolved.stationAgent()).names().stream()
                             .anyMatch(gateway.api().logins()::contains);
             modelKeys = ownLogin ? List.of() : gateway.sharedKeys();
         }

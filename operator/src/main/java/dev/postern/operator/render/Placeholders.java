@@ -4,32 +4,80 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Recipe;
+import dev.postern.protocol.Text;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Fills {@code {name}} from an Agent's parameters. */
 public final class Placeholders {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{([A-Za-z0-9_.-]+)}");
 
+    /** How much of a list of names a message shows. */
+    private static final int LISTED_CHARS = 300;
+
     private Placeholders() {}
 
-    /** The names in a recipe's prompt and templates that these parameters leave as typed. */
-    public static List<String> unfilled(Recipe recipe, Map<String, String> parameters) {
-        Stream<String> templates = Optional.ofNullable(recipe.delivery()).map(DeliverySpec::pullRequest).stream()
-                .flatMap(wanted -> Stream.of(
-                        wanted.titleTemplate(),
-                        requireNonNullElse(wanted.bodyTemplate(), "").replace("{summary}", "")));
-        return Stream.concat(Stream.of(recipe.prompt()), templates)
-                .flatMap(template -> PLACEHOLDER.matcher(template).results())
+    /** The names in a recipe's prompt that these parameters leave as typed. */
+    public static List<String> unfilledInPrompt(Recipe recipe, Map<String, String> parameters) {
+        return unfilled(recipe.prompt(), parameters);
+    }
+
+    /** Refuses a run whose pull request would show a placeholder. A prompt may hold any braces, and keeps them. */
+    public static void checkFilled(Run run) throws Refusal {
+        Map<String, String> parameters = run.spec().parameters();
+        for (Template template : templates(run.recipe())) {
+            List<String> missing = unfilled(template.text(), parameters);
+            if (!missing.isEmpty()) {
+                throw new Refusal(
+                        "MissingParameter",
+                        "parameters",
+                        "the recipe's " + template.field() + " needs the parameter" + (missing.size() > 1 ? "s " : " ")
+                                + listed(missing) + ", but the Agent has "
+                                + (parameters.isEmpty()
+                                        ? "none"
+                                        : "only " + listed(new TreeSet<>(parameters.keySet()))));
+            }
+        }
+    }
+
+    /** For judging a recipe without an Agent: each name that its templates need and the run lacks gets a sample. */
+    public static Run withSamples(Run run) {
+        return run.withSamples(templates(run.recipe()).stream()
+                .flatMap(template -> unfilled(template.text(), Map.of()).stream())
+                .toList());
+    }
+
+    private record Template(String field, String text) {}
+
+    private static List<Template> templates(Recipe recipe) {
+        if (recipe.delivery() == null) {
+            return List.of();
+        }
+        DeliverySpec.PullRequest wanted = recipe.delivery().pullRequest();
+        return List.of(
+                new Template("titleTemplate", wanted.titleTemplate()),
+                new Template(
+                        "bodyTemplate",
+                        requireNonNullElse(wanted.bodyTemplate(), "").replace("{summary}", " ")));
+    }
+
+    private static List<String> unfilled(String template, Map<String, String> parameters) {
+        return PLACEHOLDER
+                .matcher(template)
+                .results()
                 .map(placeholder -> placeholder.group(1))
                 .filter(name -> !parameters.containsKey(name) && !name.startsWith(Repos.BROKER_CREDENTIAL))
                 .distinct()
                 .toList();
+    }
+
+    private static String listed(Collection<String> names) {
+        return Text.cut(String.join(", ", names), LISTED_CHARS);
     }
 
     /**

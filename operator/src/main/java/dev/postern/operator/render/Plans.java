@@ -38,14 +38,15 @@ record Plans(
     /** No model has been paid yet, so a server that stays away is better reported than waited for. */
     private static final Duration CLONE_RETRIES = Duration.ofMinutes(2);
 
-    static Plans of(Run run, Container agent, PodSettings settings) throws Refusal {
+    static Plans of(ResolvedRun resolved) throws Refusal {
+        Run run = resolved.run();
+        Container agent = resolved.stationAgent();
+        PodSettings settings = resolved.settings();
         checkExecution(run.recipe());
         Network network = settings.network();
-        ModelChoice choice = ModelChoice.of(run).orElse(null);
+        ModelChoice choice = resolved.model();
         AgentPlan.Cli cli = choice == null ? Clis.exec(run.recipe()) : Clis.model(run, choice);
-        GatewayPlan gateway = choice == null || run.redelivery() != null
-                ? null
-                : Gateways.plan(run, choice, agent).orElse(null);
+        GatewayPlan gateway = Gateways.plan(resolved).orElse(null);
         List<InitPlan.Clone> clones = Repos.clones(run);
         // A Station that runs the agent image has all of it already.
         List<String> staged =
@@ -72,18 +73,11 @@ record Plans(
         return new Plans(
                 init,
                 AgentPlans.plan(
-                        run,
-                        agent,
+                        resolved,
                         cli,
                         init.clones(),
                         handing,
-                        gateway == null
-                                ? null
-                                : new AgentPlan.Gateway(
-                                        gateway.api(),
-                                        gateway.maxTokens() != null,
-                                        network.caBundle(),
-                                        gateway.linePort())),
+                        gateway == null ? null : Gateways.forSupervisor(resolved, gateway)),
                 AgentPlans.prompt(run, cli),
                 gateway,
                 courier,

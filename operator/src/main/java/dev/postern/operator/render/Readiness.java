@@ -51,9 +51,9 @@ public record Readiness(PodSettings settings) {
         }
     }
 
-    /** An Agent can bring a targetRepo, so the sample does. */
+    /** An Agent can bring a targetRepo and parameters, so the sample does. */
     private void render(Recipe recipe, StationSpec station, Map<String, String> parameters) throws Refusal {
         AgentSpec spec = AgentSpec.of("sample", parameters).on("sample/sample");
-        Manifests.render(Run.sample(spec, station, recipe), settings);
+        Manifests.render(Placeholders.withSamples(Run.sample(spec, station, recipe)), settings);
     }
 }

@@ -6,7 +6,9 @@ import dev.postern.crds.Recipe;
 import dev.postern.crds.Resources;
 import dev.postern.crds.StationSpec;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,16 @@ public record Run(
                 .build());
         agent.setSpec(spec);
         return agent;
+    }
+
+    /** A copy whose Agent has a sample value for each of these parameters that it lacks. */
+    Run withSamples(List<String> names) {
+        Map<String, String> parameters = new HashMap<>(spec().parameters());
+        names.forEach(name -> parameters.putIfAbsent(name, "x"));
+        Agent copy = new Agent();
+        copy.setMetadata(new ObjectMetaBuilder(agent.getMetadata()).build());
+        copy.setSpec(agent.getSpec().withParameters(parameters));
+        return new Run(copy, stationName, station, recipe, redelivery);
     }
 
     String name() {

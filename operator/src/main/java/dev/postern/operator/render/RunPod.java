@@ -27,11 +27,13 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The Station's pod with our containers in it. No text of a user or a recipe is in it: that is all in the plan. */
-record RunPod(PodSpec station, Container stationAgent, Plans plans, String planSecret, PodSettings settings) {
+record RunPod(ResolvedRun resolved, Plans plans, String planSecret) {
     /** The hour that a pod may take to start, and time to bundle. Its deadline is a last resort, for when the operator is away. */
     private static final Duration SLACK = Duration.ofMinutes(65);
 
     PodSpec render(Volumes volumes) {
+        PodSpec station = resolved.stationPod();
+        PodSettings settings = resolved.settings();
         List<Container> initContainers =
                 new ArrayList<>(List.of(ours(Names.INIT, settings.resources().init(), volumes.forInit())
                         .withEnv(podName())
@@ -47,6 +49,7 @@ record RunPod(PodSpec station, Container stationAgent, Plans plans, String planS
         if (plans.gateway() != null) {
             containers.add(ours(Names.GATEWAY, settings.resources().gateway(), volumes.forGateway())
                     .withCommand("ai-agent-gateway")
+                    .withEnv(resolved.environment().gateway().station())
                     .build());
         }
         List<Volume> stationVolumes = station.getVolumes().stream()
@@ -58,7 +61,9 @@ record RunPod(PodSpec station, Container stationAgent, Plans plans, String planS
             station.getInitContainers().stream().map(Confinement::withDefaults).forEach(initContainers::add);
             station.getContainers()
                     .forEach(container -> containers.add(
-                            container.equals(stationAgent) ? agent(volumes) : Confinement.withDefaults(container)));
+                            container.equals(resolved.stationAgent())
+                                    ? agent(volumes)
+                                    : Confinement.withDefaults(container)));
             stationVolumes = station.getVolumes();
         }
         long seconds = SLACK.toSeconds()
@@ -83,14 +88,14 @@ record RunPod(PodSpec station, Container stationAgent, Plans plans, String planS
     }
 
     private Confinement.User user() {
-        return Confinement.user(station, stationAgent);
+        return Confinement.user(resolved.stationPod(), resolved.stationAgent());
     }
 
     private ContainerBuilder ours(String name, ResourceRequirements resources, List<VolumeMount> mounts) {
         return new ContainerBuilder()
                 .withName(name)
-                .withImage(settings.image())
-                .withImagePullPolicy(settings.imagePullPolicy())
+                .withImage(resolved.settings().image())
+                .withImagePullPolicy(resolved.settings().imagePullPolicy())
                 .withCommand("ai-agent-init")
                 .withResources(resources)
                 .withVolumeMounts(mounts)
@@ -98,6 +103,8 @@ record RunPod(PodSpec station, Container stationAgent, Plans plans, String planS
     }
 
     private Container agent(Volumes volumes) {
+        Container stationAgent = resolved.stationAgent();
+        PodSettings settings = resolved.settings();
         Path runtime = (plans.init().staged().isEmpty() ? PodPaths.POD.installation() : PodPaths.POD.stage())
                 .resolve("runtime");
         ContainerBuilder agent = stationAgent.edit();
@@ -115,7 +122,7 @@ record RunPod(PodSpec station, Container stationAgent, Plans plans, String planS
     }
 
     private List<EnvVar> variables() {
-        List<EnvVar> variables = new ArrayList<>(stationAgent.getEnv());
+        List<EnvVar> variables = new ArrayList<>(resolved.environment().agent().station());
         if (variables.stream().noneMatch(variable -> "HOME".equals(variable.getName()))) {
             variables.addFirst(new EnvVar("HOME", Volumes.HOME, null));
         }
@@ -152,8 +159,9 @@ record RunPod(PodSpec station, Container stationAgent, Plans plans, String planS
 
     /** A default request beside the Station's own limit, or the reverse, could contradict it. */
     private ResourceRequirements resources() {
-        ResourceRequirements own = requireNonNullElse(stationAgent.getResources(), new ResourceRequirements());
-        ResourceRequirements defaults = settings.resources().agent();
+        ResourceRequirements own =
+                requireNonNullElse(resolved.stationAgent().getResources(), new ResourceRequirements());
+        ResourceRequirements defaults = resolved.settings().resources().agent();
         Set<String> named = Stream.concat(own.getRequests().keySet().stream(), own.getLimits().keySet().stream())
                 .collect(toSet());
         return own.edit()

@@ -1,9 +1,12 @@
 package dev.postern.operator.render;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +23,14 @@ record SecretUse(String where, String secret, List<String> keys) {
         return Stream.concat(
                 StationRules.containers(pod).stream().flatMap(SecretUse::in),
                 pod.getVolumes().stream().flatMap(SecretUse::in));
+    }
+
+    static Stream<SecretUse> mountedIn(Container container, PodSpec pod) {
+        Set<String> mounted =
+                container.getVolumeMounts().stream().map(VolumeMount::getName).collect(toSet());
+        return pod.getVolumes().stream()
+                .filter(volume -> mounted.contains(volume.getName()))
+                .flatMap(SecretUse::in);
     }
 
     private static Stream<SecretUse> in(Container container) {

@@ -1,0 +1,76 @@
+package dev.postern.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.kit.ScriptedModel;
+import dev.postern.kit.Server;
+import dev.postern.protocol.EventLog;
+import dev.postern.protocol.GatewayPlan;
+import dev.postern.protocol.Json;
+import dev.postern.protocol.Line;
+import dev.postern.protocol.ModelApi;
+import dev.postern.protocol.PodPaths;
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Timeout(30)
+class GatewayStartTest {
+    @TempDir
+    private Path root;
+
+    static Stream<Object> anythingButHello() {
+        return Stream.of(new GatewayPlan.Bypass(), new GatewayPlan.Goodbye(1.5), Map.of("costUsd", 1.5));
+    }
+
+    @ParameterizedTest
+    @MethodSource("anythingButHello")
+    void withoutAHelloItEndsCleanlyAndReportsNoUsage(Object message) throws Exception {
+        PodPaths paths = new PodPaths(root);
+        int port = Server.freePort();
+        Files.createDirectories(paths.plans());
+        Files.writeString(
+                paths.plan(),
+                Json.write(
+                        new GatewayPlan(ModelApi.ANTHROPIC, Map.of(), Map.of(), List.of(), false, null, null, port)));
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        FutureTask<Void> gateway = new FutureTask<>(() -> {
+            new Gateway(paths, new EventLog(log), Map.of()).run();
+            return null;
+        });
+        Thread.ofPlatform().daemon().start(gateway);
+
+        try (Line line = Line.connect(port, () -> false)) {
+            line.send(message);
+            gateway.get();
+
+            assertThat(line.receive(GatewayPlan.Answer.class)).isEmpty();
+        }
+        assertThat(log.size()).isZero();
+    }
+
+    @Test
+    void theStationsEnvComesBeforeItsEnvFrom() throws Exception {
+        try (Server upstream = new Server(new ScriptedModel(List.of(), "Done."));
+                RunningGateway gateway = new RunningGateway(
+                        root,
+                        upstream.url(),
+                        "{}",
+                        Map.of("ANTHROPIC_API_KEY", "of-env-from", "ANTHROPIC_CUSTOM_HEADERS", "X-Team: a"),
+                        Map.of("ANTHROPIC_API_KEY", "of-env"))) {
+            gateway.post("/v1/messages", RunningGateway.REQUEST);
+
+            assertThat(upstream.calls().getFirst().header("x-api-key")).isEqualTo("of-env");
+            assertThat(upstream.calls().getFirst().header("X-Team")).isEqualTo("a");
+        }
+    }
+}
