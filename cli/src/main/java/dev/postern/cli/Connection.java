@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.crds.Agent;
 import dev.postern.operator.OperatorConfig;
 import dev.postern.operator.agent.Catalog;
+import dev.postern.operator.read.ResourceSerialization;
 import dev.postern.protocol.RunFailure;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapList;
@@ -52,7 +53,10 @@ final class Connection {
 
     KubernetesClient client() throws RunFailure {
         if (client == null) {
-            client = new KubernetesClientBuilder().withConfig(config()).build();
+            client = new KubernetesClientBuilder()
+                    .withConfig(config())
+                    .withKubernetesSerialization(new ResourceSerialization())
+                    .build();
         }
         return client;
     }
@@ -123,13 +127,23 @@ final class Connection {
                     .getItems()
                     .stream()
                     .flatMap(map -> Stream.ofNullable(map.getData().get(OperatorConfig.FILE)))
-                    .map(OperatorConfig::parse)
+                    .flatMap(Connection::readable)
                     .toList();
         } catch (KubernetesClientException e) {
             if (e.getCode() == HttpURLConnection.HTTP_FORBIDDEN) {
                 return List.of();
             }
             throw e;
+        }
+    }
+
+    /** Anyone can give a ConfigMap these labels. */
+    private static Stream<OperatorConfig> readable(String yaml) {
+        try {
+            return Stream.ofNullable(OperatorConfig.parse(yaml))
+                    .filter(config -> config.watched() != null && config.pods() != null);
+        } catch (RuntimeException | StackOverflowError _) {
+            return Stream.empty();
         }
     }
 

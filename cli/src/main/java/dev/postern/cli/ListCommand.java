@@ -42,6 +42,11 @@ final class ListCommand extends Subcommand {
     @Override
     public Integer call() throws RunFailure, IOException {
         List<Agent> agents = agents();
+        agents.forEach(agent -> agent.fault()
+                .ifPresent(fault -> terminal()
+                        .aside()
+                        .line("agent/" + agent.getMetadata().getName() + " is shown without a bad field: "
+                                + fault.describe())));
         if (format.isSet()) {
             format.print(terminal(), Map.of("apiVersion", "v1", "kind", "List", "items", agents));
         } else if (agents.isEmpty()) {

@@ -22,6 +22,10 @@ final class RetryCommand extends Subcommand {
         if (!earlier.hasEnded()) {
             throw new RunFailure(name + " has not ended: cancel it first");
         }
+        if (earlier.specFault().isPresent()) {
+            throw new RunFailure(
+                    name + " cannot be repeated: " + earlier.specFault().get().describe());
+        }
         if (earlier.getSpec().redeliver() != null) {
             throw new RunFailure(name + " is a redelivery: redeliver it again, or retry "
                     + earlier.getSpec().redeliver() + " to run the model");

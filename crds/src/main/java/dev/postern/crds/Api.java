@@ -13,7 +13,7 @@ public final class Api {
 
     static final String VARIABLE_NAME = "^[-._a-zA-Z][-._a-zA-Z0-9]*$";
 
-    static final String OBJECT_NAME = "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$";
+    public static final String OBJECT_NAME = "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$";
 
     private Api() {}
 }

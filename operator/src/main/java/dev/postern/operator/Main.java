@@ -3,6 +3,7 @@ package dev.postern.operator;
 import com.sun.net.httpserver.HttpServer;
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
+import dev.postern.operator.read.ResourceSerialization;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -40,7 +41,9 @@ public final class Main {
     public static void main(String[] args) throws IOException {
         System.setProperty("sun.net.httpserver.nodelay", "true");
         OperatorConfig config = OperatorConfig.parse(Files.readString(Path.of(args[0])));
-        KubernetesClient client = new KubernetesClientBuilder().build();
+        KubernetesClient client = new KubernetesClientBuilder()
+                .withKubernetesSerialization(new ResourceSerialization())
+                .build();
         PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         List<Optional<String>> namespaces = config.watched().isEmpty()
                 ? List.of(Optional.empty())

@@ -19,7 +19,7 @@ public record RepoName(String owner, String name) {
     /** From the last two segments of a clone URL, since a forge may be served below a path. */
     public static Optional<RepoName> of(URI url) {
         List<String> path =
-                List.of(url.getRawPath().replaceFirst("(\\.git)?/*$", "").split("/"));
+                List.of(url.getRawPath().replaceFirst("(\\.git)?(?<!/)/*+$", "").split("/"));
         return parse(String.join("/", path.subList(Math.max(0, path.size() - 2), path.size())));
     }
 

@@ -3,6 +3,7 @@ package dev.postern.protocol;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Locale;
 
 /** Text on its way between systems. */
 public final class Text {
@@ -19,8 +20,13 @@ public final class Text {
 
     /** A token that an editor or {@code echo} saved gains a byte order mark or a newline; a PEM file needs its last one. */
     public static String secret(String saved) {
-        String trimmed = saved.replaceAll("\\A\uFEFF|[\r\n]+\\z", "");
+        String trimmed = saved.replaceAll("\\A\uFEFF|(?<![\r\n])[\r\n]++\\z", "");
         return trimmed.contains("\n") ? saved : trimmed;
+    }
+
+    /** Such as "past the limit of 1,000 entries". */
+    public static String pastLimit(long limit, String unit) {
+        return String.format(Locale.ROOT, "past the limit of %,d %s", limit, unit);
     }
 
     public static String sha256(byte[] content) {

@@ -6,9 +6,14 @@ import java.util.Set;
 
 /** The addresses that a run may be given. A failure never quotes one, in case it holds a password. */
 public final class Urls {
+    private static final int MAX_CHARS = 8192;
+
     private Urls() {}
 
     public static URI http(String field, String text) throws RunFailure {
+        if (text.length() > MAX_CHARS) {
+            throw new RunFailure(field + " is " + Text.pastLimit(MAX_CHARS, "characters"));
+        }
         URI url;
         try {
             url = new URI(text);
@@ -26,7 +31,7 @@ public final class Urls {
 
     /** One to which paths are appended. */
     public static URI base(String field, String text) throws RunFailure {
-        URI url = http(field, text.strip().replaceFirst("/+$", ""));
+        URI url = http(field, text.strip().replaceFirst("(?<!/)/++$", ""));
         if (url.getRawQuery() != null || url.getRawFragment() != null) {
             throw new RunFailure(field + " must not have a query or a fragment");
         }

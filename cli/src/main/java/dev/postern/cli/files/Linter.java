@@ -44,10 +44,6 @@ public final class Linter {
     /** So that a fault shows once, where it is, and not on all that refers to it. */
     private final Set<Object> faulty = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    private interface Check {
-        void run() throws Refusal;
-    }
-
     public Linter(ManifestFiles files, PodSettings settings) {
         this.files = files;
         this.settings = settings;
@@ -113,7 +109,7 @@ public final class Linter {
                     if (issues != null) {
                         IssueRun.target(run);
                     }
-                    Manifests.render(issues == null ? run : IssueRun.sample(run), settings);
+                    return Manifests.render(issues == null ? run : IssueRun.sample(run), settings);
                 }));
     }
 
@@ -136,9 +132,9 @@ public final class Linter {
         return files.catalog(from.getMetadata().getNamespace());
     }
 
-    private void check(Manifest<?> manifest, String reference, Check check) {
+    private void check(Manifest<?> manifest, String reference, Refusal.Rendering<?> check) {
         try {
-            check.run();
+            Refusal.insteadOfCrash(check);
         } catch (Refusal refusal) {
             faulty.add(manifest.object());
             problems.add(manifest.problem(refusal, reference));

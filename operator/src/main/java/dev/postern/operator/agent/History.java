@@ -12,6 +12,7 @@ import dev.postern.operator.OperatorConfig;
 import dev.postern.operator.cache.GitOps;
 import dev.postern.operator.cache.Store;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Clock;
 import java.time.Duration;
@@ -99,7 +100,12 @@ public record History(
                         "Removing {}/{}, which is past its Station's history limit",
                         namespace,
                         agent.getMetadata().getName());
-                client.resource(agent).lockResourceVersion().delete();
+                try {
+                    client.resource(agent).lockResourceVersion().delete();
+                } catch (KubernetesClientException e) {
+                    // An admission policy that protects one Agent must not keep all that come after it.
+                    LOG.warn("Could not remove it: {}", e.getMessage());
+                }
             }
         }
     }

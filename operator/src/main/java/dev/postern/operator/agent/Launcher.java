@@ -56,7 +56,7 @@ record Launcher(KubernetesClient client, OperatorConfig config, Slots slots, Clo
     private Result start(Run run) {
         Manifests manifests;
         try {
-            manifests = Manifests.render(run, config.pods());
+            manifests = Refusal.insteadOfCrash(() -> Manifests.render(run, config.pods()));
         } catch (Refusal refusal) {
             return new Stopped(Verdict.Ended.failed(refusal.reason(), refusal.explanation()));
         }

@@ -3,7 +3,7 @@ package dev.postern.operator.agent;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.AgentSpec;
-import dev.postern.crds.Station;
+import dev.postern.crds.CheckedResource;
 import dev.postern.crds.StationSpec;
 import dev.postern.operator.render.Redelivery;
 import dev.postern.operator.render.Refusal;
@@ -28,14 +28,29 @@ public record Resolver(Catalog catalog, @Nullable StationSpec defaultStation, In
     public record Missing(Verdict verdict) implements Result {}
 
     public Result resolve(Agent agent) {
-        String name = agent.getSpec().stationRef();
-        Optional<StationSpec> station = catalog.station(name).map(Station::getSpec);
-        if (station.isEmpty()) {
-            return onDefaultStation(agent, name);
-        }
-        String recipeName = station.get().agentDefRef();
+        return agent.fault()
+                .<Result>map(fault -> new Missing(Verdict.Ended.failed(fault.reason(), fault.describe())))
+                .orElseGet(() -> named(agent, agent.getSpec().stationRef()));
+    }
+
+    private Result named(Agent agent, String name) {
+        return catalog.station(name)
+                .map(station -> refused(station).orElseGet(() -> onStation(agent, name, station.getSpec())))
+                .orElseGet(() -> onDefaultStation(agent, name));
+    }
+
+    private static Optional<Result> refused(CheckedResource<?, ?> reference) {
+        return Refusal.ofReference(reference).map(Resolver::failed);
+    }
+
+    private static Result failed(Refusal refusal) {
+        return new Missing(Verdict.Ended.failed(refusal.reason(), refusal.explanation()));
+    }
+
+    private Result onStation(Agent agent, String name, StationSpec station) {
+        String recipeName = station.agentDefRef();
         return catalog.recipe(recipeName)
-                .map(recipe -> found(agent, station.get(), recipe))
+                .map(recipe -> found(agent, station, recipe))
                 .orElseGet(() -> missing(
                         agent,
                         "RecipeNotFound",
@@ -75,11 +90,21 @@ public record Resolver(Catalog catalog, @Nullable StationSpec defaultStation, In
     }
 
     private Result found(Agent agent, StationSpec station, AgentDefinition recipe) {
+        Optional<Result> refused = refused(recipe);
+        if (refused.isPresent()) {
+            return refused.get();
+        }
         AgentSpec spec = agent.getSpec();
         if (spec.redeliver() == null) {
             return new Found(new Run(agent, spec.stationRef(), station, recipe.getSpec(), null));
         }
         Optional<Agent> original = catalog.agent(spec.redeliver()).filter(Agent::hasEnded);
+        return original.flatMap(Resolver::refused).orElseGet(() -> redelivery(agent, station, recipe, original));
+    }
+
+    private static Result redelivery(
+            Agent agent, StationSpec station, AgentDefinition recipe, Optional<Agent> original) {
+        AgentSpec spec = agent.getSpec();
         try {
             Redelivery redelivery = Redelivery.of(
                     original.orElseThrow(() -> new Refusal(
@@ -89,7 +114,7 @@ public record Resolver(Catalog catalog, @Nullable StationSpec defaultStation, In
                     station.agentDefRef());
             return new Found(new Run(agent, spec.stationRef(), station, recipe.getSpec(), redelivery));
         } catch (Refusal refusal) {
-            return new Missing(Verdict.Ended.failed(refusal.reason(), refusal.explanation()));
+            return failed(refusal);
         }
     }
 

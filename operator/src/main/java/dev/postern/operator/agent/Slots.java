@@ -93,6 +93,7 @@ final class Slots {
         List<Agent> older = load.oldestFirst()
                 .takeWhile(other -> !nameOf(other).equals(name))
                 .filter(other -> !Names.isHeld(other) && Stop.of(other).isEmpty())
+                .filter(other -> other.fault().isEmpty() || running.contains(nameOf(other)))
                 .toList();
         long ahead =
                 older.stream().filter(other -> !running.contains(nameOf(other))).count();

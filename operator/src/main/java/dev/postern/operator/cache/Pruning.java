@@ -49,6 +49,7 @@ public final class Pruning {
         pruned.setMetadata(metadata);
         pruned.setSpec(whole.hasEnded() ? AgentSpec.of(whole.getSpec().stationRef()) : whole.getSpec());
         pruned.setStatus(whole.hasEnded() ? whole.getStatus().outline() : whole.getStatus());
+        whole.fault().ifPresent(pruned::markFaulty);
         return pruned;
     }
 

@@ -1,5 +1,6 @@
 package dev.postern.operator.recipe;
 
+import dev.postern.crds.FieldFault;
 import dev.postern.crds.ReadyStatus;
 import dev.postern.crds.Recipe;
 import dev.postern.crds.StationSpec;
@@ -23,13 +24,20 @@ import java.util.List;
 record Finding(String reason, String message, boolean ready, boolean waiting) {
     static Finding of(Readiness readiness, Recipe recipe, StationSpec station, List<StationSpec> others) {
         try {
-            return readiness
-                    .checkOnAny(recipe, station, others)
+            return Refusal.insteadOfCrash(() -> readiness.checkOnAny(recipe, station, others))
                     .map(need -> new Finding("NeedsBroker", need, true, false))
                     .orElse(new Finding("Valid", "an Agent can run with this", true, false));
         } catch (Refusal refusal) {
-            return new Finding(refusal.reason(), refusal.explanation(), false, false);
+            return of(refusal);
         }
+    }
+
+    static Finding of(Refusal refusal) {
+        return new Finding(refusal.reason(), refusal.explanation(), false, false);
+    }
+
+    static Finding of(FieldFault fault) {
+        return new Finding(fault.reason(), fault.describe(), false, false);
     }
 
     <R extends CustomResource<?, ReadyStatus>> UpdateControl<R> writeTo(R resource, Context<R> context, Clock clock) {

@@ -20,6 +20,7 @@ import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A recipe is ready if it could run on one of its Stations, or on a plain one: a Station's own fault shows on that Station. */
@@ -29,13 +30,17 @@ public record RecipeReconciler(
         Readiness readiness, @Nullable StationSpec defaultStation, Clock clock) implements Reconciler<AgentDefinition> {
     @Override
     public UpdateControl<AgentDefinition> reconcile(AgentDefinition recipe, Context<AgentDefinition> context) {
-        List<StationSpec> own = context.getSecondaryResourcesAsStream(Station.class)
-                .map(Station::getSpec)
+        return examine(recipe, context.getSecondaryResourcesAsStream(Station.class))
+                .writeTo(recipe, context, clock);
+    }
+
+    private Finding examine(AgentDefinition recipe, Stream<Station> stations) {
+        List<StationSpec> own = stations.map(Station::getSpec)
                 .filter(station ->
                         station.agentDefRef().equals(recipe.getMetadata().getName()))
                 .toList();
         StationSpec first = own.isEmpty() ? requireNonNullElse(defaultStation, Readiness.PLAIN) : Readiness.PLAIN;
-        return Finding.of(readiness, recipe.getSpec(), first, own).writeTo(recipe, context, clock);
+        return recipe.specFault().map(Finding::of).orElseGet(() -> Finding.of(readiness, recipe.getSpec(), first, own));
     }
 
     @Override

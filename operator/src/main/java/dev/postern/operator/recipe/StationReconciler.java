@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.Station;
 import dev.postern.operator.render.Readiness;
+import dev.postern.operator.render.Refusal;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -18,6 +19,7 @@ import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEven
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A Station is ready if its recipe could run on it. */
@@ -26,14 +28,20 @@ import java.util.Set;
 public record StationReconciler(Readiness readiness, Clock clock) implements Reconciler<Station> {
     @Override
     public UpdateControl<Station> reconcile(Station station, Context<Station> context) {
-        return context.getSecondaryResource(AgentDefinition.class)
-                .map(recipe -> Finding.of(readiness, recipe.getSpec(), station.getSpec(), List.of()))
+        return examine(station, context.getSecondaryResource(AgentDefinition.class))
+                .writeTo(station, context, clock);
+    }
+
+    private Finding examine(Station station, Optional<AgentDefinition> recipe) {
+        return station.specFault()
+                .map(Finding::of)
+                .or(() -> recipe.flatMap(Refusal::ofReference).map(Finding::of))
+                .or(() -> recipe.map(found -> Finding.of(readiness, found.getSpec(), station.getSpec(), List.of())))
                 .orElse(new Finding(
                         "RecipeNotFound",
                         "the AgentDefinition " + station.getSpec().agentDefRef() + " was not found",
                         false,
-                        true))
-                .writeTo(station, context, clock);
+                        true));
     }
 
     @Override

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Api;
+import dev.postern.crds.FieldFault;
 import dev.postern.crds.SpawnerSpec;
+import dev.postern.crds.SpawnerStatus;
 import dev.postern.forge.TransientFailure;
 import dev.postern.forge.Unauthorized;
 import dev.postern.operator.Conditions;
@@ -15,14 +17,19 @@ import dev.postern.operator.cache.Pruning;
 import dev.postern.operator.cache.Store;
 import dev.postern.operator.render.Names;
 import dev.postern.operator.render.Refusal;
+import dev.postern.protocol.Json;
 import dev.postern.protocol.RunFailure;
 import dev.postern.protocol.Text;
+import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -51,6 +58,9 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
     /** For a recipe that is missing or refused, and for a deletion that waits for the forge. */
     private static final Duration RECHECK = Duration.ofSeconds(5);
 
+    /** A write that loses a race succeeds on the next attempt, and is not worth a condition. */
+    private static final int QUIET_RETRIES = 2;
+
     private static final Duration FAREWELL = Duration.ofMinutes(2);
     private static final Duration IDLE = Duration.ofHours(1);
 
@@ -78,6 +88,10 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
                     refusal.reason(), refusal.explanation(), refusal.field().equals("stationRef"), next);
         }
 
+        static Outcome of(FieldFault fault) {
+            return new Outcome(fault.reason(), fault.describe(), false, IDLE);
+        }
+
         static Outcome rateLimited(String message, Duration pause) {
             return new Outcome("RateLimited", message, true, pause);
         }
@@ -101,11 +115,18 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
     @Override
     public UpdateControl<AgentSpawner> reconcile(AgentSpawner cached, Context<AgentSpawner> context) {
         Desk desk = new ClusterDesk(client, cached);
+        Optional<FieldFault> fault = desk.spawner().fault();
+        if (fault.filter(found -> !found.isInSpec()).isPresent()) {
+            // A claim that cannot be read is neither acted on nor overwritten.
+            patchConditions(desk.spawner(), Outcome.of(fault.get()));
+            return UpdateControl.<AgentSpawner>noUpdate().rescheduleAfter(RECHECK);
+        }
         if (!Objects.equals(
                 desk.status().observedGeneration(), desk.spawner().getMetadata().getGeneration())) {
             workers.forget(cached);
         }
-        List<Outcome> outcomes = List.of(schedule(desk), issues(desk));
+        List<Outcome> outcomes =
+                List.of(fault.map(Outcome::of).orElseGet(() -> schedule(desk)), issues(desk, fault.isEmpty()));
         report(
                 desk,
                 outcomes.stream().filter(outcome -> outcome.reason() != null).findFirst());
@@ -126,7 +147,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
     }
 
     /** With {@code issues} taken out of the spec, the claims that remain are still seen to their end. */
-    private Outcome issues(Desk desk) {
+    private Outcome issues(Desk desk, boolean specIsWhole) {
         SpawnerSpec spec = desk.spawner().getSpec();
         if (spec.issues() == null && desk.status().issues().isEmpty()) {
             return Outcome.fine(IDLE);
@@ -139,7 +160,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
         limited.remove(uid);
         Duration poll = Duration.ofSeconds(settings(spec).pollSeconds());
         try {
-            workers.poll(desk, settings(spec), spec.issues() != null && !spec.suspend());
+            workers.poll(desk, settings(spec), specIsWhole && spec.issues() != null && !spec.suspend());
             return Outcome.fine(poll);
         } catch (Refusal refusal) {
             return Outcome.of(refusal, RECHECK);
@@ -158,19 +179,45 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
     }
 
     private void report(Desk desk, Optional<Outcome> problem) {
-        Long generation = desk.spawner().getMetadata().getGeneration();
-        String reason =
-                problem.map(Outcome::reason).orElse(desk.spawner().getSpec().suspend() ? "Suspended" : "Active");
-        Conditions conditions = new Conditions(
-                desk.status().conditions(),
-                generation,
-                reason,
-                Text.reason(problem.map(Outcome::message).orElse("")),
-                clock);
         desk.update(status -> status.withConditions(
-                conditions.of(
-                        problem.isEmpty(), problem.filter(Outcome::passing).isPresent()),
-                generation));
+                conditions(desk.spawner(), problem),
+                desk.spawner().getMetadata().getGeneration()));
+    }
+
+    /** Leaves the rest of the status as it is. */
+    private void patchConditions(AgentSpawner spawner, Outcome problem) {
+        Map<String, Object> status = Map.of(
+                "conditions",
+                conditions(spawner, Optional.of(problem)),
+                "observedGeneration",
+                spawner.getMetadata().getGeneration());
+        client.resource(spawner)
+                .subresource("status")
+                .patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("status", status)));
+    }
+
+    private List<Condition> conditions(AgentSpawner spawner, Optional<Outcome> problem) {
+        return new Conditions(
+                        requireNonNullElse(spawner.getStatus(), SpawnerStatus.NONE)
+                                .conditions(),
+                        spawner.getMetadata().getGeneration(),
+                        problem.map(Outcome::reason).orElse(spawner.getSpec().suspend() ? "Suspended" : "Active"),
+                        Text.reason(problem.map(Outcome::message).orElse("")),
+                        clock)
+                .of(problem.isEmpty(), problem.filter(Outcome::passing).isPresent());
+    }
+
+    /** Shows a failure that is being tried again, such as an Agent that the cluster refuses. */
+    @Override
+    public ErrorStatusUpdateControl<AgentSpawner> updateErrorStatus(
+            AgentSpawner spawner, Context<AgentSpawner> context, Exception failure) {
+        if (context.getRetryInfo()
+                .filter(retry -> retry.getAttemptCount() >= QUIET_RETRIES)
+                .isPresent()) {
+            String message = workers.masked(spawner, RunFailure.describe(failure));
+            patchConditions(spawner, new Outcome("OperatorError", message, true, RECHECK));
+        }
+        return ErrorStatusUpdateControl.defaultErrorProcessing();
     }
 
     /** Not for long: a forge that is gone must not keep the spawner, or its namespace, from being deleted. */
