@@ -84,7 +84,7 @@
 - { reason: InvalidOutput, says: outside /workspace, recipe: { output: { watch: [{ event: e, path: ../etc/passwd }] } } }
 - { reason: InvalidOutput, says: there is none, recipe: { output: { select: [{ event: result }] } } }
 - { reason: InvalidSchema, says: is not a JSON Schema, recipe: { output: { schema: { type: strng } } } }
-- { reason: InvalidSchema, says: not allowed to be loaded, recipe: { output: { schema: '{"$ref": "https://schemas.example.com/x"}' } } }
+- { reason: InvalidSchema, says: names nothing inside the schema, recipe: { output: { schema: '{"$ref": "https://schemas.example.com/x"}' } } }
 - { reason: CredentialMapped, says: "a sink credential's key S", recipe: { output: { sinks: [{ type: http, url: "https://a.example.com", headers_secret: S }] }, resources: { secrets: [{ name: X, ref: S }] } } }
 - { reason: CredentialMapped, says: as Authorization, recipe: { resources: { mcp_servers: [{ name: m, url: "https://a.example.com", headers_secret: GH_TOKEN_APP }] } } }
 - { reason: CredentialMapped, says: "is also the model's", recipe: { resources: { secrets: [{ name: ANTHROPIC_API_KEY, ref: GH_TOKEN_APP }] } } }

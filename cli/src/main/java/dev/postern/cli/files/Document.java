@@ -37,23 +37,33 @@ record Document(String file, JsonNode value, Node syntax) {
     static List<Document> parse(String file, InputStream in) {
         LoaderOptions options = new LoaderOptions();
         options.setMaxAliasesForCollections(1000);
+        options.setNestingDepthLimit(AliasExpansion.MAX_DEPTH);
         options.setCodePointLimit(ManifestFiles.MAX_BYTES);
         List<Document> documents = new ArrayList<>();
+        AliasExpansion expansion = new AliasExpansion();
         for (Node node : new Yaml(options).composeAll(new UnicodeReader(in))) {
-            collect(file, node, options, documents);
+            collect(file, node, options, expansion, 0, documents);
         }
         return documents;
     }
 
     /** Only ours are read beyond their syntax, so that another tool's tags or slips do no harm. */
-    private static void collect(String file, Node node, LoaderOptions options, List<Document> documents) {
+    private static void collect(
+            String file,
+            Node node,
+            LoaderOptions options,
+            AliasExpansion expansion,
+            int depth,
+            List<Document> documents) {
+        expansion.count(node, depth);
         String kind = text(node, "kind");
         String version = text(node, "apiVersion");
         if (kind.endsWith("List")
                 && entry(node, "items").map(NodeTuple::getValueNode).orElse(node) instanceof SequenceNode items) {
-            items.getValue().forEach(item -> collect(file, item, options, documents));
+            items.getValue().forEach(item -> collect(file, item, options, expansion, depth + 1, documents));
         } else if (version.matches(".*(cinq|postern).*") || (Schemas.KINDS.contains(kind) && !version.contains("/"))) {
             // Also with a slip in its apiVersion, but other products have kinds named Agent too.
+            expansion.countWhole(node, depth);
             documents.add(new Document(file, new Values(options).of(node), node));
         }
     }
@@ -104,7 +114,7 @@ record Document(String file, JsonNode value, Node syntax) {
         Node inside = syntax;
         for (String step : field.split("[.\\[\\]]+")) {
             if (inside instanceof SequenceNode list
-                    && step.matches("\\d+")
+                    && step.matches("\\d{1,9}")
                     && Integer.parseInt(step) < list.getValue().size()) {
                 inside = list.getValue().get(Integer.parseInt(step));
                 place = inside;

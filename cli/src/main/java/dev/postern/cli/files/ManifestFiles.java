@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.AgentSpawner;
+import dev.postern.crds.CheckedResource;
 import dev.postern.crds.Station;
 import dev.postern.operator.agent.Catalog;
+import dev.postern.operator.read.ResourceSerialization;
 import dev.postern.protocol.RunFailure;
 import dev.postern.protocol.Text;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -35,7 +37,7 @@ import org.yaml.snakeyaml.error.YAMLException;
 
 /** Our objects in some files, and what kept any from being read. */
 public final class ManifestFiles {
-    private static final Map<String, Class<? extends HasMetadata>> KINDS = Map.of(
+    private static final Map<String, Class<? extends CheckedResource<?, ?>>> KINDS = Map.of(
             "Agent",
             Agent.class,
             "AgentDefinition",
@@ -48,7 +50,7 @@ public final class ManifestFiles {
     static final int MAX_BYTES = 16 << 20;
 
     private final Set<String> identities = new HashSet<>();
-    private final KubernetesSerialization kubernetes = new KubernetesSerialization();
+    private final KubernetesSerialization kubernetes = new ResourceSerialization();
     private final IdentityHashMap<Document, HasMetadata> objects = new IdentityHashMap<>();
     private final List<Document> documents = new ArrayList<>();
     private final List<Problem> problems = new ArrayList<>();
@@ -87,6 +89,8 @@ public final class ManifestFiles {
                 return;
             }
             Document.parse(file, new ByteArrayInputStream(content)).forEach(this::add);
+        } catch (AliasExpansion.Exceeded e) {
+            problems.add(new Problem(file, e.line(), "", "", RunFailure.describe(e)));
         } catch (MarkedYAMLException e) {
             problems.add(new Problem(
                     file, e.getProblemMark().getLine() + 1, "", "", "this is not valid YAML: " + e.getProblem()));
@@ -108,15 +112,18 @@ public final class ManifestFiles {
         if (document.identity().filter(identity -> !identities.add(identity)).isPresent()) {
             problems.add(document.problem("metadata.name", "an earlier object has this name too"));
         }
-        Class<? extends HasMetadata> type = KINDS.get(document.kind());
+        Class<? extends CheckedResource<?, ?>> type = KINDS.get(document.kind());
         List<Problem> found = type == null
                 ? List.of(document.problem("kind", "must be one of " + String.join(", ", Schemas.KINDS)))
                 : Schemas.check(document);
         problems.addAll(found);
         if (type != null && found.isEmpty()) {
-            HasMetadata object = kubernetes.convertValue(document.value(), type);
+            CheckedResource<?, ?> object = kubernetes.convertValue(document.value(), type);
             object.getMetadata().setCreationTimestamp(Instant.EPOCH.toString());
-            objects.put(document, object);
+            object.specFault()
+                    .ifPresentOrElse(
+                            fault -> problems.add(document.problem(fault.field(), fault.cause())),
+                            () -> objects.put(document, object));
         }
     }
 

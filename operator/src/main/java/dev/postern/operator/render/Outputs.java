@@ -14,11 +14,23 @@ import dev.postern.protocol.RunFailure;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The supervisor's part of the recipe's {@code output}. */
 final class Outputs {
     private static final int MAX_SCHEMA_BYTES = 64 << 10;
+
+    /** A schema that is given as text may be indented. */
+    private static final int MAX_SCHEMA_TEXT_CHARS = 8 * MAX_SCHEMA_BYTES;
+
+    private static final int MAX_SCHEMA_DEPTH = 100;
+
+    /** By hash. A large schema takes a second to check, and each queued Agent renders it again. */
+    private static final Set<String> VALID_SCHEMAS = ConcurrentHashMap.newKeySet();
+
+    private static final int MAX_REMEMBERED_SCHEMAS = 1000;
 
     private Outputs() {}
 
@@ -71,16 +83,39 @@ final class Outputs {
                 || (given.isTextual() && given.asText().isEmpty())) {
             return null;
         }
+        if (given.asText().length() > MAX_SCHEMA_TEXT_CHARS) {
+            throw Refusal.pastLimit("output.schema", "output.schema", MAX_SCHEMA_TEXT_CHARS, "characters");
+        }
         JsonNode schema = given.isTextual() ? Json.tree(given.asText().replace("\uFEFF", "")) : given;
+        if (isDeeperThan(schema, MAX_SCHEMA_DEPTH)) {
+            throw Refusal.pastLimit("output.schema", "output.schema", MAX_SCHEMA_DEPTH, "levels of nesting");
+        }
         if (!schema.isObject() || schema.toString().getBytes(UTF_8).length > MAX_SCHEMA_BYTES) {
             throw new Refusal(
                     "InvalidSchema", "output.schema", "output.schema must be a JSON object of at most 64 KiB");
         }
         try {
-            ResultSchema.of(schema).checkItself();
+            checkOnce(schema);
+        } catch (ResultSchema.TooLarge e) {
+            throw new Refusal("LimitExceeded", "output.schema", e.reason());
         } catch (RunFailure e) {
             throw new Refusal("InvalidSchema", "output.schema", e.reason());
         }
         return schema.toString();
+    }
+
+    private static void checkOnce(JsonNode schema) throws RunFailure {
+        String hash = Names.hash(schema.toString());
+        if (!VALID_SCHEMAS.contains(hash)) {
+            ResultSchema.of(schema).checkItself();
+            if (VALID_SCHEMAS.size() >= MAX_REMEMBERED_SCHEMAS) {
+                VALID_SCHEMAS.clear();
+            }
+            VALID_SCHEMAS.add(hash);
+        }
+    }
+
+    private static boolean isDeeperThan(JsonNode value, int levels) {
+        return levels < 0 || value.valueStream().anyMatch(child -> isDeeperThan(child, levels - 1));
     }
 }

@@ -125,7 +125,16 @@ final class IssueWorker {
                     null,
                     0,
                     List.of());
-            claims.start(claim, parameters(repo, claim, Visible.markdown(labelling.body()), labelling.url()));
+            try {
+                claims.start(claim, parameters(repo, claim, Visible.markdown(labelling.body()), labelling.url()));
+            } catch (BoundedMarkdown.TooLarge e) {
+                claims.say(
+                        issue.number(),
+                        "too-large-" + labelling.id(),
+                        "The text of this issue is " + e.getMessage()
+                                + ", so Postern has taken the label off. Shorten it, and add the label again.");
+                tracker.removeLabel(issue.number(), label);
+            }
         }
     }
 

@@ -21,12 +21,18 @@ import java.util.Optional;
 public record Schedule(ExecutionTime times) {
     private static final CronParser CRON = new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
 
+    private static final int MAX_CHARS = 1000;
+
     public static Schedule parse(String line) throws Refusal {
+        if (line.length() > MAX_CHARS) {
+            throw Refusal.pastLimit("schedule", "the schedule", MAX_CHARS, "characters");
+        }
         try {
             Schedule schedule = new Schedule(ExecutionTime.forCron(CRON.parse(line.strip())));
             schedule.next(Instant.EPOCH.atZone(ZoneOffset.UTC));
             return schedule;
-        } catch (IllegalArgumentException e) {
+        } catch (RuntimeException e) {
+            // The library reports some slips, such as a range without an end, only by failing on them.
             throw new Refusal(
                     "InvalidSchedule",
                     "schedule",

@@ -19,14 +19,10 @@ import org.commonmark.node.Link;
 import org.commonmark.node.LinkReferenceDefinition;
 import org.commonmark.node.Node;
 import org.commonmark.node.SourceSpan;
-import org.commonmark.parser.IncludeSourceSpans;
-import org.commonmark.parser.Parser;
 
 /** An issue's text without what a forge does not show, so that the agent reads what the labeller saw. */
 final class Visible {
-    private static final Parser MARKDOWN = Parser.builder()
-            .includeSourceSpans(IncludeSourceSpans.BLOCKS_AND_INLINES)
-            .build();
+
     private static final Pattern INVISIBLE = Pattern.compile(
             "[\\p{Cf}\\p{Cc}\\x{34F}\\x{115F}\\x{1160}\\x{3164}\\x{FFA0}\\x{FE00}-\\x{FE0F}\\x{E0000}-\\x{E0FFF}&&[^\n\t]]");
 
@@ -48,13 +44,17 @@ final class Visible {
         return INVISIBLE.matcher(text.replaceAll("\r\n?", "\n")).replaceAll("");
     }
 
-    /** Markup inside code is shown, and so it stays. */
+    /**
+     * Markup inside code is shown, and so it stays.
+     *
+     * @throws BoundedMarkdown.TooLarge past a limit
+     */
     static String markdown(String text) {
         return line(new Visible(text.replaceAll("\r\n?", "\n")).shown()).strip();
     }
 
     private String shown() {
-        List<Node> nodes = new ArrayList<>(List.of(MARKDOWN.parse(source)));
+        List<Node> nodes = new ArrayList<>(List.of(BoundedMarkdown.parse(source)));
         for (int i = 0; i < nodes.size(); i++) {
             Stream.iterate(nodes.get(i).getFirstChild(), Objects::nonNull, Node::getNext)
                     .forEach(nodes::add);
@@ -78,7 +78,8 @@ final class Visible {
         switch (node) {
             case HtmlBlock _, HtmlInline _ -> hideMarkup(from, to);
             case Image _ -> hidden.set(from, to);
-            case Link link when link.getTitle() != null -> hideGroup(TITLE_OF_LINK, from, to);
+            case Link link
+            when link.getTitle() != null && source.charAt(to - 1) == ')' -> hideGroup(TITLE_OF_LINK, from, to);
             case FencedCodeBlock _ -> hideGroup(AFTER_LANGUAGE, from, to);
             case LinkReferenceDefinition definition -> {
                 if (definition.getTitle() != null || !linked.remove(definition.getDestination())) {

@@ -18,7 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Runs for the renderer, under the chart's default values. */
-final class Runs {
+public final class Runs {
     static final KubernetesSerialization KUBERNETES = new KubernetesSerialization();
     static final Path GOLDEN = Path.of("src/test/resources/golden");
 
@@ -26,7 +26,7 @@ final class Runs {
 
     private Runs() {}
 
-    static PodSettings settings() throws IOException {
+    public static PodSettings settings() throws IOException {
         JsonNode resources = Yaml.parse(Files.readString(Path.of("../charts/postern/values.yaml")))
                 .at("/run/resources");
         return new PodSettings(

@@ -131,6 +131,17 @@ class IssueWorkerTest {
     }
 
     @Test
+    void anIssuePastALimitLosesTheLabelAndHoldsUpNoOther() throws RunFailure {
+        GitHubIssues.Issue nested = ready(">".repeat(30_000) + "a\n".repeat(15_000));
+        ready("plain");
+
+        poll();
+        assertThat(ran("issue_body")).containsExactly("plain");
+        assertThat(nested.labels()).isEmpty();
+        assertThat(nested.comments()).singleElement().asString().contains("50 levels of nesting");
+    }
+
+    @Test
     void aFailureIsSaidOnceWithoutPingsAndLabellingAgainRunsOnceMore() throws RunFailure {
         GitHubIssues.Issue issue = ready("text");
         poll();

@@ -1,0 +1,76 @@
+package dev.postern.operator.spawner;
+
+import dev.postern.protocol.Text;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.commonmark.node.Node;
+import org.commonmark.parser.IncludeSourceSpans;
+import org.commonmark.parser.Parser;
+import org.commonmark.parser.SourceLines;
+import org.commonmark.parser.block.BlockStart;
+import org.commonmark.parser.block.MatchedBlockParser;
+import org.jspecify.annotations.Nullable;
+
+/** Parses an outsider's Markdown, unless that would take the parser far more time or memory than any real issue does. */
+final class BoundedMarkdown {
+    private static final int MAX_CHARS = 262_144;
+
+    /** The parser records a position for each line in each block that it is in. */
+    private static final int MAX_LINES = 20_000;
+
+    private static final int MAX_DEPTH = 50;
+
+    /** From each {@code <}, the parser may search to the end of its paragraph. */
+    private static final long MAX_SEARCHED_CHARS = 200_000_000;
+
+    private static final Parser PARSER = Parser.builder()
+            .includeSourceSpans(IncludeSourceSpans.BLOCKS_AND_INLINES)
+            .build();
+
+    private long searchedChars;
+
+    /** Its message completes "the text is". */
+    static final class TooLarge extends RuntimeException {
+        private TooLarge(long limit, String unit) {
+            super(Text.pastLimit(limit, unit));
+        }
+    }
+
+    private BoundedMarkdown() {}
+
+    /** @throws TooLarge past a limit */
+    static Node parse(String text) {
+        limit(text.length(), MAX_CHARS, "characters");
+        limit(text.lines().count(), MAX_LINES, "lines");
+        BoundedMarkdown total = new BoundedMarkdown();
+        Parser.builder()
+                .customBlockParserFactory((_, matched) -> checkDepth(matched))
+                .inlineParserFactory(_ -> (lines, _) -> total.measure(lines))
+                .build()
+                .parse(text);
+        try {
+            return PARSER.parse(text);
+        } catch (StackOverflowError _) {
+            // Thousands of levels of emphasis or images, which are not blocks.
+            throw new TooLarge(MAX_DEPTH, "levels of nesting");
+        }
+    }
+
+    private static @Nullable BlockStart checkDepth(MatchedBlockParser matched) {
+        Node innermost = matched.getMatchedBlockParser().getBlock();
+        limit(Stream.iterate(innermost, Objects::nonNull, Node::getParent).count() - 1, MAX_DEPTH, "levels of nesting");
+        return BlockStart.none();
+    }
+
+    private void measure(SourceLines lines) {
+        String content = lines.getContent();
+        searchedChars += content.chars().filter(character -> character == '<').count() * content.length();
+        limit(searchedChars, MAX_SEARCHED_CHARS, "for each paragraph's length times its number of less-than signs");
+    }
+
+    private static void limit(long amount, long limit, String unit) {
+        if (amount > limit) {
+            throw new TooLarge(limit, unit);
+        }
+    }
+}
