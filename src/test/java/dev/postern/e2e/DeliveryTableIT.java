@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.crds.AgentStatus;
 import dev.postern.crds.DeliveryStatus;
+import dev.postern.kit.Server;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -86,8 +87,10 @@ class DeliveryTableIT {
     @Test
     void aRejectedPushFails() {
         Scenario scenario = Scenario.exec(Scenario.COMMIT);
-        scenario.repo.call("POST", "/branch_protections", Map.of("rule_name", "agent/**", "enable_push", false));
-        Run run = scenario.start();
+        Run run = runDisturbed(
+                scenario,
+                () -> scenario.repo.call(
+                        "POST", "/branch_protections", Map.of("rule_name", "agent/**", "enable_push", false)));
 
         assertDeliveryFailed(run, "protected branch");
         assertThat(run.everythingVisible("courier")).doesNotContain(GiteaRepo.TOKEN);
@@ -97,21 +100,36 @@ class DeliveryTableIT {
     @Test
     void aRefusedApiCallFails() {
         Scenario scenario = Scenario.exec(Scenario.COMMIT);
-        scenario.repo.call("PATCH", "", Map.of("has_pull_requests", false));
 
-        assertDeliveryFailed(scenario.start(), "HTTP 404");
+        assertDeliveryFailed(
+                runDisturbed(scenario, () -> scenario.repo.call("PATCH", "", Map.of("has_pull_requests", false))),
+                "HTTP 404");
     }
 
     @Test
     void aBranchThatHasMovedOnFails() {
         Scenario scenario = Scenario.exec(Scenario.COMMIT);
-        String theirs =
-                scenario.repo.person("git commit -q --allow-empty -m Theirs; git push -q origin HEAD:refs/heads/"
-                        + scenario.branch() + " &>/dev/null; git rev-parse HEAD");
+        Run run = runDisturbed(
+                scenario,
+                () -> scenario.repo.person("git commit -q --allow-empty -m Theirs; git push -q origin HEAD:refs/heads/"
+                        + scenario.branch()));
 
-        assertDeliveryFailed(scenario.start(), "has moved on");
-        assertThat(scenario.repo.person("git rev-parse origin/" + scenario.branch()))
-                .isEqualTo(theirs);
+        assertDeliveryFailed(run, "has moved on");
+        assertThat(scenario.repo.person("git log -1 --format=%s origin/" + scenario.branch()))
+                .isEqualTo("Theirs");
+    }
+
+    /** The forge changes while the agent works, since init would find it changed before. */
+    private static Run runDisturbed(Scenario scenario, Runnable change) {
+        try (Server signal = new Server(Cluster.ADDRESS, 0, _ -> {
+            change.run();
+            return Server.Answer.json(404, Map.of());
+        })) {
+            Run run = scenario.script("git ls-remote " + signal.url() + " || true; " + Scenario.COMMIT)
+                    .start();
+            run.awaitEnd();
+            return run;
+        }
     }
 
     @Test

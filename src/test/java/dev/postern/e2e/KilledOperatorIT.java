@@ -25,13 +25,25 @@ class KilledOperatorIT {
             Scenario merged = Scenario.exec("git ls-remote " + signal.url() + " || true; " + Scenario.COMMIT);
             // Another run's pull request from the same branch is not this one's.
             Scenario idle = Scenario.on(merged.repo).script("sleep 600").agent("branch: " + merged.branch());
-            List<Run> runs = List.of(merged.start(), idle.start());
+            Scenario adding = Scenario.exec("git ls-remote " + signal.url() + " || true; " + Scenario.COMMIT)
+                    .agent("{ branch: theirs, continueBranch: true }");
+            adding.repo.person("touch b; git add -A; git commit -qm B; git push -q origin HEAD:refs/heads/theirs");
+            String open = adding.repo
+                    .call("POST", "/pulls", Map.of("head", "theirs", "base", "main", "title", "B"))
+                    .path("html_url")
+                    .asText();
+            List<Run> runs = List.of(merged.start(), adding.start(), idle.start());
             runs.forEach(run -> run.awaitReason("AgentRunning"));
 
             Cluster.withOperatorDown(() -> {
                 go.complete(Server.Answer.json(404, Map.of()));
                 await().atMost(Duration.ofMinutes(1))
                         .until(() -> !merged.repo.pulls().isEmpty());
+                await().atMost(Duration.ofMinutes(1))
+                        .until(
+                                () -> adding.repo.person("git rev-list --count origin/main..origin/theirs"),
+                                "2"::equals);
+                adding.repo.person("git checkout -q theirs; touch c; git add -A; git commit -qm C; git push -q");
                 merged.repo.call("PATCH", "/pulls/1", Map.of("state", "closed"));
                 runs.forEach(run -> Cluster.sh("kubectl delete job agent-job-" + run.name() + " --cascade=foreground"));
             });
@@ -39,6 +51,7 @@ class KilledOperatorIT {
             Run.assertSucceeded(runs.getFirst().awaitEnd());
             assertThat(runs.getFirst().status().prUrl())
                     .isEqualTo(merged.repo.pulls().getFirst().path("html_url").asText());
+            assertThat(runs.get(1).awaitEnd().prUrl()).isEqualTo(open);
             Run.assertFailed(runs.getLast().awaitEnd(), "deleted");
         }
     }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -101,14 +102,17 @@ class QueueIT {
         }
     }
 
-    /** The first GET comes before the push, and the POST after it. */
+    /** The courier's first GET comes before the push, and the POST after it. */
     @ParameterizedTest
     @ValueSource(strings = {"GET", "POST"})
     void cancelDeliversOnlyIfThePushHadBegun(String heldUp) {
         CompletableFuture<Boolean> reached = new CompletableFuture<>();
         CompletableFuture<Boolean> released = new CompletableFuture<>();
+        AtomicInteger aboutPulls = new AtomicInteger();
         try (Server api = new Server(Cluster.ADDRESS, 0, call -> {
-            if (call.method().equals(heldUp) && reached.complete(true)) {
+            // The first is init's.
+            boolean couriers = call.uri().getPath().endsWith("/pulls") && aboutPulls.getAndIncrement() > 0;
+            if (couriers && call.method().equals(heldUp) && reached.complete(true)) {
                 released.join();
             }
             return GiteaRepo.forward(call);

@@ -12,9 +12,11 @@ import dev.postern.forge.Lease;
 import dev.postern.forge.Permissions;
 import dev.postern.forge.Retries;
 import dev.postern.protocol.Bounded;
+import dev.postern.protocol.Branches;
 import dev.postern.protocol.CourierPlan;
 import dev.postern.protocol.CredentialSource;
 import dev.postern.protocol.Event;
+import dev.postern.protocol.Json;
 import dev.postern.protocol.Mask;
 import dev.postern.protocol.PodPaths;
 import dev.postern.protocol.RepoName;
@@ -67,7 +69,9 @@ final class Publisher {
     Event.Delivery publish(Cleared work, URI url, Instant deadline) throws RunFailure {
         outlet.log().emit(Event.Lifecycle.of(Event.Phase.DELIVERY, Event.Lifecycle.Progress.RUNNING, "push"));
         Retries retries = new Retries(
-                deadline, reason -> outlet.emit(Event.Lifecycle.retrying(Event.Phase.DELIVERY, mask.apply(reason))));
+                deadline,
+                reason -> outlet.emit(Event.Lifecycle.retrying(Event.Phase.DELIVERY, mask.apply(reason))),
+                brake::isPulled);
         Credentials credentials = new Credentials(http, Credentials.mountedAt(paths.secrets()), mask, retries);
         CredentialSource source = requireNonNull(plan.remote().credential());
         Permissions toPush = work.touchesWorkflows() ? Permissions.PUSH.and(Permissions.WORKFLOWS) : Permissions.PUSH;
@@ -80,20 +84,27 @@ final class Publisher {
             Opened opened = Bounded.call(
                     time,
                     "the delivery",
-                    () -> pushAndOpen(work, new GitRemote(repository, url, http), forGit, forApi));
+                    () -> pushAndOpen(work, new GitRemote(repository, url, http), forGit, forApi, retries));
             Event.Delivery event = Event.Delivery.opened(opened.pullRequest().url(), work.change());
-            List<String> problems = opened.isNew() ? decorate(opened.pullRequest(), forApi, retries) : List.of();
+            brake.delivered(event);
+            List<String> problems = opened.isNew()
+                    ? decorate(opened.pullRequest(), forApi, retries)
+                    : nameOmissions(opened.pullRequest(), work, forApi, retries);
             return problems.isEmpty() ? event : event.withReason(mask.apply(String.join("; ", problems)));
         }
     }
 
-    private Opened pushAndOpen(Cleared work, GitRemote remote, Lease forGit, Lease forApi) throws RunFailure {
+    private Opened pushAndOpen(Cleared work, GitRemote remote, Lease forGit, Lease forApi, Retries retries)
+            throws RunFailure {
         // Asked before the push, so that an API that cannot be reached leaves no stray branch.
         Optional<Forge.PullRequest> before =
                 forApi.use(credential -> forge(credential).findOpen(comparison));
         boolean wasOpen = before.isPresent();
         if (!wasOpen && plan.pullRequest().mustBeOpen()) {
-            throw new RunFailure("the pull request that this run follows up has been closed or merged");
+            throw new RunFailure(Branches.NO_LONGER_OPEN);
+        }
+        if (wasOpen) {
+            announce(before.get(), work, forApi, retries);
         }
         ObjectId commit = ObjectId.fromString(work.change().commit());
         forGit.run(credential -> {
@@ -104,29 +115,48 @@ final class Publisher {
                 remote.push(credential, commit, plan.branches(), tips);
             }
         });
-        return new Opened(
-                wasOpen
-                        ? before.orElseThrow()
-                        : forApi.use(credential -> {
-                            Optional<Forge.PullRequest> open = forge(credential).findOpen(comparison);
-                            return open.isPresent()
-                                    ? open.get()
-                                    : forge(credential).open(comparison, work.proposal());
-                        }),
-                !wasOpen);
+        if (wasOpen) {
+            return new Opened(before.get(), false);
+        }
+        Forge.PullRequest opened = forApi.use(credential -> {
+            Optional<Forge.PullRequest> open = forge(credential).findOpen(comparison);
+            return open.isPresent() ? open.get() : forge(credential).open(comparison, work.proposal());
+        });
+        // Someone else may have opened one since the first look.
+        return new Opened(opened, opened.isSignedBy(plan.run()));
+    }
+
+    /** Lets the operator find this delivery if the report of it is lost. The push goes ahead without. */
+    private void announce(Forge.PullRequest pullRequest, Cleared work, Lease lease, Retries retries) {
+        problemOf(
+                        lease,
+                        retries,
+                        credential -> forge(credential)
+                                .announcePush(
+                                        pullRequest.number(),
+                                        plan.uid(),
+                                        work.change().commit()))
+                .ifPresent(problem -> outlet.log().line(Json.write(mask.apply(problem))));
+    }
+
+    /** A new pull request has them in its body. Returns what went wrong. */
+    private List<String> nameOmissions(Forge.PullRequest pullRequest, Cleared work, Lease lease, Retries retries) {
+        if (work.omissions().isBlank()) {
+            return List.of();
+        }
+        String note = "The run `" + plan.run() + "` added " + work.change().commit() + ".\n\n"
+                + work.omissions().strip();
+        return problemOf(
+                        lease, retries, credential -> forge(credential).addNote(pullRequest.number(), plan.uid(), note))
+                .stream()
+                .toList();
     }
 
     /** @param known whether the branch heads an open pull request, or holds this very commit */
     private void checkMovable(GitRemote.Tips tips, boolean known) throws RunFailure {
-        String branch = plan.branches().head();
-        if (branch.equals(tips.defaultBranch())) {
-            throw new RunFailure(branch + " is the repository's default branch, which is never moved");
-        }
-        boolean ours = branch.startsWith("agent/") || branch.startsWith("agents/") || branch.equals(plan.recipeRef());
-        if (tips.head() != null && !ours && !known) {
-            throw new RunFailure("the branch " + branch
-                    + " already exists, and it is not under agent/ or agents/, the recipe's ref, or the head of an open pull request into "
-                    + plan.branches().base());
+        plan.branches().checkNotDefault(tips.defaultBranch());
+        if (tips.head() != null && !known) {
+            plan.branches().checkOurs(plan.recipeRef());
         }
     }
 

@@ -1,8 +1,10 @@
 package dev.postern.forge;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.protocol.AgentBranch;
 import dev.postern.protocol.Branches;
 import dev.postern.protocol.RepoName;
+import java.util.Optional;
 
 /**
  * The two ends of a pull request.
@@ -12,6 +14,10 @@ import dev.postern.protocol.RepoName;
 public record Comparison(RepoName source, RepoName target, Branches branches) {
     public boolean fromFork() {
         return !source.is(target.toString());
+    }
+
+    public Comparison from(String head) {
+        return new Comparison(source, target, branches.withHead(head));
     }
 
     String qualifiedHead() {
@@ -24,13 +30,27 @@ public record Comparison(RepoName source, RepoName target, Branches branches) {
 
     /** GitHub and Gitea describe a pull request alike. */
     boolean matches(JsonNode pullRequest) {
+        return hasSameRepositoryAndBase(pullRequest)
+                && pullRequest.at("/head/ref").asText().equals(branches.head());
+    }
+
+    /** Also from a branch that init may have chosen instead. */
+    boolean matchesVariant(JsonNode pullRequest) {
+        Optional<AgentBranch> theirs =
+                AgentBranch.parse(pullRequest.at("/head/ref").asText());
+        return matches(pullRequest)
+                || (hasSameRepositoryAndBase(pullRequest)
+                        && AgentBranch.parse(branches.head())
+                                .flatMap(ours -> theirs.filter(ours::isVariantOf))
+                                .isPresent());
+    }
+
+    private boolean hasSameRepositoryAndBase(JsonNode pullRequest) {
         String headRepo = pullRequest.at("/head/repo/full_name").asText();
         // Within one repository the forge's two names are compared, so that a rename does not matter.
         boolean sameSource = fromFork()
                 ? source.is(headRepo)
                 : headRepo.equals(pullRequest.at("/base/repo/full_name").asText());
-        return sameSource
-                && pullRequest.at("/head/ref").asText().equals(branches.head())
-                && pullRequest.at("/base/ref").asText().equals(branches.base());
+        return sameSource && pullRequest.at("/base/ref").asText().equals(branches.base());
     }
 }

@@ -49,6 +49,20 @@ public final class Credentials {
         return new Lease(() -> obtain(source, repo, permissions), revoke, retries);
     }
 
+    /** For a credential that another lease has obtained, and will give back. */
+    public Lease borrow(Credential credential) {
+        return new Lease(() -> credential, borrowed -> borrowed, retries);
+    }
+
+    /** Fails unless the App could get a token with these permissions. */
+    public void checkGranted(CredentialSource.App app, RepoName repo, Permissions permissions) throws RunFailure {
+        new GitHubApp(http, app).checkGranted(read(app.key()), repo, permissions);
+    }
+
+    public Credentials withRetries(Retries other) {
+        return new Credentials(http, keys, mask, other);
+    }
+
     private Credential obtain(CredentialSource source, @Nullable RepoName repo, Permissions permissions)
             throws RunFailure {
         Credential credential = switch (source) {

@@ -6,10 +6,34 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The pull requests of one repository. */
+/** The pull requests of one repository, and what would stop one. */
 public interface Forge {
-    record PullRequest(long number, String url) {}
+    record PullRequest(long number, String url, String body) {
+        public boolean isSignedBy(String run) {
+            return body.lines().anyMatch(Proposal.signature(run)::equals);
+        }
+    }
+
+    /** @param delivered false if the run announced a commit that the pull request does not show */
+    record Trace(String url, boolean delivered) {}
+
+    /**
+     * @param readOnly whether the forge says that the credential may not push
+     * @param forkRoot the repository at the top of its tree of forks; null if the forge does not say
+     */
+    record RepoState(
+            boolean archived,
+            boolean mirror,
+            boolean takesPullRequests,
+            boolean readOnly,
+            @Nullable String forkRoot) {}
+
+    /** The rule that refuses to create a branch, and the one that refuses to move it; each null if there is none. */
+    record Protection(@Nullable String creating, @Nullable String moving) {
+        public static final Protection NONE = new Protection(null, null);
+    }
 
     /** An address that ends in {@code /api/v1} is Gitea or Forgejo; any other is GitHub or GitHub Enterprise. */
     static boolean isGitea(URI apiUrl) {
@@ -24,13 +48,31 @@ public interface Forge {
     /** The open pull request with exactly this head and base. */
     Optional<PullRequest> findOpen(Comparison comparison) throws RunFailure;
 
-    /** The one, open or not, with this head and base that was made since then and whose body holds this line. */
-    Optional<PullRequest> findSigned(Comparison comparison, String signature, Instant since) throws RunFailure;
+    /** The commits that merged pull requests from this head put on the base. Those from before {@code since} may be left out. */
+    List<String> mergeCommits(Comparison comparison, Instant since) throws RunFailure;
+
+    /** The pull request, open or not, that a run which started then has opened or has set out to add to. */
+    Optional<Trace> findTrace(Comparison comparison, String run, String uid, Instant since) throws RunFailure;
+
+    /** Empty if the API does not show the repository to this credential. */
+    Optional<RepoState> describe() throws RunFailure;
+
+    /** Only for a repository that the credential can see, since a hidden one lacks every branch. */
+    boolean lacksBranch(String branch) throws RunFailure;
+
+    /** The rules that the credential can read, and that refuse its push whatever the commits hold. */
+    Protection protection(String branch) throws RunFailure;
 
     /** What git's own endpoint cannot say: whether a credential that is offered a push may move a branch with it. */
     default boolean letsPushThrough() throws RunFailure {
         return true;
     }
+
+    /** Before a push to an open pull request, so that {@link #findTrace} can tell who pushed. Safe to repeat. */
+    void announcePush(long number, String uid, String commit) throws RunFailure;
+
+    /** Adds Markdown to an open pull request, once for each run. */
+    void addNote(long number, String uid, String text) throws RunFailure;
 
     /** Returns the new pull request, or the one that is already open. */
     PullRequest open(Comparison comparison, Proposal proposal) throws RunFailure;

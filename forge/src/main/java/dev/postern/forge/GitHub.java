@@ -1,13 +1,14 @@
 package dev.postern.forge;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.postern.protocol.RunFailure;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** GitHub and GitHub Enterprise. */
 final class GitHub extends RestForge {
@@ -19,12 +20,70 @@ final class GitHub extends RestForge {
     }
 
     @Override
-    Optional<JsonNode> find(Comparison comparison, String state, Instant since, Predicate<JsonNode> wanted)
-            throws RunFailure {
+    List<JsonNode> listOpen(Comparison comparison) throws RunFailure {
+        return fromHead(comparison, "open");
+    }
+
+    @Override
+    List<JsonNode> listClosed(Comparison comparison, Instant since) throws RunFailure {
+        return fromHead(comparison, "closed");
+    }
+
+    private List<JsonNode> fromHead(Comparison comparison, String state) throws RunFailure {
         // GitHub ignores a head filter that names no owner.
         String query = "head=" + encode(comparison.qualifiedHead()) + "&base="
                 + encode(comparison.branches().base());
-        return list(comparison, state, query).valueStream().filter(wanted).findFirst();
+        return pulls(comparison, state, query, _ -> true);
+    }
+
+    @Override
+    String byLatestChange(Comparison comparison) {
+        return "sort=updated&direction=desc&base="
+                + encode(comparison.branches().base());
+    }
+
+    @Override
+    String pageSize() {
+        return "per_page=100";
+    }
+
+    /** Its {@code permissions} are the user's and not the token's, so only git's own endpoint knows who may push. */
+    @Override
+    RepoState repository(JsonNode described) {
+        return new RepoState(
+                described.path("archived").asBoolean(),
+                false,
+                described.path("has_pull_requests").asBoolean(true),
+                false,
+                described
+                        .at(described.path("fork").asBoolean() ? "/source/full_name" : "/full_name")
+                        .textValue());
+    }
+
+    /** Only rulesets: classic branch protection is shown to administrators alone. */
+    @Override
+    public Protection protection(String branch) throws RunFailure {
+        // GitHub documents what a user may bypass, and not what an App may.
+        if (credential.password().startsWith("ghs_")) {
+            return Protection.NONE;
+        }
+        JsonNode rules = visible("/rules/branches/" + branchPath(branch) + "?" + pageSize())
+                .orElseGet(MissingNode::getInstance);
+        return new Protection(binding(rules, Set.of("creation")), binding(rules, Set.of("update", "pull_request")));
+    }
+
+    /** The name of a ruleset that has such a rule and that the credential cannot bypass. */
+    private @Nullable String binding(JsonNode rules, Set<String> types) throws RunFailure {
+        for (JsonNode rule : rules) {
+            if (types.contains(rule.path("type").asText())) {
+                JsonNode ruleset =
+                        visible("/rulesets/" + rule.path("ruleset_id").asLong()).orElseGet(MissingNode::getInstance);
+                if (ruleset.path("current_user_can_bypass").asText().matches("never|pull_requests_only")) {
+                    return ruleset.path("name").asText();
+                }
+            }
+        }
+        return null;
     }
 
     @Override

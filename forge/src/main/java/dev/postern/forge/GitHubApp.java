@@ -2,6 +2,7 @@ package dev.postern.forge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.protocol.CredentialSource;
 import dev.postern.protocol.Json;
 import dev.postern.protocol.RepoName;
@@ -27,16 +28,28 @@ record GitHubApp(Http http, CredentialSource.App app) {
     /** Returns a token for this one repository. */
     String mint(String privateKey, RepoName repo, Permissions permissions) throws RunFailure {
         String jwt = "Bearer " + jwt(privateKey);
-        long installation = send(Request.get(api("/repos/" + repo + "/installation")), jwt)
-                .expect("the GitHub App " + app.id() + " was not accepted for " + repo
-                        + ": check its id, its key and that it is installed there")
-                .path("id")
-                .asLong();
+        long installation = installation(jwt, repo).path("id").asLong();
         Map<String, Object> scope = Map.of("repositories", List.of(repo.name()), "permissions", permissions.levels());
         return send(Request.post(api("/app/installations/" + installation + "/access_tokens"), scope), jwt)
                 .expect("the GitHub App " + app.id() + " got no token with " + new TreeMap<>(permissions.levels()))
                 .path("token")
                 .asText();
+    }
+
+    /** Reads what the installation was granted, and mints nothing. */
+    void checkGranted(String privateKey, RepoName repo, Permissions wanted) throws RunFailure {
+        JsonNode granted = installation("Bearer " + jwt(privateKey), repo).path("permissions");
+        Map<String, String> lacking = new TreeMap<>(wanted.levels());
+        lacking.entrySet().removeIf(need -> granted.path(need.getKey()).asText().matches("write|" + need.getValue()));
+        if (!lacking.isEmpty()) {
+            throw new RunFailure("the GitHub App " + app.id() + " lacks the permissions " + lacking + " on " + repo);
+        }
+    }
+
+    private JsonNode installation(String jwt, RepoName repo) throws RunFailure {
+        return send(Request.get(api("/repos/" + repo + "/installation")), jwt)
+                .expect("the GitHub App " + app.id() + " was not accepted for " + repo
+                        + ": check its id, its key and that it is installed there");
     }
 
     Credential revoke(Credential token) throws RunFailure {

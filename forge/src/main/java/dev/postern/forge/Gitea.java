@@ -2,16 +2,15 @@ package dev.postern.forge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.protocol.RunFailure;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** Gitea and Forgejo. */
 final class Gitea extends RestForge {
-    private static final int MAX_PAGES = 200;
-
     private final Credential credential;
 
     Gitea(Http http, String repoUrl, Credential credential) {
@@ -21,19 +20,77 @@ final class Gitea extends RestForge {
 
     /** There is no filter by head, and {@code pulls/{base}/{head}} may answer with a closed one, so this pages. */
     @Override
-    Optional<JsonNode> find(Comparison comparison, String state, Instant since, Predicate<JsonNode> wanted)
-            throws RunFailure {
-        for (int page = 1; page <= MAX_PAGES; page++) {
-            JsonNode list = list(
-                    comparison,
-                    state,
-                    "base_branch=" + encode(comparison.branches().base()) + "&limit=50&page=" + page);
-            Optional<JsonNode> ours = list.valueStream().filter(wanted).findFirst();
-            if (ours.isPresent() || list.isEmpty() || isOlder(list.path(list.size() - 1), since)) {
-                return ours;
-            }
+    List<JsonNode> listOpen(Comparison comparison) throws RunFailure {
+        return pulls(comparison, "open", intoBase(comparison), comparison::matches);
+    }
+
+    @Override
+    List<JsonNode> listClosed(Comparison comparison, Instant since) throws RunFailure {
+        return changedSince(comparison, "closed", since);
+    }
+
+    @Override
+    String byLatestChange(Comparison comparison) {
+        return "sort=recentupdate&" + intoBase(comparison);
+    }
+
+    private static String intoBase(Comparison comparison) {
+        return "base_branch=" + encode(comparison.branches().base());
+    }
+
+    @Override
+    String pageSize() {
+        return "limit=50";
+    }
+
+    /** Gitea names a fork's parent, and not the parent's. */
+    @Override
+    RepoState repository(JsonNode described) {
+        JsonNode top = described.path("fork").asBoolean() ? described.path("parent") : described;
+        return new RepoState(
+                described.path("archived").asBoolean(),
+                described.path("mirror").asBoolean(),
+                described.path("has_pull_requests").asBoolean(true),
+                !described.at("/permissions/push").asBoolean(true),
+                top.path("fork").asBoolean() ? null : top.path("full_name").textValue());
+    }
+
+    /** Only an administrator of the repository can read the rules. They are listed by priority, and the first that fits applies. */
+    @Override
+    public Protection protection(String branch) throws RunFailure {
+        Optional<JsonNode> rule = visible("/branch_protections").stream()
+                .flatMap(JsonNode::valueStream)
+                .filter(candidate -> fits(candidate.path("rule_name").asText(), branch))
+                .findFirst();
+        if (rule.isEmpty()
+                || !rule.get().path("unprotected_file_patterns").asText().isBlank()) {
+            return Protection.NONE;
         }
-        throw new RunFailure(comparison.target() + " has more than " + MAX_PAGES + " pages of pull requests");
+        String name = rule.get().path("rule_name").asText();
+        boolean letsNoOnePush = !rule.get().path("enable_push").asBoolean(true)
+                || (rule.get().path("enable_push_whitelist").asBoolean()
+                        && rule.get().path("push_whitelist_usernames").isEmpty()
+                        && rule.get().path("push_whitelist_teams").isEmpty());
+        if (letsNoOnePush) {
+            return new Protection(name, name);
+        }
+        // Gitea applies the list of those who may push to the credential, but only for a branch that exists.
+        boolean mayMove = visible("/branches/" + branchPath(branch))
+                .map(found -> found.path("user_can_push").asBoolean(true))
+                .orElse(true);
+        return new Protection(null, mayMove ? null : name);
+    }
+
+    /** A plain name ignores letter case. Gitea's globs are the JDK's, and it too takes a broken one as a plain name. */
+    private static boolean fits(String ruleName, String branch) {
+        if (!ruleName.matches(".*[*?\\[\\]{}\\\\].*")) {
+            return ruleName.equalsIgnoreCase(branch);
+        }
+        try {
+            return FileSystems.getDefault().getPathMatcher("glob:" + ruleName).matches(Path.of(branch));
+        } catch (IllegalArgumentException _) {
+            return ruleName.equals(branch);
+        }
     }
 
     /** Gitea offers a push to every reader, who may open a pull request that way. */

@@ -2,8 +2,8 @@ package dev.postern.forge;
 
 import dev.postern.protocol.RunFailure;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The use of one credential. It is got when first needed, got once more if a server rejects it, and given back at the end. */
 public final class Lease implements AutoCloseable {
@@ -21,7 +21,7 @@ public final class Lease implements AutoCloseable {
     private final Retries.Step<Credential> obtain;
     private final Step<?> revoke;
     private final Retries retries;
-    private final List<Credential> obtained = new ArrayList<>();
+    private final List<Credential> obtained = new CopyOnWriteArrayList<>();
 
     Lease(Retries.Step<Credential> obtain, Step<?> revoke, Retries retries) {
         this.obtain = obtain;
@@ -46,7 +46,7 @@ public final class Lease implements AutoCloseable {
     }
 
     private <T> T use(Retries patience, Step<T> step) throws RunFailure {
-        Credential credential = obtained.isEmpty() ? renew(patience) : obtained.getLast();
+        Credential credential = current(patience);
         try {
             return patience.get(() -> step.run(credential));
         } catch (Unauthorized _) {
@@ -55,9 +55,14 @@ public final class Lease implements AutoCloseable {
         }
     }
 
+    private synchronized Credential current(Retries patience) throws RunFailure {
+        return obtained.isEmpty() ? renew(patience) : obtained.getLast();
+    }
+
     private Credential renew(Retries patience) throws RunFailure {
-        obtained.add(patience.get(obtain));
-        return obtained.getLast();
+        Credential fresh = patience.get(obtain);
+        obtained.add(fresh);
+        return fresh;
     }
 
     /** A later use gets a new credential. */

@@ -36,6 +36,14 @@ public record Reply(URI url, int status, HttpHeaders headers, String body) {
         return this;
     }
 
+    /** For a caller that can do without what it asked for, unless a later attempt may get it. */
+    Reply unlessTransient(String what) throws TransientFailure {
+        if (!ok() && failure(what) instanceof TransientFailure passing) {
+            throw passing;
+        }
+        return this;
+    }
+
     /** The JSON of a 2xx reply. */
     JsonNode expect(String whatFailedOtherwise) throws RunFailure {
         if (!ok()) {

@@ -23,6 +23,10 @@ record Request(
         return new Request("POST", url, Map.of("Content-Type", "application/json"), body);
     }
 
+    static Request patch(URI url, Object body) {
+        return new Request("PATCH", url, Map.of("Content-Type", "application/json"), body);
+    }
+
     Request with(String header, String value) {
         Map<String, String> more = new HashMap<>(headers);
         more.put(header, value);

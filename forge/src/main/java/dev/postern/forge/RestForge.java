@@ -3,12 +3,14 @@ package dev.postern.forge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.postern.protocol.RunFailure;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +18,8 @@ import java.util.function.Predicate;
 
 /** What GitHub's and Gitea's APIs have in common. */
 abstract sealed class RestForge implements Forge permits GitHub, Gitea {
+    private static final int MAX_PAGES = 200;
+
     private final Http http;
     private final String repoUrl;
 
@@ -30,35 +34,95 @@ abstract sealed class RestForge implements Forge permits GitHub, Gitea {
 
     abstract boolean saysAlreadyOpen(Reply reply);
 
-    /** Looks through those in this state, newest first and no further back than {@code since}. */
-    abstract Optional<JsonNode> find(Comparison comparison, String state, Instant since, Predicate<JsonNode> wanted)
-            throws RunFailure;
+    /** The query for the pull requests into the base, the latest change first. */
+    abstract String byLatestChange(Comparison comparison);
+
+    abstract String pageSize();
+
+    /** Holds at least the one from the head. */
+    abstract List<JsonNode> listOpen(Comparison comparison) throws RunFailure;
+
+    /** Holds at least those from the head that have changed since then. */
+    abstract List<JsonNode> listClosed(Comparison comparison, Instant since) throws RunFailure;
+
+    abstract RepoState repository(JsonNode described);
 
     @Override
     public final Optional<PullRequest> findOpen(Comparison comparison) throws RunFailure {
-        Optional<JsonNode> ours = find(comparison, "open", Instant.MIN, comparison::matches);
+        Optional<JsonNode> ours =
+                listOpen(comparison).stream().filter(comparison::matches).findFirst();
         return ours.isPresent() ? Optional.of(pullRequest(ours.get())) : Optional.empty();
     }
 
     @Override
-    public final Optional<PullRequest> findSigned(Comparison comparison, String signature, Instant since)
-            throws RunFailure {
-        // Gitea forgets the name of a head branch that was deleted after its merge, so the signature must do.
-        Optional<JsonNode> ours = find(
-                comparison,
-                "all",
-                since,
-                pull -> !isOlder(pull, since)
-                        && (comparison.matches(pull) || pull.path("merged").asBoolean())
-                        && pull.path("body").asText().lines().anyMatch(signature::equals));
-        return ours.isPresent() ? Optional.of(pullRequest(ours.get())) : Optional.empty();
+    public final List<String> mergeCommits(Comparison comparison, Instant since) throws RunFailure {
+        return listClosed(comparison, since).stream()
+                .filter(pull -> comparison.matches(pull) && pull.hasNonNull("merged_at"))
+                .map(pull -> pull.path("merge_commit_sha").asText(""))
+                .toList();
     }
 
-    static boolean isOlder(JsonNode pullRequest, Instant since) {
-        return since.isAfter(Instant.MIN)
-                && OffsetDateTime.parse(pullRequest.path("created_at").asText())
-                        .toInstant()
-                        .isBefore(since);
+    @Override
+    public final Optional<Trace> findTrace(Comparison comparison, String run, String uid, Instant since)
+            throws RunFailure {
+        for (JsonNode pull : changedSince(comparison, "all", since)) {
+            // Gitea forgets the name of a head branch that was deleted after its merge, so the body must do.
+            boolean nameless = pull.path("merged").asBoolean()
+                    && pull.at("/head/ref").asText().startsWith("refs/pull/");
+            if (!comparison.matchesVariant(pull) && !nameless) {
+                continue;
+            }
+            PullRequest found = pullRequest(pull);
+            if (!isBefore(pull.path("created_at"), since) && found.isSignedBy(run)) {
+                return Optional.of(new Trace(found.url(), true));
+            }
+            List<String> announced = new PullRequestNotes(this, found.number()).announcedCommits(pull, uid);
+            if (!announced.isEmpty()) {
+                return Optional.of(new Trace(found.url(), holdsAny(pull, announced)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean holdsAny(JsonNode pull, List<String> commits) throws RunFailure {
+        return commits.contains(pull.at("/head/sha").asText())
+                || pages(
+                                "/pulls/" + pull.path("number").asLong() + "/commits?",
+                                "could not list a pull request's commits",
+                                _ -> false)
+                        .stream()
+                        .anyMatch(commit -> commits.contains(commit.path("sha").asText()));
+    }
+
+    final List<JsonNode> changedSince(Comparison comparison, String state, Instant since) throws RunFailure {
+        Predicate<JsonNode> isOlder = pull -> isBefore(pull.path("updated_at"), since);
+        return pulls(comparison, state, byLatestChange(comparison), isOlder).stream()
+                .filter(isOlder.negate())
+                .toList();
+    }
+
+    private static boolean isBefore(JsonNode time, Instant since) {
+        return OffsetDateTime.parse(time.asText()).toInstant().isBefore(since);
+    }
+
+    @Override
+    public final Optional<RepoState> describe() throws RunFailure {
+        return visible("").filter(found -> found.has("full_name")).map(this::repository);
+    }
+
+    @Override
+    public final boolean lacksBranch(String branch) throws RunFailure {
+        return get("/branches/" + branchPath(branch)).status() == 404;
+    }
+
+    @Override
+    public final void announcePush(long number, String uid, String commit) throws RunFailure {
+        new PullRequestNotes(this, number).announcePush(uid, commit);
+    }
+
+    @Override
+    public final void addNote(long number, String uid, String text) throws RunFailure {
+        new PullRequestNotes(this, number).add(uid, text);
     }
 
     @Override
@@ -99,13 +163,52 @@ abstract sealed class RestForge implements Forge permits GitHub, Gitea {
         return http.send(prepare(Request.post(URI.create(repoUrl + path), body)));
     }
 
-    final JsonNode list(Comparison comparison, String state, String query) throws RunFailure {
-        JsonNode list = get("/pulls?state=" + state + "&" + query)
-                .expect("could not list the pull requests of " + comparison.target());
-        if (!list.isArray()) {
-            throw new RunFailure(repoUrl + " did not answer as a forge's API: check delivery.pullRequest.apiUrl");
+    final Reply patch(String path, Object body) throws RunFailure {
+        return http.send(prepare(Request.patch(URI.create(repoUrl + path), body)));
+    }
+
+    /** For what a credential that can deliver may still not be allowed to read. */
+    final Optional<JsonNode> visible(String path) throws RunFailure {
+        Reply reply = get(path).unlessTransient("could not read " + repoUrl + path);
+        return reply.ok() ? Optional.of(reply.json()) : Optional.empty();
+    }
+
+    final List<JsonNode> pulls(Comparison comparison, String state, String query, Predicate<JsonNode> isLast)
+            throws RunFailure {
+        return pages(
+                "/pulls?state=" + state + "&" + query + "&",
+                "could not list the pull requests of " + comparison.target(),
+                isLast);
+    }
+
+    /**
+     * @param path ready for one more parameter
+     * @param isLast ends the list with the page that has such an item
+     */
+    final List<JsonNode> pages(String path, String failure, Predicate<JsonNode> isLast) throws RunFailure {
+        List<JsonNode> items = new ArrayList<>();
+        JsonNode previous = MissingNode.getInstance();
+        for (int number = 1; number <= MAX_PAGES; number++) {
+            JsonNode page = get(path + pageSize() + "&page=" + number).expect(failure);
+            if (!page.isArray()) {
+                throw new RunFailure(repoUrl + " did not answer as a forge's API: check delivery.pullRequest.apiUrl");
+            }
+            // Gitea gives some lists whole on every page.
+            if (page.isEmpty() || page.equals(previous)) {
+                return items;
+            }
+            page.forEach(items::add);
+            if (page.valueStream().anyMatch(isLast)) {
+                return items;
+            }
+            previous = page;
         }
-        return list;
+        throw new RunFailure(failure + ": there are more than " + MAX_PAGES + " pages");
+    }
+
+    /** Slashes stay, since a proxy may refuse them encoded. */
+    static String branchPath(String branch) {
+        return RestApi.segment(branch).replace("%2F", "/");
     }
 
     static PullRequest pullRequest(JsonNode described) throws RunFailure {
@@ -113,7 +216,8 @@ abstract sealed class RestForge implements Forge permits GitHub, Gitea {
         if (!url.matches("https?://[!-~]{1,500}")) {
             throw new RunFailure("the forge's answer has no pull request URL");
         }
-        return new PullRequest(described.path("number").asLong(), url);
+        return new PullRequest(
+                described.path("number").asLong(), url, described.path("body").asText(""));
     }
 
     static String encode(String value) {

@@ -6,7 +6,7 @@ import dev.postern.forge.Credential;
 import dev.postern.forge.Credentials;
 import dev.postern.forge.Http;
 import dev.postern.forge.Retries;
-import dev.postern.protocol.Branches;
+import dev.postern.protocol.Author;
 import dev.postern.protocol.Checkout;
 import dev.postern.protocol.Event;
 import dev.postern.protocol.EventLog;
@@ -73,8 +73,8 @@ final class Init {
                 Instant.now().plusSeconds(plan.retrySeconds()),
                 reason -> outlet.emit(Event.Lifecycle.retrying(Event.Phase.INIT, mask.apply(reason))));
         Http http = new Http(plan.network());
-        try (Accesses accesses =
-                new Accesses(http, new Credentials(http, Credentials.mountedAt(paths.secrets()), mask, retries))) {
+        Credentials credentials = new Credentials(http, Credentials.mountedAt(paths.secrets()), mask, retries);
+        try (Accesses accesses = new Accesses(http, credentials)) {
             // All of them first, since one repository may be a submodule of another.
             for (InitPlan.Clone repo : plan.clones()) {
                 accesses.open(repo.remote(), repo.equals(plan.clones().getFirst()));
@@ -88,12 +88,16 @@ final class Init {
                         accesses.gitConfig(),
                         network,
                         retries.limitedTo(Duration.ofSeconds(plan.retrySeconds())));
-                WorkingCopy copy =
-                        WorkingCopy.cloneInto(git, accesses.of(repo.remote()).url(), repo, plan.author());
+                Access access = accesses.of(repo.remote());
+                WorkingCopy copy = new WorkingCopy(git, access.url(), repo);
                 InitPlan.Delivery delivery = plan.delivery();
                 if (delivery != null && checkout == null) {
-                    checkout = prepareDelivery(copy, delivery);
+                    try (Preflight preflight =
+                            new Preflight(delivery, repo.remote(), access, http, credentials, retries)) {
+                        checkout = cloneForDelivery(copy, plan.author(), delivery, preflight);
+                    }
                 } else {
+                    copy.cloneAs(plan.author());
                     copy.checkOut();
                 }
                 copy.checkOutSubmodules();
@@ -105,14 +109,19 @@ final class Init {
         }
     }
 
-    private Checkout prepareDelivery(WorkingCopy copy, InitPlan.Delivery delivery) throws RunFailure, IOException {
-        Checkout checkout = copy.startBranch(delivery.branches(), delivery.continueBranch());
+    private Checkout cloneForDelivery(WorkingCopy copy, Author author, InitPlan.Delivery delivery, Preflight preflight)
+            throws RunFailure, IOException {
+        // A redelivery pays no model, and its commit may be pushed already, so the courier is left to find out.
+        if (!delivery.redelivery()) {
+            preflight.start();
+        }
+        copy.cloneAs(author);
+        Checkout checkout = BranchChoice.checkOut(delivery, copy, preflight);
         copy.copyObjectsTo(paths.baseRepository());
         Files.writeString(paths.checkout(), Json.write(checkout));
         // The operator puts this into status.
         Files.writeString(
-                paths.terminationMessage(),
-                Json.write(new Branches(checkout.branch(), delivery.branches().base())));
+                paths.terminationMessage(), Json.write(delivery.branches().withHead(checkout.branch())));
         return checkout;
     }
 

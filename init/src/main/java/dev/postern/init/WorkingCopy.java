@@ -2,7 +2,6 @@ package dev.postern.init;
 
 import dev.postern.forge.TransientFailure;
 import dev.postern.protocol.Author;
-import dev.postern.protocol.Branches;
 import dev.postern.protocol.Checkout;
 import dev.postern.protocol.InitPlan;
 import dev.postern.protocol.RunFailure;
@@ -10,18 +9,22 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** One clone in the workspace. */
 record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
     private static final String REMOTE_BRANCHES = "refs/remotes/origin/";
+    private static final int SHA1_CHARS = 40;
 
-    static WorkingCopy cloneInto(NativeGit git, URI url, InitPlan.Clone repo, Author author) throws RunFailure {
-        WorkingCopy copy = new WorkingCopy(git, url, repo);
-        copy.download(
+    void cloneAs(Author author) throws RunFailure {
+        download(
                 "clone",
                 "--no-checkout",
                 "--config",
@@ -33,7 +36,6 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
                 ".");
         // A shallow clone would otherwise know only its first branch as one of origin's.
         git.run("remote", "set-branches", "origin", "*");
-        return copy;
     }
 
     /** A branch is checked out as itself, so that a bare {@code git push} works on it. */
@@ -48,14 +50,67 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
         }
     }
 
-    Checkout startBranch(Branches branches, boolean continueBranch) throws RunFailure {
-        String baseTip = branch(branches.base())
-                .orElseThrow(() -> new RunFailure("the base branch " + branches.base() + " was not found in " + url));
-        Optional<String> earlier = continueBranch ? branch(branches.head()) : Optional.empty();
-        String start = earlier.isPresent() ? earlier.get() : repo.ref() == null ? baseTip : resolve(repo.ref());
+    String baseTip(String base) throws RunFailure {
+        String tip =
+                branch(base).orElseThrow(() -> new RunFailure("the base branch " + base + " was not found in " + url));
+        if (tip.length() != SHA1_CHARS) {
+            throw new RunFailure(url + " names its objects with SHA-256, and the courier can deliver only to SHA-1");
+        }
+        return tip;
+    }
+
+    /** The commit of the recipe's ref, if it has one. */
+    String refOr(String commit) throws RunFailure {
+        return repo.ref() == null ? commit : resolve(repo.ref());
+    }
+
+    /** All of the remote's, sorted, of which a shallow clone has only one. */
+    Set<String> branchNames() throws RunFailure {
+        String prefix = "\t" + (repo.depth() == null ? REMOTE_BRANCHES : "refs/heads/");
+        String listing = git.run(
+                repo.depth() == null
+                        ? List.of("for-each-ref", "--format=%(objectname)%09%(refname)", REMOTE_BRANCHES)
+                        : List.of("ls-remote", "--heads", "origin"));
+        return listing.lines()
+                .filter(line -> line.contains(prefix))
+                .map(line -> line.substring(line.indexOf(prefix) + prefix.length()))
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    Optional<String> defaultBranch() throws RunFailure {
+        return git.ask("symbolic-ref", "--quiet", REMOTE_BRANCHES + "HEAD")
+                .map(ref -> ref.substring(REMOTE_BRANCHES.length()));
+    }
+
+    /** Whether the second commit is in the history of the first. */
+    boolean holds(String tip, String commit) throws RunFailure {
+        deepenToMergeBase(tip, commit);
+        return git.ask("merge-base", tip, commit).filter(commit::equals).isPresent();
+    }
+
+    /** For a commit of the base that the forge has named. A shallow clone that lacks it has the base back to the merge base, so it is older. */
+    boolean lacks(String tip, String commit) throws RunFailure {
+        return git.commit(commit).isPresent()
+                ? git.ask("merge-base", tip, commit).filter(commit::equals).isEmpty()
+                : repo.depth() == null || commit.isEmpty();
+    }
+
+    boolean isMerge(String commit) throws RunFailure {
+        return git.commit(commit + "^2").isPresent();
+    }
+
+    Instant timeOfMergeBase(String one, String other) throws RunFailure {
+        Optional<String> shared = git.ask("merge-base", one, other);
+        Optional<String> seconds = shared.isEmpty() ? shared : git.ask("log", "-1", "--format=%ct", shared.get(), "--");
+        return Instant.ofEpochSecond(seconds.filter(time -> time.matches("\\d{1,10}"))
+                .map(Long::parseLong)
+                .orElse(0L));
+    }
+
+    Checkout startBranch(String branch, String start, String baseTip) throws RunFailure {
         deepenToMergeBase(start, baseTip);
-        git.run("checkout", "--quiet", "--force", "-B", branches.head(), start, "--");
-        return new Checkout(url, branches.head(), start, baseTip);
+        git.run("checkout", "--quiet", "--force", "-B", branch, start, "--");
+        return new Checkout(url, branch, start, baseTip);
     }
 
     void checkOutSubmodules() throws RunFailure {
@@ -85,7 +140,7 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
         git.run("config", "push.autoSetupRemote", "true");
     }
 
-    private Optional<String> branch(String name) throws RunFailure {
+    Optional<String> branch(String name) throws RunFailure {
         String remote = "refs/heads/" + name;
         if (repo.depth() != null
                 && git.commit(REMOTE_BRANCHES + name).isEmpty()

@@ -2,7 +2,6 @@ package dev.postern.init;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.kit.Command;
 import dev.postern.kit.GitHubPulls;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
@@ -131,9 +130,11 @@ class DeliveryTest extends ForgeFixture {
 
     @Test
     void aFollowUpNeverOpensAPullRequest() throws IOException {
+        run.init();
+        run.agent(COMMIT);
         run.followsUp = true;
 
-        assertFailedAndUntouched(run.run(COMMIT), "has been closed or merged");
+        assertFailedAndUntouched(run.deliver(), "has been closed or merged");
     }
 
     @Test
@@ -166,12 +167,14 @@ class DeliveryTest extends ForgeFixture {
     })
     void movesAnExistingBranchOnlyIfItIsOurs(
             String branch, String ref, boolean hasPullRequest, Event.Delivery.Outcome expected) throws IOException {
+        run.branches = new Branches(branch, "main");
+        run.init();
+        run.agent(COMMIT);
         onOrigin("git branch " + branch + " main");
         github.pulls().add("acme/app", "acme/app", branch, hasPullRequest ? "main" : "elsewhere");
-        run.branches = new Branches(branch, "main");
         run.ref = ref;
 
-        assertThat(run.run(COMMIT).status()).isEqualTo(expected);
+        assertThat(run.deliver().status()).isEqualTo(expected);
         assertThat(onOrigin("git rev-list --count main.." + branch))
                 .isEqualTo(expected == Event.Delivery.Outcome.OPENED ? "1" : "0");
     }
@@ -182,8 +185,17 @@ class DeliveryTest extends ForgeFixture {
         github.pulls().add("acme/app", "acme/app", "main", "release");
         run.branches = new Branches("main", "release");
         run.ref = "main";
+        String reason = "main is the repository's default branch, which is never moved";
+        RunFolders early = newRun();
+        early.branches = run.branches;
+        assertThat(early.init().reason()).isEqualTo(reason);
 
-        assertThat(run.run(COMMIT).reason()).isEqualTo("main is the repository's default branch, which is never moved");
+        onOrigin("git symbolic-ref HEAD refs/heads/release");
+        run.init();
+        run.agent(COMMIT);
+        onOrigin("git symbolic-ref HEAD refs/heads/main");
+
+        assertThat(run.deliver().reason()).isEqualTo(reason);
         assertThat(onOrigin("git rev-list --count main")).isEqualTo("1");
     }
 
@@ -197,7 +209,7 @@ class DeliveryTest extends ForgeFixture {
 
     @Test
     void deliversThroughAForkWithABrokerCredentialForEachRepository() throws IOException {
-        Command.sh(origin, "git clone -q --bare . ../../bot/app.git");
+        github.repositories().fork("acme/app", "bot/app");
         try (Server broker = new Server(
                 _ -> Server.Answer.json(200, Map.of("username", "x-access-token", "password", GitHubStandIn.TOKEN)))) {
             run.url = github.cloneUrl("bot/app");
@@ -207,7 +219,7 @@ class DeliveryTest extends ForgeFixture {
 
             assertThat(broker.calls())
                     .map(call -> call.json().path("repo").asText())
-                    .containsExactly("bot/app", "acme/app", "bot/app");
+                    .containsExactly("bot/app", "acme/app", "acme/app", "bot/app");
         }
         assertThat(github.pulls().all().getFirst().source()).isEqualTo("bot/app");
         assertThat(branches()).isEqualTo("main");
@@ -229,11 +241,13 @@ class DeliveryTest extends ForgeFixture {
     @Test
     void aPushIsNotRedirectedToAnotherOrigin() throws IOException {
         try (Server elsewhere = new Server(_ -> Server.Answer.json(200, Map.of()))) {
+            run.init();
+            run.agent(COMMIT);
             github.intercept((call, next) -> call.uri().toString().contains("receive-pack")
                     ? Server.Answer.redirect(307, elsewhere.url() + call.uri())
                     : next.answer(call));
 
-            assertFailedAndUntouched(run.run(COMMIT), "the push failed");
+            assertFailedAndUntouched(run.deliver(), "the push failed");
             assertThat(elsewhere.calls()).isEmpty();
         }
     }

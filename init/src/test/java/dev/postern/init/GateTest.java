@@ -31,8 +31,8 @@ class GateTest extends ForgeFixture {
                 .contains(where)
                 .doesNotContain(TOKEN, SECRET);
         assertThat(github.calls())
-                .noneMatch(call -> call.uri().toString().contains("receive-pack")
-                        || call.uri().getPath().startsWith("/api"));
+                .allMatch(call ->
+                        call.method().equals("GET") || call.uri().getPath().endsWith("upload-pack"));
     }
 
     private static Policy policy(String yaml) {
@@ -144,6 +144,7 @@ class GateTest extends ForgeFixture {
                 .isNotNull();
 
         run = newRun();
+        run.generatedBranch = true;
         run.policy = policy("allowPaths: [fixtures/]");
         run.watch("key", SECRET);
         assertThat(run.run("put fixtures/a.txt " + SECRET + "; commit").reason())

@@ -73,6 +73,8 @@ final class RunFolders {
     /** Runs the courier as a process, with the heap and the compiler that it has in a pod. */
     boolean confined;
 
+    volatile Courier courier;
+
     RunFolders(Path root, GitHubStandIn github) throws IOException {
         this.paths = new PodPaths(root);
         this.url = github.cloneUrl("acme/app");
@@ -230,8 +232,9 @@ final class RunFolders {
                         policy,
                         network,
                         timeoutSeconds)));
+        courier = new Courier(paths, new EventLog(log));
         return CompletableFuture.supplyAsync(
-                confined ? this::courierProcess : new Courier(paths, new EventLog(log))::run,
+                confined ? this::courierProcess : courier::run,
                 task -> Thread.ofPlatform().start(task));
     }
 

@@ -1,5 +1,7 @@
 package dev.postern.operator;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Api;
@@ -9,7 +11,6 @@ import dev.postern.forge.Forge;
 import dev.postern.forge.Http;
 import dev.postern.forge.Lease;
 import dev.postern.forge.Permissions;
-import dev.postern.forge.Proposal;
 import dev.postern.forge.Retries;
 import dev.postern.forge.TransientFailure;
 import dev.postern.operator.render.ForgeTarget;
@@ -32,8 +33,8 @@ public record Forges(KubernetesClient client, Network network) {
         return new Credentials(http, key -> secret(namespace, key), mask, new Retries(Instant.EPOCH, _ -> {}));
     }
 
-    /** The one that bears this run's signature, whether it is still open or not. */
-    public Optional<String> pullRequestOf(Agent agent) throws RunFailure {
+    /** The one that this run opened or set out to add to, whether it is still open or not. */
+    public Optional<Forge.Trace> pullRequestOf(Agent agent) throws RunFailure {
         AgentStatus status = agent.getStatus();
         if (status == null || status.destination() == null || status.startedAt() == null) {
             return Optional.empty();
@@ -49,15 +50,11 @@ public record Forges(KubernetesClient client, Network network) {
             Comparison comparison = new Comparison(
                     RepoName.parse(where.source()).orElseThrow(),
                     target.repo(),
-                    new Branches(where.branch(), where.base()));
+                    new Branches(requireNonNullElse(status.branch(), where.branch()), where.base()));
             try (Lease lease = credentials(http, run.getNamespace(), mask)
                     .lease(target.credential(), target.repo(), Permissions.REVIEWS)) {
                 return lease.use(credential -> Forge.of(http, target.apiUrl(), target.repo(), credential)
-                                .findSigned(
-                                        comparison,
-                                        Proposal.signature(run.getNamespace() + "/" + run.getName()),
-                                        since))
-                        .map(Forge.PullRequest::url);
+                        .findTrace(comparison, run.getNamespace() + "/" + run.getName(), run.getUid(), since));
             }
         } catch (Refusal e) {
             throw new RunFailure(e.explanation());

@@ -142,6 +142,9 @@ public sealed interface Event {
         /** The one reason for skipping with which a run still succeeds. */
         public static final String NO_NEW_COMMITS = "no new commits";
 
+        /** The forge may still carry out a request that the courier gave up on. */
+        public static final String STOPPED_DURING_PUSH = "the run was stopped after its push had begun";
+
         public enum Outcome {
             @JsonProperty("opened")
             OPENED,

@@ -33,7 +33,7 @@ public record GitHttp(Path root) implements Server.Handler {
         Files.delete(input);
         Map<String, String> headers = reply[0].lines()
                 .map(line -> line.split(": ", 2))
-                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (first, _) -> first));
         int status = Integer.parseInt(headers.getOrDefault("Status", "200").substring(0, 3));
         return new Server.Answer(status, headers, reply[1]);
     }

@@ -3,6 +3,7 @@ package dev.postern.kit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -28,6 +29,8 @@ public final class GitHubApps {
 
     private final Map<String, Grant> grants = Collections.synchronizedMap(new LinkedHashMap<>());
 
+    private volatile Map<String, String> installed = Map.of("contents", "write", "pull_requests", "write");
+
     public record Grant(List<String> repositories, Map<String, String> permissions, boolean revoked) {
         boolean allows(String repo, String scope, boolean writing) {
             String level = permissions.getOrDefault(scope, "none");
@@ -47,6 +50,11 @@ public final class GitHubApps {
     /** In the order in which they were minted. */
     public List<Grant> grants() {
         return List.copyOf(grants.values());
+    }
+
+    /** What the installation says that it was granted. */
+    public void install(Map<String, String> permissions) {
+        installed = permissions;
     }
 
     public List<String> tokens() {
@@ -76,7 +84,9 @@ public final class GitHubApps {
     }
 
     Server.Answer installation(OpenApi operation) {
-        return Server.Answer.json(200, operation.blankReply(200).put("id", 7));
+        ObjectNode installation = operation.blankReply(200).put("id", 7);
+        installed.forEach(installation.putObject("permissions")::put);
+        return Server.Answer.json(200, installation);
     }
 
     /** Tokens are 520 characters long and have dots, as GitHub's newer ones do. */

@@ -1,17 +1,25 @@
 package dev.postern.kit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The stand-in's open pull requests. */
+/** The stand-in's pull requests. */
 public final class GitHubPulls {
     private static final String PATH = "/repos/{owner}/{repo}/pulls";
 
     private final String url;
+    private final GitHubRepositories repositories;
     private final List<Pull> pulls = new ArrayList<>();
+
+    /** By number, the fields of its description that tell its history. */
+    private final Map<Integer, ObjectNode> states = new HashMap<>();
 
     /** @param source the repository that holds {@code head} */
     public record Pull(
@@ -29,7 +37,8 @@ public final class GitHubPulls {
         }
     }
 
-    GitHubPulls(String url) {
+    GitHubPulls(String url, GitHubRepositories repositories) {
+        this.repositories = repositories;
         this.url = url;
     }
 
@@ -54,14 +63,93 @@ public final class GitHubPulls {
                 fields.path("title").asText(),
                 fields.path("body").asText(),
                 fields.path("draft").asBoolean()));
+        states.put(
+                number,
+                Server.JSON
+                        .createObjectNode()
+                        .put("state", "open")
+                        .put("created_at", Instant.now().toString()));
+        changed(number);
         return pulls.getLast();
+    }
+
+    public synchronized void close(int number) {
+        changed(number).put("state", "closed");
+    }
+
+    /** Records a merge that the test has made with git. */
+    public synchronized void merged(int number, String mergeCommit) {
+        changed(number)
+                .put("state", "closed")
+                .put("merged_at", Instant.now().toString())
+                .put("merge_commit_sha", mergeCommit);
+    }
+
+    public synchronized void setBody(int number, String body) {
+        Pull old = pulls.get(number - 1);
+        pulls.set(
+                number - 1,
+                new Pull(
+                        number,
+                        old.url(),
+                        old.repo(),
+                        old.source(),
+                        old.head(),
+                        old.base(),
+                        old.title(),
+                        body,
+                        old.draft()));
+        changed(number);
+    }
+
+    private ObjectNode changed(int number) {
+        return state(number).put("updated_at", Instant.now().toString());
+    }
+
+    private ObjectNode state(int number) {
+        return requireNonNull(states.get(number));
+    }
+
+    private boolean isIn(String state, Pull pull) {
+        return state.equals("all")
+                || state(pull.number()).path("state").asText().equals(state);
+    }
+
+    synchronized boolean has(String number) {
+        return states.containsKey(Integer.valueOf(number));
+    }
+
+    synchronized Server.Answer answer(String route, int number, Server.Call call, OpenApi operation) {
+        if (route.equals("PATCH /pulls/*")) {
+            String body = call.json().path("body").asText();
+            if (body.length() > 65_536) {
+                return invalid("body is too long");
+            }
+            setBody(number, body);
+        }
+        Pull pull = pulls.get(number - 1);
+        return Server.Answer.json(
+                200,
+                route.endsWith("/commits")
+                        ? repositories
+                                .git(pull.source(), "rev-list", "--reverse", pull.base() + ".." + pull.head(), "--")
+                                .filter(_ -> isFirstPage(call.query()))
+                                .map(GitHubRepositories::commit)
+                                .toList()
+                        : describe(pull, operation.blankReply(200)));
+    }
+
+    /** Every list fits on one. */
+    private static boolean isFirstPage(Map<String, String> query) {
+        return query.getOrDefault("page", "1").equals("1");
     }
 
     synchronized Server.Answer list(String repo, Map<String, String> query) {
         String head = query.getOrDefault("head", "");
         return Server.Answer.json(
                 200,
-                pulls.stream()
+                pulls.reversed().stream()
+                        .filter(pull -> isFirstPage(query) && isIn(query.getOrDefault("state", "open"), pull))
                         .filter(pull ->
                                 pull.repo().equals(repo) && pull.base().equals(query.getOrDefault("base", pull.base())))
                         .filter(pull -> !head.contains(":") || pull.label().equals(head))
@@ -81,6 +169,7 @@ public final class GitHubPulls {
             return invalid("title or body is too long");
         }
         if (pulls.stream()
+                .filter(pull -> isIn("open", pull))
                 .anyMatch(pull -> List.of(pull.repo(), pull.source(), pull.head(), pull.base())
                         .equals(List.of(repo, source, branch, base)))) {
             return invalid("A pull request already exists for " + branch + ".");
@@ -104,11 +193,15 @@ public final class GitHubPulls {
                         List.of(Map.of("resource", "PullRequest", "code", "custom", "message", message))));
     }
 
-    private static ObjectNode describe(Pull pull, ObjectNode reply) {
+    private ObjectNode describe(Pull pull, ObjectNode reply) {
         reply.put("number", pull.number())
                 .put("html_url", pull.url())
-                .put("state", "open")
-                .put("title", pull.title());
+                .put("title", pull.title())
+                .put("body", pull.body())
+                .setAll(state(pull.number()));
+        repositories
+                .tip(pull.source(), pull.head())
+                .ifPresent(tip -> reply.withObject("/head").put("sha", tip));
         reply.withObject("/head").put("ref", pull.head()).withObject("/repo").put("full_name", pull.source());
         reply.withObject("/base").put("ref", pull.base()).withObject("/repo").put("full_name", pull.repo());
         return reply;

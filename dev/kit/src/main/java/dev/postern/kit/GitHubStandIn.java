@@ -24,12 +24,14 @@ public final class GitHubStandIn implements AutoCloseable {
     public static final String TOKEN = "stand-in-token-0123456789";
 
     private static final Pattern REPO = Pattern.compile("^(?:/api/v3/repos)?/([^/]+/[^/]+?)(?:\\.git)?(?:/|$)");
+    private static final String BRANCH = "(/repos/[^/]+/[^/]+(?:/rules)?/branches/)(.+)";
     private static final Server.Answer BAD_CREDENTIALS = Server.Answer.json(401, Map.of("message", "Bad credentials"));
     private static final Server.Answer FORBIDDEN =
             Server.Answer.json(403, Map.of("message", "Resource not accessible by integration"));
 
     private final Path root;
     private final Server server;
+    private final GitHubRepositories repositories;
     private final GitHubPulls pulls;
     private final GitHubIssues issues = new GitHubIssues();
     private final GitHubFeedback feedback = new GitHubFeedback();
@@ -49,7 +51,8 @@ public final class GitHubStandIn implements AutoCloseable {
     public GitHubStandIn(Path root, String address, @Nullable SSLContext tls) {
         this.root = root;
         this.server = new Server(address, 0, tls, call -> interceptor.answer(call, this::answer));
-        this.pulls = new GitHubPulls(server.url());
+        this.repositories = new GitHubRepositories(root);
+        this.pulls = new GitHubPulls(server.url(), repositories);
     }
 
     /** Makes a repository whose main branch has one commit, and returns its folder. */
@@ -69,6 +72,10 @@ public final class GitHubStandIn implements AutoCloseable {
 
     public String apiUrl() {
         return server.url() + "/api/v3";
+    }
+
+    public GitHubRepositories repositories() {
+        return repositories;
     }
 
     public GitHubPulls pulls() {
@@ -107,7 +114,8 @@ public final class GitHubStandIn implements AutoCloseable {
         if (!path.startsWith("/api/v3/")) {
             return git(call, repo);
         }
-        String template = OpenApi.templateOf(path.substring("/api/v3".length()));
+        // A branch's name may have slashes.
+        String template = OpenApi.templateOf(path.substring("/api/v3".length()).replaceFirst(BRANCH, "$1x"));
         OpenApi operation = OpenApi.operation(call.method(), template);
         problems.addAll(operation.checkRequest(call.query(), call.json()));
         if (call.header("User-Agent").isEmpty()) {
@@ -157,7 +165,15 @@ public final class GitHubStandIn implements AutoCloseable {
             return Server.Answer.json(404, Map.of("message", "Not Found"));
         }
         if (template.equals("/repos/{owner}/{repo}")) {
-            return Server.Answer.json(200, operation.blankReply(200));
+            return repositories.describe(repo, operation);
+        }
+        if (template.matches(".*/(branches/\\{branch}|rulesets/\\{ruleset_id})")) {
+            String name = call.uri().getPath().replaceFirst(".*?/(branches|rulesets)/", "");
+            return template.contains("/rulesets/")
+                    ? repositories.ruleset(name, operation)
+                    : template.contains("/rules/")
+                            ? repositories.rules(repo, name)
+                            : repositories.branch(repo, name, operation);
         }
         String route = call.method() + " "
                 + template.replace("/repos/{owner}/{repo}", "").replaceAll("\\{\\w+}", "*");
@@ -170,6 +186,9 @@ public final class GitHubStandIn implements AutoCloseable {
                 .getPath()
                 .substring(("/api/v3/repos/" + repo + "/").length())
                 .split("/"));
+        if (route.matches("(GET|PATCH) /pulls/\\*(/commits)?") && pulls.has(path.get(1))) {
+            return pulls.answer(route, Integer.parseInt(path.get(1)), call, operation);
+        }
         return switch (route) {
             case "GET /pulls" -> pulls.list(repo, call.query());
             case "POST /pulls" -> pulls.create(repo, call.json());

@@ -1,6 +1,7 @@
 package dev.postern.operator.agent;
 
 import dev.postern.crds.Agent;
+import dev.postern.forge.Forge;
 import dev.postern.forge.TransientFailure;
 import dev.postern.protocol.Event;
 import dev.postern.protocol.RunFailure;
@@ -10,7 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** For a courier that died or vanished before its report was read: the forge knows whether it opened a pull request. */
+/** For a courier that died or vanished before its report was read: the forge knows whether it opened a pull request or added to one. */
 record LostWord(Lookup lookup, Instant now) {
     private static final String REASON = "AskingForge";
 
@@ -21,24 +22,20 @@ record LostWord(Lookup lookup, Instant now) {
     private static final Duration RETRY = Duration.ofSeconds(5);
 
     interface Lookup {
-        /** The address of the pull request that this very run opened. */
-        Optional<String> pullRequestOf(Agent agent) throws RunFailure;
+        /** The pull request that this very run opened, or set out to add to. */
+        Optional<Forge.Trace> pullRequestOf(Agent agent) throws RunFailure;
     }
 
     Verdict recover(Agent agent, Verdict.Ended ended, boolean mayStillPush) {
         Duration asking = Duration.between(Timestamps.waitingSince(agent, REASON, now), now);
         try {
-            Optional<String> url = lookup.pullRequestOf(agent);
-            if (url.isPresent()) {
-                return new Verdict.Ended(
-                        "PullRequestOpened",
-                        url.get(),
-                        0,
-                        Event.Delivery.found(url.get()),
-                        ended.output(),
-                        ended.usage());
+            Optional<Forge.Trace> trace = lookup.pullRequestOf(agent);
+            if (trace.filter(Forge.Trace::delivered).isPresent()) {
+                return found(trace.get().url(), ended);
             }
-            return mayStillPush && asking.compareTo(SETTLING) < 0
+            // A pull request shows a push a moment late.
+            boolean unsettled = mayStillPush || trace.isPresent() || wasCutShort(ended);
+            return unsettled && asking.compareTo(SETTLING) < 0
                     ? new Verdict.Waiting(REASON, ended.message() + "; asking the forge for its pull request", RETRY)
                     : ended;
         } catch (RunFailure e) {
@@ -48,5 +45,21 @@ record LostWord(Lookup lookup, Instant now) {
                     : new Verdict.Ended(
                             ended.reason(), message, ended.exitCode(), ended.delivery(), ended.output(), ended.usage());
         }
+    }
+
+    private static boolean wasCutShort(Verdict.Ended ended) {
+        return ended.delivery() != null
+                && Event.Delivery.STOPPED_DURING_PUSH.equals(ended.delivery().reason());
+    }
+
+    /** Work that was kept stays so, since it may hold more than the pull request does. */
+    private static Verdict found(String url, Verdict.Ended ended) {
+        Event.Delivery found = Event.Delivery.found(url);
+        Event.Delivery delivery = Optional.ofNullable(ended.delivery())
+                .map(Event.Delivery::kept)
+                .filter(kept -> kept.commit() != null)
+                .map(found::withKept)
+                .orElse(found);
+        return new Verdict.Ended("PullRequestOpened", url, 0, delivery, ended.output(), ended.usage());
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.crds.Agent;
+import dev.postern.forge.Forge;
 import dev.postern.forge.TransientFailure;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.Change;
@@ -147,7 +148,7 @@ class DiagnosisTest implements Evidence {
         };
         Agent asking = waiting("AskingForge");
 
-        assertThat(new LostWord(_ -> Optional.of("url"), START)
+        assertThat(new LostWord(_ -> Optional.of(new Forge.Trace("url", true)), START)
                         .recover(agent, lost, true)
                         .reason())
                 .isEqualTo("PullRequestOpened");

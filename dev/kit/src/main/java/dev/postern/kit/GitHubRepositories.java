@@ -1,0 +1,96 @@
+package dev.postern.kit;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The settings, branches and rulesets of the stand-in's repositories. */
+public final class GitHubRepositories {
+    private final Path root;
+    private final Map<String, ObjectNode> settings = new HashMap<>();
+    private final List<Ruleset> rulesets = new ArrayList<>();
+
+    private record Ruleset(String repo, String branchPrefix, String type, String bypass) {}
+
+    GitHubRepositories(Path root) {
+        this.root = root;
+    }
+
+    /** Sets a field of the repository's description, such as {@code archived}. */
+    public synchronized void set(String repo, String field, boolean value) {
+        settings(repo).put(field, value);
+    }
+
+    public synchronized void fork(String parent, String fork) {
+        Command.sh(root, "git clone -q --bare " + parent + ".git " + fork + ".git");
+        settings(fork)
+                .put("fork", true)
+                .set(
+                        "source",
+                        settings(parent).has("source")
+                                ? settings(parent).get("source")
+                                : OpenApi.blank("repository").put("full_name", parent));
+    }
+
+    /** Adds a ruleset of one rule, named by its type. Only the API shows it: pushes are not held to it. */
+    public synchronized void rule(String repo, String branchPrefix, String type, String currentUserCanBypass) {
+        rulesets.add(new Ruleset(repo, branchPrefix, type, currentUserCanBypass));
+    }
+
+    private ObjectNode settings(String repo) {
+        return settings.computeIfAbsent(repo, _ -> Server.JSON.createObjectNode());
+    }
+
+    synchronized Server.Answer describe(String repo, OpenApi operation) {
+        return Server.Answer.json(
+                200, operation.blankReply(200).put("full_name", repo).setAll(settings(repo)));
+    }
+
+    Server.Answer branch(String repo, String branch, OpenApi operation) {
+        Optional<String> tip = tip(repo, branch);
+        return tip.isPresent()
+                ? Server.Answer.json(
+                        200, operation.blankReply(200).put("name", branch).set("commit", commit(tip.get())))
+                : Server.Answer.json(404, Map.of("message", "Branch not found"));
+    }
+
+    synchronized Server.Answer rules(String repo, String branch) {
+        return Server.Answer.json(
+                200,
+                rulesets.stream()
+                        .filter(set -> set.repo().equals(repo) && branch.startsWith(set.branchPrefix()))
+                        .map(set -> Map.of("type", set.type(), "ruleset_id", rulesets.indexOf(set)))
+                        .toList());
+    }
+
+    synchronized Server.Answer ruleset(String id, OpenApi operation) {
+        Ruleset set = rulesets.get(Integer.parseInt(id));
+        return Server.Answer.json(
+                200, operation.blankReply(200).put("name", set.type()).put("current_user_can_bypass", set.bypass()));
+    }
+
+    static ObjectNode commit(String id) {
+        ObjectNode commit = OpenApi.blank("commit").put("sha", id);
+        Stream.of("author", "committer").forEach(commit::putObject);
+        return commit;
+    }
+
+    Optional<String> tip(String repo, String branch) {
+        return git(repo, "rev-parse", "--verify", "refs/heads/" + branch).findFirst();
+    }
+
+    /** The lines of the output; none if git fails. */
+    Stream<String> git(String repo, String... arguments) {
+        Command git = Command.run(
+                root,
+                Map.of(),
+                Stream.concat(Stream.of("git", "--git-dir", repo + ".git"), Stream.of(arguments))
+                        .toArray(String[]::new));
+        return git.exitCode() == 0 ? git.output().lines() : Stream.empty();
+    }
+}

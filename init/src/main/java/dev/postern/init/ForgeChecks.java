@@ -1,0 +1,113 @@
+package dev.postern.init;
+
+import dev.postern.forge.Comparison;
+import dev.postern.forge.Credential;
+import dev.postern.forge.Forge;
+import dev.postern.forge.GitServer;
+import dev.postern.forge.Http;
+import dev.postern.forge.Lease;
+import dev.postern.forge.TransientFailure;
+import dev.postern.protocol.InitPlan;
+import dev.postern.protocol.RepoName;
+import dev.postern.protocol.RunFailure;
+import java.net.URI;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Asks the forge for whatever is sure to stop the delivery. Each check only reads, and fails only on a fact that the
+ * forge states or on a refusal that the courier would get too.
+ *
+ * @param forSource the clone's own credential
+ * @param forTarget one that can read the target and its pull requests
+ */
+record ForgeChecks(InitPlan.Delivery delivery, Comparison comparison, Http http, Lease forSource, Lease forTarget) {
+    void checkRepositories() throws RunFailure {
+        Optional<Forge.RepoState> source =
+                forSource.use(credential -> source(credential).describe());
+        if (source.isPresent()) {
+            checkTakesPushes(source.get());
+        }
+        Optional<Forge.RepoState> target = comparison.fromFork()
+                ? forTarget.use(credential -> target(credential).describe())
+                : source;
+        if (target.isEmpty()) {
+            return;
+        }
+        checkWritable(target.get(), comparison.target());
+        if (!target.get().takesPullRequests()) {
+            throw new RunFailure("pull requests are switched off in " + comparison.target());
+        }
+        if (comparison.fromFork()) {
+            checkParent(source.map(Forge.RepoState::forkRoot), target.get());
+        }
+    }
+
+    private void checkTakesPushes(Forge.RepoState source) throws RunFailure {
+        checkWritable(source, comparison.source());
+        // A pull request can let the parent's maintainers push to its branch of the fork.
+        boolean mayBeLetIn = comparison.fromFork()
+                && (delivery.continueBranch() || delivery.branches().head().equals(delivery.recipeRef()));
+        if (source.readOnly() && !mayBeLetIn) {
+            throw new RunFailure("the credential may not push to " + comparison.source());
+        }
+    }
+
+    private static void checkWritable(Forge.RepoState repository, RepoName name) throws RunFailure {
+        if (repository.archived() || repository.mirror()) {
+            throw new RunFailure(
+                    name + " is " + (repository.archived() ? "archived" : "a mirror") + ", and so takes no changes");
+        }
+    }
+
+    private void checkParent(Optional<String> sourcesRoot, Forge.RepoState target) throws RunFailure {
+        String root = target.forkRoot();
+        if (root != null && !sourcesRoot.orElse(root).equalsIgnoreCase(root)) {
+            throw new RunFailure(comparison.source() + " is not a fork of " + comparison.target()
+                    + ", so no pull request can join them: check targetRepo");
+        }
+        String base = delivery.branches().base();
+        if (forTarget.use(credential -> target(credential).lacksBranch(base))) {
+            throw new RunFailure("the base branch " + base + " was not found in " + comparison.target());
+        }
+    }
+
+    void checkMayPush(URI url) throws RunFailure {
+        forSource.run(credential -> GitServer.branchesForPush(http, url, credential));
+    }
+
+    /** The courier's own first request. */
+    boolean hasOpenPullRequest(String branch) throws RunFailure {
+        try {
+            return forTarget
+                    .use(credential -> target(credential).findOpen(comparison.from(branch)))
+                    .isPresent();
+        } catch (TransientFailure e) {
+            throw e;
+        } catch (RunFailure e) {
+            throw withAdvice(e);
+        }
+    }
+
+    RunFailure withAdvice(RunFailure failure) {
+        return new RunFailure(failure.reason() + "; check the recipe's apiUrl (" + delivery.apiUrl()
+                + "), the Agent's targetRepo and the credential's access");
+    }
+
+    List<String> mergeCommits(String branch, Instant since) throws RunFailure {
+        return forTarget.use(credential -> target(credential).mergeCommits(comparison.from(branch), since));
+    }
+
+    Forge.Protection protection(String branch) throws RunFailure {
+        return forSource.use(credential -> source(credential).protection(branch));
+    }
+
+    private Forge source(Credential credential) {
+        return Forge.of(http, delivery.apiUrl(), comparison.source(), credential);
+    }
+
+    private Forge target(Credential credential) {
+        return Forge.of(http, delivery.apiUrl(), comparison.target(), credential);
+    }
+}

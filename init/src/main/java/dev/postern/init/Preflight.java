@@ -1,0 +1,202 @@
+package dev.postern.init;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.forge.Comparison;
+import dev.postern.forge.Credentials;
+import dev.postern.forge.Forge;
+import dev.postern.forge.Http;
+import dev.postern.forge.Lease;
+import dev.postern.forge.Permissions;
+import dev.postern.forge.Retries;
+import dev.postern.forge.TransientFailure;
+import dev.postern.protocol.CredentialSource;
+import dev.postern.protocol.InitPlan;
+import dev.postern.protocol.Origin;
+import dev.postern.protocol.Remote;
+import dev.postern.protocol.RunFailure;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the checks of the forge beside the clone, and answers the questions on which the choice of a branch depends.
+ * What the forge does not answer is left to the courier, which can wait longer.
+ */
+final class Preflight implements AutoCloseable {
+    /** For an answer that decides where the agent starts. */
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final List<Future<?>> started = new ArrayList<>();
+    private final Map<String, Boolean> hasOpenPullRequest = new ConcurrentHashMap<>();
+    private final Map<String, Future<Forge.Protection>> protections = new HashMap<>();
+    private final InitPlan.Delivery delivery;
+    private final Remote remote;
+    private final Access access;
+    private final Credentials credentials;
+    private final Retries retries;
+    private final ForgeChecks checks;
+    private final Duration longestWait;
+    private @Nullable Retries patience;
+
+    private interface Check {
+        void run() throws RunFailure;
+    }
+
+    /** @param access the clone's */
+    Preflight(
+            InitPlan.Delivery delivery,
+            Remote remote,
+            Access access,
+            Http http,
+            Credentials credentials,
+            Retries retries) {
+        this.delivery = delivery;
+        this.remote = remote;
+        this.access = access;
+        this.credentials = credentials.withRetries(retries.limitedTo(Duration.ZERO));
+        this.retries = retries;
+        this.longestWait = Duration.between(Instant.now(), retries.deadline());
+        Comparison comparison = new Comparison(
+                requireNonNullElse(remote.name(), delivery.target()), delivery.target(), delivery.branches());
+        Lease forSource = this.credentials.borrow(requireNonNull(access.credential()));
+        Lease forTarget = comparison.fromFork() || remote.credential() instanceof CredentialSource.App
+                ? this.credentials.lease(
+                        requireNonNull(remote.credential()),
+                        comparison.target(),
+                        Permissions.READ.and(Permissions.REVIEWS))
+                : forSource;
+        this.checks = new ForgeChecks(delivery, comparison, http, forSource, forTarget);
+    }
+
+    /** The clearest reasons come first, and the first is the one that is reported. */
+    void start() {
+        Comparison comparison = checks.comparison();
+        if (remote.credential() instanceof CredentialSource.App app) {
+            // No token that can write is minted before the work has passed the policy.
+            Permissions onSource = comparison.fromFork() ? Permissions.PUSH : Permissions.PUSH.and(Permissions.PROPOSE);
+            start(() -> credentials.checkGranted(app, comparison.source(), onSource));
+            if (comparison.fromFork()) {
+                start(() -> credentials.checkGranted(app, comparison.target(), Permissions.PROPOSE));
+            }
+            start(checks::checkRepositories);
+        } else {
+            start(checks::checkRepositories);
+            start(() -> checks.checkMayPush(access.url()));
+            start(this::checkApi);
+        }
+        var _ = protection(delivery.branches().head());
+    }
+
+    private void start(Check check) {
+        started.add(threads.submit(() -> {
+            check.run();
+            return true;
+        }));
+    }
+
+    /** An API on a server of its own that takes no connection gets as long as a clone does, since that is how a mistyped address looks. */
+    private void checkApi() throws RunFailure {
+        String branch = delivery.branches().head();
+        boolean elsewhere = !Origin.of(delivery.apiUrl()).equals(Origin.of(access.url()));
+        try {
+            retries.get(() -> {
+                try {
+                    hasOpenPullRequest.put(branch, checks.hasOpenPullRequest(branch));
+                } catch (TransientFailure e) {
+                    if (elsewhere && e.unreachable()) {
+                        throw e;
+                    }
+                    retries.onRetry().accept(e.reason());
+                }
+                return true;
+            });
+        } catch (TransientFailure e) {
+            throw checks.withAdvice(e);
+        }
+    }
+
+    void awaitChecks() throws RunFailure {
+        for (Future<?> check : started) {
+            await(check);
+        }
+    }
+
+    void checkUnprotected(String branch, boolean exists) throws RunFailure {
+        Optional<String> rule = await(protection(branch)).map(found -> exists ? found.moving() : found.creating());
+        if (rule.isPresent()) {
+            throw new RunFailure(branch + " is a protected branch: the rule " + rule.get() + " of "
+                    + checks.comparison().source() + " does not let the credential push to it");
+        }
+    }
+
+    private Future<Forge.Protection> protection(String branch) {
+        return protections.computeIfAbsent(branch, _ -> threads.submit(() -> checks.protection(branch)));
+    }
+
+    /** Empty if the forge does not say. A follow-up goes to its branch either way, so it does not wait to know. */
+    Optional<Boolean> hasOpenPullRequest(String branch) {
+        return Optional.ofNullable(hasOpenPullRequest.get(branch))
+                .or(() -> ask(
+                        delivery.mustBeOpen() ? retries.limitedTo(Duration.ZERO) : patience(),
+                        () -> checks.hasOpenPullRequest(branch)));
+    }
+
+    /** The commits with which pull requests from this branch were merged. Empty too if the forge does not say. */
+    List<String> mergeCommits(String branch, Instant since) {
+        return ask(patience(), () -> checks.mergeCommits(branch, since)).orElse(List.of());
+    }
+
+    /** All questions share it, and it begins with the first. */
+    private Retries patience() {
+        if (patience == null) {
+            patience = retries.limitedTo(Collections.min(List.of(PATIENCE, longestWait)));
+        }
+        return patience;
+    }
+
+    private <T> Optional<T> ask(Retries patience, Retries.Step<T> question) {
+        try {
+            return Optional.of(patience.get(question));
+        } catch (RunFailure e) {
+            retries.onRetry().accept(e.reason());
+            return Optional.empty();
+        }
+    }
+
+    /** Empty after a failure that may pass. */
+    private <T> Optional<T> await(Future<T> answer) throws RunFailure {
+        try {
+            return Optional.of(answer.get());
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof TransientFailure passing) {
+                retries.onRetry().accept(passing.reason());
+                return Optional.empty();
+            }
+            throw e.getCause() instanceof RunFailure refusal ? refusal : new RunFailure("could not check the forge", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new RunFailure("checking the forge was interrupted", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        threads.close();
+        checks.forTarget().close();
+    }
+}

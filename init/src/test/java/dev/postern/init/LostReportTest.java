@@ -1,0 +1,116 @@
+package dev.postern.init;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.forge.Comparison;
+import dev.postern.forge.Credential;
+import dev.postern.forge.Forge;
+import dev.postern.forge.Http;
+import dev.postern.forge.Proposal;
+import dev.postern.kit.GitHubPulls;
+import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.Server;
+import dev.postern.protocol.Network;
+import dev.postern.protocol.RunFailure;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the operator can learn from the forge alone, when the courier's report is lost. */
+class LostReportTest extends ForgeFixture {
+    private final Instant started = Instant.now();
+
+    private Forge forge() throws RunFailure {
+        return Forge.of(
+                new Http(Network.DIRECT), URI.create(run.apiUrl), run.target, new Credential("x", GitHubStandIn.TOKEN));
+    }
+
+    private Optional<Forge.Trace> trace(String uid) throws RunFailure {
+        return forge().findTrace(new Comparison(run.target, run.target, run.branches), "ns/run", uid, started);
+    }
+
+    private GitHubPulls.Pull openPull(String body) {
+        onOrigin("git branch agent/run main");
+        github.pulls().add("acme/app", "acme/app", "agent/run", "main");
+        github.pulls().setBody(1, body);
+        return github.pulls().all().getFirst();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 100, Proposal.MAX_BODY_CHARS})
+    void aRunThatAddedToAnOpenPullRequestIsFoundAlsoAfterOthersHavePushed(int bodyChars) throws Exception {
+        GitHubPulls.Pull pull = openPull("x".repeat(bodyChars));
+
+        run.run(COMMIT);
+
+        assertThat(trace(run.uid)).contains(new Forge.Trace(pull.url(), true));
+        person("git checkout -q agent/run; put theirs x; commit; git push -q");
+        github.pulls().close(1);
+        assertThat(trace(run.uid)).contains(new Forge.Trace(pull.url(), true));
+        assertThat(trace("an-earlier-agent-of-this-name")).isEmpty();
+        assertThat(github.pulls().all().getFirst().body()).startsWith(pull.body());
+    }
+
+    @Test
+    void aPushThatWasRefusedIsNotTakenForADelivery() throws Exception {
+        GitHubPulls.Pull pull = openPull("Theirs");
+        run.init();
+        run.agent(COMMIT);
+        person("git checkout -q agent/run; put theirs x; commit; git push -q");
+
+        assertThat(run.deliver().reason()).contains("has moved on");
+        assertThat(trace(run.uid)).contains(new Forge.Trace(pull.url(), false));
+    }
+
+    @Test
+    void aPullRequestFromABranchThatInitChoseIsFoundByThePlannedName() throws Exception {
+        onOrigin("git branch agent main");
+        run.generatedBranch = true;
+
+        String url = run.run(COMMIT).url();
+
+        assertThat(trace(run.uid)).contains(new Forge.Trace(url, true));
+    }
+
+    @Test
+    void anOutsidersCopyOfTheSignatureCountsForNothing() throws RunFailure {
+        github.pulls().add("acme/app", "outsider/app", "agent/run", "main");
+        github.pulls().setBody(1, Proposal.signature("ns/run"));
+
+        assertThat(trace(run.uid)).isEmpty();
+    }
+
+    @Test
+    void aPullRequestThatTakesNoNoteStillGetsThePush() throws IOException {
+        GitHubPulls.Pull pull = openPull("Theirs");
+        github.intercept((call, next) ->
+                call.uri().getPath().startsWith("/api") && !call.method().equals("GET")
+                        ? Server.Answer.json(403, Map.of())
+                        : next.answer(call));
+
+        assertThat(run.run(COMMIT).url()).isEqualTo(pull.url());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, PATCH", Proposal.MAX_BODY_CHARS + ", POST"})
+    void aNoteIsWrittenOnceForEachRun(int bodyChars, String method) throws RunFailure {
+        openPull("x".repeat(bodyChars));
+
+        for (String uid : List.of("one", "one", "two", "one")) {
+            forge().addNote(1, uid, "Left out by " + uid);
+        }
+
+        assertThat(github.calls())
+                .filteredOn(call -> !call.method().equals("GET"))
+                .map(call -> call.method() + " "
+                        + call.json().path("body").asText().lines().toList().getLast())
+                .containsExactly(method + " Left out by one", method + " Left out by two");
+    }
+}

@@ -1,0 +1,203 @@
+package dev.postern.init;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.postern.kit.Command;
+import dev.postern.kit.Server;
+import dev.postern.protocol.Branches;
+import dev.postern.protocol.RepoName;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What init finds before the model is paid, and what it must let pass. */
+class PreflightTest extends ForgeFixture {
+    private void assertInitFails(String... reason) throws IOException {
+        assertThat(run.init().reason()).contains(reason);
+        assertThat(github.calls())
+                .filteredOn(call -> call.uri().getPath().matches("/api/v3/repos/.*|.*receive-pack"))
+                .allMatch(call -> call.method().equals("GET"));
+    }
+
+    private void useFork() {
+        github.repositories().fork("acme/app", "bot/app");
+        run.url = github.cloneUrl("bot/app");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "acme/app, archived, true, acme/app is archived",
+        "bot/app, archived, true, bot/app is archived",
+        "acme/app, has_pull_requests, false, pull requests are switched off in acme/app"
+    })
+    void findsARepositoryThatTakesNoChanges(String repo, String field, boolean value, String reason)
+            throws IOException {
+        useFork();
+        github.repositories().set(repo, field, value);
+
+        assertInitFails(reason);
+    }
+
+    @Test
+    void aForkNeedsNoPullRequestsOfItsOwnAndMayBeAForkOfAFork() throws IOException {
+        useFork();
+        github.repositories().fork("bot/app", "other/app");
+        github.repositories().set("other/app", "has_pull_requests", false);
+        run.url = github.cloneUrl("other/app");
+
+        assertThat(run.run(COMMIT).url()).endsWith("/acme/app/pull/1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"404, HTTP 404", "401, HTTP 401", "200, did not answer as a forge's API"})
+    void findsAWrongApiUrl(int status, String reason) throws IOException {
+        try (Server web = new Server(_ -> Server.Answer.text(status, "text/html", "<html>"))) {
+            run.apiUrl = web.url() + "/api/v1";
+
+            assertInitFails(reason, "apiUrl (" + run.apiUrl + ")");
+        }
+    }
+
+    @Test
+    void anApiServerThatTakesNoConnectionGetsAsLongAsAClone() throws IOException {
+        try (Server stopped = new Server(_ -> Server.Answer.json(200, List.of()))) {
+            run.apiUrl = stopped.url();
+        }
+        run.timeoutSeconds = 1;
+
+        assertInitFails("ConnectException", "apiUrl (" + run.apiUrl + ")");
+    }
+
+    @Test
+    void findsATargetThatIsMissingOrUnrelated() throws IOException {
+        run.target = new RepoName("acme", "other");
+        assertInitFails("acme/other: HTTP 404", "targetRepo");
+
+        github.create("acme/other");
+        run = newRun();
+        run.target = new RepoName("acme", "other");
+        assertInitFails("acme/app is not a fork of acme/other");
+    }
+
+    @Test
+    void findsABaseThatOnlyTheForkHas() throws IOException {
+        onOrigin("git branch release/1 main");
+        useFork();
+        run.branches = new Branches("agent/run", "release/1");
+        assertThat(run.init().reason()).isNull();
+
+        onOrigin("git branch -D release/1");
+        run = newRun();
+        run.url = github.cloneUrl("bot/app");
+        run.branches = new Branches("agent/run", "release/1");
+        assertInitFails("the base branch release/1 was not found in acme/app");
+    }
+
+    @Test
+    void findsAGitServerThatTakesNoPush() throws IOException {
+        onOrigin("git config http.receivepack false");
+
+        assertInitFails("the credential may not push to " + run.url, "HTTP 403");
+    }
+
+    @Test
+    void findsARepositoryOfSha256() throws IOException {
+        Command.sh(folder, """
+                git init -q --object-format=sha256 -b main new; git -C new commit -q --allow-empty -m Start
+                git clone -q --bare new forge/acme/new.git""");
+        run.url = github.cloneUrl("acme/new");
+        run.target = new RepoName("acme", "new");
+
+        assertInitFails("SHA-256");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"read, write, contents=write", "write, read, pull_requests=write"})
+    void findsAnAppThatLacksAPermissionWithoutMintingIt(String contents, String pulls, String lacking)
+            throws IOException {
+        run.useApp();
+        github.apps().install(Map.of("contents", contents, "pull_requests", pulls));
+
+        assertInitFails("lacks the permissions {" + lacking + "} on acme/app");
+        assertThat(github.apps().grants())
+                .allMatch(grant -> grant.revoked() && !grant.permissions().containsValue("write"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "creation, never, false, true",
+        "creation, always, false, false",
+        "creation, never, true, false",
+        "update, never, false, false",
+        "update, exempt, true, false",
+        "pull_request, pull_requests_only, true, true",
+        "non_fast_forward, never, true, false"
+    })
+    void aRulesetFailsTheRunOnlyIfItIsSureToRefuse(String rule, String bypass, boolean exists, boolean fails)
+            throws IOException {
+        github.repositories().rule("acme/app", "agent/", rule, bypass);
+        onOrigin(exists ? "git branch agent/run main" : "true");
+
+        assertThat(run.init().reason())
+                .isEqualTo(
+                        fails
+                                ? "agent/run is a protected branch: the rule " + rule
+                                        + " of acme/app does not let the credential push to it"
+                                : null);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {429, 503, 0})
+    void aForgeThatIsDownDuringInitStopsNothing(int status) throws IOException {
+        github.intercept((call, next) -> {
+            if (!call.uri().toString().matches("/api/.*|.*receive-pack")) {
+                return next.answer(call);
+            }
+            if (status == 0) {
+                throw new IOException("dropped");
+            }
+            return new Server.Answer(status, Map.of(), "");
+        });
+        assertThat(run.init().reason()).isNull();
+        github.intercept((call, next) -> next.answer(call));
+        run.agent(COMMIT);
+
+        assertThat(run.deliver().url()).isNotNull();
+    }
+
+    @Test
+    void whatDeliveryDoesNotNeedMayBeHidden() throws IOException {
+        github.intercept((call, next) -> call.uri().getPath().matches("/api/.*(?<!/pulls)")
+                ? Server.Answer.json(403, Map.of())
+                : next.answer(call));
+
+        assertThat(run.run(COMMIT).url()).isNotNull();
+    }
+
+    @Test
+    void theChecksRunWhileTheCloneDoes() throws IOException {
+        CountDownLatch underWay = new CountDownLatch(5);
+        Set<String> met = ConcurrentHashMap.newKeySet();
+        github.intercept((call, next) -> {
+            if (call.uri().toString().matches("/api/.*|.*receive-pack")
+                    || call.body().contains("command=fetch")) {
+                underWay.countDown();
+                await().atMost(Duration.ofSeconds(15)).until(() -> underWay.getCount() == 0);
+                met.add(call.uri().getPath());
+            }
+            return next.answer(call);
+        });
+
+        assertThat(run.init().reason()).isNull();
+        assertThat(met).hasSize(5);
+    }
+}

@@ -1,0 +1,74 @@
+package dev.postern.init;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.Server;
+import dev.postern.protocol.Event;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A stop that comes once the courier has begun to push. */
+class StopTest extends ForgeFixture {
+    private final CompletableFuture<Server.Answer> never = new CompletableFuture<>();
+
+    @AfterEach
+    void release() {
+        never.complete(new Server.Answer(503, Map.of(), ""));
+    }
+
+    private static boolean posts(Server.Call call, String step) {
+        return call.method().equals("POST") && call.uri().getPath().endsWith(step);
+    }
+
+    private Event.Delivery stopAt(String step, GitHubStandIn.Interceptor then) throws IOException {
+        github.intercept((call, next) -> {
+            if (!posts(call, step)) {
+                return next.answer(call);
+            }
+            run.courier.stop();
+            return then.answer(call, next);
+        });
+        return run.run(COMMIT);
+    }
+
+    private static void assertLeftToTheOperator(Event.Delivery event) {
+        assertThat(event.cause()).isEqualTo(Event.Delivery.Cause.LOST);
+        assertThat(event.reason()).isEqualTo(Event.Delivery.STOPPED_DURING_PUSH);
+        assertThat(event.kept().commit()).isNotNull();
+    }
+
+    @Test
+    void aForgeThatWorksStillGetsThePullRequest() throws IOException {
+        assertThat(stopAt("git-receive-pack", (call, next) -> next.answer(call)).url())
+                .endsWith("/pull/1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"git-receive-pack", "pulls"})
+    void nothingIsTriedAgain(String step) throws IOException {
+        assertLeftToTheOperator(stopAt(step, (_, _) -> new Server.Answer(503, Map.of(), "")));
+        assertThat(github.calls()).filteredOn(call -> posts(call, step)).hasSize(1);
+    }
+
+    @Test
+    void aPushThatHangsIsNotWaitedFor() throws IOException {
+        assertLeftToTheOperator(stopAt("git-receive-pack", (_, _) -> never.join()));
+    }
+
+    @Test
+    void labelsThatHangDoNotCostThePullRequest() throws IOException {
+        run.labels = List.of("bot");
+
+        Event.Delivery event = stopAt("labels", (_, _) -> never.join());
+
+        assertThat(event.url()).endsWith("/pull/1");
+        assertThat(event.reason()).isNull();
+    }
+}

@@ -1,0 +1,169 @@
+package dev.postern.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.postern.crds.AgentSpawner;
+import dev.postern.crds.AgentStatus;
+import dev.postern.crds.Claim;
+import dev.postern.kit.Server;
+import dev.postern.kit.Yaml;
+import dev.postern.protocol.Event;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Init's checks and its choice of a branch, on Gitea. */
+class PreflightIT {
+    private static void assertFailsInInit(Scenario scenario, String reason) {
+        AgentStatus status = scenario.run();
+
+        Run.assertFailed(status, reason);
+        assertThat(status.conditions().getFirst().getReason()).isEqualTo("InitFailed");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PATCH, '', 'archived: true', is archived",
+        "PATCH, '', 'has_pull_requests: false', pull requests are switched off",
+        "POST, /branch_protections, '{ rule_name: agent/**, enable_push: false }', is a protected branch"
+    })
+    void aSettingThatStopsDeliveryFailsInit(String method, String path, String setting, String reason) {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT);
+        scenario.repo.call(method, path, Yaml.parse(setting));
+
+        assertFailsInInit(scenario, reason);
+    }
+
+    @Test
+    void anApiUrlWithoutItsPathFailsInit() {
+        assertFailsInInit(
+                Scenario.exec(Scenario.COMMIT)
+                        .recipe("delivery: { pullRequest: { apiUrl: '%s' } }".formatted(GiteaRepo.URL)),
+                "apiUrl");
+    }
+
+    @Test
+    void anUnrelatedTargetFailsInit() {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT);
+
+        assertFailsInInit(
+                scenario.agent("targetRepo: "
+                        + GiteaRepo.create(scenario.name + "-other").fullName()),
+                "is not a fork of");
+    }
+
+    @Test
+    void aReaderFailsInit() {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT);
+        String reader = scenario.repo.addUser("reader", "read");
+        String password = UUID.randomUUID().toString();
+        GiteaRepo.api(
+                "PATCH",
+                "admin/users/" + reader,
+                Map.of("login_name", reader, "password", password, "must_change_password", false));
+        try (Server broker = new Server(
+                Cluster.ADDRESS, 0, _ -> Server.Answer.json(200, Map.of("username", reader, "password", password)))) {
+            assertFailsInInit(
+                    scenario.parameters(Map.of("git_credential", "for-this-run", "git_credential_url", broker.url())),
+                    "the credential may not push");
+        }
+    }
+
+    @Test
+    void aBranchNamedAgentAndRulesThatLetThePushThroughStopNothing() {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT);
+        scenario.repo.person("git push -q origin HEAD:refs/heads/agent");
+        for (String rule : List.of(
+                "{ rule_name: '*', enable_push: false }",
+                "{ rule_name: 'agent*/**', enable_push: false, unprotected_file_patterns: '*.txt' }",
+                "{ rule_name: '**', enable_push: false }")) {
+            scenario.repo.call("POST", "/branch_protections", Yaml.parse(rule));
+        }
+
+        AgentStatus status = scenario.run();
+
+        Run.assertSucceeded(status);
+        assertThat(List.of(
+                        status.branch(),
+                        status.delivery().branch(),
+                        scenario.repo.pulls().getFirst().at("/head/ref").asText()))
+                .containsOnly("agent_2/" + scenario.name);
+    }
+
+    @Test
+    void anIssueThatIsReopenedAfterASquashStartsFromTodaysBase() {
+        Scenario scenario = Scenario.exec("echo line >> log.txt; git add -A; git commit -qm Work");
+        GiteaRepo repo = scenario.repo;
+        Worker worker = Worker.on(scenario, "followUp: { reviews: true }");
+        try {
+            int issue = worker.ready("text");
+            Run.assertSucceeded(worker.awaitRun(1).awaitEnd());
+            worker.awaitLabels(issue);
+            // Gitea merges nothing until it has checked the pull request.
+            await().atMost(Run.PROMPTLY)
+                    .pollInterval(Duration.ofSeconds(1))
+                    .untilAsserted(() -> repo.call("POST", "/pulls/2/merge", Map.of("Do", "squash")));
+            await().atMost(Run.PROMPTLY)
+                    .until(
+                            () -> repo.call("GET", "/issues/" + issue, null)
+                                    .path("state")
+                                    .asText(),
+                            "closed"::equals);
+            repo.call("PATCH", "/issues/" + issue, Map.of("state", "open"));
+            worker.label(issue, GiteaRepo.USER);
+
+            AgentStatus second = worker.awaitRun(2).awaitEnd();
+
+            Run.assertSucceeded(second);
+            assertThat(second.branch()).isEqualTo("agents/issue-1_2");
+            assertThat(repo.person("git rev-parse origin/agents/issue-1_2~"))
+                    .isEqualTo(repo.person("git rev-parse origin/main"));
+            worker.awaitLabels(issue);
+            assertThat(Cluster.CLIENT
+                            .resources(AgentSpawner.class)
+                            .withName(scenario.name)
+                            .require()
+                            .getStatus()
+                            .issues())
+                    .map(Claim::branch)
+                    .containsExactly("agents/issue-1_2");
+
+            repo.call(
+                    "POST",
+                    "/pulls/3/reviews?sudo=" + repo.addUser("writer", "write"),
+                    Map.of("event", "REQUEST_CHANGES", "body", "More."));
+            assertThat(worker.awaitRun(3).awaitEnd().prUrl()).isEqualTo(second.prUrl());
+        } finally {
+            worker.delete();
+        }
+    }
+
+    @Test
+    void aCancelDoesNotWaitForTheForgeAndThePullRequestIsStillFound() {
+        CompletableFuture<Server.Answer> opened = new CompletableFuture<>();
+        CompletableFuture<Server.Answer> never = new CompletableFuture<>();
+        try (Server api = new Server(Cluster.ADDRESS, 0, call -> {
+            Server.Answer answer = GiteaRepo.forward(call);
+            return call.method().equals("POST") && opened.complete(answer) ? never.join() : answer;
+        })) {
+            Scenario scenario = Scenario.exec(Scenario.COMMIT)
+                    .recipe("delivery: { pullRequest: { apiUrl: '%s/api/v1' } }".formatted(api.url()));
+            Run run = scenario.start();
+            await().atMost(Duration.ofMinutes(3)).until(opened::isDone);
+
+            run.cancel();
+
+            assertThat(run.awaitEnd().prUrl())
+                    .isEqualTo(scenario.repo.pulls().getFirst().path("html_url").asText());
+            assertThat(run.everythingVisible("courier")).contains(Event.Delivery.STOPPED_DURING_PUSH);
+        } finally {
+            never.cancel(true);
+        }
+    }
+}
