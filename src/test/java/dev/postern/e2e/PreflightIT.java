@@ -41,6 +41,29 @@ class PreflightIT {
     }
 
     @Test
+    void aMirrorFailsInit() {
+        GiteaRepo original = Scenario.exec("true").repo;
+        String name = original.fullName().split("/")[1] + "-mirror";
+        GiteaRepo.api(
+                "POST",
+                "repos/migrate",
+                Map.of(
+                        "clone_addr",
+                        original.cloneUrl(),
+                        "auth_username",
+                        GiteaRepo.USER,
+                        "auth_password",
+                        GiteaRepo.TOKEN,
+                        "repo_name",
+                        name,
+                        "mirror",
+                        true));
+
+        assertFailsInInit(
+                Scenario.on(new GiteaRepo(GiteaRepo.USER + "/" + name)).script(Scenario.COMMIT), "is a mirror");
+    }
+
+    @Test
     void anApiUrlWithoutItsPathFailsInit() {
         assertFailsInInit(
                 Scenario.exec(Scenario.COMMIT)
@@ -94,6 +117,22 @@ class PreflightIT {
                         status.delivery().branch(),
                         scenario.repo.pulls().getFirst().at("/head/ref").asText()))
                 .containsOnly("agent_2/" + scenario.name);
+    }
+
+    @Test
+    void aRedeliveryGoesToTheBranchThatInitChose() {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT + "; exit 1");
+        scenario.repo.person(
+                "git commit -q --allow-empty -m Earlier; git push -q origin HEAD:refs/heads/" + scenario.branch());
+        assertThat(scenario.run().branch()).isEqualTo(scenario.branch() + "_2");
+
+        AgentStatus again = Scenario.withoutRepo()
+                .agent("{ stationRef: %1$s, redeliver: %1$s }".formatted(scenario.name))
+                .createAgent()
+                .awaitEnd();
+
+        Run.assertSucceeded(again);
+        assertThat(again.delivery().branch()).isEqualTo(scenario.branch() + "_2");
     }
 
     @Test

@@ -103,7 +103,7 @@ final class Publisher {
         if (!wasOpen && plan.pullRequest().mustBeOpen()) {
             throw new RunFailure(Branches.NO_LONGER_OPEN);
         }
-        if (wasOpen) {
+        if (wasOpen && !brake.isPulled()) {
             announce(before.get(), work, forApi, retries);
         }
         ObjectId commit = ObjectId.fromString(work.change().commit());

@@ -105,7 +105,11 @@ public record AgentStatus(
             String source,
 
             @JsonPropertyDescription("The branch.") String branch,
-            @JsonPropertyDescription("The base.") String base) {}
+            @JsonPropertyDescription("The base.") String base) {
+        public Destination onBranch(String chosen) {
+            return new Destination(repository, source, chosen, base);
+        }
+    }
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Usage(

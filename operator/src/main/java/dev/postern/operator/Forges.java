@@ -1,7 +1,5 @@
 package dev.postern.operator;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Api;
@@ -50,7 +48,7 @@ public record Forges(KubernetesClient client, Network network) {
             Comparison comparison = new Comparison(
                     RepoName.parse(where.source()).orElseThrow(),
                     target.repo(),
-                    new Branches(requireNonNullElse(status.branch(), where.branch()), where.base()));
+                    new Branches(where.branch(), where.base()));
             try (Lease lease = credentials(http, run.getNamespace(), mask)
                     .lease(target.credential(), target.repo(), Permissions.REVIEWS)) {
                 return lease.use(credential -> Forge.of(http, target.apiUrl(), target.repo(), credential)

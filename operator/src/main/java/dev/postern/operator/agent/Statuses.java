@@ -35,6 +35,8 @@ record Statuses(Clock clock) {
         AgentStatus.Phase phase = end.map(
                         ended -> ended.exitCode() == 0 ? AgentStatus.Phase.SUCCEEDED : AgentStatus.Phase.FAILED)
                 .orElse(jobName.isEmpty() ? AgentStatus.Phase.PENDING : AgentStatus.Phase.RUNNING);
+        Optional<String> branch =
+                Optional.ofNullable(pod).flatMap(PodState::branch).or(() -> before.map(AgentStatus::branch));
         Long generation = agent.getMetadata().getGeneration();
         return new AgentStatus(
                 phase,
@@ -55,11 +57,9 @@ record Statuses(Clock clock) {
                         .flatMap(json -> Json.parse(json, AgentStatus.Destination.class))
                         .or(() -> before.map(AgentStatus::destination))
                         .filter(_ -> !phase.ended())
+                        .map(planned -> branch.map(planned::onBranch).orElse(planned))
                         .orElse(null),
-                Optional.ofNullable(pod)
-                        .flatMap(PodState::branch)
-                        .or(() -> before.map(AgentStatus::branch))
-                        .orElse(null),
+                branch.orElse(null),
                 ofJob.map(ObjectMeta::getCreationTimestamp)
                         .or(() -> before.map(AgentStatus::startedAt))
                         .orElse(null),

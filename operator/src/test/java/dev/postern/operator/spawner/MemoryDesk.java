@@ -39,15 +39,11 @@ final class MemoryDesk implements Desk {
 
     /** Ends every Agent that is running: with this pull request, or else with this reason. */
     void end(String prUrl, String failure) {
-        end(prUrl, failure, null);
-    }
-
-    void end(String prUrl, String failure, String branch) {
         AgentStatus.Phase phase = failure == null ? AgentStatus.Phase.SUCCEEDED : AgentStatus.Phase.FAILED;
         agents.stream()
                 .filter(agent -> !Names.isHeld(agent) && !agent.hasEnded())
                 .forEach(agent -> agent.setStatus(new AgentStatus(
-                        phase, null, null, null, null, null, null, branch, null, null, null, null, failure, prUrl, null,
+                        phase, null, null, null, null, null, null, null, null, null, null, null, failure, prUrl, null,
                         null)));
     }
 
