@@ -100,9 +100,15 @@ record ToolLists(Recipe recipe, ModelCli.Kind cli) {
                 .toList();
     }
 
-    /** Claude Code can be given a part of a server's tools, so it gets every server. */
+    /**
+     * The same for every CLI, or a choice of model would bring a server's secrets. With a rule for a part of a server,
+     * which only Claude Code takes, it gets every server.
+     */
     boolean offers(McpServer server) {
-        return cli == ModelCli.Kind.CLAUDE || offered().contains(MCP + server.name());
+        List<String> whole = everything();
+        return offered().stream()
+                .anyMatch(rule -> rule.equals(MCP + server.name())
+                        || (rule.matches("mcp__.*|\\w*Mcp\\w*") && !whole.contains(rule)));
     }
 
     /** A tool that is held to some domains is no leave for the provider to reach the others. */

@@ -173,6 +173,25 @@ class ModelKeysTest {
                 .isEqualTo(taken);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            disallowed_tools: [mcp__db]             | false
+            allowed_tools: [Read]                   | false
+            allowed_tools: [Read, mcp__db]          | true
+            allowed_tools: [Read, mcp__db__query]   | true
+            allowed_tools: [ReadMcpResourceTool]    | true
+            """)
+    void choosingClaudeCodeBringsNoSecretOfAServerThatTheRecipeLeavesOut(String tools, boolean given) throws Exception {
+        Manifests manifests = render(
+                "model: gemini-x, " + tools
+                        + ", resources: { mcp_servers: [{ name: db, command: db, env: [{ name: KEY, ref: db-key }] }] }",
+                "opus",
+                "");
+
+        assertThat(variables(manifests).get("agent").toString().contains("db-key"))
+                .isEqualTo(given);
+    }
+
     @Test
     void aRecipeWithAGlobThatCouldMatchNothingIsNotReady() throws Exception {
         Recipe recipe = Runs.mainJob("allowedModels: ['gpt-5, o3']", "{}", "{}").recipe();
