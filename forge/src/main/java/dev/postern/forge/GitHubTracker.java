@@ -68,6 +68,27 @@ final class GitHubTracker extends RestTracker {
                 issue.path("url").asText()));
     }
 
+    @Override
+    public String labeller(long number, String label) throws RunFailure {
+        return sinceLastAbout(label, api.all("/issues/" + number + "/events")).stream()
+                .findFirst()
+                .map(event -> event.at("/actor/login").asText(""))
+                .orElse("");
+    }
+
+    /** GitHub's answer takes in teams and the organization's base permission. */
+    @Override
+    public Access access(String user) throws RunFailure {
+        boolean writer = !user.isEmpty()
+                && api.find(
+                                "/collaborators/" + RestApi.segment(user) + "/permission",
+                                "could not ask whether " + user + " can write")
+                        .filter(answer ->
+                                WRITERS.contains(answer.path("permission").asText()))
+                        .isPresent();
+        return writer ? Access.WRITE : Access.NONE;
+    }
+
     private JsonNode query(long number) throws RunFailure {
         URI endpoint = URI.create(api.root().toString().replaceFirst("/v3$", "") + "/graphql");
         Map<String, Object> variables =

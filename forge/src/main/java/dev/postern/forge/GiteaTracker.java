@@ -25,7 +25,7 @@ final class GiteaTracker extends RestTracker {
     @Override
     public List<Listed> labelled(String label) throws RunFailure {
         api.sweep();
-        return oldestFirst(api.all("/issues?state=open&type=issues&labels=" + RestApi.segment(label)), label);
+        return oldestFirst(api.all("/issues?state=open&labels=" + RestApi.segment(label)), label);
     }
 
     @Override
@@ -43,7 +43,8 @@ final class GiteaTracker extends RestTracker {
         // Gitea has no time of the last edit, only of the last update of any kind.
         boolean edited =
                 events.stream().anyMatch(later -> later.path("type").asText().equals("change_title"))
-                        || (time(issue.path("updated_at")).isAfter(at) && !canWrite(author(issue)));
+                        || (time(issue.path("updated_at")).isAfter(at)
+                                && !access(author(issue)).canWrite());
         return Optional.of(new Labelling(
                 event.path("id").asText(),
                 author(event),
@@ -52,6 +53,19 @@ final class GiteaTracker extends RestTracker {
                 issue.path("title").asText(),
                 issue.path("body").asText(""),
                 issue.path("html_url").asText()));
+    }
+
+    @Override
+    public String labeller(long number, String label) throws RunFailure {
+        return sinceLastAbout(label, api.all("/issues/" + number + "/timeline")).stream()
+                .findFirst()
+                .map(RestTracker::author)
+                .orElse("");
+    }
+
+    @Override
+    public Access access(String user) throws RunFailure {
+        return user.isEmpty() ? Access.NONE : new GiteaAccess(api).of(user);
     }
 
     @Override

@@ -12,11 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** What GitHub's and Gitea's issues and reviews have in common. */
 abstract sealed class RestTracker implements Tracker permits GitHubTracker, GiteaTracker {
-    private static final Set<String> WRITERS = Set.of("write", "admin", "owner");
+    static final Set<String> WRITERS = Set.of("write", "admin", "owner");
     private static final Set<String> ASKS_FOR_CHANGES = Set.of("CHANGES_REQUESTED", "REQUEST_CHANGES");
 
     final RestApi api;
@@ -33,11 +34,13 @@ abstract sealed class RestTracker implements Tracker permits GitHubTracker, Gite
     /** The filter is checked again, because Gitea answers an unknown label with every issue. */
     static List<Listed> oldestFirst(List<JsonNode> issues, String label) {
         return issues.stream()
-                .filter(issue -> !issue.hasNonNull("pull_request") && isOpenWith(issue, label))
+                .filter(issue -> isOpenWith(issue, label))
                 .sorted(Comparator.comparing((JsonNode issue) -> time(issue.path("created_at")))
                         .thenComparingLong(issue -> issue.path("number").asLong()))
                 .map(issue -> new Listed(
-                        issue.path("number").asLong(), issue.path("updated_at").asText()))
+                        issue.path("number").asLong(),
+                        issue.path("updated_at").asText(),
+                        issue.hasNonNull("pull_request")))
                 .distinct()
                 .toList();
     }
@@ -62,16 +65,6 @@ abstract sealed class RestTracker implements Tracker permits GitHubTracker, Gite
                 .max()
                 .orElse(events.size());
         return events.subList(last, events.size());
-    }
-
-    @Override
-    public final boolean canWrite(String user) throws RunFailure {
-        String need = "could not ask whether " + user + " can write, which on Gitea takes an admin of the repository";
-        return !user.isEmpty()
-                && api.find("/collaborators/" + RestApi.segment(user) + "/permission", need)
-                        .filter(answer ->
-                                WRITERS.contains(answer.path("permission").asText()))
-                        .isPresent();
     }
 
     @Override
@@ -123,7 +116,8 @@ abstract sealed class RestTracker implements Tracker permits GitHubTracker, Gite
     }
 
     @Override
-    public final List<Feedback> changeRequests(long pullRequest, Instant since) throws RunFailure {
+    public final List<Feedback> changeRequests(long pullRequest, Instant since, Consumer<IgnoredReview> ignored)
+            throws RunFailure {
         String path = "/pulls/" + pullRequest + "/reviews";
         List<JsonNode> standing = new ArrayList<>();
         for (JsonNode review : api.all(path)) {
@@ -131,18 +125,25 @@ abstract sealed class RestTracker implements Tracker permits GitHubTracker, Gite
             if (state.equals("APPROVED")) {
                 standing.removeIf(earlier -> author(earlier).equals(author(review)));
             } else if (ASKS_FOR_CHANGES.contains(state)
-                    && !review.path("dismissed").asBoolean()
-                    && !time(review.path("submitted_at")).isBefore(since)) {
+                    && !review.path("dismissed").asBoolean()) {
                 standing.add(review);
             }
         }
         List<Feedback> feedback = new ArrayList<>();
         for (JsonNode review : standing) {
-            if (canWrite(author(review))) {
+            String id = "review-" + review.path("id").asText();
+            if (time(review.path("submitted_at")).isBefore(since)) {
+                ignored.accept(new IgnoredReview(id, author(review), "it is older than the issue's label"));
+                continue;
+            }
+            Access access = access(author(review));
+            if (access.canWrite()) {
                 feedback.add(new Feedback(
-                        "review-" + review.path("id").asText(),
+                        id,
                         () -> describe(
                                 review, api.all(path + "/" + review.path("id").asText() + "/comments"))));
+            } else {
+                ignored.accept(new IgnoredReview(id, author(review), access.whyNot()));
             }
         }
         return feedback;

@@ -6,11 +6,24 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The issues of one repository, and what comes back on its pull requests. Every write is safe to repeat. */
 public interface Tracker {
     /** @param version changes whenever the issue does */
-    record Listed(long number, String version) {}
+    record Listed(long number, String version, boolean pullRequest) {}
+
+    /** @param whyNot for a user who is not known to be a writer */
+    record Access(boolean canWrite, String whyNot) {
+        static final Access WRITE = new Access(true, "");
+        static final Access NONE = new Access(false, "that user cannot write to the repository");
+
+        static Access unknown(String remedy) {
+            return new Access(false, "the forge does not show whether that user can write; " + remedy);
+        }
+    }
+
+    record IgnoredReview(String id, String author, String why) {}
 
     /**
      * An issue, and the last time that the label was put on it.
@@ -28,13 +41,17 @@ public interface Tracker {
         return Forge.isGitea(apiUrl) ? new GiteaTracker(api) : new GitHubTracker(api);
     }
 
-    /** The open issues with this label, oldest first, without pull requests. */
+    /** The open issues and pull requests with this label, oldest first. */
     List<Listed> labelled(String label) throws RunFailure;
 
     /** Empty if the issue is closed, or no longer has the label. */
     Optional<Labelling> labelling(long issue, String label) throws RunFailure;
 
-    boolean canWrite(String user) throws RunFailure;
+    /** Who last put the label on an issue or a pull request; empty text if the forge does not say. */
+    String labeller(long number, String label) throws RunFailure;
+
+    /** Whether the user can push to the repository now. */
+    Access access(String user) throws RunFailure;
 
     void createMissingLabels(List<String> labels) throws RunFailure;
 
@@ -50,6 +67,6 @@ public interface Tracker {
 
     List<Feedback> failedChecks(String commit) throws RunFailure;
 
-    /** The reviews that still ask for changes, from people who can write. */
-    List<Feedback> changeRequests(long pullRequest, Instant since) throws RunFailure;
+    /** The reviews that still ask for changes, from people who can write. The others that do go to {@code ignored}. */
+    List<Feedback> changeRequests(long pullRequest, Instant since, Consumer<IgnoredReview> ignored) throws RunFailure;
 }

@@ -46,6 +46,12 @@ public final class GitHubIssues {
             return this;
         }
 
+        /** As an import leaves it. */
+        public Issue labelWithoutEvent(String label) {
+            labels.add(label);
+            return this;
+        }
+
         public Issue unlabel(String label) {
             if (labels.remove(label)) {
                 event("unlabeled", WRITER).putObject("label").put("name", label).put("color", "ededed");

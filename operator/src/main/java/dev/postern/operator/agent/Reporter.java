@@ -2,14 +2,12 @@ package dev.postern.operator.agent;
 
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
+import dev.postern.operator.KubernetesEvents;
 import dev.postern.operator.Writes;
-import dev.postern.operator.render.Names;
-import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Clock;
 import java.util.Map;
 import java.util.Objects;
@@ -123,34 +121,7 @@ final class Reporter {
                 .addKeyValue("agent", metadata.getName())
                 .addKeyValue("reason", reason)
                 .log("{}", message);
-        String now = Timestamps.format(clock.instant());
-        var event = new EventBuilder()
-                .withNewMetadata()
-                .withName(Names.shortened(metadata.getName()) + "."
-                        + Names.hash(metadata.getUid() + type + reason).substring(0, 16))
-                .withNamespace(metadata.getNamespace())
-                .endMetadata()
-                .withNewInvolvedObject()
-                .withApiVersion(agent.getApiVersion())
-                .withKind(agent.getKind())
-                .withNamespace(metadata.getNamespace())
-                .withName(metadata.getName())
-                .withUid(metadata.getUid())
-                .endInvolvedObject()
-                .withType(type)
-                .withReason(reason)
-                .withMessage(message)
-                .withFirstTimestamp(now)
-                .withLastTimestamp(now)
-                .withCount(1)
-                .withNewSource("postern", null)
-                .build();
-        events.execute(() -> {
-            try {
-                Writes.create(client, event);
-            } catch (KubernetesClientException e) {
-                LOG.warn("Could not record an Event: {}", e.getMessage());
-            }
-        });
+        var event = KubernetesEvents.about(agent, type + reason, type, reason, message, clock.instant());
+        events.execute(() -> KubernetesEvents.record(client, event));
     }
 }

@@ -5,14 +5,14 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
 
 /** Kubernetes cuts its times to the second. */
-final class Timestamps {
+public final class Timestamps {
     private Timestamps() {}
 
     static Instant created(HasMetadata resource) {
         return Instant.parse(resource.getMetadata().getCreationTimestamp());
     }
 
-    static String format(Instant time) {
+    public static String format(Instant time) {
         return time.truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString();
     }
 

@@ -3,11 +3,14 @@ package dev.postern.operator.spawner;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.SpawnerStatus;
+import dev.postern.operator.KubernetesEvents;
 import dev.postern.operator.Writes;
 import dev.postern.operator.render.Names;
+import dev.postern.protocol.Text;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -70,5 +73,12 @@ final class ClusterDesk implements Desk {
     public void delete(Agent agent) {
         agents = null;
         client.resource(agent).lockResourceVersion().delete();
+    }
+
+    @Override
+    public void warn(String reason, String occasion, String message) {
+        KubernetesEvents.record(
+                client,
+                KubernetesEvents.about(spawner, occasion, "Warning", reason, Text.reason(message), Instant.now()));
     }
 }

@@ -33,6 +33,9 @@ interface Desk {
 
     void delete(Agent agent);
 
+    /** Records a Warning Event on the spawner, unless it has one for this occasion. */
+    void warn(String reason, String occasion, String message);
+
     default SpawnerStatus status() {
         return requireNonNullElse(spawner().getStatus(), SpawnerStatus.NONE);
     }

@@ -18,7 +18,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Turns feedback on a claim's pull request into its next run. */
-record FollowUps(Claims claims, RepoName repo) {
+record FollowUps(Claims claims, RepoName repo, IgnoredRequests ignored) {
     /** Leaves an {@code exec} prompt, which is one argument, room for the issue. */
     private static final int MAX_CHARS = 24_000;
 
@@ -34,7 +34,10 @@ record FollowUps(Claims claims, RepoName repo) {
         List<Tracker.Feedback> feedback = new ArrayList<>();
         feedback.addAll(
                 wanted.reviews()
-                        ? tracker.changeRequests(claim.pullRequest(), Instant.parse(claim.labelledAt()))
+                        ? tracker.changeRequests(
+                                claim.pullRequest(),
+                                Instant.parse(claim.labelledAt()),
+                                review -> ignored.review(claims.desk(), claim.number(), claim.pullRequest(), review))
                         : List.of());
         // A forge may still name the old head for a moment after a follow-up has pushed.
         feedback.addAll(

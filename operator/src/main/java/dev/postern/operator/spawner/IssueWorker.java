@@ -1,5 +1,7 @@
 package dev.postern.operator.spawner;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.postern.crds.Agent;
 import dev.postern.crds.Claim;
 import dev.postern.crds.SpawnerSpec;
@@ -15,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Polls one repository. It lives between polls only to spare requests: all that must survive is in the spawner's status. */
 final class IssueWorker {
@@ -24,11 +28,16 @@ final class IssueWorker {
     /** Those whose label starts nothing, which need no second look until they change. */
     private final Set<Tracker.Listed> passedOver = new HashSet<>();
 
+    /** Those that the forge listed with the label, but without a record of its labelling. */
+    private final Set<Tracker.Listed> unrecorded = new HashSet<>();
+
+    private final IgnoredRequests ignored;
     private List<String> createdLabels = List.of();
 
     IssueWorker(Tracker tracker, RepoName repo) {
         this.tracker = tracker;
         this.repo = repo;
+        this.ignored = new IgnoredRequests(repo);
     }
 
     private interface Step {
@@ -47,11 +56,11 @@ final class IssueWorker {
             createLabels(spec);
             for (Claim claim : claims.all()) {
                 if (claim.step() == Claim.Step.WATCHING && claims.hasRoom()) {
-                    attempt(failures, () -> new FollowUps(claims, repo).check(claim));
+                    attempt(failures, () -> new FollowUps(claims, repo, ignored).check(claim));
                 }
             }
             List<Tracker.Listed> ready = tracker.labelled(spec.label());
-            passedOver.retainAll(Set.copyOf(ready));
+            forgetAllBut(ready, claims);
             for (Tracker.Listed issue : ready) {
                 boolean busy = claims.all().stream()
                         .anyMatch(claim -> claim.number() == issue.number() && claim.step() != Claim.Step.WATCHING);
@@ -87,6 +96,15 @@ final class IssueWorker {
         }
     }
 
+    private void forgetAllBut(List<Tracker.Listed> ready, Claims claims) {
+        passedOver.retainAll(Set.copyOf(ready));
+        unrecorded.retainAll(Set.copyOf(ready));
+        ignored.forgetAllBut(Stream.concat(
+                        ready.stream().map(Tracker.Listed::number),
+                        claims.all().stream().map(Claim::number))
+                .collect(toSet()));
+    }
+
     private void createLabels(SpawnerSpec.Issues spec) throws RunFailure {
         List<String> labels = List.of(spec.label(), spec.workingLabel(), spec.blockedLabel());
         if (!labels.equals(createdLabels)) {
@@ -97,14 +115,36 @@ final class IssueWorker {
 
     private void consider(Tracker.Listed issue, Claims claims) throws RunFailure {
         String label = claims.spec().label();
+        if (issue.pullRequest()) {
+            String actor = tracker.labeller(issue.number(), label);
+            ignored.label(
+                    claims.desk(), issue.number(), "by-" + actor, label, actor, "that is a pull request, not an issue");
+            passedOver.add(issue);
+            return;
+        }
         Optional<Tracker.Labelling> found = tracker.labelling(issue.number(), label);
         if (found.isEmpty()) {
+            // The first time, the label may just have come off, or its record may be late.
+            if (!unrecorded.add(issue)) {
+                ignored.label(
+                        claims.desk(),
+                        issue.number(),
+                        "unrecorded",
+                        label,
+                        "",
+                        "the forge has no record of who added it. Take the label off and add it again");
+            }
             return;
         }
         Tracker.Labelling labelling = found.get();
-        if (!tracker.canWrite(labelling.actor())) {
+        Consumer<String> ignoreBecause =
+                why -> ignored.label(claims.desk(), issue.number(), labelling.id(), label, labelling.actor(), why);
+        Tracker.Access access = tracker.access(labelling.actor());
+        if (!access.canWrite()) {
+            ignoreBecause.accept(access.whyNot());
             passedOver.add(issue);
         } else if (labelling.edited()) {
+            ignoreBecause.accept("the issue was edited or updated afterwards");
             claims.say(
                     issue.number(),
                     "edited-" + labelling.id(),

@@ -377,6 +377,54 @@ class IssueWorkerTest {
     }
 
     @Test
+    void eachIgnoredLabelIsReportedOnceWithWhoAndWhy() throws RunFailure {
+        GitHubIssues.Issue untrusted = github.issues().open("text").label("triager", READY);
+        ready("text").edit("changed");
+        ready("text").asPullRequest();
+
+        poll();
+        untrusted.comment("Why does nothing happen?");
+        poll();
+        poll();
+
+        assertThat(desk.warnings)
+                .containsExactly(
+                        "LabelIgnored: The label agent-ready that triager put on acme/app#1 starts no run: that user cannot write to the repository.",
+                        "LabelIgnored: The label agent-ready that maintainer put on acme/app#2 starts no run: the issue was edited or updated afterwards.",
+                        "LabelIgnored: The label agent-ready that maintainer put on acme/app#3 starts no run: that is a pull request, not an issue.");
+
+        untrusted.unlabel(READY).label("outsider", READY);
+        poll();
+        assertThat(desk.warnings).hasSize(4).last().asString().contains("outsider", "#1");
+        assertThat(desk.agents).isEmpty();
+    }
+
+    @Test
+    void aLabelWithoutARecordIsReportedOnceItHasStayedSo() throws RunFailure {
+        github.issues().open("imported").labelWithoutEvent(READY);
+
+        poll();
+        assertThat(desk.warnings).isEmpty();
+        poll();
+        poll();
+
+        assertThat(desk.warnings).singleElement().asString().contains("acme/app#1", "no record of who added it");
+    }
+
+    @Test
+    void anIgnoredReviewIsReportedOnce() throws RunFailure {
+        watched();
+        github.feedback().review("outsider", "CHANGES_REQUESTED", "text", Map.of());
+
+        poll();
+        poll();
+
+        assertThat(desk.warnings)
+                .containsExactly(
+                        "ReviewIgnored: The review by outsider of acme/app#9000, the pull request for issue 1, starts no run: that user cannot write to the repository.");
+    }
+
+    @Test
     void aClosedPullRequestEndsIt() throws RunFailure {
         watched();
         github.feedback().review(WRITER, "CHANGES_REQUESTED", "late", Map.of());

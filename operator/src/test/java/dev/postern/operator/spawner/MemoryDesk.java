@@ -19,6 +19,9 @@ final class MemoryDesk implements Desk {
     /** Each Agent that was let run, once for each time. */
     final List<Agent> released = new ArrayList<>();
 
+    /** The reason and the message of each request for an Event. */
+    final List<String> warnings = new ArrayList<>();
+
     /** Called after each write, where a test may kill the operator. */
     Runnable afterWrite = () -> {};
 
@@ -80,6 +83,11 @@ final class MemoryDesk implements Desk {
                         .getAnnotations());
         released.add(agent);
         afterWrite.run();
+    }
+
+    @Override
+    public void warn(String reason, String occasion, String message) {
+        warnings.add(reason + ": " + message);
     }
 
     @Override

@@ -1,0 +1,57 @@
+package dev.postern.operator;
+
+import dev.postern.operator.agent.Timestamps;
+import dev.postern.operator.render.Names;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The Events that {@code kubectl describe} shows on our resources. */
+public final class KubernetesEvents {
+    private static final Logger LOG = LoggerFactory.getLogger(KubernetesEvents.class);
+
+    private KubernetesEvents() {}
+
+    /** @param occasion names the Event, so that the same occasion makes no second one, even after a failover */
+    public static Event about(
+            HasMetadata resource, String occasion, String type, String reason, String message, Instant at) {
+        ObjectMeta metadata = resource.getMetadata();
+        String time = Timestamps.format(at);
+        return new EventBuilder()
+                .withNewMetadata()
+                .withName(Names.shortened(metadata.getName()) + "."
+                        + Names.hash(metadata.getUid() + occasion).substring(0, 16))
+                .withNamespace(metadata.getNamespace())
+                .endMetadata()
+                .withNewInvolvedObject()
+                .withApiVersion(resource.getApiVersion())
+                .withKind(resource.getKind())
+                .withNamespace(metadata.getNamespace())
+                .withName(metadata.getName())
+                .withUid(metadata.getUid())
+                .endInvolvedObject()
+                .withType(type)
+                .withReason(reason)
+                .withMessage(message)
+                .withFirstTimestamp(time)
+                .withLastTimestamp(time)
+                .withCount(1)
+                .withNewSource("postern", null)
+                .build();
+    }
+
+    /** An Event that cannot be stored holds up no work. */
+    public static void record(KubernetesClient client, Event event) {
+        try {
+            Writes.create(client, event);
+        } catch (KubernetesClientException e) {
+            LOG.warn("Could not record an Event: {}", e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.postern.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.kit.Yaml;
+import dev.postern.protocol.Json;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** An organization on the real Gitea, with one private repository. */
+record GiteaOrganization(String name, GiteaRepo repo) {
+    private static final String PASSWORD = UUID.randomUUID().toString();
+
+    static GiteaOrganization create() {
+        String name = "org" + UUID.randomUUID().toString().substring(0, 8);
+        GiteaRepo.api("POST", "orgs", Map.of("username", name));
+        GiteaRepo.api(
+                "POST",
+                "orgs/" + name + "/repos",
+                Map.of("name", "app", "private", true, "auto_init", true, "default_branch", "main"));
+        return new GiteaOrganization(name, new GiteaRepo(name + "/app"));
+    }
+
+    /** Makes a team with access to the repository, and returns its path in the API. */
+    String team(String fields) {
+        var team = GiteaRepo.api("POST", "orgs/" + name + "/teams", Yaml.parse(fields));
+        String path = "teams/" + team.path("id").asText();
+        if (!team.path("includes_all_repositories").asBoolean()) {
+            GiteaRepo.api("PUT", path + "/repos/" + repo.fullName(), null);
+        }
+        return path;
+    }
+
+    String owners() {
+        return "teams/"
+                + GiteaRepo.api("GET", "orgs/" + name + "/teams/search?q=Owners", null)
+                        .at("/data/0/id")
+                        .asText();
+    }
+
+    String user(String suffix, String... teams) {
+        String user = name + "-" + suffix;
+        GiteaRepo.api(
+                "POST",
+                "admin/users",
+                Map.of(
+                        "username",
+                        user,
+                        "email",
+                        user + "@example.com",
+                        "password",
+                        PASSWORD,
+                        "must_change_password",
+                        false));
+        for (String team : teams) {
+            GiteaRepo.api("PUT", team + "/members/" + user, null);
+        }
+        return user;
+    }
+
+    String collaborator(String suffix, String permission, String... teams) {
+        String user = user(suffix, teams);
+        repo.call("PUT", "/collaborators/" + user, Map.of("permission", permission));
+        return user;
+    }
+
+    /** With the scopes that the manual names. */
+    static String token(String user) {
+        Map<String, Object> token =
+                Map.of("name", "postern", "scopes", List.of("write:repository", "write:issue", "read:organization"));
+        HttpRequest request = HttpRequest.newBuilder(URI.create(GiteaRepo.URL + "/api/v1/users/" + user + "/tokens"))
+                .POST(HttpRequest.BodyPublishers.ofString(Yaml.quote(token)))
+                .header(
+                        "Authorization",
+                        "Basic " + Base64.getEncoder().encodeToString((user + ":" + PASSWORD).getBytes(UTF_8)))
+                .header("Content-Type", "application/json")
+                .build();
+        try (HttpClient http = HttpClient.newHttpClient()) {
+            return Json.tree(http.sendAsync(request, HttpResponse.BodyHandlers.ofString())
+                            .join()
+                            .body())
+                    .required("sha1")
+                    .asText();
+        }
+    }
+}
