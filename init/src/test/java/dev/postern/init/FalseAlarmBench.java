@@ -1,32 +1,90 @@
 package dev.postern.init;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.protocol.Event;
+import dev.postern.protocol.SecretFormat;
+import dev.postern.protocol.SecretSearch;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Commits other people's source trees as new work under the default policy, all of which must pass. */
+/** Searches other people's source trees for credentials, and commits each as new work under the default policy. */
 class FalseAlarmBench extends ForgeFixture {
-    static List<Path> trees() throws IOException {
+    private static final SecretSearch SEARCH = new SecretSearch(SecretFormat.WELL_KNOWN);
+
+    static List<Path> npmTrees() throws IOException {
+        return trees(false);
+    }
+
+    static List<Path> debianTrees() throws IOException {
+        return trees(true);
+    }
+
+    private static List<Path> trees(boolean ofDebian) throws IOException {
         try (Stream<Path> trees = Files.list(Path.of(System.getenv("CORPUS")))) {
-            return trees.sorted().toList();
+            return trees.filter(tree -> tree.getFileName().toString().startsWith("debian_") == ofDebian)
+                    .sorted()
+                    .toList();
         }
     }
 
     @ParameterizedTest
-    @MethodSource("trees")
-    void passes(Path tree) throws IOException {
-        Event.Delivery event = run.run("cp -r '" + tree + "' vendor; git add -Af; git commit -qm Vendor");
+    @MethodSource("npmTrees")
+    void theTreesThatTheRulesAreTunedOnPass(Path tree) throws IOException {
+        assertThat(printFindings(tree)).isZero();
+        assertThat(deliver(tree).reason()).isNull();
+    }
 
-        assertThat(event.reason()).isNull();
+    /** Some of these hold real keys for their tests, so a reader must judge each finding. */
+    @ParameterizedTest
+    @MethodSource("debianTrees")
+    void anyOtherTreeIsDeliveredOnlyWithoutFindings(Path tree) throws IOException {
+        int findings = printFindings(tree);
+        Event.Delivery event = deliver(tree);
+
+        if (event.url() == null) {
+            assertThat(event.reason()).startsWith("refused by policy");
+        } else {
+            assertThat(findings).isZero();
+        }
+    }
+
+    private Event.Delivery deliver(Path tree) throws IOException {
+        Event.Delivery event = run.run("cp -r '" + tree + "' vendor; git add -Af; git commit -qm Vendor");
+        System.out.printf("BENCH %s: %s%n", tree.getFileName(), requireNonNullElse(event.reason(), "delivered"));
+        return event;
+    }
+
+    private static int printFindings(Path tree) throws IOException {
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(tree)) {
+            files = all.filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
+                    .sorted()
+                    .toList();
+        }
+        int findings = 0;
+        long lines = 0;
+        for (Path file : files) {
+            byte[] content = Files.readAllBytes(file);
+            String text = new String(content, ISO_8859_1);
+            lines += text.contains("\0") ? 0 : text.lines().count();
+            for (SecretSearch.Finding finding : SEARCH.find(content)) {
+                findings++;
+                System.out.printf(
+                        "BENCH %s: %s in %s:%d%n",
+                        tree.getFileName(), finding.match(), tree.relativize(file), finding.line());
+            }
+        }
         System.out.printf(
-                "BENCH %s: %d files, %d lines, no alarm%n",
-                tree.getFileName(), event.change().files(), event.change().additions());
+                "BENCH %s: %d files, %d lines, %d findings%n", tree.getFileName(), files.size(), lines, findings);
+        return findings;
     }
 }

@@ -29,8 +29,8 @@ final class TokenFormats {
     /** For a prefix of letters alone, which Base64 holds by chance. */
     private static final String OUTSIDE_BASE64 = "(?<!\\p{Alnum}[+/_-])";
 
-    /** An App's id and a JWT: some 520 characters, whose layout GitHub does not promise. */
-    private static final String APP_TOKEN = "\\d{1,12}_eyJ|[\\w.-]{300}";
+    /** An App's token has some 520 characters. GitHub does not promise their layout, so the length is enough. */
+    private static final String LONG = "[\\w.-]{300}";
 
     private TokenFormats() {}
 
@@ -38,8 +38,8 @@ final class TokenFormats {
         return List.of(
                 marked("an age key", "AGE-SECRET", "AGE-SECRET-KEY-(?:PQ-)?1([02-9AC-HJ-NP-Z]{58})"),
                 checksummed("a GitHub token", "ghp_ gho_ ghu_ ghr_", "gh[pour]_(\\p{Alnum}{36,255})"),
-                checksummed("a GitHub token", "ghs_", "ghs_(?!" + APP_TOKEN + ")(\\p{Alnum}{36,255})"),
-                marked("a GitHub token", "ghs_", "ghs_(?=" + APP_TOKEN + ")[\\w.-]{20,1500}([\\w.-]{39}[\\w-])"),
+                checksummed("a GitHub token", "ghs_", "ghs_(?!" + LONG + ")(\\p{Alnum}{36,255})"),
+                word("a GitHub token", "ghs_", "ghs_(?=\\d{1,12}_eyJ|" + LONG + ")[\\w.-]{20,1500}([\\w.-]{39}[\\w-])"),
                 marked("a GitHub token", "github_pat_", "github_pat_(\\w{82,255})"),
                 word(
                         "a GitLab token",

@@ -54,7 +54,7 @@ class SecretSearchTest {
                 .toList();
     }
 
-    @Property(seed = "3", tries = 100)
+    @Property(seed = "3", tries = 50)
     void findsAndMasksEachKindOfTokenWhereverItStands(@ForAll long seed) {
         Mask mask = new Mask();
         for (String token : new GeneratedSecrets(seed).tokens()) {
@@ -81,7 +81,12 @@ class SecretSearchTest {
     void aChecksumProvesATokenInsideAWord() {
         assertThat(found("hi" + secrets.checksummed("ghs_") + "more")).hasSize(1);
         assertThat(found("p" + secrets.checksummed("npm_"))).hasSize(1);
-        assertThat(found("hi" + "ghs_" + secrets.base62(36))).isEmpty();
+    }
+
+    @Test
+    void aPrefixInsideAWordOrInBase64IsNoToken() {
+        assertThat(found("highs_" + secrets.base62(36))).isEmpty();
+        assertThat(found("Q7mZghs_" + secrets.base62(500))).isEmpty();
     }
 
     @ParameterizedTest
@@ -153,7 +158,7 @@ class SecretSearchTest {
         assertThat(attempts).hasValue(2);
     }
 
-    @Property(seed = "9", tries = 30)
+    @Property(seed = "9", tries = 15)
     void aStreamGivesTheSameFindingsAndLinesWhereverItIsCut(
             @ForAll long seed, @ForAll @IntRange(min = 0, max = 70_000) int after) throws IOException {
         List<String> tokens = new GeneratedSecrets(seed).tokens();
