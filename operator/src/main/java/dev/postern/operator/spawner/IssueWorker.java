@@ -168,6 +168,7 @@ final class IssueWorker {
             try {
                 claims.start(claim, parameters(repo, claim, Visible.markdown(labelling.body()), labelling.url()));
             } catch (BoundedMarkdown.TooLarge e) {
+                ignoreBecause.accept("the text of the issue is " + e.getMessage());
                 claims.say(
                         issue.number(),
                         "too-large-" + labelling.id(),
