@@ -3,7 +3,6 @@ package dev.postern.courier.gate;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import org.eclipse.jgit.ignore.FastIgnoreRule;
 
 /** Rules in gitignore syntax, in any letter case. A path is matched both as it stands and as macOS or Windows would see it. */
 final class PathList {
@@ -12,11 +11,11 @@ final class PathList {
 
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
-    private final List<FastIgnoreRule> lastFirst;
+    private final List<PathRule> lastFirst;
 
     PathList(List<String> rules) {
         lastFirst = rules.reversed().stream()
-                .map(rule -> new FastIgnoreRule(fold(rule)))
+                .map(rule -> PathRule.parse(fold(rule)))
                 .toList();
     }
 
@@ -32,10 +31,11 @@ final class PathList {
 
     private boolean matches(String seen) {
         // Every entry passes for a folder, so that `keys/` also holds for a link or a gitlink of that name.
+        List<String> names = PathRule.names(seen);
         return lastFirst.stream()
-                .filter(rule -> rule.isMatch(seen, true))
+                .filter(rule -> rule.matches(names))
                 .findFirst()
-                .map(FastIgnoreRule::getResult)
+                .map(PathRule::includes)
                 .orElse(false);
     }
 
