@@ -47,7 +47,7 @@ record RecipeChecks(Connection cluster, Parameters parameters, Checks checks) {
     private void examine(String name, Run run, PodSettings settings) throws RunFailure {
         Needs needs;
         try {
-            Manifests.render(Placeholders.withSamples(run), settings);
+            Refusal.insteadOfCrash(() -> Manifests.render(Placeholders.withSamples(run), settings));
             needs = Needs.of(run, settings);
         } catch (Refusal refusal) {
             boolean brokered =
