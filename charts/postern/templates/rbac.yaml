@@ -11,7 +11,7 @@
   verbs: [create, patch, delete]
 # For its finalizer.
 - apiGroups: [agents.re-cinq.com]
-  resources: [agentspawners]
+  resources: [agentspawners, agentspawners/status]
   verbs: [patch]
 - apiGroups: [batch]
   resources: [jobs]

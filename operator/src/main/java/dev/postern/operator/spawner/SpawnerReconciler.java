@@ -118,6 +118,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
         Optional<FieldFault> fault = desk.spawner().fault();
         if (fault.filter(found -> !found.isInSpec()).isPresent()) {
             // A claim that cannot be read is neither acted on nor overwritten.
+            workers.forget(cached);
             patchConditions(desk.spawner(), Outcome.of(fault.get()));
             return UpdateControl.<AgentSpawner>noUpdate().rescheduleAfter(RECHECK);
         }
