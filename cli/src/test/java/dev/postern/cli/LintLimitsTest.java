@@ -57,6 +57,7 @@ class LintLimitsTest {
                         RECIPE + "      title: &long " + "a".repeat(100_000) + "\n      enum: "
                                 + Collections.nCopies(1000, "*long"),
                         "past the limit of 67,108,864 characters"),
+                arguments("a".repeat(4 << 20), "a line is past the limit of 3 MiB"),
                 arguments("[".repeat(100_000), "Nesting Depth exceeded max 200"));
     }
 

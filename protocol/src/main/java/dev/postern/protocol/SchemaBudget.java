@@ -19,6 +19,9 @@ final class SchemaBudget {
     private static final int MAX_PATTERN_CHARS = 4096;
     private static final int CHARS_PER_STEP = 100;
 
+    /** Problems stay in memory until the check ends. */
+    private static final int STEPS_PER_PROBLEM = 4;
+
     private final String unit;
     private final int limit;
     private long spentChars;
@@ -69,13 +72,19 @@ final class SchemaBudget {
         return new ObjectNode(Json.MAPPER.getNodeFactory(), keywords);
     }
 
-    /** Each keyword asks for the configuration when it is applied, and again when it reports a problem. */
+    /** A keyword asks for the configuration when it is applied, and whether to fail fast when it finds a problem. */
     ExecutionContext context(ExecutionConfig config) {
         return new ExecutionContext(config) {
             @Override
             public ExecutionConfig getExecutionConfig() {
                 spend(1);
                 return super.getExecutionConfig();
+            }
+
+            @Override
+            public boolean isFailFast() {
+                spend(STEPS_PER_PROBLEM);
+                return super.isFailFast();
             }
         };
     }

@@ -1,5 +1,6 @@
 package dev.postern.cli.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -49,6 +50,9 @@ public final class ManifestFiles {
 
     static final int MAX_BYTES = 16 << 20;
 
+    /** The most that the API server takes for a whole object. The YAML parser takes the square of a line's length. */
+    private static final int MAX_LINE_BYTES = 3 << 20;
+
     private final Set<String> identities = new HashSet<>();
     private final KubernetesSerialization kubernetes = new ResourceSerialization();
     private final IdentityHashMap<Document, HasMetadata> objects = new IdentityHashMap<>();
@@ -86,6 +90,10 @@ public final class ManifestFiles {
                 // Most likely the command before the pipe has failed.
                 problems.add(new Problem(
                         file, 0, "", "", content.length == 0 ? "stdin is empty" : "this is past the limit of 16 MiB"));
+                return;
+            }
+            if (new String(content, ISO_8859_1).lines().anyMatch(line -> line.length() > MAX_LINE_BYTES)) {
+                problems.add(new Problem(file, 0, "", "", "a line is past the limit of 3 MiB"));
                 return;
             }
             Document.parse(file, new ByteArrayInputStream(content)).forEach(this::add);

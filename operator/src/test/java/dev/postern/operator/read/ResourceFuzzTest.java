@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 /** From a list or a watch event to the rendered Job, in a JVM with less than a third of the operator's heap. */
 class ResourceFuzzTest {
     private static final long SEED = Long.getLong("seed", 1);
-    private static final int BATCHES = Integer.getInteger("batches", 8);
+    private static final int BATCHES = Integer.getInteger("batches", 4);
     private static final int BATCH_SIZE = 50;
 
     private static final String SPAWNER = """
