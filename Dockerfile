@@ -35,6 +35,8 @@ RUN apt-get update -qq \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb \
     && install -D /bin/busybox /opt/postern/runtime/busybox \
     && install -D -m 644 /usr/lib/locale/C.utf8/LC_CTYPE /opt/postern/runtime/locale/C.UTF-8/LC_CTYPE
+COPY supervisor/src/main/sh/stage-git /tmp/
+RUN /tmp/stage-git /opt/postern/runtime/git && rm /tmp/stage-git
 COPY --from=clis /cli /opt/postern/cli
 COPY --from=jre /jre /opt/postern/runtime/jre
 COPY supervisor/src/main/sh/supervise /opt/postern/runtime/

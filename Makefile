@@ -8,10 +8,10 @@ export CLIS ?= claude
 COMMA := ,
 
 .NOTPARALLEL:
-.PHONY: help demo demo-issue up down test check e2e chaos bench images plugin dist push format golden clean
+.PHONY: help demo demo-issue up down test check e2e chaos interruptions bench images plugin dist push format golden clean
 
 help: ## Show these targets
-	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 12
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 15
 
 demo: images ## Run the example on a throwaway cluster, and show its pull request
 	@dev/tools cluster
@@ -46,6 +46,9 @@ e2e: images plugin ## Run the end-to-end tests, or some: make e2e TESTS=StationI
 
 chaos: ## Run 200 Agents while the operator, the API server, watches and pods fail: make chaos SEED=7
 	@CHAOS_RUNS=200 CHAOS_SEED=$(SEED) $(MAKE) --no-print-directory e2e TESTS=ChaosIT
+
+interruptions: ## Kill, starve, cancel or evict 100 runs that have committed, and redeliver each
+	@INTERRUPTED_RUNS=100 $(MAKE) --no-print-directory e2e TESTS='InterruptionIT#eachCommit*'
 
 bench: ## Take the measurements of docs/performance.md, or some: make bench TESTS=OperatorBench
 	@dev/tools build check corpus

@@ -21,6 +21,12 @@
       <artifactId>postern-kit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-supervisor</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

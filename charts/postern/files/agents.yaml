@@ -148,8 +148,8 @@ spec:
                     description: Files changed by the whole pull request.
                     type: integer
                   reason:
-                    description: Why delivery was skipped or failed, or why a label
-                      or reviewer could not be added.
+                    description: Why delivery was skipped or failed, what the pull
+                      request lacks, or why a label or reviewer could not be added.
                     type: string
                   status:
                     description: opened, skipped or failed.
@@ -168,8 +168,24 @@ spec:
                         description: Whether it was kept, so that an Agent with redeliver
                           can deliver it.
                         type: boolean
+                      others:
+                        description: Work beside the line that was meant for the pull
+                          request, such as another branch, a stash or a submodule's
+                          changes.
+                        items:
+                          properties:
+                            commit:
+                              description: Its last commit in the kept work; absent
+                                if it could not be kept.
+                              type: string
+                            name:
+                              description: Where the agent left it.
+                              type: string
+                          type: object
+                        type: array
                       reason:
-                        description: Why some or all of it was not kept.
+                        description: What was left out of it or blanked in it, or
+                          why it was not kept.
                         type: string
                       recipe:
                         description: The recipe that it was made with.

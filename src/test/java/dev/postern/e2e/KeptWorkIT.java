@@ -13,12 +13,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class KeptWorkIT {
-    private static Run redeliver(Scenario original, String stationRef) {
-        return Scenario.withoutRepo()
-                .agent("{ stationRef: %s, redeliver: %s }".formatted(stationRef, original.name))
-                .createAgent();
-    }
-
     @Test
     void refusedWorkIsRedeliveredUnderTheMendedRecipeWithNoAgent() {
         Scenario scenario = Scenario.exec(
@@ -31,12 +25,12 @@ class KeptWorkIT {
                 refused,
                 "refused by policy (CI definitions): .github/ci.yml in commit "
                         + refused.delivery().undelivered().commit());
-        Run.assertFailed(redeliver(scenario, scenario.name).awaitEnd(), "CI definitions");
+        Run.assertFailed(scenario.redeliver().awaitEnd(), "CI definitions");
         scenario.repo.assertUntouched();
 
         Cluster.sh("kubectl patch agentdefinition " + scenario.name
                 + " --type merge --patch '{\"spec\":{\"delivery\":{\"policy\":{\"allowPaths\":[\".github/\"]}}}}'");
-        Run again = redeliver(scenario, scenario.name);
+        Run again = scenario.redeliver();
 
         Run.assertSucceeded(again.awaitEnd());
         JsonNode pull = assertThat(scenario.repo.pulls()).singleElement().actual();
@@ -68,7 +62,7 @@ class KeptWorkIT {
                 .contains("files left uncommitted: 1; undelivered work was kept");
         scenario.repo.person("for i in 1 2 3; do echo $i > base$i; git add -A; git commit -qm Base; done; git push -q");
 
-        AgentStatus status = redeliver(scenario, scenario.name).awaitEnd();
+        AgentStatus status = scenario.redeliver().awaitEnd();
 
         Run.assertSucceeded(status);
         assertThat(status.delivery().files()).isEqualTo(2);
@@ -76,7 +70,33 @@ class KeptWorkIT {
 
         Scenario other = Scenario.withoutRepo();
         other.createRecipe();
-        Run.assertFailed(redeliver(scenario, other.name).awaitEnd(), "was made with the recipe " + scenario.name);
+        Run.assertFailed(
+                Scenario.withoutRepo()
+                        .agent("{ stationRef: %s, redeliver: %s }".formatted(other.name, scenario.name))
+                        .createAgent()
+                        .awaitEnd(),
+                "was made with the recipe " + scenario.name);
+    }
+
+    @Test
+    void workBesideThePullRequestIsNamedInStatusAndShownByThePlugin() {
+        Scenario scenario = Scenario.exec("""
+                git checkout -qb idea; echo maybe > idea.txt; git add -A; git commit -qm Idea; git checkout -q -
+                echo later >> README.md; git stash -q; echo two > b.txt
+                """ + Scenario.COMMIT + "; echo three > c.txt")
+                .recipe("delivery: { commitChanges: true }");
+        scenario.repo.person("echo x > $'Men\\374.txt'; git add -A; git commit -qm Menu; git push -q");
+
+        AgentStatus status = scenario.run();
+
+        Run.assertSucceeded(status);
+        assertThat(status.delivery().files()).isEqualTo(3);
+        assertThat(status.delivery().undelivered().others())
+                .map(DeliveryStatus.OtherWork::name)
+                .containsExactly("the branch idea", "the stash stash@{0}");
+        assertThat(scenario.repo.pulls().getFirst().path("body").asText()).contains("the branch idea", "the stash");
+        assertThat(Cluster.sh("kubectl agent diff " + scenario.name))
+                .containsSubsequence("the branch idea", "+maybe", "the stash", "+later");
     }
 
     @Test
@@ -87,7 +107,7 @@ class KeptWorkIT {
 
         assertThat(work.kept()).isFalse();
         assertThat(work.reason()).contains("700 KiB");
-        Run again = redeliver(scenario, scenario.name);
+        Run again = scenario.redeliver();
         Run.assertFailed(again.awaitEnd(), "has no kept work", "700 KiB");
         assertThat(again.job()).isNull();
     }

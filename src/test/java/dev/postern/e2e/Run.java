@@ -45,6 +45,11 @@ record Run(String name) {
         Cluster.sh("kubectl patch agent " + name + " --type merge --patch '{\"spec\":{\"cancel\":true}}'");
     }
 
+    /** As a node's drain does. */
+    void evict() {
+        assertThat(Cluster.CLIENT.pods().withName(status().podName()).evict()).isTrue();
+    }
+
     Job job() {
         return Cluster.CLIENT.batch().v1().jobs().withName("agent-job-" + name).get();
     }

@@ -127,6 +127,13 @@ final class Scenario {
         return new Run(name + "-" + suffix);
     }
 
+    /** An Agent that delivers the kept work of this scenario's. */
+    Run redeliver() {
+        return withoutRepo()
+                .agent("{ stationRef: %1$s, redeliver: %1$s }".formatted(name))
+                .createAgent();
+    }
+
     void createAllIn(String namespace) {
         Cluster.create(namespace, "AgentDefinition", name, recipe);
         Cluster.create(namespace, "Station", name, station);

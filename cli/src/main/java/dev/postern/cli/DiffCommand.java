@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -65,11 +66,28 @@ final class DiffCommand extends Subcommand {
                             .map(commit -> commit.group(1))
                             .toList());
             repository.unbundle(bundle);
-            // Only at line feeds, or a carriage return could start what looks like a line of the diff.
-            Stream.of(repository.log(work.start() + ".." + work.commit()).split("\n"))
-                    .forEach(line -> terminal().line(colour(line), line));
+            if (work.reason() != null) {
+                terminal().aside().line(Terminal.Colour.YELLOW, work.reason());
+            }
+            if (work.others().stream().noneMatch(other -> Objects.equals(other.commit(), work.commit()))) {
+                show(repository.log(work.start() + ".." + work.commit()));
+            }
+            for (DeliveryStatus.OtherWork other : work.others()) {
+                terminal()
+                        .line(
+                                Terminal.Colour.CYAN,
+                                "== " + other.name() + (other.commit() == null ? ": not kept" : ""));
+                if (other.commit() != null) {
+                    show(repository.log(work.start() + ".." + other.commit()));
+                }
+            }
         }
         return 0;
+    }
+
+    /** Split only at line feeds, or a carriage return could start what looks like a line of the diff. */
+    private void show(String log) {
+        Stream.of(log.split("\n")).forEach(line -> terminal().line(colour(line), line));
     }
 
     /** The bundle holds only what is new, so the commits that it builds on come from the recipe's repository. */

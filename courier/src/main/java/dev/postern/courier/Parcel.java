@@ -2,12 +2,10 @@ package dev.postern.courier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.courier.gate.Work;
 import dev.postern.git.Limits;
 import dev.postern.protocol.Checkout;
-import dev.postern.protocol.Marker;
 import dev.postern.protocol.RunFailure;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -25,25 +23,18 @@ import org.eclipse.jgit.transport.PackParser;
 import org.eclipse.jgit.transport.TransportBundle;
 
 /** A bundle that is said to end in a commit. All of it is hostile until it has been read. */
-record Parcel(Path file, Marker.Bundle announced) {
+record Parcel(Path file, ObjectId tip) {
     private static final int MAX_HEADER_BYTES = 1 << 20;
 
     /** Imports it into the courier's own repository. Its refs count for nothing: the tip is the one that was announced. */
-    Work open(Repository repository, Checkout checkout, long maxBytes) throws RunFailure {
-        String tip = announced.tip();
-        if (tip == null || !ObjectId.isId(tip)) {
-            throw new RunFailure(requireNonNullElse(announced.problem(), "the marker names no commit"));
-        }
-        if (!Files.isRegularFile(file, NOFOLLOW_LINKS)) {
-            throw new RunFailure("the bundle is missing, or is not a regular file");
-        }
+    Work open(Repository repository, Checkout checkout) throws RunFailure {
         try {
-            Limits.checkBytes(Files.size(file), maxBytes, "the size of the bundle");
+
             try (InputStream pack = pack()) {
                 PackLimits.check(pack);
             }
             insertInto(repository);
-            return Work.read(repository, checkout, ObjectId.fromString(tip));
+            return Work.read(repository, checkout, tip);
         } catch (Limits.Exceeded e) {
             throw new RunFailure("the work is too large", e);
         } catch (IOException e) {

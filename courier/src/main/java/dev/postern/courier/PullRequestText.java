@@ -14,13 +14,14 @@ import java.util.List;
 final class PullRequestText {
     static final int MAX_SUBJECT_CHARS = 100;
     private static final int MAX_SUBJECTS = 20;
+    private static final int MAX_OMISSIONS_CHARS = 8000;
 
     private PullRequestText() {}
 
     /** The footer is ours and always whole; the summary gives way. */
-    static Proposal compose(CourierPlan plan, List<String> subjects, Change change, Marker marker) {
+    static Proposal compose(CourierPlan plan, List<String> subjects, Change change, Marker marker, String omissions) {
         CourierPlan.PullRequest wanted = plan.pullRequest();
-        String footer = "\n\n" + commits(subjects) + size(change, marker.uncommittedFiles())
+        String footer = "\n\n" + commits(subjects) + omissions + size(change, marker.uncommittedFiles())
                 + Proposal.signature(plan.run()) + "\n";
         int room = Proposal.MAX_BODY_CHARS
                 - footer.length()
@@ -33,6 +34,14 @@ final class PullRequestText {
                         room / Math.max(1, wanted.body().size() - 1));
         String body = (String.join(summary, wanted.body()).stripTrailing() + footer).stripLeading();
         return new Proposal(Text.cut(wanted.title(), Proposal.MAX_TITLE_CHARS), body, wanted.draft());
+    }
+
+    /** Names what the agent did and the pull request lacks; empty if it lacks nothing. */
+    static String omissions(List<String> names) {
+        return names.isEmpty()
+                ? ""
+                : section("Not in this pull request", String.join("\n", names), MAX_OMISSIONS_CHARS)
+                        .stripLeading();
     }
 
     private static String commits(List<String> subjects) {

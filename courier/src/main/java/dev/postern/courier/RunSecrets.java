@@ -30,17 +30,19 @@ final class RunSecrets {
         this.mask = mask;
     }
 
-    /** Call it when the run starts and when it ends, since a Secret may be rotated in between. */
-    void read(Path mounted) throws IOException {
+    /** Returns whether there is a value that was not known before. */
+    boolean read(Path mounted) throws IOException {
         if (!Files.isDirectory(mounted)) {
-            return;
+            return false;
         }
+        int known = namesByValue.size();
         try (Stream<Path> files =
                 Files.find(mounted, 2, (_, attributes) -> attributes.isRegularFile(), FileVisitOption.FOLLOW_LINKS)) {
             for (Path file : files.toList()) {
                 add(String.valueOf(file.getFileName()), new String(Files.readAllBytes(file), UTF_8));
             }
         }
+        return namesByValue.size() > known;
     }
 
     void add(String name, String saved) {

@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.postern.git.Limits;
 import dev.postern.git.Repositories;
 import dev.postern.kit.Command;
 import dev.postern.protocol.Checkout;
-import dev.postern.protocol.Marker;
 import dev.postern.protocol.RunFailure;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -25,6 +23,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
+import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.util.FileUtils;
 
@@ -65,8 +64,8 @@ class ParcelFuzzTest {
         Path file = Files.write(folder.resolve("damaged"), truncate ? Arrays.copyOf(damaged, length) : damaged);
 
         try (Repository repository = Repositories.openBare(folder.resolve("base.git"))) {
-            assertThat(new Parcel(file, Marker.Bundle.of(tip))
-                            .open(repository, checkout, Limits.BUNDLE_BYTES)
+            assertThat(new Parcel(file, ObjectId.fromString(tip))
+                            .open(repository, checkout)
                             .commits())
                     .hasSize(2);
         } catch (RunFailure refused) {

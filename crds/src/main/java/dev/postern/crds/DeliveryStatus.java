@@ -1,7 +1,10 @@
 package dev.postern.crds;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -9,7 +12,8 @@ public record DeliveryStatus(
         @JsonPropertyDescription("opened, skipped or failed.")
         String status,
 
-        @JsonPropertyDescription("Why delivery was skipped or failed, or why a label or reviewer could not be added.")
+        @JsonPropertyDescription(
+                "Why delivery was skipped or failed, what the pull request lacks, or why a label or reviewer could not be added.")
         @Nullable
         String reason,
 
@@ -39,7 +43,7 @@ public record DeliveryStatus(
             @JsonPropertyDescription("Whether it was kept, so that an Agent with redeliver can deliver it.")
             boolean kept,
 
-            @JsonPropertyDescription("Why some or all of it was not kept.") @Nullable
+            @JsonPropertyDescription("What was left out of it or blanked in it, or why it was not kept.") @Nullable
             String reason,
 
             @JsonPropertyDescription("The Secret that holds it, which goes when this Agent does.") @Nullable
@@ -56,5 +60,21 @@ public record DeliveryStatus(
 
             @JsonPropertyDescription("The agent's own last commit, if the last one holds what it left uncommitted.")
             @Nullable
-            String withoutEdits) {}
+            String withoutEdits,
+
+            @JsonPropertyDescription(
+                    "Work beside the line that was meant for the pull request, such as another branch, a stash or a submodule's changes.")
+            List<OtherWork> others) {
+        public Undelivered {
+            others = requireNonNullElse(others, List.of());
+        }
+    }
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record OtherWork(
+            @JsonPropertyDescription("Where the agent left it.")
+            String name,
+
+            @JsonPropertyDescription("Its last commit in the kept work; absent if it could not be kept.") @Nullable
+            String commit) {}
 }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.ConfigConstants;
-import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.storage.file.FileBasedConfig;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
@@ -29,9 +28,11 @@ public final class Repositories {
         return at(directory).setBare().build();
     }
 
-    public static Repository openClone(Path workTree) throws IOException {
-        return at(workTree.resolve(Constants.DOT_GIT))
-                .setWorkTree(workTree.toFile())
+    /** @param commonDirectory where the objects and the branches are, which differs for a linked working tree */
+    public static Repository open(Path gitDirectory, Path commonDirectory) throws IOException {
+        return at(gitDirectory)
+                .setGitCommonDir(commonDirectory.toFile())
+                .setBare()
                 .build();
     }
 

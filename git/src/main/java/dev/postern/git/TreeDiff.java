@@ -2,13 +2,18 @@ package dev.postern.git;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevTree;
+import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.treewalk.TreeWalk;
 
 /** Compares trees that may be bombs: a few hundred bytes of nested trees can name billions of paths. */
@@ -33,12 +38,28 @@ public final class TreeDiff {
     }
 
     private final ObjectReader reader;
+    private final int maxPaths;
     private int entries;
     private int differences;
 
     /** All comparisons of one instance share its limits. */
     public TreeDiff(ObjectReader reader) {
+        this(reader, Limits.CHANGED_PATHS);
+    }
+
+    TreeDiff(ObjectReader reader, int maxPaths) {
         this.reader = reader;
+        this.maxPaths = maxPaths;
+    }
+
+    /** What a commit has that is in none of its parents, and not in the commit that the run started from. */
+    public List<Difference> introducedBy(RevCommit commit, RevCommit start, RevWalk walk) throws IOException {
+        Set<RevTree> before = new LinkedHashSet<>();
+        for (RevCommit parent : commit.getParents()) {
+            before.add(walk.parseCommit(parent.copy()).getTree());
+        }
+        before.add(start.getTree());
+        return between(List.copyOf(before), commit.getTree());
     }
 
     public List<Difference> between(List<? extends ObjectId> before, ObjectId after) throws IOException {
@@ -56,7 +77,7 @@ public final class TreeDiff {
                 }
                 Limits.check(walk.getPathLength(), Limits.PATH_BYTES, "the length of a path");
                 if (!walk.isSubtree() || walk.getObjectId(0).equals(Constants.EMPTY_TREE_ID)) {
-                    Limits.check(++differences, Limits.CHANGED_PATHS, "the number of changed paths");
+                    Limits.check(++differences, maxPaths, "the number of changed paths");
                     found.add(new Difference(
                             walk.getPathString(),
                             entry(walk, 0),

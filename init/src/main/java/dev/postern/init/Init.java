@@ -105,7 +105,12 @@ final class Init {
                     handOverCredential(copy, accesses.forAgent(repo.remote()), repo);
                 }
             }
-            return new Handover(checkout, agentTokens, agentMasked, network);
+            return new Handover(
+                    checkout,
+                    plan.clones().stream().skip(1).map(InitPlan.Clone::path).toList(),
+                    agentTokens,
+                    agentMasked,
+                    network);
         }
     }
 

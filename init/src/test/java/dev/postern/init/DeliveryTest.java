@@ -12,6 +12,8 @@ import dev.postern.protocol.Event;
 import dev.postern.protocol.RepoName;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -86,8 +88,10 @@ class DeliveryTest extends ForgeFixture {
     void pushesExactlyTheNamedCommitAndCountsAModeChange() throws IOException {
         run.init();
         run.agent("chmod +x README.md; git commit -qam Mode; " + COMMIT);
-        run.bundle();
+        Path bundle = run.paths.bundle(run.bundleHead().tip());
         String named = run.agent("git rev-parse HEAD~");
+
+        Files.move(bundle, run.paths.bundle(named));
 
         assertThat(run.courier(run.marker(named)).change()).isEqualTo(new Change("agent/run", named, 1, 0, 0));
         assertThat(onOrigin("git rev-parse agent/run")).isEqualTo(named);

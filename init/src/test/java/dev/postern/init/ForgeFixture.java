@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.kit.Command;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.protocol.Event;
+import dev.postern.protocol.KeptWork;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,6 +46,18 @@ abstract class ForgeFixture {
     String person(String script) throws IOException {
         return Command.sh(
                 Files.createTempDirectory(folder, "person"), HELPERS + "git clone -q " + origin + " .\n" + script);
+    }
+
+    /** Runs a script in a person's clone that has fetched all of the run's kept work, with its HEAD as {@code kept}. */
+    String inKeptWork(String script) throws IOException {
+        Path bundle = Files.write(
+                folder.resolve("kept.bundle"), run.kept(KeptWork.BUNDLE).orElseThrow());
+        return person("git fetch -q " + bundle + " HEAD:kept 'refs/kept/*:refs/kept/*'\n" + script);
+    }
+
+    /** The files that differ between the base and a commit, with git's letter for each. */
+    static String changes(String commit) {
+        return "git diff --name-status main..." + commit + " | xargs -d '\\n' | tr '\\t' ' '";
     }
 
     String onOrigin(String script) {

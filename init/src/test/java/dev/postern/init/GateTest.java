@@ -73,7 +73,7 @@ class GateTest extends ForgeFixture {
             message or headers     | put a x; git add -A; git commit -qm A --author "A <$T@example.com>"
             side.txt in commit     | git checkout -q --orphan side; put side.txt "$T"; commit; git checkout -q agent/run; git merge -q --allow-unrelated-histories -s ours -m M side; put a x; commit
             """)
-    void findsAFormatOrARunsSecretAnywhereAndKeepsNothing(String where, String script) throws IOException {
+    void findsAFormatOrARunsSecretAnywhereAndKeepsTheRest(String where, String script) throws IOException {
         for (String secret : List.of(TOKEN, SECRET)) {
             run = newRun();
             run.watch("npm.token", SECRET + "\n");
@@ -81,8 +81,12 @@ class GateTest extends ForgeFixture {
             Event.Delivery event = run.run("T=" + secret + "; " + script);
 
             assertRefused(event, secret.equals(TOKEN) ? "a GitHub token" : "the value of the secret npm.token", where);
-            assertThat(event.kept().commit()).isNull();
-            assertThat(run.log.toString(UTF_8)).doesNotContain(secret, "\"chunk\"");
+            assertThat(event.kept().reason()).contains("blanked", where);
+            assertThat(run.log.toString(UTF_8)).doesNotContain(secret);
+            if (event.kept().commit() != null) {
+                assertThat(inKeptWork("git cat-file --batch-all-objects --batch | tr -d '\\0'"))
+                        .doesNotContain(secret);
+            }
         }
     }
 
@@ -96,7 +100,7 @@ class GateTest extends ForgeFixture {
     void checksThePullRequestsTextAndKeepsTheCommitsWithoutIt() throws IOException {
         run.summary = "I used " + TOKEN;
         assertRefused(run.run(COMMIT), "a GitHub token", "the agent's summary");
-        assertThat(run.kept(KeptWork.SUMMARY).orElseThrow()).isEmpty();
+        assertThat(run.kept(KeptWork.SUMMARY).orElseThrow()).asString(UTF_8).isEqualTo("I used REDACTED");
 
         run = newRun();
         run.title = TOKEN;

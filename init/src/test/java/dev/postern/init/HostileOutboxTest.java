@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.IntStream;
 import java.util.zip.DeflaterOutputStream;
 import org.eclipse.jgit.lib.Constants;
@@ -25,6 +26,7 @@ class HostileOutboxTest extends ForgeFixture {
     private static final byte[] HEADER = "# v2 git bundle\n\n".getBytes(UTF_8);
 
     private Marker marker;
+    private Path bundle;
 
     @BeforeEach
     void commitSomething() throws IOException {
@@ -32,6 +34,7 @@ class HostileOutboxTest extends ForgeFixture {
         run.init();
         run.agent(COMMIT);
         marker = run.bundle();
+        bundle = run.paths.bundle(marker.work().commits().tip());
     }
 
     @ParameterizedTest
@@ -45,7 +48,7 @@ class HostileOutboxTest extends ForgeFixture {
             past the limit of 256 MiB   | truncate -s 257M $B
             """)
     void refusesABadFile(String reason, String script) throws IOException {
-        run.agent("B=" + run.paths.bundle() + "; " + script);
+        run.agent("B=" + bundle + "; " + script);
 
         assertFailedAndUntouched(run.courier(marker), reason);
     }
@@ -73,7 +76,7 @@ class HostileOutboxTest extends ForgeFixture {
     void refusesACommitWhoseFileIsMissing() throws IOException {
         run.agent(
                 "{ printf '# v2 git bundle\\n\\n'; git rev-parse HEAD HEAD^{tree} | git pack-objects -q --stdout; } > "
-                        + run.paths.bundle());
+                        + bundle);
 
         assertFailedAndUntouched(run.courier(marker), "the bundle is not valid", "Missing blob");
     }
@@ -131,7 +134,7 @@ class HostileOutboxTest extends ForgeFixture {
 
     private Event.Delivery deliverPack(int count, byte[] objects) throws IOException {
         Files.write(
-                run.paths.bundle(),
+                bundle,
                 ByteBuffer.allocate(HEADER.length + 12 + objects.length)
                         .put(HEADER)
                         .put("PACK".getBytes(UTF_8))

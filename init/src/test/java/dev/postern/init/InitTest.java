@@ -36,6 +36,7 @@ class InitTest extends ForgeFixture {
         assertThat(run.handover())
                 .isEqualTo(new Handover(
                         new Checkout(URI.create(run.url), "agent/run", release, release),
+                        List.of(),
                         Map.of(),
                         List.of(),
                         Map.of()));

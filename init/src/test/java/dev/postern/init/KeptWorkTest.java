@@ -1,5 +1,6 @@
 package dev.postern.init;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,25 +9,22 @@ import dev.postern.kit.Yaml;
 import dev.postern.protocol.Branches;
 import dev.postern.protocol.Event;
 import dev.postern.protocol.KeptWork;
-import dev.postern.protocol.Marker;
 import dev.postern.protocol.Policy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KeptWorkTest extends ForgeFixture {
-    private Marker withLeftovers(int exitCode, String script) throws IOException {
-        run.init();
-        run.agent(COMMIT);
-        Marker.Bundle commits = run.bundle().commits();
-        run.agent(script + "; commit");
-        return new Marker(
-                exitCode, "Half done.", commits, Marker.Bundle.of(run.bundle(run.paths.leftovers())), false, 1);
+    private Event.Delivery withEdits(int exitCode, String script) throws IOException {
+        run.exitCode = exitCode;
+        return run.supervise(COMMIT + "; " + script);
     }
 
     @Test
@@ -62,7 +60,7 @@ class KeptWorkTest extends ForgeFixture {
     @ParameterizedTest
     @CsvSource({"0, OPENED", "124, SKIPPED"})
     void uncommittedEditsAreKeptOnTopOfTheCommits(int exitCode, Event.Delivery.Outcome outcome) throws IOException {
-        Event.Delivery event = run.courier(withLeftovers(exitCode, "put b.txt two"));
+        Event.Delivery event = withEdits(exitCode, "put b.txt two");
 
         assertThat(event.status()).isEqualTo(outcome);
         assertThat(event.uncommittedFiles()).isEqualTo(1);
@@ -70,38 +68,126 @@ class KeptWorkTest extends ForgeFixture {
         assertThat(github.pulls().all()).hasSize(1);
     }
 
+    @Test
+    void editsThatDoNotFitDoNotCostTheCommits() throws IOException {
+        KeptWork kept = withEdits(1, "head -c 800000 /dev/urandom > big").kept();
+
+        assertThat(kept.commit()).isEqualTo(run.agent("git rev-parse HEAD"));
+        assertThat(kept.reason()).contains("the limit of 700 KiB: big");
+    }
+
     @ParameterizedTest
-    @CsvSource({
-        "put .env very-secret-value, the value of the secret key",
-        "head -c 800000 /dev/urandom > big, past the limit of 700 KiB"
-    })
-    void editsThatCannotBeKeptDoNotCostTheCommits(String script, String reason) throws IOException {
-        run.watch("key", "very-secret-value");
-        Marker marker = withLeftovers(1, script);
+    @CsvSource(delimiter = '|', textBlock = """
+            head -c 800000 /dev/urandom > big.png; commit                       | A a.txt         | big.png
+            head -c 800000 /dev/urandom > big.png; put b.txt b; commit          | A a.txt A b.txt | big.png
+            head -c 800000 /dev/urandom > big.png; commit; put b.txt b; commit  | A a.txt A b.txt | big.png
+            head -c 800000 /dev/urandom > big.png; commit; git mv big.png moved.png; put b.txt b; commit | A a.txt A b.txt | moved.png
+            head -c 800000 /dev/urandom >> a.txt; commit                        | A a.txt         | a.txt
+            head -c 400000 /dev/urandom > one; head -c 500000 /dev/urandom > two; commit | A a.txt A one | two
+            truncate -s 101M zeros; put b.txt b; commit                         | A a.txt A b.txt | zeros
+            """)
+    void allThatFitsIsKeptAndTheRestIsNamed(String script, String kept, String named) throws IOException {
+        github.intercept((call, next) ->
+                call.uri().toString().contains("receive-pack") && call.method().equals("POST")
+                        ? Server.Answer.json(403, Map.of())
+                        : next.answer(call));
+        Event.Delivery event = withEdits(0, script);
+        github.intercept((call, next) -> next.answer(call));
 
-        KeptWork kept = run.courier(marker).kept();
+        assertThat(event.kept().reason()).contains("left out", named);
+        newRun().redeliver(run, event.kept());
+        assertThat(onOrigin(changes("agent/run"))).isEqualTo(kept);
+        assertThat(onOrigin("git show agent/run:a.txt")).isEqualTo("one");
+        assertThat(github.pulls().all().getFirst().body()).contains("Not in this pull request", named);
+    }
 
-        assertThat(kept.commit()).isEqualTo(marker.commits().tip());
-        assertThat(kept.reason())
-                .startsWith("the uncommitted edits were not kept")
-                .contains(reason);
+    @ParameterizedTest
+    @ValueSource(strings = {"mkdir -p build/out; cd build/out", "true"})
+    void anEditIsKeptBesideManyUntrackedFiles(String where) throws IOException {
+        run.exitCode = 1;
+        KeptWork kept = run.supervise(
+                        "echo two >> README.md; put src/new.txt x; " + where + "; seq 12000 | xargs touch")
+                .kept();
+
+        assertThat(inKeptWork(changes("kept"))).isEqualTo("M README.md A src/new.txt");
+        assertThat(kept.reason()).contains("and 11997 more");
     }
 
     @Test
-    void editsThatWereToBeDeliveredAndAreRefusedDoNotCostTheCommitsEither() throws IOException {
+    void aSmallChangeToALargeFileFitsBesideAnImageThatDoesNot() throws IOException {
+        person("head -c 1500000 /dev/urandom | base64 > large.txt; commit; git push -q");
+        run.exitCode = 1;
+        run.supervise("sed -i '1s/^/x/;$s/^/x/' large.txt; head -c 800000 /dev/urandom > big.png; commit");
+
+        assertThat(inKeptWork(changes("kept"))).isEqualTo("M large.txt");
+    }
+
+    @Test
+    void editsOnALargeDeliveryAreKeptOnTopOfIt() throws IOException {
+        Event.Delivery event = withEdits(
+                0, "head -c 800000 /dev/urandom > big.png; git add -A; git commit -qm 'Fix #1'; put b.txt two");
+
+        assertThat(event.kept().reason()).isNull();
+        assertThat(newRun().redeliver(run, event.kept()).url()).isEqualTo(event.url());
+        assertThat(onOrigin(changes("agent/run"))).isEqualTo("A a.txt A b.txt A big.png");
+    }
+
+    @Test
+    void workIsInTheLogBeforeTheFirstPush() throws IOException {
+        run.init();
+        run.agent(COMMIT);
+        List<Boolean> keptAtEachCall = new CopyOnWriteArrayList<>();
+        github.intercept((call, next) -> {
+            keptAtEachCall.add(run.kept(KeptWork.BUNDLE).isPresent());
+            return next.answer(call);
+        });
+
+        assertThat(run.deliver().kept()).isNull();
+        assertThat(keptAtEachCall).containsOnly(true);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            printf 'one\\nkey=%s\\n' $S > .env; commit; put b.txt b; commit | line 2 of .env in commit  | A .env A a.txt A b.txt
+            put .env $S; commit; git rm -q .env; commit                    | line 1 of .env in commit  | A a.txt
+            put .env $S                                                    | line 1 of .env in commit  | A .env A a.txt
+            put b.txt b; git add -A; git commit -qm "Use $S"               | the message or headers    | A a.txt A b.txt
+            put b.txt b; git add -A; git commit -qm B --author "$S <a@b>"  | the message or headers    | A a.txt A b.txt
+            put $S.txt x; put b.txt b; commit                              | a file's name             | A a.txt A b.txt
+            { echo $S; head -c 9M /dev/zero; } > dump; put b.txt b; commit | line 1 of dump in commit  | A a.txt A b.txt
+            git checkout -qb side; put .env $S; commit; git checkout -q -; put b.txt b; commit; git merge -q --no-edit side | line 1 of .env | A .env A a.txt A b.txt
+            """)
+    void workWithACredentialIsKeptWithTheValueBlanked(String script, String place, String kept) throws IOException {
         run.watch("key", "very-secret-value");
-        Marker marker = withLeftovers(0, "put .env very-secret-value");
+        run.commitChanges = true;
+        Event.Delivery event = withEdits(0, "S=very-secret-value; " + script);
 
-        Event.Delivery event = run.courier(new Marker(0, "", marker.commits(), marker.leftovers(), true, 0));
+        assertFailedAndUntouched(event, "the value of the secret key", place);
+        assertThat(event.kept().reason()).contains("blanked", place);
+        assertThat(run.log.toString(UTF_8)).doesNotContain("very-secret-value");
+        assertThat(inKeptWork("git cat-file --batch-all-objects --batch | tr -d '\\0'"))
+                .doesNotContain("very-secret-value");
+        RunFolders again = newRun();
+        again.watch("key", "very-secret-value");
+        again.redeliver(run, event.kept());
+        assertThat(onOrigin(changes("agent/run"))).isEqualTo(kept);
+    }
 
-        assertFailedAndUntouched(event, ".env");
-        assertThat(event.kept().commit()).isEqualTo(marker.commits().tip());
+    @Test
+    void onlyTheNewCredentialOfAFileIsBlanked() throws IOException {
+        run.watch("old", "the-repository-had-this");
+        run.watch("new", "very-secret-value");
+        person("put .env the-repository-had-this; commit; git push -q");
+        run.summary = "It is very-secret-value.";
+        run.supervise("echo key=very-secret-value >> .env; commit");
+
+        assertThat(inKeptWork("git show kept:.env")).isEqualTo("the-repository-had-this\nkey=REDACTED");
+        assertThat(run.kept(KeptWork.SUMMARY).orElseThrow()).asString(UTF_8).isEqualTo("It is REDACTED.");
     }
 
     @Test
     void keptEditsThatThePolicyRefusesDoNotHoldTheCommitsBack() throws IOException {
-        KeptWork kept = run.courier(withLeftovers(1, "put .claude/settings.local.json x"))
-                .kept();
+        KeptWork kept = withEdits(1, "put .claude/settings.local.json x").kept();
 
         Event.Delivery event = newRun().redeliver(run, kept);
 
@@ -116,13 +202,12 @@ class KeptWorkTest extends ForgeFixture {
         run.init();
         String hidden = run.agent(COMMIT + "; echo hidden | git hash-object -w --stdin");
         run.agent("{ printf '# v2 git bundle\\n\\n'; git rev-parse HEAD HEAD^{tree} HEAD:a.txt " + hidden
-                + " | git pack-objects -q --stdout; } > " + run.paths.bundle());
+                + " | git pack-objects -q --stdout; } > " + run.paths.bundle(run.agent("git rev-parse HEAD")));
 
-        run.courier(new Marker(1, "", Marker.Bundle.of(run.agent("git rev-parse HEAD")), null, false, 0));
+        run.exitCode = 1;
+        run.courier(run.marker(run.agent("git rev-parse HEAD")));
 
-        Path bundle = Files.write(
-                folder.resolve("kept.bundle"), run.kept(KeptWork.BUNDLE).orElseThrow());
-        assertThat(person("git fetch -q " + bundle + " HEAD; git show FETCH_HEAD:a.txt; ! git cat-file -e " + hidden))
+        assertThat(inKeptWork("git show kept:a.txt; ! git cat-file -e " + hidden))
                 .isEqualTo("one");
     }
 
@@ -140,7 +225,7 @@ class KeptWorkTest extends ForgeFixture {
         }
 
         run.redeliver(new KeptWork(
-                stored.path("start").asText(), stored.path("commit").asText(), null, null));
+                stored.path("start").asText(), stored.path("commit").asText(), null, null, List.of()));
 
         assertThat(onOrigin("git show agent/run:a.txt")).isEqualTo("one");
         assertThat(github.pulls().all().getFirst().body()).contains("Half done.");

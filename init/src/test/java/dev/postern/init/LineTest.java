@@ -2,9 +2,12 @@ package dev.postern.init;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import dev.postern.protocol.CourierMessage;
 import dev.postern.protocol.Event;
-import dev.postern.protocol.Marker;
+import dev.postern.protocol.FoundWork;
+import dev.postern.protocol.KeptWork;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.Socket;
@@ -22,9 +25,9 @@ class LineTest extends ForgeFixture {
 
     @Test
     void aFailedAgentIsSkipped() throws IOException {
-        assertThat(run.courier(new Marker(3, "", run.bundle().commits(), null, false, 0))
-                        .reason())
-                .isEqualTo("the agent exited with code 3");
+        run.exitCode = 3;
+
+        assertThat(run.courier(run.bundle()).reason()).isEqualTo("the agent exited with code 3");
         assertThat(branches()).isEqualTo("main");
     }
 
@@ -38,6 +41,42 @@ class LineTest extends ForgeFixture {
 
         assertThat(event).isEqualTo(Event.Delivery.withoutMarker());
         assertThat(branches()).isEqualTo("main");
+    }
+
+    @Test
+    void aCheckpointWithNoMarkerIsKeptAndNeverDelivered() throws IOException {
+        CourierMessage first = new CourierMessage.Checkpoint(run.bundle().work());
+        run.agent("put b.txt two; commit");
+        Event.Delivery event =
+                run.courier(first, new CourierMessage.Checkpoint(run.bundle().work()));
+
+        assertThat(event.status()).isEqualTo(Event.Delivery.Outcome.SKIPPED);
+        assertThat(branches()).isEqualTo("main");
+        assertThat(event.kept().reason()).contains("last checkpoint");
+        assertThat(newRun().redeliver(run, event.kept()).change().commit()).isEqualTo(run.agent("git rev-parse HEAD"));
+    }
+
+    @Test
+    void aCheckpointIsInTheLogAtOnceAndStandsIfTheNextIsBad() throws IOException {
+        FoundWork good = run.bundle().work();
+        Event.Delivery event = run.courier(line -> {
+            RunFolders.send(line, new CourierMessage.Checkpoint(good));
+            await().until(() -> run.kept(KeptWork.BUNDLE).isPresent());
+            RunFolders.send(line, run.marker("f".repeat(40)));
+        });
+
+        assertFailedAndUntouched(event, "the bundle is missing");
+        assertThat(event.kept().commit()).isEqualTo(good.commits().tip());
+    }
+
+    @Test
+    void aCheckpointIsSearchedForCredentials() throws IOException {
+        run.watch("key", "very-secret-value");
+        run.agent("put b.txt very-secret-value; commit");
+        KeptWork kept =
+                run.courier(new CourierMessage.Checkpoint(run.bundle().work())).kept();
+
+        assertThat(inKeptWork("git show " + kept.commit() + ":b.txt")).isEqualTo("REDACTED");
     }
 
     @Test

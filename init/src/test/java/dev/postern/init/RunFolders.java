@@ -9,13 +9,16 @@ import dev.postern.kit.Command;
 import dev.postern.kit.GitHubApps;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
+import dev.postern.kit.StagedGit;
 import dev.postern.protocol.Author;
 import dev.postern.protocol.Branches;
 import dev.postern.protocol.Chunks;
+import dev.postern.protocol.CourierMessage;
 import dev.postern.protocol.CourierPlan;
 import dev.postern.protocol.CredentialSource;
 import dev.postern.protocol.Event;
 import dev.postern.protocol.EventLog;
+import dev.postern.protocol.FoundWork;
 import dev.postern.protocol.Handover;
 import dev.postern.protocol.InitPlan;
 import dev.postern.protocol.Json;
@@ -26,6 +29,8 @@ import dev.postern.protocol.PodPaths;
 import dev.postern.protocol.Policy;
 import dev.postern.protocol.Remote;
 import dev.postern.protocol.RepoName;
+import dev.postern.protocol.WorkLine;
+import dev.postern.supervisor.workspace.DeliveredClone;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -38,8 +43,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** A run's volumes as folders, with init and the courier run on them against the GitHub stand-in. The test plays the supervisor. */
 final class RunFolders {
@@ -65,6 +72,8 @@ final class RunFolders {
     List<String> labels = List.of();
     List<String> reviewers = List.of();
     String summary = "";
+    int exitCode;
+    boolean commitChanges;
     Policy policy = Policy.DEFAULT;
     Network network = Network.DIRECT;
     long backstopSeconds = 30;
@@ -154,25 +163,53 @@ final class RunFolders {
         return courier(bundle());
     }
 
-    Marker bundle() throws IOException {
-        return marker(bundle(paths.bundle()));
+    /** Init, the agent's script, the supervisor's own search for the work, and the courier. */
+    Event.Delivery supervise(String script) throws IOException {
+        StagedGit.stage();
+        assertThat(init().reason()).isNull();
+        try (DeliveredClone clone =
+                new DeliveredClone(paths.workspace().resolve("app"), handover(), Author.DEFAULT, Set.of(), paths)) {
+            agent(script);
+            DeliveredClone.Result found = clone.finish(exitCode == 0, commitChanges, Duration.ofMinutes(1));
+            return courier(new Marker(
+                    exitCode, summary, found.work(), commitChanges, found.uncommittedFiles(), found.obstacle()));
+        }
     }
 
-    /** Returns the bundle's tip. Like the supervisor, it makes no deltas of large files. */
-    String bundle(Path file) throws IOException {
-        return agent("git -c core.bigFileThreshold=4m bundle create -q " + file + " "
-                + handover().checkout().start() + "..HEAD; git rev-parse HEAD");
+    Marker bundle() throws IOException {
+        return marker(bundleHead().tip());
+    }
+
+    /** Like the supervisor, it makes no deltas of large files. */
+    WorkLine bundleHead() throws IOException {
+        String tip = agent("git rev-parse HEAD");
+        agent("git -c core.bigFileThreshold=4m bundle create -q " + paths.bundle(tip) + " "
+                + handover().checkout().start() + "..HEAD");
+        return new WorkLine("the commits", tip, null);
     }
 
     Marker marker(String commit) {
-        return new Marker(0, summary, Marker.Bundle.of(commit), null, false, 0);
+        return new Marker(
+                exitCode,
+                summary,
+                new FoundWork(new WorkLine("the commits", commit, null), null, List.of()),
+                false,
+                0,
+                null);
     }
 
-    Event.Delivery courier(Marker marker) throws IOException {
+    /** Sends these, and closes the line. */
+    Event.Delivery courier(CourierMessage... messages) throws IOException {
         return courier(line -> {
-            line.getOutputStream().write(Json.write(marker).getBytes(UTF_8));
+            for (CourierMessage message : messages) {
+                send(line, message);
+            }
             line.close();
         });
+    }
+
+    static void send(Socket line, CourierMessage message) throws IOException {
+        line.getOutputStream().write((Json.write(message) + "\n").getBytes(UTF_8));
     }
 
     interface SupervisorPart {
@@ -208,7 +245,12 @@ final class RunFolders {
         ref = kept.start();
         redelivery = true;
         assertThat(init().reason()).isNull();
-        return verdict(startCourier(new CourierPlan.Kept("secret", kept.start(), kept.commit(), kept.withoutEdits()))
+        return verdict(startCourier(new CourierPlan.Kept(
+                        "secret",
+                        kept.start(),
+                        kept.commit(),
+                        kept.withoutEdits(),
+                        Stream.ofNullable(kept.reason()).toList()))
                 .join());
     }
 

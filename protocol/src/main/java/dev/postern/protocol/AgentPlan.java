@@ -3,6 +3,7 @@ package dev.postern.protocol;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ public record AgentPlan(
     /** From SIGTERM to SIGKILL at the deadline. */
     public static final Duration GRACE = Duration.ofSeconds(10);
 
-    /** The longest that the supervisor may take to commit and bundle. */
+    /** The longest that the supervisor may take to find the work and bundle it. */
     public static final Duration BUNDLING = Duration.ofMinutes(2);
 
     /** The most that the gateway's last replies and the sinks' last call can add. */
@@ -41,6 +42,32 @@ public record AgentPlan(
 
     /** With a key of {@code agent-secrets}, the variable in which its value reaches the supervisor. */
     public static final String CARRIER = "POSTERN_SECRET_";
+
+    /** For a run whose branch init has renamed. */
+    public AgentPlan onBranch(String head) {
+        if (delivery == null) {
+            return this;
+        }
+        Map<String, String> variables = new LinkedHashMap<>(env);
+        variables.replace("BRANCH_NAME", delivery.branches().head(), head);
+        Delivery renamed = new Delivery(
+                new Branches(head, delivery.branches().base()),
+                delivery.author(),
+                delivery.commitChanges(),
+                delivery.rules(),
+                delivery.linePort());
+        return new AgentPlan(
+                cli,
+                directory,
+                variables,
+                secrets,
+                stationSecrets,
+                withheld,
+                deadlineSeconds,
+                output,
+                renamed,
+                gateway);
+    }
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
     @JsonSubTypes({@JsonSubTypes.Type(Exec.class), @JsonSubTypes.Type(ModelCli.class)})

@@ -2,6 +2,7 @@ package dev.postern.protocol;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -27,11 +28,24 @@ public final class Chunks {
                 .toList();
     }
 
-    /** Empty unless the log holds the whole file, unchanged. */
+    /** The log's last copy of the file that a kept or delivery event follows. Empty unless that copy is whole and unchanged. */
     public static Optional<byte[]> join(String log, String file) {
-        List<Event.Chunk> chunks = Event.all(log, Event.Chunk.class)
-                .filter(chunk -> file.equals(chunk.file()))
-                .toList();
+        List<Event.Chunk> copy = new ArrayList<>();
+        List<Event.Chunk> announced = List.of();
+        for (Event event : Event.all(log, Event.class).toList()) {
+            if (event instanceof Event.Chunk chunk && file.equals(chunk.file())) {
+                if (chunk.index() == 0) {
+                    copy = new ArrayList<>();
+                }
+                copy.add(chunk);
+            } else if (event instanceof Event.Kept || event instanceof Event.Delivery) {
+                announced = copy;
+            }
+        }
+        return verified(announced);
+    }
+
+    private static Optional<byte[]> verified(List<Event.Chunk> chunks) {
         try {
             byte[] content = Base64.getDecoder()
                     .decode(chunks.stream().map(Event.Chunk::data).collect(joining()));

@@ -47,12 +47,17 @@ public record CourierPlan(
     /** @param backstopSeconds how long after the supervisor connects its marker must have come */
     public record Supervisor(int linePort, long backstopSeconds) implements Source {}
 
-    /** An earlier run's kept work, mounted from its Secret. */
+    /**
+     * An earlier run's kept work, mounted from its Secret.
+     *
+     * @param omissions what that run did and this work lacks, for the pull request to name
+     */
     public record Kept(
             String secret,
             String start,
             String commit,
-            @Nullable String withoutEdits) implements Source {}
+            @Nullable String withoutEdits,
+            List<String> omissions) implements Source {}
 
     /**
      * @param body the filled {@code bodyTemplate}, split where the agent's summary goes

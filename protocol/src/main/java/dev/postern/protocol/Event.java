@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Event.Delivery.class, name = "delivery"),
     @JsonSubTypes.Type(value = Event.File.class, name = "file"),
     @JsonSubTypes.Type(value = Event.Usage.class, name = "usage"),
-    @JsonSubTypes.Type(value = Event.Chunk.class, name = "chunk")
+    @JsonSubTypes.Type(value = Event.Chunk.class, name = "chunk"),
+    @JsonSubTypes.Type(value = Event.Kept.class, name = "kept")
 })
 public sealed interface Event {
     /** The last event of this type in a log or a termination message. */
@@ -124,6 +125,9 @@ public sealed interface Event {
 
     /** A part of a file of kept work; the digest is that of the whole file. */
     record Chunk(String file, int index, String sha256, String data) implements Event {}
+
+    /** Follows the chunks of a complete copy of the work so far. It counts only if the courier reports no delivery event. */
+    record Kept(KeptWork work) implements Event {}
 
     /**
      * @param reason why it was skipped or failed, or what went wrong after it was opened

@@ -78,6 +78,11 @@ public final class Line implements Closeable {
         return Json.parse(message.toString(UTF_8), type);
     }
 
+    /** Whether another message has begun to arrive. */
+    public boolean hasMore() throws IOException {
+        return in.available() > 0;
+    }
+
     /** Past this, {@link #receive} throws a {@link SocketTimeoutException}. */
     public void limitSilence(Duration limit) throws IOException {
         socket.setSoTimeout(Math.toIntExact(limit.toMillis()));

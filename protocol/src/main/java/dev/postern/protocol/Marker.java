@@ -2,23 +2,23 @@ package dev.postern.protocol;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The supervisor's one message on the line, sent when the agent is gone and the outbox is complete.
+ * The supervisor's last message to the courier, sent when the agent is gone and the outbox is complete.
  *
- * @param commits what the agent committed; null if nothing
- * @param leftovers the same with one more commit, of what it left uncommitted; null if it left nothing
- * @param deliverLeftovers whether those are to be delivered, and not only kept
+ * @param deliverEdits whether the uncommitted edits are to be delivered, and not only kept
+ * @param obstacle why nothing may be delivered although the agent succeeded; null if nothing stands in the way
  */
 public record Marker(
         int exitCode,
         String summary,
-        @Nullable Bundle commits,
-        @Nullable Bundle leftovers,
-        boolean deliverLeftovers,
-        int uncommittedFiles) {
-
+        FoundWork work,
+        boolean deliverEdits,
+        int uncommittedFiles,
+        @Nullable String obstacle)
+        implements CourierMessage {
     /** More than fits in a pull request. */
     public static final int MAX_SUMMARY_CHARS = 100_000;
 
@@ -26,14 +26,13 @@ public record Marker(
         summary = Text.cut(requireNonNullElse(summary, ""), MAX_SUMMARY_CHARS);
     }
 
-    /** The tip of a bundle in the outbox, or why there is no bundle. */
-    public record Bundle(@Nullable String tip, @Nullable String problem) {
-        public static Bundle of(String tip) {
-            return new Bundle(tip, null);
-        }
+    /** The line that is meant for the pull request. */
+    public Optional<WorkLine> toDeliver() {
+        return Optional.ofNullable(deliverEdits && work.edits() != null ? work.edits() : work.commits());
+    }
 
-        public static Bundle failed(String problem) {
-            return new Bundle(null, problem);
-        }
+    /** What is left when that line has been delivered. */
+    public FoundWork rest() {
+        return new FoundWork(null, deliverEdits ? null : work.edits(), work.others());
     }
 }

@@ -70,12 +70,9 @@ public record PodPaths(Path root) {
         return ours().resolve("outbox");
     }
 
-    public Path bundle() {
-        return outbox().resolve("work.bundle");
-    }
-
-    public Path leftovers() {
-        return outbox().resolve("leftovers.bundle");
+    /** Each bundle is named for the commit in which it ends. */
+    public Path bundle(String tip) {
+        return outbox().resolve(tip + ".bundle");
     }
 
     /** In the courier: an earlier run's kept work. */

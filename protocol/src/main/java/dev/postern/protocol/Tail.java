@@ -23,9 +23,9 @@ public final class Tail {
     public static String of(InputStream in, int limit) throws IOException {
         // One byte more shows whether the first line is whole.
         int keep = limit + 1;
-        byte[] window = new byte[2 * keep];
-        int filled = in.readNBytes(window, 0, window.length);
-        while (filled == window.length) {
+        byte[] window = in.readNBytes(2 * keep);
+        int filled = window.length;
+        while (filled == 2 * keep) {
             System.arraycopy(window, keep, window, 0, keep);
             filled = keep + in.readNBytes(window, keep, keep);
         }

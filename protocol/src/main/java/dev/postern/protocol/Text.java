@@ -1,12 +1,18 @@
 package dev.postern.protocol;
 
+import static java.util.stream.Collectors.joining;
+
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 
 /** Text on its way between systems. */
 public final class Text {
+    private static final int LISTED = 3;
+    private static final int MAX_LISTED_CHARS = 120;
+
     private Text() {}
 
     /** At most {@code limit} chars, ending in an ellipsis if any were dropped, and never half a character. */
@@ -16,6 +22,15 @@ public final class Text {
         }
         int end = Character.isHighSurrogate(text.charAt(limit - 2)) ? limit - 2 : limit - 1;
         return text.substring(0, end) + "…";
+    }
+
+    /** Such as "a, b, c and 7 more". */
+    public static String list(List<String> names) {
+        String first = names.stream()
+                .limit(LISTED)
+                .map(name -> cut(name, MAX_LISTED_CHARS))
+                .collect(joining(", "));
+        return names.size() > LISTED ? first + " and " + (names.size() - LISTED) + " more" : first;
     }
 
     /** A token that an editor or {@code echo} saved gains a byte order mark or a newline; a PEM file needs its last one. */

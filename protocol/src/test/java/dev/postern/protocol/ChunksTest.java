@@ -7,13 +7,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
 class ChunksTest {
     private static List<String> lines(byte[] content) {
-        return Chunks.split("file", content).stream().map(Json::write).collect(Collectors.toCollection(ArrayList::new));
+        return Stream.concat(Chunks.split("file", content).stream(), Stream.of(new Event.Kept(KeptWork.lost("any"))))
+                .map(Json::write)
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     private static byte[] random(int length) {
@@ -29,6 +33,15 @@ class ChunksTest {
 
         assertThat(log).allMatch(line -> line.length() < 16_000);
         assertThat(Chunks.join(String.join("\n", log), "file").orElseThrow()).isEqualTo(random(length));
+    }
+
+    @Example
+    void theLastCopyThatWasAnnouncedCounts() {
+        List<String> log = lines(random(20_000));
+        log.addAll(lines(random(30_000)));
+        log.addAll(lines(random(40_000)).subList(0, 2));
+
+        assertThat(Chunks.join(String.join("\n", log), "file").orElseThrow()).isEqualTo(random(30_000));
     }
 
     @Property(seed = "11", tries = 300)

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** Finds the agent's lines that a reader could take for one of our events. */
 final class Impostors {
-    private static final Set<String> OUR_KINDS = Set.of("lifecycle", "file", "delivery", "chunk", "usage");
+    private static final Set<String> OUR_KINDS = Set.of("lifecycle", "file", "delivery", "chunk", "kept", "usage");
 
     /** Some readers start a new line at these, and an object that follows would be a line of its own. */
     private static final Pattern LINE_BREAK = Pattern.compile("\\R[ \t]*\\{\\s*\"");

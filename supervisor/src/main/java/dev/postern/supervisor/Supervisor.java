@@ -1,10 +1,12 @@
 package dev.postern.supervisor;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.postern.protocol.AgentPlan;
+import dev.postern.protocol.Bounded;
 import dev.postern.protocol.Event;
 import dev.postern.protocol.EventLog;
+import dev.postern.protocol.FoundWork;
 import dev.postern.protocol.Handover;
 import dev.postern.protocol.Json;
 import dev.postern.protocol.Line;
@@ -14,13 +16,17 @@ import dev.postern.protocol.ModelCli;
 import dev.postern.protocol.PodPaths;
 import dev.postern.protocol.RunFailure;
 import dev.postern.protocol.SinkPlan;
+import dev.postern.protocol.WorkLine;
 import dev.postern.sinks.Outlet;
+import dev.postern.supervisor.workspace.Checkpoints;
+import dev.postern.supervisor.workspace.DeliveredClone;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -61,26 +67,62 @@ final class Supervisor {
     }
 
     /** The sinks hear the ending before the courier does, so that its events come after ours. */
-    private int run(AgentPlan plan, @Nullable Line courier, @Nullable GatewayLink gateway) throws IOException {
+    private int run(AgentPlan planned, @Nullable Line courier, @Nullable GatewayLink gateway) throws IOException {
         try {
             connectSinks();
             Handover handover = Json.read(paths.handover(), Handover.class);
+            AgentPlan plan = handover.checkout() == null
+                    ? planned
+                    : planned.onBranch(handover.checkout().branch());
             AgentEnvironment environment = AgentEnvironment.assemble(containerEnvironment, plan, handover, mask);
             AgentPlan.Delivery delivery = plan.delivery();
             if (delivery == null || courier == null) {
                 return announce(runAgent(plan, environment, gateway));
             }
-            DeliveredClone clone = new DeliveredClone(
-                    directory(plan), requireNonNull(handover.checkout()).start(), delivery, paths);
-            boolean commitEdits = delivery.commitChanges() || !canCommit(plan, environment);
-            Ending ending = runAgent(plan, environment, gateway);
-            Marker marker = clone.handOver(ending, commitEdits);
-            announce(ending);
-            courier.send(marker);
-            return ending.exitCode();
+            Set<Path> results = plan.output().watch().stream()
+                    .map(watch -> paths.workspace().resolve(watch.path()).normalize())
+                    .collect(toSet());
+            try (DeliveredClone clone =
+                    new DeliveredClone(directory(plan), handover, delivery.author(), results, paths)) {
+                boolean deliverEdits = delivery.commitChanges() || !canCommit(plan, environment);
+                Checkpoints checkpoints = Checkpoints.start(clone, courier);
+                Ending ending = runAgent(plan, environment, gateway);
+                Marker marker = finish(clone, checkpoints, ending, deliverEdits);
+                announce(ending);
+                courier.send(marker);
+                return ending.exitCode();
+            }
         } catch (RunFailure e) {
             return announce(Ending.failed(1, e.reason()));
         }
+    }
+
+    /** The commits go first, since a look through a large working tree can outlast the pod's grace period. */
+    private static Marker finish(DeliveredClone clone, Checkpoints checkpoints, Ending ending, boolean deliverEdits) {
+        FoundWork known = checkpoints.stop();
+        DeliveredClone.Result result;
+        try {
+            clone.restore();
+            known = checkpoints.sendLast();
+            Duration time = AgentPlan.BUNDLING.minus(Checkpoints.TIME.multipliedBy(2));
+            result = Bounded.call(
+                    time,
+                    "bundling the agent's work",
+                    () -> clone.finish(
+                            ending.exitCode() == 0,
+                            deliverEdits,
+                            time.multipliedBy(2).dividedBy(3)));
+        } catch (RunFailure | IOException e) {
+            WorkLine rest = new WorkLine("the work since the last checkpoint", null, RunFailure.describe(e));
+            result = new DeliveredClone.Result(new FoundWork(known.commits(), rest, known.others()), 0, rest.problem());
+        }
+        return new Marker(
+                ending.exitCode(),
+                ending.summary(),
+                result.work(),
+                deliverEdits,
+                result.uncommittedFiles(),
+                result.obstacle());
     }
 
     private Ending runAgent(AgentPlan plan, AgentEnvironment given, @Nullable GatewayLink gateway)

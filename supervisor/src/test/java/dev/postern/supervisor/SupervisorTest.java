@@ -7,17 +7,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.postern.kit.Command;
+import dev.postern.kit.StagedGit;
 import dev.postern.protocol.AgentPlan;
 import dev.postern.protocol.Author;
 import dev.postern.protocol.Branches;
 import dev.postern.protocol.Checkout;
+import dev.postern.protocol.CourierMessage;
 import dev.postern.protocol.Event;
+import dev.postern.protocol.FoundWork;
 import dev.postern.protocol.Handover;
 import dev.postern.protocol.Json;
 import dev.postern.protocol.Marker;
 import dev.postern.protocol.OutputPlan;
 import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.WorkLine;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -63,7 +69,11 @@ class SupervisorTest {
     private long deadlineSeconds = 50;
     private boolean commitChanges;
 
-    private record Result(int exitCode, List<String> log, Marker marker) {}
+    private record Result(int exitCode, List<String> log, List<CourierMessage> messages) {
+        Marker marker() {
+            return (Marker) messages.getLast();
+        }
+    }
 
     @BeforeEach
     void prepare() throws IOException {
@@ -111,6 +121,7 @@ class SupervisorTest {
                 paths.handover(),
                 Json.write(new Handover(
                         new Checkout(URI.create("https://example.com/a/b"), "agent/run", start, start),
+                        List.of(),
                         Map.of(),
                         List.of("spelt-in-base64"),
                         Map.of())));
@@ -120,6 +131,7 @@ class SupervisorTest {
                         "-Xmx32m",
                         "--enable-native-access=ALL-UNNAMED",
                         "-Dpostern.root=" + root,
+                        "-D" + StagedGit.PROPERTY + "=" + StagedGit.stage(),
                         "-cp",
                         System.getProperty("java.class.path"),
                         Main.class.getName())
@@ -138,9 +150,12 @@ class SupervisorTest {
         try (Socket line = courier.accept()) {
             line.getOutputStream().write('\n');
             meanwhile.run();
-            Marker marker = Json.parse(new String(line.getInputStream().readAllBytes(), UTF_8), Marker.class)
-                    .orElse(null);
-            return new Result(supervisor.onExit().join().exitValue(), Files.readAllLines(root.resolve("log")), marker);
+            List<CourierMessage> messages = new String(line.getInputStream().readAllBytes(), UTF_8)
+                    .lines()
+                    .map(text -> Json.parse(text, CourierMessage.class).orElseThrow())
+                    .toList();
+            return new Result(
+                    supervisor.onExit().join().exitValue(), Files.readAllLines(root.resolve("log")), messages);
         }
     }
 
@@ -150,16 +165,18 @@ class SupervisorTest {
     }
 
     private String filesIn(Marker marker) {
-        return marker.deliverLeftovers()
-                ? filesIn(paths.leftovers(), marker.leftovers())
-                : filesIn(paths.bundle(), marker.commits());
+        return filesIn(marker.work(), marker.toDeliver().orElseThrow());
     }
 
-    private String filesIn(Path bundle, Marker.Bundle announced) {
-        return Command.sh(
-                root,
-                "git init -q check; cd check; git fetch -q %s %s; git bundle unbundle %s >/dev/null; git diff --name-status %2$s %s | xargs"
-                        .formatted(clone, start, bundle, announced.tip()));
+    private String filesIn(FoundWork work, WorkLine line) {
+        String bundles = work.lines().stream()
+                .filter(each -> each.tip() != null)
+                .map(each -> paths.bundle(each.tip()).toString())
+                .collect(joining(" "));
+        return Command.sh(root, """
+                git init -q check; cd check; git fetch -q %s %s
+                for bundle in %s; do git fetch -q $bundle HEAD:refs/$(basename $bundle); done
+                git diff --name-status %2$s %s | xargs""".formatted(clone, start, bundles, line.tip()));
     }
 
     private static boolean isAlive(Path pidFile) throws IOException {
@@ -173,8 +190,10 @@ class SupervisorTest {
         assertThat(result.exitCode()).isZero();
         assertThat(result.marker().uncommittedFiles()).isEqualTo(2);
         assertThat(filesIn(result.marker())).isEqualTo("A a.txt");
-        assertThat(filesIn(paths.leftovers(), result.marker().leftovers())).isEqualTo("A a.txt A b.txt M old.txt");
-        assertThat(Files.size(paths.bundle())).isLessThan(1000);
+        assertThat(filesIn(result.marker().work(), result.marker().work().edits()))
+                .isEqualTo("A a.txt A b.txt M old.txt");
+        assertThat(Files.size(paths.bundle(result.marker().work().commits().tip())))
+                .isLessThan(1000);
         assertThat(result.log())
                 .containsExactly(
                         "{\"kind\":\"lifecycle\",\"phase\":\"agent\",\"status\":\"started\",\"tool\":\"exec\"}",
@@ -195,20 +214,68 @@ class SupervisorTest {
         assertThat(filesIn(run(script + "; touch b.txt").marker())).isEqualTo("A a.txt A b.txt");
     }
 
-    @Test
-    void aSecondLineOfWorkIsReported() throws IOException {
-        Marker marker = run(COMMIT + "; git checkout -qb other HEAD~; git commit -q --allow-empty -m Other")
-                .marker();
+    @ParameterizedTest
+    @ValueSource(
+            strings = {COMMIT, "git worktree add -q ../other; cd ../other; " + COMMIT, "echo one > a.txt; git stash -qu"
+            })
+    void aCommitIsHandedOverWhileTheAgentRuns(String script) throws IOException {
+        start(script + "; exec sleep 50");
+        try (Socket line = courier.accept()) {
+            line.getOutputStream().write('\n');
+            String message = new BufferedReader(new InputStreamReader(line.getInputStream(), UTF_8)).readLine();
+            FoundWork work = Json.parse(message, CourierMessage.Checkpoint.class)
+                    .orElseThrow()
+                    .work();
 
-        assertThat(filesIn(marker)).isEqualTo("A a.txt");
-        assertThat(marker.leftovers().problem()).contains("another line of work");
+            assertThat(filesIn(work, work.lines().getFirst())).isEqualTo("A a.txt");
+            assertThat(supervisor.isAlive()).isTrue();
+        }
+    }
+
+    @Test
+    void theCommitsAreHandedOverBeforeTheWorkingTreeIsRead() throws IOException {
+        // Git waits for good on a FIFO in place of an ignore file.
+        start(COMMIT + "; mkdir slow; mkfifo slow/.gitignore; touch slow/file; kill -TERM $PPID; sleep 50");
+        try (Socket line = courier.accept()) {
+            line.getOutputStream().write('\n');
+            BufferedReader messages = new BufferedReader(new InputStreamReader(line.getInputStream(), UTF_8));
+            FoundWork work = Json.parse(messages.readLine(), CourierMessage.Checkpoint.class)
+                    .orElseThrow()
+                    .work();
+
+            assertThat(filesIn(work, work.commits())).isEqualTo("A a.txt");
+        } finally {
+            List<ProcessHandle> children = supervisor.descendants().toList();
+            supervisor.destroyForcibly();
+            children.forEach(ProcessHandle::destroyForcibly);
+        }
+    }
+
+    @Test
+    void aResultFileAloneIsNoUndeliveredWork() throws IOException {
+        output = new OutputPlan(
+                OutputPlan.Format.STREAM_JSON,
+                List.of(),
+                false,
+                List.of(new OutputPlan.Watch("e", "app/report.md")),
+                null);
+
+        assertThat(run("echo fine > report.md").marker().work()).isEqualTo(FoundWork.NONE);
+    }
+
+    @Test
+    void aFileWhoseNameIsNoTextIsNotReportedAsChanged() throws IOException {
+        start = Command.sh(clone, "echo x > $'Men\\374.txt'; git add -A; git commit -qm Odd; git rev-parse HEAD");
+
+        assertThat(run(COMMIT).marker().work().edits()).isNull();
     }
 
     @Test
     void aBranchThatTheAgentOnlyLookedAtIsNotItsWork() throws IOException {
         Command.sh(clone, "git update-ref refs/remotes/origin/ahead $(git commit-tree -p HEAD -m Theirs HEAD^{tree})");
 
-        assertThat(run("git checkout -q origin/ahead").marker().commits()).isNull();
+        assertThat(run("git checkout -q origin/ahead").marker().work().commits())
+                .isNull();
     }
 
     @Test
@@ -224,7 +291,7 @@ class SupervisorTest {
         assertThat(filesIn(marker)).isEqualTo("M big D old.txt A old.txt/in");
         assertThat(Command.sh(
                         clone,
-                        "git log -1 --format='%an %ce' " + marker.leftovers().tip()))
+                        "git log -1 --format='%an %ce' " + marker.work().edits().tip()))
                 .isEqualTo("Bot bot@example.com");
     }
 
@@ -233,7 +300,7 @@ class SupervisorTest {
         Marker marker = run(COMMIT + "; truncate -s 1G build.out").marker();
 
         assertThat(filesIn(marker)).isEqualTo("A a.txt");
-        assertThat(marker.leftovers().problem()).contains("past the limit");
+        assertThat(marker.work().edits().problem()).contains("left out", "build.out");
     }
 
     @Test
@@ -396,13 +463,13 @@ class SupervisorTest {
     void aRepointedGitFolderRedirectsNothing() throws IOException {
         Result result = run(COMMIT + "; mv .git ../elsewhere; ln -s ../elsewhere .git");
 
-        assertThat(result.marker().commits().problem()).contains(".git has been removed or replaced");
-        assertThat(paths.bundle()).doesNotExist();
+        assertThat(result.marker().obstacle()).contains(".git has been removed or replaced");
     }
 
     @Test
     void aLinkInTheOutboxIsReplacedAndNotFollowed() throws IOException {
-        Result result = run(COMMIT + "; mkdir ../kept; touch ../kept/file; ln -s $PWD/../kept " + paths.bundle());
+        Result result = run(COMMIT + "; mkdir ../kept; touch ../kept/file; ln -sfn $PWD/../kept "
+                + paths.bundle("$(git rev-parse HEAD)"));
 
         assertThat(filesIn(result.marker())).isEqualTo("A a.txt");
         assertThat(paths.workspace().resolve("kept/file")).exists();

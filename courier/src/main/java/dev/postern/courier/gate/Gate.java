@@ -9,6 +9,8 @@ import dev.postern.protocol.RunFailure;
 import dev.postern.protocol.SecretFormat;
 import dev.postern.protocol.Text;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -47,12 +49,9 @@ public final class Gate {
 
     /** @param texts what is published beside the commits, by a name for each */
     public Change check(Work work, String branch, Map<String, String> texts) throws RunFailure, IOException {
-        if (!work.descendsFromStart()) {
-            throw new RunFailure("the agent rewrote history: " + work.tip().name()
-                    + " does not descend from the start commit " + work.start().name());
-        }
         checkSecrets(work, texts);
         try (ObjectReader reader = repository.newObjectReader()) {
+            new ConflictRule(reader).check(work, allowed::surelyContains);
             Lfs lfs = new Lfs(reader, work.start());
             for (Work.Step step : work.steps()) {
                 for (TreeDiff.Difference difference : step.differences()) {
@@ -78,8 +77,19 @@ public final class Gate {
         }
     }
 
-    public boolean holdsSecret(String text) {
-        return secrets.findsIn(text);
+    /** What must change in these before they may be kept. */
+    public Redaction redaction(Collection<Work> lines) throws IOException {
+        List<SecretRules.Finding> findings = new ArrayList<>();
+        try (ObjectReader reader = repository.newObjectReader()) {
+            for (Work work : lines) {
+                findings.addAll(secrets.find(reader, work, work.commits(), Map.of()));
+            }
+        }
+        return new Redaction(repository, findings);
+    }
+
+    public String blank(String text) {
+        return secrets.blank(text);
     }
 
     private void checkPath(TreeDiff.Difference difference, RevCommit commit, Lfs lfs, Lines lines)

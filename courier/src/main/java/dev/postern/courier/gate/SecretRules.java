@@ -9,14 +9,14 @@ import dev.postern.protocol.SecretSearch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.FileMode;
@@ -26,20 +26,42 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevTree;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.treewalk.filter.TreeFilter;
+import org.jspecify.annotations.Nullable;
 
-/** Refuses credentials in files, names, commits and the pull request's text, unless the repository held them already. */
+/** Finds credentials in files, names, commits and the pull request's text, unless the repository held them already. */
 final class SecretRules {
     private final SecretSearch everything;
     private final SecretSearch runSecretsOnly;
+    private final SecretSearch uncounted;
     private final PathList allowed;
+
+    /** Each checkpoint and the delivery see mostly the same files, and search each only once. */
+    private final Map<SearchedFile, List<SecretSearch.Finding>> searched = new ConcurrentHashMap<>();
+
+    /** Those that a search of the whole start commit did not find. */
+    private final Set<SecretSearch.Match> notInStart = ConcurrentHashMap.newKeySet();
+
     private int attempts;
 
+    private record SearchedFile(SecretSearch search, ObjectId id) {}
+
+    /**
+     * @param commit null for a text
+     * @param file null unless the credential is in a file or in its name
+     */
+    record Finding(
+            SecretSearch.Match match,
+            String where,
+            @Nullable RevCommit commit,
+            TreeDiff.@Nullable Difference file,
+            boolean inName) {}
+
     SecretRules(List<SecretFormat> runSecrets, PathList allowed) {
-        this.everything = new SecretSearch(
-                Stream.concat(runSecrets.stream(), SecretFormat.WELL_KNOWN.stream())
-                        .toList(),
-                this::countAttempt);
+        List<SecretFormat> all = Stream.concat(runSecrets.stream(), SecretFormat.WELL_KNOWN.stream())
+                .toList();
+        this.everything = new SecretSearch(all, this::countAttempt);
         this.runSecretsOnly = new SecretSearch(runSecrets, this::countAttempt);
+        this.uncounted = new SecretSearch(all);
         this.allowed = allowed;
     }
 
@@ -54,80 +76,103 @@ final class SecretRules {
     /** @param commits the work's, or none to check only the texts */
     void check(ObjectReader reader, Work work, List<Work.Step> commits, Map<String, String> texts)
             throws Violation, IOException {
-        attempts = 0;
-        Map<SecretSearch.Match, String> findings = find(reader, commits, texts);
-        // The files that changed nearly always settle it, which spares a search of the whole repository.
-        forgive(findings, reader, work.start().getTree(), work.tip().getTree());
-        forgive(findings, reader, work.fork().getTree(), work.tip().getTree());
-        forgive(findings, reader, work.start().getTree());
+        List<Finding> findings = find(reader, work, commits, texts);
         if (!findings.isEmpty()) {
-            Map.Entry<SecretSearch.Match, String> first =
-                    findings.entrySet().iterator().next();
-            throw new Violation(first.getKey().format().name(), first.getValue());
+            throw new Violation(
+                    findings.getFirst().match().format().name(),
+                    findings.getFirst().where());
         }
     }
 
-    boolean findsIn(String text) {
+    List<Finding> find(ObjectReader reader, Work work, List<Work.Step> commits, Map<String, String> texts)
+            throws IOException {
         attempts = 0;
-        return !everything.in(text.getBytes(UTF_8)).isEmpty();
-    }
-
-    /** Each finding, with the first place that has it. */
-    private Map<SecretSearch.Match, String> find(
-            ObjectReader reader, List<Work.Step> commits, Map<String, String> texts) throws IOException {
-        Map<SecretSearch.Match, String> findings = new LinkedHashMap<>();
-        Function<String, Consumer<SecretSearch.Match>> noting = where -> match -> findings.putIfAbsent(match, where);
-        Set<List<Object>> searched = new HashSet<>();
+        List<Finding> findings = new ArrayList<>();
         for (Work.Step step : commits) {
-            String commit = Violation.name(step.commit());
-            Consumer<SecretSearch.Match> inCommit = noting.apply("the message or headers of " + commit);
-            byte[] raw = reader.open(step.commit()).getCachedBytes();
-            everything.in(raw).forEach(inCommit);
-            // A commit can name an encoding in which its bytes look like nothing.
-            everything.in(RevCommit.parse(raw).getFullMessage().getBytes(UTF_8)).forEach(inCommit);
-            for (TreeDiff.Difference difference : step.differences()) {
-                SecretSearch search = allowed.surelyContains(difference.path()) ? runSecretsOnly : everything;
-                if (difference.after().mode() != FileMode.TYPE_MISSING) {
-                    search.in(difference.path().getBytes(UTF_8)).forEach(noting.apply("a file's name in " + commit));
-                }
-                if (difference.after().hasContent()
-                        && searched.add(List.of(search, difference.after().id()))) {
-                    search(
-                            search,
-                            reader,
-                            difference.after().id(),
-                            noting.apply(Violation.at(difference.path(), step.commit())));
-                }
+            findings.addAll(inCommit(reader, step.commit()));
+            for (TreeDiff.Difference file : step.differences()) {
+                findings.addAll(inFile(reader, step.commit(), file));
             }
         }
         new TreeMap<>(texts)
-                .forEach((name, text) -> everything.in(text.getBytes(UTF_8)).forEach(noting.apply(name)));
+                .forEach((name, text) -> everything
+                        .in(text.getBytes(UTF_8))
+                        .forEach(match -> findings.add(new Finding(match, name, null, null, false))));
+
+        Set<SecretSearch.Match> matches =
+                findings.stream().map(Finding::match).collect(Collectors.toCollection(HashSet::new));
+        // The files that changed nearly always settle it, which spares a search of the whole repository.
+        forgive(matches, reader, work.start().getTree(), work.tip().getTree());
+        forgive(matches, reader, work.fork().getTree(), work.tip().getTree());
+        if (!notInStart.containsAll(matches)) {
+            forgive(matches, reader, work.start().getTree());
+            notInStart.addAll(matches);
+        }
+        return findings.stream()
+                .filter(finding -> matches.contains(finding.match()))
+                .toList();
+    }
+
+    String blank(String text) {
+        return new String(uncounted.blank(text.getBytes(UTF_8)), UTF_8);
+    }
+
+    private List<Finding> inCommit(ObjectReader reader, RevCommit commit) throws IOException {
+        byte[] raw = reader.open(commit).getCachedBytes();
+        // A commit can name an encoding in which its bytes look like nothing.
+        return Stream.of(raw, RevCommit.parse(raw).getFullMessage().getBytes(UTF_8))
+                .flatMap(text -> everything.in(text).stream())
+                .map(match ->
+                        new Finding(match, "the message or headers of " + Violation.name(commit), commit, null, false))
+                .toList();
+    }
+
+    private List<Finding> inFile(ObjectReader reader, RevCommit commit, TreeDiff.Difference file) throws IOException {
+        SecretSearch search = allowed.surelyContains(file.path()) ? runSecretsOnly : everything;
+        List<Finding> findings = new ArrayList<>();
+        if (file.after().mode() != FileMode.TYPE_MISSING) {
+            search.in(file.path().getBytes(UTF_8))
+                    .forEach(match -> findings.add(
+                            new Finding(match, "a file's name in " + Violation.name(commit), commit, file, true)));
+        }
+        if (file.after().hasContent()) {
+            SearchedFile key = new SearchedFile(search, file.after().id());
+            List<SecretSearch.Finding> found = searched.get(key);
+            if (found == null) {
+                found = search(search, reader, key.id());
+                searched.put(key, found);
+            } else {
+                found.forEach(_ -> countAttempt());
+            }
+            found.forEach(finding -> findings.add(new Finding(
+                    finding.match(), Violation.at(finding.line(), file.path(), commit), commit, file, false)));
+        }
         return findings;
     }
 
-    /** Drops the findings that a tree of the forge's holds, in all its files or in those that differ from a second tree. */
-    private void forgive(Map<SecretSearch.Match, String> findings, ObjectReader reader, RevTree... trees)
-            throws IOException {
+    /** Drops the matches that a tree of the forge's holds, in all its files or in those that differ from a second tree. */
+    private void forgive(Set<SecretSearch.Match> matches, ObjectReader reader, RevTree... trees) throws IOException {
         try (TreeWalk walk = new TreeWalk(reader)) {
             walk.reset(trees);
             walk.setFilter(TreeFilter.ANY_DIFF);
-            while (!findings.isEmpty() && walk.next()) {
+            while (!matches.isEmpty() && walk.next()) {
                 int type = walk.getFileMode(0).getObjectType();
                 if (type == Constants.OBJ_TREE) {
                     walk.enterSubtree();
                 } else if (type == Constants.OBJ_BLOB) {
-                    everything.in(walk.getRawPath()).forEach(findings::remove);
-                    search(everything, reader, walk.getObjectId(0), findings::remove);
+                    everything.in(walk.getRawPath()).forEach(matches::remove);
+                    search(everything, reader, walk.getObjectId(0)).forEach(finding -> matches.remove(finding.match()));
                 }
             }
         }
     }
 
-    private static void search(
-            SecretSearch search, ObjectReader reader, ObjectId object, Consumer<SecretSearch.Match> found)
+    private static List<SecretSearch.Finding> search(SecretSearch search, ObjectReader reader, ObjectId object)
             throws IOException {
+        List<SecretSearch.Finding> found = new ArrayList<>();
         try (InputStream in = reader.open(object).openStream()) {
-            search.in(in, found);
+            search.find(in, found::add);
         }
+        return List.copyOf(found);
     }
 }

@@ -13,6 +13,10 @@ public final class Violation extends RunFailure {
         return path + " in " + name(commit);
     }
 
+    static String at(long line, String path, RevCommit commit) {
+        return "line " + line + " of " + at(path, commit);
+    }
+
     static String name(RevCommit commit) {
         return "commit " + commit.name();
     }

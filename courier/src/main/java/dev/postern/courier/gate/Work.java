@@ -1,12 +1,12 @@
 package dev.postern.courier.gate;
 
 import dev.postern.git.Limits;
+import dev.postern.git.NewCommits;
 import dev.postern.git.TreeDiff;
 import dev.postern.protocol.Checkout;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,19 +17,27 @@ import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
-import org.eclipse.jgit.revwalk.RevTree;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.revwalk.filter.RevFilter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a push of one commit would publish, and what its pull request would show.
  *
  * @param fork where the commit left the base branch, from which a forge shows the pull request
+ * @param startsFork the same for the start commit
+ * @param common the last commit that the tip shares with the start commit; null if they are unrelated
  * @param commits those that the forge does not have, oldest first
  * @param whole the part of the pull request's changes that is this run's doing
  */
 public record Work(
-        RevCommit start, RevCommit fork, RevCommit tip, boolean descendsFromStart, List<Step> commits, Step whole) {
+        RevCommit start,
+        RevCommit fork,
+        RevCommit startsFork,
+        RevCommit tip,
+        @Nullable RevCommit common,
+        List<Step> commits,
+        Step whole) {
     /** A commit, and the paths in which it differs from all that it was compared with. */
     public record Step(RevCommit commit, List<TreeDiff.Difference> differences) {}
 
@@ -44,18 +52,34 @@ public record Work(
             RevCommit fork = mergeBase(walk, tip, base).orElse(startsFork);
             Step whole = new Step(tip, ownChanges(walk.getObjectReader(), startsFork, start, fork, tip));
             return new Work(
-                    start,
-                    fork,
-                    tip,
-                    mergeBase(walk, start, tip).filter(start::equals).isPresent(),
-                    commits,
-                    whole);
+                    start, fork, startsFork, tip, mergeBase(walk, start, tip).orElse(null), commits, whole);
         }
     }
 
-    /** True also for an agent that only went back, or forward along the base. */
+    public boolean descendsFromStart() {
+        return start.equals(common);
+    }
+
+    /**
+     * True also for an agent that only went back, or forward along the base. A merge or a rebase that leaves every file
+     * as it was still changes a pull request, whose conflicts it ends.
+     */
     public boolean changesNothing() {
-        return tip.getTree().equals(start.getTree()) || tip.equals(fork);
+        boolean opensEmpty = start.equals(startsFork) && tip.getTree().equals(fork.getTree());
+        boolean merges = !fork.equals(startsFork)
+                || commits.stream().anyMatch(step -> step.commit().getParentCount() > 1);
+        return tip.equals(fork)
+                || opensEmpty
+                || (tip.getTree().equals(start.getTree()) && descendsFromStart() && !merges);
+    }
+
+    public NewCommits newCommits() {
+        return new NewCommits(commits.stream().map(Step::commit).toList());
+    }
+
+    /** The published commits that it builds on. */
+    public Set<ObjectId> boundary() {
+        return commits.isEmpty() ? Set.of(tip) : newCommits().boundary();
     }
 
     public List<Step> steps() {
@@ -64,22 +88,14 @@ public record Work(
 
     /** The repository's refs are those that init cloned, so what they reach is on the forge already. */
     private static List<RevCommit> unpublished(Repository repository, ObjectId start, ObjectId tip) throws IOException {
-        try (RevWalk walk = new RevWalk(repository)) {
-            walk.setRetainBody(false);
-            walk.markStart(walk.parseCommit(tip));
-            walk.markUninteresting(walk.parseCommit(start));
-            for (Ref ref : repository.getRefDatabase().getRefs()) {
-                if (walk.peel(walk.parseAny(ref.getObjectId())) instanceof RevCommit known) {
-                    walk.markUninteresting(known);
-                }
-            }
-            List<RevCommit> commits = new ArrayList<>();
-            for (RevCommit commit = walk.next(); commit != null; commit = walk.next()) {
-                commits.add(commit);
-                Limits.check(commits.size(), Limits.COMMITS, "the number of commits");
-            }
-            return commits.reversed();
-        }
+        List<ObjectId> published = Stream.concat(
+                        Stream.of(start),
+                        repository.getRefDatabase().getRefs().stream().map(Ref::getObjectId))
+                .toList();
+        List<RevCommit> commits =
+                NewCommits.find(repository, List.of(tip), published).commits();
+        Limits.check(commits.size(), Limits.COMMITS, "the number of commits");
+        return commits;
     }
 
     private static List<Step> steps(RevWalk walk, RevCommit start, List<RevCommit> commits) throws IOException {
@@ -88,12 +104,7 @@ public record Work(
         List<Step> steps = new ArrayList<>();
         for (RevCommit id : commits) {
             RevCommit commit = walk.parseCommit(id);
-            Set<RevTree> before = new LinkedHashSet<>();
-            for (RevCommit parent : commit.getParents()) {
-                before.add(walk.parseCommit(parent).getTree());
-            }
-            before.add(start.getTree());
-            steps.add(new Step(commit, diff.between(List.copyOf(before), commit.getTree())));
+            steps.add(new Step(commit, diff.introducedBy(commit, start, walk)));
         }
         diff.checkContent(
                 steps.stream().flatMap(step -> step.differences().stream()).toList());

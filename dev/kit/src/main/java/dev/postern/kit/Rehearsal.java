@@ -162,7 +162,10 @@ public final class Rehearsal {
                 "-Xmx192m",
                 "-XX:AOTCacheOutput=" + caches.resolve(container + ".aot"),
                 "-Dpostern.root=" + paths.root()));
-        command.addAll(supervisor ? List.of("--enable-native-access=ALL-UNNAMED") : List.of());
+        command.addAll(
+                supervisor
+                        ? List.of("--enable-native-access=ALL-UNNAMED", "-Dpostern.git=" + RUNTIME.resolve("git"))
+                        : List.of());
         command.addAll(
                 List.of("-jar", RUNTIME.resolve("lib/postern-" + jar + ".jar").toString()));
         command.addAll(supervisor ? List.of() : List.of(given));

@@ -52,10 +52,12 @@ public final class AgentReconciler implements Reconciler<Agent> {
         pods = caches.pruned(Pod.class, AgentEvents.RUN_OBJECTS, Pruning::pod);
         Slots slots = new Slots(agent -> RunObjects.cachedJob(jobs, agent).isPresent(), wakeups::wake, clock);
         launcher = new Launcher(client, config, slots, clock);
-        follower = new Follower(client, config, clock);
+        CourierLogFollower courierLogs = new CourierLogFollower(client);
+        follower = new Follower(client, config, courierLogs, clock);
         reporter = new Reporter(client, metrics, clock);
         agents.listen(slots::changed);
         agents.listen(reporter::changed);
+        agents.listen(courierLogs::changed);
         pods.listen(slots::changed);
         pods.listen(lastSeen);
     }

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,21 +20,32 @@ import org.slf4j.LoggerFactory;
 final class ClusterEvidence implements Evidence {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterEvidence.class);
 
-    /** Enough for the largest kept work, in Base64. */
-    private static final int COURIER_BYTES = 3 << 19;
+    /** Enough for the largest kept work in Base64, and for a later copy that was cut short. */
+    static final int COURIER_BYTES = 9 << 18;
 
     private final KubernetesClient client;
     private final int outputBytes;
+    private final boolean gone;
+    private final Supplier<Optional<String>> followed;
     private final Map<String, Optional<String>> logs = new HashMap<>();
 
-    ClusterEvidence(KubernetesClient client, int outputBytes) {
+    /**
+     * @param gone whether the pod's node can no longer be asked
+     * @param followed the courier's log, if it was read while the pod terminated
+     */
+    ClusterEvidence(KubernetesClient client, int outputBytes, boolean gone, Supplier<Optional<String>> followed) {
         this.client = client;
         this.outputBytes = outputBytes;
+        this.gone = gone;
+        this.followed = followed;
     }
 
     @Override
     public Optional<String> log(Pod pod, String container) {
-        return logs.computeIfAbsent(container, _ -> read(pod, container));
+        return logs.computeIfAbsent(
+                container,
+                _ -> (container.equals(Names.COURIER) ? followed.get() : Optional.<String>empty())
+                        .or(() -> gone ? Optional.empty() : read(pod, container)));
     }
 
     private Optional<String> read(Pod pod, String container) {

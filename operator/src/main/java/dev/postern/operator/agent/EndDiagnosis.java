@@ -46,6 +46,9 @@ record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int outputByte
         return pod.end(Names.COURIER)
                 .map(this::afterCourier)
                 .or(() -> cutShort()
+                        .flatMap(_ -> Event.last(log(Names.COURIER), Event.Delivery.class))
+                        .map(report -> judge(report, true)))
+                .or(() -> cutShort()
                         .map(cause -> ended(
                                 DISRUPTED,
                                 cause,
@@ -101,7 +104,11 @@ record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int outputByte
         if (late.isPresent()) {
             return late.get();
         }
-        Event.Delivery delivery = reported.orElseGet(() -> Event.Delivery.lost(death(Names.COURIER, courier)));
+        return judge(
+                reported.orElseGet(() -> Event.Delivery.lost(death(Names.COURIER, courier))), reported.isPresent());
+    }
+
+    private Verdict judge(Event.Delivery delivery, boolean reported) {
         if (delivery.succeeded()) {
             return delivery.url() == null
                     ? ended("NoNewCommits", "there were no new commits", 0, delivery)
@@ -111,7 +118,7 @@ record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int outputByte
             return failure(Names.AGENT, delivery);
         }
         Optional<String> disruption = pod.disruption();
-        boolean ownFailure = reported.isPresent() && delivery.status() == Event.Delivery.Outcome.FAILED;
+        boolean ownFailure = reported && delivery.status() == Event.Delivery.Outcome.FAILED;
         return disruption.isPresent() && !ownFailure
                 ? ended(DISRUPTED, stopped(disruption.get()), 1, delivery)
                 : new Verdict.Ended(
@@ -127,7 +134,7 @@ record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int outputByte
     private String agentAndCourier() {
         String courier = log(Names.COURIER)
                 .lines()
-                .filter(line -> !line.startsWith("{\"kind\":\"chunk\""))
+                .filter(line -> !line.startsWith("{\"kind\":\"chunk\"") && !line.startsWith("{\"kind\":\"kept\""))
                 .map(line -> line + "\n")
                 .collect(joining());
         return Tail.of(log(Names.AGENT) + Tail.of(courier, outputBytes / 4), outputBytes);
@@ -197,8 +204,6 @@ record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int outputByte
     }
 
     private String log(String container) {
-        return pod.hasStarted(container) && !pod.gone()
-                ? evidence.log(pod.pod(), container).orElse("")
-                : "";
+        return pod.hasStarted(container) ? evidence.log(pod.pod(), container).orElse("") : "";
     }
 }

@@ -22,13 +22,22 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Finds out where a started run stands, and stops it if it must be stopped. */
-record Follower(KubernetesClient client, OperatorConfig config, Clock clock) {
+record Follower(KubernetesClient client, OperatorConfig config, CourierLogFollower courierLogs, Clock clock) {
     private static final Duration RECHECK = Duration.ofSeconds(5);
 
     /** @param job empty if it has been deleted */
     Verdict follow(Agent agent, Optional<Job> job, Optional<PodState> found) {
         Instant now = clock.instant();
-        Evidence evidence = new ClusterEvidence(client, config.outputBytes());
+        Optional<PodState> pod = found.map(state -> state.isAbandoned(now) ? new PodState(state.pod(), true) : state);
+        pod.ifPresent(state -> courierLogs.follow(agent, state));
+        boolean courierHasEnded = pod.map(
+                        state -> state.hasEnded() || state.end(Names.COURIER).isPresent())
+                .orElse(true);
+        Evidence evidence = new ClusterEvidence(
+                client,
+                config.outputBytes(),
+                pod.map(PodState::gone).orElse(true),
+                () -> courierLogs.log(agent, courierHasEnded));
         Optional<Stop> stop = Stop.of(agent)
                 .or(() -> job.filter(it -> !it.isMarkedForDeletion()).isEmpty()
                         ? Optional.of(Stop.JOB_DELETED)
@@ -39,23 +48,23 @@ record Follower(KubernetesClient client, OperatorConfig config, Clock clock) {
             return stop.<Verdict>map(Stop::atOnce)
                     .orElseGet(() -> new StartDiagnosis(evidence, now).withoutPod(agent, job.orElseThrow()));
         }
-        Optional<PodState> pod = found.map(state -> state.isAbandoned(now) ? new PodState(state.pod(), true) : state);
         Verdict verdict =
                 pod.map(state -> diagnose(agent, state, stop, evidence, now)).orElseGet(() -> vanished(agent));
         if (!(verdict instanceof Verdict.Ended ended)) {
             return verdict;
         }
         Verdict.Ended own = stop.map(reason -> reason.over(ended)).orElse(ended);
-        if (own.wordIsLost()) {
+        Verdict stored = pod.map(state -> new KeptWorkStore(secret -> Writes.create(client, secret), now)
+                        .store(own, agent, state, evidence))
+                .orElse(own);
+        if (stored instanceof Verdict.Ended last && last.wordIsLost()) {
             boolean mayStillPush = pod.map(
                             state -> state.gone() && state.end(Names.COURIER).isEmpty())
                     .orElse(true);
             return new LostWord(new Forges(client, config.pods().network())::pullRequestOf, now)
-                    .recover(agent, own, mayStillPush);
+                    .recover(agent, last, mayStillPush);
         }
-        return pod.map(state -> new KeptWorkStore(secret -> Writes.create(client, secret), now)
-                        .store(own, agent, state, evidence))
-                .orElse(own);
+        return stored;
     }
 
     private Verdict diagnose(Agent agent, PodState pod, Optional<Stop> stop, Evidence evidence, Instant now) {

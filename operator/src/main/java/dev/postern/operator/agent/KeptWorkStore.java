@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Moves kept work from the courier's log into a Secret that the Agent owns. */
 record KeptWorkStore(Consumer<Secret> create, Instant now) {
@@ -29,17 +30,24 @@ record KeptWorkStore(Consumer<Secret> create, Instant now) {
     /** Returns the verdict to report, which says that the work is kept only once it is. */
     Verdict store(Verdict.Ended ended, Agent agent, PodState pod, Evidence evidence) {
         Event.Delivery delivery = ended.delivery();
-        if (delivery == null || delivery.kept() == null || delivery.kept().commit() == null) {
+        if (delivery == null || !(ended.wordIsLost() || holdsWork(delivery.kept())) || pod.isGated()) {
             return ended;
         }
-        String log = pod.gone() ? "" : evidence.log(pod.pod(), Names.COURIER).orElse("");
+        String log = evidence.log(pod.pod(), Names.COURIER).orElse("");
+        // A courier that never reported has still announced each copy that it logged.
+        KeptWork kept = holdsWork(delivery.kept())
+                ? delivery.kept()
+                : Event.last(log, Event.Kept.class).map(Event.Kept::work).orElse(null);
+        if (kept == null) {
+            return ended;
+        }
         Optional<byte[]> bundle = Chunks.join(log, KeptWork.BUNDLE);
         String problem = "the courier's log, which carries it, is missing or incomplete";
         try {
             if (bundle.isPresent()) {
                 create.accept(secret(
                         agent, bundle.get(), Chunks.join(log, KeptWork.SUMMARY).orElse(new byte[0])));
-                return ended;
+                return ended.with(delivery.withKept(kept));
             }
         } catch (KubernetesClientException e) {
             problem = "its Secret could not be created: "
@@ -47,7 +55,11 @@ record KeptWorkStore(Consumer<Secret> create, Instant now) {
         }
         return !pod.gone() && now.isBefore(pod.lastProgress().plus(PATIENCE))
                 ? new Verdict.Waiting("KeepingWork", "the undelivered work is not stored yet: " + problem, RETRY)
-                : ended.with(delivery.withKept(KeptWork.lost(problem)));
+                : ended.with(delivery.withKept(kept.notStored(problem)));
+    }
+
+    private static boolean holdsWork(@Nullable KeptWork kept) {
+        return kept != null && kept.commit() != null;
     }
 
     static String secretName(Agent agent) {

@@ -47,6 +47,12 @@ record PodState(Pod pod, boolean gone) {
                         Instant.parse(pod.getMetadata().getDeletionTimestamp()).plus(LAST_REPORT));
     }
 
+    /** Whether it is being deleted, or an eviction is about to delete it. */
+    boolean isTerminating() {
+        return pod.isMarkedForDeletion()
+                || condition("DisruptionTarget", "True").isPresent();
+    }
+
     PodStatus status() {
         return requireNonNullElse(pod.getStatus(), new PodStatus());
     }

@@ -112,8 +112,11 @@ record Statuses(Clock clock) {
     }
 
     private static DeliveryStatus.Undelivered undelivered(KeptWork work, Agent agent, @Nullable PodState pod) {
+        List<DeliveryStatus.OtherWork> others = work.others().stream()
+                .map(other -> new DeliveryStatus.OtherWork(other.name(), other.commit()))
+                .toList();
         return work.commit() == null || pod == null
-                ? new DeliveryStatus.Undelivered(false, work.reason(), null, null, null, null, null)
+                ? new DeliveryStatus.Undelivered(false, work.reason(), null, null, null, null, null, others)
                 : new DeliveryStatus.Undelivered(
                         true,
                         work.reason(),
@@ -121,7 +124,8 @@ record Statuses(Clock clock) {
                         pod.annotation(Names.RECIPE_KEY),
                         work.start(),
                         work.commit(),
-                        work.withoutEdits());
+                        work.withoutEdits(),
+                        others);
     }
 
     /** The verdict's words, and what a reader of {@code kubectl describe} must not miss. */
@@ -132,10 +136,16 @@ record Statuses(Clock clock) {
             message.append("; files left uncommitted: ").append(delivery.uncommittedFiles());
         }
         if (delivery != null && delivery.kept() != null) {
-            message.append(
-                    delivery.kept().commit() == null
-                            ? "; undelivered work was not kept"
-                            : "; undelivered work was kept");
+            KeptWork kept = delivery.kept();
+            message.append(kept.commit() == null ? "; undelivered work was not kept" : "; undelivered work was kept");
+            if (!kept.others().isEmpty()) {
+                message.append(": ")
+                        .append(Text.list(
+                                kept.others().stream().map(KeptWork.Other::name).toList()));
+            }
+            if (kept.commit() != null && kept.reason() != null) {
+                message.append(" (").append(kept.reason()).append(")");
+            }
         }
         return message.toString();
     }

@@ -5,7 +5,10 @@ import dev.postern.crds.AgentSpec;
 import dev.postern.crds.DeliveryStatus;
 import dev.postern.protocol.CourierPlan;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** An earlier Agent's kept work, to be delivered without a model. */
 public record Redelivery(Agent original, CourierPlan.Kept work) {
@@ -33,8 +36,15 @@ public record Redelivery(Agent original, CourierPlan.Kept work) {
                     "redeliver",
                     "the work of " + name + " was made with the recipe " + work.recipe() + ", not " + recipe);
         }
+        List<String> omissions = Stream.concat(
+                        Stream.ofNullable(work.reason()),
+                        work.others().stream()
+                                .filter(other -> !Objects.equals(other.commit(), work.commit()))
+                                .map(DeliveryStatus.OtherWork::name))
+                .toList();
         return new Redelivery(
-                original, new CourierPlan.Kept(work.secret(), work.start(), work.commit(), work.withoutEdits()));
+                original,
+                new CourierPlan.Kept(work.secret(), work.start(), work.commit(), work.withoutEdits(), omissions));
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.postern.operator.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -270,7 +271,7 @@ class DiagnosisTest implements Evidence {
     void keptWorkIsReportedOnlyOnceItIsStored() {
 
         Event.Delivery delivery = Event.Delivery.failed(Event.Delivery.Cause.REFUSED, "refused")
-                .withKept(new KeptWork("start", "tip", null, null));
+                .withKept(new KeptWork("start", "tip", null, null, List.of()));
         Verdict.Ended ended = Verdict.Ended.failed("DeliveryFailed", "refused").with(delivery);
         PodState pod = pod(ended(1), ended(0));
         List<Secret> created = new ArrayList<>();
@@ -286,9 +287,32 @@ class DiagnosisTest implements Evidence {
 
         logs.put(
                 "courier",
-                Json.write(Chunks.split(KeptWork.BUNDLE, "abc".getBytes(UTF_8)).getFirst()));
+                Json.write(Chunks.split(KeptWork.BUNDLE, "abc".getBytes(UTF_8)).getFirst()) + "\n"
+                        + Json.write(delivery));
         assertThat(new KeptWorkStore(created::add, START).store(ended, agent, pod, this))
                 .isEqualTo(ended);
+        assertThat(created).map(Secret::getData).containsExactly(Map.of("work.bundle", "YWJj", "summary", ""));
+    }
+
+    @Test
+    void aCourierThatNeverReportedStillLeavesTheLastCopyThatItAnnounced() {
+        KeptWork checkpoint = new KeptWork("start", "tip", null, null, List.of());
+        logs.put(
+                "courier",
+                Stream.of(
+                                Chunks.split(KeptWork.BUNDLE, "abc".getBytes(UTF_8))
+                                        .getFirst(),
+                                new Event.Kept(checkpoint),
+                                Chunks.split(KeptWork.BUNDLE, "later".getBytes(UTF_8))
+                                        .getFirst())
+                        .map(Json::write)
+                        .collect(joining("\n")));
+        Verdict.Ended lost = Verdict.Ended.failed("PodDisrupted", "evicted").with(Event.Delivery.lost("evicted"));
+        List<Secret> created = new ArrayList<>();
+
+        Verdict stored = new KeptWorkStore(created::add, START).store(lost, agent, pod(ended(137), ended(137)), this);
+
+        assertThat(stored).isEqualTo(lost.with(lost.delivery().withKept(checkpoint)));
         assertThat(created).map(Secret::getData).containsExactly(Map.of("work.bundle", "YWJj", "summary", ""));
     }
 

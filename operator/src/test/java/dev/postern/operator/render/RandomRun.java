@@ -170,7 +170,7 @@ final class RandomRun {
                 StationSpec.class);
         agent.setStatus(Runs.KUBERNETES.unmarshal("phase: Failed", AgentStatus.class));
         Redelivery kept = redelivery
-                ? new Redelivery(agent, new CourierPlan.Kept("kept", "a".repeat(40), "b".repeat(40), null))
+                ? new Redelivery(agent, new CourierPlan.Kept("kept", "a".repeat(40), "b".repeat(40), null, List.of()))
                 : null;
         try {
             return Optional.of(Manifests.render(

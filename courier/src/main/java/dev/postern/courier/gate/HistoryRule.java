@@ -1,0 +1,41 @@
+package dev.postern.courier.gate;
+
+import dev.postern.protocol.RunFailure;
+import java.io.IOException;
+import java.util.Optional;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.Ref;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevWalk;
+
+/** Says when work that does not build on the start commit may be delivered. No push is ever forced. */
+public final class HistoryRule {
+    private HistoryRule() {}
+
+    /** @param redelivery if so, a person has seen the refusal and chosen the branch */
+    public static void check(Repository repository, Work work, String branch, boolean redelivery)
+            throws RunFailure, IOException {
+        if (work.descendsFromStart()) {
+            return;
+        }
+        String rewrote = "the agent rewrote history: " + work.tip().name() + " does not descend from the start commit "
+                + work.start().name();
+        try (RevWalk walk = new RevWalk(repository)) {
+            RevCommit tip = walk.parseCommit(work.tip().copy());
+            if (work.common() == null
+                    || (!redelivery
+                            && !walk.isMergedInto(
+                                    walk.parseCommit(work.startsFork().copy()), tip))) {
+                throw new RunFailure(rewrote);
+            }
+            ObjectId pushed = Optional.ofNullable(repository.exactRef(Constants.R_REMOTES + "origin/" + branch))
+                    .map(Ref::getObjectId)
+                    .orElse(null);
+            if (pushed != null && !walk.isMergedInto(walk.parseCommit(pushed), tip)) {
+                throw new RunFailure(rewrote + ", so it would overwrite " + branch + "; redeliver it to a new branch");
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.postern.courier.gate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import dev.postern.git.CommitRewriter;
+import dev.postern.git.Limits;
+import dev.postern.git.NewCommits;
+import dev.postern.git.TreeDiff;
+import dev.postern.protocol.SecretFormat;
+import dev.postern.protocol.SecretSearch;
+import dev.postern.protocol.Text;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.Repository;
+
+/** Blanks the credentials that were found in some commits, so that the rest of the work can be kept. */
+public final class Redaction {
+    private final Repository repository;
+    private final List<SecretRules.Finding> findings;
+
+    /** Finds these very values, and so leaves a test key that the same file has always held. */
+    private final SecretSearch search;
+
+    private final Set<String> leftOut = new TreeSet<>();
+
+    Redaction(Repository repository, List<SecretRules.Finding> findings) {
+        this.repository = repository;
+        this.findings = findings;
+        Set<SecretSearch.Match> matches =
+                findings.stream().map(SecretRules.Finding::match).collect(toSet());
+        this.search = new SecretSearch(matches.stream()
+                .map(SecretSearch.Match::format)
+                .distinct()
+                .map(format -> new SecretFormat(
+                        format.name(),
+                        format.openings(),
+                        format.pattern(),
+                        (_, match) -> matches.contains(new SecretSearch.Match(format, match.group())),
+                        format.extent()))
+                .toList());
+    }
+
+    public boolean isEmpty() {
+        return findings.isEmpty();
+    }
+
+    /** Returns for any commit its copy, or else itself. */
+    public UnaryOperator<ObjectId> apply(CommitRewriter rewriter, NewCommits commits) throws IOException {
+        if (!findings.isEmpty()) {
+            Map<List<Object>, Optional<TreeDiff.Entry>> files = blankFiles();
+            rewriter.changingFiles((path, file) -> files.getOrDefault(List.of(path, file), Optional.of(file)))
+                    .changingMessages(this::blank)
+                    .changingIdentities(this::blank);
+        }
+        return rewriter.rewrite(
+                commits.commits(),
+                findings.stream().map(SecretRules.Finding::commit).collect(toSet()));
+    }
+
+    /** Call it after {@link #apply}. */
+    public Optional<String> describe() {
+        List<String> places =
+                findings.stream().map(SecretRules.Finding::where).distinct().toList();
+        return places.isEmpty()
+                ? Optional.empty()
+                : Optional.of("each credential was blanked as " + SecretSearch.REDACTED + ": " + Text.list(places)
+                        + (leftOut.isEmpty() ? "" : "; left out for that: " + Text.list(List.copyOf(leftOut))));
+    }
+
+    /** By path and version, the blanked version; empty for a file that is left out. */
+    private Map<List<Object>, Optional<TreeDiff.Entry>> blankFiles() throws IOException {
+        Map<List<Object>, Optional<TreeDiff.Entry>> files = new HashMap<>();
+        try (ObjectInserter inserter = repository.newObjectInserter()) {
+            // A file's name comes before its content among the findings.
+            for (SecretRules.Finding finding : findings) {
+                TreeDiff.Difference file = finding.file();
+                if (file == null || files.containsKey(List.<Object>of(file.path(), file.after()))) {
+                    continue;
+                }
+                Optional<TreeDiff.Entry> blanked = Optional.empty();
+                if (finding.inName() || repository.open(file.after().id()).getSize() > Limits.IN_MEMORY_BYTES) {
+                    leftOut.add(blank(file.path()));
+                } else {
+                    byte[] content =
+                            search.blank(repository.open(file.after().id()).getCachedBytes(Limits.IN_MEMORY_BYTES));
+                    blanked = Optional.of(
+                            new TreeDiff.Entry(file.after().mode(), inserter.insert(Constants.OBJ_BLOB, content)));
+                }
+                files.put(List.of(file.path(), file.after()), blanked);
+            }
+            inserter.flush();
+        }
+        return files;
+    }
+
+    private String blank(String text) {
+        return new String(search.blank(text.getBytes(UTF_8)), UTF_8);
+    }
+}

@@ -1,0 +1,114 @@
+package dev.postern.git;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.CommitBuilder;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.lib.PersonIdent;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevWalk;
+
+/**
+ * Makes copies of commits with some files or words changed. The same input always gives the same commits, and a commit
+ * that nothing affects keeps its id.
+ */
+public final class CommitRewriter {
+    private final Repository repository;
+    private final Map<ObjectId, ObjectId> copies = new HashMap<>();
+    private TreeOverlay.FileFilter files = TreeOverlay.FileFilter.UNCHANGED;
+    private UnaryOperator<String> messages = UnaryOperator.identity();
+    private UnaryOperator<String> identities = UnaryOperator.identity();
+
+    public CommitRewriter(Repository repository) {
+        this.repository = repository;
+    }
+
+    public CommitRewriter changingFiles(TreeOverlay.FileFilter filter) {
+        files = filter;
+        return this;
+    }
+
+    public CommitRewriter changingMessages(UnaryOperator<String> change) {
+        messages = change;
+        return this;
+    }
+
+    /** The names and addresses of authors and committers. */
+    public CommitRewriter changingIdentities(UnaryOperator<String> change) {
+        identities = change;
+        return this;
+    }
+
+    /** Has the children of one commit built on another. */
+    public CommitRewriter replacing(ObjectId parent, ObjectId by) {
+        copies.put(parent, by);
+        return this;
+    }
+
+    /**
+     * @param commits parents before their children
+     * @param affected those that need a copy even if their parents stay as they are
+     * @return for any commit, its copy or else itself
+     */
+    public UnaryOperator<ObjectId> rewrite(List<RevCommit> commits, Set<? extends ObjectId> affected)
+            throws IOException {
+        try (ObjectInserter inserter = repository.newObjectInserter();
+                ObjectReader reader = inserter.newReader();
+                RevWalk walk = new RevWalk(reader)) {
+            for (RevCommit commit : commits) {
+                if (affected.contains(commit) || Stream.of(commit.getParents()).anyMatch(copies::containsKey)) {
+                    RevCommit original = walk.parseCommit(commit.copy());
+                    walk.parseBody(original);
+                    copies.put(commit, copy(original, walk, inserter));
+                    original.disposeBody();
+                }
+            }
+            inserter.flush();
+        }
+        return commit -> copies.getOrDefault(commit, commit);
+    }
+
+    /** A copy has no signature, which would no longer hold. If all of a commit's changes are left out, it is left out too. */
+    private ObjectId copy(RevCommit commit, RevWalk walk, ObjectInserter inserter) throws IOException {
+        List<ObjectId> parents = Stream.of(commit.getParents())
+                .map(parent -> copies.getOrDefault(parent, parent))
+                .distinct()
+                .toList();
+        ObjectId before = parents.isEmpty()
+                ? Constants.EMPTY_TREE_ID
+                : walk.parseCommit(commit.getParent(0)).getTree();
+        ObjectId onto = parents.isEmpty()
+                ? Constants.EMPTY_TREE_ID
+                : walk.parseCommit(parents.getFirst()).getTree();
+        ObjectId tree = before.equals(onto) && files.equals(TreeOverlay.FileFilter.UNCHANGED)
+                ? commit.getTree()
+                : new TreeOverlay(walk.getObjectReader(), inserter, files).apply(before, commit.getTree(), onto);
+        if (parents.size() == 1 && tree.equals(onto) && !commit.getTree().equals(before)) {
+            return parents.getFirst();
+        }
+        CommitBuilder copy = new CommitBuilder();
+        copy.setTreeId(tree);
+        copy.setParentIds(parents);
+        copy.setAuthor(changed(commit.getAuthorIdent()));
+        copy.setCommitter(changed(commit.getCommitterIdent()));
+        copy.setMessage(messages.apply(commit.getFullMessage()));
+        return inserter.insert(copy);
+    }
+
+    private PersonIdent changed(PersonIdent person) {
+        return new PersonIdent(
+                identities.apply(person.getName()),
+                identities.apply(person.getEmailAddress()),
+                person.getWhenAsInstant(),
+                person.getZoneId());
+    }
+}

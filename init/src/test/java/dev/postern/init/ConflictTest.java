@@ -1,0 +1,127 @@
+package dev.postern.init;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.protocol.Branches;
+import dev.postern.protocol.Event;
+import java.io.IOException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs on an open pull request that conflicts with its base. */
+class ConflictTest extends ForgeFixture {
+    private String before;
+
+    @BeforeEach
+    void openAPullRequestThatConflicts() throws IOException {
+        person("printf 'a\\0' > logo; put gone x; commit; git push -q");
+        run.run("put README.md ours; commit");
+        before = onOrigin("git rev-parse agent/run");
+        person("put README.md theirs; commit; git push -q");
+        run = newRun();
+        run.continueBranch = true;
+        run.commitChanges = true;
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "git merge origin/main || true",
+                "git merge origin/main || git add -A",
+                "git merge origin/main || commit",
+                "git merge origin/main || commit; put b.txt b; echo more >> README.md; commit",
+                "git merge origin/main || sed -i '/^[<=]/d' README.md",
+                "git -c merge.conflictStyle=diff3 merge origin/main || commit",
+                "echo '* conflict-marker-size=4' > .git/info/attributes; git merge origin/main || true",
+                "git cherry-pick origin/main || true",
+                "git cherry-pick origin/main || commit",
+                "git rebase origin/main || true",
+                "put README.md mine; git stash -q; put README.md other; commit; git stash pop || true"
+            })
+    void anUnresolvedConflictIsNamedAndNeverDelivered(String script) throws IOException {
+        Event.Delivery event = run.supervise(script);
+
+        assertThat(event.status()).isEqualTo(Event.Delivery.Outcome.FAILED);
+        assertThat(event.reason()).contains("unresolved conflicts", "README.md");
+        assertThat(onOrigin("git rev-parse agent/run")).isEqualTo(before);
+
+        RunFolders again = newRun();
+        again.branches = new Branches("agent/again", "main");
+        again.redeliver(run, event.kept());
+        assertThat(onOrigin("git log --all -p")).doesNotContain("<<<<", ">>>>");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            printf 'b\\0' > logo | printf 'c\\0' > logo | logo
+            git rm -q gone       | put gone changed     | gone
+            put gone changed     | git rm -q gone       | gone
+            """)
+    void soIsOneWithoutMarkers(String theirs, String ours, String file) throws IOException {
+        person("git revert --no-edit HEAD; " + theirs + "; commit; git push -q");
+
+        assertThat(run.supervise(ours + "; commit; git merge origin/main || true")
+                        .reason())
+                .contains("unresolved conflicts in " + file);
+        assertThat(onOrigin("git rev-parse agent/run")).isEqualTo(before);
+    }
+
+    @Test
+    void withoutCommitChangesTheCommitsAreDeliveredAndTheConflictIsNamed() throws IOException {
+        run.commitChanges = false;
+
+        assertThat(run.supervise(COMMIT + "; git merge origin/main || true").reason())
+                .contains("unresolved conflicts in README.md");
+        assertThat(onOrigin("git show agent/run:README.md agent/run:a.txt")).isEqualTo("ours\none");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            git merge -q --no-edit -X ours origin/main                      ; ours
+            git merge origin/main || put README.md both                     ; both
+            git merge origin/main || git checkout --ours README.md          ; ours
+            git merge origin/main || commit && put README.md both && commit ; both
+            """)
+    void aMergeThatEndsTheConflictIsPushed(String script, String content) throws IOException {
+        assertThat(run.supervise(script).url()).endsWith("/pull/1");
+        assertThat(onOrigin("git merge-base --is-ancestor main agent/run; git show agent/run:README.md"))
+                .isEqualTo(content);
+    }
+
+    @Test
+    void markersThatAManualShowsAreNoConflict() throws IOException {
+        String example = "printf '<<<<<<< HEAD\\nyours\\n=======\\nmine\\n>>>>>>> topic\\n'";
+
+        assertThat(run.supervise(example + " >> README.md; " + example + " > fixture.txt")
+                        .url())
+                .isNotNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"git rebase -q -X theirs origin/main", "git rebase origin/main || put README.md ours"})
+    void aRebaseOverwritesNothingAndCanGoToANewBranch(String script) throws IOException {
+        Event.Delivery event = run.supervise(script);
+        assertThat(event.reason()).contains("rewrote history", "redeliver it to a new branch");
+        assertThat(newRun().redeliver(run, event.kept()).reason()).contains("rewrote history");
+        assertThat(onOrigin("git rev-parse agent/run")).isEqualTo(before);
+
+        RunFolders again = newRun();
+        again.branches = new Branches("agent/rebased", "main");
+        assertThat(again.redeliver(run, event.kept()).url()).endsWith("/pull/2");
+        assertThat(onOrigin("git rev-parse agent/rebased~")).isEqualTo(onOrigin("git rev-parse main"));
+        assertThat(onOrigin("git show agent/rebased:README.md")).isEqualTo("ours");
+    }
+
+    @Test
+    void aRebaseWithStepsLeftDeliversNoPartOfTheCommits() throws IOException {
+        Event.Delivery event = run.supervise(COMMIT + "; git rebase origin/main || put README.md both");
+
+        assertThat(event.reason()).isEqualTo("the agent left a rebase unfinished");
+        assertThat(event.kept().commit()).isEqualTo(run.agent("git rev-parse agent/run"));
+        assertThat(inKeptWork("git show " + event.kept().others().getFirst().commit() + ":README.md"))
+                .isEqualTo("both");
+    }
+}

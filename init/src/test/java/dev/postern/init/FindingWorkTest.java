@@ -1,0 +1,167 @@
+package dev.postern.init;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.protocol.Event;
+import dev.postern.protocol.InitPlan;
+import dev.postern.protocol.KeptWork;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Wherever the agent leaves its work, the supervisor finds it, and the courier delivers one clear line and keeps the rest. */
+class FindingWorkTest extends ForgeFixture {
+    private static final String STEPS = """
+            add() { put $1 $1; git add $1; git commit -qm "Add $1"; }
+            back() { git checkout -q agent/run; }
+            """;
+
+    private Event.Delivery supervise(String script) throws IOException {
+        return run.supervise(STEPS + script);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            git checkout -qb fix; add a; back                                            | A a
+            git checkout -qb fix; add a                                                  | A a
+            git checkout -q --detach; add a; back                                        | A a
+            git checkout -q --detach; add a; git tag done; back                          | A a
+            git checkout -qb one; add a; git checkout -qb two; add b; back               | A a A b
+            git worktree add -q ../other -b fix; cd ../other; add a                      | A a
+            git worktree add -q --detach inner; cd inner; add a                          | A a
+            add a; add b; git checkout -q HEAD~                                          | A a A b
+            add a; echo again > a; git commit -qa --amend -m Again                       | A a
+            add a; add b; git reset -q --soft HEAD~2; git commit -qm Both                | A a A b
+            add a; add b; GIT_SEQUENCE_EDITOR="sed -i 1d" git rebase -qi HEAD~2          | A b
+            git checkout -qb fix; add a; back; git merge -q --squash fix; commit         | A a
+            git checkout -qb fix; add a; back; add b; git cherry-pick fix                | A a A b
+            put a a; git stash -qu; git stash apply -q; commit                           | A a
+            put a a; git stash -qu; add b; git stash pop -q; commit                      | A a A b
+            add a; git branch backup; git tag blob HEAD:a; git gc -q                     | A a
+            git branch -m renamed; add a                                                 | A a
+            """)
+    void oneClearLineIsDeliveredAndNothingIsLeft(String script, String delivered) throws IOException {
+        Event.Delivery event = supervise(script);
+
+        assertThat(event.reason()).isNull();
+        assertThat(onOrigin(changes("agent/run"))).isEqualTo(delivered);
+        assertThat(event.kept()).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            add a; git checkout -qb other HEAD~; add b                     | the branch other                  | A b
+            git checkout -qb other; add b; back; add a                     | the branch other                  | A b
+            add a; git checkout -qb more; add b; back                      | the branch more                   | A a A b
+            add a; put b b; git stash -qu                                  | the stash stash@{0}               | A a A b
+            add b; git reset -q --hard HEAD~; add a                        | commits that the agent discarded  | A b
+            git checkout -qb gone; add b; back; git branch -qD gone; add a | commits that the agent discarded  | A b
+            git checkout -q --detach; add b; back; add a                   | commits on a detached HEAD        | A b
+            add a; git checkout -q --detach HEAD~; put a different         | the uncommitted edits             | A a
+            """)
+    void anythingElseIsKeptAndNamed(String script, String name, String kept) throws IOException {
+        Event.Delivery event = supervise(script);
+
+        assertThat(onOrigin(changes("agent/run"))).isEqualTo("A a");
+        assertThat(onOrigin("git show agent/run:a")).isEqualTo("a");
+        assertThat(event.reason()).isEqualTo("not in the pull request: " + name);
+        assertThat(github.pulls().all().getFirst().body()).contains("Not in this pull request", name);
+        assertThat(event.kept().others())
+                .containsExactly(new KeptWork.Other(name, event.kept().commit()));
+        assertThat(inKeptWork(changes("kept"))).isEqualTo(kept);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            echo two >> README.md; git stash -q                                | the stash stash@{0}              | M README.md
+            add a; git reset -q --hard HEAD~                                   | commits that the agent discarded | A a
+            put a a                                                            | the uncommitted edits            | A a
+            git worktree add -q ../other; put ../other/a a                     | the uncommitted edits in         | A a
+            git checkout -qb one; add a; back; git checkout -qb two; add b; back | the branch one, the branch two | A a
+            """)
+    void aRunThatDidSomethingAndDeliveredNothingDoesNotSucceed(String script, String named, String kept)
+            throws IOException {
+        Event.Delivery event = supervise(script);
+
+        assertThat(event.succeeded()).isFalse();
+        assertThat(event.reason()).contains(named);
+        assertThat(branches()).isEqualTo("main");
+        newRun().redeliver(run, event.kept());
+        assertThat(onOrigin(changes("agent/run"))).isEqualTo(kept);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "true",
+                "git checkout -qb idle",
+                "git checkout -q origin/ahead",
+                "touch README.md",
+                "put a a; rm a",
+                "add a; git revert --no-edit HEAD"
+            })
+    void noNewCommitsMeansThatNothingWasDone(String script) throws IOException {
+        person("git checkout -qb ahead; put theirs x; commit; git push -q origin ahead");
+        run.commitChanges = true;
+
+        assertThat(supervise(script)).isEqualTo(Event.Delivery.skipped(Event.Delivery.NO_NEW_COMMITS));
+    }
+
+    @Test
+    void everyLineIsInTheKeptBundleUpToALimitAndTheRestIsCounted() throws IOException {
+        KeptWork kept = supervise("for i in $(seq 10 31); do git checkout -qb try$i agent/run; add $i; done; back")
+                .kept();
+
+        assertThat(kept.others()).hasSize(21).last().isEqualTo(new KeptWork.Other("2 more lines of work", null));
+        assertThat(inKeptWork(changes(kept.others().get(19).commit()))).isEqualTo("A 29");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            echo two >> lib/README.md                      | changes in the submodule lib
+            (cd lib; echo two >> README.md; commit)        | changes in the submodule lib
+            put lib/new.txt two                            | changes in the submodule lib
+            git init -q tool; put tool/new.txt two         | changes in the nested repository tool
+            echo two >> ../docs/README.md                  | docs
+            """)
+    void workInAnotherRepositoryIsNamedAndKeptAsAPatch(String script, String name) throws IOException {
+        addSubmodule();
+        run.submodules = true;
+        Event.Delivery event = supervise(script + "; add a");
+
+        assertThat(onOrigin(changes("agent/run"))).isEqualTo("A a");
+        assertThat(event.reason()).contains(name);
+        assertThat(github.pulls().all().getFirst().body()).contains(name);
+        assertThat(inKeptWork("git show " + event.kept().others().getFirst().commit() + ":changes.patch"))
+                .contains("+two");
+    }
+
+    @Test
+    void aPatchForASubmoduleIsNeverDelivered() throws IOException {
+        addSubmodule();
+        run.submodules = true;
+        KeptWork kept = supervise("echo two >> lib/README.md").kept();
+
+        assertFailedAndUntouched(newRun().redeliver(run, kept), "changes.patch is for the repository in lib");
+    }
+
+    @Test
+    void filesInASubmoduleThatIsNotCheckedOutAreNamed() throws IOException {
+        addSubmodule();
+
+        assertThat(supervise("put lib/new.txt two; add a").reason()).contains("the submodule lib");
+    }
+
+    private void addSubmodule() throws IOException {
+        Path lib = github.create("acme/lib");
+        run.otherClones =
+                List.of(new InitPlan.Clone(run.remote(github.cloneUrl("acme/lib")), "docs", null, null, false, null));
+        person("git -c protocol.file.allow=always submodule add -q " + lib
+                + " lib; git config -f .gitmodules submodule.lib.url " + github.cloneUrl("acme/lib")
+                + "; commit; git push -q");
+    }
+}

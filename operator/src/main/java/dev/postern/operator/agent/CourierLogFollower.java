@@ -1,0 +1,131 @@
+package dev.postern.operator.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.crds.Agent;
+import dev.postern.operator.render.Names;
+import dev.postern.protocol.Event;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.LogWatch;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads the courier's log of each pod that is being deleted, as it is written. The kubelet removes such a pod's logs as
+ * soon as its containers have ended, and with them the kept work.
+ */
+final class CourierLogFollower {
+    private static final Logger LOG = LoggerFactory.getLogger(CourierLogFollower.class);
+
+    /** For the last lines, when the news of the pod's end has overtaken them. */
+    private static final Duration DRAIN = Duration.ofSeconds(2);
+
+    private final KubernetesClient client;
+
+    /** By the Agent's uid. */
+    private final Map<String, Reading> readings = new ConcurrentHashMap<>();
+
+    CourierLogFollower(KubernetesClient client) {
+        this.client = client;
+    }
+
+    /** Starts to read if this pod is being deleted, or starts again if the connection broke. It does not wait. */
+    void follow(Agent agent, PodState pod) {
+        if (pod.gone()
+                || !pod.isTerminating()
+                || !pod.has(Names.COURIER)
+                || pod.pod().getSpec().getNodeName() == null) {
+            return;
+        }
+        readings.compute(
+                agent.getMetadata().getUid(),
+                (_, earlier) -> earlier != null && (earlier.thread.isAlive() || earlier.hasReport())
+                        ? earlier
+                        : new Reading(pod.pod(), earlier == null ? "" : earlier.text()));
+    }
+
+    /** Empty unless what was read holds a report or kept work. */
+    Optional<String> log(Agent agent, boolean courierHasEnded) {
+        return Optional.ofNullable(readings.get(agent.getMetadata().getUid()))
+                .map(reading -> courierHasEnded ? reading.drained() : reading.text())
+                .filter(CourierLogFollower::isOfUse);
+    }
+
+    void changed(Agent agent, boolean exists) {
+        if (!exists || agent.hasEnded()) {
+            Optional.ofNullable(readings.remove(agent.getMetadata().getUid()))
+                    .ifPresent(reading -> reading.thread.interrupt());
+        }
+    }
+
+    private static boolean isOfUse(String log) {
+        return Event.all(log, Event.class)
+                .anyMatch(event -> event instanceof Event.Kept || event instanceof Event.Delivery);
+    }
+
+    private final class Reading {
+        private final Deque<String> lines = new ArrayDeque<>();
+        private final String earlier;
+        private final Thread thread;
+        private long size;
+
+        /** @param earlier what a broken connection had brought, which stands until this one has brought more */
+        Reading(Pod pod, String earlier) {
+            this.earlier = earlier;
+            this.thread = Thread.ofVirtual().start(() -> read(pod));
+        }
+
+        private void read(Pod pod) {
+            try (LogWatch watch = client.pods()
+                            .resource(pod)
+                            .inContainer(Names.COURIER)
+                            .withReadyWaitTimeout(0)
+                            .watchLog();
+                    BufferedReader log = new BufferedReader(new InputStreamReader(watch.getOutput(), UTF_8))) {
+                log.lines().forEach(this::add);
+            } catch (IOException | UncheckedIOException | KubernetesClientException e) {
+                LOG.debug(
+                        "Stopped reading the courier's log in {}: {}",
+                        pod.getMetadata().getName(),
+                        e.getMessage());
+            }
+        }
+
+        private synchronized void add(String line) {
+            lines.add(line);
+            for (size += line.length(); size > ClusterEvidence.COURIER_BYTES; ) {
+                size -= lines.remove().length();
+            }
+        }
+
+        synchronized String text() {
+            String text = String.join("\n", lines);
+            return isOfUse(text) ? text : earlier;
+        }
+
+        boolean hasReport() {
+            return Event.last(text(), Event.Delivery.class).isPresent();
+        }
+
+        String drained() {
+            try {
+                thread.join(DRAIN);
+            } catch (InterruptedException _) {
+                Thread.currentThread().interrupt();
+            }
+            return text();
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package dev.postern.protocol;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+
+/** What the supervisor sends the courier: any number of checkpoints, and then the marker. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonSubTypes({@JsonSubTypes.Type(CourierMessage.Checkpoint.class), @JsonSubTypes.Type(Marker.class)})
+public sealed interface CourierMessage permits CourierMessage.Checkpoint, Marker {
+    FoundWork work();
+
+    /** The agent's commits so far. They are kept if no marker follows, and never delivered. */
+    record Checkpoint(FoundWork work) implements CourierMessage {}
+}

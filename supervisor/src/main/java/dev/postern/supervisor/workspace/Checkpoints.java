@@ -1,0 +1,124 @@
+package dev.postern.supervisor.workspace;
+
+import dev.postern.protocol.Bounded;
+import dev.postern.protocol.CourierMessage;
+import dev.postern.protocol.FoundWork;
+import dev.postern.protocol.Line;
+import dev.postern.protocol.RunFailure;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+
+/** Sends the courier the agent's commits as they appear, so that they outlive this container. */
+public final class Checkpoints {
+    /** Short, since an agent often commits just before it starts the build that runs out of memory. */
+    private static final Duration POLL = Duration.ofMillis(50);
+
+    /** Of each so many polls, one looks at all refs. The others look at the reflog of HEAD, which nearly every commit moves. */
+    private static final int POLLS_PER_FULL_LOOK = 10;
+
+    /** For one checkpoint. */
+    public static final Duration TIME = Duration.ofSeconds(15);
+
+    private final DeliveredClone clone;
+    private final Line courier;
+    private final Thread thread =
+            Thread.ofPlatform().daemon().name("checkpoints").unstarted(this::watch);
+    private volatile boolean stopped;
+    private FoundWork sent = FoundWork.NONE;
+
+    private Checkpoints(DeliveredClone clone, Line courier) {
+        this.clone = clone;
+        this.courier = courier;
+    }
+
+    public static Checkpoints start(DeliveredClone clone, Line courier) {
+        Checkpoints checkpoints = new Checkpoints(clone, courier);
+        checkpoints.thread.start();
+        return checkpoints;
+    }
+
+    /** Returns what was last sent, once no checkpoint is under way. */
+    public FoundWork stop() {
+        stopped = true;
+        LockSupport.unpark(thread);
+        try {
+            thread.join();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+        return sent;
+    }
+
+    /** After {@link #stop}, sends the commits once more, even if they are the same. */
+    public FoundWork sendLast() throws RunFailure, IOException {
+        send(Bounded.call(TIME, "bundling the agent's commits", clone::commits));
+        return sent;
+    }
+
+    /** It never reads the working tree, so its cost does not grow with the clone. */
+    private void watch() {
+        File reflog = clone.gitFolder().resolve("logs/HEAD").toFile();
+        long reflogSize = -1;
+        Map<Path, List<Object>> refs = Map.of();
+        for (long poll = 0; !stopped; poll++) {
+            long size = reflog.length();
+            if (size != reflogSize || poll % POLLS_PER_FULL_LOOK == 0) {
+                reflogSize = size;
+                refs = checkpointIfChanged(refs);
+            }
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+    }
+
+    private Map<Path, List<Object>> checkpointIfChanged(Map<Path, List<Object>> before) {
+        try {
+            Map<Path, List<Object>> now = refFiles();
+            if (!now.equals(before)) {
+                FoundWork work = Bounded.call(TIME, "a checkpoint", clone::commits);
+                if (!work.equals(sent)) {
+                    send(work);
+                }
+            }
+            return now;
+        } catch (RunFailure | IOException | UncheckedIOException _) {
+            // Git was in the middle of a change, most likely. The next look tries again, and the last one reports.
+            return Map.of();
+        }
+    }
+
+    private void send(FoundWork work) throws IOException {
+        courier.send(new CourierMessage.Checkpoint(work));
+        sent = work;
+        clone.sent(work);
+    }
+
+    /** Git replaces a ref's file to move it, so this differs after any change. Init has packed the forge's refs into one. */
+    private Map<Path, List<Object>> refFiles() throws IOException {
+        Map<Path, List<Object>> files = new HashMap<>();
+        for (String name : List.of("HEAD", "logs/HEAD", "packed-refs", "refs", "worktrees")) {
+            Path root = clone.gitFolder().resolve(name);
+            if (root.toFile().exists()) {
+                Files.walkFileTree(root, new SimpleFileVisitor<>() {
+                    @Override
+                    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                        files.put(
+                                file, List.of(attributes.fileKey(), attributes.lastModifiedTime(), attributes.size()));
+                        return FileVisitResult.CONTINUE;
+                    }
+                });
+            }
+        }
+        return files;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.postern.supervisor.workspace;
+
+import dev.postern.git.NewCommits;
+import dev.postern.git.TreeOverlay;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.revwalk.filter.RevFilter;
+
+/** The agent's commits as separate lines of work, and which of them is meant for the pull request. */
+final class CommitSurvey {
+    private final Repository repository;
+    private final NewCommits own;
+    private final Set<ObjectId> ownIds;
+
+    /** Each ends a line: no other line of the same standing goes on from it. */
+    private final List<Tip> ends;
+
+    /** @param published what the forge had when init cloned it */
+    CommitSurvey(Repository repository, List<Tip> tips, Collection<ObjectId> published) throws IOException {
+        this.repository = repository;
+        this.own = NewCommits.find(repository, tips.stream().map(Tip::id).toList(), published);
+        this.ownIds = Set.copyOf(own.commits());
+
+        Map<ObjectId, Tip> named = new LinkedHashMap<>();
+        tips.stream().filter(tip -> isOwn(tip.id())).forEach(tip -> named.putIfAbsent(tip.id(), tip));
+        Set<ObjectId> belowDeliverable = below(named.values(), kind -> kind == Tip.Kind.CURRENT);
+        Set<ObjectId> belowAny = below(named.values(), _ -> true);
+        this.ends = named.values().stream()
+                .filter(tip -> tip.kind() != Tip.Kind.REPLACED)
+                .filter(tip -> !(tip.kind().isOnlyInReflog() ? belowAny : belowDeliverable).contains(tip.id()))
+                .toList();
+    }
+
+    /** The published commits that the agent's build on. */
+    Set<ObjectId> boundary() {
+        return own.boundary();
+    }
+
+    boolean isOwn(ObjectId commit) {
+        return ownIds.contains(commit);
+    }
+
+    /** Whether the second commit lacks none of the agent's commits that the first one has. */
+    boolean isPartOf(ObjectId commit, ObjectId other) {
+        return !isOwn(commit) || commit.equals(other) || below(List.of(other)).contains(commit);
+    }
+
+    /**
+     * HEAD, unless that lacks commits on the run's branch; else the run's branch; else the only line that there is.
+     *
+     * @param head empty during a rebase
+     * @param branch where the run's branch is
+     */
+    Optional<ObjectId> main(Optional<ObjectId> head, ObjectId branch) {
+        return head.filter(commit -> isOwn(commit) && isPartOf(branch, commit))
+                .or(() -> Optional.of(branch).filter(this::isOwn))
+                .or(() -> deliverable().size() == 1
+                        ? Optional.of(deliverable().getFirst().id())
+                        : Optional.empty());
+    }
+
+    List<Tip> deliverable() {
+        return ends.stream().filter(tip -> tip.kind().isDeliverable()).toList();
+    }
+
+    /**
+     * The lines whose changes are missing. One that was squashed or cherry-picked is not among them.
+     *
+     * @param withEdits that commit, or one on top of it with the uncommitted edits
+     */
+    List<Tip> missingFrom(ObjectId commit, ObjectId withEdits) throws IOException {
+        List<Tip> missing = new ArrayList<>();
+        for (Tip tip : ends) {
+            if (!isPartOf(tip.id(), commit)
+                    && !hasChangesOf(commit, tip.id())
+                    && (withEdits.equals(commit) || !hasChangesOf(withEdits, tip.id()))) {
+                missing.add(tip);
+            }
+        }
+        return missing;
+    }
+
+    private boolean hasChangesOf(ObjectId commit, ObjectId line) throws IOException {
+        try (RevWalk walk = new RevWalk(repository);
+                ObjectInserter inserter = repository.newObjectInserter()) {
+            RevCommit whole = walk.parseCommit(commit);
+            RevCommit part = walk.parseCommit(line);
+            walk.setRevFilter(RevFilter.MERGE_BASE);
+            walk.markStart(List.of(whole, part));
+            RevCommit fork = walk.next();
+            return new TreeOverlay(walk.getObjectReader(), inserter, TreeOverlay.FileFilter.UNCHANGED)
+                    .apply(fork == null ? Constants.EMPTY_TREE_ID : fork.getTree(), part.getTree(), whole.getTree())
+                    .equals(whole.getTree());
+        }
+    }
+
+    private Set<ObjectId> below(Collection<Tip> tips, Predicate<Tip.Kind> counts) {
+        return below(tips.stream()
+                .filter(tip -> counts.test(tip.kind()))
+                .map(Tip::id)
+                .toList());
+    }
+
+    /** The ancestors of these, as far as they are the agent's. */
+    private Set<ObjectId> below(List<ObjectId> tips) {
+        Set<ObjectId> reached = new HashSet<>(tips);
+        Set<ObjectId> ancestors = new HashSet<>();
+        for (RevCommit commit : own.commits().reversed()) {
+            if (reached.contains(commit)) {
+                Collections.addAll(reached, commit.getParents());
+                Collections.addAll(ancestors, commit.getParents());
+            }
+        }
+        return ancestors;
+    }
+}

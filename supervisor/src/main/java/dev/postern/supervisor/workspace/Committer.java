@@ -1,0 +1,60 @@
+package dev.postern.supervisor.workspace;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.git.TreeOverlay;
+import java.io.IOException;
+import java.util.List;
+import org.eclipse.jgit.lib.CommitBuilder;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.lib.PersonIdent;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the supervisor's own commits, and moves no branch.
+ *
+ * @param identity with one time for all of them, so that the same work always gives the same commit
+ */
+record Committer(Repository repository, PersonIdent identity) {
+    ObjectId commit(ObjectId tree, List<ObjectId> parents, @Nullable PersonIdent author, String message)
+            throws IOException {
+        CommitBuilder commit = new CommitBuilder();
+        commit.setTreeId(tree);
+        commit.setParentIds(parents);
+        commit.setAuthor(requireNonNullElse(author, identity));
+        commit.setCommitter(identity);
+        commit.setMessage(message + "\n");
+        try (ObjectInserter inserter = repository.newObjectInserter()) {
+            ObjectId id = inserter.insert(commit);
+            inserter.flush();
+            return id;
+        }
+    }
+
+    /** A stash is a merge of its base, its index and its untracked files. This is one ordinary commit of the same work. */
+    ObjectId fromStash(ObjectId id) throws IOException {
+        RevCommit stash = repository.parseCommit(id);
+        if (stash.getParentCount() < 2) {
+            return id;
+        }
+        ObjectId tree = stash.getTree();
+        if (stash.getParentCount() > 2) {
+            try (ObjectInserter inserter = repository.newObjectInserter();
+                    ObjectReader reader = repository.newObjectReader()) {
+                tree = new TreeOverlay(reader, inserter, TreeOverlay.FileFilter.UNCHANGED)
+                        .apply(
+                                Constants.EMPTY_TREE_ID,
+                                repository.parseCommit(stash.getParent(2)).getTree(),
+                                tree);
+                inserter.flush();
+            }
+        }
+        return commit(
+                tree, List.of(stash.getParent(0)), null, "Add what the agent stashed\n\n" + stash.getShortMessage());
+    }
+}

@@ -1,0 +1,197 @@
+package dev.postern.supervisor.workspace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.postern.protocol.Author;
+import dev.postern.protocol.Bounded;
+import dev.postern.protocol.FoundWork;
+import dev.postern.protocol.Handover;
+import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.RunFailure;
+import dev.postern.protocol.WorkLine;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.PersonIdent;
+import org.eclipse.jgit.lib.Ref;
+import org.eclipse.jgit.lib.Repository;
+import org.jspecify.annotations.Nullable;
+
+/** The clone whose commits go to the courier. Create it before the agent starts, and use it from one thread at a time. */
+public final class DeliveredClone implements AutoCloseable {
+    /** Status lists each line, and a termination message holds only a few kilobytes. */
+    private static final int MAX_OTHER_LINES = 20;
+
+    private final Repository repository;
+    private final StartState start;
+    private final String branch;
+    private final Committer committer;
+    private final Outbox outbox;
+    private final Set<Path> results;
+
+    /**
+     * What the supervisor has found when the agent is gone.
+     *
+     * @param obstacle why nothing may be delivered; null if nothing stands in the way
+     */
+    public record Result(
+            FoundWork work, int uncommittedFiles, @Nullable String obstacle) {}
+
+    /** @param results the files of {@code output.watch} */
+    public DeliveredClone(Path directory, Handover handover, Author author, Set<Path> results, PodPaths paths)
+            throws IOException {
+        WorkTree workTree = WorkTree.ofClone(directory);
+        this.repository = workTree.open();
+        this.start = StartState.read(workTree, repository, handover, paths);
+        this.branch = requireNonNull(handover.checkout()).branch();
+        this.committer = new Committer(repository, new PersonIdent(author.name(), author.email()));
+        this.outbox = new Outbox(repository, paths, List.of(start.commit(), start.baseTip()));
+        this.results = results;
+    }
+
+    Path gitFolder() {
+        return start.workTree().gitFolder();
+    }
+
+    /** Bundles as much of the commits as could be kept. It reads no working tree, so it is safe while the agent runs. */
+    FoundWork commits() throws IOException {
+        return bundle(UncommittedWork.NONE, false, false).work();
+    }
+
+    /** The courier has been sent this, and needs no earlier bundle. */
+    void sent(FoundWork work) throws IOException {
+        outbox.retain(work);
+    }
+
+    /** Call it when the agent is gone, and before anything else. */
+    public void restore() throws IOException {
+        start.restoreConfig();
+    }
+
+    /** Bundles everything. Whatever goes wrong with the working tree, it does not cost the agent its commits. */
+    public Result finish(boolean deliver, boolean deliverEdits, Duration timeForEdits) throws IOException {
+        try {
+            return bundle(
+                    Bounded.call(
+                            timeForEdits,
+                            "finding uncommitted edits",
+                            () -> UncommittedWork.find(start, committer, deliver && deliverEdits, results)),
+                    deliver,
+                    deliverEdits);
+        } catch (RunFailure e) {
+            Result commits = bundle(UncommittedWork.NONE, deliver, false);
+            WorkLine edits = new WorkLine("the uncommitted edits", null, e.reason());
+            return new Result(
+                    new FoundWork(
+                            commits.work().commits(), edits, commits.work().others()),
+                    0,
+                    commits.obstacle());
+        }
+    }
+
+    private Result bundle(UncommittedWork uncommitted, boolean deliver, boolean deliverEdits) throws IOException {
+        List<Tip> tips = new TipFinder(repository, committer, start.refs())
+                .in(start.workTree().withLinked());
+        CommitSurvey survey = new CommitSurvey(repository, tips, start.published());
+        ObjectId branchTip = Optional.ofNullable(repository.exactRef(Constants.R_HEADS + branch))
+                .map(Ref::getObjectId)
+                .orElse(start.commit());
+        WorkPlan plan = WorkPlan.of(survey, start, repository, branchTip, uncommitted.edits(), deliverEdits);
+        Set<ObjectId> published = survey.boundary();
+        Stream.concat(Stream.of(plan.tip()), uncommitted.edits().stream().flatMap(edits -> edits.parents().stream()))
+                .filter(commit -> !survey.isOwn(commit))
+                .forEach(published::add);
+
+        WorkLine commits = null;
+        if (!plan.tip().equals(start.commit())) {
+            commits = deliver
+                    ? outbox.whole("the commits", plan.tip(), List.of(), published)
+                    : outbox.trimmed("the commits", plan.tip(), List.of(), published);
+        }
+        List<ObjectId> sent = deliver && commits != null && commits.problem() == null ? List.of(plan.tip()) : List.of();
+
+        ObjectId last = plan.tip();
+        WorkLine edits = null;
+        if (plan.edits() != null) {
+            last = commit(plan.edits(), deliverEdits);
+            edits = withProblems(
+                    plan.edits(),
+                    deliver && deliverEdits
+                            ? outbox.whole(plan.edits().name(), last, sent, published)
+                            : outbox.trimmed(plan.edits().name(), last, sent, published));
+        }
+
+        List<Supplier<WorkLine>> others = new ArrayList<>();
+        for (Edits other : plan.otherEdits()) {
+            ObjectId commit = commit(other, false);
+            others.add(() -> withProblems(other, outbox.trimmed(other.name(), commit, sent, published)));
+        }
+        for (OtherRepositories.Found found : uncommitted.elsewhere()) {
+            others.add(() -> bundle(found, published));
+        }
+        for (Tip tip : survey.missingFrom(plan.tip(), last)) {
+            others.add(() -> outbox.trimmed(tip.name(), tip.id(), sent, published));
+        }
+        return new Result(
+                new FoundWork(commits, edits, limited(others)),
+                deliverEdits ? 0 : uncommitted.files(),
+                plan.obstacle());
+    }
+
+    private ObjectId commit(Edits edits, boolean toDeliver) throws IOException {
+        return edits.commit(committer, toDeliver ? "Apply the agent's edits" : "Add what the agent left uncommitted");
+    }
+
+    private WorkLine bundle(OtherRepositories.Found found, Set<ObjectId> published) {
+        if (found.commit() == null) {
+            return new WorkLine(found.name(), null, found.problem());
+        }
+        WorkLine line = outbox.trimmed(found.name(), found.commit(), List.of(), published);
+        return found.problem() == null ? line : line.withProblem(found.problem());
+    }
+
+    private static WorkLine withProblems(Edits edits, WorkLine line) {
+        List<String> problems = edits.snapshot().problems();
+        return problems.isEmpty()
+                ? line
+                : new WorkLine(
+                        line.name(),
+                        line.tip(),
+                        String.join("; ", problems) + (line.problem() == null ? "" : "; " + line.problem()));
+    }
+
+    private List<WorkLine> limited(List<Supplier<WorkLine>> others) throws IOException {
+        List<WorkLine> lines = others.stream()
+                .limit(MAX_OTHER_LINES)
+                .map(Supplier::get)
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (others.size() > MAX_OTHER_LINES) {
+            lines.add(new WorkLine(
+                    (others.size() - MAX_OTHER_LINES) + " more lines of work",
+                    null,
+                    "at most " + MAX_OTHER_LINES + " other lines are kept"));
+        }
+        long stepsLeft = start.workTree().stepsLeft();
+        if (stepsLeft > 0 && !start.workTree().isRebasing()) {
+            lines.add(new WorkLine(
+                    "the rest of an unfinished cherry-pick, revert or git am",
+                    null,
+                    "its last " + stepsLeft + " steps were never applied"));
+        }
+        return lines;
+    }
+
+    @Override
+    public void close() {
+        repository.close();
+    }
+}

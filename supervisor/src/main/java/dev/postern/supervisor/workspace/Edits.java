@@ -1,0 +1,98 @@
+package dev.postern.supervisor.workspace;
+
+import dev.postern.git.TreeOverlay;
+import dev.postern.git.Undeliverable;
+import dev.postern.protocol.Text;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.PersonIdent;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevWalk;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the agent left uncommitted in one working tree.
+ *
+ * @param parents HEAD, unless it names no commit, and then those of a merge in progress
+ * @param author that of a cherry-pick in progress; null otherwise
+ * @param conflicts the paths that still have one
+ */
+record Edits(
+        WorkTree where,
+        Snapshot snapshot,
+        List<ObjectId> parents,
+        @Nullable PersonIdent author,
+        int files,
+        List<String> conflicts) {
+    /** Empty if git would make no commit. */
+    static Optional<Edits> of(IsolatedGit git, Repository repository, List<StatusEntry> entries, boolean whole)
+            throws IOException {
+        WorkTree where = git.tree();
+        List<ObjectId> parents = Stream.concat(where.head(repository).stream(), where.mergeHeads().stream())
+                .toList();
+        if (entries.isEmpty() && parents.size() < 2) {
+            return Optional.empty();
+        }
+        Snapshot snapshot = Snapshot.take(git, entries, whole);
+        try (RevWalk walk = new RevWalk(repository)) {
+            List<String> conflicts = new UnresolvedConflicts(git, walk.getObjectReader()).among(entries);
+            boolean unchanged = parents.size() == 1
+                    && walk.parseCommit(parents.getFirst()).getTree().equals(snapshot.tree());
+            if (unchanged && conflicts.isEmpty() && snapshot.problems().isEmpty()) {
+                return Optional.empty();
+            }
+            Optional<ObjectId> picked = where.cherryPickHead();
+            PersonIdent author =
+                    picked.isPresent() ? walk.parseCommit(picked.get()).getAuthorIdent() : null;
+            int files =
+                    (int) entries.stream().map(StatusEntry::rawPath).distinct().count();
+            return Optional.of(new Edits(where, snapshot, parents, author, files, conflicts));
+        }
+    }
+
+    String name() {
+        return "the uncommitted edits"
+                + (where.gitFolder().equals(where.commonFolder()) ? "" : " in " + where.directory())
+                + (conflicts.isEmpty() ? "" : ", with " + describeConflicts());
+    }
+
+    String describeConflicts() {
+        return "unresolved conflicts in " + Text.list(conflicts);
+    }
+
+    boolean isOn(ObjectId commit) {
+        return !parents.isEmpty() && parents.getFirst().equals(commit);
+    }
+
+    /** The same edits on another commit; empty if that has changed the same files, or if they belong to an operation. */
+    Optional<Edits> movedTo(ObjectId commit, Repository repository) throws IOException {
+        if (isOn(commit)) {
+            return Optional.of(this);
+        }
+        if (parents.size() != 1 || where.isRebasing()) {
+            return Optional.empty();
+        }
+        try (ObjectInserter inserter = repository.newObjectInserter();
+                RevWalk walk = new RevWalk(repository)) {
+            TreeOverlay overlay = new TreeOverlay(walk.getObjectReader(), inserter, TreeOverlay.FileFilter.UNCHANGED);
+            ObjectId tree = overlay.apply(
+                    walk.parseCommit(parents.getFirst()).getTree(),
+                    snapshot.tree(),
+                    walk.parseCommit(commit).getTree());
+            inserter.flush();
+            return overlay.overwrote()
+                    ? Optional.empty()
+                    : Optional.of(new Edits(
+                            where, new Snapshot(tree, snapshot.problems()), List.of(commit), author, files, conflicts));
+        }
+    }
+
+    ObjectId commit(Committer committer, String subject) throws IOException {
+        String message = conflicts.isEmpty() ? subject : Undeliverable.mark(subject, describeConflicts());
+        return committer.commit(snapshot.tree(), parents, author, message);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.postern.supervisor.workspace;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.util.FileUtils;
+
+/**
+ * Runs the runtime's own git on a working tree, with a git folder that the agent never had. So git obeys the tree's
+ * attributes and ignore rules, and knows no hook, filter or setting of the agent's. It changes a copy of the index, and
+ * adds only objects to the real repository.
+ */
+final class IsolatedGit implements Closeable {
+    private final WorkTree tree;
+    private final Path gitFolder;
+
+    /** Git ended with an error. */
+    static final class Failure extends IOException {
+        Failure(String message) {
+            super(message);
+        }
+    }
+
+    /** @param config the clone's, from before the agent started */
+    IsolatedGit(WorkTree tree, Optional<ObjectId> head, String config, Path scratch) throws IOException {
+        this.tree = tree;
+        this.gitFolder = Files.createTempDirectory(scratch, "git");
+        Files.createDirectory(gitFolder.resolve("refs"));
+        Files.writeString(gitFolder.resolve("config"), config);
+        Files.writeString(
+                gitFolder.resolve(Constants.HEAD), head.map(ObjectId::name).orElse("ref: refs/heads/unborn") + "\n");
+        Files.createSymbolicLink(gitFolder.resolve("info"), tree.commonFolder().resolve("info"));
+        try (DirectoryStream<Path> indexes = Files.newDirectoryStream(tree.gitFolder(), "{index,sharedindex.*}")) {
+            for (Path index : indexes) {
+                // With its time, by which git knows the entries that may have changed in the same instant.
+                Files.copy(index, gitFolder.resolve(index.getFileName()), StandardCopyOption.COPY_ATTRIBUTES);
+            }
+        }
+    }
+
+    WorkTree tree() {
+        return tree;
+    }
+
+    /** The fields of an output that {@code -z} asked for, with each byte as one char. */
+    List<String> fields(List<RawPath> input, String... arguments) throws IOException {
+        String output = run(input, arguments);
+        return output.isEmpty() ? List.of() : List.of(output.split("\0"));
+    }
+
+    /** Returns the output, with each byte as one char. */
+    String run(List<RawPath> input, String... arguments) throws IOException {
+        Path stdin = Files.writeString(
+                gitFolder.resolve("stdin"),
+                input.stream().map(path -> path.bytes() + "\0").collect(joining()),
+                ISO_8859_1);
+        Path stderr = gitFolder.resolve("stderr");
+        Process git = command(arguments)
+                .redirectInput(stdin.toFile())
+                .redirectError(stderr.toFile())
+                .start();
+        try (InputStream stdout = git.getInputStream()) {
+            String output = new String(stdout.readAllBytes(), ISO_8859_1);
+            int exitCode = git.onExit().join().exitValue();
+            String errors = WorkTree.read(stderr);
+            // For a name that git refuses, such as git~1, update-index only says this.
+            if (exitCode != 0 || errors.contains("Ignoring path")) {
+                throw new Failure("git " + arguments[0] + " failed: " + errors);
+            }
+            return output;
+        } finally {
+            git.destroyForcibly();
+        }
+    }
+
+    /** The Station's image may have no git and an older C library, so git comes with its own loader and libraries. */
+    private ProcessBuilder command(String... arguments) {
+        Path runtime = Path.of(requireNonNull(System.getProperty("postern.git")));
+        List<String> command = new ArrayList<>(List.of(
+                runtime.resolve("loader").toString(),
+                "--library-path",
+                runtime + ":" + runtime.resolve("gconv"),
+                runtime.resolve("git").toString()));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(tree.directory().toFile());
+        builder.environment().clear();
+        builder.environment()
+                .putAll(Map.of(
+                        "GIT_DIR", gitFolder.toString(),
+                        "GIT_WORK_TREE", tree.directory().toString(),
+                        "GIT_OBJECT_DIRECTORY",
+                                tree.commonFolder().resolve(Constants.OBJECTS).toString(),
+                        "GIT_CONFIG_NOSYSTEM", "1",
+                        "GIT_ATTR_NOSYSTEM", "1",
+                        "GIT_OPTIONAL_LOCKS", "0",
+                        "GCONV_PATH", runtime.resolve("gconv").toString(),
+                        // A second git, in a submodule, would obey that submodule's settings. This leaves none to be
+                        // found.
+                        "GIT_EXEC_PATH", "/dev/null",
+                        "PATH", "/dev/null"));
+        return builder;
+    }
+
+    @Override
+    public void close() throws IOException {
+        FileUtils.delete(gitFolder.toFile(), FileUtils.RECURSIVE);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.postern.supervisor.workspace;
+
+import dev.postern.git.FileSelection;
+import dev.postern.git.Limits;
+import dev.postern.git.TrimmedBundle;
+import dev.postern.protocol.RunFailure;
+import dev.postern.protocol.Text;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.eclipse.jgit.lib.ObjectId;
+
+/**
+ * The tree that {@code git add -A} makes of a working tree.
+ *
+ * <p>That command starts a second git in each submodule, under the submodule's own settings. So this lists the changes
+ * and stages them in two steps, which start none.
+ *
+ * @param problems why the tree lacks some of the changes
+ */
+record Snapshot(ObjectId tree, List<String> problems) {
+    /** Finding the files that git cannot add takes a few runs of git for each. */
+    private static final int MAX_UNREADABLE = 20;
+
+    /** @param whole whether to take all that a delivery may hold, and not only what could be kept */
+    static Snapshot take(IsolatedGit git, List<StatusEntry> entries, boolean whole) throws IOException {
+        List<StatusEntry> unstaged = entries.stream()
+                .filter(entry -> entry.change() != StatusEntry.Change.NONE)
+                .toList();
+        List<StatusEntry> present =
+                unstaged.stream().filter(entry -> entry.changedAt() != null).toList();
+        List<String> problems = new ArrayList<>();
+        Optional<String> pastLimit = whole ? pastLimit(present) : Optional.empty();
+        pastLimit.ifPresent(problems::add);
+        List<StatusEntry> chosen = whole && pastLimit.isEmpty() ? present : FileSelection.worthKeeping(present);
+        List<String> leftOut = FileSelection.leftOut(present, Set.copyOf(chosen));
+        if (!leftOut.isEmpty()) {
+            problems.add(TrimmedBundle.omission(leftOut));
+        }
+
+        update(git, unstaged.stream().filter(entry -> entry.changedAt() == null).toList(), "--force-remove");
+        List<StatusEntry> unreadable = new ArrayList<>();
+        add(git, chosen, unreadable);
+        if (!unreadable.isEmpty()) {
+            problems.add("left out because git cannot add them: "
+                    + Text.list(unreadable.stream().map(StatusEntry::path).toList()));
+        }
+        Set<StatusEntry> added = new HashSet<>(chosen);
+        unreadable.forEach(added::remove);
+        restoreConflicts(
+                git,
+                present.stream()
+                        .filter(entry -> entry.change() == StatusEntry.Change.UNMERGED && !added.contains(entry))
+                        .toList());
+        return new Snapshot(ObjectId.fromString(git.run(List.of(), "write-tree").strip()), problems);
+    }
+
+    private static Optional<String> pastLimit(List<StatusEntry> files) {
+        try {
+            Limits.check(files.size(), Limits.CHANGED_PATHS, "the number of uncommitted files");
+            Limits.checkBytes(
+                    files.stream().mapToLong(StatusEntry::size).sum(),
+                    Limits.CONTENT_BYTES,
+                    "the size of the uncommitted files");
+            for (StatusEntry file : files) {
+                Limits.checkBytes(file.size(), Limits.FILE_BYTES, "the size of " + file.path());
+            }
+            return Optional.empty();
+        } catch (Limits.Exceeded e) {
+            return Optional.of(RunFailure.describe(e));
+        }
+    }
+
+    /** One file that cannot be read or converted fails them all, so the list is halved until that file is alone. */
+    private static void add(IsolatedGit git, List<StatusEntry> files, List<StatusEntry> unreadable) throws IOException {
+        try {
+            update(git, files, "--add");
+        } catch (IsolatedGit.Failure _) {
+            if (files.size() == 1 || unreadable.size() >= MAX_UNREADABLE) {
+                unreadable.addAll(files);
+            } else {
+                add(git, files.subList(0, files.size() / 2), unreadable);
+                add(git, files.subList(files.size() / 2, files.size()), unreadable);
+            }
+        }
+    }
+
+    /** No tree can be written while a path is unmerged, so one that was left out goes back to what HEAD has. */
+    private static void restoreConflicts(IsolatedGit git, List<StatusEntry> files) throws IOException {
+        if (!files.isEmpty()) {
+            git.run(
+                    paths(files),
+                    "--literal-pathspecs",
+                    "reset",
+                    "--quiet",
+                    "--pathspec-from-file=-",
+                    "--pathspec-file-nul");
+        }
+    }
+
+    private static void update(IsolatedGit git, List<StatusEntry> files, String mode) throws IOException {
+        if (!files.isEmpty()) {
+            git.run(paths(files), "update-index", mode, "--replace", "-z", "--stdin");
+        }
+    }
+
+    private static List<RawPath> paths(List<StatusEntry> files) {
+        return files.stream().map(StatusEntry::rawPath).toList();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.postern.supervisor.workspace;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import dev.postern.protocol.Checkout;
+import dev.postern.protocol.Handover;
+import dev.postern.protocol.PodPaths;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.Ref;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.util.FileUtils;
+
+/**
+ * The workspace as init left it, against which the agent's work is found.
+ *
+ * @param commit the one that the agent starts from
+ * @param refs the forge's branches and tags
+ * @param otherClones by folder, the commit that each of the recipe's other repos has checked out
+ * @param time by the clock of the clone's file system
+ * @param scratch a folder for files of our own
+ */
+record StartState(
+        WorkTree workTree,
+        ObjectId commit,
+        ObjectId baseTip,
+        Map<String, ObjectId> refs,
+        Map<Path, ObjectId> otherClones,
+        String config,
+        FileTime time,
+        Path scratch) {
+    static StartState read(WorkTree workTree, Repository repository, Handover handover, PodPaths paths)
+            throws IOException {
+        Map<String, ObjectId> refs = new HashMap<>();
+        for (Ref ref : repository.getRefDatabase().getRefsByPrefix(Constants.R_REMOTES, Constants.R_TAGS)) {
+            Optional.ofNullable(ref.getObjectId()).ifPresent(id -> refs.put(ref.getName(), id));
+        }
+        Map<Path, ObjectId> otherClones = new LinkedHashMap<>();
+        for (String folder : handover.otherClones()) {
+            WorkTree other = WorkTree.ofClone(paths.workspace().resolve(folder));
+            try (Repository opened = other.open()) {
+                otherClones.put(other.directory(), other.head(opened).orElse(Constants.EMPTY_TREE_ID));
+            }
+        }
+        Path stamp = Files.createTempFile(workTree.gitFolder(), "start", null);
+        FileTime time = Files.getLastModifiedTime(stamp);
+        Files.delete(stamp);
+        Checkout checkout = requireNonNull(handover.checkout());
+        return new StartState(
+                workTree,
+                ObjectId.fromString(checkout.start()),
+                ObjectId.fromString(checkout.baseTip()),
+                refs,
+                otherClones,
+                WorkTree.read(workTree.gitFolder().resolve("config")),
+                time,
+                paths.outbox());
+    }
+
+    List<ObjectId> published() {
+        return Stream.concat(Stream.of(commit, baseTip), refs.values().stream()).toList();
+    }
+
+    IsolatedGit git(WorkTree tree, Repository repository) throws IOException {
+        return new IsolatedGit(tree, tree.head(repository), config, scratch);
+    }
+
+    /** Nothing, unless the agent has touched at least one of the files that git lists. */
+    List<StatusEntry> status(IsolatedGit git) throws IOException {
+        List<StatusEntry> entries = StatusEntry.read(git);
+        return entries.stream().anyMatch(entry -> entry.touchedSince(time)) ? entries : List.of();
+    }
+
+    /** JGit refuses to work under a configuration that it cannot parse. */
+    void restoreConfig() throws IOException {
+        if (!Files.isDirectory(workTree.gitFolder(), NOFOLLOW_LINKS)) {
+            throw new IOException("the clone's .git has been removed or replaced");
+        }
+        Path file = workTree.gitFolder().resolve("config");
+        if (!WorkTree.read(file).equals(config)) {
+            FileUtils.delete(file.toFile(), FileUtils.RECURSIVE | FileUtils.SKIP_MISSING);
+            Files.writeString(file, config + "\n", StandardOpenOption.CREATE_NEW);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.postern.supervisor.workspace;
+
+import org.eclipse.jgit.lib.ObjectId;
+
+/**
+ * A commit at which the agent's work ends, or once ended.
+ *
+ * @param name what people call it
+ */
+record Tip(ObjectId id, String name, Kind kind) {
+    enum Kind {
+        /** A branch, a tag or a HEAD points at it. */
+        CURRENT,
+        /** The agent committed on a detached HEAD and went elsewhere, so only a reflog has it. */
+        DETACHED,
+        /** The agent put it away, as with a stash, so it is never delivered. */
+        SET_ASIDE,
+        /** The agent reset its branch or deleted it, so only a reflog has it, and it is never delivered. */
+        DISCARDED,
+        /** An amend or a rebase has made a new version of it. */
+        REPLACED;
+
+        boolean isDeliverable() {
+            return this == CURRENT || this == DETACHED;
+        }
+
+        boolean isOnlyInReflog() {
+            return this != CURRENT && this != SET_ASIDE;
+        }
+    }
+}

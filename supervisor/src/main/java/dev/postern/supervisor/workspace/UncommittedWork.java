@@ -1,0 +1,60 @@
+package dev.postern.supervisor.workspace;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.Constants;
+
+/**
+ * All that is in no commit of the clone.
+ *
+ * @param edits those of each working tree that has some, the clone's own first
+ */
+record UncommittedWork(List<Edits> edits, List<OtherRepositories.Found> elsewhere) {
+    static final UncommittedWork NONE = new UncommittedWork(List.of(), List.of());
+
+    /**
+     * @param deliver whether edits are to be delivered, and not only kept
+     * @param results the files of {@code output.watch}, which alone are no work to keep
+     */
+    static UncommittedWork find(StartState start, Committer committer, boolean deliver, Set<Path> results)
+            throws IOException {
+        OtherRepositories others = new OtherRepositories(start, committer);
+        List<WorkTree> trees = start.workTree().withLinked().stream()
+                .filter(tree -> Files.exists(tree.directory().resolve(Constants.DOT_GIT)))
+                .toList();
+        Set<Path> ownTrees = Stream.concat(
+                        trees.stream().map(WorkTree::directory), start.otherClones().keySet().stream())
+                .collect(toSet());
+        List<Edits> edits = new ArrayList<>();
+        List<OtherRepositories.Found> elsewhere = new ArrayList<>();
+        for (WorkTree tree : trees) {
+            try (IsolatedGit git = start.git(tree, committer.repository())) {
+                List<StatusEntry> entries = start.status(git).stream()
+                        .filter(entry -> entry.change() != StatusEntry.Change.REPOSITORY
+                                || !ownTrees.contains(entry.rawPath().in(tree.directory())))
+                        .toList();
+                elsewhere.addAll(others.within(git, entries, 0));
+                boolean onlyResults = !deliver
+                        && entries.stream()
+                                .allMatch(entry ->
+                                        results.contains(entry.rawPath().in(tree.directory())));
+                Edits.of(git, committer.repository(), onlyResults ? List.of() : entries, deliver)
+                        .ifPresent(edits::add);
+            }
+        }
+        start.otherClones()
+                .forEach((folder, commit) -> elsewhere.addAll(others.at("the repository", folder, commit, 0)));
+        return new UncommittedWork(edits, elsewhere);
+    }
+
+    int files() {
+        return edits.stream().mapToInt(Edits::files).sum();
+    }
+}

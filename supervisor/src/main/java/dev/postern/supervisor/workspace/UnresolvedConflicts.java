@@ -1,0 +1,59 @@
+package dev.postern.supervisor.workspace;
+
+import dev.postern.git.ConflictMarkers;
+import dev.postern.git.TreeDiff;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectReader;
+
+/** Tells a conflict that is as git left it from one that the agent resolved and only did not stage. */
+record UnresolvedConflicts(IsolatedGit git, ObjectReader reader) {
+    /** Call it after the snapshot, which has put each file into the index. */
+    List<String> among(List<StatusEntry> entries) throws IOException {
+        List<StatusEntry> unmerged = entries.stream()
+                .filter(entry -> entry.change() == StatusEntry.Change.UNMERGED && entry.changedAt() != null)
+                .toList();
+        if (unmerged.isEmpty()) {
+            return List.of();
+        }
+        List<RawPath> paths = unmerged.stream().map(StatusEntry::rawPath).toList();
+        Set<RawPath> wanted = Set.copyOf(paths);
+        Map<RawPath, TreeDiff.Entry> index = IndexEntries.read(git, (path, _) -> wanted.contains(path));
+        // Three fields to a path: its name, the attribute's, and the value.
+        List<String> drivers = git.fields(paths, "check-attr", "-z", "--stdin", "merge");
+        List<String> unresolved = new ArrayList<>();
+        for (int i = 0; i < unmerged.size(); i++) {
+            TreeDiff.Entry file = index.get(paths.get(i));
+            if (file == null || isUnresolved(unmerged.get(i).stages(), file, drivers.get(3 * i + 2))) {
+                unresolved.add(unmerged.get(i).path());
+            }
+        }
+        return unresolved;
+    }
+
+    /** Where git can write no markers, it leaves our version, or the only one that there is. */
+    private boolean isUnresolved(List<ObjectId> stages, TreeDiff.Entry file, String driver) throws IOException {
+        if (stages.contains(ObjectId.zeroId()) && stages.contains(file.id())) {
+            return true;
+        }
+        String text = ConflictMarkers.text(reader, file);
+        boolean hadNoMarkers =
+                text.isEmpty() || text.indexOf('\0') >= 0 || driver.equals("unset") || driver.equals("binary");
+        if (stages.contains(file.id())) {
+            return hadNoMarkers && file.id().equals(stages.getFirst());
+        }
+        Set<String> committed = new HashSet<>();
+        for (ObjectId stage : stages) {
+            if (file.hasContent() && reader.has(stage)) {
+                ConflictMarkers.in(ConflictMarkers.text(reader, new TreeDiff.Entry(file.mode(), stage)))
+                        .forEach(known -> committed.add(known.text()));
+            }
+        }
+        return ConflictMarkers.in(text).stream().anyMatch(conflict -> !committed.contains(conflict.text()));
+    }
+}
