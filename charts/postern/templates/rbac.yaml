@@ -32,10 +32,10 @@
 - apiGroups: [""]
   resources: [pods/log]
   verbs: [get]
-# Only Events say why a pod was refused or a volume will not mount.
+# Only Events say why a pod was refused or a volume will not mount, and that a kubelet is about to evict one.
 - apiGroups: [""]
   resources: [events]
-  verbs: [list, create]
+  verbs: [list, watch, create]
 {{- if and .Values.networkPolicy.enabled (has "*" .Values.watchNamespaces) }}
 - apiGroups: [networking.k8s.io]
   resources: [networkpolicies]

@@ -127,6 +127,17 @@ class InterruptionIT {
         assertThat(Cluster.sh("kubectl agent diff " + scenario.name)).contains("+one");
     }
 
+    @Test
+    void aPodThatItsKubeletEvictsKeepsItsCommits() {
+        Scenario scenario = Scenario.exec(Scenario.COMMIT + "; head -c 5M /dev/zero > /small/file; sleep 600")
+                .pod(
+                        "{ volumes: [{ name: small, emptyDir: { sizeLimit: 1Mi } }], containers: [{ name: agent, volumeMounts: [{ name: small, mountPath: /small }] }] }");
+
+        Run.assertFailed(scenario.run(), "Evicted");
+
+        assertThat(Cluster.sh("kubectl agent diff " + scenario.name)).contains("+one");
+    }
+
     /** Git waits for good on a FIFO in place of an ignore file, so the kubelet has to kill both containers. */
     @ParameterizedTest
     @ValueSource(

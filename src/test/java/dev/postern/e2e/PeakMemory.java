@@ -12,6 +12,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Samples, from this machine, the memory of the processes whose command line holds a text. */
 final class PeakMemory implements AutoCloseable {
@@ -23,14 +24,18 @@ final class PeakMemory implements AutoCloseable {
     PeakMemory(String commandLine, String field) {
         Pattern line = Pattern.compile(field + ":\\s*(\\d+)");
         sampling = sampler.scheduleWithFixedDelay(
-                () -> ProcessHandle.allProcesses()
-                        .filter(process -> read(process, "cmdline").contains(commandLine))
+                () -> processes(commandLine)
                         .flatMap(
                                 process -> line.matcher(read(process, "status")).results())
                         .forEach(match -> peakKib.accumulateAndGet(Long.parseLong(match.group(1)), Math::max)),
                 0,
                 100,
                 TimeUnit.MILLISECONDS);
+    }
+
+    static Stream<ProcessHandle> processes(String commandLine) {
+        return ProcessHandle.allProcesses()
+                .filter(process -> read(process, "cmdline").contains(commandLine));
     }
 
     private static String read(ProcessHandle process, String file) {

@@ -1,6 +1,7 @@
 package dev.postern.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.crds.AgentStatus;
@@ -94,6 +95,44 @@ class RunPodBench {
                         "BENCH a rejected key to Failed, %s: %d ms%n", id, System.currentTimeMillis() - rejected.get());
             }
         }
+    }
+
+    @Test
+    void theSupervisorBesideAnIdleClone() {
+        for (int files : List.of(100, 100_000)) {
+            try (Server signal = new Server(Cluster.ADDRESS, 0, _ -> Server.Answer.json(404, Map.of()))) {
+                Scenario scenario =
+                        Scenario.exec(Scenario.COMMIT + "; git ls-remote " + signal.url() + " || sleep 600");
+                scenario.repo.person("""
+                        seq %d | awk 'BEGIN { print "commit refs/heads/main\\ncommitter A <a@example.com> 1600000000 +0000\\ndata 0\\nfrom refs/heads/main^0" }
+                          { print "M 644 inline d" $1 %% 400 "/f" $1 "\\ndata " length($1) "\\n" $1 }' | git fast-import --quiet
+                        git push -q""".formatted(files));
+                Run run = scenario.start();
+                await().atMost(Duration.ofMinutes(5))
+                        .until(() -> !signal.calls().isEmpty());
+                Cluster.sh("sleep 5");
+
+                long start = System.nanoTime();
+                Duration before = cpuTime("postern-supervisor.jar");
+                Cluster.sh("sleep 30");
+                Duration used = cpuTime("postern-supervisor.jar").minus(before);
+                System.out.printf(
+                        "BENCH supervisor beside an idle clone of %d files: %.2f%% of a core%n",
+                        files, 100.0 * used.toNanos() / (System.nanoTime() - start));
+
+                run.cancel();
+                assertThat(run.awaitEnd().holdsKeptWork()).isTrue();
+            }
+        }
+    }
+
+    private static Duration cpuTime(String commandLine) {
+        return assertThat(PeakMemory.processes(commandLine))
+                .singleElement()
+                .actual()
+                .info()
+                .totalCpuDuration()
+                .orElseThrow();
     }
 
     @Test

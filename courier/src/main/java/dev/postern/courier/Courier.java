@@ -93,8 +93,7 @@ public final class Courier {
                 line.limitSilence(
                         Collections.max(List.of(Duration.between(Instant.now(), backstop), Duration.ofSeconds(1))));
                 switch (line.receive(CourierMessage.class).orElse(null)) {
-                    case CourierMessage.Checkpoint checkpoint ->
-                        handler.checkpoint(checkpoint, line.hasMore(), brake.isPulled());
+                    case CourierMessage.Checkpoint checkpoint -> handler.checkpoint(checkpoint, line.hasMore());
                     case Marker marker -> {
                         return Optional.of(marker);
                     }

@@ -23,7 +23,7 @@ final class Keeper {
     private static final Duration TIME = Duration.ofMinutes(1);
     private static final int MAX_SUMMARY_CHARS = 32_000;
 
-    /** The kubelet rotates a log at 10 MiB. Past this, a checkpoint is only logged when the run is ending. */
+    /** The kubelet rotates a log at 10 MiB. Past this, only the last checkpoint is logged. */
     private static final int ROUTINE_BYTES = 4 << 20;
 
     private final EventLog log;
@@ -50,7 +50,7 @@ final class Keeper {
             return Optional.empty();
         }
         KeptWork kept = switch (message) {
-            case CourierMessage.Checkpoint(FoundWork work) ->
+            case CourierMessage.Checkpoint(FoundWork work, boolean _) ->
                 export(packer, work, KeptWork.MAX_BUNDLE_BYTES, null, null);
             case Marker marker -> export(packer, marker.work(), Limits.BUNDLE_BYTES, marker.summary(), null);
         };

@@ -33,7 +33,7 @@ final class WorkHandler {
     private final Inbox inbox;
     private final Keeper keeper;
     private Gate gate;
-    private CourierMessage.Checkpoint lastCheckpoint = new CourierMessage.Checkpoint(FoundWork.NONE);
+    private CourierMessage.Checkpoint lastCheckpoint = new CourierMessage.Checkpoint(FoundWork.NONE, false);
 
     WorkHandler(CourierPlan plan, Checkout checkout, Repository repository, PodPaths paths, Mask mask, EventLog log)
             throws IOException {
@@ -60,13 +60,10 @@ final class WorkHandler {
         this.gate = new Gate(repository, plan.policy(), secrets.formats());
     }
 
-    /**
-     * @param outdated whether a later message is already waiting
-     * @param stopping whether the pod is being stopped, so that this may be the last chance
-     */
-    void checkpoint(CourierMessage.Checkpoint checkpoint, boolean outdated, boolean stopping) throws IOException {
+    /** @param outdated whether a later message is already waiting */
+    void checkpoint(CourierMessage.Checkpoint checkpoint, boolean outdated) throws IOException {
         lastCheckpoint = checkpoint;
-        if (!outdated && (stopping || keeper.hasRoom())) {
+        if (!outdated && (checkpoint.last() || keeper.hasRoom())) {
             keepCheckpoint();
         }
     }

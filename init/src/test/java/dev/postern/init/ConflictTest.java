@@ -116,6 +116,14 @@ class ConflictTest extends ForgeFixture {
     }
 
     @Test
+    void editsThatGitStashedForAnUnfinishedRebaseAreKept() throws IOException {
+        Event.Delivery event = run.supervise("put gone edited; git rebase --autostash origin/main || true");
+
+        assertThat(inKeptWork("git show " + event.kept().others().getLast().commit() + ":gone"))
+                .isEqualTo("edited");
+    }
+
+    @Test
     void aRebaseWithStepsLeftDeliversNoPartOfTheCommits() throws IOException {
         Event.Delivery event = run.supervise(COMMIT + "; git rebase origin/main || put README.md both");
 

@@ -2,10 +2,13 @@ package dev.postern.init;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.forge.Credential;
+import dev.postern.kit.GitHubStandIn;
 import dev.postern.protocol.Event;
 import dev.postern.protocol.InitPlan;
 import dev.postern.protocol.KeptWork;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -42,6 +45,7 @@ class FindingWorkTest extends ForgeFixture {
             put a a; git stash -qu; git stash apply -q; commit                           | A a
             put a a; git stash -qu; add b; git stash pop -q; commit                      | A a A b
             add a; git branch backup; git tag blob HEAD:a; git gc -q                     | A a
+            git clone -q . ../copy; (cd ../copy; add a); git fetch -q ../copy HEAD:fix    | A a
             git branch -m renamed; add a                                                 | A a
             """)
     void oneClearLineIsDeliveredAndNothingIsLeft(String script, String delivered) throws IOException {
@@ -109,6 +113,25 @@ class FindingWorkTest extends ForgeFixture {
         run.commitChanges = true;
 
         assertThat(supervise(script)).isEqualTo(Event.Delivery.skipped(Event.Delivery.NO_NEW_COMMITS));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "git fetch -q --tags",
+                "git fetch -q origin later:theirs",
+                "git fetch -q origin later; git checkout -q FETCH_HEAD"
+            })
+    void whatTheAgentFetchedIsNotItsWork(String script) throws IOException {
+        Path seed = Files.createDirectory(folder.resolve("later"));
+        String someonePushes =
+                "(cd %s; git clone -q %s .; git checkout -qb later; add theirs; git tag v2; git push -q --tags origin later); "
+                        .formatted(seed, origin);
+        String mayFetch = "git config http.extraHeader 'Authorization: %s'; "
+                .formatted(new Credential("x-access-token", GitHubStandIn.TOKEN).basic());
+
+        assertThat(supervise(someonePushes + mayFetch + script))
+                .isEqualTo(Event.Delivery.skipped(Event.Delivery.NO_NEW_COMMITS));
     }
 
     @Test

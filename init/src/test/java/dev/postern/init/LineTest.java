@@ -45,10 +45,10 @@ class LineTest extends ForgeFixture {
 
     @Test
     void aCheckpointWithNoMarkerIsKeptAndNeverDelivered() throws IOException {
-        CourierMessage first = new CourierMessage.Checkpoint(run.bundle().work());
+        CourierMessage first = new CourierMessage.Checkpoint(run.bundle().work(), false);
         run.agent("put b.txt two; commit");
         Event.Delivery event =
-                run.courier(first, new CourierMessage.Checkpoint(run.bundle().work()));
+                run.courier(first, new CourierMessage.Checkpoint(run.bundle().work(), false));
 
         assertThat(event.status()).isEqualTo(Event.Delivery.Outcome.SKIPPED);
         assertThat(branches()).isEqualTo("main");
@@ -60,7 +60,7 @@ class LineTest extends ForgeFixture {
     void aCheckpointIsInTheLogAtOnceAndStandsIfTheNextIsBad() throws IOException {
         FoundWork good = run.bundle().work();
         Event.Delivery event = run.courier(line -> {
-            RunFolders.send(line, new CourierMessage.Checkpoint(good));
+            RunFolders.send(line, new CourierMessage.Checkpoint(good, false));
             await().until(() -> run.kept(KeptWork.BUNDLE).isPresent());
             RunFolders.send(line, run.marker("f".repeat(40)));
         });
@@ -73,8 +73,8 @@ class LineTest extends ForgeFixture {
     void aCheckpointIsSearchedForCredentials() throws IOException {
         run.watch("key", "very-secret-value");
         run.agent("put b.txt very-secret-value; commit");
-        KeptWork kept =
-                run.courier(new CourierMessage.Checkpoint(run.bundle().work())).kept();
+        KeptWork kept = run.courier(new CourierMessage.Checkpoint(run.bundle().work(), false))
+                .kept();
 
         assertThat(inKeptWork("git show " + kept.commit() + ":b.txt")).isEqualTo("REDACTED");
     }

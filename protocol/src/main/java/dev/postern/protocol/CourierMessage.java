@@ -9,6 +9,10 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 public sealed interface CourierMessage permits CourierMessage.Checkpoint, Marker {
     FoundWork work();
 
-    /** The agent's commits so far. They are kept if no marker follows, and never delivered. */
-    record Checkpoint(FoundWork work) implements CourierMessage {}
+    /**
+     * The agent's commits so far. They are kept if no marker follows, and never delivered.
+     *
+     * @param last whether the agent has ended
+     */
+    record Checkpoint(FoundWork work, boolean last) implements CourierMessage {}
 }

@@ -82,7 +82,7 @@ public record Policy(
                             "*.pfx",
                             "*.jks",
                             "*.keystore")),
-            new Denial("submodule and LFS settings", List.of(".gitmodules", ".lfsconfig")));
+            new Denial("submodule and LFS settings", List.of("/.gitmodules", "/.lfsconfig")));
 
     /** The rules, as the agent is told them. */
     public String describe() {

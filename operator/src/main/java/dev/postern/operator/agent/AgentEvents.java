@@ -6,7 +6,10 @@ import dev.postern.crds.Agent;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.Store;
 import dev.postern.operator.render.Names;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.javaoperatorsdk.operator.api.config.informer.FieldSelectorBuilder;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
@@ -46,10 +49,7 @@ final class AgentEvents {
 
     static <R extends HasMetadata> EventSource<R, Agent> runObjects(
             Class<R> type, Store<R> store, EventSourceContext<Agent> context) {
-        SecondaryToPrimaryMapper<R> itsAgent = resource -> Stream.ofNullable(
-                        resource.getMetadata().getAnnotations().get(Names.AGENT_KEY))
-                .map(name -> new ResourceID(name, resource.getMetadata().getNamespace()))
-                .collect(toSet());
+        SecondaryToPrimaryMapper<R> itsAgent = AgentEvents::agentOf;
         return new InformerEventSource<>(
                 InformerEventSourceConfiguration.from(type, Agent.class)
                         .withLabelSelector(RUN_OBJECTS)
@@ -58,6 +58,31 @@ final class AgentEvents {
                         .withSecondaryToPrimaryMapper(itsAgent)
                         .build(),
                 context);
+    }
+
+    /** A kubelet that evicts a pod changes nothing in it until its containers and their logs are gone. Only this Event comes in time. */
+    static EventSource<Event, Agent> evictions(Store<Pod> pods, EventSourceContext<Agent> context) {
+        SecondaryToPrimaryMapper<Event> itsAgent = event -> pods.find(
+                        event.getMetadata().getNamespace(),
+                        event.getInvolvedObject().getName())
+                .map(AgentEvents::agentOf)
+                .orElse(Set.of());
+        return new InformerEventSource<>(
+                InformerEventSourceConfiguration.from(Event.class, Agent.class)
+                        .withFieldSelector(new FieldSelectorBuilder()
+                                .withField("reason", "Evicted")
+                                .withField("involvedObject.kind", "Pod")
+                                .build())
+                        .withInformerListLimit(Caches.PAGE)
+                        .withSecondaryToPrimaryMapper(itsAgent)
+                        .build(),
+                context);
+    }
+
+    private static Set<ResourceID> agentOf(HasMetadata runObject) {
+        return Stream.ofNullable(runObject.getMetadata().getAnnotations().get(Names.AGENT_KEY))
+                .map(name -> new ResourceID(name, runObject.getMetadata().getNamespace()))
+                .collect(toSet());
     }
 
     /** Any Station or recipe may be the one that an Agent without a Job waits for, or may stop blocking it. */

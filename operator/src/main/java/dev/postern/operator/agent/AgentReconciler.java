@@ -8,6 +8,7 @@ import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.Pruning;
 import dev.postern.operator.cache.Store;
 import dev.postern.protocol.RunFailure;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -37,6 +38,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
     private final AgentEvents.Wakeups wakeups = new AgentEvents.Wakeups();
     private final LastSeen lastSeen = new LastSeen();
     private final Launcher launcher;
+    private final CourierLogFollower courierLogs;
     private final Follower follower;
     private final Reporter reporter;
 
@@ -52,7 +54,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
         pods = caches.pruned(Pod.class, AgentEvents.RUN_OBJECTS, Pruning::pod);
         Slots slots = new Slots(agent -> RunObjects.cachedJob(jobs, agent).isPresent(), wakeups::wake, clock);
         launcher = new Launcher(client, config, slots, clock);
-        CourierLogFollower courierLogs = new CourierLogFollower(client);
+        courierLogs = new CourierLogFollower(client);
         follower = new Follower(client, config, courierLogs, clock);
         reporter = new Reporter(client, metrics, clock);
         agents.listen(slots::changed);
@@ -88,6 +90,9 @@ public final class AgentReconciler implements Reconciler<Agent> {
             }
         }
         Optional<PodState> pod = objects.pod(job);
+        boolean evicted =
+                context.getSecondaryResourcesAsStream(Event.class).findAny().isPresent();
+        pod.filter(state -> evicted || state.isTerminating()).ifPresent(state -> courierLogs.follow(agent, state));
         Verdict verdict = follower.follow(agent, job, pod);
         // A pod cannot be scheduled until status names it, so no other pod can ever run this Agent. That write brings
         // the reconcile that lifts the gate.
@@ -122,6 +127,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
                 wakeups,
                 AgentEvents.runObjects(Job.class, jobs, context),
                 AgentEvents.runObjects(Pod.class, pods, context),
+                AgentEvents.evictions(pods, context),
                 AgentEvents.references(Station.class, context),
                 AgentEvents.references(AgentDefinition.class, context));
     }

@@ -23,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads the courier's log of each pod that is being deleted, as it is written. The kubelet removes such a pod's logs as
+ * Reads the courier's log of each pod that is being deleted or evicted, as it is written. The kubelet removes such a pod's logs as
  * soon as its containers have ended, and with them the kept work.
  */
 final class CourierLogFollower {
@@ -41,12 +41,10 @@ final class CourierLogFollower {
         this.client = client;
     }
 
-    /** Starts to read if this pod is being deleted, or starts again if the connection broke. It does not wait. */
+    /** Starts to read, or starts again if the connection broke. It does not wait. */
     void follow(Agent agent, PodState pod) {
-        if (pod.gone()
-                || !pod.isTerminating()
-                || !pod.has(Names.COURIER)
-                || pod.pod().getSpec().getNodeName() == null) {
+        if (pod.gone() || !pod.has(Names.COURIER) || pod.pod().getSpec().getNodeName() == null) {
+
             return;
         }
         readings.compute(

@@ -29,7 +29,7 @@ record Follower(KubernetesClient client, OperatorConfig config, CourierLogFollow
     Verdict follow(Agent agent, Optional<Job> job, Optional<PodState> found) {
         Instant now = clock.instant();
         Optional<PodState> pod = found.map(state -> state.isAbandoned(now) ? new PodState(state.pod(), true) : state);
-        pod.ifPresent(state -> courierLogs.follow(agent, state));
+
         boolean courierHasEnded = pod.map(
                         state -> state.hasEnded() || state.end(Names.COURIER).isPresent())
                 .orElse(true);

@@ -7,7 +7,6 @@ import dev.postern.protocol.Line;
 import dev.postern.protocol.RunFailure;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +34,7 @@ public final class Checkpoints {
     private final Thread thread =
             Thread.ofPlatform().daemon().name("checkpoints").unstarted(this::watch);
     private volatile boolean stopped;
-    private FoundWork sent = FoundWork.NONE;
+    private volatile FoundWork sent = FoundWork.NONE;
 
     private Checkpoints(DeliveredClone clone, Line courier) {
         this.clone = clone;
@@ -48,12 +47,12 @@ public final class Checkpoints {
         return checkpoints;
     }
 
-    /** Returns what was last sent, once no checkpoint is under way. */
+    /** Returns what was last sent, once no checkpoint is under way or the one that is has had its time. */
     public FoundWork stop() {
         stopped = true;
         LockSupport.unpark(thread);
         try {
-            thread.join();
+            thread.join(TIME);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
@@ -62,7 +61,7 @@ public final class Checkpoints {
 
     /** After {@link #stop}, sends the commits once more, even if they are the same. */
     public FoundWork sendLast() throws RunFailure, IOException {
-        send(Bounded.call(TIME, "bundling the agent's commits", clone::commits));
+        send(Bounded.call(TIME, "bundling the agent's commits", clone::commits), true);
         return sent;
     }
 
@@ -85,20 +84,20 @@ public final class Checkpoints {
         try {
             Map<Path, List<Object>> now = refFiles();
             if (!now.equals(before)) {
-                FoundWork work = Bounded.call(TIME, "a checkpoint", clone::commits);
-                if (!work.equals(sent)) {
-                    send(work);
+                FoundWork work = clone.commits();
+                if (!stopped && !work.equals(sent)) {
+                    send(work, false);
                 }
             }
             return now;
-        } catch (RunFailure | IOException | UncheckedIOException _) {
+        } catch (IOException | RuntimeException | OutOfMemoryError _) {
             // Git was in the middle of a change, most likely. The next look tries again, and the last one reports.
             return Map.of();
         }
     }
 
-    private void send(FoundWork work) throws IOException {
-        courier.send(new CourierMessage.Checkpoint(work));
+    private synchronized void send(FoundWork work, boolean last) throws IOException {
+        courier.send(new CourierMessage.Checkpoint(work, last));
         sent = work;
         clone.sent(work);
     }

@@ -101,7 +101,11 @@ public final class DeliveredClone implements AutoCloseable {
     private Result bundle(UncommittedWork uncommitted, boolean deliver, boolean deliverEdits) throws IOException {
         List<Tip> tips = new TipFinder(repository, committer, start.refs())
                 .in(start.workTree().withLinked());
-        CommitSurvey survey = new CommitSurvey(repository, tips, start.published());
+        CommitSurvey survey = new CommitSurvey(
+                repository,
+                tips,
+                Stream.concat(start.published().stream(), FetchedCommits.in(start.workTree(), repository).stream())
+                        .toList());
         ObjectId branchTip = Optional.ofNullable(repository.exactRef(Constants.R_HEADS + branch))
                 .map(Ref::getObjectId)
                 .orElse(start.commit());

@@ -19,10 +19,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
@@ -36,7 +36,7 @@ final class Outbox {
     private final List<ObjectId> known;
 
     /** By the agent's commit, what was written for it and depends on no other bundle. */
-    private final Map<ObjectId, WorkLine> written = new HashMap<>();
+    private final Map<ObjectId, WorkLine> written = new ConcurrentHashMap<>();
 
     /** @param known the start commit and the base's tip */
     Outbox(Repository repository, PodPaths paths, List<ObjectId> known) {

@@ -1,14 +1,12 @@
 package dev.postern.supervisor.workspace;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Ref;
@@ -19,8 +17,6 @@ import org.eclipse.jgit.revwalk.RevWalk;
 /** Lists every commit that a ref, a HEAD, a stash or a reflog of the clone names. */
 record TipFinder(Repository repository, Committer committer, Map<String, ObjectId> refsAtStart) {
     private static final Pattern LEFT_DETACHED_HEAD = Pattern.compile("checkout: moving from [0-9a-f]{40} .*");
-
-    private record ReflogEntry(ObjectId from, ObjectId to, String action) {}
 
     /** A commit may come more than once, under its best name first. */
     List<Tip> in(List<WorkTree> trees) throws IOException {
@@ -40,9 +36,16 @@ record TipFinder(Repository repository, Committer committer, Map<String, ObjectI
                             tree.isRebasing()
                                     ? new Tip(head, "an unfinished rebase", Tip.Kind.SET_ASIDE)
                                     : new Tip(head, "commits on a detached HEAD", Tip.Kind.CURRENT)));
+            for (ObjectId stash : tree.autostashes()) {
+                tips.add(new Tip(
+                        committer.fromStash(stash),
+                        "the edits that git stashed for an unfinished merge or rebase",
+                        Tip.Kind.SET_ASIDE));
+            }
         }
         Path logs = trees.getFirst().commonFolder().resolve(Constants.LOGS);
-        List<ReflogEntry> stashes = reflog(logs.resolve(Constants.R_STASH)).reversed();
+        List<ReflogEntry> stashes =
+                ReflogEntry.read(logs.resolve(Constants.R_STASH)).reversed();
         for (int i = 0; i < stashes.size(); i++) {
             tips.add(new Tip(
                     committer.fromStash(stashes.get(i).to()), "the stash stash@{" + i + "}", Tip.Kind.SET_ASIDE));
@@ -63,23 +66,16 @@ record TipFinder(Repository repository, Committer committer, Map<String, ObjectI
 
     /** Each commit that a HEAD or a branch has moved away from, the replaced ones first. */
     private static List<Tip> leftBehind(List<WorkTree> trees, Path logs) throws IOException {
-        List<Path> files = new ArrayList<>();
-        trees.forEach(tree -> files.add(tree.gitFolder().resolve("logs/HEAD")));
-        if (Files.isDirectory(logs.resolve(Constants.R_HEADS))) {
-            try (Stream<Path> branches = Files.walk(logs.resolve(Constants.R_HEADS))) {
-                branches.sorted().forEach(files::add);
-            }
+        List<ReflogEntry> entries = ReflogEntry.readAll(logs.resolve(Constants.R_HEADS));
+        for (WorkTree tree : trees) {
+            entries.addAll(ReflogEntry.read(tree.gitFolder().resolve("logs/HEAD")));
         }
-        List<Tip> tips = new ArrayList<>();
-        for (Path file : files) {
-            reflog(file).stream()
-                    .filter(entry -> !entry.from().equals(entry.to()))
-                    .map(TipFinder::leftBy)
-                    .forEach(tips::add);
-        }
-        tips.sort(Comparator.comparing((Tip tip) -> tip.kind() != Tip.Kind.REPLACED)
-                .thenComparing(Tip::kind));
-        return tips;
+        return entries.stream()
+                .filter(entry -> !entry.from().equals(entry.to()))
+                .map(TipFinder::leftBy)
+                .sorted(Comparator.comparing((Tip tip) -> tip.kind() != Tip.Kind.REPLACED)
+                        .thenComparing(Tip::kind))
+                .toList();
     }
 
     private static Tip leftBy(ReflogEntry entry) {
@@ -92,19 +88,6 @@ record TipFinder(Repository repository, Committer committer, Map<String, ObjectI
         return LEFT_DETACHED_HEAD.matcher(entry.action()).matches()
                 ? new Tip(entry.from(), "commits on a detached HEAD", Tip.Kind.DETACHED)
                 : new Tip(entry.from(), "commits that the agent discarded", Tip.Kind.DISCARDED);
-    }
-
-    /** Oldest first. A line is the two ids, an identity, a tab and the action. */
-    private static List<ReflogEntry> reflog(Path file) throws IOException {
-        return WorkTree.read(file)
-                .lines()
-                .map(line -> line.split(" ", 3))
-                .filter(fields -> fields.length == 3 && ObjectId.isId(fields[0]) && ObjectId.isId(fields[1]))
-                .map(fields -> new ReflogEntry(
-                        ObjectId.fromString(fields[0]),
-                        ObjectId.fromString(fields[1]),
-                        fields[2].substring(fields[2].indexOf('\t') + 1)))
-                .toList();
     }
 
     /** A tag may name a file, and a reflog a commit that has been pruned. */

@@ -86,6 +86,15 @@ record WorkTree(Path directory, Path gitFolder, Path commonFolder) {
         return commitsIn(Constants.CHERRY_PICK_HEAD).stream().findFirst();
     }
 
+    /** What {@code --autostash} has put away until the operation in progress ends. */
+    List<ObjectId> autostashes() throws IOException {
+        List<ObjectId> stashes = new ArrayList<>();
+        for (String file : List.of("MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash")) {
+            stashes.addAll(commitsIn(file));
+        }
+        return stashes;
+    }
+
     boolean isRebasing() {
         return Files.exists(gitFolder.resolve("rebase-merge"))
                 || Files.exists(gitFolder.resolve("rebase-apply/rebasing"));

@@ -1,0 +1,48 @@
+package dev.postern.supervisor.workspace;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.Repository;
+
+/** Finds the commits that the agent fetched from a server. They are new to the clone, but they are other people's work. */
+final class FetchedCommits {
+    /** The command with its arguments, and what it did to the ref. A merge spells its "Fast-forward" with a capital. */
+    private static final Pattern FETCH =
+            Pattern.compile("((?:fetch|pull)\\b.*): (?:storing \\w+|fast-forward|forced-update)");
+
+    /** An argument that names a folder, such as a second clone that the agent worked in. */
+    private static final Pattern LOCAL_SOURCE = Pattern.compile(" (?:[./]|file:)");
+
+    private static final Pattern FETCH_HEAD_LINE = Pattern.compile("([0-9a-f]{40})\t.*\\bhttps?://\\S+");
+
+    private FetchedCommits() {}
+
+    static List<ObjectId> in(WorkTree clone, Repository repository) throws IOException {
+        Set<ObjectId> fetched = new LinkedHashSet<>();
+        for (ReflogEntry entry : ReflogEntry.readAll(clone.commonFolder().resolve("logs/refs"))) {
+            Matcher fetch = FETCH.matcher(entry.action());
+            if (fetch.matches() && !LOCAL_SOURCE.matcher(fetch.group(1)).find()) {
+                fetched.add(entry.to());
+            }
+        }
+        WorkTree.read(clone.gitFolder().resolve(Constants.FETCH_HEAD))
+                .lines()
+                .map(FETCH_HEAD_LINE::matcher)
+                .filter(Matcher::matches)
+                .forEach(line -> fetched.add(ObjectId.fromString(line.group(1))));
+        List<ObjectId> present = new ArrayList<>();
+        for (ObjectId id : fetched) {
+            if (repository.getObjectDatabase().has(id)) {
+                present.add(id);
+            }
+        }
+        return present;
+    }
+}
