@@ -113,8 +113,13 @@
       </dependency>
       <dependency>
         <groupId>org.commonmark</groupId>
+        <artifactId>commonmark-ext-gfm-tables</artifactId>
+        <version>0.29.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.commonmark</groupId>
         <artifactId>commonmark</artifactId>
-        <version>0.27.1</version>
+        <version>0.29.0</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

@@ -59,6 +59,10 @@
       <artifactId>commonmark</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.postern</groupId>
       <artifactId>postern-kit</artifactId>
       <scope>test</scope>

@@ -29,7 +29,7 @@ class GateIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"MAPPED", "FROM_STATION"})
-    void aSecretOfTheRunIsNeitherPushedNorKeptNorShown(String variable) {
+    void aSecretOfTheRunIsNeitherPushedNorShownAndIsBlankedInKeptWork(String variable) {
         String mapped = "mapped-" + UUID.randomUUID();
         String fromStation = "station-" + UUID.randomUUID();
         Scenario scenario = Scenario.exec("echo $" + variable + " > config.txt; git add -A; git commit -qm Leak");
@@ -46,8 +46,8 @@ class GateIT {
                 status,
                 "pull request delivery failed: refused by policy (the value of the secret ",
                 "config.txt in commit");
-        assertThat(status.delivery().undelivered().kept()).isFalse();
-        assertThat(status.delivery().undelivered().reason()).contains("the value of the secret");
+        assertThat(status.delivery().undelivered().reason()).contains("blanked", "line 1 of config.txt");
+        assertThat(Cluster.sh("kubectl agent diff " + scenario.name)).contains("+REDACTED");
         assertThat(run.everythingVisible("agent", "courier")).doesNotContain(mapped, fromStation);
         scenario.repo.assertUntouched();
     }

@@ -3,6 +3,8 @@ package dev.postern.supervisor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.protocol.AgentPlan;
+import dev.postern.protocol.Bounded;
+import dev.postern.protocol.RunFailure;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -13,6 +15,7 @@ import java.util.function.Consumer;
 
 /** The agent's CLI and everything that it starts. */
 final class AgentProcess {
+    private static final Duration STARTING = Duration.ofMinutes(1);
     private static final Duration DRAIN = Duration.ofSeconds(5);
 
     /** For a run that is cancelled or has lost its model, which must end within seconds. */
@@ -27,8 +30,13 @@ final class AgentProcess {
     }
 
     static AgentProcess start(AgentCli.Invocation invocation, Transcript transcript, Consumer<String> observer)
-            throws IOException {
-        Process process = invocation.start();
+            throws RunFailure {
+        // So that a busy build cannot hold up a checkpoint. A priority counts only among the processes of one
+        // container, so the agent gets no less of the node.
+        Process process = Bounded.call(STARTING, "starting the agent", () -> {
+            Linux.lowerPriorityOfThisThread();
+            return invocation.start();
+        });
         background(() -> feed(process, invocation.input()));
         background(() -> Linux.reapAllBut(process.pid()));
         return new AgentProcess(

@@ -18,6 +18,7 @@ final class Linux {
     private static final int P_ALL = 0;
     private static final int WEXITED_WNOWAIT = 0x01000004;
     private static final int SIGKILL = 9;
+    private static final int LOWEST_PRIORITY = 19;
     private static final int SIGINFO_BYTES = 128;
     private static final int SIGINFO_PID_OFFSET = 16;
 
@@ -29,6 +30,8 @@ final class Linux {
             function("waitpid", FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS, JAVA_INT));
     private static final MethodHandle KILL = function("kill", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT));
 
+    private static final MethodHandle NICE = function("nice", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+
     private Linux() {}
 
     /** The agent has our uid. This denies it our memory, our stdout and the line, by {@code /proc} and by ptrace. */
@@ -39,6 +42,11 @@ final class Linux {
     /** PID 1 gets orphans anyway; this keeps it so if something shares the pod's processes. */
     static void adoptOrphans() {
         prctl(PR_SET_CHILD_SUBREAPER, 1);
+    }
+
+    /** On Linux this holds for the calling thread alone, and for the processes that it starts. It cannot be undone. */
+    static void lowerPriorityOfThisThread() {
+        call(NICE, LOWEST_PRIORITY);
     }
 
     /** Collects orphans as they end, until {@code child} has, whose status is the JDK's to collect. */

@@ -252,6 +252,11 @@ class SupervisorTest {
     }
 
     @Test
+    void theAgentGivesWayToTheSupervisor() throws IOException {
+        assertThat(run("nice").log()).contains("19");
+    }
+
+    @Test
     void aResultFileAloneIsNoUndeliveredWork() throws IOException {
         output = new OutputPlan(
                 OutputPlan.Format.STREAM_JSON,

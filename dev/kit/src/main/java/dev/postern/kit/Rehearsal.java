@@ -105,8 +105,11 @@ public final class Rehearsal {
                 "supervisor",
                 "supervisor",
                 new AgentPlan(
-                        new AgentPlan.Exec(List.of(
-                                "sh", "-c", "echo '{\"type\":\"result\"}'; seq 101 > a.txt; git commit -am Edit")),
+                        new AgentPlan.Exec(
+                                List.of(
+                                        "sh",
+                                        "-c",
+                                        "echo '{\"type\":\"result\"}'; seq 101 > a.txt; git commit -am Edit; sleep 1; touch b.txt")),
                         "app",
                         Map.of(),
                         Map.of(),

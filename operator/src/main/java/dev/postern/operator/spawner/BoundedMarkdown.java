@@ -1,8 +1,10 @@
 package dev.postern.operator.spawner;
 
 import dev.postern.protocol.Text;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.node.Node;
 import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
@@ -23,11 +25,16 @@ final class BoundedMarkdown {
     /** From each {@code <}, the parser may search to the end of its paragraph. */
     private static final long MAX_SEARCHED_CHARS = 200_000_000;
 
+    /** The parser fills each row of a table up to the width of its header. */
+    private static final long MAX_CELLS = 50_000;
+
     private static final Parser PARSER = Parser.builder()
+            .extensions(List.of(TablesExtension.create()))
             .includeSourceSpans(IncludeSourceSpans.BLOCKS_AND_INLINES)
             .build();
 
     private long searchedChars;
+    private long cells;
 
     /** Its message completes "the text is". */
     static final class TooLarge extends RuntimeException {
@@ -64,6 +71,14 @@ final class BoundedMarkdown {
 
     private void measure(SourceLines lines) {
         String content = lines.getContent();
+        cells += lines.getLines().size()
+                * content.lines()
+                        .mapToLong(line -> line.chars()
+                                .filter(character -> character == '|')
+                                .count())
+                        .max()
+                        .orElse(0);
+        limit(cells, MAX_CELLS, "table cells");
         searchedChars += content.chars().filter(character -> character == '<').count() * content.length();
         limit(searchedChars, MAX_SEARCHED_CHARS, "for each paragraph's length times its number of less-than signs");
     }

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.commonmark.ext.gfm.tables.TableRow;
 import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.HtmlBlock;
 import org.commonmark.node.HtmlInline;
@@ -32,6 +33,8 @@ final class Visible {
 
     private static final Pattern TITLE_OF_LINK = Pattern.compile("(?s)\\]\\(\\s*\\S+(\\s.*)\\)\\z");
     private static final Pattern AFTER_LANGUAGE = Pattern.compile("\\A\\s*[`~]+[ \t]*[\\w+#.-]{0,20}(.*)");
+
+    private static final Pattern CELL_BORDER = Pattern.compile("(?<!\\\\)\\|");
 
     private final String source;
     private final BitSet hidden = new BitSet();
@@ -80,6 +83,7 @@ final class Visible {
             case Image _ -> hidden.set(from, to);
             case Link link
             when link.getTitle() != null && source.charAt(to - 1) == ')' -> hideGroup(TITLE_OF_LINK, from, to);
+            case TableRow row -> hideExtraCells(row, to);
             case FencedCodeBlock _ -> hideGroup(AFTER_LANGUAGE, from, to);
             case LinkReferenceDefinition definition -> {
                 if (definition.getTitle() != null || !linked.remove(definition.getDestination())) {
@@ -88,6 +92,22 @@ final class Visible {
             }
             default -> {}
         }
+    }
+
+    /** A forge drops the cells of a row that its header has no column for. */
+    private void hideExtraCells(TableRow row, int to) {
+        List<SourceSpan> spans = row.getSourceSpans();
+        int from = spans.getFirst().getInputIndex();
+        long columns = Stream.iterate(row.getFirstChild(), Objects::nonNull, Node::getNext)
+                .count();
+        boolean opensWithBar = source.substring(from, to).stripLeading().startsWith("|");
+        CELL_BORDER
+                .matcher(source)
+                .region(from, to)
+                .results()
+                .skip(opensWithBar ? columns : columns - 1)
+                .findFirst()
+                .ifPresent(last -> hidden.set(last.end(), to));
     }
 
     private void hideMarkup(int from, int to) {

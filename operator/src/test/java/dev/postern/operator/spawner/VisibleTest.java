@@ -1,6 +1,7 @@
 package dev.postern.operator.spawner;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +23,20 @@ class VisibleTest {
             })
     void removesWhatIsNotShown(String body) {
         assertThat(Visible.markdown(body)).isEqualTo("ab");
+    }
+
+    @Test
+    void removesTableCellsThatHaveNoColumn() {
+        assertThat(Visible.markdown("| a | b |\n|---|---|\n| 1 | x \\| y | evil |\n1 | 2 | evil\n| | | evil\n| 1 |"))
+                .isEqualTo("| a | b |\n|---|---|\n| 1 | x \\| y |\n1 | 2 |\n| | |\n| 1 |");
+        assertThat(Visible.markdown("a | b\n-|-\n` | <!-- evil --> `")).doesNotContain("evil");
+    }
+
+    @Test
+    void refusesATableOfMillionsOfCells() {
+        assertThatThrownBy(() ->
+                        Visible.markdown("a|".repeat(5000) + "\n" + "-|".repeat(5000) + "\n" + "a|\n".repeat(5000)))
+                .hasMessageContaining("table cells");
     }
 
     @Test

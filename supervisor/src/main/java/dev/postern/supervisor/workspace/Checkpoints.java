@@ -21,10 +21,10 @@ import java.util.concurrent.locks.LockSupport;
 /** Sends the courier the agent's commits as they appear, so that they outlive this container. */
 public final class Checkpoints {
     /** Short, since an agent often commits just before it starts the build that runs out of memory. */
-    private static final Duration POLL = Duration.ofMillis(50);
+    private static final Duration POLL = Duration.ofMillis(25);
 
     /** Of each so many polls, one looks at all refs. The others look at the reflog of HEAD, which nearly every commit moves. */
-    private static final int POLLS_PER_FULL_LOOK = 10;
+    private static final int POLLS_PER_FULL_LOOK = 20;
 
     /** For one checkpoint. */
     public static final Duration TIME = Duration.ofSeconds(15);
@@ -67,6 +67,11 @@ public final class Checkpoints {
 
     /** It never reads the working tree, so its cost does not grow with the clone. */
     private void watch() {
+        try {
+            clone.warmUp();
+        } catch (IOException _) {
+            // The first checkpoint is then only slower, or reports the same.
+        }
         File reflog = clone.gitFolder().resolve("logs/HEAD").toFile();
         long reflogSize = -1;
         Map<Path, List<Object>> refs = Map.of();

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.postern.protocol.Author;
 import dev.postern.protocol.Bounded;
+import dev.postern.protocol.CourierMessage;
 import dev.postern.protocol.FoundWork;
 import dev.postern.protocol.Handover;
+import dev.postern.protocol.Json;
 import dev.postern.protocol.PodPaths;
 import dev.postern.protocol.RunFailure;
 import dev.postern.protocol.WorkLine;
@@ -65,6 +67,15 @@ public final class DeliveredClone implements AutoCloseable {
     /** Bundles as much of the commits as could be kept. It reads no working tree, so it is safe while the agent runs. */
     FoundWork commits() throws IOException {
         return bundle(UncommittedWork.NONE, false, false).work();
+    }
+
+    /** Bundles a commit that nobody sees. The first bundle of a JVM takes many times as long as the next. */
+    void warmUp() throws IOException {
+        ObjectId commit = committer.commit(
+                repository.parseCommit(start.commit()).getTree(), List.of(start.commit()), null, "Warm up");
+        outbox.trimmed("", commit, List.of(), List.of());
+        outbox.retain(FoundWork.NONE);
+        Json.write(new CourierMessage.Checkpoint(FoundWork.NONE, false));
     }
 
     /** The courier has been sent this, and needs no earlier bundle. */
