@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-18e813b0aea950f81c65"
+  name: "agent-plan-45a3a43bcd3e1204af04"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -36,8 +36,8 @@ stringData:
     \ .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor **/.vscode/mcp.json\\\
     n- Do not add, change or delete private key files: id_rsa id_dsa id_ecdsa id_ecdsa_sk\
     \ id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx *.jks *.keystore\\n- Do not\
-    \ add, change or delete submodule and LFS settings: .gitmodules .lfsconfig\\n-\
-    \ Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
+    \ add, change or delete submodule and LFS settings: /.gitmodules /.lfsconfig\\\
+    n- Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
     n- Put no credential or secret in a file, a commit message or your summary.\\\
     n\",\"STATION_NAME\":\"bug-fixer\",\"TARGET_REPO\":\"acme/app\",\"TASK_ID\":\"\
     \",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\":{},\"stationSecrets\":[],\"withheld\"\
@@ -59,10 +59,10 @@ stringData:
     \ **/.vscode/mcp.json\\n- Do not add, change or delete private key files: id_rsa\
     \ id_dsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx\
     \ *.jks *.keystore\\n- Do not add, change or delete submodule and LFS settings:\
-    \ .gitmodules .lfsconfig\\n- Do not change a submodule or a file in Git LFS, or\
-    \ commit a nested repository.\\n- Put no credential or secret in a file, a commit\
-    \ message or your summary.\\n\",\"linePort\":17678},\"gateway\":{\"api\":\"ANTHROPIC\"\
-    ,\"holds\":[],\"caBundle\":\"\",\"linePort\":17679}}"
+    \ /.gitmodules /.lfsconfig\\n- Do not change a submodule or a file in Git LFS,\
+    \ or commit a nested repository.\\n- Put no credential or secret in a file, a\
+    \ commit message or your summary.\\n\",\"linePort\":17678},\"gateway\":{\"api\"\
+    :\"ANTHROPIC\",\"holds\":[],\"caBundle\":\"\",\"linePort\":17679}}"
   courier.json: "{\"run\":\"ai-agents/fix-1\",\"uid\":\"the-uid\",\"source\":{\"type\"\
     :\"Supervisor\",\"linePort\":17678,\"backstopSeconds\":1955},\"remote\":{\"url\"\
     :\"https://github.com/acme/app.git\",\"name\":{\"owner\":\"acme\",\"name\":\"\
@@ -327,25 +327,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-18e813b0aea950f81c65"
+          secretName: "agent-plan-45a3a43bcd3e1204af04"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-18e813b0aea950f81c65"
+          secretName: "agent-plan-45a3a43bcd3e1204af04"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-18e813b0aea950f81c65"
+          secretName: "agent-plan-45a3a43bcd3e1204af04"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-18e813b0aea950f81c65"
+          secretName: "agent-plan-45a3a43bcd3e1204af04"
       - name: "postern-secrets-courier"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-b16bfb1d2280367b3828"
+  name: "agent-plan-c344016a9440108ed128"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -37,8 +37,8 @@ stringData:
     \ .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor **/.vscode/mcp.json\\\
     n- Do not add, change or delete private key files: id_rsa id_dsa id_ecdsa id_ecdsa_sk\
     \ id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx *.jks *.keystore\\n- Do not\
-    \ add, change or delete submodule and LFS settings: .gitmodules .lfsconfig\\n-\
-    \ Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
+    \ add, change or delete submodule and LFS settings: /.gitmodules /.lfsconfig\\\
+    n- Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
     n- Put no credential or secret in a file, a commit message or your summary.\\\
     n- Do not add, change or delete: keys/\\n- The whole pull request may change at\
     \ most 12 files.\\n\",\"NOTE\":\"$(HOME)\",\"STATION_NAME\":\"java\",\"TARGET_REPO\"\
@@ -62,12 +62,12 @@ stringData:
     \ **/.vscode/mcp.json\\n- Do not add, change or delete private key files: id_rsa\
     \ id_dsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx\
     \ *.jks *.keystore\\n- Do not add, change or delete submodule and LFS settings:\
-    \ .gitmodules .lfsconfig\\n- Do not change a submodule or a file in Git LFS, or\
-    \ commit a nested repository.\\n- Put no credential or secret in a file, a commit\
-    \ message or your summary.\\n- Do not add, change or delete: keys/\\n- The whole\
-    \ pull request may change at most 12 files.\\n\",\"linePort\":17678},\"gateway\"\
-    :{\"api\":\"ANTHROPIC\",\"holds\":[\"ANTHROPIC_API_KEY\"],\"caBundle\":\"\",\"\
-    linePort\":17679}}"
+    \ /.gitmodules /.lfsconfig\\n- Do not change a submodule or a file in Git LFS,\
+    \ or commit a nested repository.\\n- Put no credential or secret in a file, a\
+    \ commit message or your summary.\\n- Do not add, change or delete: keys/\\n-\
+    \ The whole pull request may change at most 12 files.\\n\",\"linePort\":17678},\"\
+    gateway\":{\"api\":\"ANTHROPIC\",\"holds\":[\"ANTHROPIC_API_KEY\"],\"caBundle\"\
+    :\"\",\"linePort\":17679}}"
   courier.json: "{\"run\":\"ai-agents/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"uid\":\"the-uid\",\"source\":{\"type\":\"Supervisor\",\"linePort\":17678,\"\
     backstopSeconds\":3755},\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
@@ -368,25 +368,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-b16bfb1d2280367b3828"
+          secretName: "agent-plan-c344016a9440108ed128"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-b16bfb1d2280367b3828"
+          secretName: "agent-plan-c344016a9440108ed128"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-b16bfb1d2280367b3828"
+          secretName: "agent-plan-c344016a9440108ed128"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-b16bfb1d2280367b3828"
+          secretName: "agent-plan-c344016a9440108ed128"
       - name: "postern-secrets-gateway"
         secret:
           items:

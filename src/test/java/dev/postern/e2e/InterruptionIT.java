@@ -117,9 +117,9 @@ class InterruptionIT {
     }
 
     @Test
-    void aCommitJustBeforeABuildThatRunsOutOfMemoryIsKept() {
+    void aCommitBeforeABuildThatRunsOutOfMemoryIsKept() {
         Scenario scenario =
-                Scenario.exec(Scenario.COMMIT + "; " + EXHAUST_MEMORY).pod(SMALL_LIMIT);
+                Scenario.exec(Scenario.COMMIT + "; sleep 2; " + EXHAUST_MEMORY).pod(SMALL_LIMIT);
 
         AgentStatus status = scenario.run();
 

@@ -77,10 +77,6 @@ public final class SecretSearch {
         return find(bytes).stream().map(Finding::match).toList();
     }
 
-    public void in(InputStream stream, Consumer<Match> found) throws IOException {
-        find(stream, finding -> found.accept(finding.match()));
-    }
-
     public List<Finding> find(byte[] bytes) {
         return hits(new String(bytes, ISO_8859_1)).stream().map(Hit::finding).toList();
     }

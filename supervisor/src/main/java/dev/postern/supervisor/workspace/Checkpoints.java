@@ -41,7 +41,8 @@ public final class Checkpoints {
         this.courier = courier;
     }
 
-    public static Checkpoints start(DeliveredClone clone, Line courier) {
+    public static Checkpoints start(DeliveredClone clone, Line courier) throws IOException {
+        clone.warmUp();
         Checkpoints checkpoints = new Checkpoints(clone, courier);
         checkpoints.thread.start();
         return checkpoints;
@@ -67,11 +68,6 @@ public final class Checkpoints {
 
     /** It never reads the working tree, so its cost does not grow with the clone. */
     private void watch() {
-        try {
-            clone.warmUp();
-        } catch (IOException _) {
-            // The first checkpoint is then only slower, or reports the same.
-        }
         File reflog = clone.gitFolder().resolve("logs/HEAD").toFile();
         long reflogSize = -1;
         Map<Path, List<Object>> refs = Map.of();

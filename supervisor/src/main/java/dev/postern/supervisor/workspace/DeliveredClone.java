@@ -69,13 +69,13 @@ public final class DeliveredClone implements AutoCloseable {
         return bundle(UncommittedWork.NONE, false, false).work();
     }
 
-    /** Bundles a commit that nobody sees. The first bundle of a JVM takes many times as long as the next. */
+    /** Takes the steps of a checkpoint once, for a commit that nobody sees. A JVM's first takes many times as long as the next. */
     void warmUp() throws IOException {
+        Json.write(new CourierMessage.Checkpoint(commits(), false));
         ObjectId commit = committer.commit(
                 repository.parseCommit(start.commit()).getTree(), List.of(start.commit()), null, "Warm up");
         outbox.trimmed("", commit, List.of(), List.of());
         outbox.retain(FoundWork.NONE);
-        Json.write(new CourierMessage.Checkpoint(FoundWork.NONE, false));
     }
 
     /** The courier has been sent this, and needs no earlier bundle. */
