@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -34,28 +35,40 @@ record KeptWorkStore(Consumer<Secret> create, Instant now) {
             return ended;
         }
         String log = evidence.log(pod.pod(), Names.COURIER).orElse("");
-        // A courier that never reported has still announced each copy that it logged.
-        KeptWork kept = holdsWork(delivery.kept())
-                ? delivery.kept()
-                : Event.last(log, Event.Kept.class).map(Event.Kept::work).orElse(null);
+        KeptWork logged = lastCopyIn(log).orElse(null);
+        KeptWork kept = holdsWork(delivery.kept()) ? delivery.kept() : logged;
         if (kept == null) {
             return ended;
         }
+        boolean mayRetry = !pod.gone() && now.isBefore(pod.lastProgress().plus(PATIENCE));
+        // The log may have been read only up to an earlier copy than the one that the courier's report describes.
+        boolean isEarlier = logged != null
+                && !(Objects.equals(logged.commit(), kept.commit())
+                        && logged.others().equals(kept.others()));
         Optional<byte[]> bundle = Chunks.join(log, KeptWork.BUNDLE);
         String problem = "the courier's log, which carries it, is missing or incomplete";
         try {
-            if (bundle.isPresent()) {
+            if (logged != null && bundle.isPresent() && !(isEarlier && mayRetry)) {
                 create.accept(secret(
                         agent, bundle.get(), Chunks.join(log, KeptWork.SUMMARY).orElse(new byte[0])));
-                return ended.with(delivery.withKept(kept));
+                return ended.with(delivery.withKept(
+                        isEarlier ? logged.withReason("this is an earlier copy, since " + problem) : kept));
             }
         } catch (KubernetesClientException e) {
             problem = "its Secret could not be created: "
                     + (e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage());
         }
-        return !pod.gone() && now.isBefore(pod.lastProgress().plus(PATIENCE))
+        return mayRetry
                 ? new Verdict.Waiting("KeepingWork", "the undelivered work is not stored yet: " + problem, RETRY)
                 : ended.with(delivery.withKept(kept.notStored(problem)));
+    }
+
+    /** A courier announces each copy that it logs, so this is known even if it never reported. */
+    private static Optional<KeptWork> lastCopyIn(String log) {
+        return Event.last(log, Event.Delivery.class)
+                .map(Event.Delivery::kept)
+                .filter(KeptWorkStore::holdsWork)
+                .or(() -> Event.last(log, Event.Kept.class).map(Event.Kept::work));
     }
 
     private static boolean holdsWork(@Nullable KeptWork kept) {

@@ -317,6 +317,28 @@ class DiagnosisTest implements Evidence {
     }
 
     @Test
+    void anEarlierCopyIsStoredOnlyAtLastAndUnderItsOwnCommit() {
+        logs.put(
+                "courier",
+                Json.write(Chunks.split(KeptWork.BUNDLE, new byte[3]).getFirst()) + "\n"
+                        + Json.write(new Event.Kept(new KeptWork("start", "earlier", null, null, List.of()))));
+        Verdict.Ended ended = Verdict.Ended.failed("AgentFailed", "x")
+                .with(Event.Delivery.skipped("x").withKept(new KeptWork("start", "tip", null, null, List.of())));
+        PodState pod = pod(ended(1), ended(0));
+        List<Secret> created = new ArrayList<>();
+
+        assertThat(new KeptWorkStore(created::add, START)
+                        .store(ended, agent, pod, this)
+                        .reason())
+                .isEqualTo("KeepingWork");
+        Verdict.Ended stored =
+                (Verdict.Ended) new KeptWorkStore(created::add, START.plusSeconds(120)).store(ended, agent, pod, this);
+
+        assertThat(stored.delivery().kept().commit()).isEqualTo("earlier");
+        assertThat(created).hasSize(1);
+    }
+
+    @Test
     void aPodThatIsNeverCreatedEndsWithTheJobsWarning() {
         assertThat(new StartDiagnosis(this, START.plusSeconds(10)).withoutPod(agent, job))
                 .isEqualTo(new Verdict.Waiting("PodNotCreated", "violates PodSecurity", Duration.ofSeconds(10)));
