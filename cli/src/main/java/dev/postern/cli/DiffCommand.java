@@ -1,6 +1,7 @@
 package dev.postern.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.postern.crds.Agent;
 import dev.postern.crds.DeliveryStatus;
@@ -15,6 +16,7 @@ import dev.postern.protocol.RunFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
@@ -57,28 +59,29 @@ final class DiffCommand extends Subcommand {
         }
         try (ScratchRepository repository = ScratchRepository.create()) {
             String header = new String(bundle, ISO_8859_1).split("\n\n", 2)[0];
-            fetch(
-                    repository,
-                    agent,
-                    PREREQUISITE
-                            .matcher(header)
-                            .results()
-                            .map(commit -> commit.group(1))
-                            .toList());
+            List<String> known = new ArrayList<>(PREREQUISITE
+                    .matcher(header)
+                    .results()
+                    .map(commit -> commit.group(1))
+                    .toList());
+            fetch(repository, agent, known);
             repository.unbundle(bundle);
             if (work.reason() != null) {
                 terminal().aside().line(Terminal.Colour.YELLOW, work.reason());
             }
             if (work.others().stream().noneMatch(other -> Objects.equals(other.commit(), work.commit()))) {
-                show(repository.log(work.start() + ".." + work.commit()));
+                show(repository.log(requireNonNull(work.commit()), known));
             }
+            Optional.ofNullable(agent.getStatus().delivery())
+                    .map(DeliveryStatus::commit)
+                    .ifPresent(known::add);
             for (DeliveryStatus.OtherWork other : work.others()) {
                 terminal()
                         .line(
                                 Terminal.Colour.CYAN,
                                 "== " + other.name() + (other.commit() == null ? ": not kept" : ""));
                 if (other.commit() != null) {
-                    show(repository.log(work.start() + ".." + other.commit()));
+                    show(repository.log(other.commit(), known));
                 }
             }
         }

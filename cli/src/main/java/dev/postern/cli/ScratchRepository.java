@@ -64,20 +64,25 @@ final class ScratchRepository implements AutoCloseable {
                         Files.write(folder.resolve("work.bundle"), bundle).toString()));
     }
 
-    String log(String range) throws RunFailure {
+    /** The commits that lead to one and not to any of the others, of which some may be absent. */
+    String log(String commit, List<String> known) throws RunFailure {
         return git(
                 Map.of(),
-                List.of(
-                        "log",
-                        "--reverse",
-                        "--patch",
-                        "--stat",
-                        "--no-color",
-                        "--no-ext-diff",
-                        "--no-textconv",
-                        "--no-show-signature",
-                        "--end-of-options",
-                        range));
+                Stream.concat(
+                                Stream.of(
+                                        "log",
+                                        "--ignore-missing",
+                                        "--reverse",
+                                        "--patch",
+                                        "--stat",
+                                        "--no-color",
+                                        "--no-ext-diff",
+                                        "--no-textconv",
+                                        "--no-show-signature",
+                                        "--end-of-options",
+                                        commit),
+                                known.stream().map(id -> "^" + id))
+                        .toList());
     }
 
     private String git(Map<String, String> variables, List<String> arguments) throws RunFailure {

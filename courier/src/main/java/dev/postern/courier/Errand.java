@@ -101,7 +101,10 @@ record Errand(
         Event.Delivery event = publisher.publish(cleared.get(), checkout.url(), deadline);
         return omissions.isEmpty() || event.url() == null
                 ? event
-                : event.withReason("not in the pull request: " + Text.list(omissions)
+                : event.withReason((plan.source() instanceof CourierPlan.Kept
+                                ? "this differs from the agent's work: "
+                                : "not in the pull request: ")
+                        + Text.list(omissions)
                         + (event.reason() == null ? "" : "; " + event.reason()));
     }
 

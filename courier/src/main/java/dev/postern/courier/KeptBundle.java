@@ -98,7 +98,7 @@ record KeptBundle(byte[] bytes, KeptWork description, boolean isTrimmed) {
                     problem = e.reason();
                 }
                 if (problem != null) {
-                    reasons.add(line.name() + ": " + problem);
+                    reasons.add(problem + " (" + line.name() + ")");
                 }
             }
             return opened;

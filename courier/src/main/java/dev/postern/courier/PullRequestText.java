@@ -40,7 +40,7 @@ final class PullRequestText {
     static String omissions(List<String> names) {
         return names.isEmpty()
                 ? ""
-                : section("Not in this pull request", String.join("\n", names), MAX_OMISSIONS_CHARS)
+                : section("What this run left out", String.join("\n", names), MAX_OMISSIONS_CHARS)
                         .stripLeading();
     }
 

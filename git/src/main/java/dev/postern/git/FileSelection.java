@@ -1,5 +1,7 @@
 package dev.postern.git;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -51,7 +53,9 @@ public final class FileSelection {
             }
             group.sort(Comparator.comparingLong(ChangedFile::size));
             for (T file : group) {
-                if (chosen.size() < MAX_FILES && bytes + file.size() <= MAX_BYTES) {
+                if (chosen.size() < MAX_FILES
+                        && file.path().getBytes(UTF_8).length <= Limits.PATH_BYTES
+                        && bytes + file.size() <= MAX_BYTES) {
                     chosen.add(file);
                     bytes += file.size();
                 }

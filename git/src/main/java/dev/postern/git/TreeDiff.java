@@ -38,18 +38,19 @@ public final class TreeDiff {
     }
 
     private final ObjectReader reader;
-    private final int maxPaths;
+    private final long allowance;
     private int entries;
     private int differences;
 
     /** All comparisons of one instance share its limits. */
     public TreeDiff(ObjectReader reader) {
-        this(reader, Limits.CHANGED_PATHS);
+        this(reader, 1);
     }
 
-    TreeDiff(ObjectReader reader, int maxPaths) {
+    /** @param allowance how many times the usual number and length of paths it takes */
+    TreeDiff(ObjectReader reader, int allowance) {
         this.reader = reader;
-        this.maxPaths = maxPaths;
+        this.allowance = allowance;
     }
 
     /** What a commit has that is in none of its parents, and not in the commit that the run started from. */
@@ -75,9 +76,9 @@ public final class TreeDiff {
                 if (isUnchanged(walk)) {
                     continue;
                 }
-                Limits.check(walk.getPathLength(), Limits.PATH_BYTES, "the length of a path");
+                Limits.check(walk.getPathLength(), allowance * Limits.PATH_BYTES, "the length of a path");
                 if (!walk.isSubtree() || walk.getObjectId(0).equals(Constants.EMPTY_TREE_ID)) {
-                    Limits.check(++differences, maxPaths, "the number of changed paths");
+                    Limits.check(++differences, allowance * Limits.CHANGED_PATHS, "the number of changed paths");
                     found.add(new Difference(
                             walk.getPathString(),
                             entry(walk, 0),

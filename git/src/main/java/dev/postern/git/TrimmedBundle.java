@@ -23,8 +23,8 @@ public record TrimmedBundle(byte[] bytes, List<ObjectId> tips, List<String> left
     /** Shares of the limit. Sizes are only estimated, so each choice of files is tried, starting with a generous one. */
     private static final double[] BUDGETS = {4, 1.2, 0.98, 0.9, 0.75, 0.5, 0.25, 0};
 
-    /** Above any folder of dependencies that an agent may commit by mistake. */
-    private static final int MAX_PATHS = 4 * Limits.CHANGED_PATHS;
+    /** Times the limits on paths. That is above any folder of dependencies, and above the longest path of Linux. */
+    private static final int ALLOWANCE = 4;
 
     /**
      * @param known as for {@link Bundles#write}
@@ -37,7 +37,7 @@ public record TrimmedBundle(byte[] bytes, List<ObjectId> tips, List<String> left
             throws IOException {
         try (RevWalk walk = new RevWalk(repository)) {
             FileVersions versions = new FileVersions(
-                    walk, new TreeDiff(walk.getObjectReader(), MAX_PATHS), walk.parseCommit(known.getFirst()));
+                    walk, new TreeDiff(walk.getObjectReader(), ALLOWANCE), walk.parseCommit(known.getFirst()));
             for (ObjectId tip : tips) {
                 versions.add(NewCommits.find(
                         repository,

@@ -39,6 +39,9 @@ class ConflictTest extends ForgeFixture {
                 "git cherry-pick origin/main || true",
                 "git cherry-pick origin/main || commit",
                 "git rebase origin/main || true",
+                "git merge origin/main || commit; git mv README.md R.md; commit",
+                "git cherry-pick origin/main || sed -i s/ours/OURS/ README.md; commit",
+                "git merge --squash origin/main || sed -i s/ours/OURS/ README.md; commit",
                 "put README.md mine; git stash -q; put README.md other; commit; git stash pop || true"
             })
     void anUnresolvedConflictIsNamedAndNeverDelivered(String script) throws IOException {
@@ -89,6 +92,15 @@ class ConflictTest extends ForgeFixture {
         assertThat(run.supervise(script).url()).endsWith("/pull/1");
         assertThat(onOrigin("git merge-base --is-ancestor main agent/run; git show agent/run:README.md"))
                 .isEqualTo(content);
+    }
+
+    @Test
+    void soIsOneInAFileThatTheOtherSideRenamed() throws IOException {
+        Event.Delivery event = run.supervise("""
+                seq 20 > n; commit; git checkout -qb x; sed -i s/^3$/x/ n; git mv n m; commit; git checkout -q -
+                sed -i s/^3$/y/ n; commit; git cherry-pick x || commit""");
+
+        assertThat(event.reason()).contains("unresolved conflicts", "line 3 of m");
     }
 
     @Test

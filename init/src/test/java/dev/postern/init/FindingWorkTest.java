@@ -39,13 +39,15 @@ class FindingWorkTest extends ForgeFixture {
             add a; add b; git checkout -q HEAD~                                          | A a A b
             add a; echo again > a; git commit -qa --amend -m Again                       | A a
             add a; add b; git reset -q --soft HEAD~2; git commit -qm Both                | A a A b
-            add a; add b; GIT_SEQUENCE_EDITOR="sed -i 1d" git rebase -qi HEAD~2          | A b
+            add a; add b; GIT_SEQUENCE_EDITOR="sed -i 2s/pick/fixup/" git rebase -qi HEAD~2 | A a A b
+            git checkout -qb fix; add a; back; git commit -q --allow-empty -m Nothing    | A a
+            git clone -q . ../copy; (cd ../copy; git checkout -qb fix; add a); git remote add copy ../copy; git fetch -q copy; rm -rf ../copy; git checkout -q fix | A a
             git checkout -qb fix; add a; back; git merge -q --squash fix; commit         | A a
             git checkout -qb fix; add a; back; add b; git cherry-pick fix                | A a A b
             put a a; git stash -qu; git stash apply -q; commit                           | A a
             put a a; git stash -qu; add b; git stash pop -q; commit                      | A a A b
             add a; git branch backup; git tag blob HEAD:a; git gc -q                     | A a
-            git clone -q . ../copy; (cd ../copy; add a); git fetch -q ../copy HEAD:fix    | A a
+            git clone -q . ../copy; (cd ../copy; add a); git fetch -q ../copy HEAD:fix; rm -rf ../copy    | A a
             git branch -m renamed; add a                                                 | A a
             """)
     void oneClearLineIsDeliveredAndNothingIsLeft(String script, String delivered) throws IOException {
@@ -64,6 +66,8 @@ class FindingWorkTest extends ForgeFixture {
             add a; put b b; git stash -qu                                  | the stash stash@{0}               | A a A b
             add b; git reset -q --hard HEAD~; add a                        | commits that the agent discarded  | A b
             git checkout -qb gone; add b; back; git branch -qD gone; add a | commits that the agent discarded  | A b
+            add b; add a; GIT_SEQUENCE_EDITOR="sed -i 1d" git rebase -qi HEAD~2 | commits that a rebase dropped | A a A b
+            git worktree add -q --detach ../w; (cd ../w; add b); git worktree remove ../w; add a | commits that the agent discarded | A b
             git checkout -q --detach; add b; back; add a                   | commits on a detached HEAD        | A b
             add a; git checkout -q --detach HEAD~; put a different         | the uncommitted edits             | A a
             """)
@@ -73,7 +77,7 @@ class FindingWorkTest extends ForgeFixture {
         assertThat(onOrigin(changes("agent/run"))).isEqualTo("A a");
         assertThat(onOrigin("git show agent/run:a")).isEqualTo("a");
         assertThat(event.reason()).isEqualTo("not in the pull request: " + name);
-        assertThat(github.pulls().all().getFirst().body()).contains("Not in this pull request", name);
+        assertThat(github.pulls().all().getFirst().body()).contains("What this run left out", name);
         assertThat(event.kept().others())
                 .containsExactly(new KeptWork.Other(name, event.kept().commit()));
         assertThat(inKeptWork(changes("kept"))).isEqualTo(kept);
@@ -83,6 +87,7 @@ class FindingWorkTest extends ForgeFixture {
     @CsvSource(delimiter = '|', textBlock = """
             echo two >> README.md; git stash -q                                | the stash stash@{0}              | M README.md
             add a; git reset -q --hard HEAD~                                   | commits that the agent discarded | A a
+            add a; git rebase -q --onto HEAD~ HEAD agent/run                   | commits that a rebase dropped    | A a
             put a a                                                            | the uncommitted edits            | A a
             git worktree add -q ../other; put ../other/a a                     | the uncommitted edits in         | A a
             git checkout -qb one; add a; back; git checkout -qb two; add b; back | the branch one, the branch two | A a
@@ -106,6 +111,7 @@ class FindingWorkTest extends ForgeFixture {
                 "git checkout -q origin/ahead",
                 "touch README.md",
                 "put a a; rm a",
+                "git clone -q . ../to-read",
                 "add a; git revert --no-edit HEAD"
             })
     void noNewCommitsMeansThatNothingWasDone(String script) throws IOException {
@@ -147,6 +153,9 @@ class FindingWorkTest extends ForgeFixture {
     @CsvSource(delimiter = '|', textBlock = """
             echo two >> lib/README.md                      | changes in the submodule lib
             (cd lib; echo two >> README.md; commit)        | changes in the submodule lib
+            (cd lib; git checkout -qb fix; echo two >> README.md; commit; git checkout -q -) | the submodule lib: the branch fix
+            (cd lib; echo two >> README.md; git stash -q)  | the submodule lib: the stash
+            git clone -q . ../copy; (cd ../copy; echo two >> README.md; commit) | copy
             put lib/new.txt two                            | changes in the submodule lib
             git init -q tool; put tool/new.txt two         | changes in the nested repository tool
             echo two >> ../docs/README.md                  | docs
@@ -159,6 +168,17 @@ class FindingWorkTest extends ForgeFixture {
         assertThat(onOrigin(changes("agent/run"))).isEqualTo("A a");
         assertThat(event.reason()).contains(name);
         assertThat(github.pulls().all().getFirst().body()).contains(name);
+        assertThat(inKeptWork("git show " + event.kept().others().getFirst().commit() + ":changes.patch"))
+                .contains("+two");
+    }
+
+    @Test
+    void aCommitInASubmoduleIsKeptAlsoIfTheOuterCommitPointsAtIt() throws IOException {
+        addSubmodule();
+        run.submodules = true;
+        Event.Delivery event = supervise("(cd lib; echo two >> README.md; commit); put a a; commit");
+
+        assertFailedAndUntouched(event, "gitlink");
         assertThat(inKeptWork("git show " + event.kept().others().getFirst().commit() + ":changes.patch"))
                 .contains("+two");
     }

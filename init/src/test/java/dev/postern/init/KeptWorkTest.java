@@ -84,6 +84,8 @@ class KeptWorkTest extends ForgeFixture {
             head -c 800000 /dev/urandom > big.png; commit; git mv big.png moved.png; put b.txt b; commit | A a.txt A b.txt | moved.png
             head -c 800000 /dev/urandom >> a.txt; commit                        | A a.txt         | a.txt
             head -c 400000 /dev/urandom > one; head -c 500000 /dev/urandom > two; commit | A a.txt A one | two
+            d=$(printf %0200d/ 1 2 3 4 5 6); put ${d}f x; put b.txt b; commit   | A a.txt A b.txt | 000000
+            truncate -s 101M zeros; commit; git rm -q zeros; commit; put b.txt b | A a.txt A b.txt | zeros
             truncate -s 101M zeros; put b.txt b; commit                         | A a.txt A b.txt | zeros
             """)
     void allThatFitsIsKeptAndTheRestIsNamed(String script, String kept, String named) throws IOException {
@@ -98,7 +100,7 @@ class KeptWorkTest extends ForgeFixture {
         newRun().redeliver(run, event.kept());
         assertThat(onOrigin(changes("agent/run"))).isEqualTo(kept);
         assertThat(onOrigin("git show agent/run:a.txt")).isEqualTo("one");
-        assertThat(github.pulls().all().getFirst().body()).contains("Not in this pull request", named);
+        assertThat(github.pulls().all().getFirst().body()).contains("What this run left out", named);
     }
 
     @ParameterizedTest

@@ -19,9 +19,13 @@ final class PrivateKeyFormats {
     private static final String ABBREVIATED = "(?:MII[C-Z]|b3Blbn)" + BASE64
             + "{0,70}+(?:\\\\[rn]|[\\s(\\[<]){0,20}+(?:\\.\\.\\.|\\xE2\\x80\\xA6|-----END)";
 
+    /** A whole line of a key with any code around it, as in one call or one command for each line. */
+    private static final String WRAPPED_LINE = "[^\\n]{0,60}+\\n[^\\n]{0,60}?(?<!" + BASE64 + ")" + BASE64
+            + "{64,70}+[^\\n]{0,60}+\\n[^\\n]{0,60}?" + BASE64 + "{40}";
+
     private static final Pattern PEM = Pattern.compile("-----BEGIN" + LABEL
             + "(?:" + QUOTING + HEADERS + "(?!" + ABBREVIATED + ")(?<line>" + BASE64 + "{40,76}+)"
-            + "|\\r?\\n[A-Za-z0-9+/=]{20,39}\\r?\\n(?=" + BASE64 + "{20}))[^-]{0,400}");
+            + "|" + WRAPPED_LINE + "|\\r?\\n[A-Za-z0-9+/=]{20,39}\\r?\\n(?=" + BASE64 + "{20}))[^-]{0,400}");
 
     private static final Pattern PUTTY =
             Pattern.compile("Private-Lines: \\d{1,3}\\r?\\n(?<line>" + BASE64 + "{40,64})");

@@ -2,6 +2,7 @@ package dev.postern.protocol;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -58,6 +59,16 @@ class SecretBlankingTest {
                 .isEqualTo("{\"key\": \"REDACTED\\n\"}");
         assertThat(blank("Private-Lines: 2\n" + String.join("\n", secrets.keyLines(60)) + "\nPrivate-MAC: 0a1b\nb"))
                 .isEqualTo("REDACTED\n\n\n\nb");
+    }
+
+    @Test
+    void replacesAKeyThatCodeWritesLineByLine() {
+        String key = GeneratedSecrets.pem(LABEL, secrets.keyLines(600), "\n");
+        for (String line : List.of("key.append(\"%s\");", "echo \"%s\" >> key.pem", "-%s")) {
+            assertThat(blank(key.lines().map(line::formatted).collect(joining("\n")))
+                            .replace("\n", ""))
+                    .isEqualTo(line.formatted("REDACTED"));
+        }
     }
 
     @Test

@@ -464,9 +464,10 @@ class SupervisorTest {
         assertThat(root.resolve("planted")).doesNotExist();
     }
 
-    @Test
-    void aRepointedGitFolderRedirectsNothing() throws IOException {
-        Result result = run(COMMIT + "; mv .git ../elsewhere; ln -s ../elsewhere .git");
+    @ParameterizedTest
+    @ValueSource(strings = {"mv .git ../elsewhere; ln -s ../elsewhere .git", "rm -rf .git; git init -q"})
+    void aRepointedGitFolderRedirectsNothing(String script) throws IOException {
+        Result result = run(COMMIT + "; " + script);
 
         assertThat(result.marker().obstacle()).contains(".git has been removed or replaced");
     }

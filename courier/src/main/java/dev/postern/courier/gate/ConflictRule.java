@@ -14,70 +14,110 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.revwalk.RevCommit;
 
 /**
  * Refuses a conflict that the agent committed and never resolved. A manual or a test may show conflict markers on
- * purpose, so they count only if a merge brought them, or if one side of them is what the file had there before.
+ * purpose, so they count only with some sign that git wrote them.
  */
 record ConflictRule(ObjectReader reader) {
-    private static final String RULE = "unresolved conflicts";
-
-    /** In one file. Each takes a search of its earlier versions. */
+    /** In one file. Each takes a search of the earlier versions. */
     private static final int MAX_COMPARED = 100;
+
+    /** They are in memory together. */
+    private static final int MAX_EARLIER = 5;
+
+    /** Git's labels for a stash, a picked or reverted commit, and a branch of the forge. */
+    private static final Pattern LABEL_OF_GIT =
+            Pattern.compile("(?m)^(<+ Updated upstream|>+ (Stashed changes|(parent of )?[0-9a-f]{7,40} \\(|origin/))");
 
     /** @param exempt the paths of {@code allowPaths} */
     void check(Work work, Predicate<String> exempt) throws Violation, IOException {
         Map<String, List<ConflictMarkers.Conflict>> remaining = new HashMap<>();
         for (TreeDiff.Difference file : work.whole().differences()) {
-            if (!exempt.test(file.path())) {
-                List<ConflictMarkers.Conflict> conflicts =
-                        ConflictMarkers.in(ConflictMarkers.text(reader, file.after()));
-                if (!conflicts.isEmpty()) {
-                    remaining.put(file.path(), conflicts);
-                }
+            List<ConflictMarkers.Conflict> conflicts = exempt.test(file.path()) ? List.of() : conflictsIn(file.after());
+            if (!conflicts.isEmpty()) {
+                remaining.put(file.path(), conflicts);
             }
         }
+        Set<String> remainingTexts = remaining.values().stream()
+                .flatMap(List::stream)
+                .map(ConflictMarkers.Conflict::text)
+                .collect(toSet());
         for (Work.Step step : work.commits()) {
             Optional<String> reason = Undeliverable.reason(
                     RevCommit.parse(reader.open(step.commit()).getCachedBytes()));
             if (reason.isPresent()) {
-                throw new Violation("work that is only kept", reason.get() + ", in " + Violation.name(step.commit()));
+                throw new Violation(reason.get(), Violation.name(step.commit()));
             }
-            for (TreeDiff.Difference file : step.differences()) {
-                if (remaining.containsKey(file.path())) {
-                    check(step, file, remaining.get(file.path()));
-                }
+            for (TreeDiff.Difference file : remaining.isEmpty() ? List.<TreeDiff.Difference>of() : step.differences()) {
+                Set<String> inThisFile = remaining.getOrDefault(file.path(), List.of()).stream()
+                        .map(ConflictMarkers.Conflict::firstLine)
+                        .collect(toSet());
+                // Later commits may have edited the lines between the markers, or renamed the file.
+                check(
+                        step,
+                        file,
+                        conflictsIn(file.after()).stream()
+                                .filter(conflict -> inThisFile.contains(conflict.firstLine())
+                                        || remainingTexts.contains(conflict.text()))
+                                .toList());
             }
         }
     }
 
-    private void check(Work.Step step, TreeDiff.Difference file, List<ConflictMarkers.Conflict> remaining)
+    private void check(Work.Step step, TreeDiff.Difference file, List<ConflictMarkers.Conflict> conflicts)
             throws Violation, IOException {
+        if (conflicts.isEmpty()) {
+            return;
+        }
         List<String> earlier = new ArrayList<>();
         Set<String> known = new HashSet<>();
-        for (TreeDiff.Entry before : file.before().stream()
-                .filter(TreeDiff.Entry::hasContent)
-                .distinct()
-                .toList()) {
+        for (TreeDiff.Entry before : earlierVersions(step, file)) {
             earlier.add("\n" + ConflictMarkers.text(reader, before) + "\n");
             ConflictMarkers.in(earlier.getLast()).forEach(conflict -> known.add(conflict.firstLine()));
         }
-        Set<String> atTip =
-                remaining.stream().map(ConflictMarkers.Conflict::firstLine).collect(toSet());
-        List<ConflictMarkers.Conflict> brought = ConflictMarkers.in(ConflictMarkers.text(reader, file.after())).stream()
-                .filter(conflict -> atTip.contains(conflict.firstLine()) && !known.contains(conflict.firstLine()))
+        for (ConflictMarkers.Conflict conflict : conflicts.stream()
+                .filter(each -> !known.contains(each.firstLine()))
                 .limit(MAX_COMPARED)
-                .toList();
-        for (ConflictMarkers.Conflict conflict : brought) {
-            boolean hadOneSide = conflict.sides().stream()
-                    .limit(1)
-                    .anyMatch(ours ->
-                            earlier.stream().anyMatch(text -> ours.isEmpty() || text.contains("\n" + ours + "\n")));
-            if (hadOneSide || step.commit().getParentCount() > 1) {
-                throw new Violation(RULE, Violation.at(conflict.line(), file.path(), step.commit()));
+                .toList()) {
+            // Git puts the paths into its labels if one side renamed the file.
+            boolean renamed = conflict.text().endsWith(":" + file.path())
+                    || conflict.firstLine().contains("< HEAD:");
+            if (step.commit().getParentCount() > 1
+                    || renamed
+                    || earlier.stream().anyMatch(text -> aroseIn(text, conflict))) {
+                throw new Violation("unresolved conflicts", Violation.at(conflict.line(), file.path(), step.commit()));
             }
         }
+    }
+
+    /** The first side of a real conflict is what the file had in that place. */
+    private static boolean aroseIn(String earlier, ConflictMarkers.Conflict conflict) {
+        return LABEL_OF_GIT.matcher(conflict.text()).find()
+                || conflict.sides().stream()
+                        .limit(1)
+                        .anyMatch(ours -> ours.isEmpty() || earlier.contains("\n" + ours + "\n"));
+    }
+
+    /** For a new file, those of some files that the same commit deletes, since one of them may have been renamed to it. */
+    private static List<TreeDiff.Entry> earlierVersions(Work.Step step, TreeDiff.Difference file) {
+        boolean isNew = file.before().stream().noneMatch(TreeDiff.Entry::hasContent);
+        return (isNew
+                        ? step.differences().stream()
+                                .filter(other -> !other.after().hasContent())
+                        : Stream.of(file))
+                .flatMap(difference -> difference.before().stream())
+                .filter(TreeDiff.Entry::hasContent)
+                .distinct()
+                .limit(MAX_EARLIER)
+                .toList();
+    }
+
+    private List<ConflictMarkers.Conflict> conflictsIn(TreeDiff.Entry file) throws IOException {
+        return ConflictMarkers.in(ConflictMarkers.text(reader, file));
     }
 }

@@ -20,7 +20,8 @@ public final class HistoryRule {
         if (work.descendsFromStart()) {
             return;
         }
-        String rewrote = "the agent rewrote history: " + work.tip().name() + " does not descend from the start commit "
+        String rewrote = "the agent rewrote history or built on another branch: "
+                + work.tip().name() + " does not descend from the start commit "
                 + work.start().name();
         try (RevWalk walk = new RevWalk(repository)) {
             RevCommit tip = walk.parseCommit(work.tip().copy());

@@ -105,6 +105,12 @@ final class Deliveries {
 
     private static Branches branches(Run run, DeliverySpec.PullRequest wanted) throws Refusal {
         String head = GitNames.checked("branch", "the branch", "InvalidBranch", run.branch());
+        if (head.matches("\\p{XDigit}{40}")) {
+            throw new Refusal(
+                    "InvalidBranch",
+                    "branch",
+                    "the branch " + head + " looks like a commit, so a forge will not take it");
+        }
         String base = GitNames.checked("delivery.pullRequest.base", "the base", "InvalidBase", wanted.base());
         if (head.equals(base)) {
             throw new Refusal(

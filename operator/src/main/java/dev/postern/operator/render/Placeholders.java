@@ -17,6 +17,9 @@ import java.util.regex.Pattern;
 public final class Placeholders {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{([A-Za-z0-9_.-]+)}");
 
+    /** In a body, the summary's place, and code, whose braces stay as typed unless a parameter has that name. */
+    private static final Pattern NO_PARAMETER = Pattern.compile("\\{summary}|\\$\\{|`[^`]*+`");
+
     /** How much of a list of names a message shows. */
     private static final int LISTED_CHARS = 300;
 
@@ -63,7 +66,9 @@ public final class Placeholders {
                 new Template("titleTemplate", wanted.titleTemplate()),
                 new Template(
                         "bodyTemplate",
-                        requireNonNullElse(wanted.bodyTemplate(), "").replace("{summary}", " ")));
+                        NO_PARAMETER
+                                .matcher(requireNonNullElse(wanted.bodyTemplate(), ""))
+                                .replaceAll(" ")));
     }
 
     private static List<String> unfilled(String template, Map<String, String> parameters) {

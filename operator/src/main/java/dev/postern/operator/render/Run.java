@@ -77,7 +77,13 @@ public record Run(
     }
 
     String branch() {
-        return given(spec().branch()).orElse("agent/" + name());
+        String own = "agent/" + name();
+        // Kubernetes takes names that git does not, such as x.lock.
+        return given(spec().branch())
+                .orElse(
+                        GitNames.isValid(own)
+                                ? own
+                                : "agent/" + Names.shortened(name()).replace('.', '-'));
     }
 
     /** Tools that write manifests often put an empty string where they mean nothing. */

@@ -49,6 +49,14 @@ class PlaceholdersTest {
     }
 
     @Test
+    void bracesInTheBodysCodeNeedNoParameter() throws Exception {
+        Run run = run("{ bodyTemplate: 'Set ${HOME} and `{x}`: ```sh ls {y} ```' }", "{}");
+
+        assertThat(Manifests.render(run, Runs.settings()).plan().getStringData().get(Manifests.COURIER_PLAN))
+                .contains("${HOME} and `{x}`: ```sh ls {y}");
+    }
+
+    @Test
     void aRecipeIsReadyWithoutItsAgentsParameters() throws Exception {
         Recipe recipe = run("{ bodyTemplate: '{n}' }", "{}").recipe();
 

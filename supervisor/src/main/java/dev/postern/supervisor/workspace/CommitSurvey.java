@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
@@ -62,20 +63,56 @@ final class CommitSurvey {
 
     /**
      * HEAD, unless that lacks commits on the run's branch; else the run's branch; else the only line that there is.
+     * Empty commits count for nothing here.
      *
      * @param head empty during a rebase
      * @param branch where the run's branch is
      */
     Optional<ObjectId> main(Optional<ObjectId> head, ObjectId branch) {
-        return head.filter(commit -> isOwn(commit) && isPartOf(branch, commit))
-                .or(() -> Optional.of(branch).filter(this::isOwn))
+        return head.filter(commit -> hasWork(commit) && isPartOf(branch, commit))
+                .or(() -> Optional.of(branch).filter(this::hasWork))
                 .or(() -> deliverable().size() == 1
                         ? Optional.of(deliverable().getFirst().id())
                         : Optional.empty());
     }
 
     List<Tip> deliverable() {
-        return ends.stream().filter(tip -> tip.kind().isDeliverable()).toList();
+        return ends.stream()
+                .filter(tip -> tip.kind().isDeliverable() && hasWork(tip.id()))
+                .toList();
+    }
+
+    /** Whether it has a commit of the agent's that is not an empty one. */
+    private boolean hasWork(ObjectId tip) {
+        return lineOf(tip)
+                .anyMatch(commit -> commit.getParentCount() != 1
+                        || !commit.getTree().equals(commit.getParent(0).getTree()));
+    }
+
+    private Stream<RevCommit> lineOf(ObjectId tip) {
+        Set<ObjectId> ancestors = below(List.of(tip));
+        return own.commits().stream().filter(commit -> commit.equals(tip) || ancestors.contains(commit));
+    }
+
+    /** A rebase keeps a commit's subject, also where it has to change the commit's lines. */
+    private boolean survivedRebase(Tip tip) throws IOException {
+        Set<String> current = new HashSet<>();
+        for (Tip end : ends) {
+            if (end.kind() == Tip.Kind.CURRENT) {
+                current.addAll(subjects(end.id()));
+            }
+        }
+        return current.containsAll(subjects(tip.id()));
+    }
+
+    private Set<String> subjects(ObjectId tip) throws IOException {
+        Set<String> subjects = new HashSet<>();
+        for (RevCommit commit :
+                lineOf(tip).filter(each -> each.getParentCount() == 1).toList()) {
+            subjects.add(repository.parseCommit(commit.copy()).getShortMessage());
+        }
+        subjects.removeIf(subject -> subject.matches("(fixup|squash|amend)! .*"));
+        return subjects;
     }
 
     /**
@@ -87,6 +124,7 @@ final class CommitSurvey {
         List<Tip> missing = new ArrayList<>();
         for (Tip tip : ends) {
             if (!isPartOf(tip.id(), commit)
+                    && !(tip.kind() == Tip.Kind.REBASED && survivedRebase(tip))
                     && !hasChangesOf(commit, tip.id())
                     && (withEdits.equals(commit) || !hasChangesOf(withEdits, tip.id()))) {
                 missing.add(tip);

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.git.TreeOverlay;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jgit.lib.CommitBuilder;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
@@ -18,9 +20,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes the supervisor's own commits, and moves no branch.
  *
+ * @param made those that it has written
  * @param identity with one time for all of them, so that the same work always gives the same commit
  */
-record Committer(Repository repository, PersonIdent identity) {
+record Committer(Repository repository, PersonIdent identity, Set<ObjectId> made) {
+    Committer(Repository repository, PersonIdent identity) {
+        this(repository, identity, ConcurrentHashMap.newKeySet());
+    }
+
     ObjectId commit(ObjectId tree, List<ObjectId> parents, @Nullable PersonIdent author, String message)
             throws IOException {
         CommitBuilder commit = new CommitBuilder();
@@ -31,6 +38,7 @@ record Committer(Repository repository, PersonIdent identity) {
         commit.setMessage(message + "\n");
         try (ObjectInserter inserter = repository.newObjectInserter()) {
             ObjectId id = inserter.insert(commit);
+            made.add(id);
             inserter.flush();
             return id;
         }

@@ -110,8 +110,9 @@ public final class DeliveredClone implements AutoCloseable {
     }
 
     private Result bundle(UncommittedWork uncommitted, boolean deliver, boolean deliverEdits) throws IOException {
-        List<Tip> tips = new TipFinder(repository, committer, start.refs())
-                .in(start.workTree().withLinked());
+        List<Tip> tips = new ArrayList<>(new TipFinder(repository, committer, start.refs())
+                .in(start.workTree().withLinked()));
+        tips.addAll(uncommitted.loose());
         CommitSurvey survey = new CommitSurvey(
                 repository,
                 tips,
@@ -200,7 +201,7 @@ public final class DeliveredClone implements AutoCloseable {
             lines.add(new WorkLine(
                     "the rest of an unfinished cherry-pick, revert or git am",
                     null,
-                    "its last " + stepsLeft + " steps were never applied"));
+                    "steps that were never applied: " + stepsLeft));
         }
         return lines;
     }

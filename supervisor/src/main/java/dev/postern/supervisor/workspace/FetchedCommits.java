@@ -1,5 +1,7 @@
 package dev.postern.supervisor.workspace;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -7,6 +9,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
@@ -17,8 +21,8 @@ final class FetchedCommits {
     private static final Pattern FETCH =
             Pattern.compile("((?:fetch|pull)\\b.*): (?:storing \\w+|fast-forward|forced-update)");
 
-    /** An argument that names a folder, such as a second clone that the agent worked in. */
-    private static final Pattern LOCAL_SOURCE = Pattern.compile(" (?:[./]|file:)");
+    /** The address of a folder, such as a second clone that the agent worked in. */
+    private static final Pattern LOCAL_SOURCE = Pattern.compile("[./]|file:");
 
     private static final Pattern FETCH_HEAD_LINE = Pattern.compile("([0-9a-f]{40})\t.*\\bhttps?://\\S+");
 
@@ -28,7 +32,7 @@ final class FetchedCommits {
         Set<ObjectId> fetched = new LinkedHashSet<>();
         for (ReflogEntry entry : ReflogEntry.readAll(clone.commonFolder().resolve("logs/refs"))) {
             Matcher fetch = FETCH.matcher(entry.action());
-            if (fetch.matches() && !LOCAL_SOURCE.matcher(fetch.group(1)).find()) {
+            if (fetch.matches() && !isLocal(fetch.group(1), repository.getConfig())) {
                 fetched.add(entry.to());
             }
         }
@@ -44,5 +48,12 @@ final class FetchedCommits {
             }
         }
         return present;
+    }
+
+    private static boolean isLocal(String command, Config config) {
+        List<String> words = List.of(command.split(" ", -1));
+        Stream<String> remotes = words.contains("--all") ? config.getSubsections("remote").stream() : words.stream();
+        return remotes.map(word -> requireNonNullElse(config.getString("remote", word, "url"), word))
+                .anyMatch(source -> LOCAL_SOURCE.matcher(source).lookingAt());
     }
 }

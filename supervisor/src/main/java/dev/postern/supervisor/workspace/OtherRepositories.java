@@ -3,7 +3,6 @@ package dev.postern.supervisor.workspace;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.postern.git.TreeDiff;
 import dev.postern.git.TreeOverlay;
 import dev.postern.git.Undeliverable;
 import dev.postern.protocol.RunFailure;
@@ -11,9 +10,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.FileMode;
@@ -22,13 +23,16 @@ import org.eclipse.jgit.lib.ObjectInserter;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.lib.TreeFormatter;
+import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds work in submodules, in nested repositories and in the recipe's other clones. No pull request of this run can hold
- * it, so each becomes a patch in a commit that is only kept.
+ * Finds work in submodules, in nested repositories and in the workspace's other clones. No pull request of this run can
+ * hold it, so each line of it becomes a patch in a commit that is only kept.
+ *
+ * @param elsewhere the folders that are looked at by other means
  */
-record OtherRepositories(StartState start, Committer committer) {
+record OtherRepositories(StartState start, Committer committer, Set<Path> elsewhere) {
     private static final int MAX_DEPTH = 8;
 
     /** @param commit null if no patch could be made, and then there is a problem */
@@ -37,35 +41,57 @@ record OtherRepositories(StartState start, Committer committer) {
             @Nullable ObjectId commit,
             @Nullable String problem) {}
 
-    /** Those inside one working tree. */
-    List<Found> within(IsolatedGit git, List<StatusEntry> entries, int depth) throws IOException {
-        Path directory = git.tree().directory();
+    /**
+     * Those inside one working tree.
+     *
+     * @param base the tree that was checked out there, which says where each submodule began
+     */
+    List<Found> within(IsolatedGit git, List<StatusEntry> entries, Repository repository, ObjectId base, int depth)
+            throws IOException {
+        Set<RawPath> folders = new LinkedHashSet<>(IndexEntries.read(git, (_, entry) -> entry.is(FileMode.TYPE_GITLINK))
+                .keySet());
+        entries.stream()
+                .filter(entry -> entry.change() == StatusEntry.Change.REPOSITORY)
+                .forEach(entry -> folders.add(entry.rawPath()));
         List<Found> found = new ArrayList<>();
-        if (depth > MAX_DEPTH) {
-            return found;
-        }
-        if (Files.exists(directory.resolve(Constants.DOT_GIT_MODULES))) {
-            for (Map.Entry<RawPath, TreeDiff.Entry> submodule : IndexEntries.read(
-                            git, (_, entry) -> entry.is(FileMode.TYPE_GITLINK))
-                    .entrySet()) {
-                found.addAll(at(
-                        "the submodule",
-                        submodule.getKey().in(directory),
-                        submodule.getValue().id(),
-                        depth + 1));
-            }
-        }
-        for (StatusEntry entry : entries) {
-            if (entry.change() == StatusEntry.Change.REPOSITORY) {
-                found.addAll(
-                        at("the nested repository", entry.rawPath().in(directory), Constants.EMPTY_TREE_ID, depth + 1));
+        for (RawPath folder : depth < MAX_DEPTH ? folders : Set.<RawPath>of()) {
+            Path directory = folder.in(git.tree().directory());
+            try (TreeWalk entry = base.equals(Constants.EMPTY_TREE_ID)
+                    ? null
+                    : TreeWalk.forPath(repository, folder.toString(), base)) {
+                boolean submodule = entry != null && entry.getFileMode().equals(FileMode.GITLINK);
+                if (!elsewhere.contains(directory)) {
+                    found.addAll(at(
+                            submodule ? "the submodule" : "the nested repository",
+                            directory,
+                            entry != null && submodule ? entry.getObjectId(0) : null,
+                            depth + 1));
+                }
             }
         }
         return found;
     }
 
-    /** @param base the commit or the tree that the patch applies to */
-    List<Found> at(String kind, Path directory, ObjectId base, int depth) {
+    /** The recipe's other repos, and any that the agent has cloned beside them. */
+    List<Found> besideTheClone() throws IOException {
+        List<Found> found = new ArrayList<>();
+        start.otherClones()
+                .forEach((folder, commit) -> found.addAll(at("the repository", folder, commit.orElse(null), 0)));
+        try (Stream<Path> folders = Files.list(start.paths().workspace())) {
+            for (Path folder : folders.sorted().toList()) {
+                Path config = folder.resolve(".git/config");
+                if (!elsewhere.contains(folder)
+                        && Files.isRegularFile(config)
+                        && Files.getLastModifiedTime(config).compareTo(start.time()) >= 0) {
+                    found.addAll(at("the repository", folder, null, 0));
+                }
+            }
+        }
+        return found;
+    }
+
+    /** @param checkedOut the commit that init left there; null if the agent made the repository */
+    private List<Found> at(String kind, Path directory, @Nullable ObjectId checkedOut, int depth) {
         Path shown = directory.startsWith(start.workTree().directory())
                 ? start.workTree().directory().relativize(directory)
                 : directory;
@@ -79,13 +105,40 @@ record OtherRepositories(StartState start, Committer committer) {
             }
             try (Repository repository = tree.get().open();
                     IsolatedGit git = start.git(tree.get(), repository)) {
+                Map<String, ObjectId> refs = StartState.forgeRefs(repository);
+                List<Tip> tips = new TipFinder(repository, new Committer(repository, committer.identity()), refs)
+                        .in(tree.get().withLinked());
+                CommitSurvey survey = new CommitSurvey(
+                        repository,
+                        tips,
+                        Stream.concat(Stream.ofNullable(checkedOut), refs.values().stream())
+                                .toList());
+                Optional<ObjectId> head = tree.get().head(repository);
+                // Going to another of the server's commits is no work.
+                Optional<ObjectId> origin = head.filter(commit -> !survey.isOwn(commit))
+                        .or(() -> Optional.ofNullable(checkedOut))
+                        .or(() -> survey.boundary().stream().findFirst());
+                ObjectId base = origin.isPresent()
+                        ? repository.parseCommit(origin.get()).getTree()
+                        : Constants.EMPTY_TREE_ID;
+
                 List<StatusEntry> entries = start.status(git);
                 List<Found> found = new ArrayList<>();
-                if (!entries.isEmpty() || !tree.get().head(repository).equals(Optional.of(base))) {
+                if (!entries.isEmpty() || !head.equals(origin)) {
                     patch(name, shown, git, Snapshot.take(git, entries, false), base)
                             .ifPresent(found::add);
                 }
-                found.addAll(within(git, entries, depth));
+                for (Tip tip : head.isPresent() ? survey.missingFrom(head.get(), head.get()) : List.<Tip>of()) {
+                    patch(
+                                    name + ": " + tip.name(),
+                                    shown,
+                                    git,
+                                    new Snapshot(
+                                            repository.parseCommit(tip.id()).getTree(), List.of()),
+                                    base)
+                            .ifPresent(found::add);
+                }
+                found.addAll(within(git, entries, repository, base, depth));
                 return found;
             }
         } catch (IOException e) {

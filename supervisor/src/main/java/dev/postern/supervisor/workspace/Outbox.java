@@ -18,6 +18,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +26,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.util.FileUtils;
 
 /** Writes the bundles that the courier reads. The agent can write here too, so the courier trusts none of it. */
@@ -89,7 +91,7 @@ final class Outbox {
             return new WorkLine(name, tip.name(), null);
         }
         try {
-            checkLimits(tip);
+            checkLimits(tip, published);
             try (OutputStream out = create(tip)) {
                 Bundles.write(
                         repository,
@@ -102,7 +104,9 @@ final class Outbox {
         } catch (IOException e) {
             WorkLine part = trimmed(name, tip, sent, published);
             WorkLine refused = new WorkLine(name, part.tip(), RunFailure.describe(e));
-            return part.problem() == null ? refused : refused.withProblem(part.problem());
+            return part.problem() == null || part.problem().equals(refused.problem())
+                    ? refused
+                    : refused.withProblem(part.problem());
         }
     }
 
@@ -125,12 +129,19 @@ final class Outbox {
     }
 
     /** The courier would refuse these too, but only after we had spent minutes on them. */
-    private void checkLimits(ObjectId tip) throws IOException {
-        try (ObjectReader reader = repository.newObjectReader()) {
-            TreeDiff diff = new TreeDiff(reader);
-            diff.checkContent(diff.between(
-                    List.of(repository.parseCommit(known.getFirst()).getTree()),
-                    repository.parseCommit(tip).getTree()));
+    private void checkLimits(ObjectId tip, Collection<ObjectId> published) throws IOException {
+        List<RevCommit> commits = NewCommits.find(
+                        repository,
+                        List.of(tip),
+                        Stream.concat(known.stream(), published.stream()).toList())
+                .commits();
+        try (RevWalk walk = new RevWalk(repository)) {
+            TreeDiff diff = new TreeDiff(walk.getObjectReader());
+            List<TreeDiff.Difference> differences = new ArrayList<>();
+            for (RevCommit commit : commits) {
+                differences.addAll(diff.introducedBy(commit, walk.parseCommit(known.getFirst()), walk));
+            }
+            diff.checkContent(differences);
         }
     }
 

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.eclipse.jgit.errors.ConfigInvalidException;
+import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Ref;
@@ -30,43 +32,49 @@ import org.eclipse.jgit.util.FileUtils;
  * @param refs the forge's branches and tags
  * @param otherClones by folder, the commit that each of the recipe's other repos has checked out
  * @param time by the clock of the clone's file system
- * @param scratch a folder for files of our own
+ * @param stamp a file of ours in the git folder, by which a new one is told from it
  */
 record StartState(
         WorkTree workTree,
         ObjectId commit,
         ObjectId baseTip,
         Map<String, ObjectId> refs,
-        Map<Path, ObjectId> otherClones,
+        Map<Path, Optional<ObjectId>> otherClones,
         String config,
         FileTime time,
-        Path scratch) {
+        Path stamp,
+        PodPaths paths) {
     static StartState read(WorkTree workTree, Repository repository, Handover handover, PodPaths paths)
             throws IOException {
-        Map<String, ObjectId> refs = new HashMap<>();
-        for (Ref ref : repository.getRefDatabase().getRefsByPrefix(Constants.R_REMOTES, Constants.R_TAGS)) {
-            Optional.ofNullable(ref.getObjectId()).ifPresent(id -> refs.put(ref.getName(), id));
-        }
-        Map<Path, ObjectId> otherClones = new LinkedHashMap<>();
+        Map<Path, Optional<ObjectId>> otherClones = new LinkedHashMap<>();
         for (String folder : handover.otherClones()) {
             WorkTree other = WorkTree.ofClone(paths.workspace().resolve(folder));
             try (Repository opened = other.open()) {
-                otherClones.put(other.directory(), other.head(opened).orElse(Constants.EMPTY_TREE_ID));
+                otherClones.put(other.directory(), other.head(opened));
             }
         }
-        Path stamp = Files.createTempFile(workTree.gitFolder(), "start", null);
+        Path stamp = Files.createTempFile(workTree.gitFolder(), "postern-", "");
         FileTime time = Files.getLastModifiedTime(stamp);
-        Files.delete(stamp);
+
         Checkout checkout = requireNonNull(handover.checkout());
         return new StartState(
                 workTree,
                 ObjectId.fromString(checkout.start()),
                 ObjectId.fromString(checkout.baseTip()),
-                refs,
+                forgeRefs(repository),
                 otherClones,
                 WorkTree.read(workTree.gitFolder().resolve("config")),
                 time,
-                paths.outbox());
+                stamp,
+                paths);
+    }
+
+    static Map<String, ObjectId> forgeRefs(Repository repository) throws IOException {
+        Map<String, ObjectId> refs = new HashMap<>();
+        for (Ref ref : repository.getRefDatabase().getRefsByPrefix(Constants.R_REMOTES, Constants.R_TAGS)) {
+            Optional.ofNullable(ref.getObjectId()).ifPresent(id -> refs.put(ref.getName(), id));
+        }
+        return refs;
     }
 
     List<ObjectId> published() {
@@ -74,7 +82,7 @@ record StartState(
     }
 
     IsolatedGit git(WorkTree tree, Repository repository) throws IOException {
-        return new IsolatedGit(tree, tree.head(repository), config, scratch);
+        return new IsolatedGit(tree, tree.head(repository), config, paths.outbox());
     }
 
     /** Nothing, unless the agent has touched at least one of the files that git lists. */
@@ -85,13 +93,22 @@ record StartState(
 
     /** JGit refuses to work under a configuration that it cannot parse. */
     void restoreConfig() throws IOException {
-        if (!Files.isDirectory(workTree.gitFolder(), NOFOLLOW_LINKS)) {
+        if (!Files.isDirectory(workTree.gitFolder(), NOFOLLOW_LINKS) || !Files.exists(stamp)) {
             throw new IOException("the clone's .git has been removed or replaced");
         }
         Path file = workTree.gitFolder().resolve("config");
-        if (!WorkTree.read(file).equals(config)) {
+        if (!Files.isRegularFile(file) || !isValid(WorkTree.read(file))) {
             FileUtils.delete(file.toFile(), FileUtils.RECURSIVE | FileUtils.SKIP_MISSING);
             Files.writeString(file, config + "\n", StandardOpenOption.CREATE_NEW);
+        }
+    }
+
+    private static boolean isValid(String settings) {
+        try {
+            new Config().fromText(settings);
+            return true;
+        } catch (ConfigInvalidException _) {
+            return false;
         }
     }
 }

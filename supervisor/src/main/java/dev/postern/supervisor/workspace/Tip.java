@@ -8,6 +8,8 @@ import org.eclipse.jgit.lib.ObjectId;
  * @param name what people call it
  */
 record Tip(ObjectId id, String name, Kind kind) {
+    static final String DISCARDED_NAME = "commits that the agent discarded";
+
     enum Kind {
         /** A branch, a tag or a HEAD points at it. */
         CURRENT,
@@ -15,9 +17,11 @@ record Tip(ObjectId id, String name, Kind kind) {
         DETACHED,
         /** The agent put it away, as with a stash, so it is never delivered. */
         SET_ASIDE,
+        /** Its branch was rebased, which may have dropped some of its commits. */
+        REBASED,
         /** The agent reset its branch or deleted it, so only a reflog has it, and it is never delivered. */
         DISCARDED,
-        /** An amend or a rebase has made a new version of it. */
+        /** An amend or a step of a rebase has made a new version of it. */
         REPLACED;
 
         boolean isDeliverable() {

@@ -80,6 +80,9 @@ record TipFinder(Repository repository, Committer committer, Map<String, ObjectI
 
     private static Tip leftBy(ReflogEntry entry) {
         String action = entry.action().split(":", 2)[0];
+        if (action.contains("rebase") && action.endsWith("(finish)")) {
+            return new Tip(entry.from(), "commits that a rebase dropped", Tip.Kind.REBASED);
+        }
         // The first step of a rebase only leaves the commit that HEAD was at, which may be on no branch that it
         // rewrites.
         if (action.equals("commit (amend)") || (action.contains("rebase") && !action.endsWith("(start)"))) {
@@ -87,7 +90,7 @@ record TipFinder(Repository repository, Committer committer, Map<String, ObjectI
         }
         return LEFT_DETACHED_HEAD.matcher(entry.action()).matches()
                 ? new Tip(entry.from(), "commits on a detached HEAD", Tip.Kind.DETACHED)
-                : new Tip(entry.from(), "commits that the agent discarded", Tip.Kind.DISCARDED);
+                : new Tip(entry.from(), Tip.DISCARDED_NAME, Tip.Kind.DISCARDED);
     }
 
     /** A tag may name a file, and a reflog a commit that has been pruned. */

@@ -10,14 +10,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
 
 /**
- * All that is in no commit of the clone.
+ * All that the clone's refs and reflogs do not lead to.
  *
  * @param edits those of each working tree that has some, the clone's own first
  */
-record UncommittedWork(List<Edits> edits, List<OtherRepositories.Found> elsewhere) {
-    static final UncommittedWork NONE = new UncommittedWork(List.of(), List.of());
+record UncommittedWork(List<Edits> edits, List<OtherRepositories.Found> elsewhere, List<Tip> loose) {
+    static final UncommittedWork NONE = new UncommittedWork(List.of(), List.of(), List.of());
 
     /**
      * @param deliver whether edits are to be delivered, and not only kept
@@ -25,13 +26,15 @@ record UncommittedWork(List<Edits> edits, List<OtherRepositories.Found> elsewher
      */
     static UncommittedWork find(StartState start, Committer committer, boolean deliver, Set<Path> results)
             throws IOException {
-        OtherRepositories others = new OtherRepositories(start, committer);
+
         List<WorkTree> trees = start.workTree().withLinked().stream()
                 .filter(tree -> Files.exists(tree.directory().resolve(Constants.DOT_GIT)))
                 .toList();
         Set<Path> ownTrees = Stream.concat(
                         trees.stream().map(WorkTree::directory), start.otherClones().keySet().stream())
                 .collect(toSet());
+        OtherRepositories others = new OtherRepositories(start, committer, ownTrees);
+        ObjectId base = committer.repository().parseCommit(start.commit()).getTree();
         List<Edits> edits = new ArrayList<>();
         List<OtherRepositories.Found> elsewhere = new ArrayList<>();
         for (WorkTree tree : trees) {
@@ -40,7 +43,7 @@ record UncommittedWork(List<Edits> edits, List<OtherRepositories.Found> elsewher
                         .filter(entry -> entry.change() != StatusEntry.Change.REPOSITORY
                                 || !ownTrees.contains(entry.rawPath().in(tree.directory())))
                         .toList();
-                elsewhere.addAll(others.within(git, entries, 0));
+                elsewhere.addAll(others.within(git, entries, committer.repository(), base, 0));
                 boolean onlyResults = !deliver
                         && entries.stream()
                                 .allMatch(entry ->
@@ -49,9 +52,8 @@ record UncommittedWork(List<Edits> edits, List<OtherRepositories.Found> elsewher
                         .ifPresent(edits::add);
             }
         }
-        start.otherClones()
-                .forEach((folder, commit) -> elsewhere.addAll(others.at("the repository", folder, commit, 0)));
-        return new UncommittedWork(edits, elsewhere);
+        elsewhere.addAll(others.besideTheClone());
+        return new UncommittedWork(edits, elsewhere, LooseCommits.in(start.workTree(), committer));
     }
 
     int files() {

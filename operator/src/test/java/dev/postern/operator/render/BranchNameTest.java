@@ -1,0 +1,27 @@
+package dev.postern.operator.render;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class BranchNameTest {
+    @Test
+    void anAgentWhoseNameGitRefusesGetsAnotherBranch() throws IOException {
+        for (String name : List.of("x.lock", "a".repeat(253))) {
+            Run run = Runs.mainJob("{}", "branch: null", "{}");
+            run.agent().getMetadata().setName(name);
+
+            assertThat(run.branch()).startsWith("agent/" + name.charAt(0)).matches(GitNames::isValid);
+        }
+    }
+
+    @Test
+    void aBranchThatLooksLikeACommitIsRefused() {
+        assertThatThrownBy(() ->
+                        Manifests.render(Runs.mainJob("{}", "branch: " + "a1".repeat(20), "{}"), Runs.settings()))
+                .hasMessageContaining("looks like a commit");
+    }
+}

@@ -1,0 +1,63 @@
+package dev.postern.supervisor.workspace;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.revwalk.RevWalk;
+
+/**
+ * Finds the commits that no ref and no reflog has any more, as after the removal of a linked working tree. Init's clone is
+ * packed, so the loose objects are the agent's.
+ */
+final class LooseCommits {
+    private static final int MAX_OBJECTS = 20_000;
+
+    /** Each {@code git stash pop} leaves these behind. */
+    private static final Pattern OF_A_STASH =
+            Pattern.compile("(WIP on|On|index on|untracked files on) (\\S+|\\(no branch\\)): .*");
+
+    private LooseCommits() {}
+
+    static List<Tip> in(WorkTree clone, Committer committer) throws IOException {
+        List<ObjectId> objects;
+        Path folder = clone.commonFolder().resolve(Constants.OBJECTS);
+        try (Stream<Path> files = Files.walk(folder, 2)) {
+            objects = files.map(file -> folder.relativize(file).toString().replace("/", ""))
+                    .filter(ObjectId::isId)
+                    .limit(MAX_OBJECTS)
+                    .sorted()
+                    .map(ObjectId::fromString)
+                    .toList();
+        }
+        List<Tip> tips = new ArrayList<>();
+        try (RevWalk walk = new RevWalk(committer.repository())) {
+            for (ObjectId id : objects) {
+                if (!committer.made().contains(id)
+                        && isCommit(walk.getObjectReader(), id)
+                        && !OF_A_STASH
+                                .matcher(walk.parseCommit(id).getFirstMessageLine())
+                                .matches()) {
+                    tips.add(new Tip(id, Tip.DISCARDED_NAME, Tip.Kind.DISCARDED));
+                }
+            }
+        }
+        return tips;
+    }
+
+    /** The size comes first, which spares reading large files. A git that was killed may have left a damaged one. */
+    private static boolean isCommit(ObjectReader reader, ObjectId id) {
+        try {
+            return reader.getObjectSize(id, ObjectReader.OBJ_ANY) < 64 << 10
+                    && reader.open(id).getType() == Constants.OBJ_COMMIT;
+        } catch (IOException _) {
+            return false;
+        }
+    }
+}
