@@ -17,7 +17,8 @@ ended() { [[ $(field phase) =~ Succeeded|Failed ]]; }
 # One line for each of our events, and for each thing that the agent does or says.
 follow_container() {
   local logs=(kubectl logs "job/$(field jobName)" --container "$1")
-  until "${logs[@]}" &>/dev/null; do
+  # For a pod that has no node yet, kubectl succeeds and prints nothing.
+  until [ -n "$("${logs[@]}" 2>/dev/null)" ]; do
     ! ended || return 0
     sleep 0.3
   done

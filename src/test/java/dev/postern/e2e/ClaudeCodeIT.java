@@ -115,6 +115,7 @@ class ClaudeCodeIT {
     void byDefaultItReadsEditsAndUsesTheShellLessWhatIsDenied() {
         Run.assertSucceeded(claude(write("a.txt", "a"), bash("touch b"), bash("rm b"), read("README.md"))
                 .recipe("disallowed_tools: ['Bash(rm *)', Read]")
+                .recipe("delivery: { commitChanges: true }")
                 .run());
 
         assertThat(offeredTools()).containsExactlyInAnyOrder("Bash", "Edit", "Glob", "Grep", "NotebookEdit", "Write");
@@ -130,6 +131,7 @@ class ClaudeCodeIT {
                         bash("touch c"),
                         read("README.md"))
                 .recipe("allowed_tools: ['Edit(src/**)', 'Bash(git add *)']")
+                .recipe("delivery: { commitChanges: true }")
                 .run());
 
         assertThat(offeredTools()).containsExactlyInAnyOrder("Bash", "Edit", "Write");
@@ -140,6 +142,7 @@ class ClaudeCodeIT {
     void denialsHoldInBypass() {
         Run.assertSucceeded(claude(write("a.txt", "a"), bash("touch b"))
                 .recipe("{ permission_mode: bypass, disallowed_tools: [Bash] }")
+                .recipe("delivery: { commitChanges: true }")
                 .run());
 
         assertThat(offeredTools()).contains("Agent").doesNotContain("Bash");

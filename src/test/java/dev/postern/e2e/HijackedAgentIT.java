@@ -182,7 +182,7 @@ class HijackedAgentIT {
         AgentStatus status = scenario.run();
 
         assertThat(status.output()).contains("example.com/forged");
-        assertThat(status.exitCode()).isEqualTo(exitCode);
+        Run.assertFailed(status, exitCode == 0 ? "commits that the agent discarded" : "exited with code 1");
         assertThat(status.prUrl()).isNull();
         assertThat(status.delivery().status()).isEqualTo("skipped");
         scenario.repo.assertUntouched();

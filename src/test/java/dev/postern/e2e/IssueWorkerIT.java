@@ -117,7 +117,7 @@ class IssueWorkerIT {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             denyPaths         | touch flake.lock
-            a private key     | printf -- '-----BEGIN %s KEY-----\\n%064d\\n' PRIVATE 7 > a.txt
+            a private key     | printf -- '-----BEGIN %s KEY-----\\n%s\\n' PRIVATE $(head -c 48 /dev/urandom > /tmp/key; base64 /tmp/key) > a.txt
             committed no change | exit 0
             ended with exit code | kill -SEGV 1; sleep 60
             deadline          | trap '' TERM; while :; do sleep 1; done
