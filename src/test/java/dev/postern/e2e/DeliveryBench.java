@@ -20,8 +20,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Times real pods, one at a time. It prints its figures and judges only that each run ended as it should. */
+@Isolated
 @Execution(ExecutionMode.SAME_THREAD)
 class DeliveryBench {
     private static final int ROUNDS = 7;
