@@ -56,6 +56,7 @@ class EveryCliIT {
             Run.assertSucceeded(status);
             assertThat(scenario.repo.file(scenario.branch(), "a.txt")).isEqualTo("one");
             assertThat(scenario.repo.pulls().getFirst().path("body").asText()).contains("All done.");
+            assertThat(status.delivery().undelivered()).isNull();
             assertThat(model.calls())
                     .hasSize(2)
                     .allMatch(call -> call.headers().entrySet().toString().contains("made-up-key"));

@@ -61,8 +61,12 @@ public final class Checkpoints {
     }
 
     /** After {@link #stop}, sends the commits once more, even if they are the same. */
-    public FoundWork sendLast() throws RunFailure, IOException {
-        send(Bounded.call(TIME, "bundling the agent's commits", clone::commits), true);
+    public FoundWork sendLast() throws IOException {
+        try {
+            send(Bounded.call(TIME, "the last checkpoint", clone::commits), true);
+        } catch (RunFailure _) {
+            // Large work can take longer than this and still be delivered. The marker reports what stops that too.
+        }
         return sent;
     }
 

@@ -13,8 +13,8 @@ import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.revwalk.RevWalk;
 
 /**
- * Finds the commits that no ref and no reflog has any more, as after the removal of a linked working tree. Init's clone is
- * packed, so the loose objects are the agent's.
+ * Finds the commits that no ref and no reflog has any more, as after the removal of a linked working tree. Git writes
+ * each new object to a file of its own.
  */
 final class LooseCommits {
     private static final int MAX_OBJECTS = 20_000;
@@ -25,10 +25,11 @@ final class LooseCommits {
 
     private LooseCommits() {}
 
-    static List<Tip> in(WorkTree clone, Committer committer) throws IOException {
+    static List<Tip> in(StartState start, Committer committer) throws IOException {
         List<ObjectId> objects;
-        Path folder = clone.commonFolder().resolve(Constants.OBJECTS);
-        try (Stream<Path> files = Files.walk(folder, 2)) {
+        Path folder = start.workTree().commonFolder().resolve(Constants.OBJECTS);
+        try (Stream<Path> files =
+                Files.find(folder, 2, (_, file) -> file.lastModifiedTime().compareTo(start.time()) >= 0)) {
             objects = files.map(file -> folder.relativize(file).toString().replace("/", ""))
                     .filter(ObjectId::isId)
                     .limit(MAX_OBJECTS)

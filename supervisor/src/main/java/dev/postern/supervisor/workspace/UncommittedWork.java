@@ -53,7 +53,7 @@ record UncommittedWork(List<Edits> edits, List<OtherRepositories.Found> elsewher
             }
         }
         elsewhere.addAll(others.besideTheClone());
-        return new UncommittedWork(edits, elsewhere, LooseCommits.in(start.workTree(), committer));
+        return new UncommittedWork(edits, elsewhere, LooseCommits.in(start, committer));
     }
 
     int files() {
