@@ -104,6 +104,23 @@ class ConflictTest extends ForgeFixture {
     }
 
     @Test
+    void anExampleInAFileHidesNoConflictThereAndMayBeEdited() throws IOException {
+        run.supervise("{ seq 20; printf '<<<<<<< HEAD\\nyours\\n=======\\nmine\\n>>>>>>> topic\\n'; } > guide.md");
+        run = newRun();
+        run.continueBranch = true;
+        assertThat(run.supervise("sed -i s/mine/theirs/ guide.md; commit").url())
+                .isNotNull();
+
+        run = newRun();
+        run.continueBranch = true;
+        Event.Delivery event = run.supervise("""
+                git checkout -qb x; sed -i s/^3$/x/ guide.md; commit; git checkout -q -
+                sed -i s/^3$/y/ guide.md; commit; git merge x || commit""");
+
+        assertThat(event.reason()).contains("unresolved conflicts", "line 3 of guide.md");
+    }
+
+    @Test
     void markersThatAManualShowsAreNoConflict() throws IOException {
         String example = "printf '<<<<<<< HEAD\\nyours\\n=======\\nmine\\n>>>>>>> topic\\n'";
 

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.revwalk.RevCommit;
@@ -76,12 +77,18 @@ record ConflictRule(ObjectReader reader) {
         }
         List<String> earlier = new ArrayList<>();
         Set<String> known = new HashSet<>();
+        Map<String, Long> mostBefore = new HashMap<>();
         for (TreeDiff.Entry before : earlierVersions(step, file)) {
             earlier.add("\n" + ConflictMarkers.text(reader, before) + "\n");
-            ConflictMarkers.in(earlier.getLast()).forEach(conflict -> known.add(conflict.firstLine()));
+            List<ConflictMarkers.Conflict> shown = ConflictMarkers.in(earlier.getLast());
+            shown.forEach(conflict -> known.add(conflict.text()));
+            countByLabel(shown).forEach((label, count) -> mostBefore.merge(label, count, Math::max));
         }
+        // An example that the file already had may be edited, so a label counts only if there are more of it now.
+        Map<String, Long> now = countByLabel(conflicts);
         for (ConflictMarkers.Conflict conflict : conflicts.stream()
-                .filter(each -> !known.contains(each.firstLine()))
+                .filter(each -> !known.contains(each.text()))
+                .filter(each -> now.getOrDefault(each.firstLine(), 0L) > mostBefore.getOrDefault(each.firstLine(), 0L))
                 .limit(MAX_COMPARED)
                 .toList()) {
             // Git puts the paths into its labels if one side renamed the file.
@@ -93,6 +100,11 @@ record ConflictRule(ObjectReader reader) {
                 throw new Violation("unresolved conflicts", Violation.at(conflict.line(), file.path(), step.commit()));
             }
         }
+    }
+
+    private static Map<String, Long> countByLabel(List<ConflictMarkers.Conflict> conflicts) {
+        return conflicts.stream()
+                .collect(Collectors.groupingBy(ConflictMarkers.Conflict::firstLine, Collectors.counting()));
     }
 
     /** The first side of a real conflict is what the file had in that place. */
