@@ -46,18 +46,7 @@ record GiteaOrganization(String name, GiteaRepo repo) {
 
     String user(String suffix, String... teams) {
         String user = name + "-" + suffix;
-        GiteaRepo.api(
-                "POST",
-                "admin/users",
-                Map.of(
-                        "username",
-                        user,
-                        "email",
-                        user + "@example.com",
-                        "password",
-                        PASSWORD,
-                        "must_change_password",
-                        false));
+        GiteaRepo.createUser(user, PASSWORD);
         for (String team : teams) {
             GiteaRepo.api("PUT", team + "/members/" + user, null);
         }

@@ -31,9 +31,7 @@ record GiteaRepo(String fullName) {
         return new GiteaRepo(USER + "/" + name);
     }
 
-    /** Makes a user, who has this permission here. */
-    String addUser(String suffix, String permission) {
-        String user = fullName.split("/")[1] + "-" + suffix;
+    static void createUser(String user, String password) {
         api(
                 "POST",
                 "admin/users",
@@ -43,9 +41,15 @@ record GiteaRepo(String fullName) {
                         "email",
                         user + "@example.com",
                         "password",
-                        UUID.randomUUID().toString(),
+                        password,
                         "must_change_password",
                         false));
+    }
+
+    /** Makes a user, who has this permission here. */
+    String addUser(String suffix, String permission) {
+        String user = fullName.split("/")[1] + "-" + suffix;
+        createUser(user, UUID.randomUUID().toString());
         call("PUT", "/collaborators/" + user, Map.of("permission", permission));
         return user;
     }

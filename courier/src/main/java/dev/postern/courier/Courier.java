@@ -63,7 +63,7 @@ public final class Courier {
             event = Event.Delivery.lost(mask.apply(RunFailure.describe(e)));
         }
         outlet.emitLast(event, paths.terminationMessage());
-        if (brake.isPulled() && event.kept() != null && event.kept().commit() != null) {
+        if (brake.isPulled() && event.holdsKeptWork()) {
             LockSupport.parkNanos(LINGER.toNanos());
         }
         return event.status() == Event.Delivery.Outcome.FAILED ? 1 : 0;

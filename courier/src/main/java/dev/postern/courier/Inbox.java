@@ -2,7 +2,6 @@ package dev.postern.courier;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
 import dev.postern.courier.gate.Work;
 import dev.postern.git.Limits;
@@ -18,7 +17,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 
@@ -59,10 +57,7 @@ final class Inbox {
 
     /** Frees the memory of the tips that this work no longer has. */
     void retain(FoundWork work) {
-        imported.keySet()
-                .retainAll(work.lines().stream()
-                        .flatMap(line -> Stream.ofNullable(line.tip()))
-                        .collect(toSet()));
+        imported.keySet().retainAll(work.tips());
     }
 
     /** An agent that is still running could change a bundle between its measurement and its import. */

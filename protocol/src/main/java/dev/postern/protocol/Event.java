@@ -210,6 +210,10 @@ public sealed interface Event {
             return status == Outcome.OPENED || (status == Outcome.SKIPPED && NO_NEW_COMMITS.equals(reason));
         }
 
+        public boolean holdsKeptWork() {
+            return kept != null && kept.commit() != null;
+        }
+
         public Delivery withReason(String text) {
             return new Delivery(status, url, Text.reason(text), cause, change, uncommittedFiles, kept);
         }

@@ -1,6 +1,9 @@
 package dev.postern.protocol;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,5 +22,10 @@ public record FoundWork(
     public List<WorkLine> lines() {
         return Stream.concat(Stream.concat(Stream.ofNullable(commits), Stream.ofNullable(edits)), others.stream())
                 .toList();
+    }
+
+    /** Those of the lines that have a bundle. */
+    public Set<String> tips() {
+        return lines().stream().flatMap(line -> Stream.ofNullable(line.tip())).collect(toSet());
     }
 }

@@ -33,6 +33,8 @@ public final class Redaction {
 
     private final Set<String> leftOut = new TreeSet<>();
 
+    private record FileVersion(String path, TreeDiff.Entry entry) {}
+
     Redaction(Repository repository, List<SecretRules.Finding> findings) {
         this.repository = repository;
         this.findings = findings;
@@ -57,8 +59,8 @@ public final class Redaction {
     /** Returns for any commit its copy, or else itself. */
     public UnaryOperator<ObjectId> apply(CommitRewriter rewriter, NewCommits commits) throws IOException {
         if (!findings.isEmpty()) {
-            Map<List<Object>, Optional<TreeDiff.Entry>> files = blankFiles();
-            rewriter.changingFiles((path, file) -> files.getOrDefault(List.of(path, file), Optional.of(file)))
+            Map<FileVersion, Optional<TreeDiff.Entry>> files = blankFiles();
+            rewriter.changingFiles((path, file) -> files.getOrDefault(new FileVersion(path, file), Optional.of(file)))
                     .changingMessages(this::blank)
                     .changingIdentities(this::blank);
         }
@@ -78,13 +80,13 @@ public final class Redaction {
     }
 
     /** By path and version, the blanked version; empty for a file that is left out. */
-    private Map<List<Object>, Optional<TreeDiff.Entry>> blankFiles() throws IOException {
-        Map<List<Object>, Optional<TreeDiff.Entry>> files = new HashMap<>();
+    private Map<FileVersion, Optional<TreeDiff.Entry>> blankFiles() throws IOException {
+        Map<FileVersion, Optional<TreeDiff.Entry>> files = new HashMap<>();
         try (ObjectInserter inserter = repository.newObjectInserter()) {
             // A file's name comes before its content among the findings.
             for (SecretRules.Finding finding : findings) {
                 TreeDiff.Difference file = finding.file();
-                if (file == null || files.containsKey(List.<Object>of(file.path(), file.after()))) {
+                if (file == null || files.containsKey(new FileVersion(file.path(), file.after()))) {
                     continue;
                 }
                 Optional<TreeDiff.Entry> blanked = Optional.empty();
@@ -96,7 +98,7 @@ public final class Redaction {
                     blanked = Optional.of(
                             new TreeDiff.Entry(file.after().mode(), inserter.insert(Constants.OBJ_BLOB, content)));
                 }
-                files.put(List.of(file.path(), file.after()), blanked);
+                files.put(new FileVersion(file.path(), file.after()), blanked);
             }
             inserter.flush();
         }

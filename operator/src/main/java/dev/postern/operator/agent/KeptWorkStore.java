@@ -16,7 +16,6 @@ import java.util.Base64;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Moves kept work from the courier's log into a Secret that the Agent owns. */
 record KeptWorkStore(Consumer<Secret> create, Instant now) {
@@ -31,12 +30,12 @@ record KeptWorkStore(Consumer<Secret> create, Instant now) {
     /** Returns the verdict to report, which says that the work is kept only once it is. */
     Verdict store(Verdict.Ended ended, Agent agent, PodState pod, Evidence evidence) {
         Event.Delivery delivery = ended.delivery();
-        if (delivery == null || !(ended.wordIsLost() || holdsWork(delivery.kept())) || pod.isGated()) {
+        if (delivery == null || !(ended.wordIsLost() || delivery.holdsKeptWork()) || pod.isGated()) {
             return ended;
         }
         String log = evidence.log(pod.pod(), Names.COURIER).orElse("");
         KeptWork logged = lastCopyIn(log).orElse(null);
-        KeptWork kept = holdsWork(delivery.kept()) ? delivery.kept() : logged;
+        KeptWork kept = delivery.holdsKeptWork() ? delivery.kept() : logged;
         if (kept == null) {
             return ended;
         }
@@ -66,13 +65,9 @@ record KeptWorkStore(Consumer<Secret> create, Instant now) {
     /** A courier announces each copy that it logs, so this is known even if it never reported. */
     private static Optional<KeptWork> lastCopyIn(String log) {
         return Event.last(log, Event.Delivery.class)
+                .filter(Event.Delivery::holdsKeptWork)
                 .map(Event.Delivery::kept)
-                .filter(KeptWorkStore::holdsWork)
                 .or(() -> Event.last(log, Event.Kept.class).map(Event.Kept::work));
-    }
-
-    private static boolean holdsWork(@Nullable KeptWork kept) {
-        return kept != null && kept.commit() != null;
     }
 
     static String secretName(Agent agent) {

@@ -56,8 +56,8 @@ record LostWord(Lookup lookup, Instant now) {
     private static Verdict found(String url, Verdict.Ended ended) {
         Event.Delivery found = Event.Delivery.found(url);
         Event.Delivery delivery = Optional.ofNullable(ended.delivery())
+                .filter(Event.Delivery::holdsKeptWork)
                 .map(Event.Delivery::kept)
-                .filter(kept -> kept.commit() != null)
                 .map(found::withKept)
                 .orElse(found);
         return new Verdict.Ended("PullRequestOpened", url, 0, delivery, ended.output(), ended.usage());

@@ -1,7 +1,6 @@
 package dev.postern.supervisor.workspace;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.util.stream.Collectors.toSet;
 
 import dev.postern.git.Bundles;
 import dev.postern.git.Limits;
@@ -112,9 +111,7 @@ final class Outbox {
 
     /** Deletes the bundles that the courier no longer needs, now that it has been sent this. */
     void retain(FoundWork work) throws IOException {
-        Set<String> needed = work.lines().stream()
-                .flatMap(line -> Stream.ofNullable(line.tip()))
-                .collect(toSet());
+        Set<String> needed = work.tips();
         for (WorkLine line : written.values()) {
             if (line.tip() != null && !needed.contains(line.tip())) {
                 Files.deleteIfExists(paths.bundle(line.tip()));
