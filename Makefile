@@ -41,7 +41,7 @@ e2e: images plugin ## Run the end-to-end tests, or some: make e2e TESTS=StationI
 	@dev/tools check cluster registry
 	@dev/images/build stations
 	$(if $(filter DistIT,$(subst $(COMMA), ,$(or $(TESTS),DistIT))),@dev/dist)
-	@dev/mvn --quiet test --projects protocol >/dev/null # fetches the test runner; the cluster's network has no way out
+	@dev/mvn --quiet test --projects lib/common >/dev/null # fetches the test runner; the cluster's network has no way out
 	@dev/e2e '$(TESTS)'
 
 chaos: ## Run 200 Agents while the operator, the API server, watches and pods fail: make chaos SEED=7
@@ -75,10 +75,10 @@ format: ## Format the Java code
 
 golden: ## Rewrite the CRDs and the expected Jobs from the code
 	@dev/tools build check
-	UPDATE_GOLDEN=true dev/mvn --quiet test --projects crds,operator --also-make -Dtest='*GoldenTest' -Dsurefire.failIfNoSpecifiedTests=false
+	UPDATE_GOLDEN=true dev/mvn --quiet test --projects crds,lib/planner --also-make -Dtest='*GoldenTest' -Dsurefire.failIfNoSpecifiedTests=false
 
 clean: ## Remove what was built
-	rm -rf .build dist */target dev/kit/target src/test/target
+	rm -rf .build dist */target lib/*/target dev/kit/target src/test/target
 
 .build/jars: $(SOURCES) | tools
 	@echo '==> Building the jars'

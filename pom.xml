@@ -16,16 +16,20 @@
   </licenses>
 
   <modules>
-    <module>protocol</module>
+    <module>lib/common</module>
+    <module>lib/protocol</module>
     <module>dev/kit</module>
     <module>crds</module>
-    <module>git</module>
-    <module>forge</module>
-    <module>sinks</module>
+    <module>lib/agents</module>
+    <module>lib/git</module>
+    <module>lib/forge</module>
+    <module>lib/sinks</module>
+    <module>lib/planner</module>
+    <module>lib/client</module>
     <module>gateway</module>
+    <module>supervisor</module>
     <module>courier</module>
     <module>init</module>
-    <module>supervisor</module>
     <module>operator</module>
     <module>cli</module>
     <module>src/test</module>
@@ -74,6 +78,11 @@
             <artifactId>kubernetes-httpclient-vertx</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.0</version>
       </dependency>
       <dependency>
         <groupId>io.javaoperatorsdk</groupId>
@@ -138,12 +147,27 @@
       </dependency>
       <dependency>
         <groupId>dev.postern</groupId>
+        <artifactId>postern-common</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.postern</groupId>
         <artifactId>postern-protocol</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.postern</groupId>
+        <artifactId>postern-kit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.postern</groupId>
         <artifactId>postern-crds</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.postern</groupId>
+        <artifactId>postern-agents</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -163,7 +187,32 @@
       </dependency>
       <dependency>
         <groupId>dev.postern</groupId>
+        <artifactId>postern-planner</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.postern</groupId>
+        <artifactId>postern-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.postern</groupId>
+        <artifactId>postern-gateway</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.postern</groupId>
+        <artifactId>postern-supervisor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.postern</groupId>
         <artifactId>postern-courier</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.postern</groupId>
+        <artifactId>postern-init</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -173,7 +222,7 @@
       </dependency>
       <dependency>
         <groupId>dev.postern</groupId>
-        <artifactId>postern-kit</artifactId>
+        <artifactId>postern-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>

@@ -16,6 +16,10 @@
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-client</artifactId>
+    </dependency>
     <!-- For its rules and its rendering, and not for what it takes to run it. -->
     <dependency>
       <groupId>dev.postern</groupId>

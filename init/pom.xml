@@ -24,7 +24,6 @@
     <dependency>
       <groupId>dev.postern</groupId>
       <artifactId>postern-supervisor</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -18,28 +18,16 @@
   <dependencies>
     <dependency>
       <groupId>dev.postern</groupId>
-      <artifactId>postern-crds</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.postern</groupId>
-      <artifactId>postern-protocol</artifactId>
+      <artifactId>postern-client</artifactId>
     </dependency>
     <dependency>
       <groupId>io.javaoperatorsdk</groupId>
       <artifactId>operator-framework-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-httpclient-jdk</artifactId>
-    </dependency>
-    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.google.re2j</groupId>
-      <artifactId>re2j</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.postern</groupId>

@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.postern</groupId>
+      <artifactId>postern-agents</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.postern</groupId>
       <artifactId>postern-sinks</artifactId>
     </dependency>
     <dependency>

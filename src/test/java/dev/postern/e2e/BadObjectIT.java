@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.postern.common.text.Json;
 import dev.postern.kit.Yaml;
-import dev.postern.protocol.Json;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -67,11 +67,11 @@ class DeliveryBench {
     void agentExitToVerdictAtTheLimits() {
         Map<String, String> scripts = new LinkedHashMap<>();
         scripts.put("one small commit", Scenario.COMMIT);
-        scripts.put("50 MiB and 5,000 files", GateIT.LARGE_WORK);
-        scripts.put("tree bomb", GateIT.TREE_BOMB);
+        scripts.put("50 MiB and 5,000 files", PolicyIT.LARGE_WORK);
+        scripts.put("tree bomb", PolicyIT.TREE_BOMB);
         scripts.put(
                 "tree bomb in an earlier commit",
-                GateIT.TREE_BOMB + "git update-ref HEAD $(git commit-tree -p HEAD -m Back HEAD~^{tree})");
+                PolicyIT.TREE_BOMB + "git update-ref HEAD $(git commit-tree -p HEAD -m Back HEAD~^{tree})");
         scripts.put("500 MiB of zeros", "truncate -s 500M zeros; git add -A; git commit -qm Zeros");
         scripts.put(
                 "500 MiB of zeros in an earlier commit",
@@ -94,7 +94,7 @@ class DeliveryBench {
             long millis = Instant.parse(last.split(" ")[0]).toEpochMilli() - agentExit(status);
             assertThat(status.prUrl() != null)
                     .as(status.failureReason())
-                    .isEqualTo(script.equals(Scenario.COMMIT) || script.equals(GateIT.LARGE_WORK));
+                    .isEqualTo(script.equals(Scenario.COMMIT) || script.equals(PolicyIT.LARGE_WORK));
             System.out.printf(
                     "BENCH agent exit to verdict, %s: %d ms (%s)%n",
                     name, millis, requireNonNullElse(status.failureReason(), "opened"));

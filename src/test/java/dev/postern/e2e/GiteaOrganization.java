@@ -2,8 +2,8 @@ package dev.postern.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.postern.common.text.Json;
 import dev.postern.kit.Yaml;
-import dev.postern.protocol.Json;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -71,7 +71,7 @@ record GiteaOrganization(String name, GiteaRepo repo) {
                 .header("Content-Type", "application/json")
                 .build();
         try (HttpClient http = HttpClient.newHttpClient()) {
-            return Json.tree(http.sendAsync(request, HttpResponse.BodyHandlers.ofString())
+            return Json.parseTree(http.sendAsync(request, HttpResponse.BodyHandlers.ofString())
                             .join()
                             .body())
                     .required("sha1")

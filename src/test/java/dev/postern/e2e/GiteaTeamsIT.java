@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.postern.forge.Credentials;
-import dev.postern.forge.Http;
-import dev.postern.forge.Permissions;
-import dev.postern.forge.Retries;
-import dev.postern.forge.Tracker;
-import dev.postern.protocol.CredentialSource;
-import dev.postern.protocol.Mask;
-import dev.postern.protocol.Network;
-import dev.postern.protocol.RepoName;
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.NetworkSettings;
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.forge.IssueTracker;
+import dev.postern.forge.auth.CredentialProvider;
+import dev.postern.forge.auth.TokenPermissions;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.Retries;
+import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.RepoName;
 import io.fabric8.kubernetes.api.model.Event;
 import java.net.URI;
 import java.time.Instant;
@@ -36,19 +36,20 @@ class GiteaTeamsIT {
     @AutoClose("delete")
     private Worker worker;
 
-    private Tracker trackerOf(String bot) throws RunFailure {
+    private IssueTracker trackerOf(String bot) throws RunFailure {
         byte[] token = GiteaOrganization.token(bot).getBytes(UTF_8);
-        Http http = new Http(Network.DIRECT);
+        ForgeHttpClient http = new ForgeHttpClient(NetworkSettings.DIRECT);
         RepoName repo = new RepoName(org.name(), "app");
-        return Tracker.of(
+        return IssueTracker.of(
                 http,
                 URI.create(GiteaRepo.URL + "/api/v1"),
                 repo,
-                new Credentials(http, _ -> Optional.of(token), new Mask(), new Retries(Instant.EPOCH, _ -> {}))
-                        .lease(new CredentialSource.Token("key"), repo, Permissions.ISSUES));
+                new CredentialProvider(
+                                http, _ -> Optional.of(token), new SecretMasker(), new Retries(Instant.EPOCH, _ -> {}))
+                        .lease(new CredentialSource.Token("key"), repo, TokenPermissions.ISSUES));
     }
 
-    private static List<String> writers(Tracker tracker, List<String> users) throws RunFailure {
+    private static List<String> writers(IssueTracker tracker, List<String> users) throws RunFailure {
         List<String> writers = new ArrayList<>();
         for (String user : users) {
             if (tracker.access(user).canWrite()) {
@@ -86,11 +87,11 @@ class GiteaTeamsIT {
                 org.user("stranger")));
         List<String> writers = users.stream().filter(this::canPush).toList();
         assertThat(writers).isEqualTo(users.subList(0, 5));
-        Tracker writer = trackerOf(org.collaborator("bot1", "write"));
-        Tracker admin = trackerOf(org.collaborator("bot2", "admin"));
-        Tracker teammate = trackerOf(org.collaborator("bot3", "admin", developers, everywhere));
-        Tracker owner = trackerOf(org.user("bot4", org.owners()));
-        for (Tracker tracker : List.of(writer, admin, teammate, owner)) {
+        IssueTracker writer = trackerOf(org.collaborator("bot1", "write"));
+        IssueTracker admin = trackerOf(org.collaborator("bot2", "admin"));
+        IssueTracker teammate = trackerOf(org.collaborator("bot3", "admin", developers, everywhere));
+        IssueTracker owner = trackerOf(org.user("bot4", org.owners()));
+        for (IssueTracker tracker : List.of(writer, admin, teammate, owner)) {
             assertThat(writers(tracker, users)).isEqualTo(writers);
             assertThat(tracker.access("no-such-user").canWrite()).isFalse();
         }
@@ -109,7 +110,7 @@ class GiteaTeamsIT {
         users.add(org.user("support", org.team("{ name: support, permission: write, units: [repo.issues] }")));
         assertThat(users).filteredOn(this::canPush).isEqualTo(writers);
         assertThat(writers(owner, users)).isEqualTo(writers);
-        for (Tracker tracker : List.of(writer, admin, teammate)) {
+        for (IssueTracker tracker : List.of(writer, admin, teammate)) {
             assertThat(writers(tracker, users)).isSubsetOf(writers);
         }
     }

@@ -3,10 +3,10 @@ package dev.postern.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.postern.common.text.Json;
 import dev.postern.kit.Yaml;
 import dev.postern.operator.cache.Caches;
-import dev.postern.operator.cache.Store;
-import dev.postern.protocol.Json;
+import dev.postern.operator.cache.InformerStore;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import java.time.Duration;
@@ -72,7 +72,7 @@ class OperatorIT {
                         "postern_run_duration_seconds_bucket")
                 .doesNotContain(scenario.name);
         assertThat(Cluster.sh("kubectl logs " + leader).lines())
-                .allMatch(line -> Json.tree(line).isObject())
+                .allMatch(line -> Json.parseTree(line).isObject())
                 .anyMatch(line -> line.contains(run.name()));
 
         Cluster.sh(
@@ -86,7 +86,7 @@ class OperatorIT {
     @Test
     void theAuditNoticesAStoreThatMissesChangesAndNoOther() {
         Caches caches = new Caches(Cluster.CLIENT, Optional.of("default"));
-        Store<ConfigMap> store = caches.pruned(ConfigMap.class, "audited", UnaryOperator.identity());
+        InformerStore<ConfigMap> store = caches.pruned(ConfigMap.class, "audited", UnaryOperator.identity());
         IntStream.range(0, 3).forEach(_ -> caches.audit());
         assertThat(caches.areCurrent()).isTrue();
 

@@ -2,10 +2,10 @@ package dev.postern.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.common.text.Json;
 import dev.postern.kit.Command;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
-import dev.postern.protocol.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,9 @@ class PluginIT {
             assertThat(model.calls().getLast().text()).contains("Fix ENG-1: é = 1\"");
             assertThat(agent("list").output())
                     .containsPattern(scenario.name + " +" + scenario.name + " +Succeeded +\\w+ +\\w+ +36 +" + url);
-            assertThat(Json.tree(agent("list -o json").output()).path("items").findValuesAsText("prUrl"))
+            assertThat(Json.parseTree(agent("list -o json").output())
+                            .path("items")
+                            .findValuesAsText("prUrl"))
                     .contains(url);
             assertThat(agent("logs --raw " + scenario.name).output())
                     .contains("{\"kind\":\"delivery\"", "\"type\":\"assistant\"");
@@ -82,7 +84,7 @@ class PluginIT {
                 .containsSubsequence("Add a", "+one", " # " + scenario.name, "+left\\u001b[0m");
         assertThat(Cluster.sh("kubectl agent redeliver " + scenario.name + " -f 2>/dev/null"))
                 .isEqualTo(scenario.repo.pulls().getFirst().path("html_url").asText());
-        assertThat(Json.tree(agent("retry agent/" + scenario.name + " -f -o json 2>/dev/null")
+        assertThat(Json.parseTree(agent("retry agent/" + scenario.name + " -f -o json 2>/dev/null")
                                 .output())
                         .at("/status/exitCode")
                         .asInt())
@@ -113,7 +115,7 @@ class PluginIT {
         String reader = good.repo.addUser("reader", "read");
         String password = UUID.randomUUID().toString();
         GiteaRepo.api("PATCH", "admin/users/" + reader, Map.of("login_name", reader, "password", password));
-        String readOnly = Json.tree(Cluster.sh(
+        String readOnly = Json.parseTree(Cluster.sh(
                         "curl -s --user %1$s:%2$s --json '{\"name\":\"t\",\"scopes\":[\"all\"]}' %3$s/api/v1/users/%1$s/tokens"
                                 .formatted(reader, password, GiteaRepo.URL)))
                 .path("sha1")

@@ -8,7 +8,7 @@ import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Claim;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
-import dev.postern.protocol.Event;
+import dev.postern.protocol.event.Event;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.postern.cli;
 
+import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
-import dev.postern.protocol.RunFailure;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;

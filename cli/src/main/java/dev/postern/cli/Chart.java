@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.postern.operator.OperatorConfig;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.Network;
+import dev.postern.client.OperatorConfig;
+import dev.postern.common.net.NetworkSettings;
+import dev.postern.common.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -40,6 +40,6 @@ public final class Chart {
                                 "imagePullPolicy", values.at("/image/pullPolicy"),
                                 "imagePullSecrets", List.of(),
                                 "resources", values.at("/run/resources"),
-                                "network", Network.DIRECT))));
+                                "network", NetworkSettings.DIRECT))));
     }
 }

@@ -2,9 +2,9 @@ package dev.postern.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
-import dev.postern.protocol.RunFailure;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ final class CompleteCommand extends Subcommand {
         if (!wanted.matches("AGENT|RECIPE.*")) {
             return Stream.empty();
         }
-        Connection typedSoFar = new Connection();
+        ClusterConnection typedSoFar = new ClusterConnection();
         try {
             new CommandLine(typedSoFar)
                     .setUnmatchedArgumentsAllowed(true)

@@ -3,16 +3,16 @@ package dev.postern.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.postern.client.OperatorConfig;
+import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
 import dev.postern.crds.DeliveryStatus;
-import dev.postern.forge.Permissions;
-import dev.postern.operator.OperatorConfig;
-import dev.postern.operator.render.Needs;
-import dev.postern.operator.render.Refusal;
-import dev.postern.operator.render.Run;
-import dev.postern.protocol.KeptWork;
-import dev.postern.protocol.Remote;
-import dev.postern.protocol.RunFailure;
+import dev.postern.forge.auth.TokenPermissions;
+import dev.postern.planner.Refusal;
+import dev.postern.planner.plan.RunRequirements;
+import dev.postern.planner.resolve.RunRequest;
+import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.plan.Remote;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -98,16 +98,16 @@ final class DiffCommand extends Subcommand {
         OperatorConfig settings = cluster().settings();
         Remote remote;
         try {
-            Run run = cluster().recipes().resolve(agent.getSpec());
-            remote = Needs.of(run, settings.pods()).repos().stream()
+            RunRequest run = cluster().recipes().resolve(agent.getSpec());
+            remote = RunRequirements.of(run, settings.pods()).repos().stream()
                     .findFirst()
                     .orElseThrow(() -> new RunFailure("the recipe no longer has a repo"));
         } catch (Refusal refusal) {
             throw new RunFailure("the recipe no longer says where the repository is (--bundle needs no recipe): "
                     + refusal.explanation());
         }
-        try (Access access = new Access(cluster())) {
-            access.use(remote, Permissions.READ, (url, credential) -> repository.fetch(url, credential, commits));
+        try (RepositoryAccess access = new RepositoryAccess(cluster())) {
+            access.use(remote, TokenPermissions.READ, (url, credential) -> repository.fetch(url, credential, commits));
         }
     }
 

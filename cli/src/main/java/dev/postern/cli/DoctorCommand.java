@@ -1,10 +1,10 @@
 package dev.postern.cli;
 
 import dev.postern.cli.files.Schemas;
+import dev.postern.client.OperatorConfig;
+import dev.postern.common.RunFailure;
 import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.Api;
-import dev.postern.operator.OperatorConfig;
-import dev.postern.protocol.RunFailure;
 import io.fabric8.kubernetes.api.model.APIResource;
 import io.fabric8.kubernetes.api.model.APIResourceList;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
@@ -31,15 +31,15 @@ final class DoctorCommand extends Subcommand {
     private @Nullable String recipe;
 
     @CommandLine.Mixin
-    private final Parameters parameters = new Parameters();
+    private final AgentOptions options = new AgentOptions();
 
     @CommandLine.Mixin
-    private final Format format = new Format();
+    private final OutputFormat format = new OutputFormat();
 
     @Override
     public Integer call() throws RunFailure, IOException {
-        Checks checks = new Checks(format.isSet() ? _ -> {} : this::print);
-        RecipeChecks recipes = new RecipeChecks(cluster(), parameters, checks);
+        CheckResults checks = new CheckResults(format.isSet() ? _ -> {} : this::print);
+        RecipeChecks recipes = new RecipeChecks(cluster(), options, checks);
         String namespace = cluster().namespace();
         if (checks.check("the cluster has Postern's kinds", this::kinds)) {
             checks.check("an operator serves the namespace " + namespace, this::operator);
@@ -58,7 +58,7 @@ final class DoctorCommand extends Subcommand {
         if (format.isSet()) {
             format.print(terminal(), checks.results());
         }
-        return checks.results().stream().anyMatch(result -> result.status() == Checks.Status.FAILED) ? 1 : 0;
+        return checks.results().stream().anyMatch(result -> result.status() == CheckResults.Status.FAILED) ? 1 : 0;
     }
 
     private void kinds() throws RunFailure {
@@ -101,7 +101,7 @@ final class DoctorCommand extends Subcommand {
         }
     }
 
-    private void print(Checks.Result result) {
+    private void print(CheckResults.Result result) {
         switch (result.status()) {
             case OK -> terminal().line(Terminal.Colour.GREEN, "✓ " + result.check());
             case FAILED -> terminal().line(Terminal.Colour.RED, "✗ " + result.check() + ": " + result.detail());

@@ -19,7 +19,7 @@ final class LintCommand extends Subcommand {
     private List<String> files = new ArrayList<>();
 
     @CommandLine.Mixin
-    private final Format format = new Format();
+    private final OutputFormat format = new OutputFormat();
 
     @Override
     public Integer call() throws IOException {

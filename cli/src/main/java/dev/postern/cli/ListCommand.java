@@ -3,10 +3,10 @@ package dev.postern.cli;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.RunFailure;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import java.io.IOException;
 import java.time.Duration;
@@ -37,7 +37,7 @@ final class ListCommand extends Subcommand {
     private @Nullable String selector;
 
     @CommandLine.Mixin
-    private final Format format = new Format();
+    private final OutputFormat format = new OutputFormat();
 
     @Override
     public Integer call() throws RunFailure, IOException {
@@ -94,7 +94,7 @@ final class ListCommand extends Subcommand {
                 agent.getSpec().stationRef(),
                 agent.reason().isEmpty() || status.phase() == AgentStatus.Phase.SUCCEEDED
                         ? phase
-                        : phase + " (" + agent.reason() + ")",
+                        : phase + " (" + agent.reason().orElseThrow() + ")",
                 between(agent.getMetadata().getCreationTimestamp(), null),
                 status.startedAt() == null ? "-" : between(status.startedAt(), status.completedAt()),
                 usage == null

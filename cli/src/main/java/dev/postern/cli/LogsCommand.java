@@ -1,6 +1,6 @@
 package dev.postern.cli;
 
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -20,11 +20,11 @@ final class LogsCommand extends Subcommand {
 
     @Override
     public Integer call() throws RunFailure {
-        Progress progress = new Progress(cluster(), cluster().agent(name), new Narrator(terminal(), raw));
+        RunFollower runFollower = new RunFollower(cluster(), cluster().agent(name), new EventPrinter(terminal(), raw));
         if (follow) {
-            return Progress.exitCode(progress.follow());
+            return RunFollower.exitCode(runFollower.follow());
         }
-        progress.soFar();
+        runFollower.soFar();
         return 0;
     }
 }

@@ -1,6 +1,6 @@
 package dev.postern.cli;
 
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import picocli.CommandLine;
 
@@ -27,7 +27,7 @@ import picocli.CommandLine;
         })
 public final class Main {
     @CommandLine.Mixin
-    final Connection connection = new Connection();
+    final ClusterConnection connection = new ClusterConnection();
 
     final Terminal terminal;
 

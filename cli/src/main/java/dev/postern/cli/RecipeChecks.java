@@ -3,23 +3,24 @@ package dev.postern.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.HeaderLines;
 import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Api;
-import dev.postern.forge.Comparison;
+import dev.postern.crds.Reason;
 import dev.postern.forge.Forge;
-import dev.postern.forge.GitServer;
-import dev.postern.forge.Permissions;
-import dev.postern.operator.render.Manifests;
-import dev.postern.operator.render.Needs;
-import dev.postern.operator.render.Placeholders;
-import dev.postern.operator.render.PodSettings;
-import dev.postern.operator.render.Refusal;
-import dev.postern.operator.render.Run;
-import dev.postern.protocol.CourierPlan;
-import dev.postern.protocol.HeaderLines;
-import dev.postern.protocol.Remote;
-import dev.postern.protocol.RepoName;
-import dev.postern.protocol.RunFailure;
+import dev.postern.forge.HeadAndBase;
+import dev.postern.forge.auth.TokenPermissions;
+import dev.postern.forge.http.GitHttpEndpoint;
+import dev.postern.planner.PodSettings;
+import dev.postern.planner.Refusal;
+import dev.postern.planner.plan.RunRequirements;
+import dev.postern.planner.pod.RunManifests;
+import dev.postern.planner.resolve.Placeholders;
+import dev.postern.planner.resolve.RunRequest;
+import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.plan.Remote;
+import dev.postern.protocol.plan.RepoName;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -29,10 +30,10 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Whether a recipe has its keys, and whether its credentials do what a run will ask of them. */
-record RecipeChecks(Connection cluster, Parameters parameters, Checks checks) {
+record RecipeChecks(ClusterConnection cluster, AgentOptions parameters, CheckResults checks) {
     /** On each of its Stations. */
     void examine(String recipe) throws RunFailure {
-        Recipes recipes = cluster.recipes();
+        RecipeLookup recipes = cluster.recipes();
         for (String station : recipes.stationsFor(recipe)) {
             if (checks.check(station + " is found", () -> resolve(recipes, station))) {
                 examine(station, resolve(recipes, station), recipes.settings().pods());
@@ -40,30 +41,31 @@ record RecipeChecks(Connection cluster, Parameters parameters, Checks checks) {
         }
     }
 
-    private Run resolve(Recipes recipes, String station) throws RunFailure {
+    private RunRequest resolve(RecipeLookup recipes, String station) throws RunFailure {
         return recipes.resolve(parameters.over(AgentSpec.of(station)));
     }
 
-    private void examine(String name, Run run, PodSettings settings) throws RunFailure {
-        Needs needs;
+    private void examine(String name, RunRequest run, PodSettings settings) throws RunFailure {
+        RunRequirements requirements;
         try {
-            Refusal.insteadOfCrash(() -> Manifests.render(Placeholders.withSamples(run), settings));
-            needs = Needs.of(run, settings);
+            Refusal.insteadOfCrash(() -> RunManifests.render(Placeholders.withSamples(run), settings));
+            requirements = RunRequirements.of(run, settings);
         } catch (Refusal refusal) {
             boolean brokered =
-                    refusal.reason().equals("NoCredential") && refusal.field().equals("resources.repos[0]");
-            checks.add(new Checks.Result(
+                    refusal.reason() == Reason.NO_CREDENTIAL && refusal.field().equals("resources.repos[0]");
+            checks.add(new CheckResults.Result(
                     name + " can run",
-                    brokered ? Checks.Status.UNKNOWN : Checks.Status.FAILED,
+                    brokered ? CheckResults.Status.UNKNOWN : CheckResults.Status.FAILED,
                     refusal.field() + ": " + refusal.explanation()));
             return;
         }
-        checks.check(name + " has its keys", () -> keys(needs));
-        try (Access access = new Access(cluster)) {
-            for (Remote repo : needs.repos()) {
-                checks.check(name + " can clone " + repo.url(), () -> access.use(repo, Permissions.READ, (_, _) -> {}));
+        checks.check(name + " has its keys", () -> keys(requirements));
+        try (RepositoryAccess access = new RepositoryAccess(cluster)) {
+            for (Remote repo : requirements.repos()) {
+                checks.check(
+                        name + " can clone " + repo.url(), () -> access.use(repo, TokenPermissions.READ, (_, _) -> {}));
             }
-            CourierPlan delivery = needs.delivery();
+            CourierPlan delivery = requirements.delivery();
             if (delivery != null) {
                 checks.check(
                         name + " can push, and " + delivery.branches().base() + " exists",
@@ -83,26 +85,28 @@ record RecipeChecks(Connection cluster, Parameters parameters, Checks checks) {
                 .orElseThrow(() -> new RunFailure("the Secret " + Api.SECRET + " is missing"));
     }
 
-    private void keys(Needs needs) throws RunFailure {
-        Map<String, String> data = needs.keys().isEmpty() && needs.modelKeys().isEmpty() ? Map.of() : secret();
+    private void keys(RunRequirements requirements) throws RunFailure {
+        Map<String, String> data =
+                requirements.keys().isEmpty() && requirements.modelKeys().isEmpty() ? Map.of() : secret();
         UnaryOperator<String> value = key -> new String(Base64.getDecoder().decode(data.getOrDefault(key, "")), UTF_8);
-        List<String> missing = new ArrayList<>(
-                needs.keys().stream().filter(key -> !data.containsKey(key)).toList());
-        if (!needs.modelKeys().isEmpty()
-                && needs.modelKeys().stream().map(value).allMatch(String::isBlank)) {
-            missing.add(String.join(" or ", needs.modelKeys()));
+        List<String> missing = new ArrayList<>(requirements.keys().stream()
+                .filter(key -> !data.containsKey(key))
+                .toList());
+        if (!requirements.modelKeys().isEmpty()
+                && requirements.modelKeys().stream().map(value).allMatch(String::isBlank)) {
+            missing.add(String.join(" or ", requirements.modelKeys()));
         }
         if (!missing.isEmpty()) {
             throw new RunFailure(Api.SECRET + " has no key " + String.join(", ", missing));
         }
-        for (String key : needs.headerKeys()) {
+        for (String key : requirements.headerKeys()) {
             HeaderLines.parse("the key " + key, value.apply(key));
         }
     }
 
-    private static void push(Access access, CourierPlan plan) throws RunFailure {
-        access.use(plan.remote(), Permissions.PUSH, (url, credential) -> {
-            if (!GitServer.branchesForPush(access.http(), url, requireNonNull(credential))
+    private static void push(RepositoryAccess access, CourierPlan plan) throws RunFailure {
+        access.use(plan.remote(), TokenPermissions.PUSH, (url, credential) -> {
+            if (!GitHttpEndpoint.branchesForPush(access.http(), url, requireNonNull(credential))
                     .contains(plan.branches().base())) {
                 throw new RunFailure("the base branch " + plan.branches().base() + " was not found in " + url);
             }
@@ -117,13 +121,13 @@ record RecipeChecks(Connection cluster, Parameters parameters, Checks checks) {
         });
     }
 
-    private static void api(Access access, CourierPlan plan) throws RunFailure {
+    private static void api(RepositoryAccess access, CourierPlan plan) throws RunFailure {
         RepoName target = plan.pullRequest().target();
         access.use(
                 requireNonNull(plan.remote().credential()),
                 target,
-                Permissions.PROPOSE,
+                TokenPermissions.PROPOSE,
                 credential -> Forge.of(access.http(), plan.pullRequest().apiUrl(), target, credential)
-                        .findOpen(new Comparison(target, target, plan.branches())));
+                        .findOpen(new HeadAndBase(target, target, plan.branches())));
     }
 }

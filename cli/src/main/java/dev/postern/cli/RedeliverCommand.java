@@ -2,9 +2,9 @@ package dev.postern.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentSpec;
-import dev.postern.protocol.RunFailure;
 import java.io.IOException;
 import picocli.CommandLine;
 
@@ -14,10 +14,10 @@ final class RedeliverCommand extends Subcommand {
     private String name = "";
 
     @CommandLine.Mixin
-    private final Parameters parameters = new Parameters();
+    private final AgentOptions options = new AgentOptions();
 
     @CommandLine.Mixin
-    private final Launch launch = new Launch();
+    private final AgentLauncher agentLauncher = new AgentLauncher();
 
     @Override
     public Integer call() throws RunFailure, IOException {
@@ -25,9 +25,8 @@ final class RedeliverCommand extends Subcommand {
         // A redelivery that failed stands for the run that did the work.
         String original = requireNonNullElse(
                 named.getSpec().redeliver(), named.getMetadata().getName());
-        AgentSpec spec =
-                parameters.over(AgentSpec.of(named.getSpec().stationRef()).redelivering(original));
+        AgentSpec spec = options.over(AgentSpec.of(named.getSpec().stationRef()).redelivering(original));
         cluster().recipes().resolve(spec);
-        return launch.start(this, spec, null);
+        return agentLauncher.start(this, spec, null);
     }
 }

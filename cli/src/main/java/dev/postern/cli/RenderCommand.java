@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 import dev.postern.cli.files.Manifest;
 import dev.postern.cli.files.ManifestFiles;
 import dev.postern.cli.files.Problem;
+import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
-import dev.postern.operator.render.Run;
-import dev.postern.protocol.RunFailure;
+import dev.postern.planner.resolve.RunRequest;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,10 +30,10 @@ final class RenderCommand extends Subcommand {
     private List<String> given = new ArrayList<>();
 
     @CommandLine.Mixin
-    private final Parameters parameters = new Parameters();
+    private final AgentOptions options = new AgentOptions();
 
     @CommandLine.Mixin
-    private final Format format = new Format();
+    private final OutputFormat format = new OutputFormat();
 
     @Override
     public Integer call() throws RunFailure, IOException {
@@ -55,7 +55,7 @@ final class RenderCommand extends Subcommand {
         if (cluster().install().isEmpty()) {
             terminal().aside().line("No release of this version is in sight, so the chart's defaults are assumed.");
         }
-        return cluster().recipes().render(name, parameters);
+        return cluster().recipes().render(name, options);
     }
 
     private Job fromFiles(ManifestFiles manifests, List<String> names) throws RunFailure {
@@ -79,10 +79,10 @@ final class RenderCommand extends Subcommand {
                                 recipe -> Stream.ofNullable(recipe.getMetadata().getNamespace()))
                         .findFirst())
                 .orElse("default");
-        Recipes recipes = new Recipes(manifests.catalog(namespace), Chart.defaults(), namespace);
+        RecipeLookup recipes = new RecipeLookup(manifests.catalog(namespace), Chart.defaults(), namespace);
         if (names.isEmpty() && agents.size() == 1) {
             Agent agent = agents.getFirst();
-            Run run = recipes.resolve(parameters.over(agent.getSpec()));
+            RunRequest run = recipes.resolve(options.over(agent.getSpec()));
             run.agent()
                     .getMetadata()
                     .setName(requireNonNullElse(
@@ -90,6 +90,6 @@ final class RenderCommand extends Subcommand {
             return recipes.render(run);
         }
         String name = names.isEmpty() ? definitions.getFirst().getMetadata().getName() : names.getFirst();
-        return recipes.render(name, parameters);
+        return recipes.render(name, options);
     }
 }

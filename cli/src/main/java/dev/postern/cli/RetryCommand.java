@@ -1,7 +1,7 @@
 package dev.postern.cli;
 
+import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
-import dev.postern.protocol.RunFailure;
 import java.io.IOException;
 import picocli.CommandLine;
 
@@ -11,10 +11,10 @@ final class RetryCommand extends Subcommand {
     private String name = "";
 
     @CommandLine.Mixin
-    private final Parameters parameters = new Parameters();
+    private final AgentOptions options = new AgentOptions();
 
     @CommandLine.Mixin
-    private final Launch launch = new Launch();
+    private final AgentLauncher agentLauncher = new AgentLauncher();
 
     @Override
     public Integer call() throws RunFailure, IOException {
@@ -30,6 +30,6 @@ final class RetryCommand extends Subcommand {
             throw new RunFailure(name + " is a redelivery: redeliver it again, or retry "
                     + earlier.getSpec().redeliver() + " to run the model");
         }
-        return launch.start(this, parameters.over(earlier.getSpec()), earlier);
+        return agentLauncher.start(this, options.over(earlier.getSpec()), earlier);
     }
 }

@@ -2,11 +2,11 @@ package dev.postern.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.postern.operator.render.Manifests;
-import dev.postern.operator.render.Placeholders;
-import dev.postern.operator.render.Refusal;
-import dev.postern.operator.render.Run;
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.planner.Refusal;
+import dev.postern.planner.pod.RunManifests;
+import dev.postern.planner.resolve.Placeholders;
+import dev.postern.planner.resolve.RunRequest;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine;
@@ -23,28 +23,28 @@ final class RunCommand extends Subcommand {
     private boolean allowUnfilled;
 
     @CommandLine.Mixin
-    private final Parameters parameters = new Parameters();
+    private final AgentOptions options = new AgentOptions();
 
     @CommandLine.Mixin
-    private final Launch launch = new Launch();
+    private final AgentLauncher agentLauncher = new AgentLauncher();
 
     @Override
     public Integer call() throws RunFailure, IOException {
-        Recipes recipes = cluster().recipes();
-        Run run = recipes.resolve(recipe, parameters);
+        RecipeLookup recipes = cluster().recipes();
+        RunRequest run = recipes.resolve(recipe, options);
         try {
-            Manifests.checkModel(run, recipes.settings().pods());
+            RunManifests.checkModel(run, recipes.settings().pods());
             if (!allowUnfilled) {
                 Placeholders.checkFilled(run);
                 checkPrompt(run);
             }
         } catch (Refusal refusal) {
-            throw Recipes.failure(refusal);
+            throw RecipeLookup.failure(refusal);
         }
-        return launch.start(this, run.agent().getSpec(), null);
+        return agentLauncher.start(this, run.agent().getSpec(), null);
     }
 
-    private static void checkPrompt(Run run) throws RunFailure {
+    private static void checkPrompt(RunRequest run) throws RunFailure {
         List<String> unfilled = Placeholders.unfilledInPrompt(
                 run.recipe(), run.agent().getSpec().parameters());
         if (!unfilled.isEmpty()) {

@@ -2,8 +2,8 @@ package dev.postern.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.postern.forge.Credential;
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.forge.auth.Credential;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

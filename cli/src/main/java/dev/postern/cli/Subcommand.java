@@ -15,7 +15,7 @@ abstract class Subcommand implements Callable<Integer> {
         return requireNonNull(main).terminal;
     }
 
-    final Connection cluster() {
+    final ClusterConnection cluster() {
         return requireNonNull(main).connection;
     }
 }

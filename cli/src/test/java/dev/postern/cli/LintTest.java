@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.postern.common.text.Json;
 import dev.postern.kit.RefusalCase;
 import dev.postern.kit.Yaml;
-import dev.postern.protocol.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -104,7 +104,7 @@ class LintTest {
         Result result = run(
                 "lint", "-o", "json", file(example.getFirst() + "\n---\n" + example.getLast() + "\n---\n" + station));
 
-        assertThat(Json.tree(result.out()).valueStream()).singleElement().satisfies(problem -> {
+        assertThat(Json.parseTree(result.out()).valueStream()).singleElement().satisfies(problem -> {
             assertThat(problem.path("field").asText()).startsWith("spec.");
             assertThat(problem.path("cause").asText()).contains(refusal.says());
         });

@@ -2,22 +2,24 @@ package dev.postern.courier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.ControlChannel;
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.text.Json;
+import dev.postern.courier.publish.Publisher;
+import dev.postern.courier.publish.PushCancellation;
 import dev.postern.git.Repositories;
-import dev.postern.protocol.Checkout;
-import dev.postern.protocol.CourierMessage;
-import dev.postern.protocol.CourierPlan;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.EventLog;
-import dev.postern.protocol.FoundWork;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.KeptWork;
-import dev.postern.protocol.Line;
-import dev.postern.protocol.Marker;
-import dev.postern.protocol.Mask;
-import dev.postern.protocol.PodPaths;
-import dev.postern.protocol.RunFailure;
-import dev.postern.protocol.WorkLine;
-import dev.postern.sinks.Outlet;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.message.AgentResult;
+import dev.postern.protocol.message.Checkout;
+import dev.postern.protocol.message.CourierMessage;
+import dev.postern.protocol.message.FoundWork;
+import dev.postern.protocol.message.WorkLine;
+import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.sinks.EventLog;
+import dev.postern.sinks.EventPublisher;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
@@ -35,20 +37,20 @@ public final class Courier {
     private static final Duration LINGER = Duration.ofSeconds(5);
 
     private final PodPaths paths;
-    private final Mask mask = new Mask();
-    private final Outlet outlet;
-    private final Brake brake = new Brake();
+    private final SecretMasker masker = new SecretMasker();
+    private final EventPublisher events;
+    private final PushCancellation cancellation = new PushCancellation();
     private volatile boolean hasWork;
 
     public Courier(PodPaths paths, EventLog log) {
         this.paths = paths;
-        this.outlet = new Outlet(log, mask);
+        this.events = new EventPublisher(log, masker);
     }
 
     /** Lets no push begin. Returns whether there is, or may yet be, work that exiting now would lose. */
     public boolean stop() {
 
-        brake.pull();
+        cancellation.pull();
         return hasWork;
     }
 
@@ -56,14 +58,14 @@ public final class Courier {
     public int run() {
         Event.Delivery event;
         try {
-            outlet.connect(paths);
+            events.connect(paths);
             Checkout checkout = Json.read(paths.checkout(), Checkout.class);
             event = serve(Json.read(paths.plan(), CourierPlan.class).onBranch(checkout.branch()), checkout);
         } catch (RunFailure | IOException e) {
-            event = Event.Delivery.lost(mask.apply(RunFailure.describe(e)));
+            event = Event.Delivery.lost(masker.apply(RunFailure.describe(e)));
         }
-        outlet.emitLast(event, paths.terminationMessage());
-        if (brake.isPulled() && event.holdsKeptWork()) {
+        events.emitLast(event, paths.terminationMessage());
+        if (cancellation.isPulled() && event.holdsKeptWork()) {
             LockSupport.parkNanos(LINGER.toNanos());
         }
         return event.status() == Event.Delivery.Outcome.FAILED ? 1 : 0;
@@ -72,30 +74,30 @@ public final class Courier {
     private Event.Delivery serve(CourierPlan plan, Checkout checkout) throws RunFailure, IOException {
         // Opened while the agent works, so that the delivery does not wait for it.
         try (Repository repository = Repositories.openBare(paths.baseRepository())) {
-            Publisher publisher = new Publisher(plan, repository, paths, mask, outlet, brake);
-            WorkHandler handler = new WorkHandler(plan, checkout, repository, paths, mask, outlet.log());
-            Optional<Marker> marker = switch (plan.source()) {
+            Publisher publisher = new Publisher(plan, repository, paths, masker, events, cancellation);
+            MessageHandler handler = new MessageHandler(plan, checkout, repository, paths, masker, events.log());
+            Optional<AgentResult> marker = switch (plan.source()) {
                 case CourierPlan.Supervisor supervisor -> awaitMarker(supervisor, handler);
                 case CourierPlan.Kept kept -> Optional.of(markerOf(kept));
             };
             return marker.isPresent()
-                    ? handler.keepAndDeliver(marker.get(), publisher, brake)
+                    ? handler.keepAndDeliver(marker.get(), publisher, cancellation)
                     : handler.keepLastCheckpoint();
         }
     }
 
     /** Empty if the agent's container dies first. */
-    private Optional<Marker> awaitMarker(CourierPlan.Supervisor plan, WorkHandler handler)
+    private Optional<AgentResult> awaitMarker(CourierPlan.Supervisor plan, MessageHandler handler)
             throws RunFailure, IOException {
-        try (Line line = Line.acceptOne(plan.linePort(), this::onConnected)) {
+        try (ControlChannel channel = ControlChannel.acceptOne(plan.linePort(), this::onConnected)) {
             Instant backstop = Instant.now().plusSeconds(plan.backstopSeconds());
             while (true) {
-                line.limitSilence(
+                channel.limitSilence(
                         Collections.max(List.of(Duration.between(Instant.now(), backstop), Duration.ofSeconds(1))));
-                switch (line.receive(CourierMessage.class).orElse(null)) {
-                    case CourierMessage.Checkpoint checkpoint -> handler.checkpoint(checkpoint, line.hasMore());
-                    case Marker marker -> {
-                        return Optional.of(marker);
+                switch (channel.receive(CourierMessage.class).orElse(null)) {
+                    case CourierMessage.Checkpoint checkpoint -> handler.checkpoint(checkpoint, channel.hasMore());
+                    case AgentResult result -> {
+                        return Optional.of(result);
                     }
                     case null -> {
                         return Optional.empty();
@@ -111,18 +113,18 @@ public final class Courier {
     /** The operator learns from this event that the supervisor started, and so that a verdict will come. */
     private void onConnected() {
         hasWork = true;
-        outlet.log().emit(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.RUNNING, null));
+        events.log().emit(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.RUNNING, null));
     }
 
     /** Kept work is delivered as if its agent had just succeeded. */
-    private Marker markerOf(CourierPlan.Kept kept) throws RunFailure, IOException {
+    private AgentResult markerOf(CourierPlan.Kept kept) throws RunFailure, IOException {
         hasWork = true;
         if (!Files.exists(paths.kept().resolve(KeptWork.BUNDLE))) {
             throw new RunFailure("the Secret " + kept.secret() + " with the kept work is gone");
         }
         String summary = new String(Files.readAllBytes(paths.kept().resolve(KeptWork.SUMMARY)), UTF_8);
         WorkLine commits = kept.withoutEdits() == null ? null : new WorkLine("the commits", kept.withoutEdits(), null);
-        return new Marker(
+        return new AgentResult(
                 0,
                 summary,
                 new FoundWork(commits, new WorkLine("the kept work", kept.commit(), null), List.of()),

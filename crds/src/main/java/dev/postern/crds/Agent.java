@@ -1,12 +1,14 @@
 package dev.postern.crds;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.Optional;
 
 @Group(Api.GROUP)
 @Version(Api.VERSION)
@@ -25,11 +27,21 @@ public final class Agent extends CheckedResource<AgentSpec, AgentStatus> impleme
         return getStatus() != null && getStatus().jobName() != null;
     }
 
-    /** That of its conditions; empty before it has any. */
-    public String reason() {
+    /** The reason that all of its conditions share. It is empty until the operator has written a status. */
+    public Optional<Reason> reason() {
         return getStatus() == null || getStatus().conditions().isEmpty()
-                ? ""
-                : getStatus().conditions().getFirst().getReason();
+                ? Optional.empty()
+                : Reason.parse(getStatus().conditions().getFirst().getReason());
+    }
+
+    public boolean hasReason(Reason reason) {
+        return reason().equals(Optional.of(reason));
+    }
+
+    /** Whether its spawner has yet to release it. */
+    @JsonIgnore
+    public boolean isHeld() {
+        return getMetadata().getAnnotations().containsKey(Labels.HOLD_ANNOTATION);
     }
 
     public boolean hasEnded() {

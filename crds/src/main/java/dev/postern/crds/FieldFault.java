@@ -3,10 +3,9 @@ package dev.postern.crds;
 /**
  * A value that the API server accepted and that Postern cannot use.
  *
- * @param reason in CamelCase, for the conditions
  * @param field its path from the top of the object, such as {@code spec.resources.repos[0].depth}
  */
-public record FieldFault(String reason, String field, String cause) {
+public record FieldFault(Reason reason, String field, String cause) {
     public boolean isInSpec() {
         return field.startsWith("spec");
     }

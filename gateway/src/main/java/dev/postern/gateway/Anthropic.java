@@ -1,7 +1,7 @@
 package dev.postern.gateway;
 
 import com.fasterxml.jackson.core.JsonParser;
-import dev.postern.protocol.Event;
+import dev.postern.protocol.event.Event;
 import java.io.IOException;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;

@@ -1,13 +1,13 @@
 package dev.postern.gateway;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.EventLog;
-import dev.postern.protocol.GatewayPlan;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.Line;
-import dev.postern.protocol.PodPaths;
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.ControlChannel;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.plan.GatewayPlan;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.sinks.EventLog;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -33,56 +33,56 @@ record Gateway(PodPaths paths, EventLog log, Map<String, String> environment) {
 
     void run() throws IOException {
         GatewayPlan plan = Json.read(paths.plan(), GatewayPlan.class);
-        try (Line line = Line.acceptOne(plan.linePort(), () -> {})) {
-            if (next(line) instanceof GatewayPlan.Hello hello) {
+        try (ControlChannel channel = ControlChannel.acceptOne(plan.linePort(), () -> {})) {
+            if (next(channel) instanceof GatewayPlan.Hello hello) {
                 // The operator learns from this event that the agent may have started. A bypassed gateway has no count.
                 log.emit(Event.Usage.NONE);
-                serve(plan, hello, line);
+                serve(plan, hello, channel);
             }
         }
     }
 
-    private void serve(GatewayPlan plan, GatewayPlan.Hello hello, Line line) throws IOException {
+    private void serve(GatewayPlan plan, GatewayPlan.Hello hello, ControlChannel channel) throws IOException {
         Upstream upstream;
         try {
             upstream = new Upstream(plan, hello, environment, paths.secrets());
         } catch (RunFailure e) {
-            line.send(new GatewayPlan.Stop(e.reason()));
+            channel.send(new GatewayPlan.Stop(e.explanation()));
             return;
         }
-        Ledger ledger =
-                new Ledger(plan.maxTokens(), plan.maxTurns(), log, reason -> tell(line, new GatewayPlan.Stop(reason)));
+        TokenBudget budget = new TokenBudget(
+                plan.maxTokens(), plan.maxTurns(), log, reason -> tell(channel, new GatewayPlan.Stop(reason)));
         Provider provider = Provider.of(plan.api());
-        Screen screen = new Screen(provider, Pattern.compile(hello.models()), plan.web());
+        RequestFilter filter = new RequestFilter(provider, Pattern.compile(hello.models()), plan.web());
 
         ExecutorService calls = Executors.newFixedThreadPool(PARALLEL_CALLS);
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.createContext("/", new Relay(provider, screen, upstream, ledger, log));
+        server.createContext("/", new ModelProxy(provider, filter, upstream, budget, log));
         server.setExecutor(calls);
         server.start();
         tell(
-                line,
+                channel,
                 new GatewayPlan.Ready(
                         URI.create("http://127.0.0.1:" + server.getAddress().getPort()), upstream.login()));
 
-        Double cost = next(line) instanceof GatewayPlan.Goodbye goodbye ? goodbye.costUsd() : null;
+        Double cost = next(channel) instanceof GatewayPlan.Goodbye goodbye ? goodbye.costUsd() : null;
         server.stop(0);
-        log.emitLast(ledger.close(LAST_REPLIES).withCost(cost), paths.terminationMessage());
-        tell(line, new GatewayPlan.Done());
+        log.emitLast(budget.close(LAST_REPLIES).withCost(cost), paths.terminationMessage());
+        tell(channel, new GatewayPlan.Done());
     }
 
     /** A line that drops is a goodbye, and a socket with unread data in it drops with a reset. */
-    private static GatewayPlan.Notice next(Line line) {
+    private static GatewayPlan.Notice next(ControlChannel channel) {
         try {
-            return line.receive(GatewayPlan.Notice.class).orElse(new GatewayPlan.Goodbye(null));
+            return channel.receive(GatewayPlan.Notice.class).orElse(new GatewayPlan.Goodbye(null));
         } catch (IOException _) {
             return new GatewayPlan.Goodbye(null);
         }
     }
 
-    private static void tell(Line line, GatewayPlan.Answer answer) {
+    private static void tell(ControlChannel channel, GatewayPlan.Answer answer) {
         try {
-            line.send(answer);
+            channel.send(answer);
         } catch (IOException _) {
             // The supervisor is gone, and the agent with it.
         }

@@ -1,7 +1,7 @@
 package dev.postern.gateway;
 
-import dev.postern.protocol.EventLog;
-import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.sinks.EventLog;
 import java.io.IOException;
 
 public final class Main {

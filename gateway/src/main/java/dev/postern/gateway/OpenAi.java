@@ -2,7 +2,7 @@ package dev.postern.gateway;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.postern.protocol.Event;
+import dev.postern.protocol.event.Event;
 import java.io.IOException;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;

@@ -1,13 +1,13 @@
 package dev.postern.gateway;
 
 import com.fasterxml.jackson.core.JsonParser;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.ModelApi;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.plan.ModelApi;
 import java.io.IOException;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 
-/** What is particular to one provider's API. Paths of fields are as {@link Fields} spells them. */
+/** What is particular to one provider's API. Paths of fields are as {@link JsonFieldWalker} spells them. */
 sealed interface Provider permits Anthropic, OpenAi, Gemini {
     /** What a field of a request asks of the provider. */
     enum Use {

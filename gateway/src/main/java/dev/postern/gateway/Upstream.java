@@ -2,14 +2,14 @@ package dev.postern.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.postern.protocol.GatewayPlan;
-import dev.postern.protocol.HeaderLines;
-import dev.postern.protocol.ModelApi;
-import dev.postern.protocol.Origin;
-import dev.postern.protocol.Route;
-import dev.postern.protocol.RunFailure;
-import dev.postern.protocol.Text;
-import dev.postern.protocol.Urls;
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.HeaderLines;
+import dev.postern.common.net.Origin;
+import dev.postern.common.net.ProxyAndTrust;
+import dev.postern.common.net.Urls;
+import dev.postern.common.text.Text;
+import dev.postern.protocol.plan.GatewayPlan;
+import dev.postern.protocol.plan.ModelApi;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
@@ -35,7 +35,7 @@ final class Upstream {
     private final Map<String, String> stations;
 
     private final Path secrets;
-    private final Route route;
+    private final ProxyAndTrust proxyAndTrust;
     private final URI base;
     private final String login;
     private @Nullable Credentials current;
@@ -52,7 +52,7 @@ final class Upstream {
         stations.putAll(environment);
         stations.keySet().retainAll(plan.api().variables());
         this.secrets = secrets;
-        this.route = new Route(hello.network());
+        this.proxyAndTrust = new ProxyAndTrust(hello.network());
         Map<String, String> variables = variables();
         this.base = base(
                 variables.getOrDefault(plan.api().baseUrlVariable(), plan.api().vendor()));
@@ -70,7 +70,7 @@ final class Upstream {
     }
 
     HttpURLConnection post(String target, long bytes) throws IOException {
-        return route.post(URI.create(base + target), bytes, SILENCE);
+        return proxyAndTrust.post(URI.create(base + target), bytes, SILENCE);
     }
 
     /** Read again when the kubelet has swapped the folder's files, so that a key which is rotated in mid-run takes effect. */
@@ -117,7 +117,7 @@ final class Upstream {
                     mapping.getKey(),
                     read(mapping.getValue()).orElseThrow(() -> RunFailure.missingKey(mapping.getValue())));
         }
-        variables.replaceAll((_, value) -> Text.secret(value).strip());
+        variables.replaceAll((_, value) -> Text.trimSecret(value).strip());
         variables.values().removeIf(String::isEmpty);
         // A recipe or Station that brings its own login must not be billed on the shared one.
         if (loginIn(variables).isEmpty()) {
@@ -135,8 +135,8 @@ final class Upstream {
     private Optional<String> read(String key) throws IOException {
         Path file = secrets.resolve(key);
         return Files.exists(file)
-                ? Optional.of(
-                        Text.secret(new String(Files.readAllBytes(file), UTF_8)).strip())
+                ? Optional.of(Text.trimSecret(new String(Files.readAllBytes(file), UTF_8))
+                        .strip())
                 : Optional.empty();
     }
 

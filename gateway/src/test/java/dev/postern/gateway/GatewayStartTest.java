@@ -2,14 +2,14 @@ package dev.postern.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.common.net.ControlChannel;
+import dev.postern.common.text.Json;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
-import dev.postern.protocol.EventLog;
-import dev.postern.protocol.GatewayPlan;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.Line;
-import dev.postern.protocol.ModelApi;
-import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.plan.GatewayPlan;
+import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.sinks.EventLog;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,11 +49,11 @@ class GatewayStartTest {
         });
         Thread.ofPlatform().daemon().start(gateway);
 
-        try (Line line = Line.connect(port, () -> false)) {
-            line.send(message);
+        try (ControlChannel channel = ControlChannel.connect(port, () -> false)) {
+            channel.send(message);
             gateway.get();
 
-            assertThat(line.receive(GatewayPlan.Answer.class)).isEmpty();
+            assertThat(channel.receive(GatewayPlan.Answer.class)).isEmpty();
         }
         assertThat(log.size()).isZero();
     }

@@ -9,10 +9,10 @@ import dev.postern.kit.PrivateCa;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.GatewayPlan;
-import dev.postern.protocol.ModelApi;
-import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.plan.GatewayPlan;
+import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.plan.PodPaths;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -191,7 +191,7 @@ class GatewayTest {
     void aKeyIsTakenOutWhereverAChunkEnds() {
         byte[] text = ("mama" + RunningGateway.KEY + "!").getBytes(UTF_8);
         for (int cut = 0; cut <= text.length; cut++) {
-            Redactor redactor = new Redactor(List.of(RunningGateway.KEY));
+            KeyRedactor redactor = new KeyRedactor(List.of(RunningGateway.KEY));
 
             assertThat(new String(redactor.next(text, 0, cut), UTF_8)
                             + new String(redactor.next(text, cut, text.length - cut), UTF_8))

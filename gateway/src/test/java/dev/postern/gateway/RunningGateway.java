@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.common.net.ControlChannel;
+import dev.postern.common.net.NetworkSettings;
+import dev.postern.common.text.Json;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.EventLog;
-import dev.postern.protocol.GatewayPlan;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.Line;
-import dev.postern.protocol.Network;
-import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.plan.GatewayPlan;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.sinks.EventLog;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,7 +37,7 @@ final class RunningGateway implements AutoCloseable {
     private final PodPaths paths;
     private final ByteArrayOutputStream log = new ByteArrayOutputStream();
     private final Thread thread;
-    private final Line line;
+    private final ControlChannel channel;
     private final GatewayPlan.Answer greeting;
 
     /** @param fields what differs from a plan for Anthropic with one shared key, in YAML */
@@ -73,8 +73,9 @@ final class RunningGateway implements AutoCloseable {
                 throw new UncheckedIOException(e);
             }
         });
-        line = Line.connect(port, () -> false);
-        line.send(new GatewayPlan.Hello(stations, "m", Json.MAPPER.treeToValue(plan.path("network"), Network.class)));
+        channel = ControlChannel.connect(port, () -> false);
+        channel.send(new GatewayPlan.Hello(
+                stations, "m", Json.MAPPER.treeToValue(plan.path("network"), NetworkSettings.class)));
         greeting = heard();
     }
 
@@ -108,12 +109,12 @@ final class RunningGateway implements AutoCloseable {
     }
 
     GatewayPlan.Answer heard() throws IOException {
-        return line.receive(GatewayPlan.Answer.class).orElseThrow();
+        return channel.receive(GatewayPlan.Answer.class).orElseThrow();
     }
 
     /** Says goodbye, and returns the termination message. */
     Event.Usage finish() throws IOException {
-        line.send(new GatewayPlan.Goodbye(null));
+        channel.send(new GatewayPlan.Goodbye(null));
         await().until(() -> heard() instanceof GatewayPlan.Done);
         return Json.read(paths.terminationMessage(), Event.Usage.class);
     }
@@ -125,7 +126,7 @@ final class RunningGateway implements AutoCloseable {
     /** Waits for the gateway, which writes its termination message into the test's folder when the line drops. */
     @Override
     public void close() throws IOException {
-        line.close();
+        channel.close();
         await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5)).until(() -> !thread.isAlive());
     }
 }

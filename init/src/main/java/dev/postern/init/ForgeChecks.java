@@ -1,15 +1,15 @@
 package dev.postern.init;
 
-import dev.postern.forge.Comparison;
-import dev.postern.forge.Credential;
+import dev.postern.common.RunFailure;
 import dev.postern.forge.Forge;
-import dev.postern.forge.GitServer;
-import dev.postern.forge.Http;
-import dev.postern.forge.Lease;
-import dev.postern.forge.TransientFailure;
-import dev.postern.protocol.InitPlan;
-import dev.postern.protocol.RepoName;
-import dev.postern.protocol.RunFailure;
+import dev.postern.forge.HeadAndBase;
+import dev.postern.forge.auth.Credential;
+import dev.postern.forge.auth.CredentialSession;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.GitHttpEndpoint;
+import dev.postern.forge.http.TransientFailure;
+import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
@@ -22,7 +22,12 @@ import java.util.Optional;
  * @param forSource the clone's own credential
  * @param forTarget one that can read the target and its pull requests
  */
-record ForgeChecks(InitPlan.Delivery delivery, Comparison comparison, Http http, Lease forSource, Lease forTarget) {
+record ForgeChecks(
+        InitPlan.Delivery delivery,
+        HeadAndBase comparison,
+        ForgeHttpClient http,
+        CredentialSession forSource,
+        CredentialSession forTarget) {
     void checkRepositories() throws RunFailure {
         Optional<Forge.RepoState> source =
                 forSource.use(credential -> source(credential).describe());
@@ -74,7 +79,7 @@ record ForgeChecks(InitPlan.Delivery delivery, Comparison comparison, Http http,
     }
 
     void checkMayPush(URI url) throws RunFailure {
-        forSource.run(credential -> GitServer.branchesForPush(http, url, credential));
+        forSource.run(credential -> GitHttpEndpoint.branchesForPush(http, url, credential));
     }
 
     /** The courier's own first request. */
@@ -91,7 +96,7 @@ record ForgeChecks(InitPlan.Delivery delivery, Comparison comparison, Http http,
     }
 
     RunFailure withAdvice(RunFailure failure) {
-        return new RunFailure(failure.reason() + "; check the recipe's apiUrl (" + delivery.apiUrl()
+        return new RunFailure(failure.explanation() + "; check the recipe's apiUrl (" + delivery.apiUrl()
                 + "), the Agent's targetRepo and the credential's access");
     }
 

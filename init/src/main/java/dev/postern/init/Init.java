@@ -2,21 +2,21 @@ package dev.postern.init;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.forge.Credential;
-import dev.postern.forge.Credentials;
-import dev.postern.forge.Http;
-import dev.postern.forge.Retries;
-import dev.postern.protocol.Author;
-import dev.postern.protocol.Checkout;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.EventLog;
-import dev.postern.protocol.Handover;
-import dev.postern.protocol.InitPlan;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.Mask;
-import dev.postern.protocol.PodPaths;
-import dev.postern.protocol.RunFailure;
-import dev.postern.sinks.Outlet;
+import dev.postern.common.RunFailure;
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.text.Json;
+import dev.postern.forge.auth.Credential;
+import dev.postern.forge.auth.CredentialProvider;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.Retries;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.message.Checkout;
+import dev.postern.protocol.message.InitResult;
+import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.sinks.EventLog;
+import dev.postern.sinks.EventPublisher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,21 +31,21 @@ import java.util.stream.Stream;
 /** Leaves the workspace, the stage and the courier's volume ready for the other containers. */
 final class Init {
     private final PodPaths paths;
-    private final Mask mask = new Mask();
-    private final Outlet outlet;
+    private final SecretMasker masker = new SecretMasker();
+    private final EventPublisher events;
     private final Map<String, String> agentTokens = new HashMap<>();
     private final List<String> agentMasked = new ArrayList<>();
 
     Init(PodPaths paths, EventLog log) {
         this.paths = paths;
-        this.outlet = new Outlet(log, mask);
+        this.events = new EventPublisher(log, masker);
     }
 
     /** Returns the container's exit code. */
     int run() {
         try {
-            outlet.connect(paths);
-            outlet.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.STARTED, null));
+            events.connect(paths);
+            events.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.STARTED, null));
             InitPlan plan = Json.read(paths.plan(), InitPlan.class);
             Files.writeString(paths.handover(), Json.write(prepare(plan)));
             for (String part : plan.staged()) {
@@ -57,38 +57,39 @@ final class Init {
                 }
             }
         } catch (RunFailure | IOException e) {
-            outlet.emitLast(
-                    Event.Lifecycle.failed(Event.Phase.INIT, mask.apply(RunFailure.describe(e)), 1),
+            events.emitLast(
+                    Event.Lifecycle.failed(Event.Phase.INIT, masker.apply(RunFailure.describe(e)), 1),
                     paths.terminationMessage());
             return 1;
         }
-        outlet.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.SUCCEEDED, null));
-        outlet.finish();
+        events.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.SUCCEEDED, null));
+        events.finish();
         return 0;
     }
 
-    private Handover prepare(InitPlan plan) throws RunFailure, IOException {
+    private InitResult prepare(InitPlan plan) throws RunFailure, IOException {
         Map<String, String> network = NetworkVariables.of(plan.network(), paths.stage());
         Retries retries = new Retries(
                 Instant.now().plusSeconds(plan.retrySeconds()),
-                reason -> outlet.emit(Event.Lifecycle.retrying(Event.Phase.INIT, mask.apply(reason))));
-        Http http = new Http(plan.network());
-        Credentials credentials = new Credentials(http, Credentials.mountedAt(paths.secrets()), mask, retries);
-        try (Accesses accesses = new Accesses(http, credentials)) {
+                reason -> events.emit(Event.Lifecycle.retrying(Event.Phase.INIT, masker.apply(reason))));
+        ForgeHttpClient http = new ForgeHttpClient(plan.network());
+        CredentialProvider credentials =
+                new CredentialProvider(http, CredentialProvider.mountedAt(paths.secrets()), masker, retries);
+        try (CloneCredentials cloneCredentials = new CloneCredentials(http, credentials)) {
             // All of them first, since one repository may be a submodule of another.
             for (InitPlan.Clone repo : plan.clones()) {
-                accesses.open(repo.remote(), repo.equals(plan.clones().getFirst()));
+                cloneCredentials.open(repo.remote(), repo.equals(plan.clones().getFirst()));
             }
             Checkout checkout = null;
             for (InitPlan.Clone repo : plan.clones()) {
-                outlet.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.RUNNING, "git"));
+                events.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.RUNNING, "git"));
                 Path directory = Files.createDirectories(paths.workspace().resolve(repo.path()));
                 NativeGit git = new NativeGit(
                         directory,
-                        accesses.gitConfig(),
+                        cloneCredentials.gitConfig(),
                         network,
                         retries.limitedTo(Duration.ofSeconds(plan.retrySeconds())));
-                Access access = accesses.of(repo.remote());
+                CloneAccess access = cloneCredentials.of(repo.remote());
                 WorkingCopy copy = new WorkingCopy(git, access.url(), repo);
                 InitPlan.Delivery delivery = plan.delivery();
                 if (delivery != null && checkout == null) {
@@ -102,10 +103,10 @@ final class Init {
                 }
                 copy.checkOutSubmodules();
                 if (delivery == null) {
-                    handOverCredential(copy, accesses.forAgent(repo.remote()), repo);
+                    handOverCredential(copy, cloneCredentials.forAgent(repo.remote()), repo);
                 }
             }
-            return new Handover(
+            return new InitResult(
                     checkout,
                     plan.clones().stream().skip(1).map(InitPlan.Clone::path).toList(),
                     agentTokens,
@@ -121,7 +122,7 @@ final class Init {
             preflight.start();
         }
         copy.cloneAs(author);
-        Checkout checkout = BranchChoice.checkOut(delivery, copy, preflight);
+        Checkout checkout = BranchSelector.checkOut(delivery, copy, preflight);
         copy.copyObjectsTo(paths.baseRepository());
         Files.writeString(paths.checkout(), Json.write(checkout));
         // The operator puts this into status.
@@ -131,7 +132,7 @@ final class Init {
     }
 
     /** Without delivery, the agent pushes for itself. */
-    private void handOverCredential(WorkingCopy copy, Access access, InitPlan.Clone repo) throws RunFailure {
+    private void handOverCredential(WorkingCopy copy, CloneAccess access, InitPlan.Clone repo) throws RunFailure {
         Credential credential = access.credential();
         if (credential != null) {
             copy.store(access.gitConfig());

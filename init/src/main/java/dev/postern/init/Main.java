@@ -1,9 +1,9 @@
 package dev.postern.init;
 
+import dev.postern.common.process.GracefulShutdown;
 import dev.postern.courier.Courier;
-import dev.postern.protocol.EventLog;
-import dev.postern.protocol.OrderlyExit;
-import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.sinks.EventLog;
 
 /** {@code ai-agent-init} prepares a run, and {@code ai-agent-init courier} delivers it. */
 public final class Main {
@@ -16,7 +16,7 @@ public final class Main {
             case "" -> System.exit(new Init(paths, log).run());
             case "courier" -> {
                 Courier courier = new Courier(paths, log);
-                OrderlyExit.run(courier::run, courier::stop);
+                GracefulShutdown.run(courier::run, courier::stop);
             }
             default -> {
                 System.err.println("usage: ai-agent-init [courier]");

@@ -2,9 +2,9 @@ package dev.postern.init;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.postern.forge.Retries;
-import dev.postern.forge.TransientFailure;
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.forge.http.Retries;
+import dev.postern.forge.http.TransientFailure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

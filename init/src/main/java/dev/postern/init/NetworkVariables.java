@@ -1,7 +1,7 @@
 package dev.postern.init;
 
-import dev.postern.protocol.Network;
-import dev.postern.protocol.Origin;
+import dev.postern.common.net.NetworkSettings;
+import dev.postern.common.net.Origin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ final class NetworkVariables {
     private NetworkVariables() {}
 
     /** @param stage where the agent's container can read the CA bundle too */
-    static Map<String, String> of(Network network, Path stage) throws IOException {
+    static Map<String, String> of(NetworkSettings network, Path stage) throws IOException {
         Map<String, String> variables = new HashMap<>();
         if (network.httpsProxy() != null) {
             String proxy = Origin.of(network.httpsProxy()).toString();

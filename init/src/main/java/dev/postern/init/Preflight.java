@@ -3,19 +3,19 @@ package dev.postern.init;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.forge.Comparison;
-import dev.postern.forge.Credentials;
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.Origin;
 import dev.postern.forge.Forge;
-import dev.postern.forge.Http;
-import dev.postern.forge.Lease;
-import dev.postern.forge.Permissions;
-import dev.postern.forge.Retries;
-import dev.postern.forge.TransientFailure;
-import dev.postern.protocol.CredentialSource;
-import dev.postern.protocol.InitPlan;
-import dev.postern.protocol.Origin;
-import dev.postern.protocol.Remote;
-import dev.postern.protocol.RunFailure;
+import dev.postern.forge.HeadAndBase;
+import dev.postern.forge.auth.CredentialProvider;
+import dev.postern.forge.auth.CredentialSession;
+import dev.postern.forge.auth.TokenPermissions;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.Retries;
+import dev.postern.forge.http.TransientFailure;
+import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.plan.Remote;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,8 +45,8 @@ final class Preflight implements AutoCloseable {
     private final Map<String, Future<Forge.Protection>> protections = new HashMap<>();
     private final InitPlan.Delivery delivery;
     private final Remote remote;
-    private final Access access;
-    private final Credentials credentials;
+    private final CloneAccess access;
+    private final CredentialProvider credentials;
     private final Retries retries;
     private final ForgeChecks checks;
     private final Duration longestWait;
@@ -60,9 +60,9 @@ final class Preflight implements AutoCloseable {
     Preflight(
             InitPlan.Delivery delivery,
             Remote remote,
-            Access access,
-            Http http,
-            Credentials credentials,
+            CloneAccess access,
+            ForgeHttpClient http,
+            CredentialProvider credentials,
             Retries retries) {
         this.delivery = delivery;
         this.remote = remote;
@@ -70,27 +70,29 @@ final class Preflight implements AutoCloseable {
         this.credentials = credentials.withRetries(retries.limitedTo(Duration.ZERO));
         this.retries = retries;
         this.longestWait = Duration.between(Instant.now(), retries.deadline());
-        Comparison comparison = new Comparison(
+        HeadAndBase headAndBase = new HeadAndBase(
                 requireNonNullElse(remote.name(), delivery.target()), delivery.target(), delivery.branches());
-        Lease forSource = this.credentials.borrow(requireNonNull(access.credential()));
-        Lease forTarget = comparison.fromFork() || remote.credential() instanceof CredentialSource.App
+        CredentialSession forSource = this.credentials.borrow(requireNonNull(access.credential()));
+        CredentialSession forTarget = headAndBase.fromFork() || remote.credential() instanceof CredentialSource.App
                 ? this.credentials.lease(
                         requireNonNull(remote.credential()),
-                        comparison.target(),
-                        Permissions.READ.and(Permissions.REVIEWS))
+                        headAndBase.target(),
+                        TokenPermissions.READ.and(TokenPermissions.REVIEWS))
                 : forSource;
-        this.checks = new ForgeChecks(delivery, comparison, http, forSource, forTarget);
+        this.checks = new ForgeChecks(delivery, headAndBase, http, forSource, forTarget);
     }
 
     /** The clearest reasons come first, and the first is the one that is reported. */
     void start() {
-        Comparison comparison = checks.comparison();
+        HeadAndBase headAndBase = checks.comparison();
         if (remote.credential() instanceof CredentialSource.App app) {
             // No token that can write is minted before the work has passed the policy.
-            Permissions onSource = comparison.fromFork() ? Permissions.PUSH : Permissions.PUSH.and(Permissions.PROPOSE);
-            start(() -> credentials.checkGranted(app, comparison.source(), onSource));
-            if (comparison.fromFork()) {
-                start(() -> credentials.checkGranted(app, comparison.target(), Permissions.PROPOSE));
+            TokenPermissions onSource = headAndBase.fromFork()
+                    ? TokenPermissions.PUSH
+                    : TokenPermissions.PUSH.and(TokenPermissions.PROPOSE);
+            start(() -> credentials.checkGranted(app, headAndBase.source(), onSource));
+            if (headAndBase.fromFork()) {
+                start(() -> credentials.checkGranted(app, headAndBase.target(), TokenPermissions.PROPOSE));
             }
             start(checks::checkRepositories);
         } else {
@@ -120,7 +122,7 @@ final class Preflight implements AutoCloseable {
                     if (elsewhere && e.unreachable()) {
                         throw e;
                     }
-                    retries.onRetry().accept(e.reason());
+                    retries.onRetry().accept(e.explanation());
                 }
                 return true;
             });
@@ -172,7 +174,7 @@ final class Preflight implements AutoCloseable {
         try {
             return Optional.of(patience.get(question));
         } catch (RunFailure e) {
-            retries.onRetry().accept(e.reason());
+            retries.onRetry().accept(e.explanation());
             return Optional.empty();
         }
     }
@@ -183,7 +185,7 @@ final class Preflight implements AutoCloseable {
             return Optional.of(answer.get());
         } catch (ExecutionException e) {
             if (e.getCause() instanceof TransientFailure passing) {
-                retries.onRetry().accept(passing.reason());
+                retries.onRetry().accept(passing.explanation());
                 return Optional.empty();
             }
             throw e.getCause() instanceof RunFailure refusal ? refusal : new RunFailure("could not check the forge", e);

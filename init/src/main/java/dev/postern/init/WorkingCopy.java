@@ -1,10 +1,10 @@
 package dev.postern.init;
 
-import dev.postern.forge.TransientFailure;
-import dev.postern.protocol.Author;
-import dev.postern.protocol.Checkout;
-import dev.postern.protocol.InitPlan;
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.forge.http.TransientFailure;
+import dev.postern.protocol.message.Checkout;
+import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.InitPlan;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

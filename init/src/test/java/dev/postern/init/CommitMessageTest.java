@@ -2,7 +2,7 @@ package dev.postern.init;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.protocol.Event;
+import dev.postern.protocol.event.Event;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 

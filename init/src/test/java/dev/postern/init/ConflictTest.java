@@ -2,8 +2,8 @@ package dev.postern.init;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.protocol.Branches;
-import dev.postern.protocol.Event;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.plan.Branches;
 import java.io.IOException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

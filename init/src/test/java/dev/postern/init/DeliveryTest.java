@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.kit.GitHubPulls;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
-import dev.postern.protocol.Branches;
-import dev.postern.protocol.Change;
-import dev.postern.protocol.CredentialSource;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.RepoName;
+import dev.postern.protocol.event.ChangeSummary;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.RepoName;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ class DeliveryTest extends ForgeFixture {
         GitHubPulls.Pull pull = github.pulls().all().getFirst();
         assertThat(event)
                 .isEqualTo(Event.Delivery.opened(
-                        pull.url(), new Change("agent/run", onOrigin("git rev-parse agent/run"), 2, 3, 1)));
+                        pull.url(), new ChangeSummary("agent/run", onOrigin("git rev-parse agent/run"), 2, 3, 1)));
         assertThat(List.of(pull.title(), pull.head(), pull.base(), pull.draft()))
                 .isEqualTo(List.of("Fix it", "agent/run", "main", true));
         assertThat(pull.body()).isEqualTo("""
@@ -93,7 +93,7 @@ class DeliveryTest extends ForgeFixture {
 
         Files.move(bundle, run.paths.bundle(named));
 
-        assertThat(run.courier(run.marker(named)).change()).isEqualTo(new Change("agent/run", named, 1, 0, 0));
+        assertThat(run.courier(run.marker(named)).change()).isEqualTo(new ChangeSummary("agent/run", named, 1, 0, 0));
         assertThat(onOrigin("git rev-parse agent/run")).isEqualTo(named);
     }
 
@@ -121,7 +121,7 @@ class DeliveryTest extends ForgeFixture {
 
         assertThat(second)
                 .isEqualTo(Event.Delivery.opened(
-                        first.url(), new Change("agent/run", onOrigin("git rev-parse agent/run"), 2, 2, 0)));
+                        first.url(), new ChangeSummary("agent/run", onOrigin("git rev-parse agent/run"), 2, 2, 0)));
         assertThat(github.pulls().all()).hasSize(1);
     }
 

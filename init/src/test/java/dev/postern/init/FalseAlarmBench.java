@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.protocol.Event;
-import dev.postern.protocol.SecretFormat;
-import dev.postern.protocol.SecretSearch;
+import dev.postern.common.secrets.SecretFormat;
+import dev.postern.common.secrets.SecretScanner;
+import dev.postern.protocol.event.Event;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Searches other people's source trees for credentials, and commits each as new work under the default policy. */
 class FalseAlarmBench extends ForgeFixture {
-    private static final SecretSearch SEARCH = new SecretSearch(SecretFormat.WELL_KNOWN);
+    private static final SecretScanner SEARCH = new SecretScanner(SecretFormat.WELL_KNOWN);
 
     static List<Path> npmTrees() throws IOException {
         return trees(false);
@@ -76,7 +76,7 @@ class FalseAlarmBench extends ForgeFixture {
             byte[] content = Files.readAllBytes(file);
             String text = new String(content, ISO_8859_1);
             lines += text.contains("\0") ? 0 : text.lines().count();
-            for (SecretSearch.Finding finding : SEARCH.find(content)) {
+            for (SecretScanner.Finding finding : SEARCH.find(content)) {
                 findings++;
                 System.out.printf(
                         "BENCH %s: %s in %s:%d%n",

@@ -2,11 +2,11 @@ package dev.postern.init;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.forge.Credential;
+import dev.postern.forge.auth.Credential;
 import dev.postern.kit.GitHubStandIn;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.InitPlan;
-import dev.postern.protocol.KeptWork;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.plan.InitPlan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

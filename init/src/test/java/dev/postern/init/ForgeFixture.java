@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.kit.Command;
 import dev.postern.kit.GitHubStandIn;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.KeptWork;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptWork;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.postern.init;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.postern.protocol.Event;
-import dev.postern.protocol.Marker;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.message.AgentResult;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class HostileOutboxTest extends ForgeFixture {
     private static final byte[] HEADER = "# v2 git bundle\n\n".getBytes(UTF_8);
 
-    private Marker marker;
+    private AgentResult result;
     private Path bundle;
 
     @BeforeEach
@@ -33,8 +33,8 @@ class HostileOutboxTest extends ForgeFixture {
         run.confined = true;
         run.init();
         run.agent(COMMIT);
-        marker = run.bundle();
-        bundle = run.paths.bundle(marker.work().commits().tip());
+        result = run.bundle();
+        bundle = run.paths.bundle(result.work().commits().tip());
     }
 
     @ParameterizedTest
@@ -50,7 +50,7 @@ class HostileOutboxTest extends ForgeFixture {
     void refusesABadFile(String reason, String script) throws IOException {
         run.agent("B=" + bundle + "; " + script);
 
-        assertFailedAndUntouched(run.courier(marker), reason);
+        assertFailedAndUntouched(run.courier(result), reason);
     }
 
     @Test
@@ -78,7 +78,7 @@ class HostileOutboxTest extends ForgeFixture {
                 "{ printf '# v2 git bundle\\n\\n'; git rev-parse HEAD HEAD^{tree} | git pack-objects -q --stdout; } > "
                         + bundle);
 
-        assertFailedAndUntouched(run.courier(marker), "the bundle is not valid", "Missing blob");
+        assertFailedAndUntouched(run.courier(result), "the bundle is not valid", "Missing blob");
     }
 
     @Test
@@ -142,7 +142,7 @@ class HostileOutboxTest extends ForgeFixture {
                         .putInt(count)
                         .put(objects)
                         .array());
-        return run.courier(marker);
+        return run.courier(result);
     }
 
     private static byte[] object(int type, long declaredSize, byte[] base, byte[] content) throws IOException {

@@ -3,16 +3,16 @@ package dev.postern.init;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.postern.common.net.NetworkSettings;
 import dev.postern.kit.Command;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
-import dev.postern.protocol.Author;
-import dev.postern.protocol.Branches;
-import dev.postern.protocol.Checkout;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.Handover;
-import dev.postern.protocol.InitPlan;
-import dev.postern.protocol.Network;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.message.Checkout;
+import dev.postern.protocol.message.InitResult;
+import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.plan.InitPlan;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ class InitTest extends ForgeFixture {
         assertThat(run.init().status()).isEqualTo(Event.Lifecycle.Progress.SUCCEEDED);
 
         assertThat(run.handover())
-                .isEqualTo(new Handover(
+                .isEqualTo(new InitResult(
                         new Checkout(URI.create(run.url), "agent/run", release, release),
                         List.of(),
                         Map.of(),
@@ -149,7 +149,7 @@ class InitTest extends ForgeFixture {
                 Files.createDirectories(run.paths.installation()),
                 "mkdir -p runtime/bin cli; touch cli/claude; install /dev/null runtime/bin/java");
 
-        run.init(new InitPlan(List.of(), null, Author.DEFAULT, List.of("runtime"), Network.DIRECT, 1));
+        run.init(new InitPlan(List.of(), null, Author.DEFAULT, List.of("runtime"), NetworkSettings.DIRECT, 1));
 
         assertThat(run.paths.stage().resolve("runtime/bin/java")).isExecutable();
         assertThat(run.paths.stage().resolve("cli")).doesNotExist();

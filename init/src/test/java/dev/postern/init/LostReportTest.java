@@ -2,16 +2,16 @@ package dev.postern.init;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.forge.Comparison;
-import dev.postern.forge.Credential;
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.NetworkSettings;
 import dev.postern.forge.Forge;
-import dev.postern.forge.Http;
-import dev.postern.forge.Proposal;
+import dev.postern.forge.HeadAndBase;
+import dev.postern.forge.PullRequestContent;
+import dev.postern.forge.auth.Credential;
+import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.kit.GitHubPulls;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
-import dev.postern.protocol.Network;
-import dev.postern.protocol.RunFailure;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Instant;
@@ -29,11 +29,14 @@ class LostReportTest extends ForgeFixture {
 
     private Forge forge() throws RunFailure {
         return Forge.of(
-                new Http(Network.DIRECT), URI.create(run.apiUrl), run.target, new Credential("x", GitHubStandIn.TOKEN));
+                new ForgeHttpClient(NetworkSettings.DIRECT),
+                URI.create(run.apiUrl),
+                run.target,
+                new Credential("x", GitHubStandIn.TOKEN));
     }
 
     private Optional<Forge.Trace> trace(String uid) throws RunFailure {
-        return forge().findTrace(new Comparison(run.target, run.target, run.branches), "ns/run", uid, started);
+        return forge().findTrace(new HeadAndBase(run.target, run.target, run.branches), "ns/run", uid, started);
     }
 
     private GitHubPulls.Pull openPull(String body) {
@@ -44,7 +47,7 @@ class LostReportTest extends ForgeFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 100, Proposal.MAX_BODY_CHARS})
+    @ValueSource(ints = {0, 100, PullRequestContent.MAX_BODY_CHARS})
     void aRunThatAddedToAnOpenPullRequestIsFoundAlsoAfterOthersHavePushed(int bodyChars) throws Exception {
         GitHubPulls.Pull pull = openPull("x".repeat(bodyChars));
 
@@ -82,7 +85,7 @@ class LostReportTest extends ForgeFixture {
     @Test
     void anOutsidersCopyOfTheSignatureCountsForNothing() throws RunFailure {
         github.pulls().add("acme/app", "outsider/app", "agent/run", "main");
-        github.pulls().setBody(1, Proposal.signature("ns/run"));
+        github.pulls().setBody(1, PullRequestContent.signature("ns/run"));
 
         assertThat(trace(run.uid)).isEmpty();
     }
@@ -99,7 +102,7 @@ class LostReportTest extends ForgeFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"10, PATCH", Proposal.MAX_BODY_CHARS + ", POST"})
+    @CsvSource({"10, PATCH", PullRequestContent.MAX_BODY_CHARS + ", POST"})
     void aNoteIsWrittenOnceForEachRun(int bodyChars, String method) throws RunFailure {
         openPull("x".repeat(bodyChars));
 

@@ -2,10 +2,10 @@ package dev.postern.init;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.common.net.NetworkSettings;
 import dev.postern.kit.ConnectProxy;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.PrivateCa;
-import dev.postern.protocol.Network;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -41,7 +41,8 @@ class NetworkTest {
 
     @Test
     void clonePushAndApiGoThroughTheProxy() throws IOException {
-        run.network = new Network(ca.pem().replace("\n", "\r\n"), URI.create(proxy.url()), List.of("orge.invalid"));
+        run.network =
+                new NetworkSettings(ca.pem().replace("\n", "\r\n"), URI.create(proxy.url()), List.of("orge.invalid"));
         run.url = run.url.replace("127.0.0.1", PrivateCa.HOST);
         run.apiUrl = run.apiUrl.replace("127.0.0.1", PrivateCa.HOST);
 
@@ -54,7 +55,7 @@ class NetworkTest {
 
     @Test
     void noProxyGoesDirect() throws IOException {
-        run.network = new Network(ca.pem(), URI.create(proxy.url()), List.of("127.0.0.1"));
+        run.network = new NetworkSettings(ca.pem(), URI.create(proxy.url()), List.of("127.0.0.1"));
 
         assertThat(run.run(ForgeFixture.COMMIT).url()).isNotNull();
         assertThat(proxy.requests()).isEmpty();

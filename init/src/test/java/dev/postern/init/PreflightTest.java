@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.postern.kit.Command;
 import dev.postern.kit.Server;
-import dev.postern.protocol.Branches;
-import dev.postern.protocol.RepoName;
+import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.plan.RepoName;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -4,32 +4,32 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.postern.common.net.NetworkSettings;
+import dev.postern.common.text.Json;
 import dev.postern.courier.Courier;
 import dev.postern.kit.Command;
 import dev.postern.kit.GitHubApps;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
 import dev.postern.kit.StagedGit;
-import dev.postern.protocol.Author;
-import dev.postern.protocol.Branches;
-import dev.postern.protocol.Chunks;
-import dev.postern.protocol.CourierMessage;
-import dev.postern.protocol.CourierPlan;
-import dev.postern.protocol.CredentialSource;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.EventLog;
-import dev.postern.protocol.FoundWork;
-import dev.postern.protocol.Handover;
-import dev.postern.protocol.InitPlan;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.KeptWork;
-import dev.postern.protocol.Marker;
-import dev.postern.protocol.Network;
-import dev.postern.protocol.PodPaths;
-import dev.postern.protocol.Policy;
-import dev.postern.protocol.Remote;
-import dev.postern.protocol.RepoName;
-import dev.postern.protocol.WorkLine;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.event.KeptWorkChunks;
+import dev.postern.protocol.message.AgentResult;
+import dev.postern.protocol.message.CourierMessage;
+import dev.postern.protocol.message.FoundWork;
+import dev.postern.protocol.message.InitResult;
+import dev.postern.protocol.message.WorkLine;
+import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.protocol.plan.Policy;
+import dev.postern.protocol.plan.Remote;
+import dev.postern.protocol.plan.RepoName;
+import dev.postern.sinks.EventLog;
 import dev.postern.supervisor.workspace.DeliveredClone;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -75,7 +75,7 @@ final class RunFolders {
     int exitCode;
     boolean commitChanges;
     Policy policy = Policy.DEFAULT;
-    Network network = Network.DIRECT;
+    NetworkSettings network = NetworkSettings.DIRECT;
     long backstopSeconds = 30;
     long timeoutSeconds = 60;
 
@@ -143,8 +143,8 @@ final class RunFolders {
         return last;
     }
 
-    Handover handover() throws IOException {
-        return Json.read(paths.handover(), Handover.class);
+    InitResult handover() throws IOException {
+        return Json.read(paths.handover(), InitResult.class);
     }
 
     /** Runs a script in the clone, in which {@code commit} commits everything. */
@@ -171,12 +171,12 @@ final class RunFolders {
                 new DeliveredClone(paths.workspace().resolve("app"), handover(), Author.DEFAULT, Set.of(), paths)) {
             agent(script);
             DeliveredClone.Result found = clone.finish(exitCode == 0, commitChanges, Duration.ofMinutes(1));
-            return courier(new Marker(
+            return courier(new AgentResult(
                     exitCode, summary, found.work(), commitChanges, found.uncommittedFiles(), found.obstacle()));
         }
     }
 
-    Marker bundle() throws IOException {
+    AgentResult bundle() throws IOException {
         return marker(bundleHead().tip());
     }
 
@@ -188,8 +188,8 @@ final class RunFolders {
         return new WorkLine("the commits", tip, null);
     }
 
-    Marker marker(String commit) {
-        return new Marker(
+    AgentResult marker(String commit) {
+        return new AgentResult(
                 exitCode,
                 summary,
                 new FoundWork(new WorkLine("the commits", commit, null), null, List.of()),
@@ -255,7 +255,7 @@ final class RunFolders {
     }
 
     Optional<byte[]> kept(String file) {
-        return Chunks.join(log.toString(UTF_8), file);
+        return KeptWorkChunks.join(log.toString(UTF_8), file);
     }
 
     private CompletableFuture<Integer> startCourier(CourierPlan.Source source) throws IOException {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
-import dev.postern.protocol.Event;
+import dev.postern.protocol.event.Event;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.postern.operator;
 
+import dev.postern.crds.Reason;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Clock;
 import java.util.List;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the conditions of one status, which share a reason and a message. A new reason counts as a transition. */
 public record Conditions(
-        List<Condition> before, @Nullable Long generation, String reason, String message, Clock clock) {
+        List<Condition> before, @Nullable Long generation, Reason reason, String message, Clock clock) {
     /** The three that kstatus reads: ready, still on its way, or neither and so stalled. */
     public List<Condition> of(boolean ready, boolean reconciling) {
         return List.of(of("Ready", ready), of("Reconciling", reconciling), of("Stalled", !ready && !reconciling));
@@ -18,12 +19,12 @@ public record Conditions(
         String since = before.stream()
                 .filter(condition -> condition.getType().equals(type)
                         && condition.getStatus().equals(status)
-                        && reason.equals(condition.getReason()))
+                        && reason.value().equals(condition.getReason()))
                 .map(Condition::getLastTransitionTime)
                 .findFirst()
                 .orElseGet(() -> clock.instant()
                         .truncatedTo(java.time.temporal.ChronoUnit.SECONDS)
                         .toString());
-        return new Condition(since, message, generation, reason, status, type);
+        return new Condition(since, message, generation, reason.value(), status, type);
     }
 }

@@ -1,7 +1,8 @@
 package dev.postern.operator;
 
-import dev.postern.operator.agent.Timestamps;
-import dev.postern.operator.render.Names;
+import dev.postern.crds.Reason;
+import dev.postern.planner.pod.Names;
+import dev.postern.planner.resolve.Timestamps;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -20,7 +21,7 @@ public final class KubernetesEvents {
 
     /** @param occasion names the Event, so that the same occasion makes no second one, even after a failover */
     public static Event about(
-            HasMetadata resource, String occasion, String type, String reason, String message, Instant at) {
+            HasMetadata resource, String occasion, String type, Reason reason, String message, Instant at) {
         ObjectMeta metadata = resource.getMetadata();
         String time = Timestamps.format(at);
         return new EventBuilder()
@@ -37,7 +38,7 @@ public final class KubernetesEvents {
                 .withUid(metadata.getUid())
                 .endInvolvedObject()
                 .withType(type)
-                .withReason(reason)
+                .withReason(reason.value())
                 .withMessage(message)
                 .withFirstTimestamp(time)
                 .withLastTimestamp(time)
@@ -49,7 +50,7 @@ public final class KubernetesEvents {
     /** An Event that cannot be stored holds up no work. */
     public static void record(KubernetesClient client, Event event) {
         try {
-            Writes.create(client, event);
+            OptimisticWrites.create(client, event);
         } catch (KubernetesClientException e) {
             LOG.warn("Could not record an Event: {}", e.getMessage());
         }

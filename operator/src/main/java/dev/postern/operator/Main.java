@@ -3,7 +3,8 @@ package dev.postern.operator;
 import com.sun.net.httpserver.HttpServer;
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
-import dev.postern.operator.read.ResourceSerialization;
+import dev.postern.client.OperatorConfig;
+import dev.postern.client.serialization.ResourceSerialization;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -48,31 +49,32 @@ public final class Main {
         List<Optional<String>> namespaces = config.watched().isEmpty()
                 ? List.of(Optional.empty())
                 : config.watched().stream().map(Optional::of).toList();
-        Map<Optional<String>, Scope> scopes = new ConcurrentHashMap<>();
+        Map<Optional<String>, NamespaceControllers> scopes = new ConcurrentHashMap<>();
         serve(() -> areHealthy(scopes.values()), meters);
 
-        Leadership leadership = new Leadership(config, Main::quit);
+        LeaderElection leaderElection = new LeaderElection(config, Main::quit);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
 
             // The lease goes last, so that no write of ours can follow the next leader's first read.
-            scopes.values().parallelStream().forEach(Scope::stop);
-            leadership.release();
+            scopes.values().parallelStream().forEach(NamespaceControllers::stop);
+            leaderElection.release();
         }));
-        leadership.await();
+        leaderElection.await();
         // Each by itself, so that a namespace which was deleted does not hold up the others.
         namespaces.forEach(namespace -> Thread.ofPlatform()
                 .start(() -> Failsafe.with(UNTIL_STARTED).run(() -> {
-                    Scope scope = new Scope(client, config, namespace, meters, THREADS);
-                    scopes.put(namespace, scope);
-                    scope.start();
+                    NamespaceControllers controllers =
+                            new NamespaceControllers(client, config, namespace, meters, THREADS);
+                    scopes.put(namespace, controllers);
+                    controllers.start();
                 })));
     }
 
     /** A restart cures a watch that has died, but not a namespace that refuses us while others do not. */
-    private static boolean areHealthy(Collection<Scope> scopes) {
+    private static boolean areHealthy(Collection<NamespaceControllers> scopes) {
         return scopes.isEmpty()
-                || (scopes.stream().allMatch(Scope::isCurrent)
-                        && scopes.stream().anyMatch(Scope::isWatching));
+                || (scopes.stream().allMatch(NamespaceControllers::isCurrent)
+                        && scopes.stream().anyMatch(NamespaceControllers::isWatching));
     }
 
     /** At once, because another replica may be acting already. */

@@ -1,7 +1,8 @@
 package dev.postern.supervisor;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.supervisor.process.AgentEnvironment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What is particular to one agent CLI. An instance serves one run. */
-interface AgentCli {
+public interface AgentCli {
     /**
      * @param briefing what a model should know besides the prompt
      * @param schema what its result must meet, if anything
@@ -26,7 +27,7 @@ interface AgentCli {
 
     /** @param variables the whole of the process's environment */
     record Invocation(List<String> command, Map<String, String> variables, String input, Path directory) {
-        Process start() throws IOException {
+        public Process start() throws IOException {
             ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
             builder.environment().clear();
             builder.environment().putAll(variables);
@@ -43,7 +44,7 @@ interface AgentCli {
     /** Sees each line of the CLI's stdout, on another thread. */
     void observe(String line);
 
-    Ending judge(int exitCode);
+    AgentOutcome judge(int exitCode);
 
     default @Nullable Double costUsd() {
         return null;

@@ -5,10 +5,11 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.McpServer;
-import dev.postern.protocol.ModelCli;
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.plan.McpServer;
+import dev.postern.protocol.plan.ModelCli;
+import dev.postern.supervisor.process.AgentEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,12 +45,12 @@ final class ClaudeCode implements AgentCli {
             "1");
 
     private final ModelCli plan;
-    private final Installation installation;
+    private final CliInstallation installation;
     private final FileToolsOnly confinement;
-    private final Consumer<Ending> giveUp;
+    private final Consumer<AgentOutcome> giveUp;
     private volatile @Nullable JsonNode result;
 
-    ClaudeCode(ModelCli plan, Installation installation, FileToolsOnly confinement, Consumer<Ending> giveUp) {
+    ClaudeCode(ModelCli plan, CliInstallation installation, FileToolsOnly confinement, Consumer<AgentOutcome> giveUp) {
         this.plan = plan;
         this.installation = installation;
         this.confinement = confinement;
@@ -176,32 +177,32 @@ final class ClaudeCode implements AgentCli {
 
     @Override
     public void observe(String line) {
-        JsonNode event = Json.object(line);
+        JsonNode event = Json.parseObject(line);
         if (event.path("type").asText().equals("result")) {
             result = event;
         } else if (!plan.shell() && event.path("subtype").asText().equals("init")) {
             FileToolsOnly.objection(event, toolsAndResult())
-                    .ifPresent(reason -> giveUp.accept(Ending.failed(1, reason)));
+                    .ifPresent(reason -> giveUp.accept(AgentOutcome.failed(1, reason)));
         } else if (event.path("subtype").asText().equals("api_retry")
                 && event.path("error_status").asInt() == 401) {
             // Only without a gateway does the CLI see this, and it would try the same key for three minutes.
-            giveUp.accept(Ending.failed(1, "the model's provider rejected the key: HTTP 401"));
+            giveUp.accept(AgentOutcome.failed(1, "the model's provider rejected the key: HTTP 401"));
         }
     }
 
     /** The exit code and the subtype can both claim success for a run that failed; {@code is_error} does not. */
     @Override
-    public Ending judge(int exitCode) {
+    public AgentOutcome judge(int exitCode) {
         JsonNode last = result;
         if (last == null) {
-            return Ending.withoutResult(plan.kind(), exitCode);
+            return AgentOutcome.withoutResult(plan.kind(), exitCode);
         }
         String text = last.path("result").asText("");
         if (exitCode == 0 && !last.path("is_error").asBoolean(true)) {
-            return Ending.succeeded(text).withResult(last.path("structured_output"));
+            return AgentOutcome.succeeded(text).withResult(last.path("structured_output"));
         }
         String errors = last.path("errors").valueStream().map(JsonNode::asText).collect(joining("; "));
-        return Ending.failed(exitCode, "Claude Code failed: " + (errors.isEmpty() ? text : errors));
+        return AgentOutcome.failed(exitCode, "Claude Code failed: " + (errors.isEmpty() ? text : errors));
     }
 
     @Override

@@ -3,11 +3,12 @@ package dev.postern.supervisor;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.McpServer;
-import dev.postern.protocol.ModelApi;
-import dev.postern.protocol.ModelCli;
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.plan.McpServer;
+import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.plan.ModelCli;
+import dev.postern.supervisor.process.AgentEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,11 +40,11 @@ final class Codex implements AgentCli {
     private static final Map<String, Boolean> OFF = Map.of("enabled", false);
 
     private final ModelCli plan;
-    private final Installation installation;
+    private final CliInstallation installation;
     private volatile String lastMessage = "";
     private volatile @Nullable JsonNode ending;
 
-    Codex(ModelCli plan, Installation installation) {
+    Codex(ModelCli plan, CliInstallation installation) {
         this.plan = plan;
         this.installation = installation;
     }
@@ -128,7 +129,7 @@ final class Codex implements AgentCli {
 
     @Override
     public void observe(String line) {
-        JsonNode event = Json.object(line);
+        JsonNode event = Json.parseObject(line);
         if (event.path("type").asText().matches("turn\\.(completed|failed)")) {
             ending = event;
         } else if (event.at("/item/type").asText().equals("agent_message")) {
@@ -137,14 +138,14 @@ final class Codex implements AgentCli {
     }
 
     @Override
-    public Ending judge(int exitCode) {
+    public AgentOutcome judge(int exitCode) {
         JsonNode last = ending;
         if (last != null && last.path("type").asText().equals("turn.failed")) {
-            return Ending.failed(
+            return AgentOutcome.failed(
                     exitCode, "Codex failed: " + last.at("/error/message").asText());
         }
         return last == null || exitCode != 0
-                ? Ending.withoutResult(plan.kind(), exitCode)
-                : Ending.succeeded(lastMessage);
+                ? AgentOutcome.withoutResult(plan.kind(), exitCode)
+                : AgentOutcome.succeeded(lastMessage);
     }
 }

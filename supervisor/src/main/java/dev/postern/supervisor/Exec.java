@@ -1,9 +1,10 @@
 package dev.postern.supervisor;
 
-import dev.postern.protocol.AgentPlan;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.OutputPlan;
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.plan.AgentPlan;
+import dev.postern.protocol.plan.OutputPlan;
+import dev.postern.supervisor.process.AgentEnvironment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,9 +48,9 @@ final class Exec implements AgentCli {
     }
 
     @Override
-    public Ending judge(int exitCode) {
+    public AgentOutcome judge(int exitCode) {
         return exitCode == 0
-                ? Ending.succeeded("").withResult(Json.tree(lastLine))
-                : Ending.failed(exitCode, "the agent exited with code " + exitCode);
+                ? AgentOutcome.succeeded("").withResult(Json.parseTree(lastLine))
+                : AgentOutcome.failed(exitCode, "the agent exited with code " + exitCode);
     }
 }

@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.postern.protocol.Bounded;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.ModelCli;
-import dev.postern.protocol.ProviderSwitch;
-import dev.postern.protocol.RunFailure;
+import dev.postern.agents.ProviderSwitch;
+import dev.postern.common.RunFailure;
+import dev.postern.common.process.TimeLimit;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.plan.ModelCli;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -72,7 +72,7 @@ record FileToolsOnly(Path rules, Predicate<Path> isWritable) {
     static void checkTools(AgentCli.Invocation invocation, Set<String> allowed) throws RunFailure, IOException {
         Process cli = invocation.start();
         try {
-            JsonNode greeting = Bounded.call(ASKING, "asking Claude Code for its tools", () -> {
+            JsonNode greeting = TimeLimit.call(ASKING, "asking Claude Code for its tools", () -> {
                 try (Writer input = cli.outputWriter(UTF_8)) {
                     input.write(
                             Json.write(Map.of("type", "user", "message", Map.of("role", "user", "content", "/cost")))
@@ -82,7 +82,7 @@ record FileToolsOnly(Path rules, Predicate<Path> isWritable) {
                 }
                 return cli.inputReader(UTF_8)
                         .lines()
-                        .map(Json::tree)
+                        .map(Json::parseTree)
                         .filter(event -> event.path("subtype").asText().equals("init"))
                         .findFirst()
                         .orElse(MissingNode.getInstance());

@@ -3,11 +3,13 @@ package dev.postern.supervisor;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.McpServer;
-import dev.postern.protocol.ModelCli;
-import dev.postern.protocol.ProviderSwitch;
-import dev.postern.protocol.RunFailure;
+import dev.postern.agents.ProviderSwitch;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.plan.McpServer;
+import dev.postern.protocol.plan.ModelCli;
+import dev.postern.supervisor.output.OutputLines;
+import dev.postern.supervisor.process.AgentEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,12 +40,12 @@ final class GeminiCli implements AgentCli {
             List.of("chat-compression-default", "chat-compression-3-pro", "loop-detection-double-check");
 
     private final ModelCli plan;
-    private final Installation installation;
+    private final CliInstallation installation;
     private final StringBuilder lastMessage = new StringBuilder();
     private @Nullable JsonNode result;
     private String complaint = "";
 
-    GeminiCli(ModelCli plan, Installation installation) {
+    GeminiCli(ModelCli plan, CliInstallation installation) {
         this.plan = plan;
         this.installation = installation;
     }
@@ -164,7 +166,7 @@ final class GeminiCli implements AgentCli {
 
     @Override
     public synchronized void observe(String line) {
-        JsonNode event = Json.object(line);
+        JsonNode event = Json.parseObject(line);
         switch (event.path("type").asText()) {
             case "result" -> result = event;
             case "error" -> complaint = event.path("message").asText();
@@ -184,16 +186,16 @@ final class GeminiCli implements AgentCli {
 
     /** It exits with 0 after a blocked prompt, and even reports success after it has stopped a loop. */
     @Override
-    public synchronized Ending judge(int exitCode) {
+    public synchronized AgentOutcome judge(int exitCode) {
         JsonNode last = result;
         if (last == null) {
-            return Ending.withoutResult(plan.kind(), exitCode);
+            return AgentOutcome.withoutResult(plan.kind(), exitCode);
         }
         return exitCode == 0
                         && last.path("status").asText().equals("success")
                         && !complaint.contains("stopping execution")
-                ? Ending.succeeded(lastMessage.toString())
-                : Ending.failed(
+                ? AgentOutcome.succeeded(lastMessage.toString())
+                : AgentOutcome.failed(
                         exitCode,
                         "Gemini CLI failed: " + last.at("/error/message").asText(complaint));
     }

@@ -1,8 +1,10 @@
 package dev.postern.supervisor;
 
-import dev.postern.protocol.EventLog;
-import dev.postern.protocol.OrderlyExit;
-import dev.postern.protocol.PodPaths;
+import dev.postern.common.process.GracefulShutdown;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.sinks.EventLog;
+import dev.postern.supervisor.process.AgentEnvironment;
+import dev.postern.supervisor.process.LinuxSyscalls;
 import java.io.IOException;
 
 /** Started by the {@code supervise} script, which passes the container's environment on stdin. */
@@ -10,11 +12,11 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) throws IOException {
-        Linux.hideFromOtherProcesses();
-        Linux.adoptOrphans();
+        LinuxSyscalls.hideFromOtherProcesses();
+        LinuxSyscalls.adoptOrphans();
         Supervisor supervisor =
                 new Supervisor(PodPaths.ofThisProcess(), new EventLog(System.out), AgentEnvironment.decode(System.in));
-        OrderlyExit.run(supervisor::run, () -> {
+        GracefulShutdown.run(supervisor::run, () -> {
             supervisor.terminate();
             return true;
         });

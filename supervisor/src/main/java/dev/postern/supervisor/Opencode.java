@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.McpServer;
-import dev.postern.protocol.ModelApi;
-import dev.postern.protocol.ModelCli;
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.plan.McpServer;
+import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.plan.ModelCli;
+import dev.postern.supervisor.process.AgentEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,13 +53,13 @@ final class Opencode implements AgentCli {
     private static final List<String> PROJECT_FILES = List.of(".opencode", "opencode.json", "opencode.jsonc");
 
     private final ModelCli plan;
-    private final Installation installation;
+    private final CliInstallation installation;
     private volatile String stepText = "";
     private volatile String stepReason = "";
     private volatile @Nullable String error;
     private final java.util.concurrent.atomic.DoubleAdder cost = new java.util.concurrent.atomic.DoubleAdder();
 
-    Opencode(ModelCli plan, Installation installation) {
+    Opencode(ModelCli plan, CliInstallation installation) {
         this.plan = plan;
         this.installation = installation;
     }
@@ -196,7 +197,7 @@ final class Opencode implements AgentCli {
 
     @Override
     public void observe(String line) {
-        JsonNode event = Json.object(line);
+        JsonNode event = Json.parseObject(line);
         switch (event.path("type").asText()) {
             case "step_start" -> {
                 stepText = "";
@@ -216,16 +217,16 @@ final class Opencode implements AgentCli {
 
     /** It exits with 0 when the model runs into its output limit. */
     @Override
-    public Ending judge(int exitCode) {
+    public AgentOutcome judge(int exitCode) {
         if (error != null) {
-            return Ending.failed(exitCode, "opencode failed: " + error);
+            return AgentOutcome.failed(exitCode, "opencode failed: " + error);
         }
         if (exitCode != 0 || stepReason.isEmpty()) {
-            return Ending.withoutResult(plan.kind(), exitCode);
+            return AgentOutcome.withoutResult(plan.kind(), exitCode);
         }
         return stepReason.equals("stop")
-                ? Ending.succeeded(stepText)
-                : Ending.failed(1, "opencode stopped before the end: " + stepReason);
+                ? AgentOutcome.succeeded(stepText)
+                : AgentOutcome.failed(1, "opencode stopped before the end: " + stepReason);
     }
 
     /** It reports 0 for a model whose price it does not know. */

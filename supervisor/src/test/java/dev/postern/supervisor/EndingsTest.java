@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.kit.Yaml;
-import dev.postern.protocol.ModelCli;
-import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.plan.ModelCli;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.supervisor.output.ResultFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,11 +18,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** How each CLI's endings are judged. What the flags and settings do is tested on the real CLIs, in {@code EveryCliIT}. */
 class EndingsTest {
-    private final List<Ending> givenUp = new ArrayList<>();
+    private final List<AgentOutcome> givenUp = new ArrayList<>();
 
     private AgentCli adapter(ModelCli.Kind kind, String model) {
         ModelCli plan = new ModelCli(kind, model, false, List.of(), List.of(), null, true, List.of(), null);
-        Installation installation = new Installation(PodPaths.POD);
+        CliInstallation installation = new CliInstallation(PodPaths.POD);
         return switch (kind) {
             case CLAUDE ->
                 new ClaudeCode(plan, installation, new FileToolsOnly(Path.of("rules"), _ -> false), givenUp::add);
@@ -55,7 +56,8 @@ class EndingsTest {
         Yaml.parse("[" + requireNonNullElse(events, "") + "]").forEach(event -> cli.observe(event.toString()));
 
         assertThat(cli.judge(exitCode))
-                .isEqualTo(expected.equals("Done") ? Ending.succeeded(expected) : Ending.failed(1, expected));
+                .isEqualTo(
+                        expected.equals("Done") ? AgentOutcome.succeeded(expected) : AgentOutcome.failed(1, expected));
     }
 
     @ParameterizedTest
@@ -67,11 +69,14 @@ class EndingsTest {
             """)
     void aRunThatIsAskedForAReportSucceedsOnlyWithOne(String report, String failure) {
         JsonNode json = Yaml.parse(report);
-        for (Ending claimed :
-                List.of(Ending.succeeded("").withResult(json), Ending.succeeded("Here:\n```json\n" + json + "\n```"))) {
-            assertThat(new Report(List.of("en", "de")).judge(claimed))
+        for (AgentOutcome claimed : List.of(
+                AgentOutcome.succeeded("").withResult(json),
+                AgentOutcome.succeeded("Here:\n```json\n" + json + "\n```"))) {
+            assertThat(new ResultFormat(List.of("en", "de")).judge(claimed))
                     .isEqualTo(
-                            failure == null ? Ending.succeeded("[en]\nYes.\n\n[de]\nJa.") : Ending.failed(1, failure));
+                            failure == null
+                                    ? AgentOutcome.succeeded("[en]\nYes.\n\n[de]\nJa.")
+                                    : AgentOutcome.failed(1, failure));
         }
     }
 

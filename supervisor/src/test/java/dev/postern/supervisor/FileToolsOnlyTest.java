@@ -3,9 +3,10 @@ package dev.postern.supervisor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.postern.protocol.Json;
-import dev.postern.protocol.ModelCli;
-import dev.postern.protocol.PodPaths;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.plan.ModelCli;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.supervisor.process.AgentEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,7 +69,7 @@ class FileToolsOnlyTest {
                                 false,
                                 List.of(),
                                 null),
-                        new Installation(paths),
+                        new CliInstallation(paths),
                         new FileToolsOnly(paths.rules(), isWritable),
                         _ -> {})
                 .prepare(new AgentCli.Task("", "", null, root), environment);

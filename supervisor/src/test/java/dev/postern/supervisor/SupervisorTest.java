@@ -6,21 +6,22 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.postern.common.text.Json;
 import dev.postern.kit.Command;
 import dev.postern.kit.StagedGit;
-import dev.postern.protocol.AgentPlan;
-import dev.postern.protocol.Author;
-import dev.postern.protocol.Branches;
-import dev.postern.protocol.Checkout;
-import dev.postern.protocol.CourierMessage;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.FoundWork;
-import dev.postern.protocol.Handover;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.Marker;
-import dev.postern.protocol.OutputPlan;
-import dev.postern.protocol.PodPaths;
-import dev.postern.protocol.WorkLine;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.message.AgentResult;
+import dev.postern.protocol.message.Checkout;
+import dev.postern.protocol.message.CourierMessage;
+import dev.postern.protocol.message.FoundWork;
+import dev.postern.protocol.message.InitResult;
+import dev.postern.protocol.message.WorkLine;
+import dev.postern.protocol.plan.AgentPlan;
+import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.plan.OutputPlan;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.supervisor.output.OutputLines;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -70,8 +71,8 @@ class SupervisorTest {
     private boolean commitChanges;
 
     private record Result(int exitCode, List<String> log, List<CourierMessage> messages) {
-        Marker marker() {
-            return (Marker) messages.getLast();
+        AgentResult marker() {
+            return (AgentResult) messages.getLast();
         }
     }
 
@@ -119,7 +120,7 @@ class SupervisorTest {
         Files.writeString(paths.prompt(), "Say \"$(hi)\" $$\n😀");
         Files.writeString(
                 paths.handover(),
-                Json.write(new Handover(
+                Json.write(new InitResult(
                         new Checkout(URI.create("https://example.com/a/b"), "agent/run", start, start),
                         List.of(),
                         Map.of(),
@@ -164,8 +165,8 @@ class SupervisorTest {
         return finish(() -> {});
     }
 
-    private String filesIn(Marker marker) {
-        return filesIn(marker.work(), marker.toDeliver().orElseThrow());
+    private String filesIn(AgentResult result) {
+        return filesIn(result.work(), result.toDeliver().orElseThrow());
     }
 
     private String filesIn(FoundWork work, WorkLine line) {
@@ -290,22 +291,22 @@ class SupervisorTest {
                 git commit -qm Odd; rm id.txt; git checkout -q .; sleep 0.05; git rev-parse HEAD""");
         commitChanges = true;
 
-        Marker marker = run("rm old.txt; mkdir old.txt; echo in > old.txt/in; chmod +x big; touch .git/index.lock")
+        AgentResult result = run("rm old.txt; mkdir old.txt; echo in > old.txt/in; chmod +x big; touch .git/index.lock")
                 .marker();
 
-        assertThat(filesIn(marker)).isEqualTo("M big D old.txt A old.txt/in");
+        assertThat(filesIn(result)).isEqualTo("M big D old.txt A old.txt/in");
         assertThat(Command.sh(
                         clone,
-                        "git log -1 --format='%an %ce' " + marker.work().edits().tip()))
+                        "git log -1 --format='%an %ce' " + result.work().edits().tip()))
                 .isEqualTo("Bot bot@example.com");
     }
 
     @Test
     void leftoversThatAreTooLargeDoNotCostTheCommits() throws IOException {
-        Marker marker = run(COMMIT + "; truncate -s 1G build.out").marker();
+        AgentResult result = run(COMMIT + "; truncate -s 1G build.out").marker();
 
-        assertThat(filesIn(marker)).isEqualTo("A a.txt");
-        assertThat(marker.work().edits().problem()).contains("left out", "build.out");
+        assertThat(filesIn(result)).isEqualTo("A a.txt");
+        assertThat(result.work().edits().problem()).contains("left out", "build.out");
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.postern.cli.files;
 
-import dev.postern.protocol.Text;
+import dev.postern.common.text.Text;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;

@@ -2,7 +2,7 @@ package dev.postern.cli.files;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.postern.protocol.Json;
+import dev.postern.common.text.Json;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;

@@ -10,14 +10,14 @@ import dev.postern.crds.Recipe;
 import dev.postern.crds.SpawnerSpec;
 import dev.postern.crds.Station;
 import dev.postern.crds.StationSpec;
-import dev.postern.operator.agent.Catalog;
-import dev.postern.operator.render.IssueRun;
-import dev.postern.operator.render.Manifests;
-import dev.postern.operator.render.PodSettings;
-import dev.postern.operator.render.Readiness;
-import dev.postern.operator.render.Refusal;
-import dev.postern.operator.render.Run;
 import dev.postern.operator.spawner.Schedule;
+import dev.postern.planner.PodSettings;
+import dev.postern.planner.Refusal;
+import dev.postern.planner.pod.RunManifests;
+import dev.postern.planner.resolve.Catalog;
+import dev.postern.planner.resolve.IssueRun;
+import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.validate.Readiness;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.ArrayList;
@@ -79,7 +79,7 @@ public final class Linter {
         AgentSpec spec = manifest.object().getSpec();
         if (spec.redeliver() == null) {
             run(manifest.object(), spec)
-                    .ifPresent(run -> check(manifest, "stationRef", () -> Manifests.render(run, settings)));
+                    .ifPresent(run -> check(manifest, "stationRef", () -> RunManifests.render(run, settings)));
         }
     }
 
@@ -109,16 +109,16 @@ public final class Linter {
                     if (issues != null) {
                         IssueRun.target(run);
                     }
-                    return Manifests.render(issues == null ? run : IssueRun.sample(run), settings);
+                    return RunManifests.render(issues == null ? run : IssueRun.sample(run), settings);
                 }));
     }
 
-    private Optional<Run> run(HasMetadata from, AgentSpec spec) {
+    private Optional<RunRequest> run(HasMetadata from, AgentSpec spec) {
         Optional<Station> named = catalog(from).station(spec.stationRef());
         StationSpec station = named.map(Station::getSpec).orElse(Readiness.PLAIN.forRecipe(spec.stationRef()));
         return recipe(from, station.agentDefRef())
                 .filter(_ -> named.filter(faulty::contains).isEmpty())
-                .map(recipe -> Run.sample(spec, station, recipe));
+                .map(recipe -> RunRequest.sample(spec, station, recipe));
     }
 
     private Optional<Recipe> recipe(HasMetadata from, String name) {

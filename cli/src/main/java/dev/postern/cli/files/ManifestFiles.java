@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.client.serialization.ResourceSerialization;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Text;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.Station;
-import dev.postern.operator.agent.Catalog;
-import dev.postern.operator.read.ResourceSerialization;
-import dev.postern.protocol.RunFailure;
-import dev.postern.protocol.Text;
+import dev.postern.planner.resolve.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.ByteArrayInputStream;
@@ -104,7 +104,7 @@ public final class ManifestFiles {
                     file, e.getProblemMark().getLine() + 1, "", "", "this is not valid YAML: " + e.getProblem()));
         } catch (YAMLException | IllegalArgumentException e) {
             problems.add(new Problem(
-                    file, 0, "", "", "this is not valid YAML in UTF-8: " + Text.reason(RunFailure.describe(e))));
+                    file, 0, "", "", "this is not valid YAML in UTF-8: " + Text.singleLine(RunFailure.describe(e))));
         } catch (IOException e) {
             problems.add(new Problem(
                     file,

@@ -10,8 +10,8 @@ import com.networknt.schema.SchemaValidatorsConfig;
 import com.networknt.schema.SpecVersion;
 import com.networknt.schema.ValidationMessage;
 import dev.postern.cli.Chart;
+import dev.postern.common.text.Json;
 import dev.postern.crds.Api;
-import dev.postern.protocol.Json;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -40,14 +40,14 @@ public final class Schemas {
             ObjectNode properties = schema.withObject("/properties");
             properties.putObject("apiVersion").put("const", Api.GROUP + "/" + Api.VERSION);
             properties.putObject("kind").put("const", kind);
-            properties.set("metadata", Json.tree(METADATA));
+            properties.set("metadata", Json.parseTree(METADATA));
             // Nothing could refer to any other kind with a generated name.
             properties
                     .withObject("/metadata")
                     .withArray("/anyOf")
                     .addAll(Stream.of("name", "generateName")
                             .limit(kind.equals("Agent") ? 2 : 1)
-                            .map(field -> Json.tree("{\"required\": [\"" + field + "\"]}"))
+                            .map(field -> Json.parseTree("{\"required\": [\"" + field + "\"]}"))
                             .toList());
             schema.put("$schema", "http://json-schema.org/draft-07/schema#")
                     .putArray("required")

@@ -2,25 +2,25 @@ package dev.postern.kit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.postern.protocol.AgentPlan;
-import dev.postern.protocol.Author;
-import dev.postern.protocol.Branches;
-import dev.postern.protocol.CourierPlan;
-import dev.postern.protocol.CredentialSource;
-import dev.postern.protocol.GatewayPlan;
-import dev.postern.protocol.InitPlan;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.Line;
-import dev.postern.protocol.ModelApi;
-import dev.postern.protocol.Network;
-import dev.postern.protocol.OutputPlan;
-import dev.postern.protocol.PodPaths;
-import dev.postern.protocol.Policy;
-import dev.postern.protocol.Remote;
-import dev.postern.protocol.RepoName;
-import dev.postern.protocol.Route;
-import dev.postern.protocol.RunFailure;
-import dev.postern.protocol.SinkPlan;
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.ControlChannel;
+import dev.postern.common.net.NetworkSettings;
+import dev.postern.common.net.ProxyAndTrust;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.plan.AgentPlan;
+import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.GatewayPlan;
+import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.plan.OutputPlan;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.protocol.plan.Policy;
+import dev.postern.protocol.plan.Remote;
+import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.plan.SinkPlan;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
@@ -83,7 +83,7 @@ public final class Rehearsal {
                         new InitPlan.Delivery(BRANCHES, false, true, null, server, name, false, false),
                         Author.DEFAULT,
                         List.of(),
-                        Network.DIRECT,
+                        NetworkSettings.DIRECT,
                         1)));
         Process courier = start(
                 "courier",
@@ -91,14 +91,14 @@ public final class Rehearsal {
                 new CourierPlan(
                         "run",
                         "uid",
-                        new CourierPlan.Supervisor(Line.COURIER_PORT, 600),
+                        new CourierPlan.Supervisor(ControlChannel.COURIER_PORT, 600),
                         remote,
                         null,
                         BRANCHES,
                         new CourierPlan.PullRequest(
                                 server, name, "Title", List.of("", ""), false, List.of(), List.of(), false),
                         Policy.DEFAULT,
-                        Network.DIRECT,
+                        NetworkSettings.DIRECT,
                         600),
                 "courier");
         finish(start(
@@ -117,14 +117,14 @@ public final class Rehearsal {
                         List.of(),
                         600,
                         OutputPlan.DEFAULT,
-                        new AgentPlan.Delivery(BRANCHES, Author.DEFAULT, false, "", Line.COURIER_PORT),
+                        new AgentPlan.Delivery(BRANCHES, Author.DEFAULT, false, "", ControlChannel.COURIER_PORT),
                         null),
                 SinkPlan.VARIABLE + "="
                         + Json.write(new SinkPlan(
                                 new SinkPlan.Source("a", "s", null, "n"),
                                 List.of(new SinkPlan.Http(server.resolve("/v1/messages"), null)),
                                 List.of(),
-                                Network.DIRECT))));
+                                NetworkSettings.DIRECT))));
         finish(courier);
     }
 
@@ -140,17 +140,17 @@ public final class Rehearsal {
                         false,
                         null,
                         null,
-                        Line.GATEWAY_PORT));
-        try (Line line = Line.connect(Line.GATEWAY_PORT, () -> !gateway.isAlive())) {
-            line.send(new GatewayPlan.Hello(Map.of(), "m", Network.DIRECT));
-            GatewayPlan.Ready ready =
-                    (GatewayPlan.Ready) line.receive(GatewayPlan.Answer.class).orElseThrow();
+                        ControlChannel.GATEWAY_PORT));
+        try (ControlChannel channel = ControlChannel.connect(ControlChannel.GATEWAY_PORT, () -> !gateway.isAlive())) {
+            channel.send(new GatewayPlan.Hello(Map.of(), "m", NetworkSettings.DIRECT));
+            GatewayPlan.Ready ready = (GatewayPlan.Ready)
+                    channel.receive(GatewayPlan.Answer.class).orElseThrow();
             byte[] request = "{\"model\":\"m\"}".getBytes(UTF_8);
-            HttpURLConnection call = new Route(Network.DIRECT)
+            HttpURLConnection call = new ProxyAndTrust(NetworkSettings.DIRECT)
                     .post(ready.url().resolve("/v1/messages"), request.length, Duration.ofMinutes(1));
             call.getOutputStream().write(request);
             call.getInputStream().readAllBytes();
-            line.send(new GatewayPlan.Goodbye(null));
+            channel.send(new GatewayPlan.Goodbye(null));
             finish(gateway);
         }
     }

@@ -12,7 +12,7 @@ public final class StagedGit {
     public static synchronized String stage() {
         if (System.getProperty(PROPERTY) == null) {
             Path folder = Path.of("target/git-" + ProcessHandle.current().pid()).toAbsolutePath();
-            Command.sh(Path.of("."), "../supervisor/src/main/sh/stage-git " + folder);
+            Command.sh(Path.of("."), ProjectFiles.path("supervisor/src/main/sh/stage-git") + " " + folder);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> Command.sh(Path.of("."), "rm -r " + folder)));
             System.setProperty(PROPERTY, folder.toString());
         }

@@ -1,13 +1,18 @@
 package dev.postern.operator.agent;
 
+import dev.postern.client.OperatorConfig;
+import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
+import dev.postern.crds.Reason;
 import dev.postern.crds.Station;
-import dev.postern.operator.OperatorConfig;
+import dev.postern.operator.agent.admission.AdmissionQueue;
+import dev.postern.operator.agent.diagnosis.PodState;
+import dev.postern.operator.agent.status.RunMetrics;
+import dev.postern.operator.agent.status.StatusWriter;
+import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.cache.Caches;
-import dev.postern.operator.cache.Pruning;
-import dev.postern.operator.cache.Store;
-import dev.postern.protocol.RunFailure;
+import dev.postern.operator.cache.InformerStore;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -33,48 +38,49 @@ import java.util.Optional;
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
 public final class AgentReconciler implements Reconciler<Agent> {
     private final KubernetesClient client;
-    private final Store<Job> jobs;
-    private final Store<Pod> pods;
-    private final AgentEvents.Wakeups wakeups = new AgentEvents.Wakeups();
-    private final LastSeen lastSeen = new LastSeen();
-    private final Launcher launcher;
+    private final InformerStore<Job> jobs;
+    private final InformerStore<Pod> pods;
+    private final AgentEventSources.Wakeups wakeups = new AgentEventSources.Wakeups();
+    private final DeletedPods deletedPods = new DeletedPods();
+    private final RunLauncher launcher;
     private final CourierLogFollower courierLogs;
-    private final Follower follower;
-    private final Reporter reporter;
+    private final RunObserver observer;
+    private final StatusWriter statusWriter;
 
     public AgentReconciler(
             KubernetesClient client,
             OperatorConfig config,
             Caches caches,
-            Store<Agent> agents,
-            Metrics metrics,
+            InformerStore<Agent> agents,
+            RunMetrics metrics,
             Clock clock) {
         this.client = client;
-        jobs = caches.pruned(Job.class, AgentEvents.RUN_OBJECTS, Pruning::job);
-        pods = caches.pruned(Pod.class, AgentEvents.RUN_OBJECTS, Pruning::pod);
-        Slots slots = new Slots(agent -> RunObjects.cachedJob(jobs, agent).isPresent(), wakeups::wake, clock);
-        launcher = new Launcher(client, config, slots, clock);
+        jobs = caches.pruned(Job.class, AgentEventSources.RUN_OBJECTS, CachedFields::job);
+        pods = caches.pruned(Pod.class, AgentEventSources.RUN_OBJECTS, CachedFields::pod);
+        AdmissionQueue queue = new AdmissionQueue(
+                agent -> RunObjectFinder.cachedJob(jobs, agent).isPresent(), wakeups::wake, clock);
+        launcher = new RunLauncher(client, config, queue, clock);
         courierLogs = new CourierLogFollower(client);
-        follower = new Follower(client, config, courierLogs, clock);
-        reporter = new Reporter(client, metrics, clock);
-        agents.listen(slots::changed);
-        agents.listen(reporter::changed);
+        observer = new RunObserver(client, config, courierLogs, clock);
+        statusWriter = new StatusWriter(client, metrics, clock);
+        agents.listen(queue::changed);
+        agents.listen(statusWriter::changed);
         agents.listen(courierLogs::changed);
-        pods.listen(slots::changed);
-        pods.listen(lastSeen);
+        pods.listen(queue::changed);
+        pods.listen(deletedPods);
     }
 
     @Override
     public UpdateControl<Agent> reconcile(Agent agent, Context<Agent> context) {
-        if (agent.isMarkedForDeletion() || reporter.hasOverwritten(agent)) {
+        if (agent.isMarkedForDeletion() || statusWriter.hasOverwritten(agent)) {
             return UpdateControl.noUpdate();
         }
-        RunObjects objects = new RunObjects(
+        RunObjectFinder objects = new RunObjectFinder(
                 agent,
                 client,
                 jobs,
                 context.getSecondaryResourcesAsStream(Pod.class).toList(),
-                lastSeen);
+                deletedPods);
         if (agent.hasEnded()) {
             objects.removeIfLingering();
             return UpdateControl.noUpdate();
@@ -82,10 +88,10 @@ public final class AgentReconciler implements Reconciler<Agent> {
         Optional<Job> job = objects.job();
         if (job.isEmpty() && !agent.hasStarted()) {
             switch (launcher.start(agent)) {
-                case Launcher.Launched(Job launched) -> job = Optional.of(launched);
-                case Launcher.Stopped(Verdict verdict) -> {
-                    reporter.report(agent, null, null, verdict);
-                    return after(verdict);
+                case RunLauncher.Launched(Job launched) -> job = Optional.of(launched);
+                case RunLauncher.Stopped(RunState state) -> {
+                    statusWriter.report(agent, null, null, state);
+                    return after(state);
                 }
             }
         }
@@ -93,20 +99,20 @@ public final class AgentReconciler implements Reconciler<Agent> {
         boolean evicted =
                 context.getSecondaryResourcesAsStream(Event.class).findAny().isPresent();
         pod.filter(state -> evicted || state.isTerminating()).ifPresent(state -> courierLogs.follow(agent, state));
-        Verdict verdict = follower.follow(agent, job, pod);
+        RunState state = observer.follow(agent, job, pod);
         // A pod cannot be scheduled until status names it, so no other pod can ever run this Agent. That write brings
         // the reconcile that lifts the gate.
-        boolean toLift = verdict instanceof Verdict.Waiting
+        boolean toLift = state instanceof RunState.Waiting
                 && pod.filter(PodState::isGated).isPresent();
         if (toLift && agent.getStatus().podName() != null) {
-            follower.liftGate(pod.orElseThrow());
+            observer.liftGate(pod.orElseThrow());
         }
-        reporter.report(agent, job.orElse(null), pod.orElse(null), verdict);
-        return after(verdict);
+        statusWriter.report(agent, job.orElse(null), pod.orElse(null), state);
+        return after(state);
     }
 
-    private static UpdateControl<Agent> after(Verdict verdict) {
-        return verdict instanceof Verdict.Waiting waiting && waiting.recheck() != null
+    private static UpdateControl<Agent> after(RunState state) {
+        return state instanceof RunState.Waiting waiting && waiting.recheck() != null
                 ? UpdateControl.<Agent>noUpdate().rescheduleAfter(waiting.recheck())
                 : UpdateControl.noUpdate();
     }
@@ -115,8 +121,8 @@ public final class AgentReconciler implements Reconciler<Agent> {
     @Override
     public ErrorStatusUpdateControl<Agent> updateErrorStatus(Agent agent, Context<Agent> context, Exception failure) {
         if (!agent.hasEnded()) {
-            reporter.report(
-                    agent, null, null, new Verdict.Waiting("OperatorError", RunFailure.describe(failure), null));
+            statusWriter.report(
+                    agent, null, null, new RunState.Waiting(Reason.OPERATOR_ERROR, RunFailure.describe(failure), null));
         }
         return ErrorStatusUpdateControl.defaultErrorProcessing();
     }
@@ -125,10 +131,10 @@ public final class AgentReconciler implements Reconciler<Agent> {
     public List<EventSource<?, Agent>> prepareEventSources(EventSourceContext<Agent> context) {
         return List.of(
                 wakeups,
-                AgentEvents.runObjects(Job.class, jobs, context),
-                AgentEvents.runObjects(Pod.class, pods, context),
-                AgentEvents.evictions(pods, context),
-                AgentEvents.references(Station.class, context),
-                AgentEvents.references(AgentDefinition.class, context));
+                AgentEventSources.runObjects(Job.class, jobs, context),
+                AgentEventSources.runObjects(Pod.class, pods, context),
+                AgentEventSources.evictions(pods, context),
+                AgentEventSources.references(Station.class, context),
+                AgentEventSources.references(AgentDefinition.class, context));
     }
 }

@@ -3,8 +3,10 @@ package dev.postern.operator.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.crds.Agent;
-import dev.postern.operator.render.Names;
-import dev.postern.protocol.Event;
+import dev.postern.operator.agent.diagnosis.ClusterEvidence;
+import dev.postern.operator.agent.diagnosis.PodState;
+import dev.postern.planner.pod.Names;
+import dev.postern.protocol.event.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;

@@ -2,10 +2,14 @@ package dev.postern.operator.agent;
 
 import dev.postern.crds.Agent;
 import dev.postern.crds.Api;
-import dev.postern.operator.render.Names;
-import dev.postern.protocol.Chunks;
-import dev.postern.protocol.Event;
-import dev.postern.protocol.KeptWork;
+import dev.postern.crds.Labels;
+import dev.postern.crds.Reason;
+import dev.postern.operator.agent.diagnosis.Evidence;
+import dev.postern.operator.agent.diagnosis.PodState;
+import dev.postern.planner.pod.Names;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.event.KeptWorkChunks;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
@@ -18,7 +22,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Moves kept work from the courier's log into a Secret that the Agent owns. */
-record KeptWorkStore(Consumer<Secret> create, Instant now) {
+public record KeptWorkStore(Consumer<Secret> create, Instant now) {
     /** The format's version is in the type. */
     static final String TYPE = Api.GROUP + "/kept-work.v1";
 
@@ -28,7 +32,7 @@ record KeptWorkStore(Consumer<Secret> create, Instant now) {
     private static final Duration RETRY = Duration.ofSeconds(5);
 
     /** Returns the verdict to report, which says that the work is kept only once it is. */
-    Verdict store(Verdict.Ended ended, Agent agent, PodState pod, Evidence evidence) {
+    public RunState store(RunState.Ended ended, Agent agent, PodState pod, Evidence evidence) {
         Event.Delivery delivery = ended.delivery();
         if (delivery == null || !(ended.wordIsLost() || delivery.holdsKeptWork()) || pod.isGated()) {
             return ended;
@@ -44,12 +48,14 @@ record KeptWorkStore(Consumer<Secret> create, Instant now) {
         boolean isEarlier = logged != null
                 && !(Objects.equals(logged.commit(), kept.commit())
                         && logged.others().equals(kept.others()));
-        Optional<byte[]> bundle = Chunks.join(log, KeptWork.BUNDLE);
+        Optional<byte[]> bundle = KeptWorkChunks.join(log, KeptWork.BUNDLE);
         String problem = "the courier's log, which carries it, is missing or incomplete";
         try {
             if (logged != null && bundle.isPresent() && !(isEarlier && mayRetry)) {
                 create.accept(secret(
-                        agent, bundle.get(), Chunks.join(log, KeptWork.SUMMARY).orElse(new byte[0])));
+                        agent,
+                        bundle.get(),
+                        KeptWorkChunks.join(log, KeptWork.SUMMARY).orElse(new byte[0])));
                 return ended.with(delivery.withKept(
                         isEarlier ? logged.withReason("this is an earlier copy, since " + problem) : kept));
             }
@@ -58,7 +64,7 @@ record KeptWorkStore(Consumer<Secret> create, Instant now) {
                     + (e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage());
         }
         return mayRetry
-                ? new Verdict.Waiting("KeepingWork", "the undelivered work is not stored yet: " + problem, RETRY)
+                ? new RunState.Waiting(Reason.KEEPING_WORK, "the undelivered work is not stored yet: " + problem, RETRY)
                 : ended.with(delivery.withKept(kept.notStored(problem)));
     }
 
@@ -70,7 +76,7 @@ record KeptWorkStore(Consumer<Secret> create, Instant now) {
                 .or(() -> Event.last(log, Event.Kept.class).map(Event.Kept::work));
     }
 
-    static String secretName(Agent agent) {
+    public static String secretName(Agent agent) {
         return "agent-kept-" + agent.getMetadata().getUid();
     }
 
@@ -81,7 +87,7 @@ record KeptWorkStore(Consumer<Secret> create, Instant now) {
                 .withName(secretName(agent))
                 .withNamespace(run.getNamespace())
                 .withOwnerReferences(Names.ownedBy(agent))
-                .addToLabels(Names.AGENT_KEY, Names.shortened(run.getName()))
+                .addToLabels(Labels.AGENT, Names.shortened(run.getName()))
                 .endMetadata()
                 .withType(TYPE)
                 .withImmutable(true)

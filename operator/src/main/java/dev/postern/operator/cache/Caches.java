@@ -25,13 +25,14 @@ public final class Caches {
         this.namespace = namespace;
     }
 
-    public <R extends HasMetadata> Store<R> whole(Class<R> type) {
+    public <R extends HasMetadata> InformerStore<R> whole(Class<R> type) {
         return pruned(type, null, UnaryOperator.identity());
     }
 
     /** @param selector the labels that its informer asks for */
-    public <R extends HasMetadata> Store<R> pruned(Class<R> type, @Nullable String selector, UnaryOperator<R> prune) {
-        Store<R> store = new Store<>(prune);
+    public <R extends HasMetadata> InformerStore<R> pruned(
+            Class<R> type, @Nullable String selector, UnaryOperator<R> prune) {
+        InformerStore<R> store = new InformerStore<>(prune);
         FilterWatchListDeletable<R, KubernetesResourceList<R>, Resource<R>> live = namespace.isPresent()
                 ? client.resources(type).inNamespace(namespace.get())
                 : client.resources(type).inAnyNamespace();

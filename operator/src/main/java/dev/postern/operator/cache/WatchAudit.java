@@ -28,13 +28,15 @@ final class WatchAudit<R extends HasMetadata> {
 
     private final Class<R> type;
     private final FilterWatchListDeletable<R, KubernetesResourceList<R>, Resource<R>> live;
-    private final Store<R> store;
+    private final InformerStore<R> store;
     private long changes = -1;
     private String quietSince = "";
     private volatile int missed;
 
     WatchAudit(
-            Class<R> type, FilterWatchListDeletable<R, KubernetesResourceList<R>, Resource<R>> live, Store<R> store) {
+            Class<R> type,
+            FilterWatchListDeletable<R, KubernetesResourceList<R>, Resource<R>> live,
+            InformerStore<R> store) {
         this.type = type;
         this.live = live;
         this.store = store;

@@ -1,6 +1,6 @@
 package dev.postern.operator.spawner;
 
-import dev.postern.protocol.Text;
+import dev.postern.common.text.Text;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

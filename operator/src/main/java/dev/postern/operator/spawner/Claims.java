@@ -2,17 +2,18 @@ package dev.postern.operator.spawner;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.common.RunFailure;
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.text.ForgeTextEscaper;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Claim;
+import dev.postern.crds.Labels;
 import dev.postern.crds.SpawnerSpec;
-import dev.postern.forge.Tracker;
-import dev.postern.forge.TransientFailure;
-import dev.postern.operator.render.IssueRun;
-import dev.postern.operator.render.Names;
-import dev.postern.protocol.Inert;
-import dev.postern.protocol.Mask;
-import dev.postern.protocol.RunFailure;
+import dev.postern.forge.IssueTracker;
+import dev.postern.forge.http.TransientFailure;
+import dev.postern.planner.pod.Names;
+import dev.postern.planner.resolve.IssueRun;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
  * Takes each claim from its labelling to its end. An Agent is created on hold, and released only once the claim
  * says Working. So a claim that is Claiming has never run, and one that is Working is never started again.
  */
-record Claims(Desk desk, Tracker tracker, SpawnerSpec.Issues spec) {
+record Claims(SpawnerStore desk, IssueTracker tracker, SpawnerSpec.Issues spec) {
     List<Claim> all() {
         return desk.status().issues();
     }
@@ -39,7 +40,7 @@ record Claims(Desk desk, Tracker tracker, SpawnerSpec.Issues spec) {
                 claim.agent(), parameters, requireNonNullElse(claim.branch(), "agents/issue-" + claim.number()));
         agent.getMetadata()
                 .setAnnotations(
-                        Map.of(IssueRun.ANNOTATION, Long.toString(claim.number()), Names.HOLD_ANNOTATION, "true"));
+                        Map.of(IssueRun.ANNOTATION, Long.toString(claim.number()), Labels.HOLD_ANNOTATION, "true"));
         desk.create(agent);
         save(claim);
         advance(claim);
@@ -48,7 +49,7 @@ record Claims(Desk desk, Tracker tracker, SpawnerSpec.Issues spec) {
     /** An Agent that is on hold and has no claim was left by a crash, and its issue may have changed since. */
     void removeOrphans() {
         desk.agents().stream()
-                .filter(agent -> Names.isHeld(agent)
+                .filter(agent -> agent.isHeld()
                         && all().stream()
                                 .noneMatch(claim ->
                                         claim.agent().equals(agent.getMetadata().getName())))
@@ -70,7 +71,7 @@ record Claims(Desk desk, Tracker tracker, SpawnerSpec.Issues spec) {
         Optional<Agent> agent = desk.agent(claim.agent());
         if (agent.isEmpty()) {
             block(claim, "the Agent was deleted before it had ended");
-        } else if (Names.isHeld(agent.get())) {
+        } else if (agent.get().isHeld()) {
             desk.release(agent.get());
         } else if (agent.get().hasEnded()) {
             finish(withBranchOf(agent.get(), claim), agent.get().getStatus());
@@ -112,7 +113,8 @@ record Claims(Desk desk, Tracker tracker, SpawnerSpec.Issues spec) {
                     claim.number(),
                     claim.agent(),
                     "Postern has stopped work on this issue. The Agent was `" + claim.agent() + "`.\n\n"
-                            + Inert.block(new Mask().apply(reason), 2000) + "\nTo try again, add the label `"
+                            + ForgeTextEscaper.block(new SecretMasker().apply(reason), 2000)
+                            + "\nTo try again, add the label `"
                             + spec.label() + "`.");
         } catch (TransientFailure e) {
             throw e;

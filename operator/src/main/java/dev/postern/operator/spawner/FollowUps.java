@@ -1,13 +1,13 @@
 package dev.postern.operator.spawner;
 
+import dev.postern.common.RunFailure;
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.text.Text;
 import dev.postern.crds.Claim;
 import dev.postern.crds.SpawnerSpec;
-import dev.postern.forge.Tracker;
-import dev.postern.operator.render.IssueRun;
-import dev.postern.protocol.Mask;
-import dev.postern.protocol.RepoName;
-import dev.postern.protocol.RunFailure;
-import dev.postern.protocol.Text;
+import dev.postern.forge.IssueTracker;
+import dev.postern.planner.resolve.IssueRun;
+import dev.postern.protocol.plan.RepoName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,14 +24,14 @@ record FollowUps(Claims claims, RepoName repo, IgnoredRequests ignored) {
 
     void check(Claim claim) throws RunFailure {
         SpawnerSpec.FollowUp wanted = claims.spec().followUp();
-        Tracker tracker = claims.tracker();
+        IssueTracker tracker = claims.tracker();
         Optional<String> head =
                 wanted.checks() || wanted.reviews() ? tracker.openHead(claim.pullRequest()) : Optional.empty();
         if (head.isEmpty()) {
             claims.drop(claim);
             return;
         }
-        List<Tracker.Feedback> feedback = new ArrayList<>();
+        List<IssueTracker.Feedback> feedback = new ArrayList<>();
         feedback.addAll(
                 wanted.reviews()
                         ? tracker.changeRequests(
@@ -58,7 +58,7 @@ record FollowUps(Claims claims, RepoName repo, IgnoredRequests ignored) {
         Map<String, String> parameters = new HashMap<>(issueAsLabelled(claim));
         parameters.put(IssueRun.FOLLOW_UP, prompt(feedback));
         claims.start(
-                claim.nextRound(Stream.concat(head.stream(), feedback.stream().map(Tracker.Feedback::id))
+                claim.nextRound(Stream.concat(head.stream(), feedback.stream().map(IssueTracker.Feedback::id))
                         .toList()),
                 parameters);
     }
@@ -74,11 +74,14 @@ record FollowUps(Claims claims, RepoName repo, IgnoredRequests ignored) {
                 .orElseGet(() -> IssueWorker.parameters(repo, claim, "(The issue's text is no longer on record.)", ""));
     }
 
-    private static String prompt(List<Tracker.Feedback> feedback) throws RunFailure {
+    private static String prompt(List<IssueTracker.Feedback> feedback) throws RunFailure {
         int share = Math.max(200, MAX_CHARS / feedback.size());
         StringBuilder text = new StringBuilder();
-        for (Tracker.Feedback piece : feedback) {
-            text.append(middleCut(new Mask().apply(Visible.line(piece.text().run())), share))
+        for (IssueTracker.Feedback piece : feedback) {
+            text.append(middleCut(
+                            new SecretMasker()
+                                    .apply(HiddenTextStripper.line(piece.text().run())),
+                            share))
                     .append("\n\n");
         }
         // No one who wrote the feedback knows this tag, so no one can close it.
@@ -89,13 +92,14 @@ record FollowUps(Claims claims, RepoName repo, IgnoredRequests ignored) {
 
                 <%1$s>
                 %2$s
-                </%1$s>""".formatted(tag, Text.cut(text.toString().strip(), 2 * MAX_CHARS));
+                </%1$s>""".formatted(tag, Text.truncate(text.toString().strip(), 2 * MAX_CHARS));
     }
 
     /** The start names the check, and a log's cause is at its end. */
     private static String middleCut(String text, int limit) {
         return text.length() <= limit
                 ? text
-                : Text.cut(text, limit / 4) + text.substring(text.offsetByCodePoints(text.length() - limit * 3 / 4, 1));
+                : Text.truncate(text, limit / 4)
+                        + text.substring(text.offsetByCodePoints(text.length() - limit * 3 / 4, 1));
     }
 }

@@ -1,7 +1,8 @@
 package dev.postern.operator.spawner;
 
-import dev.postern.forge.Tracker;
-import dev.postern.protocol.RepoName;
+import dev.postern.crds.Reason;
+import dev.postern.forge.IssueTracker;
+import dev.postern.protocol.plan.RepoName;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -17,19 +18,19 @@ final class IgnoredRequests {
     }
 
     /** @param occasion tells this labelling from the issue's others */
-    void label(Desk desk, long issue, String occasion, String label, String actor, String why) {
+    void label(SpawnerStore store, long issue, String occasion, String label, String actor, String why) {
         report(
-                desk,
+                store,
                 new Reported(issue, occasion),
-                "LabelIgnored",
+                Reason.LABEL_IGNORED,
                 "The label %s that %s put on %s#%d starts no run: %s.".formatted(label, name(actor), repo, issue, why));
     }
 
-    void review(Desk desk, long issue, long pullRequest, Tracker.IgnoredReview review) {
+    void review(SpawnerStore store, long issue, long pullRequest, IssueTracker.IgnoredReview review) {
         report(
-                desk,
+                store,
                 new Reported(issue, review.id()),
-                "ReviewIgnored",
+                Reason.REVIEW_IGNORED,
                 "The review by %s of %s#%d, the pull request for issue %d, starts no run: %s."
                         .formatted(name(review.author()), repo, pullRequest, issue, review.why()));
     }
@@ -38,9 +39,9 @@ final class IgnoredRequests {
         reported.removeIf(earlier -> !issues.contains(earlier.issue()));
     }
 
-    private void report(Desk desk, Reported request, String reason, String message) {
+    private void report(SpawnerStore store, Reported request, Reason reason, String message) {
         if (!reported.contains(request)) {
-            desk.warn(reason, repo + "#" + request.issue() + " " + request.occasion(), message);
+            store.warn(reason, repo + "#" + request.issue() + " " + request.occasion(), message);
             reported.add(request);
         }
     }

@@ -2,15 +2,15 @@ package dev.postern.operator.spawner;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
 import dev.postern.crds.Claim;
 import dev.postern.crds.SpawnerSpec;
-import dev.postern.forge.Tracker;
-import dev.postern.forge.TransientFailure;
-import dev.postern.forge.Unauthorized;
-import dev.postern.operator.render.Names;
-import dev.postern.protocol.RepoName;
-import dev.postern.protocol.RunFailure;
+import dev.postern.forge.IssueTracker;
+import dev.postern.forge.http.TransientFailure;
+import dev.postern.forge.http.Unauthorized;
+import dev.postern.planner.pod.Names;
+import dev.postern.protocol.plan.RepoName;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,19 +22,19 @@ import java.util.stream.Stream;
 
 /** Polls one repository. It lives between polls only to spare requests: all that must survive is in the spawner's status. */
 final class IssueWorker {
-    private final Tracker tracker;
+    private final IssueTracker tracker;
     private final RepoName repo;
 
     /** Those whose label starts nothing, which need no second look until they change. */
-    private final Set<Tracker.Listed> passedOver = new HashSet<>();
+    private final Set<IssueTracker.Listed> passedOver = new HashSet<>();
 
     /** Those that the forge listed with the label, but without a record of its labelling. */
-    private final Set<Tracker.Listed> unrecorded = new HashSet<>();
+    private final Set<IssueTracker.Listed> unrecorded = new HashSet<>();
 
     private final IgnoredRequests ignored;
     private List<String> createdLabels = List.of();
 
-    IssueWorker(Tracker tracker, RepoName repo) {
+    IssueWorker(IssueTracker tracker, RepoName repo) {
         this.tracker = tracker;
         this.repo = repo;
         this.ignored = new IgnoredRequests(repo);
@@ -45,8 +45,8 @@ final class IssueWorker {
     }
 
     /** One issue that cannot be served holds up no other; the first such failure is thrown at the end. */
-    void poll(Desk desk, SpawnerSpec.Issues spec, boolean startNew) throws RunFailure {
-        Claims claims = new Claims(desk, tracker, spec);
+    void poll(SpawnerStore store, SpawnerSpec.Issues spec, boolean startNew) throws RunFailure {
+        Claims claims = new Claims(store, tracker, spec);
         List<RunFailure> failures = new ArrayList<>();
         claims.removeOrphans();
         for (Claim claim : claims.all()) {
@@ -59,9 +59,9 @@ final class IssueWorker {
                     attempt(failures, () -> new FollowUps(claims, repo, ignored).check(claim));
                 }
             }
-            List<Tracker.Listed> ready = tracker.labelled(spec.label());
+            List<IssueTracker.Listed> ready = tracker.labelled(spec.label());
             forgetAllBut(ready, claims);
-            for (Tracker.Listed issue : ready) {
+            for (IssueTracker.Listed issue : ready) {
                 boolean busy = claims.all().stream()
                         .anyMatch(claim -> claim.number() == issue.number() && claim.step() != Claim.Step.WATCHING);
                 if (claims.hasRoom() && !busy && !passedOver.contains(issue)) {
@@ -75,10 +75,10 @@ final class IssueWorker {
     }
 
     /** For a spawner that is going away with its Agents. */
-    void abandon(Desk desk, SpawnerSpec.Issues spec) throws RunFailure {
-        Claims claims = new Claims(desk, tracker, spec);
+    void abandon(SpawnerStore store, SpawnerSpec.Issues spec) throws RunFailure {
+        Claims claims = new Claims(store, tracker, spec);
         for (Claim claim : claims.all()) {
-            if (desk.agent(claim.agent()).filter(Agent::hasEnded).isPresent()) {
+            if (store.agent(claim.agent()).filter(Agent::hasEnded).isPresent()) {
                 claims.advance(claim);
             } else if (claim.step() != Claim.Step.WATCHING) {
                 claims.block(claim, "the AgentSpawner was deleted");
@@ -96,11 +96,11 @@ final class IssueWorker {
         }
     }
 
-    private void forgetAllBut(List<Tracker.Listed> ready, Claims claims) {
+    private void forgetAllBut(List<IssueTracker.Listed> ready, Claims claims) {
         passedOver.retainAll(Set.copyOf(ready));
         unrecorded.retainAll(Set.copyOf(ready));
         ignored.forgetAllBut(Stream.concat(
-                        ready.stream().map(Tracker.Listed::number),
+                        ready.stream().map(IssueTracker.Listed::number),
                         claims.all().stream().map(Claim::number))
                 .collect(toSet()));
     }
@@ -113,7 +113,7 @@ final class IssueWorker {
         }
     }
 
-    private void consider(Tracker.Listed issue, Claims claims) throws RunFailure {
+    private void consider(IssueTracker.Listed issue, Claims claims) throws RunFailure {
         String label = claims.spec().label();
         if (issue.pullRequest()) {
             String actor = tracker.labeller(issue.number(), label);
@@ -122,7 +122,7 @@ final class IssueWorker {
             passedOver.add(issue);
             return;
         }
-        Optional<Tracker.Labelling> found = tracker.labelling(issue.number(), label);
+        Optional<IssueTracker.Labelling> found = tracker.labelling(issue.number(), label);
         if (found.isEmpty()) {
             // The first time, the label may just have come off, or its record may be late.
             if (!unrecorded.add(issue)) {
@@ -136,10 +136,10 @@ final class IssueWorker {
             }
             return;
         }
-        Tracker.Labelling labelling = found.get();
+        IssueTracker.Labelling labelling = found.get();
         Consumer<String> ignoreBecause =
                 why -> ignored.label(claims.desk(), issue.number(), labelling.id(), label, labelling.actor(), why);
-        Tracker.Access access = tracker.access(labelling.actor());
+        IssueTracker.Access access = tracker.access(labelling.actor());
         if (!access.canWrite()) {
             ignoreBecause.accept(access.whyNot());
             passedOver.add(issue);
@@ -158,7 +158,7 @@ final class IssueWorker {
                     issue.number(),
                     Claim.Step.CLAIMING,
                     agent,
-                    Visible.line(labelling.title()),
+                    HiddenTextStripper.line(labelling.title()),
                     claims.spec().workingLabel(),
                     labelling.at().toString(),
                     0,
@@ -166,7 +166,8 @@ final class IssueWorker {
                     0,
                     List.of());
             try {
-                claims.start(claim, parameters(repo, claim, Visible.markdown(labelling.body()), labelling.url()));
+                claims.start(
+                        claim, parameters(repo, claim, HiddenTextStripper.markdown(labelling.body()), labelling.url()));
             } catch (BoundedMarkdown.TooLarge e) {
                 ignoreBecause.accept("the text of the issue is " + e.getMessage());
                 claims.say(

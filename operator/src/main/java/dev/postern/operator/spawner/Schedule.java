@@ -6,10 +6,11 @@ import com.cronutils.model.CronType;
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
+import dev.postern.common.text.Json;
+import dev.postern.crds.Reason;
 import dev.postern.crds.SpawnerSpec;
-import dev.postern.operator.render.IssueRun;
-import dev.postern.operator.render.Refusal;
-import dev.postern.protocol.Json;
+import dev.postern.planner.Refusal;
+import dev.postern.planner.resolve.IssueRun;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -34,41 +35,41 @@ public record Schedule(ExecutionTime times) {
         } catch (RuntimeException e) {
             // The library reports some slips, such as a range without an end, only by failing on them.
             throw new Refusal(
-                    "InvalidSchedule",
+                    Reason.INVALID_SCHEDULE,
                     "schedule",
                     "the schedule " + Json.write(line) + " is not five-field cron: " + e.getMessage());
         }
     }
 
     /** Returns the time to the next slot. */
-    Duration run(Desk desk, Instant now) throws Refusal {
+    Duration run(SpawnerStore store, Instant now) throws Refusal {
         ZonedDateTime minute = now.atZone(ZoneOffset.UTC).truncatedTo(java.time.temporal.ChronoUnit.MINUTES);
         ZonedDateTime next = next(minute);
         Instant done = Instant.parse(requireNonNullElse(
-                desk.status().lastScheduleTime(), desk.spawner().getMetadata().getCreationTimestamp()));
+                store.status().lastScheduleTime(), store.spawner().getMetadata().getCreationTimestamp()));
         Optional<ZonedDateTime> latest = times.isMatch(minute) ? Optional.of(minute) : times.lastExecution(minute);
         latest.map(ZonedDateTime::toInstant)
-                .filter(slot -> slot.isAfter(done) && !desk.spawner().getSpec().suspend())
-                .ifPresent(slot -> start(desk, slot));
+                .filter(slot -> slot.isAfter(done) && !store.spawner().getSpec().suspend())
+                .ifPresent(slot -> start(store, slot));
         return Duration.between(now, next.toInstant());
     }
 
     private ZonedDateTime next(ZonedDateTime after) throws Refusal {
         return times.nextExecution(after)
-                .orElseThrow(
-                        () -> new Refusal("InvalidSchedule", "schedule", "the schedule names a day that never comes"));
+                .orElseThrow(() ->
+                        new Refusal(Reason.INVALID_SCHEDULE, "schedule", "the schedule names a day that never comes"));
     }
 
-    private static void start(Desk desk, Instant slot) {
-        String name = desk.spawner().getMetadata().getName() + "-" + slot.getEpochSecond() / 60;
-        boolean skipped = desk.spawner().getSpec().concurrencyPolicy() == SpawnerSpec.ConcurrencyPolicy.FORBID
-                && desk.agents().stream()
+    private static void start(SpawnerStore store, Instant slot) {
+        String name = store.spawner().getMetadata().getName() + "-" + slot.getEpochSecond() / 60;
+        boolean skipped = store.spawner().getSpec().concurrencyPolicy() == SpawnerSpec.ConcurrencyPolicy.FORBID
+                && store.agents().stream()
                         .anyMatch(agent -> !agent.hasEnded()
                                 && !agent.getMetadata().getName().equals(name)
                                 && !agent.getMetadata().getAnnotations().containsKey(IssueRun.ANNOTATION));
         if (!skipped) {
-            desk.create(desk.draft(name, Map.of(), null));
+            store.create(store.draft(name, Map.of(), null));
         }
-        desk.update(status -> (skipped ? status : status.withLastAgent(name)).withLastScheduleTime(slot.toString()));
+        store.update(status -> (skipped ? status : status.withLastAgent(name)).withLastScheduleTime(slot.toString()));
     }
 }

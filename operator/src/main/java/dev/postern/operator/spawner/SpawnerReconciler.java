@@ -2,24 +2,25 @@ package dev.postern.operator.spawner;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.client.OperatorConfig;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Api;
 import dev.postern.crds.FieldFault;
+import dev.postern.crds.Labels;
+import dev.postern.crds.Reason;
 import dev.postern.crds.SpawnerSpec;
 import dev.postern.crds.SpawnerStatus;
-import dev.postern.forge.TransientFailure;
-import dev.postern.forge.Unauthorized;
+import dev.postern.forge.http.TransientFailure;
+import dev.postern.forge.http.Unauthorized;
 import dev.postern.operator.Conditions;
-import dev.postern.operator.OperatorConfig;
+import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.cache.Caches;
-import dev.postern.operator.cache.Pruning;
-import dev.postern.operator.cache.Store;
-import dev.postern.operator.render.Names;
-import dev.postern.operator.render.Refusal;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.RunFailure;
-import dev.postern.protocol.Text;
+import dev.postern.operator.cache.InformerStore;
+import dev.postern.planner.Refusal;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -66,8 +67,8 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
 
     private final KubernetesClient client;
     private final Clock clock;
-    private final Workers workers;
-    private final Store<Agent> agents;
+    private final IssueWorkerCache workers;
+    private final InformerStore<Agent> agents;
 
     /** By uid: a forge's request to stay away holds however often a reconcile comes. */
     private final Map<String, Limited> limited = new ConcurrentHashMap<>();
@@ -78,7 +79,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
      * @param reason null if all is well
      * @param passing whether the problem may go away by itself, or with the rest of a sync
      */
-    private record Outcome(@Nullable String reason, String message, boolean passing, Duration next) {
+    private record Outcome(@Nullable Reason reason, String message, boolean passing, Duration next) {
         static Outcome fine(Duration next) {
             return new Outcome(null, "", false, next);
         }
@@ -93,43 +94,44 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
         }
 
         static Outcome rateLimited(String message, Duration pause) {
-            return new Outcome("RateLimited", message, true, pause);
+            return new Outcome(Reason.RATE_LIMITED, message, true, pause);
         }
 
         static Outcome of(RunFailure failure, String message, Duration next) {
             return switch (failure) {
-                case Unauthorized _ -> new Outcome("BadCredential", message, false, next);
-                case TransientFailure _ -> new Outcome("ForgeUnavailable", message, true, next);
-                default -> new Outcome("ForgeRefused", message, false, next);
+                case Unauthorized _ -> new Outcome(Reason.BAD_CREDENTIAL, message, false, next);
+                case TransientFailure _ -> new Outcome(Reason.FORGE_UNAVAILABLE, message, true, next);
+                default -> new Outcome(Reason.FORGE_REFUSED, message, false, next);
             };
         }
     }
 
     public SpawnerReconciler(KubernetesClient client, OperatorConfig config, Caches caches, Clock clock) {
-        this.agents = caches.pruned(Agent.class, Names.SPAWNER_LABEL, Pruning::agent);
+        this.agents = caches.pruned(Agent.class, Labels.SPAWNER, CachedFields::agent);
         this.client = client;
         this.clock = clock;
-        this.workers = new Workers(client, config, clock);
+        this.workers = new IssueWorkerCache(client, config, clock);
     }
 
     @Override
     public UpdateControl<AgentSpawner> reconcile(AgentSpawner cached, Context<AgentSpawner> context) {
-        Desk desk = new ClusterDesk(client, cached);
-        Optional<FieldFault> fault = desk.spawner().fault();
+        SpawnerStore store = new ClusterSpawnerStore(client, cached);
+        Optional<FieldFault> fault = store.spawner().fault();
         if (fault.filter(found -> !found.isInSpec()).isPresent()) {
             // A claim that cannot be read is neither acted on nor overwritten.
             workers.forget(cached);
-            patchConditions(desk.spawner(), Outcome.of(fault.get()));
+            patchConditions(store.spawner(), Outcome.of(fault.get()));
             return UpdateControl.<AgentSpawner>noUpdate().rescheduleAfter(RECHECK);
         }
         if (!Objects.equals(
-                desk.status().observedGeneration(), desk.spawner().getMetadata().getGeneration())) {
+                store.status().observedGeneration(),
+                store.spawner().getMetadata().getGeneration())) {
             workers.forget(cached);
         }
         List<Outcome> outcomes =
-                List.of(fault.map(Outcome::of).orElseGet(() -> schedule(desk)), issues(desk, fault.isEmpty()));
+                List.of(fault.map(Outcome::of).orElseGet(() -> schedule(store)), issues(store, fault.isEmpty()));
         report(
-                desk,
+                store,
                 outcomes.stream().filter(outcome -> outcome.reason() != null).findFirst());
         return UpdateControl.<AgentSpawner>noUpdate()
                 .rescheduleAfter(outcomes.stream()
@@ -138,22 +140,22 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
                         .orElseThrow());
     }
 
-    private Outcome schedule(Desk desk) {
-        String line = desk.spawner().getSpec().schedule();
+    private Outcome schedule(SpawnerStore store) {
+        String line = store.spawner().getSpec().schedule();
         try {
-            return Outcome.fine(line == null ? IDLE : Schedule.parse(line).run(desk, clock.instant()));
+            return Outcome.fine(line == null ? IDLE : Schedule.parse(line).run(store, clock.instant()));
         } catch (Refusal refusal) {
             return Outcome.of(refusal, IDLE);
         }
     }
 
     /** With {@code issues} taken out of the spec, the claims that remain are still seen to their end. */
-    private Outcome issues(Desk desk, boolean specIsWhole) {
-        SpawnerSpec spec = desk.spawner().getSpec();
-        if (spec.issues() == null && desk.status().issues().isEmpty()) {
+    private Outcome issues(SpawnerStore store, boolean specIsWhole) {
+        SpawnerSpec spec = store.spawner().getSpec();
+        if (spec.issues() == null && store.status().issues().isEmpty()) {
             return Outcome.fine(IDLE);
         }
-        String uid = desk.spawner().getMetadata().getUid();
+        String uid = store.spawner().getMetadata().getUid();
         Limited limit = limited.get(uid);
         if (limit != null && clock.instant().isBefore(limit.until())) {
             return Outcome.rateLimited(limit.message(), Duration.between(clock.instant(), limit.until()));
@@ -161,12 +163,12 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
         limited.remove(uid);
         Duration poll = Duration.ofSeconds(settings(spec).pollSeconds());
         try {
-            workers.poll(desk, settings(spec), specIsWhole && spec.issues() != null && !spec.suspend());
+            workers.poll(store, settings(spec), specIsWhole && spec.issues() != null && !spec.suspend());
             return Outcome.fine(poll);
         } catch (Refusal refusal) {
             return Outcome.of(refusal, RECHECK);
         } catch (RunFailure failure) {
-            String message = workers.masked(desk.spawner(), failure.reason());
+            String message = workers.masked(store.spawner(), failure.explanation());
             if (failure instanceof TransientFailure passing && passing.pause().isPositive()) {
                 limited.put(uid, new Limited(clock.instant().plus(passing.pause()), message));
                 return Outcome.rateLimited(message, passing.pause());
@@ -179,10 +181,10 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
         return requireNonNullElse(spec.issues(), SpawnerSpec.Issues.DEFAULTS);
     }
 
-    private void report(Desk desk, Optional<Outcome> problem) {
-        desk.update(status -> status.withConditions(
-                conditions(desk.spawner(), problem),
-                desk.spawner().getMetadata().getGeneration()));
+    private void report(SpawnerStore store, Optional<Outcome> problem) {
+        store.update(status -> status.withConditions(
+                conditions(store.spawner(), problem),
+                store.spawner().getMetadata().getGeneration()));
     }
 
     /** Leaves the rest of the status as it is. */
@@ -202,8 +204,9 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
                         requireNonNullElse(spawner.getStatus(), SpawnerStatus.NONE)
                                 .conditions(),
                         spawner.getMetadata().getGeneration(),
-                        problem.map(Outcome::reason).orElse(spawner.getSpec().suspend() ? "Suspended" : "Active"),
-                        Text.reason(problem.map(Outcome::message).orElse("")),
+                        problem.map(Outcome::reason)
+                                .orElse(spawner.getSpec().suspend() ? Reason.SUSPENDED : Reason.ACTIVE),
+                        Text.singleLine(problem.map(Outcome::message).orElse("")),
                         clock)
                 .of(problem.isEmpty(), problem.filter(Outcome::passing).isPresent());
     }
@@ -216,7 +219,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
                 .filter(retry -> retry.getAttemptCount() >= QUIET_RETRIES)
                 .isPresent()) {
             String message = workers.masked(spawner, RunFailure.describe(failure));
-            patchConditions(spawner, new Outcome("OperatorError", message, true, RECHECK));
+            patchConditions(spawner, new Outcome(Reason.OPERATOR_ERROR, message, true, RECHECK));
         }
         return ErrorStatusUpdateControl.defaultErrorProcessing();
     }
@@ -224,9 +227,9 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
     /** Not for long: a forge that is gone must not keep the spawner, or its namespace, from being deleted. */
     @Override
     public DeleteControl cleanup(AgentSpawner spawner, Context<AgentSpawner> context) {
-        Desk desk = new ClusterDesk(client, spawner);
+        SpawnerStore store = new ClusterSpawnerStore(client, spawner);
         try {
-            workers.onClaims(desk, worker -> worker.abandon(desk, settings(spawner.getSpec())));
+            workers.onClaims(store, worker -> worker.abandon(store, settings(spawner.getSpec())));
         } catch (Refusal | RunFailure e) {
             if (e instanceof TransientFailure
                     && clock.instant()
@@ -248,7 +251,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
     public List<EventSource<?, AgentSpawner>> prepareEventSources(EventSourceContext<AgentSpawner> context) {
         return List.of(new InformerEventSource<>(
                 InformerEventSourceConfiguration.from(Agent.class, AgentSpawner.class)
-                        .withLabelSelector(Names.SPAWNER_LABEL)
+                        .withLabelSelector(Labels.SPAWNER)
                         .withItemStore(agents)
                         .withInformerListLimit(Caches.PAGE)
                         .withOnAddFilter(_ -> false)

@@ -5,24 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.postern.forge.Credentials;
-import dev.postern.forge.Http;
-import dev.postern.forge.Lease;
-import dev.postern.forge.Permissions;
-import dev.postern.forge.Retries;
-import dev.postern.forge.Tracker;
-import dev.postern.forge.TransientFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.NetworkSettings;
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.crds.Agent;
+import dev.postern.forge.IssueTracker;
+import dev.postern.forge.auth.CredentialProvider;
+import dev.postern.forge.auth.CredentialSession;
+import dev.postern.forge.auth.TokenPermissions;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.Retries;
+import dev.postern.forge.http.TransientFailure;
 import dev.postern.kit.GitHubApps;
 import dev.postern.kit.GitHubIssues;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
-import dev.postern.operator.render.IssueRun;
-import dev.postern.operator.render.Names;
-import dev.postern.protocol.CredentialSource;
-import dev.postern.protocol.Mask;
-import dev.postern.protocol.Network;
-import dev.postern.protocol.RepoName;
-import dev.postern.protocol.RunFailure;
+import dev.postern.planner.resolve.IssueRun;
+import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -49,7 +49,7 @@ class IssueWorkerTest {
     @AutoClose
     private GitHubStandIn github;
 
-    private final MemoryDesk desk = new MemoryDesk("issues: {}");
+    private final InMemorySpawnerStore desk = new InMemorySpawnerStore("issues: {}");
     private IssueWorker worker;
 
     @BeforeEach
@@ -60,14 +60,15 @@ class IssueWorkerTest {
     }
 
     private void restart() throws RunFailure {
-        Http http = new Http(Network.DIRECT);
+        ForgeHttpClient http = new ForgeHttpClient(NetworkSettings.DIRECT);
         URI api = URI.create(github.apiUrl());
-        Lease lease = new Credentials(http, _ -> Optional.of(KEY), new Mask(), new Retries(Instant.EPOCH, _ -> {}))
+        CredentialSession session = new CredentialProvider(
+                        http, _ -> Optional.of(KEY), new SecretMasker(), new Retries(Instant.EPOCH, _ -> {}))
                 .lease(
                         new CredentialSource.App(Integer.toString(GitHubApps.ID), "key", api),
                         REPO,
-                        Permissions.ISSUES.and(Permissions.CHECKS));
-        worker = new IssueWorker(Tracker.of(http, api, REPO, lease), REPO);
+                        TokenPermissions.ISSUES.and(TokenPermissions.CHECKS));
+        worker = new IssueWorker(IssueTracker.of(http, api, REPO, session), REPO);
     }
 
     private void poll() throws RunFailure {
@@ -211,7 +212,7 @@ class IssueWorkerTest {
             assertThat(desk.released).as("killed after write %d", n).hasSize(n);
             assertThat(issue.labels()).containsExactly("agent-blocked");
             assertThat(issue.comments()).hasSize(1);
-            assertThat(desk.agents).noneMatch(Names::isHeld);
+            assertThat(desk.agents).noneMatch(Agent::isHeld);
         } while (writesLeft.get() <= 0);
         assertThat(n).isGreaterThan(10);
     }

@@ -3,7 +3,7 @@ package dev.postern.operator.spawner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.postern.operator.render.Refusal;
+import dev.postern.planner.Refusal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ScheduleTest {
-    private final MemoryDesk desk = new MemoryDesk("schedule: x");
+    private final InMemorySpawnerStore desk = new InMemorySpawnerStore("schedule: x");
 
     private Duration at(String time) throws Refusal {
         return Schedule.parse("*/10 * * * *").run(desk, Instant.parse("2026-01-01T" + time + "Z"));

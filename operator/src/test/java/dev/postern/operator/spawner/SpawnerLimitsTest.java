@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.cronutils.model.time.ExecutionTime;
-import dev.postern.operator.render.Refusal;
+import dev.postern.crds.Reason;
+import dev.postern.planner.Refusal;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -32,7 +33,7 @@ class SpawnerLimitsTest {
     @ParameterizedTest(name = "{index}: {1}")
     @MethodSource
     void refusesAnIssuesText(String body, String limit) {
-        assertThatThrownBy(() -> Visible.markdown(body))
+        assertThatThrownBy(() -> HiddenTextStripper.markdown(body))
                 .isInstanceOf(BoundedMarkdown.TooLarge.class)
                 .hasMessageContaining(limit);
     }
@@ -44,8 +45,8 @@ class SpawnerLimitsTest {
                 .mapToObj(level -> "  ".repeat(level) + "- a")
                 .collect(joining("\n"));
 
-        assertThat(Visible.markdown(paste)).isEqualTo(paste);
-        assertThat(Visible.markdown(list)).isEqualTo(list);
+        assertThat(HiddenTextStripper.markdown(paste)).isEqualTo(paste);
+        assertThat(HiddenTextStripper.markdown(list)).isEqualTo(list);
     }
 
     @Test
@@ -97,7 +98,7 @@ class SpawnerLimitsTest {
                         .hasValueSatisfying(last -> assertThat(last).isBefore(now));
                 taken++;
             } catch (Refusal refusal) {
-                assertThat(refusal.reason()).isEqualTo("InvalidSchedule");
+                assertThat(refusal.reason()).isEqualTo(Reason.INVALID_SCHEDULE);
             }
         }
         assertThat(taken).isGreaterThan(30);

@@ -1,10 +1,10 @@
 package dev.postern.supervisor.workspace;
 
-import dev.postern.protocol.Bounded;
-import dev.postern.protocol.CourierMessage;
-import dev.postern.protocol.FoundWork;
-import dev.postern.protocol.Line;
-import dev.postern.protocol.RunFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.ControlChannel;
+import dev.postern.common.process.TimeLimit;
+import dev.postern.protocol.message.CourierMessage;
+import dev.postern.protocol.message.FoundWork;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
@@ -30,18 +30,18 @@ public final class Checkpoints {
     public static final Duration TIME = Duration.ofSeconds(15);
 
     private final DeliveredClone clone;
-    private final Line courier;
+    private final ControlChannel courier;
     private final Thread thread =
             Thread.ofPlatform().daemon().name("checkpoints").unstarted(this::watch);
     private volatile boolean stopped;
     private volatile FoundWork sent = FoundWork.NONE;
 
-    private Checkpoints(DeliveredClone clone, Line courier) {
+    private Checkpoints(DeliveredClone clone, ControlChannel courier) {
         this.clone = clone;
         this.courier = courier;
     }
 
-    public static Checkpoints start(DeliveredClone clone, Line courier) throws IOException {
+    public static Checkpoints start(DeliveredClone clone, ControlChannel courier) throws IOException {
         clone.warmUp();
         Checkpoints checkpoints = new Checkpoints(clone, courier);
         checkpoints.thread.start();
@@ -63,7 +63,7 @@ public final class Checkpoints {
     /** After {@link #stop}, sends the commits once more, even if they are the same. */
     public FoundWork sendLast() throws IOException {
         try {
-            send(Bounded.call(TIME, "the last checkpoint", clone::commits), true);
+            send(TimeLimit.call(TIME, "the last checkpoint", clone::commits), true);
         } catch (RunFailure _) {
             // Large work can take longer than this and still be delivered. The marker reports what stops that too.
         }

@@ -2,15 +2,15 @@ package dev.postern.supervisor.workspace;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.postern.protocol.Author;
-import dev.postern.protocol.Bounded;
-import dev.postern.protocol.CourierMessage;
-import dev.postern.protocol.FoundWork;
-import dev.postern.protocol.Handover;
-import dev.postern.protocol.Json;
-import dev.postern.protocol.PodPaths;
-import dev.postern.protocol.RunFailure;
-import dev.postern.protocol.WorkLine;
+import dev.postern.common.RunFailure;
+import dev.postern.common.process.TimeLimit;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.message.CourierMessage;
+import dev.postern.protocol.message.FoundWork;
+import dev.postern.protocol.message.InitResult;
+import dev.postern.protocol.message.WorkLine;
+import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.PodPaths;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,12 +49,12 @@ public final class DeliveredClone implements AutoCloseable {
             FoundWork work, int uncommittedFiles, @Nullable String obstacle) {}
 
     /** @param results the files of {@code output.watch} */
-    public DeliveredClone(Path directory, Handover handover, Author author, Set<Path> results, PodPaths paths)
+    public DeliveredClone(Path directory, InitResult initResult, Author author, Set<Path> results, PodPaths paths)
             throws IOException {
         WorkTree workTree = WorkTree.ofClone(directory);
         this.repository = workTree.open();
-        this.start = StartState.read(workTree, repository, handover, paths);
-        this.branch = requireNonNull(handover.checkout()).branch();
+        this.start = StartState.read(workTree, repository, initResult, paths);
+        this.branch = requireNonNull(initResult.checkout()).branch();
         this.committer = new Committer(repository, new PersonIdent(author.name(), author.email()));
         this.outbox = new Outbox(repository, paths, List.of(start.commit(), start.baseTip()));
         this.results = results;
@@ -92,7 +92,7 @@ public final class DeliveredClone implements AutoCloseable {
     public Result finish(boolean deliver, boolean deliverEdits, Duration timeForEdits) throws IOException {
         try {
             return bundle(
-                    Bounded.call(
+                    TimeLimit.call(
                             timeForEdits,
                             "finding uncommitted edits",
                             () -> UncommittedWork.find(start, committer, deliver && deliverEdits, results)),
@@ -100,7 +100,7 @@ public final class DeliveredClone implements AutoCloseable {
                     deliverEdits);
         } catch (RunFailure e) {
             Result commits = bundle(UncommittedWork.NONE, deliver, false);
-            WorkLine edits = new WorkLine("the uncommitted edits", null, e.reason());
+            WorkLine edits = new WorkLine("the uncommitted edits", null, e.explanation());
             return new Result(
                     new FoundWork(
                             commits.work().commits(), edits, commits.work().others()),

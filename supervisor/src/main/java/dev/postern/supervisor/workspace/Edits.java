@@ -1,8 +1,8 @@
 package dev.postern.supervisor.workspace;
 
+import dev.postern.common.text.Text;
 import dev.postern.git.TreeOverlay;
-import dev.postern.git.Undeliverable;
-import dev.postern.protocol.Text;
+import dev.postern.git.UndeliverableTrailer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -61,7 +61,7 @@ record Edits(
     }
 
     String describeConflicts() {
-        return "unresolved conflicts in " + Text.list(conflicts);
+        return "unresolved conflicts in " + Text.shortList(conflicts);
     }
 
     boolean isOn(ObjectId commit) {
@@ -92,7 +92,7 @@ record Edits(
     }
 
     ObjectId commit(Committer committer, String subject) throws IOException {
-        String message = conflicts.isEmpty() ? subject : Undeliverable.mark(subject, describeConflicts());
+        String message = conflicts.isEmpty() ? subject : UndeliverableTrailer.mark(subject, describeConflicts());
         return committer.commit(snapshot.tree(), parents, author, message);
     }
 }

@@ -3,9 +3,9 @@ package dev.postern.supervisor.workspace;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.postern.common.RunFailure;
 import dev.postern.git.TreeOverlay;
-import dev.postern.git.Undeliverable;
-import dev.postern.protocol.RunFailure;
+import dev.postern.git.UndeliverableTrailer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -172,7 +172,7 @@ record OtherRepositories(StartState start, Committer committer, Set<Path> elsewh
                             inserter.insert(file),
                             repository.parseCommit(start.commit()).getTree());
             inserter.flush();
-            String message = Undeliverable.mark(
+            String message = UndeliverableTrailer.mark(
                     "Keep the agent's changes in another repository",
                     "changes.patch is for the repository in " + folder);
             return Optional.of(

@@ -2,15 +2,15 @@ package dev.postern.supervisor.workspace;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.postern.common.RunFailure;
 import dev.postern.git.Bundles;
-import dev.postern.git.Limits;
 import dev.postern.git.NewCommits;
 import dev.postern.git.TreeDiff;
 import dev.postern.git.TrimmedBundle;
-import dev.postern.protocol.FoundWork;
-import dev.postern.protocol.PodPaths;
-import dev.postern.protocol.RunFailure;
-import dev.postern.protocol.WorkLine;
+import dev.postern.git.WorkLimits;
+import dev.postern.protocol.message.FoundWork;
+import dev.postern.protocol.message.WorkLine;
+import dev.postern.protocol.plan.PodPaths;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -97,7 +97,7 @@ final class Outbox {
                         Stream.concat(known.stream(), sent.stream()).toList(),
                         List.of(tip),
                         out,
-                        Limits.BUNDLE_BYTES);
+                        WorkLimits.BUNDLE_BYTES);
             }
             return new WorkLine(name, tip.name(), null);
         } catch (IOException e) {

@@ -1,10 +1,10 @@
 package dev.postern.supervisor.workspace;
 
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Text;
 import dev.postern.git.FileSelection;
-import dev.postern.git.Limits;
 import dev.postern.git.TrimmedBundle;
-import dev.postern.protocol.RunFailure;
-import dev.postern.protocol.Text;
+import dev.postern.git.WorkLimits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,7 +46,7 @@ record Snapshot(ObjectId tree, List<String> problems) {
         add(git, chosen, unreadable);
         if (!unreadable.isEmpty()) {
             problems.add("left out because git cannot add them: "
-                    + Text.list(unreadable.stream().map(StatusEntry::path).toList()));
+                    + Text.shortList(unreadable.stream().map(StatusEntry::path).toList()));
         }
         Set<StatusEntry> added = new HashSet<>(chosen);
         unreadable.forEach(added::remove);
@@ -60,16 +60,16 @@ record Snapshot(ObjectId tree, List<String> problems) {
 
     private static Optional<String> pastLimit(List<StatusEntry> files) {
         try {
-            Limits.check(files.size(), Limits.CHANGED_PATHS, "the number of uncommitted files");
-            Limits.checkBytes(
+            WorkLimits.check(files.size(), WorkLimits.CHANGED_PATHS, "the number of uncommitted files");
+            WorkLimits.checkBytes(
                     files.stream().mapToLong(StatusEntry::size).sum(),
-                    Limits.CONTENT_BYTES,
+                    WorkLimits.CONTENT_BYTES,
                     "the size of the uncommitted files");
             for (StatusEntry file : files) {
-                Limits.checkBytes(file.size(), Limits.FILE_BYTES, "the size of " + file.path());
+                WorkLimits.checkBytes(file.size(), WorkLimits.FILE_BYTES, "the size of " + file.path());
             }
             return Optional.empty();
-        } catch (Limits.Exceeded e) {
+        } catch (WorkLimits.Exceeded e) {
             return Optional.of(RunFailure.describe(e));
         }
     }

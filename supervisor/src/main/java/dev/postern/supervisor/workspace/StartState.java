@@ -3,9 +3,9 @@ package dev.postern.supervisor.workspace;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import dev.postern.protocol.Checkout;
-import dev.postern.protocol.Handover;
-import dev.postern.protocol.PodPaths;
+import dev.postern.protocol.message.Checkout;
+import dev.postern.protocol.message.InitResult;
+import dev.postern.protocol.plan.PodPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,10 +44,10 @@ record StartState(
         FileTime time,
         Path stamp,
         PodPaths paths) {
-    static StartState read(WorkTree workTree, Repository repository, Handover handover, PodPaths paths)
+    static StartState read(WorkTree workTree, Repository repository, InitResult initResult, PodPaths paths)
             throws IOException {
         Map<Path, Optional<ObjectId>> otherClones = new LinkedHashMap<>();
-        for (String folder : handover.otherClones()) {
+        for (String folder : initResult.otherClones()) {
             WorkTree other = WorkTree.ofClone(paths.workspace().resolve(folder));
             try (Repository opened = other.open()) {
                 otherClones.put(other.directory(), other.head(opened));
@@ -56,7 +56,7 @@ record StartState(
         Path stamp = Files.createTempFile(workTree.gitFolder(), "postern-", "");
         FileTime time = Files.getLastModifiedTime(stamp);
 
-        Checkout checkout = requireNonNull(handover.checkout());
+        Checkout checkout = requireNonNull(initResult.checkout());
         return new StartState(
                 workTree,
                 ObjectId.fromString(checkout.start()),

@@ -1,6 +1,6 @@
 package dev.postern.supervisor.workspace;
 
-import dev.postern.protocol.Text;
+import dev.postern.common.text.Text;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -53,7 +53,8 @@ record WorkPlan(
                             .orElse("");
         } else if (main.isEmpty() && survey.deliverable().size() > 1) {
             obstacle = "the agent left several lines of work, and none on the run's branch: "
-                    + Text.list(survey.deliverable().stream().map(Tip::name).toList());
+                    + Text.shortList(
+                            survey.deliverable().stream().map(Tip::name).toList());
         }
         // A merge in progress can only be concluded where it was begun.
         ObjectId fallback = here.filter(edits -> edits.parents().size() > 1)

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.kit.Command;
 import dev.postern.kit.StagedGit;
-import dev.postern.protocol.Author;
-import dev.postern.protocol.Checkout;
-import dev.postern.protocol.Handover;
-import dev.postern.protocol.PodPaths;
-import dev.postern.protocol.WorkLine;
+import dev.postern.protocol.message.Checkout;
+import dev.postern.protocol.message.InitResult;
+import dev.postern.protocol.message.WorkLine;
+import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.PodPaths;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -142,7 +142,7 @@ class SameAsGitTest {
         Files.createDirectories(paths.outbox());
         String setUp = repository(random);
         String start = Command.sh(clone, setUp).lines().toList().getLast();
-        Handover handover = new Handover(
+        InitResult initResult = new InitResult(
                 new Checkout(URI.create("https://example.com/a/b"), "run", start, start),
                 List.of(),
                 Map.of(),
@@ -153,7 +153,7 @@ class SameAsGitTest {
 
         WorkLine ours;
         try (DeliveredClone delivered =
-                new DeliveredClone(clone, handover, new Author("Test", "test@example.com"), Set.of(), paths)) {
+                new DeliveredClone(clone, initResult, new Author("Test", "test@example.com"), Set.of(), paths)) {
             Command.sh(clone, edits);
             ours = delivered.finish(true, true, Duration.ofMinutes(1)).work().edits();
         }

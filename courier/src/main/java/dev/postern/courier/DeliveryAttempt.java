@@ -1,0 +1,159 @@
+package dev.postern.courier;
+
+import dev.postern.common.RunFailure;
+import dev.postern.common.process.TimeLimit;
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.text.Text;
+import dev.postern.courier.bundle.BundleImporter;
+import dev.postern.courier.policy.CommitRange;
+import dev.postern.courier.policy.HistoryRule;
+import dev.postern.courier.policy.PolicyChecker;
+import dev.postern.courier.policy.PolicyViolation;
+import dev.postern.courier.publish.ApprovedChange;
+import dev.postern.courier.publish.CommitMessages;
+import dev.postern.courier.publish.Publisher;
+import dev.postern.courier.publish.PullRequestText;
+import dev.postern.forge.PullRequestContent;
+import dev.postern.forge.http.TransientFailure;
+import dev.postern.forge.http.Unauthorized;
+import dev.postern.git.WorkLimits;
+import dev.postern.protocol.event.ChangeSummary;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.message.AgentResult;
+import dev.postern.protocol.message.Checkout;
+import dev.postern.protocol.message.WorkLine;
+import dev.postern.protocol.plan.CourierPlan;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.Repository;
+
+/** One attempt to deliver: open the bundle, pass the gate, publish. */
+record DeliveryAttempt(
+        CourierPlan plan,
+        Repository repository,
+        Checkout checkout,
+        BundleImporter inbox,
+        PolicyChecker gate,
+        Publisher publisher,
+        SecretMasker mask) {
+    Event.Delivery deliver(AgentResult result) {
+        if (result.exitCode() != 0) {
+            return Event.Delivery.skipped("the agent exited with code " + result.exitCode());
+        }
+        if (result.obstacle() != null) {
+            return Event.Delivery.failed(Event.Delivery.Cause.REFUSED, mask.apply(result.obstacle()));
+        }
+        try {
+            return deliverAllOrCommits(result, Instant.now().plusSeconds(plan.timeoutSeconds()));
+        } catch (RunFailure e) {
+            Event.Delivery.Cause cause = switch (e) {
+                case PolicyViolation _ -> Event.Delivery.Cause.POLICY;
+                case Unauthorized _ -> Event.Delivery.Cause.CREDENTIAL;
+                case TransientFailure _ -> Event.Delivery.Cause.UNAVAILABLE;
+                default -> Event.Delivery.Cause.REFUSED;
+            };
+            return Event.Delivery.failed(cause, mask.apply(e.explanation()));
+        }
+    }
+
+    /** No one chose to commit the edits that were kept, so in a redelivery they must not hold the agent's own commits back. */
+    private Event.Delivery deliverAllOrCommits(AgentResult result, Instant deadline) throws RunFailure {
+        List<String> omissions = plan.source() instanceof CourierPlan.Kept kept
+                ? kept.omissions()
+                : result.rest().lines().stream()
+                        .map(WorkLine::name)
+                        .map(mask::apply)
+                        .toList();
+        try {
+            return deliver(result.toDeliver(), result, omissions, deadline);
+        } catch (PolicyViolation refusal) {
+            WorkLine commits = result.work().commits();
+            if (!(plan.source() instanceof CourierPlan.Kept) || commits == null) {
+                throw refusal;
+            }
+            String leftOut = mask.apply("the uncommitted edits were left out: " + refusal.explanation());
+            Event.Delivery event = deliver(
+                    Optional.of(commits),
+                    result,
+                    Stream.concat(Stream.of(leftOut), omissions.stream()).toList(),
+                    deadline);
+            if (event.url() == null) {
+                throw refusal;
+            }
+            return event.withReason(leftOut);
+        }
+    }
+
+    private Event.Delivery deliver(
+            Optional<WorkLine> line, AgentResult result, List<String> omissions, Instant deadline) throws RunFailure {
+        Optional<ApprovedChange> cleared = line.isEmpty()
+                ? Optional.empty()
+                : TimeLimit.call(
+                        Duration.between(Instant.now(), deadline),
+                        "checking the commits",
+                        () -> check(line.get(), result, omissions));
+        if (cleared.isEmpty()) {
+            return Event.Delivery.skipped(
+                    omissions.isEmpty()
+                            ? Event.Delivery.NO_NEW_COMMITS
+                            : "the agent made no commit to deliver, but left " + Text.shortList(omissions));
+        }
+        Event.Delivery event = publisher.publish(cleared.get(), checkout.url(), deadline);
+        return omissions.isEmpty() || event.url() == null
+                ? event
+                : event.withReason((plan.source() instanceof CourierPlan.Kept
+                                ? "this differs from the agent's work: "
+                                : "not in the pull request: ")
+                        + Text.shortList(omissions)
+                        + (event.reason() == null ? "" : "; " + event.reason()));
+    }
+
+    /** Empty if there is nothing to publish. */
+    private Optional<ApprovedChange> check(WorkLine line, AgentResult result, List<String> omissions)
+            throws RunFailure, IOException {
+        WorkLine commits = result.work().commits();
+        // The bundle of the edits builds on that of the commits.
+        if (commits != null) {
+            openWhole(commits);
+        }
+        CommitRange range = openWhole(line);
+        if (range.changesNothing()) {
+            return Optional.empty();
+        }
+        HistoryRule.check(repository, range, plan.branches().head(), plan.source() instanceof CourierPlan.Kept);
+        CourierPlan.PullRequest wanted = plan.pullRequest();
+        ChangeSummary checked = gate.check(
+                range,
+                plan.branches().head(),
+                Map.of(
+                        "the agent's summary", result.summary(),
+                        "the pull request's title", wanted.title(),
+                        "the pull request's body", String.join("\n", wanted.body())));
+        boolean touchesWorkflows = range.steps().stream()
+                .flatMap(step -> step.differences().stream())
+                .anyMatch(difference -> difference.path().startsWith(".github/workflows/"));
+        CommitMessages messages = CommitMessages.of(repository, range);
+        ChangeSummary change = new ChangeSummary(
+                checked.branch(),
+                messages.inertTip().name(),
+                checked.files(),
+                checked.additions(),
+                checked.deletions());
+        String missing = PullRequestText.omissions(omissions);
+        PullRequestContent content = PullRequestText.compose(plan, messages.subjects(), change, result, missing);
+        gate.checkText(range, "the pull request's text", content.title() + "\n" + content.body());
+        return Optional.of(new ApprovedChange(change, content, missing, touchesWorkflows));
+    }
+
+    private CommitRange openWhole(WorkLine line) throws RunFailure, IOException {
+        if (line.problem() != null) {
+            throw new RunFailure(line.name() + " cannot be delivered: " + line.problem());
+        }
+        return inbox.open(line, WorkLimits.BUNDLE_BYTES);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.postern.courier;
+
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.courier.bundle.BundleImporter;
+import dev.postern.courier.bundle.KeptBundle;
+import dev.postern.courier.bundle.KeptWorkExporter;
+import dev.postern.courier.policy.PolicyChecker;
+import dev.postern.courier.policy.RunSecrets;
+import dev.postern.courier.publish.Publisher;
+import dev.postern.courier.publish.PushCancellation;
+import dev.postern.protocol.event.ChangeSummary;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.message.AgentResult;
+import dev.postern.protocol.message.Checkout;
+import dev.postern.protocol.message.CourierMessage;
+import dev.postern.protocol.message.FoundWork;
+import dev.postern.protocol.message.WorkLine;
+import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.sinks.EventLog;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.Repository;
+
+/** Does what each message calls for: a checkpoint is kept, and the marker's work is kept and then delivered. */
+final class MessageHandler {
+    private final CourierPlan plan;
+    private final Checkout checkout;
+    private final Repository repository;
+    private final PodPaths paths;
+    private final SecretMasker masker;
+    private final EventLog log;
+    private final RunSecrets secrets;
+    private final BundleImporter importer;
+    private final KeptWorkExporter exporter;
+    private PolicyChecker checker;
+    private CourierMessage.Checkpoint lastCheckpoint = new CourierMessage.Checkpoint(FoundWork.NONE, false);
+
+    MessageHandler(
+            CourierPlan plan,
+            Checkout checkout,
+            Repository repository,
+            PodPaths paths,
+            SecretMasker masker,
+            EventLog log)
+            throws IOException {
+        this.plan = plan;
+        this.checkout = checkout;
+        this.repository = repository;
+        this.paths = paths;
+        this.masker = masker;
+        this.log = log;
+        this.exporter = new KeptWorkExporter(log);
+        Path kept = paths.kept().resolve(KeptWork.BUNDLE);
+        // The kubelet mounts a Secret's keys as links.
+        Path real = Files.exists(kept) ? kept.toRealPath() : kept;
+        this.importer = new BundleImporter(
+                repository,
+                checkout,
+                plan.source() instanceof CourierPlan.Kept ? _ -> real : paths::bundle,
+                paths.courier());
+        this.secrets = new RunSecrets(masker);
+        secrets.read(paths.watched());
+        if (plan.remote().credential() instanceof CredentialSource.Broker broker) {
+            secrets.add("git_credential", broker.credential());
+        }
+        this.checker = new PolicyChecker(repository, plan.policy(), secrets.formats());
+    }
+
+    /** @param outdated whether a later message is already waiting */
+    void checkpoint(CourierMessage.Checkpoint checkpoint, boolean outdated) throws IOException {
+        lastCheckpoint = checkpoint;
+        if (!outdated && (checkpoint.last() || exporter.hasRoom())) {
+            keepCheckpoint();
+        }
+    }
+
+    /** For a supervisor that is gone. Nothing says that the agent had finished, so nothing is delivered. */
+    Event.Delivery keepLastCheckpoint() throws IOException {
+        Event.Delivery event = Event.Delivery.withoutMarker();
+        return keepCheckpoint().map(event::withKept).orElse(event);
+    }
+
+    /** The work is kept before the first push, so that whatever ends the courier after that does not cost it. */
+    Event.Delivery keepAndDeliver(AgentResult result, Publisher publisher, PushCancellation cancellation)
+            throws IOException {
+        KeptBundle.Packer packer = packer(result.work());
+        Optional<KeptWork> all = exporter.keep(packer, result);
+        if (result.exitCode() == 0) {
+            log.emit(Event.Lifecycle.of(Event.Phase.DELIVERY, Event.Lifecycle.Progress.RUNNING, "checks"));
+        }
+        DeliveryAttempt attempt = new DeliveryAttempt(plan, repository, checkout, importer, checker, publisher, masker);
+        Event.Delivery event = cancellation.unlessPulled(() -> attempt.deliver(result));
+        Optional<KeptWork> undelivered = all;
+        if (event.succeeded()) {
+            undelivered = Optional.ofNullable(event.change())
+                    .flatMap(change ->
+                            exporter.keepRest(packer, result.rest(), result.summary(), pushed(result, change)));
+        }
+        return undelivered.map(event::withKept).orElse(event).withUncommittedFiles(result.uncommittedFiles());
+    }
+
+    private static KeptBundle.Pushed pushed(AgentResult result, ChangeSummary change) {
+        return new KeptBundle.Pushed(
+                ObjectId.fromString(result.toDeliver().map(WorkLine::tip).orElseThrow()),
+                ObjectId.fromString(change.commit()));
+    }
+
+    private Optional<KeptWork> keepCheckpoint() throws IOException {
+        return exporter.keep(packer(lastCheckpoint.work()), lastCheckpoint);
+    }
+
+    /** A Secret may have been rotated since the last message, and then its new value is refused too. */
+    private KeptBundle.Packer packer(FoundWork work) throws IOException {
+        importer.retain(work);
+        if (secrets.read(paths.watched())) {
+            checker = new PolicyChecker(repository, plan.policy(), secrets.formats());
+        }
+        return new KeptBundle.Packer(repository, checkout, importer, checker, masker);
+    }
+}

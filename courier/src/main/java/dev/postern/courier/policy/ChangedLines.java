@@ -1,0 +1,175 @@
+package dev.postern.courier.policy;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.git.TreeDiff;
+import dev.postern.git.WorkLimits;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.eclipse.jgit.diff.Edit;
+import org.eclipse.jgit.diff.EditList;
+import org.eclipse.jgit.diff.HistogramDiff;
+import org.eclipse.jgit.diff.RawText;
+import org.eclipse.jgit.diff.RawTextComparator;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectReader;
+
+/** The lines that differ between two versions of a file. One too large to compare in memory counts as replaced whole. */
+record ChangedLines(ObjectReader reader) {
+    /** A longer line is tested in pieces, each of which starts with the end of the one before. */
+    private static final int PIECE_BYTES = 1 << 20;
+
+    private static final int OVERLAP_BYTES = 4096;
+
+    /** Git calls a file binary if this much of it holds a NUL. */
+    private static final int SNIFF_BYTES = 8000;
+
+    private static final int DIFFED_LINES = 10_000;
+    private static final int COUNTED_LINES = 400_000;
+
+    record Count(long added, long deleted) {}
+
+    /** Nothing for a binary file, as on a forge. */
+    Count count(TreeDiff.Entry before, TreeDiff.Entry after) throws IOException {
+        if (before.id().equals(after.id()) || isBinary(before) || isBinary(after)) {
+            return new Count(0, 0);
+        }
+        if (!areComparable(before, after)) {
+            return new Count(lineCount(after), lineCount(before));
+        }
+        EditList edits = diff(text(before), text(after));
+        return new Count(
+                edits.stream().mapToLong(Edit::getLengthB).sum(),
+                edits.stream().mapToLong(Edit::getLengthA).sum());
+    }
+
+    /** Whether an added or deleted line passes the test, against each earlier version. A NUL hides nothing here. */
+    boolean anyChanged(TreeDiff.Difference difference, Predicate<String> test) throws IOException {
+        for (TreeDiff.Entry before : new HashSet<>(difference.before())) {
+            if (!anyChanged(before, difference.after(), test)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean anyChanged(TreeDiff.Entry before, TreeDiff.Entry after, Predicate<String> test) throws IOException {
+        if (before.id().equals(after.id())) {
+            return false;
+        }
+        if (!areComparable(before, after)) {
+            return anyLine(after, test) || anyLine(before, test);
+        }
+        RawText old = text(before);
+        RawText current = text(after);
+        return diff(old, current).stream()
+                .flatMap(edit -> Stream.concat(
+                        IntStream.range(edit.getBeginA(), edit.getEndA()).mapToObj(old::getString),
+                        IntStream.range(edit.getBeginB(), edit.getEndB()).mapToObj(current::getString)))
+                .map(ChangedLines::withoutReturn)
+                .anyMatch(test);
+    }
+
+    private boolean areComparable(TreeDiff.Entry before, TreeDiff.Entry after) throws IOException {
+        return before.hasContent()
+                && after.hasContent()
+                && size(before) <= WorkLimits.IN_MEMORY_BYTES
+                && size(after) <= WorkLimits.IN_MEMORY_BYTES;
+    }
+
+    /** A true diff can take the square of its lines, so a wide change is found by counting, which misses only lines that moved. */
+    private static EditList diff(RawText before, RawText after) {
+        Edit region = RawTextComparator.DEFAULT.reduceCommonStartEnd(
+                before, after, new Edit(0, before.size(), 0, after.size()));
+        int lines = region.getLengthA() + region.getLengthB();
+        if (lines <= DIFFED_LINES) {
+            return new HistogramDiff().diff(RawTextComparator.DEFAULT, before, after);
+        }
+        if (lines > COUNTED_LINES) {
+            return EditList.singleton(region);
+        }
+        Map<String, Integer> surplus = new HashMap<>();
+        IntStream.range(region.getBeginA(), region.getEndA())
+                .forEach(line -> surplus.merge(before.getString(line), 1, Integer::sum));
+        EditList edits = new EditList();
+        IntStream.range(region.getBeginB(), region.getEndB())
+                .filter(line -> surplus.merge(after.getString(line), -1, Integer::sum) < 0)
+                .forEach(line -> edits.add(new Edit(0, 0, line, line + 1)));
+        IntStream.range(region.getBeginA(), region.getEndA())
+                .filter(line -> surplus.merge(before.getString(line), -1, Integer::sum) >= 0)
+                .forEach(line -> edits.add(new Edit(line, line + 1, 0, 0)));
+        return edits;
+    }
+
+    private boolean anyLine(TreeDiff.Entry file, Predicate<String> test) throws IOException {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        try (InputStream in = new BufferedInputStream(open(file))) {
+            for (int next = in.read(); next >= 0; next = in.read()) {
+                if (next != '\n') {
+                    line.write(next);
+                }
+                if (next == '\n' || line.size() == PIECE_BYTES) {
+                    if (test.test(withoutReturn(line.toString(UTF_8)))) {
+                        return true;
+                    }
+                    byte[] carried = next == '\n'
+                            ? new byte[0]
+                            : Arrays.copyOfRange(line.toByteArray(), PIECE_BYTES - OVERLAP_BYTES, PIECE_BYTES);
+                    line.reset();
+                    line.writeBytes(carried);
+                }
+            }
+        }
+        return line.size() > 0 && test.test(withoutReturn(line.toString(UTF_8)));
+    }
+
+    /** So that {@code $} matches in a file from Windows. */
+    private static String withoutReturn(String line) {
+        return line.endsWith("\r") ? line.substring(0, line.length() - 1) : line;
+    }
+
+    private long lineCount(TreeDiff.Entry file) throws IOException {
+        long count = 0;
+        byte last = '\n';
+        byte[] buffer = new byte[8192];
+        try (InputStream in = open(file)) {
+            for (int length = in.read(buffer); length > 0; length = in.read(buffer)) {
+                for (int i = 0; i < length; i++) {
+                    count += buffer[i] == '\n' ? 1 : 0;
+                }
+                last = buffer[length - 1];
+            }
+        }
+        return last == '\n' ? count : count + 1;
+    }
+
+    private boolean isBinary(TreeDiff.Entry file) throws IOException {
+        try (InputStream in = open(file)) {
+            return new String(in.readNBytes(SNIFF_BYTES), ISO_8859_1).indexOf('\0') >= 0;
+        }
+    }
+
+    private InputStream open(TreeDiff.Entry file) throws IOException {
+        return file.hasContent()
+                ? reader.open(file.id(), Constants.OBJ_BLOB).openStream()
+                : InputStream.nullInputStream();
+    }
+
+    private RawText text(TreeDiff.Entry file) throws IOException {
+        return new RawText(reader.open(file.id(), Constants.OBJ_BLOB).getCachedBytes(WorkLimits.IN_MEMORY_BYTES));
+    }
+
+    private long size(TreeDiff.Entry file) throws IOException {
+        return reader.getObjectSize(file.id(), Constants.OBJ_BLOB);
+    }
+}

@@ -1,0 +1,157 @@
+package dev.postern.courier.policy;
+
+import dev.postern.git.NewCommits;
+import dev.postern.git.TreeDiff;
+import dev.postern.git.WorkLimits;
+import dev.postern.protocol.message.Checkout;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.lib.Ref;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.revwalk.filter.RevFilter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a push of one commit would publish, and what its pull request would show.
+ *
+ * @param fork where the commit left the base branch, from which a forge shows the pull request
+ * @param startsFork the same for the start commit
+ * @param common the last commit that the tip shares with the start commit; null if they are unrelated
+ * @param commits those that the forge does not have, oldest first
+ * @param whole the part of the pull request's changes that is this run's doing
+ */
+public record CommitRange(
+        RevCommit start,
+        RevCommit fork,
+        RevCommit startsFork,
+        RevCommit tip,
+        @Nullable RevCommit common,
+        List<Step> commits,
+        Step whole) {
+    /** A commit, and the paths in which it differs from all that it was compared with. */
+    public record Step(RevCommit commit, List<TreeDiff.Difference> differences) {}
+
+    /** Reads every new tree and sizes every new file, so it also proves that no object is missing. */
+    public static CommitRange read(Repository repository, Checkout checkout, ObjectId commit) throws IOException {
+        try (RevWalk walk = new RevWalk(repository)) {
+            RevCommit start = walk.parseCommit(ObjectId.fromString(checkout.start()));
+            RevCommit tip = walk.parseCommit(commit);
+            List<Step> commits = steps(walk, start, unpublished(repository, start, tip));
+            RevCommit base = walk.parseCommit(ObjectId.fromString(checkout.baseTip()));
+            RevCommit startsFork = mergeBase(walk, start, base).orElse(start);
+            RevCommit fork = mergeBase(walk, tip, base).orElse(startsFork);
+            Step whole = new Step(tip, ownChanges(walk.getObjectReader(), startsFork, start, fork, tip));
+            return new CommitRange(
+                    start, fork, startsFork, tip, mergeBase(walk, start, tip).orElse(null), commits, whole);
+        }
+    }
+
+    public boolean descendsFromStart() {
+        return start.equals(common);
+    }
+
+    /**
+     * True also for an agent that only went back, or forward along the base. A merge or a rebase that leaves every file
+     * as it was still changes a pull request, whose conflicts it ends.
+     */
+    public boolean changesNothing() {
+        boolean opensEmpty = start.equals(startsFork) && tip.getTree().equals(fork.getTree());
+        boolean merges = !fork.equals(startsFork)
+                || commits.stream().anyMatch(step -> step.commit().getParentCount() > 1);
+        return tip.equals(fork)
+                || opensEmpty
+                || (tip.getTree().equals(start.getTree()) && descendsFromStart() && !merges);
+    }
+
+    public NewCommits newCommits() {
+        return new NewCommits(commits.stream().map(Step::commit).toList());
+    }
+
+    /** The published commits that it builds on. */
+    public Set<ObjectId> boundary() {
+        return commits.isEmpty() ? Set.of(tip) : newCommits().boundary();
+    }
+
+    public List<Step> steps() {
+        return Stream.concat(commits.stream(), Stream.of(whole)).toList();
+    }
+
+    /** The repository's refs are those that init cloned, so what they reach is on the forge already. */
+    private static List<RevCommit> unpublished(Repository repository, ObjectId start, ObjectId tip) throws IOException {
+        List<ObjectId> published = Stream.concat(
+                        Stream.of(start),
+                        repository.getRefDatabase().getRefs().stream().map(Ref::getObjectId))
+                .toList();
+        List<RevCommit> commits =
+                NewCommits.find(repository, List.of(tip), published).commits();
+        WorkLimits.check(commits.size(), WorkLimits.COMMITS, "the number of commits");
+        return commits;
+    }
+
+    private static List<Step> steps(RevWalk walk, RevCommit start, List<RevCommit> commits) throws IOException {
+        walk.setRetainBody(false);
+        TreeDiff diff = new TreeDiff(walk.getObjectReader());
+        List<Step> steps = new ArrayList<>();
+        for (RevCommit id : commits) {
+            RevCommit commit = walk.parseCommit(id);
+            steps.add(new Step(commit, diff.introducedBy(commit, start, walk)));
+        }
+        diff.checkContent(
+                steps.stream().flatMap(step -> step.differences().stream()).toList());
+        return steps;
+    }
+
+    /**
+     * The commits alone do not show these: a merge can bring in another branch's files, or undo the base's or the branch's, while
+     * each of its paths equals that of some parent. What the branch had changed before this run is left out.
+     */
+    private static List<TreeDiff.Difference> ownChanges(
+            ObjectReader reader, RevCommit startsFork, RevCommit start, RevCommit fork, RevCommit tip)
+            throws IOException {
+        Map<String, TreeDiff.Entry> earlier = new HashMap<>();
+        new TreeDiff(reader)
+                .between(List.of(startsFork.getTree()), start.getTree())
+                .forEach(difference -> earlier.put(difference.path(), difference.after()));
+        TreeDiff diff = new TreeDiff(reader);
+        List<TreeDiff.Difference> all = diff.between(List.of(fork.getTree()), tip.getTree());
+        diff.checkContent(all);
+        List<TreeDiff.Difference> own = new ArrayList<>();
+        for (TreeDiff.Difference difference : all) {
+            TreeDiff.Entry atStart = earlier.remove(difference.path());
+            if (!difference.after().equals(atStart)) {
+                own.add(new TreeDiff.Difference(
+                        difference.path(),
+                        difference.after(),
+                        Stream.concat(difference.before().stream(), Stream.ofNullable(atStart))
+                                .toList()));
+            }
+        }
+        // What is left are the branch's earlier changes that the pull request no longer shows.
+        if (!earlier.isEmpty()) {
+            List<TreeDiff.Difference> undone = new TreeDiff(reader)
+                    .between(List.of(start.getTree()), tip.getTree()).stream()
+                            .filter(difference -> earlier.containsKey(difference.path()))
+                            .toList();
+            diff.checkContent(undone);
+            own.addAll(undone);
+        }
+        return own;
+    }
+
+    private static Optional<RevCommit> mergeBase(RevWalk walk, RevCommit one, RevCommit other) throws IOException {
+        walk.reset();
+        walk.setRevFilter(RevFilter.MERGE_BASE);
+        walk.markStart(List.of(one, other));
+        return Optional.ofNullable(walk.next());
+    }
+}

@@ -1,0 +1,136 @@
+package dev.postern.courier.policy;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.postern.git.ConflictMarkers;
+import dev.postern.git.TreeDiff;
+import dev.postern.git.UndeliverableTrailer;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.revwalk.RevCommit;
+
+/**
+ * Refuses a conflict that the agent committed and never resolved. A manual or a test may show conflict markers on
+ * purpose, so they count only with some sign that git wrote them.
+ */
+record ConflictRule(ObjectReader reader) {
+    /** In one file. Each takes a search of the earlier versions. */
+    private static final int MAX_COMPARED = 100;
+
+    /** They are in memory together. */
+    private static final int MAX_EARLIER = 5;
+
+    /** Git's labels for a stash, a picked or reverted commit, and a branch of the forge. */
+    private static final Pattern LABEL_OF_GIT =
+            Pattern.compile("(?m)^(<+ Updated upstream|>+ (Stashed changes|(parent of )?[0-9a-f]{7,40} \\(|origin/))");
+
+    /** @param exempt the paths of {@code allowPaths} */
+    void check(CommitRange range, Predicate<String> exempt) throws PolicyViolation, IOException {
+        Map<String, List<ConflictMarkers.Conflict>> remaining = new HashMap<>();
+        for (TreeDiff.Difference file : range.whole().differences()) {
+            List<ConflictMarkers.Conflict> conflicts = exempt.test(file.path()) ? List.of() : conflictsIn(file.after());
+            if (!conflicts.isEmpty()) {
+                remaining.put(file.path(), conflicts);
+            }
+        }
+        Set<String> remainingTexts = remaining.values().stream()
+                .flatMap(List::stream)
+                .map(ConflictMarkers.Conflict::text)
+                .collect(toSet());
+        for (CommitRange.Step step : range.commits()) {
+            Optional<String> reason = UndeliverableTrailer.reason(
+                    RevCommit.parse(reader.open(step.commit()).getCachedBytes()));
+            if (reason.isPresent()) {
+                throw new PolicyViolation(reason.get(), PolicyViolation.name(step.commit()));
+            }
+            for (TreeDiff.Difference file : remaining.isEmpty() ? List.<TreeDiff.Difference>of() : step.differences()) {
+                Set<String> inThisFile = remaining.getOrDefault(file.path(), List.of()).stream()
+                        .map(ConflictMarkers.Conflict::firstLine)
+                        .collect(toSet());
+                // Later commits may have edited the lines between the markers, or renamed the file.
+                check(
+                        step,
+                        file,
+                        conflictsIn(file.after()).stream()
+                                .filter(conflict -> inThisFile.contains(conflict.firstLine())
+                                        || remainingTexts.contains(conflict.text()))
+                                .toList());
+            }
+        }
+    }
+
+    private void check(CommitRange.Step step, TreeDiff.Difference file, List<ConflictMarkers.Conflict> conflicts)
+            throws PolicyViolation, IOException {
+        if (conflicts.isEmpty()) {
+            return;
+        }
+        List<String> earlier = new ArrayList<>();
+        Set<String> known = new HashSet<>();
+        Map<String, Long> mostBefore = new HashMap<>();
+        for (TreeDiff.Entry before : earlierVersions(step, file)) {
+            earlier.add("\n" + ConflictMarkers.text(reader, before) + "\n");
+            List<ConflictMarkers.Conflict> shown = ConflictMarkers.in(earlier.getLast());
+            shown.forEach(conflict -> known.add(conflict.text()));
+            countByLabel(shown).forEach((label, count) -> mostBefore.merge(label, count, Math::max));
+        }
+        // An example that the file already had may be edited, so a label counts only if there are more of it now.
+        Map<String, Long> now = countByLabel(conflicts);
+        for (ConflictMarkers.Conflict conflict : conflicts.stream()
+                .filter(each -> !known.contains(each.text()))
+                .filter(each -> now.getOrDefault(each.firstLine(), 0L) > mostBefore.getOrDefault(each.firstLine(), 0L))
+                .limit(MAX_COMPARED)
+                .toList()) {
+            // Git puts the paths into its labels if one side renamed the file.
+            boolean renamed = conflict.text().endsWith(":" + file.path())
+                    || conflict.firstLine().contains("< HEAD:");
+            if (step.commit().getParentCount() > 1
+                    || renamed
+                    || earlier.stream().anyMatch(text -> aroseIn(text, conflict))) {
+                throw new PolicyViolation(
+                        "unresolved conflicts", PolicyViolation.at(conflict.line(), file.path(), step.commit()));
+            }
+        }
+    }
+
+    private static Map<String, Long> countByLabel(List<ConflictMarkers.Conflict> conflicts) {
+        return conflicts.stream()
+                .collect(Collectors.groupingBy(ConflictMarkers.Conflict::firstLine, Collectors.counting()));
+    }
+
+    /** The first side of a real conflict is what the file had in that place. */
+    private static boolean aroseIn(String earlier, ConflictMarkers.Conflict conflict) {
+        return LABEL_OF_GIT.matcher(conflict.text()).find()
+                || conflict.sides().stream()
+                        .limit(1)
+                        .anyMatch(ours -> ours.isEmpty() || earlier.contains("\n" + ours + "\n"));
+    }
+
+    /** For a new file, those of some files that the same commit deletes, since one of them may have been renamed to it. */
+    private static List<TreeDiff.Entry> earlierVersions(CommitRange.Step step, TreeDiff.Difference file) {
+        boolean isNew = file.before().stream().noneMatch(TreeDiff.Entry::hasContent);
+        return (isNew
+                        ? step.differences().stream()
+                                .filter(other -> !other.after().hasContent())
+                        : Stream.of(file))
+                .flatMap(difference -> difference.before().stream())
+                .filter(TreeDiff.Entry::hasContent)
+                .distinct()
+                .limit(MAX_EARLIER)
+                .toList();
+    }
+
+    private List<ConflictMarkers.Conflict> conflictsIn(TreeDiff.Entry file) throws IOException {
+        return ConflictMarkers.in(ConflictMarkers.text(reader, file));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.postern.courier.policy;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Rules in gitignore syntax, in any letter case. A path is matched both as it stands and as macOS or Windows would see it. */
+final class PathList {
+    private static final Pattern GIT_FOLDER = Pattern.compile("(^|/)(\\.git|git~1)(/|:|$)");
+    private static final Pattern PLAIN = Pattern.compile("[\\w/-]+(\\.[\\w/-]*[\\w-])*");
+
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+
+    private final List<PathRule> lastFirst;
+
+    PathList(List<String> rules) {
+        lastFirst = rules.reversed().stream()
+                .map(rule -> PathRule.parse(fold(rule)))
+                .toList();
+    }
+
+    /** For denials: on some file system, the path is in the list. */
+    boolean mayContain(String path) {
+        return matches(literal(path)) || matches(asSeen(path));
+    }
+
+    /** For exceptions: on every file system, it is. */
+    boolean surelyContains(String path) {
+        return matches(literal(path)) && matches(asSeen(path));
+    }
+
+    private boolean matches(String seen) {
+        // Every entry passes for a folder, so that `keys/` also holds for a link or a gitlink of that name.
+        List<String> names = PathRule.names(seen);
+        return lastFirst.stream()
+                .filter(rule -> rule.matches(names))
+                .findFirst()
+                .map(PathRule::includes)
+                .orElse(false);
+    }
+
+    /** The spellings of {@code .git} on macOS and Windows, which git's fsck rejects and JGit's does not. */
+    static boolean namesGitFolder(String path) {
+        return GIT_FOLDER.matcher(asSeen(path)).find();
+    }
+
+    /** Windows drops final dots and spaces, and splits at a backslash. */
+    private static String asSeen(String path) {
+        return literal(
+                PLAIN.matcher(path).matches()
+                        ? path
+                        : fold(path).replace('\\', '/').replaceAll("(?<=[^./ ])[. ]+(?=/|\\z)", ""));
+    }
+
+    /** A control character must not stop a wildcard. */
+    private static String literal(String path) {
+        return CONTROL.matcher(path.toLowerCase(Locale.ROOT)).replaceAll("?");
+    }
+
+    /** macOS ignores case, composition and invisible characters. */
+    private static String fold(String text) {
+        return java.text.Normalizer.normalize(text, java.text.Normalizer.Form.NFKC)
+                .replaceAll("\\p{Cf}", "")
+                .toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.postern.courier.policy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import dev.postern.common.secrets.SecretFormat;
+import dev.postern.common.secrets.SecretScanner;
+import dev.postern.common.text.Text;
+import dev.postern.git.CommitRewriter;
+import dev.postern.git.NewCommits;
+import dev.postern.git.TreeDiff;
+import dev.postern.git.WorkLimits;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.Repository;
+
+/** Blanks the credentials that were found in some commits, so that the rest of the work can be kept. */
+public final class SecretRedaction {
+    private final Repository repository;
+    private final List<SecretRules.Finding> findings;
+
+    /** Finds these very values, and so leaves a test key that the same file has always held. */
+    private final SecretScanner search;
+
+    private final Set<String> leftOut = new TreeSet<>();
+
+    private record FileVersion(String path, TreeDiff.Entry entry) {}
+
+    SecretRedaction(Repository repository, List<SecretRules.Finding> findings) {
+        this.repository = repository;
+        this.findings = findings;
+        Set<SecretScanner.Match> matches =
+                findings.stream().map(SecretRules.Finding::match).collect(toSet());
+        this.search = new SecretScanner(matches.stream()
+                .map(SecretScanner.Match::format)
+                .distinct()
+                .map(format -> new SecretFormat(
+                        format.name(),
+                        format.openings(),
+                        format.pattern(),
+                        (_, match) -> matches.contains(new SecretScanner.Match(format, match.group())),
+                        format.extent()))
+                .toList());
+    }
+
+    public boolean isEmpty() {
+        return findings.isEmpty();
+    }
+
+    /** Returns for any commit its copy, or else itself. */
+    public UnaryOperator<ObjectId> apply(CommitRewriter rewriter, NewCommits commits) throws IOException {
+        if (!findings.isEmpty()) {
+            Map<FileVersion, Optional<TreeDiff.Entry>> files = blankFiles();
+            rewriter.changingFiles((path, file) -> files.getOrDefault(new FileVersion(path, file), Optional.of(file)))
+                    .changingMessages(this::blank)
+                    .changingIdentities(this::blank);
+        }
+        return rewriter.rewrite(
+                commits.commits(),
+                findings.stream().map(SecretRules.Finding::commit).collect(toSet()));
+    }
+
+    /** Call it after {@link #apply}. */
+    public Optional<String> describe() {
+        List<String> places =
+                findings.stream().map(SecretRules.Finding::where).distinct().toList();
+        return places.isEmpty()
+                ? Optional.empty()
+                : Optional.of("each credential was blanked as " + SecretScanner.REDACTED + ": " + Text.shortList(places)
+                        + (leftOut.isEmpty() ? "" : "; left out for that: " + Text.shortList(List.copyOf(leftOut))));
+    }
+
+    /** By path and version, the blanked version; empty for a file that is left out. */
+    private Map<FileVersion, Optional<TreeDiff.Entry>> blankFiles() throws IOException {
+        Map<FileVersion, Optional<TreeDiff.Entry>> files = new HashMap<>();
+        try (ObjectInserter inserter = repository.newObjectInserter()) {
+            // A file's name comes before its content among the findings.
+            for (SecretRules.Finding finding : findings) {
+                TreeDiff.Difference file = finding.file();
+                if (file == null || files.containsKey(new FileVersion(file.path(), file.after()))) {
+                    continue;
+                }
+                Optional<TreeDiff.Entry> blanked = Optional.empty();
+                if (finding.inName() || repository.open(file.after().id()).getSize() > WorkLimits.IN_MEMORY_BYTES) {
+                    leftOut.add(blank(file.path()));
+                } else {
+                    byte[] content =
+                            search.blank(repository.open(file.after().id()).getCachedBytes(WorkLimits.IN_MEMORY_BYTES));
+                    blanked = Optional.of(
+                            new TreeDiff.Entry(file.after().mode(), inserter.insert(Constants.OBJ_BLOB, content)));
+                }
+                files.put(new FileVersion(file.path(), file.after()), blanked);
+            }
+            inserter.flush();
+        }
+        return files;
+    }
+
+    private String blank(String text) {
+        return new String(search.blank(text.getBytes(UTF_8)), UTF_8);
+    }
+}

@@ -1,0 +1,179 @@
+package dev.postern.courier.policy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.common.secrets.SecretFormat;
+import dev.postern.common.secrets.SecretScanner;
+import dev.postern.git.TreeDiff;
+import dev.postern.git.WorkLimits;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.FileMode;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevTree;
+import org.eclipse.jgit.treewalk.TreeWalk;
+import org.eclipse.jgit.treewalk.filter.TreeFilter;
+import org.jspecify.annotations.Nullable;
+
+/** Finds credentials in files, names, commits and the pull request's text, unless the repository held them already. */
+final class SecretRules {
+    private final SecretScanner everything;
+    private final SecretScanner runSecretsOnly;
+    private final SecretScanner uncounted;
+    private final PathList allowed;
+
+    /** Each checkpoint and the delivery see mostly the same files, and search each only once. */
+    private final Map<SearchedFile, List<SecretScanner.Finding>> searched = new ConcurrentHashMap<>();
+
+    /** Those that a search of the whole start commit did not find. */
+    private final Set<SecretScanner.Match> notInStart = ConcurrentHashMap.newKeySet();
+
+    private int attempts;
+
+    private record SearchedFile(SecretScanner search, ObjectId id) {}
+
+    /**
+     * @param commit null for a text
+     * @param file null unless the credential is in a file or in its name
+     */
+    record Finding(
+            SecretScanner.Match match,
+            String where,
+            @Nullable RevCommit commit,
+            TreeDiff.@Nullable Difference file,
+            boolean inName) {}
+
+    SecretRules(List<SecretFormat> runSecrets, PathList allowed) {
+        List<SecretFormat> all = Stream.concat(runSecrets.stream(), SecretFormat.WELL_KNOWN.stream())
+                .toList();
+        this.everything = new SecretScanner(all, this::countAttempt);
+        this.runSecretsOnly = new SecretScanner(runSecrets, this::countAttempt);
+        this.uncounted = new SecretScanner(all);
+        this.allowed = allowed;
+    }
+
+    private void countAttempt() {
+        try {
+            WorkLimits.check(++attempts, WorkLimits.LOOKALIKES, "the number of places that look like a credential");
+        } catch (WorkLimits.Exceeded e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+    }
+
+    /** @param commits the work's, or none to check only the texts */
+    void check(ObjectReader reader, CommitRange range, List<CommitRange.Step> commits, Map<String, String> texts)
+            throws PolicyViolation, IOException {
+        List<Finding> findings = find(reader, range, commits, texts);
+        if (!findings.isEmpty()) {
+            throw new PolicyViolation(
+                    findings.getFirst().match().format().name(),
+                    findings.getFirst().where());
+        }
+    }
+
+    List<Finding> find(
+            ObjectReader reader, CommitRange range, List<CommitRange.Step> commits, Map<String, String> texts)
+            throws IOException {
+        attempts = 0;
+        List<Finding> findings = new ArrayList<>();
+        for (CommitRange.Step step : commits) {
+            findings.addAll(inCommit(reader, step.commit()));
+            for (TreeDiff.Difference file : step.differences()) {
+                findings.addAll(inFile(reader, step.commit(), file));
+            }
+        }
+        new TreeMap<>(texts)
+                .forEach((name, text) -> everything
+                        .in(text.getBytes(UTF_8))
+                        .forEach(match -> findings.add(new Finding(match, name, null, null, false))));
+
+        Set<SecretScanner.Match> matches =
+                findings.stream().map(Finding::match).collect(Collectors.toCollection(HashSet::new));
+        // The files that changed nearly always settle it, which spares a search of the whole repository.
+        forgive(matches, reader, range.start().getTree(), range.tip().getTree());
+        forgive(matches, reader, range.fork().getTree(), range.tip().getTree());
+        if (!notInStart.containsAll(matches)) {
+            forgive(matches, reader, range.start().getTree());
+            notInStart.addAll(matches);
+        }
+        return findings.stream()
+                .filter(finding -> matches.contains(finding.match()))
+                .toList();
+    }
+
+    String blank(String text) {
+        return new String(uncounted.blank(text.getBytes(UTF_8)), UTF_8);
+    }
+
+    private List<Finding> inCommit(ObjectReader reader, RevCommit commit) throws IOException {
+        byte[] raw = reader.open(commit).getCachedBytes();
+        // A commit can name an encoding in which its bytes look like nothing.
+        return Stream.of(raw, RevCommit.parse(raw).getFullMessage().getBytes(UTF_8))
+                .flatMap(text -> everything.in(text).stream())
+                .map(match -> new Finding(
+                        match, "the message or headers of " + PolicyViolation.name(commit), commit, null, false))
+                .toList();
+    }
+
+    private List<Finding> inFile(ObjectReader reader, RevCommit commit, TreeDiff.Difference file) throws IOException {
+        SecretScanner search = allowed.surelyContains(file.path()) ? runSecretsOnly : everything;
+        List<Finding> findings = new ArrayList<>();
+        if (file.after().mode() != FileMode.TYPE_MISSING) {
+            search.in(file.path().getBytes(UTF_8))
+                    .forEach(match -> findings.add(new Finding(
+                            match, "a file's name in " + PolicyViolation.name(commit), commit, file, true)));
+        }
+        if (file.after().hasContent()) {
+            SearchedFile key = new SearchedFile(search, file.after().id());
+            List<SecretScanner.Finding> found = searched.get(key);
+            if (found == null) {
+                found = search(search, reader, key.id());
+                searched.put(key, found);
+            } else {
+                found.forEach(_ -> countAttempt());
+            }
+            found.forEach(finding -> findings.add(new Finding(
+                    finding.match(), PolicyViolation.at(finding.line(), file.path(), commit), commit, file, false)));
+        }
+        return findings;
+    }
+
+    /** Drops the matches that a tree of the forge's holds, in all its files or in those that differ from a second tree. */
+    private void forgive(Set<SecretScanner.Match> matches, ObjectReader reader, RevTree... trees) throws IOException {
+        try (TreeWalk walk = new TreeWalk(reader)) {
+            walk.reset(trees);
+            walk.setFilter(TreeFilter.ANY_DIFF);
+            while (!matches.isEmpty() && walk.next()) {
+                int type = walk.getFileMode(0).getObjectType();
+                if (type == Constants.OBJ_TREE) {
+                    walk.enterSubtree();
+                } else if (type == Constants.OBJ_BLOB) {
+                    everything.in(walk.getRawPath()).forEach(matches::remove);
+                    search(everything, reader, walk.getObjectId(0)).forEach(finding -> matches.remove(finding.match()));
+                }
+            }
+        }
+    }
+
+    private static List<SecretScanner.Finding> search(SecretScanner search, ObjectReader reader, ObjectId object)
+            throws IOException {
+        List<SecretScanner.Finding> found = new ArrayList<>();
+        try (InputStream in = reader.open(object).openStream()) {
+            search.find(in, found::add);
+        }
+        return List.copyOf(found);
+    }
+}

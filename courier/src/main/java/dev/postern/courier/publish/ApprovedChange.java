@@ -1,0 +1,12 @@
+package dev.postern.courier.publish;
+
+import dev.postern.forge.PullRequestContent;
+import dev.postern.protocol.event.ChangeSummary;
+
+/**
+ * Work that has passed the gate: the only thing that the publisher takes.
+ *
+ * @param omissions the part of the body that names what the pull request lacks; empty if it lacks nothing
+ */
+public record ApprovedChange(
+        ChangeSummary change, PullRequestContent proposal, String omissions, boolean touchesWorkflows) {}

@@ -1,0 +1,44 @@
+package dev.postern.courier.publish;
+
+import dev.postern.common.text.ForgeTextEscaper;
+import dev.postern.common.text.Text;
+import dev.postern.courier.policy.CommitRange;
+import dev.postern.git.CommitRewriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevCommit;
+
+/**
+ * The messages of the commits that a delivery pushes. A forge acts on them as it does on a comment: "Fixes #12" closes
+ * that issue, and a mention notifies someone.
+ *
+ * @param inertTip the tip, or that of copies with the same trees in which no message does either
+ */
+public record CommitMessages(List<String> subjects, ObjectId inertTip) {
+    public static CommitMessages of(Repository repository, CommitRange range) throws IOException {
+        List<RevCommit> commits = range.newCommits().commits();
+        List<String> subjects = new ArrayList<>();
+        Set<RevCommit> active = new HashSet<>();
+        for (RevCommit id : commits) {
+            RevCommit commit = repository.parseCommit(id.copy());
+            subjects.add(Text.truncate(commit.getFirstMessageLine(), PullRequestText.MAX_SUBJECT_CHARS));
+            String message = commit.getFullMessage();
+            // A forge may not read a message in the encoding that its commit names.
+            if (commit.getEncodingName() != null
+                    || !ForgeTextEscaper.line(message).equals(message)) {
+                active.add(id);
+            }
+        }
+        return new CommitMessages(
+                subjects,
+                new CommitRewriter(repository)
+                        .changingMessages(ForgeTextEscaper::line)
+                        .rewrite(commits, active)
+                        .apply(range.tip()));
+    }
+}

@@ -1,0 +1,120 @@
+package dev.postern.courier.publish;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.common.RunFailure;
+import dev.postern.forge.auth.Credential;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.TransientFailure;
+import dev.postern.git.Bundles;
+import dev.postern.protocol.plan.Branches;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.NullProgressMonitor;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.Ref;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.transport.FetchConnection;
+import org.eclipse.jgit.transport.PushResult;
+import org.eclipse.jgit.transport.RefSpec;
+import org.eclipse.jgit.transport.RemoteRefUpdate;
+import org.eclipse.jgit.transport.Transport;
+import org.eclipse.jgit.transport.TransportHttp;
+import org.eclipse.jgit.transport.URIish;
+import org.jspecify.annotations.Nullable;
+
+/** The delivered repository, over git's own protocol. */
+record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
+    private static final int TIMEOUT_SECONDS = 60;
+
+    /** Each is null if the remote has no such branch. */
+    record Tips(
+            @Nullable ObjectId head,
+            @Nullable ObjectId base,
+            @Nullable String defaultBranch) {}
+
+    private interface Operation<T> {
+        T run(Transport transport) throws IOException, RunFailure;
+    }
+
+    Tips tips(Credential credential, Branches branches) throws RunFailure {
+        String head = Constants.R_HEADS + branches.head();
+        String base = Constants.R_HEADS + branches.base();
+        return run(credential, "could not list the branches", transport -> {
+            try (FetchConnection connection =
+                    transport.openFetch(List.of(new RefSpec(head), new RefSpec(base)), Constants.HEAD)) {
+                Ref remoteHead = connection.getRef(Constants.HEAD);
+                return new Tips(
+                        idOf(connection.getRef(head)),
+                        idOf(connection.getRef(base)),
+                        remoteHead == null
+                                ? null
+                                : Repository.shortenRefName(
+                                        remoteHead.getTarget().getName()));
+            }
+        });
+    }
+
+    /** Never by force, and only if the branch is still where {@code tips} saw it. */
+    void push(Credential credential, ObjectId commit, Branches branches, Tips tips) throws RunFailure {
+        run(credential, "the push failed", transport -> {
+            catchUp(transport, branches.base(), tips.base());
+            RemoteRefUpdate update = new RemoteRefUpdate(
+                    repository,
+                    commit.name(),
+                    Constants.R_HEADS + branches.head(),
+                    false,
+                    null,
+                    requireNonNullElse(tips.head(), ObjectId.zeroId()));
+            PushResult result = transport.push(NullProgressMonitor.INSTANCE, List.of(update));
+            return switch (update.getStatus()) {
+                case OK, UP_TO_DATE -> result;
+                case REJECTED_NONFASTFORWARD ->
+                    throw new RunFailure("the branch " + branches.head()
+                            + " has moved on: it holds commits that this run did not start from");
+                // A look at the branch will tell whether it moved to our own commit or to someone else's.
+                case REJECTED_REMOTE_CHANGED, AWAITING_REPORT, NOT_ATTEMPTED ->
+                    throw new TransientFailure("the push has no clear outcome: " + update.getStatus(), Duration.ZERO);
+                default ->
+                    throw new RunFailure("the push was rejected: "
+                            + requireNonNullElse(
+                                    update.getMessage(), update.getStatus().name()) + " " + result.getMessages());
+            };
+        });
+    }
+
+    /** A push leaves out only what it can reach from tips that both sides have, so an unknown tip costs the whole history. */
+    private void catchUp(Transport transport, String base, @Nullable ObjectId tip) throws IOException {
+        if (tip != null && !repository.getObjectDatabase().has(tip)) {
+            transport.fetch(NullProgressMonitor.INSTANCE, List.of(new RefSpec(Constants.R_HEADS + base)));
+        }
+    }
+
+    /** No redirect is followed, since any answer but 2xx ends the operation. */
+    private <T> T run(Credential credential, String what, Operation<T> operation) throws RunFailure {
+        try (TransportHttp transport = (TransportHttp) Transport.open(repository, new URIish(url.toString()))) {
+            transport.setHttpConnectionFactory(new GitConnections(http, url, what));
+            transport.setTimeout(TIMEOUT_SECONDS);
+            transport.setPackConfig(Bundles.packing());
+            transport.setPreemptiveBasicAuthentication(credential.username(), credential.password());
+            return operation.run(transport);
+        } catch (IOException | URISyntaxException | GitConnections.Ended e) {
+            // JGit wraps whatever is thrown during a push.
+            throw Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause)
+                    .flatMap(cause ->
+                            cause instanceof GitConnections.Ended ended ? Stream.of(ended.failure()) : Stream.empty())
+                    .findFirst()
+                    .orElseGet(() -> TransientFailure.unlessUntrusted(what, e));
+        }
+    }
+
+    private static @Nullable ObjectId idOf(@Nullable Ref ref) {
+        return ref == null ? null : ref.getObjectId();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.postern.courier.publish;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.postern.common.text.ForgeTextEscaper;
+import dev.postern.common.text.Text;
+import dev.postern.forge.PullRequestContent;
+import dev.postern.protocol.event.ChangeSummary;
+import dev.postern.protocol.message.AgentResult;
+import dev.postern.protocol.plan.CourierPlan;
+import java.util.List;
+
+/** The title and body of the pull request. */
+public final class PullRequestText {
+    static final int MAX_SUBJECT_CHARS = 100;
+    private static final int MAX_SUBJECTS = 20;
+    private static final int MAX_OMISSIONS_CHARS = 8000;
+
+    private PullRequestText() {}
+
+    /** The footer is ours and always whole; the summary gives way. */
+    public static PullRequestContent compose(
+            CourierPlan plan, List<String> subjects, ChangeSummary change, AgentResult result, String omissions) {
+        CourierPlan.PullRequest wanted = plan.pullRequest();
+        String footer = "\n\n" + commits(subjects) + omissions + size(change, result.uncommittedFiles())
+                + PullRequestContent.signature(plan.run()) + "\n";
+        int room = PullRequestContent.MAX_BODY_CHARS
+                - footer.length()
+                - String.join("", wanted.body()).length();
+        String summary = result.summary().isBlank()
+                ? ""
+                : section(
+                        "The agent's summary",
+                        result.summary(),
+                        room / Math.max(1, wanted.body().size() - 1));
+        String body = (String.join(summary, wanted.body()).stripTrailing() + footer).stripLeading();
+        return new PullRequestContent(
+                Text.truncate(wanted.title(), PullRequestContent.MAX_TITLE_CHARS), body, wanted.draft());
+    }
+
+    /** Names what the agent did and the pull request lacks; empty if it lacks nothing. */
+    public static String omissions(List<String> names) {
+        return names.isEmpty()
+                ? ""
+                : section("What this run left out", String.join("\n", names), MAX_OMISSIONS_CHARS)
+                        .stripLeading();
+    }
+
+    private static String commits(List<String> subjects) {
+        String list = subjects.stream().limit(MAX_SUBJECTS).collect(joining("\n"));
+        String more = subjects.size() > MAX_SUBJECTS ? "\n… and " + (subjects.size() - MAX_SUBJECTS) + " more" : "";
+        return section("Commits", list + more, PullRequestContent.MAX_BODY_CHARS)
+                .stripLeading();
+    }
+
+    /** It starts a paragraph of its own, since a fence in the middle of a line is no fence. */
+    private static String section(String heading, String untrusted, int limit) {
+        String head = "\n\n### " + heading + "\n\n";
+        return head + ForgeTextEscaper.block(untrusted, limit - head.length() - 1) + "\n";
+    }
+
+    private static String size(ChangeSummary change, int uncommitted) {
+        String changed = files(change.files()) + " changed, +" + change.additions() + " −" + change.deletions() + ".";
+        String leftovers =
+                uncommitted == 0 ? "" : " The agent also changed " + files(uncommitted) + " that it did not commit.";
+        return changed + leftovers + "\n\n";
+    }
+
+    private static String files(int count) {
+        return count + (count == 1 ? " file" : " files");
+    }
+}

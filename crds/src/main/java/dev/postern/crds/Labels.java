@@ -1,0 +1,28 @@
+package dev.postern.crds;
+
+/** The labels and annotations that Postern sets and reads. */
+public final class Labels {
+    /** Marks every object of a run, with the value {@link #COMPONENT_JOB}. */
+    public static final String COMPONENT = Api.GROUP + "/component";
+
+    public static final String COMPONENT_JOB = "job";
+
+    // Each of these three is set twice: as a label, which may be shortened, and as an annotation with the full name.
+    public static final String AGENT = Api.GROUP + "/agent";
+    public static final String STATION = Api.GROUP + "/station";
+    public static final String RECIPE = Api.GROUP + "/agent-definition";
+
+    /** Names the spawner that created an Agent. */
+    public static final String SPAWNER = Api.GROUP + "/spawner";
+
+    /** An Agent does not start while it has this annotation. */
+    public static final String HOLD_ANNOTATION = Api.GROUP + "/hold";
+
+    /** On an Agent that the concurrency policy Replace has cancelled, this names the Agent that takes its place. */
+    public static final String REPLACED_BY_ANNOTATION = Api.GROUP + "/replaced-by";
+
+    /** On a Job, this holds the repository and branch that are copied to its Agent's status. */
+    public static final String DESTINATION_ANNOTATION = Api.GROUP + "/destination";
+
+    private Labels() {}
+}

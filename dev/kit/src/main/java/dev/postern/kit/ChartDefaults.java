@@ -1,0 +1,22 @@
+package dev.postern.kit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+
+/** The chart's default values, for tests that plan a run without installing the chart. */
+public final class ChartDefaults {
+    private ChartDefaults() {}
+
+    /** The settings for run pods, as the chart writes them into the operator's configuration. */
+    public static JsonNode podSettings() throws IOException {
+        JsonNode values = Yaml.parse(Files.readString(ProjectFiles.path("charts/postern/values.yaml")));
+        return Yaml.parse("""
+                image: postern-agent
+                imagePullPolicy: IfNotPresent
+                imagePullSecrets: [{ name: pull }]
+                network: { caBundle: "", noProxy: [] }
+                resources: %s
+                """.formatted(values.at("/run/resources")));
+    }
+}

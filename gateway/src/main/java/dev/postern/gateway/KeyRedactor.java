@@ -1,0 +1,58 @@
+package dev.postern.gateway;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Takes the keys out of a stream, holding back only an ending that could be the start of one. */
+final class KeyRedactor {
+    /** Shorter values are too likely to be ordinary words. */
+    private static final int SHORTEST = 8;
+
+    private final List<String> secrets;
+    private String held = "";
+
+    /** @param secrets in ASCII */
+    KeyRedactor(List<String> secrets) {
+        this.secrets = secrets.stream()
+                .filter(secret -> secret.length() >= SHORTEST)
+                .flatMap(secret -> Stream.of(secret, secret.replace("/", "\\/")))
+                .distinct()
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList();
+    }
+
+    String apply(String whole) {
+        String text = whole;
+        for (String secret : secrets) {
+            text = text.replace(secret, "***");
+        }
+        return text;
+    }
+
+    /** Returns what can be passed on now. */
+    byte[] next(byte[] bytes, int offset, int length) {
+        String text = apply(held + new String(bytes, offset, length, ISO_8859_1));
+        int safe = secrets.stream()
+                .mapToInt(secret -> startOfPart(text, secret))
+                .min()
+                .orElse(text.length());
+        held = text.substring(safe);
+        return text.substring(0, safe).getBytes(ISO_8859_1);
+    }
+
+    /** For the end of the stream. */
+    byte[] rest() {
+        return held.getBytes(ISO_8859_1);
+    }
+
+    private static int startOfPart(String text, String secret) {
+        int at = Math.max(0, text.length() - secret.length() + 1);
+        while (at < text.length() && !text.regionMatches(at, secret, 0, text.length() - at)) {
+            at++;
+        }
+        return at;
+    }
+}

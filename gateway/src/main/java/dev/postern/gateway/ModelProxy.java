@@ -1,0 +1,237 @@
+package dev.postern.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
+import dev.postern.sinks.EventLog;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.HttpRetryException;
+import java.net.HttpURLConnection;
+import java.net.SocketTimeoutException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLHandshakeException;
+
+/** One call: screen it, admit it, send it with the key, and pass the reply back. */
+final class ModelProxy implements HttpHandler {
+    /** The most that Anthropic takes. */
+    private static final long MAX_REQUEST_BYTES = 32 << 20;
+
+    private static final int MAX_ERROR_BYTES = 64 << 10;
+    private static final int MAX_LOGGED_REFUSALS = 50;
+    private static final Pattern REQUEST_HEADERS = Pattern.compile("(?i)accept|user-agent");
+    private static final Pattern REPLY_HEADERS = Pattern.compile(
+            "(?i)content-type|retry-after(-ms)?|x-should-retry|(x-)?request-id|(anthropic-ratelimit|x-ratelimit|x-codex)-[\\w-]+");
+
+    private static final ThreadLocal<FileChannel> SPOOLS = ThreadLocal.withInitial(ModelProxy::newSpool);
+
+    private final Provider provider;
+    private final RequestFilter filter;
+    private final Upstream upstream;
+    private final TokenBudget budget;
+    private final EventLog log;
+    private final AtomicInteger refusals = new AtomicInteger();
+
+    /** A server that has never been reached is misnamed or blocked, and the CLI would try it for minutes. */
+    private final AtomicInteger attemptsLeft = new AtomicInteger(4);
+
+    ModelProxy(Provider provider, RequestFilter filter, Upstream upstream, TokenBudget budget, EventLog log) {
+        this.provider = provider;
+        this.filter = filter;
+        this.upstream = upstream;
+        this.budget = budget;
+        this.log = log;
+    }
+
+    /** An exception leaves the exchange unfinished, so that a reply which broke off does not look whole. */
+    @Override
+    public void handle(HttpExchange exchange) throws IOException {
+        // In a file, because all of it must be screened before any is sent, and it may be larger than the heap.
+        FileChannel body = SPOOLS.get();
+        try {
+            if (body.transferFrom(Channels.newChannel(exchange.getRequestBody()), 0, MAX_REQUEST_BYTES + 1)
+                    > MAX_REQUEST_BYTES) {
+                throw new RequestRefused(413, "the request is past the limit of 32 MiB");
+            }
+            RequestFilter.Target target = filter.target(exchange.getRequestMethod(), exchange.getRequestURI());
+            filter.check(target, body);
+            try (TokenBudget.Entry entry = budget.admit(body.size())) {
+                forward(exchange, target, body, entry);
+            }
+        } catch (RequestRefused refusal) {
+            refuse(exchange, refusal);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        } finally {
+            body.truncate(0);
+        }
+        exchange.close();
+    }
+
+    private static FileChannel newSpool() {
+        try {
+            return FileChannel.open(
+                    Files.createTempFile("request", null),
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DELETE_ON_CLOSE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void forward(HttpExchange exchange, RequestFilter.Target target, FileChannel body, TokenBudget.Entry entry)
+            throws RequestRefused, IOException {
+        Upstream.Credentials credentials = credentials();
+        KeyRedactor redactor = new KeyRedactor(credentials.secrets());
+        HttpURLConnection call = upstream.post(target.text(), body.size());
+        exchange.getRequestHeaders().forEach((name, values) -> {
+            if (REQUEST_HEADERS.matcher(name).matches()
+                    || provider.headers().matcher(name).matches()) {
+                call.setRequestProperty(name, String.join(",", values));
+            }
+        });
+        credentials.headers().forEach(call::setRequestProperty);
+        int status = send(call, body, entry);
+        if (status / 100 == 3
+                || !requireNonNullElse(call.getContentEncoding(), "identity").equals("identity")) {
+            call.disconnect();
+            throw fatal(upstream.origin() + " answered with "
+                    + (status / 100 == 3
+                            ? "a redirect, which the key never follows"
+                            : "a compressed reply, which cannot be counted"));
+        }
+        call.getHeaderFields().forEach((name, values) -> {
+            if (name != null && REPLY_HEADERS.matcher(name).matches()) {
+                exchange.getResponseHeaders().set(name, redactor.apply(String.join(",", values)));
+            }
+        });
+        if (status / 100 == 2) {
+            passOn(exchange, call, redactor, entry, target.billed());
+        } else {
+            passOnError(exchange, call, status, redactor);
+        }
+    }
+
+    private Upstream.Credentials credentials() throws RequestRefused, IOException {
+        try {
+            return upstream.credentials();
+        } catch (RunFailure e) {
+            throw fatal(e.explanation());
+        }
+    }
+
+    private int send(HttpURLConnection call, FileChannel body, TokenBudget.Entry entry) throws RequestRefused {
+        try (OutputStream out = call.getOutputStream()) {
+            attemptsLeft.set(Integer.MAX_VALUE);
+            Channels.newInputStream(body.position(0)).transferTo(out);
+        } catch (IOException e) {
+            String reason = upstream.origin() + " could not be reached: " + RunFailure.describe(e)
+                    + (e instanceof SSLHandshakeException
+                            ? "; put a private CA into the chart's network.caBundle"
+                            : "");
+            throw attemptsLeft.decrementAndGet() > 0 ? new RequestRefused(502, reason) : fatal(reason);
+        }
+        try {
+            return call.getResponseCode();
+        } catch (HttpRetryException e) {
+            // How the JDK reports a 401 to a request that it cannot send again.
+            return e.responseCode();
+        } catch (IOException e) {
+            entry.estimate(e instanceof SocketTimeoutException ? Long.MAX_VALUE : 0);
+            throw new RequestRefused(502, upstream.origin() + " did not answer: " + RunFailure.describe(e));
+        }
+    }
+
+    private void passOn(
+            HttpExchange exchange,
+            HttpURLConnection call,
+            KeyRedactor redactor,
+            TokenBudget.Entry entry,
+            boolean billed)
+            throws IOException {
+        if (billed) {
+            entry.countTurn();
+        }
+        UsageParser usageParser = new UsageParser(provider, entry::count);
+        TeeStream teeStream = new TeeStream(call.getInputStream(), begin(exchange, call.getResponseCode()), redactor);
+        try {
+            usageParser.read(teeStream);
+        } finally {
+            if (billed && !usageParser.isComplete()) {
+                entry.estimate(teeStream.bytes());
+            }
+        }
+    }
+
+    /** A reply is counted even if the agent hung up before its first byte. */
+    private static OutputStream begin(HttpExchange exchange, int status) {
+        try {
+            exchange.sendResponseHeaders(status, 0);
+            return exchange.getResponseBody();
+        } catch (IOException _) {
+            return OutputStream.nullOutputStream();
+        }
+    }
+
+    private void passOnError(HttpExchange exchange, HttpURLConnection call, int status, KeyRedactor redactor)
+            throws RequestRefused, IOException {
+        byte[] bytes;
+        try (InputStream error = requireNonNullElse(call.getErrorStream(), InputStream.nullInputStream())) {
+            bytes = error.readNBytes(MAX_ERROR_BYTES);
+        }
+        String text = new String(bytes, UTF_8);
+        // Google answers a bad key with 400. A provider's words on a key can quote part of it, so they go no further.
+        if (status == 401
+                || (status == 400
+                        && Json.parseTree(text).findValuesAsText("reason").contains("API_KEY_INVALID"))) {
+            throw fatal("the model's provider rejected the key: HTTP " + status + " from " + upstream.origin() + " for "
+                    + upstream.login());
+        }
+        answer(exchange, status, redactor.apply(text));
+    }
+
+    /** Some CLIs would try again for minutes. */
+    private RequestRefused fatal(String reason) {
+        budget.stop(reason);
+        return RequestRefused.forbidden(reason);
+    }
+
+    /** In a shape that the clients of all three APIs take their message from. */
+    private void refuse(HttpExchange exchange, RequestRefused refusal) throws IOException {
+        String message = "Postern's gateway: " + refusal.getMessage();
+        if (refusals.incrementAndGet() <= MAX_LOGGED_REFUSALS) {
+            log.line(Json.write(message));
+        }
+        exchange.getResponseHeaders().set("Content-Type", "application/json");
+        answer(
+                exchange,
+                refusal.status(),
+                Json.write(Map.of(
+                        "type",
+                        "error",
+                        "error",
+                        Map.of("type", "gateway_error", "code", refusal.status(), "message", message))));
+    }
+
+    private static void answer(HttpExchange exchange, int status, String text) throws IOException {
+        byte[] bytes = text.getBytes(UTF_8);
+        boolean empty = bytes.length == 0 || exchange.getRequestMethod().equals("HEAD");
+        exchange.sendResponseHeaders(status, empty ? -1 : bytes.length);
+        if (!empty) {
+            exchange.getResponseBody().write(bytes);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.postern.init;
+
+import dev.postern.common.RunFailure;
+import dev.postern.forge.auth.CredentialProvider;
+import dev.postern.forge.auth.CredentialSession;
+import dev.postern.forge.auth.TokenPermissions;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.GitHttpEndpoint;
+import dev.postern.forge.http.TransientFailure;
+import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.Remote;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The credentials with which init clones. Closing it gives back those that were minted for that. */
+final class CloneCredentials implements AutoCloseable {
+    private final ForgeHttpClient http;
+    private final CredentialProvider credentials;
+    private final Map<Remote, CloneAccess> opened = new LinkedHashMap<>();
+    private final List<CredentialSession> leases = new ArrayList<>();
+
+    CloneCredentials(ForgeHttpClient http, CredentialProvider credentials) {
+        this.http = http;
+        this.credentials = credentials;
+    }
+
+    /** A broker is the run's and not a repository's, and may know only the first one; another may well be public. */
+    void open(Remote remote, boolean first) throws RunFailure {
+        if (remote.credential() == null || opened.containsKey(remote)) {
+            return;
+        }
+        CredentialSession session = credentials.lease(remote.credential(), remote.name(), TokenPermissions.READ);
+        leases.add(session);
+        try {
+            opened.put(
+                    remote,
+                    session.use(credential ->
+                            new CloneAccess(GitHttpEndpoint.locate(http, remote.url(), credential), credential)));
+        } catch (RunFailure e) {
+            if (first || e instanceof TransientFailure || !(remote.credential() instanceof CredentialSource.Broker)) {
+                throw e;
+            }
+        }
+    }
+
+    CloneAccess of(Remote remote) {
+        return opened.getOrDefault(remote, new CloneAccess(remote.url(), null));
+    }
+
+    /** An App's token for cloning cannot write and will be revoked, so the agent gets one of its own, which runs out in an hour. */
+    CloneAccess forAgent(Remote remote) throws RunFailure {
+        CloneAccess cloning = of(remote);
+        return remote.credential() instanceof CredentialSource.App app
+                ? credentials
+                        .lease(app, remote.name(), TokenPermissions.PUSH.and(TokenPermissions.PROPOSE))
+                        .use(credential -> new CloneAccess(cloning.url(), credential))
+                : cloning;
+    }
+
+    Map<String, String> gitConfig() {
+        Map<String, String> config = new LinkedHashMap<>();
+        opened.values().forEach(access -> config.putAll(access.gitConfig()));
+        return config;
+    }
+
+    @Override
+    public void close() {
+        leases.forEach(CredentialSession::close);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.postern.init;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.message.CourierMessage;
+import dev.postern.protocol.message.FoundWork;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.Socket;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Only the supervisor's word on the line moves the courier. */
+class ControlChannelTest extends ForgeFixture {
+    @BeforeEach
+    void fillTheOutbox() throws IOException {
+        run.init();
+        run.agent(COMMIT);
+        run.bundle();
+    }
+
+    @Test
+    void aFailedAgentIsSkipped() throws IOException {
+        run.exitCode = 3;
+
+        assertThat(run.courier(run.bundle()).reason()).isEqualTo("the agent exited with code 3");
+        assertThat(branches()).isEqualTo("main");
+    }
+
+    @Test
+    void aDroppedLineIsSkippedAndNoSecondConnectionIsTaken() throws IOException {
+        Event.Delivery event = run.courier(line -> {
+            assertThatThrownBy(() -> new Socket(line.getInetAddress(), line.getPort()).close())
+                    .isInstanceOf(ConnectException.class);
+            line.close();
+        });
+
+        assertThat(event).isEqualTo(Event.Delivery.withoutMarker());
+        assertThat(branches()).isEqualTo("main");
+    }
+
+    @Test
+    void aCheckpointWithNoMarkerIsKeptAndNeverDelivered() throws IOException {
+        CourierMessage first = new CourierMessage.Checkpoint(run.bundle().work(), false);
+        run.agent("put b.txt two; commit");
+        Event.Delivery event =
+                run.courier(first, new CourierMessage.Checkpoint(run.bundle().work(), false));
+
+        assertThat(event.status()).isEqualTo(Event.Delivery.Outcome.SKIPPED);
+        assertThat(branches()).isEqualTo("main");
+        assertThat(event.kept().reason()).contains("last checkpoint");
+        assertThat(newRun().redeliver(run, event.kept()).change().commit()).isEqualTo(run.agent("git rev-parse HEAD"));
+    }
+
+    @Test
+    void aCheckpointIsInTheLogAtOnceAndStandsIfTheNextIsBad() throws IOException {
+        FoundWork good = run.bundle().work();
+        Event.Delivery event = run.courier(line -> {
+            RunFolders.send(line, new CourierMessage.Checkpoint(good, false));
+            await().until(() -> run.kept(KeptWork.BUNDLE).isPresent());
+            RunFolders.send(line, run.marker("f".repeat(40)));
+        });
+
+        assertFailedAndUntouched(event, "the bundle is missing");
+        assertThat(event.kept().commit()).isEqualTo(good.commits().tip());
+    }
+
+    @Test
+    void aCheckpointIsSearchedForCredentials() throws IOException {
+        run.watch("key", "very-secret-value");
+        run.agent("put b.txt very-secret-value; commit");
+        KeptWork kept = run.courier(new CourierMessage.Checkpoint(run.bundle().work(), false))
+                .kept();
+
+        assertThat(inKeptWork("git show " + kept.commit() + ":b.txt")).isEqualTo("REDACTED");
+    }
+
+    @Test
+    void aSilentSupervisorMeetsTheBackstop() throws IOException {
+        run.backstopSeconds = 1;
+
+        assertFailedAndUntouched(run.courier(_ -> {}), "still silent after the deadline");
+    }
+}

@@ -1,0 +1,290 @@
+package dev.postern.init;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.common.text.Json;
+import dev.postern.kit.Yaml;
+import dev.postern.protocol.event.ChangeSummary;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.plan.Policy;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.NullSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The policy, on real commits. Credentials here are put together from parts, so that this file holds none. */
+class PolicyTest extends ForgeFixture {
+    private static final String TOKEN = "ghp" + "_" + "a1B2c3D4e5F6".repeat(3);
+    private static final String SECRET = "correct-horse-battery";
+    private static final String POINTER =
+            "printf 'version https://git-lfs.github.com/spec/v1\\noid sha256:%064d\\nsize 1\\n'";
+
+    private void assertRefused(Event.Delivery event, String rule, String where) {
+        assertThat(event.status()).isEqualTo(Event.Delivery.Outcome.FAILED);
+        assertThat(event.reason())
+                .startsWith("refused by policy (" + rule)
+                .contains(where)
+                .doesNotContain(TOKEN, SECRET);
+        assertThat(github.calls())
+                .allMatch(call ->
+                        call.method().equals("GET") || call.uri().getPath().endsWith("upload-pack"));
+    }
+
+    private static Policy policy(String yaml) {
+        return Json.MAPPER.convertValue(
+                Yaml.patched(Json.MAPPER.valueToTree(Policy.DEFAULT), Yaml.parse(yaml)), Policy.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            CI definitions             | .github/workflows/ci.yml | put .github/workflows/ci.yml x
+            CI definitions             | .GitHub/CODEOWNERS       | put .GitHub/CODEOWNERS x
+            CI definitions             | .gitea                   | ln -s docs .gitea
+            CI definitions             | .forgejo./w.yml          | put .forgejo./w.yml x
+            CI definitions             | ci/Jenkinsfile           | put ci/Jenkinsfile x
+            agent configuration        | sub/.claude/settings.json | put sub/.claude/settings.json x
+            agent configuration        | .MCP.json                | put .MCP.json x
+            agent configuration        | .codex/config.toml       | put .codex/config.toml x
+            private key files          | deploy/id_ed25519        | put deploy/id_ed25519 x
+            submodule and LFS settings | .gitmodules              | put .gitmodules ''
+            submodule and LFS settings | .lfsconfig               | put .lfsconfig x
+            a gitlink                  | nested                   | git init -q nested; git -C nested commit -q --allow-empty -m x
+            Git LFS                    | .gitattributes           | put .gitattributes '*.bin filter=lfs'
+            a private key              | é/a.txt                  | mkdir é; openssl genpkey -algorithm ed25519 > é/a.txt
+            """)
+    void refusesByDefaultEvenIfALaterCommitUndoesIt(String rule, String path, String script) throws IOException {
+        Event.Delivery event = run.run(script + "; commit; git revert --no-edit HEAD; put ok.txt x; commit");
+
+        assertRefused(event, rule, path + " in commit " + run.agent("git rev-parse HEAD~2"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            é/a.txt in commit      | put é/a.txt "key=$T"; commit
+            a.bin in commit        | { head -c 65530 /dev/zero; echo "$T"; } > a.bin; commit
+            link in commit         | ln -s "$T" link; commit
+            name in commit         | put "$T/a.txt" x; commit
+            message or headers     | put a x; git add -A; git commit -qm "Use $T"
+            message or headers     | put a x; git add -A; git commit -qm A --author "A <$T@example.com>"
+            side.txt in commit     | git checkout -q --orphan side; put side.txt "$T"; commit; git checkout -q agent/run; git merge -q --allow-unrelated-histories -s ours -m M side; put a x; commit
+            """)
+    void findsAFormatOrARunsSecretAnywhereAndKeepsTheRest(String where, String script) throws IOException {
+        for (String secret : List.of(TOKEN, SECRET)) {
+            run = newRun();
+            run.watch("npm.token", SECRET + "\n");
+
+            Event.Delivery event = run.run("T=" + secret + "; " + script);
+
+            assertRefused(event, secret.equals(TOKEN) ? "a GitHub token" : "the value of the secret npm.token", where);
+            assertThat(event.kept().reason()).contains("blanked", where);
+            assertThat(run.log.toString(UTF_8)).doesNotContain(secret);
+            if (event.kept().commit() != null) {
+                assertThat(inKeptWork("git cat-file --batch-all-objects --batch | tr -d '\\0'"))
+                        .doesNotContain(secret);
+            }
+        }
+    }
+
+    @Test
+    void findsAnAppTokenOf520Characters() throws IOException {
+        assertRefused(
+                run.run("put a.txt ghs" + "_" + "aB3.x-9_".repeat(64) + "abcd; commit"), "a GitHub token", "a.txt");
+    }
+
+    @Test
+    void checksThePullRequestsTextAndKeepsTheCommitsWithoutIt() throws IOException {
+        run.summary = "I used " + TOKEN;
+        assertRefused(run.run(COMMIT), "a GitHub token", "the agent's summary");
+        assertThat(run.kept(KeptWork.SUMMARY).orElseThrow()).asString(UTF_8).isEqualTo("I used REDACTED");
+
+        run = newRun();
+        run.title = TOKEN;
+        assertRefused(run.run(COMMIT), "a GitHub token", "title");
+    }
+
+    @Test
+    void aShortSecretIsNotLookedFor() throws IOException {
+        run.watch("short", "production!");
+
+        assertThat(run.run("put a.txt 'production!'; commit").url()).isNotNull();
+    }
+
+    @Test
+    void whatTheStartCommitHeldIsNoFinding() throws IOException {
+        person(
+                "put .github/ci.yml x; put fixture.txt " + TOKEN + "; put other.txt " + SECRET
+                        + "; put old.nix stateVersion; " + POINTER
+                        + " 1 > lfs.bin; put .gitattributes '*.bin filter=lfs';"
+                        + " git add -A; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),sub; git commit -qm Fixtures; git push -q");
+        run.watch("key", SECRET);
+        run.policy = policy("denyPatterns: [stateVersion]");
+
+        Event.Delivery event = run.run(
+                "echo more >> fixture.txt; git mv old.nix new.nix; cp other.txt copy.txt; echo '*.txt text' >> .gitattributes; commit");
+
+        assertThat(event.reason()).isNull();
+        assertThat(event.change().files()).isEqualTo(4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {POINTER + " 2 > lfs.bin", "echo real content > lfs.bin", "put assets/lfs.bin new"})
+    void refusesAChangedLfsFileByName(String script) throws IOException {
+        person(POINTER + " 1 > lfs.bin; put .gitattributes '*.bin filter=lfs'; commit; git push -q");
+
+        assertRefused(run.run(script + "; commit"), "Git LFS", "lfs.bin in commit");
+    }
+
+    @Test
+    void allowPathsOpensAPathButNotToTheRunsSecrets() throws IOException {
+        run.policy = policy("{ denyPaths: ['*.txt'], allowPaths: [/.github/dependabot.yml, Fixtures/] }");
+        assertThat(run.run("put .github/dependabot.yml x; put fixtures/id_rsa x; put fixtures/a.txt " + TOKEN
+                                + "; commit")
+                        .url())
+                .isNotNull();
+
+        run = newRun();
+        run.generatedBranch = true;
+        run.policy = policy("allowPaths: [fixtures/]");
+        run.watch("key", SECRET);
+        assertThat(run.run("put fixtures/a.txt " + SECRET + "; commit").reason())
+                .contains("the value of the secret key");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            denyPaths: [keys/]             | denyPaths                | a/KEYS          | mkdir a; ln -s x a/KEYS
+            denyPaths: [flake.lock]        | denyPaths                | flake.lock      | git rm -q flake.lock
+            denyPaths: [flake.lock]        | denyPaths                | flake.lock      | chmod +x flake.lock
+            denyPatterns: [stateVersion]   | denyPatterns stateVersion | host.nix       | sed -i /stateVersion/d host.nix
+            denyPatterns: ['^eval$']       | denyPatterns ^eval$      | new.bin         | printf '\\0\\neval\\r\\n' > new.bin
+            maxFiles: 2                    | maxFiles 2               | changes 3 files | touch a b c
+            maxLines: 2                    | maxLines 2               | changes 3 lines | seq 2 > flake.lock
+            """)
+    void holdsTheRecipesPolicy(String yaml, String rule, String where, String script) throws IOException {
+        person("put flake.lock x; printf 'a\\nstateVersion = 1\\n' > host.nix; commit; git push -q");
+        run.policy = policy(yaml);
+
+        assertRefused(run.run(script + "; commit"), rule, where);
+    }
+
+    @Test
+    void workAtTheLimitsAndBesideADeniedLinePasses() throws IOException {
+        person("printf 'a\\nstateVersion = 1\\n' > host.nix; commit; git push -q");
+        run.policy =
+                policy("{ maxFiles: 1, maxLines: 2, denyPatterns: [stateVersion], denyPaths: ['*.nix', '!host.nix'] }");
+
+        assertThat(run.run("sed -i s/^a/b/ host.nix; commit").url()).isNotNull();
+    }
+
+    @ParameterizedTest
+    @NullSource
+    @ValueSource(ints = 1)
+    void aSecondRunOnABranchGetsNoFreshAllowance(Integer depth) throws IOException {
+        person(
+                "for i in 1 2; do put $i x; commit; done; git push -q origin HEAD:refs/heads/agent/run; git reset -q --hard HEAD~2; for i in $(seq 20); do put base$i x; commit; done; git push -q");
+        run.ref = "agent/run";
+        run.depth = depth;
+        run.policy = policy("maxFiles: 2");
+
+        assertRefused(run.run(COMMIT), "maxFiles 2", "changes 3 files");
+    }
+
+    private void givenABranchBehindABaseThatMendedItsWorkflow() throws IOException {
+        person(
+                "put .github/ci.yml unsafe; commit; git push -q; put .github/theirs.yml x; commit; git push -q origin HEAD:refs/heads/agent/run;"
+                        + " git reset -q --hard HEAD~; put .github/ci.yml safe; commit; git push -q");
+        run.ref = "agent/run";
+    }
+
+    @Test
+    void mergingTheBaseIsOrdinaryWork() throws IOException {
+        givenABranchBehindABaseThatMendedItsWorkflow();
+
+        assertThat(run.run("git merge -q origin/main -m Merge; " + COMMIT)
+                        .change()
+                        .files())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void aMergeCannotUndoTheBasesChangeToAWorkflow() throws IOException {
+        givenABranchBehindABaseThatMendedItsWorkflow();
+
+        assertRefused(
+                run.run("git merge -q -s ours origin/main -m Merge; " + COMMIT), "CI definitions", ".github/ci.yml");
+    }
+
+    @Test
+    void aMergeCannotUndoTheBranchsOwnChangeToAWorkflow() throws IOException {
+        givenABranchBehindABaseThatMendedItsWorkflow();
+
+        assertRefused(
+                run.run("git merge -q --no-commit origin/main 2>&1; git rm -qf .github/theirs.yml; " + COMMIT),
+                "CI definitions",
+                ".github/theirs.yml");
+    }
+
+    @Test
+    void aBackslashNeitherEntersAnExceptionNorLeavesADenial() throws IOException {
+        run.policy = policy("{ allowPaths: [fixtures/], denyPaths: ['/deploy/*.yml'] }");
+        assertRefused(run.run("put '.github/workflows/a\\fixtures\\b.yml' x; commit"), "CI definitions", "b.yml");
+
+        Policy same = run.policy;
+        run = newRun();
+        run.policy = same;
+        assertRefused(run.run("put 'deploy/a\\b.yml' x; commit"), "denyPaths", "b.yml");
+    }
+
+    @Test
+    void aSecretThatOnlyFormattingOrAnEncodingRevealsIsFound() throws IOException {
+        run.summary = TOKEN.replace("_", "_\u0001");
+        assertRefused(run.run(COMMIT), "a GitHub token", "the pull request's text");
+
+        run = newRun();
+        assertRefused(
+                run.run("put a x; git add -A; printf 'x\\n\\n" + TOKEN
+                        + "' | iconv -t IBM037 | git -c i18n.commitEncoding=IBM037 commit -q --cleanup=verbatim -F -"),
+                "a GitHub token",
+                "message");
+    }
+
+    @Test
+    void aWideChangeAndAMoveOfManyLikeFilesAreMeasured() throws IOException {
+        person(
+                "seq 100000 > lock; seq 200000 | cut -c1 > digits; mkdir a; (cd a; seq 5000 | xargs touch); commit; git push -q");
+        run.confined = true;
+
+        ChangeSummary change = run.run(
+                        "sed -i '1s/$/x/; $s/$/x/' lock; seq 200000 | rev | cut -c1 > digits; git mv a b; commit")
+                .change();
+
+        assertThat(change.files()).isEqualTo(5002);
+        assertThat(change.additions()).isEqualTo(change.deletions()).isBetween(90_000, 200_002);
+    }
+
+    @Test
+    void aMergeCannotBringInAnotherBranchsWorkflow() throws IOException {
+        person("put .github/old.yml x; commit; git push -q origin HEAD:refs/heads/abandoned");
+
+        assertRefused(
+                run.run(COMMIT + "; git merge -q origin/abandoned -m Merge"), "CI definitions", ".github/old.yml");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".git", ".GIT", "git~1", ".g\u200cit", ".git .", "..", ".git::$INDEX_ALLOCATION"})
+    void refusesTreesThatFsckRejectsEvenWhereAllIsAllowed(String name) throws IOException {
+        run.policy = policy("allowPaths: ['*']");
+
+        Event.Delivery event = run.run("""
+                inner=$(printf '100644 blob %%s\\tconfig\\n' $(git rev-parse HEAD:README.md) | git mktree)
+                tree=$(printf '040000 tree %%s\\t%%s\\n' $inner '%s' | git mktree)
+                git update-ref HEAD $(git commit-tree -p HEAD -m Bad $tree); ! git fsck --strict 2>/dev/null""".formatted(name));
+
+        assertRefused(event, "git's fsck", "");
+    }
+}

@@ -1,0 +1,22 @@
+package dev.postern.client;
+
+import dev.postern.crds.Station;
+import dev.postern.planner.resolve.Catalog;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.Optional;
+
+/** Asks the API server each time, so that a recipe applied just before its Agent is never missed or stale. */
+public record ClusterCatalog(KubernetesClient client, String namespace) implements Catalog {
+    @Override
+    public <R extends HasMetadata> Optional<R> find(Class<R> type, String name) {
+        return Optional.ofNullable(
+                client.resources(type).inNamespace(namespace).withName(name).get());
+    }
+
+    @Override
+    public List<Station> stations() {
+        return client.resources(Station.class).inNamespace(namespace).list().getItems();
+    }
+}

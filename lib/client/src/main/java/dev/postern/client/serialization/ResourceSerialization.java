@@ -1,0 +1,109 @@
+package dev.postern.client.serialization;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentDefinition;
+import dev.postern.crds.AgentSpawner;
+import dev.postern.crds.AgentSpec;
+import dev.postern.crds.AgentStatus;
+import dev.postern.crds.CheckedResource;
+import dev.postern.crds.ReadyStatus;
+import dev.postern.crds.Recipe;
+import dev.postern.crds.SpawnerSpec;
+import dev.postern.crds.SpawnerStatus;
+import dev.postern.crds.Station;
+import dev.postern.crds.StationSpec;
+import io.fabric8.kubernetes.api.model.KubernetesResource;
+import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
+import io.fabric8.kubernetes.api.model.WatchEvent;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The serialization for every client that reads our kinds. A bad field becomes that object's {@link FieldFault}. */
+public final class ResourceSerialization extends KubernetesSerialization {
+    /** The placeholders stand in for required fields that cannot be read. No object can have the name "-". */
+    private static final List<ResourceDeserializer<?, ?, ?>> KINDS = List.of(
+            new ResourceDeserializer<>(Agent::new, AgentSpec.class, AgentStatus.class, Map.of("stationRef", "-")),
+            new ResourceDeserializer<>(AgentDefinition::new, Recipe.class, ReadyStatus.class, Map.of("prompt", "-")),
+            new ResourceDeserializer<>(
+                    AgentSpawner::new, SpawnerSpec.class, SpawnerStatus.class, Map.of("stationRef", "-")),
+            new ResourceDeserializer<>(
+                    Station::new,
+                    StationSpec.class,
+                    ReadyStatus.class,
+                    Map.of("agentDefRef", "-", "template", Map.of())));
+
+    /** Nothing reads it, and on an object of any kind it can be nested deeper than a stack allows. */
+    @JsonIgnoreProperties("fieldsV1")
+    private interface WithoutFieldSet {}
+
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    private record TypeMeta(
+            @Nullable String apiVersion, @Nullable String kind) {}
+
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    private record TypedEvent<T>(String type, T object) {}
+
+    public ResourceSerialization() {
+        super(mapper(), true);
+        KINDS.forEach(kind -> registerKubernetesResource(kind.handledType()));
+    }
+
+    /** The parser's own limits would end a whole list, so {@link BoundedReader} applies ours to each object. */
+    private static ObjectMapper mapper() {
+        JsonFactory json = JsonFactory.builder()
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(Integer.MAX_VALUE)
+                        .maxNameLength(Integer.MAX_VALUE)
+                        .build())
+                .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+                .build();
+        SimpleModule kinds = new SimpleModule();
+        KINDS.forEach(kind -> kind.addTo(kinds));
+        return new ObjectMapper(json).registerModule(kinds).addMixIn(ManagedFieldsEntry.class, WithoutFieldSet.class);
+    }
+
+    @Override
+    public <T> T unmarshal(String text, Class<T> type) {
+        // Where it cannot have a WebSocket, the client pads text that is not ASCII with NULs, which JSON never holds.
+        return type == WatchEvent.class ? type.cast(watchEvent(text.replace("\0", ""))) : super.unmarshal(text, type);
+    }
+
+    /** In two passes, because the client would build a tree of the whole object to find its kind. */
+    private WatchEvent watchEvent(String text) {
+        TypeMeta meta = event(text, TypeMeta.class).object();
+        Class<? extends KubernetesResource> kind = getRegisteredKubernetesResource(meta.apiVersion(), meta.kind());
+        if (kind == null) {
+            return super.unmarshal(text, WatchEvent.class);
+        }
+        TypedEvent<? extends KubernetesResource> event = event(text, kind);
+        return new WatchEvent(event.object(), event.type());
+    }
+
+    private <T> TypedEvent<T> event(String text, Class<T> object) {
+        return unmarshal(text, new TypeReference<TypedEvent<T>>() {
+            @Override
+            public Type getType() {
+                return constructParametricType(TypedEvent.class, object);
+            }
+        });
+    }
+
+    /** The SDK hands each reconcile a clone, whose JSON no longer has the bad field. */
+    @Override
+    public <T> T clone(T resource) {
+        T copy = super.clone(resource);
+        if (resource instanceof CheckedResource<?, ?> from && copy instanceof CheckedResource<?, ?> to) {
+            from.fault().ifPresent(to::markFaulty);
+        }
+        return copy;
+    }
+}

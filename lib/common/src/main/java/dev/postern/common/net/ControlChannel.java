@@ -1,0 +1,97 @@
+package dev.postern.common.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/**
+ * A loopback connection from the supervisor to the courier or the gateway, with a JSON message to a line. The other
+ * end takes one connection, which is made before the agent exists, so the agent can never speak on it.
+ */
+public final class ControlChannel implements Closeable {
+    public static final int COURIER_PORT = 17678;
+    public static final int GATEWAY_PORT = 17679;
+
+    /** Holds the longest summary even if JSON escapes all of it. */
+    private static final int MAX_MESSAGE_BYTES = 1 << 20;
+
+    private static final Duration RETRY = Duration.ofMillis(20);
+
+    private final Socket socket;
+    private final InputStream in;
+
+    private ControlChannel(Socket socket) throws IOException {
+        this.socket = socket;
+        this.in = new BufferedInputStream(socket.getInputStream());
+    }
+
+    /** @param onConnected runs when the listener is closed, and before the supervisor is let go on */
+    public static ControlChannel acceptOne(int port, Runnable onConnected) throws IOException {
+        Socket socket;
+        try (ServerSocket listener = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            socket = listener.accept();
+        }
+        onConnected.run();
+        socket.getOutputStream().write('\n');
+        return new ControlChannel(socket);
+    }
+
+    /** There is no time limit: a container that never starts is the operator's to notice. */
+    public static ControlChannel connect(int port, BooleanSupplier cancelled) throws RunFailure, IOException {
+        while (!cancelled.getAsBoolean()) {
+            Socket socket = new Socket();
+            try {
+                socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+                if (socket.getInputStream().read() >= 0) {
+                    return new ControlChannel(socket);
+                }
+            } catch (ConnectException _) {
+                java.util.concurrent.locks.LockSupport.parkNanos(RETRY.toNanos());
+            }
+            socket.close();
+        }
+        throw new RunFailure("the agent's container was told to stop before the pod's other containers had started");
+    }
+
+    public synchronized void send(Object message) throws IOException {
+        socket.getOutputStream().write((Json.write(message) + "\n").getBytes(UTF_8));
+    }
+
+    /** Empty if the line drops first, which means that the other container has ended. */
+    public <T> Optional<T> receive(Class<T> type) throws IOException {
+        ByteArrayOutputStream message = new ByteArrayOutputStream();
+        for (int next; message.size() < MAX_MESSAGE_BYTES && (next = in.read()) >= 0 && next != '\n'; ) {
+            message.write(next);
+        }
+        return Json.parse(message.toString(UTF_8), type);
+    }
+
+    /** Whether another message has begun to arrive. */
+    public boolean hasMore() throws IOException {
+        return in.available() > 0;
+    }
+
+    /** Past this, {@link #receive} throws a {@link SocketTimeoutException}. */
+    public void limitSilence(Duration limit) throws IOException {
+        socket.setSoTimeout(Math.toIntExact(limit.toMillis()));
+    }
+
+    @Override
+    public void close() throws IOException {
+        socket.close();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.postern.common.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.common.RunFailure;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ProxySelector;
+import java.net.SocketAddress;
+import java.net.URI;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.NoSuchAlgorithmException;
+import java.security.cert.CertificateFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
+
+/** The chart's proxy and CA, in the JDK's terms. */
+public final class ProxyAndTrust extends ProxySelector {
+    private static final Duration CONNECTING = Duration.ofSeconds(10);
+
+    private final NetworkSettings network;
+    private final @Nullable SSLContext withChartsCa;
+
+    /** One for all calls, since a connection is used again only by the factory that made it. */
+    private final @Nullable SSLSocketFactory sockets;
+
+    public ProxyAndTrust(NetworkSettings network) throws RunFailure {
+        this.network = network;
+        this.withChartsCa = network.caBundle().isBlank() ? null : trusting(network.caBundle());
+        this.sockets = withChartsCa == null ? null : withChartsCa.getSocketFactory();
+    }
+
+    /**
+     * A POST of JSON that streams both ways and follows no redirect. This older client of the JDK has a limit on
+     * silence, which the newer lacks, and takes less memory.
+     */
+    public HttpURLConnection post(URI url, long bytes, Duration silence) throws IOException {
+        HttpURLConnection call =
+                (HttpURLConnection) url.toURL().openConnection(select(url).getFirst());
+        if (call instanceof HttpsURLConnection secure && sockets != null) {
+            secure.setSSLSocketFactory(sockets);
+        }
+        call.setInstanceFollowRedirects(false);
+        call.setConnectTimeout(Math.toIntExact(CONNECTING.toMillis()));
+        call.setReadTimeout(Math.toIntExact(silence.toMillis()));
+        call.setDoOutput(true);
+        call.setFixedLengthStreamingMode(bytes);
+        call.setRequestProperty("Content-Type", "application/json");
+        call.setRequestProperty("Accept", "*/*");
+        call.setRequestProperty("User-Agent", "postern");
+        return call;
+    }
+
+    @Override
+    public List<Proxy> select(URI url) {
+        URI proxy = network.httpsProxy();
+        Origin origin = Origin.of(url);
+        boolean exempt = network.noProxy().stream()
+                .map(domain -> domain.toLowerCase(Locale.ROOT).replaceFirst("^\\.", ""))
+                .anyMatch(
+                        domain -> origin.host().equals(domain) || origin.host().endsWith("." + domain));
+        return List.of(
+                proxy == null || exempt || !origin.scheme().equals("https")
+                        ? Proxy.NO_PROXY
+                        : new Proxy(
+                                Proxy.Type.HTTP,
+                                InetSocketAddress.createUnresolved(
+                                        Origin.of(proxy).host(),
+                                        Origin.of(proxy).port())));
+    }
+
+    @Override
+    public void connectFailed(URI url, SocketAddress address, IOException failure) {}
+
+    /** Trusts the usual authorities and the chart's. */
+    public SSLContext tls() {
+        try {
+            return withChartsCa == null ? SSLContext.getDefault() : withChartsCa;
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static SSLContext trusting(String caBundle) throws RunFailure {
+        try {
+            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            trust.init((KeyStore) null);
+            List<java.security.cert.Certificate> authorities =
+                    new ArrayList<>(List.of(((X509TrustManager) trust.getTrustManagers()[0]).getAcceptedIssuers()));
+            authorities.addAll(CertificateFactory.getInstance("X.509")
+                    .generateCertificates(new ByteArrayInputStream(caBundle.getBytes(UTF_8))));
+            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+            store.load(null, null);
+            for (java.security.cert.Certificate authority : authorities) {
+                store.setCertificateEntry("ca-" + store.size(), authority);
+            }
+            trust.init(store);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, trust.getTrustManagers(), null);
+            return context;
+        } catch (GeneralSecurityException | IOException e) {
+            throw new RunFailure("the chart's network.caBundle is not a list of PEM certificates", e);
+        }
+    }
+}

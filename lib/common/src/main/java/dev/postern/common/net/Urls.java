@@ -1,0 +1,42 @@
+package dev.postern.common.net;
+
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Text;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Set;
+
+/** The addresses that a run may be given. A failure never quotes one, in case it holds a password. */
+public final class Urls {
+    private static final int MAX_CHARS = 8192;
+
+    private Urls() {}
+
+    public static URI http(String field, String text) throws RunFailure {
+        if (text.length() > MAX_CHARS) {
+            throw new RunFailure(field + " is " + Text.pastLimit(MAX_CHARS, "characters"));
+        }
+        URI url;
+        try {
+            url = new URI(text);
+        } catch (URISyntaxException e) {
+            throw new RunFailure(field + " is not a URL: " + e.getReason());
+        }
+        if (!Set.of("http", "https").contains(Origin.of(url).scheme()) || url.getHost() == null) {
+            throw new RunFailure(field + " must be an http or https URL");
+        }
+        if (url.getRawUserInfo() != null) {
+            throw new RunFailure(field + " must not hold a user name or password: keep tokens in agent-secrets");
+        }
+        return url;
+    }
+
+    /** One to which paths are appended. */
+    public static URI base(String field, String text) throws RunFailure {
+        URI url = http(field, text.strip().replaceFirst("(?<!/)/++$", ""));
+        if (url.getRawQuery() != null || url.getRawFragment() != null) {
+            throw new RunFailure(field + " must not have a query or a fragment");
+        }
+        return url;
+    }
+}

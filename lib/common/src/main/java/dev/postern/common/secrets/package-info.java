@@ -1,0 +1,5 @@
+/** Finds and masks credentials in text and bytes. */
+@NullMarked
+package dev.postern.common.secrets;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,43 @@
+package dev.postern.common.text;
+
+import java.util.regex.Pattern;
+
+/** Makes text that an agent or an outsider wrote safe to show on a forge. */
+public final class ForgeTextEscaper {
+    private static final String WORD_JOINER = "\u2060";
+
+    /** The place in a mention, or in a reference to an issue, at which an invisible character breaks it. */
+    private static final Pattern TRIGGER = Pattern.compile(
+            "(?<=(?<![A-Za-z0-9])@)(?=\\w)|(?<=[#!]|GH-|/issues/|/pulls/|/pull/)(?=\\d)", Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern LONG_LINE = Pattern.compile("(?m)(?:^|\\G)(?=.{101})(.{60,100}) ");
+    private static final String FENCE = "```";
+
+    private ForgeTextEscaper() {}
+
+    /** For a title: it reads the same, but pings no one and closes no issue. */
+    public static String line(String text) {
+        return TRIGGER.matcher(text).replaceAll(WORD_JOINER);
+    }
+
+    /** For a value inside a team's own Markdown: no entity, tag, link or emphasis in it can hide or rebuild a mention. */
+    public static String inline(String text) {
+        return line(text).replaceAll("[\\\\&<\\[`*~]|(?<![A-Za-z0-9])_", "\\\\$0");
+    }
+
+    /**
+     * For a body: a code block of at most {@code limit} chars, in which no image loads, no link hides its target
+     * and no comment hides what follows. References are broken even there, because a squash merge can turn
+     * the body into a commit message.
+     */
+    public static String block(String text, int limit) {
+        String printable = text.replaceAll("\\R", "\n")
+                .replaceAll("[\\p{Cc}&&[^\n\t]]", "")
+                .strip();
+        String unfenced = line(printable).replaceAll("(?<=``)(?=`)", WORD_JOINER);
+        String wrapped = LONG_LINE.matcher(unfenced).replaceAll("$1\n");
+        String open = FENCE + "text\n";
+        String close = "\n" + FENCE + "\n";
+        return open + Text.truncate(wrapped, limit - open.length() - close.length()) + close;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.postern.common.text;
+
+import static java.util.stream.Collectors.joining;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+
+/** Text on its way between systems. */
+public final class Text {
+    private static final int MAX_LISTED = 3;
+    private static final int MAX_LISTED_CHARS = 120;
+
+    private Text() {}
+
+    /** At most {@code limit} chars, ending in an ellipsis if any were dropped, and never half a character. */
+    public static String truncate(String text, int limit) {
+        if (text.length() <= limit) {
+            return text;
+        }
+        int end = Character.isHighSurrogate(text.charAt(limit - 2)) ? limit - 2 : limit - 1;
+        return text.substring(0, end) + "…";
+    }
+
+    /** Such as "a, b, c and 7 more". */
+    public static String shortList(List<String> names) {
+        String first = names.stream()
+                .limit(MAX_LISTED)
+                .map(name -> truncate(name, MAX_LISTED_CHARS))
+                .collect(joining(", "));
+        return names.size() > MAX_LISTED ? first + " and " + (names.size() - MAX_LISTED) + " more" : first;
+    }
+
+    /** A token that an editor or {@code echo} saved gains a byte order mark or a newline; a PEM file needs its last one. */
+    public static String trimSecret(String saved) {
+        String trimmed = saved.replaceAll("\\A\uFEFF|(?<![\r\n])[\r\n]++\\z", "");
+        return trimmed.contains("\n") ? saved : trimmed;
+    }
+
+    /** Such as "past the limit of 1,000 entries". */
+    public static String pastLimit(long limit, String unit) {
+        return String.format(Locale.ROOT, "past the limit of %,d %s", limit, unit);
+    }
+
+    public static String sha256(byte[] content) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** One line of bounded length, without control characters: safe in a log, a terminal and a termination message. */
+    public static String singleLine(String text) {
+        return truncate(text.replaceAll("[\\s\\p{Cc}\\p{Zl}\\p{Zp}]+", " ").strip(), 500);
+    }
+}

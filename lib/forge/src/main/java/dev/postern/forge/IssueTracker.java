@@ -1,0 +1,78 @@
+package dev.postern.forge;
+
+import dev.postern.common.RunFailure;
+import dev.postern.forge.auth.CredentialSession;
+import dev.postern.forge.gitea.GiteaTracker;
+import dev.postern.forge.github.GitHubTracker;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.Retries;
+import dev.postern.forge.rest.RestApi;
+import dev.postern.protocol.plan.RepoName;
+import java.net.URI;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The issues of one repository, and what comes back on its pull requests. Every write is safe to repeat. */
+public interface IssueTracker {
+    /** @param version changes whenever the issue does */
+    record Listed(long number, String version, boolean pullRequest) {}
+
+    /** @param whyNot for a user who is not known to be a writer */
+    record Access(boolean canWrite, String whyNot) {
+        public static final Access WRITE = new Access(true, "");
+        public static final Access NONE = new Access(false, "that user cannot write to the repository");
+
+        public static Access unknown(String remedy) {
+            return new Access(false, "the forge does not show whether that user can write; " + remedy);
+        }
+    }
+
+    record IgnoredReview(String id, String author, String why) {}
+
+    /**
+     * An issue, and the last time that the label was put on it.
+     *
+     * @param edited whether the title or body may have changed since
+     */
+    record Labelling(String id, String actor, Instant at, boolean edited, String title, String body, String url) {}
+
+    /** @param text fetched only for feedback that is acted on */
+    record Feedback(String id, Retries.Step<String> text) {}
+
+    /** An instance remembers ETags, so keep it between polls. */
+    static IssueTracker of(ForgeHttpClient http, URI apiUrl, RepoName repo, CredentialSession session) {
+        RestApi api = new RestApi(http, apiUrl, repo, session);
+        return Forge.isGitea(apiUrl) ? new GiteaTracker(api) : new GitHubTracker(api);
+    }
+
+    /** The open issues and pull requests with this label, oldest first. */
+    List<Listed> labelled(String label) throws RunFailure;
+
+    /** Empty if the issue is closed, or no longer has the label. */
+    Optional<Labelling> labelling(long issue, String label) throws RunFailure;
+
+    /** Who last put the label on an issue or a pull request; empty text if the forge does not say. */
+    String labeller(long number, String label) throws RunFailure;
+
+    /** Whether the user can push to the repository now. */
+    Access access(String user) throws RunFailure;
+
+    void createMissingLabels(List<String> labels) throws RunFailure;
+
+    void addLabel(long issue, String label) throws RunFailure;
+
+    void removeLabel(long issue, String label) throws RunFailure;
+
+    /** @param key hidden in the comment, by which a second attempt finds the first */
+    void commentOnce(long issue, String key, String text) throws RunFailure;
+
+    /** The commit at the head of a pull request; empty once it is closed or merged. */
+    Optional<String> openHead(long pullRequest) throws RunFailure;
+
+    List<Feedback> failedChecks(String commit) throws RunFailure;
+
+    /** The reviews that still ask for changes, from people who can write. The others that do go to {@code ignored}. */
+    List<Feedback> changeRequests(long pullRequest, Instant since, Consumer<IgnoredReview> ignored) throws RunFailure;
+}

@@ -1,0 +1,15 @@
+package dev.postern.forge;
+
+/** What a pull request says. */
+public record PullRequestContent(String title, String body, boolean draft) {
+    /** Gitea's limit is 255 with its draft prefix, and GitHub's 256. */
+    public static final int MAX_TITLE_CHARS = 250;
+
+    /** GitHub's limit. */
+    public static final int MAX_BODY_CHARS = 65_536;
+
+    /** The last line of the body, by which a run's own pull request is known. */
+    public static String signature(String run) {
+        return "Opened by Postern for the run `" + run + "`.";
+    }
+}

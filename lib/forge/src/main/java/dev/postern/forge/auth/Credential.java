@@ -1,0 +1,41 @@
+package dev.postern.forge.auth;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.common.RunFailure;
+import java.util.Base64;
+import java.util.List;
+
+/** A user name and a token or password, for git and for the forge's API. */
+public record Credential(String username, String password) {
+    /** Only printable ASCII can go into a header; the JDK would refuse anything else by quoting it. */
+    static Credential checked(String username, String password, String source) throws RunFailure {
+        if (!password.matches("[ -~]+")) {
+            throw new RunFailure(
+                    source + " is not a token: it is empty, or has several lines or characters beyond ASCII");
+        }
+        return new Credential(username, password);
+    }
+
+    /** Each form in which it can turn up in output. */
+    public List<String> spellings() {
+        return List.of(password, encoded());
+    }
+
+    private String encoded() {
+        return Base64.getEncoder().encodeToString((username + ":" + password).getBytes(UTF_8));
+    }
+
+    public String basic() {
+        return "Basic " + encoded();
+    }
+
+    public String bearer() {
+        return "Bearer " + password;
+    }
+
+    @Override
+    public String toString() {
+        return "Credential[" + username + "]";
+    }
+}

@@ -1,0 +1,118 @@
+package dev.postern.forge.auth;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.common.RunFailure;
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.text.Text;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.ForgeRequest;
+import dev.postern.forge.http.ForgeResponse;
+import dev.postern.forge.http.Retries;
+import dev.postern.forge.http.Unauthorized;
+import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.RepoName;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a plan's credential source into a credential, and has every value that passes through masked. */
+public final class CredentialProvider {
+    private static final String TOKEN_USER = "x-access-token";
+
+    private final ForgeHttpClient http;
+    private final Keys keys;
+    private final SecretMasker masker;
+    private final Retries retries;
+
+    /** The keys of {@code agent-secrets}. */
+    public interface Keys {
+        Optional<byte[]> read(String key) throws IOException;
+    }
+
+    public static Keys mountedAt(Path folder) {
+        return key -> Files.exists(folder.resolve(key))
+                ? Optional.of(Files.readAllBytes(folder.resolve(key)))
+                : Optional.empty();
+    }
+
+    public CredentialProvider(ForgeHttpClient http, Keys keys, SecretMasker masker, Retries retries) {
+        this.http = http;
+        this.keys = keys;
+        this.masker = masker;
+        this.retries = retries;
+    }
+
+    public CredentialSession lease(CredentialSource source, @Nullable RepoName repo, TokenPermissions permissions) {
+        CredentialSession.Step<Credential> revoke = source instanceof CredentialSource.App app
+                ? new GitHubApp(http, app)::revoke
+                : credential -> credential;
+        return new CredentialSession(() -> obtain(source, repo, permissions), revoke, retries);
+    }
+
+    /** For a credential that another lease has obtained, and will give back. */
+    public CredentialSession borrow(Credential credential) {
+        return new CredentialSession(() -> credential, borrowed -> borrowed, retries);
+    }
+
+    /** Fails unless the App could get a token with these permissions. */
+    public void checkGranted(CredentialSource.App app, RepoName repo, TokenPermissions permissions) throws RunFailure {
+        new GitHubApp(http, app).checkGranted(read(app.key()), repo, permissions);
+    }
+
+    public CredentialProvider withRetries(Retries other) {
+        return new CredentialProvider(http, keys, masker, other);
+    }
+
+    private Credential obtain(CredentialSource source, @Nullable RepoName repo, TokenPermissions permissions)
+            throws RunFailure {
+        Credential credential = switch (source) {
+            case CredentialSource.Token(String key) ->
+                Credential.checked(TOKEN_USER, read(key), "the key " + key + " of agent-secrets");
+            case CredentialSource.App app ->
+                Credential.checked(
+                        TOKEN_USER,
+                        new GitHubApp(http, app).mint(read(app.key()), named(repo), permissions),
+                        "the GitHub App's token");
+            case CredentialSource.Broker broker -> exchange(broker, named(repo));
+        };
+        credential.spellings().forEach(masker::add);
+        return credential;
+    }
+
+    private static RepoName named(@Nullable RepoName repo) throws RunFailure {
+        if (repo == null) {
+            throw new RunFailure("a broker or an App needs an owner/name, and the repository's URL has none");
+        }
+        return repo;
+    }
+
+    private String read(String key) throws RunFailure {
+        try {
+            return Text.trimSecret(new String(
+                            keys.read(key)
+                                    .orElseThrow(() -> new Unauthorized(
+                                            RunFailure.missingKey(key).explanation())),
+                            UTF_8))
+                    .strip();
+        } catch (IOException e) {
+            throw new RunFailure("could not read the key " + key + " of agent-secrets", e);
+        }
+    }
+
+    private Credential exchange(CredentialSource.Broker broker, RepoName repo) throws RunFailure {
+        masker.add(broker.credential());
+        Credential ours = Credential.checked("", broker.credential(), "the parameter git_credential");
+        ForgeResponse response = http.send(
+                ForgeRequest.post(broker.url(), Map.of("repo", repo.toString())).authorized(ours.bearer()));
+        JsonNode answer = response.expect("the credential broker refused " + repo);
+        return Credential.checked(
+                answer.path("username").asText(),
+                answer.path("password").asText(""),
+                "the credential broker's password");
+    }
+}

@@ -1,0 +1,113 @@
+package dev.postern.forge.auth;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
+import dev.postern.forge.github.GitHubForge;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.ForgeRequest;
+import dev.postern.forge.http.ForgeResponse;
+import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.RepoName;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.Signature;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Mints and revokes installation tokens. */
+record GitHubApp(ForgeHttpClient http, CredentialSource.App app) {
+    /** The start of a PKCS #8 key up to its length, then its version and the identifier of RSA. */
+    private static final byte[] PKCS8_RSA = HexFormat.of().parseHex("020100300d06092a864886f70d0101010500");
+
+    /** Returns a token for this one repository. */
+    String mint(String privateKey, RepoName repo, TokenPermissions permissions) throws RunFailure {
+        String jwt = "Bearer " + jwt(privateKey);
+        long installation = installation(jwt, repo).path("id").asLong();
+        Map<String, Object> scope = Map.of("repositories", List.of(repo.name()), "permissions", permissions.levels());
+        return send(ForgeRequest.post(api("/app/installations/" + installation + "/access_tokens"), scope), jwt)
+                .expect("the GitHub App " + app.id() + " got no token with " + new TreeMap<>(permissions.levels()))
+                .path("token")
+                .asText();
+    }
+
+    /** Reads what the installation was granted, and mints nothing. */
+    void checkGranted(String privateKey, RepoName repo, TokenPermissions wanted) throws RunFailure {
+        JsonNode granted = installation("Bearer " + jwt(privateKey), repo).path("permissions");
+        Map<String, String> lacking = new TreeMap<>(wanted.levels());
+        lacking.entrySet().removeIf(need -> granted.path(need.getKey()).asText().matches("write|" + need.getValue()));
+        if (!lacking.isEmpty()) {
+            throw new RunFailure("the GitHub App " + app.id() + " lacks the permissions " + lacking + " on " + repo);
+        }
+    }
+
+    private JsonNode installation(String jwt, RepoName repo) throws RunFailure {
+        return send(ForgeRequest.get(api("/repos/" + repo + "/installation")), jwt)
+                .expect("the GitHub App " + app.id() + " was not accepted for " + repo
+                        + ": check its id, its key and that it is installed there");
+    }
+
+    Credential revoke(Credential token) throws RunFailure {
+        ForgeResponse response = send(ForgeRequest.delete(api("/installation/token")), token.bearer());
+        if (!response.ok() && response.status() != 401) {
+            throw response.failure("could not revoke the GitHub App's token");
+        }
+        return token;
+    }
+
+    private ForgeResponse send(ForgeRequest request, String authorization) throws RunFailure {
+        return http.send(GitHubForge.versioned(request).authorized(authorization));
+    }
+
+    private URI api(String path) {
+        return URI.create(app.apiUrl() + path);
+    }
+
+    private String jwt(String privateKey) throws RunFailure {
+        // Dated back, in case GitHub's clock is behind; it allows ten minutes at most.
+        long issued = Instant.now().getEpochSecond() - 60;
+        Object issuer = app.id().matches("\\d{1,18}") ? Long.valueOf(app.id()) : app.id();
+        String signed = encode(Json.write(Map.of("alg", "RS256", "typ", "JWT")).getBytes(UTF_8)) + "."
+                + encode(Json.write(Map.of("iat", issued, "exp", issued + 540, "iss", issuer))
+                        .getBytes(UTF_8));
+        try {
+            Signature signature = Signature.getInstance("SHA256withRSA");
+            signature.initSign(
+                    KeyFactory.getInstance("RSA").generatePrivate(new PKCS8EncodedKeySpec(pkcs8(privateKey))));
+            signature.update(signed.getBytes(UTF_8));
+            return signed + "." + encode(signature.sign());
+        } catch (GeneralSecurityException | IllegalArgumentException _) {
+            throw new RunFailure("the key " + app.key() + " of agent-secrets is not an RSA private key in PEM");
+        }
+    }
+
+    /** GitHub hands out PKCS #1, which the JDK reads only inside the envelope of PKCS #8. */
+    private static byte[] pkcs8(String pem) {
+        byte[] key = Base64.getMimeDecoder().decode(pem.replaceAll("-----[A-Z ]+-----", ""));
+        if (!pem.contains("BEGIN RSA PRIVATE KEY")) {
+            return key;
+        }
+        int length = PKCS8_RSA.length + 4 + key.length;
+        return ByteBuffer.allocate(4 + length)
+                .putShort((short) 0x3082)
+                .putShort((short) length)
+                .put(PKCS8_RSA)
+                .putShort((short) 0x0482)
+                .putShort((short) key.length)
+                .put(key)
+                .array();
+    }
+
+    private static String encode(byte[] bytes) {
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+    }
+}

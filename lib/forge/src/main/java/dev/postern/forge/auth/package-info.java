@@ -1,0 +1,5 @@
+/** Reads, mints and revokes git credentials. */
+@NullMarked
+package dev.postern.forge.auth;
+
+import org.jspecify.annotations.NullMarked;

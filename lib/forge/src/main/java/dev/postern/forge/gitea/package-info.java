@@ -1,0 +1,5 @@
+/** Gitea and Forgejo. */
+@NullMarked
+package dev.postern.forge.gitea;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,119 @@
+package dev.postern.forge.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.NetworkSettings;
+import dev.postern.common.net.Origin;
+import dev.postern.common.net.ProxyAndTrust;
+import dev.postern.common.process.TimeLimit;
+import dev.postern.common.text.Json;
+import dev.postern.common.text.StreamTail;
+import java.io.InputStream;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
+
+/** An HTTP client for requests that carry a credential: it follows redirects only within one origin. */
+public final class ForgeHttpClient {
+    private static final Duration TIMEOUT = Duration.ofSeconds(20);
+    private static final int MAX_REDIRECTS = 5;
+    private static final int MAX_REPLY_BYTES = 16 << 20;
+
+    private final HttpClient client;
+
+    public ForgeHttpClient(NetworkSettings network) throws RunFailure {
+        ProxyAndTrust proxyAndTrust = new ProxyAndTrust(network);
+        client = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(Duration.ofSeconds(10))
+                .proxy(proxyAndTrust)
+                .sslContext(proxyAndTrust.tls())
+                .build();
+    }
+
+    /** For another client that must take the same way. */
+    public Proxy proxyFor(URI url) {
+        return client.proxy().orElseThrow().select(url).getFirst();
+    }
+
+    public SSLContext tls() {
+        return client.sslContext();
+    }
+
+    public ForgeResponse send(ForgeRequest first) throws RunFailure {
+        ForgeRequest request = first;
+        for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+            ForgeResponse response = sendOnce(request);
+            Optional<String> location = response.headers().firstValue("Location");
+            if (response.status() / 100 != 3 || location.isEmpty()) {
+                return response;
+            }
+            URI next = request.url().resolve(location.get());
+            if (!Origin.of(next).equals(Origin.of(first.url()))) {
+                throw new RunFailure(first + " was redirected to " + Origin.of(next)
+                        + ", and a credential never follows to another origin");
+            }
+            request = request.at(next);
+        }
+        throw new RunFailure(first + " was redirected more than " + MAX_REDIRECTS + " times");
+    }
+
+    /** The end of what a request is redirected to, which is fetched with none of its headers. Empty if there is no such thing. */
+    public Optional<String> tailBehindRedirect(ForgeRequest request, int bytes) throws RunFailure {
+        ForgeResponse response = sendOnce(request).unlessUnauthorized(request + " failed");
+        Optional<URI> location = response.headers().firstValue("Location").map(request.url()::resolve);
+        if (location.isEmpty()) {
+            if (response.failure(request + " failed") instanceof TransientFailure passing) {
+                throw passing;
+            }
+            return Optional.empty();
+        }
+        return TimeLimit.call(TIMEOUT.multipliedBy(3), "downloading from " + Origin.of(location.get()), () -> {
+            HttpResponse<InputStream> download = client.send(
+                    HttpRequest.newBuilder(location.get()).build(), HttpResponse.BodyHandlers.ofInputStream());
+            try (InputStream body = download.body()) {
+                return download.statusCode() == 200 ? Optional.of(StreamTail.of(body, bytes)) : Optional.empty();
+            }
+        });
+    }
+
+    private ForgeResponse sendOnce(ForgeRequest request) throws RunFailure {
+        Object body = request.body();
+        HttpRequest.Builder builder = HttpRequest.newBuilder(request.url())
+                .method(
+                        request.method(),
+                        body == null
+                                ? HttpRequest.BodyPublishers.noBody()
+                                : HttpRequest.BodyPublishers.ofString(Json.write(body)))
+                .header("User-Agent", "postern");
+        request.headers().forEach(builder::setHeader);
+        // The client's own timeout ends at the headers; this one covers a body that stalls, too.
+        CompletableFuture<HttpResponse<String>> pending = client.sendAsync(
+                builder.build(),
+                HttpResponse.BodyHandlers.limiting(HttpResponse.BodyHandlers.ofString(), MAX_REPLY_BYTES));
+        try {
+            HttpResponse<String> response = pending.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+            return new ForgeResponse(request.url(), response.statusCode(), response.headers(), response.body());
+        } catch (ExecutionException e) {
+            throw TransientFailure.unlessUntrusted(request + " failed", requireNonNullElse(e.getCause(), e));
+        } catch (TimeoutException _) {
+            throw new TransientFailure(
+                    request + " got no answer in " + TIMEOUT.toSeconds() + " seconds", Duration.ZERO);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new RunFailure(request + " was interrupted", e);
+        } finally {
+            pending.cancel(true);
+        }
+    }
+}

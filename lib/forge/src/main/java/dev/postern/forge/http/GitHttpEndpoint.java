@@ -1,0 +1,55 @@
+package dev.postern.forge.http;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.postern.common.RunFailure;
+import dev.postern.forge.auth.Credential;
+import java.net.URI;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Git's own HTTP endpoint. */
+public final class GitHttpEndpoint {
+    private static final String DISCOVERY = "/info/refs?service=git-upload-pack";
+
+    private GitHttpEndpoint() {}
+
+    /** Asks to push, which a server allows only a credential that may, and pushes nothing. Returns the branches. */
+    public static Set<String> branchesForPush(ForgeHttpClient http, URI repository, Credential credential)
+            throws RunFailure {
+        ForgeResponse response =
+                http.send(ForgeRequest.get(URI.create(repository + "/info/refs?service=git-receive-pack"))
+                        .with("User-Agent", "git/postern")
+                        .authorized(credential.basic()));
+        if (!response.ok()) {
+            throw response.failure("the credential may not push to " + repository);
+        }
+        return Pattern.compile(" refs/heads/([^\\x00\\n]+)")
+                .matcher(response.body())
+                .results()
+                .map(ref -> ref.group(1))
+                .collect(toSet());
+    }
+
+    /**
+     * Tries the credential, and finds where a renamed repository now is. Git and JGit would take the credential
+     * along any redirect, so they get the address from here and follow none.
+     */
+    public static URI locate(ForgeHttpClient http, URI repository, @Nullable Credential credential) throws RunFailure {
+        ForgeRequest request = ForgeRequest.get(URI.create(repository + DISCOVERY))
+                .with("User-Agent", "git/postern")
+                .with("Git-Protocol", "version=2");
+        ForgeResponse response = http.send(credential == null ? request : request.authorized(credential.basic()));
+        String found = response.url().toString();
+        if (response.ok() && found.endsWith(DISCOVERY)) {
+            return URI.create(found.substring(0, found.length() - DISCOVERY.length()));
+        }
+        throw response.failure(
+                switch (response.status()) {
+                    case 401, 403 -> "authentication failed for " + repository;
+                    case 404 -> repository + " was not found, or the credential has no access to it";
+                    default -> repository + " did not answer as a git repository";
+                });
+    }
+}

@@ -1,0 +1,68 @@
+package dev.postern.forge.http;
+
+import dev.failsafe.ExecutionContext;
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
+import dev.postern.common.RunFailure;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * Tries transient failures again, with backoff and for as long as a server asks, until a deadline.
+ *
+ * @param onRetry is told of each failure that is tried again
+ * @param stopped once true, a step gets its first attempt and no other
+ */
+public record Retries(Instant deadline, Consumer<String> onRetry, BooleanSupplier stopped) {
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(20);
+
+    public interface Step<T> {
+        T run() throws RunFailure;
+    }
+
+    public Retries(Instant deadline, Consumer<String> onRetry) {
+        this(deadline, onRetry, () -> false);
+    }
+
+    public Retries limitedTo(Duration time) {
+        return new Retries(Instant.now().plus(time), onRetry, stopped);
+    }
+
+    /** A step that writes must look first for what an earlier attempt did, since only its answer may have been lost. */
+    public <T> T get(Step<T> step) throws RunFailure {
+        RetryPolicy<T> policy = RetryPolicy.<T>builder()
+                .handle(TransientFailure.class)
+                .abortOn(failure -> failure instanceof TransientFailure passing
+                        && Instant.now().plus(passing.pause()).plus(FIRST_PAUSE).isAfter(deadline))
+                .abortOn(_ -> stopped.getAsBoolean())
+                .withMaxRetries(-1)
+                .withDelayFnOn(
+                        context -> pause(context.getAttemptCount(), context.getLastException()), TransientFailure.class)
+                .onRetryScheduled(event -> onRetry.accept(RunFailure.describe(event.getLastException())))
+                .build();
+        try {
+            return Failsafe.with(policy).get((ExecutionContext<T> attempt) -> {
+                // The stop may have come during the pause.
+                if (attempt.isRetry() && stopped.getAsBoolean()) {
+                    throw attempt.<TransientFailure>getLastException();
+                }
+                return step.run();
+            });
+        } catch (FailsafeException e) {
+            throw e.getCause() instanceof RunFailure failure ? failure : new RunFailure("interrupted", e);
+        }
+    }
+
+    private Duration pause(int attempts, TransientFailure failure) {
+        long backoff = Math.min(FIRST_PAUSE.toMillis() << Math.min(attempts - 1, 10), LONGEST_PAUSE.toMillis());
+        long jittered = Math.min(
+                ThreadLocalRandom.current().nextLong(backoff / 2, backoff),
+                Duration.between(Instant.now(), deadline).toMillis());
+        return Duration.ofMillis(Math.max(jittered, failure.pause().toMillis()));
+    }
+}

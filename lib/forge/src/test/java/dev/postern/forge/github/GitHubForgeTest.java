@@ -1,0 +1,126 @@
+package dev.postern.forge.github;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.NetworkSettings;
+import dev.postern.forge.Forge;
+import dev.postern.forge.HeadAndBase;
+import dev.postern.forge.PullRequestContent;
+import dev.postern.forge.auth.Credential;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.kit.GitHubPulls;
+import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.Server;
+import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.plan.RepoName;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class GitHubForgeTest {
+    private static final RepoName APP = new RepoName("acme", "app");
+    private static final HeadAndBase OURS = new HeadAndBase(APP, APP, new Branches("agent/a+b#c", "main"));
+    private static final PullRequestContent PROPOSAL = new PullRequestContent("Fix \"it\"\n😀", "Body", true);
+
+    @AutoClose
+    private GitHubStandIn github;
+
+    @BeforeEach
+    void start(@TempDir Path root) {
+        github = new GitHubStandIn(root, "127.0.0.1");
+        github.create("acme/app");
+    }
+
+    private Forge forge(String token) throws RunFailure {
+        return Forge.of(
+                new ForgeHttpClient(NetworkSettings.DIRECT),
+                URI.create(github.apiUrl()),
+                APP,
+                new Credential("x-access-token", token));
+    }
+
+    private Forge forge() throws RunFailure {
+        return forge(GitHubStandIn.TOKEN);
+    }
+
+    @Test
+    void opensADraft() throws RunFailure {
+        String url = forge().open(OURS, PROPOSAL).url();
+
+        assertThat(github.pulls().all())
+                .containsExactly(new GitHubPulls.Pull(
+                        1, url, "acme/app", "acme/app", "agent/a+b#c", "main", PROPOSAL.title(), "Body", true));
+    }
+
+    @Test
+    void reportsTheOneThatIsAlreadyOpenAndNoOther() throws RunFailure {
+        github.pulls().add("acme/app", "acme/app", "other", "main");
+        github.pulls().add("acme/app", "acme/app", "agent/a+b#c", "release");
+        github.pulls().add("acme/app", "acme/fork", "agent/a+b#c", "main");
+        assertThat(forge().findOpen(OURS)).isEmpty();
+        GitHubPulls.Pull ours = github.pulls().add("acme/app", "acme/app", "agent/a+b#c", "main");
+
+        assertThat(forge().open(OURS, PROPOSAL).url()).isEqualTo(ours.url());
+        assertThat(github.pulls().all()).hasSize(4);
+    }
+
+    @Test
+    void opensFromAFork() throws RunFailure {
+        HeadAndBase fromFork = new HeadAndBase(new RepoName("bot", "app-fork"), APP, new Branches("agent/a", "main"));
+
+        String url = forge().open(fromFork, PROPOSAL).url();
+
+        assertThat(github.calls().getFirst().json().path("head").asText()).isEqualTo("bot:agent/a");
+        assertThat(forge().findOpen(fromFork)).map(Forge.PullRequest::url).contains(url);
+    }
+
+    @Test
+    void failsInTheServersWords() {
+        assertThatThrownBy(() -> forge("wrong").open(OURS, PROPOSAL))
+                .hasMessage("could not open a pull request on acme/app: HTTP 401 Bad credentials");
+
+        github.intercept((_, _) -> Server.Answer.json(
+                422, Map.of("message", "Draft pull requests are not supported in this repository.")));
+        assertThatThrownBy(() -> forge().open(OURS, PROPOSAL))
+                .hasMessageContaining("HTTP 422 Draft pull requests are not supported");
+    }
+
+    @Test
+    void anApiUrlThatServesAWebPageIsNamed() {
+        github.intercept((_, _) -> Server.Answer.text(200, "text/html", "<html>"));
+
+        assertThatThrownBy(() -> forge().findOpen(OURS)).hasMessageContaining("check delivery.pullRequest.apiUrl");
+    }
+
+    @Test
+    void followsARenamedRepository() throws RunFailure {
+        github.create("acme/renamed");
+        github.intercept((call, next) -> call.uri().getPath().contains("acme/app")
+                ? Server.Answer.redirect(
+                        call.method().equals("GET") ? 301 : 307,
+                        call.uri().toString().replace("acme/app", "acme/renamed"))
+                : next.answer(call));
+
+        String url = forge().open(OURS, PROPOSAL).url();
+
+        assertThat(url).endsWith("/acme/renamed/pull/1");
+        assertThat(forge().findOpen(OURS)).map(Forge.PullRequest::url).contains(url);
+    }
+
+    @Test
+    void neverFollowsToAnotherOrigin() {
+        try (Server elsewhere = new Server(_ -> Server.Answer.json(200, List.of()))) {
+            github.intercept((_, _) -> Server.Answer.redirect(307, elsewhere.url()));
+
+            assertThatThrownBy(() -> forge().open(OURS, PROPOSAL)).hasMessageContaining("another origin");
+            assertThat(elsewhere.calls()).isEmpty();
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.postern.git;
+
+import dev.postern.common.text.Text;
+import java.util.Optional;
+import org.eclipse.jgit.revwalk.RevCommit;
+
+/** A trailer with which the supervisor marks a commit of its own that is worth keeping and must never be pushed. */
+public final class UndeliverableTrailer {
+    private static final String KEY = "Postern-Undeliverable";
+
+    private UndeliverableTrailer() {}
+
+    public static String mark(String subject, String reason) {
+        return subject + "\n\n" + KEY + ": " + Text.singleLine(reason);
+    }
+
+    public static Optional<String> reason(RevCommit commit) {
+        return commit.getFooterLines(KEY).stream().findFirst();
+    }
+}

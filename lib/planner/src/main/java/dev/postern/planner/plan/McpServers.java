@@ -1,0 +1,76 @@
+package dev.postern.planner.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.crds.McpServerSpec;
+import dev.postern.crds.Reason;
+import dev.postern.crds.Recipe;
+import dev.postern.planner.Refusal;
+import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.validate.Addresses;
+import dev.postern.planner.validate.ArgumentLimits;
+import dev.postern.protocol.plan.McpServer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The recipe's MCP servers, checked. */
+final class McpServers {
+    private static final String FIELD = "resources.mcp_servers";
+
+    private McpServers() {}
+
+    static List<McpServer> of(Recipe recipe) throws Refusal {
+        Map<String, McpServer> servers = new LinkedHashMap<>();
+        for (McpServerSpec spec : recipe.resources().mcpServers()) {
+            boolean local = spec.transport() == null
+                    ? RunRequest.given(spec.url()).isEmpty()
+                    : spec.transport() == McpServerSpec.Transport.STDIO;
+            McpServer earlier = servers.put(spec.name(), local ? local(spec) : remote(spec));
+            refuseIf(earlier != null, spec, "is listed twice");
+        }
+        return List.copyOf(servers.values());
+    }
+
+    private static McpServer local(McpServerSpec spec) throws Refusal {
+        Optional<String> command = RunRequest.given(spec.command());
+        refuseIf(command.isEmpty(), spec, "needs a command");
+        refuseIf(
+                RunRequest.given(spec.url()).isPresent() || !spec.headers().isEmpty() || spec.headersSecret() != null,
+                spec,
+                "runs over stdio, which takes no url or headers");
+        for (String argument : spec.args()) {
+            ArgumentLimits.checked(FIELD, "an argument of the MCP server " + spec.name(), argument);
+        }
+        Map<String, String> variables = new TreeMap<>();
+        spec.env().forEach(variable -> variables.put(variable.name(), variable.ref()));
+        return new McpServer(spec.name(), McpServer.Transport.STDIO, command.orElseThrow(), spec.args(), variables);
+    }
+
+    private static McpServer remote(McpServerSpec spec) throws Refusal {
+        refuseIf(
+                RunRequest.given(spec.command()).isPresent()
+                        || !spec.args().isEmpty()
+                        || !spec.env().isEmpty(),
+                spec,
+                "runs over HTTP, which takes no command, args or env");
+        Map<String, String> headers = new TreeMap<>();
+        spec.headers().forEach(header -> headers.put(header.name(), header.ref()));
+        RunRequest.given(spec.headersSecret()).ifPresent(key -> headers.put("Authorization", key));
+        return new McpServer(
+                spec.name(),
+                spec.transport() == McpServerSpec.Transport.SSE ? McpServer.Transport.SSE : McpServer.Transport.HTTP,
+                Addresses.http(FIELD, "the url of the MCP server " + spec.name(), requireNonNullElse(spec.url(), ""))
+                        .toString(),
+                List.of(),
+                headers);
+    }
+
+    private static void refuseIf(boolean condition, McpServerSpec spec, String problem) throws Refusal {
+        if (condition) {
+            throw new Refusal(Reason.INVALID_MCP_SERVER, FIELD, "the MCP server " + spec.name() + " " + problem);
+        }
+    }
+}

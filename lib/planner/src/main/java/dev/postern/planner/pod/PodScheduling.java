@@ -1,0 +1,39 @@
+package dev.postern.planner.pod;
+
+import dev.postern.planner.resolve.RunRequest;
+import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import java.util.List;
+
+/** What every run pod needs of the scheduler, on top of what its Station asks. */
+final class PodScheduling {
+    /** Left alone, a run on a lost node would be waited for for five minutes. */
+    private static final long LOST_NODE_SECONDS = 60;
+
+    private static final List<String> LOST_NODE =
+            List.of("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable");
+
+    private PodScheduling() {}
+
+    static PodSpec of(PodSpec station) {
+        PodSpecBuilder pod = station.edit().addNewSchedulingGate(Names.GATE);
+        LOST_NODE.stream()
+                .filter(taint -> station.getTolerations().stream().noneMatch(own -> taint.equals(own.getKey())))
+                .forEach(taint -> pod.addNewToleration("NoExecute", taint, "Exists", LOST_NODE_SECONDS, null));
+        // A gated pod cannot name its node, so it asks the scheduler for that one, whatever its taints.
+        RunRequest.given(station.getNodeName())
+                .ifPresent(node -> pod.withNodeName(null)
+                        .addNewToleration("NoSchedule", null, "Exists", null, null)
+                        .withNewAffinity()
+                        .withNewNodeAffinity()
+                        .withNewRequiredDuringSchedulingIgnoredDuringExecution()
+                        .addNewNodeSelectorTerm()
+                        .addToMatchFields(new NodeSelectorRequirement("metadata.name", "In", List.of(node)))
+                        .endNodeSelectorTerm()
+                        .endRequiredDuringSchedulingIgnoredDuringExecution()
+                        .endNodeAffinity()
+                        .endAffinity());
+        return pod.build();
+    }
+}

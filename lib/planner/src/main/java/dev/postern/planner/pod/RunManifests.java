@@ -1,0 +1,152 @@
+package dev.postern.planner.pod;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.common.text.Json;
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentStatus;
+import dev.postern.crds.Labels;
+import dev.postern.planner.PodSettings;
+import dev.postern.planner.Refusal;
+import dev.postern.planner.plan.ForgeTarget;
+import dev.postern.planner.plan.RunPlans;
+import dev.postern.planner.resolve.Placeholders;
+import dev.postern.planner.resolve.ResolvedRun;
+import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.validate.CredentialRoutes;
+import dev.postern.planner.validate.StationRules;
+import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.plan.ModelCli;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The two objects that start a run. */
+public record RunManifests(Secret plan, Job job) {
+    static final String INIT_PLAN = "init.json";
+    public static final String AGENT_PLAN = "agent.json";
+    public static final String COURIER_PLAN = "courier.json";
+    static final String GATEWAY_PLAN = "gateway.json";
+    static final String SINKS = "sinks.json";
+    static final String AGENT_SINKS = "agent-sinks.json";
+    static final String PROMPT = "prompt";
+    static final String RULES = "rules.json";
+    static final String PASSWD = "passwd";
+
+    /** An evicted run is paid for and lost, and an injected proxy would never exit. A Station may overrule these. */
+    private static final Map<String, String> POD_ANNOTATIONS = Map.of(
+            "cluster-autoscaler.kubernetes.io/safe-to-evict", "false",
+            "karpenter.sh/do-not-disrupt", "true",
+            "linkerd.io/inject", "disabled",
+            "kubectl.kubernetes.io/default-container", Names.AGENT);
+
+    private static final Map<String, String> POD_LABELS = Map.of("sidecar.istio.io/inject", "false");
+
+    public static RunManifests render(RunRequest run, PodSettings settings) throws Refusal {
+        ResolvedRun resolved = ResolvedRun.of(run, settings);
+        StationRules.check(resolved.stationPod(), resolved.stationAgent());
+        resolved.checkModelIsAllowed();
+        RunPlans plans = RunPlans.of(resolved);
+        CredentialRoutes.check(resolved, plans);
+        Placeholders.checkFilled(run);
+        Secret plan = secret(run, plans, SecurityContexts.user(resolved.stationPod(), resolved.stationAgent()));
+        String planName = plan.getMetadata().getName();
+        Volumes volumes = new Volumes(plans, planName, CredentialRoutes.watched(resolved, plans));
+        PodSpec pod = new RunPod(resolved, plans, planName).render(volumes);
+        return new RunManifests(plan, job(run, plans.courier(), PodScheduling.of(pod)));
+    }
+
+    /** The part of {@link #render} that judges the Agent's model, for a client that is about to create the Agent. */
+    public static void checkModel(RunRequest run, PodSettings settings) throws Refusal {
+        ResolvedRun.of(run, settings).checkModelIsAllowed();
+    }
+
+    private static Secret secret(RunRequest run, RunPlans plans, SecurityContexts.User user) {
+        Map<String, String> files = new TreeMap<>(Map.of(
+                INIT_PLAN,
+                Json.write(plans.init()),
+                AGENT_PLAN,
+                Json.write(plans.agent()),
+                PROMPT,
+                plans.prompt(),
+                RULES,
+                ModelCli.FILE_TOOL_RULES,
+                PASSWD,
+                user.passwd()));
+        if (plans.courier() != null) {
+            files.put(COURIER_PLAN, Json.write(plans.courier()));
+        }
+        if (plans.gateway() != null) {
+            files.put(GATEWAY_PLAN, Json.write(plans.gateway()));
+        }
+        if (!plans.sinks().isEmpty()) {
+            files.put(SINKS, Json.write(plans.sinks().forInitAndCourier()));
+            files.put(AGENT_SINKS, Json.write(plans.sinks().forAgent()));
+        }
+        // Named by its content, so a second attempt finds the same Secret or makes another, and never reads one.
+        String name = Names.PLAN_PREFIX
+                + Names.hash(run.agent().getMetadata().getUid() + files).substring(0, 20);
+        return new SecretBuilder()
+                .withMetadata(metadata(run, name))
+                .withImmutable(true)
+                .withStringData(files)
+                .build();
+    }
+
+    private static Job job(RunRequest run, @Nullable CourierPlan courier, PodSpec pod) {
+        ObjectMeta metadata = metadata(run, Names.job(run.agent()));
+        ObjectMeta stations = requireNonNullElse(run.station().template().getMetadata(), new ObjectMeta());
+        ObjectMeta podMetadata = new ObjectMetaBuilder()
+                .addToLabels(POD_LABELS)
+                .addToLabels(stations.getLabels())
+                .addToLabels(metadata.getLabels())
+                .addToAnnotations(new TreeMap<>(POD_ANNOTATIONS))
+                .addToAnnotations(stations.getAnnotations())
+                .addToAnnotations(metadata.getAnnotations())
+                .build();
+        if (courier != null) {
+            metadata.getAnnotations()
+                    .put(
+                            Labels.DESTINATION_ANNOTATION,
+                            Json.write(new AgentStatus.Destination(
+                                    ForgeTarget.of(courier).toStatus(),
+                                    String.valueOf(courier.remote().name()),
+                                    courier.branches().head(),
+                                    courier.branches().base())));
+        }
+        return new JobBuilder()
+                .withMetadata(metadata)
+                .withNewSpec()
+                .withBackoffLimit(0)
+                .withPodReplacementPolicy("Failed")
+                .withTemplate(new PodTemplateSpec(podMetadata, pod))
+                .endSpec()
+                .build();
+    }
+
+    private static ObjectMeta metadata(RunRequest run, String name) {
+        Agent agent = run.agent();
+        Map<String, String> names = new TreeMap<>(Map.of(
+                Labels.AGENT,
+                run.name(),
+                Labels.STATION,
+                run.stationName(),
+                Labels.RECIPE,
+                run.station().agentDefRef()));
+        ObjectMetaBuilder metadata = new ObjectMetaBuilder()
+                .withName(name)
+                .withNamespace(agent.getMetadata().getNamespace())
+                .withAnnotations(names)
+                .addToLabels(Labels.COMPONENT, Labels.COMPONENT_JOB);
+        names.forEach((key, value) -> metadata.addToLabels(key, Names.shortened(value)));
+        return metadata.addToOwnerReferences(Names.ownedBy(agent)).build();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.postern.planner.resolve;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.common.text.Text;
+import dev.postern.crds.Reason;
+import dev.postern.crds.Recipe;
+import dev.postern.planner.Refusal;
+import dev.postern.protocol.plan.ModelApi;
+import io.fabric8.kubernetes.api.model.Container;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The model that the recipe names, the one that the run uses, and whether the recipe lets the Agent choose that one.
+ *
+ * @param id the run's model as it was typed, or empty for the default
+ */
+public record RunModels(ModelRoute ofRecipe, ModelRoute ofRun, String id, List<ModelGlob> allowed) {
+    static RunModels of(RunRequest run, Container agent) throws Refusal {
+        Recipe recipe = run.recipe();
+        List<ModelGlob> allowed = new ArrayList<>();
+        for (String glob : recipe.allowedModels()) {
+            allowed.add(ModelGlob.of(glob));
+        }
+        String id = RunRequest.given(run.spec().model()).orElse(requireNonNullElse(recipe.model(), ""));
+        return new RunModels(
+                ModelRoute.of(recipe.model(), recipe, agent), ModelRoute.of(id, recipe, agent), id, allowed);
+    }
+
+    boolean usesRecipesModel() {
+        return ofRun.equals(ofRecipe);
+    }
+
+    /** The APIs whose variables are a model's in this recipe, and not those of a tool. */
+    Stream<ModelApi> apis() {
+        return Stream.of(
+                        ofRecipe.api().stream(),
+                        ofRun.api().stream(),
+                        allowed.stream().flatMap(ModelGlob::apis))
+                .flatMap(apis -> apis)
+                .distinct();
+    }
+
+    /** The APIs that a gateway fronts, in this run or in one with the recipe's own model. */
+    public Stream<ModelApi> gatewayApis() {
+        return Stream.concat(ofRecipe.gatewayApi().stream(), ofRun.gatewayApi().stream());
+    }
+
+    /** Whether the recipe's author has agreed to a run of this model without a gateway. */
+    public boolean mayBypassGateway() {
+        return usesRecipesModel() || (isListed() && !sharesRecipesKeyWithAnotherCli());
+    }
+
+    /** @param globs the recipe's {@code allowedModels}, for the message */
+    void checkAllowed(List<String> globs) throws Refusal {
+        if (usesRecipesModel()) {
+            return;
+        }
+        if (!allowed.isEmpty() && !isListed()) {
+            throw notAllowed(
+                    "is not among the recipe's allowedModels: " + Text.truncate(String.join(", ", globs), 500));
+        }
+        if (ofRun.gatewayApi().isEmpty() && !mayBypassGateway()) {
+            throw notAllowed("would run without the gateway"
+                    + (ofRun.providerSwitch() == null ? "" : ", because of " + ofRun.bypassedBy())
+                    + (isListed()
+                            ? ", and so could read the key of the recipe's own model"
+                            : ", so the recipe must list it in allowedModels"));
+        }
+    }
+
+    private boolean isListed() {
+        return allowed.stream().anyMatch(glob -> glob.allows(id, ofRun.choice()));
+    }
+
+    /** A switch acts on one CLI only, which would then need the very key that the gateway holds for the other. */
+    private boolean sharesRecipesKeyWithAnotherCli() {
+        ModelChoice own = ofRecipe.choice();
+        ModelChoice chosen = ofRun.choice();
+        return own != null
+                && chosen != null
+                && own.kind() != chosen.kind()
+                && ofRecipe.gatewayApi().filter(api -> api == chosen.api()).isPresent();
+    }
+
+    private Refusal notAllowed(String why) {
+        return new Refusal(Reason.MODEL_NOT_ALLOWED, "model", "the model " + id + " " + why);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.postern.planner.resolve;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.crds.Recipe;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Variables that the recipe and the Station set.
+ *
+ * @param values from the recipe's {@code env}
+ * @param mapped from the recipe's {@code secrets}: by name, the key of {@code agent-secrets}
+ * @param station from the {@code env} of the Station's agent container
+ */
+public record Variables(Map<String, String> values, Map<String, String> mapped, List<EnvVar> station) {
+    public static Variables of(Recipe recipe, Container agent) {
+        return new Variables(recipe.resources().variables(), recipe.resources().mappings(), agent.getEnv());
+    }
+
+    public static String nameOf(EnvVar variable) {
+        return requireNonNullElse(variable.getName(), "");
+    }
+
+    Variables filter(Predicate<String> ofRecipe, Predicate<EnvVar> ofStation) {
+        return new Variables(
+                filter(values, ofRecipe),
+                filter(mapped, ofRecipe),
+                station.stream().filter(ofStation).toList());
+    }
+
+    public List<String> names() {
+        return Stream.of(
+                        values.keySet().stream(),
+                        mapped.keySet().stream(),
+                        station.stream().map(Variables::nameOf))
+                .flatMap(names -> names)
+                .distinct()
+                .toList();
+    }
+
+    /** Where the variables of these names get their values, as far as that is a Secret. Of two with one name, the later holds. */
+    Stream<SecretKey> sources(Predicate<String> named) {
+        Map<String, EnvVar> byName = new HashMap<>();
+        station.forEach(variable -> byName.put(nameOf(variable), variable));
+        return Stream.concat(
+                filter(mapped, named).values().stream().map(SecretKey::inAgentSecrets),
+                filter(byName, named).values().stream().flatMap(variable -> SecretKey.of(variable).stream()));
+    }
+
+    private static <V> Map<String, V> filter(Map<String, V> all, Predicate<String> named) {
+        Map<String, V> some = new TreeMap<>(all);
+        some.keySet().removeIf(named.negate());
+        return some;
+    }
+}

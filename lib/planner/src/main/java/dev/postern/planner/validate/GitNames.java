@@ -1,0 +1,35 @@
+package dev.postern.planner.validate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
+import dev.postern.crds.Reason;
+import dev.postern.planner.Refusal;
+import java.util.regex.Pattern;
+
+/** The rules of {@code git check-ref-format --branch}. */
+public final class GitNames {
+    private static final Pattern REFUSED = Pattern.compile(
+            "[\\x00-\\x20\\x7f~^:?*\\[\\\\]|\\.\\.|@\\{|//|\\A[-/]|[./]\\z|(\\A|/)\\.|\\.lock(/|\\z)|\\A(HEAD|@|)\\z");
+
+    /** Git stores a ref as a file, and locks it by adding five characters to the name. */
+    private static final int MAX_BYTES = 250;
+
+    private GitNames() {}
+
+    public static boolean isValid(String name) {
+        return name.getBytes(UTF_8).length <= MAX_BYTES
+                && !REFUSED.matcher(name).find();
+    }
+
+    public static String checked(String field, String what, Reason reason, String name) throws Refusal {
+        if (!isValid(name)) {
+            throw new Refusal(
+                    reason,
+                    field,
+                    what + " " + Json.write(Text.truncate(name, 300)) + " is not a name that git accepts");
+        }
+        return name;
+    }
+}

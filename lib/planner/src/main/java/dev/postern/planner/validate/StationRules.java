@@ -1,0 +1,129 @@
+package dev.postern.planner.validate;
+
+import dev.postern.crds.Reason;
+import dev.postern.planner.Refusal;
+import dev.postern.planner.pod.Names;
+import dev.postern.planner.pod.SecurityContexts;
+import dev.postern.planner.pod.Volumes;
+import dev.postern.planner.resolve.RunRequest;
+import dev.postern.protocol.plan.PodPaths;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.SecurityContext;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses the Stations in which the agent would not be confined. */
+public final class StationRules {
+    private static final Set<String> RESERVED_CONTAINERS = Set.of(Names.INIT, Names.COURIER, Names.GATEWAY);
+
+    private StationRules() {}
+
+    public static Container agentContainer(PodTemplateSpec template) throws Refusal {
+        return Stream.ofNullable(template.getSpec())
+                .flatMap(pod -> pod.getContainers().stream())
+                .filter(container -> Names.AGENT.equals(container.getName()))
+                .findFirst()
+                .orElseThrow(() -> new Refusal(
+                        Reason.NO_AGENT_CONTAINER,
+                        "template.spec.containers",
+                        "the Station's template has no container named agent"));
+    }
+
+    static List<Container> containers(PodSpec pod) {
+        return Stream.concat(pod.getInitContainers().stream(), pod.getContainers().stream())
+                .toList();
+    }
+
+    public static void check(PodSpec pod, Container agent) throws Refusal {
+        checkNames(pod);
+        checkPod(pod);
+        checkAgent(pod, agent);
+    }
+
+    private static void checkNames(PodSpec pod) throws Refusal {
+        for (Volume volume : pod.getVolumes()) {
+            reservedIf(Volumes.isOurs(volume.getName()), "has a volume named " + volume.getName());
+        }
+        for (Container container : containers(pod)) {
+            reservedIf(
+                    container.getName() == null || RESERVED_CONTAINERS.contains(container.getName()),
+                    "has a container named " + container.getName());
+            for (VolumeMount mount : container.getVolumeMounts()) {
+                reservedIf(
+                        Volumes.isOurs(mount.getName())
+                                && Volumes.shared().stream()
+                                        .noneMatch(shared -> shared.getName().equals(mount.getName())),
+                        "mounts the volume " + mount.getName());
+            }
+        }
+    }
+
+    private static void checkPod(PodSpec pod) throws Refusal {
+        unsafeIf(isSet(pod.getHostNetwork()), "hostNetwork");
+        unsafeIf(isSet(pod.getHostPID()), "hostPID");
+        unsafeIf(isSet(pod.getHostIPC()), "hostIPC");
+        unsafeIf(isSet(pod.getShareProcessNamespace()), "shareProcessNamespace");
+        unsafeIf(isSet(pod.getAutomountServiceAccountToken()), "automountServiceAccountToken");
+        for (Volume volume : pod.getVolumes()) {
+            unsafeIf(volume.getHostPath() != null, "a hostPath volume");
+            // A token for another audience, such as a cloud's, is of no use against the API server.
+            boolean apiToken = Stream.ofNullable(volume.getProjected())
+                    .flatMap(projected -> projected.getSources().stream())
+                    .flatMap(source -> Stream.ofNullable(source.getServiceAccountToken()))
+                    .anyMatch(token -> RunRequest.given(token.getAudience()).isEmpty());
+            unsafeIf(apiToken, "a service-account token without an audience");
+        }
+        for (Container container : containers(pod)) {
+            unsafeIf(
+                    isSet(SecurityContexts.of(container).getPrivileged()),
+                    "a privileged container, " + container.getName());
+        }
+    }
+
+    private static void checkAgent(PodSpec pod, Container agent) throws Refusal {
+        // What the kubelet executes in the container is outside the supervisor, and open to the agent.
+        boolean execProbe = Stream.of(agent.getLivenessProbe(), agent.getReadinessProbe(), agent.getStartupProbe())
+                .anyMatch(probe -> probe != null && probe.getExec() != null);
+        unsafeIf(execProbe, "an exec probe on agent");
+        unsafeIf(agent.getLifecycle() != null, "a lifecycle hook on agent");
+        unsafeIf(agent.getRestartPolicy() != null, "a restartPolicy on agent");
+        SecurityContext security = SecurityContexts.of(agent);
+        unsafeIf(SecurityContexts.user(pod, agent).uid() == 0, "root as the agent's user");
+        unsafeIf(isSet(security.getAllowPrivilegeEscalation()), "allowPrivilegeEscalation on agent");
+        unsafeIf(
+                security.getCapabilities() != null
+                        && !security.getCapabilities().getAdd().isEmpty(),
+                "added capabilities on agent");
+        for (VolumeMount mount : agent.getVolumeMounts()) {
+            Path path = Volumes.pathOf(mount);
+            reservedIf(
+                    path.startsWith(PodPaths.POD.ours())
+                            || path.startsWith(PodPaths.POD.installation())
+                            || path.equals(PodPaths.POD.workspace()),
+                    "has a mount at " + path);
+        }
+    }
+
+    private static boolean isSet(@Nullable Boolean flag) {
+        return flag != null && flag;
+    }
+
+    private static void reservedIf(boolean condition, String what) throws Refusal {
+        if (condition) {
+            throw new Refusal(Reason.RESERVED_NAME, "template.spec", "the Station " + what + ", which is reserved");
+        }
+    }
+
+    private static void unsafeIf(boolean condition, String what) throws Refusal {
+        if (condition) {
+            throw new Refusal(Reason.UNSAFE_STATION, "template.spec", "the Station may not have " + what);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.postern</groupId>
+    <artifactId>postern</artifactId>
+    <version>0.2.0</version>
+    <relativePath>../..</relativePath>
+  </parent>
+
+  <artifactId>postern-protocol</artifactId>
+  <description>The plans, events and messages that cross a container boundary</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-common</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,18 @@
+package dev.postern.protocol.message;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+
+/** What the supervisor sends the courier: any number of checkpoints, and then the marker. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonSubTypes({@JsonSubTypes.Type(CourierMessage.Checkpoint.class), @JsonSubTypes.Type(AgentResult.class)})
+public sealed interface CourierMessage permits CourierMessage.Checkpoint, AgentResult {
+    FoundWork work();
+
+    /**
+     * The agent's commits so far. They are kept if no marker follows, and never delivered.
+     *
+     * @param last whether the agent has ended
+     */
+    record Checkpoint(FoundWork work, boolean last) implements CourierMessage {}
+}

@@ -1,0 +1,28 @@
+package dev.postern.protocol.plan;
+
+import dev.postern.common.RunFailure;
+import org.jspecify.annotations.Nullable;
+
+/** The branch that a run delivers, and the one that its pull request goes into. */
+public record Branches(String head, String base) {
+    public static final String NO_LONGER_OPEN = "the pull request that this run follows up has been closed or merged";
+
+    public Branches withHead(String other) {
+        return new Branches(other, base);
+    }
+
+    public void checkNotDefault(@Nullable String defaultBranch) throws RunFailure {
+        if (head.equals(defaultBranch)) {
+            throw new RunFailure(head + " is the repository's default branch, which is never moved");
+        }
+    }
+
+    /** For a head that exists already and has no open pull request. */
+    public void checkOurs(@Nullable String recipeRef) throws RunFailure {
+        if (AgentBranch.parse(head).isEmpty() && !head.equals(recipeRef)) {
+            throw new RunFailure("the branch " + head
+                    + " already exists, and it is not under agent/ or agents/, the recipe's ref, or the head of an open pull request into "
+                    + base);
+        }
+    }
+}

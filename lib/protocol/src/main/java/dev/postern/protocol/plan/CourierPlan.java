@@ -1,0 +1,76 @@
+package dev.postern.protocol.plan;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.postern.common.net.NetworkSettings;
+import java.net.URI;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the courier does.
+ *
+ * @param run the Agent's namespace and name
+ * @param uid the Agent's, which tells it from an earlier one of the same name
+ * @param recipeRef the recipe's {@code ref}, a branch that the run may move
+ * @param timeoutSeconds for checking, pushing and opening, with all retries
+ */
+public record CourierPlan(
+        String run,
+        String uid,
+        Source source,
+        Remote remote,
+        @Nullable String recipeRef,
+        Branches branches,
+        PullRequest pullRequest,
+        Policy policy,
+        NetworkSettings network,
+        long timeoutSeconds) {
+    public CourierPlan onBranch(String head) {
+        return new CourierPlan(
+                run,
+                uid,
+                source,
+                remote,
+                recipeRef,
+                new Branches(head, branches.base()),
+                pullRequest,
+                policy,
+                network,
+                timeoutSeconds);
+    }
+
+    /** Where the work comes from. */
+    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+    @JsonSubTypes({@JsonSubTypes.Type(Supervisor.class), @JsonSubTypes.Type(Kept.class)})
+    public sealed interface Source {}
+
+    /** @param backstopSeconds how long after the supervisor connects its marker must have come */
+    public record Supervisor(int linePort, long backstopSeconds) implements Source {}
+
+    /**
+     * An earlier run's kept work, mounted from its Secret.
+     *
+     * @param omissions what that run did and this work lacks, for the pull request to name
+     */
+    public record Kept(
+            String secret,
+            String start,
+            String commit,
+            @Nullable String withoutEdits,
+            List<String> omissions) implements Source {}
+
+    /**
+     * @param body the filled {@code bodyTemplate}, split where the agent's summary goes
+     * @param mustBeOpen for a follow-up, which adds to a pull request and never opens another
+     */
+    public record PullRequest(
+            URI apiUrl,
+            RepoName target,
+            String title,
+            List<String> body,
+            boolean draft,
+            List<String> labels,
+            List<String> reviewers,
+            boolean mustBeOpen) {}
+}

@@ -1,0 +1,57 @@
+package dev.postern.protocol.plan;
+
+import dev.postern.common.net.NetworkSettings;
+import java.net.URI;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the init container does.
+ *
+ * @param delivery null for a run without it
+ * @param staged the paths of the installation that the Station's image may lack
+ * @param retrySeconds for how long a passing fault of a server is tried again
+ */
+public record InitPlan(
+        List<Clone> clones,
+        @Nullable Delivery delivery,
+        Author author,
+        List<String> staged,
+        NetworkSettings network,
+        long retrySeconds) {
+    /**
+     * Where the work is to go, so that init can find out early whether it can get there.
+     *
+     * @param continueBranch whether to start at the tip of the run's branch, if that exists
+     * @param generatedBranch whether Postern chose the branch's name, and so may choose another
+     * @param recipeRef the recipe's {@code ref}, a branch that the run may move
+     * @param mustBeOpen for a follow-up, which adds to a pull request and never opens another
+     * @param redelivery whether the work exists already, so that the branch may hold some of it
+     */
+    public record Delivery(
+            Branches branches,
+            boolean continueBranch,
+            boolean generatedBranch,
+            @Nullable String recipeRef,
+            URI apiUrl,
+            RepoName target,
+            boolean mustBeOpen,
+            boolean redelivery) {}
+
+    /**
+     * @param path relative to the workspace
+     * @param depth null for all history
+     * @param tokenVariable the name under which an agent without delivery gets the token
+     */
+    public record Clone(
+            Remote remote,
+            String path,
+            @Nullable String ref,
+            @Nullable Integer depth,
+            boolean submodules,
+            @Nullable String tokenVariable) {
+        public Clone startingAt(Remote from, @Nullable String start) {
+            return new Clone(from, path, start, depth, submodules, tokenVariable);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.postern.protocol.plan;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** An API that the gateway can front, and the variables by which its CLIs are told the way to it. */
+public enum ModelApi {
+    ANTHROPIC("https://api.anthropic.com", "ANTHROPIC_BASE_URL", "ANTHROPIC_CUSTOM_HEADERS"),
+    OPENAI("https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_CUSTOM_HEADERS"),
+    GEMINI("https://generativelanguage.googleapis.com", "GOOGLE_GEMINI_BASE_URL", "GEMINI_CLI_CUSTOM_HEADERS");
+
+    public static final String SUBSCRIPTION = "CLAUDE_CODE_OAUTH_TOKEN";
+
+    private final String vendor;
+    private final String baseUrlVariable;
+    private final String headersVariable;
+
+    ModelApi(String vendor, String baseUrlVariable, String headersVariable) {
+        this.vendor = vendor;
+        this.baseUrlVariable = baseUrlVariable;
+        this.headersVariable = headersVariable;
+    }
+
+    public String vendor() {
+        return vendor;
+    }
+
+    public String baseUrlVariable() {
+        return baseUrlVariable;
+    }
+
+    /** Holds lines of {@code Name: value}. */
+    public String headersVariable() {
+        return headersVariable;
+    }
+
+    /** The variables that can hold a key, in the order in which a CLI prefers them. */
+    public List<String> logins() {
+        return switch (this) {
+            case ANTHROPIC -> List.of("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", SUBSCRIPTION);
+            case OPENAI -> List.of("CODEX_API_KEY", "OPENAI_API_KEY");
+            case GEMINI -> List.of("GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY", "GOOGLE_API_KEY");
+        };
+    }
+
+    /** The one of those that each of its CLIs reads. */
+    public String usualLogin() {
+        return name() + "_API_KEY";
+    }
+
+    public String opencodeProvider() {
+        return this == GEMINI ? "google" : name().toLowerCase(Locale.ROOT);
+    }
+
+    public static Optional<ModelApi> ofOpencodeProvider(String provider) {
+        return Stream.of(values())
+                .filter(api -> api.opencodeProvider().equals(provider))
+                .findFirst();
+    }
+
+    /** The variables that can hold a secret: the logins and the headers. */
+    public List<String> credentials() {
+        return Stream.concat(logins().stream(), Stream.of(headersVariable)).toList();
+    }
+
+    public static List<String> allCredentials() {
+        return Stream.of(values()).flatMap(api -> api.credentials().stream()).toList();
+    }
+
+    /** The variables that a gateway for this API takes: the credentials and the base URL. */
+    public List<String> variables() {
+        return Stream.concat(credentials().stream(), Stream.of(baseUrlVariable)).toList();
+    }
+
+    public boolean owns(String variable) {
+        return variables().contains(variable);
+    }
+}

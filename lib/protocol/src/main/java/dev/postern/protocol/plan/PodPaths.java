@@ -1,0 +1,104 @@
+package dev.postern.protocol.plan;
+
+import java.nio.file.Path;
+
+/** Where a run's volumes are mounted. The root is {@code /} in a pod, and a temporary folder in tests. */
+public record PodPaths(Path root) {
+    public static final PodPaths POD = new PodPaths(Path.of("/"));
+
+    public static PodPaths ofThisProcess() {
+        return new PodPaths(Path.of(System.getProperty("postern.root", "/")));
+    }
+
+    /** The agent image's own files: {@code runtime/} and {@code cli/}. */
+    public Path installation() {
+        return root.resolve("opt/postern");
+    }
+
+    public Path workspace() {
+        return root.resolve("workspace");
+    }
+
+    /** Holds every mount below, so that a Station has one path to keep clear of. */
+    public Path ours() {
+        return root.resolve("postern");
+    }
+
+    /** A container's own files of the plan Secret. */
+    public Path plans() {
+        return ours().resolve("plan");
+    }
+
+    public Path plan() {
+        return plans().resolve("plan.json");
+    }
+
+    /** Apart from the plan, because JSON escapes could take a long prompt past a Secret's size limit. */
+    public Path prompt() {
+        return plans().resolve("prompt");
+    }
+
+    public Path rules() {
+        return plans().resolve("rules.json");
+    }
+
+    /** In init and the courier, if the recipe has sinks. */
+    public Path sinks() {
+        return plans().resolve("sinks.json");
+    }
+
+    /** In init and the courier: the volume of each file sink. */
+    public Path sinkVolume(int index) {
+        return ours().resolve("sinks/" + index);
+    }
+
+    /** Keys of {@code agent-secrets}, for init, the gateway and the courier. */
+    public Path secrets() {
+        return ours().resolve("secrets");
+    }
+
+    /** Written by init and read-only in the agent container: the handover, and a copy of the installation. */
+    public Path stage() {
+        return ours().resolve("stage");
+    }
+
+    public Path handover() {
+        return stage().resolve("handover.json");
+    }
+
+    public Path outbox() {
+        return ours().resolve("outbox");
+    }
+
+    /** Each bundle is named for the commit in which it ends. */
+    public Path bundle(String tip) {
+        return outbox().resolve(tip + ".bundle");
+    }
+
+    /** In the courier: an earlier run's kept work. */
+    public Path kept() {
+        return ours().resolve("kept");
+    }
+
+    /** In the courier: the run's secrets, a folder to a Secret, mounted only so that it can refuse their values. */
+    public Path watched() {
+        return ours().resolve("watched");
+    }
+
+    /** Written by init for the courier; the agent container does not mount it. */
+    public Path courier() {
+        return ours().resolve("courier");
+    }
+
+    public Path baseRepository() {
+        return courier().resolve("base.git");
+    }
+
+    public Path checkout() {
+        return courier().resolve("checkout.json");
+    }
+
+    public Path terminationMessage() {
+        return root.resolve("dev/termination-log");
+    }
+}

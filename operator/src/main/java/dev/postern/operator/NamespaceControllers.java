@@ -1,0 +1,123 @@
+package dev.postern.operator;
+
+import dev.postern.client.OperatorConfig;
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentDefinition;
+import dev.postern.crds.AgentSpawner;
+import dev.postern.crds.Station;
+import dev.postern.operator.agent.AgentReconciler;
+import dev.postern.operator.agent.HistoryCleaner;
+import dev.postern.operator.agent.status.RunMetrics;
+import dev.postern.operator.cache.CachedFields;
+import dev.postern.operator.cache.Caches;
+import dev.postern.operator.cache.InformerStore;
+import dev.postern.operator.definition.AgentDefinitionReconciler;
+import dev.postern.operator.spawner.SpawnerReconciler;
+import dev.postern.operator.station.StationReconciler;
+import dev.postern.planner.validate.Readiness;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The controllers and caches of one namespace, or of all. */
+final class NamespaceControllers {
+    private static final Logger LOG = LoggerFactory.getLogger(NamespaceControllers.class);
+    private static final Duration CHORES = Duration.ofSeconds(15);
+
+    private final Operator operator;
+    private final Optional<String> namespace;
+    private final Caches caches;
+    private final HistoryCleaner history;
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2);
+    private volatile boolean started;
+
+    NamespaceControllers(
+            KubernetesClient client,
+            OperatorConfig config,
+            Optional<String> namespace,
+            MeterRegistry meters,
+            int threads) {
+        this.namespace = namespace;
+        Clock clock = Clock.systemUTC();
+        caches = new Caches(client, namespace);
+        ThreadPoolExecutor workers =
+                new ThreadPoolExecutor(threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
+        workers.allowCoreThreadTimeOut(true);
+        operator = new Operator(settings -> settings.withKubernetesClient(client)
+                .withCloseClientOnStop(false)
+                .withExecutorService(workers)
+                .withCacheSyncTimeout(Duration.ofMinutes(10))
+                .withReconciliationTerminationTimeout(Duration.ofSeconds(5)));
+        InformerStore<Station> stations = caches.whole(Station.class);
+        InformerStore<Agent> agents = caches.pruned(Agent.class, null, CachedFields::agent);
+        Readiness readiness = new Readiness(config.pods());
+        register(new AgentReconciler(client, config, caches, agents, new RunMetrics(meters), clock), agents);
+        register(new SpawnerReconciler(client, config, caches, clock), caches.whole(AgentSpawner.class));
+        register(
+                new AgentDefinitionReconciler(readiness, config.defaultStation(), clock),
+                caches.whole(AgentDefinition.class));
+        register(new StationReconciler(readiness, clock), stations);
+        history = new HistoryCleaner(client, config, agents, stations, clock);
+    }
+
+    private <R extends HasMetadata> void register(Reconciler<R> reconciler, InformerStore<R> store) {
+        operator.register(reconciler, settings -> {
+            settings.withItemStore(store).withInformerListLimit(Caches.PAGE);
+            namespace.ifPresentOrElse(settings::settingNamespace, settings::watchingAllNamespaces);
+        });
+    }
+
+    void start() {
+        try {
+            operator.start();
+        } catch (RuntimeException e) {
+            stop();
+            throw e;
+        }
+        started = true;
+        repeat(history::sweep);
+        repeat(caches::audit);
+    }
+
+    /** An exception would end the repetition. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void repeat(Runnable chore) {
+        chores.scheduleWithFixedDelay(
+                () -> {
+                    try {
+                        chore.run();
+                    } catch (RuntimeException e) {
+                        LOG.warn("A chore failed, and will be tried again", e);
+                    }
+                },
+                CHORES.toSeconds(),
+                CHORES.toSeconds(),
+                TimeUnit.SECONDS);
+    }
+
+    /** Also while its first lists are still being read. */
+    boolean isWatching() {
+        return !started || operator.getRuntimeInfo().allEventSourcesAreHealthy();
+    }
+
+    boolean isCurrent() {
+        return caches.areCurrent();
+    }
+
+    void stop() {
+        chores.shutdownNow();
+        operator.stop();
+    }
+}

@@ -1,0 +1,153 @@
+package dev.postern.operator.agent.diagnosis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.common.text.Json;
+import dev.postern.crds.Labels;
+import dev.postern.planner.pod.Names;
+import dev.postern.planner.resolve.Timestamps;
+import dev.postern.protocol.plan.Branches;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A run's pod, in the terms that a diagnosis needs.
+ *
+ * @param gone whether this is the last that will be heard of it, because it was deleted or its node is lost
+ */
+public record PodState(Pod pod, boolean gone) {
+    /** A kubelet that is alive has reported the pod's end by this long after its grace period. */
+    private static final Duration LAST_REPORT = Duration.ofSeconds(10);
+
+    public String annotation(String key) {
+        return pod.getMetadata().getAnnotations().getOrDefault(key, "");
+    }
+
+    public String agent() {
+        return annotation(Labels.AGENT);
+    }
+
+    public boolean isGated() {
+        return pod.getSpec().getSchedulingGates().stream()
+                .anyMatch(gate -> gate.getName().equals(Names.GATE));
+    }
+
+    /** On a lost node a deleted pod stays for good, since only its kubelet could confirm that it has stopped. */
+    public boolean isAbandoned(Instant now) {
+        return pod.isMarkedForDeletion()
+                && now.isAfter(
+                        Instant.parse(pod.getMetadata().getDeletionTimestamp()).plus(LAST_REPORT));
+    }
+
+    /** Whether it is being deleted, or an eviction is about to delete it. */
+    public boolean isTerminating() {
+        return pod.isMarkedForDeletion()
+                || condition("DisruptionTarget", "True").isPresent();
+    }
+
+    PodStatus status() {
+        return requireNonNullElse(pod.getStatus(), new PodStatus());
+    }
+
+    public boolean has(String name) {
+        return pod.getSpec().getContainers().stream()
+                .anyMatch(container -> container.getName().equals(name));
+    }
+
+    public boolean hasEnded() {
+        return gone || "Succeeded".equals(status().getPhase()) || "Failed".equals(status().getPhase());
+    }
+
+    Stream<ContainerStatus> containers() {
+        return Stream.concat(status().getInitContainerStatuses().stream(), status().getContainerStatuses().stream())
+                .filter(container -> container.getState() != null);
+    }
+
+    public Optional<ContainerStateTerminated> end(String name) {
+        return state(name).map(ContainerState::getTerminated);
+    }
+
+    /** The branch that init chose, which it leaves as its termination message. */
+    public Optional<String> branch() {
+        return end(Names.INIT)
+                .map(ContainerStateTerminated::getMessage)
+                .flatMap(message -> Json.parse(message, Branches.class))
+                .map(Branches::head);
+    }
+
+    public boolean hasStarted(String name) {
+        return state(name)
+                .filter(state -> state.getRunning() != null || state.getTerminated() != null)
+                .isPresent();
+    }
+
+    /** Whether each of our containers has started. The supervisor waits for the others. */
+    boolean isAtWork() {
+        return Stream.of(Names.COURIER, Names.GATEWAY, Names.AGENT)
+                .filter(this::has)
+                .allMatch(this::hasStarted);
+    }
+
+    /** A sidecar among the init containers may exit and be restarted; any other that fails ends the pod. */
+    Optional<String> failedInitContainer() {
+        return pod.getSpec().getInitContainers().stream()
+                .filter(container -> container.getRestartPolicy() == null)
+                .map(Container::getName)
+                .filter(name -> end(name).filter(end -> end.getExitCode() != 0).isPresent())
+                .findFirst();
+    }
+
+    /** Whether the pod would go on holding its node although the run has ended. */
+    public boolean lingers() {
+        return !hasEnded()
+                && failedInitContainer().isEmpty()
+                && pod.getSpec().getContainers().stream()
+                        .anyMatch(container -> end(container.getName()).isEmpty());
+    }
+
+    /** What ended the pod from outside, if anything did. */
+    Optional<String> disruption() {
+        if (status().getReason() != null) {
+            return Optional.of(status().getReason() + ": " + requireNonNullElse(status().getMessage(), ""));
+        }
+        return condition("DisruptionTarget", "True")
+                .map(condition -> condition.getReason() + ": " + requireNonNullElse(condition.getMessage(), ""))
+                .or(() -> gone || pod.isMarkedForDeletion() ? Optional.of("it was deleted") : Optional.empty());
+    }
+
+    Optional<PodCondition> condition(String type, String value) {
+        return status().getConditions().stream()
+                .filter(condition -> type.equals(condition.getType()) && value.equals(condition.getStatus()))
+                .findFirst();
+    }
+
+    /** When the pod last moved on: it reached its node, or a container ended. */
+    public Instant lastProgress() {
+        return Stream.concat(
+                        Stream.ofNullable(status().getStartTime()),
+                        containers()
+                                .flatMap(container ->
+                                        Stream.ofNullable(container.getState().getTerminated()))
+                                .flatMap(end -> Stream.ofNullable(end.getFinishedAt())))
+                .map(Instant::parse)
+                .max(Comparator.naturalOrder())
+                .orElseGet(() -> Timestamps.created(pod));
+    }
+
+    private Optional<ContainerState> state(String name) {
+        return containers()
+                .filter(container -> container.getName().equals(name))
+                .findFirst()
+                .map(ContainerStatus::getState);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.postern.operator.agent.diagnosis;
+
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads the API server's refusal for a ResourceQuota. */
+public final class QuotaRefusal {
+
+    private static final Pattern EXCEEDED =
+            Pattern.compile("exceeded quota: \\S+, requested: (\\S+), used: \\S+, limited: (\\S+)");
+
+    private QuotaRefusal() {}
+
+    /** Whether the request would fit once others have ended. */
+    public static boolean isExhausted(String message) {
+        Matcher refusal = EXCEEDED.matcher(message);
+        if (!refusal.find()) {
+            return false;
+        }
+        Map<String, Quantity> limits = amounts(refusal.group(2));
+        return amounts(refusal.group(1)).entrySet().stream().allMatch(wanted -> {
+            Quantity limit = limits.getOrDefault(wanted.getKey(), wanted.getValue());
+            // A limit of 0 is how a team pauses a namespace.
+            return limit.getNumericalAmount().signum() == 0 || wanted.getValue().compareTo(limit) <= 0;
+        });
+    }
+
+    /** Without the pod's random name and the current use, each change of which would be a write to status. */
+    public static String steady(String message) {
+        return EXCEEDED.matcher(message)
+                .results()
+                .findFirst()
+                .map(match -> match.group().replaceFirst(", used: \\S+,", ","))
+                .orElse(message);
+    }
+
+    private static Map<String, Quantity> amounts(String list) {
+        return Stream.of(list.split(","))
+                .map(pair -> pair.split("=", 2))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> new Quantity(pair[pair.length - 1])));
+    }
+}

@@ -1,0 +1,79 @@
+package dev.postern.operator.agent.status;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentStatus;
+import dev.postern.operator.agent.RunState;
+import dev.postern.planner.resolve.Timestamps;
+import dev.postern.protocol.event.Event;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.LongStream;
+
+/** What Prometheus hears of runs. No label names a run, so the number of series does not grow with them. */
+public record RunMetrics(MeterRegistry meters) {
+    private static final String NAMESPACE = "run_namespace";
+
+    void started(Agent agent, AgentStatus status) {
+        timer("postern.run.queue", "From an Agent's creation to its Job's", agent)
+                .record(Duration.between(Timestamps.created(agent), Instant.parse(requireNonNull(status.startedAt()))));
+    }
+
+    void ended(Agent agent, AgentStatus status, RunState.Ended verdict) {
+        count(
+                "postern.runs",
+                agent,
+                1,
+                "outcome",
+                lowerCase(status.phase()),
+                "reason",
+                verdict.reason().value());
+        if (status.startedAt() != null) {
+            timer("postern.run.duration", "From a run's Job to its end", agent)
+                    .record(Duration.between(
+                            Instant.parse(status.startedAt()), Instant.parse(requireNonNull(status.completedAt()))));
+        }
+        Event.Delivery delivery = verdict.delivery();
+        if (delivery != null && delivery.cause() != null) {
+            count("postern.delivery.failures", agent, 1, "cause", lowerCase(delivery.cause()));
+        }
+        Event.Usage usage = verdict.usage();
+        if (usage != null) {
+            Map.of(
+                            "input",
+                            usage.inputTokens(),
+                            "output",
+                            usage.outputTokens(),
+                            "cached",
+                            usage.cachedTokens(),
+                            "estimated",
+                            usage.estimatedTokens())
+                    .forEach((type, tokens) -> count("postern.tokens", agent, tokens, "type", type));
+        }
+    }
+
+    private void count(String name, Agent agent, long amount, String... tags) {
+        meters.counter(name, Tags.of(tags).and(NAMESPACE, agent.getMetadata().getNamespace()))
+                .increment((double) amount);
+    }
+
+    private Timer timer(String name, String description, Agent agent) {
+        return Timer.builder(name)
+                .description(description)
+                .tag(NAMESPACE, agent.getMetadata().getNamespace())
+                .serviceLevelObjectives(LongStream.of(1, 10, 30, 60, 120, 300, 600, 1200, 1800, 3600, 10_800)
+                        .mapToObj(Duration::ofSeconds)
+                        .toArray(Duration[]::new))
+                .register(meters);
+    }
+
+    private static String lowerCase(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.postern.operator.cache;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSpec;
+import dev.postern.crds.Api;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
+import io.fabric8.kubernetes.api.model.ManagedFieldsEntryBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobStatus;
+import io.fabric8.kubernetes.api.model.batch.v1.JobStatusBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** What the caches keep. Code that reads another field of a cached object must add it here. */
+public final class CachedFields {
+    private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+    private CachedFields() {}
+
+    /** Of one that has ended, only what history needs. */
+    public static Agent agent(Agent whole) {
+        ObjectMeta metadata = identity(whole);
+        metadata.setGeneration(whole.getMetadata().getGeneration());
+        metadata.setLabels(whole.getMetadata().getLabels());
+        metadata.setAnnotations(only(whole.getMetadata().getAnnotations(), key -> !key.equals(LAST_APPLIED)));
+        metadata.setManagedFields(whole.getMetadata().getManagedFields().stream()
+                .map(ManagedFieldsEntry::getManager)
+                .filter(GitOpsOwnership::isManager)
+                .distinct()
+                .map(manager ->
+                        new ManagedFieldsEntryBuilder().withManager(manager).build())
+                .toList());
+        Agent pruned = new Agent();
+        pruned.setMetadata(metadata);
+        pruned.setSpec(whole.hasEnded() ? AgentSpec.of(whole.getSpec().stationRef()) : whole.getSpec());
+        pruned.setStatus(whole.hasEnded() ? whole.getStatus().outline() : whole.getStatus());
+        whole.fault().ifPresent(pruned::markFaulty);
+        return pruned;
+    }
+
+    public static Job job(Job whole) {
+        JobStatus status = requireNonNullElse(whole.getStatus(), new JobStatus());
+        Job pruned = new Job();
+        pruned.setMetadata(ofRun(whole));
+        pruned.setStatus(new JobStatusBuilder()
+                .withFailed(status.getFailed())
+                .withSucceeded(status.getSucceeded())
+                .build());
+        return pruned;
+    }
+
+    public static Pod pod(Pod whole) {
+        PodSpec spec = whole.getSpec();
+        PodStatus status = requireNonNullElse(whole.getStatus(), new PodStatus());
+        return new PodBuilder()
+                .withMetadata(ofRun(whole))
+                .withNewSpec()
+                .withNodeName(spec.getNodeName())
+                .withSchedulingGates(spec.getSchedulingGates())
+                .withActiveDeadlineSeconds(spec.getActiveDeadlineSeconds())
+                .withInitContainers(names(spec.getInitContainers()))
+                .withContainers(names(spec.getContainers()))
+                .endSpec()
+                .withNewStatus()
+                .withPhase(status.getPhase())
+                .withReason(status.getReason())
+                .withMessage(status.getMessage())
+                .withStartTime(status.getStartTime())
+                .withConditions(status.getConditions().stream()
+                        .filter(condition ->
+                                Set.of("DisruptionTarget", "PodScheduled").contains(condition.getType()))
+                        .toList())
+                .withInitContainerStatuses(states(status.getInitContainerStatuses()))
+                .withContainerStatuses(states(status.getContainerStatuses()))
+                .endStatus()
+                .build();
+    }
+
+    private static List<Container> names(List<Container> containers) {
+        return containers.stream()
+                .map(container -> new ContainerBuilder()
+                        .withName(container.getName())
+                        .withRestartPolicy(container.getRestartPolicy())
+                        .build())
+                .toList();
+    }
+
+    private static List<ContainerStatus> states(List<ContainerStatus> containers) {
+        return containers.stream()
+                .map(container -> new ContainerStatusBuilder()
+                        .withName(container.getName())
+                        .withImage(container.getImage())
+                        .withState(container.getState())
+                        .build())
+                .toList();
+    }
+
+    private static ObjectMeta ofRun(HasMetadata whole) {
+        ObjectMeta metadata = identity(whole);
+        metadata.setAnnotations(only(whole.getMetadata().getAnnotations(), key -> key.startsWith(Api.GROUP + "/")));
+        return metadata;
+    }
+
+    private static ObjectMeta identity(HasMetadata whole) {
+        ObjectMeta from = whole.getMetadata();
+        ObjectMeta metadata = new ObjectMeta();
+        metadata.setName(from.getName());
+        metadata.setNamespace(from.getNamespace().intern());
+        metadata.setUid(from.getUid());
+        metadata.setResourceVersion(from.getResourceVersion());
+        metadata.setCreationTimestamp(from.getCreationTimestamp());
+        metadata.setDeletionTimestamp(from.getDeletionTimestamp());
+        metadata.setOwnerReferences(from.getOwnerReferences());
+        return metadata;
+    }
+
+    private static Map<String, String> only(Map<String, String> all, Predicate<String> wanted) {
+        return all.entrySet().stream()
+                .filter(entry -> wanted.test(entry.getKey()))
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+}

@@ -1,0 +1,59 @@
+package dev.postern.operator.definition;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.crds.AgentDefinition;
+import dev.postern.crds.Station;
+import dev.postern.crds.StationSpec;
+import dev.postern.operator.readiness.ReadinessResult;
+import dev.postern.planner.validate.Readiness;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.SecondaryToPrimaryMapper;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A recipe is ready if it could run on one of its Stations, or on a plain one: a Station's own fault shows on that Station. */
+@ControllerConfiguration(name = "postern-recipe", generationAwareEventProcessing = false)
+@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
+public record AgentDefinitionReconciler(
+        Readiness readiness, @Nullable StationSpec defaultStation, Clock clock) implements Reconciler<AgentDefinition> {
+    @Override
+    public UpdateControl<AgentDefinition> reconcile(AgentDefinition recipe, Context<AgentDefinition> context) {
+        return examine(recipe, context.getSecondaryResourcesAsStream(Station.class))
+                .writeTo(recipe, context, clock);
+    }
+
+    private ReadinessResult examine(AgentDefinition recipe, Stream<Station> stations) {
+        List<StationSpec> own = stations.map(Station::getSpec)
+                .filter(station ->
+                        station.agentDefRef().equals(recipe.getMetadata().getName()))
+                .toList();
+        StationSpec first = own.isEmpty() ? requireNonNullElse(defaultStation, Readiness.PLAIN) : Readiness.PLAIN;
+        return recipe.specFault()
+                .map(ReadinessResult::of)
+                .orElseGet(() -> ReadinessResult.of(readiness, recipe.getSpec(), first, own));
+    }
+
+    @Override
+    public List<EventSource<?, AgentDefinition>> prepareEventSources(EventSourceContext<AgentDefinition> context) {
+        SecondaryToPrimaryMapper<Station> itsRecipe = station -> Set.of(new ResourceID(
+                station.getSpec().agentDefRef(), station.getMetadata().getNamespace()));
+        return List.of(new InformerEventSource<>(
+                InformerEventSourceConfiguration.from(Station.class, AgentDefinition.class)
+                        .withSecondaryToPrimaryMapper(itsRecipe)
+                        .build(),
+                context));
+    }
+}

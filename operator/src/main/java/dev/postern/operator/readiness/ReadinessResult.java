@@ -1,0 +1,60 @@
+package dev.postern.operator.readiness;
+
+import dev.postern.common.text.Text;
+import dev.postern.crds.FieldFault;
+import dev.postern.crds.ReadyStatus;
+import dev.postern.crds.Reason;
+import dev.postern.crds.Recipe;
+import dev.postern.crds.StationSpec;
+import dev.postern.operator.Conditions;
+import dev.postern.operator.OptimisticWrites;
+import dev.postern.planner.Refusal;
+import dev.postern.planner.validate.Readiness;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import java.time.Clock;
+import java.util.List;
+
+/**
+ * Whether a recipe or a Station is ready.
+ *
+ * @param waiting for something that a sync may be about to bring
+ */
+public record ReadinessResult(Reason reason, String message, boolean ready, boolean waiting) {
+    public static ReadinessResult of(
+            Readiness readiness, Recipe recipe, StationSpec station, List<StationSpec> others) {
+        try {
+            return Refusal.insteadOfCrash(() -> readiness.checkOnAny(recipe, station, others))
+                    .map(need -> new ReadinessResult(Reason.NEEDS_BROKER, need, true, false))
+                    .orElse(new ReadinessResult(Reason.VALID, "an Agent can run with this", true, false));
+        } catch (Refusal refusal) {
+            return of(refusal);
+        }
+    }
+
+    public static ReadinessResult of(Refusal refusal) {
+        return new ReadinessResult(refusal.reason(), refusal.explanation(), false, false);
+    }
+
+    public static ReadinessResult of(FieldFault fault) {
+        return new ReadinessResult(fault.reason(), fault.describe(), false, false);
+    }
+
+    public <R extends CustomResource<?, ReadyStatus>> UpdateControl<R> writeTo(
+            R resource, Context<R> context, Clock clock) {
+        Long generation = resource.getMetadata().getGeneration();
+        List<Condition> before =
+                resource.getStatus() == null ? List.of() : resource.getStatus().conditions();
+        ReadyStatus status = new ReadyStatus(
+                new Conditions(before, generation, reason, Text.singleLine(message), clock).of(ready, waiting),
+                generation);
+        if (!status.equals(resource.getStatus())) {
+            R next = context.getClient().getKubernetesSerialization().clone(resource);
+            next.setStatus(status);
+            OptimisticWrites.status(context.getClient(), next);
+        }
+        return UpdateControl.noUpdate();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.postern.operator.station;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.postern.crds.AgentDefinition;
+import dev.postern.crds.Reason;
+import dev.postern.crds.Station;
+import dev.postern.operator.readiness.ReadinessResult;
+import dev.postern.planner.Refusal;
+import dev.postern.planner.validate.Readiness;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.SecondaryToPrimaryMapper;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A Station is ready if its recipe could run on it. */
+@ControllerConfiguration(name = "postern-station", generationAwareEventProcessing = false)
+@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
+public record StationReconciler(Readiness readiness, Clock clock) implements Reconciler<Station> {
+    @Override
+    public UpdateControl<Station> reconcile(Station station, Context<Station> context) {
+        return examine(station, context.getSecondaryResource(AgentDefinition.class))
+                .writeTo(station, context, clock);
+    }
+
+    private ReadinessResult examine(Station station, Optional<AgentDefinition> recipe) {
+        return station.specFault()
+                .map(ReadinessResult::of)
+                .or(() -> recipe.flatMap(Refusal::ofReference).map(ReadinessResult::of))
+                .or(() -> recipe.map(
+                        found -> ReadinessResult.of(readiness, found.getSpec(), station.getSpec(), List.of())))
+                .orElse(new ReadinessResult(
+                        Reason.RECIPE_NOT_FOUND,
+                        "the AgentDefinition " + station.getSpec().agentDefRef() + " was not found",
+                        false,
+                        true));
+    }
+
+    @Override
+    public List<EventSource<?, Station>> prepareEventSources(EventSourceContext<Station> context) {
+        SecondaryToPrimaryMapper<AgentDefinition> itsStations = recipe -> context.getPrimaryCache()
+                .list(
+                        recipe.getMetadata().getNamespace(),
+                        station -> station.getSpec()
+                                .agentDefRef()
+                                .equals(recipe.getMetadata().getName()))
+                .map(ResourceID::fromResource)
+                .collect(toSet());
+        return List.of(new InformerEventSource<>(
+                InformerEventSourceConfiguration.from(AgentDefinition.class, Station.class)
+                        .withSecondaryToPrimaryMapper(itsStations)
+                        .withPrimaryToSecondaryMapper((Station station) -> Set.of(new ResourceID(
+                                station.getSpec().agentDefRef(),
+                                station.getMetadata().getNamespace())))
+                        .build(),
+                context));
+    }
+}

@@ -1,0 +1,5 @@
+/** Reconciles Stations. */
+@NullMarked
+package dev.postern.operator.station;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,125 @@
+package dev.postern.operator.agent.admission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.Labels;
+import dev.postern.crds.StationSpec;
+import dev.postern.operator.agent.Agents;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import java.time.Clock;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class AdmissionQueueTest {
+    private static final String ENDED = "status: { phase: Succeeded }";
+
+    private final List<String> woken = new ArrayList<>();
+    private final Set<String> withJob = new HashSet<>();
+    private final AdmissionQueue queue = new AdmissionQueue(
+            agent -> withJob.contains(agent.getMetadata().getName()),
+            agent -> woken.add(agent.getMetadata().getName()),
+            Clock.fixed(Agents.START, ZoneOffset.UTC));
+
+    private Agent see(String name, long second, String patch) {
+        Agent agent = Agents.named(name, second, patch);
+        queue.changed(agent, true);
+        return agent;
+    }
+
+    private boolean admits(Agent agent, String station) {
+        return queue.admit(agent, Agents.station(station)).isEmpty();
+    }
+
+    /** The reconciles come in any order, and no write is ever seen in the cache. */
+    @Property(seed = "6", tries = 50)
+    void theLimitHoldsAndTheOldestGoFirst(@ForAll Random random) {
+        AdmissionQueueTest fresh = new AdmissionQueueTest();
+        int limit = 1 + random.nextInt(4);
+        List<Agent> waiting = new ArrayList<>(IntStream.range(0, 12)
+                .mapToObj(index -> fresh.see("a" + (99 - index), index / 5, "{}"))
+                .toList());
+        List<Agent> running = new ArrayList<>();
+        while (!waiting.isEmpty()) {
+            int place = random.nextInt(waiting.size());
+            boolean hasRoom = running.size() + place < limit;
+
+            assertThat(fresh.admits(waiting.get(place), "maxConcurrentRuns: " + limit))
+                    .isEqualTo(hasRoom);
+            if (hasRoom) {
+                running.add(waiting.remove(place));
+            } else if (!running.isEmpty() && random.nextBoolean()) {
+                fresh.queue.changed(running.remove(random.nextInt(running.size())), false);
+            }
+        }
+    }
+
+    @Test
+    void anEndWakesOnlyTheFirstInTheQueue() {
+        List<Agent> agents =
+                Stream.of("a", "b", "c").map(name -> see(name, 0, "{}")).toList();
+        assertThat(agents.reversed())
+                .map(agent -> admits(agent, "{ concurrencyPolicy: Forbid, maxConcurrentRuns: 9 }"))
+                .containsExactly(false, false, true);
+
+        see("a", 0, ENDED);
+
+        assertThat(woken).containsExactly("b");
+    }
+
+    @Test
+    void aNewLeaderCountsAJobThatStatusDoesNotNameAndAPodWhoseAgentIsGone() {
+        Agent oldest = see("oldest", 0, "{}");
+        see("unrecorded", 1, "{}");
+        withJob.add("unrecorded");
+        Pod pod = new PodBuilder()
+                .withNewMetadata()
+                .withName("p")
+                .withNamespace("ns")
+                .addToAnnotations(Map.of(Labels.STATION, "s", Labels.AGENT, "deleted"))
+                .endMetadata()
+                .withNewSpec()
+                .addNewContainer()
+                .withName("agent")
+                .endContainer()
+                .endSpec()
+                .build();
+        queue.changed(pod, true);
+        assertThat(admits(oldest, "maxConcurrentRuns: 2")).isFalse();
+
+        queue.changed(pod, false);
+        assertThat(admits(oldest, "maxConcurrentRuns: 2")).isTrue();
+    }
+
+    @Test
+    void anAgentThatIsHeldOrCancelledHoldsNoPlace() {
+        see("held", 0, "metadata: { annotations: { agents.re-cinq.com/hold: 'true' } }");
+        see("cancelled", 0, "spec: { cancel: true }");
+
+        assertThat(admits(see("next", 1, "{}"), "maxConcurrentRuns: 1")).isTrue();
+    }
+
+    @Test
+    void replaceCancelsOnlyAsManyOfTheOldestAsItMustAndWaitsForThem() {
+        StationSpec station = Agents.station("{ concurrencyPolicy: Replace, maxConcurrentRuns: 2 }");
+        Stream.of("a", "b").forEach(name -> see(name, 0, "status: { jobName: j }"));
+        Agent third = see("c", 1, "{}");
+        assertThat(queue.admit(third, station).orElseThrow().toReplace())
+                .map(agent -> agent.getMetadata().getName())
+                .containsExactly("a");
+
+        see("a", 0, "{ spec: { cancel: true }, status: { jobName: j } }");
+        assertThat(queue.admit(third, station).orElseThrow().toReplace()).isEmpty();
+    }
+}

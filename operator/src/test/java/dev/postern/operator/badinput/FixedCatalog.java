@@ -1,0 +1,20 @@
+package dev.postern.operator.badinput;
+
+import dev.postern.crds.Station;
+import dev.postern.planner.resolve.Catalog;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import java.util.Optional;
+
+/** A namespace with one object of each kind, which answers to any name. */
+public record FixedCatalog(List<HasMetadata> objects) implements Catalog {
+    @Override
+    public <R extends HasMetadata> Optional<R> find(Class<R> type, String name) {
+        return objects.stream().filter(type::isInstance).map(type::cast).findFirst();
+    }
+
+    @Override
+    public List<Station> stations() {
+        return find(Station.class, "").stream().toList();
+    }
+}

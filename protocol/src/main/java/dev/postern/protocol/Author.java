@@ -1,6 +1,0 @@
-package dev.postern.protocol;
-
-/** The identity on the agent's commits. */
-public record Author(String name, String email) {
-    public static final Author DEFAULT = new Author("Postern", "postern@noreply.invalid");
-}

@@ -1,0 +1,143 @@
+package dev.postern.supervisor;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.postern.agents.ProviderSwitch;
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.ControlChannel;
+import dev.postern.common.net.NetworkSettings;
+import dev.postern.protocol.plan.AgentPlan;
+import dev.postern.protocol.plan.GatewayPlan;
+import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.plan.ModelCli;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.supervisor.process.AgentEnvironment;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The supervisor's end of the line to the gateway. */
+final class GatewayConnection implements Closeable {
+    private static final String PLACEHOLDER = "postern-gateway-holds-the-key";
+    private static final String DIED = "the model gateway's container ended before the agent did";
+    private static final Duration LAST_WORD = Duration.ofSeconds(10);
+
+    private final AgentPlan.Gateway plan;
+    private final ControlChannel channel;
+
+    /** The reason why the run must fail, or none once every call is counted. */
+    private final CompletableFuture<Optional<String>> verdict = new CompletableFuture<>();
+
+    GatewayConnection(AgentPlan.Gateway plan, ControlChannel channel) {
+        this.plan = plan;
+        this.channel = channel;
+    }
+
+    /**
+     * Hands over what the Station has put among the variables for the model, and returns the agent's own, which lead
+     * to the gateway instead.
+     */
+    AgentEnvironment open(ModelCli.Kind cli, String models, AgentEnvironment environment, Consumer<AgentOutcome> giveUp)
+            throws RunFailure, IOException {
+        // The operator leaves the gateway out for a switch that it can see, but not for one in the image or in envFrom.
+        Optional<ProviderSwitch> providerSwitch = ProviderSwitch.find(cli, environment.variables());
+        if (providerSwitch.isPresent()) {
+            return bypass(providerSwitch.get(), environment);
+        }
+        ModelApi api = plan.api();
+        Map<String, String> variables = new HashMap<>(environment.variables());
+        channel.send(new GatewayPlan.Hello(only(api.variables(), environment.withheld()), models, network(variables)));
+        GatewayPlan.Answer answer = next();
+        if (!(answer instanceof GatewayPlan.Ready ready)) {
+            throw new RunFailure(objection(answer).orElse(DIED));
+        }
+        Thread.ofPlatform().daemon().start(() -> {
+            Optional<String> objection = objection(next());
+            verdict.complete(objection);
+            objection.ifPresent(reason -> giveUp.accept(AgentOutcome.failed(1, reason)));
+        });
+        variables.put(api.baseUrlVariable(), ready.url().toString());
+        boolean subscription = cli == ModelCli.Kind.CLAUDE && ready.login().equals(ModelApi.SUBSCRIPTION);
+        variables.put(subscription ? ready.login() : api.usualLogin(), PLACEHOLDER);
+        if (variables.keySet().stream().anyMatch(name -> name.matches("(?i)(https?|all)_proxy"))) {
+            String exempt = variables.getOrDefault("no_proxy", variables.getOrDefault("NO_PROXY", ""));
+            Stream.of("no_proxy", "NO_PROXY")
+                    .forEach(name -> variables.put(
+                            name,
+                            (exempt.isEmpty() ? "" : exempt + ",") + ready.url().getHost()));
+        }
+        return new AgentEnvironment(variables, environment.keys());
+    }
+
+    /** The agent gets back only the variables that its CLI needs for the other provider. */
+    private AgentEnvironment bypass(ProviderSwitch providerSwitch, AgentEnvironment environment)
+            throws RunFailure, IOException {
+        String cause = providerSwitch.variable() + ", which goes round the gateway";
+        if (plan.bypassRefusal() != null) {
+            throw new RunFailure(plan.bypassRefusal() + " with " + cause);
+        }
+        List<String> lacking =
+                providerSwitch.uses().stream().filter(plan.holds()::contains).toList();
+        if (!lacking.isEmpty()) {
+            throw new RunFailure("the image or envFrom sets " + cause + ", but " + String.join(" and ", lacking)
+                    + " went to the gateway: set " + providerSwitch.variable()
+                    + " in the Station's env or the recipe's, where the operator can see it");
+        }
+        channel.send(new GatewayPlan.Bypass());
+        verdict.complete(Optional.empty());
+        return new AgentEnvironment(
+                environment.and(only(providerSwitch.uses(), environment.withheld())), environment.keys());
+    }
+
+    private static Map<String, String> only(List<String> names, Map<String, String> variables) {
+        return names.stream().filter(variables::containsKey).collect(Collectors.toMap(name -> name, variables::get));
+    }
+
+    /** Call it when the agent is gone. Returns why the run must fail, if it must: its last call may have passed the budget. */
+    Optional<String> finish(@Nullable Double costUsd) {
+        try {
+            channel.send(new GatewayPlan.Goodbye(costUsd));
+        } catch (IOException _) {
+            // The listener has heard the line drop, or is about to.
+        }
+        return verdict.completeOnTimeout(
+                        Optional.of("the model gateway did not answer"), LAST_WORD.toSeconds(), TimeUnit.SECONDS)
+                .join();
+    }
+
+    private NetworkSettings network(Map<String, String> variables) throws RunFailure, IOException {
+        Path authorities = Path.of(variables.getOrDefault("NODE_EXTRA_CA_CERTS", ""));
+        // The chart's file holds all the public authorities too, which the gateway has already.
+        boolean own = Files.isRegularFile(authorities) && !authorities.startsWith(PodPaths.POD.stage());
+        return NetworkSettings.of(variables, own ? Files.readString(authorities, ISO_8859_1) : plan.caBundle());
+    }
+
+    private GatewayPlan.Answer next() {
+        try {
+            return channel.receive(GatewayPlan.Answer.class).orElse(new GatewayPlan.Stop(DIED));
+        } catch (IOException _) {
+            return new GatewayPlan.Stop(DIED);
+        }
+    }
+
+    private static Optional<String> objection(GatewayPlan.Answer answer) {
+        return answer instanceof GatewayPlan.Stop stop ? Optional.of(stop.reason()) : Optional.empty();
+    }
+
+    @Override
+    public void close() throws IOException {
+        channel.close();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.postern.supervisor.output;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.postern.common.text.Json;
+import java.io.IOException;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Finds the agent's lines that a reader could take for one of our events. */
+final class ForgedEventDetector {
+    private static final Set<String> OUR_KINDS = Set.of("lifecycle", "file", "delivery", "chunk", "kept", "usage");
+
+    /** Some readers start a new line at these, and an object that follows would be a line of its own. */
+    private static final Pattern LINE_BREAK = Pattern.compile("\\R[ \t]*\\{\\s*\"");
+
+    /** The name in any case and spelling that a reader might take. */
+    private static final Pattern MAY_NAME_A_KIND = Pattern.compile("(?iu)kind|\\\\u");
+
+    private ForgedEventDetector() {}
+
+    static boolean isOne(String line) {
+        return line.indexOf('{') >= 0
+                && (LINE_BREAK.matcher(line).find()
+                        || claimsOurKind(line.replace("\uFEFF", "").strip()));
+    }
+
+    /** Every {@code kind} counts, since readers differ on which of two wins. */
+    private static boolean claimsOurKind(String line) {
+        if (!MAY_NAME_A_KIND.matcher(line).find()) {
+            return false;
+        }
+        try (JsonParser parser = Json.MAPPER.createParser(line)) {
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                if (token == JsonToken.VALUE_STRING
+                        && parser.getParsingContext().getNestingDepth() == 1
+                        && "kind".equalsIgnoreCase(parser.currentName())
+                        && OUR_KINDS.contains(parser.getText())) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (IOException _) {
+            // A more lenient reader, one that takes NaN or any depth, would have read on.
+            return line.startsWith("{");
+        }
+    }
+}

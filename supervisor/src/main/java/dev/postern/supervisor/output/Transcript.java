@@ -1,0 +1,83 @@
+package dev.postern.supervisor.output;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.postern.agents.ActivityParser;
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.event.Activity;
+import dev.postern.protocol.plan.OutputPlan;
+import dev.postern.sinks.EventPublisher;
+import dev.postern.supervisor.AgentOutcome;
+import java.util.List;
+
+/** Passes the agent's output to the log and the sinks: masked, as the recipe's {@code output} says, and at a bounded rate. */
+public final class Transcript {
+    private final EventPublisher events;
+    private final SecretMasker masker;
+    private final OutputPlan plan;
+    private final boolean resultOnly;
+    private final ActivityParser parser = new ActivityParser();
+    private final LogRateLimiter rateLimiter = new LogRateLimiter(this::pass, System::currentTimeMillis);
+
+    /** @param printsEvents false for {@code exec}, whose output is its own in every format */
+    public Transcript(EventPublisher events, SecretMasker masker, OutputPlan plan, boolean printsEvents) {
+        this.events = events;
+        this.masker = masker;
+        this.plan = plan;
+        this.resultOnly = printsEvents && plan.format() != OutputPlan.Format.STREAM_JSON;
+    }
+
+    public synchronized void fromStdout(String line) {
+        if (!resultOnly) {
+            rateLimiter.offer(line);
+        }
+    }
+
+    public synchronized void fromStderr(String line) {
+        rateLimiter.offer(line);
+    }
+
+    public synchronized void close(AgentOutcome outcome) {
+        if (plan.format() == OutputPlan.Format.JSON) {
+            ObjectNode result = Json.MAPPER
+                    .createObjectNode()
+                    .put("type", "result")
+                    .put("is_error", outcome.failure() != null)
+                    .put("result", requireNonNullElse(outcome.failure(), outcome.summary()));
+            rateLimiter.offer(
+                    (outcome.result().isMissingNode() ? result : result.set("structured_output", outcome.result()))
+                            .toString());
+        } else if (resultOnly) {
+            (outcome.summary().isBlank() ? outcome.result().toString() : outcome.summary())
+                    .lines()
+                    .forEach(rateLimiter::offer);
+        }
+        rateLimiter.flush();
+    }
+
+    private void pass(String agents) {
+        String line = masker.apply(agents);
+        boolean impostor = ForgedEventDetector.isOne(line);
+        boolean selected = isSelected(line);
+        if (selected || !plan.selectInLog()) {
+            // Quoted, a line that imitates one of our events is plainly the agent's text.
+            events.log().line(impostor ? Json.write(line) : line);
+        }
+        if (selected && events.hasSinks() && !line.isBlank()) {
+            events.sendAgents(
+                    impostor || !Json.isValue(line)
+                            ? Json.write(line)
+                            : line.strip().replace('\r', ' '));
+        }
+    }
+
+    private boolean isSelected(String line) {
+        if (plan.select().isEmpty()) {
+            return true;
+        }
+        List<Activity> found = parser.in(Json.parseObject(line));
+        return plan.select().stream().anyMatch(selector -> selector.matches(line, found));
+    }
+}

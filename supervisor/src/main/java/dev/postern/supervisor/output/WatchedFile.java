@@ -1,0 +1,42 @@
+package dev.postern.supervisor.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.plan.OutputPlan;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** A file of {@code output.watch}. Read it only when the agent is gone, so that no link can change under the check. */
+public final class WatchedFile {
+    private static final int MAX_BYTES = 128 << 10;
+
+    private WatchedFile() {}
+
+    public static Event.File read(Path workspace, OutputPlan.Watch watch, SecretMasker masker) {
+        try {
+            Path file = workspace.resolve(watch.path()).toRealPath();
+            if (!file.startsWith(workspace.toRealPath()) || !Files.isRegularFile(file)) {
+                return without(watch, "unreadable");
+            }
+            try (InputStream in = Files.newInputStream(file)) {
+                byte[] content = in.readNBytes(MAX_BYTES + 1);
+                return content.length > MAX_BYTES
+                        ? without(watch, "too-large")
+                        : new Event.File(watch.event(), watch.path(), masker.apply(new String(content, UTF_8)), null);
+            }
+        } catch (NoSuchFileException _) {
+            return without(watch, "missing");
+        } catch (IOException _) {
+            return without(watch, "unreadable");
+        }
+    }
+
+    private static Event.File without(OutputPlan.Watch watch, String reason) {
+        return new Event.File(watch.event(), watch.path(), null, reason);
+    }
+}

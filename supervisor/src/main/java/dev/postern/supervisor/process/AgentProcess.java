@@ -1,0 +1,90 @@
+package dev.postern.supervisor.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.common.RunFailure;
+import dev.postern.common.process.TimeLimit;
+import dev.postern.protocol.plan.AgentPlan;
+import dev.postern.supervisor.AgentCli;
+import dev.postern.supervisor.AgentOutcome;
+import dev.postern.supervisor.output.OutputLines;
+import dev.postern.supervisor.output.Transcript;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** The agent's CLI and everything that it starts. */
+public final class AgentProcess {
+    private static final Duration STARTING = Duration.ofMinutes(1);
+    private static final Duration DRAIN = Duration.ofSeconds(5);
+
+    /** For a run that is cancelled or has lost its model, which must end within seconds. */
+    private static final Duration SHORT_GRACE = Duration.ofSeconds(3);
+
+    private final Process process;
+    private final List<Thread> readers;
+
+    private AgentProcess(Process process, List<Thread> readers) {
+        this.process = process;
+        this.readers = readers;
+    }
+
+    public static AgentProcess start(AgentCli.Invocation invocation, Transcript transcript, Consumer<String> observer)
+            throws RunFailure {
+        // So that a busy build cannot hold up a checkpoint. A priority counts only among the processes of one
+        // container, so the agent gets no less of the node.
+        Process process = TimeLimit.call(STARTING, "starting the agent", () -> {
+            LinuxSyscalls.lowerPriorityOfThisThread();
+            return invocation.start();
+        });
+        background(() -> feed(process, invocation.input()));
+        background(() -> LinuxSyscalls.reapAllBut(process.pid()));
+        return new AgentProcess(
+                process,
+                List.of(
+                        // The observer's lines are unmasked, because the courier must see a secret in the summary to
+                        // refuse it.
+                        background(() ->
+                                OutputLines.read(process.getInputStream(), observer.andThen(transcript::fromStdout))),
+                        background(() -> OutputLines.read(process.getErrorStream(), transcript::fromStderr))));
+    }
+
+    /** Returns the CLI's exit code, once no process of the agent is left to touch the clone or the outbox. */
+    public int awaitEnd(CompletableFuture<AgentOutcome> interruption) {
+        CompletableFuture.anyOf(process.onExit(), interruption).join();
+        if (process.isAlive()) {
+            Duration grace = interruption.join().exitCode() == AgentOutcome.OVERDUE ? AgentPlan.GRACE : SHORT_GRACE;
+            ProcessHandle.current().descendants().forEach(ProcessHandle::destroy);
+            process.onExit()
+                    .completeOnTimeout(process, grace.toSeconds(), TimeUnit.SECONDS)
+                    .join();
+            process.toHandle().destroyForcibly();
+        }
+        int exitCode = process.onExit().join().exitValue();
+        LinuxSyscalls.killDescendants();
+        try {
+            for (Thread reader : readers) {
+                reader.join(DRAIN);
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+        return exitCode;
+    }
+
+    private static void feed(Process process, String input) {
+        try (OutputStream stdin = process.getOutputStream()) {
+            stdin.write(input.getBytes(UTF_8));
+        } catch (IOException _) {
+            // The CLI ended without reading it all, and its exit code says why.
+        }
+    }
+
+    private static Thread background(Runnable task) {
+        return Thread.ofPlatform().daemon().start(task);
+    }
+}

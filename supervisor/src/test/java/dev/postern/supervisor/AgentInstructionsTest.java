@@ -1,0 +1,35 @@
+package dev.postern.supervisor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.kit.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AgentInstructionsTest {
+    @TempDir
+    private Path root;
+
+    private String briefingAfter(String script) throws IOException {
+        Path clone = Files.createDirectory(root.resolve("clone"));
+        Command.sh(clone, script);
+        return AgentInstructions.compose(clone, null, true);
+    }
+
+    @Test
+    void aNoteThatLinksToAnotherIsGivenOnce() throws IOException {
+        assertThat(briefingAfter("echo Use tabs > AGENTS.md; ln -s AGENTS.md CLAUDE.md"))
+                .containsOnlyOnce("Use tabs");
+    }
+
+    @Test
+    void linksOutOfTheRepositoryOrIntoGitAreNotRead() throws IOException {
+        assertThat(
+                        briefingAfter(
+                                "mkdir .git .claude; echo secret | tee ../outside > .git/config; ln -s ../outside CLAUDE.md; ln -s .git/config AGENTS.md; ln -s gone .claude/CLAUDE.md"))
+                .doesNotContain("secret", ".md");
+    }
+}
