@@ -1,10 +1,11 @@
-# Teaches Argo CD the health of Postern's kinds: kubectl -n argocd patch configmap argocd-cm --patch-file argocd-health.yaml
+# Argo CD health checks for Postern's kinds. Install them with:
+#   kubectl -n argocd patch configmap argocd-cm --patch-file argocd-health.yaml
 data:
   resource.customizations.health.agents.re-cinq.com_Agent: &health |
     if obj.status == nil or obj.status.observedGeneration == nil or obj.status.observedGeneration < 0 then
       return { status = "Progressing", message = "waiting for the operator" }
     end
-    -- The status of an Agent that has ended is never written again.
+    -- The operator never updates the status of a finished Agent, so its observedGeneration may stay behind.
     if obj.status.completedAt == nil and obj.status.observedGeneration < obj.metadata.generation then
       return { status = "Progressing", message = "waiting for the operator" }
     end

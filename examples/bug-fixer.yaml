@@ -1,4 +1,5 @@
-# A recipe, and one run of it. The Agent has a generated name, so use `kubectl create`.
+# A recipe and one run of it. Replace acme/app with your repository.
+# Use `kubectl create -f`, because `kubectl apply` does not accept the generated name of the Agent.
 apiVersion: agents.re-cinq.com/v1beta1
 kind: AgentDefinition
 metadata: { name: bug-fixer, namespace: ai-agents }

@@ -1,9 +1,11 @@
-# Works on the issues of acme/app that carry the label agent-ready, and comes back when CI fails or a reviewer asks.
+# Opens a pull request for each issue of acme/app that has the label agent-ready. It runs the agent again when a check
+# fails or a reviewer requests changes. docs/issue-worker.md explains how to create the credential and the Secret.
 apiVersion: agents.re-cinq.com/v1beta1
 kind: AgentDefinition
 metadata: { name: issue-worker, namespace: ai-agents }
 spec:
   model: claude-sonnet-4-6
+  # The agent can only read and edit files. Postern commits its edits.
   shell: false
   prompt: |
     Resolve issue {issue_number} of {repo} with the smallest change that does it.
@@ -16,12 +18,14 @@ spec:
     repos:
       - name: app
         url: https://github.com/acme/app.git
+        # Use your App's id. key_secret is the key of agent-secrets that holds the App's private key.
         github_app: { id: 12345, key_secret: app.pem }
   delivery:
     pullRequest:
       base: main
       titleTemplate: "{issue_title}"
       languages: [English, German]
+    # These rules apply in addition to the built-in ones. Adapt them to your repository.
     policy:
       maxFiles: 12
       maxLines: 400
@@ -32,6 +36,7 @@ apiVersion: agents.re-cinq.com/v1beta1
 kind: AgentSpawner
 metadata: { name: issue-worker, namespace: ai-agents }
 spec:
+  # No Station has this name, so the recipe above runs on the default Station.
   stationRef: issue-worker
   issues:
     pollSeconds: 60

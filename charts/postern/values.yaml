@@ -1,59 +1,67 @@
 image:
-  # Where `make push REGISTRY=…` put the images. The default names them as `make images` builds them.
+  # The registry of both images. `make push REGISTRY=…` sets it in the chart that it publishes.
+  # The default, localhost, matches the images that `make images` builds.
   registry: localhost
-  # The default is the chart's appVersion.
+  # The tag of both images. The default is the chart's appVersion.
   tag: ""
   pullPolicy: IfNotPresent
 
-# For the operator and for run pods, as a list of { name: … }.
+# Pull secrets for the operator and for run pods, as a list of { name: … }.
 imagePullSecrets: []
 
-# The namespaces whose Agents this release runs, each with its own agent-secrets. None means the release's own, and ["*"] all.
+# The namespaces in which this release runs Agents. Each needs its own Secret agent-secrets.
+# An empty list means the release's namespace, and ["*"] means all namespaces.
 watchNamespaces: []
 
-# Holds run pods to DNS and public HTTPS, and lets nothing in. It does nothing in a cluster that enforces no NetworkPolicy.
+# A NetworkPolicy for run pods, which denies all ingress and limits egress to DNS and public HTTPS.
+# It has no effect in a cluster that does not enforce NetworkPolicy.
 networkPolicy:
   enabled: true
-  # Port 443 of every public address. Turn it off to leave only what `allow` names, such as a proxy.
+  # Allows port 443 of every public address. Set it to false to allow only the entries of `allow`, such as a proxy.
   publicHttps: true
-  # A forge, model, sink or proxy elsewhere: { cidr: 10.1.2.3/32, port: 3000 }, or in the cluster { namespace: gitea, port: 3000 }.
-  # Without a port, all are open. For a Service, give the port of its pods.
+  # Further destinations, such as a forge, a model, a sink or a proxy on a private address or another port.
+  # An entry is { cidr: 10.1.2.3/32, port: 3000 }, or { namespace: gitea, port: 3000 } for pods in the cluster.
+  # An entry without a port allows all ports. For a Service, give the port of its pods.
   allow: []
-  # Where DNS servers may be besides the cluster's own pods: node-local caches, Services and cloud resolvers.
+  # The address ranges in which run pods may reach DNS servers, in addition to the cluster's own DNS pods.
+  # The defaults cover node-local caches, Service addresses and cloud resolvers.
   dnsCidrs: [169.254.0.0/16, 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16, 100.64.0.0/10, 34.118.224.0/20, "fc00::/7"]
-  # More egress rules, as in a NetworkPolicy.
+  # Further egress rules, in the format of a NetworkPolicy.
   extraEgress: []
 
-# A Station's history limits remove no Agent sooner than this after its end.
+# The deletion of finished Agents that exceed their Station's history limits.
 history:
+  # Set it to false to keep all finished Agents.
   enabled: true
+  # An Agent that succeeded is kept for at least this long after its end.
   succeededMinutes: 60
-  # Also for an Agent that holds kept work.
+  # An Agent that failed, or that has kept work, is kept for at least this long after its end.
   failedMinutes: 4320
 
 podMonitor:
-  # Needs the Prometheus Operator.
+  # Creates a PodMonitor for the operator's metrics. This requires the Prometheus Operator.
   enabled: false
   labels: {}
 
-# How run pods reach git servers, forges, models and sinks. The agent gets these too, as the usual variables.
+# How Postern connects to git servers, forges, models and sinks.
+# The agent receives these settings too, in variables such as HTTPS_PROXY and SSL_CERT_FILE.
 network:
-  # PEM certificates to trust besides the public ones: --set-file network.caBundle=ca.pem
+  # PEM certificates to trust in addition to the public ones. Set them with --set-file network.caBundle=ca.pem.
   caBundle: ""
-  # An HTTP proxy for https URLs, without a password, such as http://proxy.example.com:3128.
+  # An HTTP proxy for HTTPS URLs, such as http://proxy.example.com:3128. It must not require a password.
   httpsProxy: ""
-  # Hosts that are reached directly, each with its subdomains.
+  # Host names that bypass the proxy. Each includes its subdomains.
   noProxy: []
 
 crds:
-  # The CRDs upgrade with the chart, and they stay, with your objects, when it is uninstalled.
-  # Turn this off for a second release in the same cluster.
+  # Installs and upgrades the CRDs with the chart. Uninstalling the chart leaves the CRDs and your objects in place.
+  # Set it to false for a second release in the same cluster, or to manage the CRDs yourself.
   install: true
 
 operator:
-  # A whole image reference, in place of <registry>/postern-operator:<tag>.
+  # A full image reference that replaces <registry>/postern-operator:<tag>.
   image: ""
-  # One acts, and the others stand by.
+  # One replica is the leader, and the others are on standby.
   replicas: 2
   resources:
     requests: { cpu: 50m, memory: 192Mi }
@@ -63,15 +71,15 @@ operator:
   priorityClassName: ""
 
 run:
-  # A whole image reference, in place of <registry>/postern-agent:<tag>.
+  # A full image reference that replaces <registry>/postern-agent:<tag>.
   image: ""
-  # How much of the agent's log status.output keeps.
+  # The maximum size of an Agent's status.output, which holds the end of the agent's log.
   outputBytes: 65536
   resources:
     init:
       requests: { cpu: 100m, memory: 128Mi }
       limits: { memory: 768Mi }
-    # For each resource that the Station does not mention.
+    # These apply to each resource that the Station's template does not set.
     agent:
       requests: { cpu: 250m, memory: 512Mi }
       limits: { memory: 2Gi }
@@ -82,16 +90,16 @@ run:
       requests: { cpu: 50m, memory: 128Mi }
       limits: { memory: 256Mi }
 
-# Runs the recipes that no Station refers to.
+# The Station for recipes that no Station refers to.
 defaultStation:
   enabled: true
   deadlineMinutes: 30
-  # These hold for each recipe by itself.
+  # The concurrency and history limits apply to each recipe separately.
   maxConcurrentRuns: 0
   concurrencyPolicy: Allow
   successfulRunsHistoryLimit: 3
   failedRunsHistoryLimit: 3
-  # As in a Station. Without an image, the container named agent runs the agent image.
+  # A pod template, as in a Station. If the container named agent has no image, it runs the agent image.
   template:
     spec:
       containers:

@@ -1,4 +1,4 @@
-# For `kubectl agent run upkeep -p library=…`.
+# Start a run of this recipe with `kubectl agent run upkeep -p library=NAME`.
 apiVersion: agents.re-cinq.com/v1beta1
 kind: AgentDefinition
 metadata: { name: upkeep }

@@ -7,5 +7,5 @@ spec:
   template:
     spec:
       containers:
-        - name: agent # set an image with your toolchain here
+        - name: agent # Add an image that has your toolchain.
           resources: { limits: { memory: 1Gi } }
