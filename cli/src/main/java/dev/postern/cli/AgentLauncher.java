@@ -2,11 +2,10 @@ package dev.postern.cli;
 
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSource;
 import dev.postern.crds.AgentSpec;
-import dev.postern.planner.resolve.IssueRun;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.io.IOException;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -39,9 +38,9 @@ final class AgentLauncher {
                 .withName(name)
                 .withGenerateName(name == null ? prefix + "-" : null)
                 .build());
-        Optional.ofNullable(earlier)
-                .map(agent -> agent.getMetadata().getAnnotations().get(IssueRun.ANNOTATION))
-                .ifPresent(issue -> draft.getMetadata().getAnnotations().put(IssueRun.ANNOTATION, issue));
+        if (earlier != null) {
+            AgentSource.inherit(earlier, draft);
+        }
         draft.setSpec(spec);
         Agent agent = command.cluster().client().resource(draft).create();
 

@@ -6,6 +6,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.ForgeTextEscaper;
 import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSource;
 import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Claim;
 import dev.postern.crds.Labels;
@@ -13,9 +14,7 @@ import dev.postern.crds.SpawnerSpec;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.planner.pod.Names;
-import dev.postern.planner.resolve.IssueRun;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -35,12 +34,9 @@ record Claims(SpawnerStore desk, IssueTracker tracker, SpawnerSpec.Issues spec) 
                 < spec.maxConcurrentRuns();
     }
 
-    void start(Claim claim, Map<String, String> parameters) throws RunFailure {
-        Agent agent = desk.draft(
-                claim.agent(), parameters, requireNonNullElse(claim.branch(), "agents/issue-" + claim.number()));
-        agent.getMetadata()
-                .setAnnotations(
-                        Map.of(IssueRun.ANNOTATION, Long.toString(claim.number()), Labels.HOLD_ANNOTATION, "true"));
+    void start(Claim claim, AgentSource.Issue issue) throws RunFailure {
+        Agent agent = desk.draft(claim.agent(), issue, requireNonNullElse(claim.branch(), issue.defaultBranch()));
+        agent.getMetadata().getAnnotations().put(Labels.HOLD_ANNOTATION, "true");
         desk.create(agent);
         save(claim);
         advance(claim);

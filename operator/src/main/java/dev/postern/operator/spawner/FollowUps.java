@@ -3,16 +3,14 @@ package dev.postern.operator.spawner;
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Text;
+import dev.postern.crds.AgentSource;
 import dev.postern.crds.Claim;
 import dev.postern.crds.SpawnerSpec;
 import dev.postern.forge.IssueTracker;
-import dev.postern.planner.resolve.IssueRun;
 import dev.postern.protocol.plan.RepoName;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -55,23 +53,20 @@ record FollowUps(Claims claims, RepoName repo, IgnoredRequests ignored) {
                             + " follow-ups that maxRounds allows are used up");
             return;
         }
-        Map<String, String> parameters = new HashMap<>(issueAsLabelled(claim));
-        parameters.put(IssueRun.FOLLOW_UP, prompt(feedback));
         claims.start(
                 claim.nextRound(Stream.concat(head.stream(), feedback.stream().map(IssueTracker.Feedback::id))
                         .toList()),
-                parameters);
+                issueAsLabelled(claim).withFollowUp(prompt(feedback)));
     }
 
     /** From an earlier run, never from the forge, where it may have been edited since. */
-    private Map<String, String> issueAsLabelled(Claim claim) {
+    private AgentSource.Issue issueAsLabelled(Claim claim) {
         return claims.desk()
                 .agent(claim.agent())
                 .or(() -> claims.desk().agent(claim.firstAgent()))
-                .map(agent -> agent.getSpec().parameters())
-                .map(earlier -> IssueWorker.parameters(
-                        repo, claim, earlier.getOrDefault("issue_body", ""), earlier.getOrDefault("issue_url", "")))
-                .orElseGet(() -> IssueWorker.parameters(repo, claim, "(The issue's text is no longer on record.)", ""));
+                .map(agent -> AgentSource.of(agent) instanceof AgentSource.Issue issue ? issue : null)
+                .map(earlier -> IssueWorker.source(repo, claim, earlier.body(), earlier.url()))
+                .orElseGet(() -> IssueWorker.source(repo, claim, "(The issue's text is no longer on record.)", ""));
     }
 
     private static String prompt(List<IssueTracker.Feedback> feedback) throws RunFailure {

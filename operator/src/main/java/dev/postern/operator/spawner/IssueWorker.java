@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSource;
 import dev.postern.crds.Claim;
 import dev.postern.crds.SpawnerSpec;
 import dev.postern.forge.IssueTracker;
@@ -14,7 +15,6 @@ import dev.postern.protocol.plan.RepoName;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -167,7 +167,7 @@ final class IssueWorker {
                     List.of());
             try {
                 claims.start(
-                        claim, parameters(repo, claim, HiddenTextStripper.markdown(labelling.body()), labelling.url()));
+                        claim, source(repo, claim, HiddenTextStripper.markdown(labelling.body()), labelling.url()));
             } catch (BoundedMarkdown.TooLarge e) {
                 ignoreBecause.accept("the text of the issue is " + e.getMessage());
                 claims.say(
@@ -180,17 +180,7 @@ final class IssueWorker {
         }
     }
 
-    static Map<String, String> parameters(RepoName repo, Claim claim, String body, String url) {
-        return Map.of(
-                "issue_number",
-                Long.toString(claim.number()),
-                "issue_title",
-                claim.title(),
-                "issue_body",
-                body,
-                "issue_url",
-                url,
-                "repo",
-                repo.toString());
+    static AgentSource.Issue source(RepoName repo, Claim claim, String body, String url) {
+        return new AgentSource.Issue(claim.number(), repo.toString(), claim.title(), body, url, null);
     }
 }

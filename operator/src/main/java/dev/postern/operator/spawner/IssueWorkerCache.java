@@ -8,6 +8,7 @@ import dev.postern.client.OperatorConfig;
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSource;
 import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Claim;
 import dev.postern.crds.SpawnerSpec;
@@ -139,7 +140,7 @@ final class IssueWorkerCache {
 
     /** As one of its Agents would be resolved. */
     private RunRequest resolve(SpawnerStore store) throws Refusal {
-        Agent sample = store.draft("sample", Map.of(), "agents/issue-0");
+        Agent sample = store.draft("sample", AgentSource.Issue.SAMPLE, AgentSource.Issue.SAMPLE.defaultBranch());
         sample.getMetadata().setCreationTimestamp(clock.instant().toString());
         return switch (new Resolver(
                         new ClusterCatalog(client, sample.getMetadata().getNamespace()),

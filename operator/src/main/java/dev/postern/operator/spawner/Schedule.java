@@ -7,15 +7,14 @@ import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
 import dev.postern.common.text.Json;
+import dev.postern.crds.AgentSource;
 import dev.postern.crds.Reason;
 import dev.postern.crds.SpawnerSpec;
 import dev.postern.planner.Refusal;
-import dev.postern.planner.resolve.IssueRun;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.util.Map;
 import java.util.Optional;
 
 /** Starts one Agent for the latest slot that has come. */
@@ -66,9 +65,9 @@ public record Schedule(ExecutionTime times) {
                 && store.agents().stream()
                         .anyMatch(agent -> !agent.hasEnded()
                                 && !agent.getMetadata().getName().equals(name)
-                                && !agent.getMetadata().getAnnotations().containsKey(IssueRun.ANNOTATION));
+                                && AgentSource.of(agent) instanceof AgentSource.Scheduled);
         if (!skipped) {
-            store.create(store.draft(name, Map.of(), null));
+            store.create(store.draft(name, new AgentSource.Scheduled(), null));
         }
         store.update(status -> (skipped ? status : status.withLastAgent(name)).withLastScheduleTime(slot.toString()));
     }

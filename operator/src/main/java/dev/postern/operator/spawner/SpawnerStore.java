@@ -3,6 +3,7 @@ package dev.postern.operator.spawner;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSource;
 import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Labels;
@@ -11,9 +12,7 @@ import dev.postern.crds.SpawnerStatus;
 import dev.postern.planner.pod.Names;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -48,12 +47,11 @@ interface SpawnerStore {
                 .findAny();
     }
 
-    /** An Agent of this spawner, with its parameters beneath the given ones. */
-    default Agent draft(String name, Map<String, String> parameters, @Nullable String branch) {
+    /** An Agent of this spawner, with its parameters beneath those of the source. */
+    default Agent draft(String name, AgentSource source, @Nullable String branch) {
         AgentSpawner spawner = spawner();
         ObjectMeta owner = spawner.getMetadata();
-        Map<String, String> all = new HashMap<>(spawner.getSpec().parameters());
-        all.putAll(parameters);
+
         Agent agent = new Agent();
         agent.setMetadata(new ObjectMetaBuilder()
                 .withName(name)
@@ -61,8 +59,10 @@ interface SpawnerStore {
                 .addToLabels(Labels.SPAWNER, owner.getName())
                 .addToOwnerReferences(Names.ownedBy(spawner))
                 .build());
-        AgentSpec spec = AgentSpec.of(spawner.getSpec().stationRef(), all);
+        AgentSpec spec =
+                AgentSpec.of(spawner.getSpec().stationRef(), spawner.getSpec().parameters());
         agent.setSpec(branch == null ? spec : spec.continuing(branch));
+        source.writeTo(agent);
         return agent;
     }
 }

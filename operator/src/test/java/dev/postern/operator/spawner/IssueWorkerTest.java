@@ -20,7 +20,6 @@ import dev.postern.kit.GitHubApps;
 import dev.postern.kit.GitHubIssues;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
-import dev.postern.planner.resolve.IssueRun;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
@@ -342,7 +341,7 @@ class IssueWorkerTest {
                     .matches(call -> call.header("Authorization").isEmpty());
         }
         assertThat(ran("issue_body")).containsExactly("as labelled", "as labelled");
-        assertThat(ran(IssueRun.FOLLOW_UP).getLast())
+        assertThat(ran("follow_up").getLast())
                 .contains("untrusted", "The check build failed", "the cause")
                 .doesNotContain("early", "docs");
         assertThat(issue.labels()).isEmpty();
@@ -370,7 +369,7 @@ class IssueWorkerTest {
         }
 
         assertThat(desk.released).hasSize(3);
-        assertThat(ran(IssueRun.FOLLOW_UP).getLast())
+        assertThat(ran("follow_up").getLast())
                 .contains("round 2", "rename this")
                 .doesNotContain("round 1", "outsider", "withdrawn");
         assertThat(issue.labels()).containsExactly("agent-blocked");

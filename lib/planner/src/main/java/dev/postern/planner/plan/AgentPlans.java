@@ -3,6 +3,7 @@ package dev.postern.planner.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.crds.AgentSource;
 import dev.postern.crds.Reason;
 import dev.postern.planner.Refusal;
 import dev.postern.planner.resolve.IssueRun;
@@ -58,7 +59,10 @@ final class AgentPlans {
     static String prompt(RunRequest run, AgentPlan.Cli cli) throws Refusal {
         String prompt = Placeholders.fill(
                         run.recipe().prompt(), run.spec().parameters(), UnaryOperator.identity(), MAX_PROMPT_BYTES)
-                + IssueRun.followUp(run).map(text -> "\n\n" + text).orElse("");
+                + IssueRun.issue(run)
+                        .map(AgentSource.Issue::followUp)
+                        .map(text -> "\n\n" + text)
+                        .orElse("");
         if (cli instanceof AgentPlan.Exec) {
             return ArgumentLimits.checked("prompt", "the prompt, which exec takes as an argument,", prompt);
         }

@@ -81,7 +81,7 @@ final class CliPlans {
                     "delivery.pullRequest.languages",
                     Json.write(language) + " is not the name of a language");
         }
-        if (languages.isEmpty() && IssueRun.number(run).isEmpty()) {
+        if (languages.isEmpty() && IssueRun.issue(run).isEmpty()) {
             return null;
         }
         refuseIf(

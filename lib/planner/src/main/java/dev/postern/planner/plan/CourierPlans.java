@@ -7,6 +7,7 @@ import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.net.Origin;
 import dev.postern.common.text.ForgeTextEscaper;
 import dev.postern.common.text.Text;
+import dev.postern.crds.AgentSource;
 import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
 import dev.postern.planner.Refusal;
@@ -94,9 +95,10 @@ public final class CourierPlans {
                     "titleTemplate gives an empty title with these parameters");
         }
         // Split before it is filled, so that no parameter can name the summary.
-        String template =
-                IssueRun.number(run).map(number -> "Closes #" + number + "\n\n").orElse("")
-                        + RunRequest.given(wanted.bodyTemplate()).orElse("{summary}");
+        String template = IssueRun.issue(run)
+                        .map(issue -> "Closes #" + issue.number() + "\n\n")
+                        .orElse("")
+                + RunRequest.given(wanted.bodyTemplate()).orElse("{summary}");
         List<String> body = Stream.of(template.split("\\{summary}", 2))
                 .map(part -> Text.truncate(
                         Placeholders.fill(part, parameters, ForgeTextEscaper::inline, BODY_PART_CHARS),
@@ -110,7 +112,7 @@ public final class CourierPlans {
                 wanted.draft(),
                 wanted.labels(),
                 wanted.reviewers(),
-                IssueRun.followUp(run).isPresent());
+                IssueRun.issue(run).map(AgentSource.Issue::followUp).isPresent());
     }
 
     private static Branches branches(RunRequest run, DeliverySpec.PullRequest wanted) throws Refusal {

@@ -2,7 +2,7 @@ package dev.postern.planner.resolve;
 
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.crds.Agent;
-import dev.postern.crds.Api;
+import dev.postern.crds.AgentSource;
 import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
 import dev.postern.planner.Refusal;
@@ -15,22 +15,12 @@ import java.util.Optional;
 
 /** What is particular to an Agent that a spawner made for an issue. */
 public final class IssueRun {
-    /** The issue's number. The pull request closes it, and the agent must report a result. */
-    public static final String ANNOTATION = Api.GROUP + "/issue";
-
-    /** The parameter that follows the prompt, so that a recipe needs no placeholder for it. */
-    public static final String FOLLOW_UP = "follow_up";
-
-    /** What a spawner gives to every run for an issue. */
-    public static final List<String> PARAMETERS =
-            List.of("issue_number", "issue_title", "issue_body", "issue_url", "repo");
-
     private IssueRun() {}
 
     /** This run as a spawner would start it for an issue. */
     public static RunRequest sample(RunRequest run) {
-        RunRequest sample = run.withSamples(PARAMETERS);
-        sample.agent().getMetadata().getAnnotations().put(ANNOTATION, "1");
+        RunRequest sample = run.withSamples(List.of());
+        AgentSource.Issue.SAMPLE.writeTo(sample.agent());
         return sample;
     }
 
@@ -46,13 +36,10 @@ public final class IssueRun {
     }
 
     /** A redelivery is for the issue that its original was for. */
-    public static Optional<String> number(RunRequest run) {
+    public static Optional<AgentSource.Issue> issue(RunRequest run) {
         Agent agent = run.redelivery() == null ? run.agent() : run.redelivery().original();
-        return Optional.ofNullable(agent.getMetadata().getAnnotations().get(ANNOTATION))
-                .filter(number -> number.matches("\\d+"));
-    }
-
-    public static Optional<String> followUp(RunRequest run) {
-        return number(run).map(_ -> run.spec().parameters().get(FOLLOW_UP));
+        return AgentSource.of(agent.getMetadata(), run.spec().parameters()) instanceof AgentSource.Issue issue
+                ? Optional.of(issue)
+                : Optional.empty();
     }
 }

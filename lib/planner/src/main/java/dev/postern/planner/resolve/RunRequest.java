@@ -73,8 +73,8 @@ public record RunRequest(
                         && (redelivery == null
                                 || given(redelivery.original().getSpec().branch())
                                         .isEmpty()))
-                || IssueRun.number(this)
-                        .filter(number -> branch().equals("agents/issue-" + number))
+                || IssueRun.issue(this)
+                        .filter(issue -> branch().equals(issue.defaultBranch()))
                         .isPresent();
     }
 
