@@ -1,4 +1,4 @@
-/** The kubectl plugin: a class to a command, and what they share. */
+/** The entry point of the kubectl plugin. */
 @NullMarked
 package dev.postern.cli;
 

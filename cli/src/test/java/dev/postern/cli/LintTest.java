@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.postern.cli.output.Terminal;
 import dev.postern.common.text.Json;
 import dev.postern.kit.RefusalCase;
 import dev.postern.kit.Yaml;

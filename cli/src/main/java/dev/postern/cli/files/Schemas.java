@@ -9,7 +9,7 @@ import com.networknt.schema.PathType;
 import com.networknt.schema.SchemaValidatorsConfig;
 import com.networknt.schema.SpecVersion;
 import com.networknt.schema.ValidationMessage;
-import dev.postern.cli.Chart;
+import dev.postern.cli.chart.Chart;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Api;
 import java.util.Comparator;

@@ -1,0 +1,37 @@
+package dev.postern.cli.commands;
+
+import dev.postern.cli.output.Terminal;
+import dev.postern.common.text.Json;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** The flag {@code -o}. */
+final class OutputFormat {
+    enum Kind {
+        JSON,
+        YAML
+    }
+
+    @CommandLine.Option(
+            names = {"-o", "--output"},
+            paramLabel = "json|yaml",
+            description = "Prints the result in this format.")
+    private @Nullable Kind kind;
+
+    boolean isSet() {
+        return kind != null;
+    }
+
+    /** As YAML unless JSON was asked for. */
+    void print(Terminal terminal, Object value) throws IOException {
+        KubernetesSerialization kubernetes = new KubernetesSerialization();
+        terminal.line(
+                kind == Kind.JSON
+                        ? Json.MAPPER
+                                .writerWithDefaultPrettyPrinter()
+                                .writeValueAsString(Json.parseTree(kubernetes.asJson(value)))
+                        : kubernetes.asYaml(value).stripTrailing());
+    }
+}

@@ -1,0 +1,5 @@
+/** The checks that {@code kubectl agent doctor} runs. */
+@NullMarked
+package dev.postern.cli.doctor;
+
+import org.jspecify.annotations.NullMarked;
