@@ -20,21 +20,6 @@
       <groupId>dev.postern</groupId>
       <artifactId>postern-client</artifactId>
     </dependency>
-    <!-- For its rules and its rendering, and not for what it takes to run it. -->
-    <dependency>
-      <groupId>dev.postern</groupId>
-      <artifactId>postern-operator</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>ch.qos.logback</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>io.micrometer</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

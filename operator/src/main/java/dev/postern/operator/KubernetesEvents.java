@@ -1,7 +1,7 @@
 package dev.postern.operator;
 
 import dev.postern.crds.Reason;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.resolve.Timestamps;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
@@ -26,8 +26,8 @@ public final class KubernetesEvents {
         String time = Timestamps.format(at);
         return new EventBuilder()
                 .withNewMetadata()
-                .withName(Names.shortened(metadata.getName()) + "."
-                        + Names.hash(metadata.getUid() + occasion).substring(0, 16))
+                .withName(ObjectNames.shortened(metadata.getName()) + "."
+                        + ObjectNames.hash(metadata.getUid() + occasion).substring(0, 16))
                 .withNamespace(metadata.getNamespace())
                 .endMetadata()
                 .withNewInvolvedObject()

@@ -3,7 +3,7 @@ package dev.postern.cli.doctor;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.postern.cli.output.ErrorMessages;
 import dev.postern.common.RunFailure;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
 import java.util.ArrayList;

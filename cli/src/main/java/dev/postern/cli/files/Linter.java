@@ -10,13 +10,13 @@ import dev.postern.crds.Recipe;
 import dev.postern.crds.SpawnerSpec;
 import dev.postern.crds.Station;
 import dev.postern.crds.StationSpec;
-import dev.postern.operator.spawner.Schedule;
-import dev.postern.planner.PodSettings;
-import dev.postern.planner.Refusal;
 import dev.postern.planner.pod.RunManifests;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.Catalog;
 import dev.postern.planner.resolve.IssueRun;
 import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.run.PodSettings;
+import dev.postern.planner.validate.CronSchedule;
 import dev.postern.planner.validate.Readiness;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -102,7 +102,7 @@ public final class Linter {
             problems.add(manifest.problem("spec.issues", "the three labels must differ"));
         }
         if (schedule != null) {
-            check(manifest, "schedule", () -> Schedule.parse(schedule));
+            check(manifest, "schedule", () -> CronSchedule.parse(schedule));
         }
         run(manifest.object(), AgentSpec.of(spec.stationRef(), spec.parameters()))
                 .ifPresent(run -> check(manifest, "stationRef", () -> {

@@ -1,6 +1,6 @@
 package dev.postern.cli.files;
 
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 
 /** An object of ours that has passed its schema, and where it came from. */

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.cli.commands.ClusterConnection;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.container.RunContainers;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
@@ -29,7 +29,8 @@ public final class RunFollower {
     /** Long enough for an API server to restart. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    private static final List<String> CONTAINERS = List.of(Names.INIT, Names.AGENT, Names.COURIER);
+    private static final List<String> CONTAINERS =
+            List.of(RunContainers.INIT, RunContainers.AGENT, RunContainers.COURIER);
 
     private final KubernetesClient client;
     private final EventPrinter printer;
@@ -83,7 +84,7 @@ public final class RunFollower {
     }
 
     private void conclude() {
-        if (!heardAgent && state(Names.INIT).isEmpty()) {
+        if (!heardAgent && state(RunContainers.INIT).isEmpty()) {
             requireNonNullElse(agent.getStatus().output(), "").lines().forEach(printer::line);
         }
         printer.conclusion(agent);
@@ -99,7 +100,7 @@ public final class RunFollower {
         try (BufferedReader lines = new BufferedReader(
                 new InputStreamReader(live ? log.watchLog().getOutput() : log.getLogInputStream(), UTF_8))) {
             for (String line; (line = lines.readLine()) != null; ) {
-                heardAgent |= container.equals(Names.AGENT);
+                heardAgent |= container.equals(RunContainers.AGENT);
                 if (++count > shown) {
                     printer.line(line);
                 }
@@ -123,7 +124,7 @@ public final class RunFollower {
     }
 
     private boolean lacks(String container) {
-        return !container.equals(Names.INIT)
+        return !container.equals(RunContainers.INIT)
                 && pod().filter(pod -> pod.getSpec().getContainers().stream()
                                 .map(Container::getName)
                                 .noneMatch(container::equals))

@@ -1,7 +1,7 @@
 package dev.postern.client;
 
 import dev.postern.crds.StationSpec;
-import dev.postern.planner.PodSettings;
+import dev.postern.planner.run.PodSettings;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpec;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;

@@ -9,6 +9,7 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.postern.crds.DeliverySpec;
 import dev.postern.planner.plan.PolicyPlans;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.validate.RegexCost;
 import dev.postern.protocol.plan.Policy;
 import java.util.Collections;

@@ -9,6 +9,7 @@ import dev.postern.crds.StationSpec;
 import dev.postern.kit.ChartDefaults;
 import dev.postern.kit.Yaml;
 import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.run.PodSettings;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.postern.crds.Agent;
 import dev.postern.operator.agent.diagnosis.ClusterEvidence;
 import dev.postern.operator.agent.diagnosis.PodState;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.container.RunContainers;
 import dev.postern.protocol.event.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -45,7 +45,7 @@ final class CourierLogFollower {
 
     /** Starts to read, or starts again if the connection broke. It does not wait. */
     void follow(Agent agent, PodState pod) {
-        if (pod.gone() || !pod.has(Names.COURIER) || pod.pod().getSpec().getNodeName() == null) {
+        if (pod.gone() || !pod.has(RunContainers.COURIER) || pod.pod().getSpec().getNodeName() == null) {
 
             return;
         }
@@ -90,7 +90,7 @@ final class CourierLogFollower {
         private void read(Pod pod) {
             try (LogWatch watch = client.pods()
                             .resource(pod)
-                            .inContainer(Names.COURIER)
+                            .inContainer(RunContainers.COURIER)
                             .withReadyWaitTimeout(0)
                             .watchLog();
                     BufferedReader log = new BufferedReader(new InputStreamReader(watch.getOutput(), UTF_8))) {

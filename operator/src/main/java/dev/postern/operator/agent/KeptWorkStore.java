@@ -6,7 +6,9 @@ import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.operator.agent.diagnosis.Evidence;
 import dev.postern.operator.agent.diagnosis.PodState;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.container.RunContainers;
+import dev.postern.planner.metadata.ObjectNames;
+import dev.postern.planner.metadata.OwnerReferences;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptWork;
 import dev.postern.protocol.event.KeptWorkChunks;
@@ -37,7 +39,7 @@ public record KeptWorkStore(Consumer<Secret> create, Instant now) {
         if (delivery == null || !(ended.wordIsLost() || delivery.holdsKeptWork()) || pod.isGated()) {
             return ended;
         }
-        String log = evidence.log(pod.pod(), Names.COURIER).orElse("");
+        String log = evidence.log(pod.pod(), RunContainers.COURIER).orElse("");
         KeptWork logged = lastCopyIn(log).orElse(null);
         KeptWork kept = delivery.holdsKeptWork() ? delivery.kept() : logged;
         if (kept == null) {
@@ -86,8 +88,8 @@ public record KeptWorkStore(Consumer<Secret> create, Instant now) {
                 .withNewMetadata()
                 .withName(secretName(agent))
                 .withNamespace(run.getNamespace())
-                .withOwnerReferences(Names.ownedBy(agent))
-                .addToLabels(Labels.AGENT, Names.shortened(run.getName()))
+                .withOwnerReferences(OwnerReferences.controlledBy(agent))
+                .addToLabels(Labels.AGENT, ObjectNames.shortened(run.getName()))
                 .endMetadata()
                 .withType(TYPE)
                 .withImmutable(true)

@@ -10,9 +10,9 @@ import dev.postern.operator.OptimisticWrites;
 import dev.postern.operator.agent.admission.AdmissionQueue;
 import dev.postern.operator.agent.diagnosis.QuotaRefusal;
 import dev.postern.operator.agent.diagnosis.StartDiagnosis;
-import dev.postern.planner.Refusal;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.pod.RunManifests;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.Catalog;
 import dev.postern.planner.resolve.Resolver;
 import dev.postern.planner.resolve.RunRequest;
@@ -112,7 +112,7 @@ record RunLauncher(KubernetesClient client, OperatorConfig config, AdmissionQueu
                     .orElseGet(() -> later(
                             agent,
                             Reason.JOB_NAME_TAKEN,
-                            "the Job " + Names.job(agent) + " belongs to something else"));
+                            "the Job " + ObjectNames.job(agent) + " belongs to something else"));
         } catch (KubernetesClientException e) {
             // After a server's error the Job may exist, so the slot stays taken.
             if (e.getStatus() == null || e.getCode() >= HttpURLConnection.HTTP_INTERNAL_ERROR) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.crds.Agent;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.cache.InformerStore;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.resolve.Timestamps;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 record RunObjectFinder(
         Agent agent, KubernetesClient client, InformerStore<Job> jobs, List<Pod> pods, DeletedPods lastSeen) {
     static Optional<Job> cachedJob(InformerStore<Job> jobs, Agent agent) {
-        return jobs.find(agent.getMetadata().getNamespace(), Names.job(agent))
+        return jobs.find(agent.getMetadata().getNamespace(), ObjectNames.job(agent))
                 .filter(job -> job.hasOwnerReferenceFor(agent));
     }
 
@@ -37,7 +37,7 @@ record RunObjectFinder(
                                 .v1()
                                 .jobs()
                                 .inNamespace(namespace())
-                                .withName(Names.job(agent))
+                                .withName(ObjectNames.job(agent))
                                 .get())
                         .filter(job -> job.hasOwnerReferenceFor(agent));
     }

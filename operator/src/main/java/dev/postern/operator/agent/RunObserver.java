@@ -11,7 +11,8 @@ import dev.postern.operator.agent.diagnosis.EndDiagnosis;
 import dev.postern.operator.agent.diagnosis.Evidence;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.StartDiagnosis;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.container.RunContainers;
+import dev.postern.planner.pod.PodScheduling;
 import dev.postern.planner.resolve.Timestamps;
 import dev.postern.protocol.event.Event;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -37,8 +38,8 @@ record RunObserver(KubernetesClient client, OperatorConfig config, CourierLogFol
         Instant now = clock.instant();
         Optional<PodState> pod = found.map(state -> state.isAbandoned(now) ? new PodState(state.pod(), true) : state);
 
-        boolean courierHasEnded = pod.map(
-                        state -> state.hasEnded() || state.end(Names.COURIER).isPresent())
+        boolean courierHasEnded = pod.map(state ->
+                        state.hasEnded() || state.end(RunContainers.COURIER).isPresent())
                 .orElse(true);
         Evidence evidence = new ClusterEvidence(
                 client,
@@ -65,8 +66,8 @@ record RunObserver(KubernetesClient client, OperatorConfig config, CourierLogFol
                         .store(own, agent, state, evidence))
                 .orElse(own);
         if (stored instanceof RunState.Ended last && last.wordIsLost()) {
-            boolean mayStillPush = pod.map(
-                            state -> state.gone() && state.end(Names.COURIER).isEmpty())
+            boolean mayStillPush = pod.map(state ->
+                            state.gone() && state.end(RunContainers.COURIER).isEmpty())
                     .orElse(true);
             return new PullRequestRecovery(new ForgeAccess(client, config.pods().network())::pullRequestOf, now)
                     .recover(agent, last, mayStillPush);
@@ -92,8 +93,8 @@ record RunObserver(KubernetesClient client, OperatorConfig config, CourierLogFol
     /** By moving the pod's deadline, after which the kubelet stops it and, unlike after a deletion, keeps its logs. */
     private RunState halt(Agent agent, PodState pod, StopRequest stop, Instant now) {
         // A pod's status lags, so one that seems not to have started gets a moment to show that it has.
-        boolean stillStarting = !pod.hasStarted(Names.AGENT)
-                && !pod.hasStarted(Names.COURIER)
+        boolean stillStarting = !pod.hasStarted(RunContainers.AGENT)
+                && !pod.hasStarted(RunContainers.COURIER)
                 && !now.isBefore(
                         Timestamps.waitingSince(agent, Reason.STOPPING, now).plus(RECHECK));
         if (pod.pod().getSpec().getNodeName() == null || stillStarting) {
@@ -106,7 +107,7 @@ record RunObserver(KubernetesClient client, OperatorConfig config, CourierLogFol
     }
 
     void liftGate(PodState pod) {
-        patch(pod, Map.of("schedulingGates", List.of(Map.of("name", Names.GATE, "$patch", "delete"))));
+        patch(pod, Map.of("schedulingGates", List.of(Map.of("name", PodScheduling.GATE, "$patch", "delete"))));
     }
 
     private void patch(PodState pod, Map<String, Object> spec) {

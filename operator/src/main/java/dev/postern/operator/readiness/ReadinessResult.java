@@ -8,7 +8,7 @@ import dev.postern.crds.Recipe;
 import dev.postern.crds.StationSpec;
 import dev.postern.operator.Conditions;
 import dev.postern.operator.OptimisticWrites;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.validate.Readiness;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.client.CustomResource;

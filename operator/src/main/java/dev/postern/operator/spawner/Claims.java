@@ -13,7 +13,7 @@ import dev.postern.crds.Labels;
 import dev.postern.crds.SpawnerSpec;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.http.TransientFailure;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.metadata.ObjectNames;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -129,7 +129,8 @@ record Claims(SpawnerStore desk, IssueTracker tracker, SpawnerSpec.Issues spec) 
     void say(long issue, String occasion, String text) throws RunFailure {
         tracker.commentOnce(
                 issue,
-                Names.hash(desk.spawner().getMetadata().getUid() + occasion).substring(0, 16),
+                ObjectNames.hash(desk.spawner().getMetadata().getUid() + occasion)
+                        .substring(0, 16),
                 text);
     }
 

@@ -10,7 +10,7 @@ import dev.postern.crds.SpawnerSpec;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.forge.http.Unauthorized;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.protocol.plan.RepoName;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -153,7 +153,7 @@ final class IssueWorker {
             tracker.removeLabel(issue.number(), label);
         } else {
             String agent = claims.desk().spawner().getMetadata().getName() + "-issue-" + issue.number() + "-"
-                    + Names.hash(repo + labelling.id()).substring(0, 6);
+                    + ObjectNames.hash(repo + labelling.id()).substring(0, 6);
             Claim claim = new Claim(
                     issue.number(),
                     Claim.Step.CLAIMING,

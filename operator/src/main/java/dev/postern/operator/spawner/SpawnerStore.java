@@ -9,7 +9,7 @@ import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.SpawnerStatus;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.metadata.OwnerReferences;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.List;
@@ -57,7 +57,7 @@ interface SpawnerStore {
                 .withName(name)
                 .withNamespace(owner.getNamespace())
                 .addToLabels(Labels.SPAWNER, owner.getName())
-                .addToOwnerReferences(Names.ownedBy(spawner))
+                .addToOwnerReferences(OwnerReferences.controlledBy(spawner))
                 .build());
         AgentSpec spec =
                 AgentSpec.of(spawner.getSpec().stationRef(), spawner.getSpec().parameters());

@@ -6,7 +6,7 @@ import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Station;
 import dev.postern.operator.readiness.ReadinessResult;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.validate.Readiness;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;

@@ -3,7 +3,7 @@ package dev.postern.operator.spawner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -7,7 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.cronutils.model.time.ExecutionTime;
 import dev.postern.crds.Reason;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.crds.AgentSource;
 import dev.postern.crds.Reason;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.IssueRun;
 import dev.postern.planner.resolve.Placeholders;
 import dev.postern.planner.resolve.ResolvedRun;

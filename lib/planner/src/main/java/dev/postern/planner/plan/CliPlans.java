@@ -3,7 +3,7 @@ package dev.postern.planner.plan;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Recipe;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.IssueRun;
 import dev.postern.planner.resolve.ModelChoice;
 import dev.postern.planner.resolve.RunRequest;

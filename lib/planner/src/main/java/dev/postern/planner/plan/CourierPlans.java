@@ -10,7 +10,7 @@ import dev.postern.common.text.Text;
 import dev.postern.crds.AgentSource;
 import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.IssueRun;
 import dev.postern.planner.resolve.Placeholders;
 import dev.postern.planner.resolve.RunRequest;

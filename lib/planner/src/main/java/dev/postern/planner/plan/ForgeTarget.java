@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.postern.crds.Reason;
 import dev.postern.crds.SpawnerStatus;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.RepoName;

@@ -2,7 +2,7 @@ package dev.postern.planner.plan;
 
 import dev.postern.common.net.ControlChannel;
 import dev.postern.crds.Recipe;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.ModelChoice;
 import dev.postern.planner.resolve.ModelRoute;
 import dev.postern.planner.resolve.ResolvedRun;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.crds.McpServerSpec;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Recipe;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.RunRequest;
 import dev.postern.planner.validate.Addresses;
 import dev.postern.planner.validate.ArgumentLimits;

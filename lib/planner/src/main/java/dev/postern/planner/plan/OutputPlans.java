@@ -9,8 +9,8 @@ import dev.postern.common.schema.ResultSchema;
 import dev.postern.common.text.Json;
 import dev.postern.crds.OutputSpec;
 import dev.postern.crds.Reason;
-import dev.postern.planner.Refusal;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.metadata.ObjectNames;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.RunRequest;
 import dev.postern.protocol.event.Activity;
 import dev.postern.protocol.plan.OutputPlan;
@@ -110,7 +110,7 @@ final class OutputPlans {
     }
 
     private static void checkOnce(JsonNode schema) throws RunFailure {
-        String hash = Names.hash(schema.toString());
+        String hash = ObjectNames.hash(schema.toString());
         if (!VALID_SCHEMAS.contains(hash)) {
             ResultSchema.of(schema).checkItself();
             if (VALID_SCHEMAS.size() >= MAX_REMEMBERED_SCHEMAS) {

@@ -5,7 +5,7 @@ import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.validate.RegexCost;
 import dev.postern.protocol.plan.Policy;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Resources;
 import dev.postern.forge.Forge;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.RunRequest;
 import dev.postern.planner.validate.Addresses;
 import dev.postern.planner.validate.GitNames;

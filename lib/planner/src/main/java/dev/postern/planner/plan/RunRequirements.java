@@ -1,10 +1,10 @@
 package dev.postern.planner.plan;
 
-import dev.postern.planner.PodSettings;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.ResolvedRun;
 import dev.postern.planner.resolve.RunRequest;
 import dev.postern.planner.resolve.Variables;
+import dev.postern.planner.run.PodSettings;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.InitPlan;

@@ -2,7 +2,7 @@ package dev.postern.planner.plan;
 
 import dev.postern.common.text.Json;
 import dev.postern.crds.Recipe;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.protocol.plan.McpServer;
 import dev.postern.protocol.plan.ModelCli;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.postern.planner.pod;
 
+import dev.postern.crds.Api;
 import dev.postern.planner.resolve.RunRequest;
 import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -7,7 +8,10 @@ import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import java.util.List;
 
 /** What every run pod needs of the scheduler, on top of what its Station asks. */
-final class PodScheduling {
+public final class PodScheduling {
+    /** The scheduling gate that holds a pod back until its Agent's status names it. */
+    public static final String GATE = Api.GROUP + "/recorded";
+
     /** Left alone, a run on a lost node would be waited for for five minutes. */
     private static final long LOST_NODE_SECONDS = 60;
 
@@ -17,7 +21,7 @@ final class PodScheduling {
     private PodScheduling() {}
 
     static PodSpec of(PodSpec station) {
-        PodSpecBuilder pod = station.edit().addNewSchedulingGate(Names.GATE);
+        PodSpecBuilder pod = station.edit().addNewSchedulingGate(GATE);
         LOST_NODE.stream()
                 .filter(taint -> station.getTolerations().stream().noneMatch(own -> taint.equals(own.getKey())))
                 .forEach(taint -> pod.addNewToleration("NoExecute", taint, "Exists", LOST_NODE_SECONDS, null));

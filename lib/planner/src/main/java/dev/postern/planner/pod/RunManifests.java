@@ -6,13 +6,16 @@ import dev.postern.common.text.Json;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Labels;
-import dev.postern.planner.PodSettings;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.container.RunContainers;
+import dev.postern.planner.metadata.ObjectNames;
+import dev.postern.planner.metadata.OwnerReferences;
 import dev.postern.planner.plan.ForgeTarget;
 import dev.postern.planner.plan.RunPlans;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.Placeholders;
 import dev.postern.planner.resolve.ResolvedRun;
 import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.run.PodSettings;
 import dev.postern.planner.validate.CredentialRoutes;
 import dev.postern.planner.validate.StationRules;
 import dev.postern.protocol.plan.CourierPlan;
@@ -46,7 +49,7 @@ public record RunManifests(Secret plan, Job job) {
             "cluster-autoscaler.kubernetes.io/safe-to-evict", "false",
             "karpenter.sh/do-not-disrupt", "true",
             "linkerd.io/inject", "disabled",
-            "kubectl.kubernetes.io/default-container", Names.AGENT);
+            "kubectl.kubernetes.io/default-container", RunContainers.AGENT);
 
     private static final Map<String, String> POD_LABELS = Map.of("sidecar.istio.io/inject", "false");
 
@@ -92,8 +95,8 @@ public record RunManifests(Secret plan, Job job) {
             files.put(AGENT_SINKS, Json.write(plans.sinks().forAgent()));
         }
         // Named by its content, so a second attempt finds the same Secret or makes another, and never reads one.
-        String name = Names.PLAN_PREFIX
-                + Names.hash(run.agent().getMetadata().getUid() + files).substring(0, 20);
+        String name = ObjectNames.PLAN_PREFIX
+                + ObjectNames.hash(run.agent().getMetadata().getUid() + files).substring(0, 20);
         return new SecretBuilder()
                 .withMetadata(metadata(run, name))
                 .withImmutable(true)
@@ -102,7 +105,7 @@ public record RunManifests(Secret plan, Job job) {
     }
 
     private static Job job(RunRequest run, @Nullable CourierPlan courier, PodSpec pod) {
-        ObjectMeta metadata = metadata(run, Names.job(run.agent()));
+        ObjectMeta metadata = metadata(run, ObjectNames.job(run.agent()));
         ObjectMeta stations = requireNonNullElse(run.station().template().getMetadata(), new ObjectMeta());
         ObjectMeta podMetadata = new ObjectMetaBuilder()
                 .addToLabels(POD_LABELS)
@@ -146,7 +149,8 @@ public record RunManifests(Secret plan, Job job) {
                 .withNamespace(agent.getMetadata().getNamespace())
                 .withAnnotations(names)
                 .addToLabels(Labels.COMPONENT, Labels.COMPONENT_JOB);
-        names.forEach((key, value) -> metadata.addToLabels(key, Names.shortened(value)));
-        return metadata.addToOwnerReferences(Names.ownedBy(agent)).build();
+        names.forEach((key, value) -> metadata.addToLabels(key, ObjectNames.shortened(value)));
+        return metadata.addToOwnerReferences(OwnerReferences.controlledBy(agent))
+                .build();
     }
 }

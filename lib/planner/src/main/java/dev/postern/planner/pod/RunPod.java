@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.crds.Api;
-import dev.postern.planner.PodSettings;
+import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.plan.RunPlans;
 import dev.postern.planner.resolve.ResolvedRun;
 import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.run.PodSettings;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.SinkPlan;
@@ -38,20 +39,21 @@ record RunPod(ResolvedRun resolved, RunPlans plans, String planSecret) {
     PodSpec render(Volumes volumes) {
         PodSpec station = resolved.stationPod();
         PodSettings settings = resolved.settings();
-        List<Container> initContainers =
-                new ArrayList<>(List.of(ours(Names.INIT, settings.resources().init(), volumes.forInit())
+        List<Container> initContainers = new ArrayList<>(
+                List.of(ours(RunContainers.INIT, settings.resources().init(), volumes.forInit())
                         .withEnv(podName())
                         .build()));
         List<Container> containers = new ArrayList<>();
         if (plans.courier() != null) {
             // First, because the kubelet starts containers in order, and the supervisor waits for this one.
-            containers.add(ours(Names.COURIER, settings.resources().courier(), volumes.forCourier(plans.courier()))
-                    .withArgs("courier")
-                    .withEnv(podName())
-                    .build());
+            containers.add(
+                    ours(RunContainers.COURIER, settings.resources().courier(), volumes.forCourier(plans.courier()))
+                            .withArgs("courier")
+                            .withEnv(podName())
+                            .build());
         }
         if (plans.gateway() != null) {
-            containers.add(ours(Names.GATEWAY, settings.resources().gateway(), volumes.forGateway())
+            containers.add(ours(RunContainers.GATEWAY, settings.resources().gateway(), volumes.forGateway())
                     .withCommand("ai-agent-gateway")
                     .withEnv(resolved.environment().gateway().station())
                     .build());

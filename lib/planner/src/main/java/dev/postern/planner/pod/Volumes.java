@@ -3,6 +3,7 @@ package dev.postern.planner.pod;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.crds.Api;
+import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.plan.RunPlans;
 import dev.postern.planner.plan.SinkPlans;
 import dev.postern.protocol.plan.CourierPlan;
@@ -67,10 +68,11 @@ public final class Volumes {
 
     List<VolumeMount> forInit() {
         List<VolumeMount> mounts = new ArrayList<>(List.of(
-                planAndSinks(Names.INIT, RunManifests.INIT_PLAN),
+                planAndSinks(RunContainers.INIT, RunManifests.INIT_PLAN),
                 writable(empty("workspace"), PATHS.workspace()),
                 writable(empty("postern-stage"), PATHS.stage())));
-        mounts.addAll(secrets(Names.INIT, keysOf(plans.init().clones().stream().map(InitPlan.Clone::remote))));
+        mounts.addAll(secrets(
+                RunContainers.INIT, keysOf(plans.init().clones().stream().map(InitPlan.Clone::remote))));
         mounts.addAll(fileSinks());
         if (plans.courier() != null) {
             mounts.add(writable(empty("courier"), PATHS.courier()));
@@ -80,19 +82,19 @@ public final class Volumes {
 
     List<VolumeMount> forGateway() {
         List<VolumeMount> mounts = new ArrayList<>(List.of(
-                readOnly(plan(Names.GATEWAY, Map.of(RunManifests.GATEWAY_PLAN, PATHS.plan())), PATHS.plans()),
+                readOnly(plan(RunContainers.GATEWAY, Map.of(RunManifests.GATEWAY_PLAN, PATHS.plan())), PATHS.plans()),
                 writable(empty("postern-gateway-tmp"), Path.of("/tmp"))));
-        mounts.addAll(secrets(Names.GATEWAY, plans.gatewayKeys()));
+        mounts.addAll(secrets(RunContainers.GATEWAY, plans.gatewayKeys()));
         return mounts;
     }
 
     List<VolumeMount> forCourier(CourierPlan courier) {
         List<VolumeMount> mounts = new ArrayList<>(List.of(
-                planAndSinks(Names.COURIER, RunManifests.COURIER_PLAN),
+                planAndSinks(RunContainers.COURIER, RunManifests.COURIER_PLAN),
                 readOnly(empty("outbox"), PATHS.outbox()),
                 writable(empty("courier"), PATHS.courier()),
                 writable(empty("postern-courier-tmp"), Path.of("/tmp"))));
-        mounts.addAll(secrets(Names.COURIER, keysOf(Stream.of(courier.remote()))));
+        mounts.addAll(secrets(RunContainers.COURIER, keysOf(Stream.of(courier.remote()))));
         mounts.addAll(fileSinks());
         int index = 0;
         for (Map.Entry<String, Set<String>> secret : watched.entrySet()) {
@@ -109,7 +111,7 @@ public final class Volumes {
     /** The Station's own mounts, and ours wherever it has none. */
     List<VolumeMount> forAgent(List<VolumeMount> own) {
         Volume plan = plan(
-                Names.AGENT,
+                RunContainers.AGENT,
                 Map.of(
                         RunManifests.AGENT_PLAN,
                         PATHS.plan(),

@@ -3,7 +3,7 @@ package dev.postern.planner.resolve;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.protocol.plan.ModelApi;
 import dev.postern.protocol.plan.ModelCli;
 import java.util.Locale;

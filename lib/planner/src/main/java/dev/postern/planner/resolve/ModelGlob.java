@@ -3,7 +3,7 @@ package dev.postern.planner.resolve;
 import static java.util.stream.Collectors.joining;
 
 import com.google.re2j.Pattern;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.protocol.plan.ModelApi;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

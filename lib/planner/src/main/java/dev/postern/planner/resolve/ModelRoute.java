@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.agents.ProviderSwitch;
 import dev.postern.crds.Recipe;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.protocol.plan.ModelApi;
 import io.fabric8.kubernetes.api.model.Container;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.postern.planner.resolve;
 
-import dev.postern.planner.PodSettings;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.run.PodSettings;
 import dev.postern.planner.validate.StationRules;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;

@@ -6,7 +6,7 @@ import dev.postern.crds.AgentSpec;
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.Reason;
 import dev.postern.crds.StationSpec;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Recipe;
 import dev.postern.crds.Resources;
 import dev.postern.crds.StationSpec;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.validate.GitNames;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.HashMap;
@@ -85,7 +85,7 @@ public record RunRequest(
                 .orElse(
                         GitNames.isValid(own)
                                 ? own
-                                : "agent/" + Names.shortened(name()).replace('.', '-'));
+                                : "agent/" + ObjectNames.shortened(name()).replace('.', '-'));
     }
 
     /** Tools that write manifests often put an empty string where they mean nothing. */

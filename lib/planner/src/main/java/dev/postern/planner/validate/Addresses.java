@@ -4,7 +4,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.net.Urls;
 import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.RunRequest;
 import java.net.URI;
 import java.util.Optional;

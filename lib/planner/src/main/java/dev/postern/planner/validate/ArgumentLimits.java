@@ -3,7 +3,7 @@ package dev.postern.planner.validate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.crds.Reason;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.problem.Refusal;
 
 /** What Linux lets one argument or variable of a process hold. */
 public final class ArgumentLimits {

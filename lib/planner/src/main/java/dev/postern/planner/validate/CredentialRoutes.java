@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.toSet;
 import dev.postern.crds.Api;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Resources;
-import dev.postern.planner.Refusal;
+import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.plan.RunPlans;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.ResolvedRun;
 import dev.postern.planner.resolve.RunRequest;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -80,7 +80,7 @@ public final class CredentialRoutes {
         }
 
         for (SecretUse use : SecretUse.in(pod).toList()) {
-            if (use.secret().startsWith(Names.PLAN_PREFIX)) {
+            if (use.secret().startsWith(ObjectNames.PLAN_PREFIX)) {
                 throw new Refusal(
                         Reason.CREDENTIAL_ROUTE,
                         "template.spec",

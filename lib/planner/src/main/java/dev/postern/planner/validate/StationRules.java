@@ -1,10 +1,10 @@
 package dev.postern.planner.validate;
 
 import dev.postern.crds.Reason;
-import dev.postern.planner.Refusal;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.pod.SecurityContexts;
 import dev.postern.planner.pod.Volumes;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.RunRequest;
 import dev.postern.protocol.plan.PodPaths;
 import io.fabric8.kubernetes.api.model.Container;
@@ -21,14 +21,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses the Stations in which the agent would not be confined. */
 public final class StationRules {
-    private static final Set<String> RESERVED_CONTAINERS = Set.of(Names.INIT, Names.COURIER, Names.GATEWAY);
+    private static final Set<String> RESERVED_CONTAINERS =
+            Set.of(RunContainers.INIT, RunContainers.COURIER, RunContainers.GATEWAY);
 
     private StationRules() {}
 
     public static Container agentContainer(PodTemplateSpec template) throws Refusal {
         return Stream.ofNullable(template.getSpec())
                 .flatMap(pod -> pod.getContainers().stream())
-                .filter(container -> Names.AGENT.equals(container.getName()))
+                .filter(container -> RunContainers.AGENT.equals(container.getName()))
                 .findFirst()
                 .orElseThrow(() -> new Refusal(
                         Reason.NO_AGENT_CONTAINER,

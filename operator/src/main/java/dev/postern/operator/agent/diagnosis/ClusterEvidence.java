@@ -1,7 +1,7 @@
 package dev.postern.operator.agent.diagnosis;
 
 import dev.postern.common.text.StreamTail;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.resolve.Timestamps;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -46,7 +46,7 @@ public final class ClusterEvidence implements Evidence {
     public Optional<String> log(Pod pod, String container) {
         return logs.computeIfAbsent(
                 container,
-                _ -> (container.equals(Names.COURIER) ? followed.get() : Optional.<String>empty())
+                _ -> (container.equals(RunContainers.COURIER) ? followed.get() : Optional.<String>empty())
                         .or(() -> gone ? Optional.empty() : read(pod, container)));
     }
 
@@ -56,7 +56,8 @@ public final class ClusterEvidence implements Evidence {
                 .inContainer(container)
                 .withReadyWaitTimeout(0)
                 .getLogInputStream()) {
-            return Optional.of(StreamTail.of(log, container.equals(Names.COURIER) ? COURIER_BYTES : outputBytes));
+            return Optional.of(
+                    StreamTail.of(log, container.equals(RunContainers.COURIER) ? COURIER_BYTES : outputBytes));
         } catch (IOException | KubernetesClientException e) {
             LOG.warn(
                     "Could not read the log of {} in {}: {}",

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.postern.common.text.StreamTail;
 import dev.postern.crds.Reason;
 import dev.postern.operator.agent.RunState;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.container.RunContainers;
 import dev.postern.protocol.event.Event;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import java.time.Duration;
@@ -30,24 +30,26 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
     public Optional<RunState> verdict() {
         return pod.failedInitContainer()
                 .map(container -> failure(container, null))
-                .or(() -> pod.has(Names.COURIER) ? withCourier() : withoutCourier())
-                .map(state -> state instanceof RunState.Ended && pod.hasStarted(Names.GATEWAY)
-                        ? awaiting(Names.GATEWAY, "the gateway's last count").orElse(state)
+                .or(() -> pod.has(RunContainers.COURIER) ? withCourier() : withoutCourier())
+                .map(state -> state instanceof RunState.Ended && pod.hasStarted(RunContainers.GATEWAY)
+                        ? awaiting(RunContainers.GATEWAY, "the gateway's last count")
+                                .orElse(state)
                         : state);
     }
 
     private Optional<RunState> withoutCourier() {
         return failedContainer()
                 .map(container -> failure(container, null))
-                .or(() -> pod.end(Names.AGENT).map(_ -> ended(Reason.COMPLETED, "the agent succeeded", 0, null)))
+                .or(() ->
+                        pod.end(RunContainers.AGENT).map(_ -> ended(Reason.COMPLETED, "the agent succeeded", 0, null)))
                 .or(() -> cutShort().map(cause -> ended(Reason.POD_DISRUPTED, cause, 1, null)));
     }
 
     private Optional<RunState> withCourier() {
-        return pod.end(Names.COURIER)
+        return pod.end(RunContainers.COURIER)
                 .map(this::afterCourier)
                 .or(() -> cutShort()
-                        .flatMap(_ -> Event.last(log(Names.COURIER), Event.Delivery.class))
+                        .flatMap(_ -> Event.last(log(RunContainers.COURIER), Event.Delivery.class))
                         .map(report -> judge(report, true)))
                 .or(() -> cutShort()
                         .map(cause -> ended(
@@ -56,18 +58,19 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                                 1,
                                 pod.isGated() ? Event.Delivery.skipped(cause) : Event.Delivery.lost(cause))))
                 .or(() -> failedContainer()
-                        .filter(container -> container.equals(Names.GATEWAY) || !courierWillReport())
+                        .filter(container -> container.equals(RunContainers.GATEWAY) || !courierWillReport())
                         .map(container -> failure(container, Event.Delivery.withoutMarker())));
     }
 
     /** The agent, or a gateway that died before the supervisor connected, which would wait for it for good. */
     private Optional<String> failedContainer() {
-        boolean gatewayFailed =
-                pod.end(Names.GATEWAY).filter(end -> end.getExitCode() != 0).isPresent();
-        if (gatewayFailed && pod.end(Names.AGENT).isEmpty() && usage() == null) {
-            return Optional.of(Names.GATEWAY);
+        boolean gatewayFailed = pod.end(RunContainers.GATEWAY)
+                .filter(end -> end.getExitCode() != 0)
+                .isPresent();
+        if (gatewayFailed && pod.end(RunContainers.AGENT).isEmpty() && usage() == null) {
+            return Optional.of(RunContainers.GATEWAY);
         }
-        return agentFailed() ? Optional.of(Names.AGENT) : Optional.empty();
+        return agentFailed() ? Optional.of(RunContainers.AGENT) : Optional.empty();
     }
 
     /** Why, if nothing more will be heard of the pod. */
@@ -84,13 +87,15 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
     }
 
     private boolean agentFailed() {
-        return pod.end(Names.AGENT).filter(end -> end.getExitCode() != 0).isPresent();
+        return pod.end(RunContainers.AGENT)
+                .filter(end -> end.getExitCode() != 0)
+                .isPresent();
     }
 
     /** It logs an event when the supervisor connects; one that never did leaves it waiting for good. */
     private boolean courierWillReport() {
-        return pod.hasStarted(Names.COURIER)
-                && evidence.log(pod.pod(), Names.COURIER)
+        return pod.hasStarted(RunContainers.COURIER)
+                && evidence.log(pod.pod(), RunContainers.COURIER)
                         .map(log -> Event.last(log, Event.Lifecycle.class).isPresent()
                                 || Event.last(log, Event.Delivery.class).isPresent())
                         .orElse(now.isBefore(pod.lastProgress().plus(KEEPING)));
@@ -100,13 +105,14 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
         // The kubelet cuts a termination message that is long, and a courier that is killed leaves none.
         Optional<Event.Delivery> reported = Event.last(
                         requireNonNullElse(courier.getMessage(), ""), Event.Delivery.class)
-                .or(() -> Event.last(log(Names.COURIER), Event.Delivery.class));
-        Optional<RunState> late = reported.flatMap(_ -> awaiting(Names.AGENT, "the agent's container to end"));
+                .or(() -> Event.last(log(RunContainers.COURIER), Event.Delivery.class));
+        Optional<RunState> late = reported.flatMap(_ -> awaiting(RunContainers.AGENT, "the agent's container to end"));
         if (late.isPresent()) {
             return late.get();
         }
         return judge(
-                reported.orElseGet(() -> Event.Delivery.lost(death(Names.COURIER, courier))), reported.isPresent());
+                reported.orElseGet(() -> Event.Delivery.lost(death(RunContainers.COURIER, courier))),
+                reported.isPresent());
     }
 
     private RunState judge(Event.Delivery delivery, boolean reported) {
@@ -116,7 +122,7 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                     : ended(Reason.PULL_REQUEST_OPENED, delivery.url(), 0, delivery);
         }
         if (agentFailed()) {
-            return failure(Names.AGENT, delivery);
+            return failure(RunContainers.AGENT, delivery);
         }
         Optional<String> disruption = pod.disruption();
         boolean ownFailure = reported && delivery.status() == Event.Delivery.Outcome.FAILED;
@@ -133,23 +139,23 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
 
     /** Kept work is no reading matter, and is not for everyone who may read an Agent. */
     private String agentAndCourier() {
-        String courier = log(Names.COURIER)
+        String courier = log(RunContainers.COURIER)
                 .lines()
                 .filter(line -> !line.startsWith("{\"kind\":\"chunk\"") && !line.startsWith("{\"kind\":\"kept\""))
                 .map(line -> line + "\n")
                 .collect(joining());
-        return StreamTail.of(log(Names.AGENT) + StreamTail.of(courier, outputBytes / 4), outputBytes);
+        return StreamTail.of(log(RunContainers.AGENT) + StreamTail.of(courier, outputBytes / 4), outputBytes);
     }
 
     private RunState ended(Reason reason, String message, int exitCode, Event.@Nullable Delivery delivery) {
-        return new RunState.Ended(reason, message, exitCode, delivery, log(Names.AGENT), usage());
+        return new RunState.Ended(reason, message, exitCode, delivery, log(RunContainers.AGENT), usage());
     }
 
     /** The gateway logs its count after each call, so one that was killed has left it too. */
     private Event.@Nullable Usage usage() {
-        return pod.end(Names.GATEWAY)
+        return pod.end(RunContainers.GATEWAY)
                 .flatMap(end -> Event.last(requireNonNullElse(end.getMessage(), ""), Event.Usage.class))
-                .or(() -> Event.last(log(Names.GATEWAY), Event.Usage.class))
+                .or(() -> Event.last(log(RunContainers.GATEWAY), Event.Usage.class))
                 .orElse(null);
     }
 
@@ -162,8 +168,8 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                 : outOfMemory(end)
                         ? Reason.OUT_OF_MEMORY
                         : switch (container) {
-                            case Names.AGENT -> Reason.AGENT_FAILED;
-                            case Names.GATEWAY -> Reason.GATEWAY_FAILED;
+                            case RunContainers.AGENT -> Reason.AGENT_FAILED;
+                            case RunContainers.GATEWAY -> Reason.GATEWAY_FAILED;
                             default -> Reason.INIT_FAILED;
                         };
         String message = disruption
@@ -175,7 +181,7 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
 
     /** The supervisor quotes a line that imitates its own. Of the termination messages, the agent can write its container's. */
     private Optional<String> ownWords(String container, ContainerStateTerminated end) {
-        String last = container.equals(Names.INIT) ? requireNonNullElse(end.getMessage(), "") : log(container);
+        String last = container.equals(RunContainers.INIT) ? requireNonNullElse(end.getMessage(), "") : log(container);
         return Event.last(last, Event.Lifecycle.class)
                 .filter(_ -> !outOfMemory(end))
                 .map(Event.Lifecycle::reason);

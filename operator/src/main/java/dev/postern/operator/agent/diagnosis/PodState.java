@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Json;
 import dev.postern.crds.Labels;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.container.RunContainers;
+import dev.postern.planner.pod.PodScheduling;
 import dev.postern.planner.resolve.Timestamps;
 import dev.postern.protocol.plan.Branches;
 import io.fabric8.kubernetes.api.model.Container;
@@ -39,7 +40,7 @@ public record PodState(Pod pod, boolean gone) {
 
     public boolean isGated() {
         return pod.getSpec().getSchedulingGates().stream()
-                .anyMatch(gate -> gate.getName().equals(Names.GATE));
+                .anyMatch(gate -> gate.getName().equals(PodScheduling.GATE));
     }
 
     /** On a lost node a deleted pod stays for good, since only its kubelet could confirm that it has stopped. */
@@ -79,7 +80,7 @@ public record PodState(Pod pod, boolean gone) {
 
     /** The branch that init chose, which it leaves as its termination message. */
     public Optional<String> branch() {
-        return end(Names.INIT)
+        return end(RunContainers.INIT)
                 .map(ContainerStateTerminated::getMessage)
                 .flatMap(message -> Json.parse(message, Branches.class))
                 .map(Branches::head);
@@ -93,7 +94,7 @@ public record PodState(Pod pod, boolean gone) {
 
     /** Whether each of our containers has started. The supervisor waits for the others. */
     boolean isAtWork() {
-        return Stream.of(Names.COURIER, Names.GATEWAY, Names.AGENT)
+        return Stream.of(RunContainers.COURIER, RunContainers.GATEWAY, RunContainers.AGENT)
                 .filter(this::has)
                 .allMatch(this::hasStarted);
     }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
 import dev.postern.operator.agent.RunState;
-import dev.postern.planner.pod.Names;
+import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.resolve.Timestamps;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
@@ -93,13 +93,14 @@ public record StartDiagnosis(Evidence evidence, Instant now) {
         if (stuck.isPresent()) {
             return stuck(stuck.get(), pod);
         }
-        if (pod.end(Names.AGENT).isPresent() || (!pod.has(Names.AGENT) && pod.hasStarted(Names.COURIER))) {
+        if (pod.end(RunContainers.AGENT).isPresent()
+                || (!pod.has(RunContainers.AGENT) && pod.hasStarted(RunContainers.COURIER))) {
             return new RunState.Waiting(Reason.DELIVERING, "the courier is at work", RECHECK);
         }
-        if (pod.hasStarted(Names.AGENT)) {
+        if (pod.hasStarted(RunContainers.AGENT)) {
             return new RunState.Waiting(Reason.AGENT_RUNNING, "the agent is at work", null);
         }
-        return pod.hasStarted(Names.INIT)
+        return pod.hasStarted(RunContainers.INIT)
                 ? new RunState.Waiting(Reason.PREPARING, "cloning, and starting the agent", null)
                 : new RunState.Waiting(
                         Reason.POD_STARTING, explanation(pod.pod()).orElse("the pod is starting"), RECHECK);
@@ -114,8 +115,8 @@ public record StartDiagnosis(Evidence evidence, Instant now) {
                 : "the container " + container.getName() + " cannot start (" + waiting.getReason() + "): " + cause;
         Duration left = Duration.between(now, pod.lastProgress().plus(SECOND_ATTEMPT));
         // A sidecar that cannot start is no reason to throw away what the agent is doing.
-        boolean agentAtWork = pod.hasStarted(Names.AGENT)
-                && !Set.of(Names.COURIER, Names.GATEWAY).contains(container.getName());
+        boolean agentAtWork = pod.hasStarted(RunContainers.AGENT)
+                && !Set.of(RunContainers.COURIER, RunContainers.GATEWAY).contains(container.getName());
         if (agentAtWork || MAY_PASS.matcher(cause).find()) {
             return new RunState.Waiting(Reason.CONTAINER_CANNOT_START, message, null);
         }

@@ -1,4 +1,4 @@
-package dev.postern.planner;
+package dev.postern.planner.run;
 
 import dev.postern.common.net.NetworkSettings;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;

@@ -1,4 +1,4 @@
-package dev.postern.planner;
+package dev.postern.planner.problem;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
