@@ -41,7 +41,7 @@ COPY --from=clis /cli /opt/postern/cli
 COPY --from=jre /jre /opt/postern/runtime/jre
 COPY supervisor/src/main/sh/supervise /opt/postern/runtime/
 COPY init/src/main/sh/ai-agent-init gateway/src/main/sh/ai-agent-gateway /usr/local/bin/
-COPY init/target/lib gateway/target/lib supervisor/target/lib /opt/postern/runtime/lib/
+COPY init/target/lib courier/target/lib gateway/target/lib supervisor/target/lib /opt/postern/runtime/lib/
 ENV LANG=C.UTF-8
 
 FROM programs AS rehearsal

@@ -28,8 +28,8 @@
     <module>lib/client</module>
     <module>gateway</module>
     <module>supervisor</module>
-    <module>courier</module>
     <module>init</module>
+    <module>courier</module>
     <module>operator</module>
     <module>cli</module>
     <module>src/test</module>
@@ -214,6 +214,12 @@
         <groupId>dev.postern</groupId>
         <artifactId>postern-init</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.postern</groupId>
+        <artifactId>postern-init</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>dev.postern</groupId>

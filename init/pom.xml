@@ -14,16 +14,15 @@
   <dependencies>
     <dependency>
       <groupId>dev.postern</groupId>
-      <artifactId>postern-courier</artifactId>
+      <artifactId>postern-sinks</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-forge</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.postern</groupId>
       <artifactId>postern-kit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.postern</groupId>
-      <artifactId>postern-supervisor</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -31,13 +30,6 @@
   <build>
     <finalName>${project.artifactId}</finalName>
     <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- These tests are the longest of `make check`, and the last to run. -->
-          <forkCount>2</forkCount>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
@@ -52,6 +44,15 @@
             </manifest>
           </archive>
         </configuration>
+        <executions>
+          <execution>
+            <!-- The courier's tests run on what init prepared, so they build on these fixtures. -->
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration combine.self="override"/>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -2,76 +2,124 @@ package dev.postern.init;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.common.text.Json;
 import dev.postern.kit.Command;
+import dev.postern.kit.GitHubPulls;
 import dev.postern.kit.GitHubStandIn;
-import dev.postern.protocol.event.Event;
-import dev.postern.protocol.event.KeptWork;
+import dev.postern.kit.Server;
+import dev.postern.protocol.plan.Branches;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A stand-in with the repository acme/app, and one run against it. */
-abstract class ForgeFixture {
-    static final String COMMIT = "echo one > a.txt; git add -A; git commit -qm 'Add a'";
+/** A GitHub stand-in with the repository acme/app, and one run against it. The courier's tests use it too. */
+public abstract class ForgeFixture<R extends RunFolders> {
+    public static final String COMMIT = "echo one > a.txt; git add -A; git commit -qm 'Add a'";
 
-    static final String HELPERS = """
+    protected static final String HELPERS = """
             put() { mkdir -p "$(dirname "$1")"; echo "$2" > "$1"; }
             commit() { git add -A 2>/dev/null; git commit -qm Work; }
             """;
 
+    protected static final String ISSUE = "agents/issue-1";
+
+    private static final Map<String, String> MERGES = Map.of(
+            "squash", "git merge -q --squash $branch; git commit -qm Squash",
+            "rebase", "git cherry-pick main..$branch",
+            "merge", "git merge -q --no-ff --no-edit $branch");
+
     @TempDir
-    Path folder;
+    protected Path folder;
 
     @AutoClose
-    GitHubStandIn github;
+    protected GitHubStandIn github;
 
-    Path origin;
-    RunFolders run;
+    protected Path origin;
+    protected R run;
 
     @BeforeEach
-    void startForge() throws IOException {
+    protected void startForge() throws IOException {
         github = new GitHubStandIn(Files.createDirectory(folder.resolve("forge")), "127.0.0.1");
         origin = github.create("acme/app");
         run = newRun();
     }
 
-    RunFolders newRun() throws IOException {
-        return new RunFolders(Files.createTempDirectory(folder, "pod"), github);
+    protected abstract R createRun(Path root) throws IOException;
+
+    protected R newRun() throws IOException {
+        return createRun(Files.createTempDirectory(folder, "pod"));
     }
 
     /** Runs a script in a person's fresh clone. */
-    String person(String script) throws IOException {
+    protected String person(String script) throws IOException {
         return Command.sh(
                 Files.createTempDirectory(folder, "person"), HELPERS + "git clone -q " + origin + " .\n" + script);
     }
 
-    /** Runs a script in a person's clone that has fetched all of the run's kept work, with its HEAD as {@code kept}. */
-    String inKeptWork(String script) throws IOException {
-        Path bundle = Files.write(
-                folder.resolve("kept.bundle"), run.kept(KeptWork.BUNDLE).orElseThrow());
-        return person("git fetch -q " + bundle + " HEAD:kept 'refs/kept/*:refs/kept/*'\n" + script);
-    }
-
-    /** The files that differ between the base and a commit, with git's letter for each. */
-    static String changes(String commit) {
-        return "git diff --name-status main..." + commit + " | xargs -d '\\n' | tr '\\t' ' '";
-    }
-
-    String onOrigin(String script) {
+    protected String onOrigin(String script) {
         return Command.sh(origin, script);
     }
 
-    String branches() {
+    protected String branches() {
         return onOrigin("git for-each-ref --format='%(refname:short)' refs/heads | xargs");
     }
 
-    void assertFailedAndUntouched(Event.Delivery event, String... reason) {
-        assertThat(event.status()).isEqualTo(Event.Delivery.Outcome.FAILED);
-        assertThat(event.reason()).contains(reason);
-        assertThat(branches()).isEqualTo("main");
-        assertThat(github.pulls().all()).isEmpty();
+    /** Opens a pull request from a new branch, and returns its tip. */
+    protected String propose(String branch) throws IOException {
+        github.pulls().add("acme/app", "acme/app", branch, "main");
+        return person(
+                "put a.txt $RANDOM; commit; git push -q origin HEAD:refs/heads/" + branch + "; git rev-parse HEAD");
+    }
+
+    /** Merges the latest pull request, between two other changes of the base, and returns the base's tip. */
+    protected String merge(String style) throws IOException {
+        GitHubPulls.Pull pull = github.pulls().all().getLast();
+        String commit = person("branch=origin/" + pull.head() + "; put before $RANDOM; commit; { " + MERGES.get(style)
+                + "; } &>/dev/null; git rev-parse HEAD; put a.txt later-$RANDOM; commit; git push -q");
+        github.pulls().merged(pull.number(), commit);
+        return onOrigin("git rev-parse main");
+    }
+
+    protected String addTo(String branch, String script) throws IOException {
+        return person(
+                "git checkout -q " + branch + "; { " + script + "; } >/dev/null; git push -q; git rev-parse HEAD");
+    }
+
+    protected void nextRun(String branch, boolean generated) throws IOException {
+        run = newRun();
+        run.branches = new Branches(branch, "main");
+        run.generatedBranch = generated;
+        run.continueBranch = true;
+    }
+
+    protected void assertStarts(String branch, String commit) throws IOException {
+        assertThat(run.init().reason()).isNull();
+        assertThat(run.agent("git branch --show-current; git rev-parse HEAD")).isEqualTo(branch + "\n" + commit);
+        assertThat(Json.read(run.paths.terminationMessage(), Branches.class)).isEqualTo(new Branches(branch, "main"));
+    }
+
+    protected void addSubmodule(Path repository, String url) throws IOException {
+        person("git config -f .gitmodules submodule.lib.path lib; git config -f .gitmodules submodule.lib.url " + url
+                + "; put .lfsconfig \"[lfs] url = " + url + "\"; git add -A;"
+                + " git update-index --add --cacheinfo 160000," + Command.sh(repository, "git rev-parse main")
+                + ",lib; git commit -qm Lib; git push -q");
+        run.submodules = true;
+    }
+
+    protected void once(Predicate<Server.Call> target, GitHubStandIn.Interceptor fault) {
+        AtomicBoolean spent = new AtomicBoolean();
+        github.intercept((call, next) ->
+                target.test(call) && !spent.getAndSet(true) ? fault.answer(call, next) : next.answer(call));
+    }
+
+    protected void useFork() {
+        github.repositories().fork("acme/app", "bot/app");
+        run.url = github.cloneUrl("bot/app");
     }
 }

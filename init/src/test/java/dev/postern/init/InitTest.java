@@ -1,11 +1,13 @@
 package dev.postern.init;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.kit.Command;
 import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.PrivateCa;
 import dev.postern.kit.Server;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.Checkout;
@@ -24,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class InitTest extends ForgeFixture {
+class InitTest extends InitFixture {
     @Test
     void startsTheRunsBranchAtTheBaseWithEveryBranchAndTagAndNoCredential() throws IOException {
         String release = person("git checkout -qb release; " + COMMIT
@@ -153,5 +155,25 @@ class InitTest extends ForgeFixture {
 
         assertThat(run.paths.stage().resolve("runtime/bin/java")).isExecutable();
         assertThat(run.paths.stage().resolve("cli")).doesNotExist();
+    }
+
+    @Test
+    void theCloneIsTriedAgain() throws IOException {
+        once(call -> call.body().contains("command=fetch"), (_, _) -> new Server.Answer(502, Map.of(), ""));
+
+        assertThat(run.init().reason()).isNull();
+        assertThat(run.log.toString(UTF_8)).contains("HTTP 502");
+    }
+
+    @Test
+    void anUnknownCaIsRefusedAndTheChartValueIsNamed() throws Exception {
+        PrivateCa ca = PrivateCa.create(folder, "127.0.0.1");
+        try (GitHubStandIn untrusted = new GitHubStandIn(folder, "127.0.0.1", ca.server())) {
+            untrusted.create("acme/app");
+            RunFolders overTls = new RunFolders(folder.resolve("pod"), untrusted);
+
+            assertThat(overTls.init().reason()).contains("not trusted", "network.caBundle");
+            assertThat(untrusted.calls()).isEmpty();
+        }
     }
 }

@@ -17,20 +17,14 @@ import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What init finds before the model is paid, and what it must let pass. */
-class PreflightTest extends ForgeFixture {
+class PreflightTest extends InitFixture {
     private void assertInitFails(String... reason) throws IOException {
         assertThat(run.init().reason()).contains(reason);
         assertThat(github.calls())
                 .filteredOn(call -> call.uri().getPath().matches("/api/v3/repos/.*|.*receive-pack"))
                 .allMatch(call -> call.method().equals("GET"));
-    }
-
-    private void useFork() {
-        github.repositories().fork("acme/app", "bot/app");
-        run.url = github.cloneUrl("bot/app");
     }
 
     @ParameterizedTest
@@ -45,16 +39,6 @@ class PreflightTest extends ForgeFixture {
         github.repositories().set(repo, field, value);
 
         assertInitFails(reason);
-    }
-
-    @Test
-    void aForkNeedsNoPullRequestsOfItsOwnAndMayBeAForkOfAFork() throws IOException {
-        useFork();
-        github.repositories().fork("bot/app", "other/app");
-        github.repositories().set("other/app", "has_pull_requests", false);
-        run.url = github.cloneUrl("other/app");
-
-        assertThat(run.run(COMMIT).url()).endsWith("/acme/app/pull/1");
     }
 
     @ParameterizedTest
@@ -153,34 +137,6 @@ class PreflightTest extends ForgeFixture {
                                 ? "agent/run is a protected branch: the rule " + rule
                                         + " of acme/app does not let the credential push to it"
                                 : null);
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {429, 503, 0})
-    void aForgeThatIsDownDuringInitStopsNothing(int status) throws IOException {
-        github.intercept((call, next) -> {
-            if (!call.uri().toString().matches("/api/.*|.*receive-pack")) {
-                return next.answer(call);
-            }
-            if (status == 0) {
-                throw new IOException("dropped");
-            }
-            return new Server.Answer(status, Map.of(), "");
-        });
-        assertThat(run.init().reason()).isNull();
-        github.intercept((call, next) -> next.answer(call));
-        run.agent(COMMIT);
-
-        assertThat(run.deliver().url()).isNotNull();
-    }
-
-    @Test
-    void whatDeliveryDoesNotNeedMayBeHidden() throws IOException {
-        github.intercept((call, next) -> call.uri().getPath().matches("/api/.*(?<!/pulls)")
-                ? Server.Answer.json(403, Map.of())
-                : next.answer(call));
-
-        assertThat(run.run(COMMIT).url()).isNotNull();
     }
 
     @Test

@@ -77,7 +77,6 @@ public final class Rehearsal {
         Remote remote = new Remote(server.resolve("/acme/app.git"), name, new CredentialSource.Token("KEY"));
         finish(start(
                 "init",
-                "init",
                 new InitPlan(
                         List.of(new InitPlan.Clone(remote, "app", null, null, false, null)),
                         new InitPlan.Delivery(BRANCHES, false, true, null, server, name, false, false),
@@ -87,7 +86,6 @@ public final class Rehearsal {
                         1)));
         Process courier = start(
                 "courier",
-                "init",
                 new CourierPlan(
                         "run",
                         "uid",
@@ -99,10 +97,8 @@ public final class Rehearsal {
                                 server, name, "Title", List.of("", ""), false, List.of(), List.of(), false),
                         Policy.DEFAULT,
                         NetworkSettings.DIRECT,
-                        600),
-                "courier");
+                        600));
         finish(start(
-                "supervisor",
                 "supervisor",
                 new AgentPlan(
                         new AgentPlan.Exec(
@@ -131,7 +127,6 @@ public final class Rehearsal {
     private void gateway(String model) throws IOException, RunFailure {
         Process gateway = start(
                 "gateway",
-                "gateway",
                 new GatewayPlan(
                         ModelApi.ANTHROPIC,
                         Map.of("ANTHROPIC_BASE_URL", model),
@@ -155,31 +150,28 @@ public final class Rehearsal {
         }
     }
 
-    /** @param given the supervisor's variables, or another program's arguments */
-    private Process start(String container, String jar, Object plan, String... given) throws IOException {
-        PodPaths paths = mount(container);
+    /** @param variables the container's environment, which the supervisor reads from stdin */
+    private Process start(String program, Object plan, String... variables) throws IOException {
+        PodPaths paths = mount(program);
         Files.writeString(paths.plan(), Json.write(plan));
-        boolean supervisor = container.equals("supervisor");
+        boolean supervisor = program.equals("supervisor");
         List<String> command = new ArrayList<>(List.of(
                 RUNTIME.resolve("jre/bin/java").toString(),
                 "-Xmx192m",
-                "-XX:AOTCacheOutput=" + caches.resolve(container + ".aot"),
+                "-XX:AOTCacheOutput=" + caches.resolve(program + ".aot"),
                 "-Dpostern.root=" + paths.root()));
         command.addAll(
                 supervisor
                         ? List.of("--enable-native-access=ALL-UNNAMED", "-Dpostern.git=" + RUNTIME.resolve("git"))
                         : List.of());
-        command.addAll(
-                List.of("-jar", RUNTIME.resolve("lib/postern-" + jar + ".jar").toString()));
-        command.addAll(supervisor ? List.of() : List.of(given));
+        command.addAll(List.of(
+                "-jar", RUNTIME.resolve("lib/postern-" + program + ".jar").toString()));
         Process process = new ProcessBuilder(command)
                 .inheritIO()
                 .redirectInput(ProcessBuilder.Redirect.PIPE)
                 .start();
         try (OutputStream stdin = process.getOutputStream()) {
-            stdin.write(Base64.getEncoder()
-                    .encode(String.join("\0", supervisor ? given : new String[0])
-                            .getBytes(UTF_8)));
+            stdin.write(Base64.getEncoder().encode(String.join("\0", variables).getBytes(UTF_8)));
         }
         return process;
     }

@@ -1,10 +1,9 @@
-package dev.postern.init;
+package dev.postern.courier.publish;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.courier.CourierFixture;
 import dev.postern.kit.GitHubApps;
-import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.plan.Branches;
@@ -13,26 +12,19 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A forge that has a bad minute. */
-class RetryTest extends ForgeFixture {
+class RetryTest extends CourierFixture {
     private static boolean isOpening(Server.Call call) {
         return call.method().equals("POST") && call.uri().getPath().endsWith("/pulls");
     }
 
     private static boolean isPush(Server.Call call) {
         return call.uri().getPath().endsWith("/git-receive-pack");
-    }
-
-    private void once(Predicate<Server.Call> target, GitHubStandIn.Interceptor fault) {
-        AtomicBoolean spent = new AtomicBoolean();
-        github.intercept((call, next) ->
-                target.test(call) && !spent.getAndSet(true) ? fault.answer(call, next) : next.answer(call));
     }
 
     private static Server.Answer limited(int status, Map<String, String> headers) {
@@ -98,14 +90,6 @@ class RetryTest extends ForgeFixture {
                         Server.Answer.json(403, Map.of("message", "Resource not accessible by personal access token")));
 
         assertThat(run.run(COMMIT).reason()).contains("Resource not accessible");
-    }
-
-    @Test
-    void theCloneIsTriedAgain() throws IOException {
-        once(call -> call.body().contains("command=fetch"), (_, _) -> new Server.Answer(502, Map.of(), ""));
-
-        assertThat(run.init().reason()).isNull();
-        assertThat(run.log.toString(UTF_8)).contains("HTTP 502");
     }
 
     @ParameterizedTest

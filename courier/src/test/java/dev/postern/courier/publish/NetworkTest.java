@@ -1,8 +1,10 @@
-package dev.postern.init;
+package dev.postern.courier.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.net.NetworkSettings;
+import dev.postern.courier.CourierFixture;
+import dev.postern.courier.CourierRun;
 import dev.postern.kit.ConnectProxy;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.PrivateCa;
@@ -27,7 +29,7 @@ class NetworkTest {
     private ConnectProxy proxy;
 
     private PrivateCa ca;
-    private RunFolders run;
+    private CourierRun run;
 
     @BeforeEach
     void start() throws Exception {
@@ -35,7 +37,7 @@ class NetworkTest {
         github = new GitHubStandIn(folder, "127.0.0.1", ca.server());
         github.create("acme/app");
         proxy = new ConnectProxy("127.0.0.1", URI.create(github.apiUrl()));
-        run = new RunFolders(folder.resolve("pod"), github);
+        run = new CourierRun(folder.resolve("pod"), github);
         run.confined = true;
     }
 
@@ -46,7 +48,7 @@ class NetworkTest {
         run.url = run.url.replace("127.0.0.1", PrivateCa.HOST);
         run.apiUrl = run.apiUrl.replace("127.0.0.1", PrivateCa.HOST);
 
-        assertThat(run.run(ForgeFixture.COMMIT).url()).isNotNull();
+        assertThat(run.run(CourierFixture.COMMIT).url()).isNotNull();
         assertThat(proxy.requests())
                 .isNotEmpty()
                 .allMatch(head -> head.startsWith("CONNECT " + PrivateCa.HOST))
@@ -57,13 +59,7 @@ class NetworkTest {
     void noProxyGoesDirect() throws IOException {
         run.network = new NetworkSettings(ca.pem(), URI.create(proxy.url()), List.of("127.0.0.1"));
 
-        assertThat(run.run(ForgeFixture.COMMIT).url()).isNotNull();
+        assertThat(run.run(CourierFixture.COMMIT).url()).isNotNull();
         assertThat(proxy.requests()).isEmpty();
-    }
-
-    @Test
-    void anUnknownCaIsRefusedAndTheValueIsNamed() throws IOException {
-        assertThat(run.init().reason()).contains("not trusted", "network.caBundle");
-        assertThat(github.calls()).isEmpty();
     }
 }

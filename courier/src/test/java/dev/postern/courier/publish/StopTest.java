@@ -1,7 +1,8 @@
-package dev.postern.init;
+package dev.postern.courier.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.courier.CourierFixture;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
 import dev.postern.protocol.event.Event;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A stop that comes once the courier has begun to push. */
-class StopTest extends ForgeFixture {
+class StopTest extends CourierFixture {
     private final CompletableFuture<Server.Answer> never = new CompletableFuture<>();
 
     @AfterEach

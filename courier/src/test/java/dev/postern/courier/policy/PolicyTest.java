@@ -1,9 +1,10 @@
-package dev.postern.init;
+package dev.postern.courier.policy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.text.Json;
+import dev.postern.courier.CourierFixture;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The policy, on real commits. Credentials here are put together from parts, so that this file holds none. */
-class PolicyTest extends ForgeFixture {
+class PolicyTest extends CourierFixture {
     private static final String TOKEN = "ghp" + "_" + "a1B2c3D4e5F6".repeat(3);
     private static final String SECRET = "correct-horse-battery";
     private static final String POINTER =

@@ -1,7 +1,8 @@
-package dev.postern.init;
+package dev.postern.courier.bundle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.postern.courier.CourierFixture;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.AgentResult;
 import java.io.ByteArrayOutputStream;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each bundle here is opened by a courier process with a pod's heap. The timeout only catches a hang. */
 @Timeout(60)
-class HostileOutboxTest extends ForgeFixture {
+class HostileOutboxTest extends CourierFixture {
     private static final byte[] HEADER = "# v2 git bundle\n\n".getBytes(UTF_8);
 
     private AgentResult result;

@@ -1,4 +1,4 @@
-package dev.postern.init;
+package dev.postern.courier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Wherever the agent leaves its work, the supervisor finds it, and the courier delivers one clear line and keeps the rest. */
-class FindingWorkTest extends ForgeFixture {
+class FindingWorkTest extends CourierFixture {
     private static final String STEPS = """
             add() { put $1 $1; git add $1; git commit -qm "Add $1"; }
             back() { git checkout -q agent/run; }

@@ -1,4 +1,4 @@
-package dev.postern.init;
+package dev.postern.courier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Only the supervisor's word on the line moves the courier. */
-class ControlChannelTest extends ForgeFixture {
+class ControlChannelTest extends CourierFixture {
     @BeforeEach
     void fillTheOutbox() throws IOException {
         run.init();
@@ -60,9 +60,9 @@ class ControlChannelTest extends ForgeFixture {
     void aCheckpointIsInTheLogAtOnceAndStandsIfTheNextIsBad() throws IOException {
         FoundWork good = run.bundle().work();
         Event.Delivery event = run.courier(line -> {
-            RunFolders.send(line, new CourierMessage.Checkpoint(good, false));
+            CourierRun.send(line, new CourierMessage.Checkpoint(good, false));
             await().until(() -> run.kept(KeptWork.BUNDLE).isPresent());
-            RunFolders.send(line, run.marker("f".repeat(40)));
+            CourierRun.send(line, run.marker("f".repeat(40)));
         });
 
         assertFailedAndUntouched(event, "the bundle is missing");

@@ -1,9 +1,10 @@
-package dev.postern.init;
+package dev.postern.courier.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.NetworkSettings;
+import dev.postern.courier.CourierFixture;
 import dev.postern.forge.Forge;
 import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.PullRequestContent;
@@ -24,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the operator can learn from the forge alone, when the courier's report is lost. */
-class LostReportTest extends ForgeFixture {
+class LostReportTest extends CourierFixture {
     private final Instant started = Instant.now();
 
     private Forge forge() throws RunFailure {

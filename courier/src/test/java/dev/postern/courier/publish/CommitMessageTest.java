@@ -1,13 +1,14 @@
-package dev.postern.init;
+package dev.postern.courier.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.courier.CourierFixture;
 import dev.postern.protocol.event.Event;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
 /** Only the recipe's own templates may close an issue or notify someone. */
-class CommitMessageTest extends ForgeFixture {
+class CommitMessageTest extends CourierFixture {
     @Test
     void keywordsAndMentionsAreBrokenAndAllElseStays() throws IOException {
         Event.Delivery event = run.run(COMMIT + """

@@ -1,9 +1,11 @@
-package dev.postern.init;
+package dev.postern.courier.bundle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.courier.CourierFixture;
+import dev.postern.courier.CourierRun;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.event.Event;
@@ -21,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class KeptWorkTest extends ForgeFixture {
+class KeptWorkTest extends CourierFixture {
     private Event.Delivery withEdits(int exitCode, String script) throws IOException {
         run.exitCode = exitCode;
         return run.supervise(COMMIT + "; " + script);
@@ -36,7 +38,7 @@ class KeptWorkTest extends ForgeFixture {
 
         assertFailedAndUntouched(newRun().redeliver(run, kept), "CI definitions");
 
-        RunFolders again = newRun();
+        CourierRun again = newRun();
         again.policy = new Policy(null, null, List.of(), List.of(".github/"), List.of());
         assertThat(again.redeliver(run, kept).change().files()).isEqualTo(2);
         assertThat(onOrigin("git rev-parse agent/run")).isEqualTo(run.agent("git rev-parse HEAD"));
@@ -51,7 +53,7 @@ class KeptWorkTest extends ForgeFixture {
         KeptWork kept = run.run(COMMIT).kept();
         github.intercept((call, next) -> next.answer(call));
 
-        for (RunFolders again : List.of(newRun(), newRun())) {
+        for (CourierRun again : List.of(newRun(), newRun())) {
             again.branches = run.branches;
             assertThat(again.redeliver(run, kept).url()).endsWith("/pull/1");
         }
@@ -169,7 +171,7 @@ class KeptWorkTest extends ForgeFixture {
         assertThat(run.log.toString(UTF_8)).doesNotContain("very-secret-value");
         assertThat(inKeptWork("git cat-file --batch-all-objects --batch | tr -d '\\0'"))
                 .doesNotContain("very-secret-value");
-        RunFolders again = newRun();
+        CourierRun again = newRun();
         again.watch("key", "very-secret-value");
         again.redeliver(run, event.kept());
         assertThat(onOrigin(changes("agent/run"))).isEqualTo(kept);

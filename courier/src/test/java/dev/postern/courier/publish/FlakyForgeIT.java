@@ -1,7 +1,9 @@
-package dev.postern.init;
+package dev.postern.courier.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.courier.CourierFixture;
+import dev.postern.courier.CourierRun;
 import dev.postern.kit.Command;
 import dev.postern.kit.GitHubPulls;
 import dev.postern.kit.Server;
@@ -28,7 +30,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Too long for {@code make check}, so it runs with the end-to-end tests. */
-class FlakyForgeIT extends ForgeFixture {
+class FlakyForgeIT extends CourierFixture {
     private static final int DELIVERIES = 200;
     private static final Pattern REPO = Pattern.compile("acme/(app\\d+)");
 
@@ -79,7 +81,7 @@ class FlakyForgeIT extends ForgeFixture {
         String name = "app" + seed;
         Path repository = github.create("acme/" + name);
         dice.put(name, new Random(seed));
-        RunFolders own = newRun();
+        CourierRun own = newRun();
         own.url = github.cloneUrl("acme/" + name);
         own.target = new RepoName("acme", name);
         own.branches = new Branches(seed % 2 == 0 ? "agent/run" : "fix/it", "main");

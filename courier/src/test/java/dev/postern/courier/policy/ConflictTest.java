@@ -1,7 +1,9 @@
-package dev.postern.init;
+package dev.postern.courier.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.courier.CourierFixture;
+import dev.postern.courier.CourierRun;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.plan.Branches;
 import java.io.IOException;
@@ -12,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs on an open pull request that conflicts with its base. */
-class ConflictTest extends ForgeFixture {
+class ConflictTest extends CourierFixture {
     private String before;
 
     @BeforeEach
@@ -51,7 +53,7 @@ class ConflictTest extends ForgeFixture {
         assertThat(event.reason()).contains("unresolved conflicts", "README.md");
         assertThat(onOrigin("git rev-parse agent/run")).isEqualTo(before);
 
-        RunFolders again = newRun();
+        CourierRun again = newRun();
         again.branches = new Branches("agent/again", "main");
         again.redeliver(run, event.kept());
         assertThat(onOrigin("git log --all -p")).doesNotContain("<<<<", ">>>>");
@@ -137,7 +139,7 @@ class ConflictTest extends ForgeFixture {
         assertThat(newRun().redeliver(run, event.kept()).reason()).contains("rewrote history");
         assertThat(onOrigin("git rev-parse agent/run")).isEqualTo(before);
 
-        RunFolders again = newRun();
+        CourierRun again = newRun();
         again.branches = new Branches("agent/rebased", "main");
         assertThat(again.redeliver(run, event.kept()).url()).endsWith("/pull/2");
         assertThat(onOrigin("git rev-parse agent/rebased~")).isEqualTo(onOrigin("git rev-parse main"));

@@ -1,4 +1,4 @@
-package dev.postern.init;
+package dev.postern.courier.policy;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.secrets.SecretFormat;
 import dev.postern.common.secrets.SecretScanner;
+import dev.postern.courier.CourierFixture;
 import dev.postern.protocol.event.Event;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Searches other people's source trees for credentials, and commits each as new work under the default policy. */
-class FalseAlarmBench extends ForgeFixture {
+class FalseAlarmBench extends CourierFixture {
     private static final SecretScanner SEARCH = new SecretScanner(SecretFormat.WELL_KNOWN);
 
     static List<Path> npmTrees() throws IOException {

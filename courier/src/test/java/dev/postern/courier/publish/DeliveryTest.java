@@ -1,7 +1,9 @@
-package dev.postern.init;
+package dev.postern.courier.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.courier.CourierFixture;
+import dev.postern.courier.CourierRun;
 import dev.postern.kit.GitHubPulls;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
@@ -23,7 +25,7 @@ import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Init and the courier together, on real git. */
-class DeliveryTest extends ForgeFixture {
+class DeliveryTest extends CourierFixture {
     @Test
     void pushesTheCommitAndOpensAPullRequest() throws IOException {
         run.summary = "Added a. Thanks @octo, fixes #1.";
@@ -190,7 +192,7 @@ class DeliveryTest extends ForgeFixture {
         run.branches = new Branches("main", "release");
         run.ref = "main";
         String reason = "main is the repository's default branch, which is never moved";
-        RunFolders early = newRun();
+        CourierRun early = newRun();
         early.branches = run.branches;
         assertThat(early.init().reason()).isEqualTo(reason);
 
@@ -254,5 +256,43 @@ class DeliveryTest extends ForgeFixture {
             assertFailedAndUntouched(run.deliver(), "the push failed");
             assertThat(elsewhere.calls()).isEmpty();
         }
+    }
+
+    @Test
+    void aForkNeedsNoPullRequestsOfItsOwnAndMayBeAForkOfAFork() throws IOException {
+        useFork();
+        github.repositories().fork("bot/app", "other/app");
+        github.repositories().set("other/app", "has_pull_requests", false);
+        run.url = github.cloneUrl("other/app");
+
+        assertThat(run.run(COMMIT).url()).endsWith("/acme/app/pull/1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {429, 503, 0})
+    void aForgeThatIsDownDuringInitStopsNothing(int status) throws IOException {
+        github.intercept((call, next) -> {
+            if (!call.uri().toString().matches("/api/.*|.*receive-pack")) {
+                return next.answer(call);
+            }
+            if (status == 0) {
+                throw new IOException("dropped");
+            }
+            return new Server.Answer(status, Map.of(), "");
+        });
+        assertThat(run.init().reason()).isNull();
+        github.intercept((call, next) -> next.answer(call));
+        run.agent(COMMIT);
+
+        assertThat(run.deliver().url()).isNotNull();
+    }
+
+    @Test
+    void whatDeliveryDoesNotNeedMayBeHidden() throws IOException {
+        github.intercept((call, next) -> call.uri().getPath().matches("/api/.*(?<!/pulls)")
+                ? Server.Answer.json(403, Map.of())
+                : next.answer(call));
+
+        assertThat(run.run(COMMIT).url()).isNotNull();
     }
 }
