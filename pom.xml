@@ -40,9 +40,10 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <fabric8.version>7.9.0</fabric8.version>
+    <record-builder.version>52</record-builder.version>
     <!-- Nothing in a run pod may depend on fabric8. The modules that run elsewhere set this to none. -->
     <banned.fabric8>io.fabric8</banned.fabric8>
-    <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -Xep:AddressSelection:OFF</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -Xep:AddressSelection:OFF</errorprone>
   </properties>
 
   <dependencyManagement>
@@ -241,6 +242,12 @@
       <version>1.0.1</version>
     </dependency>
     <dependency>
+      <groupId>io.soabase.record-builder</groupId>
+      <artifactId>record-builder-core</artifactId>
+      <version>${record-builder.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>test</scope>
@@ -321,6 +328,11 @@
               <groupId>com.uber.nullaway</groupId>
               <artifactId>nullaway</artifactId>
               <version>0.14.4</version>
+            </path>
+            <path>
+              <groupId>io.soabase.record-builder</groupId>
+              <artifactId>record-builder-processor</artifactId>
+              <version>${record-builder.version}</version>
             </path>
           </annotationProcessorPaths>
         </configuration>

@@ -34,51 +34,51 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: 'A recipe: the prompt, model, repositories and delivery that
-          its Agents share.'
+        description: 'An AgentDefinition is a recipe. It describes a task: the prompt,
+          the model, the repositories and the pull request to open.'
         properties:
           spec:
-            description: The recipe. A run that has started keeps the recipe that
-              it started with.
+            description: The recipe. Changing it does not affect runs that have already
+              started.
             properties:
               allowedModels:
                 description: Globs, such as claude-*, for the models that an Agent
-                  may choose besides the recipe's own. Without any, it may choose
-                  every model that goes through the gateway.
+                  may choose instead of the recipe's own. If the list is empty, an
+                  Agent may choose any model that goes through the gateway.
                 items:
                   type: string
                 maxItems: 100
                 type: array
               allowed_tools:
-                description: The only tools in mode auto, by Claude Code's names for
-                  every CLI, such as Read. Claude Code also takes rules such as Bash(git
-                  *).
+                description: The tools that the agent may use in the mode auto. Use
+                  Claude Code's tool names, such as Read, for every agent CLI. Claude
+                  Code also accepts rules such as Bash(git *).
                 items:
                   type: string
                 type: array
               budget:
-                description: What a run may spend.
+                description: Limits on what one run may spend.
                 properties:
                   maxTokens:
-                    description: 'The run fails once the provider has counted more
-                      than this: input, output and cached tokens together.'
+                    description: The maximum number of input, output and cached tokens
+                      together. The run fails once the provider has counted more.
                     maximum: 1.0E15
                     minimum: 1.0
                     type: integer
                 type: object
               delivery:
-                description: Turns the commits in the first repo into a pull request,
-                  and keeps every git credential from the agent.
+                description: If set, the agent's commits in the first repository are
+                  delivered as a pull request, and the agent receives no git credential.
                 properties:
                   author:
-                    description: The identity on the commits.
+                    description: The name and email address on the commits.
                     properties:
                       email:
-                        description: Their email address.
+                        description: The email address of the author and committer.
                         pattern: ^[^<>\x00-\x1f]{1,200}$
                         type: string
                       name:
-                        description: The author's and committer's name.
+                        description: The name of the author and committer.
                         pattern: ^[^<>\x00-\x1f]{1,200}$
                         type: string
                     required:
@@ -86,88 +86,92 @@ spec:
                     - name
                     type: object
                   commitChanges:
-                    description: Commits what the agent left uncommitted. The default
-                      is false.
+                    description: If true, Postern commits the changes that the agent
+                      left uncommitted. The default is false.
                     type: boolean
                   policy:
-                    description: Rules on top of the built-in ones, which refuse CI
-                      definitions, agent configuration, credentials, submodules and
-                      LFS.
+                    description: Additional rules that the commits must pass. The
+                      built-in rules refuse changes to CI definitions and agent configuration,
+                      and refuse credentials, submodules and Git LFS files.
                     properties:
                       allowPaths:
-                        description: Exceptions to denyPaths and the built-in rules.
-                          The run's own secrets and denyPatterns are refused even
-                          there.
+                        description: Paths that are exempt from denyPaths and from
+                          the built-in rules. The run's own secrets and denyPatterns
+                          are still refused in these paths.
                         items:
                           type: string
                         type: array
                       denyPaths:
-                        description: Paths that no commit may touch, in gitignore
-                          syntax and any letter case.
+                        description: Paths that no commit may change. They use gitignore
+                          syntax, and matching ignores letter case.
                         items:
                           type: string
                         type: array
                       denyPatterns:
-                        description: RE2 expressions that no added or deleted line
-                          may match.
+                        description: Regular expressions, in RE2 syntax, that no added
+                          or deleted line may match.
                         items:
                           type: string
                         type: array
                       maxFiles:
-                        description: The most files that the whole pull request may
-                          change.
+                        description: The maximum number of files that the whole pull
+                          request may change.
                         maximum: 1.0E9
                         minimum: 1.0
                         type: integer
                       maxLines:
-                        description: The most lines, added plus deleted, that the
-                          whole pull request may change.
+                        description: The maximum number of lines, added plus deleted,
+                          that the whole pull request may change.
                         maximum: 1.0E9
                         minimum: 1.0
                         type: integer
                     type: object
                   pullRequest:
-                    description: The pull request to open.
+                    description: The settings of the pull request to open.
                     properties:
                       apiUrl:
-                        description: 'The forge''s API: https://api.github.com (the
-                          default), …/api/v3 for GitHub Enterprise, or …/api/v1 for
-                          Gitea and Forgejo.'
+                        description: The URL of the forge's API. The default is https://api.github.com.
+                          The URL ends in /api/v3 for GitHub Enterprise, and in /api/v1
+                          for Gitea and Forgejo.
                         type: string
                       base:
                         description: The branch that the pull request goes into.
                         type: string
                       bodyTemplate:
-                        description: Markdown with {placeholders} that the Agent must
-                          fill; the first {summary} is the agent's summary, which
-                          is the default. The commits, the size and the run's name
-                          always follow.
+                        description: The description of the pull request, in Markdown.
+                          The Agent must have a parameter for each {placeholder} in
+                          it, except that the first {summary} is replaced by the agent's
+                          summary. The default is the summary alone. Postern always
+                          appends the commits, the size of the change and the run's
+                          name.
                         type: string
                       draft:
-                        description: Opens it as a draft; on Gitea, that is the title
-                          prefix WIP:. The default is false.
+                        description: 'If true, the pull request is opened as a draft.
+                          On Gitea, this adds the prefix WIP: to the title. The default
+                          is false.'
                         type: boolean
                       labels:
-                        description: Labels for a new pull request. Missing ones are
-                          created.
+                        description: Labels to add to a new pull request. Labels that
+                          do not exist are created.
                         items:
                           type: string
                         type: array
                       languages:
-                        description: The agent writes its summary in each of these
-                          languages, such as English and German.
+                        description: The languages in which the agent writes its summary,
+                          such as English and German.
                         items:
                           type: string
                         type: array
                       reviewers:
-                        description: Users, or teams as org/team, who are asked to
-                          review a new pull request.
+                        description: The reviewers to request on a new pull request.
+                          Write a user by name, and a team as org/team.
                         items:
                           type: string
                         type: array
                       titleTemplate:
-                        description: The title, with {placeholders} that the Agent
-                          must fill. It is cut at 250 characters.
+                        description: The title of the pull request. The Agent must
+                          have a parameter for each {placeholder} in it. The title
+                          is truncated to 250 characters.
                         minLength: 1
                         type: string
                     required:
@@ -176,8 +180,8 @@ spec:
                     type: object
                   timeoutMinutes:
                     default: 10
-                    description: The time for delivery, with all its retries, beyond
-                      the agent's deadline.
+                    description: The time allowed for the delivery, including its
+                      retries. It is in addition to the agent's deadline.
                     maximum: 1440.0
                     minimum: 1.0
                     type: integer
@@ -185,57 +189,64 @@ spec:
                 - pullRequest
                 type: object
               description:
-                description: What the recipe is for.
+                description: A description of what the recipe is for.
                 type: string
               disallowed_tools:
-                description: Permission rules that are denied in both modes.
+                description: The tools and permission rules that are denied in both
+                  modes.
                 items:
                   type: string
                 type: array
               execution:
-                description: interactive (the default). An Agent of a batch or realtime
-                  recipe fails before its Job.
+                description: Only interactive, the default, is supported. An Agent
+                  of a batch or realtime recipe is rejected.
                 enum:
                 - batch
                 - interactive
                 - realtime
                 type: string
               max_turns:
-                description: The run fails when the model needs more turns than this.
+                description: The maximum number of model turns. The run fails if the
+                  model needs more.
                 maximum: 1000000.0
                 minimum: 1.0
                 type: integer
               model:
-                description: 'The model, which also picks the CLI: Claude Code (the
-                  default is claude-sonnet-4-6), Codex for gpt-…, Gemini CLI for gemini-…,
-                  or opencode for opencode/<provider>/<model>. exec runs tool_config.command.'
+                description: 'The model to use. It also selects the agent CLI: Codex
+                  for gpt-…, Gemini CLI for gemini-…, opencode for opencode/<provider>/<model>,
+                  and otherwise Claude Code. The default is claude-sonnet-4-6. The
+                  special value exec runs tool_config.command instead of an agent
+                  CLI.'
                 type: string
               output:
-                description: Where the run's events go, and what its result must be.
+                description: Where the run's events are sent, and the schema that
+                  its result must match.
                 properties:
                   format:
-                    description: 'What the log and the sinks get of the CLI''s output:
-                      every event (stream-json, the default), one result object (json),
-                      or the closing words (text).'
+                    description: 'How much of the agent CLI''s output goes to the
+                      log and the sinks: every event (stream-json, the default), one
+                      result object (json), or only the final message (text).'
                     enum:
                     - json
                     - stream-json
                     - text
                     type: string
                   schema:
-                    description: A JSON Schema, as an object or as a string of JSON.
-                      The run fails if its result does not meet it.
+                    description: A JSON Schema for the agent's result, written as
+                      an object or as a JSON string. The run fails if the result does
+                      not match it.
                     x-kubernetes-preserve-unknown-fields: true
                   select:
-                    description: If set, the sinks get only those lines of the CLI
-                      that match an entry. Postern's own events always pass.
+                    description: Filters for the agent CLI's output. If any are set,
+                      the sinks receive only the lines that match at least one. Postern's
+                      own events are always sent.
                     items:
                       properties:
                         contains:
-                          description: Text that the line must hold.
+                          description: Matches lines that contain this text.
                           type: string
                         event:
-                          description: The kind of event.
+                          description: Matches events of this kind.
                           enum:
                           - message
                           - result
@@ -244,40 +255,45 @@ spec:
                           - usage
                           type: string
                         role:
-                          description: 'Who speaks: assistant or user.'
+                          description: 'Matches messages from this role: assistant
+                            or user.'
                           type: string
                         tool:
-                          description: The tool that is called or that answers, by
-                            the CLI's own name for it.
+                          description: Matches calls to this tool and their results.
+                            Use the agent CLI's own name for the tool.
                           type: string
                       type: object
                     maxItems: 64
                     type: array
                   sinks:
-                    description: Where the events of init, the supervisor and the
-                      courier go besides the pod's log.
+                    description: Destinations that receive a copy of the events of
+                      the init container, the supervisor and the courier, in addition
+                      to the pod's log.
                     items:
                       properties:
                         headers_secret:
-                          description: 'For http: the key of agent-secrets that holds
-                            lines of Name: value. The agent never gets it.'
+                          description: 'For http, the key of agent-secrets that holds
+                            HTTP headers, one Name: value to a line. The agent never
+                            receives them.'
                           pattern: ^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$
                           type: string
                         path:
-                          description: 'For file: a path in /workspace, /tmp, the
-                            agent''s home or a volume that the Station mounts, outside
-                            any repo. A relative one starts at /workspace.'
+                          description: For file, the path to append to. It must be
+                            in /workspace, /tmp, the agent's home or a volume that
+                            the Station mounts, and outside every repository. A relative
+                            path starts at /workspace.
                           type: string
                         type:
-                          description: http posts each event, and file appends it.
-                            stdout applies select to the agent's log too.
+                          description: An http sink posts each event to a URL, and
+                            a file sink appends it to a file. A stdout sink applies
+                            select to the agent's log too.
                           enum:
                           - file
                           - http
                           - stdout
                           type: string
                         url:
-                          description: 'For http: the address.'
+                          description: For http, the URL to post to.
                           type: string
                       required:
                       - type
@@ -285,18 +301,19 @@ spec:
                     maxItems: 8
                     type: array
                   watch:
-                    description: Files of the workspace that are raised as events
-                      when the agent has ended.
+                    description: Files in the workspace whose content is sent as an
+                      event after the agent has ended.
                     items:
                       properties:
                         event:
-                          description: The name that the event carries.
+                          description: The name of the event that carries the file's
+                            content.
                           maxLength: 200
                           minLength: 1
                           type: string
                         path:
-                          description: The file, inside /workspace. A relative path
-                            starts there.
+                          description: The path of the file, which must be inside
+                            /workspace. A relative path starts there.
                           maxLength: 1000
                           minLength: 1
                           type: string
@@ -308,61 +325,68 @@ spec:
                     type: array
                 type: object
               permission_mode:
-                description: auto (the default) allows allowed_tools, or without that
-                  list reading, editing and the shell. bypass allows every tool that
-                  is not denied.
+                description: Which tools the agent may use. The default, auto, allows
+                  the tools in allowed_tools; without that list, it allows reading,
+                  editing and the shell. The mode bypass allows every tool that is
+                  not in disallowed_tools.
                 enum:
                 - auto
                 - bypass
                 type: string
               prompt:
-                description: The task. Each {name} is filled from the Agent's parameters
-                  in one pass; an unknown name stays as typed. At most 512 KiB when
-                  filled.
+                description: The task for the agent. Each {name} is replaced by the
+                  Agent's parameter of that name, and stays as typed if there is none.
+                  Placeholders inside a parameter's value are not replaced. The result
+                  may be at most 512 KiB.
                 minLength: 1
                 type: string
               resources:
-                description: What the agent is given.
+                description: The repositories, environment variables, secrets and
+                  MCP servers that the agent receives.
                 properties:
                   env:
-                    description: Variables of the agent process.
+                    description: Environment variables for the agent.
                     items:
                       properties:
                         name:
-                          description: The variable's name.
+                          description: The name of the environment variable.
                           pattern: ^[-._a-zA-Z][-._a-zA-Z0-9]*$
                           type: string
                         value:
-                          description: 'Its value, as typed: nothing in it is expanded.'
+                          description: The value. It is used exactly as typed, and
+                            nothing in it is expanded.
                           type: string
                       required:
                       - name
                       type: object
                     type: array
                   mcp_servers:
-                    description: MCP servers for the agent's CLI. The agent can read
-                      the secrets that they are given.
+                    description: MCP servers for the agent CLI. The agent can read
+                      the secrets that these servers are given.
                     items:
                       properties:
                         args:
-                          description: 'For stdio: its arguments.'
+                          description: For stdio, the arguments of the program.
                           items:
                             type: string
                           type: array
                         command:
-                          description: 'For stdio: a program of the Station''s image.'
+                          description: For stdio, the program to run. It must be in
+                            the Station's image.
                           type: string
                         env:
-                          description: 'For stdio: keys of agent-secrets, as its variables.'
+                          description: For stdio, keys of agent-secrets to pass to
+                            the program as environment variables.
                           items:
                             properties:
                               name:
-                                description: The variable's name.
+                                description: The name of the environment variable.
                                 pattern: ^[-._a-zA-Z][-._a-zA-Z0-9]*$
                                 type: string
                               ref:
-                                description: The key of agent-secrets. A value of
-                                  one line loses its final newline.
+                                description: The key of agent-secrets that holds the
+                                  value. If the value is a single line, its trailing
+                                  newline is removed.
                                 pattern: ^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$
                                 type: string
                             required:
@@ -371,17 +395,17 @@ spec:
                             type: object
                           type: array
                         headers:
-                          description: 'For http and sse: keys of agent-secrets, as
-                            headers.'
+                          description: For http and sse, keys of agent-secrets to
+                            send as HTTP headers.
                           items:
                             properties:
                               name:
-                                description: The header's name.
+                                description: The name of the header.
                                 pattern: ^[-_.a-zA-Z0-9]+$
                                 type: string
                               ref:
-                                description: The key of agent-secrets that holds its
-                                  value.
+                                description: The key of agent-secrets that holds the
+                                  header's value.
                                 pattern: ^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$
                                 type: string
                             required:
@@ -390,49 +414,51 @@ spec:
                             type: object
                           type: array
                         headers_secret:
-                          description: 'For http and sse: the key of agent-secrets
-                            that holds the value of Authorization.'
+                          description: For http and sse, the key of agent-secrets
+                            that holds the value of the Authorization header.
                           pattern: ^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$
                           type: string
                         name:
-                          description: Tool lists name the server as mcp__<name>.
+                          description: The name of the server. In allowed_tools and
+                            disallowed_tools, refer to the server as mcp__<name>.
                           pattern: ^[a-zA-Z0-9][-_a-zA-Z0-9]{0,63}$
                           type: string
                         transport:
-                          description: The default is stdio with a command, and http
-                            with a url.
+                          description: How the agent CLI connects to the server. The
+                            default is stdio if command is set, and http if url is
+                            set.
                           enum:
                           - http
                           - sse
                           - stdio
                           type: string
                         url:
-                          description: 'For http and sse: the address.'
+                          description: For http and sse, the URL of the server.
                           type: string
                       required:
                       - name
                       type: object
                     type: array
                   repos:
-                    description: Repositories to clone. The agent starts in the first,
-                      which is the one that is delivered.
+                    description: The repositories to clone. The agent starts in the
+                      first one, and only that one is delivered.
                     items:
                       properties:
                         depth:
-                          description: Clones only this many commits, and only of
-                            the branches that the run needs.
+                          description: Makes a shallow clone with this many commits,
+                            and only of the branches that the run needs.
                           maximum: 1.0E9
                           minimum: 1.0
                           type: integer
                         github_app:
-                          description: A GitHub App, which mints short-lived tokens
+                          description: A GitHub App that issues short-lived tokens
                             for this repository. It takes precedence over token_secret.
                           properties:
                             id:
                               anyOf:
                               - type: integer
                               - type: string
-                              description: The App's id or client id.
+                              description: The App's ID or client ID.
                               x-kubernetes-int-or-string: true
                             key_secret:
                               description: The key of agent-secrets that holds the
@@ -444,21 +470,23 @@ spec:
                           - key_secret
                           type: object
                         name:
-                          description: The clone is /workspace/<name>, unless path
-                            is set.
+                          description: The name of the repository. It is cloned into
+                            /workspace/<name>, unless path is set.
                           pattern: ^[-._a-zA-Z0-9]+$
                           type: string
                         path:
-                          description: Where to clone, inside /workspace.
+                          description: The directory to clone into. It must be inside
+                            /workspace.
                           type: string
                         ref:
-                          description: A branch, tag or commit. The default is the
-                            pull request's base for the delivered repo, and otherwise
-                            the default branch.
+                          description: The branch, tag or commit to check out. For
+                            the repository that is delivered, the default is the pull
+                            request's base. For any other, it is the default branch.
                           type: string
                         submodules:
-                          description: Also checks out submodules. A private one must
-                            be among the repos too, to have a credential.
+                          description: If true, submodules are checked out too. A
+                            private submodule must also be listed in repos, so that
+                            it has a credential.
                           type: boolean
                         token_secret:
                           description: The key of agent-secrets that holds the git
@@ -466,8 +494,8 @@ spec:
                           pattern: ^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$
                           type: string
                         url:
-                          description: An http or https URL without credentials. A
-                            bare owner/name means github.com.
+                          description: The http or https URL of the repository, without
+                            credentials. The short form owner/name refers to github.com.
                           type: string
                       required:
                       - name
@@ -475,17 +503,18 @@ spec:
                       type: object
                     type: array
                   secrets:
-                    description: Keys of agent-secrets, as variables of the agent
-                      process. A model's key goes to the gateway instead.
+                    description: Keys of agent-secrets to pass to the agent as environment
+                      variables. A model's API key goes to the gateway instead.
                     items:
                       properties:
                         name:
-                          description: The variable's name.
+                          description: The name of the environment variable.
                           pattern: ^[-._a-zA-Z][-._a-zA-Z0-9]*$
                           type: string
                         ref:
-                          description: The key of agent-secrets. A value of one line
-                            loses its final newline.
+                          description: The key of agent-secrets that holds the value.
+                            If the value is a single line, its trailing newline is
+                            removed.
                           pattern: ^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$
                           type: string
                       required:
@@ -495,16 +524,18 @@ spec:
                     type: array
                 type: object
               shell:
-                description: False leaves the agent only file tools, inside the first
-                  repo, and implies delivery.commitChanges. It needs Claude Code.
-                  The default is true.
+                description: If false, the agent has no shell. It can only read and
+                  edit files in the first repository, and Postern commits its changes,
+                  as with delivery.commitChanges. This requires Claude Code. The default
+                  is true.
                 type: boolean
               tool_config:
-                description: Settings of the model exec.
+                description: The settings that apply when model is exec.
                 properties:
                   command:
-                    description: The argv. The prompt is appended as the last argument,
-                      and the exit code is the result.
+                    description: The program to run and its arguments. The prompt
+                      is appended as the last argument. The exit code decides whether
+                      the run succeeds.
                     items:
                       type: string
                     type: array
@@ -515,11 +546,12 @@ spec:
           status:
             default:
               observedGeneration: -1
-            description: Whether an Agent could run with this.
+            description: Whether this object is valid, so that an Agent could run
+              with it.
             properties:
               conditions:
-                description: Ready, Reconciling and Stalled. Their message says what
-                  an Agent would be refused for.
+                description: The conditions Ready, Reconciling and Stalled. If the
+                  object is not ready, their message says why an Agent would be rejected.
                 items:
                   properties:
                     lastTransitionTime:
@@ -537,7 +569,7 @@ spec:
                   type: object
                 type: array
               observedGeneration:
-                description: The generation that this status describes.
+                description: The metadata.generation that this status describes.
                 type: integer
             type: object
         type: object

@@ -33,56 +33,62 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: One run of a recipe. It ends in a pull request if the recipe
-          has delivery.
+        description: An Agent is one run of a recipe. If the recipe has delivery,
+          the run ends in a pull request.
         properties:
           spec:
-            description: 'What to run. Nothing but cancel can be changed: create another
-              Agent instead.'
+            description: What to run. Only cancel can be changed after the Agent is
+              created. To change anything else, create a new Agent.
             properties:
               branch:
-                description: The branch to push. The default is agent/<Agent name>.
+                description: The branch to push to. The default is agent/<name of
+                  this Agent>.
                 type: string
               cancel:
-                description: Stops the run and keeps its record. Nothing is delivered
-                  unless the push has begun.
+                description: Set this to true to stop the run. The Agent and its status
+                  remain. Nothing is delivered unless the push has already begun.
                 type: boolean
               continueBranch:
-                description: Starts from the tip of branch, if that exists, so that
-                  the run adds to it.
+                description: If true, and branch already exists, the run starts from
+                  the tip of that branch and adds its commits to it.
                 type: boolean
               model:
-                description: Overrides the recipe's model, within its allowedModels.
+                description: The model to use instead of the recipe's. The recipe's
+                  allowedModels must permit it.
                 type: string
               parameters:
                 additionalProperties:
                   type: string
-                description: Values for the {placeholders} of the prompt and the title.
-                  git_credential and git_credential_url name a credential broker instead.
+                description: 'Values for the {placeholders} in the recipe''s prompt
+                  and pull request templates. The parameters git_credential and git_credential_url
+                  are special: they configure a credential broker.'
                 type: object
               redeliver:
-                description: An Agent of the same recipe whose work was kept. That
-                  work is checked and delivered, and no model runs. Its branch, targetRepo
-                  and parameters are the defaults.
+                description: The name of an earlier Agent of the same recipe that
+                  has kept work. This run checks and delivers that work, and calls
+                  no model. The earlier Agent's branch, targetRepo and parameters
+                  are the defaults.
                 pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
                 type: string
               stationRef:
-                description: A Station, or an AgentDefinition that no Station refers
-                  to, which then runs on the default Station.
+                description: The name of the Station to run on. It can also name an
+                  AgentDefinition that has no Station, which then runs on the default
+                  Station.
                 pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
                 type: string
               targetRepo:
-                description: The owner/name on which the pull request opens. The default
-                  comes from the first repo's URL.
+                description: The repository, as owner/name, in which the pull request
+                  is opened. The default is the recipe's first repository.
                 type: string
               taskId:
-                description: Your own name for the task. The agent gets it as TASK_ID.
+                description: An identifier of your choice for the task. The agent
+                  receives it in the environment variable TASK_ID.
                 type: string
             required:
             - stationRef
             type: object
             x-kubernetes-validations:
-            - message: 'spec is immutable, but for cancel: create another Agent'
+            - message: spec is immutable, except for cancel. Create a new Agent instead.
               rule: 'self.stationRef == oldSelf.stationRef && (has(self.parameters)
                 ? has(oldSelf.parameters) && self.parameters == oldSelf.parameters
                 : !has(oldSelf.parameters)) && (has(self.taskId) ? has(oldSelf.taskId)
@@ -100,19 +106,19 @@ spec:
           status:
             default:
               observedGeneration: -1
-            description: Where the run stands. It does not change once the run has
+            description: The state of the run. It does not change after the run has
               ended.
             properties:
               branch:
-                description: The branch that the run delivers to, once init has checked
-                  it or chosen another.
+                description: The branch that the run pushes to. It is set once the
+                  init container has checked the branch name or chosen another.
                 type: string
               completedAt:
-                description: When the run ended.
+                description: The time at which the run ended.
                 type: string
               conditions:
-                description: Ready, Reconciling and Stalled. Their reason and message
-                  say what the run waits for, or why it failed.
+                description: The conditions Ready, Reconciling and Stalled. Their
+                  reason and message say what the run is waiting for, or why it failed.
                 items:
                   properties:
                     lastTransitionTime:
@@ -130,10 +136,10 @@ spec:
                   type: object
                 type: array
               delivery:
-                description: What the courier did.
+                description: The result of the delivery.
                 properties:
                   additions:
-                    description: Lines added by the whole pull request.
+                    description: The number of lines that the whole pull request adds.
                     type: integer
                   branch:
                     description: The branch that was pushed.
@@ -142,118 +148,125 @@ spec:
                     description: The commit that was pushed.
                     type: string
                   deletions:
-                    description: Lines deleted by the whole pull request.
+                    description: The number of lines that the whole pull request deletes.
                     type: integer
                   files:
-                    description: Files changed by the whole pull request.
+                    description: The number of files that the whole pull request changes.
                     type: integer
                   reason:
-                    description: Why delivery was skipped or failed, what the pull
-                      request lacks, or why a label or reviewer could not be added.
+                    description: Why the delivery was skipped or failed. For an opened
+                      pull request, this names any work that it lacks, and any label
+                      or reviewer that could not be added.
                     type: string
                   status:
-                    description: opened, skipped or failed.
+                    description: 'The outcome of the delivery: opened, skipped or
+                      failed.'
                     type: string
                   uncommittedFiles:
-                    description: Files that the agent changed and did not commit.
+                    description: The number of files that the agent changed but did
+                      not commit.
                     type: integer
                   undelivered:
-                    description: Work that was not delivered; absent if there was
-                      none.
+                    description: The work that was not delivered. It is absent if
+                      there was none.
                     properties:
                       commit:
                         description: The last commit of the kept work.
                         type: string
                       kept:
-                        description: Whether it was kept, so that an Agent with redeliver
-                          can deliver it.
+                        description: Whether the work was kept. Another Agent can
+                          deliver kept work by naming this one in spec.redeliver.
                         type: boolean
                       others:
-                        description: Work beside the line that was meant for the pull
-                          request, such as another branch, a stash or a submodule's
-                          changes.
+                        description: Work that was not meant for the pull request,
+                          such as another branch, a stash or changes in a submodule.
                         items:
                           properties:
                             commit:
-                              description: Its last commit in the kept work; absent
-                                if it could not be kept.
+                              description: The last commit of this work in the kept
+                                bundle. It is absent if this work could not be kept.
                               type: string
                             name:
-                              description: Where the agent left it.
+                              description: Where the agent left this work, such as
+                                the name of a branch.
                               type: string
                           type: object
                         type: array
                       reason:
-                        description: What was left out of it or blanked in it, or
-                          why it was not kept.
+                        description: What was left out of the kept work or blanked
+                          in it, or why the work was not kept.
                         type: string
                       recipe:
-                        description: The recipe that it was made with.
+                        description: The name of the recipe that produced the work.
                         type: string
                       secret:
-                        description: The Secret that holds it, which goes when this
-                          Agent does.
+                        description: The name of the Secret that holds the kept work.
+                          The Secret is deleted together with this Agent.
                         type: string
                       start:
                         description: The commit that the agent started from.
                         type: string
                       withoutEdits:
-                        description: The agent's own last commit, if the last one
-                          holds what it left uncommitted.
+                        description: The agent's own last commit. It is set when Postern
+                          added a commit on top, with the changes that the agent left
+                          uncommitted.
                         type: string
                     type: object
                 type: object
               destination:
-                description: While the run lasts, where its pull request goes, so
-                  that the forge can be asked if the pod is lost.
+                description: Where the pull request will be opened. It is set while
+                  the run is in progress, so that the operator can find the pull request
+                  if the pod is lost.
                 properties:
                   base:
-                    description: The base.
+                    description: The branch that the pull request goes into.
                     type: string
                   branch:
-                    description: The branch.
+                    description: The branch that is pushed.
                     type: string
                   repository:
-                    description: The repository that the pull request opens on.
+                    description: The repository in which the pull request is opened.
                     properties:
                       apiUrl:
-                        description: The forge's API.
+                        description: The URL of the forge's API.
                         type: string
                       appId:
-                        description: The App's id, if it is an App's key.
+                        description: The ID of the GitHub App, if one is used.
                         type: string
                       name:
-                        description: Its owner/name.
+                        description: The repository, as owner/name.
                         type: string
                       secretKey:
-                        description: The key of agent-secrets with the token or the
-                          App's key; absent with a broker.
+                        description: The key of agent-secrets that holds the token
+                          or the GitHub App's private key. It is absent if a broker
+                          is used.
                         type: string
                     type: object
                   source:
-                    description: The owner/name that holds the branch.
+                    description: The repository, as owner/name, that the branch is
+                      pushed to.
                     type: string
                 type: object
               exitCode:
-                description: The agent's exit code, or 124 at the deadline. Never
-                  0 for a failed run.
+                description: The agent's exit code, or 124 if it reached the deadline.
+                  It is never 0 for a failed run.
                 type: integer
               failureReason:
-                description: Why the run failed.
+                description: An explanation of why the run failed.
                 type: string
               jobName:
-                description: The run's Job.
+                description: The name of the run's Job.
                 type: string
               observedGeneration:
-                description: The generation that this status describes.
+                description: The metadata.generation that this status describes.
                 type: integer
               output:
-                description: The last whole lines of the agent's log, and of the log
-                  of any other container that failed.
+                description: The last lines of the agent's log. If another container
+                  failed, the last lines of its log are included too.
                 type: string
               phase:
-                description: Pending until the Job exists, then Running, then Succeeded
-                  or Failed.
+                description: The phase is Pending until the Job exists, then Running,
+                  and finally Succeeded or Failed.
                 enum:
                 - Failed
                 - Pending
@@ -261,40 +274,41 @@ spec:
                 - Succeeded
                 type: string
               podName:
-                description: The run's one pod. No other is ever scheduled for this
-                  Agent.
+                description: The name of the run's pod. No second pod is ever scheduled
+                  for this Agent.
                 type: string
               prUrl:
-                description: The pull request.
+                description: The URL of the pull request.
                 type: string
               startedAt:
-                description: When the Job was created.
+                description: The time at which the Job was created.
                 type: string
               station:
-                description: The Station in use. For the default Station, this is
-                  the recipe's name.
+                description: The name of the Station that the run uses. For the default
+                  Station, this is the recipe's name.
                 type: string
               usage:
-                description: What the model's provider counted, as the gateway saw
-                  it.
+                description: The run's token usage, as the model's provider reported
+                  it to the gateway.
                 properties:
                   cachedTokens:
-                    description: Tokens read from the provider's cache.
+                    description: The number of tokens read from the provider's cache.
                     type: integer
                   costUsd:
-                    description: What the CLI reported, if it reports a cost. A hijacked
-                      agent can forge it.
+                    description: The cost in US dollars, if the agent CLI reports
+                      one. A hijacked agent can falsify this value.
                     type: number
                   estimatedTokens:
-                    description: The gateway's guess for calls that ended without
-                      the provider's count.
+                    description: The gateway's estimate of the tokens used by calls
+                      for which the provider reported no count.
                     type: integer
                   inputTokens:
-                    description: Tokens sent to the model, without those read from
-                      its cache.
+                    description: The number of tokens sent to the model, excluding
+                      those read from the provider's cache.
                     type: integer
                   outputTokens:
-                    description: Tokens that the model wrote, its reasoning included.
+                    description: The number of tokens that the model generated, including
+                      its reasoning.
                     type: integer
                 type: object
             type: object

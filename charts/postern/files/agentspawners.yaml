@@ -33,67 +33,73 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: 'Starts Agents: on a schedule, or for labelled issues.'
+        description: An AgentSpawner creates Agents on a schedule, for labelled issues,
+          or both.
         properties:
           spec:
-            description: What starts runs, and of which recipe.
+            description: When to create Agents, and on which Station they run.
             properties:
               concurrencyPolicy:
-                description: Forbid skips a slot while a scheduled run is unfinished.
-                  The default is Allow.
+                description: With Forbid, a scheduled time is skipped while an earlier
+                  scheduled run is unfinished. The default is Allow.
                 enum:
                 - Allow
                 - Forbid
                 type: string
               issues:
-                description: Works on the labelled issues of the recipe's repository,
-                  with the recipe's credential.
+                description: If set, the spawner creates an Agent for each labelled
+                  issue in the recipe's repository. It reads the issues with the recipe's
+                  credential.
                 properties:
                   blockedLabel:
                     default: agent-blocked
-                    description: Is put on, with a comment, when a run gives no pull
-                      request.
+                    description: The label that the spawner adds, together with a
+                      comment, when a run does not produce a pull request.
                     pattern: ^[^,]{1,50}$
                     type: string
                   followUp:
-                    description: Starts more runs on the same branch, for feedback
-                      on its pull request.
+                    description: Which feedback on the pull request starts a follow-up
+                      run on the same branch.
                     properties:
                       checks:
-                        description: For a failed check on the pull request's head.
+                        description: If true, a failed check on the pull request's
+                          latest commit starts a follow-up run.
                         type: boolean
                       maxRounds:
                         default: 3
-                        description: After this many, more feedback blocks the issue.
+                        description: The maximum number of follow-up runs. If more
+                          feedback arrives after that, the issue is marked as blocked.
                         maximum: 100.0
                         minimum: 1.0
                         type: integer
                       reviews:
-                        description: For a review that asks for changes, from someone
-                          who can write.
+                        description: If true, a review that requests changes starts
+                          a follow-up run. The reviewer must have write access.
                         type: boolean
                     type: object
                   label:
                     default: agent-ready
-                    description: Starts a run, if someone who can write to the repository
-                      puts it on.
+                    description: The label that starts a run. It counts only if a
+                      user with write access to the repository added it.
                     pattern: ^[^,]{1,50}$
                     type: string
                   maxConcurrentRuns:
                     default: 1
-                    description: How many issues are worked on at once.
+                    description: The maximum number of issues that are worked on at
+                      the same time.
                     maximum: 100.0
                     minimum: 1.0
                     type: integer
                   pollSeconds:
                     default: 60
-                    description: How often the forge is asked.
+                    description: The number of seconds between two polls of the forge.
                     maximum: 86400.0
                     minimum: 1.0
                     type: integer
                   workingLabel:
                     default: agent-working
-                    description: Is on the issue while its run lasts.
+                    description: The label that the spawner puts on an issue while
+                      its run is in progress.
                     pattern: ^[^,]{1,50}$
                     type: string
                 type: object
@@ -104,19 +110,20 @@ spec:
               parameters:
                 additionalProperties:
                   type: string
-                description: Parameters for each Agent.
+                description: The parameters of each Agent that the spawner creates.
                 type: object
               schedule:
-                description: Five-field cron, in UTC. Each slot gives one Agent; after
-                  an outage, only the latest does.
+                description: A cron schedule with five fields, in UTC. One Agent is
+                  created at each scheduled time. After an outage, only the most recent
+                  missed time gets an Agent.
                 type: string
               stationRef:
-                description: As in an Agent.
+                description: The stationRef of each Agent that the spawner creates.
                 pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
                 type: string
               suspend:
-                description: Starts nothing new. Runs that have started are still
-                  seen to their end.
+                description: If true, the spawner creates no new Agents. It still
+                  finishes the runs that have started.
                 type: boolean
             required:
             - stationRef
@@ -127,11 +134,12 @@ spec:
           status:
             default:
               observedGeneration: -1
-            description: What the spawner has started, and whether it can go on.
+            description: What the spawner has started, and whether it is working.
             properties:
               conditions:
-                description: Ready, whose reason names a bad token, a bad cron line
-                  or a rate limit.
+                description: The spawner's conditions. If it is not ready, the reason
+                  names the cause, such as a bad token, an invalid schedule or a rate
+                  limit.
                 items:
                   properties:
                     lastTransitionTime:
@@ -154,73 +162,77 @@ spec:
                 items:
                   properties:
                     branch:
-                      description: The branch, once a run has chosen it. Follow-ups
-                        add to it.
+                      description: The branch that the first run pushed to. Follow-up
+                        runs add to it.
                       type: string
                     firstAgent:
-                      description: The Agent of the first run.
+                      description: The name of the first Agent that was created for
+                        the issue.
                       type: string
                     handled:
-                      description: The checks and reviews that have been acted on,
-                        and the heads that they were about.
+                      description: The failed checks and reviews that have already
+                        started a follow-up run, and the commits that they refer to.
                       items:
                         type: string
                       type: array
                     labelledAt:
-                      description: When it was labelled. Earlier reviews are not acted
-                        on.
+                      description: The time at which the issue was labelled. Reviews
+                        from before this time are ignored.
                       type: string
                     number:
-                      description: The issue's number.
+                      description: The number of the issue.
                       type: integer
                     pullRequest:
-                      description: The pull request's number, or 0 before there is
-                        one.
+                      description: The number of the pull request, or 0 if there is
+                        none yet.
                       type: integer
                     round:
-                      description: How many follow-ups have started.
+                      description: The number of follow-up runs that have started.
                       type: integer
                     step:
-                      description: Claiming until the labels are swapped, Working
-                        while its Agent runs, then Watching its pull request.
+                      description: The step is Claiming until the issue has its working
+                        label, Working while an Agent runs, and Watching while the
+                        spawner waits for feedback on the pull request.
                       enum:
                       - Claiming
                       - Watching
                       - Working
                       type: string
                     title:
-                      description: The title, as it was labelled.
+                      description: The issue's title at the time it was labelled.
                       type: string
                     workingLabel:
-                      description: The label that is on the issue while a run lasts.
+                      description: The label that the spawner puts on the issue while
+                        a run is in progress.
                       type: string
                   type: object
                 type: array
               lastAgent:
-                description: The Agent that was started last.
+                description: The name of the Agent that was created most recently.
                 type: string
               lastScheduleTime:
-                description: The latest slot that was run or skipped.
+                description: The most recent scheduled time that was run or skipped.
                 type: string
               observedGeneration:
-                description: The generation that this status describes.
+                description: The metadata.generation that this status describes.
                 type: integer
               repository:
-                description: Where the issues below are, so that they hear of their
-                  end even if the recipe has changed or gone.
+                description: The repository of the issues in status.issues. It is
+                  stored so that the spawner can still update those issues if the
+                  recipe is changed or deleted.
                 properties:
                   apiUrl:
-                    description: The forge's API.
+                    description: The URL of the forge's API.
                     type: string
                   appId:
-                    description: The App's id, if it is an App's key.
+                    description: The ID of the GitHub App, if one is used.
                     type: string
                   name:
-                    description: Its owner/name.
+                    description: The repository, as owner/name.
                     type: string
                   secretKey:
-                    description: The key of agent-secrets with the token or the App's
-                      key; absent with a broker.
+                    description: The key of agent-secrets that holds the token or
+                      the GitHub App's private key. It is absent if a broker is used.
                     type: string
                 type: object
             type: object
@@ -228,8 +240,8 @@ spec:
         x-kubernetes-validations:
         - message: spec is required
           rule: has(self.spec)
-        - message: the name is a label of its Agents, so it may have 63 characters
-            at most
+        - message: the name may have at most 63 characters, because it is used as
+            a label value on the Agents
           rule: size(self.metadata.name) <= 63
     served: true
     storage: true

@@ -33,21 +33,22 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: 'Where a recipe runs: its pod, its deadline, and how many at
-          once.'
+        description: 'A Station says where a recipe runs: the pod template, the deadline
+          and the number of concurrent runs.'
         properties:
           spec:
-            description: The Station. A run that has started keeps the Station that
-              it started with.
+            description: The Station. Changing it does not affect runs that have already
+              started.
             properties:
               agentDefRef:
-                description: The AgentDefinition to run.
+                description: The name of the AgentDefinition (the recipe) to run.
                 pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
                 type: string
               concurrencyPolicy:
-                description: At the limit, Allow (the default) queues, oldest first,
-                  and Replace cancels the oldest run. Forbid queues behind a single
-                  run.
+                description: What happens to a new Agent when the limit is reached.
+                  With Allow, the default, it waits in a queue, oldest first. With
+                  Replace, the oldest run is cancelled. With Forbid, it waits, and
+                  the limit is always one run.
                 enum:
                 - Allow
                 - Forbid
@@ -55,33 +56,37 @@ spec:
                 type: string
               deadlineMinutes:
                 default: 30
-                description: How long the agent may run, without queueing, pulling
-                  and cloning. It is then ended, with exit code 124.
+                description: How long the agent may run. Time spent queueing, pulling
+                  images and cloning does not count. At the deadline, the agent is
+                  stopped with exit code 124.
                 maximum: 10080.0
                 minimum: 1.0
                 type: integer
               failedRunsHistoryLimit:
                 default: 3
-                description: The same for Agents that failed.
+                description: The number of failed Agents to keep. Recent Agents, and
+                  those that a GitOps tool manages, are kept in addition.
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: integer
               maxConcurrentRuns:
-                description: How many Agents run at once. The default, 0, is no limit
-                  under Allow, and 1 under Replace.
+                description: The maximum number of Agents that run at the same time.
+                  The default is 0, which means no limit with the policy Allow, and
+                  one run with Replace.
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: integer
               successfulRunsHistoryLimit:
                 default: 3
-                description: How many Agents that succeeded are kept, besides the
-                  recent ones and those that GitOps manages.
+                description: The number of succeeded Agents to keep. Recent Agents,
+                  and those that a GitOps tool manages, are kept in addition.
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: integer
               template:
-                description: A pod template with a container named agent. Its image
-                  needs only glibc, and its command is replaced by the supervisor.
+                description: The pod template for runs. It must have a container named
+                  agent. That container's image needs only glibc, and Postern replaces
+                  its command with the supervisor.
                 properties:
                   metadata:
                     properties:
@@ -3512,11 +3517,12 @@ spec:
           status:
             default:
               observedGeneration: -1
-            description: Whether an Agent could run with this.
+            description: Whether this object is valid, so that an Agent could run
+              with it.
             properties:
               conditions:
-                description: Ready, Reconciling and Stalled. Their message says what
-                  an Agent would be refused for.
+                description: The conditions Ready, Reconciling and Stalled. If the
+                  object is not ready, their message says why an Agent would be rejected.
                 items:
                   properties:
                     lastTransitionTime:
@@ -3534,7 +3540,7 @@ spec:
                   type: object
                 type: array
               observedGeneration:
-                description: The generation that this status describes.
+                description: The metadata.generation that this status describes.
                 type: integer
             type: object
         type: object

@@ -13,7 +13,7 @@ import java.util.Optional;
 @Group(Api.GROUP)
 @Version(Api.VERSION)
 @ShortNames("agt")
-@JsonClassDescription("One run of a recipe. It ends in a pull request if the recipe has delivery.")
+@JsonClassDescription("An Agent is one run of a recipe. If the recipe has delivery, the run ends in a pull request.")
 @ValidationRule(value = "has(self.spec)", message = "spec is required")
 @AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
 @AdditionalPrinterColumn(name = "Pull request", jsonPath = ".status.prUrl")

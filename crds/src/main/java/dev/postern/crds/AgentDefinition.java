@@ -11,7 +11,8 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Group(Api.GROUP)
 @Version(Api.VERSION)
 @ShortNames({"agentdef", "ad"})
-@JsonClassDescription("A recipe: the prompt, model, repositories and delivery that its Agents share.")
+@JsonClassDescription(
+        "An AgentDefinition is a recipe. It describes a task: the prompt, the model, the repositories and the pull request to open.")
 @ValidationRule(value = "has(self.spec)", message = "spec is required")
 @AdditionalPrinterColumn(name = "Model", jsonPath = ".spec.model")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")

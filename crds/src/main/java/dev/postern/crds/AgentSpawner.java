@@ -11,11 +11,11 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Group(Api.GROUP)
 @Version(Api.VERSION)
 @ShortNames("asp")
-@JsonClassDescription("Starts Agents: on a schedule, or for labelled issues.")
+@JsonClassDescription("An AgentSpawner creates Agents on a schedule, for labelled issues, or both.")
 @ValidationRule(value = "has(self.spec)", message = "spec is required")
 @ValidationRule(
         value = "size(self.metadata.name) <= 63",
-        message = "the name is a label of its Agents, so it may have 63 characters at most")
+        message = "the name may have at most 63 characters, because it is used as a label value on the Agents")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
 @AdditionalPrinterColumn(name = "Last agent", jsonPath = ".status.lastAgent")
 @AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.conditions[?(@.type==\"Ready\")].message", priority = 1)

@@ -7,64 +7,74 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.kubernetes.api.model.Condition;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-@JsonClassDescription("Where the run stands. It does not change once the run has ended.")
+@JsonClassDescription("The state of the run. It does not change after the run has ended.")
+@RecordBuilder
 public record AgentStatus(
-        @JsonPropertyDescription("Pending until the Job exists, then Running, then Succeeded or Failed.")
+        @JsonPropertyDescription(
+                "The phase is Pending until the Job exists, then Running, and finally Succeeded or Failed.")
         Phase phase,
 
         @JsonPropertyDescription(
-                "Ready, Reconciling and Stalled. Their reason and message say what the run waits for, or why it failed.")
+                "The conditions Ready, Reconciling and Stalled. Their reason and message say what the run is waiting for, or why it failed.")
         List<Condition> conditions,
 
-        @JsonPropertyDescription("The generation that this status describes.") @Nullable
+        @JsonPropertyDescription("The metadata.generation that this status describes.") @Nullable
         Long observedGeneration,
 
-        @JsonPropertyDescription("The Station in use. For the default Station, this is the recipe's name.") @Nullable
+        @JsonPropertyDescription(
+                "The name of the Station that the run uses. For the default Station, this is the recipe's name.")
+        @Nullable
         String station,
 
-        @JsonPropertyDescription("The run's Job.") @Nullable String jobName,
+        @JsonPropertyDescription("The name of the run's Job.") @Nullable
+        String jobName,
 
-        @JsonPropertyDescription("The run's one pod. No other is ever scheduled for this Agent.") @Nullable
+        @JsonPropertyDescription("The name of the run's pod. No second pod is ever scheduled for this Agent.") @Nullable
         String podName,
 
         @JsonPropertyDescription(
-                "While the run lasts, where its pull request goes, so that the forge can be asked if the pod is lost.")
+                "Where the pull request will be opened. It is set while the run is in progress, so that the operator can find the pull request if the pod is lost.")
         @Nullable
         Destination destination,
 
-        @JsonPropertyDescription("The branch that the run delivers to, once init has checked it or chosen another.")
+        @JsonPropertyDescription(
+                "The branch that the run pushes to. It is set once the init container has checked the branch name or chosen another.")
         @Nullable
         String branch,
 
-        @JsonPropertyDescription("When the Job was created.") @Nullable
+        @JsonPropertyDescription("The time at which the Job was created.") @Nullable
         String startedAt,
 
-        @JsonPropertyDescription("When the run ended.") @Nullable
+        @JsonPropertyDescription("The time at which the run ended.") @Nullable
         String completedAt,
 
-        @JsonPropertyDescription("The agent's exit code, or 124 at the deadline. Never 0 for a failed run.") @Nullable
+        @JsonPropertyDescription(
+                "The agent's exit code, or 124 if it reached the deadline. It is never 0 for a failed run.")
+        @Nullable
         Integer exitCode,
 
         @JsonPropertyDescription(
-                "The last whole lines of the agent's log, and of the log of any other container that failed.")
+                "The last lines of the agent's log. If another container failed, the last lines of its log are included too.")
         @Nullable
         String output,
 
-        @JsonPropertyDescription("Why the run failed.") @Nullable
+        @JsonPropertyDescription("An explanation of why the run failed.") @Nullable
         String failureReason,
 
-        @JsonPropertyDescription("The pull request.") @Nullable
+        @JsonPropertyDescription("The URL of the pull request.") @Nullable
         String prUrl,
 
-        @JsonPropertyDescription("What the courier did.") @Nullable
+        @JsonPropertyDescription("The result of the delivery.") @Nullable
         DeliveryStatus delivery,
 
-        @JsonPropertyDescription("What the model's provider counted, as the gateway saw it.") @Nullable
-        Usage usage) {
+        @JsonPropertyDescription("The run's token usage, as the model's provider reported it to the gateway.") @Nullable
+        Usage usage)
+        implements AgentStatusBuilder.With {
     public AgentStatus {
         phase = requireNonNullElse(phase, Phase.PENDING);
         conditions = requireNonNullElse(conditions, List.of());
@@ -76,36 +86,25 @@ public record AgentStatus(
                 && delivery.undelivered().kept();
     }
 
-    /** Without all that takes memory. */
+    /** Only the fields that history and redelivery read of an Agent that has ended, so that a cached copy stays small. */
     public AgentStatus outline() {
-        return new AgentStatus(
-                phase,
-                List.of(),
-                null,
-                null,
-                jobName,
-                null,
-                null,
-                holdsKeptWork() ? branch : null,
-                null,
-                completedAt,
-                null,
-                null,
-                null,
-                null,
-                holdsKeptWork() ? delivery : null,
-                null);
+        AgentStatusBuilder outline =
+                AgentStatusBuilder.builder().phase(phase).jobName(jobName).completedAt(completedAt);
+        return (holdsKeptWork() ? outline.branch(branch).delivery(delivery) : outline).build();
     }
 
     public record Destination(
-            @JsonPropertyDescription("The repository that the pull request opens on.")
+            @JsonPropertyDescription("The repository in which the pull request is opened.")
             SpawnerStatus.Repository repository,
 
-            @JsonPropertyDescription("The owner/name that holds the branch.")
+            @JsonPropertyDescription("The repository, as owner/name, that the branch is pushed to.")
             String source,
 
-            @JsonPropertyDescription("The branch.") String branch,
-            @JsonPropertyDescription("The base.") String base) {
+            @JsonPropertyDescription("The branch that is pushed.")
+            String branch,
+
+            @JsonPropertyDescription("The branch that the pull request goes into.")
+            String base) {
         public Destination onBranch(String chosen) {
             return new Destination(repository, source, chosen, base);
         }
@@ -113,20 +112,23 @@ public record AgentStatus(
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Usage(
-            @JsonPropertyDescription("Tokens sent to the model, without those read from its cache.")
+            @JsonPropertyDescription(
+                    "The number of tokens sent to the model, excluding those read from the provider's cache.")
             long inputTokens,
 
-            @JsonPropertyDescription("Tokens that the model wrote, its reasoning included.")
+            @JsonPropertyDescription("The number of tokens that the model generated, including its reasoning.")
             long outputTokens,
 
-            @JsonPropertyDescription("Tokens read from the provider's cache.")
+            @JsonPropertyDescription("The number of tokens read from the provider's cache.")
             long cachedTokens,
 
             @JsonInclude(JsonInclude.Include.NON_DEFAULT)
-            @JsonPropertyDescription("The gateway's guess for calls that ended without the provider's count.")
+            @JsonPropertyDescription(
+                    "The gateway's estimate of the tokens used by calls for which the provider reported no count.")
             long estimatedTokens,
 
-            @JsonPropertyDescription("What the CLI reported, if it reports a cost. A hijacked agent can forge it.")
+            @JsonPropertyDescription(
+                    "The cost in US dollars, if the agent CLI reports one. A hijacked agent can falsify this value.")
             @Nullable
             Double costUsd) {}
 

@@ -10,7 +10,7 @@ public abstract class CheckedResource<S, T> extends CustomResource<S, T> {
     @JsonIgnore
     private @Nullable FieldFault fault;
 
-    /** The first one found. One in the spec comes before one in the status. */
+    /** The first invalid field. A fault in the spec takes precedence over one in the status. */
     public Optional<FieldFault> fault() {
         return Optional.ofNullable(fault);
     }

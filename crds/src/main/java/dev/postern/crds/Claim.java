@@ -5,42 +5,49 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The spawner's record of one labelling. Each step on the forge follows from this, so any can be taken again after a crash. */
+/**
+ * The spawner's record of its work on one labelled issue. Each write to the forge follows from this record, so any step
+ * can be repeated after a crash.
+ */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
+@RecordBuilder
 public record Claim(
-        @JsonPropertyDescription("The issue's number.") long number,
+        @JsonPropertyDescription("The number of the issue.") long number,
 
         @JsonPropertyDescription(
-                "Claiming until the labels are swapped, Working while its Agent runs, then Watching its pull request.")
+                "The step is Claiming until the issue has its working label, Working while an Agent runs, and Watching while the spawner waits for feedback on the pull request.")
         Step step,
 
-        @JsonPropertyDescription("The Agent of the first run.")
+        @JsonPropertyDescription("The name of the first Agent that was created for the issue.")
         String firstAgent,
 
-        @JsonPropertyDescription("The title, as it was labelled.")
+        @JsonPropertyDescription("The issue's title at the time it was labelled.")
         String title,
 
-        @JsonPropertyDescription("The label that is on the issue while a run lasts.")
+        @JsonPropertyDescription("The label that the spawner puts on the issue while a run is in progress.")
         String workingLabel,
 
-        @JsonPropertyDescription("When it was labelled. Earlier reviews are not acted on.")
+        @JsonPropertyDescription("The time at which the issue was labelled. Reviews from before this time are ignored.")
         String labelledAt,
 
-        @JsonPropertyDescription("How many follow-ups have started.")
+        @JsonPropertyDescription("The number of follow-up runs that have started.")
         int round,
 
-        @JsonPropertyDescription("The branch, once a run has chosen it. Follow-ups add to it.") @Nullable
+        @JsonPropertyDescription("The branch that the first run pushed to. Follow-up runs add to it.") @Nullable
         String branch,
 
-        @JsonPropertyDescription("The pull request's number, or 0 before there is one.")
+        @JsonPropertyDescription("The number of the pull request, or 0 if there is none yet.")
         long pullRequest,
 
-        @JsonPropertyDescription("The checks and reviews that have been acted on, and the heads that they were about.")
-        List<String> handled) {
+        @JsonPropertyDescription(
+                "The failed checks and reviews that have already started a follow-up run, and the commits that they refer to.")
+        List<String> handled)
+        implements ClaimBuilder.With {
     public Claim {
         title = requireNonNullElse(title, "");
         handled = requireNonNullElse(handled, List.of());
@@ -61,31 +68,20 @@ public record Claim(
     }
 
     public Claim working() {
-        return new Claim(
-                number, Step.WORKING, firstAgent, title, workingLabel, labelledAt, round, branch, pullRequest, handled);
+        return withStep(Step.WORKING);
     }
 
     public Claim onBranch(String chosen) {
-        return new Claim(
-                number, step, firstAgent, title, workingLabel, labelledAt, round, chosen, pullRequest, handled);
+        return withBranch(chosen);
     }
 
     public Claim watching(long opened) {
-        return new Claim(
-                number, Step.WATCHING, firstAgent, title, workingLabel, labelledAt, round, branch, opened, handled);
+        return withStep(Step.WATCHING).withPullRequest(opened);
     }
 
     public Claim nextRound(List<String> feedback) {
-        return new Claim(
-                number,
-                Step.CLAIMING,
-                firstAgent,
-                title,
-                workingLabel,
-                labelledAt,
-                round + 1,
-                branch,
-                pullRequest,
-                Stream.concat(handled.stream(), feedback.stream()).toList());
+        return withStep(Step.CLAIMING)
+                .withRound(round + 1)
+                .withHandled(Stream.concat(handled.stream(), feedback.stream()).toList());
     }
 }

@@ -15,24 +15,26 @@ import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record DeliverySpec(
-        @Required @JsonPropertyDescription("The pull request to open.")
+        @Required @JsonPropertyDescription("The settings of the pull request to open.")
         PullRequest pullRequest,
 
         @JsonPropertyDescription(
-                "Rules on top of the built-in ones, which refuse CI definitions, agent configuration, credentials, submodules and LFS.")
+                "Additional rules that the commits must pass. The built-in rules refuse changes to CI definitions and agent configuration, and refuse credentials, submodules and Git LFS files.")
         @Nullable
         PolicySpec policy,
 
-        @JsonPropertyDescription("Commits what the agent left uncommitted. The default is false.")
+        @JsonPropertyDescription(
+                "If true, Postern commits the changes that the agent left uncommitted. The default is false.")
         boolean commitChanges,
 
-        @JsonPropertyDescription("The identity on the commits.") @Nullable
+        @JsonPropertyDescription("The name and email address on the commits.") @Nullable
         AuthorSpec author,
 
         @Default("10")
         @Min(1)
         @Max(1440)
-        @JsonPropertyDescription("The time for delivery, with all its retries, beyond the agent's deadline.")
+        @JsonPropertyDescription(
+                "The time allowed for the delivery, including its retries. It is in addition to the agent's deadline.")
         Integer timeoutMinutes) {
     public static final int DEFAULT_TIMEOUT_MINUTES = 10;
 
@@ -48,30 +50,30 @@ public record DeliverySpec(
             @Required
             @Size(min = 1)
             @JsonPropertyDescription(
-                    "The title, with {placeholders} that the Agent must fill. It is cut at 250 characters.")
+                    "The title of the pull request. The Agent must have a parameter for each {placeholder} in it. The title is truncated to 250 characters.")
             String titleTemplate,
 
             @JsonPropertyDescription(
-                    "Markdown with {placeholders} that the Agent must fill; the first {summary} is the agent's summary, which is the default. The commits, the size and the run's name always follow.")
+                    "The description of the pull request, in Markdown. The Agent must have a parameter for each {placeholder} in it, except that the first {summary} is replaced by the agent's summary. The default is the summary alone. Postern always appends the commits, the size of the change and the run's name.")
             @Nullable
             String bodyTemplate,
 
             @JsonPropertyDescription(
-                    "Opens it as a draft; on Gitea, that is the title prefix WIP:. The default is false.")
+                    "If true, the pull request is opened as a draft. On Gitea, this adds the prefix WIP: to the title. The default is false.")
             boolean draft,
 
-            @JsonPropertyDescription("Labels for a new pull request. Missing ones are created.")
+            @JsonPropertyDescription("Labels to add to a new pull request. Labels that do not exist are created.")
             List<String> labels,
 
-            @JsonPropertyDescription("Users, or teams as org/team, who are asked to review a new pull request.")
+            @JsonPropertyDescription(
+                    "The reviewers to request on a new pull request. Write a user by name, and a team as org/team.")
             List<String> reviewers,
 
-            @JsonPropertyDescription(
-                    "The agent writes its summary in each of these languages, such as English and German.")
+            @JsonPropertyDescription("The languages in which the agent writes its summary, such as English and German.")
             List<String> languages,
 
             @JsonPropertyDescription(
-                    "The forge's API: https://api.github.com (the default), …/api/v3 for GitHub Enterprise, or …/api/v1 for Gitea and Forgejo.")
+                    "The URL of the forge's API. The default is https://api.github.com. The URL ends in /api/v3 for GitHub Enterprise, and in /api/v1 for Gitea and Forgejo.")
             @Nullable
             String apiUrl) {
         public PullRequest {
@@ -85,24 +87,26 @@ public record DeliverySpec(
     public record PolicySpec(
             @Min(1)
             @Max(1_000_000_000)
-            @JsonPropertyDescription("The most files that the whole pull request may change.")
+            @JsonPropertyDescription("The maximum number of files that the whole pull request may change.")
             @Nullable
             Integer maxFiles,
 
             @Min(1)
             @Max(1_000_000_000)
-            @JsonPropertyDescription("The most lines, added plus deleted, that the whole pull request may change.")
+            @JsonPropertyDescription(
+                    "The maximum number of lines, added plus deleted, that the whole pull request may change.")
             @Nullable
             Integer maxLines,
 
-            @JsonPropertyDescription("Paths that no commit may touch, in gitignore syntax and any letter case.")
+            @JsonPropertyDescription(
+                    "Paths that no commit may change. They use gitignore syntax, and matching ignores letter case.")
             List<String> denyPaths,
 
             @JsonPropertyDescription(
-                    "Exceptions to denyPaths and the built-in rules. The run's own secrets and denyPatterns are refused even there.")
+                    "Paths that are exempt from denyPaths and from the built-in rules. The run's own secrets and denyPatterns are still refused in these paths.")
             List<String> allowPaths,
 
-            @JsonPropertyDescription("RE2 expressions that no added or deleted line may match.")
+            @JsonPropertyDescription("Regular expressions, in RE2 syntax, that no added or deleted line may match.")
             List<String> denyPatterns) {
         public PolicySpec {
             denyPaths = requireNonNullElse(denyPaths, List.of());
@@ -112,10 +116,10 @@ public record DeliverySpec(
     }
 
     public record AuthorSpec(
-            @Required @Pattern(IDENTITY) @JsonPropertyDescription("The author's and committer's name.")
+            @Required @Pattern(IDENTITY) @JsonPropertyDescription("The name of the author and committer.")
             String name,
 
-            @Required @Pattern(IDENTITY) @JsonPropertyDescription("Their email address.")
+            @Required @Pattern(IDENTITY) @JsonPropertyDescription("The email address of the author and committer.")
             String email) {
         private static final String IDENTITY = "^[^<>\\x00-\\x1f]{1,200}$";
     }

@@ -4,16 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
+@RecordBuilder
 public record DeliveryStatus(
-        @JsonPropertyDescription("opened, skipped or failed.")
+        @JsonPropertyDescription("The outcome of the delivery: opened, skipped or failed.")
         String status,
 
         @JsonPropertyDescription(
-                "Why delivery was skipped or failed, what the pull request lacks, or why a label or reviewer could not be added.")
+                "Why the delivery was skipped or failed. For an opened pull request, this names any work that it lacks, and any label or reviewer that could not be added.")
         @Nullable
         String reason,
 
@@ -23,33 +25,40 @@ public record DeliveryStatus(
         @JsonPropertyDescription("The commit that was pushed.") @Nullable
         String commit,
 
-        @JsonPropertyDescription("Files changed by the whole pull request.") @Nullable
+        @JsonPropertyDescription("The number of files that the whole pull request changes.") @Nullable
         Integer files,
 
-        @JsonPropertyDescription("Lines added by the whole pull request.") @Nullable
+        @JsonPropertyDescription("The number of lines that the whole pull request adds.") @Nullable
         Integer additions,
 
-        @JsonPropertyDescription("Lines deleted by the whole pull request.") @Nullable
+        @JsonPropertyDescription("The number of lines that the whole pull request deletes.") @Nullable
         Integer deletions,
 
-        @JsonPropertyDescription("Files that the agent changed and did not commit.") @Nullable
+        @JsonPropertyDescription("The number of files that the agent changed but did not commit.") @Nullable
         Integer uncommittedFiles,
 
-        @JsonPropertyDescription("Work that was not delivered; absent if there was none.") @Nullable
-        Undelivered undelivered) {
+        @JsonPropertyDescription("The work that was not delivered. It is absent if there was none.") @Nullable
+        Undelivered undelivered)
+        implements DeliveryStatusBuilder.With {
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    @RecordBuilder
     public record Undelivered(
-            @JsonPropertyDescription("Whether it was kept, so that an Agent with redeliver can deliver it.")
+            @JsonPropertyDescription(
+                    "Whether the work was kept. Another Agent can deliver kept work by naming this one in spec.redeliver.")
             boolean kept,
 
-            @JsonPropertyDescription("What was left out of it or blanked in it, or why it was not kept.") @Nullable
+            @JsonPropertyDescription(
+                    "What was left out of the kept work or blanked in it, or why the work was not kept.")
+            @Nullable
             String reason,
 
-            @JsonPropertyDescription("The Secret that holds it, which goes when this Agent does.") @Nullable
+            @JsonPropertyDescription(
+                    "The name of the Secret that holds the kept work. The Secret is deleted together with this Agent.")
+            @Nullable
             String secret,
 
-            @JsonPropertyDescription("The recipe that it was made with.") @Nullable
+            @JsonPropertyDescription("The name of the recipe that produced the work.") @Nullable
             String recipe,
 
             @JsonPropertyDescription("The commit that the agent started from.") @Nullable
@@ -58,12 +67,13 @@ public record DeliveryStatus(
             @JsonPropertyDescription("The last commit of the kept work.") @Nullable
             String commit,
 
-            @JsonPropertyDescription("The agent's own last commit, if the last one holds what it left uncommitted.")
+            @JsonPropertyDescription(
+                    "The agent's own last commit. It is set when Postern added a commit on top, with the changes that the agent left uncommitted.")
             @Nullable
             String withoutEdits,
 
             @JsonPropertyDescription(
-                    "Work beside the line that was meant for the pull request, such as another branch, a stash or a submodule's changes.")
+                    "Work that was not meant for the pull request, such as another branch, a stash or changes in a submodule.")
             List<OtherWork> others) {
         public Undelivered {
             others = requireNonNullElse(others, List.of());
@@ -72,9 +82,11 @@ public record DeliveryStatus(
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record OtherWork(
-            @JsonPropertyDescription("Where the agent left it.")
+            @JsonPropertyDescription("Where the agent left this work, such as the name of a branch.")
             String name,
 
-            @JsonPropertyDescription("Its last commit in the kept work; absent if it could not be kept.") @Nullable
+            @JsonPropertyDescription(
+                    "The last commit of this work in the kept bundle. It is absent if this work could not be kept.")
+            @Nullable
             String commit) {}
 }

@@ -14,30 +14,34 @@ import org.jspecify.annotations.Nullable;
 public record McpServerSpec(
         @Required
         @Pattern("^[a-zA-Z0-9][-_a-zA-Z0-9]{0,63}$")
-        @JsonPropertyDescription("Tool lists name the server as mcp__<name>.")
+        @JsonPropertyDescription(
+                "The name of the server. In allowed_tools and disallowed_tools, refer to the server as mcp__<name>.")
         String name,
 
-        @JsonPropertyDescription("The default is stdio with a command, and http with a url.") @Nullable
+        @JsonPropertyDescription(
+                "How the agent CLI connects to the server. The default is stdio if command is set, and http if url is set.")
+        @Nullable
         Transport transport,
 
-        @JsonPropertyDescription("For stdio: a program of the Station's image.") @Nullable
+        @JsonPropertyDescription("For stdio, the program to run. It must be in the Station's image.") @Nullable
         String command,
 
-        @JsonPropertyDescription("For stdio: its arguments.")
+        @JsonPropertyDescription("For stdio, the arguments of the program.")
         List<String> args,
 
-        @JsonPropertyDescription("For stdio: keys of agent-secrets, as its variables.")
+        @JsonPropertyDescription("For stdio, keys of agent-secrets to pass to the program as environment variables.")
         List<Resources.SecretRef> env,
 
-        @JsonPropertyDescription("For http and sse: the address.") @Nullable
+        @JsonPropertyDescription("For http and sse, the URL of the server.") @Nullable
         String url,
 
-        @JsonPropertyDescription("For http and sse: keys of agent-secrets, as headers.")
+        @JsonPropertyDescription("For http and sse, keys of agent-secrets to send as HTTP headers.")
         List<Header> headers,
 
         @JsonProperty("headers_secret")
         @Pattern(Api.SECRET_KEY)
-        @JsonPropertyDescription("For http and sse: the key of agent-secrets that holds the value of Authorization.")
+        @JsonPropertyDescription(
+                "For http and sse, the key of agent-secrets that holds the value of the Authorization header.")
         @Nullable
         String headersSecret) {
     public McpServerSpec {
@@ -56,11 +60,11 @@ public record McpServerSpec(
     }
 
     public record Header(
-            @Required @Pattern("^[-_.a-zA-Z0-9]+$") @JsonPropertyDescription("The header's name.")
+            @Required @Pattern("^[-_.a-zA-Z0-9]+$") @JsonPropertyDescription("The name of the header.")
             String name,
 
             @Required
             @Pattern(Api.SECRET_KEY)
-            @JsonPropertyDescription("The key of agent-secrets that holds its value.")
+            @JsonPropertyDescription("The key of agent-secrets that holds the header's value.")
             String ref) {}
 }

@@ -15,25 +15,26 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record OutputSpec(
         @Size(max = 8)
-        @JsonPropertyDescription("Where the events of init, the supervisor and the courier go besides the pod's log.")
+        @JsonPropertyDescription(
+                "Destinations that receive a copy of the events of the init container, the supervisor and the courier, in addition to the pod's log.")
         List<Sink> sinks,
 
         @Size(max = 64)
         @JsonPropertyDescription(
-                "If set, the sinks get only those lines of the CLI that match an entry. Postern's own events always pass.")
+                "Filters for the agent CLI's output. If any are set, the sinks receive only the lines that match at least one. Postern's own events are always sent.")
         List<Selector> select,
 
         @Size(max = 16)
-        @JsonPropertyDescription("Files of the workspace that are raised as events when the agent has ended.")
+        @JsonPropertyDescription("Files in the workspace whose content is sent as an event after the agent has ended.")
         List<Watch> watch,
 
         @JsonPropertyDescription(
-                "What the log and the sinks get of the CLI's output: every event (stream-json, the default), one result object (json), or the closing words (text).")
+                "How much of the agent CLI's output goes to the log and the sinks: every event (stream-json, the default), one result object (json), or only the final message (text).")
         @Nullable
         Format format,
 
         @JsonPropertyDescription(
-                "A JSON Schema, as an object or as a string of JSON. The run fails if its result does not meet it.")
+                "A JSON Schema for the agent's result, written as an object or as a JSON string. The run fails if the result does not match it.")
         @Nullable
         JsonNode schema) {
     static final OutputSpec NONE = new OutputSpec(List.of(), List.of(), List.of(), null, null);
@@ -56,21 +57,21 @@ public record OutputSpec(
     public record Sink(
             @Required
             @JsonPropertyDescription(
-                    "http posts each event, and file appends it. stdout applies select to the agent's log too.")
+                    "An http sink posts each event to a URL, and a file sink appends it to a file. A stdout sink applies select to the agent's log too.")
             Type type,
 
-            @JsonPropertyDescription("For http: the address.") @Nullable
+            @JsonPropertyDescription("For http, the URL to post to.") @Nullable
             String url,
 
             @JsonPropertyDescription(
-                    "For file: a path in /workspace, /tmp, the agent's home or a volume that the Station mounts, outside any repo. A relative one starts at /workspace.")
+                    "For file, the path to append to. It must be in /workspace, /tmp, the agent's home or a volume that the Station mounts, and outside every repository. A relative path starts at /workspace.")
             @Nullable
             String path,
 
             @JsonProperty("headers_secret")
             @Pattern(Api.SECRET_KEY)
             @JsonPropertyDescription(
-                    "For http: the key of agent-secrets that holds lines of Name: value. The agent never gets it.")
+                    "For http, the key of agent-secrets that holds HTTP headers, one Name: value to a line. The agent never receives them.")
             @Nullable
             String headersSecret) {
         public enum Type {
@@ -84,16 +85,18 @@ public record OutputSpec(
     }
 
     public record Selector(
-            @JsonPropertyDescription("The kind of event.") @Nullable
+            @JsonPropertyDescription("Matches events of this kind.") @Nullable
             Kind event,
 
-            @JsonPropertyDescription("The tool that is called or that answers, by the CLI's own name for it.") @Nullable
+            @JsonPropertyDescription(
+                    "Matches calls to this tool and their results. Use the agent CLI's own name for the tool.")
+            @Nullable
             String tool,
 
-            @JsonPropertyDescription("Who speaks: assistant or user.") @Nullable
+            @JsonPropertyDescription("Matches messages from this role: assistant or user.") @Nullable
             String role,
 
-            @JsonPropertyDescription("Text that the line must hold.") @Nullable
+            @JsonPropertyDescription("Matches lines that contain this text.") @Nullable
             String contains) {
         public enum Kind {
             @JsonProperty("tool_call")
@@ -110,11 +113,14 @@ public record OutputSpec(
     }
 
     public record Watch(
-            @Required @Size(min = 1, max = 200) @JsonPropertyDescription("The name that the event carries.")
+            @Required
+            @Size(min = 1, max = 200)
+            @JsonPropertyDescription("The name of the event that carries the file's content.")
             String event,
 
             @Required
             @Size(min = 1, max = 1000)
-            @JsonPropertyDescription("The file, inside /workspace. A relative path starts there.")
+            @JsonPropertyDescription(
+                    "The path of the file, which must be inside /workspace. A relative path starts there.")
             String path) {}
 }

@@ -10,13 +10,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-@JsonClassDescription("Whether an Agent could run with this.")
+@JsonClassDescription("Whether this object is valid, so that an Agent could run with it.")
 public record ReadyStatus(
         @JsonPropertyDescription(
-                "Ready, Reconciling and Stalled. Their message says what an Agent would be refused for.")
+                "The conditions Ready, Reconciling and Stalled. If the object is not ready, their message says why an Agent would be rejected.")
         List<Condition> conditions,
 
-        @JsonPropertyDescription("The generation that this status describes.") @Nullable
+        @JsonPropertyDescription("The metadata.generation that this status describes.") @Nullable
         Long observedGeneration) {
     public ReadyStatus {
         conditions = requireNonNullElse(conditions, List.of());

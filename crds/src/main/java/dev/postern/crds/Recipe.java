@@ -14,71 +14,74 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-@JsonClassDescription("The recipe. A run that has started keeps the recipe that it started with.")
+@JsonClassDescription("The recipe. Changing it does not affect runs that have already started.")
 public record Recipe(
         @Required
         @Size(min = 1)
         @JsonPropertyDescription(
-                "The task. Each {name} is filled from the Agent's parameters in one pass; an unknown name stays as typed. At most 512 KiB when filled.")
+                "The task for the agent. Each {name} is replaced by the Agent's parameter of that name, and stays as typed if there is none. Placeholders inside a parameter's value are not replaced. The result may be at most 512 KiB.")
         String prompt,
 
-        @JsonPropertyDescription("What the recipe is for.") @Nullable
+        @JsonPropertyDescription("A description of what the recipe is for.") @Nullable
         String description,
 
         @JsonPropertyDescription(
-                "The model, which also picks the CLI: Claude Code (the default is claude-sonnet-4-6), Codex for gpt-…, Gemini CLI for gemini-…, or opencode for opencode/<provider>/<model>. exec runs tool_config.command.")
+                "The model to use. It also selects the agent CLI: Codex for gpt-…, Gemini CLI for gemini-…, opencode for opencode/<provider>/<model>, and otherwise Claude Code. The default is claude-sonnet-4-6. The special value exec runs tool_config.command instead of an agent CLI.")
         @Nullable
         String model,
 
         @Size(max = 100)
         @JsonPropertyDescription(
-                "Globs, such as claude-*, for the models that an Agent may choose besides the recipe's own. Without any, it may choose every model that goes through the gateway.")
+                "Globs, such as claude-*, for the models that an Agent may choose instead of the recipe's own. If the list is empty, an Agent may choose any model that goes through the gateway.")
         List<String> allowedModels,
 
-        @JsonProperty("tool_config") @JsonPropertyDescription("Settings of the model exec.") @Nullable
+        @JsonProperty("tool_config") @JsonPropertyDescription("The settings that apply when model is exec.") @Nullable
         ToolConfig toolConfig,
 
         @JsonProperty("permission_mode")
         @JsonPropertyDescription(
-                "auto (the default) allows allowed_tools, or without that list reading, editing and the shell. bypass allows every tool that is not denied.")
+                "Which tools the agent may use. The default, auto, allows the tools in allowed_tools; without that list, it allows reading, editing and the shell. The mode bypass allows every tool that is not in disallowed_tools.")
         @Nullable
         PermissionMode permissionMode,
 
         @JsonProperty("allowed_tools")
         @JsonPropertyDescription(
-                "The only tools in mode auto, by Claude Code's names for every CLI, such as Read. Claude Code also takes rules such as Bash(git *).")
+                "The tools that the agent may use in the mode auto. Use Claude Code's tool names, such as Read, for every agent CLI. Claude Code also accepts rules such as Bash(git *).")
         List<String> allowedTools,
 
-        @JsonProperty("disallowed_tools") @JsonPropertyDescription("Permission rules that are denied in both modes.")
+        @JsonProperty("disallowed_tools")
+        @JsonPropertyDescription("The tools and permission rules that are denied in both modes.")
         List<String> disallowedTools,
 
         @JsonProperty("max_turns")
         @Min(1)
         @Max(1_000_000)
-        @JsonPropertyDescription("The run fails when the model needs more turns than this.")
+        @JsonPropertyDescription("The maximum number of model turns. The run fails if the model needs more.")
         @Nullable
         Integer maxTurns,
 
         @JsonPropertyDescription(
-                "interactive (the default). An Agent of a batch or realtime recipe fails before its Job.")
+                "Only interactive, the default, is supported. An Agent of a batch or realtime recipe is rejected.")
         @Nullable
         Execution execution,
 
         @JsonPropertyDescription(
-                "False leaves the agent only file tools, inside the first repo, and implies delivery.commitChanges. It needs Claude Code. The default is true.")
+                "If false, the agent has no shell. It can only read and edit files in the first repository, and Postern commits its changes, as with delivery.commitChanges. This requires Claude Code. The default is true.")
         @Nullable
         Boolean shell,
 
-        @JsonPropertyDescription("What a run may spend.") @Nullable
+        @JsonPropertyDescription("Limits on what one run may spend.") @Nullable
         Budget budget,
 
-        @JsonPropertyDescription("What the agent is given.") Resources resources,
+        @JsonPropertyDescription(
+                "The repositories, environment variables, secrets and MCP servers that the agent receives.")
+        Resources resources,
 
-        @JsonPropertyDescription("Where the run's events go, and what its result must be.")
+        @JsonPropertyDescription("Where the run's events are sent, and the schema that its result must match.")
         OutputSpec output,
 
         @JsonPropertyDescription(
-                "Turns the commits in the first repo into a pull request, and keeps every git credential from the agent.")
+                "If set, the agent's commits in the first repository are delivered as a pull request, and the agent receives no git credential.")
         @Nullable
         DeliverySpec delivery) {
     public Recipe {
@@ -101,13 +104,13 @@ public record Recipe(
             @Min(1)
             @Max(1e15)
             @JsonPropertyDescription(
-                    "The run fails once the provider has counted more than this: input, output and cached tokens together.")
+                    "The maximum number of input, output and cached tokens together. The run fails once the provider has counted more.")
             @Nullable
             Long maxTokens) {}
 
     public record ToolConfig(
             @JsonPropertyDescription(
-                    "The argv. The prompt is appended as the last argument, and the exit code is the result.")
+                    "The program to run and its arguments. The prompt is appended as the last argument. The exit code decides whether the run succeeds.")
             List<String> command) {
         public ToolConfig {
             command = requireNonNullElse(command, List.of());

@@ -19,18 +19,19 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Resources(
         @JsonPropertyDescription(
-                "Repositories to clone. The agent starts in the first, which is the one that is delivered.")
+                "The repositories to clone. The agent starts in the first one, and only that one is delivered.")
         List<Repo> repos,
 
-        @JsonPropertyDescription("Variables of the agent process.")
+        @JsonPropertyDescription("Environment variables for the agent.")
         List<Variable> env,
 
         @JsonPropertyDescription(
-                "Keys of agent-secrets, as variables of the agent process. A model's key goes to the gateway instead.")
+                "Keys of agent-secrets to pass to the agent as environment variables. A model's API key goes to the gateway instead.")
         List<SecretRef> secrets,
 
         @JsonProperty("mcp_servers")
-        @JsonPropertyDescription("MCP servers for the agent's CLI. The agent can read the secrets that they are given.")
+        @JsonPropertyDescription(
+                "MCP servers for the agent CLI. The agent can read the secrets that these servers are given.")
         List<McpServerSpec> mcpServers) {
     public Resources {
         repos = requireNonNullElse(repos, List.of());
@@ -39,13 +40,13 @@ public record Resources(
         mcpServers = requireNonNullElse(mcpServers, List.of());
     }
 
-    /** A copy of {@code env}, by name. */
+    /** A mutable copy of {@code env}, keyed by variable name. */
     public Map<String, String> variables() {
         return env.stream()
                 .collect(Collectors.toMap(Variable::name, Variable::value, (_, later) -> later, TreeMap::new));
     }
 
-    /** A copy of {@code secrets}: by name, the key. */
+    /** A mutable copy of {@code secrets}, from variable name to Secret key. */
     public Map<String, String> mappings() {
         return secrets.stream()
                 .collect(Collectors.toMap(SecretRef::name, SecretRef::ref, (_, later) -> later, TreeMap::new));
@@ -55,19 +56,21 @@ public record Resources(
     public record Repo(
             @Required
             @Pattern("^[-._a-zA-Z0-9]+$")
-            @JsonPropertyDescription("The clone is /workspace/<name>, unless path is set.")
+            @JsonPropertyDescription(
+                    "The name of the repository. It is cloned into /workspace/<name>, unless path is set.")
             String name,
 
             @Required
-            @JsonPropertyDescription("An http or https URL without credentials. A bare owner/name means github.com.")
+            @JsonPropertyDescription(
+                    "The http or https URL of the repository, without credentials. The short form owner/name refers to github.com.")
             String url,
 
             @JsonPropertyDescription(
-                    "A branch, tag or commit. The default is the pull request's base for the delivered repo, and otherwise the default branch.")
+                    "The branch, tag or commit to check out. For the repository that is delivered, the default is the pull request's base. For any other, it is the default branch.")
             @Nullable
             String ref,
 
-            @JsonPropertyDescription("Where to clone, inside /workspace.") @Nullable
+            @JsonPropertyDescription("The directory to clone into. It must be inside /workspace.") @Nullable
             String path,
 
             @JsonProperty("token_secret")
@@ -78,22 +81,23 @@ public record Resources(
 
             @JsonProperty("github_app")
             @JsonPropertyDescription(
-                    "A GitHub App, which mints short-lived tokens for this repository. It takes precedence over token_secret.")
+                    "A GitHub App that issues short-lived tokens for this repository. It takes precedence over token_secret.")
             @Nullable
             GitHubAppRef githubApp,
 
             @Min(1)
             @Max(1_000_000_000)
-            @JsonPropertyDescription("Clones only this many commits, and only of the branches that the run needs.")
+            @JsonPropertyDescription(
+                    "Makes a shallow clone with this many commits, and only of the branches that the run needs.")
             @Nullable
             Integer depth,
 
             @JsonPropertyDescription(
-                    "Also checks out submodules. A private one must be among the repos too, to have a credential.")
+                    "If true, submodules are checked out too. A private submodule must also be listed in repos, so that it has a credential.")
             boolean submodules) {}
 
     public record GitHubAppRef(
-            @Required @JsonPropertyDescription("The App's id or client id.")
+            @Required @JsonPropertyDescription("The App's ID or client ID.")
             IntOrString id,
 
             @Required
@@ -103,10 +107,10 @@ public record Resources(
             String keySecret) {}
 
     public record Variable(
-            @Required @Pattern(Api.VARIABLE_NAME) @JsonPropertyDescription("The variable's name.")
+            @Required @Pattern(Api.VARIABLE_NAME) @JsonPropertyDescription("The name of the environment variable.")
             String name,
 
-            @JsonPropertyDescription("Its value, as typed: nothing in it is expanded.")
+            @JsonPropertyDescription("The value. It is used exactly as typed, and nothing in it is expanded.")
             String value) {
         public Variable {
             value = requireNonNullElse(value, "");
@@ -114,11 +118,12 @@ public record Resources(
     }
 
     public record SecretRef(
-            @Required @Pattern(Api.VARIABLE_NAME) @JsonPropertyDescription("The variable's name.")
+            @Required @Pattern(Api.VARIABLE_NAME) @JsonPropertyDescription("The name of the environment variable.")
             String name,
 
             @Required
             @Pattern(Api.SECRET_KEY)
-            @JsonPropertyDescription("The key of agent-secrets. A value of one line loses its final newline.")
+            @JsonPropertyDescription(
+                    "The key of agent-secrets that holds the value. If the value is a single line, its trailing newline is removed.")
             String ref) {}
 }

@@ -17,29 +17,33 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-@JsonClassDescription("What starts runs, and of which recipe.")
+@JsonClassDescription("When to create Agents, and on which Station they run.")
 @ValidationRule(value = "has(self.schedule) || has(self.issues)", message = "set schedule, issues or both")
 public record SpawnerSpec(
-        @Required @Pattern(Api.OBJECT_NAME) @JsonPropertyDescription("As in an Agent.")
+        @Required
+        @Pattern(Api.OBJECT_NAME)
+        @JsonPropertyDescription("The stationRef of each Agent that the spawner creates.")
         String stationRef,
 
-        @JsonPropertyDescription("Parameters for each Agent.")
+        @JsonPropertyDescription("The parameters of each Agent that the spawner creates.")
         Map<String, String> parameters,
 
-        @JsonPropertyDescription("Starts nothing new. Runs that have started are still seen to their end.")
+        @JsonPropertyDescription(
+                "If true, the spawner creates no new Agents. It still finishes the runs that have started.")
         boolean suspend,
 
         @JsonPropertyDescription(
-                "Five-field cron, in UTC. Each slot gives one Agent; after an outage, only the latest does.")
+                "A cron schedule with five fields, in UTC. One Agent is created at each scheduled time. After an outage, only the most recent missed time gets an Agent.")
         @Nullable
         String schedule,
 
-        @JsonPropertyDescription("Forbid skips a slot while a scheduled run is unfinished. The default is Allow.")
+        @JsonPropertyDescription(
+                "With Forbid, a scheduled time is skipped while an earlier scheduled run is unfinished. The default is Allow.")
         @Nullable
         ConcurrencyPolicy concurrencyPolicy,
 
         @JsonPropertyDescription(
-                "Works on the labelled issues of the recipe's repository, with the recipe's credential.")
+                "If set, the spawner creates an Agent for each labelled issue in the recipe's repository. It reads the issues with the recipe's credential.")
         @Nullable
         Issues issues) {
     public SpawnerSpec {
@@ -60,24 +64,34 @@ public record SpawnerSpec(
     public record Issues(
             @Default("agent-ready")
             @Pattern(LABEL)
-            @JsonPropertyDescription("Starts a run, if someone who can write to the repository puts it on.")
+            @JsonPropertyDescription(
+                    "The label that starts a run. It counts only if a user with write access to the repository added it.")
             String label,
 
-            @Default("agent-working") @Pattern(LABEL) @JsonPropertyDescription("Is on the issue while its run lasts.")
+            @Default("agent-working")
+            @Pattern(LABEL)
+            @JsonPropertyDescription("The label that the spawner puts on an issue while its run is in progress.")
             String workingLabel,
 
             @Default("agent-blocked")
             @Pattern(LABEL)
-            @JsonPropertyDescription("Is put on, with a comment, when a run gives no pull request.")
+            @JsonPropertyDescription(
+                    "The label that the spawner adds, together with a comment, when a run does not produce a pull request.")
             String blockedLabel,
 
-            @Default("60") @Min(1) @Max(86_400) @JsonPropertyDescription("How often the forge is asked.")
+            @Default("60")
+            @Min(1)
+            @Max(86_400)
+            @JsonPropertyDescription("The number of seconds between two polls of the forge.")
             Integer pollSeconds,
 
-            @Default("1") @Min(1) @Max(100) @JsonPropertyDescription("How many issues are worked on at once.")
+            @Default("1")
+            @Min(1)
+            @Max(100)
+            @JsonPropertyDescription("The maximum number of issues that are worked on at the same time.")
             Integer maxConcurrentRuns,
 
-            @JsonPropertyDescription("Starts more runs on the same branch, for feedback on its pull request.")
+            @JsonPropertyDescription("Which feedback on the pull request starts a follow-up run on the same branch.")
             FollowUp followUp) {
         /** Forges separate the labels of a filter with commas. */
         private static final String LABEL = "^[^,]{1,50}$";
@@ -95,13 +109,19 @@ public record SpawnerSpec(
     }
 
     public record FollowUp(
-            @JsonPropertyDescription("For a failed check on the pull request's head.")
+            @JsonPropertyDescription(
+                    "If true, a failed check on the pull request's latest commit starts a follow-up run.")
             boolean checks,
 
-            @JsonPropertyDescription("For a review that asks for changes, from someone who can write.")
+            @JsonPropertyDescription(
+                    "If true, a review that requests changes starts a follow-up run. The reviewer must have write access.")
             boolean reviews,
 
-            @Default("3") @Min(1) @Max(100) @JsonPropertyDescription("After this many, more feedback blocks the issue.")
+            @Default("3")
+            @Min(1)
+            @Max(100)
+            @JsonPropertyDescription(
+                    "The maximum number of follow-up runs. If more feedback arrives after that, the issue is marked as blocked.")
             Integer maxRounds) {
         public FollowUp {
             maxRounds = requireNonNullElse(maxRounds, 3);

@@ -6,32 +6,36 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.kubernetes.api.model.Condition;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-@JsonClassDescription("What the spawner has started, and whether it can go on.")
+@JsonClassDescription("What the spawner has started, and whether it is working.")
+@RecordBuilder
 public record SpawnerStatus(
-        @JsonPropertyDescription("Ready, whose reason names a bad token, a bad cron line or a rate limit.")
+        @JsonPropertyDescription(
+                "The spawner's conditions. If it is not ready, the reason names the cause, such as a bad token, an invalid schedule or a rate limit.")
         List<Condition> conditions,
 
-        @JsonPropertyDescription("The generation that this status describes.") @Nullable
+        @JsonPropertyDescription("The metadata.generation that this status describes.") @Nullable
         Long observedGeneration,
 
-        @JsonPropertyDescription("The latest slot that was run or skipped.") @Nullable
+        @JsonPropertyDescription("The most recent scheduled time that was run or skipped.") @Nullable
         String lastScheduleTime,
 
-        @JsonPropertyDescription("The Agent that was started last.") @Nullable
+        @JsonPropertyDescription("The name of the Agent that was created most recently.") @Nullable
         String lastAgent,
 
         @JsonPropertyDescription(
-                "Where the issues below are, so that they hear of their end even if the recipe has changed or gone.")
+                "The repository of the issues in status.issues. It is stored so that the spawner can still update those issues if the recipe is changed or deleted.")
         @Nullable
         Repository repository,
 
         @JsonPropertyDescription("The issues that are being worked on, or whose pull requests are watched.")
-        List<Claim> issues) {
-    public static final SpawnerStatus NONE = new SpawnerStatus(List.of(), null, null, null, null, List.of());
+        List<Claim> issues)
+        implements SpawnerStatusBuilder.With {
+    public static final SpawnerStatus NONE = SpawnerStatusBuilder.builder().build();
 
     public SpawnerStatus {
         conditions = requireNonNullElse(conditions, List.of());
@@ -40,33 +44,21 @@ public record SpawnerStatus(
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Repository(
-            @JsonPropertyDescription("The forge's API.") String apiUrl,
-            @JsonPropertyDescription("Its owner/name.") String name,
+            @JsonPropertyDescription("The URL of the forge's API.")
+            String apiUrl,
 
-            @JsonPropertyDescription("The key of agent-secrets with the token or the App's key; absent with a broker.")
+            @JsonPropertyDescription("The repository, as owner/name.")
+            String name,
+
+            @JsonPropertyDescription(
+                    "The key of agent-secrets that holds the token or the GitHub App's private key. It is absent if a broker is used.")
             @Nullable
             String secretKey,
 
-            @JsonPropertyDescription("The App's id, if it is an App's key.") @Nullable
+            @JsonPropertyDescription("The ID of the GitHub App, if one is used.") @Nullable
             String appId) {}
 
     public SpawnerStatus withConditions(List<Condition> current, Long generation) {
-        return new SpawnerStatus(current, generation, lastScheduleTime, lastAgent, repository, issues);
-    }
-
-    public SpawnerStatus withLastScheduleTime(String slot) {
-        return new SpawnerStatus(conditions, observedGeneration, slot, lastAgent, repository, issues);
-    }
-
-    public SpawnerStatus withLastAgent(String name) {
-        return new SpawnerStatus(conditions, observedGeneration, lastScheduleTime, name, repository, issues);
-    }
-
-    public SpawnerStatus withRepository(Repository current) {
-        return new SpawnerStatus(conditions, observedGeneration, lastScheduleTime, lastAgent, current, issues);
-    }
-
-    public SpawnerStatus withIssues(List<Claim> claims) {
-        return new SpawnerStatus(conditions, observedGeneration, lastScheduleTime, lastAgent, repository, claims);
+        return withConditions(current).withObservedGeneration(generation);
     }
 }

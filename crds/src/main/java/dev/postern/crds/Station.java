@@ -11,7 +11,8 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Group(Api.GROUP)
 @Version(Api.VERSION)
 @ShortNames("stn")
-@JsonClassDescription("Where a recipe runs: its pod, its deadline, and how many at once.")
+@JsonClassDescription(
+        "A Station says where a recipe runs: the pod template, the deadline and the number of concurrent runs.")
 @ValidationRule(value = "has(self.spec)", message = "spec is required")
 @AdditionalPrinterColumn(name = "Recipe", jsonPath = ".spec.agentDefRef")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")

@@ -10,44 +10,50 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.OptionalInt;
 
-@JsonClassDescription("The Station. A run that has started keeps the Station that it started with.")
+@JsonClassDescription("The Station. Changing it does not affect runs that have already started.")
+@RecordBuilder
 public record StationSpec(
         @Required
         @io.fabric8.generator.annotation.Pattern(Api.OBJECT_NAME)
-        @JsonPropertyDescription("The AgentDefinition to run.")
+        @JsonPropertyDescription("The name of the AgentDefinition (the recipe) to run.")
         String agentDefRef,
 
         @Required
         @JsonPropertyDescription(
-                "A pod template with a container named agent. Its image needs only glibc, and its command is replaced by the supervisor.")
+                "The pod template for runs. It must have a container named agent. That container's image needs only glibc, and Postern replaces its command with the supervisor.")
         PodTemplateSpec template,
 
         @Default("30")
         @Min(1)
         @Max(10_080)
         @JsonPropertyDescription(
-                "How long the agent may run, without queueing, pulling and cloning. It is then ended, with exit code 124.")
+                "How long the agent may run. Time spent queueing, pulling images and cloning does not count. At the deadline, the agent is stopped with exit code 124.")
         Integer deadlineMinutes,
 
         @Min(0)
         @JsonPropertyDescription(
-                "How many Agents run at once. The default, 0, is no limit under Allow, and 1 under Replace.")
+                "The maximum number of Agents that run at the same time. The default is 0, which means no limit with the policy Allow, and one run with Replace.")
         int maxConcurrentRuns,
 
         @JsonPropertyDescription(
-                "At the limit, Allow (the default) queues, oldest first, and Replace cancels the oldest run. Forbid queues behind a single run.")
+                "What happens to a new Agent when the limit is reached. With Allow, the default, it waits in a queue, oldest first. With Replace, the oldest run is cancelled. With Forbid, it waits, and the limit is always one run.")
         ConcurrencyPolicy concurrencyPolicy,
 
         @Default("3")
         @Min(0)
         @JsonPropertyDescription(
-                "How many Agents that succeeded are kept, besides the recent ones and those that GitOps manages.")
+                "The number of succeeded Agents to keep. Recent Agents, and those that a GitOps tool manages, are kept in addition.")
         Integer successfulRunsHistoryLimit,
 
-        @Default("3") @Min(0) @JsonPropertyDescription("The same for Agents that failed.")
-        Integer failedRunsHistoryLimit) {
+        @Default("3")
+        @Min(0)
+        @JsonPropertyDescription(
+                "The number of failed Agents to keep. Recent Agents, and those that a GitOps tool manages, are kept in addition.")
+        Integer failedRunsHistoryLimit)
+        implements StationSpecBuilder.With {
     public static final int DEFAULT_HISTORY_LIMIT = 3;
 
     public StationSpec {
@@ -66,7 +72,7 @@ public record StationSpec(
         REPLACE
     }
 
-    /** How many runs it takes at once; empty for any number. */
+    /** The maximum number of concurrent runs, or empty if there is no limit. */
     public OptionalInt limit() {
         return switch (concurrencyPolicy) {
             case ALLOW -> maxConcurrentRuns == 0 ? OptionalInt.empty() : OptionalInt.of(maxConcurrentRuns);
@@ -76,13 +82,6 @@ public record StationSpec(
     }
 
     public StationSpec forRecipe(String name) {
-        return new StationSpec(
-                name,
-                template,
-                deadlineMinutes,
-                maxConcurrentRuns,
-                concurrencyPolicy,
-                successfulRunsHistoryLimit,
-                failedRunsHistoryLimit);
+        return withAgentDefRef(name);
     }
 }

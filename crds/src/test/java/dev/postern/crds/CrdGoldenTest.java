@@ -11,6 +11,7 @@ import io.fabric8.crdv2.generator.CRDPostProcessor;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceColumnDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +34,12 @@ class CrdGoldenTest {
             version.getAdditionalPrinterColumns()
                     .sort(Comparator.comparing(CustomResourceColumnDefinition::getPriority)
                             .thenComparing(column -> column.getName().equals("Age")));
-            bound(version.getSchema().getOpenAPIV3Schema().getProperties().get("spec"));
+            JSONSchemaProps spec =
+                    version.getSchema().getOpenAPIV3Schema().getProperties().get("spec");
+            bound(spec);
+            if (crd.getMetadata().getName().equals(HasMetadata.getFullResourceName(Agent.class))) {
+                spec.getXKubernetesValidations().addFirst(ImmutabilityRule.of(spec));
+            }
             // Until the operator has looked, kstatus would take an object without status for a healthy one.
             version.getSchema()
                     .getOpenAPIV3Schema()
@@ -44,7 +50,7 @@ class CrdGoldenTest {
         }
 
         /** One stored number that does not fit its Java field would stop the operator from listing that kind at all. */
-        private static void bound(io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps schema) {
+        private static void bound(JSONSchemaProps schema) {
             if ("integer".equals(schema.getType()) && schema.getMaximum() == null) {
                 schema.setMinimum(requireNonNullElse(schema.getMinimum(), (double) Integer.MIN_VALUE));
                 schema.setMaximum((double) Integer.MAX_VALUE);

@@ -18,7 +18,8 @@ final class Reference {
         StringBuilder page = new StringBuilder("""
                 # Field reference
 
-                Generated from the CRDs by `make golden`. The `apiVersion` is `%s/%s`, and every kind is namespaced.
+                This page lists every field of the four custom resources. Their `apiVersion` is `%s/%s`, and all of them are namespaced.
+                `kubectl explain` shows the same descriptions. The page is generated from the CRDs by `make golden`.
                 """.formatted(Api.GROUP, Api.VERSION));
         for (JsonNode crd : crds) {
             JsonNode schema = crd.at("/spec/versions/0/schema/openAPIV3Schema");

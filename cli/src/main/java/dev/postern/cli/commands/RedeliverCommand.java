@@ -25,7 +25,7 @@ final class RedeliverCommand extends Subcommand {
         // A redelivery that failed stands for the run that did the work.
         String original = requireNonNullElse(
                 named.getSpec().redeliver(), named.getMetadata().getName());
-        AgentSpec spec = options.over(AgentSpec.of(named.getSpec().stationRef()).redelivering(original));
+        AgentSpec spec = options.over(AgentSpec.of(named.getSpec().stationRef()).withRedeliver(original));
         cluster().recipes().resolve(spec);
         return agentLauncher.start(this, spec, null);
     }

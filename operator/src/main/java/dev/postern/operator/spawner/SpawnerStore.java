@@ -61,7 +61,7 @@ interface SpawnerStore {
                 .build());
         AgentSpec spec =
                 AgentSpec.of(spawner.getSpec().stationRef(), spawner.getSpec().parameters());
-        agent.setSpec(branch == null ? spec : spec.continuing(branch));
+        agent.setSpec(branch == null ? spec : spec.withBranch(branch).withContinueBranch(true));
         source.writeTo(agent);
         return agent;
     }

@@ -60,7 +60,7 @@ public record Readiness(PodSettings settings) {
 
     /** An Agent can bring a targetRepo and parameters, so the sample does. */
     private void render(Recipe recipe, StationSpec station, Map<String, String> parameters) throws Refusal {
-        AgentSpec spec = AgentSpec.of("sample", parameters).on("sample/sample");
+        AgentSpec spec = AgentSpec.of("sample", parameters).withTargetRepo("sample/sample");
         RunManifests.render(Placeholders.withSamples(RunRequest.sample(spec, station, recipe)), settings);
     }
 }
