@@ -58,7 +58,7 @@
   says: needs the parameter issue, but the Agent has
   recipe: { delivery: { pullRequest: { titleTemplate: "Fix {issue}" } } }
   agent: { parameters: { isue: "1" } }
-- { reason: InvalidModel, says: not one word, agent: { model: "gpt 5" } }
+- { reason: InvalidModel, says: not a valid id, agent: { model: "gpt 5" } }
 - { reason: UnenforceableSetting, says: "Codex cannot enforce shell: false", recipe: { shell: false }, agent: { model: GPT-5 } }
 - { reason: UnenforceableSetting, says: "Gemini CLI cannot enforce shell: false", recipe: { model: gemini-2.5-pro, shell: false } }
 - { reason: UnenforceableSetting, says: "opencode cannot enforce Bash(rm *)", recipe: { model: opencode, disallowed_tools: ["Bash(rm *)"] } }

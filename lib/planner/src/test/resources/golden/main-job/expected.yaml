@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-45a3a43bcd3e1204af04"
+  name: "agent-plan-17cf8f11a81120cab9dc"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -21,29 +21,30 @@ metadata:
     uid: "the-uid"
 immutable: true
 stringData:
-  agent.json: "{\"cli\":{\"type\":\"ModelCli\",\"kind\":\"CLAUDE\",\"model\":\"claude-sonnet-4-6\"\
-    ,\"bypass\":false,\"allowedTools\":[\"Read\",\"Glob\",\"Grep\",\"Edit\",\"Write\"\
-    ,\"NotebookEdit\",\"Bash\"],\"disallowedTools\":[],\"shell\":true,\"mcpServers\"\
-    :[]},\"directory\":\"app\",\"env\":{\"AGENT_NAME\":\"fix-1\",\"BRANCH_NAME\":\"\
-    fix/eng-1\",\"DELIVERY_RULES\":\"Nothing is delivered if any commit breaks a rule,\
-    \ even if a later commit undoes it. Paths are in gitignore syntax.\\n- Do not\
-    \ add, change or delete CI definitions: /.github /.gitea /.forgejo /.gitlab *.gitlab-ci.yml\
-    \ Jenkinsfile Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite /.tekton /.teamcity\
-    \ /.semaphore /.woodpecker* /.drone.* /.travis.yml /.cirrus.* /appveyor.yml /.appveyor.yml\
-    \ /azure-pipelines*.yml /azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml\
-    \ /cloudbuild.yaml /cloudbuild.yml /buildspec.yml /buildspec.yaml\\n- Do not add,\
-    \ change or delete agent configuration: .claude .claude.json .claude-plugin .mcp.json\
-    \ .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor **/.vscode/mcp.json\\\
-    n- Do not add, change or delete private key files: id_rsa id_dsa id_ecdsa id_ecdsa_sk\
-    \ id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx *.jks *.keystore\\n- Do not\
-    \ add, change or delete submodule and LFS settings: /.gitmodules /.lfsconfig\\\
-    n- Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
-    n- Put no credential or secret in a file, a commit message or your summary.\\\
-    n\",\"STATION_NAME\":\"bug-fixer\",\"TARGET_REPO\":\"acme/app\",\"TASK_ID\":\"\
-    \",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\":{},\"stationSecrets\":[],\"withheld\"\
-    :[\"ANTHROPIC_API_KEY\",\"ANTHROPIC_AUTH_TOKEN\",\"ANTHROPIC_BASE_URL\",\"ANTHROPIC_CUSTOM_HEADERS\"\
-    ,\"CLAUDE_CODE_OAUTH_TOKEN\",\"CODEX_API_KEY\",\"GEMINI_API_KEY\",\"GEMINI_CLI_CUSTOM_HEADERS\"\
-    ,\"GOOGLE_API_KEY\",\"GOOGLE_GENERATIVE_AI_API_KEY\",\"OPENAI_API_KEY\",\"OPENAI_CUSTOM_HEADERS\"\
+  agent.json: "{\"cli\":{\"id\":\"claude\",\"model\":\"claude-sonnet-4-6\",\"command\"\
+    :[],\"tools\":{\"bypassPermissions\":false,\"allowed\":[\"Read\",\"Glob\",\"Grep\"\
+    ,\"Edit\",\"Write\",\"NotebookEdit\",\"Bash\"],\"disallowed\":[],\"shell\":true},\"\
+    mcpServers\":[]},\"directory\":\"app\",\"env\":{\"AGENT_NAME\":\"fix-1\",\"BRANCH_NAME\"\
+    :\"fix/eng-1\",\"DELIVERY_RULES\":\"Nothing is delivered if any commit breaks\
+    \ a rule, even if a later commit undoes it. Paths are in gitignore syntax.\\n-\
+    \ Do not add, change or delete CI definitions: /.github /.gitea /.forgejo /.gitlab\
+    \ *.gitlab-ci.yml Jenkinsfile Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite\
+    \ /.tekton /.teamcity /.semaphore /.woodpecker* /.drone.* /.travis.yml /.cirrus.*\
+    \ /appveyor.yml /.appveyor.yml /azure-pipelines*.yml /azure-pipelines*.yaml /.azure-pipelines\
+    \ /bitbucket-pipelines.yml /cloudbuild.yaml /cloudbuild.yml /buildspec.yml /buildspec.yaml\\\
+    n- Do not add, change or delete agent configuration: .claude .claude.json .claude-plugin\
+    \ .mcp.json .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor\
+    \ **/.vscode/mcp.json\\n- Do not add, change or delete private key files: id_rsa\
+    \ id_dsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx\
+    \ *.jks *.keystore\\n- Do not add, change or delete submodule and LFS settings:\
+    \ /.gitmodules /.lfsconfig\\n- Do not change a submodule or a file in Git LFS,\
+    \ or commit a nested repository.\\n- Put no credential or secret in a file, a\
+    \ commit message or your summary.\\n\",\"STATION_NAME\":\"bug-fixer\",\"TARGET_REPO\"\
+    :\"acme/app\",\"TASK_ID\":\"\",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\":{},\"\
+    stationSecrets\":[],\"withheld\":[\"ANTHROPIC_API_KEY\",\"ANTHROPIC_AUTH_TOKEN\"\
+    ,\"ANTHROPIC_BASE_URL\",\"ANTHROPIC_CUSTOM_HEADERS\",\"CLAUDE_CODE_OAUTH_TOKEN\"\
+    ,\"CODEX_API_KEY\",\"GEMINI_API_KEY\",\"GEMINI_CLI_CUSTOM_HEADERS\",\"GOOGLE_API_KEY\"\
+    ,\"GOOGLE_GENERATIVE_AI_API_KEY\",\"OPENAI_API_KEY\",\"OPENAI_CUSTOM_HEADERS\"\
     ],\"deadlineSeconds\":1800,\"output\":{\"format\":\"STREAM_JSON\",\"select\":[],\"\
     selectInLog\":false,\"watch\":[]},\"delivery\":{\"branches\":{\"head\":\"fix/eng-1\"\
     ,\"base\":\"main\"},\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
@@ -327,25 +328,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-45a3a43bcd3e1204af04"
+          secretName: "agent-plan-17cf8f11a81120cab9dc"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-45a3a43bcd3e1204af04"
+          secretName: "agent-plan-17cf8f11a81120cab9dc"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-45a3a43bcd3e1204af04"
+          secretName: "agent-plan-17cf8f11a81120cab9dc"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-45a3a43bcd3e1204af04"
+          secretName: "agent-plan-17cf8f11a81120cab9dc"
       - name: "postern-secrets-courier"
         secret:
           items:

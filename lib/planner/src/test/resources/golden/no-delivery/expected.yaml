@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "script-1"
     agents.re-cinq.com/agent-definition: "script"
     agents.re-cinq.com/station: "script"
-  name: "agent-plan-867738db45f3b54e4330"
+  name: "agent-plan-68825084b9d4f53af41b"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -21,12 +21,14 @@ metadata:
     uid: "the-uid"
 immutable: true
 stringData:
-  agent.json: "{\"cli\":{\"type\":\"Exec\",\"command\":[\"sh\",\"-c\",\"echo $(date)\
-    \ $$\"]},\"directory\":\"app\",\"env\":{\"AGENT_NAME\":\"script-1\",\"BRANCH_NAME\"\
-    :\"agent/script-1\",\"STATION_NAME\":\"script\",\"TARGET_REPO\":\"acme/app\",\"\
-    TASK_ID\":\"\",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\":{},\"stationSecrets\"\
-    :[],\"withheld\":[],\"deadlineSeconds\":1800,\"output\":{\"format\":\"STREAM_JSON\"\
-    ,\"select\":[],\"selectInLog\":false,\"watch\":[]}}"
+  agent.json: "{\"cli\":{\"id\":\"exec\",\"model\":\"\",\"command\":[\"sh\",\"-c\"\
+    ,\"echo $(date) $$\"],\"tools\":{\"bypassPermissions\":false,\"allowed\":[],\"\
+    disallowed\":[],\"shell\":true},\"mcpServers\":[]},\"directory\":\"app\",\"env\"\
+    :{\"AGENT_NAME\":\"script-1\",\"BRANCH_NAME\":\"agent/script-1\",\"STATION_NAME\"\
+    :\"script\",\"TARGET_REPO\":\"acme/app\",\"TASK_ID\":\"\",\"WORKSPACE_DIR\":\"\
+    /workspace\"},\"secrets\":{},\"stationSecrets\":[],\"withheld\":[],\"deadlineSeconds\"\
+    :1800,\"output\":{\"format\":\"STREAM_JSON\",\"select\":[],\"selectInLog\":false,\"\
+    watch\":[]}}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
@@ -37,9 +39,7 @@ stringData:
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
   prompt: "Go."
-  rules.json: "{\"disableAllHooks\":true,\"permissions\":{\"deny\":[\"Edit(//**/.git)\"\
-    ,\"Edit(//**/.git/**)\",\"Edit(//**/.claude)\",\"Edit(//**/.claude/**)\",\"Read(//proc/**)\"\
-    ]}}"
+  rules.json: "{}"
 ---
 apiVersion: "batch/v1"
 kind: "Job"
@@ -193,13 +193,13 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-867738db45f3b54e4330"
+          secretName: "agent-plan-68825084b9d4f53af41b"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-867738db45f3b54e4330"
+          secretName: "agent-plan-68825084b9d4f53af41b"
       - name: "postern-secrets-init"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-c344016a9440108ed128"
+  name: "agent-plan-3b9964939f30a4b4aede"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -21,10 +21,10 @@ metadata:
     uid: "the-uid"
 immutable: true
 stringData:
-  agent.json: "{\"cli\":{\"type\":\"ModelCli\",\"kind\":\"CLAUDE\",\"model\":\"claude-sonnet-4-6\"\
-    ,\"bypass\":false,\"allowedTools\":[\"Read\",\"Bash(mvn *)\"],\"disallowedTools\"\
-    :[],\"maxTurns\":20,\"shell\":true,\"mcpServers\":[]},\"directory\":\"app\",\"\
-    env\":{\"AGENT_NAME\":\"a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+  agent.json: "{\"cli\":{\"id\":\"claude\",\"model\":\"claude-sonnet-4-6\",\"command\"\
+    :[],\"tools\":{\"bypassPermissions\":false,\"allowed\":[\"Read\",\"Bash(mvn *)\"\
+    ],\"disallowed\":[],\"shell\":true},\"maxTurns\":20,\"mcpServers\":[]},\"directory\"\
+    :\"app\",\"env\":{\"AGENT_NAME\":\"a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"BRANCH_NAME\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"DELIVERY_RULES\":\"Nothing is delivered if any commit breaks a rule, even if\
     \ a later commit undoes it. Paths are in gitignore syntax.\\n- Do not add, change\
@@ -368,25 +368,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-c344016a9440108ed128"
+          secretName: "agent-plan-3b9964939f30a4b4aede"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-c344016a9440108ed128"
+          secretName: "agent-plan-3b9964939f30a4b4aede"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-c344016a9440108ed128"
+          secretName: "agent-plan-3b9964939f30a4b4aede"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-c344016a9440108ed128"
+          secretName: "agent-plan-3b9964939f30a4b4aede"
       - name: "postern-secrets-gateway"
         secret:
           items:

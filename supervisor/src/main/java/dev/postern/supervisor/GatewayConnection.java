@@ -2,16 +2,18 @@ package dev.postern.supervisor;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.postern.agents.ProviderSwitch;
+import dev.postern.agents.spi.AgentCli;
+import dev.postern.agents.spi.AgentEnvironment;
+import dev.postern.agents.spi.AgentOutcome;
+import dev.postern.agents.spi.ProviderSwitch;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.ControlChannel;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.ModelApi;
-import dev.postern.protocol.plan.ModelCli;
 import dev.postern.protocol.plan.PodPaths;
-import dev.postern.supervisor.process.AgentEnvironment;
+import dev.postern.supervisor.process.ContainerEnvironment;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +26,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,16 +50,17 @@ final class GatewayConnection implements Closeable {
      * Hands over what the Station has put among the variables for the model, and returns the agent's own, which lead
      * to the gateway instead.
      */
-    AgentEnvironment open(ModelCli.Kind cli, String models, AgentEnvironment environment, Consumer<AgentOutcome> giveUp)
+    AgentEnvironment open(AgentCli cli, String models, ContainerEnvironment environment, Consumer<AgentOutcome> giveUp)
             throws RunFailure, IOException {
         // The operator leaves the gateway out for a switch that it can see, but not for one in the image or in envFrom.
-        Optional<ProviderSwitch> providerSwitch = ProviderSwitch.find(cli, environment.variables());
+        Optional<ProviderSwitch> providerSwitch =
+                cli.providerSwitch(environment.agent().variables());
         if (providerSwitch.isPresent()) {
             return bypass(providerSwitch.get(), environment);
         }
         ModelApi api = plan.api();
-        Map<String, String> variables = new HashMap<>(environment.variables());
-        channel.send(new GatewayPlan.Hello(only(api.variables(), environment.withheld()), models, network(variables)));
+        Map<String, String> variables = new HashMap<>(environment.agent().variables());
+        channel.send(new GatewayPlan.Hello(environment.withheldAmong(api.variables()), models, network(variables)));
         GatewayPlan.Answer answer = next();
         if (!(answer instanceof GatewayPlan.Ready ready)) {
             throw new RunFailure(objection(answer).orElse(DIED));
@@ -69,8 +71,7 @@ final class GatewayConnection implements Closeable {
             objection.ifPresent(reason -> giveUp.accept(AgentOutcome.failed(1, reason)));
         });
         variables.put(api.baseUrlVariable(), ready.url().toString());
-        boolean subscription = cli == ModelCli.Kind.CLAUDE && ready.login().equals(ModelApi.SUBSCRIPTION);
-        variables.put(subscription ? ready.login() : api.usualLogin(), PLACEHOLDER);
+        variables.put(cli.placeholderVariable(api, ready.login()), PLACEHOLDER);
         if (variables.keySet().stream().anyMatch(name -> name.matches("(?i)(https?|all)_proxy"))) {
             String exempt = variables.getOrDefault("no_proxy", variables.getOrDefault("NO_PROXY", ""));
             Stream.of("no_proxy", "NO_PROXY")
@@ -78,18 +79,19 @@ final class GatewayConnection implements Closeable {
                             name,
                             (exempt.isEmpty() ? "" : exempt + ",") + ready.url().getHost()));
         }
-        return new AgentEnvironment(variables, environment.keys());
+        return environment.agent().with(variables);
     }
 
     /** The agent gets back only the variables that its CLI needs for the other provider. */
-    private AgentEnvironment bypass(ProviderSwitch providerSwitch, AgentEnvironment environment)
+    private AgentEnvironment bypass(ProviderSwitch providerSwitch, ContainerEnvironment environment)
             throws RunFailure, IOException {
         String cause = providerSwitch.variable() + ", which goes round the gateway";
         if (plan.bypassRefusal() != null) {
             throw new RunFailure(plan.bypassRefusal() + " with " + cause);
         }
-        List<String> lacking =
-                providerSwitch.uses().stream().filter(plan.holds()::contains).toList();
+        List<String> lacking = providerSwitch.neededVariables().stream()
+                .filter(plan.holds()::contains)
+                .toList();
         if (!lacking.isEmpty()) {
             throw new RunFailure("the image or envFrom sets " + cause + ", but " + String.join(" and ", lacking)
                     + " went to the gateway: set " + providerSwitch.variable()
@@ -97,12 +99,7 @@ final class GatewayConnection implements Closeable {
         }
         channel.send(new GatewayPlan.Bypass());
         verdict.complete(Optional.empty());
-        return new AgentEnvironment(
-                environment.and(only(providerSwitch.uses(), environment.withheld())), environment.keys());
-    }
-
-    private static Map<String, String> only(List<String> names, Map<String, String> variables) {
-        return names.stream().filter(variables::containsKey).collect(Collectors.toMap(name -> name, variables::get));
+        return environment.agent().with(environment.withheldAmong(providerSwitch.neededVariables()));
     }
 
     /** Call it when the agent is gone. Returns why the run must fail, if it must: its last call may have passed the budget. */

@@ -3,7 +3,7 @@ package dev.postern.supervisor;
 import dev.postern.common.process.GracefulShutdown;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.sinks.EventLog;
-import dev.postern.supervisor.process.AgentEnvironment;
+import dev.postern.supervisor.process.ContainerEnvironment;
 import dev.postern.supervisor.process.LinuxSyscalls;
 import java.io.IOException;
 
@@ -14,8 +14,8 @@ public final class Main {
     public static void main(String[] args) throws IOException {
         LinuxSyscalls.hideFromOtherProcesses();
         LinuxSyscalls.adoptOrphans();
-        Supervisor supervisor =
-                new Supervisor(PodPaths.ofThisProcess(), new EventLog(System.out), AgentEnvironment.decode(System.in));
+        Supervisor supervisor = new Supervisor(
+                PodPaths.ofThisProcess(), new EventLog(System.out), ContainerEnvironment.decode(System.in));
         GracefulShutdown.run(supervisor::run, () -> {
             supervisor.terminate();
             return true;

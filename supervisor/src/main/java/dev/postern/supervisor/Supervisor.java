@@ -2,6 +2,15 @@ package dev.postern.supervisor;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.postern.agents.AgentClis;
+import dev.postern.agents.spi.AgentCli;
+import dev.postern.agents.spi.AgentEnvironment;
+import dev.postern.agents.spi.AgentOutcome;
+import dev.postern.agents.spi.AgentTask;
+import dev.postern.agents.spi.Capability;
+import dev.postern.agents.spi.CliRun;
+import dev.postern.agents.spi.Invocation;
+import dev.postern.agents.spi.RunContext;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.ControlChannel;
 import dev.postern.common.process.TimeLimit;
@@ -13,7 +22,6 @@ import dev.postern.protocol.message.FoundWork;
 import dev.postern.protocol.message.InitResult;
 import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.AgentPlan;
-import dev.postern.protocol.plan.ModelCli;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.SinkPlan;
 import dev.postern.sinks.EventLog;
@@ -21,8 +29,8 @@ import dev.postern.sinks.EventPublisher;
 import dev.postern.supervisor.output.ResultValidator;
 import dev.postern.supervisor.output.Transcript;
 import dev.postern.supervisor.output.WatchedFile;
-import dev.postern.supervisor.process.AgentEnvironment;
 import dev.postern.supervisor.process.AgentProcess;
+import dev.postern.supervisor.process.ContainerEnvironment;
 import dev.postern.supervisor.workspace.Checkpoints;
 import dev.postern.supervisor.workspace.DeliveredClone;
 import java.io.IOException;
@@ -81,7 +89,8 @@ final class Supervisor {
             AgentPlan plan = initResult.checkout() == null
                     ? planned
                     : planned.onBranch(initResult.checkout().branch());
-            AgentEnvironment environment = AgentEnvironment.assemble(containerEnvironment, plan, initResult, masker);
+            ContainerEnvironment environment =
+                    ContainerEnvironment.assemble(containerEnvironment, plan, initResult, masker);
             AgentPlan.Delivery delivery = plan.delivery();
             if (delivery == null || courier == null) {
                 return announce(runAgent(plan, environment, gateway));
@@ -91,7 +100,7 @@ final class Supervisor {
                     .collect(toSet());
             try (DeliveredClone clone =
                     new DeliveredClone(directory(plan), initResult, delivery.author(), results, paths)) {
-                boolean deliverEdits = delivery.commitChanges() || !canCommit(plan, environment);
+                boolean deliverEdits = delivery.commitChanges() || !canCommit(plan, environment.agent());
                 Checkpoints checkpoints = Checkpoints.start(clone, courier);
                 AgentOutcome outcome = runAgent(plan, environment, gateway);
                 AgentResult result = finish(clone, checkpoints, outcome, deliverEdits);
@@ -133,15 +142,16 @@ final class Supervisor {
                 result.obstacle());
     }
 
-    private AgentOutcome runAgent(AgentPlan plan, AgentEnvironment given, @Nullable GatewayConnection gateway)
+    private AgentOutcome runAgent(AgentPlan plan, ContainerEnvironment given, @Nullable GatewayConnection gateway)
             throws RunFailure, IOException {
-        AgentCli cli = adapter(plan);
-        AgentEnvironment environment = gateway != null && plan.cli() instanceof ModelCli model
-                ? gateway.open(model.kind(), cli.models(given.variables()), given, interruption::complete)
-                : given;
+        AgentCli cli = AgentClis.byId(plan.cli().id());
+        CliRun run = cli.newRun(new RunContext(plan.cli(), plan.output(), paths, interruption::complete));
+        AgentEnvironment environment = gateway == null
+                ? given.agent()
+                : gateway.open(cli, run.allowedModels(given.agent().variables()), given, interruption::complete);
         Optional<ResultValidator> expectation = ResultValidator.of(plan);
-        AgentCli.Invocation invocation = cli.prepare(
-                new AgentCli.Task(
+        Invocation invocation = run.prepare(
+                new AgentTask(
                         Files.readString(paths.prompt()),
                         AgentInstructions.compose(directory(plan), plan.delivery(), canCommit(plan, environment)),
                         expectation.map(ResultValidator::schema).orElse(null),
@@ -150,13 +160,14 @@ final class Supervisor {
 
         events.emit(Event.Lifecycle.of(
                 Event.Phase.AGENT, Event.Lifecycle.Progress.STARTED, plan.cli().id()));
-        Transcript transcript = new Transcript(events, masker, plan.output(), plan.cli() instanceof ModelCli);
-        AgentProcess process = AgentProcess.start(invocation, transcript, cli::observe);
+        Transcript transcript =
+                new Transcript(events, masker, plan.output(), cli.capabilities().contains(Capability.MODEL_CALLS));
+        AgentProcess process = AgentProcess.start(invocation, transcript, run::observe);
         AgentOutcome overdue = AgentOutcome.failed(
-                AgentOutcome.OVERDUE,
+                AgentOutcome.DEADLINE_EXIT_CODE,
                 "the agent ran past its deadline of "
                         + Duration.ofSeconds(plan.deadlineSeconds()).toMinutes() + " min");
-        AgentOutcome claimed = cli.judge(
+        AgentOutcome claimed = run.outcome(
                 process.awaitEnd(interruption.completeOnTimeout(overdue, plan.deadlineSeconds(), TimeUnit.SECONDS)));
         AgentOutcome own = interruption.getNow(
                 claimed.failure() == null
@@ -165,31 +176,12 @@ final class Supervisor {
 
         AgentOutcome outcome = gateway == null
                 ? own
-                : gateway.finish(cli.costUsd())
+                : gateway.finish(run.costUsd())
                         .map(reason -> AgentOutcome.failed(1, reason))
                         .orElse(own);
         transcript.close(outcome);
         plan.output().watch().forEach(watch -> events.emit(WatchedFile.read(paths.workspace(), watch, masker)));
         return outcome;
-    }
-
-    private AgentCli adapter(AgentPlan run) {
-        CliInstallation installation = new CliInstallation(paths);
-        return switch (run.cli()) {
-            case AgentPlan.Exec exec -> new Exec(exec, run.output());
-            case ModelCli plan ->
-                switch (plan.kind()) {
-                    case CLAUDE ->
-                        new ClaudeCode(
-                                plan,
-                                installation,
-                                new FileToolsOnly(paths.rules(), Files::isWritable),
-                                interruption::complete);
-                    case CODEX -> new Codex(plan, installation);
-                    case GEMINI -> new GeminiCli(plan, installation);
-                    case OPENCODE -> new Opencode(plan, installation);
-                };
-        };
     }
 
     private void connectSinks() throws RunFailure, IOException {
@@ -217,7 +209,7 @@ final class Supervisor {
     }
 
     private static boolean canCommit(AgentPlan plan, AgentEnvironment environment) {
-        return environment.find("git").isPresent() && !(plan.cli() instanceof ModelCli cli && !cli.shell());
+        return environment.findProgram("git").isPresent() && plan.cli().tools().shell();
     }
 
     private Path directory(AgentPlan plan) {

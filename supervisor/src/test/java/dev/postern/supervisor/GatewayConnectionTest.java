@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.postern.agents.AgentClis;
 import dev.postern.common.net.ControlChannel;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Json;
@@ -12,8 +13,7 @@ import dev.postern.protocol.message.InitResult;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.ModelApi;
-import dev.postern.protocol.plan.ModelCli;
-import dev.postern.supervisor.process.AgentEnvironment;
+import dev.postern.supervisor.process.ContainerEnvironment;
 import java.io.IOException;
 import java.net.URI;
 import java.util.HashMap;
@@ -74,9 +74,9 @@ class GatewayConnectionTest {
                 Map.of("tokens", Map.of(), "masked", List.of(), "network", Map.of()), InitResult.class);
         return new GatewayConnection(link, supervisor)
                 .open(
-                        ModelCli.Kind.CLAUDE,
+                        AgentClis.byId("claude"),
                         "m",
-                        AgentEnvironment.assemble(container, plan, initResult, masker),
+                        ContainerEnvironment.assemble(container, plan, initResult, masker),
                         _ -> {})
                 .variables();
     }

@@ -19,6 +19,7 @@ import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.OutputPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.supervisor.output.OutputLines;
@@ -103,7 +104,7 @@ class SupervisorTest {
                 commitChanges,
                 "",
                 courier.getLocalPort());
-        AgentPlan.Exec cli = new AgentPlan.Exec(List.of("/bin/sh", "-c", script, "agent"));
+        CliPlan cli = CliPlan.ofCommand("exec", List.of("/bin/sh", "-c", script, "agent"));
         Files.writeString(
                 paths.plan(),
                 Json.write(new AgentPlan(

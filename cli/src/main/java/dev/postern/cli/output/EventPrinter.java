@@ -31,7 +31,7 @@ public final class EventPrinter {
     private final Set<String> said = new HashSet<>();
     private final Instant start = Instant.now();
 
-    /** Gemini CLI sends a message in pieces. */
+    /** Some CLIs send a message in pieces. */
     private final StringBuilder pieces = new StringBuilder();
 
     public EventPrinter(Terminal terminal, boolean raw) {
@@ -60,8 +60,9 @@ public final class EventPrinter {
             return;
         }
         JsonNode json = Json.parseObject(line);
-        if (json.path("delta").asBoolean()) {
-            pieces.append(json.path("content").asText());
+        Optional<String> fragment = parser.messageFragment(json);
+        if (fragment.isPresent()) {
+            pieces.append(fragment.get());
             return;
         }
         agents(Terminal.Colour.PLAIN, pieces.toString());
@@ -70,7 +71,7 @@ public final class EventPrinter {
         if (ours.isPresent()) {
             step(ours.get()).ifPresent(step -> terminal.line(Terminal.Colour.CYAN, "» " + Text.singleLine(step)));
         } else if (json.has("type")) {
-            parser.in(json).forEach(this::activity);
+            parser.parse(json).forEach(this::activity);
         } else {
             agents(Terminal.Colour.PLAIN, line);
         }
@@ -82,7 +83,7 @@ public final class EventPrinter {
             case TOOL_RESULT ->
                 agents(Terminal.Colour.FAINT, activity.text().isBlank() ? "" : "  " + brief(activity.text()));
             case MESSAGE -> agents(Terminal.Colour.PLAIN, activity.role().equals("assistant") ? activity.text() : "");
-            // Claude Code's result repeats its last message, and with output.format json it is all there is.
+            // A CLI's result may repeat its last message, and with output.format json it is all there is.
             case RESULT ->
                 agents(
                         Terminal.Colour.PLAIN,

@@ -10,6 +10,7 @@ import dev.postern.common.text.Json;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.GatewayPlan;
@@ -101,7 +102,8 @@ public final class Rehearsal {
         finish(start(
                 "supervisor",
                 new AgentPlan(
-                        new AgentPlan.Exec(
+                        CliPlan.ofCommand(
+                                "exec",
                                 List.of(
                                         "sh",
                                         "-c",

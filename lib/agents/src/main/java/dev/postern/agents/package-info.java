@@ -1,4 +1,4 @@
-/** What Postern needs to know about an agent CLI, and the list of those that it supports. */
+/** The list of supported agent CLIs, and the checks and parsing that draw on all of them. */
 @NullMarked
 package dev.postern.agents;
 

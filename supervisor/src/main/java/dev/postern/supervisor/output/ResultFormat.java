@@ -3,8 +3,8 @@ package dev.postern.supervisor.output;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.common.text.Json;
-import dev.postern.supervisor.AgentOutcome;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

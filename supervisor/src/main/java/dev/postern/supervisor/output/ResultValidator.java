@@ -1,12 +1,11 @@
 package dev.postern.supervisor.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.common.RunFailure;
 import dev.postern.common.schema.ResultSchema;
 import dev.postern.common.text.Json;
 import dev.postern.protocol.plan.AgentPlan;
-import dev.postern.protocol.plan.ModelCli;
-import dev.postern.supervisor.AgentOutcome;
 import java.util.Optional;
 
 /** What the result of an agent that says it has succeeded must be. */
@@ -20,9 +19,7 @@ public interface ResultValidator {
         if (schema != null) {
             return Optional.of(new OfRecipe(Json.parseTree(schema), ResultSchema.of(Json.parseTree(schema))));
         }
-        return plan.cli() instanceof ModelCli cli
-                ? Optional.ofNullable(cli.reportIn()).map(ResultFormat::new)
-                : Optional.empty();
+        return Optional.ofNullable(plan.cli().reportLanguages()).map(ResultFormat::new);
     }
 
     record OfRecipe(JsonNode schema, ResultSchema validator) implements ResultValidator {

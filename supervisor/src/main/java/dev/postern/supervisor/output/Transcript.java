@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.postern.agents.ActivityParser;
+import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Json;
 import dev.postern.protocol.event.Activity;
 import dev.postern.protocol.plan.OutputPlan;
 import dev.postern.sinks.EventPublisher;
-import dev.postern.supervisor.AgentOutcome;
 import java.util.List;
 
 /** Passes the agent's output to the log and the sinks: masked, as the recipe's {@code output} says, and at a bounded rate. */
@@ -77,7 +77,7 @@ public final class Transcript {
         if (plan.select().isEmpty()) {
             return true;
         }
-        List<Activity> found = parser.in(Json.parseObject(line));
+        List<Activity> found = parser.parse(Json.parseObject(line));
         return plan.select().stream().anyMatch(selector -> selector.matches(line, found));
     }
 }

@@ -2,11 +2,11 @@ package dev.postern.supervisor.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.postern.agents.spi.AgentOutcome;
+import dev.postern.agents.spi.Invocation;
 import dev.postern.common.RunFailure;
 import dev.postern.common.process.TimeLimit;
 import dev.postern.protocol.plan.AgentPlan;
-import dev.postern.supervisor.AgentCli;
-import dev.postern.supervisor.AgentOutcome;
 import dev.postern.supervisor.output.OutputLines;
 import dev.postern.supervisor.output.Transcript;
 import java.io.IOException;
@@ -33,7 +33,7 @@ public final class AgentProcess {
         this.readers = readers;
     }
 
-    public static AgentProcess start(AgentCli.Invocation invocation, Transcript transcript, Consumer<String> observer)
+    public static AgentProcess start(Invocation invocation, Transcript transcript, Consumer<String> observer)
             throws RunFailure {
         // So that a busy build cannot hold up a checkpoint. A priority counts only among the processes of one
         // container, so the agent gets no less of the node.
@@ -57,7 +57,8 @@ public final class AgentProcess {
     public int awaitEnd(CompletableFuture<AgentOutcome> interruption) {
         CompletableFuture.anyOf(process.onExit(), interruption).join();
         if (process.isAlive()) {
-            Duration grace = interruption.join().exitCode() == AgentOutcome.OVERDUE ? AgentPlan.GRACE : SHORT_GRACE;
+            Duration grace =
+                    interruption.join().exitCode() == AgentOutcome.DEADLINE_EXIT_CODE ? AgentPlan.GRACE : SHORT_GRACE;
             ProcessHandle.current().descendants().forEach(ProcessHandle::destroy);
             process.onExit()
                     .completeOnTimeout(process, grace.toSeconds(), TimeUnit.SECONDS)

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Json;
 import dev.postern.kit.Yaml;
@@ -11,7 +12,6 @@ import dev.postern.protocol.event.Activity;
 import dev.postern.protocol.plan.OutputPlan;
 import dev.postern.sinks.EventLog;
 import dev.postern.sinks.EventPublisher;
-import dev.postern.supervisor.AgentOutcome;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;

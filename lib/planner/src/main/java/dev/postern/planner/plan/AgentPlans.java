@@ -3,6 +3,8 @@ package dev.postern.planner.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.agents.spi.Capability;
+import dev.postern.agents.spi.ModelChoice;
 import dev.postern.crds.AgentSource;
 import dev.postern.crds.Reason;
 import dev.postern.planner.problem.Refusal;
@@ -14,6 +16,7 @@ import dev.postern.planner.resolve.SecretKey;
 import dev.postern.planner.resolve.Variables;
 import dev.postern.planner.validate.ArgumentLimits;
 import dev.postern.protocol.plan.AgentPlan;
+import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.RepoName;
@@ -33,7 +36,7 @@ final class AgentPlans {
 
     static AgentPlan plan(
             ResolvedRun resolved,
-            AgentPlan.Cli cli,
+            CliPlan cli,
             List<InitPlan.Clone> clones,
             AgentPlan.@Nullable Delivery delivery,
             AgentPlan.@Nullable Gateway gateway)
@@ -56,14 +59,16 @@ final class AgentPlans {
                 gateway);
     }
 
-    static String prompt(RunRequest run, AgentPlan.Cli cli) throws Refusal {
+    static String prompt(RunRequest run, ModelChoice choice) throws Refusal {
         String prompt = Placeholders.fill(
                         run.recipe().prompt(), run.spec().parameters(), UnaryOperator.identity(), MAX_PROMPT_BYTES)
                 + IssueRun.issue(run)
                         .map(AgentSource.Issue::followUp)
                         .map(text -> "\n\n" + text)
                         .orElse("");
-        if (cli instanceof AgentPlan.Exec) {
+
+        if (!choice.has(Capability.MODEL_CALLS)) {
+
             return ArgumentLimits.checked("prompt", "the prompt, which exec takes as an argument,", prompt);
         }
         if (prompt.getBytes(UTF_8).length > MAX_PROMPT_BYTES) {

@@ -1,94 +1,103 @@
 package dev.postern.planner.plan;
 
+import dev.postern.agents.SettingChecks;
+import dev.postern.agents.spi.Capability;
+import dev.postern.agents.spi.ModelChoice;
+import dev.postern.agents.spi.RecipeSettings;
+import dev.postern.agents.spi.SettingProblem;
+import dev.postern.agents.spi.ToolLists;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Recipe;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.IssueRun;
-import dev.postern.planner.resolve.ModelChoice;
 import dev.postern.planner.resolve.RunRequest;
 import dev.postern.planner.validate.ArgumentLimits;
-import dev.postern.protocol.plan.AgentPlan;
-import dev.postern.protocol.plan.McpServer;
-import dev.postern.protocol.plan.ModelCli;
+import dev.postern.protocol.plan.CliPlan;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** The settings of the agent's CLI. Those that it would not enforce are refused. */
+/** Checks a recipe's settings against its agent CLI, and translates them for it. */
 final class CliPlans {
+    private static final String LANGUAGES = "delivery.pullRequest.languages";
+
     private CliPlans() {}
 
-    static AgentPlan.Exec exec(Recipe recipe) throws Refusal {
-        List<String> command = command(recipe);
-        if (command.isEmpty()) {
-            throw new Refusal(
-                    Reason.MISSING_COMMAND, "tool_config.command", "the model exec needs tool_config.command");
+    static CliPlan plan(RunRequest run, ModelChoice choice) throws Refusal {
+        List<Refusal> problems = problems(run, choice);
+        if (!problems.isEmpty()) {
+            throw problems.getFirst();
         }
-        refuseIf(!recipe.allowedTools().isEmpty(), "allowed_tools", "the model exec cannot enforce allowed_tools");
-        refuseIf(
-                !recipe.disallowedTools().isEmpty(),
-                "disallowed_tools",
-                "the model exec cannot enforce disallowed_tools");
-        refuseIf(!recipe.hasShell(), "shell", "the model exec cannot enforce shell: false");
-        refuseIf(
-                !languages(recipe).isEmpty(),
-                "delivery.pullRequest.languages",
-                "the model exec writes no summary, so it cannot keep to languages");
-        refuseIf(recipe.maxTurns() != null, "max_turns", "the model exec cannot enforce max_turns");
-        refuseIf(recipe.maxTokens() != null, "budget", "the model exec has no gateway, so it cannot enforce budget");
-        refuseIf(
-                !recipe.resources().mcpServers().isEmpty(),
-                "resources.mcp_servers",
-                "the model exec cannot use mcp_servers");
-        for (String argument : command) {
-            ArgumentLimits.checked("tool_config.command", "an argument of tool_config.command", argument);
-        }
-        return new AgentPlan.Exec(command);
-    }
-
-    static ModelCli model(RunRequest run, ModelChoice choice) throws Refusal {
         Recipe recipe = run.recipe();
-        refuseIf(
-                !command(recipe).isEmpty(),
-                "tool_config.command",
-                "tool_config.command is for the model exec, not for " + choice.model());
-        ToolLists tools = new ToolLists(recipe, choice.kind());
-        tools.check();
-        List<McpServer> servers =
-                McpServers.of(recipe).stream().filter(tools::offers).toList();
-        refuseIf(
-                choice.kind() == ModelCli.Kind.CODEX
-                        && servers.stream().anyMatch(server -> server.transport() == McpServer.Transport.SSE),
-                "resources.mcp_servers",
-                "Codex cannot use an MCP server over sse: use http");
-        return new ModelCli(
-                choice.kind(),
+        if (!choice.has(Capability.MODEL_CALLS)) {
+            for (String argument : command(recipe)) {
+                ArgumentLimits.checked("tool_config.command", "an argument of tool_config.command", argument);
+            }
+            return CliPlan.ofCommand(choice.cli().id(), command(recipe));
+        }
+        ToolLists tools = toolLists(recipe, choice);
+        return new CliPlan(
+                choice.cli().id(),
                 choice.model(),
-                tools.bypass(),
-                choice.kind() == ModelCli.Kind.CLAUDE ? tools.allowed() : tools.offered(),
-                recipe.disallowedTools(),
-                choice.countsItsTurns() ? recipe.maxTurns() : null,
-                recipe.hasShell(),
-                servers,
-                reportIn(run));
+                List.of(),
+                tools.toPlan(),
+                choice.has(Capability.TURN_LIMIT) ? recipe.maxTurns() : null,
+                McpServers.of(recipe).stream()
+                        .filter(server -> tools.offersServer(server.name()))
+                        .toList(),
+                asksForReport(run, choice) ? languages(recipe) : null);
     }
 
-    private static @Nullable List<String> reportIn(RunRequest run) throws Refusal {
-        List<String> languages = languages(run.recipe());
-        for (String language : languages) {
-            refuseIf(
-                    !language.matches("[\\p{L}\\p{M}\\d ()_-]{1,40}"),
-                    "delivery.pullRequest.languages",
-                    Json.write(language) + " is not the name of a language");
+    /** Every setting of the recipe that this CLI would not enforce. */
+    static List<Refusal> problems(RunRequest run, ModelChoice choice) {
+        Recipe recipe = run.recipe();
+        RecipeSettings settings = new RecipeSettings(
+                command(recipe),
+                toolLists(recipe, choice),
+                recipe.maxTurns(),
+                recipe.maxTokens() != null,
+                languages(recipe));
+        List<SettingProblem> problems = new ArrayList<>(SettingChecks.check(choice, settings));
+        languages(recipe).stream()
+                .filter(language -> !language.matches("[\\p{L}\\p{M}\\d ()_-]{1,40}"))
+                .forEach(language -> problems.add(SettingProblem.unenforceable(
+                        LANGUAGES,
+                        Json.write(language) + " is not the name of a language: write a name such as English")));
+        if (asksForReport(run, choice) && hasSchema(recipe)) {
+            problems.add(
+                    SettingProblem.unenforceable(
+                            "output.schema",
+                            "output.schema cannot be enforced for an issue or with languages, because the result of such a run is Postern's own report: remove output.schema"));
         }
-        if (languages.isEmpty() && IssueRun.issue(run).isEmpty()) {
-            return null;
-        }
-        refuseIf(
-                OutputPlans.plan(run.recipe().output()).schema() != null,
-                "output.schema",
-                "output.schema cannot be enforced for an issue or with languages: such a run's result is Postern's own report");
-        return languages;
+
+        return problems.stream().map(CliPlans::toRefusal).toList();
+    }
+
+    static ToolLists toolLists(Recipe recipe, ModelChoice choice) {
+        return new ToolLists(
+                choice.cli(),
+                recipe.allowedTools(),
+                recipe.disallowedTools(),
+                recipe.permissionMode() == Recipe.PermissionMode.BYPASS,
+                recipe.hasShell(),
+                McpServers.transports(recipe));
+    }
+
+    private static Refusal toRefusal(SettingProblem problem) {
+        Reason reason = switch (problem.kind()) {
+            case UNENFORCEABLE -> Reason.UNENFORCEABLE_SETTING;
+            case MISSING_COMMAND -> Reason.MISSING_COMMAND;
+        };
+        return new Refusal(reason, problem.field(), problem.message());
+    }
+
+    private static boolean asksForReport(RunRequest run, ModelChoice choice) {
+        return choice.has(Capability.MODEL_CALLS)
+                && (!languages(run.recipe()).isEmpty() || IssueRun.issue(run).isPresent());
+    }
+
+    private static boolean hasSchema(Recipe recipe) {
+        return recipe.output() != null && OutputPlans.isGiven(recipe.output().schema());
     }
 
     private static List<String> languages(Recipe recipe) {
@@ -101,11 +110,5 @@ final class CliPlans {
 
     private static List<String> command(Recipe recipe) {
         return recipe.toolConfig() == null ? List.of() : recipe.toolConfig().command();
-    }
-
-    static void refuseIf(boolean condition, String field, String explanation) throws Refusal {
-        if (condition) {
-            throw new Refusal(Reason.UNENFORCEABLE_SETTING, field, explanation);
-        }
     }
 }

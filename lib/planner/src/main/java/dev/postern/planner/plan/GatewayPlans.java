@@ -1,9 +1,11 @@
 package dev.postern.planner.plan;
 
+import dev.postern.agents.spi.Capability;
+import dev.postern.agents.spi.ModelChoice;
 import dev.postern.common.net.ControlChannel;
+import dev.postern.crds.Reason;
 import dev.postern.crds.Recipe;
 import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.ModelChoice;
 import dev.postern.planner.resolve.ModelRoute;
 import dev.postern.planner.resolve.ResolvedRun;
 import dev.postern.planner.resolve.RunModels;
@@ -12,8 +14,6 @@ import dev.postern.planner.validate.Addresses;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.ModelApi;
-import dev.postern.protocol.plan.ModelCli;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,20 +21,23 @@ import org.jspecify.annotations.Nullable;
 final class GatewayPlans {
     private GatewayPlans() {}
 
-    /** Empty for a run that calls no model, and for a provider that the gateway cannot front. */
+    /** Empty for a run that calls no model, and for a provider that the gateway does not support. */
     static Optional<GatewayPlan> plan(ResolvedRun resolved) throws Refusal {
         ModelChoice choice = resolved.model();
-        if (choice == null || resolved.run().redelivery() != null) {
+        if (!choice.has(Capability.MODEL_CALLS) || resolved.run().redelivery() != null) {
             return Optional.empty();
         }
         Recipe recipe = resolved.run().recipe();
-        Integer maxTurns = choice.countsItsTurns() ? null : recipe.maxTurns();
+        Integer maxTurns = choice.has(Capability.TURN_LIMIT) ? null : recipe.maxTurns();
         ModelRoute route = resolved.models().ofRun();
         ModelApi api = route.gatewayApi().orElse(null);
         if (api == null) {
-            String because = " with " + route.bypassedBy() + ", which goes round the gateway";
-            CliPlans.refuseIf(recipe.maxTokens() != null, "budget", "budget cannot be enforced" + because);
-            CliPlans.refuseIf(maxTurns != null, "max_turns", "max_turns cannot be enforced" + because);
+            if (recipe.maxTokens() != null) {
+                throw needsGateway("budget", route);
+            }
+            if (maxTurns != null) {
+                throw needsGateway("max_turns", route);
+            }
             return Optional.empty();
         }
         Variables variables = resolved.environment().gateway();
@@ -46,8 +49,8 @@ final class GatewayPlans {
                 api,
                 variables.values(),
                 variables.mapped(),
-                sharedKeys(choice.kind(), api),
-                new ToolLists(recipe, choice.kind()).allowsWeb(),
+                choice.cli().defaultSecretKeys(api),
+                CliPlans.toolLists(recipe, choice).allowsWeb(),
                 recipe.maxTokens(),
                 maxTurns,
                 ControlChannel.GATEWAY_PORT));
@@ -69,11 +72,11 @@ final class GatewayPlans {
         return plan.maxTokens() == null ? null : "budget cannot be enforced";
     }
 
-    private static List<String> sharedKeys(ModelCli.Kind cli, ModelApi api) {
-        return switch (cli) {
-            case CLAUDE -> List.of(api.usualLogin(), ModelApi.SUBSCRIPTION);
-            case CODEX -> List.of(api.usualLogin(), "CODEX_API_KEY");
-            case GEMINI, OPENCODE -> List.of(api.usualLogin());
-        };
+    private static Refusal needsGateway(String field, ModelRoute route) {
+        return new Refusal(
+                Reason.UNENFORCEABLE_SETTING,
+                field,
+                field + " cannot be enforced with " + route.bypassedBy()
+                        + ", which bypasses the gateway: remove one of the two");
     }
 }

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.TreeMap;
 
 /** The recipe's MCP servers, checked. */
@@ -25,22 +26,35 @@ final class McpServers {
     static List<McpServer> of(Recipe recipe) throws Refusal {
         Map<String, McpServer> servers = new LinkedHashMap<>();
         for (McpServerSpec spec : recipe.resources().mcpServers()) {
-            boolean local = spec.transport() == null
-                    ? RunRequest.given(spec.url()).isEmpty()
-                    : spec.transport() == McpServerSpec.Transport.STDIO;
+            boolean local = transport(spec) == McpServer.Transport.STDIO;
             McpServer earlier = servers.put(spec.name(), local ? local(spec) : remote(spec));
-            refuseIf(earlier != null, spec, "is listed twice");
+            refuseIf(earlier != null, spec, "is listed twice: give each server its own name");
         }
         return List.copyOf(servers.values());
     }
 
+    static SequencedMap<String, McpServer.Transport> transports(Recipe recipe) {
+        SequencedMap<String, McpServer.Transport> transports = new LinkedHashMap<>();
+        recipe.resources().mcpServers().forEach(spec -> transports.put(spec.name(), transport(spec)));
+        return transports;
+    }
+
+    private static McpServer.Transport transport(McpServerSpec spec) {
+        return switch (spec.transport()) {
+            case STDIO -> McpServer.Transport.STDIO;
+            case HTTP -> McpServer.Transport.HTTP;
+            case SSE -> McpServer.Transport.SSE;
+            case null -> RunRequest.given(spec.url()).isEmpty() ? McpServer.Transport.STDIO : McpServer.Transport.HTTP;
+        };
+    }
+
     private static McpServer local(McpServerSpec spec) throws Refusal {
         Optional<String> command = RunRequest.given(spec.command());
-        refuseIf(command.isEmpty(), spec, "needs a command");
+        refuseIf(command.isEmpty(), spec, "needs a command or a url");
         refuseIf(
                 RunRequest.given(spec.url()).isPresent() || !spec.headers().isEmpty() || spec.headersSecret() != null,
                 spec,
-                "runs over stdio, which takes no url or headers");
+                "runs over stdio, which takes no url or headers: remove them");
         for (String argument : spec.args()) {
             ArgumentLimits.checked(FIELD, "an argument of the MCP server " + spec.name(), argument);
         }
@@ -55,13 +69,13 @@ final class McpServers {
                         || !spec.args().isEmpty()
                         || !spec.env().isEmpty(),
                 spec,
-                "runs over HTTP, which takes no command, args or env");
+                "runs over HTTP, which takes no command, args or env: remove them");
         Map<String, String> headers = new TreeMap<>();
         spec.headers().forEach(header -> headers.put(header.name(), header.ref()));
         RunRequest.given(spec.headersSecret()).ifPresent(key -> headers.put("Authorization", key));
         return new McpServer(
                 spec.name(),
-                spec.transport() == McpServerSpec.Transport.SSE ? McpServer.Transport.SSE : McpServer.Transport.HTTP,
+                transport(spec),
                 Addresses.http(FIELD, "the url of the MCP server " + spec.name(), requireNonNullElse(spec.url(), ""))
                         .toString(),
                 List.of(),

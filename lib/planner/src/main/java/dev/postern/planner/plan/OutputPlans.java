@@ -82,10 +82,14 @@ final class OutputPlans {
                 selector.contains());
     }
 
+    static boolean isGiven(@Nullable JsonNode schema) {
+        return schema != null
+                && !schema.isNull()
+                && !(schema.isTextual() && schema.asText().isEmpty());
+    }
+
     private static @Nullable String schema(@Nullable JsonNode given) throws Refusal {
-        if (given == null
-                || given.isNull()
-                || (given.isTextual() && given.asText().isEmpty())) {
+        if (given == null || !isGiven(given)) {
             return null;
         }
         if (given.asText().length() > MAX_SCHEMA_TEXT_CHARS) {

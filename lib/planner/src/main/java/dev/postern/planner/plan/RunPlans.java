@@ -2,23 +2,23 @@ package dev.postern.planner.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.agents.spi.ModelChoice;
 import dev.postern.common.net.ControlChannel;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Recipe;
 import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.ModelChoice;
 import dev.postern.planner.resolve.ResolvedRun;
 import dev.postern.planner.resolve.RunRequest;
 import dev.postern.planner.run.PodSettings;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.McpServer;
-import dev.postern.protocol.plan.ModelCli;
 import io.fabric8.kubernetes.api.model.Container;
 import java.time.Duration;
 import java.util.List;
@@ -51,7 +51,7 @@ public record RunPlans(
         checkExecution(run.recipe());
         NetworkSettings network = settings.network();
         ModelChoice choice = resolved.model();
-        AgentPlan.Cli cli = choice == null ? CliPlans.exec(run.recipe()) : CliPlans.model(run, choice);
+        CliPlan cli = CliPlans.plan(run, choice);
         GatewayPlan gateway = GatewayPlans.plan(resolved).orElse(null);
         List<InitPlan.Clone> clones = RepoPlans.clones(run);
         // A Station that runs the agent image has all of it already.
@@ -59,9 +59,8 @@ public record RunPlans(
                 RunRequest.given(agent.getImage()).orElse(settings.image()).equals(settings.image())
                                 || run.redelivery() != null
                         ? List.of()
-                        : choice == null
-                                ? List.of("runtime")
-                                : List.of("runtime", "cli/" + choice.kind().id());
+                        : Stream.concat(Stream.of("runtime"), choice.cli().installationFolder().stream())
+                                .toList();
 
         DeliverySpec delivery = run.recipe().delivery();
         CourierPlan courier = delivery == null ? null : CourierPlans.plan(run, delivery, clones, network);
@@ -84,7 +83,7 @@ public record RunPlans(
                         init.clones(),
                         handing,
                         gateway == null ? null : GatewayPlans.forSupervisor(resolved, gateway)),
-                AgentPlans.prompt(run, cli),
+                AgentPlans.prompt(run, choice),
                 gateway,
                 courier,
                 SinkPlans.of(run, clones, agent, network));
@@ -139,9 +138,7 @@ public record RunPlans(
 
     /** The keys of {@code agent-secrets} that the agent or its MCP servers get, each with the name that it goes by. */
     public Map<String, String> agentKeys() {
-        Stream<Map<String, String>> servers = agent.cli() instanceof ModelCli cli
-                ? cli.mcpServers().stream().map(McpServer::secrets)
-                : Stream.empty();
+        Stream<Map<String, String>> servers = agent.cli().mcpServers().stream().map(McpServer::secrets);
         Map<String, String> names = new TreeMap<>();
         Stream.concat(Stream.of(agent.secrets()), servers)
                 .forEach(mapping -> mapping.forEach((name, key) -> names.put(key, name)));

@@ -19,7 +19,6 @@ import dev.postern.planner.run.PodSettings;
 import dev.postern.planner.validate.CredentialRoutes;
 import dev.postern.planner.validate.StationRules;
 import dev.postern.protocol.plan.CourierPlan;
-import dev.postern.protocol.plan.ModelCli;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -60,7 +59,7 @@ public record RunManifests(Secret plan, Job job) {
         RunPlans plans = RunPlans.of(resolved);
         CredentialRoutes.check(resolved, plans);
         Placeholders.checkFilled(run);
-        Secret plan = secret(run, plans, SecurityContexts.user(resolved.stationPod(), resolved.stationAgent()));
+        Secret plan = secret(resolved, plans, SecurityContexts.user(resolved.stationPod(), resolved.stationAgent()));
         String planName = plan.getMetadata().getName();
         Volumes volumes = new Volumes(plans, planName, CredentialRoutes.watched(resolved, plans));
         PodSpec pod = new RunPod(resolved, plans, planName).render(volumes);
@@ -72,7 +71,8 @@ public record RunManifests(Secret plan, Job job) {
         ResolvedRun.of(run, settings).checkModelIsAllowed();
     }
 
-    private static Secret secret(RunRequest run, RunPlans plans, SecurityContexts.User user) {
+    private static Secret secret(ResolvedRun resolved, RunPlans plans, SecurityContexts.User user) {
+        RunRequest run = resolved.run();
         Map<String, String> files = new TreeMap<>(Map.of(
                 INIT_PLAN,
                 Json.write(plans.init()),
@@ -81,7 +81,7 @@ public record RunManifests(Secret plan, Job job) {
                 PROMPT,
                 plans.prompt(),
                 RULES,
-                ModelCli.FILE_TOOL_RULES,
+                resolved.model().cli().readOnlySettings(),
                 PASSWD,
                 user.passwd()));
         if (plans.courier() != null) {

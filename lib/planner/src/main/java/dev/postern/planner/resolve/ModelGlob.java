@@ -3,6 +3,9 @@ package dev.postern.planner.resolve;
 import static java.util.stream.Collectors.joining;
 
 import com.google.re2j.Pattern;
+import dev.postern.agents.AgentClis;
+import dev.postern.agents.spi.Capability;
+import dev.postern.agents.spi.ModelChoice;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.protocol.plan.ModelApi;
 import java.util.stream.Stream;
@@ -11,14 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * An entry of {@code allowedModels}.
  *
- * @param example null unless the text before the first wildcard names a provider. Then this is a model of it.
+ * @param example a model of the provider that the text before the first wildcard names, or null if it names none
  */
 record ModelGlob(Pattern pattern, @Nullable ModelChoice example) {
-    private static final Pattern NAMES_A_PROVIDER =
-            Pattern.compile("(?i)[^*?]*|opencode/[^/*?]+/.*|(opencode/)?(claude|gemini|codex|gpt|o[134]).*");
-
     static ModelGlob of(String glob) throws Refusal {
-        ModelChoice.checkId("allowedModels", glob);
+        ModelRoute.checkId("allowedModels", glob);
         String expression = Stream.of(glob.replaceAll("\\*+", "*").split(""))
                 .map(character -> switch (character) {
                     case "*" -> ".*";
@@ -28,17 +28,18 @@ record ModelGlob(Pattern pattern, @Nullable ModelChoice example) {
                 .collect(joining());
         return new ModelGlob(
                 Pattern.compile(expression, Pattern.CASE_INSENSITIVE),
-                NAMES_A_PROVIDER.matches(glob) ? ModelChoice.of(glob).orElse(null) : null);
+                AgentClis.selectForGlob(glob)
+                        .filter(choice -> choice.has(Capability.MODEL_CALLS))
+                        .orElse(null));
     }
 
-    /** A word anywhere in an id can pick the CLI, and {@code claude-*} must not let {@code claude-x/y-opencode} in. */
-    boolean allows(String id, @Nullable ModelChoice choice) {
+    /** Text anywhere in an id can select the CLI, so {@code claude-*} must not allow {@code claude-x/y-opencode}. */
+    boolean allows(String id, ModelChoice choice) {
         return pattern.matches(id)
-                && (example == null
-                        || (choice != null && choice.kind() == example.kind() && choice.api() == example.api()));
+                && (example == null || (choice.usesSameCliAs(example) && choice.api() == example.api()));
     }
 
-    /** The APIs to which it can lead. */
+    /** The APIs that a model which matches it can use. */
     Stream<ModelApi> apis() {
         return example == null ? Stream.of(ModelApi.values()) : Stream.ofNullable(example.api());
     }

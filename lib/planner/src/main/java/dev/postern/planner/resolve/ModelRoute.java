@@ -2,7 +2,12 @@ package dev.postern.planner.resolve;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.agents.ProviderSwitch;
+import dev.postern.agents.AgentClis;
+import dev.postern.agents.spi.ModelChoice;
+import dev.postern.agents.spi.ProviderSwitch;
+import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
+import dev.postern.crds.Reason;
 import dev.postern.crds.Recipe;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.protocol.plan.ModelApi;
@@ -14,26 +19,36 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A model, and the way to it: through the gateway or round it.
+ * A model, and whether its calls go through the gateway.
  *
- * @param choice null for {@code exec}
  * @param providerSwitch null unless the recipe or the Station's {@code env} turns one on. The supervisor looks for
  *     one in the image and in {@code envFrom}, which the operator cannot read.
  */
-public record ModelRoute(
-        @Nullable ModelChoice choice, @Nullable ProviderSwitch providerSwitch) {
+public record ModelRoute(ModelChoice choice, @Nullable ProviderSwitch providerSwitch) {
     static ModelRoute of(@Nullable String model, Recipe recipe, Container agent) throws Refusal {
-        return ModelChoice.of(model)
-                .map(choice -> new ModelRoute(
-                        choice,
-                        ProviderSwitch.find(choice.kind(), visibleVariables(recipe, agent))
-                                .orElse(null)))
-                .orElse(new ModelRoute(null, null));
+        Optional<String> id = RunRequest.given(model);
+        if (id.isPresent()) {
+            checkId("model", id.get());
+        }
+        ModelChoice choice = AgentClis.select(id.orElse(""));
+        return new ModelRoute(
+                choice,
+                choice.cli().providerSwitch(visibleVariables(recipe, agent)).orElse(null));
     }
 
-    /** The API that the model's id names, whether or not the run takes the gateway to it. */
+    static void checkId(String field, String model) throws Refusal {
+        if (!model.matches("[!-~]{1,500}")) {
+            throw new Refusal(
+                    Reason.INVALID_MODEL,
+                    field,
+                    "the model " + Json.write(Text.truncate(model, 100))
+                            + " is not a valid id: use at most 500 ASCII characters, without spaces");
+        }
+    }
+
+    /** The API that the model's id names, whether or not the run uses the gateway. */
     Optional<ModelApi> api() {
-        return Optional.ofNullable(choice).map(ModelChoice::api);
+        return Optional.ofNullable(choice.api());
     }
 
     /** Empty for a run without a gateway. */
@@ -43,12 +58,12 @@ public record ModelRoute(
 
     /** The gateway's variables that the CLI needs itself on this route. */
     List<String> directVariables() {
-        return providerSwitch == null ? List.of() : providerSwitch.uses();
+        return providerSwitch == null ? List.of() : providerSwitch.neededVariables();
     }
 
-    /** What takes the run round the gateway, in a user's words. */
+    /** The variable or the model that makes the run bypass the gateway, for messages. */
     public String bypassedBy() {
-        return providerSwitch != null ? providerSwitch.variable() : choice != null ? choice.model() : "exec";
+        return providerSwitch != null ? providerSwitch.variable() : choice.model();
     }
 
     /** A value that comes from a Secret or a ConfigMap is taken to be on. */

@@ -1,11 +1,11 @@
 package dev.postern.planner.resolve;
 
+import dev.postern.agents.spi.ModelChoice;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.run.PodSettings;
 import dev.postern.planner.validate.StationRules;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The Agent, the recipe, the Station and the chart's settings, merged once. The plans, the pod and the routes of the
@@ -25,8 +25,7 @@ public record ResolvedRun(
         return run.station().template().getSpec();
     }
 
-    /** Null for {@code exec}. */
-    public @Nullable ModelChoice model() {
+    public ModelChoice model() {
         return models.ofRun().choice();
     }
 

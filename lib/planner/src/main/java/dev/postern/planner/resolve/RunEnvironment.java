@@ -3,6 +3,7 @@ package dev.postern.planner.resolve;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import dev.postern.agents.spi.Capability;
 import dev.postern.crds.Recipe;
 import dev.postern.protocol.plan.ModelApi;
 import io.fabric8.kubernetes.api.model.Container;
@@ -30,7 +31,7 @@ public record RunEnvironment(Variables agent, Variables gateway, List<String> wi
 
     static RunEnvironment of(Recipe recipe, Container container, RunModels models) {
         Variables all = Variables.of(recipe, container);
-        if (models.usesRecipesModel() && models.ofRun().choice() == null) {
+        if (models.usesRecipesModel() && !models.ofRun().choice().has(Capability.MODEL_CALLS)) {
             // A command has no model that we know of, so whatever it is given is its own.
             return new RunEnvironment(all, all.filter(_ -> false, _ -> false), List.of(), Set.of());
         }

@@ -2,6 +2,7 @@ package dev.postern.planner.resolve;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.agents.spi.ModelChoice;
 import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Recipe;
@@ -77,11 +78,8 @@ public record RunModels(ModelRoute ofRecipe, ModelRoute ofRun, String id, List<M
 
     /** A switch acts on one CLI only, which would then need the very key that the gateway holds for the other. */
     private boolean sharesRecipesKeyWithAnotherCli() {
-        ModelChoice own = ofRecipe.choice();
         ModelChoice chosen = ofRun.choice();
-        return own != null
-                && chosen != null
-                && own.kind() != chosen.kind()
+        return !ofRecipe.choice().usesSameCliAs(chosen)
                 && ofRecipe.gatewayApi().filter(api -> api == chosen.api()).isPresent();
     }
 

@@ -1,7 +1,5 @@
 package dev.postern.protocol.plan;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param gateway null for {@code exec}, and for a provider that the gateway cannot front
  */
 public record AgentPlan(
-        Cli cli,
+        CliPlan cli,
         String directory,
         Map<String, String> env,
         Map<String, String> secrets,
@@ -69,25 +67,11 @@ public record AgentPlan(
                 gateway);
     }
 
-    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
-    @JsonSubTypes({@JsonSubTypes.Type(Exec.class), @JsonSubTypes.Type(ModelCli.class)})
-    public sealed interface Cli permits Exec, ModelCli {
-        /** Its name in events. */
-        String id();
-    }
-
-    public record Exec(List<String> command) implements Cli {
-        @Override
-        public String id() {
-            return "exec";
-        }
-    }
-
     /** @param rules the policy, in words */
     public record Delivery(Branches branches, Author author, boolean commitChanges, String rules, int linePort) {}
 
     /**
-     * @param bypassRefusal why a {@link ProviderSwitch} must fail the run; null if the run may go round the gateway
+     * @param bypassRefusal why a provider switch must fail the run; null if the run may go round the gateway
      * @param holds the names of the variables that the operator gave to the gateway alone
      * @param caBundle the chart's
      */

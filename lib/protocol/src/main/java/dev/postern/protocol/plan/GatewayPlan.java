@@ -42,7 +42,7 @@ public record GatewayPlan(
      */
     public record Hello(Map<String, String> variables, String models, NetworkSettings network) implements Notice {}
 
-    /** A {@link ProviderSwitch} takes the CLI round the gateway, which has nothing to do. */
+    /** A provider switch takes the CLI round the gateway, which has nothing to do. */
     public record Bypass() implements Notice {}
 
     /** The agent is gone. */

@@ -1,8 +1,6 @@
 package dev.postern.protocol.plan;
 
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** An API that the gateway can front, and the variables by which its CLIs are told the way to it. */
@@ -48,16 +46,6 @@ public enum ModelApi {
     /** The one of those that each of its CLIs reads. */
     public String usualLogin() {
         return name() + "_API_KEY";
-    }
-
-    public String opencodeProvider() {
-        return this == GEMINI ? "google" : name().toLowerCase(Locale.ROOT);
-    }
-
-    public static Optional<ModelApi> ofOpencodeProvider(String provider) {
-        return Stream.of(values())
-                .filter(api -> api.opencodeProvider().equals(provider))
-                .findFirst();
     }
 
     /** The variables that can hold a secret: the logins and the headers. */

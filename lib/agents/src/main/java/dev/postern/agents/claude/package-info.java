@@ -1,0 +1,5 @@
+/** Claude Code. */
+@NullMarked
+package dev.postern.agents.claude;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,160 @@
+package dev.postern.agents.codex;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.agents.spi.AgentCli;
+import dev.postern.agents.spi.AgentEnvironment;
+import dev.postern.agents.spi.AgentOutcome;
+import dev.postern.agents.spi.AgentTask;
+import dev.postern.agents.spi.CliRun;
+import dev.postern.agents.spi.Invocation;
+import dev.postern.agents.spi.RunContext;
+import dev.postern.agents.spi.Toml;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.plan.CliPlan;
+import dev.postern.protocol.plan.McpServer;
+import dev.postern.protocol.plan.ModelApi;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Codex in its non-interactive mode, {@code codex exec}. */
+final class CodexRun implements CliRun {
+    /** Each of these would contact OpenAI, download something, or run what a repository supplies. */
+    private static final List<String> FEATURES_OFF = List.of(
+            "apps",
+            "plugins",
+            "remote_plugin",
+            "tool_suggest",
+            "hooks",
+            "goals",
+            "image_generation",
+            "enable_request_compression",
+            "api_key_model_discovery",
+            "unbounded_connection_retries",
+            "skill_mcp_dependency_install",
+            "daemon_auto_start",
+            "shell_snapshot");
+
+    private static final Map<String, Boolean> OFF = Map.of("enabled", false);
+
+    private final AgentCli cli;
+    private final RunContext context;
+    private final CliPlan plan;
+    private volatile String lastMessage = "";
+    private volatile @Nullable JsonNode turnEnd;
+
+    CodexRun(AgentCli cli, RunContext context) {
+        this.cli = cli;
+        this.context = context;
+        this.plan = context.plan();
+    }
+
+    @Override
+    public String allowedModels(Map<String, String> variables) {
+        return Pattern.quote(plan.model());
+    }
+
+    @Override
+    public Invocation prepare(AgentTask task, AgentEnvironment environment) throws RunFailure, IOException {
+        Path home = environment.newSettingsFolder(cli.id());
+        Files.writeString(home.resolve("config.toml"), Toml.write(config(task, environment)));
+        return new Invocation(
+                List.of(
+                        context.installationOf(cli).resolve("bin/codex").toString(),
+                        "exec",
+                        "--json",
+                        "--strict-config",
+                        "--skip-git-repo-check",
+                        "--ephemeral",
+                        "--model=" + plan.model(),
+                        "-"),
+                environment.with(Map.of("CODEX_HOME", home.toString())).variables(),
+                task.prompt(),
+                task.directory());
+    }
+
+    private Map<String, Object> config(AgentTask task, AgentEnvironment environment) throws RunFailure {
+        Map<String, Object> servers = new TreeMap<>();
+        for (McpServer server : environment.resolveSecrets(plan.mcpServers())) {
+            // Unless it is required, CodexRun goes on without a server that is slow or broken.
+            servers.put(
+                    server.name(),
+                    server.transport() == McpServer.Transport.STDIO
+                            ? Map.of(
+                                    "command",
+                                    server.target(),
+                                    "args",
+                                    server.args(),
+                                    "env",
+                                    server.secrets(),
+                                    "required",
+                                    true)
+                            : Map.of("url", server.target(), "http_headers", server.secrets(), "required", true));
+        }
+        return Map.ofEntries(
+                Map.entry("developer_instructions", task.instructionsWithSchema()),
+                Map.entry("model_provider", "postern"),
+                Map.entry(
+                        "model_providers",
+                        Map.of(
+                                "postern",
+                                Map.of(
+                                        "name",
+                                        "postern",
+                                        "base_url",
+                                        requireNonNull(environment.variables().get(ModelApi.OPENAI.baseUrlVariable())),
+                                        "env_key",
+                                        ModelApi.OPENAI.usualLogin(),
+                                        "wire_api",
+                                        "responses",
+                                        "supports_websockets",
+                                        false))),
+                Map.entry("approval_policy", "never"),
+                // The pod is the sandbox. Codex's own blocks commits, and then exits with 0.
+                Map.entry("sandbox_mode", "danger-full-access"),
+                Map.entry("web_search", plan.tools().allowed().contains("WebSearch") ? "live" : "disabled"),
+                // A trusted project's own settings, hooks and MCP servers would apply.
+                Map.entry("projects", Map.of(task.directory().toString(), Map.of("trust_level", "untrusted"))),
+                Map.entry("project_doc_max_bytes", 0),
+                // A login shell would lose the Station's PATH.
+                Map.entry("allow_login_shell", false),
+                Map.entry("check_for_update_on_startup", false),
+                Map.entry("analytics", OFF),
+                Map.entry("feedback", OFF),
+                Map.entry("agents", OFF),
+                Map.entry("skills", Map.of("include_instructions", false, "bundled", OFF)),
+                Map.entry("features", FEATURES_OFF.stream().collect(Collectors.toMap(feature -> feature, _ -> false))),
+                Map.entry("mcp_servers", servers));
+    }
+
+    @Override
+    public void observe(String line) {
+        JsonNode event = Json.parseObject(line);
+        if (event.path("type").asText().matches("turn\\.(completed|failed)")) {
+            turnEnd = event;
+        } else if (event.at("/item/type").asText().equals("agent_message")) {
+            lastMessage = event.at("/item/text").asText();
+        }
+    }
+
+    @Override
+    public AgentOutcome outcome(int exitCode) {
+        JsonNode last = turnEnd;
+        if (last != null && last.path("type").asText().equals("turn.failed")) {
+            return AgentOutcome.failed(
+                    exitCode, "Codex failed: " + last.at("/error/message").asText());
+        }
+        return last == null || exitCode != 0
+                ? AgentOutcome.withoutResult(cli, exitCode)
+                : AgentOutcome.succeeded(lastMessage);
+    }
+}

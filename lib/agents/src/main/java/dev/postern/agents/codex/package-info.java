@@ -1,0 +1,5 @@
+/** Codex. */
+@NullMarked
+package dev.postern.agents.codex;
+
+import org.jspecify.annotations.NullMarked;

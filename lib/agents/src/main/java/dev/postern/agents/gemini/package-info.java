@@ -1,0 +1,5 @@
+/** Gemini CLI. */
+@NullMarked
+package dev.postern.agents.gemini;
+
+import org.jspecify.annotations.NullMarked;

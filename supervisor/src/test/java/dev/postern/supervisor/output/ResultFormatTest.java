@@ -1,0 +1,32 @@
+package dev.postern.supervisor.output;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.agents.spi.AgentOutcome;
+import dev.postern.kit.Yaml;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ResultFormatTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            { status: done, summary: { en: Yes., de: Ja. } } |
+            { status: done, summary: { en: Yes. } }          | the agent's result has no summary in de
+            { status: blocked, reason: no access }           | the agent is blocked: no access
+            {}                                               | the agent ended without reporting a result
+            """)
+    void aRunThatIsAskedForAReportSucceedsOnlyWithOne(String report, String failure) {
+        JsonNode json = Yaml.parse(report);
+        for (AgentOutcome claimed : List.of(
+                AgentOutcome.succeeded("").withResult(json),
+                AgentOutcome.succeeded("Here:\n```json\n" + json + "\n```"))) {
+            assertThat(new ResultFormat(List.of("en", "de")).judge(claimed))
+                    .isEqualTo(
+                            failure == null
+                                    ? AgentOutcome.succeeded("[en]\nYes.\n\n[de]\nJa.")
+                                    : AgentOutcome.failed(1, failure));
+        }
+    }
+}
