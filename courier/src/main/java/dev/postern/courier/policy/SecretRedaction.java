@@ -45,7 +45,7 @@ public final class SecretRedaction {
                 .distinct()
                 .map(format -> new SecretFormat(
                         format.name(),
-                        format.openings(),
+                        format.prefixes(),
                         format.pattern(),
                         (_, match) -> matches.contains(new SecretScanner.Match(format, match.group())),
                         format.extent()))

@@ -24,7 +24,7 @@ public class RunFailure extends Exception {
         return explanation;
     }
 
-    /** What went wrong, in the words of the exception and of its root cause, which libraries often hide. */
+    /** Joins the exception's message with that of its root cause, which libraries often hide. */
     public static String describe(Throwable failure) {
         if (failure instanceof RunFailure ours) {
             return ours.explanation();

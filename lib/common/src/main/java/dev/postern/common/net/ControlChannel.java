@@ -19,17 +19,17 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /**
- * A loopback connection from the supervisor to the courier or the gateway, with a JSON message to a line. The other
- * end takes one connection, which is made before the agent exists, so the agent can never speak on it.
+ * A loopback connection from the supervisor to the courier or the gateway, which carries one JSON message per line.
+ * The other end accepts only one connection, and that is made before the agent starts, so the agent can never connect.
  */
 public final class ControlChannel implements Closeable {
     public static final int COURIER_PORT = 17678;
     public static final int GATEWAY_PORT = 17679;
 
-    /** Holds the longest summary even if JSON escapes all of it. */
+    /** Large enough for the longest summary, even if JSON escapes every character of it. */
     private static final int MAX_MESSAGE_BYTES = 1 << 20;
 
-    private static final Duration RETRY = Duration.ofMillis(20);
+    private static final Duration RETRY_DELAY = Duration.ofMillis(20);
 
     private final Socket socket;
     private final InputStream in;
@@ -39,7 +39,7 @@ public final class ControlChannel implements Closeable {
         this.in = new BufferedInputStream(socket.getInputStream());
     }
 
-    /** @param onConnected runs when the listener is closed, and before the supervisor is let go on */
+    /** @param onConnected runs after the listener is closed, and before the supervisor is told that it may continue */
     public static ControlChannel acceptOne(int port, Runnable onConnected) throws IOException {
         Socket socket;
         try (ServerSocket listener = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
@@ -50,7 +50,7 @@ public final class ControlChannel implements Closeable {
         return new ControlChannel(socket);
     }
 
-    /** There is no time limit: a container that never starts is the operator's to notice. */
+    /** Retries without a time limit, because the operator notices a container that never starts. */
     public static ControlChannel connect(int port, BooleanSupplier cancelled) throws RunFailure, IOException {
         while (!cancelled.getAsBoolean()) {
             Socket socket = new Socket();
@@ -60,7 +60,7 @@ public final class ControlChannel implements Closeable {
                     return new ControlChannel(socket);
                 }
             } catch (ConnectException _) {
-                java.util.concurrent.locks.LockSupport.parkNanos(RETRY.toNanos());
+                java.util.concurrent.locks.LockSupport.parkNanos(RETRY_DELAY.toNanos());
             }
             socket.close();
         }
@@ -71,7 +71,7 @@ public final class ControlChannel implements Closeable {
         socket.getOutputStream().write((Json.write(message) + "\n").getBytes(UTF_8));
     }
 
-    /** Empty if the line drops first, which means that the other container has ended. */
+    /** Returns empty if the connection closes first, which means that the other container has ended. */
     public <T> Optional<T> receive(Class<T> type) throws IOException {
         ByteArrayOutputStream message = new ByteArrayOutputStream();
         for (int next; message.size() < MAX_MESSAGE_BYTES && (next = in.read()) >= 0 && next != '\n'; ) {
@@ -85,7 +85,7 @@ public final class ControlChannel implements Closeable {
         return in.available() > 0;
     }
 
-    /** Past this, {@link #receive} throws a {@link SocketTimeoutException}. */
+    /** After this long without data, {@link #receive} throws a {@link SocketTimeoutException}. */
     public void limitSilence(Duration limit) throws IOException {
         socket.setSoTimeout(Math.toIntExact(limit.toMillis()));
     }

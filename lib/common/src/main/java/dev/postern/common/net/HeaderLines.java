@@ -9,16 +9,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** HTTP headers as a user keeps them in a Secret. */
+/** Parses HTTP headers that a user has stored in a Secret, one to a line. */
 public final class HeaderLines {
     private static final Pattern HEADER = Pattern.compile("([\\w!#$%&'*+.^`|~-]+)[ \t]*:[ \t]*([ -~\t]*)");
 
-    /** A custom header with a shorter value names a team or the like, and the model may well write that word. */
+    /** A shorter value is probably an ordinary word, such as a team's name, which the model may write too. */
     private static final int SHORTEST_TOKEN = 20;
 
     private HeaderLines() {}
 
-    /** @param what names the text in a failure, which never quotes it */
+    /** @param what names the text in a failure message, which never quotes the text itself */
     public static Map<String, String> parse(String what, String text) throws RunFailure {
         Map<String, String> headers = new LinkedHashMap<>();
         for (String line : text.replace("\uFEFF", "")

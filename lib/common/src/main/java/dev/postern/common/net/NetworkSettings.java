@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the chart says that servers are reached.
+ * The chart's proxy and certificate settings for outgoing connections.
  *
  * @param caBundle PEM certificates to trust besides the usual ones; may be empty
  * @param httpsProxy null for none
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record NetworkSettings(String caBundle, @Nullable URI httpsProxy, List<String> noProxy) {
     public static final NetworkSettings DIRECT = new NetworkSettings("", null, List.of());
 
-    /** With the proxy that the usual variables name. */
+    /** Takes the proxy from {@code HTTPS_PROXY} and {@code NO_PROXY}. */
     public static NetworkSettings of(Map<String, String> variables, String caBundle) throws RunFailure {
         String proxy = variables.getOrDefault("HTTPS_PROXY", variables.getOrDefault("https_proxy", ""));
         String exempt = variables.getOrDefault("NO_PROXY", variables.getOrDefault("no_proxy", ""));

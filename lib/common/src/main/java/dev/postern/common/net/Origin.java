@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.net.URI;
 import java.util.Locale;
 
-/** Scheme, host and port: the boundary that no credential crosses. */
+/** A URL's scheme, host and port. A credential for one origin is never sent to another. */
 public record Origin(String scheme, String host, int port) {
     public static Origin of(URI url) {
         String scheme = requireNonNullElse(url.getScheme(), "").toLowerCase(Locale.ROOT);

@@ -26,25 +26,25 @@ import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** The chart's proxy and CA, in the JDK's terms. */
+/** Applies the chart's proxy and CA bundle to the JDK's HTTP clients. */
 public final class ProxyAndTrust extends ProxySelector {
     private static final Duration CONNECTING = Duration.ofSeconds(10);
 
     private final NetworkSettings network;
-    private final @Nullable SSLContext withChartsCa;
+    private final @Nullable SSLContext customTrust;
 
-    /** One for all calls, since a connection is used again only by the factory that made it. */
+    /** Shared by all calls, because a connection is only reused by the factory that made it. */
     private final @Nullable SSLSocketFactory sockets;
 
     public ProxyAndTrust(NetworkSettings network) throws RunFailure {
         this.network = network;
-        this.withChartsCa = network.caBundle().isBlank() ? null : trusting(network.caBundle());
-        this.sockets = withChartsCa == null ? null : withChartsCa.getSocketFactory();
+        this.customTrust = network.caBundle().isBlank() ? null : trusting(network.caBundle());
+        this.sockets = customTrust == null ? null : customTrust.getSocketFactory();
     }
 
     /**
-     * A POST of JSON that streams both ways and follows no redirect. This older client of the JDK has a limit on
-     * silence, which the newer lacks, and takes less memory.
+     * A POST of JSON that streams both ways and follows no redirect. It uses {@link HttpURLConnection} because that has a
+     * read timeout, which {@code HttpClient} lacks, and takes less memory.
      */
     public HttpURLConnection post(URI url, long bytes, Duration silence) throws IOException {
         HttpURLConnection call =
@@ -87,7 +87,7 @@ public final class ProxyAndTrust extends ProxySelector {
     /** Trusts the usual authorities and the chart's. */
     public SSLContext tls() {
         try {
-            return withChartsCa == null ? SSLContext.getDefault() : withChartsCa;
+            return customTrust == null ? SSLContext.getDefault() : customTrust;
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }

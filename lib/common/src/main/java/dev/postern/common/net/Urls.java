@@ -6,7 +6,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Set;
 
-/** The addresses that a run may be given. A failure never quotes one, in case it holds a password. */
+/** Validates URLs that users write. A failure message never quotes the URL, in case it contains a password. */
 public final class Urls {
     private static final int MAX_CHARS = 8192;
 
@@ -31,7 +31,7 @@ public final class Urls {
         return url;
     }
 
-    /** One to which paths are appended. */
+    /** Parses a URL to which paths will be appended, and removes its trailing slashes. */
     public static URI base(String field, String text) throws RunFailure {
         URI url = http(field, text.strip().replaceFirst("(?<!/)/++$", ""));
         if (url.getRawQuery() != null || url.getRawFragment() != null) {

@@ -8,7 +8,7 @@ import java.util.function.IntSupplier;
 public final class GracefulShutdown {
     private GracefulShutdown() {}
 
-    /** @param onSignal told of SIGTERM, SIGINT or SIGHUP; answers whether the program is worth waiting for */
+    /** @param onSignal is called on SIGTERM, SIGINT or SIGHUP, and returns whether to wait for the program to finish */
     public static void run(IntSupplier program, BooleanSupplier onSignal) {
         CompletableFuture<Integer> exitCode = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {

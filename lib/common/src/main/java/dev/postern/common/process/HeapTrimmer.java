@@ -5,18 +5,18 @@ package dev.postern.common.process;
  * there, and the limit must be generous enough for the worst case.
  */
 public final class HeapTrimmer {
-    private static final long SLACK = 10 << 20;
+    private static final long MIN_GROWTH_BYTES = 10 << 20;
 
-    private static long allowed = SLACK;
+    private static long thresholdBytes = MIN_GROWTH_BYTES;
 
     private HeapTrimmer() {}
 
     /** Cheap unless it collects, so call it wherever large garbage is made. */
     public static synchronized void collectIfGrown() {
-        if (inUse() > allowed) {
+        if (inUse() > thresholdBytes) {
             Runtime.getRuntime().gc();
             long live = inUse();
-            allowed = live + Math.max(SLACK, live);
+            thresholdBytes = live + Math.max(MIN_GROWTH_BYTES, live);
         }
     }
 

@@ -10,7 +10,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Runs a step that hostile input may stall, or drive out of memory, and turns each such end into a failure. */
+/** Runs a step that hostile input could stall or drive out of memory, and reports either as a {@link RunFailure}. */
 public final class TimeLimit {
     private TimeLimit() {}
 

@@ -22,9 +22,9 @@ import java.util.function.Function;
 public final class ResultSchema {
     private static final JsonSchemaFactory FACTORY = JsonSchemaFactory.getInstance(
             SpecVersion.VersionFlag.V202012,
-            factory -> factory.metaSchema(forgetful(JsonMetaSchema.getV202012()))
-                    .metaSchemaFactory((iri, outer, config) ->
-                            forgetful(DefaultJsonMetaSchemaFactory.getInstance().getMetaSchema(iri, outer, config)))
+            factory -> factory.metaSchema(ignoringUnknownKeywords(JsonMetaSchema.getV202012()))
+                    .metaSchemaFactory((iri, outer, config) -> ignoringUnknownKeywords(
+                            DefaultJsonMetaSchemaFactory.getInstance().getMetaSchema(iri, outer, config)))
                     .schemaLoaders(loaders -> loaders.add(
                             new AllowSchemaLoader(address -> address.toString().startsWith("classpath:draft")))));
 
@@ -35,7 +35,7 @@ public final class ResultSchema {
     private final JsonNode source;
     private final String draft;
 
-    /** A schema, or a check of a result, that is past a limit. */
+    /** The schema, or the work of validating a result, exceeds a limit. */
     public static final class TooLarge extends RunFailure {
         private TooLarge(String reason) {
             super(reason);
@@ -60,23 +60,23 @@ public final class ResultSchema {
         });
     }
 
-    /** A validator passes over much that is not a schema, such as a misspelt type. */
+    /** Checks the schema against its meta-schema, because a validator ignores many mistakes, such as a misspelt type. */
     public void checkItself() throws RunFailure {
         check(
                 "output.schema is not a JSON Schema",
                 source,
                 _ -> FACTORY.getSchema(
-                        SchemaLocation.of(draft), lazy().failFast(true).build()));
+                        SchemaLocation.of(draft), lazyConfig().failFast(true).build()));
     }
 
     public void check(JsonNode result) throws RunFailure {
         check("the agent's result does not meet output.schema", result, budget -> compile(source, budget));
     }
 
-    private static void check(String otherwise, JsonNode value, Function<SchemaBudget, JsonSchema> compiler)
+    private static void check(String failurePrefix, JsonNode value, Function<SchemaBudget, JsonSchema> compiler)
             throws RunFailure {
         SchemaBudget budget = new SchemaBudget(MAX_CHECK_STEPS, "steps to check");
-        String problems = bounded(otherwise, () -> {
+        String problems = bounded(failurePrefix, () -> {
             JsonSchema schema = compiler.apply(budget);
             return schema
                     .validate(
@@ -89,18 +89,18 @@ public final class ResultSchema {
                     .collect(joining("; "));
         });
         if (!problems.isEmpty()) {
-            throw new RunFailure(otherwise + ": " + problems);
+            throw new RunFailure(failurePrefix + ": " + problems);
         }
     }
 
     private static JsonSchema compile(JsonNode source, SchemaBudget budget) {
         return FACTORY.getSchema(
                 budget.metered(source),
-                lazy().regularExpressionFactory(budget::pattern).build());
+                lazyConfig().regularExpressionFactory(budget::pattern).build());
     }
 
     /** By default, the library compiles and keeps a copy of a subschema for each chain of references that leads to it. */
-    private static SchemaValidatorsConfig.Builder lazy() {
+    private static SchemaValidatorsConfig.Builder lazyConfig() {
         return SchemaValidatorsConfig.builder()
                 .preloadJsonSchema(false)
                 .cacheRefs(false)
@@ -110,13 +110,13 @@ public final class ResultSchema {
     }
 
     /** By default, the library logs each unknown keyword and remembers it for good. */
-    private static JsonMetaSchema forgetful(JsonMetaSchema draft) {
+    private static JsonMetaSchema ignoringUnknownKeywords(JsonMetaSchema draft) {
         return JsonMetaSchema.builder(draft)
                 .unknownKeywordFactory((keyword, _) -> new AnnotationKeyword(keyword))
                 .build();
     }
 
-    private static <T> T bounded(String otherwise, Work<T> work) throws RunFailure {
+    private static <T> T bounded(String failurePrefix, Work<T> work) throws RunFailure {
         try {
             return work.run();
         } catch (RuntimeException | StackOverflowError e) {
@@ -125,7 +125,7 @@ public final class ResultSchema {
                     throw new TooLarge("output.schema is " + cause.getMessage());
                 }
             }
-            throw new RunFailure(otherwise, e);
+            throw new RunFailure(failurePrefix, e);
         }
     }
 }

@@ -33,7 +33,7 @@ final class SchemaGraph {
     private static final List<String> REFERENCES = List.of("$ref", "$dynamicRef", "$recursiveRef");
     private static final List<String> ON_SAME_VALUE =
             List.of("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas", "dependencies");
-    private static final List<String> ELSEWHERE = List.of(
+    private static final List<String> ON_OTHER_VALUES = List.of(
             "properties",
             "patternProperties",
             "additionalProperties",
@@ -59,7 +59,7 @@ final class SchemaGraph {
     private final IdentityHashMap<JsonNode, String> bases = new IdentityHashMap<>();
     private final IdentityHashMap<JsonNode, List<JsonNode>> onSameValue = new IdentityHashMap<>();
 
-    /** Zero while a subschema's own is being counted. */
+    /** The count of each subschema. It is zero while that subschema is being counted, which reveals a cycle. */
     private final IdentityHashMap<JsonNode, Integer> expansions = new IdentityHashMap<>();
 
     private SchemaGraph() {}
@@ -99,7 +99,7 @@ final class SchemaGraph {
                         schema.path("$dynamicAnchor").asText())
                 .filter(anchor -> !anchor.isEmpty())
                 .forEach(anchor -> addressed.putIfAbsent(id.document() + "#" + anchor, schema));
-        for (List<String> keywords : List.of(ON_SAME_VALUE, ELSEWHERE)) {
+        for (List<String> keywords : List.of(ON_SAME_VALUE, ON_OTHER_VALUES)) {
             for (JsonNode child : children(schema, keywords)) {
                 index(child, id.document());
             }
@@ -144,7 +144,7 @@ final class SchemaGraph {
         return target;
     }
 
-    /** How many subschemas one value is held to. */
+    /** Counts the subschemas that apply to one value. */
     private int expansion(JsonNode schema) throws RunFailure {
         Integer known = expansions.putIfAbsent(schema, 0);
         if (known != null && known == 0) {

@@ -48,20 +48,17 @@ final class PrivateKeyFormats {
         return List.of(format("-----BEGIN", PEM), format("Private-Lines: ", PUTTY));
     }
 
-    private static SecretFormat format(String opening, Pattern pattern) {
+    private static SecretFormat format(String prefix, Pattern pattern) {
         return new SecretFormat(
-                "a private key",
-                List.of(opening),
-                pattern,
-                (_, match) -> hasKeyMaterial(match),
-                PrivateKeyFormats::end);
+                "a private key", List.of(prefix), pattern, (_, match) -> hasKeyMaterial(match), PrivateKeyFormats::end);
     }
 
     /** Runs of one letter are no sign of a sample here: a real key has them for its zero bytes. */
     private static boolean hasKeyMaterial(MatchResult match) {
         String line = match.group("line");
         return line == null
-                || !(SampleValues.isWords(line) || CROSSED_OUT.matcher(line).find());
+                || !(PlaceholderValues.isWords(line)
+                        || CROSSED_OUT.matcher(line).find());
     }
 
     private static int end(String text, MatchResult match) {

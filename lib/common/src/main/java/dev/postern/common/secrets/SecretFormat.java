@@ -11,13 +11,13 @@ import java.util.stream.Stream;
 /**
  * The shape of one kind of secret.
  *
- * @param openings what a match can start with: at least two bytes each, which let a search skip most text
+ * @param prefixes what a match can start with: at least two bytes each, which let a search skip most text
  */
-public record SecretFormat(String name, List<String> openings, Pattern pattern, Check check, Extent extent) {
+public record SecretFormat(String name, List<String> prefixes, Pattern pattern, Check check, Extent extent) {
     /** No pattern or check reads further ahead, so a stream can be searched in overlapping pieces. */
     public static final int MAX_MATCH = 2048;
 
-    /** Nor does one read further back. */
+    /** No pattern or check reads further back than this. */
     static final int MAX_LOOKBEHIND = 64;
 
     public static final List<SecretFormat> WELL_KNOWN = Stream.concat(

@@ -19,12 +19,12 @@ public final class SecretScanner {
     /** What {@link #blank} puts in the place of a secret. */
     public static final String REDACTED = "REDACTED";
 
-    private static final int PIECE = 64 << 10;
+    private static final int BUFFER_BYTES = 64 << 10;
     private static final int BLANKING_PASSES = 4;
     private static final Pattern ALL_BUT_LINE_BREAKS = Pattern.compile("[^\\r\\n]++");
 
-    /** An opening this short, such as {@code sk-}, is in much ordinary text. Its pattern reads no further than the word. */
-    private static final int SHORT_OPENING = 4;
+    /** A prefix this short, such as {@code sk-}, is in much ordinary text. Its pattern reads no further than the word. */
+    private static final int SHORT_PREFIX = 4;
 
     private static final Pattern LONG_WORD = Pattern.compile("[\\w.-]{80}");
 
@@ -43,7 +43,7 @@ public final class SecretScanner {
     /** @param line where the secret starts, counted from 1 */
     public record Finding(Match match, long line) {}
 
-    private record Opening(String text, SecretFormat format) {}
+    private record Prefix(String text, SecretFormat format) {}
 
     private record Hit(SecretFormat format, MatchResult result, long line) {
         Finding finding() {
@@ -51,10 +51,10 @@ public final class SecretScanner {
         }
     }
 
-    /** By their first two bytes. Only where one of them stands is its pattern tried. */
-    private final Map<Integer, List<Opening>> openings = new HashMap<>();
+    /** The prefixes, keyed by their first two bytes. A pattern is tried only where one of its prefixes occurs. */
+    private final Map<Integer, List<Prefix>> prefixes = new HashMap<>();
 
-    private final boolean[] mayOpen = new boolean[1 << 16];
+    private final boolean[] startsPrefix = new boolean[1 << 16];
     private final Runnable onAttempt;
 
     public SecretScanner(List<SecretFormat> formats) {
@@ -65,10 +65,10 @@ public final class SecretScanner {
     public SecretScanner(List<SecretFormat> formats, Runnable onAttempt) {
         this.onAttempt = onAttempt;
         for (SecretFormat format : formats) {
-            for (String opening : format.openings()) {
-                int key = key(opening, 0);
-                mayOpen[key] = true;
-                openings.computeIfAbsent(key, _ -> new ArrayList<>()).add(new Opening(opening, format));
+            for (String prefix : format.prefixes()) {
+                int key = key(prefix, 0);
+                startsPrefix[key] = true;
+                prefixes.computeIfAbsent(key, _ -> new ArrayList<>()).add(new Prefix(prefix, format));
             }
         }
     }
@@ -83,18 +83,18 @@ public final class SecretScanner {
 
     public void find(InputStream stream, Consumer<Finding> found) throws IOException {
         Consumer<Hit> report = hit -> found.accept(hit.finding());
-        byte[] piece = stream.readNBytes(PIECE);
+        byte[] piece = stream.readNBytes(BUFFER_BYTES);
         int from = 0;
         int length = piece.length;
         long line = 1;
-        while (length == PIECE) {
+        while (length == BUFFER_BYTES) {
             // A match that starts later may run past this piece.
-            int until = PIECE - SecretFormat.MAX_MATCH - 1;
+            int until = BUFFER_BYTES - SecretFormat.MAX_MATCH - 1;
             line = search(new String(piece, ISO_8859_1), from, until, line, report);
             from = SecretFormat.MAX_LOOKBEHIND;
-            int kept = PIECE - until + from;
+            int kept = BUFFER_BYTES - until + from;
             System.arraycopy(piece, until - from, piece, 0, kept);
-            length = kept + stream.readNBytes(piece, kept, PIECE - kept);
+            length = kept + stream.readNBytes(piece, kept, BUFFER_BYTES - kept);
         }
         search(new String(piece, 0, length, ISO_8859_1), from, length, line, report);
     }
@@ -154,8 +154,8 @@ public final class SecretScanner {
         int end = Math.min(until, text.length() - 1);
         for (int at = from; at < end; at++) {
             int key = key(text, at);
-            if (mayOpen[key]) {
-                tryAt(text, at, line, openings.getOrDefault(key, List.of()), found);
+            if (startsPrefix[key]) {
+                tryAt(text, at, line, prefixes.getOrDefault(key, List.of()), found);
             }
             line += text.charAt(at) == '\n' ? 1 : 0;
         }
@@ -166,14 +166,14 @@ public final class SecretScanner {
         return (text.charAt(at) & 0xff) << 8 | (text.charAt(at + 1) & 0xff);
     }
 
-    private void tryAt(String text, int at, long line, List<Opening> candidates, Consumer<Hit> found) {
-        for (Opening opening : candidates) {
-            if (text.startsWith(opening.text(), at)) {
-                SecretFormat format = opening.format();
+    private void tryAt(String text, int at, long line, List<Prefix> candidates, Consumer<Hit> found) {
+        for (Prefix prefix : candidates) {
+            if (text.startsWith(prefix.text(), at)) {
+                SecretFormat format = prefix.format();
                 Matcher matcher = matcherAt(format.pattern(), text, at);
                 boolean matches = matcher.lookingAt();
                 if (matches
-                        || opening.text().length() > SHORT_OPENING
+                        || prefix.text().length() > SHORT_PREFIX
                         || matcherAt(LONG_WORD, text, at).lookingAt()) {
                     onAttempt.run();
                 }

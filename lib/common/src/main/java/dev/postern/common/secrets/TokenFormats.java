@@ -36,11 +36,11 @@ final class TokenFormats {
 
     static List<SecretFormat> all() {
         return List.of(
-                marked("an age key", "AGE-SECRET", "AGE-SECRET-KEY-(?:PQ-)?1([02-9AC-HJ-NP-Z]{58})"),
+                distinctive("an age key", "AGE-SECRET", "AGE-SECRET-KEY-(?:PQ-)?1([02-9AC-HJ-NP-Z]{58})"),
                 checksummed("a GitHub token", "ghp_ gho_ ghu_ ghr_", "gh[pour]_(\\p{Alnum}{36,255})"),
                 checksummed("a GitHub token", "ghs_", "ghs_(?!" + LONG + ")(\\p{Alnum}{36,255})"),
                 word("a GitHub token", "ghs_", "ghs_(?=\\d{1,12}_eyJ|" + LONG + ")[\\w.-]{20,1500}([\\w.-]{39}[\\w-])"),
-                marked("a GitHub token", "github_pat_", "github_pat_(\\w{82,255})"),
+                distinctive("a GitHub token", "github_pat_", "github_pat_(\\w{82,255})"),
                 word(
                         "a GitLab token",
                         "glpat- gldt- glrt-",
@@ -50,43 +50,43 @@ final class TokenFormats {
                         "an AWS access key",
                         "AKIA ASIA",
                         OUTSIDE_BASE64 + "(?:AKIA|ASIA(?![NP][A-Z]{15}))([A-Z0-9]{16})(?![\\p{Alnum}+/])",
-                        (text, match) -> startsWord(text, match) && !SampleValues.isFiller(match.group(1))),
-                marked("an Anthropic key", "sk-ant-", "sk-ant-[a-z]{2,6}\\d\\d-([\\w-]{32,255})"),
+                        (text, match) -> startsWord(text, match) && !PlaceholderValues.isFiller(match.group(1))),
+                distinctive("an Anthropic key", "sk-ant-", "sk-ant-[a-z]{2,6}\\d\\d-([\\w-]{32,255})"),
                 word("an OpenAI key", "sk-proj- sk-svcacct- sk-admin-", "sk-[a-z]++-([\\w-]{40,255})"),
-                marked("an OpenAI key", "sk-", "sk-(\\p{Alnum}{20}T3BlbkFJ\\p{Alnum}{20})"),
+                distinctive("an OpenAI key", "sk-", "sk-(\\p{Alnum}{20}T3BlbkFJ\\p{Alnum}{20})"),
                 word("a Google API key", "AIza", OUTSIDE_BASE64 + "AIza([\\w-]{35})(?![\\w+/-])"),
-                marked("a Slack token", "xox", "xox[abeprs]-(?:\\d{1,14}+-){1,4}(\\p{Alnum}{18,255})"),
+                distinctive("a Slack token", "xox", "xox[abeprs]-(?:\\d{1,14}+-){1,4}(\\p{Alnum}{18,255})"),
                 word("a Stripe key", "sk_live_ rk_live_", "[sr]k_live_(\\p{Alnum}{24,255})"),
                 checksummed("an npm token", "npm_", "npm_(\\p{Alnum}{36,255})"),
                 // The token is a macaroon, of which only the signature at the end is random.
-                marked("a PyPI token", "pypi-Ag", "pypi-AgEIcHlwaS5vcmc[\\w-]{10,1000}([\\w-]{40})"),
-                marked("a Docker token", "dckr_pat_", "dckr_pat_([\\w-]{27,255})"),
+                distinctive("a PyPI token", "pypi-Ag", "pypi-AgEIcHlwaS5vcmc[\\w-]{10,1000}([\\w-]{40})"),
+                distinctive("a Docker token", "dckr_pat_", "dckr_pat_([\\w-]{27,255})"),
                 word("a SendGrid key", "SG.", "SG\\.[\\w-]{22}\\.([\\w-]{43})(?![\\w-])"));
     }
 
-    /** For a token whose fixed part no word ends in. */
-    private static SecretFormat marked(String name, String openings, String pattern) {
-        return format(name, openings, pattern, (_, match) -> !SampleValues.isSample(match.group(1)));
+    /** For a token whose prefix cannot be the end of an ordinary word. */
+    private static SecretFormat distinctive(String name, String prefixes, String pattern) {
+        return format(name, prefixes, pattern, (_, match) -> !PlaceholderValues.isPlaceholder(match.group(1)));
     }
 
     /** For a prefix that may be the end of a word, as in {@code highs_} and {@code task_live_}. */
-    private static SecretFormat word(String name, String openings, String pattern) {
-        return format(name, openings, pattern, TokenFormats::isRandomWord);
+    private static SecretFormat word(String name, String prefixes, String pattern) {
+        return format(name, prefixes, pattern, TokenFormats::isRandomWord);
     }
 
     /** A right checksum proves a token wherever it stands. A wrong one proves nothing, since it may hide one typo. */
-    private static SecretFormat checksummed(String name, String openings, String pattern) {
+    private static SecretFormat checksummed(String name, String prefixes, String pattern) {
         return format(
-                name, openings, pattern, (text, match) -> hasChecksum(match.group(1)) || isRandomWord(text, match));
+                name, prefixes, pattern, (text, match) -> hasChecksum(match.group(1)) || isRandomWord(text, match));
     }
 
-    private static SecretFormat format(String name, String openings, String pattern, SecretFormat.Check check) {
+    private static SecretFormat format(String name, String prefixes, String pattern, SecretFormat.Check check) {
         return new SecretFormat(
-                name, List.of(openings.split(" ")), Pattern.compile(pattern), check, (_, match) -> match.end());
+                name, List.of(prefixes.split(" ")), Pattern.compile(pattern), check, (_, match) -> match.end());
     }
 
     private static boolean isRandomWord(String text, MatchResult match) {
-        return startsWord(text, match) && !SampleValues.isSample(match.group(1));
+        return startsWord(text, match) && !PlaceholderValues.isPlaceholder(match.group(1));
     }
 
     private static boolean startsWord(String text, MatchResult match) {

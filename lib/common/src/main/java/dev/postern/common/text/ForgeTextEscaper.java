@@ -15,18 +15,18 @@ public final class ForgeTextEscaper {
 
     private ForgeTextEscaper() {}
 
-    /** For a title: it reads the same, but pings no one and closes no issue. */
+    /** Escapes a title. The result reads the same, but notifies no one and closes no issue. */
     public static String line(String text) {
         return TRIGGER.matcher(text).replaceAll(WORD_JOINER);
     }
 
-    /** For a value inside a team's own Markdown: no entity, tag, link or emphasis in it can hide or rebuild a mention. */
+    /** Escapes a value inside a team's own Markdown, so that no entity, tag, link or emphasis in it can hide or rebuild a mention. */
     public static String inline(String text) {
         return line(text).replaceAll("[\\\\&<\\[`*~]|(?<![A-Za-z0-9])_", "\\\\$0");
     }
 
     /**
-     * For a body: a code block of at most {@code limit} chars, in which no image loads, no link hides its target
+     * Wraps text in a code block of at most {@code limit} chars, in which no image loads, no link hides its target
      * and no comment hides what follows. References are broken even there, because a squash merge can turn
      * the body into a commit message.
      */

@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** The one JSON dialect of a run: empty fields are left out, and unknown ones are passed over. */
+/** The JSON settings of every program: null fields are not written, and unknown fields are ignored when read. */
 public final class Json {
     public static final ObjectMapper MAPPER = JsonMapper.builder()
             .defaultPropertyInclusion(
@@ -46,7 +46,7 @@ public final class Json {
         }
     }
 
-    /** As {@link #parseTree}, but quick to pass over text that is not even the start of an object. */
+    /** As {@link #parseTree}, but quick to reject text that is not even the start of an object. */
     public static JsonNode parseObject(String text) {
         return text.startsWith("{") ? parseTree(text) : MissingNode.getInstance();
     }

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** The end of a stream, in memory that does not grow with the stream. */
+/** Reads the end of a stream in constant memory. */
 public final class StreamTail {
     private StreamTail() {}
 

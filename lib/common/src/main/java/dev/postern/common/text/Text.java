@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 
-/** Text on its way between systems. */
+/** Small text operations that several programs need. */
 public final class Text {
     private static final int MAX_LISTED = 3;
     private static final int MAX_LISTED_CHARS = 120;
@@ -33,7 +33,8 @@ public final class Text {
         return names.size() > MAX_LISTED ? first + " and " + (names.size() - MAX_LISTED) + " more" : first;
     }
 
-    /** A token that an editor or {@code echo} saved gains a byte order mark or a newline; a PEM file needs its last one. */
+    /** Removes the byte order mark or trailing newline that an editor or {@code echo} adds to a token. A value of
+     * several lines, such as a PEM file, stays as it is. */
     public static String trimSecret(String saved) {
         String trimmed = saved.replaceAll("\\A\uFEFF|(?<![\r\n])[\r\n]++\\z", "");
         return trimmed.contains("\n") ? saved : trimmed;

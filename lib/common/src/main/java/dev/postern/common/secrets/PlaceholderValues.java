@@ -4,9 +4,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Recognises what a person typed where a secret has random characters. A random value passes for that about once in a million. */
-final class SampleValues {
-    /** Telling words, and the starts of the examples in GitHub's, Google's and Stripe's documentation. */
+/** Recognises placeholders that a person typed where a real secret has random characters. About one random value in a
+ * million is mistaken for a placeholder. */
+final class PlaceholderValues {
+    /** Words that mark a placeholder, and the starts of the examples in GitHub's, Google's and Stripe's documentation. */
     private static final List<String> MARKERS = List.of(
             "example", "placeholder", "redacted", "16c7e42f292c", "1b4a2e778383", "sydagmwka4js", "4ec39hqlyjwd");
 
@@ -25,9 +26,9 @@ final class SampleValues {
     /** A shorter random value would too often read as camel case. */
     private static final int SHORTEST_CAMEL_CASE = 36;
 
-    private SampleValues() {}
+    private PlaceholderValues() {}
 
-    static boolean isSample(String value) {
+    static boolean isPlaceholder(String value) {
         return isFiller(value) || isWords(value);
     }
 
