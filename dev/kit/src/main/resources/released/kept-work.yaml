@@ -1,0 +1,21 @@
+apiVersion: v1
+data:
+  summary: SGFsZiBkb25lLg==
+  work.bundle: IyB2MiBnaXQgYnVuZGxlCi04NzdiNjg4ZmJjZmMyNTBjYmYxZGZlN2U5Yjk2ZjQ3ZjBmY2UyYmQ5IEluaXRpYWwgY29tbWl0CjRiZmVhMjU0MmZiYmE0ODU2MDNiNmVmM2JkMTkyY2ZjYWUxMDVjZDggSEVBRAoKUEFDSwAAAAIAAAAOmg94nJ2OQQrCMBBF9znF7AVJM+00BRG9gVeYZia2UNMSU8XbWxEv4F/9xXufX7Iq+F7ZKsaA2KE4wuB6qpWiJWKvrg5ELaKahbOmAj2qpShOKCh532yUehSqQlOzdaLcdLGyZHgtw5zhMt+L5gSH5VtOac66TK/9mB48jXKEqu28b6nDCnZ2iwnz7TaWDf5HNmcReA5coAwKfP18njQWWNNvV8wbtZdO4ZcPeAGdjkFqwzAQRfc6xewDRbZszwyE0NwgVxhpxo3BlowqB3L7uvQGfau/eZ/Xqhn0yCoaMUoknDEyeh9QqSeUGTtvk3Z+6sXtUi03GCRxmMdE44jM0zxx6MJgFCMLWyBNkRKFwcnRnqXCo3w3qxmu+9/4zKXavr4/lvySddEbdMhE+PsDF3/iUtm2pZ3Wf2R3VwWBtXwVkKxwRstm0J4Gm+RDVvcDkUxM658OeAGdjEkKAjEQAO95Rd8FSWbJAiL6A7/QSboxOJOETBTm9w74A+tUl6reiACtUxK9HQwyY6BhGuPgLbopaPIhKkkzsx5FxUa5gzXGa2vZBw7DLINnFZkMOe80T4YlHw8fncB3f5YGj7J1ahku9Se3XBrVZT+n/MElxSso46w12o0KTvJAhLKuqR/VP7G4xwgIW2ipdsAcIfUNXrSLL7ylTDyjD3icMzQwMDMxUXAvOrzn8PxUvZKKEoatfxQ3V129vrIp85jjQp8dSnG/FiUbQpT5OvqFOvro5aYw5KYJ/Fu/Y9/0eNcLV6a2Saq+zTvPYGIABApJmXkM3T8SJb89y9T8XSpx7P2Ux8396/uYILLZqZXFDDUphkJS56e5FOVv8yndo71UNYVhCtSGnPz0fD2QEZ7eIgIro+d9WNlw2ETw9/erKe7qjlA1efklqcVgp2aIveTkD/t6RU9BIlV4n6tbu1ZboqER2KLiksSiEoYHvWwFD2/xS/a7zVHaJ6mo9X1NfCIADI9fna8BeJwzNDAwNzVVKCrNY+jWf+rs/0asnavwbLe6Tv35XFNVMwCgFwrTpgJ4nDM0MDAzMVFISS3Iya/UKyhNYljS8+Fe1bdEi/YVn22eTi1gVPY6IQ4AF6AP7mmBQ3ic+8x4jnHCuomXFQAXRQSG6AGBV3ic+8zYzMhraGBgZmKiEOTq6OLrOtEkbOJlBQBRrAciNnic80jMycnnAgAHdwH7OHicS03OyFfIyOQCAA0UAps3eJwrKE3KyUzmAgALegKKM3icY2D8DwABBAEBO3icK81Ly8zLLM5ITeECABuUBDg3eJxLyszTLyrNAwAKuwK+miN93V6z1Q1chmMrvzrkMgwVwPQ=
+immutable: true
+kind: Secret
+metadata:
+  creationTimestamp: "2027-01-02T08:02:12Z"
+  labels:
+    agents.re-cinq.com/agent: t1b34-3
+  name: agent-kept-2492a49b-3c9c-4bc6-8980-a91401670491
+  namespace: ai-agents
+  ownerReferences:
+  - apiVersion: agents.re-cinq.com/v1beta1
+    controller: true
+    kind: Agent
+    name: t1b34-3
+    uid: 2492a49b-3c9c-4bc6-8980-a91401670491
+  resourceVersion: "505"
+  uid: e2f3ead4-5442-4c7a-924d-b31ba0a2715a
+type: agents.re-cinq.com/kept-work.v1
