@@ -8,7 +8,7 @@ export CLIS ?= claude
 COMMA := ,
 
 .NOTPARALLEL:
-.PHONY: help demo demo-issue up down test check e2e chaos interruptions bench images plugin dist push format golden clean
+.PHONY: help demo demo-issue up down test check e2e chaos interruptions upgrade-test bench images plugin dist push format golden clean
 
 help: ## Show these targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 15
@@ -49,6 +49,10 @@ chaos: ## Run 200 Agents while the operator, the API server, watches and pods fa
 
 interruptions: ## Kill, starve, cancel or evict 100 runs that have committed, and redeliver each
 	@INTERRUPTED_RUNS=100 $(MAKE) --no-print-directory e2e TESTS='InterruptionIT#eachCommit*'
+
+upgrade-test: ## Install the last release, leave work in progress, and upgrade by the changelog's steps
+	@dev/upgrade/build-release
+	@INSTALL_FROM='$(CURDIR)/.build/release' $(MAKE) --no-print-directory e2e TESTS=UpgradeCheck
 
 bench: ## Take the measurements of docs/performance.md, or some: make bench TESTS=OperatorBench
 	@dev/tools build check corpus

@@ -1,0 +1,27 @@
+package dev.postern.e2e;
+
+import java.nio.file.Path;
+
+/** Exports what the release wrote in {@link UpgradeCheck}, as the files that {@code ReleasedFixtures} reads. */
+final class ReleasedFixtureRecorder {
+    private static final Path FOLDER =
+            Path.of("dev/kit/src/main/resources/released").toAbsolutePath();
+
+    private ReleasedFixtureRecorder() {}
+
+    static void recordIfAsked(String kinds, Scenario withKeptWork) {
+        if (!Boolean.parseBoolean(System.getenv("RECORD_FIXTURES"))) {
+            return;
+        }
+        String secret =
+                new Run(withKeptWork.name).status().delivery().undelivered().secret();
+        Cluster.sh("""
+                mkdir -p '%1$s/crds'
+                cd '%1$s'
+                cp "$INSTALL_FROM"/crds/*.yaml crds/
+                kubectl get %2$s --output yaml > objects.yaml
+                kubectl get secret %3$s --output yaml > kept-work.yaml
+                """.formatted(FOLDER, kinds, secret));
+        withKeptWork.repo.person("git bundle create --quiet '%s/repository.bundle' main".formatted(FOLDER));
+    }
+}

@@ -1,0 +1,345 @@
+package dev.postern.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.crds.AgentStatus;
+import dev.postern.kit.ScriptedModel;
+import dev.postern.kit.Server;
+import dev.postern.kit.Yaml;
+import io.fabric8.kubernetes.api.model.Container;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/**
+ * Leaves work in progress under the last release, upgrades by the changelog's commands, and checks how that work ends.
+ * It needs the cluster of {@code make upgrade-test}, so its name matches neither {@code *Test} nor {@code *IT}.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Execution(ExecutionMode.SAME_THREAD)
+class UpgradeCheck {
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final String KINDS = "agentdefinitions,stations,agents,agentspawners";
+
+    /** Two commits and an uncommitted edit, with a file of each kind that git has. The recipe denies {@code keys/}. */
+    private static final String REFUSED_WORK = """
+            mkdir keys bin; echo public > keys/deploy.pub; echo 'echo hi' > bin/run; chmod +x bin/run; ln -s bin/run start
+            git add -A; git commit -qm 'Add a script and its key'
+            printf '\\000\\001\\377' > logo.bin; echo Hallo > Grüße.txt; git mv README.md MANUAL.md
+            git add -A; git commit -qm 'Add a logo and rename the manual'
+            echo unfinished > notes.txt""";
+
+    private final CompletableFuture<Server.Answer> upgraded = new CompletableFuture<>();
+
+    /** Records what the agents announce, and answers a request for {@code /wait} only after the upgrade. */
+    @AutoClose
+    private final Server signals = new Server(
+            Cluster.ADDRESS,
+            0,
+            call -> call.uri().getPath().startsWith("/wait") ? upgraded.join() : Server.Answer.json(404, Map.of()));
+
+    private final ScriptedModel commitScript =
+            new ScriptedModel(List.of(ScriptedModel.ToolCall.bash(Scenario.COMMIT)), "Added a.");
+
+    @AutoClose
+    private final Server model = new Server(Cluster.ADDRESS, 0, commitScript);
+
+    @AutoClose
+    private final Server refusedModel = new Server(
+            Cluster.ADDRESS, 0, new ScriptedModel(List.of(ScriptedModel.ToolCall.bash(REFUSED_WORK)), "Half done."));
+
+    @AutoClose
+    private final Server waitingModel = new Server(Cluster.ADDRESS, 0, call -> {
+        upgraded.join();
+        return commitScript.answer(call);
+    });
+
+    private Scenario refused;
+    private Scenario busyStation;
+    private Scenario failing;
+    private Run running;
+    private Run queued;
+    private Run toCancel;
+    private Worker worker;
+    private int watchedIssue;
+    private int blockedIssue;
+    private int runningIssue;
+    private int waitingIssue;
+    private List<JsonNode> releasedObjects;
+
+    @BeforeAll
+    void leaveWorkInProgressAndUpgrade() throws IOException {
+        assertThat(operatorImages()).singleElement().asString().contains("-released-");
+        Cluster.sh("kubectl create --filename src/test/resources/upgrade/every-field.yaml");
+        leaveFinishedRuns();
+        leaveIssues();
+        leaveRunningAndQueuedAgents();
+        releasedObjects = objects();
+        ReleasedFixtureRecorder.recordIfAsked(KINDS, refused);
+
+        upgrade();
+
+        assertThat(List.of(running, toCancel, new Run(failing.name)))
+                .allSatisfy(run -> assertThat(run.status().phase()).isEqualTo(AgentStatus.Phase.RUNNING));
+        assertThat(queued.job()).isNull();
+        upgraded.complete(Server.Answer.json(404, Map.of()));
+    }
+
+    private void leaveFinishedRuns() {
+        Scenario scheduled = Scenario.withoutRepo().script("true").recipe("{ delivery: null, resources: null }");
+        scheduled.createRecipeAndStation();
+        Worker schedule = Worker.create(
+                scheduled, "{ schedule: '* * * * *', concurrencyPolicy: Forbid, parameters: { task: tidy } }");
+
+        Scenario delivered = Scenario.claude(model).recipe("output: { format: json }");
+        delivered.agent("""
+                { taskId: ENG-1, branch: fix/eng-1, continueBranch: true, model: claude-sonnet-4-6, targetRepo: %s, parameters: { ticket: ENG-1 } }
+                """.formatted(delivered.repo.fullName()));
+        Run.assertSucceeded(delivered.run());
+
+        refused = Scenario.claude(refusedModel)
+                .recipe("{ output: { format: text }, delivery: { policy: { denyPaths: [keys/] } } }");
+        Run.assertFailed(refused.run(), "keys/deploy.pub");
+        Run.assertFailed(refused.redeliver().awaitEnd(), "keys/deploy.pub");
+        Run.assertFailed(
+                Scenario.withoutRepo()
+                        .agent("{ cancel: true, continueBranch: false }")
+                        .createAgent()
+                        .awaitEnd(),
+                "cancelled");
+
+        await().atMost(PATIENCE).until(() -> !schedule.agents().isEmpty());
+        schedule.suspend(true);
+        schedule.agents()
+                .forEach(
+                        agent -> Run.assertSucceeded(new Run(agent.getMetadata().getName()).awaitEnd()));
+    }
+
+    /** Each issue's body is one word, which its runs announce and which decides what they do. */
+    private void leaveIssues() {
+        worker = Worker.on(
+                Scenario.exec("""
+                word=$(echo "$1" | sed -n '1s/.*: //p')
+                git ls-remote %s/started/$word || true
+                case $word in blocked) exit 1 ;; running) %s ;; esac
+                echo "$1" >> log.txt; git add -A; git commit -qm Work
+                """.formatted(signals.url(), waitForUpgrade("issue"))),
+                "followUp: { checks: true, reviews: true }");
+
+        watchedIssue = worker.ready("watched");
+        Run.assertSucceeded(worker.awaitRun(1).awaitEnd());
+        failCheck(watchedIssue, "the check before the upgrade");
+        Run.assertSucceeded(worker.awaitRun(2).awaitEnd());
+        worker.awaitLabels(watchedIssue);
+
+        blockedIssue = worker.ready("blocked");
+        worker.awaitLabels(blockedIssue, "agent-blocked");
+
+        runningIssue = worker.ready("running");
+        awaitSignal("/wait/issue");
+        waitingIssue = worker.ready("waiting");
+    }
+
+    private void leaveRunningAndQueuedAgents() {
+        busyStation = Scenario.claude(waitingModel).station("maxConcurrentRuns: 1");
+        running = busyStation.start();
+        await().atMost(PATIENCE).until(() -> !waitingModel.calls().isEmpty());
+        queued = busyStation.createAgent("queued");
+        queued.awaitReason("Queued");
+
+        failing = Scenario.exec(Scenario.COMMIT + "; " + waitForUpgrade("failing") + "; exit 3");
+        failing.start();
+        toCancel = Scenario.exec("git ls-remote " + signals.url() + "/sleeping || true; sleep 1200")
+                .start();
+        awaitSignal("/wait/failing");
+        awaitSignal("/sleeping");
+    }
+
+    /** The cluster pulls from no registry, so loading the images stands in for {@code make push}. */
+    private static void upgrade() throws IOException {
+        Cluster.sh("for name in operator agent; do \"$CLUSTER\" load .build/postern-$name.tar; done");
+        Matcher commands = Pattern.compile("(?ms)^### Upgrading$(?:(?!^## ).)*?^```sh\n(.*?)^```$")
+                .matcher(Files.readString(Path.of("CHANGELOG.md")).split("(?m)^## ")[1]);
+        assertThat(commands.find())
+                .as("The newest section of CHANGELOG.md has a block of commands under 'Upgrading'.")
+                .isTrue();
+
+        Cluster.sh("CHART=charts/postern\n" + commands.group(1));
+
+        await().atMost(PATIENCE)
+                .until(
+                        UpgradeCheck::operatorImages,
+                        List.of(Cluster.AGENT_IMAGE.replace("-agent:", "-operator:"))::equals);
+        Cluster.leader();
+    }
+
+    @Test
+    void everyReleasedObjectIsUnchangedAndStillAccepted() {
+        Map<String, JsonNode> today =
+                objects().stream().collect(Collectors.toMap(UpgradeCheck::reference, object -> object));
+
+        assertThat(releasedObjects).allSatisfy(released -> {
+            JsonNode now = today.get(reference(released));
+            assertThat(now).as(reference(released)).isNotNull();
+            // Other tests of this class cancel one Agent and change one recipe.
+            if (!List.of("Agent/" + toCancel.name(), "AgentDefinition/" + refused.name)
+                    .contains(reference(released))) {
+                assertThat(now.path("spec")).isEqualTo(released.path("spec"));
+            }
+            if (released.path("status").has("completedAt")) {
+                assertThat(now.path("status")).isEqualTo(released.path("status"));
+            }
+            // An update would skip the validation of unchanged fields, so this tries to create a copy.
+            JsonNode copy =
+                    Yaml.patched(released, Yaml.parse("metadata: { name: copy, resourceVersion: null, uid: null }"));
+            Cluster.sh("kubectl create --dry-run=server --validate=strict --filename - <<'END'\n" + copy + "\nEND");
+        });
+    }
+
+    @Test
+    void theRunningAgentDeliversFromItsReleasedPodAndTheQueuedOneFollowsInANewPod() {
+        AgentStatus first = running.awaitEnd(PATIENCE);
+        AgentStatus second = queued.awaitEnd(PATIENCE);
+
+        Run.assertSucceeded(first);
+        Run.assertSucceeded(second);
+        assertThat(images(running)).singleElement().asString().contains("-released-");
+        assertThat(images(queued)).containsExactly(Cluster.AGENT_IMAGE);
+        assertThat(first.usage().outputTokens()).isPositive();
+        assertThat(busyStation.repo.pulls())
+                .map(pull -> pull.path("html_url").asText())
+                .containsExactlyInAnyOrder(first.prUrl(), second.prUrl());
+    }
+
+    @Test
+    void workThatTheReleaseKeptIsShownAndRedeliveredByThePlugin() {
+        String keptCommit =
+                new Run(refused.name).status().delivery().undelivered().commit();
+        assertThat(Cluster.sh("kubectl agent diff " + refused.name))
+                .containsSubsequence("Add a script and its key", "+public", "Add a logo", "+Hallo", "+unfinished");
+        Cluster.sh("kubectl patch agentdefinition " + refused.name
+                + " --type merge --patch '{\"spec\":{\"delivery\":{\"policy\":null}}}'");
+
+        String printed = Cluster.sh("timeout 5m kubectl agent redeliver --follow " + refused.name);
+
+        JsonNode pull = assertThat(refused.repo.pulls()).singleElement().actual();
+        assertThat(printed).contains(pull.path("html_url").asText());
+        assertThat(pull.at("/head/sha").asText()).isEqualTo(keptCommit);
+        assertThat(pull.path("body").asText()).contains("Half done.");
+    }
+
+    @Test
+    void workOfAReleasedPodThatFailsAfterTheUpgradeIsKeptAndRedelivered() {
+        AgentStatus status = new Run(failing.name).awaitEnd(PATIENCE);
+        assertThat(status.phase()).isEqualTo(AgentStatus.Phase.FAILED);
+        assertThat(status.exitCode()).isEqualTo(3);
+
+        Cluster.sh("timeout 5m kubectl agent redeliver --follow " + failing.name);
+
+        assertThat(failing.repo.pulls()).hasSize(1);
+        assertThat(failing.repo.file(failing.branch(), "a.txt")).isEqualTo("one");
+    }
+
+    @Test
+    void aReleasedPodCanBeCancelled() {
+        Cluster.sh("kubectl agent cancel " + toCancel.name());
+
+        AgentStatus status = toCancel.awaitEnd(PATIENCE);
+
+        assertThat(status.phase()).isEqualTo(AgentStatus.Phase.FAILED);
+        assertThat(status.conditions().getFirst().getReason()).isEqualTo("Cancelled");
+    }
+
+    @Test
+    void theWatchedPullRequestGetsItsFollowUpAndNoIssueRunsTwice() {
+        GiteaRepo repo = worker.scenario().repo;
+        worker.awaitLabels(runningIssue);
+        worker.awaitLabels(waitingIssue);
+
+        failCheck(watchedIssue, "the check after the upgrade");
+        Run.assertSucceeded(worker.awaitRun(6).awaitEnd(PATIENCE));
+        worker.awaitLabels(watchedIssue);
+        // Older issues and feedback go first, so any repeated run would start before this one.
+        int lastIssue = worker.ready("last");
+        worker.awaitLabels(lastIssue);
+
+        assertThat(signalPaths().filter(path -> path.startsWith("/started/")).map(path -> path.split("/", -1)[2]))
+                .containsExactly("watched", "watched", "blocked", "running", "waiting", "watched", "last");
+        assertThat(worker.agents()).hasSize(7);
+        assertThat(repo.file(branchOf(watchedIssue), "log.txt"))
+                .containsOnlyOnce("the check before the upgrade")
+                .containsOnlyOnce("the check after the upgrade");
+        assertThat(repo.pulls())
+                .map(pull -> pull.at("/head/ref").asText())
+                .containsExactlyInAnyOrder(
+                        branchOf(watchedIssue), branchOf(runningIssue), branchOf(waitingIssue), branchOf(lastIssue));
+        assertThat(worker.labels(blockedIssue)).containsExactly("agent-blocked");
+        assertThat(worker.comments(blockedIssue)).hasSize(1);
+    }
+
+    private void failCheck(int issue, String description) {
+        GiteaRepo repo = worker.scenario().repo;
+        repo.call(
+                "POST",
+                "/statuses/" + repo.person("git rev-parse origin/" + branchOf(issue)),
+                Map.of("state", "failure", "context", "lint", "description", description));
+    }
+
+    private static String branchOf(int issue) {
+        return "agents/issue-" + issue;
+    }
+
+    /** The agent image has no curl, so git makes the request. */
+    private String waitForUpgrade(String name) {
+        return "git ls-remote " + signals.url() + "/wait/" + name + " || true";
+    }
+
+    private Stream<String> signalPaths() {
+        return signals.calls().stream().map(call -> call.uri().getPath());
+    }
+
+    private void awaitSignal(String prefix) {
+        await().atMost(PATIENCE).until(() -> signalPaths().anyMatch(path -> path.startsWith(prefix)));
+    }
+
+    private static List<JsonNode> objects() {
+        return Yaml.parse(Cluster.sh("kubectl get " + KINDS + " --output yaml"))
+                .path("items")
+                .valueStream()
+                .toList();
+    }
+
+    private static String reference(JsonNode object) {
+        return object.path("kind").asText() + "/" + object.at("/metadata/name").asText();
+    }
+
+    private static List<String> operatorImages() {
+        return Cluster.CLIENT.pods().withLabel("app.kubernetes.io/name", "postern").list().getItems().stream()
+                .map(pod -> pod.getSpec().getContainers().getFirst().getImage())
+                .distinct()
+                .toList();
+    }
+
+    private static List<String> images(Run run) {
+        return assertThat(run.pods()).singleElement().actual().getSpec().getContainers().stream()
+                .map(Container::getImage)
+                .distinct()
+                .toList();
+    }
+}
