@@ -200,7 +200,8 @@ class PreflightIT {
 
             assertThat(run.awaitEnd().prUrl())
                     .isEqualTo(scenario.repo.pulls().getFirst().path("html_url").asText());
-            assertThat(run.everythingVisible("courier")).contains(Event.Delivery.STOPPED_DURING_PUSH);
+            assertThat(run.everythingVisible("courier"))
+                    .contains(Event.Delivery.stoppedDuringPush().reason());
         } finally {
             never.cancel(true);
         }

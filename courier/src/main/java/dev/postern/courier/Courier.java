@@ -10,11 +10,12 @@ import dev.postern.courier.publish.Publisher;
 import dev.postern.courier.publish.PushCancellation;
 import dev.postern.git.Repositories;
 import dev.postern.protocol.event.Event;
-import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.Checkout;
 import dev.postern.protocol.message.CourierMessage;
 import dev.postern.protocol.message.FoundWork;
+import dev.postern.protocol.message.Submission;
 import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.PodPaths;
@@ -119,17 +120,15 @@ public final class Courier {
     /** Kept work is delivered as if its agent had just succeeded. */
     private AgentResult markerOf(CourierPlan.Kept kept) throws RunFailure, IOException {
         hasWork = true;
-        if (!Files.exists(paths.kept().resolve(KeptWork.BUNDLE))) {
+        if (!Files.exists(paths.kept().resolve(KeptFile.BUNDLE.key()))) {
             throw new RunFailure("the Secret " + kept.secret() + " with the kept work is gone");
         }
-        String summary = new String(Files.readAllBytes(paths.kept().resolve(KeptWork.SUMMARY)), UTF_8);
-        WorkLine commits = kept.withoutEdits() == null ? null : new WorkLine("the commits", kept.withoutEdits(), null);
+        String summary = new String(Files.readAllBytes(paths.kept().resolve(KeptFile.SUMMARY.key())), UTF_8);
+        WorkLine commits = kept.withoutEdits() == null ? null : WorkLine.bundled("the commits", kept.withoutEdits());
         return new AgentResult(
                 0,
                 summary,
-                new FoundWork(commits, new WorkLine("the kept work", kept.commit(), null), List.of()),
-                true,
-                0,
-                null);
+                Submission.ofCommitsAndEdits(
+                        new FoundWork(commits, WorkLine.bundled("the kept work", kept.commit()), List.of())));
     }
 }

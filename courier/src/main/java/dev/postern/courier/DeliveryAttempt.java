@@ -45,8 +45,9 @@ record DeliveryAttempt(
         if (result.exitCode() != 0) {
             return Event.Delivery.skipped("the agent exited with code " + result.exitCode());
         }
-        if (result.obstacle() != null) {
-            return Event.Delivery.failed(Event.Delivery.Cause.REFUSED, mask.apply(result.obstacle()));
+        if (result.submission().obstacle() != null) {
+            return Event.Delivery.failed(
+                    Event.Delivery.Cause.REFUSED, mask.apply(result.submission().obstacle()));
         }
         try {
             return deliverAllOrCommits(result, Instant.now().plusSeconds(plan.timeoutSeconds()));
@@ -65,12 +66,12 @@ record DeliveryAttempt(
     private Event.Delivery deliverAllOrCommits(AgentResult result, Instant deadline) throws RunFailure {
         List<String> omissions = plan.source() instanceof CourierPlan.Kept kept
                 ? kept.omissions()
-                : result.rest().lines().stream()
+                : result.submission().remainder().lines().stream()
                         .map(WorkLine::name)
                         .map(mask::apply)
                         .toList();
         try {
-            return deliver(result.toDeliver(), result, omissions, deadline);
+            return deliver(result.submission().toDeliver(), result, omissions, deadline);
         } catch (PolicyViolation refusal) {
             WorkLine commits = result.work().commits();
             if (!(plan.source() instanceof CourierPlan.Kept) || commits == null) {
@@ -98,10 +99,10 @@ record DeliveryAttempt(
                         "checking the commits",
                         () -> check(line.get(), result, omissions));
         if (cleared.isEmpty()) {
-            return Event.Delivery.skipped(
-                    omissions.isEmpty()
-                            ? Event.Delivery.NO_NEW_COMMITS
-                            : "the agent made no commit to deliver, but left " + Text.shortList(omissions));
+            return omissions.isEmpty()
+                    ? Event.Delivery.noNewCommits()
+                    : Event.Delivery.skipped(
+                            "the agent made no commit to deliver, but left " + Text.shortList(omissions));
         }
         Event.Delivery event = publisher.publish(cleared.get(), checkout.url(), deadline);
         return omissions.isEmpty() || event.url() == null

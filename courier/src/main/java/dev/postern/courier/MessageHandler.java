@@ -10,6 +10,7 @@ import dev.postern.courier.publish.Publisher;
 import dev.postern.courier.publish.PushCancellation;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
 import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.Checkout;
@@ -56,7 +57,7 @@ final class MessageHandler {
         this.masker = masker;
         this.log = log;
         this.exporter = new KeptWorkExporter(log);
-        Path kept = paths.kept().resolve(KeptWork.BUNDLE);
+        Path kept = paths.kept().resolve(KeptFile.BUNDLE.key());
         // The kubelet mounts a Secret's keys as links.
         Path real = Files.exists(kept) ? kept.toRealPath() : kept;
         this.importer = new BundleImporter(
@@ -82,7 +83,7 @@ final class MessageHandler {
 
     /** For a supervisor that is gone. Nothing says that the agent had finished, so nothing is delivered. */
     Event.Delivery keepLastCheckpoint() throws IOException {
-        Event.Delivery event = Event.Delivery.withoutMarker();
+        Event.Delivery event = Event.Delivery.withoutAgentResult();
         return keepCheckpoint().map(event::withKept).orElse(event);
     }
 
@@ -92,22 +93,26 @@ final class MessageHandler {
         KeptBundle.Packer packer = packer(result.work());
         Optional<KeptWork> all = exporter.keep(packer, result);
         if (result.exitCode() == 0) {
-            log.emit(Event.Lifecycle.of(Event.Phase.DELIVERY, Event.Lifecycle.Progress.RUNNING, "checks"));
+            log.emit(Event.Lifecycle.running(Event.Lifecycle.Step.CHECK));
         }
         DeliveryAttempt attempt = new DeliveryAttempt(plan, repository, checkout, importer, checker, publisher, masker);
         Event.Delivery event = cancellation.unlessPulled(() -> attempt.deliver(result));
         Optional<KeptWork> undelivered = all;
         if (event.succeeded()) {
             undelivered = Optional.ofNullable(event.change())
-                    .flatMap(change ->
-                            exporter.keepRest(packer, result.rest(), result.summary(), pushed(result, change)));
+                    .flatMap(change -> exporter.keepRest(
+                            packer, result.submission().remainder(), result.summary(), pushed(result, change)));
         }
-        return undelivered.map(event::withKept).orElse(event).withUncommittedFiles(result.uncommittedFiles());
+        return undelivered
+                .map(event::withKept)
+                .orElse(event)
+                .withUncommittedFiles(result.submission().uncommittedFiles());
     }
 
     private static KeptBundle.Pushed pushed(AgentResult result, ChangeSummary change) {
         return new KeptBundle.Pushed(
-                ObjectId.fromString(result.toDeliver().map(WorkLine::tip).orElseThrow()),
+                ObjectId.fromString(
+                        result.submission().toDeliver().map(WorkLine::tip).orElseThrow()),
                 ObjectId.fromString(change.commit()));
     }
 

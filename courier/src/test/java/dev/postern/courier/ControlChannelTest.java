@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
 import dev.postern.protocol.message.CourierMessage;
 import dev.postern.protocol.message.FoundWork;
@@ -39,7 +40,7 @@ class ControlChannelTest extends CourierFixture {
             line.close();
         });
 
-        assertThat(event).isEqualTo(Event.Delivery.withoutMarker());
+        assertThat(event).isEqualTo(Event.Delivery.withoutAgentResult());
         assertThat(branches()).isEqualTo("main");
     }
 
@@ -61,7 +62,7 @@ class ControlChannelTest extends CourierFixture {
         FoundWork good = run.bundle().work();
         Event.Delivery event = run.courier(line -> {
             CourierRun.send(line, new CourierMessage.Checkpoint(good, false));
-            await().until(() -> run.kept(KeptWork.BUNDLE).isPresent());
+            await().until(() -> run.kept(KeptFile.BUNDLE).isPresent());
             CourierRun.send(line, run.marker("f".repeat(40)));
         });
 

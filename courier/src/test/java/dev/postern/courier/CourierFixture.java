@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.init.ForgeFixture;
 import dev.postern.protocol.event.Event;
-import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.event.KeptFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ public abstract class CourierFixture extends ForgeFixture<CourierRun> {
     /** Runs a script in a person's clone that has fetched all of the run's kept work, with its HEAD as {@code kept}. */
     protected String inKeptWork(String script) throws IOException {
         Path bundle = Files.write(
-                folder.resolve("kept.bundle"), run.kept(KeptWork.BUNDLE).orElseThrow());
+                folder.resolve("kept.bundle"), run.kept(KeptFile.BUNDLE).orElseThrow());
         return person("git fetch -q " + bundle + " HEAD:kept 'refs/kept/*:refs/kept/*'\n" + script);
     }
 

@@ -11,11 +11,12 @@ import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
 import dev.postern.kit.StagedGit;
 import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
-import dev.postern.protocol.event.KeptWorkChunks;
 import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.CourierMessage;
 import dev.postern.protocol.message.FoundWork;
+import dev.postern.protocol.message.Submission;
 import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.CourierPlan;
@@ -84,9 +85,8 @@ public final class CourierRun extends RunFolders {
         try (DeliveredClone clone =
                 new DeliveredClone(paths.workspace().resolve("app"), handover(), Author.DEFAULT, Set.of(), paths)) {
             agent(script);
-            DeliveredClone.Result found = clone.finish(exitCode == 0, commitChanges, Duration.ofMinutes(1));
-            return courier(new AgentResult(
-                    exitCode, summary, found.work(), commitChanges, found.uncommittedFiles(), found.obstacle()));
+            Submission found = clone.finish(exitCode == 0, commitChanges, Duration.ofMinutes(1));
+            return courier(new AgentResult(exitCode, summary, found));
         }
     }
 
@@ -99,17 +99,14 @@ public final class CourierRun extends RunFolders {
         String tip = agent("git rev-parse HEAD");
         agent("git -c core.bigFileThreshold=4m bundle create -q " + paths.bundle(tip) + " "
                 + handover().checkout().start() + "..HEAD");
-        return new WorkLine("the commits", tip, null);
+        return WorkLine.bundled("the commits", tip);
     }
 
     public AgentResult marker(String commit) {
         return new AgentResult(
                 exitCode,
                 summary,
-                new FoundWork(new WorkLine("the commits", commit, null), null, List.of()),
-                false,
-                0,
-                null);
+                Submission.ofCommits(new FoundWork(WorkLine.bundled("the commits", commit), null, List.of())));
     }
 
     /** Sends these, and closes the line. */
@@ -147,9 +144,9 @@ public final class CourierRun extends RunFolders {
 
     /** Delivers the work that another run's courier wrote to its log. */
     public Event.Delivery redeliver(CourierRun original, KeptWork kept) throws IOException {
-        for (String file : List.of(KeptWork.BUNDLE, KeptWork.SUMMARY)) {
+        for (KeptFile file : KeptFile.values()) {
             Files.write(
-                    Files.createDirectories(paths.kept()).resolve(file),
+                    Files.createDirectories(paths.kept()).resolve(file.key()),
                     original.kept(file).orElseThrow());
         }
         return redeliver(kept);
@@ -168,8 +165,8 @@ public final class CourierRun extends RunFolders {
                 .join());
     }
 
-    public Optional<byte[]> kept(String file) {
-        return KeptWorkChunks.join(log.toString(UTF_8), file);
+    public Optional<byte[]> kept(KeptFile file) {
+        return file.readFrom(log.toString(UTF_8));
     }
 
     private CompletableFuture<Integer> startCourier(CourierPlan.Source source) throws IOException {

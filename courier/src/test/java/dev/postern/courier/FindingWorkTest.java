@@ -118,7 +118,7 @@ class FindingWorkTest extends CourierFixture {
         person("git checkout -qb ahead; put theirs x; commit; git push -q origin ahead");
         run.commitChanges = true;
 
-        assertThat(supervise(script)).isEqualTo(Event.Delivery.skipped(Event.Delivery.NO_NEW_COMMITS));
+        assertThat(supervise(script)).isEqualTo(Event.Delivery.noNewCommits());
     }
 
     @ParameterizedTest
@@ -136,8 +136,7 @@ class FindingWorkTest extends CourierFixture {
         String mayFetch = "git config http.extraHeader 'Authorization: %s'; "
                 .formatted(new Credential("x-access-token", GitHubStandIn.TOKEN).basic());
 
-        assertThat(supervise(someonePushes + mayFetch + script))
-                .isEqualTo(Event.Delivery.skipped(Event.Delivery.NO_NEW_COMMITS));
+        assertThat(supervise(someonePushes + mayFetch + script)).isEqualTo(Event.Delivery.noNewCommits());
     }
 
     @Test

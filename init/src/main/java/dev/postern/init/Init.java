@@ -82,7 +82,7 @@ final class Init {
             }
             Checkout checkout = null;
             for (InitPlan.Clone repo : plan.clones()) {
-                events.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.RUNNING, "git"));
+                events.emit(Event.Lifecycle.running(Event.Lifecycle.Step.CLONE));
                 Path directory = Files.createDirectories(paths.workspace().resolve(repo.path()));
                 NativeGit git = new NativeGit(
                         directory,

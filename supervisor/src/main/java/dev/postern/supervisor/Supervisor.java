@@ -20,6 +20,7 @@ import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.FoundWork;
 import dev.postern.protocol.message.InitResult;
+import dev.postern.protocol.message.Submission;
 import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.PodPaths;
@@ -117,7 +118,7 @@ final class Supervisor {
     private static AgentResult finish(
             DeliveredClone clone, Checkpoints checkpoints, AgentOutcome outcome, boolean deliverEdits) {
         FoundWork known = checkpoints.stop();
-        DeliveredClone.Result result;
+        Submission result;
         try {
             clone.restore();
             known = checkpoints.sendLast();
@@ -130,16 +131,10 @@ final class Supervisor {
                             deliverEdits,
                             time.multipliedBy(2).dividedBy(3)));
         } catch (RunFailure | IOException e) {
-            WorkLine rest = new WorkLine("the work since the last checkpoint", null, RunFailure.describe(e));
-            result = new DeliveredClone.Result(new FoundWork(known.commits(), rest, known.others()), 0, rest.problem());
+            WorkLine rest = WorkLine.withoutBundle("the work since the last checkpoint", RunFailure.describe(e));
+            result = Submission.ofCommits(known.withEdits(rest)).withObstacle(rest.problem());
         }
-        return new AgentResult(
-                outcome.exitCode(),
-                outcome.summary(),
-                result.work(),
-                deliverEdits,
-                result.uncommittedFiles(),
-                result.obstacle());
+        return new AgentResult(outcome.exitCode(), outcome.summary(), result);
     }
 
     private AgentOutcome runAgent(AgentPlan plan, ContainerEnvironment given, @Nullable GatewayConnection gateway)

@@ -1,7 +1,6 @@
 package dev.postern.supervisor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -167,7 +166,7 @@ class SupervisorTest {
     }
 
     private String filesIn(AgentResult result) {
-        return filesIn(result.work(), result.toDeliver().orElseThrow());
+        return filesIn(result.work(), result.submission().toDeliver().orElseThrow());
     }
 
     private String filesIn(FoundWork work, WorkLine line) {
@@ -190,7 +189,7 @@ class SupervisorTest {
         Result result = run(COMMIT + "; echo new > old.txt; touch b.txt c.log");
 
         assertThat(result.exitCode()).isZero();
-        assertThat(result.marker().uncommittedFiles()).isEqualTo(2);
+        assertThat(result.marker().submission().uncommittedFiles()).isEqualTo(2);
         assertThat(filesIn(result.marker())).isEqualTo("A a.txt");
         assertThat(filesIn(result.marker().work(), result.marker().work().edits()))
                 .isEqualTo("A a.txt A b.txt M old.txt");
@@ -367,7 +366,8 @@ class SupervisorTest {
                         .log();
 
         assertThat(Event.all(String.join("\n", log), Event.File.class))
-                .map(file -> requireNonNullElse(file.content(), file.reason()))
+                .map(file ->
+                        file.reason() == null ? file.content() : file.reason().value())
                 .containsExactly(
                         "é ***\n",
                         "é ***\n",
@@ -471,7 +471,7 @@ class SupervisorTest {
     void aRepointedGitFolderRedirectsNothing(String script) throws IOException {
         Result result = run(COMMIT + "; " + script);
 
-        assertThat(result.marker().obstacle()).contains(".git has been removed or replaced");
+        assertThat(result.marker().submission().obstacle()).contains(".git has been removed or replaced");
     }
 
     @Test

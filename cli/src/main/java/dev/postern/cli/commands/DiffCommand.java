@@ -14,7 +14,7 @@ import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.planner.plan.RunRequirements;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.RunRequest;
-import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.plan.Remote;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,7 +54,7 @@ final class DiffCommand extends Subcommand {
                         + undelivered.map(lost -> ": " + lost.reason()).orElse("")));
         byte[] bundle = Optional.ofNullable(
                         cluster().client().secrets().withName(work.secret()).get())
-                .map(secret -> Base64.getDecoder().decode(secret.getData().get(KeptWork.BUNDLE)))
+                .map(secret -> Base64.getDecoder().decode(secret.getData().get(KeptFile.BUNDLE.key())))
                 .orElseThrow(() -> new RunFailure("the Secret " + work.secret() + " with the kept work is gone"));
         if (saveAs != null) {
             Files.write(saveAs, bundle);

@@ -1,7 +1,5 @@
 package dev.postern.cli.output;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.agents.ActivityParser;
 import dev.postern.common.text.Json;
@@ -109,17 +107,22 @@ public final class EventPrinter {
                         "trying again: " + step.reason();
                     case Event.Lifecycle step
                     when step.tool() != null ->
-                        switch (step.tool()) {
-                            case "git" -> "cloning";
-                            case "checks" -> "checking the commits";
-                            case "push" -> "pushing, and opening the pull request";
-                            default -> "starting " + step.tool();
-                        };
+                        step.step().map(EventPrinter::describe).orElse("starting " + step.tool());
                     case Event.File file ->
                         "the file " + file.path() + ": "
-                                + requireNonNullElse(file.reason(), "raised as " + file.event());
+                                + (file.reason() == null
+                                        ? "raised as " + file.event()
+                                        : file.reason().value());
                     default -> null;
                 });
+    }
+
+    private static String describe(Event.Lifecycle.Step step) {
+        return switch (step) {
+            case CLONE -> "cloning";
+            case CHECK -> "checking the commits";
+            case PUSH -> "pushing, and opening the pull request";
+        };
     }
 
     void conclusion(Agent agent) {

@@ -8,8 +8,8 @@ import dev.postern.common.secrets.SecretScanner;
 import dev.postern.common.text.Text;
 import dev.postern.git.WorkLimits;
 import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
-import dev.postern.protocol.event.KeptWorkChunks;
 import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.CourierMessage;
 import dev.postern.protocol.message.FoundWork;
@@ -93,14 +93,13 @@ public final class KeptWorkExporter {
         }
         String digest = Text.sha256(bundle.bytes());
         if (!digest.equals(loggedDigest)) {
-            KeptWorkChunks.split(KeptWork.BUNDLE, bundle.bytes()).forEach(log::emit);
+            KeptFile.BUNDLE.toChunks(bundle.bytes()).forEach(log::emit);
             loggedDigest = digest;
             loggedBytes += bundle.bytes().length;
         }
         String blanked = summary == null ? "" : packer.gate().blank(summary);
-        KeptWorkChunks.split(
-                        KeptWork.SUMMARY,
-                        Text.truncate(blanked, MAX_SUMMARY_CHARS).getBytes(UTF_8))
+        KeptFile.SUMMARY
+                .toChunks(Text.truncate(blanked, MAX_SUMMARY_CHARS).getBytes(UTF_8))
                 .forEach(log::emit);
         logged = bundle.description();
         if (summary == null) {

@@ -73,7 +73,7 @@ public final class Publisher {
 
     /** No credential is read or minted before this. */
     public Event.Delivery publish(ApprovedChange work, URI url, Instant deadline) throws RunFailure {
-        events.log().emit(Event.Lifecycle.of(Event.Phase.DELIVERY, Event.Lifecycle.Progress.RUNNING, "push"));
+        events.log().emit(Event.Lifecycle.running(Event.Lifecycle.Step.PUSH));
         Retries retries = new Retries(
                 deadline,
                 reason -> events.emit(Event.Lifecycle.retrying(Event.Phase.DELIVERY, masker.apply(reason))),

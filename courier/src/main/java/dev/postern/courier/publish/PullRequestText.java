@@ -22,8 +22,9 @@ public final class PullRequestText {
     public static PullRequestContent compose(
             CourierPlan plan, List<String> subjects, ChangeSummary change, AgentResult result, String omissions) {
         CourierPlan.PullRequest wanted = plan.pullRequest();
-        String footer = "\n\n" + commits(subjects) + omissions + size(change, result.uncommittedFiles())
-                + PullRequestContent.signature(plan.run()) + "\n";
+        String footer = "\n\n" + commits(subjects) + omissions
+                + size(change, result.submission().uncommittedFiles()) + PullRequestContent.signature(plan.run())
+                + "\n";
         int room = PullRequestContent.MAX_BODY_CHARS
                 - footer.length()
                 - String.join("", wanted.body()).length();

@@ -56,7 +56,7 @@ public final class PushCancellation {
         if (!isPulled()) {
             return outcome.join();
         }
-        Event.Delivery unknown = Event.Delivery.failed(Event.Delivery.Cause.LOST, Event.Delivery.STOPPED_DURING_PUSH);
+        Event.Delivery unknown = Event.Delivery.stoppedDuringPush();
         Event.Delivery last = outcome.completeOnTimeout(unknown, LAST_MOMENT.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         // A write whose answer was lost has had no second look, so it may have been carried out.

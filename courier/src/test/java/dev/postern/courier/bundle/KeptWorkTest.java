@@ -9,6 +9,7 @@ import dev.postern.courier.CourierRun;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.Policy;
@@ -142,7 +143,7 @@ class KeptWorkTest extends CourierFixture {
         run.agent(COMMIT);
         List<Boolean> keptAtEachCall = new CopyOnWriteArrayList<>();
         github.intercept((call, next) -> {
-            keptAtEachCall.add(run.kept(KeptWork.BUNDLE).isPresent());
+            keptAtEachCall.add(run.kept(KeptFile.BUNDLE).isPresent());
             return next.answer(call);
         });
 
@@ -186,7 +187,7 @@ class KeptWorkTest extends CourierFixture {
         run.supervise("echo key=very-secret-value >> .env; commit");
 
         assertThat(inKeptWork("git show kept:.env")).isEqualTo("the-repository-had-this\nkey=REDACTED");
-        assertThat(run.kept(KeptWork.SUMMARY).orElseThrow()).asString(UTF_8).isEqualTo("It is REDACTED.");
+        assertThat(run.kept(KeptFile.SUMMARY).orElseThrow()).asString(UTF_8).isEqualTo("It is REDACTED.");
     }
 
     @Test
@@ -228,8 +229,8 @@ class KeptWorkTest extends CourierFixture {
                     key.getValue().binaryValue());
         }
 
-        run.redeliver(new KeptWork(
-                stored.path("start").asText(), stored.path("commit").asText(), null, null, List.of()));
+        run.redeliver(
+                KeptWork.of(stored.path("start").asText(), stored.path("commit").asText()));
 
         assertThat(onOrigin("git show agent/run:a.txt")).isEqualTo("one");
         assertThat(github.pulls().all().getFirst().body()).contains("Half done.");

@@ -8,7 +8,7 @@ import dev.postern.courier.CourierFixture;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
-import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.plan.Policy;
 import java.io.IOException;
 import java.util.List;
@@ -101,7 +101,7 @@ class PolicyTest extends CourierFixture {
     void checksThePullRequestsTextAndKeepsTheCommitsWithoutIt() throws IOException {
         run.summary = "I used " + TOKEN;
         assertRefused(run.run(COMMIT), "a GitHub token", "the agent's summary");
-        assertThat(run.kept(KeptWork.SUMMARY).orElseThrow()).asString(UTF_8).isEqualTo("I used REDACTED");
+        assertThat(run.kept(KeptFile.SUMMARY).orElseThrow()).asString(UTF_8).isEqualTo("I used REDACTED");
 
         run = newRun();
         run.title = TOKEN;

@@ -130,7 +130,7 @@ class DeliveryTest extends CourierFixture {
     @ParameterizedTest
     @ValueSource(strings = {"git commit -q --allow-empty -m Nothing", COMMIT + "; git revert --no-edit HEAD"})
     void commitsThatChangeNothingAreSkipped(String script) throws IOException {
-        assertThat(run.run(script)).isEqualTo(Event.Delivery.skipped("no new commits"));
+        assertThat(run.run(script)).isEqualTo(Event.Delivery.noNewCommits());
         assertThat(branches()).isEqualTo("main");
     }
 

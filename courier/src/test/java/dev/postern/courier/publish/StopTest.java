@@ -41,7 +41,7 @@ class StopTest extends CourierFixture {
 
     private static void assertLeftToTheOperator(Event.Delivery event) {
         assertThat(event.cause()).isEqualTo(Event.Delivery.Cause.LOST);
-        assertThat(event.reason()).isEqualTo(Event.Delivery.STOPPED_DURING_PUSH);
+        assertThat(event.code()).isEqualTo(Event.Delivery.Code.STOPPED_DURING_PUSH);
         assertThat(event.kept().commit()).isNotNull();
     }
 

@@ -10,8 +10,8 @@ import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.metadata.OwnerReferences;
 import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
-import dev.postern.protocol.event.KeptWorkChunks;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
@@ -50,14 +50,12 @@ public record KeptWorkStore(Consumer<Secret> create, Instant now) {
         boolean isEarlier = logged != null
                 && !(Objects.equals(logged.commit(), kept.commit())
                         && logged.others().equals(kept.others()));
-        Optional<byte[]> bundle = KeptWorkChunks.join(log, KeptWork.BUNDLE);
+        Optional<byte[]> bundle = KeptFile.BUNDLE.readFrom(log);
         String problem = "the courier's log, which carries it, is missing or incomplete";
         try {
             if (logged != null && bundle.isPresent() && !(isEarlier && mayRetry)) {
                 create.accept(secret(
-                        agent,
-                        bundle.get(),
-                        KeptWorkChunks.join(log, KeptWork.SUMMARY).orElse(new byte[0])));
+                        agent, bundle.get(), KeptFile.SUMMARY.readFrom(log).orElse(new byte[0])));
                 return ended.with(delivery.withKept(
                         isEarlier ? logged.withReason("this is an earlier copy, since " + problem) : kept));
             }
@@ -93,8 +91,8 @@ public record KeptWorkStore(Consumer<Secret> create, Instant now) {
                 .endMetadata()
                 .withType(TYPE)
                 .withImmutable(true)
-                .addToData(KeptWork.BUNDLE, Base64.getEncoder().encodeToString(bundle))
-                .addToData(KeptWork.SUMMARY, Base64.getEncoder().encodeToString(summary))
+                .addToData(KeptFile.BUNDLE.key(), Base64.getEncoder().encodeToString(bundle))
+                .addToData(KeptFile.SUMMARY.key(), Base64.getEncoder().encodeToString(summary))
                 .build();
     }
 }

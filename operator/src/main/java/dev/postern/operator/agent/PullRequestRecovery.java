@@ -52,13 +52,12 @@ public record PullRequestRecovery(Lookup lookup, Instant now) {
     }
 
     private static boolean wasCutShort(RunState.Ended ended) {
-        return ended.delivery() != null
-                && Event.Delivery.STOPPED_DURING_PUSH.equals(ended.delivery().reason());
+        return ended.delivery() != null && ended.delivery().code() == Event.Delivery.Code.STOPPED_DURING_PUSH;
     }
 
     /** Work that was kept stays so, since it may hold more than the pull request does. */
     private static RunState found(String url, RunState.Ended ended) {
-        Event.Delivery found = Event.Delivery.found(url);
+        Event.Delivery found = Event.Delivery.recovered(url);
         Event.Delivery delivery = Optional.ofNullable(ended.delivery())
                 .filter(Event.Delivery::holdsKeptWork)
                 .map(Event.Delivery::kept)

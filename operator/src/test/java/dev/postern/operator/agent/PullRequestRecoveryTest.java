@@ -38,8 +38,7 @@ class PullRequestRecoveryTest {
 
     @Test
     void aRequestThatAStopCutShortGetsAMomentToLand() {
-        RunState.Ended stopped =
-                KILLED.with(Event.Delivery.failed(Event.Delivery.Cause.LOST, Event.Delivery.STOPPED_DURING_PUSH));
+        RunState.Ended stopped = KILLED.with(Event.Delivery.stoppedDuringPush());
 
         assertThat(recover(stopped, null, 9)).isInstanceOf(RunState.Waiting.class);
         assertThat(recover(stopped, null, 10)).isEqualTo(stopped);

@@ -21,22 +21,22 @@ public final class WatchedFile {
         try {
             Path file = workspace.resolve(watch.path()).toRealPath();
             if (!file.startsWith(workspace.toRealPath()) || !Files.isRegularFile(file)) {
-                return without(watch, "unreadable");
+                return without(watch, Event.File.Problem.UNREADABLE);
             }
             try (InputStream in = Files.newInputStream(file)) {
                 byte[] content = in.readNBytes(MAX_BYTES + 1);
                 return content.length > MAX_BYTES
-                        ? without(watch, "too-large")
+                        ? without(watch, Event.File.Problem.TOO_LARGE)
                         : new Event.File(watch.event(), watch.path(), masker.apply(new String(content, UTF_8)), null);
             }
         } catch (NoSuchFileException _) {
-            return without(watch, "missing");
+            return without(watch, Event.File.Problem.MISSING);
         } catch (IOException _) {
-            return without(watch, "unreadable");
+            return without(watch, Event.File.Problem.UNREADABLE);
         }
     }
 
-    private static Event.File without(OutputPlan.Watch watch, String reason) {
+    private static Event.File without(OutputPlan.Watch watch, Event.File.Problem reason) {
         return new Event.File(watch.event(), watch.path(), null, reason);
     }
 }

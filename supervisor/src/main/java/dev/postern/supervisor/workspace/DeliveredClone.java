@@ -8,6 +8,7 @@ import dev.postern.common.text.Json;
 import dev.postern.protocol.message.CourierMessage;
 import dev.postern.protocol.message.FoundWork;
 import dev.postern.protocol.message.InitResult;
+import dev.postern.protocol.message.Submission;
 import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.PodPaths;
@@ -26,7 +27,6 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.PersonIdent;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.Repository;
-import org.jspecify.annotations.Nullable;
 
 /** The clone whose commits go to the courier. Create it before the agent starts, and use it from one thread at a time. */
 public final class DeliveredClone implements AutoCloseable {
@@ -39,14 +39,6 @@ public final class DeliveredClone implements AutoCloseable {
     private final Committer committer;
     private final Outbox outbox;
     private final Set<Path> results;
-
-    /**
-     * What the supervisor has found when the agent is gone.
-     *
-     * @param obstacle why nothing may be delivered; null if nothing stands in the way
-     */
-    public record Result(
-            FoundWork work, int uncommittedFiles, @Nullable String obstacle) {}
 
     /** @param results the files of {@code output.watch} */
     public DeliveredClone(Path directory, InitResult initResult, Author author, Set<Path> results, PodPaths paths)
@@ -89,7 +81,7 @@ public final class DeliveredClone implements AutoCloseable {
     }
 
     /** Bundles everything. Whatever goes wrong with the working tree, it does not cost the agent its commits. */
-    public Result finish(boolean deliver, boolean deliverEdits, Duration timeForEdits) throws IOException {
+    public Submission finish(boolean deliver, boolean deliverEdits, Duration timeForEdits) throws IOException {
         try {
             return bundle(
                     TimeLimit.call(
@@ -99,17 +91,13 @@ public final class DeliveredClone implements AutoCloseable {
                     deliver,
                     deliverEdits);
         } catch (RunFailure e) {
-            Result commits = bundle(UncommittedWork.NONE, deliver, false);
-            WorkLine edits = new WorkLine("the uncommitted edits", null, e.explanation());
-            return new Result(
-                    new FoundWork(
-                            commits.work().commits(), edits, commits.work().others()),
-                    0,
-                    commits.obstacle());
+            Submission commits = bundle(UncommittedWork.NONE, deliver, false);
+            WorkLine edits = WorkLine.withoutBundle("the uncommitted edits", e.explanation());
+            return new Submission(commits.work().withEdits(edits), deliverEdits, 0, commits.obstacle());
         }
     }
 
-    private Result bundle(UncommittedWork uncommitted, boolean deliver, boolean deliverEdits) throws IOException {
+    private Submission bundle(UncommittedWork uncommitted, boolean deliver, boolean deliverEdits) throws IOException {
         List<Tip> tips = new ArrayList<>(new TipFinder(repository, committer, start.refs())
                 .in(start.workTree().withLinked()));
         tips.addAll(uncommitted.loose());
@@ -157,8 +145,9 @@ public final class DeliveredClone implements AutoCloseable {
         for (Tip tip : survey.missingFrom(plan.tip(), last)) {
             others.add(() -> outbox.trimmed(tip.name(), tip.id(), sent, published));
         }
-        return new Result(
+        return new Submission(
                 new FoundWork(commits, edits, limited(others)),
+                deliverEdits,
                 deliverEdits ? 0 : uncommitted.files(),
                 plan.obstacle());
     }
@@ -169,7 +158,7 @@ public final class DeliveredClone implements AutoCloseable {
 
     private WorkLine bundle(OtherRepositories.Found found, Set<ObjectId> published) {
         if (found.commit() == null) {
-            return new WorkLine(found.name(), null, found.problem());
+            return WorkLine.withoutBundle(found.name(), found.problem());
         }
         WorkLine line = outbox.trimmed(found.name(), found.commit(), List.of(), published);
         return found.problem() == null ? line : line.withProblem(found.problem());
@@ -191,9 +180,8 @@ public final class DeliveredClone implements AutoCloseable {
                 .map(Supplier::get)
                 .collect(Collectors.toCollection(ArrayList::new));
         if (others.size() > MAX_OTHER_LINES) {
-            lines.add(new WorkLine(
+            lines.add(WorkLine.withoutBundle(
                     (others.size() - MAX_OTHER_LINES) + " more lines of work",
-                    null,
                     "at most " + MAX_OTHER_LINES + " other lines are kept"));
         }
         long stepsLeft = start.workTree().stepsLeft();

@@ -79,7 +79,7 @@ final class Outbox {
             }
             return line;
         } catch (IOException e) {
-            return new WorkLine(name, null, RunFailure.describe(e));
+            return WorkLine.withoutBundle(name, RunFailure.describe(e));
         }
     }
 
@@ -87,7 +87,7 @@ final class Outbox {
     WorkLine whole(String name, ObjectId tip, List<ObjectId> sent, Collection<ObjectId> published) {
         WorkLine earlier = written.get(tip);
         if (earlier != null && earlier.problem() == null && isInPlace(earlier)) {
-            return new WorkLine(name, tip.name(), null);
+            return WorkLine.bundled(name, tip.name());
         }
         try {
             checkLimits(tip, published);
@@ -99,7 +99,7 @@ final class Outbox {
                         out,
                         WorkLimits.BUNDLE_BYTES);
             }
-            return new WorkLine(name, tip.name(), null);
+            return WorkLine.bundled(name, tip.name());
         } catch (IOException e) {
             WorkLine part = trimmed(name, tip, sent, published);
             WorkLine refused = new WorkLine(name, part.tip(), RunFailure.describe(e));

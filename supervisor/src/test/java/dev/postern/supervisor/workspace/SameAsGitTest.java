@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -142,12 +141,7 @@ class SameAsGitTest {
         Files.createDirectories(paths.outbox());
         String setUp = repository(random);
         String start = Command.sh(clone, setUp).lines().toList().getLast();
-        InitResult initResult = new InitResult(
-                new Checkout(URI.create("https://example.com/a/b"), "run", start, start),
-                List.of(),
-                Map.of(),
-                List.of(),
-                Map.of());
+        InitResult initResult = InitResult.of(new Checkout(URI.create("https://example.com/a/b"), "run", start, start));
         String edits = "set +e\n" + pick(random, OPERATIONS) + "\nexport GIT_LITERAL_PATHSPECS=1\n"
                 + some(random, 8, () -> onFile(random, pick(random, EDITS))) + "echo " + seed + " > touched";
 

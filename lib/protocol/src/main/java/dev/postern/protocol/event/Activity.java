@@ -1,10 +1,10 @@
 package dev.postern.protocol.event;
 
 /**
- * One thing that a line of a CLI reports, in terms that are the same for all of them.
+ * One thing that an agent CLI reported in its output, in a form that is the same for every CLI.
  *
- * @param tool the CLI's own name for it; empty where none is involved
- * @param text the words, or what a tool was given or gave back
+ * @param tool the CLI's own name for the tool; empty if no tool is involved
+ * @param text the text of a message, or a tool's input or output
  */
 public record Activity(Kind kind, String tool, String role, String text) {
     public enum Kind {

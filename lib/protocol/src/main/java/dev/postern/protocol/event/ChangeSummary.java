@@ -1,4 +1,8 @@
 package dev.postern.protocol.event;
 
-/** What was pushed, and the size of the whole pull request with it. */
-public record ChangeSummary(String branch, String commit, int files, int additions, int deletions) {}
+/** The branch and commit that were pushed, and the size of the whole pull request after the push. */
+public record ChangeSummary(String branch, String commit, int files, int additions, int deletions) {
+    public ChangeSummary withCommit(String other) {
+        return new ChangeSummary(branch, other, files, additions, deletions);
+    }
+}

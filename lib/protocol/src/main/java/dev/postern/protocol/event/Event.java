@@ -3,6 +3,7 @@ package dev.postern.protocol.event;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import java.util.Optional;
@@ -57,6 +58,25 @@ public sealed interface Event {
             FAILED
         }
 
+        /** The steps of init and the courier. In other events, {@code tool} names the agent CLI. */
+        public enum Step {
+            CLONE(Phase.INIT, "git"),
+            CHECK(Phase.DELIVERY, "checks"),
+            PUSH(Phase.DELIVERY, "push");
+
+            private final Phase phase;
+            private final String tool;
+
+            Step(Phase phase, String tool) {
+                this.phase = phase;
+                this.tool = tool;
+            }
+        }
+
+        public static Lifecycle running(Step step) {
+            return of(step.phase, Progress.RUNNING, step.tool);
+        }
+
         public static Lifecycle of(Phase phase, Progress status, @Nullable String tool) {
             return new Lifecycle(phase, status, tool, null, status == Progress.SUCCEEDED ? 0 : null);
         }
@@ -68,6 +88,12 @@ public sealed interface Event {
         public static Lifecycle failed(Phase phase, String reason, int exitCode) {
             return new Lifecycle(phase, Progress.FAILED, null, Text.singleLine(reason), exitCode);
         }
+
+        public Optional<Step> step() {
+            return Stream.of(Step.values())
+                    .filter(step -> step.tool.equals(tool))
+                    .findFirst();
+        }
     }
 
     /** A file of {@code output.watch}, with either its content or the reason why it has none. */
@@ -75,14 +101,31 @@ public sealed interface Event {
             String event,
             String path,
             @Nullable String content,
-            @Nullable String reason) implements Event {}
+            @Nullable Problem reason) implements Event {
+        public enum Problem {
+            MISSING("missing"),
+            TOO_LARGE("too-large"),
+            UNREADABLE("unreadable");
+
+            private final String value;
+
+            Problem(String value) {
+                this.value = value;
+            }
+
+            @JsonValue
+            public String value() {
+                return value;
+            }
+        }
+    }
 
     /**
-     * The gateway's count of the run so far.
+     * The tokens that the gateway has counted so far.
      *
      * @param inputTokens without those that were read from the provider's cache, which are {@code cachedTokens}
      * @param estimatedTokens for the calls that ended without the provider's count
-     * @param costUsd the CLI's own word
+     * @param costUsd as the agent CLI reported it, so the agent can falsify it
      */
     record Usage(
             long inputTokens,
@@ -109,12 +152,12 @@ public sealed interface Event {
                     null);
         }
 
-        /** With as much estimated as it takes to reach this total. */
+        /** Adds estimated tokens until the total is at least the given number. */
         public Usage atLeast(long tokens) {
             return plus(new Usage(0, 0, 0, Math.max(0, tokens - total()), null));
         }
 
-        /** The agent can make its CLI report anything, and status could not hold an infinity. */
+        /** Drops an implausible cost. The agent can make its CLI report any number, and the status cannot store infinity. */
         public Usage withCost(@Nullable Double cost) {
             return new Usage(
                     inputTokens,
@@ -125,14 +168,17 @@ public sealed interface Event {
         }
     }
 
-    /** A part of a file of kept work; the digest is that of the whole file. */
+    /** A part of a {@link KeptFile}. The digest covers the whole file. */
     record Chunk(String file, int index, String sha256, String data) implements Event {}
 
     /** Follows the chunks of a complete copy of the work so far. It counts only if the courier reports no delivery event. */
     record Kept(KeptWork work) implements Event {}
 
     /**
-     * @param reason why it was skipped or failed, or what went wrong after it was opened
+     * The result of a delivery. Create one with a factory method.
+     *
+     * @param reason for people: why it was skipped or failed, or what went wrong after the pull request was opened
+     * @param code for programs: set for the results that need handling of their own
      * @param cause the kind of a failure
      * @param kept null if there was no undelivered work
      */
@@ -140,16 +186,14 @@ public sealed interface Event {
             Outcome status,
             @Nullable String url,
             @Nullable String reason,
+            @Nullable Code code,
             @Nullable Cause cause,
             @Nullable ChangeSummary change,
             @Nullable Integer uncommittedFiles,
             @Nullable KeptWork kept)
             implements Event {
-        /** The one reason for skipping with which a run still succeeds. */
-        public static final String NO_NEW_COMMITS = "no new commits";
-
-        /** The forge may still carry out a request that the courier gave up on. */
-        public static final String STOPPED_DURING_PUSH = "the run was stopped after its push had begun";
+        /** Users match this text in {@code status.delivery.reason}, so it must not change. */
+        private static final String NO_NEW_COMMITS_REASON = "no new commits";
 
         public enum Outcome {
             @JsonProperty("opened")
@@ -173,43 +217,67 @@ public sealed interface Event {
             LOST
         }
 
-        public static Delivery opened(String url, ChangeSummary change) {
-            return new Delivery(Outcome.OPENED, url, null, null, change, null, null);
+        public enum Code {
+            /** The agent changed nothing. This is the only skipped delivery whose run succeeds. */
+            @JsonProperty("no-new-commits")
+            NO_NEW_COMMITS,
+            /** The courier stopped waiting for a request, which the forge may still carry out. */
+            @JsonProperty("stopped-during-push")
+            STOPPED_DURING_PUSH
         }
 
-        /** For a pull request that the operator found on the forge. */
-        public static Delivery found(String url) {
-            return new Delivery(
-                    Outcome.OPENED,
-                    url,
-                    "the courier's report was lost, and the forge has the pull request",
-                    null,
-                    null,
-                    null,
-                    null);
+        public Delivery {
+            // A run can span an upgrade, and a courier from before the field `code` reports only the text.
+            if (code == null && status == Outcome.SKIPPED && NO_NEW_COMMITS_REASON.equals(reason)) {
+                code = Code.NO_NEW_COMMITS;
+            }
+        }
+
+        public static Delivery opened(String url, ChangeSummary change) {
+            return of(Outcome.OPENED, null, null).withPullRequest(url, change);
+        }
+
+        /** For a pull request that the operator found on the forge, because the courier did not report it. */
+        public static Delivery recovered(String url) {
+            return of(Outcome.OPENED, null, null)
+                    .withPullRequest(url, null)
+                    .withReason("the courier's result was lost, but the operator found the pull request on the forge");
         }
 
         public static Delivery skipped(String reason) {
-            return new Delivery(Outcome.SKIPPED, null, Text.singleLine(reason), null, null, null, null);
+            return of(Outcome.SKIPPED, null, null).withReason(reason);
         }
 
-        public static Delivery failed(Cause cause, String reason) {
-            return new Delivery(Outcome.FAILED, null, Text.singleLine(reason), cause, null, null, null);
+        public static Delivery noNewCommits() {
+            return of(Outcome.SKIPPED, Code.NO_NEW_COMMITS, null).withReason(NO_NEW_COMMITS_REASON);
         }
 
-        /** For a courier that got no further than this, and so kept nothing. */
-        public static Delivery lost(String reason) {
-            return failed(Cause.LOST, reason).withKept(KeptWork.lost(reason));
-        }
-
-        public static Delivery withoutMarker() {
+        public static Delivery withoutAgentResult() {
             String reason = "the agent's container ended without a result";
             return skipped(reason).withKept(KeptWork.lost(reason));
         }
 
+        public static Delivery failed(Cause cause, String reason) {
+            return of(Outcome.FAILED, null, cause).withReason(reason);
+        }
+
+        public static Delivery stoppedDuringPush() {
+            return of(Outcome.FAILED, Code.STOPPED_DURING_PUSH, Cause.LOST)
+                    .withReason("the run was stopped after its push had begun");
+        }
+
+        /** For a courier that failed or vanished before it could keep the work. */
+        public static Delivery lost(String reason) {
+            return failed(Cause.LOST, reason).withKept(KeptWork.lost(reason));
+        }
+
+        private static Delivery of(Outcome status, @Nullable Code code, @Nullable Cause cause) {
+            return new Delivery(status, null, null, code, cause, null, null, null);
+        }
+
         /** Whether every commit that needed delivering was delivered. */
         public boolean succeeded() {
-            return status == Outcome.OPENED || (status == Outcome.SKIPPED && NO_NEW_COMMITS.equals(reason));
+            return status == Outcome.OPENED || code == Code.NO_NEW_COMMITS;
         }
 
         public boolean holdsKeptWork() {
@@ -217,15 +285,19 @@ public sealed interface Event {
         }
 
         public Delivery withReason(String text) {
-            return new Delivery(status, url, Text.singleLine(text), cause, change, uncommittedFiles, kept);
+            return new Delivery(status, url, Text.singleLine(text), code, cause, change, uncommittedFiles, kept);
         }
 
         public Delivery withUncommittedFiles(int count) {
-            return new Delivery(status, url, reason, cause, change, count == 0 ? null : count, kept);
+            return new Delivery(status, url, reason, code, cause, change, count == 0 ? null : count, kept);
         }
 
         public Delivery withKept(KeptWork work) {
-            return new Delivery(status, url, reason, cause, change, uncommittedFiles, work);
+            return new Delivery(status, url, reason, code, cause, change, uncommittedFiles, work);
+        }
+
+        private Delivery withPullRequest(String address, @Nullable ChangeSummary summary) {
+            return new Delivery(status, address, reason, code, cause, summary, uncommittedFiles, kept);
         }
     }
 }

@@ -7,8 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether undelivered work was kept.
+ * Describes the undelivered work that was kept, or says why none was.
  *
+ * @param start the commit that the kept bundle builds on
  * @param commit the tip of the kept bundle; null if nothing was kept
  * @param withoutEdits the agent's own last commit, if it is undelivered and uncommitted edits are kept on top of it
  * @param reason what the kept work lacks and why, or why nothing was kept
@@ -20,13 +21,8 @@ public record KeptWork(
         @Nullable String withoutEdits,
         @Nullable String reason,
         List<Other> others) {
-    /** With the summary, it must fit a Secret, and in Base64 a container's log. */
+    /** The bundle and the summary must fit into one Secret and, in Base64, into the container's log. */
     public static final int MAX_BUNDLE_BYTES = 700 << 10;
-
-    /** The keys of the Secret. Users' clusters store these, so they cannot change without a migration. */
-    public static final String BUNDLE = "work.bundle";
-
-    public static final String SUMMARY = "summary";
 
     /** @param commit its tip in the kept bundle; null if it could not be kept */
     public record Other(String name, @Nullable String commit) {}
@@ -36,22 +32,32 @@ public record KeptWork(
         reason = reason == null ? null : Text.singleLine(reason);
     }
 
+    public static KeptWork of(String start, String commit) {
+        return of(start, commit, null);
+    }
+
+    public static KeptWork of(String start, String commit, @Nullable String withoutEdits) {
+        return new KeptWork(start, commit, withoutEdits, null, List.of());
+    }
+
     public static KeptWork lost(String reason) {
         return new KeptWork(null, null, null, reason, List.of());
     }
 
-    /** Puts one more reason before those that it has. */
+    /** Adds a reason in front of the existing ones. */
     public KeptWork withReason(String first) {
         return new KeptWork(start, commit, withoutEdits, reason == null ? first : first + "; " + reason, others);
     }
 
-    /** For work that the courier kept but that could not be stored. */
+    public KeptWork withOthers(List<Other> lines) {
+        return new KeptWork(start, commit, withoutEdits, reason, lines);
+    }
+
+    /** For work that the courier kept but that the operator could not store. */
     public KeptWork notStored(String why) {
-        return new KeptWork(
-                null,
-                null,
-                null,
-                why,
-                others.stream().map(other -> new Other(other.name(), null)).toList());
+        return lost(why)
+                .withOthers(others.stream()
+                        .map(other -> new Other(other.name(), null))
+                        .toList());
     }
 }

@@ -4,9 +4,9 @@ import dev.postern.common.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A commit of the agent's with its history.
+ * A line of work: a series of the agent's commits that ends in one tip.
  *
- * @param name what people call it, such as "the branch fix"
+ * @param name how messages refer to it, such as "the branch fix"
  * @param tip the commit in which its bundle ends; null if there is no bundle
  * @param problem why there is no bundle, or what the bundle lacks; a line with a problem is never delivered
  */
@@ -17,6 +17,14 @@ public record WorkLine(
     public WorkLine {
         name = Text.truncate(Text.singleLine(name), MAX_NAME_CHARS);
         problem = problem == null ? null : Text.singleLine(problem);
+    }
+
+    public static WorkLine bundled(String name, String tip) {
+        return new WorkLine(name, tip, null);
+    }
+
+    public static WorkLine withoutBundle(String name, String problem) {
+        return new WorkLine(name, null, problem);
     }
 
     public WorkLine withProblem(String another) {

@@ -7,6 +7,8 @@ import dev.postern.common.text.Json;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EventTest {
     @Test
@@ -14,8 +16,11 @@ class EventTest {
         assertThat(Json.write(Event.Lifecycle.failed(Event.Phase.AGENT, "late", 124)))
                 .isEqualTo(
                         "{\"kind\":\"lifecycle\",\"phase\":\"agent\",\"status\":\"failed\",\"reason\":\"late\",\"exitCode\":124}");
-        assertThat(Json.write(Event.Delivery.skipped("no new commits")))
-                .isEqualTo("{\"kind\":\"delivery\",\"status\":\"skipped\",\"reason\":\"no new commits\"}");
+        assertThat(Json.write(Event.Delivery.noNewCommits()))
+                .isEqualTo(
+                        "{\"kind\":\"delivery\",\"status\":\"skipped\",\"reason\":\"no new commits\",\"code\":\"no-new-commits\"}");
+        assertThat(Json.write(new Event.File("report", "a.md", null, Event.File.Problem.TOO_LARGE)))
+                .isEqualTo("{\"kind\":\"file\",\"event\":\"report\",\"path\":\"a.md\",\"reason\":\"too-large\"}");
     }
 
     @Test
@@ -48,5 +53,38 @@ class EventTest {
         assertThat(line).doesNotContain("\n", "\r", "\u001b");
         assertThat(line.getBytes(UTF_8).length).isLessThan(2500);
         assertThat(Event.last(line, Event.Delivery.class)).contains(event);
+    }
+
+    @Test
+    void aCourierThatSendsNoCodeStillReportsNoNewCommitsAsASuccess() {
+        String line = "{\"kind\":\"delivery\",\"status\":\"skipped\",\"reason\":\"no new commits\"}";
+
+        Event.Delivery event = Event.last(line, Event.Delivery.class).orElseThrow();
+
+        assertThat(event).isEqualTo(Event.Delivery.noNewCommits());
+        assertThat(event.succeeded()).isTrue();
+        assertThat(Event.last(line.replace("skipped", "failed"), Event.Delivery.class)
+                        .orElseThrow()
+                        .succeeded())
+                .isFalse();
+        assertThat(Event.Delivery.skipped("the agent exited with code 1").succeeded())
+                .isFalse();
+    }
+
+    @Test
+    void theCodeSurvivesAChangeOfTheReason() {
+        String line = Json.write(Event.Delivery.stoppedDuringPush().withReason("other words"));
+
+        assertThat(Event.last(line, Event.Delivery.class).map(Event.Delivery::code))
+                .contains(Event.Delivery.Code.STOPPED_DURING_PUSH);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CLONE, INIT, git", "CHECK, DELIVERY, checks", "PUSH, DELIVERY, push"})
+    void aStepIsReportedAsAPhaseAndATool(Event.Lifecycle.Step step, Event.Phase phase, String tool) {
+        Event.Lifecycle event = Event.Lifecycle.of(phase, Event.Lifecycle.Progress.RUNNING, tool);
+
+        assertThat(Event.Lifecycle.running(step)).isEqualTo(event);
+        assertThat(event.step()).contains(step);
     }
 }

@@ -59,7 +59,7 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                                 pod.isGated() ? Event.Delivery.skipped(cause) : Event.Delivery.lost(cause))))
                 .or(() -> failedContainer()
                         .filter(container -> container.equals(RunContainers.GATEWAY) || !courierWillReport())
-                        .map(container -> failure(container, Event.Delivery.withoutMarker())));
+                        .map(container -> failure(container, Event.Delivery.withoutAgentResult())));
     }
 
     /** The agent, or a gateway that died before the supervisor connected, which would wait for it for good. */

@@ -18,8 +18,8 @@ import dev.postern.operator.agent.RunState;
 import dev.postern.operator.agent.status.StatusFactory;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
-import dev.postern.protocol.event.KeptWorkChunks;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -277,8 +277,8 @@ class DiagnosisTest implements Evidence {
     @Test
     void keptWorkIsReportedOnlyOnceItIsStored() {
 
-        Event.Delivery delivery = Event.Delivery.failed(Event.Delivery.Cause.REFUSED, "refused")
-                .withKept(new KeptWork("start", "tip", null, null, List.of()));
+        Event.Delivery delivery =
+                Event.Delivery.failed(Event.Delivery.Cause.REFUSED, "refused").withKept(KeptWork.of("start", "tip"));
         RunState.Ended ended =
                 RunState.Ended.failed(Reason.DELIVERY_FAILED, "refused").with(delivery);
         PodState pod = pod(ended(1), ended(0));
@@ -295,8 +295,7 @@ class DiagnosisTest implements Evidence {
 
         logs.put(
                 "courier",
-                Json.write(KeptWorkChunks.split(KeptWork.BUNDLE, "abc".getBytes(UTF_8))
-                                .getFirst()) + "\n" + Json.write(delivery));
+                Json.write(KeptFile.BUNDLE.toChunks("abc".getBytes(UTF_8)).getFirst()) + "\n" + Json.write(delivery));
         assertThat(new KeptWorkStore(created::add, START).store(ended, agent, pod, this))
                 .isEqualTo(ended);
         assertThat(created).map(Secret::getData).containsExactly(Map.of("work.bundle", "YWJj", "summary", ""));
@@ -304,14 +303,14 @@ class DiagnosisTest implements Evidence {
 
     @Test
     void aCourierThatNeverReportedStillLeavesTheLastCopyThatItAnnounced() {
-        KeptWork checkpoint = new KeptWork("start", "tip", null, null, List.of());
+        KeptWork checkpoint = KeptWork.of("start", "tip");
         logs.put(
                 "courier",
                 Stream.of(
-                                KeptWorkChunks.split(KeptWork.BUNDLE, "abc".getBytes(UTF_8))
-                                        .getFirst(),
+                                KeptFile.BUNDLE.toChunks("abc".getBytes(UTF_8)).getFirst(),
                                 new Event.Kept(checkpoint),
-                                KeptWorkChunks.split(KeptWork.BUNDLE, "later".getBytes(UTF_8))
+                                KeptFile.BUNDLE
+                                        .toChunks("later".getBytes(UTF_8))
                                         .getFirst())
                         .map(Json::write)
                         .collect(joining("\n")));
@@ -329,10 +328,10 @@ class DiagnosisTest implements Evidence {
     void anEarlierCopyIsStoredOnlyAtLastAndUnderItsOwnCommit() {
         logs.put(
                 "courier",
-                Json.write(KeptWorkChunks.split(KeptWork.BUNDLE, new byte[3]).getFirst()) + "\n"
-                        + Json.write(new Event.Kept(new KeptWork("start", "earlier", null, null, List.of()))));
+                Json.write(KeptFile.BUNDLE.toChunks(new byte[3]).getFirst()) + "\n"
+                        + Json.write(new Event.Kept(KeptWork.of("start", "earlier"))));
         RunState.Ended ended = RunState.Ended.failed(Reason.AGENT_FAILED, "x")
-                .with(Event.Delivery.skipped("x").withKept(new KeptWork("start", "tip", null, null, List.of())));
+                .with(Event.Delivery.skipped("x").withKept(KeptWork.of("start", "tip")));
         PodState pod = pod(ended(1), ended(0));
         List<Secret> created = new ArrayList<>();
 

@@ -10,31 +10,43 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Carries files through the courier's log, since the courier has no way to the API server. */
-public final class KeptWorkChunks {
-    /** In Base64, still below the 16 KiB at which container runtimes split a line. */
+/** A file of kept work. The courier cannot reach the API server, so it sends the file through its log, in chunks. */
+public enum KeptFile {
+    BUNDLE("work.bundle"),
+    SUMMARY("summary");
+
+    /** In Base64, a chunk stays below the 16 KiB at which container runtimes split a log line. */
     private static final int CHUNK_BYTES = 9 << 10;
 
-    private KeptWorkChunks() {}
+    private final String key;
 
-    public static List<Event.Chunk> split(String file, byte[] content) {
+    KeptFile(String key) {
+        this.key = key;
+    }
+
+    /** The file's key in the Secret. Users' clusters store these keys, so they cannot change without a migration. */
+    public String key() {
+        return key;
+    }
+
+    public List<Event.Chunk> toChunks(byte[] content) {
         String digest = Text.sha256(content);
         return IntStream.range(0, Math.max(1, Math.ceilDiv(content.length, CHUNK_BYTES)))
                 .mapToObj(index -> {
                     byte[] part = Arrays.copyOfRange(
                             content, index * CHUNK_BYTES, Math.min(content.length, (index + 1) * CHUNK_BYTES));
                     return new Event.Chunk(
-                            file, index, digest, Base64.getEncoder().encodeToString(part));
+                            key, index, digest, Base64.getEncoder().encodeToString(part));
                 })
                 .toList();
     }
 
-    /** The log's last copy of the file that a kept or delivery event follows. Empty unless that copy is whole and unchanged. */
-    public static Optional<byte[]> join(String log, String file) {
+    /** Returns the last copy that a kept or delivery event follows in the log. Empty if that copy is incomplete or damaged. */
+    public Optional<byte[]> readFrom(String log) {
         List<Event.Chunk> copy = new ArrayList<>();
         List<Event.Chunk> announced = List.of();
         for (Event event : Event.all(log, Event.class).toList()) {
-            if (event instanceof Event.Chunk chunk && file.equals(chunk.file())) {
+            if (event instanceof Event.Chunk chunk && key.equals(chunk.file())) {
                 if (chunk.index() == 0) {
                     copy = new ArrayList<>();
                 }

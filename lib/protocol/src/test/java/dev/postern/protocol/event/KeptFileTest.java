@@ -14,10 +14,10 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
-class KeptWorkChunksTest {
+class KeptFileTest {
     private static List<String> lines(byte[] content) {
         return Stream.concat(
-                        KeptWorkChunks.split("file", content).stream(), Stream.of(new Event.Kept(KeptWork.lost("any"))))
+                        KeptFile.BUNDLE.toChunks(content).stream(), Stream.of(new Event.Kept(KeptWork.lost("any"))))
                 .map(Json::write)
                 .collect(Collectors.toCollection(ArrayList::new));
     }
@@ -29,25 +29,22 @@ class KeptWorkChunksTest {
     }
 
     @Property(seed = "10", tries = 100)
-    void aFileComesThroughAmongOtherLines(@ForAll @IntRange(min = 0, max = 40_000) int length) {
+    void aFileIsReadFromAmongOtherLogLines(@ForAll @IntRange(min = 0, max = 40_000) int length) {
         List<String> log = lines(random(length));
-        log.add(
-                1,
-                "noise\n"
-                        + Json.write(KeptWorkChunks.split("other", new byte[3]).getFirst()));
+        log.add(1, "noise\n" + Json.write(KeptFile.SUMMARY.toChunks(new byte[3]).getFirst()));
 
         assertThat(log).allMatch(line -> line.length() < 16_000);
-        assertThat(KeptWorkChunks.join(String.join("\n", log), "file").orElseThrow())
+        assertThat(KeptFile.BUNDLE.readFrom(String.join("\n", log)).orElseThrow())
                 .isEqualTo(random(length));
     }
 
     @Example
-    void theLastCopyThatWasAnnouncedCounts() {
+    void theLastCopyThatAKeptEventFollowsIsRead() {
         List<String> log = lines(random(20_000));
         log.addAll(lines(random(30_000)));
         log.addAll(lines(random(40_000)).subList(0, 2));
 
-        assertThat(KeptWorkChunks.join(String.join("\n", log), "file").orElseThrow())
+        assertThat(KeptFile.BUNDLE.readFrom(String.join("\n", log)).orElseThrow())
                 .isEqualTo(random(30_000));
     }
 
@@ -59,7 +56,7 @@ class KeptWorkChunksTest {
         StringBuilder log = new StringBuilder(String.join("\n", lines(random(20_000))))
                 .replace(at, at + dropped, String.valueOf(inserted));
 
-        assertThat(KeptWorkChunks.join(log.toString(), "file").stream())
+        assertThat(KeptFile.BUNDLE.readFrom(log.toString()).stream())
                 .allMatch(content -> Arrays.equals(content, random(20_000)));
     }
 }
