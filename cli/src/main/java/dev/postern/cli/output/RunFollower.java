@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.cli.commands.ClusterConnection;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
+import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
@@ -29,8 +30,10 @@ public final class RunFollower {
     /** Long enough for an API server to restart. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    private static final List<String> CONTAINERS =
-            List.of(RunContainers.INIT, RunContainers.AGENT, RunContainers.COURIER);
+    private static final List<String> CONTAINERS = RunContainers.all().stream()
+            .filter(RunContainer::hasLogForUsers)
+            .map(RunContainer::name)
+            .toList();
 
     private final KubernetesClient client;
     private final EventPrinter printer;
@@ -124,7 +127,7 @@ public final class RunFollower {
     }
 
     private boolean lacks(String container) {
-        return !container.equals(RunContainers.INIT)
+        return !RunContainers.hasRole(container, RunContainer.Role.INIT)
                 && pod().filter(pod -> pod.getSpec().getContainers().stream()
                                 .map(Container::getName)
                                 .noneMatch(container::equals))

@@ -38,7 +38,7 @@ class ModelKeysTest {
     }
 
     private static AgentPlan agentPlan(RunManifests manifests) {
-        return Json.parse(manifests.plan().getStringData().get(RunManifests.AGENT_PLAN), AgentPlan.class)
+        return Json.parse(manifests.plan().getStringData().get("agent.json"), AgentPlan.class)
                 .orElseThrow();
     }
 

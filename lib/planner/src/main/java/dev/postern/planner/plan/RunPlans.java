@@ -12,6 +12,8 @@ import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.ResolvedRun;
 import dev.postern.planner.resolve.RunRequest;
 import dev.postern.planner.run.PodSettings;
+import dev.postern.planner.run.ResolvedStation;
+import dev.postern.planner.validate.CredentialRoutes;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.CliPlan;
@@ -24,6 +26,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  * @param courier null for a run without delivery
  */
 public record RunPlans(
+        ResolvedRun resolved,
         InitPlan init,
         AgentPlan agent,
         String prompt,
@@ -76,6 +80,7 @@ public record RunPlans(
                         courier.policy().describe(),
                         ControlChannel.COURIER_PORT);
         return new RunPlans(
+                resolved,
                 init,
                 AgentPlans.plan(
                         resolved,
@@ -129,6 +134,18 @@ public record RunPlans(
         return delivery.author() == null
                 ? Author.DEFAULT
                 : new Author(delivery.author().name(), delivery.author().email());
+    }
+
+    public PodSettings settings() {
+        return resolved.settings();
+    }
+
+    public ResolvedStation station() {
+        return resolved.station();
+    }
+
+    public Set<String> gitKeys() {
+        return CredentialRoutes.gitKeys(resolved.run());
     }
 
     /** Null unless this is a redelivery, whose pod has no agent. */

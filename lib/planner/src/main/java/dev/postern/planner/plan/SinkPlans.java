@@ -6,9 +6,9 @@ import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.text.Json;
 import dev.postern.crds.OutputSpec;
 import dev.postern.crds.Reason;
-import dev.postern.planner.pod.Volumes;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.run.StationVolumes;
 import dev.postern.planner.validate.Addresses;
 import dev.postern.planner.validate.ArgumentLimits;
 import dev.postern.protocol.plan.InitPlan;
@@ -75,17 +75,18 @@ public record SinkPlans(SinkPlan.Source source, List<SinkPlan.Http> http, List<F
                 .anyMatch(clone -> path.startsWith(PodPaths.POD.workspace().resolve(clone.path())))) {
             throw new Refusal(Reason.INVALID_OUTPUT, "output.sinks", "the file sink " + path + " is inside a repo");
         }
-        return Stream.concat(agent.getVolumeMounts().stream(), Volumes.shared().stream())
-                .filter(mount -> path.startsWith(Volumes.pathOf(mount)))
-                .max(Comparator.comparingInt(mount -> Volumes.pathOf(mount).getNameCount()))
+        return Stream.concat(agent.getVolumeMounts().stream(), StationVolumes.shared().stream())
+                .filter(mount -> path.startsWith(StationVolumes.pathOf(mount)))
+                .max(Comparator.comparingInt(
+                        mount -> StationVolumes.pathOf(mount).getNameCount()))
                 .filter(mount -> !Boolean.TRUE.equals(mount.getReadOnly())
                         && mount.getSubPathExpr() == null
-                        && !path.equals(Volumes.pathOf(mount)))
-                .map(mount -> new File(mount, Volumes.pathOf(mount).relativize(path)))
+                        && !path.equals(StationVolumes.pathOf(mount)))
+                .map(mount -> new File(mount, StationVolumes.pathOf(mount).relativize(path)))
                 .orElseThrow(() -> new Refusal(
                         Reason.INVALID_OUTPUT,
                         "output.sinks",
-                        "the file sink " + path + " is not inside /workspace, /tmp, " + Volumes.HOME
+                        "the file sink " + path + " is not inside /workspace, /tmp, " + StationVolumes.HOME
                                 + " or a volume that the Station's agent mounts writable and without subPathExpr"));
     }
 
@@ -101,7 +102,7 @@ public record SinkPlans(SinkPlan.Source source, List<SinkPlan.Http> http, List<F
     }
 
     public SinkPlan forAgent() {
-        return plan(index -> Volumes.pathOf(files.get(index).mount()));
+        return plan(index -> StationVolumes.pathOf(files.get(index).mount()));
     }
 
     public SinkPlan forInitAndCourier() {

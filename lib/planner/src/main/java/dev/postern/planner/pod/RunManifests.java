@@ -6,6 +6,8 @@ import dev.postern.common.text.Json;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Labels;
+import dev.postern.planner.container.PlanFile;
+import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.metadata.OwnerReferences;
@@ -27,21 +29,15 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The two objects that start a run. */
 public record RunManifests(Secret plan, Job job) {
-    static final String INIT_PLAN = "init.json";
-    public static final String AGENT_PLAN = "agent.json";
-    public static final String COURIER_PLAN = "courier.json";
-    static final String GATEWAY_PLAN = "gateway.json";
-    static final String SINKS = "sinks.json";
-    static final String AGENT_SINKS = "agent-sinks.json";
-    static final String PROMPT = "prompt";
-    static final String RULES = "rules.json";
-    static final String PASSWD = "passwd";
 
     /** An evicted run is paid for and lost, and an injected proxy would never exit. A Station may overrule these. */
     private static final Map<String, String> POD_ANNOTATIONS = Map.of(
@@ -54,15 +50,17 @@ public record RunManifests(Secret plan, Job job) {
 
     public static RunManifests render(RunRequest run, PodSettings settings) throws Refusal {
         ResolvedRun resolved = ResolvedRun.of(run, settings);
-        StationRules.check(resolved.stationPod(), resolved.stationAgent());
+        StationRules.check(resolved.station());
         resolved.checkModelIsAllowed();
         RunPlans plans = RunPlans.of(resolved);
         CredentialRoutes.check(resolved, plans);
         Placeholders.checkFilled(run);
-        Secret plan = secret(resolved, plans, SecurityContexts.user(resolved.stationPod(), resolved.stationAgent()));
-        String planName = plan.getMetadata().getName();
-        Volumes volumes = new Volumes(plans, planName, CredentialRoutes.watched(resolved, plans));
-        PodSpec pod = new RunPod(resolved, plans, planName).render(volumes);
+        Map<RunContainer, List<PlanFile>> planFiles = new LinkedHashMap<>();
+        RunContainers.all().stream()
+                .filter(container -> container.isPartOf(plans))
+                .forEach(container -> planFiles.put(container, container.planFiles(plans)));
+        Secret plan = secret(run, planFiles.values());
+        PodSpec pod = new RunPod(plans, planFiles, plan.getMetadata().getName()).render();
         return new RunManifests(plan, job(run, plans.courier(), PodScheduling.of(pod)));
     }
 
@@ -71,29 +69,9 @@ public record RunManifests(Secret plan, Job job) {
         ResolvedRun.of(run, settings).checkModelIsAllowed();
     }
 
-    private static Secret secret(ResolvedRun resolved, RunPlans plans, SecurityContexts.User user) {
-        RunRequest run = resolved.run();
-        Map<String, String> files = new TreeMap<>(Map.of(
-                INIT_PLAN,
-                Json.write(plans.init()),
-                AGENT_PLAN,
-                Json.write(plans.agent()),
-                PROMPT,
-                plans.prompt(),
-                RULES,
-                resolved.model().cli().readOnlySettings(),
-                PASSWD,
-                user.passwd()));
-        if (plans.courier() != null) {
-            files.put(COURIER_PLAN, Json.write(plans.courier()));
-        }
-        if (plans.gateway() != null) {
-            files.put(GATEWAY_PLAN, Json.write(plans.gateway()));
-        }
-        if (!plans.sinks().isEmpty()) {
-            files.put(SINKS, Json.write(plans.sinks().forInitAndCourier()));
-            files.put(AGENT_SINKS, Json.write(plans.sinks().forAgent()));
-        }
+    private static Secret secret(RunRequest run, Collection<List<PlanFile>> planFiles) {
+        Map<String, String> files = new TreeMap<>();
+        planFiles.stream().flatMap(List::stream).forEach(file -> files.put(file.key(), file.content()));
         // Named by its content, so a second attempt finds the same Secret or makes another, and never reads one.
         String name = ObjectNames.PLAN_PREFIX
                 + ObjectNames.hash(run.agent().getMetadata().getUid() + files).substring(0, 20);

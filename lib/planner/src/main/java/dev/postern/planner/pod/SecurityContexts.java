@@ -2,66 +2,45 @@ package dev.postern.planner.pod;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.planner.run.ResolvedStation;
 import io.fabric8.kubernetes.api.model.Capabilities;
 import io.fabric8.kubernetes.api.model.CapabilitiesBuilder;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSecurityContext;
-import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.SeccompProfile;
 import io.fabric8.kubernetes.api.model.SecurityContext;
 
 /** The security contexts of a run pod, which meet the {@code restricted} Pod Security level. */
-public final class SecurityContexts {
-    private static final long DEFAULT_ID = 1000;
-
-    /** Init and the courier share the agent's ids, so that each can use the files that the others write. */
-    public record User(long uid, long gid) {
-        /** Java and ssh take the home from here and not from HOME, and the image's entry would be read-only. */
-        String passwd() {
-            return "root:x:0:0:root:/root:/bin/sh\nagent:x:" + uid + ":" + gid + ":agent:" + Volumes.HOME
-                    + ":/bin/sh\n";
-        }
-    }
-
+final class SecurityContexts {
     private SecurityContexts() {}
 
-    public static SecurityContext of(Container container) {
-        return requireNonNullElse(container.getSecurityContext(), new SecurityContext());
-    }
-
-    public static User user(PodSpec pod, Container agent) {
-        PodSecurityContext defaults = forPod(pod);
-        return new User(
-                requireNonNullElse(of(agent).getRunAsUser(), defaults.getRunAsUser()),
-                requireNonNullElse(of(agent).getRunAsGroup(), defaults.getRunAsGroup()));
-    }
-
-    static PodSecurityContext forPod(PodSpec pod) {
-        PodSecurityContext own = requireNonNullElse(pod.getSecurityContext(), new PodSecurityContext());
+    static PodSecurityContext forPod(ResolvedStation station) {
+        PodSecurityContext own = station.podSecurity();
         return own.edit()
                 .withRunAsNonRoot(requireNonNullElse(own.getRunAsNonRoot(), true))
-                .withRunAsUser(requireNonNullElse(own.getRunAsUser(), DEFAULT_ID))
-                .withRunAsGroup(requireNonNullElse(own.getRunAsGroup(), DEFAULT_ID))
+                .withRunAsUser(requireNonNullElse(own.getRunAsUser(), ResolvedStation.DEFAULT_ID))
+                .withRunAsGroup(requireNonNullElse(own.getRunAsGroup(), ResolvedStation.DEFAULT_ID))
                 .withSeccompProfile(
                         requireNonNullElse(own.getSeccompProfile(), new SeccompProfile(null, "RuntimeDefault")))
                 .build();
     }
 
-    /** For init, the courier and the agent. Only a Station's explicit word makes the root writable. */
-    static SecurityContext strict(SecurityContext own, User user) {
+    /** For Postern's containers. The root file system is read-only unless the Station explicitly says otherwise. */
+    static SecurityContext restricted(Container container, ResolvedStation station) {
+        SecurityContext own = ResolvedStation.securityOf(container);
         return own.edit()
                 .withRunAsNonRoot(true)
-                .withRunAsUser(user.uid())
-                .withRunAsGroup(user.gid())
+                .withRunAsUser(station.uid())
+                .withRunAsGroup(station.gid())
                 .withAllowPrivilegeEscalation(false)
                 .withCapabilities(noCapabilities())
                 .withReadOnlyRootFilesystem(requireNonNullElse(own.getReadOnlyRootFilesystem(), true))
                 .build();
     }
 
-    /** For the Station's other containers: only what it leaves open is filled in. */
+    /** For the Station's own containers. It fills in only what they leave unset. */
     static Container withDefaults(Container container) {
-        SecurityContext own = of(container);
+        SecurityContext own = ResolvedStation.securityOf(container);
         return container
                 .edit()
                 .withSecurityContext(own.edit()

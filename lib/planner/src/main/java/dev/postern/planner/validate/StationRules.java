@@ -1,11 +1,12 @@
 package dev.postern.planner.validate;
 
 import dev.postern.crds.Reason;
+import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
-import dev.postern.planner.pod.SecurityContexts;
-import dev.postern.planner.pod.Volumes;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.run.ResolvedStation;
+import dev.postern.planner.run.StationVolumes;
 import dev.postern.protocol.plan.PodPaths;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -15,14 +16,11 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses the Stations in which the agent would not be confined. */
 public final class StationRules {
-    private static final Set<String> RESERVED_CONTAINERS =
-            Set.of(RunContainers.INIT, RunContainers.COURIER, RunContainers.GATEWAY);
 
     private StationRules() {}
 
@@ -42,24 +40,28 @@ public final class StationRules {
                 .toList();
     }
 
-    public static void check(PodSpec pod, Container agent) throws Refusal {
+    public static void check(ResolvedStation station) throws Refusal {
+        PodSpec pod = station.pod();
         checkNames(pod);
         checkPod(pod);
-        checkAgent(pod, agent);
+        checkAgent(station);
     }
 
     private static void checkNames(PodSpec pod) throws Refusal {
         for (Volume volume : pod.getVolumes()) {
-            reservedIf(Volumes.isOurs(volume.getName()), "has a volume named " + volume.getName());
+            reservedIf(StationVolumes.isReserved(volume.getName()), "has a volume named " + volume.getName());
         }
         for (Container container : containers(pod)) {
             reservedIf(
-                    container.getName() == null || RESERVED_CONTAINERS.contains(container.getName()),
+                    container.getName() == null
+                            || RunContainers.named(container.getName())
+                                    .filter(ours -> ours.role() != RunContainer.Role.AGENT)
+                                    .isPresent(),
                     "has a container named " + container.getName());
             for (VolumeMount mount : container.getVolumeMounts()) {
                 reservedIf(
-                        Volumes.isOurs(mount.getName())
-                                && Volumes.shared().stream()
+                        StationVolumes.isReserved(mount.getName())
+                                && StationVolumes.shared().stream()
                                         .noneMatch(shared -> shared.getName().equals(mount.getName())),
                         "mounts the volume " + mount.getName());
             }
@@ -83,27 +85,28 @@ public final class StationRules {
         }
         for (Container container : containers(pod)) {
             unsafeIf(
-                    isSet(SecurityContexts.of(container).getPrivileged()),
+                    isSet(ResolvedStation.securityOf(container).getPrivileged()),
                     "a privileged container, " + container.getName());
         }
     }
 
-    private static void checkAgent(PodSpec pod, Container agent) throws Refusal {
+    private static void checkAgent(ResolvedStation station) throws Refusal {
+        Container agent = station.agent();
         // What the kubelet executes in the container is outside the supervisor, and open to the agent.
         boolean execProbe = Stream.of(agent.getLivenessProbe(), agent.getReadinessProbe(), agent.getStartupProbe())
                 .anyMatch(probe -> probe != null && probe.getExec() != null);
         unsafeIf(execProbe, "an exec probe on agent");
         unsafeIf(agent.getLifecycle() != null, "a lifecycle hook on agent");
         unsafeIf(agent.getRestartPolicy() != null, "a restartPolicy on agent");
-        SecurityContext security = SecurityContexts.of(agent);
-        unsafeIf(SecurityContexts.user(pod, agent).uid() == 0, "root as the agent's user");
+        SecurityContext security = ResolvedStation.securityOf(agent);
+        unsafeIf(station.uid() == 0, "root as the agent's user");
         unsafeIf(isSet(security.getAllowPrivilegeEscalation()), "allowPrivilegeEscalation on agent");
         unsafeIf(
                 security.getCapabilities() != null
                         && !security.getCapabilities().getAdd().isEmpty(),
                 "added capabilities on agent");
         for (VolumeMount mount : agent.getVolumeMounts()) {
-            Path path = Volumes.pathOf(mount);
+            Path path = StationVolumes.pathOf(mount);
             reservedIf(
                     path.startsWith(PodPaths.POD.ours())
                             || path.startsWith(PodPaths.POD.installation())

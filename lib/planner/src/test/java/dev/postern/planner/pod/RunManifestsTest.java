@@ -45,8 +45,7 @@ class RunManifestsTest {
         RunManifests manifests =
                 render("resources: { repos: [{ name: app, url: acme/app, token_secret: T }] }", Map.of(), "{}");
 
-        CourierPlan plan = Json.parse(
-                        manifests.plan().getStringData().get(RunManifests.COURIER_PLAN), CourierPlan.class)
+        CourierPlan plan = Json.parse(manifests.plan().getStringData().get("courier.json"), CourierPlan.class)
                 .orElseThrow();
         assertThat(plan.remote().url()).hasToString("https://github.com/acme/app.git");
         assertThat(plan.pullRequest().apiUrl()).hasToString("https://api.github.com");

@@ -46,7 +46,7 @@ class PlaceholdersTest {
                 RunManifests.render(run, Runs.settings()).plan().getStringData();
 
         assertThat(files).containsEntry("prompt", "Fix {other} in {\"a\": {b}}");
-        assertThat(Json.parseTree(files.get(RunManifests.COURIER_PLAN))
+        assertThat(Json.parseTree(files.get("courier.json"))
                         .at("/pullRequest/title")
                         .asText())
                 .isEqualTo("Fix {other} {} { x }");
@@ -59,7 +59,7 @@ class PlaceholdersTest {
         assertThat(RunManifests.render(run, Runs.settings())
                         .plan()
                         .getStringData()
-                        .get(RunManifests.COURIER_PLAN))
+                        .get("courier.json"))
                 .contains("${HOME} and `{x}`: ```sh ls {y}");
     }
 

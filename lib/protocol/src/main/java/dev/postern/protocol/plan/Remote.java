@@ -1,6 +1,7 @@
 package dev.postern.protocol.plan;
 
 import java.net.URI;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,4 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param credential null for anonymous access
  */
 public record Remote(
-        URI url, @Nullable RepoName name, @Nullable CredentialSource credential) {}
+        URI url, @Nullable RepoName name, @Nullable CredentialSource credential) {
+
+    /** The key of {@code agent-secrets} that holds the credential. It is empty for a broker and for anonymous access. */
+    public Optional<String> secretKey() {
+        return switch (credential) {
+            case CredentialSource.Token token -> Optional.of(token.key());
+            case CredentialSource.App app -> Optional.of(app.key());
+            case CredentialSource.Broker _ -> Optional.empty();
+            case null -> Optional.empty();
+        };
+    }
+}

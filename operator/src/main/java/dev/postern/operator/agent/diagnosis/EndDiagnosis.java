@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.postern.common.text.StreamTail;
 import dev.postern.crds.Reason;
 import dev.postern.operator.agent.RunState;
+import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.protocol.event.Event;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
@@ -167,11 +168,9 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                 ? Reason.POD_DISRUPTED
                 : outOfMemory(end)
                         ? Reason.OUT_OF_MEMORY
-                        : switch (container) {
-                            case RunContainers.AGENT -> Reason.AGENT_FAILED;
-                            case RunContainers.GATEWAY -> Reason.GATEWAY_FAILED;
-                            default -> Reason.INIT_FAILED;
-                        };
+                        : RunContainers.named(container)
+                                .map(RunContainer::failureReason)
+                                .orElse(Reason.INIT_FAILED);
         String message = disruption
                 .map(EndDiagnosis::stopped)
                 .or(() -> ownWords(container, end))

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Json;
 import dev.postern.crds.Labels;
+import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.pod.PodScheduling;
 import dev.postern.planner.resolve.Timestamps;
@@ -94,7 +95,8 @@ public record PodState(Pod pod, boolean gone) {
 
     /** Whether each of our containers has started. The supervisor waits for the others. */
     boolean isAtWork() {
-        return Stream.of(RunContainers.COURIER, RunContainers.GATEWAY, RunContainers.AGENT)
+        return RunContainers.all().stream()
+                .map(RunContainer::name)
                 .filter(this::has)
                 .allMatch(this::hasStarted);
     }

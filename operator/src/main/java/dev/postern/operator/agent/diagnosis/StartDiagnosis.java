@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
 import dev.postern.operator.agent.RunState;
+import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.resolve.Timestamps;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
@@ -116,7 +117,7 @@ public record StartDiagnosis(Evidence evidence, Instant now) {
         Duration left = Duration.between(now, pod.lastProgress().plus(SECOND_ATTEMPT));
         // A sidecar that cannot start is no reason to throw away what the agent is doing.
         boolean agentAtWork = pod.hasStarted(RunContainers.AGENT)
-                && !Set.of(RunContainers.COURIER, RunContainers.GATEWAY).contains(container.getName());
+                && !RunContainers.hasRole(container.getName(), RunContainer.Role.SIDECAR);
         if (agentAtWork || MAY_PASS.matcher(cause).find()) {
             return new RunState.Waiting(Reason.CONTAINER_CANNOT_START, message, null);
         }

@@ -1,0 +1,113 @@
+package dev.postern.planner.container;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.postern.crds.Reason;
+import dev.postern.planner.plan.RunPlans;
+import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.plan.PodPaths;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Checks the agent's commits, pushes them and opens the pull request. It holds the first repository's credential. */
+final class CourierContainer implements RunContainer {
+    static final String NAME = "courier";
+
+    /** Init copies the clone's objects here. The agent's container never mounts this volume. */
+    static Mount repository() {
+        return Mount.emptyDir("courier", PodPaths.POD.courier());
+    }
+
+    /** The supervisor writes its bundles here. */
+    static Mount outbox() {
+        return Mount.emptyDir("outbox", PodPaths.POD.outbox());
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Role role() {
+        return Role.SIDECAR;
+    }
+
+    @Override
+    public Reason failureReason() {
+        return Reason.DELIVERY_FAILED;
+    }
+
+    @Override
+    public boolean hasLogForUsers() {
+        return true;
+    }
+
+    @Override
+    public boolean isPartOf(RunPlans run) {
+        return run.courier() != null;
+    }
+
+    @Override
+    public List<PlanFile> planFiles(RunPlans run) {
+        return Stream.concat(
+                        Stream.of(PlanFile.plan(this, requireNonNull(run.courier()))),
+                        SinkAccess.planFile(run).stream())
+                .toList();
+    }
+
+    @Override
+    public List<String> command(RunPlans run) {
+        return List.of("ai-agent-init");
+    }
+
+    @Override
+    public List<String> args() {
+        return List.of("courier");
+    }
+
+    @Override
+    public List<Mount> mounts(RunPlans run) {
+        List<Mount> mounts = new ArrayList<>();
+        mounts.add(outbox().readOnly());
+        mounts.add(repository());
+        mounts.add(Mount.emptyDir("postern-courier-tmp", Path.of("/tmp")));
+        mounts.addAll(Mount.secretKeys(this, run));
+        mounts.addAll(SinkAccess.volumes(run));
+        mounts.addAll(ScannedSecrets.mounts(run));
+        CourierPlan.Kept kept = run.kept();
+        if (kept != null) {
+            mounts.add(Mount.secret("postern-kept", kept.secret(), List.of(), PodPaths.POD.kept()));
+        }
+        return mounts;
+    }
+
+    @Override
+    public List<EnvVar> env(RunPlans run, String planSecret) {
+        return SinkAccess.podName(run);
+    }
+
+    @Override
+    public List<String> secretKeys(RunPlans recipe) {
+        return Stream.concat(
+                        Stream.ofNullable(recipe.courier()).flatMap(plan -> plan.remote().secretKey().stream()),
+                        recipe.sinks().keys().stream())
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public ResourceRequirements resources(RunPlans recipe) {
+        return recipe.settings().resources().courier();
+    }
+
+    @Override
+    public Duration timeAllowed(RunPlans recipe) {
+        return Duration.ofSeconds(requireNonNull(recipe.courier()).timeoutSeconds());
+    }
+}

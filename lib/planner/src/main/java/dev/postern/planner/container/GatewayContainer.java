@@ -1,0 +1,81 @@
+package dev.postern.planner.container;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.postern.crds.Reason;
+import dev.postern.planner.plan.RunPlans;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Adds the model's key to the agent's calls, and counts their tokens. It holds no git credential. */
+final class GatewayContainer implements RunContainer {
+    static final String NAME = "gateway";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Role role() {
+        return Role.SIDECAR;
+    }
+
+    @Override
+    public Reason failureReason() {
+        return Reason.GATEWAY_FAILED;
+    }
+
+    @Override
+    public boolean hasLogForUsers() {
+        return false;
+    }
+
+    @Override
+    public boolean isPartOf(RunPlans run) {
+        return run.gateway() != null;
+    }
+
+    @Override
+    public List<PlanFile> planFiles(RunPlans run) {
+        return List.of(PlanFile.plan(this, requireNonNull(run.gateway())));
+    }
+
+    @Override
+    public List<String> command(RunPlans run) {
+        return List.of("ai-agent-gateway");
+    }
+
+    @Override
+    public List<Mount> mounts(RunPlans run) {
+        List<Mount> mounts = new ArrayList<>();
+        mounts.add(Mount.emptyDir("postern-gateway-tmp", Path.of("/tmp")));
+        mounts.addAll(Mount.secretKeys(this, run));
+        return mounts;
+    }
+
+    @Override
+    public List<EnvVar> env(RunPlans run, String planSecret) {
+        return run.resolved().environment().gateway().station();
+    }
+
+    @Override
+    public List<String> secretKeys(RunPlans recipe) {
+        return recipe.gatewayKeys();
+    }
+
+    @Override
+    public ResourceRequirements resources(RunPlans recipe) {
+        return recipe.settings().resources().gateway();
+    }
+
+    /** It ends when the agent does. */
+    @Override
+    public Duration timeAllowed(RunPlans recipe) {
+        return Duration.ZERO;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.postern.planner.container;
+
+import dev.postern.crds.Reason;
+import dev.postern.planner.plan.RunPlans;
+import dev.postern.planner.run.StationVolumes;
+import dev.postern.protocol.plan.PodPaths;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Clones the repositories, and stages the supervisor for the Station's image. It holds the git credentials. */
+final class InitContainer implements RunContainer {
+    static final String NAME = "init";
+
+    /** Init writes this volume, and the agent's container mounts it read-only. */
+    static Mount stage() {
+        return Mount.emptyDir("postern-stage", PodPaths.POD.stage());
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Role role() {
+        return Role.INIT;
+    }
+
+    @Override
+    public Reason failureReason() {
+        return Reason.INIT_FAILED;
+    }
+
+    @Override
+    public boolean hasLogForUsers() {
+        return true;
+    }
+
+    @Override
+    public boolean isPartOf(RunPlans run) {
+        return true;
+    }
+
+    @Override
+    public List<PlanFile> planFiles(RunPlans run) {
+        return Stream.concat(Stream.of(PlanFile.plan(this, run.init())), SinkAccess.planFile(run).stream())
+                .toList();
+    }
+
+    @Override
+    public List<String> command(RunPlans run) {
+        return List.of("ai-agent-init");
+    }
+
+    @Override
+    public List<Mount> mounts(RunPlans run) {
+        List<Mount> mounts = new ArrayList<>();
+        mounts.add(Mount.emptyDir(StationVolumes.WORKSPACE, PodPaths.POD.workspace()));
+        mounts.add(stage());
+        mounts.addAll(Mount.secretKeys(this, run));
+        mounts.addAll(SinkAccess.volumes(run));
+        if (run.courier() != null) {
+            mounts.add(CourierContainer.repository());
+        }
+        return mounts;
+    }
+
+    @Override
+    public List<EnvVar> env(RunPlans run, String planSecret) {
+        return SinkAccess.podName(run);
+    }
+
+    @Override
+    public List<String> secretKeys(RunPlans recipe) {
+        return Stream.concat(
+                        recipe.init().clones().stream().flatMap(clone -> clone.remote().secretKey().stream()),
+                        recipe.sinks().keys().stream())
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public ResourceRequirements resources(RunPlans recipe) {
+        return recipe.settings().resources().init();
+    }
+
+    /** This also covers pulling the images and mounting the volumes. */
+    @Override
+    public Duration timeAllowed(RunPlans recipe) {
+        return Duration.ofHours(1);
+    }
+}

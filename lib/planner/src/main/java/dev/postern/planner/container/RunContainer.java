@@ -1,0 +1,78 @@
+package dev.postern.planner.container;
+
+import dev.postern.crds.Reason;
+import dev.postern.planner.plan.RunPlans;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Everything that Postern knows about one container of a run pod. To add a container, implement this and list it in
+ * {@link RunContainers}.
+ */
+public interface RunContainer {
+
+    enum Role {
+        /** It runs to its end before any other container starts. */
+        INIT,
+        /** It runs beside the agent, which does not start without it. */
+        SIDECAR,
+        /** It takes the place of the Station's container of the same name. */
+        AGENT
+    }
+
+    String name();
+
+    Role role();
+
+    /** The reason that an Agent fails with when this container does. */
+    Reason failureReason();
+
+    /** Whether the plugin shows this container's log when it follows a run. */
+    boolean hasLogForUsers();
+
+    boolean isPartOf(RunPlans run);
+
+    /** The files that only this container mounts from the run's plan Secret. */
+    List<PlanFile> planFiles(RunPlans run);
+
+    List<String> command(RunPlans run);
+
+    default List<String> args() {
+        return List.of();
+    }
+
+    /** Every mount but that of its plan files, which each container gets. */
+    List<Mount> mounts(RunPlans run);
+
+    /**
+     * No text of a recipe or an Agent may go here, since the kubelet would expand {@code $(VAR)} in it.
+     *
+     * @param planSecret the name of the run's plan Secret
+     */
+    List<EnvVar> env(RunPlans run, String planSecret);
+
+    /** The keys of {@code agent-secrets} that this container gets. */
+    List<String> secretKeys(RunPlans recipe);
+
+    /** Those of its keys that it passes on to untrusted code. No protected credential may be among them. */
+    default List<ExposedKey> exposedKeys(RunPlans recipe) {
+        return List.of();
+    }
+
+    ResourceRequirements resources(RunPlans recipe);
+
+    /** How much time this container adds to the pod's deadline. */
+    Duration timeAllowed(RunPlans recipe);
+
+    /** The container to start from, which has at least an image. By default that is Postern's own. */
+    default Container template(RunPlans recipe) {
+        return new ContainerBuilder()
+                .withImage(recipe.settings().image())
+                .withImagePullPolicy(recipe.settings().imagePullPolicy())
+                .build();
+    }
+}

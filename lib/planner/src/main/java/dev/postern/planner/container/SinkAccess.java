@@ -1,0 +1,52 @@
+package dev.postern.planner.container;
+
+import dev.postern.common.text.Json;
+import dev.postern.planner.plan.RunPlans;
+import dev.postern.planner.plan.SinkPlans;
+import dev.postern.planner.run.StationVolumes;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.protocol.plan.SinkPlan;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a container needs to send its events to the recipe's sinks. Each method returns nothing if there are none. */
+final class SinkAccess {
+    private SinkAccess() {}
+
+    static List<PlanFile> planFile(RunPlans run) {
+        return run.sinks().isEmpty()
+                ? List.of()
+                : List.of(PlanFile.at(
+                        PodPaths.POD.sinks(),
+                        "sinks.json",
+                        Json.write(run.sinks().forInitAndCourier())));
+    }
+
+    /** The volume of each file sink, at the path that {@link #planFile} names. */
+    static List<Mount> volumes(RunPlans recipe) {
+        List<Mount> mounts = new ArrayList<>();
+        for (SinkPlans.File file : recipe.sinks().files()) {
+            VolumeMount mount = file.mount()
+                    .edit()
+                    .withMountPath(PodPaths.POD.sinkVolume(mounts.size()).toString())
+                    .build();
+            mounts.add(StationVolumes.isReserved(mount.getName()) ? Mount.emptyDir(mount) : new Mount(mount, null));
+        }
+        return mounts;
+    }
+
+    /** Each event names the pod that it came from. */
+    static List<EnvVar> podName(RunPlans recipe) {
+        return recipe.sinks().isEmpty()
+                ? List.of()
+                : List.of(new EnvVarBuilder()
+                        .withName(SinkPlan.POD_VARIABLE)
+                        .withNewValueFrom()
+                        .withNewFieldRef("v1", "metadata.name")
+                        .endValueFrom()
+                        .build());
+    }
+}
