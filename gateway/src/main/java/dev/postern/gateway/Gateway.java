@@ -5,6 +5,8 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.net.ControlChannel;
 import dev.postern.common.text.Json;
 import dev.postern.protocol.event.Event;
+import dev.postern.protocol.message.GatewayMessage;
+import dev.postern.protocol.message.GatewayReply;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.sinks.EventLog;
@@ -33,8 +35,8 @@ record Gateway(PodPaths paths, EventLog log, Map<String, String> environment) {
 
     void run() throws IOException {
         GatewayPlan plan = Json.read(paths.plan(), GatewayPlan.class);
-        try (ControlChannel channel = ControlChannel.acceptOne(plan.linePort(), () -> {})) {
-            if (next(channel) instanceof GatewayPlan.Hello hello) {
+        try (ControlChannel channel = ControlChannel.acceptOne(plan.controlPort(), () -> {})) {
+            if (next(channel) instanceof GatewayMessage.Hello hello) {
                 // The operator learns from this event that the agent may have started. A bypassed gateway has no count.
                 log.emit(Event.Usage.NONE);
                 serve(plan, hello, channel);
@@ -42,18 +44,18 @@ record Gateway(PodPaths paths, EventLog log, Map<String, String> environment) {
         }
     }
 
-    private void serve(GatewayPlan plan, GatewayPlan.Hello hello, ControlChannel channel) throws IOException {
+    private void serve(GatewayPlan plan, GatewayMessage.Hello hello, ControlChannel channel) throws IOException {
         Upstream upstream;
         try {
             upstream = new Upstream(plan, hello, environment, paths.secrets());
         } catch (RunFailure e) {
-            channel.send(new GatewayPlan.Stop(e.explanation()));
+            channel.send(new GatewayReply.Stop(e.explanation()));
             return;
         }
         TokenBudget budget = new TokenBudget(
-                plan.maxTokens(), plan.maxTurns(), log, reason -> tell(channel, new GatewayPlan.Stop(reason)));
+                plan.maxTokens(), plan.maxTurns(), log, reason -> tell(channel, new GatewayReply.Stop(reason)));
         Provider provider = Provider.of(plan.api());
-        RequestFilter filter = new RequestFilter(provider, Pattern.compile(hello.models()), plan.web());
+        RequestFilter filter = new RequestFilter(provider, Pattern.compile(hello.allowedModels()), plan.allowsWeb());
 
         ExecutorService calls = Executors.newFixedThreadPool(PARALLEL_CALLS);
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -62,25 +64,25 @@ record Gateway(PodPaths paths, EventLog log, Map<String, String> environment) {
         server.start();
         tell(
                 channel,
-                new GatewayPlan.Ready(
+                new GatewayReply.Ready(
                         URI.create("http://127.0.0.1:" + server.getAddress().getPort()), upstream.login()));
 
-        Double cost = next(channel) instanceof GatewayPlan.Goodbye goodbye ? goodbye.costUsd() : null;
+        Double cost = next(channel) instanceof GatewayMessage.Goodbye goodbye ? goodbye.costUsd() : null;
         server.stop(0);
         log.emitLast(budget.close(LAST_REPLIES).withCost(cost), paths.terminationMessage());
-        tell(channel, new GatewayPlan.Done());
+        tell(channel, new GatewayReply.Done());
     }
 
     /** A line that drops is a goodbye, and a socket with unread data in it drops with a reset. */
-    private static GatewayPlan.Notice next(ControlChannel channel) {
+    private static GatewayMessage next(ControlChannel channel) {
         try {
-            return channel.receive(GatewayPlan.Notice.class).orElse(new GatewayPlan.Goodbye(null));
+            return channel.receive(GatewayMessage.class).orElse(new GatewayMessage.Goodbye(null));
         } catch (IOException _) {
-            return new GatewayPlan.Goodbye(null);
+            return new GatewayMessage.Goodbye(null);
         }
     }
 
-    private static void tell(ControlChannel channel, GatewayPlan.Answer answer) {
+    private static void tell(ControlChannel channel, GatewayReply answer) {
         try {
             channel.send(answer);
         } catch (IOException _) {

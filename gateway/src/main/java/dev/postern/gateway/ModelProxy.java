@@ -6,13 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.postern.common.RunFailure;
+import dev.postern.common.net.ProxyAndTrust;
 import dev.postern.common.text.Json;
 import dev.postern.sinks.EventLog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.nio.channels.Channels;
@@ -145,10 +145,7 @@ final class ModelProxy implements HttpHandler {
             throw attemptsLeft.decrementAndGet() > 0 ? new RequestRefused(502, reason) : fatal(reason);
         }
         try {
-            return call.getResponseCode();
-        } catch (HttpRetryException e) {
-            // How the JDK reports a 401 to a request that it cannot send again.
-            return e.responseCode();
+            return ProxyAndTrust.statusOf(call);
         } catch (IOException e) {
             entry.estimate(e instanceof SocketTimeoutException ? Long.MAX_VALUE : 0);
             throw new RequestRefused(502, upstream.origin() + " did not answer: " + RunFailure.describe(e));

@@ -1,13 +1,13 @@
 package dev.postern.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.HeaderLines;
 import dev.postern.common.net.Origin;
 import dev.postern.common.net.ProxyAndTrust;
 import dev.postern.common.net.Urls;
+import dev.postern.common.secrets.SecretReader;
 import dev.postern.common.text.Text;
+import dev.postern.protocol.message.GatewayMessage;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.ModelApi;
 import java.io.IOException;
@@ -44,7 +44,7 @@ final class Upstream {
     /** @param secrets every value in the headers that the agent must not be shown */
     record Credentials(Map<String, String> headers, List<String> secrets) {}
 
-    Upstream(GatewayPlan plan, GatewayPlan.Hello hello, Map<String, String> environment, Path secrets)
+    Upstream(GatewayPlan plan, GatewayMessage.Hello hello, Map<String, String> environment, Path secrets)
             throws RunFailure, IOException {
         this.plan = plan;
         this.stations = new HashMap<>(hello.variables());
@@ -55,9 +55,9 @@ final class Upstream {
         this.proxyAndTrust = new ProxyAndTrust(hello.network());
         Map<String, String> variables = variables();
         this.base = base(
-                variables.getOrDefault(plan.api().baseUrlVariable(), plan.api().vendor()));
+                variables.getOrDefault(plan.api().baseUrlVariable(), plan.api().defaultBaseUrl()));
         this.login =
-                loginIn(variables).orElseThrow(() -> RunFailure.missingKey(String.join(" or ", plan.sharedKeys())));
+                loginIn(variables).orElseThrow(() -> RunFailure.missingKey(String.join(" or ", plan.defaultKeys())));
         credentials();
     }
 
@@ -90,9 +90,9 @@ final class Upstream {
         headers.putAll(HeaderLines.parse(headersVariable, variables.getOrDefault(headersVariable, "")));
         List<String> hidden = new ArrayList<>();
         headers.values().forEach(value -> HeaderLines.tokenIn(value).ifPresent(hidden::add));
-        for (String name : plan.api().logins()) {
+        for (String name : plan.api().keyVariables()) {
             String key = variables.get(name);
-            if (key != null && (name.equals(login) || !name.equals(ModelApi.SUBSCRIPTION))) {
+            if (key != null && (name.equals(login) || !name.equals(ModelApi.SUBSCRIPTION_TOKEN_VARIABLE))) {
                 if (!key.matches("[!-~]+")) {
                     throw new RunFailure("the value of " + name + " is not a key: it must be one word, in ASCII");
                 }
@@ -121,7 +121,7 @@ final class Upstream {
         variables.values().removeIf(String::isEmpty);
         // A recipe or Station that brings its own login must not be billed on the shared one.
         if (loginIn(variables).isEmpty()) {
-            for (String key : plan.sharedKeys()) {
+            for (String key : plan.defaultKeys()) {
                 read(key).filter(value -> !value.isEmpty()).ifPresent(value -> variables.put(key, value));
             }
         }
@@ -129,15 +129,11 @@ final class Upstream {
     }
 
     private Optional<String> loginIn(Map<String, String> variables) {
-        return plan.api().logins().stream().filter(variables::containsKey).findFirst();
+        return plan.api().keyVariables().stream().filter(variables::containsKey).findFirst();
     }
 
     private Optional<String> read(String key) throws IOException {
-        Path file = secrets.resolve(key);
-        return Files.exists(file)
-                ? Optional.of(Text.trimSecret(new String(Files.readAllBytes(file), UTF_8))
-                        .strip())
-                : Optional.empty();
+        return SecretReader.mountedAt(secrets).readTrimmed(key);
     }
 
     /** Anthropic's paths start with the version, which some of its clients take as part of the base. */

@@ -6,6 +6,8 @@ import dev.postern.common.net.ControlChannel;
 import dev.postern.common.text.Json;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
+import dev.postern.protocol.message.GatewayMessage;
+import dev.postern.protocol.message.GatewayReply;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.ModelApi;
 import dev.postern.protocol.plan.PodPaths;
@@ -29,7 +31,7 @@ class GatewayStartTest {
     private Path root;
 
     static Stream<Object> anythingButHello() {
-        return Stream.of(new GatewayPlan.Bypass(), new GatewayPlan.Goodbye(1.5), Map.of("costUsd", 1.5));
+        return Stream.of(new GatewayMessage.Bypass(), new GatewayMessage.Goodbye(1.5), Map.of("costUsd", 1.5));
     }
 
     @ParameterizedTest
@@ -53,7 +55,7 @@ class GatewayStartTest {
             channel.send(message);
             gateway.get();
 
-            assertThat(channel.receive(GatewayPlan.Answer.class)).isEmpty();
+            assertThat(channel.receive(GatewayReply.class)).isEmpty();
         }
         assertThat(log.size()).isZero();
     }

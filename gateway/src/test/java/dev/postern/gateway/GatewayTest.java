@@ -10,7 +10,7 @@ import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.event.Event;
-import dev.postern.protocol.plan.GatewayPlan;
+import dev.postern.protocol.message.GatewayReply;
 import dev.postern.protocol.plan.ModelApi;
 import dev.postern.protocol.plan.PodPaths;
 import java.io.InputStream;
@@ -138,8 +138,8 @@ class GatewayTest {
     void screensModelsAndTheProvidersOwnTools(String api, int withoutWeb, int withWeb, String fields) throws Exception {
         for (boolean web : List.of(false, true)) {
             try (Server model = new Server(MODEL);
-                    RunningGateway one =
-                            new RunningGateway(root, model.url(), "{ api: " + api + ", web: " + web + " }", Map.of())) {
+                    RunningGateway one = new RunningGateway(
+                            root, model.url(), "{ api: " + api + ", allowsWeb: " + web + " }", Map.of())) {
                 int expected = web ? withWeb : withoutWeb;
 
                 assertThat(one.post(TARGETS.get(api), "{\"model\":\"m\"," + fields + "}")
@@ -307,11 +307,12 @@ class GatewayTest {
     @Test
     void theRecipesLoginComesFirstAndThenTheStations() throws Exception {
         upstream = new Server(MODEL);
-        Map<String, String> stations =
-                Map.of(ModelApi.SUBSCRIPTION, "the-stations", "ANTHROPIC_CUSTOM_HEADERS", "X-Team: a\r\n");
+        Map<String, String> stations = Map.of(
+                ModelApi.SUBSCRIPTION_TOKEN_VARIABLE, "the-stations", "ANTHROPIC_CUSTOM_HEADERS", "X-Team: a\r\n");
         for (String fields : List.of("{}", "mapped: { CLAUDE_CODE_OAUTH_TOKEN: OPENAI_API_KEY }")) {
             try (RunningGateway one = new RunningGateway(root, upstream.url(), fields, stations)) {
-                assertThat(((GatewayPlan.Ready) one.greeting()).login()).isEqualTo(ModelApi.SUBSCRIPTION);
+                assertThat(((GatewayReply.Ready) one.greeting()).keyVariable())
+                        .isEqualTo(ModelApi.SUBSCRIPTION_TOKEN_VARIABLE);
                 one.post(MESSAGES, RunningGateway.REQUEST);
             }
         }
@@ -338,7 +339,7 @@ class GatewayTest {
 
     @Test
     void namesAMissingKey() throws Exception {
-        start("sharedKeys: [A, B]", MODEL);
+        start("defaultKeys: [A, B]", MODEL);
 
         assertThat(gateway.greeting()).asString().contains("has no key A or B");
     }

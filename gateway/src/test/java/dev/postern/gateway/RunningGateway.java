@@ -10,7 +10,8 @@ import dev.postern.common.text.Json;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.event.Event;
-import dev.postern.protocol.plan.GatewayPlan;
+import dev.postern.protocol.message.GatewayMessage;
+import dev.postern.protocol.message.GatewayReply;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.sinks.EventLog;
 import java.io.ByteArrayOutputStream;
@@ -38,7 +39,7 @@ final class RunningGateway implements AutoCloseable {
     private final ByteArrayOutputStream log = new ByteArrayOutputStream();
     private final Thread thread;
     private final ControlChannel channel;
-    private final GatewayPlan.Answer greeting;
+    private final GatewayReply greeting;
 
     /** @param fields what differs from a plan for Anthropic with one shared key, in YAML */
     RunningGateway(Path root, String upstream, String fields, Map<String, String> stations) throws Exception {
@@ -58,9 +59,9 @@ final class RunningGateway implements AutoCloseable {
                 api: ANTHROPIC
                 values: { ANTHROPIC_BASE_URL: '%1$s', OPENAI_BASE_URL: '%1$s', GOOGLE_GEMINI_BASE_URL: '%1$s' }
                 mapped: {}
-                sharedKeys: [ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY]
+                defaultKeys: [ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY]
                 network: { caBundle: '', noProxy: [] }
-                linePort: %2$d
+                controlPort: %2$d
                 """.formatted(upstream, port)), Yaml.parse(fields));
         Files.writeString(paths.plan(), plan.toString());
         for (String key : List.of("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY")) {
@@ -74,17 +75,17 @@ final class RunningGateway implements AutoCloseable {
             }
         });
         channel = ControlChannel.connect(port, () -> false);
-        channel.send(new GatewayPlan.Hello(
+        channel.send(new GatewayMessage.Hello(
                 stations, "m", Json.MAPPER.treeToValue(plan.path("network"), NetworkSettings.class)));
         greeting = heard();
     }
 
-    GatewayPlan.Answer greeting() {
+    GatewayReply greeting() {
         return greeting;
     }
 
     URI url(String target) {
-        return URI.create(((GatewayPlan.Ready) greeting).url() + target);
+        return URI.create(((GatewayReply.Ready) greeting).url() + target);
     }
 
     HttpResponse<String> post(String target, String body) {
@@ -108,14 +109,14 @@ final class RunningGateway implements AutoCloseable {
                 handler);
     }
 
-    GatewayPlan.Answer heard() throws IOException {
-        return channel.receive(GatewayPlan.Answer.class).orElseThrow();
+    GatewayReply heard() throws IOException {
+        return channel.receive(GatewayReply.class).orElseThrow();
     }
 
     /** Says goodbye, and returns the termination message. */
     Event.Usage finish() throws IOException {
-        channel.send(new GatewayPlan.Goodbye(null));
-        await().until(() -> heard() instanceof GatewayPlan.Done);
+        channel.send(new GatewayMessage.Goodbye(null));
+        await().until(() -> heard() instanceof GatewayReply.Done);
         return Json.read(paths.terminationMessage(), Event.Usage.class);
     }
 

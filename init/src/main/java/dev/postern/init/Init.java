@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.secrets.SecretReader;
 import dev.postern.common.text.Json;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialProvider;
@@ -74,7 +75,7 @@ final class Init {
                 reason -> events.emit(Event.Lifecycle.retrying(Event.Phase.INIT, masker.apply(reason))));
         ForgeHttpClient http = new ForgeHttpClient(plan.network());
         CredentialProvider credentials =
-                new CredentialProvider(http, CredentialProvider.mountedAt(paths.secrets()), masker, retries);
+                new CredentialProvider(http, SecretReader.mountedAt(paths.secrets()), masker, retries);
         try (CloneCredentials cloneCredentials = new CloneCredentials(http, credentials)) {
             // All of them first, since one repository may be a submodule of another.
             for (InitPlan.Clone repo : plan.clones()) {

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-17cf8f11a81120cab9dc"
+  name: "agent-plan-253305e118758d512c9c"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -62,8 +62,9 @@ stringData:
     \ *.jks *.keystore\\n- Do not add, change or delete submodule and LFS settings:\
     \ /.gitmodules /.lfsconfig\\n- Do not change a submodule or a file in Git LFS,\
     \ or commit a nested repository.\\n- Put no credential or secret in a file, a\
-    \ commit message or your summary.\\n\",\"linePort\":17678},\"gateway\":{\"api\"\
-    :\"ANTHROPIC\",\"holds\":[],\"caBundle\":\"\",\"linePort\":17679}}"
+    \ commit message or your summary.\\n\",\"controlPort\":17678},\"gateway\":{\"\
+    api\":\"ANTHROPIC\",\"gatewayOnlyVariables\":[],\"caBundle\":\"\",\"controlPort\"\
+    :17679}}"
   courier.json: "{\"run\":\"ai-agents/fix-1\",\"uid\":\"the-uid\",\"source\":{\"type\"\
     :\"Supervisor\",\"linePort\":17678,\"backstopSeconds\":1955},\"remote\":{\"url\"\
     :\"https://github.com/acme/app.git\",\"name\":{\"owner\":\"acme\",\"name\":\"\
@@ -73,8 +74,8 @@ stringData:
     :[\"\",\"\"],\"draft\":true,\"labels\":[],\"reviewers\":[],\"mustBeOpen\":false},\"\
     policy\":{\"denyPaths\":[],\"allowPaths\":[],\"denyPatterns\":[]},\"network\"\
     :{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\":600}"
-  gateway.json: "{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{},\"sharedKeys\"\
-    :[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"],\"web\":false,\"linePort\"\
+  gateway.json: "{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{},\"defaultKeys\"\
+    :[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"],\"allowsWeb\":false,\"controlPort\"\
     :17679}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
@@ -328,25 +329,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-17cf8f11a81120cab9dc"
+          secretName: "agent-plan-253305e118758d512c9c"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-17cf8f11a81120cab9dc"
+          secretName: "agent-plan-253305e118758d512c9c"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-17cf8f11a81120cab9dc"
+          secretName: "agent-plan-253305e118758d512c9c"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-17cf8f11a81120cab9dc"
+          secretName: "agent-plan-253305e118758d512c9c"
       - name: "postern-secrets-courier"
         secret:
           items:

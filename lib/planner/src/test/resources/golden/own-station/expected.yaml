@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-3b9964939f30a4b4aede"
+  name: "agent-plan-b7564787ac6ca8f59247"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -65,9 +65,9 @@ stringData:
     \ /.gitmodules /.lfsconfig\\n- Do not change a submodule or a file in Git LFS,\
     \ or commit a nested repository.\\n- Put no credential or secret in a file, a\
     \ commit message or your summary.\\n- Do not add, change or delete: keys/\\n-\
-    \ The whole pull request may change at most 12 files.\\n\",\"linePort\":17678},\"\
-    gateway\":{\"api\":\"ANTHROPIC\",\"holds\":[\"ANTHROPIC_API_KEY\"],\"caBundle\"\
-    :\"\",\"linePort\":17679}}"
+    \ The whole pull request may change at most 12 files.\\n\",\"controlPort\":17678},\"\
+    gateway\":{\"api\":\"ANTHROPIC\",\"gatewayOnlyVariables\":[\"ANTHROPIC_API_KEY\"\
+    ],\"caBundle\":\"\",\"controlPort\":17679}}"
   courier.json: "{\"run\":\"ai-agents/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"uid\":\"the-uid\",\"source\":{\"type\":\"Supervisor\",\"linePort\":17678,\"\
     backstopSeconds\":3755},\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
@@ -81,8 +81,8 @@ stringData:
     policy\":{\"maxFiles\":12,\"denyPaths\":[\"keys/\"],\"allowPaths\":[],\"denyPatterns\"\
     :[]},\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\":60}"
   gateway.json: "{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{\"ANTHROPIC_API_KEY\"\
-    :\"team-key\"},\"sharedKeys\":[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"\
-    ],\"web\":false,\"linePort\":17679}"
+    :\"team-key\"},\"defaultKeys\":[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"\
+    ],\"allowsWeb\":false,\"controlPort\":17679}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
     ,\"name\":{\"owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\"\
     ,\"url\":\"https://broker.example.com/token\",\"credential\":\"run-credential\"\
@@ -368,25 +368,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-3b9964939f30a4b4aede"
+          secretName: "agent-plan-b7564787ac6ca8f59247"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-3b9964939f30a4b4aede"
+          secretName: "agent-plan-b7564787ac6ca8f59247"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-3b9964939f30a4b4aede"
+          secretName: "agent-plan-b7564787ac6ca8f59247"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-3b9964939f30a4b4aede"
+          secretName: "agent-plan-b7564787ac6ca8f59247"
       - name: "postern-secrets-gateway"
         secret:
           items:

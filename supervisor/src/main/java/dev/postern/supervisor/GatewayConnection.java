@@ -9,8 +9,9 @@ import dev.postern.agents.spi.ProviderSwitch;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.ControlChannel;
 import dev.postern.common.net.NetworkSettings;
+import dev.postern.protocol.message.GatewayMessage;
+import dev.postern.protocol.message.GatewayReply;
 import dev.postern.protocol.plan.AgentPlan;
-import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.ModelApi;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.supervisor.process.ContainerEnvironment;
@@ -60,9 +61,9 @@ final class GatewayConnection implements Closeable {
         }
         ModelApi api = plan.api();
         Map<String, String> variables = new HashMap<>(environment.agent().variables());
-        channel.send(new GatewayPlan.Hello(environment.withheldAmong(api.variables()), models, network(variables)));
-        GatewayPlan.Answer answer = next();
-        if (!(answer instanceof GatewayPlan.Ready ready)) {
+        channel.send(new GatewayMessage.Hello(environment.withheldAmong(api.variables()), models, network(variables)));
+        GatewayReply answer = next();
+        if (!(answer instanceof GatewayReply.Ready ready)) {
             throw new RunFailure(objection(answer).orElse(DIED));
         }
         Thread.ofPlatform().daemon().start(() -> {
@@ -71,7 +72,7 @@ final class GatewayConnection implements Closeable {
             objection.ifPresent(reason -> giveUp.accept(AgentOutcome.failed(1, reason)));
         });
         variables.put(api.baseUrlVariable(), ready.url().toString());
-        variables.put(cli.placeholderVariable(api, ready.login()), PLACEHOLDER);
+        variables.put(cli.placeholderVariable(api, ready.keyVariable()), PLACEHOLDER);
         if (variables.keySet().stream().anyMatch(name -> name.matches("(?i)(https?|all)_proxy"))) {
             String exempt = variables.getOrDefault("no_proxy", variables.getOrDefault("NO_PROXY", ""));
             Stream.of("no_proxy", "NO_PROXY")
@@ -90,14 +91,14 @@ final class GatewayConnection implements Closeable {
             throw new RunFailure(plan.bypassRefusal() + " with " + cause);
         }
         List<String> lacking = providerSwitch.neededVariables().stream()
-                .filter(plan.holds()::contains)
+                .filter(plan.gatewayOnlyVariables()::contains)
                 .toList();
         if (!lacking.isEmpty()) {
             throw new RunFailure("the image or envFrom sets " + cause + ", but " + String.join(" and ", lacking)
                     + " went to the gateway: set " + providerSwitch.variable()
                     + " in the Station's env or the recipe's, where the operator can see it");
         }
-        channel.send(new GatewayPlan.Bypass());
+        channel.send(new GatewayMessage.Bypass());
         verdict.complete(Optional.empty());
         return environment.agent().with(environment.withheldAmong(providerSwitch.neededVariables()));
     }
@@ -105,7 +106,7 @@ final class GatewayConnection implements Closeable {
     /** Call it when the agent is gone. Returns why the run must fail, if it must: its last call may have passed the budget. */
     Optional<String> finish(@Nullable Double costUsd) {
         try {
-            channel.send(new GatewayPlan.Goodbye(costUsd));
+            channel.send(new GatewayMessage.Goodbye(costUsd));
         } catch (IOException _) {
             // The listener has heard the line drop, or is about to.
         }
@@ -121,16 +122,16 @@ final class GatewayConnection implements Closeable {
         return NetworkSettings.of(variables, own ? Files.readString(authorities, ISO_8859_1) : plan.caBundle());
     }
 
-    private GatewayPlan.Answer next() {
+    private GatewayReply next() {
         try {
-            return channel.receive(GatewayPlan.Answer.class).orElse(new GatewayPlan.Stop(DIED));
+            return channel.receive(GatewayReply.class).orElse(new GatewayReply.Stop(DIED));
         } catch (IOException _) {
-            return new GatewayPlan.Stop(DIED);
+            return new GatewayReply.Stop(DIED);
         }
     }
 
-    private static Optional<String> objection(GatewayPlan.Answer answer) {
-        return answer instanceof GatewayPlan.Stop stop ? Optional.of(stop.reason()) : Optional.empty();
+    private static Optional<String> objection(GatewayReply answer) {
+        return answer instanceof GatewayReply.Stop stop ? Optional.of(stop.reason()) : Optional.empty();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.postern.supervisor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.agents.AgentClis;
@@ -71,9 +72,9 @@ final class Supervisor {
             AgentPlan plan = Json.read(paths.plan(), AgentPlan.class);
             AgentPlan.Delivery delivery = plan.delivery();
             AgentPlan.Gateway gateway = plan.gateway();
-            try (ControlChannel courier = delivery == null ? null : connect(delivery.linePort());
+            try (ControlChannel courier = delivery == null ? null : connect(delivery.controlPort());
                     GatewayConnection link =
-                            gateway == null ? null : new GatewayConnection(gateway, connect(gateway.linePort()))) {
+                            gateway == null ? null : new GatewayConnection(gateway, connect(gateway.controlPort()))) {
                 return run(plan, courier, link);
             }
         } catch (RunFailure | IOException e) {
@@ -122,7 +123,7 @@ final class Supervisor {
         try {
             clone.restore();
             known = checkpoints.sendLast();
-            Duration time = AgentPlan.BUNDLING.minus(Checkpoints.TIME.multipliedBy(2));
+            Duration time = AgentPlan.BUNDLING_TIMEOUT.minus(Checkpoints.TIME.multipliedBy(2));
             result = TimeLimit.call(
                     time,
                     "bundling the agent's work",
@@ -185,7 +186,8 @@ final class Supervisor {
             events.connect(
                     Json.MAPPER.readValue(plan, SinkPlan.class),
                     containerEnvironment.getOrDefault(SinkPlan.POD_VARIABLE, ""),
-                    key -> Optional.ofNullable(containerEnvironment.get(AgentPlan.CARRIER + key)));
+                    key -> Optional.ofNullable(containerEnvironment.get(AgentPlan.SECRET_VARIABLE_PREFIX + key))
+                            .map(value -> value.getBytes(UTF_8)));
         }
     }
 

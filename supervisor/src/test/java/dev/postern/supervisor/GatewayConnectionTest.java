@@ -9,9 +9,10 @@ import dev.postern.common.net.ControlChannel;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Json;
 import dev.postern.kit.Server;
+import dev.postern.protocol.message.GatewayMessage;
+import dev.postern.protocol.message.GatewayReply;
 import dev.postern.protocol.message.InitResult;
 import dev.postern.protocol.plan.AgentPlan;
-import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.ModelApi;
 import dev.postern.supervisor.process.ContainerEnvironment;
 import java.io.IOException;
@@ -81,15 +82,15 @@ class GatewayConnectionTest {
                 .variables();
     }
 
-    private GatewayPlan.Notice heard() throws IOException {
-        return gateway.receive(GatewayPlan.Notice.class).orElseThrow();
+    private GatewayMessage heard() throws IOException {
+        return gateway.receive(GatewayMessage.class).orElseThrow();
     }
 
     @Test
     void theGatewayGetsItsProvidersKeyAndTheAgentGetsNoneUnderAnyName() throws Exception {
         container.putAll(
                 Map.of("ANTHROPIC_CUSTOM_HEADERS", "X-Team: payments\nX-Proxy:" + TOKEN, "PROXY_TOKEN", TOKEN));
-        gateway.send(new GatewayPlan.Ready(URI.create("http://127.0.0.1:1"), "ANTHROPIC_API_KEY"));
+        gateway.send(new GatewayReply.Ready(URI.create("http://127.0.0.1:1"), "ANTHROPIC_API_KEY"));
 
         assertThat(open(null))
                 .containsOnly(
@@ -97,7 +98,7 @@ class GatewayConnectionTest {
                         entry("ANTHROPIC_BASE_URL", "http://127.0.0.1:1"),
                         entry("GEMINI_API_KEY", "for-the-tests"),
                         entry("TEAM", "payments"));
-        assertThat(((GatewayPlan.Hello) heard()).variables())
+        assertThat(((GatewayMessage.Hello) heard()).variables())
                 .containsOnlyKeys("ANTHROPIC_API_KEY", "ANTHROPIC_CUSTOM_HEADERS");
         assertThat(masker.apply(KEY)).isEqualTo("***");
     }
@@ -109,7 +110,7 @@ class GatewayConnectionTest {
 
         assertThat(open(null, "ANTHROPIC_AUTH_TOKEN"))
                 .containsOnlyKeys("CLAUDE_CODE_USE_" + cloud, "ANTHROPIC_CUSTOM_HEADERS", "GEMINI_API_KEY", "TEAM");
-        assertThat(heard()).isEqualTo(new GatewayPlan.Bypass());
+        assertThat(heard()).isEqualTo(new GatewayMessage.Bypass());
     }
 
     @Test

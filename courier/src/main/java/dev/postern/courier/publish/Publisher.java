@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.common.RunFailure;
 import dev.postern.common.process.TimeLimit;
 import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.secrets.SecretReader;
 import dev.postern.common.text.Json;
 import dev.postern.forge.Forge;
 import dev.postern.forge.HeadAndBase;
@@ -79,7 +80,7 @@ public final class Publisher {
                 reason -> events.emit(Event.Lifecycle.retrying(Event.Phase.DELIVERY, masker.apply(reason))),
                 cancellation::isPulled);
         CredentialProvider credentials =
-                new CredentialProvider(http, CredentialProvider.mountedAt(paths.secrets()), masker, retries);
+                new CredentialProvider(http, SecretReader.mountedAt(paths.secrets()), masker, retries);
         CredentialSource source = requireNonNull(plan.remote().credential());
         TokenPermissions toPush =
                 work.touchesWorkflows() ? TokenPermissions.PUSH.and(TokenPermissions.WORKFLOWS) : TokenPermissions.PUSH;

@@ -7,6 +7,8 @@ import dev.postern.common.net.ControlChannel;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.net.ProxyAndTrust;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.message.GatewayMessage;
+import dev.postern.protocol.message.GatewayReply;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.Branches;
@@ -139,15 +141,15 @@ public final class Rehearsal {
                         null,
                         ControlChannel.GATEWAY_PORT));
         try (ControlChannel channel = ControlChannel.connect(ControlChannel.GATEWAY_PORT, () -> !gateway.isAlive())) {
-            channel.send(new GatewayPlan.Hello(Map.of(), "m", NetworkSettings.DIRECT));
-            GatewayPlan.Ready ready = (GatewayPlan.Ready)
-                    channel.receive(GatewayPlan.Answer.class).orElseThrow();
+            channel.send(new GatewayMessage.Hello(Map.of(), "m", NetworkSettings.DIRECT));
+            GatewayReply.Ready ready =
+                    (GatewayReply.Ready) channel.receive(GatewayReply.class).orElseThrow();
             byte[] request = "{\"model\":\"m\"}".getBytes(UTF_8);
             HttpURLConnection call = new ProxyAndTrust(NetworkSettings.DIRECT)
                     .post(ready.url().resolve("/v1/messages"), request.length, Duration.ofMinutes(1));
             call.getOutputStream().write(request);
             call.getInputStream().readAllBytes();
-            channel.send(new GatewayPlan.Goodbye(null));
+            channel.send(new GatewayMessage.Goodbye(null));
             finish(gateway);
         }
     }

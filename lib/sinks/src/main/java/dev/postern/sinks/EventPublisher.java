@@ -8,6 +8,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.net.HeaderLines;
 import dev.postern.common.net.ProxyAndTrust;
 import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.secrets.SecretReader;
 import dev.postern.common.text.Json;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.plan.PodPaths;
@@ -19,26 +20,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Where a container's events go: its log, and the recipe's sinks. */
 public final class EventPublisher {
-    /** At the end, a sink has this long for all that waits, and then as long again for our own events. */
-    private static final Duration LAST_CALL = Duration.ofMillis(2500);
+    /** When the container ends, a sink gets this long for all queued events, and as long again for Postern's own. */
+    private static final Duration FLUSH_TIMEOUT = Duration.ofMillis(2500);
 
     private final EventLog log;
     private final SecretMasker masker;
-    private final List<SinkQueue> backlogs = new CopyOnWriteArrayList<>();
-    private volatile String envelope = "";
+    private final List<SinkQueue> queues = new CopyOnWriteArrayList<>();
+    private volatile String envelopeStart = "";
 
-    /** Finds the value of a key of {@code agent-secrets}. */
-    public interface Keys {
-        Optional<String> read(String key) throws IOException;
-    }
-
-    /** It writes only to the log until sinks are connected. */
+    /** Events go only to the log until sinks are connected. */
     public EventPublisher(EventLog log, SecretMasker masker) {
         this.log = log;
         this.masker = masker;
@@ -50,43 +45,41 @@ public final class EventPublisher {
             connect(
                     Json.read(paths.sinks(), SinkPlan.class),
                     requireNonNullElse(System.getenv(SinkPlan.POD_VARIABLE), ""),
-                    key -> Files.exists(paths.secrets().resolve(key))
-                            ? Optional.of(new String(
-                                    Files.readAllBytes(paths.secrets().resolve(key)), UTF_8))
-                            : Optional.empty());
+                    SecretReader.mountedAt(paths.secrets()));
         }
     }
 
-    public void connect(SinkPlan plan, String pod, Keys keys) throws RunFailure, IOException {
+    public void connect(SinkPlan plan, String pod, SecretReader secrets) throws RunFailure, IOException {
         ObjectNode source = Json.MAPPER.<ObjectNode>valueToTree(plan.source()).put("pod", pod);
         source.removeIf(value -> value.asText().isEmpty());
-        envelope = "{\"source\":" + source + ",\"event\":";
+        envelopeStart = "{\"source\":" + source + ",\"event\":";
         plan.files()
                 .forEach(file ->
-                        backlogs.add(SinkQueue.start(new FileSink(Path.of(file.volume()), Path.of(file.path())))));
+                        queues.add(SinkQueue.start(new FileSink(Path.of(file.volume()), Path.of(file.path())))));
         ProxyAndTrust proxyAndTrust = new ProxyAndTrust(plan.network());
         for (SinkPlan.Http http : plan.http()) {
-            backlogs.add(SinkQueue.start(new HttpSink(http.url(), headers(http.headersKey(), keys), proxyAndTrust)));
+            queues.add(SinkQueue.start(new HttpSink(http.url(), headers(http.headersKey(), secrets), proxyAndTrust)));
         }
     }
 
-    private Map<String, String> headers(@Nullable String key, Keys keys) throws RunFailure, IOException {
+    private Map<String, String> headers(@Nullable String key, SecretReader secrets) throws RunFailure, IOException {
         if (key == null) {
             return Map.of();
         }
         Map<String, String> headers = HeaderLines.parse(
-                "the key " + key + " of agent-secrets", keys.read(key).orElseThrow(() -> RunFailure.missingKey(key)));
+                "the key " + key + " of agent-secrets",
+                secrets.readText(key).orElseThrow(() -> RunFailure.missingKey(key)));
         headers.values().forEach(value -> HeaderLines.secretsOf(value).forEach(masker::add));
         return headers;
     }
 
-    /** For what only the operator needs. */
+    /** For lines that must not go to the sinks. */
     public EventLog log() {
         return log;
     }
 
     public boolean hasSinks() {
-        return !backlogs.isEmpty();
+        return !queues.isEmpty();
     }
 
     public void emit(Event event) {
@@ -94,41 +87,41 @@ public final class EventPublisher {
         send(Json.write(event), true);
     }
 
-    /** Also leaves the event as the termination message, and gives the sinks their last call. */
+    /** Also leaves the event as the termination message, and flushes the sinks. */
     public void emitLast(Event event, Path terminationMessage) {
         log.emitLast(event, terminationMessage);
         send(Json.write(event), true);
         finish();
     }
 
-    /** @param json one JSON value on one line, which must not be able to pass as one of our events */
-    public void sendAgents(String json) {
+    /** @param json one JSON value on one line, which must not be able to pass as one of Postern's events */
+    public void sendAgentOutput(String json) {
         send(json, false);
     }
 
-    private void send(String json, boolean ours) {
+    private void send(String json, boolean fromPostern) {
         if (hasSinks()) {
-            byte[] wrapped = (envelope + json + "}").getBytes(UTF_8);
-            backlogs.forEach(queue -> queue.add(wrapped, ours));
+            byte[] wrapped = (envelopeStart + json + "}").getBytes(UTF_8);
+            queues.forEach(queue -> queue.add(wrapped, fromPostern));
         }
     }
 
-    /** Waits a few seconds at most, and logs what each sink has missed. */
+    /** Flushes the sinks for a few seconds at most, and logs how many events each has missed. */
     public void finish() {
         try {
             awaitAll();
-            backlogs.forEach(SinkQueue::dropAgentsLines);
+            queues.forEach(SinkQueue::dropAgentOutput);
             awaitAll();
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
-        backlogs.forEach(queue -> queue.abandon().ifPresent(missed -> log.line(Json.write(masker.apply(missed)))));
-        backlogs.clear();
+        queues.forEach(queue -> queue.abandon().ifPresent(missed -> log.line(Json.write(masker.apply(missed)))));
+        queues.clear();
     }
 
     private void awaitAll() throws InterruptedException {
-        Instant deadline = Instant.now().plus(LAST_CALL);
-        for (SinkQueue queue : backlogs) {
+        Instant deadline = Instant.now().plus(FLUSH_TIMEOUT);
+        for (SinkQueue queue : queues) {
             queue.awaitEmpty(deadline);
         }
     }

@@ -13,7 +13,7 @@ import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
 
-/** A line to an event, in a volume that the agent can write too. */
+/** Appends each event as a line to a file, in a volume that the agent can write to as well.  */
 record FileSink(Path volume, Path path) implements Sink {
     private static final Set<OpenOption> APPENDING =
             Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.APPEND, NOFOLLOW_LINKS);
@@ -23,7 +23,7 @@ record FileSink(Path volume, Path path) implements Sink {
         return path.toString();
     }
 
-    /** Each folder is opened from the one before and never through a link, so the agent cannot turn the write elsewhere. */
+    /** Each folder is opened from the one before and never through a link, so the agent cannot redirect the write. */
     @Override
     public void send(byte[] event) throws IOException {
         ByteBuffer line = ByteBuffer.allocate(event.length + 1)

@@ -5,15 +5,14 @@ import dev.postern.common.net.Origin;
 import dev.postern.common.net.ProxyAndTrust;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
 
-/** One POST to an event. */
-record HttpSink(URI url, Map<String, String> headers, ProxyAndTrust route) implements Sink {
-    private static final Duration SILENCE = Duration.ofSeconds(10);
+/** Sends each event in a POST of its own. */
+record HttpSink(URI url, Map<String, String> headers, ProxyAndTrust proxyAndTrust) implements Sink {
+    private static final Duration READ_TIMEOUT = Duration.ofSeconds(10);
 
     @Override
     public String name() {
@@ -22,17 +21,12 @@ record HttpSink(URI url, Map<String, String> headers, ProxyAndTrust route) imple
 
     @Override
     public void send(byte[] event) throws IOException, RunFailure {
-        HttpURLConnection call = route.post(url, event.length, SILENCE);
+        HttpURLConnection call = proxyAndTrust.post(url, event.length, READ_TIMEOUT);
         headers.forEach(call::setRequestProperty);
-        int status;
-        try {
-            try (OutputStream out = call.getOutputStream()) {
-                out.write(event);
-            }
-            status = call.getResponseCode();
-        } catch (HttpRetryException e) {
-            status = e.responseCode();
+        try (OutputStream out = call.getOutputStream()) {
+            out.write(event);
         }
+        int status = ProxyAndTrust.statusOf(call);
         if (status / 100 == 2) {
             // Closed and not disconnected, so that the next event finds the connection open.
             call.getInputStream().close();

@@ -3,9 +3,9 @@ package dev.postern.sinks;
 import dev.postern.common.RunFailure;
 import java.io.IOException;
 
-/** One place that takes events. */
+/** A destination for events. */
 interface Sink {
-    /** For the log, so it holds nothing that may be a credential. */
+    /** The name appears in the log, so it must hold nothing that may be a credential. */
     String name();
 
     /**

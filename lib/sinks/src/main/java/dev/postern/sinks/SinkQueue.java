@@ -16,11 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class SinkQueue {
     static final int MAX_BYTES = 4 << 20;
 
-    /** What an entry costs besides its bytes. */
-    private static final int OVERHEAD = 64;
+    private static final int ENTRY_OVERHEAD_BYTES = 64;
 
-    /** After so many failures in a row, the end of a container no longer waits for the sink. */
-    private static final int PLAINLY_DOWN = 5;
+    /** After so many failures in a row, a container that is ending no longer waits for the sink. */
+    private static final int FAILURES_UNTIL_DOWN = 5;
 
     private static final RetryPolicy<Object> RETRIES = RetryPolicy.builder()
             .handle(IOException.class)
@@ -29,17 +28,17 @@ final class SinkQueue {
             .withMaxDuration(Duration.ofMinutes(1))
             .build();
 
-    /** @param ours false for a line of the agent's, which gives way first */
+    /** @param fromPostern false for the agent's output, which is dropped first */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Entry(byte[] event, boolean ours) {}
+    private record Entry(byte[] event, boolean fromPostern) {}
 
     private final Sink sink;
     private final Deque<Entry> waiting = new ArrayDeque<>();
     private long bytes;
     private boolean sending;
-    private int failures;
+    private int consecutiveFailures;
     private long lost;
-    private String cause = "it was too slow";
+    private String lossCause = "the sink was too slow";
 
     private SinkQueue(Sink sink) {
         this.sink = sink;
@@ -47,34 +46,34 @@ final class SinkQueue {
 
     static SinkQueue start(Sink sink) {
         SinkQueue queue = new SinkQueue(sink);
-        Thread.ofPlatform().daemon().start(queue::work);
+        Thread.ofPlatform().daemon().start(queue::sendForever);
         return queue;
     }
 
-    /** Never waits. Our own events are few, so they always find room. */
-    synchronized void add(byte[] event, boolean ours) {
-        if (!ours && !waiting.isEmpty() && bytes + event.length > MAX_BYTES) {
+    /** Never blocks. Postern's own events are few, so they are queued even past the size limit. */
+    synchronized void add(byte[] event, boolean fromPostern) {
+        if (!fromPostern && !waiting.isEmpty() && bytes + event.length > MAX_BYTES) {
             lost++;
             return;
         }
-        waiting.add(new Entry(event, ours));
-        bytes += event.length + OVERHEAD;
+        waiting.add(new Entry(event, fromPostern));
+        bytes += event.length + ENTRY_OVERHEAD_BYTES;
         notifyAll();
     }
 
     synchronized void awaitEmpty(Instant deadline) throws InterruptedException {
         for (long left;
                 (sending || !waiting.isEmpty())
-                        && failures < PLAINLY_DOWN
+                        && consecutiveFailures < FAILURES_UNTIL_DOWN
                         && (left = Duration.between(Instant.now(), deadline).toMillis()) > 0; ) {
             wait(left);
         }
     }
 
-    /** Lets a slow sink still hear how the run ended. */
-    synchronized void dropAgentsLines() {
+    /** Gives a slow sink the time to receive the event that says how the run ended. */
+    synchronized void dropAgentOutput() {
         int before = waiting.size();
-        waiting.removeIf(entry -> !entry.ours());
+        waiting.removeIf(entry -> !entry.fromPostern());
         lost += before - waiting.size();
     }
 
@@ -85,10 +84,10 @@ final class SinkQueue {
         return missed == 0
                 ? Optional.empty()
                 : Optional.of(
-                        "the sink " + sink.name() + " missed " + missed + " of this container's events: " + cause);
+                        "the sink " + sink.name() + " missed " + missed + " of this container's events: " + lossCause);
     }
 
-    private void work() {
+    private void sendForever() {
         try {
             while (true) {
                 Entry entry = take();
@@ -106,16 +105,16 @@ final class SinkQueue {
     private void attempt(Entry entry) throws IOException, RunFailure {
         try {
             sink.send(entry.event());
-            note(null);
+            recordAttempt(null);
         } catch (IOException | RunFailure e) {
-            note(e);
+            recordAttempt(e);
             throw e;
         }
     }
 
-    private synchronized void note(@Nullable Exception failure) {
-        failures = failure instanceof IOException ? failures + 1 : 0;
-        cause = failure == null ? cause : RunFailure.describe(failure);
+    private synchronized void recordAttempt(@Nullable Exception failure) {
+        consecutiveFailures = failure instanceof IOException ? consecutiveFailures + 1 : 0;
+        lossCause = failure == null ? lossCause : RunFailure.describe(failure);
         notifyAll();
     }
 
@@ -130,7 +129,7 @@ final class SinkQueue {
             wait();
         }
         Entry entry = waiting.remove();
-        bytes -= entry.event().length + OVERHEAD;
+        bytes -= entry.event().length + ENTRY_OVERHEAD_BYTES;
         sending = true;
         return entry;
     }

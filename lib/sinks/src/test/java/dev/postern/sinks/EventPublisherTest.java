@@ -47,7 +47,7 @@ class EventPublisherTest {
         events.connect(
                 new SinkPlan(new SinkPlan.Source("a", "s", "", "n"), http, files, NetworkSettings.DIRECT),
                 "p",
-                _ -> Optional.of(headers));
+                _ -> Optional.of(headers.getBytes(UTF_8)));
     }
 
     private void connect(Server.Handler handler, String headers) throws Exception {
@@ -67,7 +67,7 @@ class EventPublisherTest {
                 _ -> Server.Answer.text(Set.of(2, 3).contains(sink.calls().size()) ? 503 : 202, "text/plain", "ok"),
                 "\uFEFFAuthorization: Bearer sink-token\r\n\r\nX-Team:a\r\n");
         events.emit(STARTED);
-        List.of("1", "2").forEach(events::sendAgents);
+        List.of("1", "2").forEach(events::sendAgentOutput);
         events.finish();
 
         assertThat(events()).containsExactly(Json.write(STARTED), "1", "1", "1", "2");
@@ -83,7 +83,7 @@ class EventPublisherTest {
     @ValueSource(ints = {307, 400, 401})
     void anEventThatIsRefusedIsNotSentAgainAndTheLogSaysSo(int status) throws Exception {
         connect(_ -> Server.Answer.redirect(status, sink.url() + "/elsewhere"), "");
-        List.of("1", "2").forEach(events::sendAgents);
+        List.of("1", "2").forEach(events::sendAgentOutput);
         events.finish();
 
         assertThat(events()).containsExactly("1", "2");
@@ -93,11 +93,11 @@ class EventPublisherTest {
     }
 
     @Test
-    void aStuckSinkHoldsNoOneUpAndLosesOnlyTheAgentsLines() throws Exception {
+    void aStuckSinkBlocksNothingAndLosesOnlyAgentOutput() throws Exception {
         CompletableFuture<Server.Answer> answer = new CompletableFuture<>();
         connect(_ -> answer.join(), "");
         String megabyte = Json.write("x".repeat(1 << 20));
-        IntStream.range(0, 100).forEach(_ -> events.sendAgents(megabyte));
+        IntStream.range(0, 100).forEach(_ -> events.sendAgentOutput(megabyte));
         events.emit(STARTED);
         answer.complete(Server.Answer.json(200, Map.of()));
         events.finish();
@@ -108,7 +108,7 @@ class EventPublisherTest {
     }
 
     @Test
-    void badHeadersAreNamedAndNotQuoted() {
+    void invalidHeadersAreReportedWithoutTheirValue() {
         assertThatThrownBy(() -> connect(_ -> null, "just-a-token"))
                 .hasMessage("the key key of agent-secrets must hold lines of Name: value, in ASCII");
     }
@@ -124,7 +124,7 @@ class EventPublisherTest {
                     .isInstanceOf(IOException.class);
         }
         connect(List.of(), List.of(new SinkPlan.File(volume.toString(), "a/b/events")), "");
-        List.of("1", "2").forEach(events::sendAgents);
+        List.of("1", "2").forEach(events::sendAgentOutput);
         events.finish();
 
         assertThat(Files.readAllLines(volume.resolve("a/b/events")))

@@ -66,7 +66,7 @@ public final class Transcript {
             events.log().line(impostor ? Json.write(line) : line);
         }
         if (selected && events.hasSinks() && !line.isBlank()) {
-            events.sendAgents(
+            events.sendAgentOutput(
                     impostor || !Json.isValue(line)
                             ? Json.write(line)
                             : line.strip().replace('\r', ' '));

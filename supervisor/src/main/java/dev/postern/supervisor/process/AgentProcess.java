@@ -57,8 +57,9 @@ public final class AgentProcess {
     public int awaitEnd(CompletableFuture<AgentOutcome> interruption) {
         CompletableFuture.anyOf(process.onExit(), interruption).join();
         if (process.isAlive()) {
-            Duration grace =
-                    interruption.join().exitCode() == AgentOutcome.DEADLINE_EXIT_CODE ? AgentPlan.GRACE : SHORT_GRACE;
+            Duration grace = interruption.join().exitCode() == AgentOutcome.DEADLINE_EXIT_CODE
+                    ? AgentPlan.TERMINATION_GRACE
+                    : SHORT_GRACE;
             ProcessHandle.current().descendants().forEach(ProcessHandle::destroy);
             process.onExit()
                     .completeOnTimeout(process, grace.toSeconds(), TimeUnit.SECONDS)

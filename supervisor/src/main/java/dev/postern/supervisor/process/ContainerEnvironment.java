@@ -46,8 +46,8 @@ public record ContainerEnvironment(AgentEnvironment agent, Map<String, String> w
         Map<String, String> secretValues = new HashMap<>();
         WithheldVariables withheld = WithheldVariables.of(container, plan.withheld());
         container.forEach((name, value) -> {
-            if (name.startsWith(AgentPlan.CARRIER)) {
-                secretValues.put(name.substring(AgentPlan.CARRIER.length()), Text.trimSecret(value));
+            if (name.startsWith(AgentPlan.SECRET_VARIABLE_PREFIX)) {
+                secretValues.put(name.substring(AgentPlan.SECRET_VARIABLE_PREFIX.length()), Text.trimSecret(value));
             } else if (!name.equals(SinkPlan.VARIABLE)
                     && !name.equals(SinkPlan.POD_VARIABLE)
                     && !withheld.covers(name, value)) {

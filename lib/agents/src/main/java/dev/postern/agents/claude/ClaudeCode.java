@@ -87,13 +87,13 @@ public final class ClaudeCode implements AgentCli {
 
     @Override
     public List<String> defaultSecretKeys(ModelApi api) {
-        return List.of(api.usualLogin(), ModelApi.SUBSCRIPTION);
+        return List.of(api.standardKeyVariable(), ModelApi.SUBSCRIPTION_TOKEN_VARIABLE);
     }
 
     /** With a subscription's token it sends different requests, so it must believe that it has one. */
     @Override
     public String placeholderVariable(ModelApi api, String keyVariable) {
-        return keyVariable.equals(ModelApi.SUBSCRIPTION) ? keyVariable : api.usualLogin();
+        return keyVariable.equals(ModelApi.SUBSCRIPTION_TOKEN_VARIABLE) ? keyVariable : api.standardKeyVariable();
     }
 
     @Override

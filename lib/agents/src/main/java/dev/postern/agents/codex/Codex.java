@@ -61,7 +61,7 @@ public final class Codex implements AgentCli {
 
     @Override
     public List<String> defaultSecretKeys(ModelApi api) {
-        return List.of(api.usualLogin(), "CODEX_API_KEY");
+        return List.of(api.standardKeyVariable(), "CODEX_API_KEY");
     }
 
     @Override

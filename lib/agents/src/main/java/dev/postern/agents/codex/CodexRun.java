@@ -113,7 +113,7 @@ final class CodexRun implements CliRun {
                                         "base_url",
                                         requireNonNull(environment.variables().get(ModelApi.OPENAI.baseUrlVariable())),
                                         "env_key",
-                                        ModelApi.OPENAI.usualLogin(),
+                                        ModelApi.OPENAI.standardKeyVariable(),
                                         "wire_api",
                                         "responses",
                                         "supports_websockets",

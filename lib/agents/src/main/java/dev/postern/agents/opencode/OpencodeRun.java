@@ -200,7 +200,7 @@ final class OpencodeRun implements CliRun {
                                     case GEMINI -> "/v1beta";
                                 },
                         "apiKey",
-                        requireNonNull(variables.get(api.usualLogin()))))
+                        requireNonNull(variables.get(api.standardKeyVariable()))))
                 .orElse(Map.of());
     }
 

@@ -37,12 +37,12 @@ public interface AgentCli {
 
     /** The keys of {@code agent-secrets} that serve as the model's key if the recipe maps none. */
     default List<String> defaultSecretKeys(ModelApi api) {
-        return List.of(api.usualLogin());
+        return List.of(api.standardKeyVariable());
     }
 
     /** The variable in which the CLI gets its placeholder for the key that the gateway found in {@code keyVariable}. */
     default String placeholderVariable(ModelApi api, String keyVariable) {
-        return api.usualLogin();
+        return api.standardKeyVariable();
     }
 
     /** Its folder in the agent image's installation, which init stages for a Station with an image of its own. */

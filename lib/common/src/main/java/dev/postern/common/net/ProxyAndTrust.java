@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.postern.common.RunFailure;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -61,6 +62,15 @@ public final class ProxyAndTrust extends ProxySelector {
         call.setRequestProperty("Accept", "*/*");
         call.setRequestProperty("User-Agent", "postern");
         return call;
+    }
+
+    /** Waits for the status of a call from {@link #post}. The JDK throws on a 401 to a request that it cannot send again. */
+    public static int statusOf(HttpURLConnection call) throws IOException {
+        try {
+            return call.getResponseCode();
+        } catch (HttpRetryException e) {
+            return e.responseCode();
+        }
     }
 
     @Override

@@ -1,11 +1,9 @@
 package dev.postern.forge.auth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
-import dev.postern.common.text.Text;
+import dev.postern.common.secrets.SecretReader;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.ForgeResponse;
@@ -14,10 +12,7 @@ import dev.postern.forge.http.Unauthorized;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.RepoName;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a plan's credential source into a credential, and has every value that passes through masked. */
@@ -25,22 +20,11 @@ public final class CredentialProvider {
     private static final String TOKEN_USER = "x-access-token";
 
     private final ForgeHttpClient http;
-    private final Keys keys;
+    private final SecretReader keys;
     private final SecretMasker masker;
     private final Retries retries;
 
-    /** The keys of {@code agent-secrets}. */
-    public interface Keys {
-        Optional<byte[]> read(String key) throws IOException;
-    }
-
-    public static Keys mountedAt(Path folder) {
-        return key -> Files.exists(folder.resolve(key))
-                ? Optional.of(Files.readAllBytes(folder.resolve(key)))
-                : Optional.empty();
-    }
-
-    public CredentialProvider(ForgeHttpClient http, Keys keys, SecretMasker masker, Retries retries) {
+    public CredentialProvider(ForgeHttpClient http, SecretReader keys, SecretMasker masker, Retries retries) {
         this.http = http;
         this.keys = keys;
         this.masker = masker;
@@ -93,12 +77,9 @@ public final class CredentialProvider {
 
     private String read(String key) throws RunFailure {
         try {
-            return Text.trimSecret(new String(
-                            keys.read(key)
-                                    .orElseThrow(() -> new Unauthorized(
-                                            RunFailure.missingKey(key).explanation())),
-                            UTF_8))
-                    .strip();
+            return keys.readTrimmed(key)
+                    .orElseThrow(
+                            () -> new Unauthorized(RunFailure.missingKey(key).explanation()));
         } catch (IOException e) {
             throw new RunFailure("could not read the key " + key + " of agent-secrets", e);
         }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.secrets.SecretReader;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
 import dev.postern.kit.Server;
@@ -34,7 +35,7 @@ class CredentialProviderTest {
     private Credential get(CredentialSource source) throws RunFailure {
         CredentialProvider credentials = new CredentialProvider(
                 new ForgeHttpClient(NetworkSettings.DIRECT),
-                CredentialProvider.mountedAt(secrets),
+                SecretReader.mountedAt(secrets),
                 masker,
                 new Retries(Instant.now(), _ -> {}));
         return credentials.lease(source, APP, TokenPermissions.READ).use(credential -> credential);

@@ -105,7 +105,8 @@ final class AgentContainer implements RunContainer {
         if (variables.stream().noneMatch(variable -> "HOME".equals(variable.getName()))) {
             variables.addFirst(new EnvVar("HOME", StationVolumes.HOME.toString(), null));
         }
-        secretKeys(run).forEach(key -> variables.add(fromSecret(AgentPlan.CARRIER + key, Api.SECRET, key)));
+        secretKeys(run)
+                .forEach(key -> variables.add(fromSecret(AgentPlan.SECRET_VARIABLE_PREFIX + key, Api.SECRET, key)));
         if (!run.sinks().isEmpty()) {
             variables.add(fromSecret(SinkPlan.VARIABLE, planSecret, SINKS));
         }

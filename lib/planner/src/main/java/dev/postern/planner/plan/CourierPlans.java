@@ -72,9 +72,9 @@ public final class CourierPlans {
 
     private static CourierPlan.Source source(RunRequest run) {
         Duration backstop = Duration.ofMinutes(run.station().deadlineMinutes())
-                .plus(AgentPlan.GRACE)
-                .plus(AgentPlan.BUNDLING)
-                .plus(AgentPlan.CLOSING)
+                .plus(AgentPlan.TERMINATION_GRACE)
+                .plus(AgentPlan.BUNDLING_TIMEOUT)
+                .plus(AgentPlan.SHUTDOWN_TIMEOUT)
                 .plus(BACKSTOP_MARGIN);
         return run.redelivery() == null
                 ? new CourierPlan.Supervisor(ControlChannel.COURIER_PORT, backstop.toSeconds())

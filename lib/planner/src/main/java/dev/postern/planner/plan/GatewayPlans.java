@@ -62,7 +62,7 @@ final class GatewayPlans {
                 bypassRefusal(resolved.models(), plan),
                 resolved.environment().gateway().names(),
                 resolved.settings().network().caBundle(),
-                plan.linePort());
+                plan.controlPort());
     }
 
     private static @Nullable String bypassRefusal(RunModels models, GatewayPlan plan) {

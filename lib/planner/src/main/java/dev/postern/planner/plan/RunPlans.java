@@ -165,7 +165,7 @@ public record RunPlans(
     public List<String> gatewayKeys() {
         return gateway == null
                 ? List.of()
-                : Stream.concat(gateway.sharedKeys().stream(), gateway.mapped().values().stream())
+                : Stream.concat(gateway.defaultKeys().stream(), gateway.mapped().values().stream())
                         .distinct()
                         .toList();
     }

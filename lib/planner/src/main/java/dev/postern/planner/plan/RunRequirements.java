@@ -39,8 +39,8 @@ public record RunRequirements(
             keys.addAll(gateway.mapped().values());
             boolean ownLogin = !resolved.stationAgent().getEnvFrom().isEmpty()
                     || Variables.of(run.recipe(), resolved.stationAgent()).names().stream()
-                            .anyMatch(gateway.api().logins()::contains);
-            modelKeys = ownLogin ? List.of() : gateway.sharedKeys();
+                            .anyMatch(gateway.api().keyVariables()::contains);
+            modelKeys = ownLogin ? List.of() : gateway.defaultKeys();
         }
         return new RunRequirements(
                 keys,

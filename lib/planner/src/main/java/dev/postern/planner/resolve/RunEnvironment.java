@@ -118,6 +118,6 @@ public record RunEnvironment(Variables agent, Variables gateway, List<String> wi
     }
 
     private static Stream<SecretKey> sharedKeys(ModelApi api) {
-        return api.logins().stream().map(SecretKey::inAgentSecrets);
+        return api.keyVariables().stream().map(SecretKey::inAgentSecrets);
     }
 }

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
  * What the supervisor does. The agent can read this, so it holds no secret.
  *
  * @param directory where the agent starts, relative to the workspace
- * @param env the recipe's variables, then ours
+ * @param env the recipe's variables and Postern's own
  * @param secrets by variable, the key of {@code agent-secrets}
  * @param stationSecrets the variables that the Station fills from Secrets, whose values are masked too
- * @param withheld the container's variables that the agent must not get, since they are a model's
+ * @param withheld the container's variables that the agent must not get, because they hold a model's key or address
  * @param delivery null for a run without delivery
- * @param gateway null for {@code exec}, and for a provider that the gateway cannot front
+ * @param gateway null for {@code exec}, and for a provider that the gateway does not support
  */
 public record AgentPlan(
         CliPlan cli,
@@ -29,19 +29,19 @@ public record AgentPlan(
         @Nullable Delivery delivery,
         @Nullable Gateway gateway) {
 
-    /** From SIGTERM to SIGKILL at the deadline. */
-    public static final Duration GRACE = Duration.ofSeconds(10);
+    /** The time between SIGTERM and SIGKILL at the deadline. */
+    public static final Duration TERMINATION_GRACE = Duration.ofSeconds(10);
 
     /** The longest that the supervisor may take to find the work and bundle it. */
-    public static final Duration BUNDLING = Duration.ofMinutes(2);
+    public static final Duration BUNDLING_TIMEOUT = Duration.ofMinutes(2);
 
-    /** The most that the gateway's last replies and the sinks' last call can add. */
-    public static final Duration CLOSING = Duration.ofSeconds(20);
+    /** The longest that the supervisor waits for the gateway's last replies and for the sinks. */
+    public static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(20);
 
-    /** With a key of {@code agent-secrets}, the variable in which its value reaches the supervisor. */
-    public static final String CARRIER = "POSTERN_SECRET_";
+    /** This prefix and a key of {@code agent-secrets} name the variable in which the supervisor gets that key's value. */
+    public static final String SECRET_VARIABLE_PREFIX = "POSTERN_SECRET_";
 
-    /** For a run whose branch init has renamed. */
+    /** Returns the plan for a run whose branch init has renamed. */
     public AgentPlan onBranch(String head) {
         if (delivery == null) {
             return this;
@@ -53,7 +53,7 @@ public record AgentPlan(
                 delivery.author(),
                 delivery.commitChanges(),
                 delivery.rules(),
-                delivery.linePort());
+                delivery.controlPort());
         return new AgentPlan(
                 cli,
                 directory,
@@ -67,14 +67,18 @@ public record AgentPlan(
                 gateway);
     }
 
-    /** @param rules the policy, in words */
-    public record Delivery(Branches branches, Author author, boolean commitChanges, String rules, int linePort) {}
+    /** @param rules the policy, as text for the agent */
+    public record Delivery(Branches branches, Author author, boolean commitChanges, String rules, int controlPort) {}
 
     /**
-     * @param bypassRefusal why a provider switch must fail the run; null if the run may go round the gateway
+     * @param bypassRefusal why a provider switch must fail the run; null if the run may bypass the gateway
      * @param holds the names of the variables that the operator gave to the gateway alone
-     * @param caBundle the chart's
+     * @param caBundle the chart's CA certificates
      */
     public record Gateway(
-            ModelApi api, @Nullable String bypassRefusal, List<String> holds, String caBundle, int linePort) {}
+            ModelApi api,
+            @Nullable String bypassRefusal,
+            List<String> gatewayOnlyVariables,
+            String caBundle,
+            int controlPort) {}
 }

@@ -3,26 +3,26 @@ package dev.postern.protocol.plan;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** An API that the gateway can front, and the variables by which its CLIs are told the way to it. */
+/** A model API that the gateway supports, and the variables that configure its clients. */
 public enum ModelApi {
     ANTHROPIC("https://api.anthropic.com", "ANTHROPIC_BASE_URL", "ANTHROPIC_CUSTOM_HEADERS"),
     OPENAI("https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_CUSTOM_HEADERS"),
     GEMINI("https://generativelanguage.googleapis.com", "GOOGLE_GEMINI_BASE_URL", "GEMINI_CLI_CUSTOM_HEADERS");
 
-    public static final String SUBSCRIPTION = "CLAUDE_CODE_OAUTH_TOKEN";
+    public static final String SUBSCRIPTION_TOKEN_VARIABLE = "CLAUDE_CODE_OAUTH_TOKEN";
 
-    private final String vendor;
+    private final String defaultBaseUrl;
     private final String baseUrlVariable;
     private final String headersVariable;
 
     ModelApi(String vendor, String baseUrlVariable, String headersVariable) {
-        this.vendor = vendor;
+        this.defaultBaseUrl = vendor;
         this.baseUrlVariable = baseUrlVariable;
         this.headersVariable = headersVariable;
     }
 
-    public String vendor() {
-        return vendor;
+    public String defaultBaseUrl() {
+        return defaultBaseUrl;
     }
 
     public String baseUrlVariable() {
@@ -35,22 +35,23 @@ public enum ModelApi {
     }
 
     /** The variables that can hold a key, in the order in which a CLI prefers them. */
-    public List<String> logins() {
+    public List<String> keyVariables() {
         return switch (this) {
-            case ANTHROPIC -> List.of("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", SUBSCRIPTION);
+            case ANTHROPIC -> List.of("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", SUBSCRIPTION_TOKEN_VARIABLE);
             case OPENAI -> List.of("CODEX_API_KEY", "OPENAI_API_KEY");
             case GEMINI -> List.of("GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY", "GOOGLE_API_KEY");
         };
     }
 
-    /** The one of those that each of its CLIs reads. */
-    public String usualLogin() {
+    /** The key variable that every CLI for this API reads. */
+    public String standardKeyVariable() {
         return name() + "_API_KEY";
     }
 
-    /** The variables that can hold a secret: the logins and the headers. */
+    /** The variables that can hold a secret: the keys and the headers. */
     public List<String> credentials() {
-        return Stream.concat(logins().stream(), Stream.of(headersVariable)).toList();
+        return Stream.concat(keyVariables().stream(), Stream.of(headersVariable))
+                .toList();
     }
 
     public static List<String> allCredentials() {
