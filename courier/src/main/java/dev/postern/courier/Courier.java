@@ -35,7 +35,7 @@ import org.eclipse.jgit.lib.Repository;
 /** Waits for the work, has it kept and delivered, and reports one event. */
 public final class Courier {
     /** The log of a pod that is being deleted goes with its container, so the operator is given time to read it. */
-    private static final Duration LINGER = Duration.ofSeconds(5);
+    private static final Duration LOG_READ_DELAY = Duration.ofSeconds(5);
 
     private final PodPaths paths;
     private final SecretMasker masker = new SecretMasker();
@@ -51,7 +51,7 @@ public final class Courier {
     /** Lets no push begin. Returns whether there is, or may yet be, work that exiting now would lose. */
     public boolean stop() {
 
-        cancellation.pull();
+        cancellation.cancel();
         return hasWork;
     }
 
@@ -61,25 +61,25 @@ public final class Courier {
         try {
             events.connect(paths);
             Checkout checkout = Json.read(paths.checkout(), Checkout.class);
-            event = serve(Json.read(paths.plan(), CourierPlan.class).onBranch(checkout.branch()), checkout);
+            event = deliver(Json.read(paths.plan(), CourierPlan.class).onBranch(checkout.branch()), checkout);
         } catch (RunFailure | IOException e) {
             event = Event.Delivery.lost(masker.apply(RunFailure.describe(e)));
         }
         events.emitLast(event, paths.terminationMessage());
-        if (cancellation.isPulled() && event.holdsKeptWork()) {
-            LockSupport.parkNanos(LINGER.toNanos());
+        if (cancellation.isCancelled() && event.holdsKeptWork()) {
+            LockSupport.parkNanos(LOG_READ_DELAY.toNanos());
         }
         return event.status() == Event.Delivery.Outcome.FAILED ? 1 : 0;
     }
 
-    private Event.Delivery serve(CourierPlan plan, Checkout checkout) throws RunFailure, IOException {
+    private Event.Delivery deliver(CourierPlan plan, Checkout checkout) throws RunFailure, IOException {
         // Opened while the agent works, so that the delivery does not wait for it.
         try (Repository repository = Repositories.openBare(paths.baseRepository())) {
             Publisher publisher = new Publisher(plan, repository, paths, masker, events, cancellation);
             MessageHandler handler = new MessageHandler(plan, checkout, repository, paths, masker, events.log());
             Optional<AgentResult> marker = switch (plan.source()) {
-                case CourierPlan.Supervisor supervisor -> awaitMarker(supervisor, handler);
-                case CourierPlan.Kept kept -> Optional.of(markerOf(kept));
+                case CourierPlan.Supervisor supervisor -> awaitResult(supervisor, handler);
+                case CourierPlan.Kept kept -> Optional.of(resultOf(kept));
             };
             return marker.isPresent()
                     ? handler.keepAndDeliver(marker.get(), publisher, cancellation)
@@ -88,7 +88,7 @@ public final class Courier {
     }
 
     /** Empty if the agent's container dies first. */
-    private Optional<AgentResult> awaitMarker(CourierPlan.Supervisor plan, MessageHandler handler)
+    private Optional<AgentResult> awaitResult(CourierPlan.Supervisor plan, MessageHandler handler)
             throws RunFailure, IOException {
         try (ControlChannel channel = ControlChannel.acceptOne(plan.linePort(), this::onConnected)) {
             Instant backstop = Instant.now().plusSeconds(plan.backstopSeconds());
@@ -118,7 +118,7 @@ public final class Courier {
     }
 
     /** Kept work is delivered as if its agent had just succeeded. */
-    private AgentResult markerOf(CourierPlan.Kept kept) throws RunFailure, IOException {
+    private AgentResult resultOf(CourierPlan.Kept kept) throws RunFailure, IOException {
         hasWork = true;
         if (!Files.exists(paths.kept().resolve(KeptFile.BUNDLE.key()))) {
             throw new RunFailure("the Secret " + kept.secret() + " with the kept work is gone");

@@ -37,17 +37,18 @@ record DeliveryAttempt(
         CourierPlan plan,
         Repository repository,
         Checkout checkout,
-        BundleImporter inbox,
-        PolicyChecker gate,
+        BundleImporter importer,
+        PolicyChecker checker,
         Publisher publisher,
-        SecretMasker mask) {
+        SecretMasker masker) {
     Event.Delivery deliver(AgentResult result) {
         if (result.exitCode() != 0) {
             return Event.Delivery.skipped("the agent exited with code " + result.exitCode());
         }
         if (result.submission().obstacle() != null) {
             return Event.Delivery.failed(
-                    Event.Delivery.Cause.REFUSED, mask.apply(result.submission().obstacle()));
+                    Event.Delivery.Cause.REFUSED,
+                    masker.apply(result.submission().obstacle()));
         }
         try {
             return deliverAllOrCommits(result, Instant.now().plusSeconds(plan.timeoutSeconds()));
@@ -58,7 +59,7 @@ record DeliveryAttempt(
                 case TransientFailure _ -> Event.Delivery.Cause.UNAVAILABLE;
                 default -> Event.Delivery.Cause.REFUSED;
             };
-            return Event.Delivery.failed(cause, mask.apply(e.explanation()));
+            return Event.Delivery.failed(cause, masker.apply(e.explanation()));
         }
     }
 
@@ -68,7 +69,7 @@ record DeliveryAttempt(
                 ? kept.omissions()
                 : result.submission().remainder().lines().stream()
                         .map(WorkLine::name)
-                        .map(mask::apply)
+                        .map(masker::apply)
                         .toList();
         try {
             return deliver(result.submission().toDeliver(), result, omissions, deadline);
@@ -77,7 +78,7 @@ record DeliveryAttempt(
             if (!(plan.source() instanceof CourierPlan.Kept) || commits == null) {
                 throw refusal;
             }
-            String leftOut = mask.apply("the uncommitted edits were left out: " + refusal.explanation());
+            String leftOut = masker.apply("the uncommitted edits were left out: " + refusal.explanation());
             Event.Delivery event = deliver(
                     Optional.of(commits),
                     result,
@@ -120,15 +121,15 @@ record DeliveryAttempt(
         WorkLine commits = result.work().commits();
         // The bundle of the edits builds on that of the commits.
         if (commits != null) {
-            openWhole(commits);
+            importComplete(commits);
         }
-        CommitRange range = openWhole(line);
+        CommitRange range = importComplete(line);
         if (range.changesNothing()) {
             return Optional.empty();
         }
         HistoryRule.check(repository, range, plan.branches().head(), plan.source() instanceof CourierPlan.Kept);
         CourierPlan.PullRequest wanted = plan.pullRequest();
-        ChangeSummary checked = gate.check(
+        ChangeSummary checked = checker.check(
                 range,
                 plan.branches().head(),
                 Map.of(
@@ -141,20 +142,20 @@ record DeliveryAttempt(
         CommitMessages messages = CommitMessages.of(repository, range);
         ChangeSummary change = new ChangeSummary(
                 checked.branch(),
-                messages.inertTip().name(),
+                messages.escapedTip().name(),
                 checked.files(),
                 checked.additions(),
                 checked.deletions());
         String missing = PullRequestText.omissions(omissions);
         PullRequestContent content = PullRequestText.compose(plan, messages.subjects(), change, result, missing);
-        gate.checkText(range, "the pull request's text", content.title() + "\n" + content.body());
+        checker.checkText(range, "the pull request's text", content.title() + "\n" + content.body());
         return Optional.of(new ApprovedChange(change, content, missing, touchesWorkflows));
     }
 
-    private CommitRange openWhole(WorkLine line) throws RunFailure, IOException {
+    private CommitRange importComplete(WorkLine line) throws RunFailure, IOException {
         if (line.problem() != null) {
             throw new RunFailure(line.name() + " cannot be delivered: " + line.problem());
         }
-        return inbox.open(line, WorkLimits.BUNDLE_BYTES);
+        return importer.importLine(line, WorkLimits.BUNDLE_BYTES);
     }
 }

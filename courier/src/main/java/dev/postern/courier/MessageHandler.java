@@ -96,11 +96,11 @@ final class MessageHandler {
             log.emit(Event.Lifecycle.running(Event.Lifecycle.Step.CHECK));
         }
         DeliveryAttempt attempt = new DeliveryAttempt(plan, repository, checkout, importer, checker, publisher, masker);
-        Event.Delivery event = cancellation.unlessPulled(() -> attempt.deliver(result));
+        Event.Delivery event = cancellation.runUnlessCancelled(() -> attempt.deliver(result));
         Optional<KeptWork> undelivered = all;
         if (event.succeeded()) {
             undelivered = Optional.ofNullable(event.change())
-                    .flatMap(change -> exporter.keepRest(
+                    .flatMap(change -> exporter.keepRemainder(
                             packer, result.submission().remainder(), result.summary(), pushed(result, change)));
         }
         return undelivered

@@ -63,7 +63,7 @@ class ControlChannelTest extends CourierFixture {
         Event.Delivery event = run.courier(line -> {
             CourierRun.send(line, new CourierMessage.Checkpoint(good, false));
             await().until(() -> run.kept(KeptFile.BUNDLE).isPresent());
-            CourierRun.send(line, run.marker("f".repeat(40)));
+            CourierRun.send(line, run.resultFor("f".repeat(40)));
         });
 
         assertFailedAndUntouched(event, "the bundle is missing");
@@ -72,7 +72,7 @@ class ControlChannelTest extends CourierFixture {
 
     @Test
     void aCheckpointIsSearchedForCredentials() throws IOException {
-        run.watch("key", "very-secret-value");
+        run.addRunSecret("key", "very-secret-value");
         run.agent("put b.txt very-secret-value; commit");
         KeptWork kept = run.courier(new CourierMessage.Checkpoint(run.bundle().work(), false))
                 .kept();

@@ -19,7 +19,7 @@ public abstract class CourierFixture extends ForgeFixture<CourierRun> {
     protected String inKeptWork(String script) throws IOException {
         Path bundle = Files.write(
                 folder.resolve("kept.bundle"), run.kept(KeptFile.BUNDLE).orElseThrow());
-        return person("git fetch -q " + bundle + " HEAD:kept 'refs/kept/*:refs/kept/*'\n" + script);
+        return inFreshClone("git fetch -q " + bundle + " HEAD:kept 'refs/kept/*:refs/kept/*'\n" + script);
     }
 
     /** The files that differ between the base and a commit, with git's letter for each. */

@@ -52,7 +52,7 @@ public final class CourierRun extends RunFolders {
     public long backstopSeconds = 30;
 
     /** Runs the courier as a process, with the heap and the compiler that it has in a pod. */
-    public boolean confined;
+    public boolean asProcess;
 
     public volatile Courier courier;
 
@@ -60,7 +60,7 @@ public final class CourierRun extends RunFolders {
         super(root, github);
     }
 
-    public void watch(String key, String value) throws IOException {
+    public void addRunSecret(String key, String value) throws IOException {
         Files.writeString(
                 Files.createDirectories(paths.watched().resolve("agent-secrets"))
                         .resolve(key),
@@ -91,7 +91,7 @@ public final class CourierRun extends RunFolders {
     }
 
     public AgentResult bundle() throws IOException {
-        return marker(bundleHead().tip());
+        return resultFor(bundleHead().tip());
     }
 
     /** Like the supervisor, it makes no deltas of large files. */
@@ -102,7 +102,7 @@ public final class CourierRun extends RunFolders {
         return WorkLine.bundled("the commits", tip);
     }
 
-    public AgentResult marker(String commit) {
+    public AgentResult resultFor(String commit) {
         return new AgentResult(
                 exitCode,
                 summary,
@@ -123,11 +123,11 @@ public final class CourierRun extends RunFolders {
         line.getOutputStream().write((Json.write(message) + "\n").getBytes(UTF_8));
     }
 
-    public interface SupervisorPart {
+    public interface SupervisorScript {
         void play(Socket line) throws IOException;
     }
 
-    public Event.Delivery courier(SupervisorPart supervisor) throws IOException {
+    public Event.Delivery courier(SupervisorScript supervisor) throws IOException {
         int port = Server.freePort();
         CompletableFuture<Integer> exitCode = startCourier(new CourierPlan.Supervisor(port, backstopSeconds));
         try (Socket line = await().atMost(Duration.ofMinutes(1))
@@ -138,7 +138,7 @@ public final class CourierRun extends RunFolders {
                 .until(() -> new Socket(InetAddress.getLoopbackAddress(), port), Socket::isConnected)) {
             assertThat(line.getInputStream().read()).isEqualTo('\n');
             supervisor.play(line);
-            return verdict(exitCode.join());
+            return reportedDelivery(exitCode.join());
         }
     }
 
@@ -156,7 +156,7 @@ public final class CourierRun extends RunFolders {
         ref = kept.start();
         redelivery = true;
         assertThat(init().reason()).isNull();
-        return verdict(startCourier(new CourierPlan.Kept(
+        return reportedDelivery(startCourier(new CourierPlan.Kept(
                         "secret",
                         kept.start(),
                         kept.commit(),
@@ -187,7 +187,7 @@ public final class CourierRun extends RunFolders {
                         timeoutSeconds)));
         courier = new Courier(paths, new EventLog(log));
         return CompletableFuture.supplyAsync(
-                confined ? this::courierProcess : courier::run,
+                asProcess ? this::courierProcess : courier::run,
                 task -> Thread.ofPlatform().start(task));
     }
 
@@ -207,7 +207,7 @@ public final class CourierRun extends RunFolders {
         return courier.exitCode();
     }
 
-    private Event.Delivery verdict(int exitCode) throws IOException {
+    private Event.Delivery reportedDelivery(int exitCode) throws IOException {
         Event.Delivery event = Event.last(log.toString(UTF_8), Event.Delivery.class)
                 .orElseThrow(() -> new AssertionError(log.toString(UTF_8)));
         assertThat(Event.last(Files.readString(paths.terminationMessage()), Event.Delivery.class))

@@ -115,7 +115,7 @@ class FindingWorkTest extends CourierFixture {
                 "add a; git revert --no-edit HEAD"
             })
     void noNewCommitsMeansThatNothingWasDone(String script) throws IOException {
-        person("git checkout -qb ahead; put theirs x; commit; git push -q origin ahead");
+        inFreshClone("git checkout -qb ahead; put theirs x; commit; git push -q origin ahead");
         run.commitChanges = true;
 
         assertThat(supervise(script)).isEqualTo(Event.Delivery.noNewCommits());
@@ -202,7 +202,7 @@ class FindingWorkTest extends CourierFixture {
         Path lib = github.create("acme/lib");
         run.otherClones =
                 List.of(new InitPlan.Clone(run.remote(github.cloneUrl("acme/lib")), "docs", null, null, false, null));
-        person("git -c protocol.file.allow=always submodule add -q " + lib
+        inFreshClone("git -c protocol.file.allow=always submodule add -q " + lib
                 + " lib; git config -f .gitmodules submodule.lib.url " + github.cloneUrl("acme/lib")
                 + "; commit; git push -q");
     }

@@ -24,7 +24,7 @@ class BranchSelectorTest extends InitFixture {
         "topic, topic, the branch topic already exists"
     })
     void aUsersNameThatCannotBeUsedFailsInInit(String existing, String branch, String reason) throws IOException {
-        person("put x y; commit; git push -q origin HEAD:refs/heads/" + existing);
+        inFreshClone("put x y; commit; git push -q origin HEAD:refs/heads/" + existing);
         run.branches = new Branches(branch, "main");
 
         assertThat(run.init().reason()).contains(reason);
@@ -32,7 +32,7 @@ class BranchSelectorTest extends InitFixture {
 
     @Test
     void anEarlierAgentOfTheSameNameKeepsItsBranch() throws IOException {
-        String earlier = propose("agent/run");
+        String earlier = openPullRequest("agent/run");
         run.generatedBranch = true;
 
         assertStarts("agent/run_2", onOrigin("git rev-parse main"));
@@ -41,7 +41,7 @@ class BranchSelectorTest extends InitFixture {
 
     @Test
     void eachMergeGivesTheNextNumberAlsoForAnApp() throws IOException {
-        propose(ISSUE + "_2");
+        openPullRequest(ISSUE + "_2");
         String base = merge("squash");
         nextRun(ISSUE, true);
         run.useApp();
@@ -55,12 +55,12 @@ class BranchSelectorTest extends InitFixture {
     @NullSource
     @ValueSource(ints = 1)
     void workThatWasClosedUnmergedIsContinuedDespiteAnOlderMerge(Integer depth) throws IOException {
-        propose(ISSUE);
+        openPullRequest(ISSUE);
         merge("squash");
         onOrigin("git branch -D " + ISSUE);
-        String tip = propose(ISSUE);
+        String tip = openPullRequest(ISSUE);
         github.pulls().close(2);
-        person("put other x; commit; git push -q");
+        inFreshClone("put other x; commit; git push -q");
         nextRun(ISSUE, true);
         run.depth = depth;
 
@@ -69,7 +69,7 @@ class BranchSelectorTest extends InitFixture {
 
     @Test
     void aForgeThatFailsOnceIsAskedAgainWhetherTheBranchWasMerged() throws IOException {
-        propose(ISSUE);
+        openPullRequest(ISSUE);
         String base = merge("squash");
         AtomicBoolean spent = new AtomicBoolean();
         github.intercept((call, next) -> call.query().containsValue("closed") && !spent.getAndSet(true)
@@ -82,9 +82,9 @@ class BranchSelectorTest extends InitFixture {
 
     @Test
     void aUsersBranchThatWentOnAfterAMergeCommitIsContinued() throws IOException {
-        propose("agent/deps");
+        openPullRequest("agent/deps");
         merge("merge");
-        String tip = addTo("agent/deps", "put late x; commit");
+        String tip = pushTo("agent/deps", "put late x; commit");
         nextRun("agent/deps", false);
 
         assertStarts("agent/deps", tip);
@@ -92,12 +92,12 @@ class BranchSelectorTest extends InitFixture {
 
     @Test
     void aUsersBranchThatWasSquashedFailsUntilItHoldsTheSquash() throws IOException {
-        propose("agent/deps");
+        openPullRequest("agent/deps");
         merge("squash");
         nextRun("agent/deps", false);
         assertThat(run.init().reason()).contains("was squashed or rebased into main", "merge main into it");
 
-        String tip = addTo("agent/deps", "git merge --no-edit -X theirs main~");
+        String tip = pushTo("agent/deps", "git merge --no-edit -X theirs main~");
         nextRun("agent/deps", false);
         assertStarts("agent/deps", tip);
     }
@@ -105,7 +105,7 @@ class BranchSelectorTest extends InitFixture {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aFollowUpWhosePullRequestIsClosedFailsInInit(boolean generated) throws IOException {
-        propose(ISSUE);
+        openPullRequest(ISSUE);
         github.pulls().close(1);
         nextRun(ISSUE, generated);
         run.followsUp = true;

@@ -57,7 +57,7 @@ public abstract class ForgeFixture<R extends RunFolders> {
     }
 
     /** Runs a script in a person's fresh clone. */
-    protected String person(String script) throws IOException {
+    protected String inFreshClone(String script) throws IOException {
         return Command.sh(
                 Files.createTempDirectory(folder, "person"), HELPERS + "git clone -q " + origin + " .\n" + script);
     }
@@ -71,23 +71,24 @@ public abstract class ForgeFixture<R extends RunFolders> {
     }
 
     /** Opens a pull request from a new branch, and returns its tip. */
-    protected String propose(String branch) throws IOException {
+    protected String openPullRequest(String branch) throws IOException {
         github.pulls().add("acme/app", "acme/app", branch, "main");
-        return person(
+        return inFreshClone(
                 "put a.txt $RANDOM; commit; git push -q origin HEAD:refs/heads/" + branch + "; git rev-parse HEAD");
     }
 
     /** Merges the latest pull request, between two other changes of the base, and returns the base's tip. */
     protected String merge(String style) throws IOException {
         GitHubPulls.Pull pull = github.pulls().all().getLast();
-        String commit = person("branch=origin/" + pull.head() + "; put before $RANDOM; commit; { " + MERGES.get(style)
-                + "; } &>/dev/null; git rev-parse HEAD; put a.txt later-$RANDOM; commit; git push -q");
+        String commit =
+                inFreshClone("branch=origin/" + pull.head() + "; put before $RANDOM; commit; { " + MERGES.get(style)
+                        + "; } &>/dev/null; git rev-parse HEAD; put a.txt later-$RANDOM; commit; git push -q");
         github.pulls().merged(pull.number(), commit);
         return onOrigin("git rev-parse main");
     }
 
-    protected String addTo(String branch, String script) throws IOException {
-        return person(
+    protected String pushTo(String branch, String script) throws IOException {
+        return inFreshClone(
                 "git checkout -q " + branch + "; { " + script + "; } >/dev/null; git push -q; git rev-parse HEAD");
     }
 
@@ -105,14 +106,15 @@ public abstract class ForgeFixture<R extends RunFolders> {
     }
 
     protected void addSubmodule(Path repository, String url) throws IOException {
-        person("git config -f .gitmodules submodule.lib.path lib; git config -f .gitmodules submodule.lib.url " + url
-                + "; put .lfsconfig \"[lfs] url = " + url + "\"; git add -A;"
-                + " git update-index --add --cacheinfo 160000," + Command.sh(repository, "git rev-parse main")
-                + ",lib; git commit -qm Lib; git push -q");
+        inFreshClone(
+                "git config -f .gitmodules submodule.lib.path lib; git config -f .gitmodules submodule.lib.url " + url
+                        + "; put .lfsconfig \"[lfs] url = " + url + "\"; git add -A;"
+                        + " git update-index --add --cacheinfo 160000," + Command.sh(repository, "git rev-parse main")
+                        + ",lib; git commit -qm Lib; git push -q");
         run.submodules = true;
     }
 
-    protected void once(Predicate<Server.Call> target, GitHubStandIn.Interceptor fault) {
+    protected void interceptOnce(Predicate<Server.Call> target, GitHubStandIn.Interceptor fault) {
         AtomicBoolean spent = new AtomicBoolean();
         github.intercept((call, next) ->
                 target.test(call) && !spent.getAndSet(true) ? fault.answer(call, next) : next.answer(call));

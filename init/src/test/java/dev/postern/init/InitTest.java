@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class InitTest extends InitFixture {
     @Test
     void startsTheRunsBranchAtTheBaseWithEveryBranchAndTagAndNoCredential() throws IOException {
-        String release = person("git checkout -qb release; " + COMMIT
+        String release = inFreshClone("git checkout -qb release; " + COMMIT
                 + "; git tag v1; git push -q origin release v1; git rev-parse HEAD");
         run.branches = new Branches("agent/run", "release");
 
@@ -48,7 +48,7 @@ class InitTest extends InitFixture {
     @ParameterizedTest
     @ValueSource(strings = {"topic", "v1", "refs/pull/7/head", "SHA"})
     void startsAtAnyKindOfRef(String ref) throws IOException {
-        String commit = person(
+        String commit = inFreshClone(
                 COMMIT
                         + "; git tag -am one v1; git push -q origin HEAD:refs/heads/topic v1 HEAD:refs/pull/7/head; git rev-parse HEAD");
         run.ref = ref.replace("SHA", commit.substring(0, 10));
@@ -61,7 +61,7 @@ class InitTest extends InitFixture {
     @ParameterizedTest
     @CsvSource({"main, 1", "v1, 1", "topic, 4"})
     void aShallowCloneReachesOnlyAsFarAsWhereItLeftTheBase(String ref, int commits) throws IOException {
-        person(
+        inFreshClone(
                 "for i in 1 2; do put $i x; commit; done; git tag v1; git push -q origin main v1 main:unrelated; put 3 x; commit; git push -q origin HEAD:refs/heads/topic");
         run.ref = ref;
         run.depth = 1;
@@ -88,7 +88,7 @@ class InitTest extends InitFixture {
     @ValueSource(ints = 1)
     void continueBranchStartsAtItsTipIfItExists(Integer depth) throws IOException {
         for (String branch : List.of("main", "agent/run")) {
-            String tip = person(COMMIT.replace("one", branch) + "; git push -q origin HEAD:refs/heads/" + branch
+            String tip = inFreshClone(COMMIT.replace("one", branch) + "; git push -q origin HEAD:refs/heads/" + branch
                     + "; git rev-parse HEAD");
             run = newRun();
             run.continueBranch = true;
@@ -154,7 +154,7 @@ class InitTest extends InitFixture {
 
     @Test
     void theCloneIsTriedAgain() throws IOException {
-        once(call -> call.body().contains("command=fetch"), (_, _) -> new Server.Answer(502, Map.of(), ""));
+        interceptOnce(call -> call.body().contains("command=fetch"), (_, _) -> new Server.Answer(502, Map.of(), ""));
 
         assertThat(run.init().reason()).isNull();
         assertThat(run.log.toString(UTF_8)).contains("HTTP 502");

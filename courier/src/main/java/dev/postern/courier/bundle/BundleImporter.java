@@ -36,7 +36,7 @@ public final class BundleImporter {
         this.scratch = scratch;
     }
 
-    public CommitRange open(WorkLine line, long maxBytes) throws RunFailure, IOException {
+    public CommitRange importLine(WorkLine line, long maxBytes) throws RunFailure, IOException {
         String tip = line.tip();
         if (tip == null || !ObjectId.isId(tip)) {
             throw new RunFailure(requireNonNullElse(line.problem(), "the marker names no commit"));
@@ -46,7 +46,7 @@ public final class BundleImporter {
             Path copy = Files.createTempFile(scratch, "import", ".bundle");
             try {
                 copy(bundleOfTip.apply(tip), copy, maxBytes);
-                range = new UntrustedBundle(copy, ObjectId.fromString(tip)).open(repository, checkout);
+                range = new UntrustedBundle(copy, ObjectId.fromString(tip)).importInto(repository, checkout);
             } finally {
                 Files.delete(copy);
             }

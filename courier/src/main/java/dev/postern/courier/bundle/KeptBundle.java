@@ -38,7 +38,11 @@ public record KeptBundle(byte[] bytes, KeptWork description, boolean isTrimmed) 
 
     /** Bundles afresh, because the agent's own bundle may hold objects that no commit reaches and no check has seen. */
     public record Packer(
-            Repository repository, Checkout checkout, BundleImporter inbox, PolicyChecker gate, SecretMasker mask) {
+            Repository repository,
+            Checkout checkout,
+            BundleImporter importer,
+            PolicyChecker checker,
+            SecretMasker masker) {
         /** @param base if not null, the bundle builds on it and does not repeat it */
         KeptBundle pack(FoundWork found, long maxBytes, @Nullable Pushed base) throws RunFailure, IOException {
             List<String> reasons = new ArrayList<>();
@@ -58,12 +62,12 @@ public record KeptBundle(byte[] bytes, KeptWork description, boolean isTrimmed) 
             }
             List<ObjectId> tips =
                     opened.values().stream().map(range -> range.tip().copy()).toList();
-            SecretRedaction redaction = gate.redaction(opened.values());
+            SecretRedaction redaction = checker.redaction(opened.values());
             List<ObjectId> blanked = tips.stream()
                     .map(redaction.apply(rewriter, NewCommits.find(repository, tips, published)))
                     .toList();
             for (ObjectId tip : redaction.isEmpty() ? List.<ObjectId>of() : blanked) {
-                gate.checkSecrets(CommitRange.read(repository, checkout, tip), Map.of());
+                checker.checkSecrets(CommitRange.read(repository, checkout, tip), Map.of());
             }
             redaction.describe().ifPresent(reasons::addFirst);
 
@@ -95,7 +99,7 @@ public record KeptBundle(byte[] bytes, KeptWork description, boolean isTrimmed) 
             for (WorkLine line : found.lines()) {
                 String problem = line.problem();
                 try {
-                    opened.put(line, inbox.open(line, maxBytes));
+                    opened.put(line, importer.importLine(line, maxBytes));
                 } catch (RunFailure e) {
                     problem = e.explanation();
                 }
@@ -118,10 +122,10 @@ public record KeptBundle(byte[] bytes, KeptWork description, boolean isTrimmed) 
                     tipOf.apply(found.commits())
                             .filter(tip -> !commit.equals(Optional.of(tip)))
                             .orElse(null),
-                    reasons.isEmpty() ? null : mask.apply(String.join("; ", reasons)),
+                    reasons.isEmpty() ? null : masker.apply(String.join("; ", reasons)),
                     found.others().stream()
                             .map(line -> new KeptWork.Other(
-                                    mask.apply(line.name()), tipOf.apply(line).orElse(null)))
+                                    masker.apply(line.name()), tipOf.apply(line).orElse(null)))
                             .toList());
         }
     }

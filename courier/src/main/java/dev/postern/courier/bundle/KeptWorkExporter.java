@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends undelivered work through the log to the operator, which stores the last copy that it finds there. */
 public final class KeptWorkExporter {
-    private static final Duration TIME = Duration.ofMinutes(1);
+    private static final Duration TIME_LIMIT = Duration.ofMinutes(1);
     private static final int MAX_SUMMARY_CHARS = 32_000;
 
     /** The kubelet rotates a log at 10 MiB. Past this, only the last checkpoint is logged. */
-    private static final int ROUTINE_BYTES = 4 << 20;
+    private static final int CHECKPOINT_LOG_BYTES = 4 << 20;
 
     private final EventLog log;
     private long loggedBytes;
@@ -41,7 +41,7 @@ public final class KeptWorkExporter {
     }
 
     public boolean hasRoom() {
-        return loggedBytes < ROUTINE_BYTES;
+        return loggedBytes < CHECKPOINT_LOG_BYTES;
     }
 
     /** Empty if there is no work. */
@@ -60,7 +60,7 @@ public final class KeptWorkExporter {
     }
 
     /** For what is left after a delivery. Its bundle repeats the delivered commits if they fit, since their branch may be deleted. */
-    public Optional<KeptWork> keepRest(
+    public Optional<KeptWork> keepRemainder(
             KeptBundle.Packer packer, FoundWork rest, String summary, KeptBundle.Pushed pushed) {
         boolean allFitted = last != null && !last.bundle().isTrimmed();
         return rest.lines().isEmpty()
@@ -82,10 +82,10 @@ public final class KeptWorkExporter {
                             && last.packer().equals(packer)
                             && last.bundle().description().reason() == null
                     ? last.bundle()
-                    : TimeLimit.call(TIME, "keeping the work", () -> packer.pack(work, maxBytes, base));
+                    : TimeLimit.call(TIME_LIMIT, "keeping the work", () -> packer.pack(work, maxBytes, base));
         } catch (RunFailure e) {
             last = null;
-            return KeptWork.lost(packer.mask().apply(e.explanation()));
+            return KeptWork.lost(packer.masker().apply(e.explanation()));
         }
         last = new Packed(work, packer, bundle);
         if (bundle.description().commit() == null) {
@@ -97,7 +97,7 @@ public final class KeptWorkExporter {
             loggedDigest = digest;
             loggedBytes += bundle.bytes().length;
         }
-        String blanked = summary == null ? "" : packer.gate().blank(summary);
+        String blanked = summary == null ? "" : packer.checker().redact(summary);
         KeptFile.SUMMARY
                 .toChunks(Text.truncate(blanked, MAX_SUMMARY_CHARS).getBytes(UTF_8))
                 .forEach(log::emit);

@@ -53,14 +53,14 @@ final class PackLimits {
     }
 
     private void checkObject() throws IOException, DataFormatException {
-        int first = next(in);
+        int first = readByte(in);
         int type = first >> 4 & 7;
-        long size = (first & 15) | ((first & 0x80) == 0 ? 0 : number(in) << 4);
+        long size = (first & 15) | ((first & 0x80) == 0 ? 0 : readVarint(in) << 4);
         switch (type) {
             case Constants.OBJ_BLOB -> add(size, WorkLimits.FILE_BYTES, "the size of a file");
             case Constants.OBJ_COMMIT, Constants.OBJ_TREE ->
                 add(size, WorkLimits.IN_MEMORY_BYTES, "the size of a commit or a tree");
-            case Constants.OBJ_OFS_DELTA -> number(in);
+            case Constants.OBJ_OFS_DELTA -> readVarint(in);
             case Constants.OBJ_REF_DELTA -> in.skipNBytes(Constants.OBJECT_ID_LENGTH);
             default -> throw new IOException("it holds an object of type " + type);
         }
@@ -70,8 +70,8 @@ final class PackLimits {
         }
         add(size, WorkLimits.IN_MEMORY_BYTES, "the size of a delta");
         InputStream delta = new ByteArrayInputStream(inflate(size));
-        add(number(delta), WorkLimits.IN_MEMORY_BYTES, "the base of a delta");
-        add(number(delta), WorkLimits.IN_MEMORY_BYTES, "the result of a delta");
+        add(readVarint(delta), WorkLimits.IN_MEMORY_BYTES, "the base of a delta");
+        add(readVarint(delta), WorkLimits.IN_MEMORY_BYTES, "the result of a delta");
     }
 
     private void add(long size, long limit, String what) throws IOException {
@@ -103,10 +103,10 @@ final class PackLimits {
     }
 
     /** Seven bits to a byte, lowest first. */
-    private static long number(InputStream from) throws IOException {
+    private static long readVarint(InputStream from) throws IOException {
         long value = 0;
         for (int shift = 0; shift < 56; shift += 7) {
-            int part = next(from);
+            int part = readByte(from);
             value |= (long) (part & 0x7f) << shift;
             if ((part & 0x80) == 0) {
                 return value;
@@ -115,7 +115,7 @@ final class PackLimits {
         throw new IOException("an object has an absurd size");
     }
 
-    private static int next(InputStream from) throws IOException {
+    private static int readByte(InputStream from) throws IOException {
         int value = from.read();
         if (value < 0) {
             throw new EOFException();

@@ -27,7 +27,7 @@ record UntrustedBundle(Path file, ObjectId tip) {
     private static final int MAX_HEADER_BYTES = 1 << 20;
 
     /** Imports it into the courier's own repository. Its refs count for nothing: the tip is the one that was announced. */
-    CommitRange open(Repository repository, Checkout checkout) throws RunFailure {
+    CommitRange importInto(Repository repository, Checkout checkout) throws RunFailure {
         try {
 
             try (InputStream pack = pack()) {

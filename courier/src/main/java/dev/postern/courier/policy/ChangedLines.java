@@ -34,8 +34,8 @@ record ChangedLines(ObjectReader reader) {
     /** Git calls a file binary if this much of it holds a NUL. */
     private static final int SNIFF_BYTES = 8000;
 
-    private static final int DIFFED_LINES = 10_000;
-    private static final int COUNTED_LINES = 400_000;
+    private static final int MAX_DIFFED_LINES = 10_000;
+    private static final int MAX_COUNTED_LINES = 400_000;
 
     record Count(long added, long deleted) {}
 
@@ -76,7 +76,7 @@ record ChangedLines(ObjectReader reader) {
                 .flatMap(edit -> Stream.concat(
                         IntStream.range(edit.getBeginA(), edit.getEndA()).mapToObj(old::getString),
                         IntStream.range(edit.getBeginB(), edit.getEndB()).mapToObj(current::getString)))
-                .map(ChangedLines::withoutReturn)
+                .map(ChangedLines::withoutCarriageReturn)
                 .anyMatch(test);
     }
 
@@ -92,10 +92,10 @@ record ChangedLines(ObjectReader reader) {
         Edit region = RawTextComparator.DEFAULT.reduceCommonStartEnd(
                 before, after, new Edit(0, before.size(), 0, after.size()));
         int lines = region.getLengthA() + region.getLengthB();
-        if (lines <= DIFFED_LINES) {
+        if (lines <= MAX_DIFFED_LINES) {
             return new HistogramDiff().diff(RawTextComparator.DEFAULT, before, after);
         }
-        if (lines > COUNTED_LINES) {
+        if (lines > MAX_COUNTED_LINES) {
             return EditList.singleton(region);
         }
         Map<String, Integer> surplus = new HashMap<>();
@@ -119,7 +119,7 @@ record ChangedLines(ObjectReader reader) {
                     line.write(next);
                 }
                 if (next == '\n' || line.size() == PIECE_BYTES) {
-                    if (test.test(withoutReturn(line.toString(UTF_8)))) {
+                    if (test.test(withoutCarriageReturn(line.toString(UTF_8)))) {
                         return true;
                     }
                     byte[] carried = next == '\n'
@@ -130,11 +130,11 @@ record ChangedLines(ObjectReader reader) {
                 }
             }
         }
-        return line.size() > 0 && test.test(withoutReturn(line.toString(UTF_8)));
+        return line.size() > 0 && test.test(withoutCarriageReturn(line.toString(UTF_8)));
     }
 
     /** So that {@code $} matches in a file from Windows. */
-    private static String withoutReturn(String line) {
+    private static String withoutCarriageReturn(String line) {
         return line.endsWith("\r") ? line.substring(0, line.length() - 1) : line;
     }
 

@@ -32,12 +32,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record CommitRange(
         RevCommit start,
-        RevCommit fork,
-        RevCommit startsFork,
+        RevCommit forkPoint,
+        RevCommit startForkPoint,
         RevCommit tip,
-        @Nullable RevCommit common,
+        @Nullable RevCommit commonAncestor,
         List<Step> commits,
-        Step whole) {
+        Step netChange) {
     /** A commit, and the paths in which it differs from all that it was compared with. */
     public record Step(RevCommit commit, List<TreeDiff.Difference> differences) {}
 
@@ -57,7 +57,7 @@ public record CommitRange(
     }
 
     public boolean descendsFromStart() {
-        return start.equals(common);
+        return start.equals(commonAncestor);
     }
 
     /**
@@ -65,10 +65,10 @@ public record CommitRange(
      * as it was still changes a pull request, whose conflicts it ends.
      */
     public boolean changesNothing() {
-        boolean opensEmpty = start.equals(startsFork) && tip.getTree().equals(fork.getTree());
-        boolean merges = !fork.equals(startsFork)
+        boolean opensEmpty = start.equals(startForkPoint) && tip.getTree().equals(forkPoint.getTree());
+        boolean merges = !forkPoint.equals(startForkPoint)
                 || commits.stream().anyMatch(step -> step.commit().getParentCount() > 1);
-        return tip.equals(fork)
+        return tip.equals(forkPoint)
                 || opensEmpty
                 || (tip.getTree().equals(start.getTree()) && descendsFromStart() && !merges);
     }
@@ -83,7 +83,7 @@ public record CommitRange(
     }
 
     public List<Step> steps() {
-        return Stream.concat(commits.stream(), Stream.of(whole)).toList();
+        return Stream.concat(commits.stream(), Stream.of(netChange)).toList();
     }
 
     /** The repository's refs are those that init cloned, so what they reach is on the forge already. */

@@ -26,19 +26,19 @@ import org.eclipse.jgit.revwalk.RevCommit;
  */
 record ConflictRule(ObjectReader reader) {
     /** In one file. Each takes a search of the earlier versions. */
-    private static final int MAX_COMPARED = 100;
+    private static final int MAX_CONFLICTS_PER_FILE = 100;
 
     /** They are in memory together. */
-    private static final int MAX_EARLIER = 5;
+    private static final int MAX_EARLIER_VERSIONS = 5;
 
     /** Git's labels for a stash, a picked or reverted commit, and a branch of the forge. */
-    private static final Pattern LABEL_OF_GIT =
+    private static final Pattern GIT_LABEL =
             Pattern.compile("(?m)^(<+ Updated upstream|>+ (Stashed changes|(parent of )?[0-9a-f]{7,40} \\(|origin/))");
 
     /** @param exempt the paths of {@code allowPaths} */
     void check(CommitRange range, Predicate<String> exempt) throws PolicyViolation, IOException {
         Map<String, List<ConflictMarkers.Conflict>> remaining = new HashMap<>();
-        for (TreeDiff.Difference file : range.whole().differences()) {
+        for (TreeDiff.Difference file : range.netChange().differences()) {
             List<ConflictMarkers.Conflict> conflicts = exempt.test(file.path()) ? List.of() : conflictsIn(file.after());
             if (!conflicts.isEmpty()) {
                 remaining.put(file.path(), conflicts);
@@ -89,14 +89,14 @@ record ConflictRule(ObjectReader reader) {
         for (ConflictMarkers.Conflict conflict : conflicts.stream()
                 .filter(each -> !known.contains(each.text()))
                 .filter(each -> now.getOrDefault(each.firstLine(), 0L) > mostBefore.getOrDefault(each.firstLine(), 0L))
-                .limit(MAX_COMPARED)
+                .limit(MAX_CONFLICTS_PER_FILE)
                 .toList()) {
             // Git puts the paths into its labels if one side renamed the file.
             boolean renamed = conflict.text().endsWith(":" + file.path())
                     || conflict.firstLine().contains("< HEAD:");
             if (step.commit().getParentCount() > 1
                     || renamed
-                    || earlier.stream().anyMatch(text -> aroseIn(text, conflict))) {
+                    || earlier.stream().anyMatch(text -> wasWrittenByGit(text, conflict))) {
                 throw new PolicyViolation(
                         "unresolved conflicts", PolicyViolation.at(conflict.line(), file.path(), step.commit()));
             }
@@ -109,8 +109,8 @@ record ConflictRule(ObjectReader reader) {
     }
 
     /** The first side of a real conflict is what the file had in that place. */
-    private static boolean aroseIn(String earlier, ConflictMarkers.Conflict conflict) {
-        return LABEL_OF_GIT.matcher(conflict.text()).find()
+    private static boolean wasWrittenByGit(String earlier, ConflictMarkers.Conflict conflict) {
+        return GIT_LABEL.matcher(conflict.text()).find()
                 || conflict.sides().stream()
                         .limit(1)
                         .anyMatch(ours -> ours.isEmpty() || earlier.contains("\n" + ours + "\n"));
@@ -126,7 +126,7 @@ record ConflictRule(ObjectReader reader) {
                 .flatMap(difference -> difference.before().stream())
                 .filter(TreeDiff.Entry::hasContent)
                 .distinct()
-                .limit(MAX_EARLIER)
+                .limit(MAX_EARLIER_VERSIONS)
                 .toList();
     }
 

@@ -25,10 +25,10 @@ public final class HistoryRule {
                 + range.start().name();
         try (RevWalk walk = new RevWalk(repository)) {
             RevCommit tip = walk.parseCommit(range.tip().copy());
-            if (range.common() == null
+            if (range.commonAncestor() == null
                     || (!redelivery
                             && !walk.isMergedInto(
-                                    walk.parseCommit(range.startsFork().copy()), tip))) {
+                                    walk.parseCommit(range.startForkPoint().copy()), tip))) {
                 throw new RunFailure(rewrote);
             }
             ObjectId pushed = Optional.ofNullable(repository.exactRef(Constants.R_REMOTES + "origin/" + branch))

@@ -31,7 +31,7 @@ final class LfsFiles {
         this.start = start;
     }
 
-    boolean holds(TreeDiff.Difference difference) throws IOException {
+    boolean contains(TreeDiff.Difference difference) throws IOException {
         for (TreeDiff.Entry version : difference
                 .versions()
                 .filter(TreeDiff.Entry::hasContent)

@@ -29,10 +29,10 @@ public final class PolicyChecker {
 
     private final Repository repository;
     private final Policy policy;
-    private final SecretRules secrets;
-    private final PathList allowed;
+    private final SecretRule secrets;
+    private final PathPatternList allowed;
     private final List<com.google.re2j.Pattern> patterns;
-    private final Map<String, PathList> denied = new LinkedHashMap<>();
+    private final Map<String, PathPatternList> denied = new LinkedHashMap<>();
 
     /** @param runSecrets the values of the run's own secrets, which no setting lets through */
     public PolicyChecker(Repository repository, Policy policy, List<SecretFormat> runSecrets) {
@@ -41,10 +41,10 @@ public final class PolicyChecker {
         this.patterns = policy.denyPatterns().stream()
                 .map(com.google.re2j.Pattern::compile)
                 .toList();
-        this.allowed = new PathList(policy.allowPaths());
-        this.secrets = new SecretRules(runSecrets, allowed);
-        Policy.BUILT_IN.forEach(denial -> denied.put(denial.rule(), new PathList(denial.paths())));
-        denied.put("denyPaths", new PathList(policy.denyPaths()));
+        this.allowed = new PathPatternList(policy.allowPaths());
+        this.secrets = new SecretRule(runSecrets, allowed);
+        Policy.BUILT_IN.forEach(denial -> denied.put(denial.rule(), new PathPatternList(denial.paths())));
+        denied.put("denyPaths", new PathPatternList(policy.denyPaths()));
     }
 
     /** @param texts what is published beside the commits, by a name for each */
@@ -80,7 +80,7 @@ public final class PolicyChecker {
 
     /** What must change in these before they may be kept. */
     public SecretRedaction redaction(Collection<CommitRange> lines) throws IOException {
-        List<SecretRules.Finding> findings = new ArrayList<>();
+        List<SecretRule.Finding> findings = new ArrayList<>();
         try (ObjectReader reader = repository.newObjectReader()) {
             for (CommitRange range : lines) {
                 findings.addAll(secrets.find(reader, range, range.commits(), Map.of()));
@@ -89,21 +89,21 @@ public final class PolicyChecker {
         return new SecretRedaction(repository, findings);
     }
 
-    public String blank(String text) {
-        return secrets.blank(text);
+    public String redact(String text) {
+        return secrets.redact(text);
     }
 
     private void checkPath(TreeDiff.Difference difference, RevCommit commit, LfsFiles lfs, ChangedLines lines)
             throws PolicyViolation, IOException {
         String path = difference.path();
         String where = PolicyViolation.at(path, commit);
-        if (PathList.namesGitFolder(path)) {
+        if (PathPatternList.namesGitFolder(path)) {
             throw new PolicyViolation("git's fsck", where);
         }
         if (allowed.surelyContains(path)) {
             return;
         }
-        for (Map.Entry<String, PathList> rule : denied.entrySet()) {
+        for (Map.Entry<String, PathPatternList> rule : denied.entrySet()) {
             if (rule.getValue().mayContain(path)) {
                 throw new PolicyViolation(rule.getKey(), where);
             }
@@ -112,7 +112,7 @@ public final class PolicyChecker {
             throw new PolicyViolation("a gitlink, which is a submodule or a nested repository", where);
         }
         boolean attributes = path.toLowerCase(Locale.ROOT).endsWith(Constants.DOT_GIT_ATTRIBUTES);
-        if (lfs.holds(difference) || (attributes && lines.anyChanged(difference, LFS_ATTRIBUTE.asPredicate()))) {
+        if (lfs.contains(difference) || (attributes && lines.anyChanged(difference, LFS_ATTRIBUTE.asPredicate()))) {
             throw new PolicyViolation("Git LFS", where);
         }
     }

@@ -32,7 +32,7 @@ final class PullRequestSize {
     /** {@link CommitRange#read} has shown that these two trees are no bomb. */
     static ChangeSummary of(Repository repository, CommitRange range, String branch) throws IOException {
         try (TreeWalk walk = new TreeWalk(repository)) {
-            walk.addTree(range.fork().getTree());
+            walk.addTree(range.forkPoint().getTree());
             walk.addTree(range.tip().getTree());
             walk.setRecursive(true);
             walk.setFilter(TreeFilter.ANY_DIFF);

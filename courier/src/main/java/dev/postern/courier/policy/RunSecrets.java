@@ -18,10 +18,10 @@ import java.util.stream.Stream;
 /** The values of the run's own secrets, which the agent may know and must not publish. */
 public final class RunSecrets {
     /** A shorter value would be found in ordinary text. */
-    private static final int SHORTEST = 12;
+    private static final int MIN_LENGTH = 12;
 
     /** A line of a key file or a JSON credential that is worth knowing by itself, unlike its headers and braces. */
-    private static final Pattern TELLING_LINE = Pattern.compile("\\S{32,}");
+    private static final Pattern DISTINCTIVE_LINE = Pattern.compile("\\S{32,}");
 
     private final Map<String, String> namesByValue = new LinkedHashMap<>();
     private final SecretMasker masker;
@@ -48,8 +48,8 @@ public final class RunSecrets {
     public void add(String name, String saved) {
         String value = Text.trimSecret(saved).strip();
         masker.add(value);
-        Stream.concat(Stream.of(value), value.lines().map(String::strip).filter(TELLING_LINE.asMatchPredicate()))
-                .filter(part -> part.length() >= SHORTEST)
+        Stream.concat(Stream.of(value), value.lines().map(String::strip).filter(DISTINCTIVE_LINE.asMatchPredicate()))
+                .filter(part -> part.length() >= MIN_LENGTH)
                 .forEach(part -> namesByValue.putIfAbsent(part, name));
     }
 

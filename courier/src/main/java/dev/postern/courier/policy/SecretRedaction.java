@@ -26,21 +26,21 @@ import org.eclipse.jgit.lib.Repository;
 /** Blanks the credentials that were found in some commits, so that the rest of the work can be kept. */
 public final class SecretRedaction {
     private final Repository repository;
-    private final List<SecretRules.Finding> findings;
+    private final List<SecretRule.Finding> findings;
 
     /** Finds these very values, and so leaves a test key that the same file has always held. */
-    private final SecretScanner search;
+    private final SecretScanner scanner;
 
     private final Set<String> leftOut = new TreeSet<>();
 
     private record FileVersion(String path, TreeDiff.Entry entry) {}
 
-    SecretRedaction(Repository repository, List<SecretRules.Finding> findings) {
+    SecretRedaction(Repository repository, List<SecretRule.Finding> findings) {
         this.repository = repository;
         this.findings = findings;
         Set<SecretScanner.Match> matches =
-                findings.stream().map(SecretRules.Finding::match).collect(toSet());
-        this.search = new SecretScanner(matches.stream()
+                findings.stream().map(SecretRule.Finding::match).collect(toSet());
+        this.scanner = new SecretScanner(matches.stream()
                 .map(SecretScanner.Match::format)
                 .distinct()
                 .map(format -> new SecretFormat(
@@ -59,20 +59,20 @@ public final class SecretRedaction {
     /** Returns for any commit its copy, or else itself. */
     public UnaryOperator<ObjectId> apply(CommitRewriter rewriter, NewCommits commits) throws IOException {
         if (!findings.isEmpty()) {
-            Map<FileVersion, Optional<TreeDiff.Entry>> files = blankFiles();
+            Map<FileVersion, Optional<TreeDiff.Entry>> files = redactFiles();
             rewriter.changingFiles((path, file) -> files.getOrDefault(new FileVersion(path, file), Optional.of(file)))
-                    .changingMessages(this::blank)
-                    .changingIdentities(this::blank);
+                    .changingMessages(this::redact)
+                    .changingIdentities(this::redact);
         }
         return rewriter.rewrite(
                 commits.commits(),
-                findings.stream().map(SecretRules.Finding::commit).collect(toSet()));
+                findings.stream().map(SecretRule.Finding::commit).collect(toSet()));
     }
 
     /** Call it after {@link #apply}. */
     public Optional<String> describe() {
         List<String> places =
-                findings.stream().map(SecretRules.Finding::where).distinct().toList();
+                findings.stream().map(SecretRule.Finding::where).distinct().toList();
         return places.isEmpty()
                 ? Optional.empty()
                 : Optional.of("each credential was blanked as " + SecretScanner.REDACTED + ": " + Text.shortList(places)
@@ -80,21 +80,21 @@ public final class SecretRedaction {
     }
 
     /** By path and version, the blanked version; empty for a file that is left out. */
-    private Map<FileVersion, Optional<TreeDiff.Entry>> blankFiles() throws IOException {
+    private Map<FileVersion, Optional<TreeDiff.Entry>> redactFiles() throws IOException {
         Map<FileVersion, Optional<TreeDiff.Entry>> files = new HashMap<>();
         try (ObjectInserter inserter = repository.newObjectInserter()) {
             // A file's name comes before its content among the findings.
-            for (SecretRules.Finding finding : findings) {
+            for (SecretRule.Finding finding : findings) {
                 TreeDiff.Difference file = finding.file();
                 if (file == null || files.containsKey(new FileVersion(file.path(), file.after()))) {
                     continue;
                 }
                 Optional<TreeDiff.Entry> blanked = Optional.empty();
                 if (finding.inName() || repository.open(file.after().id()).getSize() > WorkLimits.IN_MEMORY_BYTES) {
-                    leftOut.add(blank(file.path()));
+                    leftOut.add(redact(file.path()));
                 } else {
-                    byte[] content =
-                            search.blank(repository.open(file.after().id()).getCachedBytes(WorkLimits.IN_MEMORY_BYTES));
+                    byte[] content = scanner.blank(
+                            repository.open(file.after().id()).getCachedBytes(WorkLimits.IN_MEMORY_BYTES));
                     blanked = Optional.of(
                             new TreeDiff.Entry(file.after().mode(), inserter.insert(Constants.OBJ_BLOB, content)));
                 }
@@ -105,7 +105,7 @@ public final class SecretRedaction {
         return files;
     }
 
-    private String blank(String text) {
-        return new String(search.blank(text.getBytes(UTF_8)), UTF_8);
+    private String redact(String text) {
+        return new String(scanner.blank(text.getBytes(UTF_8)), UTF_8);
     }
 }

@@ -9,4 +9,4 @@ import dev.postern.protocol.event.ChangeSummary;
  * @param omissions the part of the body that names what the pull request lacks; empty if it lacks nothing
  */
 public record ApprovedChange(
-        ChangeSummary change, PullRequestContent proposal, String omissions, boolean touchesWorkflows) {}
+        ChangeSummary change, PullRequestContent pullRequest, String omissions, boolean touchesWorkflows) {}

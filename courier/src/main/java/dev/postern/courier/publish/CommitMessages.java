@@ -19,7 +19,7 @@ import org.eclipse.jgit.revwalk.RevCommit;
  *
  * @param inertTip the tip, or that of copies with the same trees in which no message does either
  */
-public record CommitMessages(List<String> subjects, ObjectId inertTip) {
+public record CommitMessages(List<String> subjects, ObjectId escapedTip) {
     public static CommitMessages of(Repository repository, CommitRange range) throws IOException {
         List<RevCommit> commits = range.newCommits().commits();
         List<String> subjects = new ArrayList<>();

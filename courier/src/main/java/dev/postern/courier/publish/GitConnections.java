@@ -29,14 +29,14 @@ final class GitConnections implements HttpConnectionFactory {
 
     private final ForgeHttpClient http;
     private final URI repository;
-    private final String what;
-    private boolean unanswered;
+    private final String failurePrefix;
+    private boolean awaitingResponse;
 
     /** Unchecked, which is the only way past JGit's own handling. */
-    static final class Ended extends RuntimeException {
+    static final class Aborted extends RuntimeException {
         private final RunFailure failure;
 
-        private Ended(RunFailure failure) {
+        private Aborted(RunFailure failure) {
             super(failure);
             this.failure = failure;
         }
@@ -50,7 +50,7 @@ final class GitConnections implements HttpConnectionFactory {
     GitConnections(ForgeHttpClient http, URI repository, String what) {
         this.http = http;
         this.repository = repository;
-        this.what = what;
+        this.failurePrefix = what;
     }
 
     @Override
@@ -60,10 +60,10 @@ final class GitConnections implements HttpConnectionFactory {
 
     @Override
     public HttpConnection create(URL url, Proxy ignored) throws IOException {
-        if (unanswered) {
-            throw new Ended(new TransientFailure(what + ": the connection broke", Duration.ZERO));
+        if (awaitingResponse) {
+            throw new Aborted(new TransientFailure(failurePrefix + ": the connection broke", Duration.ZERO));
         }
-        unanswered = true;
+        awaitingResponse = true;
         return new Connection(url);
     }
 
@@ -78,14 +78,14 @@ final class GitConnections implements HttpConnectionFactory {
             try {
                 status = super.getResponseCode();
             } catch (IOException e) {
-                throw new Ended(TransientFailure.unlessUntrusted(what, e));
+                throw new Aborted(TransientFailure.unlessUntrusted(failurePrefix, e));
             }
-            unanswered = false;
+            awaitingResponse = false;
             Map<String, List<String>> headers = new HashMap<>(getHeaderFields());
             headers.remove(null);
             ForgeResponse response = new ForgeResponse(repository, status, HttpHeaders.of(headers, (_, _) -> true), "");
             if (!response.ok()) {
-                throw new Ended(response.failure(what));
+                throw new Aborted(response.failure(failurePrefix));
             }
             return status;
         }

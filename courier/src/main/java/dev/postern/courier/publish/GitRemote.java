@@ -64,7 +64,7 @@ record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
     /** Never by force, and only if the branch is still where {@code tips} saw it. */
     void push(Credential credential, ObjectId commit, Branches branches, Tips tips) throws RunFailure {
         run(credential, "the push failed", transport -> {
-            catchUp(transport, branches.base(), tips.base());
+            fetchBaseIfUnknown(transport, branches.base(), tips.base());
             RemoteRefUpdate update = new RemoteRefUpdate(
                     repository,
                     commit.name(),
@@ -90,7 +90,7 @@ record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
     }
 
     /** A push leaves out only what it can reach from tips that both sides have, so an unknown tip costs the whole history. */
-    private void catchUp(Transport transport, String base, @Nullable ObjectId tip) throws IOException {
+    private void fetchBaseIfUnknown(Transport transport, String base, @Nullable ObjectId tip) throws IOException {
         if (tip != null && !repository.getObjectDatabase().has(tip)) {
             transport.fetch(NullProgressMonitor.INSTANCE, List.of(new RefSpec(Constants.R_HEADS + base)));
         }
@@ -101,14 +101,15 @@ record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
         try (TransportHttp transport = (TransportHttp) Transport.open(repository, new URIish(url.toString()))) {
             transport.setHttpConnectionFactory(new GitConnections(http, url, what));
             transport.setTimeout(TIMEOUT_SECONDS);
-            transport.setPackConfig(Bundles.packing());
+            transport.setPackConfig(Bundles.packConfig());
             transport.setPreemptiveBasicAuthentication(credential.username(), credential.password());
             return operation.run(transport);
-        } catch (IOException | URISyntaxException | GitConnections.Ended e) {
+        } catch (IOException | URISyntaxException | GitConnections.Aborted e) {
             // JGit wraps whatever is thrown during a push.
             throw Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause)
-                    .flatMap(cause ->
-                            cause instanceof GitConnections.Ended ended ? Stream.of(ended.failure()) : Stream.empty())
+                    .flatMap(cause -> cause instanceof GitConnections.Aborted aborted
+                            ? Stream.of(aborted.failure())
+                            : Stream.empty())
                     .findFirst()
                     .orElseGet(() -> TransientFailure.unlessUntrusted(what, e));
         }

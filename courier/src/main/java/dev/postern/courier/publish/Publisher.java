@@ -78,7 +78,7 @@ public final class Publisher {
         Retries retries = new Retries(
                 deadline,
                 reason -> events.emit(Event.Lifecycle.retrying(Event.Phase.DELIVERY, masker.apply(reason))),
-                cancellation::isPulled);
+                cancellation::isCancelled);
         CredentialProvider credentials =
                 new CredentialProvider(http, SecretReader.mountedAt(paths.secrets()), masker, retries);
         CredentialSource source = requireNonNull(plan.remote().credential());
@@ -114,7 +114,7 @@ public final class Publisher {
         if (!wasOpen && plan.pullRequest().mustBeOpen()) {
             throw new RunFailure(Branches.NO_LONGER_OPEN);
         }
-        if (wasOpen && !cancellation.isPulled()) {
+        if (wasOpen && !cancellation.isCancelled()) {
             announce(before.get(), work, forApi, retries);
         }
         ObjectId commit = ObjectId.fromString(work.change().commit());
@@ -131,7 +131,7 @@ public final class Publisher {
         }
         Forge.PullRequest opened = forApi.use(credential -> {
             Optional<Forge.PullRequest> open = forge(credential).findOpen(headAndBase);
-            return open.isPresent() ? open.get() : forge(credential).open(headAndBase, work.proposal());
+            return open.isPresent() ? open.get() : forge(credential).open(headAndBase, work.pullRequest());
         });
         // Someone else may have opened one since the first look.
         return new Opened(opened, opened.isSignedBy(plan.run()));

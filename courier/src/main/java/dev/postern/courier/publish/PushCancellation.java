@@ -18,24 +18,24 @@ public final class PushCancellation {
     private static final String STOPPED = "the run was stopped before the push";
 
     /** Enough for a forge that works to take the push and open the pull request. */
-    private static final Duration LAST_MOMENT = Duration.ofSeconds(5);
+    private static final Duration GRACE_PERIOD = Duration.ofSeconds(5);
 
-    private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
-    private final CompletableFuture<Boolean> stopCameFirst = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> cancelledBeforePush = new CompletableFuture<>();
     private volatile Event.@Nullable Delivery delivered;
 
-    public void pull() {
-        stopCameFirst.complete(true);
-        stop.complete(true);
+    public void cancel() {
+        cancelledBeforePush.complete(true);
+        cancelled.complete(true);
     }
 
-    public boolean isPulled() {
-        return stop.isDone();
+    public boolean isCancelled() {
+        return cancelled.isDone();
     }
 
     void beginPush() throws RunFailure {
-        stopCameFirst.complete(false);
-        if (stopCameFirst.join()) {
+        cancelledBeforePush.complete(false);
+        if (cancelledBeforePush.join()) {
             throw new RunFailure(STOPPED);
         }
     }
@@ -46,18 +46,18 @@ public final class PushCancellation {
     }
 
     /** Returns at once if the stop comes before the push, and within a few seconds of a later one. */
-    public Event.Delivery unlessPulled(Supplier<Event.Delivery> delivery) {
+    public Event.Delivery runUnlessCancelled(Supplier<Event.Delivery> delivery) {
         CompletableFuture<Event.Delivery> outcome =
                 CompletableFuture.supplyAsync(delivery, Thread.ofPlatform().daemon()::start);
-        CompletableFuture.anyOf(outcome, stop).join();
-        if (stopCameFirst.getNow(false)) {
+        CompletableFuture.anyOf(outcome, cancelled).join();
+        if (cancelledBeforePush.getNow(false)) {
             return Event.Delivery.skipped(STOPPED);
         }
-        if (!isPulled()) {
+        if (!isCancelled()) {
             return outcome.join();
         }
         Event.Delivery unknown = Event.Delivery.stoppedDuringPush();
-        Event.Delivery last = outcome.completeOnTimeout(unknown, LAST_MOMENT.toMillis(), TimeUnit.MILLISECONDS)
+        Event.Delivery last = outcome.completeOnTimeout(unknown, GRACE_PERIOD.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         // A write whose answer was lost has had no second look, so it may have been carried out.
         boolean unsettled =

@@ -31,7 +31,7 @@ class HostileOutboxTest extends CourierFixture {
 
     @BeforeEach
     void commitSomething() throws IOException {
-        run.confined = true;
+        run.asProcess = true;
         run.init();
         run.agent(COMMIT);
         result = run.bundle();

@@ -35,7 +35,7 @@ class KeptWorkTest extends CourierFixture {
         run.summary = "Added CI.";
         KeptWork kept = run.run("put .github/ci.yml x; head -c 600000 /dev/urandom > big; commit")
                 .kept();
-        person("put base.txt x; commit; git push -q");
+        inFreshClone("put base.txt x; commit; git push -q");
 
         assertFailedAndUntouched(newRun().redeliver(run, kept), "CI definitions");
 
@@ -120,7 +120,7 @@ class KeptWorkTest extends CourierFixture {
 
     @Test
     void aSmallChangeToALargeFileFitsBesideAnImageThatDoesNot() throws IOException {
-        person("head -c 1500000 /dev/urandom | base64 > large.txt; commit; git push -q");
+        inFreshClone("head -c 1500000 /dev/urandom | base64 > large.txt; commit; git push -q");
         run.exitCode = 1;
         run.supervise("sed -i '1s/^/x/;$s/^/x/' large.txt; head -c 800000 /dev/urandom > big.png; commit");
 
@@ -163,7 +163,7 @@ class KeptWorkTest extends CourierFixture {
             git checkout -qb side; put .env $S; commit; git checkout -q -; put b.txt b; commit; git merge -q --no-edit side | line 1 of .env | A .env A a.txt A b.txt
             """)
     void workWithACredentialIsKeptWithTheValueBlanked(String script, String place, String kept) throws IOException {
-        run.watch("key", "very-secret-value");
+        run.addRunSecret("key", "very-secret-value");
         run.commitChanges = true;
         Event.Delivery event = withEdits(0, "S=very-secret-value; " + script);
 
@@ -173,16 +173,16 @@ class KeptWorkTest extends CourierFixture {
         assertThat(inKeptWork("git cat-file --batch-all-objects --batch | tr -d '\\0'"))
                 .doesNotContain("very-secret-value");
         CourierRun again = newRun();
-        again.watch("key", "very-secret-value");
+        again.addRunSecret("key", "very-secret-value");
         again.redeliver(run, event.kept());
         assertThat(onOrigin(changes("agent/run"))).isEqualTo(kept);
     }
 
     @Test
     void onlyTheNewCredentialOfAFileIsBlanked() throws IOException {
-        run.watch("old", "the-repository-had-this");
-        run.watch("new", "very-secret-value");
-        person("put .env the-repository-had-this; commit; git push -q");
+        run.addRunSecret("old", "the-repository-had-this");
+        run.addRunSecret("new", "very-secret-value");
+        inFreshClone("put .env the-repository-had-this; commit; git push -q");
         run.summary = "It is very-secret-value.";
         run.supervise("echo key=very-secret-value >> .env; commit");
 
@@ -210,7 +210,7 @@ class KeptWorkTest extends CourierFixture {
                 + " | git pack-objects -q --stdout; } > " + run.paths.bundle(run.agent("git rev-parse HEAD")));
 
         run.exitCode = 1;
-        run.courier(run.marker(run.agent("git rev-parse HEAD")));
+        run.courier(run.resultFor(run.agent("git rev-parse HEAD")));
 
         assertThat(inKeptWork("git show kept:a.txt; ! git cat-file -e " + hidden))
                 .isEqualTo("one");

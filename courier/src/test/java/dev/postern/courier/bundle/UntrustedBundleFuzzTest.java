@@ -65,7 +65,7 @@ class UntrustedBundleFuzzTest {
 
         try (Repository repository = Repositories.openBare(folder.resolve("base.git"))) {
             assertThat(new UntrustedBundle(file, ObjectId.fromString(tip))
-                            .open(repository, checkout)
+                            .importInto(repository, checkout)
                             .commits())
                     .hasSize(2);
         } catch (RunFailure refused) {

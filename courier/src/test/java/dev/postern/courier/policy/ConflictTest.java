@@ -19,10 +19,10 @@ class ConflictTest extends CourierFixture {
 
     @BeforeEach
     void openAPullRequestThatConflicts() throws IOException {
-        person("printf 'a\\0' > logo; put gone x; commit; git push -q");
+        inFreshClone("printf 'a\\0' > logo; put gone x; commit; git push -q");
         run.run("put README.md ours; commit");
         before = onOrigin("git rev-parse agent/run");
-        person("put README.md theirs; commit; git push -q");
+        inFreshClone("put README.md theirs; commit; git push -q");
         run = newRun();
         run.continueBranch = true;
         run.commitChanges = true;
@@ -66,7 +66,7 @@ class ConflictTest extends CourierFixture {
             put gone changed     | git rm -q gone       | gone
             """)
     void soIsOneWithoutMarkers(String theirs, String ours, String file) throws IOException {
-        person("git revert --no-edit HEAD; " + theirs + "; commit; git push -q");
+        inFreshClone("git revert --no-edit HEAD; " + theirs + "; commit; git push -q");
 
         assertThat(run.supervise(ours + "; commit; git merge origin/main || true")
                         .reason())

@@ -77,7 +77,7 @@ class PolicyTest extends CourierFixture {
     void findsAFormatOrARunsSecretAnywhereAndKeepsTheRest(String where, String script) throws IOException {
         for (String secret : List.of(TOKEN, SECRET)) {
             run = newRun();
-            run.watch("npm.token", SECRET + "\n");
+            run.addRunSecret("npm.token", SECRET + "\n");
 
             Event.Delivery event = run.run("T=" + secret + "; " + script);
 
@@ -110,19 +110,19 @@ class PolicyTest extends CourierFixture {
 
     @Test
     void aShortSecretIsNotLookedFor() throws IOException {
-        run.watch("short", "production!");
+        run.addRunSecret("short", "production!");
 
         assertThat(run.run("put a.txt 'production!'; commit").url()).isNotNull();
     }
 
     @Test
     void whatTheStartCommitHeldIsNoFinding() throws IOException {
-        person(
+        inFreshClone(
                 "put .github/ci.yml x; put fixture.txt " + TOKEN + "; put other.txt " + SECRET
                         + "; put old.nix stateVersion; " + POINTER
                         + " 1 > lfs.bin; put .gitattributes '*.bin filter=lfs';"
                         + " git add -A; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),sub; git commit -qm Fixtures; git push -q");
-        run.watch("key", SECRET);
+        run.addRunSecret("key", SECRET);
         run.policy = policy("denyPatterns: [stateVersion]");
 
         Event.Delivery event = run.run(
@@ -135,7 +135,7 @@ class PolicyTest extends CourierFixture {
     @ParameterizedTest
     @ValueSource(strings = {POINTER + " 2 > lfs.bin", "echo real content > lfs.bin", "put assets/lfs.bin new"})
     void refusesAChangedLfsFileByName(String script) throws IOException {
-        person(POINTER + " 1 > lfs.bin; put .gitattributes '*.bin filter=lfs'; commit; git push -q");
+        inFreshClone(POINTER + " 1 > lfs.bin; put .gitattributes '*.bin filter=lfs'; commit; git push -q");
 
         assertRefused(run.run(script + "; commit"), "Git LFS", "lfs.bin in commit");
     }
@@ -151,7 +151,7 @@ class PolicyTest extends CourierFixture {
         run = newRun();
         run.generatedBranch = true;
         run.policy = policy("allowPaths: [fixtures/]");
-        run.watch("key", SECRET);
+        run.addRunSecret("key", SECRET);
         assertThat(run.run("put fixtures/a.txt " + SECRET + "; commit").reason())
                 .contains("the value of the secret key");
     }
@@ -167,7 +167,7 @@ class PolicyTest extends CourierFixture {
             maxLines: 2                    | maxLines 2               | changes 3 lines | seq 2 > flake.lock
             """)
     void holdsTheRecipesPolicy(String yaml, String rule, String where, String script) throws IOException {
-        person("put flake.lock x; printf 'a\\nstateVersion = 1\\n' > host.nix; commit; git push -q");
+        inFreshClone("put flake.lock x; printf 'a\\nstateVersion = 1\\n' > host.nix; commit; git push -q");
         run.policy = policy(yaml);
 
         assertRefused(run.run(script + "; commit"), rule, where);
@@ -175,7 +175,7 @@ class PolicyTest extends CourierFixture {
 
     @Test
     void workAtTheLimitsAndBesideADeniedLinePasses() throws IOException {
-        person("printf 'a\\nstateVersion = 1\\n' > host.nix; commit; git push -q");
+        inFreshClone("printf 'a\\nstateVersion = 1\\n' > host.nix; commit; git push -q");
         run.policy =
                 policy("{ maxFiles: 1, maxLines: 2, denyPatterns: [stateVersion], denyPaths: ['*.nix', '!host.nix'] }");
 
@@ -186,7 +186,7 @@ class PolicyTest extends CourierFixture {
     @NullSource
     @ValueSource(ints = 1)
     void aSecondRunOnABranchGetsNoFreshAllowance(Integer depth) throws IOException {
-        person(
+        inFreshClone(
                 "for i in 1 2; do put $i x; commit; done; git push -q origin HEAD:refs/heads/agent/run; git reset -q --hard HEAD~2; for i in $(seq 20); do put base$i x; commit; done; git push -q");
         run.ref = "agent/run";
         run.depth = depth;
@@ -196,7 +196,7 @@ class PolicyTest extends CourierFixture {
     }
 
     private void givenABranchBehindABaseThatMendedItsWorkflow() throws IOException {
-        person(
+        inFreshClone(
                 "put .github/ci.yml unsafe; commit; git push -q; put .github/theirs.yml x; commit; git push -q origin HEAD:refs/heads/agent/run;"
                         + " git reset -q --hard HEAD~; put .github/ci.yml safe; commit; git push -q");
         run.ref = "agent/run";
@@ -256,9 +256,9 @@ class PolicyTest extends CourierFixture {
 
     @Test
     void aWideChangeAndAMoveOfManyLikeFilesAreMeasured() throws IOException {
-        person(
+        inFreshClone(
                 "seq 100000 > lock; seq 200000 | cut -c1 > digits; mkdir a; (cd a; seq 5000 | xargs touch); commit; git push -q");
-        run.confined = true;
+        run.asProcess = true;
 
         ChangeSummary change = run.run(
                         "sed -i '1s/$/x/; $s/$/x/' lock; seq 200000 | rev | cut -c1 > digits; git mv a b; commit")
@@ -270,7 +270,7 @@ class PolicyTest extends CourierFixture {
 
     @Test
     void aMergeCannotBringInAnotherBranchsWorkflow() throws IOException {
-        person("put .github/old.yml x; commit; git push -q origin HEAD:refs/heads/abandoned");
+        inFreshClone("put .github/old.yml x; commit; git push -q origin HEAD:refs/heads/abandoned");
 
         assertRefused(
                 run.run(COMMIT + "; git merge -q origin/abandoned -m Merge"), "CI definitions", ".github/old.yml");

@@ -95,7 +95,8 @@ class DeliveryTest extends CourierFixture {
 
         Files.move(bundle, run.paths.bundle(named));
 
-        assertThat(run.courier(run.marker(named)).change()).isEqualTo(new ChangeSummary("agent/run", named, 1, 0, 0));
+        assertThat(run.courier(run.resultFor(named)).change())
+                .isEqualTo(new ChangeSummary("agent/run", named, 1, 0, 0));
         assertThat(onOrigin("git rev-parse agent/run")).isEqualTo(named);
     }
 
@@ -104,9 +105,9 @@ class DeliveryTest extends CourierFixture {
     @ValueSource(ints = 1)
     void aBaseThatMovesIsNeitherCountedNorSentAgain(Integer depth) throws IOException {
         run.depth = depth;
-        person("head -c 300000 /dev/urandom > big; git add -A; git commit -qm Big; git push -q");
+        inFreshClone("head -c 300000 /dev/urandom > big; git add -A; git commit -qm Big; git push -q");
         run.init();
-        person("for i in $(seq 200); do echo $i > f$i; done; git add -A; git commit -qm Many; git push -q");
+        inFreshClone("for i in $(seq 200); do echo $i > f$i; done; git add -A; git commit -qm Many; git push -q");
         run.agent(COMMIT);
 
         assertThat(run.deliver().change().files()).isEqualTo(1);
@@ -154,7 +155,7 @@ class DeliveryTest extends CourierFixture {
     void aBranchThatMovedOnIsNotForced() throws IOException {
         run.init();
         run.agent(COMMIT);
-        String theirs = person(
+        String theirs = inFreshClone(
                 "git commit -q --allow-empty -m Theirs; git push -q origin HEAD:refs/heads/agent/run; git rev-parse HEAD");
 
         assertThat(run.deliver().reason()).contains("agent/run has moved on");

@@ -42,13 +42,13 @@ class FlakyForgeIT extends CourierFixture {
         LOST_ANSWER
     }
 
-    private final Map<String, Random> dice = new ConcurrentHashMap<>();
-    private final Set<String> faultsMet = ConcurrentHashMap.newKeySet();
+    private final Map<String, Random> randomByRepo = new ConcurrentHashMap<>();
+    private final Set<String> injectedFaults = ConcurrentHashMap.newKeySet();
     private final Queue<String> writes = new ConcurrentLinkedQueue<>();
 
     @Test
     void twoHundredDeliveriesGiveTwoHundredPullRequests() throws Exception {
-        github.intercept(this::misbehave);
+        github.intercept(this::injectFaults);
         List<Future<String>> urls = new ArrayList<>();
         try (ExecutorService runs = Executors.newFixedThreadPool(12)) {
             IntStream.range(0, DELIVERIES).forEach(seed -> urls.add(runs.submit(() -> deliver(seed))));
@@ -70,7 +70,7 @@ class FlakyForgeIT extends CourierFixture {
                 "GET pulls",
                 "POST pulls",
                 "POST labels")) {
-            assertThat(faultsMet)
+            assertThat(injectedFaults)
                     .containsAll(Stream.of(Fault.values())
                             .map(fault -> step + " " + fault)
                             .toList());
@@ -80,7 +80,7 @@ class FlakyForgeIT extends CourierFixture {
     private String deliver(int seed) throws IOException {
         String name = "app" + seed;
         Path repository = github.create("acme/" + name);
-        dice.put(name, new Random(seed));
+        randomByRepo.put(name, new Random(seed));
         CourierRun own = newRun();
         own.url = github.cloneUrl("acme/" + name);
         own.target = new RepoName("acme", name);
@@ -98,7 +98,7 @@ class FlakyForgeIT extends CourierFixture {
     }
 
     /** Each run has dice of its own, so what befalls it does not depend on the other runs. One request in five goes wrong. */
-    private Server.Answer misbehave(Server.Call call, Server.Handler next) throws IOException {
+    private Server.Answer injectFaults(Server.Call call, Server.Handler next) throws IOException {
         String path = call.uri().getPath();
         String repo = REPO.matcher(path).results().findFirst().orElseThrow().group(1);
         String step = call.method() + " " + path.substring(path.lastIndexOf('/') + 1);
@@ -108,12 +108,12 @@ class FlakyForgeIT extends CourierFixture {
             }
             return next.answer(passed);
         };
-        int roll = dice.get(repo).nextInt(5 * Fault.values().length);
+        int roll = randomByRepo.get(repo).nextInt(5 * Fault.values().length);
         if (roll >= Fault.values().length) {
             return forge.answer(call);
         }
         Fault fault = Fault.values()[roll];
-        faultsMet.add(step + " " + fault);
+        injectedFaults.add(step + " " + fault);
         return switch (fault) {
             case DROP -> throw new IOException("dropped");
             case DELAY -> {

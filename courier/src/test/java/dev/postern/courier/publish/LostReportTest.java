@@ -55,7 +55,7 @@ class LostReportTest extends CourierFixture {
         run.run(COMMIT);
 
         assertThat(trace(run.uid)).contains(new Forge.Trace(pull.url(), true));
-        person("git checkout -q agent/run; put theirs x; commit; git push -q");
+        inFreshClone("git checkout -q agent/run; put theirs x; commit; git push -q");
         github.pulls().close(1);
         assertThat(trace(run.uid)).contains(new Forge.Trace(pull.url(), true));
         assertThat(trace("an-earlier-agent-of-this-name")).isEmpty();
@@ -67,7 +67,7 @@ class LostReportTest extends CourierFixture {
         GitHubPulls.Pull pull = openPull("Theirs");
         run.init();
         run.agent(COMMIT);
-        person("git checkout -q agent/run; put theirs x; commit; git push -q");
+        inFreshClone("git checkout -q agent/run; put theirs x; commit; git push -q");
 
         assertThat(run.deliver().reason()).contains("has moved on");
         assertThat(trace(run.uid)).contains(new Forge.Trace(pull.url(), false));

@@ -38,7 +38,7 @@ class NetworkTest {
         github.create("acme/app");
         proxy = new ConnectProxy("127.0.0.1", URI.create(github.apiUrl()));
         run = new CourierRun(folder.resolve("pod"), github);
-        run.confined = true;
+        run.asProcess = true;
     }
 
     @Test

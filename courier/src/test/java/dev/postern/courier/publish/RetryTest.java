@@ -35,7 +35,7 @@ class RetryTest extends CourierFixture {
     @ValueSource(strings = {"push", "open"})
     void aWriteWhoseAnswerWasLostIsFoundAndNotRepeated(String step) throws IOException {
         run.branches = new Branches("fix/it", "main");
-        once(step.equals("push") ? RetryTest::isPush : RetryTest::isOpening, (call, next) -> {
+        interceptOnce(step.equals("push") ? RetryTest::isPush : RetryTest::isOpening, (call, next) -> {
             next.answer(call);
             throw new IOException("lost");
         });
@@ -52,7 +52,7 @@ class RetryTest extends CourierFixture {
     void waitsAsLongAsA403WithQuotaLeftAsks(String step) throws IOException {
         List<Instant> attempts = new CopyOnWriteArrayList<>();
         Predicate<Server.Call> target = step.equals("push") ? RetryTest::isPush : RetryTest::isOpening;
-        once(
+        interceptOnce(
                 call -> target.test(call) && attempts.add(Instant.now()),
                 (_, _) -> limited(403, Map.of("Retry-After", "1", "X-RateLimit-Remaining", "4000")));
 
@@ -63,7 +63,7 @@ class RetryTest extends CourierFixture {
     @Test
     void aLimitThatOutlastsTheTimeoutFailsAtOnceAndTheWorkIsKept() throws IOException {
         String reset = Long.toString(Instant.now().plusSeconds(3600).getEpochSecond());
-        once(
+        interceptOnce(
                 RetryTest::isOpening,
                 (_, _) -> limited(403, Map.of("X-RateLimit-Remaining", "0", "X-RateLimit-Reset", reset)));
 
@@ -84,7 +84,7 @@ class RetryTest extends CourierFixture {
 
     @Test
     void aPlainRefusalIsNotTriedAgain() throws IOException {
-        once(
+        interceptOnce(
                 RetryTest::isOpening,
                 (_, _) ->
                         Server.Answer.json(403, Map.of("message", "Resource not accessible by personal access token")));
@@ -96,7 +96,7 @@ class RetryTest extends CourierFixture {
     @ValueSource(strings = {"push", "open"})
     void anAppTokenThatExpiresIsMintedOnceMore(String step) throws IOException {
         run.useApp();
-        once(step.equals("push") ? RetryTest::isPush : RetryTest::isOpening, (call, next) -> {
+        interceptOnce(step.equals("push") ? RetryTest::isPush : RetryTest::isOpening, (call, next) -> {
             github.apps().revoke(github.apps().tokens().getLast());
             return next.answer(call);
         });
@@ -109,7 +109,7 @@ class RetryTest extends CourierFixture {
     void aFailureToLabelDoesNotLoseThePullRequestOrTheReviewers() throws IOException {
         run.labels = List.of("bot");
         run.reviewers = List.of("octo", "acme/platform");
-        once(call -> call.uri().getPath().endsWith("/labels"), (call, next) -> {
+        interceptOnce(call -> call.uri().getPath().endsWith("/labels"), (call, next) -> {
             next.answer(call);
             return Server.Answer.json(422, Map.of("message", "Validation Failed"));
         });

@@ -54,9 +54,9 @@ class SelectedBranchTest extends CourierFixture {
     @CsvSource({"squash,, false", "squash, 1, true", "rebase, 1, false", "merge,, true", "merge, 1, false"})
     void afterAMergeAnIssueStartsFromTodaysBaseAndTheOldBranchStays(String style, Integer depth, boolean pushedSince)
             throws IOException {
-        String merged = propose(ISSUE);
+        String merged = openPullRequest(ISSUE);
         String base = merge(style);
-        String old = pushedSince ? addTo(ISSUE, "put late x; commit") : merged;
+        String old = pushedSince ? pushTo(ISSUE, "put late x; commit") : merged;
         nextRun(ISSUE, true);
         run.depth = depth;
 
@@ -67,7 +67,7 @@ class SelectedBranchTest extends CourierFixture {
 
     @Test
     void aUsersBranchThatTheBaseHoldsIsFastForwardedFromTodaysBase() throws IOException {
-        propose("agent/deps");
+        openPullRequest("agent/deps");
         String base = merge("merge");
         nextRun("agent/deps", false);
 

@@ -22,7 +22,7 @@ public final class Bundles {
     private Bundles() {}
 
     /** Makes no delta that the courier would refuse, and stays in a small heap. */
-    public static PackConfig packing() {
+    public static PackConfig packConfig() {
         PackConfig config = new PackConfig();
         config.setReuseDeltas(false);
         config.setBigFileThreshold(MAX_DELTA_BYTES);
@@ -41,7 +41,7 @@ public final class Bundles {
             Repository repository, List<ObjectId> known, List<ObjectId> tips, OutputStream out, long maxBytes)
             throws IOException {
         BundleWriter writer = new BundleWriter(repository);
-        PackConfig config = packing();
+        PackConfig config = packConfig();
         // Only a small bundle is stored, and worth the time that good compression takes.
         config.setCompressionLevel(
                 maxBytes < WorkLimits.BUNDLE_BYTES ? Deflater.DEFAULT_COMPRESSION : Deflater.BEST_SPEED);

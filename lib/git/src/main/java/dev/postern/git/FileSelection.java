@@ -22,7 +22,7 @@ public final class FileSelection {
     private static final long MAX_BYTES = 64L << 20;
 
     /** A folder that gained more files than this probably holds dependencies or generated files. */
-    private static final int CROWDED = 200;
+    private static final int CROWDED_FOLDER_FILES = 200;
 
     public interface ChangedFile {
         String path();
@@ -77,7 +77,7 @@ public final class FileSelection {
     private static long crowding(ChangedFile file, Map<String, Integer> newFilesByFolder) {
         return file.isNew()
                 ? folders(file)
-                        .filter(folder -> newFilesByFolder.getOrDefault(folder, 0) > CROWDED)
+                        .filter(folder -> newFilesByFolder.getOrDefault(folder, 0) > CROWDED_FOLDER_FILES)
                         .count()
                 : -1;
     }

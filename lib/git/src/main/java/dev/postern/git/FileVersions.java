@@ -71,7 +71,7 @@ final class FileVersions {
         List<Version> versions = new ArrayList<>();
         for (RevCommit commit : line.commits()) {
             if (seenCommits.add(commit)) {
-                versions.addAll(broughtBy(commit));
+                versions.addAll(introducedBy(commit));
             }
         }
         all.addAll(versions);
@@ -101,7 +101,7 @@ final class FileVersions {
     }
 
     /** A published file that only moved costs nothing. */
-    private List<Version> broughtBy(RevCommit commit) throws IOException {
+    private List<Version> introducedBy(RevCommit commit) throws IOException {
         List<TreeDiff.Difference> differences = diff.introducedBy(commit, start, walk);
         Set<ObjectId> published = differences.stream()
                 .map(difference -> difference.before().getFirst().id())

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens repositories so that only their own configuration counts: never the system's, the user's or the environment's. */
 public final class Repositories {
     static {
-        SystemReader.setInstance(new Isolated(SystemReader.getInstance()));
+        SystemReader.setInstance(new IsolatedSystemReader(SystemReader.getInstance()));
         WindowCacheConfig cache = new WindowCacheConfig();
         cache.setStreamFileThreshold(WorkLimits.IN_MEMORY_BYTES + 1);
         cache.setExposeStatsViaJmx(false);
@@ -44,8 +44,8 @@ public final class Repositories {
                 .setMustExist(true);
     }
 
-    private static final class Isolated extends SystemReader.Delegate {
-        Isolated(SystemReader delegate) {
+    private static final class IsolatedSystemReader extends SystemReader.Delegate {
+        IsolatedSystemReader(SystemReader delegate) {
             super(delegate);
         }
 
@@ -61,22 +61,22 @@ public final class Repositories {
 
         @Override
         public FileBasedConfig openSystemConfig(@Nullable Config parent, FS fs) {
-            return new NoFile(parent, fs);
+            return new EmptyConfig(parent, fs);
         }
 
         @Override
         public FileBasedConfig openUserConfig(@Nullable Config parent, FS fs) {
-            return new NoFile(parent, fs);
+            return new EmptyConfig(parent, fs);
         }
 
         @Override
         public FileBasedConfig openJGitConfig(@Nullable Config parent, FS fs) {
-            return new NoFile(parent, fs);
+            return new EmptyConfig(parent, fs);
         }
     }
 
-    private static final class NoFile extends FileBasedConfig {
-        NoFile(@Nullable Config parent, FS fs) {
+    private static final class EmptyConfig extends FileBasedConfig {
+        EmptyConfig(@Nullable Config parent, FS fs) {
             super(parent, null, fs);
         }
 

@@ -38,7 +38,7 @@ public final class TreeDiff {
     }
 
     private final ObjectReader reader;
-    private final long allowance;
+    private final long limitFactor;
     private int entries;
     private int differences;
 
@@ -50,7 +50,7 @@ public final class TreeDiff {
     /** @param allowance how many times the usual number and length of paths it takes */
     TreeDiff(ObjectReader reader, int allowance) {
         this.reader = reader;
-        this.allowance = allowance;
+        this.limitFactor = allowance;
     }
 
     /** What a commit has that is in none of its parents, and not in the commit that the run started from. */
@@ -76,10 +76,10 @@ public final class TreeDiff {
                 if (isUnchanged(walk)) {
                     continue;
                 }
-                WorkLimits.check(walk.getPathLength(), allowance * WorkLimits.PATH_BYTES, "the length of a path");
+                WorkLimits.check(walk.getPathLength(), limitFactor * WorkLimits.PATH_BYTES, "the length of a path");
                 if (!walk.isSubtree() || walk.getObjectId(0).equals(Constants.EMPTY_TREE_ID)) {
                     WorkLimits.check(
-                            ++differences, allowance * WorkLimits.CHANGED_PATHS, "the number of changed paths");
+                            ++differences, limitFactor * WorkLimits.CHANGED_PATHS, "the number of changed paths");
                     found.add(new Difference(
                             walk.getPathString(),
                             entry(walk, 0),

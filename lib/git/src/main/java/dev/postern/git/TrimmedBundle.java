@@ -24,7 +24,7 @@ public record TrimmedBundle(byte[] bytes, List<ObjectId> tips, List<String> left
     private static final double[] BUDGETS = {4, 1.2, 0.98, 0.9, 0.75, 0.5, 0.25, 0};
 
     /** Times the limits on paths. That is above any folder of dependencies, and above the longest path of Linux. */
-    private static final int ALLOWANCE = 4;
+    private static final int PATH_LIMIT_FACTOR = 4;
 
     /**
      * @param known as for {@link Bundles#write}
@@ -37,7 +37,7 @@ public record TrimmedBundle(byte[] bytes, List<ObjectId> tips, List<String> left
             throws IOException {
         try (RevWalk walk = new RevWalk(repository)) {
             FileVersions versions = new FileVersions(
-                    walk, new TreeDiff(walk.getObjectReader(), ALLOWANCE), walk.parseCommit(known.getFirst()));
+                    walk, new TreeDiff(walk.getObjectReader(), PATH_LIMIT_FACTOR), walk.parseCommit(known.getFirst()));
             for (ObjectId tip : tips) {
                 versions.add(NewCommits.find(
                         repository,

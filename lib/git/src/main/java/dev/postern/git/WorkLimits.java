@@ -25,7 +25,7 @@ public final class WorkLimits {
     public static final int TREE_ENTRIES = 5_000_000;
 
     /** Places that start as a credential does. Each costs a pattern's time, and ordinary code has few. */
-    public static final int LOOKALIKES = 100_000;
+    public static final int CANDIDATE_MATCHES = 100_000;
 
     public static final int PATH_BYTES = 1024;
 

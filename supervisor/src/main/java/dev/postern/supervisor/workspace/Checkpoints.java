@@ -21,10 +21,10 @@ import java.util.concurrent.locks.LockSupport;
 /** Sends the courier the agent's commits as they appear, so that they outlive this container. */
 public final class Checkpoints {
     /** Short, since an agent often commits just before it starts the build that runs out of memory. */
-    private static final Duration POLL = Duration.ofMillis(25);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(25);
 
     /** Of each so many polls, one looks at all refs. The others look at the reflog of HEAD, which nearly every commit moves. */
-    private static final int POLLS_PER_FULL_LOOK = 20;
+    private static final int POLLS_PER_FULL_SCAN = 20;
 
     /** For one checkpoint. */
     public static final Duration TIME = Duration.ofSeconds(15);
@@ -77,11 +77,11 @@ public final class Checkpoints {
         Map<Path, List<Object>> refs = Map.of();
         for (long poll = 0; !stopped; poll++) {
             long size = reflog.length();
-            if (size != reflogSize || poll % POLLS_PER_FULL_LOOK == 0) {
+            if (size != reflogSize || poll % POLLS_PER_FULL_SCAN == 0) {
                 reflogSize = size;
                 refs = checkpointIfChanged(refs);
             }
-            LockSupport.parkNanos(POLL.toNanos());
+            LockSupport.parkNanos(POLL_INTERVAL.toNanos());
         }
     }
 
@@ -104,7 +104,7 @@ public final class Checkpoints {
     private synchronized void send(FoundWork work, boolean last) throws IOException {
         courier.send(new CourierMessage.Checkpoint(work, last));
         sent = work;
-        clone.sent(work);
+        clone.onSent(work);
     }
 
     /** Git replaces a ref's file to move it, so this differs after any change. Init has packed the forge's refs into one. */

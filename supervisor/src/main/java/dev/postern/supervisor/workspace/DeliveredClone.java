@@ -12,6 +12,16 @@ import dev.postern.protocol.message.Submission;
 import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.PodPaths;
+import dev.postern.supervisor.workspace.commits.AgentCommits;
+import dev.postern.supervisor.workspace.commits.FetchedCommits;
+import dev.postern.supervisor.workspace.commits.Tip;
+import dev.postern.supervisor.workspace.commits.TipFinder;
+import dev.postern.supervisor.workspace.edits.OtherRepositories;
+import dev.postern.supervisor.workspace.edits.UncommittedEdits;
+import dev.postern.supervisor.workspace.edits.UncommittedWork;
+import dev.postern.supervisor.workspace.git.Committer;
+import dev.postern.supervisor.workspace.git.StartState;
+import dev.postern.supervisor.workspace.git.WorkTree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -66,12 +76,12 @@ public final class DeliveredClone implements AutoCloseable {
         Json.write(new CourierMessage.Checkpoint(commits(), false));
         ObjectId commit = committer.commit(
                 repository.parseCommit(start.commit()).getTree(), List.of(start.commit()), null, "Warm up");
-        outbox.trimmed("", commit, List.of(), List.of());
+        outbox.writeTrimmed("", commit, List.of(), List.of());
         outbox.retain(FoundWork.NONE);
     }
 
     /** The courier has been sent this, and needs no earlier bundle. */
-    void sent(FoundWork work) throws IOException {
+    void onSent(FoundWork work) throws IOException {
         outbox.retain(work);
     }
 
@@ -99,27 +109,27 @@ public final class DeliveredClone implements AutoCloseable {
 
     private Submission bundle(UncommittedWork uncommitted, boolean deliver, boolean deliverEdits) throws IOException {
         List<Tip> tips = new ArrayList<>(new TipFinder(repository, committer, start.refs())
-                .in(start.workTree().withLinked()));
-        tips.addAll(uncommitted.loose());
-        CommitSurvey survey = new CommitSurvey(
+                .find(start.workTree().withLinked()));
+        tips.addAll(uncommitted.looseCommits());
+        AgentCommits survey = new AgentCommits(
                 repository,
                 tips,
-                Stream.concat(start.published().stream(), FetchedCommits.in(start.workTree(), repository).stream())
+                Stream.concat(start.published().stream(), FetchedCommits.find(start.workTree(), repository).stream())
                         .toList());
         ObjectId branchTip = Optional.ofNullable(repository.exactRef(Constants.R_HEADS + branch))
                 .map(Ref::getObjectId)
                 .orElse(start.commit());
-        WorkPlan plan = WorkPlan.of(survey, start, repository, branchTip, uncommitted.edits(), deliverEdits);
+        WorkSelection plan = WorkSelection.of(survey, start, repository, branchTip, uncommitted.edits(), deliverEdits);
         Set<ObjectId> published = survey.boundary();
         Stream.concat(Stream.of(plan.tip()), uncommitted.edits().stream().flatMap(edits -> edits.parents().stream()))
-                .filter(commit -> !survey.isOwn(commit))
+                .filter(commit -> !survey.contains(commit))
                 .forEach(published::add);
 
         WorkLine commits = null;
         if (!plan.tip().equals(start.commit())) {
             commits = deliver
-                    ? outbox.whole("the commits", plan.tip(), List.of(), published)
-                    : outbox.trimmed("the commits", plan.tip(), List.of(), published);
+                    ? outbox.writeComplete("the commits", plan.tip(), List.of(), published)
+                    : outbox.writeTrimmed("the commits", plan.tip(), List.of(), published);
         }
         List<ObjectId> sent = deliver && commits != null && commits.problem() == null ? List.of(plan.tip()) : List.of();
 
@@ -130,20 +140,20 @@ public final class DeliveredClone implements AutoCloseable {
             edits = withProblems(
                     plan.edits(),
                     deliver && deliverEdits
-                            ? outbox.whole(plan.edits().name(), last, sent, published)
-                            : outbox.trimmed(plan.edits().name(), last, sent, published));
+                            ? outbox.writeComplete(plan.edits().name(), last, sent, published)
+                            : outbox.writeTrimmed(plan.edits().name(), last, sent, published));
         }
 
         List<Supplier<WorkLine>> others = new ArrayList<>();
-        for (Edits other : plan.otherEdits()) {
+        for (UncommittedEdits other : plan.otherEdits()) {
             ObjectId commit = commit(other, false);
-            others.add(() -> withProblems(other, outbox.trimmed(other.name(), commit, sent, published)));
+            others.add(() -> withProblems(other, outbox.writeTrimmed(other.name(), commit, sent, published)));
         }
-        for (OtherRepositories.Found found : uncommitted.elsewhere()) {
-            others.add(() -> bundle(found, published));
+        for (OtherRepositories.Patch patch : uncommitted.patches()) {
+            others.add(() -> bundle(patch, published));
         }
         for (Tip tip : survey.missingFrom(plan.tip(), last)) {
-            others.add(() -> outbox.trimmed(tip.name(), tip.id(), sent, published));
+            others.add(() -> outbox.writeTrimmed(tip.name(), tip.id(), sent, published));
         }
         return new Submission(
                 new FoundWork(commits, edits, limited(others)),
@@ -152,19 +162,19 @@ public final class DeliveredClone implements AutoCloseable {
                 plan.obstacle());
     }
 
-    private ObjectId commit(Edits edits, boolean toDeliver) throws IOException {
+    private ObjectId commit(UncommittedEdits edits, boolean toDeliver) throws IOException {
         return edits.commit(committer, toDeliver ? "Apply the agent's edits" : "Add what the agent left uncommitted");
     }
 
-    private WorkLine bundle(OtherRepositories.Found found, Set<ObjectId> published) {
-        if (found.commit() == null) {
-            return WorkLine.withoutBundle(found.name(), found.problem());
+    private WorkLine bundle(OtherRepositories.Patch patch, Set<ObjectId> published) {
+        if (patch.commit() == null) {
+            return WorkLine.withoutBundle(patch.name(), patch.problem());
         }
-        WorkLine line = outbox.trimmed(found.name(), found.commit(), List.of(), published);
-        return found.problem() == null ? line : line.withProblem(found.problem());
+        WorkLine line = outbox.writeTrimmed(patch.name(), patch.commit(), List.of(), published);
+        return patch.problem() == null ? line : line.withProblem(patch.problem());
     }
 
-    private static WorkLine withProblems(Edits edits, WorkLine line) {
+    private static WorkLine withProblems(UncommittedEdits edits, WorkLine line) {
         List<String> problems = edits.snapshot().problems();
         return problems.isEmpty()
                 ? line

@@ -50,11 +50,11 @@ final class Outbox {
      * As much of a line as could be kept.
      *
      * @param sent commits that the courier has whole from another bundle of the same message
-     * @param published as {@link CommitSurvey#boundary}
+     * @param published as {@link AgentCommits#boundary}
      */
-    WorkLine trimmed(String name, ObjectId tip, List<ObjectId> sent, Collection<ObjectId> published) {
+    WorkLine writeTrimmed(String name, ObjectId tip, List<ObjectId> sent, Collection<ObjectId> published) {
         WorkLine earlier = written.get(tip);
-        if (earlier != null && isInPlace(earlier)) {
+        if (earlier != null && stillExists(earlier)) {
             return new WorkLine(name, earlier.tip(), earlier.problem());
         }
         try {
@@ -84,9 +84,9 @@ final class Outbox {
     }
 
     /** All of a line, for delivery. If it is past a limit, the result says so, and has as much as could be kept. */
-    WorkLine whole(String name, ObjectId tip, List<ObjectId> sent, Collection<ObjectId> published) {
+    WorkLine writeComplete(String name, ObjectId tip, List<ObjectId> sent, Collection<ObjectId> published) {
         WorkLine earlier = written.get(tip);
-        if (earlier != null && earlier.problem() == null && isInPlace(earlier)) {
+        if (earlier != null && earlier.problem() == null && stillExists(earlier)) {
             return WorkLine.bundled(name, tip.name());
         }
         try {
@@ -101,7 +101,7 @@ final class Outbox {
             }
             return WorkLine.bundled(name, tip.name());
         } catch (IOException e) {
-            WorkLine part = trimmed(name, tip, sent, published);
+            WorkLine part = writeTrimmed(name, tip, sent, published);
             WorkLine refused = new WorkLine(name, part.tip(), RunFailure.describe(e));
             return part.problem() == null || part.problem().equals(refused.problem())
                     ? refused
@@ -121,7 +121,7 @@ final class Outbox {
     }
 
     /** An agent that frees disk space may have deleted it. */
-    private boolean isInPlace(WorkLine line) {
+    private boolean stillExists(WorkLine line) {
         return line.tip() == null || Files.isRegularFile(paths.bundle(line.tip()), NOFOLLOW_LINKS);
     }
 

@@ -1,5 +1,7 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.commits;
 
+import dev.postern.supervisor.workspace.git.Committer;
+import dev.postern.supervisor.workspace.git.StartState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,16 +18,16 @@ import org.eclipse.jgit.revwalk.RevWalk;
  * Finds the commits that no ref and no reflog has any more, as after the removal of a linked working tree. Git writes
  * each new object to a file of its own.
  */
-final class LooseCommits {
+public final class LooseCommits {
     private static final int MAX_OBJECTS = 20_000;
 
     /** Each {@code git stash pop} leaves these behind. */
-    private static final Pattern OF_A_STASH =
+    private static final Pattern STASH_SUBJECT =
             Pattern.compile("(WIP on|On|index on|untracked files on) (\\S+|\\(no branch\\)): .*");
 
     private LooseCommits() {}
 
-    static List<Tip> in(StartState start, Committer committer) throws IOException {
+    public static List<Tip> find(StartState start, Committer committer) throws IOException {
         List<ObjectId> objects;
         Path folder = start.workTree().commonFolder().resolve(Constants.OBJECTS);
         try (Stream<Path> files =
@@ -40,9 +42,9 @@ final class LooseCommits {
         List<Tip> tips = new ArrayList<>();
         try (RevWalk walk = new RevWalk(committer.repository())) {
             for (ObjectId id : objects) {
-                if (!committer.made().contains(id)
+                if (!committer.written().contains(id)
                         && isCommit(walk.getObjectReader(), id)
-                        && !OF_A_STASH
+                        && !STASH_SUBJECT
                                 .matcher(walk.parseCommit(id).getFirstMessageLine())
                                 .matches()) {
                     tips.add(new Tip(id, Tip.DISCARDED_NAME, Tip.Kind.DISCARDED));

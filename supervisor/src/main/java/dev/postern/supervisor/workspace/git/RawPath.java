@@ -1,4 +1,4 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.git;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -12,8 +12,8 @@ import org.eclipse.jgit.util.RawParseUtils;
  *
  * @param bytes each byte as one char
  */
-record RawPath(String bytes) {
-    Path in(Path directory) {
+public record RawPath(String bytes) {
+    public Path in(Path directory) {
         // A URI is the only way to give the JDK a name that is not valid in its encoding.
         String escaped = HexFormat.of()
                 .withPrefix("%")

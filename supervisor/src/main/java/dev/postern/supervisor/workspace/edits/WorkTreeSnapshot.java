@@ -1,10 +1,13 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.edits;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
 import dev.postern.git.FileSelection;
 import dev.postern.git.TrimmedBundle;
 import dev.postern.git.WorkLimits;
+import dev.postern.supervisor.workspace.git.IsolatedGit;
+import dev.postern.supervisor.workspace.git.RawPath;
+import dev.postern.supervisor.workspace.git.StatusEntry;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,19 +24,19 @@ import org.eclipse.jgit.lib.ObjectId;
  *
  * @param problems why the tree lacks some of the changes
  */
-record Snapshot(ObjectId tree, List<String> problems) {
+public record WorkTreeSnapshot(ObjectId tree, List<String> problems) {
     /** Finding the files that git cannot add takes a few runs of git for each. */
     private static final int MAX_UNREADABLE = 20;
 
     /** @param whole whether to take all that a delivery may hold, and not only what could be kept */
-    static Snapshot take(IsolatedGit git, List<StatusEntry> entries, boolean whole) throws IOException {
+    static WorkTreeSnapshot take(IsolatedGit git, List<StatusEntry> entries, boolean whole) throws IOException {
         List<StatusEntry> unstaged = entries.stream()
                 .filter(entry -> entry.change() != StatusEntry.Change.NONE)
                 .toList();
         List<StatusEntry> present =
                 unstaged.stream().filter(entry -> entry.changedAt() != null).toList();
         List<String> problems = new ArrayList<>();
-        Optional<String> pastLimit = whole ? pastLimit(present) : Optional.empty();
+        Optional<String> pastLimit = whole ? exceededLimit(present) : Optional.empty();
         pastLimit.ifPresent(problems::add);
         List<StatusEntry> chosen = whole && pastLimit.isEmpty() ? present : FileSelection.worthKeeping(present);
         List<String> leftOut = FileSelection.leftOut(present, Set.copyOf(chosen));
@@ -55,10 +58,11 @@ record Snapshot(ObjectId tree, List<String> problems) {
                 present.stream()
                         .filter(entry -> entry.change() == StatusEntry.Change.UNMERGED && !added.contains(entry))
                         .toList());
-        return new Snapshot(ObjectId.fromString(git.run(List.of(), "write-tree").strip()), problems);
+        return new WorkTreeSnapshot(
+                ObjectId.fromString(git.run(List.of(), "write-tree").strip()), problems);
     }
 
-    private static Optional<String> pastLimit(List<StatusEntry> files) {
+    private static Optional<String> exceededLimit(List<StatusEntry> files) {
         try {
             WorkLimits.check(files.size(), WorkLimits.CHANGED_PATHS, "the number of uncommitted files");
             WorkLimits.checkBytes(

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param includes false for a rule that starts with {@code !}
  */
-record PathRule(boolean includes, List<Part<String>> parts) {
+record PathPattern(boolean includes, List<Part<String>> parts) {
     private static final Pattern TOKEN = Pattern.compile("(?s)\\[[!^]?+]?+(?:\\[:[a-z]++:]|\\\\.|[^]])*+]|\\\\.|.");
 
     /** @param test for one element, or null for a wildcard, which takes any number of them */
@@ -25,7 +25,7 @@ record PathRule(boolean includes, List<Part<String>> parts) {
     }
 
     /** A final slash makes no difference, since every entry passes for a folder. */
-    static PathRule parse(String line) {
+    static PathPattern parse(String line) {
         boolean includes = !line.startsWith("!");
         String rule = line.substring(includes ? 0 : 1)
                 .replaceFirst("(?<!\\\\) ++\\z", "")
@@ -33,7 +33,7 @@ record PathRule(boolean includes, List<Part<String>> parts) {
         List<String> names = names(rule);
         List<Part<String>> parts = new ArrayList<>();
         if (names.isEmpty()) {
-            return new PathRule(includes, List.of(new Part<>(_ -> false)));
+            return new PathPattern(includes, List.of(new Part<>(_ -> false)));
         }
         if (!rule.contains("/")) {
             parts.add(Part.wildcard());
@@ -44,7 +44,7 @@ record PathRule(boolean includes, List<Part<String>> parts) {
         }
         // What matches a folder matches all that is inside it.
         parts.add(Part.wildcard());
-        return new PathRule(includes, parts);
+        return new PathPattern(includes, parts);
     }
 
     static List<String> names(String path) {

@@ -13,7 +13,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class PathRuleTest {
+class PathPatternTest {
     private static final List<String> OF_RULES = List.of(
             "a",
             "b",
@@ -60,7 +60,7 @@ class PathRuleTest {
             for (int j = 0; j < 20; j++) {
                 String path = joined(random, NAMES, "/");
                 paths.add(folder.getFileName() + "/" + path);
-                if (PathRule.parse(rule).matches(PathRule.names(path))) {
+                if (PathPattern.parse(rule).matches(PathPattern.names(path))) {
                     ours.add(paths.getLast());
                 }
             }
@@ -75,7 +75,7 @@ class PathRuleTest {
     /** A matcher that backtracks would never return. */
     @Test
     void manyWildcardsAreNoBurden() {
-        PathList rules = new PathList(List.of("*a".repeat(400) + "b", "**/a/".repeat(150) + "b"));
+        PathPatternList rules = new PathPatternList(List.of("*a".repeat(400) + "b", "**/a/".repeat(150) + "b"));
 
         assertThat(rules.mayContain("a".repeat(1000))).isFalse();
         assertThat(rules.mayContain("a/".repeat(1000) + "c")).isFalse();
@@ -85,7 +85,7 @@ class PathRuleTest {
 
     @Test
     void aLaterExceptionWins() {
-        PathList rules = new PathList(List.of("keys/", "!keys/public/**"));
+        PathPatternList rules = new PathPatternList(List.of("keys/", "!keys/public/**"));
 
         assertThat(rules.mayContain("app/keys/a")).isTrue();
         assertThat(rules.mayContain("keys/public")).isTrue();

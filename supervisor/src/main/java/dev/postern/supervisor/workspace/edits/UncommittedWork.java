@@ -1,7 +1,14 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.edits;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.postern.supervisor.workspace.commits.LooseCommits;
+import dev.postern.supervisor.workspace.commits.Tip;
+import dev.postern.supervisor.workspace.git.Committer;
+import dev.postern.supervisor.workspace.git.IsolatedGit;
+import dev.postern.supervisor.workspace.git.StartState;
+import dev.postern.supervisor.workspace.git.StatusEntry;
+import dev.postern.supervisor.workspace.git.WorkTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,14 +24,15 @@ import org.eclipse.jgit.lib.ObjectId;
  *
  * @param edits those of each working tree that has some, the clone's own first
  */
-record UncommittedWork(List<Edits> edits, List<OtherRepositories.Found> elsewhere, List<Tip> loose) {
-    static final UncommittedWork NONE = new UncommittedWork(List.of(), List.of(), List.of());
+public record UncommittedWork(
+        List<UncommittedEdits> edits, List<OtherRepositories.Patch> patches, List<Tip> looseCommits) {
+    public static final UncommittedWork NONE = new UncommittedWork(List.of(), List.of(), List.of());
 
     /**
      * @param deliver whether edits are to be delivered, and not only kept
      * @param results the files of {@code output.watch}, which alone are no work to keep
      */
-    static UncommittedWork find(StartState start, Committer committer, boolean deliver, Set<Path> results)
+    public static UncommittedWork find(StartState start, Committer committer, boolean deliver, Set<Path> results)
             throws IOException {
 
         List<WorkTree> trees = start.workTree().withLinked().stream()
@@ -35,8 +43,8 @@ record UncommittedWork(List<Edits> edits, List<OtherRepositories.Found> elsewher
                 .collect(toSet());
         OtherRepositories others = new OtherRepositories(start, committer, ownTrees);
         ObjectId base = committer.repository().parseCommit(start.commit()).getTree();
-        List<Edits> edits = new ArrayList<>();
-        List<OtherRepositories.Found> elsewhere = new ArrayList<>();
+        List<UncommittedEdits> edits = new ArrayList<>();
+        List<OtherRepositories.Patch> elsewhere = new ArrayList<>();
         for (WorkTree tree : trees) {
             try (IsolatedGit git = start.git(tree, committer.repository())) {
                 List<StatusEntry> entries = start.status(git).stream()
@@ -48,15 +56,15 @@ record UncommittedWork(List<Edits> edits, List<OtherRepositories.Found> elsewher
                         && entries.stream()
                                 .allMatch(entry ->
                                         results.contains(entry.rawPath().in(tree.directory())));
-                Edits.of(git, committer.repository(), onlyResults ? List.of() : entries, deliver)
+                UncommittedEdits.of(git, committer.repository(), onlyResults ? List.of() : entries, deliver)
                         .ifPresent(edits::add);
             }
         }
-        elsewhere.addAll(others.besideTheClone());
-        return new UncommittedWork(edits, elsewhere, LooseCommits.in(start, committer));
+        elsewhere.addAll(others.besideClone());
+        return new UncommittedWork(edits, elsewhere, LooseCommits.find(start, committer));
     }
 
-    int files() {
-        return edits.stream().mapToInt(Edits::files).sum();
+    public int files() {
+        return edits.stream().mapToInt(UncommittedEdits::files).sum();
     }
 }

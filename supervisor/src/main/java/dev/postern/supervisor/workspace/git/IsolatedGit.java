@@ -1,4 +1,4 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.git;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
@@ -24,12 +24,12 @@ import org.eclipse.jgit.util.FileUtils;
  * attributes and ignore rules, and knows no hook, filter or setting of the agent's. It changes a copy of the index, and
  * adds only objects to the real repository.
  */
-final class IsolatedGit implements Closeable {
+public final class IsolatedGit implements Closeable {
     private final WorkTree tree;
     private final Path gitFolder;
 
     /** Git ended with an error. */
-    static final class Failure extends IOException {
+    public static final class Failure extends IOException {
         Failure(String message) {
             super(message);
         }
@@ -52,18 +52,18 @@ final class IsolatedGit implements Closeable {
         }
     }
 
-    WorkTree tree() {
+    public WorkTree tree() {
         return tree;
     }
 
     /** The fields of an output that {@code -z} asked for, with each byte as one char. */
-    List<String> fields(List<RawPath> input, String... arguments) throws IOException {
+    public List<String> runAndSplit(List<RawPath> input, String... arguments) throws IOException {
         String output = run(input, arguments);
         return output.isEmpty() ? List.of() : List.of(output.split("\0"));
     }
 
     /** Returns the output, with each byte as one char. */
-    String run(List<RawPath> input, String... arguments) throws IOException {
+    public String run(List<RawPath> input, String... arguments) throws IOException {
         Path stdin = Files.writeString(
                 gitFolder.resolve("stdin"),
                 input.stream().map(path -> path.bytes() + "\0").collect(joining()),

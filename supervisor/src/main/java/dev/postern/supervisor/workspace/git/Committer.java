@@ -1,4 +1,4 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.git;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
  * @param made those that it has written
  * @param identity with one time for all of them, so that the same work always gives the same commit
  */
-record Committer(Repository repository, PersonIdent identity, Set<ObjectId> made) {
-    Committer(Repository repository, PersonIdent identity) {
+public record Committer(Repository repository, PersonIdent identity, Set<ObjectId> written) {
+    public Committer(Repository repository, PersonIdent identity) {
         this(repository, identity, ConcurrentHashMap.newKeySet());
     }
 
-    ObjectId commit(ObjectId tree, List<ObjectId> parents, @Nullable PersonIdent author, String message)
+    public ObjectId commit(ObjectId tree, List<ObjectId> parents, @Nullable PersonIdent author, String message)
             throws IOException {
         CommitBuilder commit = new CommitBuilder();
         commit.setTreeId(tree);
@@ -38,14 +38,14 @@ record Committer(Repository repository, PersonIdent identity, Set<ObjectId> made
         commit.setMessage(message + "\n");
         try (ObjectInserter inserter = repository.newObjectInserter()) {
             ObjectId id = inserter.insert(commit);
-            made.add(id);
+            written.add(id);
             inserter.flush();
             return id;
         }
     }
 
     /** A stash is a merge of its base, its index and its untracked files. This is one ordinary commit of the same work. */
-    ObjectId fromStash(ObjectId id) throws IOException {
+    public ObjectId fromStash(ObjectId id) throws IOException {
         RevCommit stash = repository.parseCommit(id);
         if (stash.getParentCount() < 2) {
             return id;

@@ -1,4 +1,4 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.git;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,9 +13,9 @@ import org.eclipse.jgit.lib.ObjectId;
  *
  * @param action git's words for it, such as "commit (amend): Fix the test"
  */
-record ReflogEntry(ObjectId from, ObjectId to, String action) {
+public record ReflogEntry(ObjectId from, ObjectId to, String action) {
     /** Oldest first. A line is the two ids, an identity, a tab and the action. */
-    static List<ReflogEntry> read(Path file) throws IOException {
+    public static List<ReflogEntry> read(Path file) throws IOException {
         return WorkTree.read(file)
                 .lines()
                 .map(line -> line.split(" ", 3))
@@ -28,7 +28,7 @@ record ReflogEntry(ObjectId from, ObjectId to, String action) {
     }
 
     /** Those of all reflogs in a folder. */
-    static List<ReflogEntry> readAll(Path folder) throws IOException {
+    public static List<ReflogEntry> readAll(Path folder) throws IOException {
         List<ReflogEntry> entries = new ArrayList<>();
         if (Files.isDirectory(folder)) {
             try (Stream<Path> files = Files.walk(folder)) {

@@ -15,7 +15,7 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class PathListTest {
+class PathPatternListTest {
     @Provide
     Arbitrary<String> rules() {
         Arbitrary<String> segments = Arbitraries.of("a", "b", "a.x", "*", "*.x", "**", "?", "[ab]")
@@ -42,7 +42,7 @@ class PathListTest {
                 "cd $(mktemp -d); git init -q --template=; echo '%s' > .gitignore; git check-ignore '%s' || true; rm -r $PWD"
                         .formatted(rule, path));
 
-        assertThat(new PathList(List.of(rule)).mayContain(path.toUpperCase(Locale.ROOT)))
+        assertThat(new PathPatternList(List.of(rule)).mayContain(path.toUpperCase(Locale.ROOT)))
                 .isEqualTo(!git.isEmpty());
     }
 
@@ -57,6 +57,6 @@ class PathListTest {
                 "\u212Aeys/a.pem"
             })
     void oddSpellingsAreMatchedToo(String path) {
-        assertThat(new PathList(List.of("keys/*.pem")).mayContain(path)).isTrue();
+        assertThat(new PathPatternList(List.of("keys/*.pem")).mayContain(path)).isTrue();
     }
 }

@@ -1,4 +1,4 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.git;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
@@ -34,7 +34,7 @@ import org.eclipse.jgit.util.FileUtils;
  * @param time by the clock of the clone's file system
  * @param stamp a file of ours in the git folder, by which a new one is told from it
  */
-record StartState(
+public record StartState(
         WorkTree workTree,
         ObjectId commit,
         ObjectId baseTip,
@@ -42,9 +42,9 @@ record StartState(
         Map<Path, Optional<ObjectId>> otherClones,
         String config,
         FileTime time,
-        Path stamp,
+        Path sentinelFile,
         PodPaths paths) {
-    static StartState read(WorkTree workTree, Repository repository, InitResult initResult, PodPaths paths)
+    public static StartState read(WorkTree workTree, Repository repository, InitResult initResult, PodPaths paths)
             throws IOException {
         Map<Path, Optional<ObjectId>> otherClones = new LinkedHashMap<>();
         for (String folder : initResult.otherClones()) {
@@ -69,7 +69,7 @@ record StartState(
                 paths);
     }
 
-    static Map<String, ObjectId> forgeRefs(Repository repository) throws IOException {
+    public static Map<String, ObjectId> forgeRefs(Repository repository) throws IOException {
         Map<String, ObjectId> refs = new HashMap<>();
         for (Ref ref : repository.getRefDatabase().getRefsByPrefix(Constants.R_REMOTES, Constants.R_TAGS)) {
             Optional.ofNullable(ref.getObjectId()).ifPresent(id -> refs.put(ref.getName(), id));
@@ -77,23 +77,23 @@ record StartState(
         return refs;
     }
 
-    List<ObjectId> published() {
+    public List<ObjectId> published() {
         return Stream.concat(Stream.of(commit, baseTip), refs.values().stream()).toList();
     }
 
-    IsolatedGit git(WorkTree tree, Repository repository) throws IOException {
+    public IsolatedGit git(WorkTree tree, Repository repository) throws IOException {
         return new IsolatedGit(tree, tree.head(repository), config, paths.outbox());
     }
 
     /** Nothing, unless the agent has touched at least one of the files that git lists. */
-    List<StatusEntry> status(IsolatedGit git) throws IOException {
+    public List<StatusEntry> status(IsolatedGit git) throws IOException {
         List<StatusEntry> entries = StatusEntry.read(git);
         return entries.stream().anyMatch(entry -> entry.touchedSince(time)) ? entries : List.of();
     }
 
     /** JGit refuses to work under a configuration that it cannot parse. */
-    void restoreConfig() throws IOException {
-        if (!Files.isDirectory(workTree.gitFolder(), NOFOLLOW_LINKS) || !Files.exists(stamp)) {
+    public void restoreConfig() throws IOException {
+        if (!Files.isDirectory(workTree.gitFolder(), NOFOLLOW_LINKS) || !Files.exists(sentinelFile)) {
             throw new IOException("the clone's .git has been removed or replaced");
         }
         Path file = workTree.gitFolder().resolve("config");

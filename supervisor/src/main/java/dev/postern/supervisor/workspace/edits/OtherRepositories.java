@@ -1,4 +1,4 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.edits;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
@@ -6,6 +6,16 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.postern.common.RunFailure;
 import dev.postern.git.TreeOverlay;
 import dev.postern.git.UndeliverableTrailer;
+import dev.postern.supervisor.workspace.commits.AgentCommits;
+import dev.postern.supervisor.workspace.commits.Tip;
+import dev.postern.supervisor.workspace.commits.TipFinder;
+import dev.postern.supervisor.workspace.git.Committer;
+import dev.postern.supervisor.workspace.git.IndexEntries;
+import dev.postern.supervisor.workspace.git.IsolatedGit;
+import dev.postern.supervisor.workspace.git.RawPath;
+import dev.postern.supervisor.workspace.git.StartState;
+import dev.postern.supervisor.workspace.git.StatusEntry;
+import dev.postern.supervisor.workspace.git.WorkTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,11 +42,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param elsewhere the folders that are looked at by other means
  */
-record OtherRepositories(StartState start, Committer committer, Set<Path> elsewhere) {
+public record OtherRepositories(StartState start, Committer committer, Set<Path> excluded) {
     private static final int MAX_DEPTH = 8;
 
     /** @param commit null if no patch could be made, and then there is a problem */
-    record Found(
+    public record Patch(
             String name,
             @Nullable ObjectId commit,
             @Nullable String problem) {}
@@ -46,21 +56,21 @@ record OtherRepositories(StartState start, Committer committer, Set<Path> elsewh
      *
      * @param base the tree that was checked out there, which says where each submodule began
      */
-    List<Found> within(IsolatedGit git, List<StatusEntry> entries, Repository repository, ObjectId base, int depth)
+    List<Patch> within(IsolatedGit git, List<StatusEntry> entries, Repository repository, ObjectId base, int depth)
             throws IOException {
         Set<RawPath> folders = new LinkedHashSet<>(IndexEntries.read(git, (_, entry) -> entry.is(FileMode.TYPE_GITLINK))
                 .keySet());
         entries.stream()
                 .filter(entry -> entry.change() == StatusEntry.Change.REPOSITORY)
                 .forEach(entry -> folders.add(entry.rawPath()));
-        List<Found> found = new ArrayList<>();
+        List<Patch> found = new ArrayList<>();
         for (RawPath folder : depth < MAX_DEPTH ? folders : Set.<RawPath>of()) {
             Path directory = folder.in(git.tree().directory());
             try (TreeWalk entry = base.equals(Constants.EMPTY_TREE_ID)
                     ? null
                     : TreeWalk.forPath(repository, folder.toString(), base)) {
                 boolean submodule = entry != null && entry.getFileMode().equals(FileMode.GITLINK);
-                if (!elsewhere.contains(directory)) {
+                if (!excluded.contains(directory)) {
                     found.addAll(at(
                             submodule ? "the submodule" : "the nested repository",
                             directory,
@@ -73,14 +83,14 @@ record OtherRepositories(StartState start, Committer committer, Set<Path> elsewh
     }
 
     /** The recipe's other repos, and any that the agent has cloned beside them. */
-    List<Found> besideTheClone() throws IOException {
-        List<Found> found = new ArrayList<>();
+    List<Patch> besideClone() throws IOException {
+        List<Patch> found = new ArrayList<>();
         start.otherClones()
                 .forEach((folder, commit) -> found.addAll(at("the repository", folder, commit.orElse(null), 0)));
         try (Stream<Path> folders = Files.list(start.paths().workspace())) {
             for (Path folder : folders.sorted().toList()) {
                 Path config = folder.resolve(".git/config");
-                if (!elsewhere.contains(folder)
+                if (!excluded.contains(folder)
                         && Files.isRegularFile(config)
                         && Files.getLastModifiedTime(config).compareTo(start.time()) >= 0) {
                     found.addAll(at("the repository", folder, null, 0));
@@ -91,7 +101,7 @@ record OtherRepositories(StartState start, Committer committer, Set<Path> elsewh
     }
 
     /** @param checkedOut the commit that init left there; null if the agent made the repository */
-    private List<Found> at(String kind, Path directory, @Nullable ObjectId checkedOut, int depth) {
+    private List<Patch> at(String kind, Path directory, @Nullable ObjectId checkedOut, int depth) {
         Path shown = directory.startsWith(start.workTree().directory())
                 ? start.workTree().directory().relativize(directory)
                 : directory;
@@ -101,21 +111,21 @@ record OtherRepositories(StartState start, Committer committer, Set<Path> elsewh
             if (tree.isEmpty()) {
                 return isEmpty(directory)
                         ? List.of()
-                        : List.of(new Found(name, null, "git does not see its files, since it is not checked out"));
+                        : List.of(new Patch(name, null, "git does not see its files, since it is not checked out"));
             }
             try (Repository repository = tree.get().open();
                     IsolatedGit git = start.git(tree.get(), repository)) {
                 Map<String, ObjectId> refs = StartState.forgeRefs(repository);
                 List<Tip> tips = new TipFinder(repository, new Committer(repository, committer.identity()), refs)
-                        .in(tree.get().withLinked());
-                CommitSurvey survey = new CommitSurvey(
+                        .find(tree.get().withLinked());
+                AgentCommits survey = new AgentCommits(
                         repository,
                         tips,
                         Stream.concat(Stream.ofNullable(checkedOut), refs.values().stream())
                                 .toList());
                 Optional<ObjectId> head = tree.get().head(repository);
                 // Going to another of the server's commits is no work.
-                Optional<ObjectId> origin = head.filter(commit -> !survey.isOwn(commit))
+                Optional<ObjectId> origin = head.filter(commit -> !survey.contains(commit))
                         .or(() -> Optional.ofNullable(checkedOut))
                         .or(() -> survey.boundary().stream().findFirst());
                 ObjectId base = origin.isPresent()
@@ -123,17 +133,17 @@ record OtherRepositories(StartState start, Committer committer, Set<Path> elsewh
                         : Constants.EMPTY_TREE_ID;
 
                 List<StatusEntry> entries = start.status(git);
-                List<Found> found = new ArrayList<>();
+                List<Patch> found = new ArrayList<>();
                 if (!entries.isEmpty() || !head.equals(origin)) {
-                    patch(name, shown, git, Snapshot.take(git, entries, false), base)
+                    createPatch(name, shown, git, WorkTreeSnapshot.take(git, entries, false), base)
                             .ifPresent(found::add);
                 }
                 for (Tip tip : head.isPresent() ? survey.missingFrom(head.get(), head.get()) : List.<Tip>of()) {
-                    patch(
+                    createPatch(
                                     name + ": " + tip.name(),
                                     shown,
                                     git,
-                                    new Snapshot(
+                                    new WorkTreeSnapshot(
                                             repository.parseCommit(tip.id()).getTree(), List.of()),
                                     base)
                             .ifPresent(found::add);
@@ -142,12 +152,12 @@ record OtherRepositories(StartState start, Committer committer, Set<Path> elsewh
                 return found;
             }
         } catch (IOException e) {
-            return List.of(new Found(name, null, RunFailure.describe(e)));
+            return List.of(new Patch(name, null, RunFailure.describe(e)));
         }
     }
 
-    private Optional<Found> patch(String name, Path folder, IsolatedGit git, Snapshot snapshot, ObjectId base)
-            throws IOException {
+    private Optional<Patch> createPatch(
+            String name, Path folder, IsolatedGit git, WorkTreeSnapshot snapshot, ObjectId base) throws IOException {
         String problem = snapshot.problems().isEmpty() ? null : String.join("; ", snapshot.problems());
         // Not in git's binary format, in which the courier could not find a credential.
         byte[] patch = git.run(
@@ -159,7 +169,7 @@ record OtherRepositories(StartState start, Committer committer, Set<Path> elsewh
                         snapshot.tree().name())
                 .getBytes(ISO_8859_1);
         if (patch.length == 0) {
-            return Optional.ofNullable(problem).map(why -> new Found(name, null, why));
+            return Optional.ofNullable(problem).map(why -> new Patch(name, null, why));
         }
         Repository repository = committer.repository();
         try (ObjectInserter inserter = repository.newObjectInserter();
@@ -176,7 +186,7 @@ record OtherRepositories(StartState start, Committer committer, Set<Path> elsewh
                     "Keep the agent's changes in another repository",
                     "changes.patch is for the repository in " + folder);
             return Optional.of(
-                    new Found(name, committer.commit(tree, List.of(start.commit()), null, message), problem));
+                    new Patch(name, committer.commit(tree, List.of(start.commit()), null, message), problem));
         }
     }
 

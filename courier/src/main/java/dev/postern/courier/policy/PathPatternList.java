@@ -5,47 +5,47 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Rules in gitignore syntax, in any letter case. A path is matched both as it stands and as macOS or Windows would see it. */
-final class PathList {
+final class PathPatternList {
     private static final Pattern GIT_FOLDER = Pattern.compile("(^|/)(\\.git|git~1)(/|:|$)");
     private static final Pattern PLAIN = Pattern.compile("[\\w/-]+(\\.[\\w/-]*[\\w-])*");
 
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
-    private final List<PathRule> lastFirst;
+    private final List<PathPattern> lastFirst;
 
-    PathList(List<String> rules) {
+    PathPatternList(List<String> rules) {
         lastFirst = rules.reversed().stream()
-                .map(rule -> PathRule.parse(fold(rule)))
+                .map(rule -> PathPattern.parse(fold(rule)))
                 .toList();
     }
 
     /** For denials: on some file system, the path is in the list. */
     boolean mayContain(String path) {
-        return matches(literal(path)) || matches(asSeen(path));
+        return matches(literal(path)) || matches(normalized(path));
     }
 
     /** For exceptions: on every file system, it is. */
     boolean surelyContains(String path) {
-        return matches(literal(path)) && matches(asSeen(path));
+        return matches(literal(path)) && matches(normalized(path));
     }
 
     private boolean matches(String seen) {
         // Every entry passes for a folder, so that `keys/` also holds for a link or a gitlink of that name.
-        List<String> names = PathRule.names(seen);
+        List<String> names = PathPattern.names(seen);
         return lastFirst.stream()
                 .filter(rule -> rule.matches(names))
                 .findFirst()
-                .map(PathRule::includes)
+                .map(PathPattern::includes)
                 .orElse(false);
     }
 
     /** The spellings of {@code .git} on macOS and Windows, which git's fsck rejects and JGit's does not. */
     static boolean namesGitFolder(String path) {
-        return GIT_FOLDER.matcher(asSeen(path)).find();
+        return GIT_FOLDER.matcher(normalized(path)).find();
     }
 
     /** Windows drops final dots and spaces, and splits at a backslash. */
-    private static String asSeen(String path) {
+    private static String normalized(String path) {
         return literal(
                 PLAIN.matcher(path).matches()
                         ? path

@@ -1,4 +1,4 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.commits;
 
 import org.eclipse.jgit.lib.ObjectId;
 
@@ -7,7 +7,7 @@ import org.eclipse.jgit.lib.ObjectId;
  *
  * @param name what people call it
  */
-record Tip(ObjectId id, String name, Kind kind) {
+public record Tip(ObjectId id, String name, Kind kind) {
     static final String DISCARDED_NAME = "commits that the agent discarded";
 
     enum Kind {

@@ -1,7 +1,11 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.edits;
 
 import dev.postern.git.ConflictMarkers;
 import dev.postern.git.TreeDiff;
+import dev.postern.supervisor.workspace.git.IndexEntries;
+import dev.postern.supervisor.workspace.git.IsolatedGit;
+import dev.postern.supervisor.workspace.git.RawPath;
+import dev.postern.supervisor.workspace.git.StatusEntry;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,7 +18,7 @@ import org.eclipse.jgit.lib.ObjectReader;
 /** Tells a conflict that is as git left it from one that the agent resolved and only did not stage. */
 record UnresolvedConflicts(IsolatedGit git, ObjectReader reader) {
     /** Call it after the snapshot, which has put each file into the index. */
-    List<String> among(List<StatusEntry> entries) throws IOException {
+    List<String> find(List<StatusEntry> entries) throws IOException {
         List<StatusEntry> unmerged = entries.stream()
                 .filter(entry -> entry.change() == StatusEntry.Change.UNMERGED && entry.changedAt() != null)
                 .toList();
@@ -25,7 +29,7 @@ record UnresolvedConflicts(IsolatedGit git, ObjectReader reader) {
         Set<RawPath> wanted = Set.copyOf(paths);
         Map<RawPath, TreeDiff.Entry> index = IndexEntries.read(git, (path, _) -> wanted.contains(path));
         // Three fields to a path: its name, the attribute's, and the value.
-        List<String> drivers = git.fields(paths, "check-attr", "-z", "--stdin", "merge");
+        List<String> drivers = git.runAndSplit(paths, "check-attr", "-z", "--stdin", "merge");
         List<String> unresolved = new ArrayList<>();
         for (int i = 0; i < unmerged.size(); i++) {
             TreeDiff.Entry file = index.get(paths.get(i));

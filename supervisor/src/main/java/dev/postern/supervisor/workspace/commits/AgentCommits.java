@@ -1,4 +1,4 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.commits;
 
 import dev.postern.git.NewCommits;
 import dev.postern.git.TreeOverlay;
@@ -23,42 +23,44 @@ import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.revwalk.filter.RevFilter;
 
 /** The agent's commits as separate lines of work, and which of them is meant for the pull request. */
-final class CommitSurvey {
+public final class AgentCommits {
     private final Repository repository;
-    private final NewCommits own;
-    private final Set<ObjectId> ownIds;
+    private final NewCommits commits;
+    private final Set<ObjectId> commitIds;
 
     /** Each ends a line: no other line of the same standing goes on from it. */
-    private final List<Tip> ends;
+    private final List<Tip> lineTips;
 
     /** @param published what the forge had when init cloned it */
-    CommitSurvey(Repository repository, List<Tip> tips, Collection<ObjectId> published) throws IOException {
+    public AgentCommits(Repository repository, List<Tip> tips, Collection<ObjectId> published) throws IOException {
         this.repository = repository;
-        this.own = NewCommits.find(repository, tips.stream().map(Tip::id).toList(), published);
-        this.ownIds = Set.copyOf(own.commits());
+        this.commits = NewCommits.find(repository, tips.stream().map(Tip::id).toList(), published);
+        this.commitIds = Set.copyOf(commits.commits());
 
         Map<ObjectId, Tip> named = new LinkedHashMap<>();
-        tips.stream().filter(tip -> isOwn(tip.id())).forEach(tip -> named.putIfAbsent(tip.id(), tip));
-        Set<ObjectId> belowDeliverable = below(named.values(), kind -> kind == Tip.Kind.CURRENT);
-        Set<ObjectId> belowAny = below(named.values(), _ -> true);
-        this.ends = named.values().stream()
+        tips.stream().filter(tip -> contains(tip.id())).forEach(tip -> named.putIfAbsent(tip.id(), tip));
+        Set<ObjectId> belowDeliverable = ancestorsOf(named.values(), kind -> kind == Tip.Kind.CURRENT);
+        Set<ObjectId> belowAny = ancestorsOf(named.values(), _ -> true);
+        this.lineTips = named.values().stream()
                 .filter(tip -> tip.kind() != Tip.Kind.REPLACED)
                 .filter(tip -> !(tip.kind().isOnlyInReflog() ? belowAny : belowDeliverable).contains(tip.id()))
                 .toList();
     }
 
     /** The published commits that the agent's build on. */
-    Set<ObjectId> boundary() {
-        return own.boundary();
+    public Set<ObjectId> boundary() {
+        return commits.boundary();
     }
 
-    boolean isOwn(ObjectId commit) {
-        return ownIds.contains(commit);
+    public boolean contains(ObjectId commit) {
+        return commitIds.contains(commit);
     }
 
     /** Whether the second commit lacks none of the agent's commits that the first one has. */
-    boolean isPartOf(ObjectId commit, ObjectId other) {
-        return !isOwn(commit) || commit.equals(other) || below(List.of(other)).contains(commit);
+    public boolean isPartOf(ObjectId commit, ObjectId other) {
+        return !contains(commit)
+                || commit.equals(other)
+                || ancestorsOf(List.of(other)).contains(commit);
     }
 
     /**
@@ -68,16 +70,16 @@ final class CommitSurvey {
      * @param head empty during a rebase
      * @param branch where the run's branch is
      */
-    Optional<ObjectId> main(Optional<ObjectId> head, ObjectId branch) {
+    public Optional<ObjectId> selectTip(Optional<ObjectId> head, ObjectId branch) {
         return head.filter(commit -> hasWork(commit) && isPartOf(branch, commit))
                 .or(() -> Optional.of(branch).filter(this::hasWork))
-                .or(() -> deliverable().size() == 1
-                        ? Optional.of(deliverable().getFirst().id())
+                .or(() -> deliverableTips().size() == 1
+                        ? Optional.of(deliverableTips().getFirst().id())
                         : Optional.empty());
     }
 
-    List<Tip> deliverable() {
-        return ends.stream()
+    public List<Tip> deliverableTips() {
+        return lineTips.stream()
                 .filter(tip -> tip.kind().isDeliverable() && hasWork(tip.id()))
                 .toList();
     }
@@ -90,14 +92,14 @@ final class CommitSurvey {
     }
 
     private Stream<RevCommit> lineOf(ObjectId tip) {
-        Set<ObjectId> ancestors = below(List.of(tip));
-        return own.commits().stream().filter(commit -> commit.equals(tip) || ancestors.contains(commit));
+        Set<ObjectId> ancestors = ancestorsOf(List.of(tip));
+        return commits.commits().stream().filter(commit -> commit.equals(tip) || ancestors.contains(commit));
     }
 
     /** A rebase keeps a commit's subject, also where it has to change the commit's lines. */
     private boolean survivedRebase(Tip tip) throws IOException {
         Set<String> current = new HashSet<>();
-        for (Tip end : ends) {
+        for (Tip end : lineTips) {
             if (end.kind() == Tip.Kind.CURRENT) {
                 current.addAll(subjects(end.id()));
             }
@@ -120,9 +122,9 @@ final class CommitSurvey {
      *
      * @param withEdits that commit, or one on top of it with the uncommitted edits
      */
-    List<Tip> missingFrom(ObjectId commit, ObjectId withEdits) throws IOException {
+    public List<Tip> missingFrom(ObjectId commit, ObjectId withEdits) throws IOException {
         List<Tip> missing = new ArrayList<>();
-        for (Tip tip : ends) {
+        for (Tip tip : lineTips) {
             if (!isPartOf(tip.id(), commit)
                     && !(tip.kind() == Tip.Kind.REBASED && survivedRebase(tip))
                     && !hasChangesOf(commit, tip.id())
@@ -147,18 +149,18 @@ final class CommitSurvey {
         }
     }
 
-    private Set<ObjectId> below(Collection<Tip> tips, Predicate<Tip.Kind> counts) {
-        return below(tips.stream()
+    private Set<ObjectId> ancestorsOf(Collection<Tip> tips, Predicate<Tip.Kind> counts) {
+        return ancestorsOf(tips.stream()
                 .filter(tip -> counts.test(tip.kind()))
                 .map(Tip::id)
                 .toList());
     }
 
     /** The ancestors of these, as far as they are the agent's. */
-    private Set<ObjectId> below(List<ObjectId> tips) {
+    private Set<ObjectId> ancestorsOf(List<ObjectId> tips) {
         Set<ObjectId> reached = new HashSet<>(tips);
         Set<ObjectId> ancestors = new HashSet<>();
-        for (RevCommit commit : own.commits().reversed()) {
+        for (RevCommit commit : commits.commits().reversed()) {
             if (reached.contains(commit)) {
                 Collections.addAll(reached, commit.getParents());
                 Collections.addAll(ancestors, commit.getParents());

@@ -1,7 +1,9 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.commits;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.supervisor.workspace.git.ReflogEntry;
+import dev.postern.supervisor.workspace.git.WorkTree;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -16,7 +18,7 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 
 /** Finds the commits that the agent fetched from a server. They are new to the clone, but they are other people's work. */
-final class FetchedCommits {
+public final class FetchedCommits {
     /** The command with its arguments, and what it did to the ref. A merge spells its "Fast-forward" with a capital. */
     private static final Pattern FETCH =
             Pattern.compile("((?:fetch|pull)\\b.*): (?:storing \\w+|fast-forward|forced-update)");
@@ -28,7 +30,7 @@ final class FetchedCommits {
 
     private FetchedCommits() {}
 
-    static List<ObjectId> in(WorkTree clone, Repository repository) throws IOException {
+    public static List<ObjectId> find(WorkTree clone, Repository repository) throws IOException {
         Set<ObjectId> fetched = new LinkedHashSet<>();
         for (ReflogEntry entry : ReflogEntry.readAll(clone.commonFolder().resolve("logs/refs"))) {
             Matcher fetch = FETCH.matcher(entry.action());

@@ -1,4 +1,4 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -22,17 +22,17 @@ import org.eclipse.jgit.lib.Repository;
  * @param gitFolder holds its HEAD, its index and the state of an operation in progress
  * @param commonFolder holds the objects and the branches, which linked working trees share
  */
-record WorkTree(Path directory, Path gitFolder, Path commonFolder) {
+public record WorkTree(Path directory, Path gitFolder, Path commonFolder) {
     private static final String GIT_FILE_PREFIX = "gitdir: ";
     private static final int MAX_STATE_BYTES = 8 << 20;
 
-    static WorkTree ofClone(Path directory) {
+    public static WorkTree ofClone(Path directory) {
         Path gitFolder = directory.resolve(Constants.DOT_GIT);
         return new WorkTree(directory, gitFolder, gitFolder);
     }
 
     /** A submodule or a nested repository; empty if the folder is neither. */
-    static Optional<WorkTree> at(Path directory) throws IOException {
+    public static Optional<WorkTree> at(Path directory) throws IOException {
         Path dotGit = directory.resolve(Constants.DOT_GIT);
         String link = read(dotGit);
         Path gitFolder = link.startsWith(GIT_FILE_PREFIX)
@@ -47,7 +47,7 @@ record WorkTree(Path directory, Path gitFolder, Path commonFolder) {
     }
 
     /** This one, and those that {@code git worktree add} made. A linked one's folder may be gone. */
-    List<WorkTree> withLinked() throws IOException {
+    public List<WorkTree> withLinked() throws IOException {
         List<WorkTree> trees = new ArrayList<>(List.of(this));
         if (Files.isDirectory(commonFolder.resolve("worktrees"))) {
             try (Stream<Path> linked = Files.list(commonFolder.resolve("worktrees"))) {
@@ -64,12 +64,12 @@ record WorkTree(Path directory, Path gitFolder, Path commonFolder) {
         return trees;
     }
 
-    Repository open() throws IOException {
+    public Repository open() throws IOException {
         return Repositories.open(gitFolder, commonFolder);
     }
 
     /** Empty on a branch that has no commit yet. */
-    Optional<ObjectId> head(Repository shared) throws IOException {
+    public Optional<ObjectId> head(Repository shared) throws IOException {
         String head = state(Constants.HEAD);
         return ObjectId.isId(head)
                 ? Optional.of(ObjectId.fromString(head))
@@ -78,16 +78,16 @@ record WorkTree(Path directory, Path gitFolder, Path commonFolder) {
     }
 
     /** The other parents of a merge that has not been committed. */
-    List<ObjectId> mergeHeads() throws IOException {
+    public List<ObjectId> mergeHeads() throws IOException {
         return commitsIn(Constants.MERGE_HEAD);
     }
 
-    Optional<ObjectId> cherryPickHead() throws IOException {
+    public Optional<ObjectId> cherryPickHead() throws IOException {
         return commitsIn(Constants.CHERRY_PICK_HEAD).stream().findFirst();
     }
 
     /** What {@code --autostash} has put away until the operation in progress ends. */
-    List<ObjectId> autostashes() throws IOException {
+    public List<ObjectId> autostashes() throws IOException {
         List<ObjectId> stashes = new ArrayList<>();
         for (String file : List.of("MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash")) {
             stashes.addAll(commitsIn(file));
@@ -95,13 +95,13 @@ record WorkTree(Path directory, Path gitFolder, Path commonFolder) {
         return stashes;
     }
 
-    boolean isRebasing() {
+    public boolean isRebasing() {
         return Files.exists(gitFolder.resolve("rebase-merge"))
                 || Files.exists(gitFolder.resolve("rebase-apply/rebasing"));
     }
 
     /** How many steps of a rebase, a cherry-pick, a revert or {@code git am} come after the one at which it stopped. */
-    long stepsLeft() throws IOException {
+    public long stepsLeft() throws IOException {
         long patches = number("rebase-apply/last") - number("rebase-apply/next");
         return steps("rebase-merge/git-rebase-todo") + Math.max(0, steps("sequencer/todo") - 1) + Math.max(0, patches);
     }
@@ -131,7 +131,7 @@ record WorkTree(Path directory, Path gitFolder, Path commonFolder) {
     }
 
     /** Empty for anything but a regular file, since a FIFO would block its reader for good. */
-    static String read(Path file) throws IOException {
+    public static String read(Path file) throws IOException {
         if (!Files.isRegularFile(file)) {
             return "";
         }

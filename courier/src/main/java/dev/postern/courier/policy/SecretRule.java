@@ -29,21 +29,21 @@ import org.eclipse.jgit.treewalk.filter.TreeFilter;
 import org.jspecify.annotations.Nullable;
 
 /** Finds credentials in files, names, commits and the pull request's text, unless the repository held them already. */
-final class SecretRules {
-    private final SecretScanner everything;
+final class SecretRule {
+    private final SecretScanner allFormats;
     private final SecretScanner runSecretsOnly;
-    private final SecretScanner uncounted;
-    private final PathList allowed;
+    private final SecretScanner redactor;
+    private final PathPatternList allowed;
 
     /** Each checkpoint and the delivery see mostly the same files, and search each only once. */
-    private final Map<SearchedFile, List<SecretScanner.Finding>> searched = new ConcurrentHashMap<>();
+    private final Map<ScannedFile, List<SecretScanner.Finding>> scannedFiles = new ConcurrentHashMap<>();
 
     /** Those that a search of the whole start commit did not find. */
     private final Set<SecretScanner.Match> notInStart = ConcurrentHashMap.newKeySet();
 
-    private int attempts;
+    private int candidateMatches;
 
-    private record SearchedFile(SecretScanner search, ObjectId id) {}
+    private record ScannedFile(SecretScanner search, ObjectId id) {}
 
     /**
      * @param commit null for a text
@@ -56,18 +56,21 @@ final class SecretRules {
             TreeDiff.@Nullable Difference file,
             boolean inName) {}
 
-    SecretRules(List<SecretFormat> runSecrets, PathList allowed) {
+    SecretRule(List<SecretFormat> runSecrets, PathPatternList allowed) {
         List<SecretFormat> all = Stream.concat(runSecrets.stream(), SecretFormat.WELL_KNOWN.stream())
                 .toList();
-        this.everything = new SecretScanner(all, this::countAttempt);
-        this.runSecretsOnly = new SecretScanner(runSecrets, this::countAttempt);
-        this.uncounted = new SecretScanner(all);
+        this.allFormats = new SecretScanner(all, this::countCandidateMatch);
+        this.runSecretsOnly = new SecretScanner(runSecrets, this::countCandidateMatch);
+        this.redactor = new SecretScanner(all);
         this.allowed = allowed;
     }
 
-    private void countAttempt() {
+    private void countCandidateMatch() {
         try {
-            WorkLimits.check(++attempts, WorkLimits.LOOKALIKES, "the number of places that look like a credential");
+            WorkLimits.check(
+                    ++candidateMatches,
+                    WorkLimits.CANDIDATE_MATCHES,
+                    "the number of places that look like a credential");
         } catch (WorkLimits.Exceeded e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
@@ -87,7 +90,7 @@ final class SecretRules {
     List<Finding> find(
             ObjectReader reader, CommitRange range, List<CommitRange.Step> commits, Map<String, String> texts)
             throws IOException {
-        attempts = 0;
+        candidateMatches = 0;
         List<Finding> findings = new ArrayList<>();
         for (CommitRange.Step step : commits) {
             findings.addAll(inCommit(reader, step.commit()));
@@ -96,17 +99,18 @@ final class SecretRules {
             }
         }
         new TreeMap<>(texts)
-                .forEach((name, text) -> everything
+                .forEach((name, text) -> allFormats
                         .in(text.getBytes(UTF_8))
                         .forEach(match -> findings.add(new Finding(match, name, null, null, false))));
 
         Set<SecretScanner.Match> matches =
                 findings.stream().map(Finding::match).collect(Collectors.toCollection(HashSet::new));
         // The files that changed nearly always settle it, which spares a search of the whole repository.
-        forgive(matches, reader, range.start().getTree(), range.tip().getTree());
-        forgive(matches, reader, range.fork().getTree(), range.tip().getTree());
+        removePublished(matches, reader, range.start().getTree(), range.tip().getTree());
+        removePublished(
+                matches, reader, range.forkPoint().getTree(), range.tip().getTree());
         if (!notInStart.containsAll(matches)) {
-            forgive(matches, reader, range.start().getTree());
+            removePublished(matches, reader, range.start().getTree());
             notInStart.addAll(matches);
         }
         return findings.stream()
@@ -114,22 +118,22 @@ final class SecretRules {
                 .toList();
     }
 
-    String blank(String text) {
-        return new String(uncounted.blank(text.getBytes(UTF_8)), UTF_8);
+    String redact(String text) {
+        return new String(redactor.blank(text.getBytes(UTF_8)), UTF_8);
     }
 
     private List<Finding> inCommit(ObjectReader reader, RevCommit commit) throws IOException {
         byte[] raw = reader.open(commit).getCachedBytes();
         // A commit can name an encoding in which its bytes look like nothing.
         return Stream.of(raw, RevCommit.parse(raw).getFullMessage().getBytes(UTF_8))
-                .flatMap(text -> everything.in(text).stream())
+                .flatMap(text -> allFormats.in(text).stream())
                 .map(match -> new Finding(
                         match, "the message or headers of " + PolicyViolation.name(commit), commit, null, false))
                 .toList();
     }
 
     private List<Finding> inFile(ObjectReader reader, RevCommit commit, TreeDiff.Difference file) throws IOException {
-        SecretScanner search = allowed.surelyContains(file.path()) ? runSecretsOnly : everything;
+        SecretScanner search = allowed.surelyContains(file.path()) ? runSecretsOnly : allFormats;
         List<Finding> findings = new ArrayList<>();
         if (file.after().mode() != FileMode.TYPE_MISSING) {
             search.in(file.path().getBytes(UTF_8))
@@ -137,13 +141,13 @@ final class SecretRules {
                             match, "a file's name in " + PolicyViolation.name(commit), commit, file, true)));
         }
         if (file.after().hasContent()) {
-            SearchedFile key = new SearchedFile(search, file.after().id());
-            List<SecretScanner.Finding> found = searched.get(key);
+            ScannedFile key = new ScannedFile(search, file.after().id());
+            List<SecretScanner.Finding> found = scannedFiles.get(key);
             if (found == null) {
-                found = search(search, reader, key.id());
-                searched.put(key, found);
+                found = scan(search, reader, key.id());
+                scannedFiles.put(key, found);
             } else {
-                found.forEach(_ -> countAttempt());
+                found.forEach(_ -> countCandidateMatch());
             }
             found.forEach(finding -> findings.add(new Finding(
                     finding.match(), PolicyViolation.at(finding.line(), file.path(), commit), commit, file, false)));
@@ -152,7 +156,8 @@ final class SecretRules {
     }
 
     /** Drops the matches that a tree of the forge's holds, in all its files or in those that differ from a second tree. */
-    private void forgive(Set<SecretScanner.Match> matches, ObjectReader reader, RevTree... trees) throws IOException {
+    private void removePublished(Set<SecretScanner.Match> matches, ObjectReader reader, RevTree... trees)
+            throws IOException {
         try (TreeWalk walk = new TreeWalk(reader)) {
             walk.reset(trees);
             walk.setFilter(TreeFilter.ANY_DIFF);
@@ -161,14 +166,14 @@ final class SecretRules {
                 if (type == Constants.OBJ_TREE) {
                     walk.enterSubtree();
                 } else if (type == Constants.OBJ_BLOB) {
-                    everything.in(walk.getRawPath()).forEach(matches::remove);
-                    search(everything, reader, walk.getObjectId(0)).forEach(finding -> matches.remove(finding.match()));
+                    allFormats.in(walk.getRawPath()).forEach(matches::remove);
+                    scan(allFormats, reader, walk.getObjectId(0)).forEach(finding -> matches.remove(finding.match()));
                 }
             }
         }
     }
 
-    private static List<SecretScanner.Finding> search(SecretScanner search, ObjectReader reader, ObjectId object)
+    private static List<SecretScanner.Finding> scan(SecretScanner search, ObjectReader reader, ObjectId object)
             throws IOException {
         List<SecretScanner.Finding> found = new ArrayList<>();
         try (InputStream in = reader.open(object).openStream()) {

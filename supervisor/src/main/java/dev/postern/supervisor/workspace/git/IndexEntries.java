@@ -1,4 +1,4 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.git;
 
 import dev.postern.git.TreeDiff;
 import java.io.IOException;
@@ -9,13 +9,13 @@ import java.util.function.BiPredicate;
 import org.eclipse.jgit.lib.ObjectId;
 
 /** Reads the index through git, which knows all of its extensions. */
-final class IndexEntries {
+public final class IndexEntries {
     private IndexEntries() {}
 
-    static Map<RawPath, TreeDiff.Entry> read(IsolatedGit git, BiPredicate<RawPath, TreeDiff.Entry> wanted)
+    public static Map<RawPath, TreeDiff.Entry> read(IsolatedGit git, BiPredicate<RawPath, TreeDiff.Entry> wanted)
             throws IOException {
         Map<RawPath, TreeDiff.Entry> entries = new LinkedHashMap<>();
-        for (String line : git.fields(List.of(), "ls-files", "--stage", "-z")) {
+        for (String line : git.runAndSplit(List.of(), "ls-files", "--stage", "-z")) {
             String[] fields = line.split("[ \t]", 4);
             RawPath path = new RawPath(fields[3]);
             TreeDiff.Entry entry = new TreeDiff.Entry(Integer.parseInt(fields[0], 8), ObjectId.fromString(fields[1]));

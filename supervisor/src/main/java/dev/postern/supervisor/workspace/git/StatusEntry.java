@@ -1,4 +1,4 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.git;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
  * @param size that of the file; 0 if it is gone
  * @param changedAt when the file last changed; null if it is gone
  */
-record StatusEntry(
+public record StatusEntry(
         RawPath rawPath,
         boolean staged,
         Change change,
         List<ObjectId> stages,
         long size,
         @Nullable FileTime changedAt) implements FileSelection.ChangedFile {
-    enum Change {
+    public enum Change {
         NONE,
         MODIFIED,
         DELETED,
@@ -43,7 +43,7 @@ record StatusEntry(
 
     static List<StatusEntry> read(IsolatedGit git) throws IOException {
         List<StatusEntry> entries = new ArrayList<>();
-        for (String line : git.fields(
+        for (String line : git.runAndSplit(
                 List.of(),
                 "status",
                 "--porcelain=v2",

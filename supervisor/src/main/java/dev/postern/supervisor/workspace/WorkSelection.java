@@ -1,6 +1,11 @@
 package dev.postern.supervisor.workspace;
 
 import dev.postern.common.text.Text;
+import dev.postern.supervisor.workspace.commits.AgentCommits;
+import dev.postern.supervisor.workspace.commits.Tip;
+import dev.postern.supervisor.workspace.edits.UncommittedEdits;
+import dev.postern.supervisor.workspace.git.StartState;
+import dev.postern.supervisor.workspace.git.WorkTree;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -16,24 +21,24 @@ import org.jspecify.annotations.Nullable;
  * @param edits those that go on top of it; null if there are none
  * @param obstacle why nothing may be delivered; null if nothing stands in the way
  */
-record WorkPlan(
+record WorkSelection(
         ObjectId tip,
-        @Nullable Edits edits,
-        List<Edits> otherEdits,
+        @Nullable UncommittedEdits edits,
+        List<UncommittedEdits> otherEdits,
         @Nullable String obstacle) {
     /** @param branch where the run's branch is */
-    static WorkPlan of(
-            CommitSurvey survey,
+    static WorkSelection of(
+            AgentCommits survey,
             StartState start,
             Repository repository,
             ObjectId branch,
-            List<Edits> all,
+            List<UncommittedEdits> all,
             boolean deliverEdits)
             throws IOException {
         WorkTree clone = start.workTree();
         Optional<ObjectId> head = clone.head(repository);
-        Optional<Edits> here =
-                all.stream().filter(edits -> edits.where().equals(clone)).findFirst();
+        Optional<UncommittedEdits> here =
+                all.stream().filter(edits -> edits.workTree().equals(clone)).findFirst();
 
         // Our commit finishes a rebase that stopped at its last step. Any other one would deliver a part of the
         // commits.
@@ -44,17 +49,17 @@ record WorkPlan(
         if (finishesRebase) {
             return on(head.orElse(start.commit()), survey, repository, all, null);
         }
-        Optional<ObjectId> main = survey.main(head.filter(_ -> !clone.isRebasing()), branch);
+        Optional<ObjectId> main = survey.selectTip(head.filter(_ -> !clone.isRebasing()), branch);
         String obstacle = null;
         if (clone.isRebasing()) {
             obstacle = "the agent left a rebase unfinished"
                     + here.filter(edits -> !edits.conflicts().isEmpty())
                             .map(edits -> ", with " + edits.describeConflicts())
                             .orElse("");
-        } else if (main.isEmpty() && survey.deliverable().size() > 1) {
+        } else if (main.isEmpty() && survey.deliverableTips().size() > 1) {
             obstacle = "the agent left several lines of work, and none on the run's branch: "
                     + Text.shortList(
-                            survey.deliverable().stream().map(Tip::name).toList());
+                            survey.deliverableTips().stream().map(Tip::name).toList());
         }
         // A merge in progress can only be concluded where it was begun.
         ObjectId fallback = here.filter(edits -> edits.parents().size() > 1)
@@ -64,22 +69,26 @@ record WorkPlan(
     }
 
     /** Takes the edits that were made on that commit, or else the first that can be moved to it. */
-    private static WorkPlan on(
-            ObjectId tip, CommitSurvey survey, Repository repository, List<Edits> all, @Nullable String obstacle)
+    private static WorkSelection on(
+            ObjectId tip,
+            AgentCommits survey,
+            Repository repository,
+            List<UncommittedEdits> all,
+            @Nullable String obstacle)
             throws IOException {
-        for (Edits edits : all.stream()
+        for (UncommittedEdits edits : all.stream()
                 .sorted(Comparator.comparing(edits -> !edits.isOn(tip)))
                 .toList()) {
             boolean belongs = edits.parents().stream().limit(1).allMatch(parent -> survey.isPartOf(parent, tip));
-            Optional<Edits> moved = belongs ? edits.movedTo(tip, repository) : Optional.empty();
+            Optional<UncommittedEdits> moved = belongs ? edits.movedTo(tip, repository) : Optional.empty();
             if (moved.isPresent()) {
-                return new WorkPlan(
+                return new WorkSelection(
                         tip,
                         moved.get(),
                         all.stream().filter(other -> !other.equals(edits)).toList(),
                         obstacle);
             }
         }
-        return new WorkPlan(tip, null, all, obstacle);
+        return new WorkSelection(tip, null, all, obstacle);
     }
 }

@@ -1,5 +1,8 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.commits;
 
+import dev.postern.supervisor.workspace.git.Committer;
+import dev.postern.supervisor.workspace.git.ReflogEntry;
+import dev.postern.supervisor.workspace.git.WorkTree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,11 +18,11 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 
 /** Lists every commit that a ref, a HEAD, a stash or a reflog of the clone names. */
-record TipFinder(Repository repository, Committer committer, Map<String, ObjectId> refsAtStart) {
+public record TipFinder(Repository repository, Committer committer, Map<String, ObjectId> refsAtStart) {
     private static final Pattern LEFT_DETACHED_HEAD = Pattern.compile("checkout: moving from [0-9a-f]{40} .*");
 
     /** A commit may come more than once, under its best name first. */
-    List<Tip> in(List<WorkTree> trees) throws IOException {
+    public List<Tip> find(List<WorkTree> trees) throws IOException {
         List<Tip> tips = new ArrayList<>();
         for (Ref ref : repository.getRefDatabase().getRefs()) {
             ObjectId id = ref.getObjectId();
@@ -50,7 +53,7 @@ record TipFinder(Repository repository, Committer committer, Map<String, ObjectI
             tips.add(new Tip(
                     committer.fromStash(stashes.get(i).to()), "the stash stash@{" + i + "}", Tip.Kind.SET_ASIDE));
         }
-        tips.addAll(leftBehind(trees, logs));
+        tips.addAll(fromReflogs(trees, logs));
         return onlyCommits(tips);
     }
 
@@ -65,20 +68,20 @@ record TipFinder(Repository repository, Committer committer, Map<String, ObjectI
     }
 
     /** Each commit that a HEAD or a branch has moved away from, the replaced ones first. */
-    private static List<Tip> leftBehind(List<WorkTree> trees, Path logs) throws IOException {
+    private static List<Tip> fromReflogs(List<WorkTree> trees, Path logs) throws IOException {
         List<ReflogEntry> entries = ReflogEntry.readAll(logs.resolve(Constants.R_HEADS));
         for (WorkTree tree : trees) {
             entries.addAll(ReflogEntry.read(tree.gitFolder().resolve("logs/HEAD")));
         }
         return entries.stream()
                 .filter(entry -> !entry.from().equals(entry.to()))
-                .map(TipFinder::leftBy)
+                .map(TipFinder::previousTip)
                 .sorted(Comparator.comparing((Tip tip) -> tip.kind() != Tip.Kind.REPLACED)
                         .thenComparing(Tip::kind))
                 .toList();
     }
 
-    private static Tip leftBy(ReflogEntry entry) {
+    private static Tip previousTip(ReflogEntry entry) {
         String action = entry.action().split(":", 2)[0];
         if (action.contains("rebase") && action.endsWith("(finish)")) {
             return new Tip(entry.from(), "commits that a rebase dropped", Tip.Kind.REBASED);

@@ -1,8 +1,12 @@
-package dev.postern.supervisor.workspace;
+package dev.postern.supervisor.workspace.edits;
 
 import dev.postern.common.text.Text;
 import dev.postern.git.TreeOverlay;
 import dev.postern.git.UndeliverableTrailer;
+import dev.postern.supervisor.workspace.git.Committer;
+import dev.postern.supervisor.workspace.git.IsolatedGit;
+import dev.postern.supervisor.workspace.git.StatusEntry;
+import dev.postern.supervisor.workspace.git.WorkTree;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -21,25 +25,25 @@ import org.jspecify.annotations.Nullable;
  * @param author that of a cherry-pick in progress; null otherwise
  * @param conflicts the paths that still have one
  */
-record Edits(
-        WorkTree where,
-        Snapshot snapshot,
+public record UncommittedEdits(
+        WorkTree workTree,
+        WorkTreeSnapshot snapshot,
         List<ObjectId> parents,
         @Nullable PersonIdent author,
         int files,
         List<String> conflicts) {
     /** Empty if git would make no commit. */
-    static Optional<Edits> of(IsolatedGit git, Repository repository, List<StatusEntry> entries, boolean whole)
-            throws IOException {
+    static Optional<UncommittedEdits> of(
+            IsolatedGit git, Repository repository, List<StatusEntry> entries, boolean whole) throws IOException {
         WorkTree where = git.tree();
         List<ObjectId> parents = Stream.concat(where.head(repository).stream(), where.mergeHeads().stream())
                 .toList();
         if (entries.isEmpty() && parents.size() < 2) {
             return Optional.empty();
         }
-        Snapshot snapshot = Snapshot.take(git, entries, whole);
+        WorkTreeSnapshot snapshot = WorkTreeSnapshot.take(git, entries, whole);
         try (RevWalk walk = new RevWalk(repository)) {
-            List<String> conflicts = new UnresolvedConflicts(git, walk.getObjectReader()).among(entries);
+            List<String> conflicts = new UnresolvedConflicts(git, walk.getObjectReader()).find(entries);
             boolean unchanged = parents.size() == 1
                     && walk.parseCommit(parents.getFirst()).getTree().equals(snapshot.tree());
             if (unchanged && conflicts.isEmpty() && snapshot.problems().isEmpty()) {
@@ -50,30 +54,30 @@ record Edits(
                     picked.isPresent() ? walk.parseCommit(picked.get()).getAuthorIdent() : null;
             int files =
                     (int) entries.stream().map(StatusEntry::rawPath).distinct().count();
-            return Optional.of(new Edits(where, snapshot, parents, author, files, conflicts));
+            return Optional.of(new UncommittedEdits(where, snapshot, parents, author, files, conflicts));
         }
     }
 
-    String name() {
+    public String name() {
         return "the uncommitted edits"
-                + (where.gitFolder().equals(where.commonFolder()) ? "" : " in " + where.directory())
+                + (workTree.gitFolder().equals(workTree.commonFolder()) ? "" : " in " + workTree.directory())
                 + (conflicts.isEmpty() ? "" : ", with " + describeConflicts());
     }
 
-    String describeConflicts() {
+    public String describeConflicts() {
         return "unresolved conflicts in " + Text.shortList(conflicts);
     }
 
-    boolean isOn(ObjectId commit) {
+    public boolean isOn(ObjectId commit) {
         return !parents.isEmpty() && parents.getFirst().equals(commit);
     }
 
     /** The same edits on another commit; empty if that has changed the same files, or if they belong to an operation. */
-    Optional<Edits> movedTo(ObjectId commit, Repository repository) throws IOException {
+    public Optional<UncommittedEdits> movedTo(ObjectId commit, Repository repository) throws IOException {
         if (isOn(commit)) {
             return Optional.of(this);
         }
-        if (parents.size() != 1 || where.isRebasing()) {
+        if (parents.size() != 1 || workTree.isRebasing()) {
             return Optional.empty();
         }
         try (ObjectInserter inserter = repository.newObjectInserter();
@@ -86,12 +90,17 @@ record Edits(
             inserter.flush();
             return overlay.overwrote()
                     ? Optional.empty()
-                    : Optional.of(new Edits(
-                            where, new Snapshot(tree, snapshot.problems()), List.of(commit), author, files, conflicts));
+                    : Optional.of(new UncommittedEdits(
+                            workTree,
+                            new WorkTreeSnapshot(tree, snapshot.problems()),
+                            List.of(commit),
+                            author,
+                            files,
+                            conflicts));
         }
     }
 
-    ObjectId commit(Committer committer, String subject) throws IOException {
+    public ObjectId commit(Committer committer, String subject) throws IOException {
         String message = conflicts.isEmpty() ? subject : UndeliverableTrailer.mark(subject, describeConflicts());
         return committer.commit(snapshot.tree(), parents, author, message);
     }
