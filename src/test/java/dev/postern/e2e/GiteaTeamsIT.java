@@ -8,11 +8,12 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.forge.IssueTracker;
-import dev.postern.forge.auth.CredentialProvider;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
+import dev.postern.forge.registry.Forges;
 import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.RepoName;
 import io.fabric8.kubernetes.api.model.Event;
 import java.net.URI;
@@ -40,13 +41,12 @@ class GiteaTeamsIT {
         byte[] token = GiteaOrganization.token(bot).getBytes(UTF_8);
         ForgeHttpClient http = new ForgeHttpClient(NetworkSettings.DIRECT);
         RepoName repo = new RepoName(org.name(), "app");
-        return IssueTracker.of(
+        return Forges.issueTracker(
                 http,
-                URI.create(GiteaRepo.URL + "/api/v1"),
-                repo,
-                new CredentialProvider(
+                new ForgeRef("gitea", URI.create(GiteaRepo.URL + "/api/v1"), repo),
+                Forges.credentials(
                                 http, _ -> Optional.of(token), new SecretMasker(), new Retries(Instant.EPOCH, _ -> {}))
-                        .lease(new CredentialSource.Token("key"), repo, TokenPermissions.ISSUES));
+                        .openSession(new CredentialSource.Token("key"), repo, TokenPermissions.WRITE_ISSUES));
     }
 
     private static List<String> writers(IssueTracker tracker, List<String> users) throws RunFailure {
@@ -103,9 +103,9 @@ class GiteaTeamsIT {
         assertThat(writers(owner, users)).isEqualTo(writers);
         assertThat(writers(teammate, users)).isEqualTo(writers);
         assertThat(writers(admin, users)).isEqualTo(writers.subList(2, 5));
-        assertThat(admin.access(users.getFirst()).whyNot()).contains("[developers, everywhere]");
+        assertThat(admin.access(users.getFirst()).reason()).contains("[developers, everywhere]");
         assertThat(writers(writer, users)).isEmpty();
-        assertThat(writer.access(users.getFirst()).whyNot()).contains("an admin of the repository");
+        assertThat(writer.access(users.getFirst()).reason()).contains("an admin of the repository");
 
         users.add(org.user("support", org.team("{ name: support, permission: write, units: [repo.issues] }")));
         assertThat(users).filteredOn(this::canPush).isEqualTo(writers);

@@ -13,9 +13,11 @@ import dev.postern.courier.publish.ApprovedChange;
 import dev.postern.courier.publish.CommitMessages;
 import dev.postern.courier.publish.Publisher;
 import dev.postern.courier.publish.PullRequestText;
+import dev.postern.forge.ForgeKind;
 import dev.postern.forge.PullRequestContent;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.forge.http.Unauthorized;
+import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.git.WorkLimits;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
@@ -136,9 +138,10 @@ record DeliveryAttempt(
                         "the agent's summary", result.summary(),
                         "the pull request's title", wanted.title(),
                         "the pull request's body", String.join("\n", wanted.body())));
+        ForgeKind forge = ForgeKinds.byId(wanted.target().kind());
         boolean touchesWorkflows = range.steps().stream()
                 .flatMap(step -> step.differences().stream())
-                .anyMatch(difference -> difference.path().startsWith(".github/workflows/"));
+                .anyMatch(difference -> forge.needsWorkflowPermission(difference.path()));
         CommitMessages messages = CommitMessages.of(repository, range);
         ChangeSummary change = new ChangeSummary(
                 checked.branch(),

@@ -26,7 +26,6 @@ import dev.postern.supervisor.workspace.DeliveredClone;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -170,8 +169,8 @@ public final class CourierRun extends RunFolders {
     }
 
     private CompletableFuture<Integer> startCourier(CourierPlan.Source source) throws IOException {
-        CourierPlan.PullRequest pullRequest = new CourierPlan.PullRequest(
-                URI.create(apiUrl), target, title, body, true, labels, reviewers, followsUp);
+        CourierPlan.PullRequest pullRequest =
+                new CourierPlan.PullRequest(targetRef(), title, body, true, labels, reviewers, followsUp);
         Files.writeString(
                 paths.plan(),
                 Json.write(new CourierPlan(

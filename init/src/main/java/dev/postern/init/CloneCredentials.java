@@ -31,7 +31,7 @@ final class CloneCredentials implements AutoCloseable {
         if (remote.credential() == null || opened.containsKey(remote)) {
             return;
         }
-        CredentialSession session = credentials.lease(remote.credential(), remote.name(), TokenPermissions.READ);
+        CredentialSession session = credentials.openSession(remote.credential(), remote.name(), TokenPermissions.READ);
         leases.add(session);
         try {
             opened.put(
@@ -54,7 +54,8 @@ final class CloneCredentials implements AutoCloseable {
         CloneAccess cloning = of(remote);
         return remote.credential() instanceof CredentialSource.App app
                 ? credentials
-                        .lease(app, remote.name(), TokenPermissions.PUSH.and(TokenPermissions.PROPOSE))
+                        .openSession(
+                                app, remote.name(), TokenPermissions.PUSH.and(TokenPermissions.WRITE_PULL_REQUESTS))
                         .use(credential -> new CloneAccess(cloning.url(), credential))
                 : cloning;
     }

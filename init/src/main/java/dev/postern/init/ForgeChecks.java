@@ -8,6 +8,7 @@ import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.GitHttpEndpoint;
 import dev.postern.forge.http.TransientFailure;
+import dev.postern.forge.registry.Forges;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
@@ -86,7 +87,7 @@ record ForgeChecks(
     boolean hasOpenPullRequest(String branch) throws RunFailure {
         try {
             return forTarget
-                    .use(credential -> target(credential).findOpen(comparison.from(branch)))
+                    .use(credential -> target(credential).findOpen(comparison.withHead(branch)))
                     .isPresent();
         } catch (TransientFailure e) {
             throw e;
@@ -96,12 +97,12 @@ record ForgeChecks(
     }
 
     RunFailure withAdvice(RunFailure failure) {
-        return new RunFailure(failure.explanation() + "; check the recipe's apiUrl (" + delivery.apiUrl()
-                + "), the Agent's targetRepo and the credential's access");
+        return new RunFailure(failure.explanation() + "; check the recipe's apiUrl ("
+                + delivery.target().apiUrl() + "), the Agent's targetRepo and the credential's access");
     }
 
     List<String> mergeCommits(String branch, Instant since) throws RunFailure {
-        return forTarget.use(credential -> target(credential).mergeCommits(comparison.from(branch), since));
+        return forTarget.use(credential -> target(credential).mergeCommits(comparison.withHead(branch), since));
     }
 
     Forge.Protection protection(String branch) throws RunFailure {
@@ -109,10 +110,10 @@ record ForgeChecks(
     }
 
     private Forge source(Credential credential) {
-        return Forge.of(http, delivery.apiUrl(), comparison.source(), credential);
+        return Forges.forge(http, delivery.target().withRepo(comparison.source()), credential);
     }
 
     private Forge target(Credential credential) {
-        return Forge.of(http, delivery.apiUrl(), comparison.target(), credential);
+        return Forges.forge(http, delivery.target(), credential);
     }
 }

@@ -10,6 +10,7 @@ import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialProvider;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
+import dev.postern.forge.registry.Forges;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.Checkout;
 import dev.postern.protocol.message.InitResult;
@@ -75,7 +76,7 @@ final class Init {
                 reason -> events.emit(Event.Lifecycle.retrying(Event.Phase.INIT, masker.apply(reason))));
         ForgeHttpClient http = new ForgeHttpClient(plan.network());
         CredentialProvider credentials =
-                new CredentialProvider(http, SecretReader.mountedAt(paths.secrets()), masker, retries);
+                Forges.credentials(http, SecretReader.mountedAt(paths.secrets()), masker, retries);
         try (CloneCredentials cloneCredentials = new CloneCredentials(http, credentials)) {
             // All of them first, since one repository may be a submodule of another.
             for (InitPlan.Clone repo : plan.clones()) {
@@ -139,7 +140,7 @@ final class Init {
             copy.store(access.gitConfig());
             Stream.of("GH_TOKEN", requireNonNullElse(repo.tokenVariable(), "GH_TOKEN"))
                     .forEach(variable -> agentTokens.putIfAbsent(variable, credential.password()));
-            agentMasked.addAll(credential.spellings());
+            agentMasked.addAll(credential.maskedForms());
         }
     }
 }

@@ -71,13 +71,15 @@ final class Preflight implements AutoCloseable {
         this.retries = retries;
         this.longestWait = Duration.between(Instant.now(), retries.deadline());
         HeadAndBase headAndBase = new HeadAndBase(
-                requireNonNullElse(remote.name(), delivery.target()), delivery.target(), delivery.branches());
-        CredentialSession forSource = this.credentials.borrow(requireNonNull(access.credential()));
+                requireNonNullElse(remote.name(), delivery.target().repo()),
+                delivery.target().repo(),
+                delivery.branches());
+        CredentialSession forSource = this.credentials.sessionUsing(requireNonNull(access.credential()));
         CredentialSession forTarget = headAndBase.fromFork() || remote.credential() instanceof CredentialSource.App
-                ? this.credentials.lease(
+                ? this.credentials.openSession(
                         requireNonNull(remote.credential()),
                         headAndBase.target(),
-                        TokenPermissions.READ.and(TokenPermissions.REVIEWS))
+                        TokenPermissions.READ.and(TokenPermissions.READ_PULL_REQUESTS))
                 : forSource;
         this.checks = new ForgeChecks(delivery, headAndBase, http, forSource, forTarget);
     }
@@ -89,10 +91,10 @@ final class Preflight implements AutoCloseable {
             // No token that can write is minted before the work has passed the policy.
             TokenPermissions onSource = headAndBase.fromFork()
                     ? TokenPermissions.PUSH
-                    : TokenPermissions.PUSH.and(TokenPermissions.PROPOSE);
+                    : TokenPermissions.PUSH.and(TokenPermissions.WRITE_PULL_REQUESTS);
             start(() -> credentials.checkGranted(app, headAndBase.source(), onSource));
             if (headAndBase.fromFork()) {
-                start(() -> credentials.checkGranted(app, headAndBase.target(), TokenPermissions.PROPOSE));
+                start(() -> credentials.checkGranted(app, headAndBase.target(), TokenPermissions.WRITE_PULL_REQUESTS));
             }
             start(checks::checkRepositories);
         } else {
@@ -113,7 +115,7 @@ final class Preflight implements AutoCloseable {
     /** An API on a server of its own that takes no connection gets as long as a clone does, since that is how a mistyped address looks. */
     private void checkApi() throws RunFailure {
         String branch = delivery.branches().head();
-        boolean elsewhere = !Origin.of(delivery.apiUrl()).equals(Origin.of(access.url()));
+        boolean elsewhere = !Origin.of(delivery.target().apiUrl()).equals(Origin.of(access.url()));
         try {
             retries.get(() -> {
                 try {
@@ -138,7 +140,8 @@ final class Preflight implements AutoCloseable {
     }
 
     void checkUnprotected(String branch, boolean exists) throws RunFailure {
-        Optional<String> rule = await(protection(branch)).map(found -> exists ? found.moving() : found.creating());
+        Optional<String> rule = await(protection(branch))
+                .map(found -> exists ? found.ruleAgainstUpdate() : found.ruleAgainstCreation());
         if (rule.isPresent()) {
             throw new RunFailure(branch + " is a protected branch: the rule " + rule.get() + " of "
                     + checks.comparison().source() + " does not let the credential push to it");

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.text.Json;
+import dev.postern.forge.CloneUrls;
+import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.kit.Command;
 import dev.postern.kit.GitHubApps;
 import dev.postern.kit.GitHubStandIn;
@@ -13,6 +15,7 @@ import dev.postern.protocol.message.InitResult;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.Remote;
@@ -66,11 +69,16 @@ public class RunFolders {
 
     public void useApp() throws IOException {
         Files.writeString(paths.secrets().resolve("APP_KEY"), GitHubApps.privateKey());
-        credential = new CredentialSource.App(Integer.toString(GitHubApps.ID), "APP_KEY", URI.create(apiUrl));
+        credential = new CredentialSource.App(Integer.toString(GitHubApps.ID), "APP_KEY", "github", URI.create(apiUrl));
+    }
+
+    public ForgeRef targetRef() {
+        return ForgeKinds.reference(URI.create(apiUrl), target.toString()).orElseThrow();
     }
 
     public Remote remote(String at) {
-        return new Remote(URI.create(at), RepoName.of(URI.create(at)).orElseThrow(), credential);
+        return new Remote(
+                URI.create(at), CloneUrls.lastTwoSegments(URI.create(at)).orElseThrow(), credential);
     }
 
     public Event.Lifecycle init() throws IOException {
@@ -79,14 +87,7 @@ public class RunFolders {
         InitPlan.Delivery delivery = branches == null
                 ? null
                 : new InitPlan.Delivery(
-                        branches,
-                        continueBranch,
-                        generatedBranch,
-                        ref,
-                        URI.create(apiUrl),
-                        target,
-                        followsUp,
-                        redelivery);
+                        branches, continueBranch, generatedBranch, ref, targetRef(), followsUp, redelivery);
         return init(new InitPlan(clones, delivery, Author.DEFAULT, List.of(), network, timeoutSeconds));
     }
 

@@ -12,10 +12,10 @@ import dev.postern.common.net.HeaderLines;
 import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Api;
 import dev.postern.crds.Reason;
-import dev.postern.forge.Forge;
 import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.GitHttpEndpoint;
+import dev.postern.forge.registry.Forges;
 import dev.postern.planner.plan.RunRequirements;
 import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Refusal;
@@ -76,7 +76,7 @@ public record RecipeChecks(ClusterConnection cluster, AgentOptions parameters, C
                         () -> push(access, delivery));
                 checks.check(
                         name + " can reach the pull requests of "
-                                + delivery.pullRequest().target(),
+                                + delivery.pullRequest().target().repo(),
                         () -> api(access, delivery));
             }
         }
@@ -114,24 +114,25 @@ public record RecipeChecks(ClusterConnection cluster, AgentOptions parameters, C
                     .contains(plan.branches().base())) {
                 throw new RunFailure("the base branch " + plan.branches().base() + " was not found in " + url);
             }
-            if (!Forge.of(
+            if (!Forges.forge(
                             access.http(),
-                            plan.pullRequest().apiUrl(),
-                            requireNonNull(plan.remote().name()),
+                            plan.pullRequest()
+                                    .target()
+                                    .withRepo(requireNonNull(plan.remote().name())),
                             credential)
-                    .letsPushThrough()) {
+                    .hasPushPermission()) {
                 throw new RunFailure("the credential may not push to " + url);
             }
         });
     }
 
     private static void api(RepositoryAccess access, CourierPlan plan) throws RunFailure {
-        RepoName target = plan.pullRequest().target();
+        RepoName target = plan.pullRequest().target().repo();
         access.use(
                 requireNonNull(plan.remote().credential()),
                 target,
-                TokenPermissions.PROPOSE,
-                credential -> Forge.of(access.http(), plan.pullRequest().apiUrl(), target, credential)
+                TokenPermissions.WRITE_PULL_REQUESTS,
+                credential -> Forges.forge(access.http(), plan.pullRequest().target(), credential)
                         .findOpen(new HeadAndBase(target, target, plan.branches())));
     }
 }

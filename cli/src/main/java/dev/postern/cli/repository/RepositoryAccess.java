@@ -35,8 +35,9 @@ public final class RepositoryAccess implements AutoCloseable {
     public RepositoryAccess(ClusterConnection cluster) throws RunFailure {
         NetworkSettings network = NetworkSettings.of(
                 System.getenv(), cluster.settings().pods().network().caBundle());
-        http = new ForgeHttpClient(network);
-        credentials = new ForgeAccess(cluster.client(), network).credentials(http, cluster.namespace(), masker);
+        ForgeAccess forges = new ForgeAccess(cluster.client(), network);
+        http = forges.http();
+        credentials = forges.credentials(cluster.namespace(), masker);
     }
 
     public ForgeHttpClient http() {
@@ -61,7 +62,7 @@ public final class RepositoryAccess implements AutoCloseable {
             TokenPermissions permissions,
             CredentialSession.Action action)
             throws RunFailure {
-        leases.add(credentials.lease(source, repo, permissions));
+        leases.add(credentials.openSession(source, repo, permissions));
         try {
             leases.getLast().run(action);
         } catch (RunFailure e) {

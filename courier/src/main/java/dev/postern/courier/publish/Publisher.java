@@ -16,6 +16,7 @@ import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
+import dev.postern.forge.registry.Forges;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.CourierPlan;
@@ -68,7 +69,7 @@ public final class Publisher {
         this.http = new ForgeHttpClient(plan.network());
         // JGit's connections take their trust from here, and have no setting of their own for it.
         HttpsURLConnection.setDefaultSSLSocketFactory(http.tls().getSocketFactory());
-        RepoName target = plan.pullRequest().target();
+        RepoName target = plan.pullRequest().target().repo();
         this.headAndBase = new HeadAndBase(requireNonNullElse(plan.remote().name(), target), target, plan.branches());
     }
 
@@ -80,15 +81,18 @@ public final class Publisher {
                 reason -> events.emit(Event.Lifecycle.retrying(Event.Phase.DELIVERY, masker.apply(reason))),
                 cancellation::isCancelled);
         CredentialProvider credentials =
-                new CredentialProvider(http, SecretReader.mountedAt(paths.secrets()), masker, retries);
+                Forges.credentials(http, SecretReader.mountedAt(paths.secrets()), masker, retries);
         CredentialSource source = requireNonNull(plan.remote().credential());
-        TokenPermissions toPush =
-                work.touchesWorkflows() ? TokenPermissions.PUSH.and(TokenPermissions.WORKFLOWS) : TokenPermissions.PUSH;
+        TokenPermissions toPush = work.touchesWorkflows()
+                ? TokenPermissions.PUSH.and(TokenPermissions.PUSH_WORKFLOWS)
+                : TokenPermissions.PUSH;
         boolean fork = headAndBase.fromFork();
-        try (CredentialSession forGit = credentials.lease(
-                        source, headAndBase.source(), fork ? toPush : toPush.and(TokenPermissions.PROPOSE));
+        try (CredentialSession forGit = credentials.openSession(
+                        source,
+                        headAndBase.source(),
+                        fork ? toPush : toPush.and(TokenPermissions.WRITE_PULL_REQUESTS));
                 CredentialSession forTarget =
-                        credentials.lease(source, headAndBase.target(), TokenPermissions.PROPOSE)) {
+                        credentials.openSession(source, headAndBase.target(), TokenPermissions.WRITE_PULL_REQUESTS)) {
             CredentialSession forApi = fork ? forTarget : forGit;
             Duration time = Duration.between(Instant.now(), deadline).plus(LAST_ANSWER);
             Opened opened = TimeLimit.call(
@@ -134,7 +138,7 @@ public final class Publisher {
             return open.isPresent() ? open.get() : forge(credential).open(headAndBase, work.pullRequest());
         });
         // Someone else may have opened one since the first look.
-        return new Opened(opened, opened.isSignedBy(plan.run()));
+        return new Opened(opened, opened.wasOpenedBy(plan.run()));
     }
 
     /** Lets the operator find this delivery if the report of it is lost. The push goes ahead without. */
@@ -202,6 +206,6 @@ public final class Publisher {
     }
 
     private Forge forge(Credential credential) {
-        return Forge.of(http, plan.pullRequest().apiUrl(), headAndBase.target(), credential);
+        return Forges.forge(http, plan.pullRequest().target(), credential);
     }
 }

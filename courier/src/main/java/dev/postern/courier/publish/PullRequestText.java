@@ -23,7 +23,7 @@ public final class PullRequestText {
             CourierPlan plan, List<String> subjects, ChangeSummary change, AgentResult result, String omissions) {
         CourierPlan.PullRequest wanted = plan.pullRequest();
         String footer = "\n\n" + commits(subjects) + omissions
-                + size(change, result.submission().uncommittedFiles()) + PullRequestContent.signature(plan.run())
+                + size(change, result.submission().uncommittedFiles()) + PullRequestContent.footer(plan.run())
                 + "\n";
         int room = PullRequestContent.MAX_BODY_CHARS
                 - footer.length()

@@ -10,11 +10,11 @@ import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.PullRequestContent;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.registry.Forges;
 import dev.postern.kit.GitHubPulls;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
 import java.io.IOException;
-import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -29,15 +29,13 @@ class LostReportTest extends CourierFixture {
     private final Instant started = Instant.now();
 
     private Forge forge() throws RunFailure {
-        return Forge.of(
-                new ForgeHttpClient(NetworkSettings.DIRECT),
-                URI.create(run.apiUrl),
-                run.target,
-                new Credential("x", GitHubStandIn.TOKEN));
+        return Forges.forge(
+                new ForgeHttpClient(NetworkSettings.DIRECT), run.targetRef(), new Credential("x", GitHubStandIn.TOKEN));
     }
 
-    private Optional<Forge.Trace> trace(String uid) throws RunFailure {
-        return forge().findTrace(new HeadAndBase(run.target, run.target, run.branches), "ns/run", uid, started);
+    private Optional<Forge.RunPullRequest> trace(String uid) throws RunFailure {
+        return forge().findPullRequestOfRun(
+                        new HeadAndBase(run.target, run.target, run.branches), "ns/run", uid, started);
     }
 
     private GitHubPulls.Pull openPull(String body) {
@@ -54,10 +52,10 @@ class LostReportTest extends CourierFixture {
 
         run.run(COMMIT);
 
-        assertThat(trace(run.uid)).contains(new Forge.Trace(pull.url(), true));
+        assertThat(trace(run.uid)).contains(new Forge.RunPullRequest(pull.url(), true));
         inFreshClone("git checkout -q agent/run; put theirs x; commit; git push -q");
         github.pulls().close(1);
-        assertThat(trace(run.uid)).contains(new Forge.Trace(pull.url(), true));
+        assertThat(trace(run.uid)).contains(new Forge.RunPullRequest(pull.url(), true));
         assertThat(trace("an-earlier-agent-of-this-name")).isEmpty();
         assertThat(github.pulls().all().getFirst().body()).startsWith(pull.body());
     }
@@ -70,7 +68,7 @@ class LostReportTest extends CourierFixture {
         inFreshClone("git checkout -q agent/run; put theirs x; commit; git push -q");
 
         assertThat(run.deliver().reason()).contains("has moved on");
-        assertThat(trace(run.uid)).contains(new Forge.Trace(pull.url(), false));
+        assertThat(trace(run.uid)).contains(new Forge.RunPullRequest(pull.url(), false));
     }
 
     @Test
@@ -80,13 +78,13 @@ class LostReportTest extends CourierFixture {
 
         String url = run.run(COMMIT).url();
 
-        assertThat(trace(run.uid)).contains(new Forge.Trace(url, true));
+        assertThat(trace(run.uid)).contains(new Forge.RunPullRequest(url, true));
     }
 
     @Test
     void anOutsidersCopyOfTheSignatureCountsForNothing() throws RunFailure {
         github.pulls().add("acme/app", "outsider/app", "agent/run", "main");
-        github.pulls().setBody(1, PullRequestContent.signature("ns/run"));
+        github.pulls().setBody(1, PullRequestContent.footer("ns/run"));
 
         assertThat(trace(run.uid)).isEmpty();
     }

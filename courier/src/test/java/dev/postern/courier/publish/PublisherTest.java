@@ -15,6 +15,7 @@ import dev.postern.protocol.event.Event;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.Policy;
 import dev.postern.protocol.plan.Remote;
@@ -65,13 +66,19 @@ class PublisherTest {
                 null,
                 new Branches("agent/run", "main"),
                 new CourierPlan.PullRequest(
-                        URI.create(github.apiUrl()), APP, "Title", List.of(), false, List.of(), List.of(), false),
+                        new ForgeRef("github", URI.create(github.apiUrl()), APP),
+                        "Title",
+                        List.of(),
+                        false,
+                        List.of(),
+                        List.of(),
+                        false),
                 Policy.DEFAULT,
                 NetworkSettings.DIRECT,
                 60);
         ApprovedChange work = new ApprovedChange(
                 new ChangeSummary("agent/run", Command.sh(folder, "git -C clone rev-parse HEAD"), 1, 1, 0),
-                new PullRequestContent("Title", OMISSIONS + "\n\n" + PullRequestContent.signature("ns/run"), false),
+                new PullRequestContent("Title", OMISSIONS + "\n\n" + PullRequestContent.footer("ns/run"), false),
                 OMISSIONS,
                 false);
         SecretMasker masker = new SecretMasker();

@@ -15,6 +15,7 @@ import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.ModelApi;
@@ -77,12 +78,13 @@ public final class Rehearsal {
 
     private void delivery(URI server) throws IOException {
         RepoName name = new RepoName("acme", "app");
+        ForgeRef target = new ForgeRef("github", server, name);
         Remote remote = new Remote(server.resolve("/acme/app.git"), name, new CredentialSource.Token("KEY"));
         finish(start(
                 "init",
                 new InitPlan(
                         List.of(new InitPlan.Clone(remote, "app", null, null, false, null)),
-                        new InitPlan.Delivery(BRANCHES, false, true, null, server, name, false, false),
+                        new InitPlan.Delivery(BRANCHES, false, true, null, target, false, false),
                         Author.DEFAULT,
                         List.of(),
                         NetworkSettings.DIRECT,
@@ -97,7 +99,7 @@ public final class Rehearsal {
                         null,
                         BRANCHES,
                         new CourierPlan.PullRequest(
-                                server, name, "Title", List.of("", ""), false, List.of(), List.of(), false),
+                                target, "Title", List.of("", ""), false, List.of(), List.of(), false),
                         Policy.DEFAULT,
                         NetworkSettings.DIRECT,
                         600));

@@ -14,6 +14,7 @@ import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
 import dev.postern.forge.http.TransientFailure;
+import dev.postern.forge.registry.Forges;
 import dev.postern.planner.plan.ForgeTarget;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.protocol.plan.Branches;
@@ -23,16 +24,39 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The operator's way to a forge, with the credentials of a namespace. */
-public record ForgeAccess(KubernetesClient client, NetworkSettings network) {
-    /** They are never tried again here: the next reconcile is the retry, and no thread waits for it. */
-    public CredentialProvider credentials(ForgeHttpClient http, String namespace, SecretMasker masker) {
-        return new CredentialProvider(http, key -> secret(namespace, key), masker, new Retries(Instant.EPOCH, _ -> {}));
+/**
+ * Reaches forges with the credentials in a namespace's Secret. An instance is safe for many threads, and is meant to be
+ * shared: it has one HTTP client, in which a forge that hangs delays only the calls to it.
+ */
+public final class ForgeAccess {
+    /** A failed call is not retried here, because the next reconcile is the retry. */
+    private static final Retries NO_RETRIES = new Retries(Instant.EPOCH, _ -> {});
+
+    private final KubernetesClient client;
+    private final NetworkSettings network;
+    private @Nullable ForgeHttpClient http;
+
+    public ForgeAccess(KubernetesClient client, NetworkSettings network) {
+        this.client = client;
+        this.network = network;
     }
 
-    /** The one that this run opened or set out to add to, whether it is still open or not. */
-    public Optional<Forge.Trace> pullRequestOf(Agent agent) throws RunFailure {
+    /** The client is built on first use, so that a bad CA bundle fails only what needs a forge. */
+    public synchronized ForgeHttpClient http() throws RunFailure {
+        if (http == null) {
+            http = new ForgeHttpClient(network);
+        }
+        return http;
+    }
+
+    public CredentialProvider credentials(String namespace, SecretMasker masker) throws RunFailure {
+        return Forges.credentials(http(), key -> secret(namespace, key), masker, NO_RETRIES);
+    }
+
+    /** Returns the pull request that this run opened or was about to push to, whether or not it is still open. */
+    public Optional<Forge.RunPullRequest> pullRequestOf(Agent agent) throws RunFailure {
         AgentStatus status = agent.getStatus();
         if (status == null || status.destination() == null || status.startedAt() == null) {
             return Optional.empty();
@@ -41,7 +65,7 @@ public record ForgeAccess(KubernetesClient client, NetworkSettings network) {
         Instant since = Instant.parse(status.startedAt());
         ObjectMeta run = agent.getMetadata();
         SecretMasker masker = new SecretMasker();
-        ForgeHttpClient http = new ForgeHttpClient(network);
+
         try {
             ForgeTarget target =
                     ForgeTarget.of(where.repository(), agent.getSpec().parameters());
@@ -49,15 +73,16 @@ public record ForgeAccess(KubernetesClient client, NetworkSettings network) {
                     RepoName.parse(where.source()).orElseThrow(),
                     target.repo(),
                     new Branches(where.branch(), where.base()));
-            try (CredentialSession session = credentials(http, run.getNamespace(), masker)
-                    .lease(target.credential(), target.repo(), TokenPermissions.REVIEWS)) {
-                return session.use(credential -> Forge.of(http, target.apiUrl(), target.repo(), credential)
-                        .findTrace(headAndBase, run.getNamespace() + "/" + run.getName(), run.getUid(), since));
+            try (CredentialSession session = credentials(run.getNamespace(), masker)
+                    .openSession(target.credential(), target.repo(), TokenPermissions.READ_PULL_REQUESTS)) {
+                return session.use(credential -> Forges.forge(http(), target.forge(), credential)
+                        .findPullRequestOfRun(
+                                headAndBase, run.getNamespace() + "/" + run.getName(), run.getUid(), since));
             }
         } catch (Refusal e) {
             throw new RunFailure(e.explanation());
         } catch (TransientFailure e) {
-            throw new TransientFailure(masker.apply(e.explanation()), e.pause());
+            throw new TransientFailure(masker.apply(e.explanation()), e.retryAfter());
         } catch (RunFailure e) {
             throw new RunFailure(masker.apply(e.explanation()));
         }

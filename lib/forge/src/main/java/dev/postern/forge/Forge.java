@@ -1,12 +1,6 @@
 package dev.postern.forge;
 
 import dev.postern.common.RunFailure;
-import dev.postern.forge.auth.Credential;
-import dev.postern.forge.gitea.GiteaForge;
-import dev.postern.forge.github.GitHubForge;
-import dev.postern.forge.http.ForgeHttpClient;
-import dev.postern.protocol.plan.RepoName;
-import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -15,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** The pull requests of one repository, and what would stop one. */
 public interface Forge {
     record PullRequest(long number, String url, String body) {
-        public boolean isSignedBy(String run) {
-            return body.lines().anyMatch(PullRequestContent.signature(run)::equals);
+        public boolean wasOpenedBy(String run) {
+            return body.lines().anyMatch(PullRequestContent.footer(run)::equals);
         }
     }
 
     /** @param delivered false if the run announced a commit that the pull request does not show */
-    record Trace(String url, boolean delivered) {}
+    record RunPullRequest(String url, boolean delivered) {}
 
     /**
      * @param readOnly whether the forge says that the credential may not push
@@ -35,18 +29,9 @@ public interface Forge {
             @Nullable String forkRoot) {}
 
     /** The rule that refuses to create a branch, and the one that refuses to move it; each null if there is none. */
-    record Protection(@Nullable String creating, @Nullable String moving) {
+    record Protection(
+            @Nullable String ruleAgainstCreation, @Nullable String ruleAgainstUpdate) {
         public static final Protection NONE = new Protection(null, null);
-    }
-
-    /** An address that ends in {@code /api/v1} is Gitea or Forgejo; any other is GitHub or GitHub Enterprise. */
-    static boolean isGitea(URI apiUrl) {
-        return apiUrl.getPath().endsWith("/api/v1");
-    }
-
-    static Forge of(ForgeHttpClient http, URI apiUrl, RepoName repo, Credential credential) {
-        String repoUrl = apiUrl + "/repos/" + repo;
-        return isGitea(apiUrl) ? new GiteaForge(http, repoUrl, credential) : new GitHubForge(http, repoUrl, credential);
     }
 
     /** The open pull request with exactly this head and base. */
@@ -56,7 +41,8 @@ public interface Forge {
     List<String> mergeCommits(HeadAndBase headAndBase, Instant since) throws RunFailure;
 
     /** The pull request, open or not, that a run which started then has opened or has set out to add to. */
-    Optional<Trace> findTrace(HeadAndBase headAndBase, String run, String uid, Instant since) throws RunFailure;
+    Optional<RunPullRequest> findPullRequestOfRun(HeadAndBase headAndBase, String run, String uid, Instant since)
+            throws RunFailure;
 
     /** Empty if the API does not show the repository to this credential. */
     Optional<RepoState> describe() throws RunFailure;
@@ -68,11 +54,11 @@ public interface Forge {
     Protection protection(String branch) throws RunFailure;
 
     /** What git's own endpoint cannot say: whether a credential that is offered a push may move a branch with it. */
-    default boolean letsPushThrough() throws RunFailure {
+    default boolean hasPushPermission() throws RunFailure {
         return true;
     }
 
-    /** Before a push to an open pull request, so that {@link #findTrace} can tell who pushed. Safe to repeat. */
+    /** Before a push to an open pull request, so that {@link #findPullRequestOfRun} can tell who pushed. Safe to repeat. */
     void announcePush(long number, String uid, String commit) throws RunFailure;
 
     /** Adds Markdown to an open pull request, once for each run. */

@@ -1,14 +1,7 @@
 package dev.postern.forge;
 
 import dev.postern.common.RunFailure;
-import dev.postern.forge.auth.CredentialSession;
-import dev.postern.forge.gitea.GiteaTracker;
-import dev.postern.forge.github.GitHubTracker;
-import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
-import dev.postern.forge.rest.RestApi;
-import dev.postern.protocol.plan.RepoName;
-import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -17,10 +10,10 @@ import java.util.function.Consumer;
 /** The issues of one repository, and what comes back on its pull requests. Every write is safe to repeat. */
 public interface IssueTracker {
     /** @param version changes whenever the issue does */
-    record Listed(long number, String version, boolean pullRequest) {}
+    record IssueSummary(long number, String version, boolean pullRequest) {}
 
     /** @param whyNot for a user who is not known to be a writer */
-    record Access(boolean canWrite, String whyNot) {
+    record Access(boolean canWrite, String reason) {
         public static final Access WRITE = new Access(true, "");
         public static final Access NONE = new Access(false, "that user cannot write to the repository");
 
@@ -29,32 +22,26 @@ public interface IssueTracker {
         }
     }
 
-    record IgnoredReview(String id, String author, String why) {}
+    record IgnoredReview(String id, String author, String reason) {}
 
     /**
      * An issue, and the last time that the label was put on it.
      *
      * @param edited whether the title or body may have changed since
      */
-    record Labelling(String id, String actor, Instant at, boolean edited, String title, String body, String url) {}
+    record LabelledIssue(String id, String actor, Instant at, boolean edited, String title, String body, String url) {}
 
     /** @param text fetched only for feedback that is acted on */
     record Feedback(String id, Retries.Step<String> text) {}
 
-    /** An instance remembers ETags, so keep it between polls. */
-    static IssueTracker of(ForgeHttpClient http, URI apiUrl, RepoName repo, CredentialSession session) {
-        RestApi api = new RestApi(http, apiUrl, repo, session);
-        return Forge.isGitea(apiUrl) ? new GiteaTracker(api) : new GitHubTracker(api);
-    }
-
     /** The open issues and pull requests with this label, oldest first. */
-    List<Listed> labelled(String label) throws RunFailure;
+    List<IssueSummary> listLabelled(String label) throws RunFailure;
 
     /** Empty if the issue is closed, or no longer has the label. */
-    Optional<Labelling> labelling(long issue, String label) throws RunFailure;
+    Optional<LabelledIssue> findLabelled(long issue, String label) throws RunFailure;
 
     /** Who last put the label on an issue or a pull request; empty text if the forge does not say. */
-    String labeller(long number, String label) throws RunFailure;
+    String lastLabelledBy(long number, String label) throws RunFailure;
 
     /** Whether the user can push to the repository now. */
     Access access(String user) throws RunFailure;
@@ -68,8 +55,11 @@ public interface IssueTracker {
     /** @param key hidden in the comment, by which a second attempt finds the first */
     void commentOnce(long issue, String key, String text) throws RunFailure;
 
+    /** Returns the number of the pull request whose web page is at this address. */
+    long pullRequestNumber(String webUrl);
+
     /** The commit at the head of a pull request; empty once it is closed or merged. */
-    Optional<String> openHead(long pullRequest) throws RunFailure;
+    Optional<String> headCommitIfOpen(long pullRequest) throws RunFailure;
 
     List<Feedback> failedChecks(String commit) throws RunFailure;
 

@@ -9,7 +9,7 @@ public record PullRequestContent(String title, String body, boolean draft) {
     public static final int MAX_BODY_CHARS = 65_536;
 
     /** The last line of the body, by which a run's own pull request is known. */
-    public static String signature(String run) {
+    public static String footer(String run) {
         return "Opened by Postern for the run `" + run + "`.";
     }
 }

@@ -1,5 +1,6 @@
 package dev.postern.operator.agent;
 
+import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
@@ -61,7 +62,8 @@ public final class AgentReconciler implements Reconciler<Agent> {
                 agent -> RunObjectFinder.cachedJob(jobs, agent).isPresent(), wakeups::wake, clock);
         launcher = new RunLauncher(client, config, queue, clock);
         courierLogs = new CourierLogFollower(client);
-        observer = new RunObserver(client, config, courierLogs, clock);
+        observer = new RunObserver(
+                client, config, new ForgeAccess(client, config.pods().network()), courierLogs, clock);
         statusWriter = new StatusWriter(client, metrics, clock);
         agents.listen(queue::changed);
         agents.listen(statusWriter::changed);

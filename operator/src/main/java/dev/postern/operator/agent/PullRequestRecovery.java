@@ -24,14 +24,14 @@ public record PullRequestRecovery(Lookup lookup, Instant now) {
 
     public interface Lookup {
         /** The pull request that this very run opened, or set out to add to. */
-        Optional<Forge.Trace> pullRequestOf(Agent agent) throws RunFailure;
+        Optional<Forge.RunPullRequest> pullRequestOf(Agent agent) throws RunFailure;
     }
 
     public RunState recover(Agent agent, RunState.Ended ended, boolean mayStillPush) {
         Duration asking = Duration.between(Timestamps.waitingSince(agent, Reason.ASKING_FORGE, now), now);
         try {
-            Optional<Forge.Trace> trace = lookup.pullRequestOf(agent);
-            if (trace.filter(Forge.Trace::delivered).isPresent()) {
+            Optional<Forge.RunPullRequest> trace = lookup.pullRequestOf(agent);
+            if (trace.filter(Forge.RunPullRequest::delivered).isPresent()) {
                 return found(trace.get().url(), ended);
             }
             // A pull request shows a push a moment late.
@@ -45,7 +45,7 @@ public record PullRequestRecovery(Lookup lookup, Instant now) {
                     ended.message() + "; the forge could not be asked for its pull request: " + e.explanation();
             return e instanceof TransientFailure passing && asking.compareTo(PATIENCE) < 0
                     ? new RunState.Waiting(
-                            Reason.ASKING_FORGE, message, Collections.max(List.of(RETRY, passing.pause())))
+                            Reason.ASKING_FORGE, message, Collections.max(List.of(RETRY, passing.retryAfter())))
                     : new RunState.Ended(
                             ended.reason(), message, ended.exitCode(), ended.delivery(), ended.output(), ended.usage());
         }

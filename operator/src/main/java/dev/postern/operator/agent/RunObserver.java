@@ -30,7 +30,12 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Finds out where a started run stands, and stops it if it must be stopped. */
-record RunObserver(KubernetesClient client, OperatorConfig config, CourierLogFollower courierLogs, Clock clock) {
+record RunObserver(
+        KubernetesClient client,
+        OperatorConfig config,
+        ForgeAccess forges,
+        CourierLogFollower courierLogs,
+        Clock clock) {
     private static final Duration RECHECK = Duration.ofSeconds(5);
 
     /** @param job empty if it has been deleted */
@@ -69,8 +74,7 @@ record RunObserver(KubernetesClient client, OperatorConfig config, CourierLogFol
             boolean mayStillPush = pod.map(state ->
                             state.gone() && state.end(RunContainers.COURIER).isEmpty())
                     .orElse(true);
-            return new PullRequestRecovery(new ForgeAccess(client, config.pods().network())::pullRequestOf, now)
-                    .recover(agent, last, mayStillPush);
+            return new PullRequestRecovery(forges::pullRequestOf, now).recover(agent, last, mayStillPush);
         }
         return stored;
     }

@@ -85,8 +85,8 @@ record Claims(SpawnerStore desk, IssueTracker tracker, SpawnerSpec.Issues spec) 
 
     private void finish(Claim claim, AgentStatus ending) throws RunFailure {
         String url = ending.prUrl();
-        boolean closed =
-                claim.round() > 0 && tracker.openHead(claim.pullRequest()).isEmpty();
+        boolean closed = claim.round() > 0
+                && tracker.headCommitIfOpen(claim.pullRequest()).isEmpty();
         if (url == null && !closed) {
             block(claim, requireNonNullElse(ending.failureReason(), "the agent committed no change"));
             return;
@@ -95,7 +95,7 @@ record Claims(SpawnerStore desk, IssueTracker tracker, SpawnerSpec.Issues spec) 
         if (url != null
                 && !closed
                 && (spec.followUp().checks() || spec.followUp().reviews())) {
-            save(claim.watching(Long.parseLong(url.substring(url.lastIndexOf('/') + 1))));
+            save(claim.watching(tracker.pullRequestNumber(url)));
         } else {
             drop(claim);
         }

@@ -24,7 +24,7 @@ record FollowUps(Claims claims, RepoName repo, IgnoredRequests ignored) {
         SpawnerSpec.FollowUp wanted = claims.spec().followUp();
         IssueTracker tracker = claims.tracker();
         Optional<String> head =
-                wanted.checks() || wanted.reviews() ? tracker.openHead(claim.pullRequest()) : Optional.empty();
+                wanted.checks() || wanted.reviews() ? tracker.headCommitIfOpen(claim.pullRequest()) : Optional.empty();
         if (head.isEmpty()) {
             claims.drop(claim);
             return;

@@ -32,7 +32,7 @@ final class IgnoredRequests {
                 new Reported(issue, review.id()),
                 Reason.REVIEW_IGNORED,
                 "The review by %s of %s#%d, the pull request for issue %d, starts no run: %s."
-                        .formatted(name(review.author()), repo, pullRequest, issue, review.why()));
+                        .formatted(name(review.author()), repo, pullRequest, issue, review.reason()));
     }
 
     void forgetAllBut(Set<Long> issues) {

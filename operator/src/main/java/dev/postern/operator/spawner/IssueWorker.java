@@ -26,10 +26,10 @@ final class IssueWorker {
     private final RepoName repo;
 
     /** Those whose label starts nothing, which need no second look until they change. */
-    private final Set<IssueTracker.Listed> passedOver = new HashSet<>();
+    private final Set<IssueTracker.IssueSummary> passedOver = new HashSet<>();
 
     /** Those that the forge listed with the label, but without a record of its labelling. */
-    private final Set<IssueTracker.Listed> unrecorded = new HashSet<>();
+    private final Set<IssueTracker.IssueSummary> unrecorded = new HashSet<>();
 
     private final IgnoredRequests ignored;
     private List<String> createdLabels = List.of();
@@ -59,9 +59,9 @@ final class IssueWorker {
                     attempt(failures, () -> new FollowUps(claims, repo, ignored).check(claim));
                 }
             }
-            List<IssueTracker.Listed> ready = tracker.labelled(spec.label());
+            List<IssueTracker.IssueSummary> ready = tracker.listLabelled(spec.label());
             forgetAllBut(ready, claims);
-            for (IssueTracker.Listed issue : ready) {
+            for (IssueTracker.IssueSummary issue : ready) {
                 boolean busy = claims.all().stream()
                         .anyMatch(claim -> claim.number() == issue.number() && claim.step() != Claim.Step.WATCHING);
                 if (claims.hasRoom() && !busy && !passedOver.contains(issue)) {
@@ -96,11 +96,11 @@ final class IssueWorker {
         }
     }
 
-    private void forgetAllBut(List<IssueTracker.Listed> ready, Claims claims) {
+    private void forgetAllBut(List<IssueTracker.IssueSummary> ready, Claims claims) {
         passedOver.retainAll(Set.copyOf(ready));
         unrecorded.retainAll(Set.copyOf(ready));
         ignored.forgetAllBut(Stream.concat(
-                        ready.stream().map(IssueTracker.Listed::number),
+                        ready.stream().map(IssueTracker.IssueSummary::number),
                         claims.all().stream().map(Claim::number))
                 .collect(toSet()));
     }
@@ -113,16 +113,16 @@ final class IssueWorker {
         }
     }
 
-    private void consider(IssueTracker.Listed issue, Claims claims) throws RunFailure {
+    private void consider(IssueTracker.IssueSummary issue, Claims claims) throws RunFailure {
         String label = claims.spec().label();
         if (issue.pullRequest()) {
-            String actor = tracker.labeller(issue.number(), label);
+            String actor = tracker.lastLabelledBy(issue.number(), label);
             ignored.label(
                     claims.desk(), issue.number(), "by-" + actor, label, actor, "that is a pull request, not an issue");
             passedOver.add(issue);
             return;
         }
-        Optional<IssueTracker.Labelling> found = tracker.labelling(issue.number(), label);
+        Optional<IssueTracker.LabelledIssue> found = tracker.findLabelled(issue.number(), label);
         if (found.isEmpty()) {
             // The first time, the label may just have come off, or its record may be late.
             if (!unrecorded.add(issue)) {
@@ -136,12 +136,12 @@ final class IssueWorker {
             }
             return;
         }
-        IssueTracker.Labelling labelling = found.get();
+        IssueTracker.LabelledIssue labelling = found.get();
         Consumer<String> ignoreBecause =
                 why -> ignored.label(claims.desk(), issue.number(), labelling.id(), label, labelling.actor(), why);
         IssueTracker.Access access = tracker.access(labelling.actor());
         if (!access.canWrite()) {
-            ignoreBecause.accept(access.whyNot());
+            ignoreBecause.accept(access.reason());
             passedOver.add(issue);
         } else if (labelling.edited()) {
             ignoreBecause.accept("the issue was edited or updated afterwards");

@@ -13,11 +13,10 @@ import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Claim;
 import dev.postern.crds.SpawnerSpec;
 import dev.postern.crds.SpawnerStatus;
-import dev.postern.forge.IssueTracker;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.auth.TokenPermissions;
-import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.TransientFailure;
+import dev.postern.forge.registry.Forges;
 import dev.postern.planner.plan.ForgeTarget;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.IssueRun;
@@ -36,6 +35,7 @@ final class IssueWorkerCache {
     private final KubernetesClient client;
     private final OperatorConfig config;
     private final Clock clock;
+    private final ForgeAccess forges;
     private final Map<String, Kept> byUid = new ConcurrentHashMap<>();
 
     private record Kept(ForgeTarget target, IssueWorker worker, CredentialSession lease, SecretMasker mask) {}
@@ -48,6 +48,7 @@ final class IssueWorkerCache {
         this.client = client;
         this.config = config;
         this.clock = clock;
+        this.forges = new ForgeAccess(client, config.pods().network());
     }
 
     /** Claims are seen to their end where they were made, whatever has become of the recipe. */
@@ -114,16 +115,15 @@ final class IssueWorkerCache {
         if (kept == null || !kept.target().equals(target)) {
             forget(spawner);
             SecretMasker masker = new SecretMasker();
-            ForgeHttpClient http = new ForgeHttpClient(config.pods().network());
-            CredentialSession session = new ForgeAccess(client, config.pods().network())
-                    .credentials(http, metadata.getNamespace(), masker)
-                    .lease(
+
+            CredentialSession session = forges.credentials(metadata.getNamespace(), masker)
+                    .openSession(
                             target.credential(),
                             target.repo(),
                             permissions(spawner.getSpec().issues()));
             kept = new Kept(
                     target,
-                    new IssueWorker(IssueTracker.of(http, target.apiUrl(), target.repo(), session), target.repo()),
+                    new IssueWorker(Forges.issueTracker(forges.http(), target.forge(), session), target.repo()),
                     session,
                     masker);
             byUid.put(metadata.getUid(), kept);
@@ -134,8 +134,8 @@ final class IssueWorkerCache {
     private static TokenPermissions permissions(SpawnerSpec.@Nullable Issues issues) {
         SpawnerSpec.FollowUp followUp =
                 requireNonNullElse(issues, SpawnerSpec.Issues.DEFAULTS).followUp();
-        TokenPermissions needed = TokenPermissions.ISSUES.and(TokenPermissions.REVIEWS);
-        return followUp.checks() ? needed.and(TokenPermissions.CHECKS) : needed;
+        TokenPermissions needed = TokenPermissions.WRITE_ISSUES.and(TokenPermissions.READ_PULL_REQUESTS);
+        return followUp.checks() ? needed.and(TokenPermissions.READ_CHECKS) : needed;
     }
 
     /** As one of its Agents would be resolved. */

@@ -169,9 +169,10 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
             return Outcome.of(refusal, RECHECK);
         } catch (RunFailure failure) {
             String message = workers.masked(store.spawner(), failure.explanation());
-            if (failure instanceof TransientFailure passing && passing.pause().isPositive()) {
-                limited.put(uid, new Limited(clock.instant().plus(passing.pause()), message));
-                return Outcome.rateLimited(message, passing.pause());
+            if (failure instanceof TransientFailure passing
+                    && passing.retryAfter().isPositive()) {
+                limited.put(uid, new Limited(clock.instant().plus(passing.retryAfter()), message));
+                return Outcome.rateLimited(message, passing.retryAfter());
             }
             return Outcome.of(failure, message, poll);
         }

@@ -19,18 +19,18 @@ class PullRequestRecoveryTest {
     private static final RunState.Ended KILLED =
             RunState.Ended.failed(Reason.DELIVERY_FAILED, "killed").with(Event.Delivery.lost("killed"));
 
-    private static RunState recover(RunState.Ended ended, Forge.Trace trace, int secondsAsking) {
+    private static RunState recover(RunState.Ended ended, Forge.RunPullRequest runPullRequest, int secondsAsking) {
         Instant start = Instant.parse("2026-01-01T00:00:00Z");
         Agent agent = RunRequest.sample(AgentSpec.of("fixer"));
         agent.setStatus(new StatusFactory(Clock.fixed(start, ZoneOffset.UTC))
                 .next(agent, null, null, new RunState.Waiting(Reason.ASKING_FORGE, "asking", null)));
-        return new PullRequestRecovery(_ -> Optional.ofNullable(trace), start.plusSeconds(secondsAsking))
+        return new PullRequestRecovery(_ -> Optional.ofNullable(runPullRequest), start.plusSeconds(secondsAsking))
                 .recover(agent, ended, false);
     }
 
     @Test
     void anAnnouncedPushGetsAMomentToShowAndIsNoDeliveryOtherwise() {
-        Forge.Trace announced = new Forge.Trace("url", false);
+        Forge.RunPullRequest announced = new Forge.RunPullRequest("url", false);
 
         assertThat(recover(KILLED, announced, 9)).isInstanceOf(RunState.Waiting.class);
         assertThat(recover(KILLED, announced, 10)).isEqualTo(KILLED);

@@ -9,18 +9,18 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.crds.Agent;
-import dev.postern.forge.IssueTracker;
-import dev.postern.forge.auth.CredentialProvider;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
 import dev.postern.forge.http.TransientFailure;
+import dev.postern.forge.registry.Forges;
 import dev.postern.kit.GitHubApps;
 import dev.postern.kit.GitHubIssues;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
 import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
 import java.nio.file.Path;
@@ -61,13 +61,13 @@ class IssueWorkerTest {
     private void restart() throws RunFailure {
         ForgeHttpClient http = new ForgeHttpClient(NetworkSettings.DIRECT);
         URI api = URI.create(github.apiUrl());
-        CredentialSession session = new CredentialProvider(
+        CredentialSession session = Forges.credentials(
                         http, _ -> Optional.of(KEY), new SecretMasker(), new Retries(Instant.EPOCH, _ -> {}))
-                .lease(
-                        new CredentialSource.App(Integer.toString(GitHubApps.ID), "key", api),
+                .openSession(
+                        new CredentialSource.App(Integer.toString(GitHubApps.ID), "key", "github", api),
                         REPO,
-                        TokenPermissions.ISSUES.and(TokenPermissions.CHECKS));
-        worker = new IssueWorker(IssueTracker.of(http, api, REPO, session), REPO);
+                        TokenPermissions.WRITE_ISSUES.and(TokenPermissions.READ_CHECKS));
+        worker = new IssueWorker(Forges.issueTracker(http, new ForgeRef("github", api, REPO), session), REPO);
     }
 
     private void poll() throws RunFailure {
@@ -256,7 +256,7 @@ class IssueWorkerTest {
         assertThatThrownBy(this::poll)
                 .isInstanceOfSatisfying(
                         TransientFailure.class,
-                        limit -> assertThat(limit.pause()).isPositive());
+                        limit -> assertThat(limit.retryAfter()).isPositive());
     }
 
     @Test

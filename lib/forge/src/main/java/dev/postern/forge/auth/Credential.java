@@ -18,7 +18,7 @@ public record Credential(String username, String password) {
     }
 
     /** Each form in which it can turn up in output. */
-    public List<String> spellings() {
+    public List<String> maskedForms() {
         return List.of(password, encoded());
     }
 

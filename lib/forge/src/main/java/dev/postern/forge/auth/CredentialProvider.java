@@ -20,52 +20,60 @@ public final class CredentialProvider {
     private static final String TOKEN_USER = "x-access-token";
 
     private final ForgeHttpClient http;
+    private final AppTokens.Factory apps;
     private final SecretReader keys;
     private final SecretMasker masker;
     private final Retries retries;
 
-    public CredentialProvider(ForgeHttpClient http, SecretReader keys, SecretMasker masker, Retries retries) {
+    public CredentialProvider(
+            ForgeHttpClient http, AppTokens.Factory apps, SecretReader keys, SecretMasker masker, Retries retries) {
         this.http = http;
+        this.apps = apps;
         this.keys = keys;
         this.masker = masker;
         this.retries = retries;
     }
 
-    public CredentialSession lease(CredentialSource source, @Nullable RepoName repo, TokenPermissions permissions) {
-        CredentialSession.Step<Credential> revoke = source instanceof CredentialSource.App app
-                ? new GitHubApp(http, app)::revoke
-                : credential -> credential;
-        return new CredentialSession(() -> obtain(source, repo, permissions), revoke, retries);
+    public CredentialSession openSession(
+            CredentialSource source, @Nullable RepoName repo, TokenPermissions permissions) {
+        CredentialSession.Action revoke =
+                source instanceof CredentialSource.App app ? apps.create(http, app)::revoke : _ -> {};
+        // The masker must still know a credential after the session is closed, when a failure is reported.
+        SecretMasker.Rotation masked = masker.newRotation(CredentialSession.REMEMBERED);
+        Retries.Step<Credential> obtainAndMask = () -> {
+            Credential credential = obtain(source, repo, permissions);
+            masked.add(credential.maskedForms());
+            return credential;
+        };
+        return new CredentialSession(obtainAndMask, revoke, retries);
     }
 
     /** For a credential that another lease has obtained, and will give back. */
-    public CredentialSession borrow(Credential credential) {
-        return new CredentialSession(() -> credential, borrowed -> borrowed, retries);
+    public CredentialSession sessionUsing(Credential credential) {
+        return new CredentialSession(() -> credential, _ -> {}, retries);
     }
 
     /** Fails unless the App could get a token with these permissions. */
     public void checkGranted(CredentialSource.App app, RepoName repo, TokenPermissions permissions) throws RunFailure {
-        new GitHubApp(http, app).checkGranted(read(app.key()), repo, permissions);
+        apps.create(http, app).checkGranted(read(app.key()), repo, permissions);
     }
 
     public CredentialProvider withRetries(Retries other) {
-        return new CredentialProvider(http, keys, masker, other);
+        return new CredentialProvider(http, apps, keys, masker, other);
     }
 
     private Credential obtain(CredentialSource source, @Nullable RepoName repo, TokenPermissions permissions)
             throws RunFailure {
-        Credential credential = switch (source) {
+        return switch (source) {
             case CredentialSource.Token(String key) ->
                 Credential.checked(TOKEN_USER, read(key), "the key " + key + " of agent-secrets");
             case CredentialSource.App app ->
                 Credential.checked(
                         TOKEN_USER,
-                        new GitHubApp(http, app).mint(read(app.key()), named(repo), permissions),
-                        "the GitHub App's token");
+                        apps.create(http, app).mint(read(app.key()), named(repo), permissions),
+                        "the App's token");
             case CredentialSource.Broker broker -> exchange(broker, named(repo));
         };
-        credential.spellings().forEach(masker::add);
-        return credential;
     }
 
     private static RepoName named(@Nullable RepoName repo) throws RunFailure {

@@ -4,13 +4,20 @@ import dev.postern.common.RunFailure;
 import dev.postern.forge.http.Retries;
 import dev.postern.forge.http.Unauthorized;
 import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 
-/** The use of one credential. It is got when first needed, got once more if a server rejects it, and given back at the end. */
+/**
+ * The use of one credential. It is obtained on first use, replaced if a server rejects it, and revoked on closing.
+ * Several threads may use a session at once.
+ */
 public final class CredentialSession implements AutoCloseable {
-    /** Giving back is a courtesy, since the token expires anyway. */
-    private static final Duration REVOKING = Duration.ofSeconds(5);
+    /** How many of its credentials a session remembers. A long-lived session needs a new one whenever a token expires. */
+    static final int REMEMBERED = 4;
+
+    /** Revoking is not worth a longer wait, since the token expires anyway. */
+    private static final Duration REVOKE_TIMEOUT = Duration.ofSeconds(5);
 
     public interface Step<T> {
         T run(Credential credential) throws RunFailure;
@@ -21,17 +28,22 @@ public final class CredentialSession implements AutoCloseable {
     }
 
     private final Retries.Step<Credential> obtain;
-    private final Step<?> revoke;
+    private final Action revoke;
     private final Retries retries;
-    private final List<Credential> obtained = new CopyOnWriteArrayList<>();
 
-    CredentialSession(Retries.Step<Credential> obtain, Step<?> revoke, Retries retries) {
+    /** Held while a credential is obtained, so that threads which need one at the same time share it. */
+    private final Object obtaining = new Object();
+
+    /** The current credential is the last. A rejected one is kept for revoking, since it may only have been too new. */
+    private final Deque<Credential> unrevoked = new ConcurrentLinkedDeque<>();
+
+    CredentialSession(Retries.Step<Credential> obtain, Action revoke, Retries retries) {
         this.obtain = obtain;
         this.revoke = revoke;
         this.retries = retries;
     }
 
-    /** Tries transient failures again, so the step must be safe to repeat. */
+    /** Retries transient failures, so the step must be safe to repeat. */
     public <T> T use(Step<T> step) throws RunFailure {
         return use(retries, step);
     }
@@ -40,43 +52,53 @@ public final class CredentialSession implements AutoCloseable {
         run(retries, action);
     }
 
-    public void run(Retries patience, Action action) throws RunFailure {
-        use(patience, credential -> {
+    public void run(Retries stepRetries, Action action) throws RunFailure {
+        use(stepRetries, credential -> {
             action.run(credential);
             return credential;
         });
     }
 
-    private <T> T use(Retries patience, Step<T> step) throws RunFailure {
-        Credential credential = current(patience);
+    private <T> T use(Retries stepRetries, Step<T> step) throws RunFailure {
+        Credential credential = credentialOtherThan(null, stepRetries);
         try {
-            return patience.get(() -> step.run(credential));
+            return stepRetries.get(() -> step.run(credential));
         } catch (Unauthorized _) {
-            Credential fresh = renew(patience);
-            return patience.get(() -> step.run(fresh));
+            Credential replacement = credentialOtherThan(credential, stepRetries);
+            return stepRetries.get(() -> step.run(replacement));
         }
     }
 
-    private synchronized Credential current(Retries patience) throws RunFailure {
-        return obtained.isEmpty() ? renew(patience) : obtained.getLast();
+    /** Returns the current credential, or obtains one if there is none or if it is the rejected one. */
+    private Credential credentialOtherThan(@Nullable Credential rejected, Retries stepRetries) throws RunFailure {
+        synchronized (obtaining) {
+            Credential current = unrevoked.peekLast();
+            if (current != null && !current.equals(rejected)) {
+                return current;
+            }
+            Credential obtained = stepRetries.get(obtain);
+            unrevoked.addLast(obtained);
+            revokeAllButLatest(REMEMBERED);
+            return obtained;
+        }
     }
 
-    private Credential renew(Retries patience) throws RunFailure {
-        Credential fresh = patience.get(obtain);
-        obtained.add(fresh);
-        return fresh;
-    }
-
-    /** A later use gets a new credential. */
+    /** A later use obtains a new credential. */
     @Override
     public void close() {
-        for (Credential credential : obtained) {
+        revokeAllButLatest(0);
+    }
+
+    private void revokeAllButLatest(int kept) {
+        while (unrevoked.size() > kept && unrevoked.pollFirst() instanceof Credential oldest) {
             try {
-                retries.limitedTo(REVOKING).get(() -> revoke.run(credential));
+                retries.limitedTo(REVOKE_TIMEOUT).get(() -> {
+                    revoke.run(oldest);
+                    return oldest;
+                });
             } catch (RunFailure e) {
                 retries.onRetry().accept(e.explanation());
             }
         }
-        obtained.clear();
     }
 }

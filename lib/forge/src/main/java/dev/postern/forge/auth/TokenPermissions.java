@@ -1,27 +1,40 @@
 package dev.postern.forge.auth;
 
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.EnumSet;
+import java.util.Set;
 
-/** What a GitHub App's token is asked for. Other credentials have what they have. */
-public record TokenPermissions(Map<String, String> levels) {
-    public static final TokenPermissions READ = new TokenPermissions(Map.of("contents", "read"));
-    public static final TokenPermissions PUSH = new TokenPermissions(Map.of("contents", "write"));
-    public static final TokenPermissions PROPOSE =
-            new TokenPermissions(Map.of("contents", "read", "pull_requests", "write"));
+/** What a minted token must be able to do. A static token or a broker's has whatever its owner gave it. */
+public record TokenPermissions(Set<Operation> operations) {
+    public enum Operation {
+        READ_CODE,
+        PUSH,
+        PUSH_WORKFLOWS,
+        READ_PULL_REQUESTS,
+        WRITE_PULL_REQUESTS,
+        WRITE_ISSUES,
+        READ_CHECKS
+    }
 
-    public static final TokenPermissions ISSUES = new TokenPermissions(Map.of("issues", "write"));
-    public static final TokenPermissions REVIEWS = new TokenPermissions(Map.of("pull_requests", "read"));
-    public static final TokenPermissions CHECKS =
-            REVIEWS.and(new TokenPermissions(Map.of("checks", "read", "statuses", "read", "actions", "read")));
+    public static final TokenPermissions READ = of(Operation.READ_CODE);
+    public static final TokenPermissions PUSH = of(Operation.PUSH);
+    public static final TokenPermissions PUSH_WORKFLOWS = of(Operation.PUSH_WORKFLOWS);
+    public static final TokenPermissions READ_PULL_REQUESTS = of(Operation.READ_PULL_REQUESTS);
+    public static final TokenPermissions WRITE_PULL_REQUESTS = READ.and(of(Operation.WRITE_PULL_REQUESTS));
+    public static final TokenPermissions WRITE_ISSUES = of(Operation.WRITE_ISSUES);
+    public static final TokenPermissions READ_CHECKS = READ_PULL_REQUESTS.and(of(Operation.READ_CHECKS));
 
-    /** GitHub rejects a push that changes a workflow without this. */
-    public static final TokenPermissions WORKFLOWS = new TokenPermissions(Map.of("workflows", "write"));
+    public TokenPermissions {
+        operations = Set.copyOf(operations);
+    }
+
+    private static TokenPermissions of(Operation operation) {
+        return new TokenPermissions(Set.of(operation));
+    }
 
     public TokenPermissions and(TokenPermissions other) {
-        Map<String, String> both = new TreeMap<>(levels);
-        other.levels.forEach(
-                (scope, level) -> both.merge(scope, level, (ours, theirs) -> ours.equals("write") ? ours : theirs));
+        Set<Operation> both = EnumSet.noneOf(Operation.class);
+        both.addAll(operations);
+        both.addAll(other.operations);
         return new TokenPermissions(both);
     }
 }

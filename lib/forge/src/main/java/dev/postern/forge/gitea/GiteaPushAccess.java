@@ -27,7 +27,7 @@ record GiteaPushAccess(RestApi api) {
 
     Access of(String user) throws RunFailure {
         // Only an admin of the repository is told.
-        Optional<String> reported = ifShown(api.at("/collaborators/" + RestApi.segment(user) + "/permission"))
+        Optional<String> reported = ifShown(api.url("/collaborators/" + RestApi.encode(user) + "/permission"))
                 .map(answer -> answer.path("permission").asText());
         if (reported.filter(GiteaPushAccess::isAdmin).isPresent()) {
             return Access.WRITE;
@@ -88,7 +88,7 @@ record GiteaPushAccess(RestApi api) {
 
     /** Those with any access to the repository. */
     private List<JsonNode> teams() throws RunFailure {
-        ForgeResponse response = api.get(api.at("/teams"));
+        ForgeResponse response = api.get("/teams");
         boolean ownedByUser = response.status() == 405;
         return ownedByUser
                 ? List.of()
@@ -98,17 +98,17 @@ record GiteaPushAccess(RestApi api) {
     }
 
     private Membership membership(JsonNode team, String user) throws RunFailure {
-        String members = api.root() + "/teams/" + team.path("id").asLong() + "/members";
+        String members = api.apiUrl() + "/teams/" + team.path("id").asLong() + "/members";
         if (ifShown(URI.create(members + "?limit=1")).isEmpty()) {
             return Membership.HIDDEN;
         }
-        return ifShown(URI.create(members + "/" + RestApi.segment(user))).isPresent()
+        return ifShown(URI.create(members + "/" + RestApi.encode(user))).isPresent()
                 ? Membership.MEMBER
                 : Membership.NOT_MEMBER;
     }
 
     private boolean isAssignee(String user) throws RunFailure {
-        return api.get(api.at("/assignees"))
+        return api.get("/assignees")
                 .expect("could not list the assignees of " + api.repo())
                 .valueStream()
                 .anyMatch(assignee -> assignee.path("login").asText().equalsIgnoreCase(user));
@@ -126,7 +126,7 @@ record GiteaPushAccess(RestApi api) {
     }
 
     private static boolean isWrite(JsonNode permission) {
-        return RestTracker.WRITERS.contains(permission.asText());
+        return RestTracker.WRITE_PERMISSIONS.contains(permission.asText());
     }
 
     private static boolean isAdmin(String permission) {

@@ -6,10 +6,10 @@ import dev.postern.common.RunFailure;
 import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.PullRequestContent;
 import dev.postern.forge.auth.Credential;
-import dev.postern.forge.http.ForgeHttpClient;
-import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.ForgeResponse;
+import dev.postern.forge.rest.RestApi;
 import dev.postern.forge.rest.RestForge;
+import dev.postern.forge.rest.RestLabels;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -17,12 +17,11 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** GitHub and GitHub Enterprise. */
-public final class GitHubForge extends RestForge {
+final class GitHubForge extends RestForge {
     private final Credential credential;
 
-    public GitHubForge(ForgeHttpClient http, String repoUrl, Credential credential) {
-        super(http, repoUrl);
+    GitHubForge(RestApi api, Credential credential) {
+        super(api, new RestLabels(api));
         this.credential = credential;
     }
 
@@ -38,32 +37,26 @@ public final class GitHubForge extends RestForge {
 
     private List<JsonNode> fromHead(HeadAndBase headAndBase, String state) throws RunFailure {
         // GitHub ignores a head filter that names no owner.
-        String query = "head=" + encode(headAndBase.qualifiedHead()) + "&base="
-                + encode(headAndBase.branches().base());
-        return pulls(headAndBase, state, query, _ -> true);
+        String query = "head=" + RestApi.encode(headWithOwner(headAndBase)) + "&base="
+                + RestApi.encode(headAndBase.branches().base());
+        return listPulls(state, query, _ -> true);
     }
 
     @Override
-    protected String byLatestChange(HeadAndBase headAndBase) {
-        return "sort=updated&direction=desc&base="
-                + encode(headAndBase.branches().base());
-    }
-
-    @Override
-    protected String pageSize() {
-        return "per_page=100";
+    protected String recentlyUpdatedQuery(String base) {
+        return "sort=updated&direction=desc&base=" + RestApi.encode(base);
     }
 
     /** Its {@code permissions} are the user's and not the token's, so only git's own endpoint knows who may push. */
     @Override
-    protected RepoState repository(JsonNode described) {
+    protected RepoState repoState(JsonNode repository) {
         return new RepoState(
-                described.path("archived").asBoolean(),
+                repository.path("archived").asBoolean(),
                 false,
-                described.path("has_pull_requests").asBoolean(true),
+                repository.path("has_pull_requests").asBoolean(true),
                 false,
-                described
-                        .at(described.path("fork").asBoolean() ? "/source/full_name" : "/full_name")
+                repository
+                        .at(repository.path("fork").asBoolean() ? "/source/full_name" : "/full_name")
                         .textValue());
     }
 
@@ -74,17 +67,19 @@ public final class GitHubForge extends RestForge {
         if (credential.password().startsWith("ghs_")) {
             return Protection.NONE;
         }
-        JsonNode rules = visible("/rules/branches/" + branchPath(branch) + "?" + pageSize())
+        JsonNode rules = api.getIfVisible(api.page("/rules/branches/" + RestApi.encodeBranch(branch), 1))
                 .orElseGet(MissingNode::getInstance);
-        return new Protection(binding(rules, Set.of("creation")), binding(rules, Set.of("update", "pull_request")));
+        return new Protection(
+                blockingRuleset(rules, Set.of("creation")), blockingRuleset(rules, Set.of("update", "pull_request")));
     }
 
     /** The name of a ruleset that has such a rule and that the credential cannot bypass. */
-    private @Nullable String binding(JsonNode rules, Set<String> types) throws RunFailure {
+    private @Nullable String blockingRuleset(JsonNode rules, Set<String> types) throws RunFailure {
         for (JsonNode rule : rules) {
             if (types.contains(rule.path("type").asText())) {
-                JsonNode ruleset =
-                        visible("/rulesets/" + rule.path("ruleset_id").asLong()).orElseGet(MissingNode::getInstance);
+                JsonNode ruleset = api.getIfVisible(
+                                "/rulesets/" + rule.path("ruleset_id").asLong())
+                        .orElseGet(MissingNode::getInstance);
                 if (ruleset.path("current_user_can_bypass").asText().matches("never|pull_requests_only")) {
                     return ruleset.path("name").asText();
                 }
@@ -94,32 +89,14 @@ public final class GitHubForge extends RestForge {
     }
 
     @Override
-    public void label(long number, List<String> labels) throws RunFailure {
-        addLabels(number, labels);
-    }
-
-    @Override
-    protected ForgeRequest prepare(ForgeRequest request) {
-        return authorized(request, credential);
-    }
-
-    public static ForgeRequest authorized(ForgeRequest request, Credential credential) {
-        return versioned(request).authorized(credential.bearer());
-    }
-
-    public static ForgeRequest versioned(ForgeRequest request) {
-        return request.with("Accept", "application/vnd.github+json").with("X-GitHub-Api-Version", "2022-11-28");
-    }
-
-    @Override
-    protected Map<String, Object> creation(HeadAndBase headAndBase, PullRequestContent content) {
+    protected Map<String, Object> openRequestBody(HeadAndBase headAndBase, PullRequestContent content) {
         Map<String, Object> fields = new HashMap<>(Map.of(
                 "title",
                 content.title(),
                 "body",
                 content.body(),
                 "head",
-                headAndBase.head(),
+                headParameter(headAndBase),
                 "base",
                 headAndBase.branches().base(),
                 "draft",
@@ -132,7 +109,7 @@ public final class GitHubForge extends RestForge {
     }
 
     @Override
-    protected boolean saysAlreadyOpen(ForgeResponse response) {
+    protected boolean isAlreadyOpenError(ForgeResponse response) {
         return response.status() == 422 && response.explanation().contains("A pull request already exists");
     }
 }

@@ -7,6 +7,8 @@ import dev.postern.common.RunFailure;
 import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.ForgeResponse;
 import dev.postern.forge.rest.RestApi;
+import dev.postern.forge.rest.RestJson;
+import dev.postern.forge.rest.RestLabels;
 import dev.postern.forge.rest.RestTracker;
 import java.net.URI;
 import java.time.Instant;
@@ -16,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-public final class GitHubTracker extends RestTracker {
+final class GitHubTracker extends RestTracker {
     private static final int LOG_BYTES = 16 << 10;
 
     /** Only GraphQL says when a body was edited, and here the text and that time are of one moment. */
@@ -24,30 +26,29 @@ public final class GitHubTracker extends RestTracker {
             "query($owner: String!, $name: String!, $number: Int!) { repository(owner: $owner, name: $name) { issue(number: $number) { title body url state lastEditedAt } } }";
 
     private @Nullable ForgeResponse firstPage;
-    private List<Listed> listed = List.of();
+    private List<IssueSummary> listed = List.of();
 
-    public GitHubTracker(RestApi api) {
-        super(api);
+    GitHubTracker(RestApi api) {
+        super(api, new RestLabels(api));
     }
 
     /** A labelling moves its issue to the front of this order, so while the first page stands, so does the list. */
     @Override
-    public List<Listed> labelled(String label) throws RunFailure {
-        api.sweep();
-        String path = "/issues?state=open&sort=updated&direction=desc&labels=" + RestApi.segment(label);
+    protected List<IssueSummary> fetchLabelled(String label) throws RunFailure {
+        String path = "/issues?state=open&sort=updated&direction=desc&labels=" + RestApi.encode(label);
         ForgeResponse first = api.get(api.page(path, 1));
         if (!first.equals(firstPage)) {
             first.expect("could not list the issues of " + api.repo());
-            listed = oldestFirst(api.all(path), label);
+            listed = oldestFirst(api.listIfExists(path), label);
             firstPage = first;
         }
         return listed;
     }
 
     @Override
-    public Optional<Labelling> labelling(long number, String label) throws RunFailure {
+    public Optional<LabelledIssue> findLabelled(long number, String label) throws RunFailure {
         JsonNode issue = query(number);
-        List<JsonNode> events = sinceLastAbout(label, api.all("/issues/" + number + "/events"));
+        List<JsonNode> events = eventsSinceLabelChange(number, label);
         if (!issue.path("state").asText().equals("OPEN")
                 || events.isEmpty()
                 || !events.getFirst().path("event").asText().equals("labeled")) {
@@ -56,45 +57,58 @@ public final class GitHubTracker extends RestTracker {
             return Optional.empty();
         }
         JsonNode event = events.getFirst();
-        Instant at = time(event.path("created_at"));
+        Instant at = RestJson.time(event, "created_at");
         // Times are in whole seconds, so an edit in the same second may have come after.
         boolean edited = (issue.hasNonNull("lastEditedAt")
-                        && !time(issue.path("lastEditedAt")).isBefore(at))
+                        && !RestJson.time(issue, "lastEditedAt").isBefore(at))
                 || events.stream()
                         .anyMatch(later -> later.path("event").asText().equals("renamed"));
-        return Optional.of(new Labelling(
+        return Optional.of(new LabelledIssue(
                 event.path("id").asText(),
-                event.at("/actor/login").asText(""),
+                actor(event),
                 at,
                 edited,
                 issue.path("title").asText(),
-                issue.path("body").asText(""),
+                RestJson.body(issue),
                 issue.path("url").asText()));
     }
 
     @Override
-    public String labeller(long number, String label) throws RunFailure {
-        return sinceLastAbout(label, api.all("/issues/" + number + "/events")).stream()
-                .findFirst()
-                .map(event -> event.at("/actor/login").asText(""))
-                .orElse("");
+    protected List<JsonNode> events(long issue) throws RunFailure {
+        return api.listIfExists("/issues/" + issue + "/events");
+    }
+
+    @Override
+    protected String actor(JsonNode event) {
+        return event.at("/actor/login").asText("");
+    }
+
+    @Override
+    protected String outcome(JsonNode status) {
+        return status.path("state").asText();
+    }
+
+    /** A review that was dismissed has another state. */
+    @Override
+    protected boolean requestsChanges(JsonNode review) {
+        return review.path("state").asText().equals("CHANGES_REQUESTED");
     }
 
     /** GitHub's answer takes in teams and the organization's base permission. */
     @Override
     public Access access(String user) throws RunFailure {
         boolean writer = !user.isEmpty()
-                && api.find(
-                                "/collaborators/" + RestApi.segment(user) + "/permission",
+                && api.getIfExists(
+                                "/collaborators/" + RestApi.encode(user) + "/permission",
                                 "could not ask whether " + user + " can write")
-                        .filter(answer ->
-                                WRITERS.contains(answer.path("permission").asText()))
+                        .filter(answer -> WRITE_PERMISSIONS.contains(
+                                answer.path("permission").asText()))
                         .isPresent();
         return writer ? Access.WRITE : Access.NONE;
     }
 
     private JsonNode query(long number) throws RunFailure {
-        URI endpoint = URI.create(api.root().toString().replaceFirst("/v3$", "") + "/graphql");
+        URI endpoint = URI.create(api.apiUrl().toString().replaceFirst("/v3$", "") + "/graphql");
         Map<String, Object> variables =
                 Map.of("owner", api.repo().owner(), "name", api.repo().name(), "number", number);
         ForgeResponse response = api.send(ForgeRequest.post(endpoint, Map.of("query", ISSUE, "variables", variables)));
@@ -112,15 +126,10 @@ public final class GitHubTracker extends RestTracker {
         return answer.at("/data/repository/issue");
     }
 
-    @Override
-    public void removeLabel(long issue, String label) throws RunFailure {
-        api.write(ForgeRequest.delete(api.at("/issues/" + issue + "/labels/" + RestApi.segment(label))));
-    }
-
     /** Check runs are apart from statuses. */
     @Override
     public List<Feedback> failedChecks(String commit) throws RunFailure {
-        Stream<Feedback> runs = api.all("/commits/" + commit + "/check-runs", "/check_runs").stream()
+        Stream<Feedback> runs = api.listIfExists("/commits/" + commit + "/check-runs", "/check_runs").stream()
                 .filter(run -> run.path("conclusion").asText().matches("failure|timed_out"))
                 .map(run -> new Feedback("check-" + run.path("id").asText(), () -> describe(run)));
         return Stream.concat(runs, super.failedChecks(commit).stream()).toList();
@@ -129,7 +138,7 @@ public final class GitHubTracker extends RestTracker {
     /** A check run of GitHub Actions has its job's id. */
     private String describe(JsonNode run) throws RunFailure {
         Optional<String> log = run.at("/app/slug").asText().equals("github-actions")
-                ? api.tail("/actions/jobs/" + run.path("id").asText() + "/logs", LOG_BYTES)
+                ? api.downloadTail("/actions/jobs/" + run.path("id").asText() + "/logs", LOG_BYTES)
                 : Optional.empty();
         return Stream.concat(
                         Stream.of("title", "summary", "text")

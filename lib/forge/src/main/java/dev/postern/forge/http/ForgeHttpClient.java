@@ -69,7 +69,7 @@ public final class ForgeHttpClient {
     }
 
     /** The end of what a request is redirected to, which is fetched with none of its headers. Empty if there is no such thing. */
-    public Optional<String> tailBehindRedirect(ForgeRequest request, int bytes) throws RunFailure {
+    public Optional<String> downloadTailAfterRedirect(ForgeRequest request, int bytes) throws RunFailure {
         ForgeResponse response = sendOnce(request).unlessUnauthorized(request + " failed");
         Optional<URI> location = response.headers().firstValue("Location").map(request.url()::resolve);
         if (location.isEmpty()) {

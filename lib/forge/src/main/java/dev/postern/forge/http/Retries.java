@@ -38,7 +38,10 @@ public record Retries(Instant deadline, Consumer<String> onRetry, BooleanSupplie
         RetryPolicy<T> policy = RetryPolicy.<T>builder()
                 .handle(TransientFailure.class)
                 .abortOn(failure -> failure instanceof TransientFailure passing
-                        && Instant.now().plus(passing.pause()).plus(FIRST_PAUSE).isAfter(deadline))
+                        && Instant.now()
+                                .plus(passing.retryAfter())
+                                .plus(FIRST_PAUSE)
+                                .isAfter(deadline))
                 .abortOn(_ -> stopped.getAsBoolean())
                 .withMaxRetries(-1)
                 .withDelayFnOn(
@@ -63,6 +66,6 @@ public record Retries(Instant deadline, Consumer<String> onRetry, BooleanSupplie
         long jittered = Math.min(
                 ThreadLocalRandom.current().nextLong(backoff / 2, backoff),
                 Duration.between(Instant.now(), deadline).toMillis());
-        return Duration.ofMillis(Math.max(jittered, failure.pause().toMillis()));
+        return Duration.ofMillis(Math.max(jittered, failure.retryAfter().toMillis()));
     }
 }

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** A failure that may pass. */
 public final class TransientFailure extends RunFailure {
-    private final Duration pause;
+    private final Duration retryAfter;
     private final boolean unreachable;
 
     /** @param pause the least that the server asks us to wait */
@@ -19,7 +19,7 @@ public final class TransientFailure extends RunFailure {
 
     private TransientFailure(String reason, Duration pause, boolean unreachable) {
         super(reason);
-        this.pause = pause;
+        this.retryAfter = pause;
         this.unreachable = unreachable;
     }
 
@@ -43,7 +43,7 @@ public final class TransientFailure extends RunFailure {
         return unreachable;
     }
 
-    public Duration pause() {
-        return pause;
+    public Duration retryAfter() {
+        return retryAfter;
     }
 }

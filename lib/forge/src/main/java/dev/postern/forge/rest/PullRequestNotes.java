@@ -3,6 +3,7 @@ package dev.postern.forge.rest;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
 import dev.postern.forge.PullRequestContent;
+import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.forge.http.Unauthorized;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a run adds to a pull request that it did not open. Each note has a hidden key, by which a second attempt finds the first. */
-record PullRequestNotes(RestForge forge, long number) {
+record PullRequestNotes(RestApi api, long number) {
     private static final String NO_ROOM = "Postern could not add this note to the description.";
 
     void announcePush(String uid, String commit) throws RunFailure {
@@ -24,7 +25,7 @@ record PullRequestNotes(RestForge forge, long number) {
 
     List<String> announcedCommits(JsonNode pullRequest, String uid) throws RunFailure {
         Pattern key = Pattern.compile(Pattern.quote(pushKey(uid)) + "(\\p{XDigit}{40}) -->");
-        return Stream.concat(Stream.of(body(pullRequest)), comments().stream())
+        return Stream.concat(Stream.of(RestJson.body(pullRequest)), comments().stream())
                 .flatMap(text -> key.matcher(text).results())
                 .map(found -> found.group(1))
                 .toList();
@@ -37,18 +38,18 @@ record PullRequestNotes(RestForge forge, long number) {
     /** Into the description, which notifies no one and needs no further permission. A comment is the second choice. */
     private void write(String key, String text) throws RunFailure {
         String failure = "could not add a note to the pull request";
-        String body = body(forge.get("/pulls/" + number).expect(failure));
+        String body = RestJson.body(api.get("/pulls/" + number).expect(failure));
         if (body.contains(key)) {
             return;
         }
         String longer = (body + "\n\n" + key + text + "\n").stripLeading();
         boolean edited = longer.length() <= PullRequestContent.MAX_BODY_CHARS
-                && forge.patch("/pulls/" + number, Map.of("body", longer))
+                && api.send(ForgeRequest.patch(api.url("/pulls/" + number), Map.of("body", longer)))
                         .unlessUnauthorized(failure)
                         .unlessTransient(failure)
                         .ok();
         if (!edited && comments().stream().noneMatch(comment -> comment.contains(key))) {
-            forge.post(commentsPath(), Map.of("body", NO_ROOM + "\n\n" + key + text))
+            api.post(commentsPath(), Map.of("body", NO_ROOM + "\n\n" + key + text))
                     .expect(failure);
         }
     }
@@ -56,8 +57,8 @@ record PullRequestNotes(RestForge forge, long number) {
     /** A credential that may not read comments has written none. */
     private List<String> comments() throws RunFailure {
         try {
-            return forge.pages(commentsPath() + "?", "could not read the pull request's comments", _ -> false).stream()
-                    .map(PullRequestNotes::body)
+            return api.list(commentsPath(), "could not read the pull request's comments").stream()
+                    .map(RestJson::body)
                     .toList();
         } catch (TransientFailure | Unauthorized e) {
             throw e;
@@ -68,9 +69,5 @@ record PullRequestNotes(RestForge forge, long number) {
 
     private String commentsPath() {
         return "/issues/" + number + "/comments";
-    }
-
-    private static String body(JsonNode written) {
-        return written.path("body").asText("");
     }
 }

@@ -5,160 +5,222 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.postern.common.RunFailure;
-import dev.postern.forge.Forge;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
-import dev.postern.forge.gitea.GiteaForge;
-import dev.postern.forge.github.GitHubForge;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.ForgeResponse;
+import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
 
-/** One repository's API, for a client that keeps asking: a GET whose answer has not changed costs no quota. */
+/**
+ * The REST API of one repository: authentication, conditional requests and paging. Paths are relative to the
+ * repository. An instance is for one thread at a time.
+ */
 public final class RestApi {
     private static final int MAX_PAGES = 500;
-    private static final int GITHUB_PAGE = 100;
+
+    private interface Authenticator {
+        <T> T use(CredentialSession.Step<T> step) throws RunFailure;
+
+        /** Turns a rejected credential into a failure, if another credential can be had. */
+        ForgeResponse check(ForgeRequest request, ForgeResponse response) throws RunFailure;
+    }
+
+    private record Fixed(Credential credential) implements Authenticator {
+        @Override
+        public <T> T use(CredentialSession.Step<T> step) throws RunFailure {
+            return step.run(credential);
+        }
+
+        @Override
+        public ForgeResponse check(ForgeRequest request, ForgeResponse response) {
+            return response;
+        }
+    }
+
+    private record Renewing(CredentialSession session) implements Authenticator {
+        @Override
+        public <T> T use(CredentialSession.Step<T> step) throws RunFailure {
+            return session.use(step);
+        }
+
+        @Override
+        public ForgeResponse check(ForgeRequest request, ForgeResponse response) throws RunFailure {
+            return response.unlessUnauthorized(request + " failed");
+        }
+    }
+
+    private interface PageParser {
+        JsonNode items(ForgeResponse page) throws RunFailure;
+    }
 
     private final ForgeHttpClient http;
-    private final URI apiUrl;
-    private final RepoName repo;
-    private final CredentialSession session;
-    private final Map<URI, ForgeResponse> answers = new HashMap<>();
-    private final Set<URI> asked = new HashSet<>();
+    private final RestDialect dialect;
+    private final ForgeRef ref;
+    private final Authenticator authenticator;
+    private final ResponseCache cache = new ResponseCache();
 
-    public RestApi(ForgeHttpClient http, URI apiUrl, RepoName repo, CredentialSession session) {
+    private RestApi(ForgeHttpClient http, RestDialect dialect, ForgeRef ref, Authenticator authenticator) {
         this.http = http;
-        this.apiUrl = apiUrl;
-        this.repo = repo;
-        this.session = session;
+        this.dialect = dialect;
+        this.ref = ref;
+        this.authenticator = authenticator;
+    }
+
+    /** For one step of a caller that handles retries and a rejected credential itself. */
+    public static RestApi using(ForgeHttpClient http, RestDialect dialect, ForgeRef ref, Credential credential) {
+        return new RestApi(http, dialect, ref, new Fixed(credential));
+    }
+
+    /** For a long-lived caller. A request whose credential is rejected is repeated with a new one. */
+    public static RestApi polling(ForgeHttpClient http, RestDialect dialect, ForgeRef ref, CredentialSession session) {
+        return new RestApi(http, dialect, ref, new Renewing(session));
+    }
+
+    /** Encodes a value for a path segment or a query. */
+    public static String encode(String value) {
+        return URLEncoder.encode(value, UTF_8).replace("+", "%20");
+    }
+
+    /** Leaves the slashes as they are, since a proxy may refuse encoded ones. */
+    public static String encodeBranch(String branch) {
+        return encode(branch).replace("%2F", "/");
     }
 
     public RepoName repo() {
-        return repo;
+        return ref.repo();
     }
 
-    public URI root() {
-        return apiUrl;
+    public URI apiUrl() {
+        return ref.apiUrl();
     }
 
-    public URI at(String path) {
-        return URI.create(apiUrl + "/repos/" + repo + path);
+    public URI url(String path) {
+        return URI.create(dialect.repoUrl(ref) + path);
     }
 
-    public static String segment(String name) {
-        return URLEncoder.encode(name, UTF_8).replace("+", "%20");
+    /** Adds the parameters that ask for a page. */
+    public String page(String path, int number) {
+        return path + (path.contains("?") ? "&" : "?") + dialect.pageQuery(number);
     }
 
-    /** Forgets the answers that were not asked for since the last call. */
-    public void sweep() {
-        answers.keySet().retainAll(asked);
-        asked.clear();
+    public ForgeResponse send(ForgeRequest request) throws RunFailure {
+        return authenticator.use(
+                credential -> authenticator.check(request, http.send(dialect.authorize(request, credential))));
     }
 
-    /** A repository that the credential can no longer see answers 404 too, and that must not pass for a deletion. */
-    private boolean isGone(ForgeResponse response) throws RunFailure {
-        boolean gone = response.status() == 404 || response.status() == 410;
-        if (gone) {
-            get(at("")).expect(repo + " was not found, or the credential has no access to it");
-        }
-        return gone;
-    }
-
-    /** Empty for what is gone or was never there. */
-    public Optional<JsonNode> find(String path) throws RunFailure {
-        return find(path, "could not read " + repo + path);
-    }
-
-    public Optional<JsonNode> find(String path, String failure) throws RunFailure {
-        ForgeResponse response = get(at(path));
-        return isGone(response) ? Optional.empty() : Optional.of(response.expect(failure));
-    }
-
-    /** The very same object as last time, if nothing has changed. */
+    /** Returns the previous response if nothing has changed, which costs no quota. */
     public ForgeResponse get(URI url) throws RunFailure {
-        ForgeResponse known = answers.get(url);
-        ForgeRequest request = ForgeRequest.get(url);
-        ForgeResponse response = send(
-                known == null
-                        ? request
-                        : request.with(
-                                "If-None-Match",
-                                known.headers().firstValue("ETag").orElseThrow()));
-        ForgeResponse current = known != null && response.status() == 304 ? known : response;
-        asked.add(url);
-        answers.compute(
-                url,
-                (_, _) -> current.ok() && current.headers().firstValue("ETag").isPresent() ? current : null);
-        return current;
+        return cache.get(url, this::send);
     }
 
-    public URI page(String path, int number) {
-        return at(path + (path.contains("?") ? "&" : "?")
-                + (Forge.isGitea(apiUrl) ? "limit=50" : "per_page=" + GITHUB_PAGE) + "&page=" + number);
+    public ForgeResponse get(String path) throws RunFailure {
+        return get(url(path));
     }
 
-    public List<JsonNode> all(String path) throws RunFailure {
-        return all(path, "");
+    public ForgeResponse post(String path, Object body) throws RunFailure {
+        return send(ForgeRequest.post(url(path), body));
     }
 
-    /** @param field the JSON pointer of the list in each page */
-    public List<JsonNode> all(String path, String field) throws RunFailure {
-        List<JsonNode> items = new ArrayList<>();
-        JsonNode previous = MissingNode.getInstance();
-        for (int number = 1; number <= MAX_PAGES; number++) {
-            ForgeResponse response = get(page(path, number));
-            JsonNode page = isGone(response)
-                    ? MissingNode.getInstance()
-                    : response.expect("could not read " + repo + path).at(field);
-            // Gitea chooses its own page size, and gives some lists whole on every page.
-            if (page.isEmpty() || page.equals(previous)) {
-                return items;
-            }
-            page.forEach(items::add);
-            if (!Forge.isGitea(apiUrl) && page.size() < GITHUB_PAGE) {
-                return items;
-            }
-            previous = page;
-        }
-        throw new RunFailure(repo + path + " has more than " + MAX_PAGES + " pages");
+    /** Call this once in each poll. */
+    void evictUnusedResponses() {
+        cache.evictUnused();
     }
 
-    /** An issue that was deleted needs nothing more. */
-    public void write(ForgeRequest request) throws RunFailure {
+    /** Returns empty for a resource that was deleted or never existed. */
+    public Optional<JsonNode> getIfExists(String path) throws RunFailure {
+        return getIfExists(path, cannotRead(path));
+    }
+
+    public Optional<JsonNode> getIfExists(String path, String failure) throws RunFailure {
+        ForgeResponse response = get(path);
+        return isMissing(response) ? Optional.empty() : Optional.of(response.expect(failure));
+    }
+
+    /** Returns empty on any permanent failure. It is for what a credential that can deliver may not be allowed to read. */
+    public Optional<JsonNode> getIfVisible(String path) throws RunFailure {
+        ForgeResponse response = get(path).unlessTransient("could not read " + url(path));
+        return response.ok() ? Optional.of(response.json()) : Optional.empty();
+    }
+
+    /** Sends a change that is not needed if its target, such as an issue, was deleted. */
+    public void writeIfExists(ForgeRequest request) throws RunFailure {
         ForgeResponse response = send(request);
-        if (!isGone(response)) {
+        if (!isMissing(response)) {
             response.expect(request + " failed");
         }
     }
 
-    public ForgeResponse send(ForgeRequest request) throws RunFailure {
-        return session.use(
-                credential -> http.send(authorized(request, credential)).unlessUnauthorized(request + " failed"));
+    /** Returns the last bytes of a download to which the API redirects. */
+    public Optional<String> downloadTail(String path, int bytes) throws RunFailure {
+        return authenticator.use(credential ->
+                http.downloadTailAfterRedirect(dialect.authorize(ForgeRequest.get(url(path)), credential), bytes));
     }
 
-    /** The end of a download to which the API redirects. */
-    public Optional<String> tail(String path, int bytes) throws RunFailure {
-        return session.use(
-                credential -> http.tailBehindRedirect(authorized(ForgeRequest.get(at(path)), credential), bytes));
+    public List<JsonNode> list(String path, String failure) throws RunFailure {
+        return listUntil(path, failure, _ -> false);
     }
 
-    void label(long issue, String label) throws RunFailure {
-        session.run(credential -> Forge.of(http, apiUrl, repo, credential).label(issue, List.of(label)));
+    /** Reads no further than the first page that has an item which matches {@code stop}. */
+    public List<JsonNode> listUntil(String path, String failure, Predicate<JsonNode> stop) throws RunFailure {
+        PageParser parser = page -> {
+            JsonNode items = page.expect(failure);
+            if (!items.isArray()) {
+                throw new RunFailure(url("") + " did not answer as a forge's API: check delivery.pullRequest.apiUrl");
+            }
+            return items;
+        };
+        return readPages(path, parser, stop);
     }
 
-    private ForgeRequest authorized(ForgeRequest request, Credential credential) {
-        return Forge.isGitea(apiUrl)
-                ? GiteaForge.authorized(request, credential)
-                : GitHubForge.authorized(request, credential);
+    /** Returns an empty list if what the list belongs to, such as an issue, was deleted. */
+    public List<JsonNode> listIfExists(String path) throws RunFailure {
+        return listIfExists(path, "");
+    }
+
+    /** @param pointer the JSON pointer of the items in each page */
+    public List<JsonNode> listIfExists(String path, String pointer) throws RunFailure {
+        PageParser parser = page -> isMissing(page)
+                ? MissingNode.getInstance()
+                : page.expect(cannotRead(path)).at(pointer);
+        return readPages(path, parser, _ -> false);
+    }
+
+    private List<JsonNode> readPages(String path, PageParser parser, Predicate<JsonNode> stop) throws RunFailure {
+        List<JsonNode> all = new ArrayList<>();
+        JsonNode previous = MissingNode.getInstance();
+        for (int number = 1; number <= MAX_PAGES; number++) {
+            JsonNode items = parser.items(get(page(path, number)));
+            // Some endpoints ignore paging, and answer every request with the whole list.
+            if (items.isEmpty() || items.equals(previous)) {
+                return all;
+            }
+            items.forEach(all::add);
+            if (dialect.isLastPage(items) || items.valueStream().anyMatch(stop)) {
+                return all;
+            }
+            previous = items;
+        }
+        throw new RunFailure(cannotRead(path) + ": the list has more than " + MAX_PAGES + " pages");
+    }
+
+    /** A repository that the credential can no longer see also answers 404, which must not be taken for a deletion. */
+    private boolean isMissing(ForgeResponse response) throws RunFailure {
+        boolean missing = response.status() == 404 || response.status() == 410;
+        if (missing) {
+            get("").expect(repo() + " was not found, or the credential has no access to it");
+        }
+        return missing;
+    }
+
+    private String cannotRead(String path) {
+        return "could not read " + repo() + path;
     }
 }

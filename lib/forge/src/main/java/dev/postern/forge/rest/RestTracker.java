@@ -7,7 +7,6 @@ import dev.postern.common.RunFailure;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.http.ForgeRequest;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,29 +16,47 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** What GitHub's and Gitea's issues and reviews have in common. */
+/** Issues, checks and reviews, for forges whose API is modelled on GitHub's. */
 public abstract class RestTracker implements IssueTracker {
-    public static final Set<String> WRITERS = Set.of("write", "admin", "owner");
-    private static final Set<String> ASKS_FOR_CHANGES = Set.of("CHANGES_REQUESTED", "REQUEST_CHANGES");
+    /** The repository permissions that allow a push. */
+    public static final Set<String> WRITE_PERMISSIONS = Set.of("write", "admin", "owner");
 
-    public final RestApi api;
+    protected final RestApi api;
+    private final RestLabels labels;
 
-    public RestTracker(RestApi api) {
+    protected RestTracker(RestApi api, RestLabels labels) {
         this.api = api;
+        this.labels = labels;
     }
 
-    /** The names of the labels that issues here can have. */
-    public List<JsonNode> labels() throws RunFailure {
-        return api.all("/labels");
+    /** Returns the open issues and pull requests with this label, oldest first. */
+    protected abstract List<IssueSummary> fetchLabelled(String label) throws RunFailure;
+
+    /** Returns an issue's events, oldest first. */
+    protected abstract List<JsonNode> events(long issue) throws RunFailure;
+
+    /** Returns the user who caused an event, or the empty string. */
+    protected abstract String actor(JsonNode event);
+
+    /** Returns the outcome of a commit status, such as {@code failure}. */
+    protected abstract String outcome(JsonNode status);
+
+    /** Whether the review requests changes, and has not been dismissed. */
+    protected abstract boolean requestsChanges(JsonNode review);
+
+    @Override
+    public final List<IssueSummary> listLabelled(String label) throws RunFailure {
+        api.evictUnusedResponses();
+        return fetchLabelled(label);
     }
 
-    /** The filter is checked again, because Gitea answers an unknown label with every issue. */
-    public static List<Listed> oldestFirst(List<JsonNode> issues, String label) {
+    /** Applies the label filter again, because a forge may answer an unknown label with every issue. */
+    protected static List<IssueSummary> oldestFirst(List<JsonNode> issues, String label) {
         return issues.stream()
-                .filter(issue -> isOpenWith(issue, label))
-                .sorted(Comparator.comparing((JsonNode issue) -> time(issue.path("created_at")))
+                .filter(issue -> isOpenWithLabel(issue, label))
+                .sorted(Comparator.comparing((JsonNode issue) -> RestJson.time(issue, "created_at"))
                         .thenComparingLong(issue -> issue.path("number").asLong()))
-                .map(issue -> new Listed(
+                .map(issue -> new IssueSummary(
                         issue.path("number").asLong(),
                         issue.path("updated_at").asText(),
                         issue.hasNonNull("pull_request")))
@@ -47,70 +64,73 @@ public abstract class RestTracker implements IssueTracker {
                 .toList();
     }
 
-    public static boolean isOpenWith(JsonNode issue, String label) {
+    protected static boolean isOpenWithLabel(JsonNode issue, String label) {
         return issue.path("state").asText().equals("open")
-                && issue.path("labels").valueStream().anyMatch(has -> isNamed(has, label));
+                && issue.path("labels").valueStream().anyMatch(found -> RestLabels.isNamed(found, label));
     }
 
-    public static boolean isNamed(JsonNode label, String name) {
-        return label.path("name").asText().equalsIgnoreCase(name);
-    }
-
-    public static Instant time(JsonNode text) {
-        return OffsetDateTime.parse(text.asText()).toInstant();
-    }
-
-    /** The events from the last one about this label on; empty if there is none. */
-    public static List<JsonNode> sinceLastAbout(String label, List<JsonNode> events) {
+    /** Returns the last event that added or removed the label, and all later events. It is empty if there is none. */
+    protected final List<JsonNode> eventsSinceLabelChange(long issue, String label) throws RunFailure {
+        List<JsonNode> events = events(issue);
         int last = IntStream.range(0, events.size())
-                .filter(index -> isNamed(events.get(index).path("label"), label))
+                .filter(index -> RestLabels.isNamed(events.get(index).path("label"), label))
                 .max()
                 .orElse(events.size());
         return events.subList(last, events.size());
     }
 
     @Override
-    public final void createMissingLabels(List<String> wanted) throws RunFailure {
-        List<JsonNode> existing = labels();
-        for (String name : wanted) {
-            if (existing.stream().noneMatch(label -> isNamed(label, name))) {
-                api.send(ForgeRequest.post(api.at("/labels"), Map.of("name", name, "color", "ededed")))
-                        .expect("could not create the label " + name + " in " + api.repo());
-            }
-        }
+    public final String lastLabelledBy(long number, String label) throws RunFailure {
+        return eventsSinceLabelChange(number, label).stream()
+                .findFirst()
+                .map(this::actor)
+                .orElse("");
+    }
+
+    @Override
+    public final void createMissingLabels(List<String> names) throws RunFailure {
+        labels.createMissing(names);
     }
 
     @Override
     public final void addLabel(long issue, String label) throws RunFailure {
-        if (api.find("/issues/" + issue).isPresent()) {
-            api.label(issue, label);
+        if (api.getIfExists("/issues/" + issue).isPresent()) {
+            labels.add(issue, List.of(label));
         }
+    }
+
+    @Override
+    public final void removeLabel(long issue, String label) throws RunFailure {
+        labels.remove(issue, label);
     }
 
     @Override
     public final void commentOnce(long issue, String key, String text) throws RunFailure {
-        String mark = "<!-- postern " + key + " -->";
-        if (api.all("/issues/" + issue + "/comments").stream()
-                .noneMatch(comment -> comment.path("body").asText().contains(mark))) {
-            api.write(
-                    ForgeRequest.post(api.at("/issues/" + issue + "/comments"), Map.of("body", text + "\n\n" + mark)));
+        String hiddenKey = "<!-- postern " + key + " -->";
+        String path = "/issues/" + issue + "/comments";
+        if (api.listIfExists(path).stream()
+                .noneMatch(comment -> RestJson.body(comment).contains(hiddenKey))) {
+            api.writeIfExists(ForgeRequest.post(api.url(path), Map.of("body", text + "\n\n" + hiddenKey)));
         }
     }
 
     @Override
-    public final Optional<String> openHead(long pullRequest) throws RunFailure {
-        return api.find("/pulls/" + pullRequest)
+    public final long pullRequestNumber(String webUrl) {
+        return Long.parseLong(webUrl.substring(webUrl.lastIndexOf('/') + 1));
+    }
+
+    @Override
+    public final Optional<String> headCommitIfOpen(long pullRequest) throws RunFailure {
+        return api.getIfExists("/pulls/" + pullRequest)
                 .filter(pull -> pull.path("state").asText().equals("open"))
                 .map(pull -> pull.at("/head/sha").asText());
     }
 
-    /** The latest status of each context. GitHub calls its outcome {@code state}, and Gitea {@code status}. */
+    /** The combined status has only the latest status of each context. */
     @Override
     public List<Feedback> failedChecks(String commit) throws RunFailure {
-        return api.all("/commits/" + commit + "/status", "/statuses").stream()
-                .filter(status -> status.path(status.has("state") ? "state" : "status")
-                        .asText()
-                        .matches("failure|error"))
+        return api.listIfExists("/commits/" + commit + "/status", "/statuses").stream()
+                .filter(status -> outcome(status).matches("failure|error"))
                 .map(status -> new Feedback(
                         "status-" + commit + "-" + status.path("id").asText(),
                         () -> "The check " + status.path("context").asText() + " failed: "
@@ -122,48 +142,47 @@ public abstract class RestTracker implements IssueTracker {
     public final List<Feedback> changeRequests(long pullRequest, Instant since, Consumer<IgnoredReview> ignored)
             throws RunFailure {
         String path = "/pulls/" + pullRequest + "/reviews";
-        List<JsonNode> standing = new ArrayList<>();
-        for (JsonNode review : api.all(path)) {
-            String state = review.path("state").asText();
-            if (state.equals("APPROVED")) {
-                standing.removeIf(earlier -> author(earlier).equals(author(review)));
-            } else if (ASKS_FOR_CHANGES.contains(state)
-                    && !review.path("dismissed").asBoolean()) {
-                standing.add(review);
-            }
-        }
         List<Feedback> feedback = new ArrayList<>();
-        for (JsonNode review : standing) {
-            String id = "review-" + review.path("id").asText();
-            if (time(review.path("submitted_at")).isBefore(since)) {
-                ignored.accept(new IgnoredReview(id, author(review), "it is older than the issue's label"));
+        for (JsonNode review : unresolvedChangeRequests(api.listIfExists(path))) {
+            String id = review.path("id").asText();
+            String feedbackId = "review-" + id;
+            String author = RestJson.author(review);
+            if (RestJson.time(review, "submitted_at").isBefore(since)) {
+                ignored.accept(new IgnoredReview(feedbackId, author, "it is older than the issue's label"));
                 continue;
             }
-            Access access = access(author(review));
+            Access access = access(author);
             if (access.canWrite()) {
                 feedback.add(new Feedback(
-                        id,
-                        () -> describe(
-                                review, api.all(path + "/" + review.path("id").asText() + "/comments"))));
+                        feedbackId, () -> describe(review, api.listIfExists(path + "/" + id + "/comments"))));
             } else {
-                ignored.accept(new IgnoredReview(id, author(review), access.whyNot()));
+                ignored.accept(new IgnoredReview(feedbackId, author, access.reason()));
             }
         }
         return feedback;
     }
 
-    /** Only the reviewer's own comments: anyone may have replied to them. */
-    private static String describe(JsonNode review, List<JsonNode> comments) {
-        return "A reviewer asks for changes: " + review.path("body").asText("")
-                + comments.stream()
-                        .filter(comment -> author(comment).equals(author(review)))
-                        .map(comment -> "\n\nOn " + comment.path("path").asText() + ", at `"
-                                + comment.path("diff_hunk").asText("").lines().reduce("", (_, last) -> last) + "`: "
-                                + comment.path("body").asText(""))
-                        .collect(joining());
+    /** An approval resolves its author's earlier requests. */
+    private List<JsonNode> unresolvedChangeRequests(List<JsonNode> reviews) {
+        List<JsonNode> unresolved = new ArrayList<>();
+        for (JsonNode review : reviews) {
+            if (review.path("state").asText().equals("APPROVED")) {
+                unresolved.removeIf(earlier -> RestJson.author(earlier).equals(RestJson.author(review)));
+            } else if (requestsChanges(review)) {
+                unresolved.add(review);
+            }
+        }
+        return unresolved;
     }
 
-    public static String author(JsonNode written) {
-        return written.at("/user/login").asText("");
+    /** Includes only the reviewer's own comments, because anyone may have replied to them. */
+    private static String describe(JsonNode review, List<JsonNode> comments) {
+        return "A reviewer asks for changes: " + RestJson.body(review)
+                + comments.stream()
+                        .filter(comment -> RestJson.author(comment).equals(RestJson.author(review)))
+                        .map(comment -> "\n\nOn " + comment.path("path").asText() + ", at `"
+                                + comment.path("diff_hunk").asText("").lines().reduce("", (_, last) -> last) + "`: "
+                                + RestJson.body(comment))
+                        .collect(joining());
     }
 }

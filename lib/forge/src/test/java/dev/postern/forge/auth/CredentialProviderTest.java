@@ -9,6 +9,7 @@ import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.secrets.SecretReader;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
+import dev.postern.forge.registry.Forges;
 import dev.postern.kit.Server;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.RepoName;
@@ -33,12 +34,12 @@ class CredentialProviderTest {
     private Path secrets;
 
     private Credential get(CredentialSource source) throws RunFailure {
-        CredentialProvider credentials = new CredentialProvider(
+        CredentialProvider credentials = Forges.credentials(
                 new ForgeHttpClient(NetworkSettings.DIRECT),
                 SecretReader.mountedAt(secrets),
                 masker,
                 new Retries(Instant.now(), _ -> {}));
-        return credentials.lease(source, APP, TokenPermissions.READ).use(credential -> credential);
+        return credentials.openSession(source, APP, TokenPermissions.READ).use(credential -> credential);
     }
 
     @ParameterizedTest

@@ -14,6 +14,7 @@ import dev.postern.kit.GitHubPulls;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
 import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
 import java.nio.file.Path;
@@ -39,11 +40,11 @@ class GitHubForgeTest {
     }
 
     private Forge forge(String token) throws RunFailure {
-        return Forge.of(
-                new ForgeHttpClient(NetworkSettings.DIRECT),
-                URI.create(github.apiUrl()),
-                APP,
-                new Credential("x-access-token", token));
+        return new GitHub()
+                .forge(
+                        new ForgeHttpClient(NetworkSettings.DIRECT),
+                        new ForgeRef("github", URI.create(github.apiUrl()), APP),
+                        new Credential("x-access-token", token));
     }
 
     private Forge forge() throws RunFailure {

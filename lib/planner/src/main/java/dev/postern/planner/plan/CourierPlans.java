@@ -10,6 +10,7 @@ import dev.postern.common.text.Text;
 import dev.postern.crds.AgentSource;
 import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
+import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.IssueRun;
 import dev.postern.planner.resolve.Placeholders;
@@ -19,9 +20,9 @@ import dev.postern.planner.validate.GitNames;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.Remote;
-import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -56,15 +57,15 @@ public final class CourierPlans {
                     "delivery needs a git credential: token_secret or github_app on the first repo, or the broker parameters git_credential and git_credential_url");
         }
         Branches branches = branches(run, delivery.pullRequest());
-        RepoName target = target(run, remote);
+        ForgeRef target = target(run, remote, apiUrl(delivery.pullRequest(), remote));
         return new CourierPlan(
                 run.agent().getMetadata().getNamespace() + "/" + run.name(),
                 run.agent().getMetadata().getUid(),
                 source(run),
-                new Remote(remote.url(), requireNonNullElse(remote.name(), target), remote.credential()),
+                new Remote(remote.url(), requireNonNullElse(remote.name(), target.repo()), remote.credential()),
                 delivered.ref(),
                 branches,
-                pullRequest(delivery.pullRequest(), run, target, apiUrl(delivery.pullRequest(), remote)),
+                pullRequest(delivery.pullRequest(), run, target),
                 PolicyPlans.of(delivery.policy()),
                 network,
                 Duration.ofMinutes(delivery.timeoutMinutes()).toSeconds());
@@ -82,8 +83,8 @@ public final class CourierPlans {
     }
 
     /** A parameter may hold an outsider's text; a template is the team's own, and may mention whom it likes. */
-    private static CourierPlan.PullRequest pullRequest(
-            DeliverySpec.PullRequest wanted, RunRequest run, RepoName target, URI apiUrl) throws Refusal {
+    private static CourierPlan.PullRequest pullRequest(DeliverySpec.PullRequest wanted, RunRequest run, ForgeRef target)
+            throws Refusal {
         Map<String, String> parameters = run.spec().parameters();
         String title = Text.truncate(
                 Placeholders.fill(wanted.titleTemplate(), parameters, ForgeTextEscaper::line, TITLE_CHARS),
@@ -105,7 +106,6 @@ public final class CourierPlans {
                         BODY_PART_CHARS))
                 .toList();
         return new CourierPlan.PullRequest(
-                apiUrl,
                 target,
                 title,
                 body,
@@ -133,14 +133,15 @@ public final class CourierPlans {
         return new Branches(head, base);
     }
 
-    private static RepoName target(RunRequest run, Remote remote) throws Refusal {
+    private static ForgeRef target(RunRequest run, Remote remote, URI apiUrl) throws Refusal {
         Optional<String> named = RunRequest.given(run.spec().targetRepo());
         if (named.isPresent()) {
-            return RepoName.parse(named.get())
+            return ForgeKinds.reference(apiUrl, named.get())
                     .orElseThrow(
                             () -> new Refusal(Reason.NO_TARGET_REPO, "targetRepo", "targetRepo must be owner/name"));
         }
         return Optional.ofNullable(remote.name())
+                .flatMap(name -> ForgeKinds.reference(apiUrl, name.toString()))
                 .orElseThrow(
                         () -> new Refusal(
                                 Reason.NO_TARGET_REPO,
@@ -149,15 +150,12 @@ public final class CourierPlans {
     }
 
     private static URI apiUrl(DeliverySpec.PullRequest wanted, Remote remote) throws Refusal {
-        Optional<URI> named = Addresses.api(wanted);
-        String host = Origin.of(remote.url()).host();
-        if (named.isEmpty() && !host.equals(Addresses.GITHUB)) {
-            throw new Refusal(
-                    Reason.NO_API_URL,
-                    "delivery.pullRequest.apiUrl",
-                    "the repo is on " + host
-                            + ", not github.com, so delivery.pullRequest.apiUrl must name that forge's API");
-        }
-        return named.orElse(Addresses.GITHUB_API);
+        return Addresses.api(wanted)
+                .or(() -> ForgeKinds.hostedApiUrl(remote.url()))
+                .orElseThrow(() -> new Refusal(
+                        Reason.NO_API_URL,
+                        "delivery.pullRequest.apiUrl",
+                        "the repo is on " + Origin.of(remote.url()).host()
+                                + ", whose API address is not known: set delivery.pullRequest.apiUrl"));
     }
 }

@@ -4,7 +4,8 @@ import dev.postern.common.net.Origin;
 import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Resources;
-import dev.postern.forge.Forge;
+import dev.postern.forge.ForgeKind;
+import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.RunRequest;
 import dev.postern.planner.validate.Addresses;
@@ -13,7 +14,6 @@ import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.Remote;
-import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,10 +39,12 @@ public final class RepoPlans {
             boolean onFirstServer = clones.isEmpty()
                     || Origin.of(url)
                             .equals(Origin.of(clones.getFirst().remote().url()));
+            URI apiUrl = apiUrl(run, url, onFirstServer);
+            ForgeKind kind = ForgeKinds.byApiUrl(apiUrl);
             CredentialSource credential =
-                    broker.isPresent() && onFirstServer ? broker.get() : ownCredential(run, repo, url, onFirstServer);
+                    broker.isPresent() && onFirstServer ? broker.get() : ownCredential(repo, kind, apiUrl);
             clones.add(new InitPlan.Clone(
-                    new Remote(url, RepoName.of(url).orElse(null), credential),
+                    new Remote(url, kind.repoOf(url, apiUrl).orElse(null), credential),
                     path(repo, clones),
                     ref(repo),
                     repo.depth(),
@@ -52,30 +54,31 @@ public final class RepoPlans {
         return clones;
     }
 
-    private static @Nullable CredentialSource ownCredential(
-            RunRequest run, Resources.Repo repo, URI url, boolean onFirstServer) throws Refusal {
+    /** The recipe's {@code apiUrl} describes only the server of the first repository. */
+    private static URI apiUrl(RunRequest run, URI cloneUrl, boolean onFirstServer) throws Refusal {
+        DeliverySpec delivery = run.recipe().delivery();
+        Optional<URI> named =
+                delivery != null && onFirstServer ? Addresses.api(delivery.pullRequest()) : Optional.empty();
+        return named.orElseGet(() -> ForgeKinds.assumedApiUrl(cloneUrl));
+    }
+
+    private static @Nullable CredentialSource ownCredential(Resources.Repo repo, ForgeKind kind, URI apiUrl)
+            throws Refusal {
         Resources.GitHubAppRef app = repo.githubApp();
         if (app == null) {
             return repo.tokenSecret() == null ? null : new CredentialSource.Token(repo.tokenSecret());
         }
-        DeliverySpec delivery = run.recipe().delivery();
-        URI usual = Origin.of(url).host().equals(Addresses.GITHUB) ? Addresses.GITHUB_API : url.resolve("/api/v3");
-        URI api = delivery != null && onFirstServer
-                ? Addresses.api(delivery.pullRequest()).orElse(usual)
-                : usual;
-        if (Forge.isGitea(api)) {
+        if (kind.apps().isEmpty()) {
             throw new Refusal(
                     Reason.NO_CREDENTIAL,
                     FIELD,
-                    "github_app works only on GitHub, and apiUrl names a Gitea: use token_secret");
+                    "github_app works only on GitHub, and apiUrl names a " + kind.displayName() + ": use token_secret");
         }
-        return new CredentialSource.App(String.valueOf(app.id().getValue()), app.keySecret(), api);
+        return new CredentialSource.App(String.valueOf(app.id().getValue()), app.keySecret(), kind.id(), apiUrl);
     }
 
     private static URI url(Resources.Repo repo) throws Refusal {
-        String text = RepoName.parse(repo.url().replaceFirst("\\.git$", ""))
-                .map(name -> "https://github.com/" + name + ".git")
-                .orElse(repo.url());
+        String text = ForgeKinds.expandShorthand(repo.url()).map(URI::toString).orElse(repo.url());
         return Addresses.base(FIELD, "the url of repo " + repo.name(), text);
     }
 

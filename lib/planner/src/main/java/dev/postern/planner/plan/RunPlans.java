@@ -120,7 +120,6 @@ public record RunPlans(
                         run.continuesBranch(),
                         run.hasGeneratedBranch(),
                         courier.recipeRef(),
-                        courier.pullRequest().apiUrl(),
                         courier.pullRequest().target(),
                         courier.pullRequest().mustBeOpen(),
                         run.redelivery() != null),

@@ -11,8 +11,6 @@ import java.util.Optional;
 
 /** The addresses that a run is given, checked. */
 public final class Addresses {
-    public static final String GITHUB = "github.com";
-    public static final URI GITHUB_API = URI.create("https://api.github.com");
 
     private Addresses() {}
 

@@ -48,7 +48,7 @@ class RunManifestsTest {
         CourierPlan plan = Json.parse(manifests.plan().getStringData().get("courier.json"), CourierPlan.class)
                 .orElseThrow();
         assertThat(plan.remote().url()).hasToString("https://github.com/acme/app.git");
-        assertThat(plan.pullRequest().apiUrl()).hasToString("https://api.github.com");
+        assertThat(plan.pullRequest().target().apiUrl()).hasToString("https://api.github.com");
         assertThat(plan.pullRequest().target()).hasToString("acme/app");
     }
 

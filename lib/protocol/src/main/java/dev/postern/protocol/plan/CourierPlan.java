@@ -3,7 +3,6 @@ package dev.postern.protocol.plan;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.postern.common.net.NetworkSettings;
-import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -65,8 +64,7 @@ public record CourierPlan(
      * @param mustBeOpen for a follow-up, which adds to a pull request and never opens another
      */
     public record PullRequest(
-            URI apiUrl,
-            RepoName target,
+            ForgeRef target,
             String title,
             List<String> body,
             boolean draft,

@@ -15,8 +15,8 @@ public sealed interface CredentialSource {
     /** A key of {@code agent-secrets}, mounted as a file. */
     record Token(String key) implements CredentialSource {}
 
-    /** A GitHub App, whose private key is a key of {@code agent-secrets}. */
-    record App(String id, String key, URI apiUrl) implements CredentialSource {}
+    /** An app that is installed on a forge and mints tokens. Its private key is a key of {@code agent-secrets}. */
+    record App(String id, String key, String forgeKind, URI apiUrl) implements CredentialSource {}
 
     /** A service that exchanges the run's own credential for one to a repository. */
     record Broker(URI url, String credential) implements CredentialSource {

@@ -1,7 +1,6 @@
 package dev.postern.protocol.plan;
 
 import dev.postern.common.net.NetworkSettings;
-import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +32,7 @@ public record InitPlan(
             boolean continueBranch,
             boolean generatedBranch,
             @Nullable String recipeRef,
-            URI apiUrl,
-            RepoName target,
+            ForgeRef target,
             boolean mustBeOpen,
             boolean redelivery) {}
 

@@ -1,31 +1,33 @@
 package dev.postern.protocol.plan;
 
-import java.net.URI;
-import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** A repository's {@code owner/name} on a forge. Both parts are safe as segments of a URL's path. */
+/**
+ * A repository's path on its forge, such as {@code acme/app} or {@code acme/platform/app}. Every segment is safe to put
+ * into the path of a URL.
+ *
+ * @param owner everything before the last slash: a user, an organization, or nested groups
+ */
 public record RepoName(String owner, String name) {
-    private static final String SEGMENT = "(?!\\.\\.?(?:/|$))([\\w.-]+)";
-    private static final Pattern FULL_NAME = Pattern.compile(SEGMENT + "/" + SEGMENT);
+    private static final Pattern SEGMENT = Pattern.compile("(?!\\.\\.?$)[\\w.-]+");
 
-    public static Optional<RepoName> parse(String fullName) {
-        Matcher parts = FULL_NAME.matcher(fullName);
-        return parts.matches() ? Optional.of(new RepoName(parts.group(1), parts.group(2))) : Optional.empty();
+    /** Returns empty unless the path has at least two segments, and all of them are valid. */
+    public static Optional<RepoName> parse(String path) {
+        int lastSlash = path.lastIndexOf('/');
+        return lastSlash >= 0 && Stream.of(path.split("/", -1)).allMatch(SEGMENT.asMatchPredicate())
+                ? Optional.of(new RepoName(path.substring(0, lastSlash), path.substring(lastSlash + 1)))
+                : Optional.empty();
     }
 
-    /** From the last two segments of a clone URL, since a forge may be served below a path. */
-    public static Optional<RepoName> of(URI url) {
-        List<String> path =
-                List.of(url.getRawPath().replaceFirst("(\\.git)?(?<!/)/*+$", "").split("/"));
-        return parse(String.join("/", path.subList(Math.max(0, path.size() - 2), path.size())));
+    public boolean hasNestedOwner() {
+        return owner.contains("/");
     }
 
-    /** Forges ignore letter case in these names. */
-    public boolean is(String fullName) {
-        return toString().equalsIgnoreCase(fullName);
+    /** Compares as forges do, ignoring letter case. */
+    public boolean is(String path) {
+        return toString().equalsIgnoreCase(path);
     }
 
     @Override

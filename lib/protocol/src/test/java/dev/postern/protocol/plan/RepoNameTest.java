@@ -2,20 +2,36 @@ package dev.postern.protocol.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.net.URI;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RepoNameTest {
     @ParameterizedTest
-    @CsvSource({
-        "https://github.com/acme/app.git, acme/app",
-        "https://git.example.com/gitea/acme/my.app/, acme/my.app",
-        "https://git.example.com/app.git,",
-        "https://git.example.com/../app,",
-        "https://git.example.com,"
-    })
-    void findsOwnerAndNameInAUrl(URI url, String expected) {
-        assertThat(RepoName.of(url).map(RepoName::toString).orElse(null)).isEqualTo(expected);
+    @CsvSource({"acme/app, acme, app", "acme/platform/tools/my.app, acme/platform/tools, my.app"})
+    void splitsAPathOfAnyDepthAtItsLastSlash(String path, String owner, String name) {
+        assertThat(RepoName.parse(path))
+                .contains(new RepoName(owner, name))
+                .get()
+                .hasToString(path);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "app",
+                "/app",
+                "acme/",
+                "acme//app",
+                "../app",
+                "acme/../app",
+                "acme/.",
+                "acme/app?x",
+                "acme/a%2Fb",
+                "acme/app\n"
+            })
+    void rejectsAPathThatIsNotSafeInAUrl(String path) {
+        assertThat(RepoName.parse(path)).isEmpty();
     }
 }

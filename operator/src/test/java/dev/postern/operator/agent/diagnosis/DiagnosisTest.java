@@ -155,7 +155,7 @@ class DiagnosisTest implements Evidence {
         };
         Agent asking = waiting(Reason.ASKING_FORGE);
 
-        assertThat(new PullRequestRecovery(_ -> Optional.of(new Forge.Trace("url", true)), START)
+        assertThat(new PullRequestRecovery(_ -> Optional.of(new Forge.RunPullRequest("url", true)), START)
                         .recover(agent, lost, true)
                         .reason())
                 .isEqualTo(Reason.PULL_REQUEST_OPENED);

@@ -1,11 +1,13 @@
-package dev.postern.forge.auth;
+package dev.postern.forge.github;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
-import dev.postern.forge.github.GitHubForge;
+import dev.postern.forge.auth.AppTokens;
+import dev.postern.forge.auth.Credential;
+import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.ForgeResponse;
@@ -25,29 +27,57 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Mints and revokes installation tokens. */
-record GitHubApp(ForgeHttpClient http, CredentialSource.App app) {
+record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppTokens {
+    private static final String READ = "read";
+    private static final String WRITE = "write";
+
     /** The start of a PKCS #8 key up to its length, then its version and the identifier of RSA. */
     private static final byte[] PKCS8_RSA = HexFormat.of().parseHex("020100300d06092a864886f70d0101010500");
 
-    /** Returns a token for this one repository. */
-    String mint(String privateKey, RepoName repo, TokenPermissions permissions) throws RunFailure {
+    @Override
+    public String mint(String privateKey, RepoName repo, TokenPermissions permissions) throws RunFailure {
         String jwt = "Bearer " + jwt(privateKey);
         long installation = installation(jwt, repo).path("id").asLong();
-        Map<String, Object> scope = Map.of("repositories", List.of(repo.name()), "permissions", permissions.levels());
+        Map<String, String> levels = levels(permissions);
+        Map<String, Object> scope = Map.of("repositories", List.of(repo.name()), "permissions", levels);
         return send(ForgeRequest.post(api("/app/installations/" + installation + "/access_tokens"), scope), jwt)
-                .expect("the GitHub App " + app.id() + " got no token with " + new TreeMap<>(permissions.levels()))
+                .expect("the GitHub App " + app.id() + " got no token with " + levels)
                 .path("token")
                 .asText();
     }
 
-    /** Reads what the installation was granted, and mints nothing. */
-    void checkGranted(String privateKey, RepoName repo, TokenPermissions wanted) throws RunFailure {
+    @Override
+    public void checkGranted(String privateKey, RepoName repo, TokenPermissions wanted) throws RunFailure {
         JsonNode granted = installation("Bearer " + jwt(privateKey), repo).path("permissions");
-        Map<String, String> lacking = new TreeMap<>(wanted.levels());
-        lacking.entrySet().removeIf(need -> granted.path(need.getKey()).asText().matches("write|" + need.getValue()));
+        Map<String, String> lacking = levels(wanted);
+        lacking.entrySet()
+                .removeIf(need -> granted.path(need.getKey()).asText().matches(WRITE + "|" + need.getValue()));
         if (!lacking.isEmpty()) {
             throw new RunFailure("the GitHub App " + app.id() + " lacks the permissions " + lacking + " on " + repo);
         }
+    }
+
+    /** Returns GitHub's permissions, sorted by name, each with the highest level that any operation needs. */
+    private static Map<String, String> levels(TokenPermissions permissions) {
+        Map<String, String> levels = new TreeMap<>();
+        for (TokenPermissions.Operation operation : permissions.operations()) {
+            levels(operation)
+                    .forEach((name, level) ->
+                            levels.merge(name, level, (one, other) -> one.equals(WRITE) ? one : other));
+        }
+        return levels;
+    }
+
+    private static Map<String, String> levels(TokenPermissions.Operation operation) {
+        return switch (operation) {
+            case READ_CODE -> Map.of("contents", READ);
+            case PUSH -> Map.of("contents", WRITE);
+            case PUSH_WORKFLOWS -> Map.of("workflows", WRITE);
+            case READ_PULL_REQUESTS -> Map.of("pull_requests", READ);
+            case WRITE_PULL_REQUESTS -> Map.of("pull_requests", WRITE);
+            case WRITE_ISSUES -> Map.of("issues", WRITE);
+            case READ_CHECKS -> Map.of("checks", READ, "statuses", READ, "actions", READ);
+        };
     }
 
     private JsonNode installation(String jwt, RepoName repo) throws RunFailure {
@@ -56,16 +86,16 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) {
                         + ": check its id, its key and that it is installed there");
     }
 
-    Credential revoke(Credential token) throws RunFailure {
+    @Override
+    public void revoke(Credential token) throws RunFailure {
         ForgeResponse response = send(ForgeRequest.delete(api("/installation/token")), token.bearer());
         if (!response.ok() && response.status() != 401) {
             throw response.failure("could not revoke the GitHub App's token");
         }
-        return token;
     }
 
     private ForgeResponse send(ForgeRequest request, String authorization) throws RunFailure {
-        return http.send(GitHubForge.versioned(request).authorized(authorization));
+        return http.send(GitHubDialect.withApiVersion(request).authorized(authorization));
     }
 
     private URI api(String path) {

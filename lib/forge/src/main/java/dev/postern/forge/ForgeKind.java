@@ -1,0 +1,50 @@
+package dev.postern.forge;
+
+import dev.postern.forge.auth.AppTokens;
+import dev.postern.forge.auth.Credential;
+import dev.postern.forge.auth.CredentialSession;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.protocol.plan.ForgeRef;
+import dev.postern.protocol.plan.RepoName;
+import java.net.URI;
+import java.util.Optional;
+
+/** Everything that differs from one forge's software to another's. Each kind has its own package. */
+public interface ForgeKind {
+    /** The name by which plans refer to this kind. */
+    String id();
+
+    /** The name that users know, for messages. */
+    String displayName();
+
+    /** Whether the address is that of this kind's API. It is judged by its form alone, without a request. */
+    boolean recognizes(URI apiUrl);
+
+    /** Returns the API of the public service that hosts this repository, which a recipe need not name. */
+    default Optional<URI> hostedApiUrl(URI cloneUrl) {
+        return Optional.empty();
+    }
+
+    /** Returns where a server of this kind has its API, if it is not served below a path. */
+    URI defaultApiUrl(URI cloneUrl);
+
+    /** Returns the repository that a clone URL stands for on the forge with this API. */
+    Optional<RepoName> repoOf(URI cloneUrl, URI apiUrl);
+
+    /** Whether a repository can have this path. */
+    boolean accepts(RepoName repo);
+
+    /** Whether a push that changes this file needs {@link TokenPermissions#PUSH_WORKFLOWS}. */
+    default boolean needsWorkflowPermission(String path) {
+        return false;
+    }
+
+    /** Returns empty if this kind has no apps that mint tokens. */
+    default Optional<AppTokens.Factory> apps() {
+        return Optional.empty();
+    }
+
+    Forge forge(ForgeHttpClient http, ForgeRef ref, Credential credential);
+
+    IssueTracker issueTracker(ForgeHttpClient http, ForgeRef ref, CredentialSession session);
+}

@@ -1,0 +1,82 @@
+package dev.postern.forge.github;
+
+import dev.postern.common.net.Origin;
+import dev.postern.forge.CloneUrls;
+import dev.postern.forge.Forge;
+import dev.postern.forge.ForgeKind;
+import dev.postern.forge.IssueTracker;
+import dev.postern.forge.auth.AppTokens;
+import dev.postern.forge.auth.Credential;
+import dev.postern.forge.auth.CredentialSession;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.rest.RestApi;
+import dev.postern.protocol.plan.ForgeRef;
+import dev.postern.protocol.plan.RepoName;
+import java.net.URI;
+import java.util.Optional;
+
+/** GitHub and GitHub Enterprise. */
+public final class GitHub implements ForgeKind {
+    private static final String PUBLIC_HOST = "github.com";
+    private static final URI PUBLIC_API = URI.create("https://api.github.com");
+    private static final String ENTERPRISE_API_PATH = "/api/v3";
+
+    public static URI publicCloneUrl(RepoName repo) {
+        return URI.create("https://" + PUBLIC_HOST + "/" + repo + ".git");
+    }
+
+    @Override
+    public String id() {
+        return "github";
+    }
+
+    @Override
+    public String displayName() {
+        return "GitHub";
+    }
+
+    @Override
+    public boolean recognizes(URI apiUrl) {
+        return apiUrl.equals(PUBLIC_API) || apiUrl.getPath().endsWith(ENTERPRISE_API_PATH);
+    }
+
+    @Override
+    public Optional<URI> hostedApiUrl(URI cloneUrl) {
+        return Origin.of(cloneUrl).host().equals(PUBLIC_HOST) ? Optional.of(PUBLIC_API) : Optional.empty();
+    }
+
+    @Override
+    public URI defaultApiUrl(URI cloneUrl) {
+        return cloneUrl.resolve(ENTERPRISE_API_PATH);
+    }
+
+    @Override
+    public Optional<RepoName> repoOf(URI cloneUrl, URI apiUrl) {
+        return CloneUrls.lastTwoSegments(cloneUrl);
+    }
+
+    @Override
+    public boolean accepts(RepoName repo) {
+        return !repo.hasNestedOwner();
+    }
+
+    @Override
+    public boolean needsWorkflowPermission(String path) {
+        return path.startsWith(".github/workflows/");
+    }
+
+    @Override
+    public Optional<AppTokens.Factory> apps() {
+        return Optional.of(GitHubApp::new);
+    }
+
+    @Override
+    public Forge forge(ForgeHttpClient http, ForgeRef ref, Credential credential) {
+        return new GitHubForge(RestApi.using(http, new GitHubDialect(), ref, credential), credential);
+    }
+
+    @Override
+    public IssueTracker issueTracker(ForgeHttpClient http, ForgeRef ref, CredentialSession session) {
+        return new GitHubTracker(RestApi.polling(http, new GitHubDialect(), ref, session));
+    }
+}

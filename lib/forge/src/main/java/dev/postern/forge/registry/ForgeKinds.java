@@ -1,0 +1,57 @@
+package dev.postern.forge.registry;
+
+import dev.postern.forge.ForgeKind;
+import dev.postern.forge.gitea.Gitea;
+import dev.postern.forge.github.GitHub;
+import dev.postern.protocol.plan.ForgeRef;
+import dev.postern.protocol.plan.RepoName;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+
+/** The supported kinds of forge, and how an address is matched to one. Nothing here sends a request. */
+public final class ForgeKinds {
+    /** GitHub Enterprise's API can be at any address, so GitHub is assumed where no other kind is recognized. */
+    private static final ForgeKind DEFAULT = new GitHub();
+
+    /** The first kind that recognizes an address is chosen. */
+    private static final List<ForgeKind> ALL = List.of(new Gitea(), DEFAULT);
+
+    private ForgeKinds() {}
+
+    public static ForgeKind byId(String id) {
+        return ALL.stream()
+                .filter(kind -> kind.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("there is no forge kind " + id));
+    }
+
+    public static ForgeKind byApiUrl(URI apiUrl) {
+        return ALL.stream().filter(kind -> kind.recognizes(apiUrl)).findFirst().orElse(DEFAULT);
+    }
+
+    /** Returns empty if the forge at this address cannot have a repository with this path. */
+    public static Optional<ForgeRef> reference(URI apiUrl, String repoPath) {
+        ForgeKind kind = byApiUrl(apiUrl);
+        return RepoName.parse(repoPath).filter(kind::accepts).map(repo -> new ForgeRef(kind.id(), apiUrl, repo));
+    }
+
+    /** Returns the API of the public service that hosts this repository; empty for any other server. */
+    public static Optional<URI> hostedApiUrl(URI cloneUrl) {
+        return ALL.stream()
+                .flatMap(kind -> kind.hostedApiUrl(cloneUrl).stream())
+                .findFirst();
+    }
+
+    /** Returns the API to assume for a repository whose recipe names none. */
+    public static URI assumedApiUrl(URI cloneUrl) {
+        return hostedApiUrl(cloneUrl).orElseGet(() -> DEFAULT.defaultApiUrl(cloneUrl));
+    }
+
+    /** Returns the clone URL for a bare {@code owner/name}; empty for any other text. */
+    public static Optional<URI> expandShorthand(String text) {
+        return RepoName.parse(text.replaceFirst("\\.git$", ""))
+                .filter(DEFAULT::accepts)
+                .map(GitHub::publicCloneUrl);
+    }
+}
