@@ -8,7 +8,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) throws IOException {
-        // The server writes a reply's headers and its first event apart, and the second would wait for an ACK.
+        // The server writes a reply's headers and its first event separately, and the second would wait for an ACK.
         System.setProperty("sun.net.httpserver.nodelay", "true");
         new Gateway(PodPaths.ofThisProcess(), new EventLog(System.out), System.getenv()).run();
         System.exit(0);

@@ -1,4 +1,4 @@
-/** The sidecar that holds the model key, forwards the agent's inference calls, and counts their tokens. */
+/** The sidecar that holds the run's keys: its entry point, and its life cycle on the control channel. */
 @NullMarked
 package dev.postern.gateway;
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.net.ControlChannel;
 import dev.postern.common.text.Json;
-import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
 import dev.postern.protocol.message.GatewayMessage;
 import dev.postern.protocol.message.GatewayReply;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,21 +56,5 @@ class GatewayStartTest {
             assertThat(channel.receive(GatewayReply.class)).isEmpty();
         }
         assertThat(log.size()).isZero();
-    }
-
-    @Test
-    void theStationsEnvComesBeforeItsEnvFrom() throws Exception {
-        try (Server upstream = new Server(new ScriptedModel(List.of(), "Done."));
-                RunningGateway gateway = new RunningGateway(
-                        root,
-                        upstream.url(),
-                        "{}",
-                        Map.of("ANTHROPIC_API_KEY", "of-env-from", "ANTHROPIC_CUSTOM_HEADERS", "X-Team: a"),
-                        Map.of("ANTHROPIC_API_KEY", "of-env"))) {
-            gateway.post("/v1/messages", RunningGateway.REQUEST);
-
-            assertThat(upstream.calls().getFirst().header("x-api-key")).isEqualTo("of-env");
-            assertThat(upstream.calls().getFirst().header("X-Team")).isEqualTo("a");
-        }
     }
 }

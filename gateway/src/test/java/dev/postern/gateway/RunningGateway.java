@@ -39,16 +39,20 @@ final class RunningGateway implements AutoCloseable {
     private final ByteArrayOutputStream log = new ByteArrayOutputStream();
     private final Thread thread;
     private final ControlChannel channel;
-    private final GatewayReply greeting;
+    private final GatewayReply firstReply;
 
     /** @param fields what differs from a plan for Anthropic with one shared key, in YAML */
-    RunningGateway(Path root, String upstream, String fields, Map<String, String> stations) throws Exception {
-        this(root, upstream, fields, stations, Map.of());
+    RunningGateway(Path root, String upstream, String fields, Map<String, String> helloVariables) throws Exception {
+        this(root, upstream, fields, helloVariables, Map.of());
     }
 
     /** @param environment that of the gateway's container */
     RunningGateway(
-            Path root, String upstream, String fields, Map<String, String> stations, Map<String, String> environment)
+            Path root,
+            String upstream,
+            String fields,
+            Map<String, String> helloVariables,
+            Map<String, String> environment)
             throws Exception {
         paths = new PodPaths(root);
         for (Path folder : List.of(paths.plans(), paths.secrets(), root.resolve("dev"))) {
@@ -76,16 +80,16 @@ final class RunningGateway implements AutoCloseable {
         });
         channel = ControlChannel.connect(port, () -> false);
         channel.send(new GatewayMessage.Hello(
-                stations, "m", Json.MAPPER.treeToValue(plan.path("network"), NetworkSettings.class)));
-        greeting = heard();
+                helloVariables, "m", Json.MAPPER.treeToValue(plan.path("network"), NetworkSettings.class)));
+        firstReply = nextReply();
     }
 
-    GatewayReply greeting() {
-        return greeting;
+    GatewayReply firstReply() {
+        return firstReply;
     }
 
     URI url(String target) {
-        return URI.create(((GatewayReply.Ready) greeting).url() + target);
+        return URI.create(((GatewayReply.Ready) firstReply).url() + target);
     }
 
     HttpResponse<String> post(String target, String body) {
@@ -109,14 +113,14 @@ final class RunningGateway implements AutoCloseable {
                 handler);
     }
 
-    GatewayReply heard() throws IOException {
+    GatewayReply nextReply() throws IOException {
         return channel.receive(GatewayReply.class).orElseThrow();
     }
 
-    /** Says goodbye, and returns the termination message. */
+    /** Sends Goodbye, and returns the termination message. */
     Event.Usage finish() throws IOException {
         channel.send(new GatewayMessage.Goodbye(null));
-        await().until(() -> heard() instanceof GatewayReply.Done);
+        await().until(() -> nextReply() instanceof GatewayReply.Done);
         return Json.read(paths.terminationMessage(), Event.Usage.class);
     }
 
@@ -124,7 +128,7 @@ final class RunningGateway implements AutoCloseable {
         return log.toString(UTF_8);
     }
 
-    /** Waits for the gateway, which writes its termination message into the test's folder when the line drops. */
+    /** Waits for the gateway, which writes its termination message into the test's folder when the channel closes. */
     @Override
     public void close() throws IOException {
         channel.close();

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The model that the recipe names, the one that the run uses, and whether the recipe lets the Agent choose that one.
+ * The recipe's model, the run's model, and whether the recipe lets the Agent choose the run's model.
  *
  * @param id the run's model as it was typed, or empty for the default
  */
@@ -34,7 +34,7 @@ public record RunModels(ModelRoute ofRecipe, ModelRoute ofRun, String id, List<M
         return ofRun.equals(ofRecipe);
     }
 
-    /** The APIs whose variables are a model's in this recipe, and not those of a tool. */
+    /** The APIs that this recipe's models can use. Their variables belong to a model, and not to one of the agent's tools. */
     Stream<ModelApi> apis() {
         return Stream.of(
                         ofRecipe.api().stream(),
@@ -44,7 +44,7 @@ public record RunModels(ModelRoute ofRecipe, ModelRoute ofRun, String id, List<M
                 .distinct();
     }
 
-    /** The APIs that a gateway fronts, in this run or in one with the recipe's own model. */
+    /** The APIs that go through a gateway, in this run or in one with the recipe's own model. */
     public Stream<ModelApi> gatewayApis() {
         return Stream.concat(ofRecipe.gatewayApi().stream(), ofRun.gatewayApi().stream());
     }
@@ -67,7 +67,7 @@ public record RunModels(ModelRoute ofRecipe, ModelRoute ofRun, String id, List<M
             throw notAllowed("would run without the gateway"
                     + (ofRun.providerSwitch() == null ? "" : ", because of " + ofRun.bypassedBy())
                     + (isListed()
-                            ? ", and so could read the key of the recipe's own model"
+                            ? ", and so could read the key of the recipe's own model: choose another model"
                             : ", so the recipe must list it in allowedModels"));
         }
     }
@@ -76,7 +76,7 @@ public record RunModels(ModelRoute ofRecipe, ModelRoute ofRun, String id, List<M
         return allowed.stream().anyMatch(glob -> glob.allows(id, ofRun.choice()));
     }
 
-    /** A switch acts on one CLI only, which would then need the very key that the gateway holds for the other. */
+    /** A provider switch affects only one CLI, which would then need the same key that the gateway holds for the other. */
     private boolean sharesRecipesKeyWithAnotherCli() {
         ModelChoice chosen = ofRun.choice();
         return !ofRecipe.choice().usesSameCliAs(chosen)

@@ -1,4 +1,4 @@
-package dev.postern.gateway;
+package dev.postern.gateway.model;
 
 /** A call that the gateway answers itself. The message goes to the agent and to the log. */
 final class RequestRefused extends Exception {
@@ -9,7 +9,7 @@ final class RequestRefused extends Exception {
         this.status = status;
     }
 
-    /** No CLI tries a 403 again, or takes it as a reason to switch models. */
+    /** No CLI retries a 403, or takes it as a reason to switch models. */
     static RequestRefused forbidden(String reason) {
         return new RequestRefused(403, reason);
     }

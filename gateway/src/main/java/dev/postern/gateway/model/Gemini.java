@@ -1,47 +1,51 @@
-package dev.postern.gateway;
+package dev.postern.gateway.model;
 
 import com.fasterxml.jackson.core.JsonParser;
 import dev.postern.protocol.event.Event;
 import java.io.IOException;
+import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 
 /** Google's Gemini API. */
-record Gemini() implements Provider {
+final class Gemini extends Provider {
     private static final Pattern TARGETS = Pattern.compile(
             "/v1(beta)?/models/(?<model>[\\w.-]+):(generateContent|streamGenerateContent|(?<free>countTokens))(\\?alt=sse)?");
     private static final Pattern HEADERS = Pattern.compile("(?i)x-goog-api-client");
 
-    @Override
-    public Pattern targets() {
-        return TARGETS;
+    Gemini() {
+        super(TARGETS, HEADERS);
     }
 
     @Override
-    public Pattern headers() {
-        return HEADERS;
+    Map.Entry<String, String> keyHeader(String variable, String key) {
+        return Map.entry("x-goog-api-key", key);
     }
 
     @Override
-    public Use use(String path, JsonParser value) throws IOException {
+    FieldUse classify(String path, JsonParser value) throws IOException {
         if (path.endsWith(".functioncall.args") || path.endsWith(".functionresponse.response")) {
-            return Use.DATA;
+            return FieldUse.DATA;
         }
         return switch (path) {
-            case ".model" -> Use.MODEL;
+            case ".model" -> FieldUse.MODEL;
             case ".tools.functiondeclarations",
                     ".generationconfig.responseschema",
-                    ".generationconfig.responsejsonschema" -> Use.DATA;
+                    ".generationconfig.responsejsonschema" -> FieldUse.DATA;
             case ".tools.googlesearch", ".tools.googlesearchretrieval", ".tools.urlcontext", ".tools.mcpservers" ->
-                Use.WEB;
-            case ".cachedcontent", ".generatecontentrequest" -> Use.REFUSED;
-            case ".generationconfig.candidatecount" -> value.getText().equals("1") ? Use.ORDINARY : Use.REFUSED;
-            default -> path.startsWith(".tools.") ? Use.REFUSED : path.endsWith(".filedata") ? Use.WEB : Use.ORDINARY;
+                FieldUse.WEB;
+            case ".cachedcontent", ".generatecontentrequest" -> FieldUse.REFUSED;
+            case ".generationconfig.candidatecount" ->
+                value.getText().equals("1") ? FieldUse.ORDINARY : FieldUse.REFUSED;
+            default ->
+                path.startsWith(".tools.")
+                        ? FieldUse.REFUSED
+                        : path.endsWith(".filedata") ? FieldUse.WEB : FieldUse.ORDINARY;
         };
     }
 
     @Override
-    public Event.Usage usage(ToLongFunction<String> counts) {
+    Event.Usage usage(ToLongFunction<String> counts) {
         long cached = counts.applyAsLong(".cachedcontenttokencount");
         return Event.Usage.of(
                 Math.max(0, counts.applyAsLong(".prompttokencount") - cached)
@@ -51,13 +55,13 @@ record Gemini() implements Provider {
     }
 
     @Override
-    public boolean isUsage(String path) {
+    boolean isUsage(String path) {
         return path.equals(".usagemetadata");
     }
 
     /** Each event carries the counts so far. */
     @Override
-    public boolean isLast(String path) {
+    boolean isFinalUsage(String path) {
         return isUsage(path);
     }
 }

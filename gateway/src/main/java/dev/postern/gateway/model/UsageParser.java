@@ -1,4 +1,4 @@
-package dev.postern.gateway;
+package dev.postern.gateway.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -32,10 +32,10 @@ final class UsageParser {
         return complete;
     }
 
-    /** Takes server-sent events and plain JSON alike, whatever the reply says that it is. */
+    /** Takes server-sent events and plain JSON alike, whatever the reply's content type is. */
     void read(InputStream reply) throws IOException {
         LineStream lineStream = new LineStream(reply);
-        lineStream.skipBlanks();
+        lineStream.skipWhitespace();
         if (lineStream.startsWith(new byte[] {'{'}) || lineStream.startsWith(new byte[] {'['})) {
             readJson(lineStream.rest());
             lineStream.rest().transferTo(OutputStream.nullOutputStream());
@@ -46,7 +46,7 @@ final class UsageParser {
                 lineStream.skipNBytes(DATA.length);
                 readJson(lineStream);
             }
-        } while (lineStream.next());
+        } while (lineStream.nextLine());
     }
 
     private void readJson(InputStream json) throws IOException {
@@ -55,7 +55,8 @@ final class UsageParser {
                 JsonFieldWalker.walk(parser, "", this::visit);
             }
         } catch (JsonProcessingException | CharConversionException _) {
-            // Such as a closing [DONE]. If it hid the counts, the reply stays incomplete.
+            // An event need not be JSON: a closing [DONE] is not. If this one held the counts, the usage stays
+            // incomplete.
         }
     }
 
@@ -68,7 +69,7 @@ final class UsageParser {
                 return true;
             });
             Event.Usage usage = provider.usage(name -> counts.getOrDefault(name, 0L));
-            complete |= provider.isLast(path) && usage.total() > 0;
+            complete |= provider.isFinalUsage(path) && usage.total() > 0;
             onCount.accept(usage);
             return false;
         }

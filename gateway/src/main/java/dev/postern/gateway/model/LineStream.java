@@ -1,35 +1,35 @@
-package dev.postern.gateway;
+package dev.postern.gateway.model;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 
-/** A stream that ends with each line of another, until it is moved on. A line may have any length. */
+/** Reads another stream one line at a time, and reports the end of the stream at each line break. A line may have any length. */
 final class LineStream extends InputStream {
     private final InputStream in;
     private final byte[] buffer = new byte[16 << 10];
     private int position;
     private int limit;
-    private boolean whole;
+    private boolean ignoresLineBreaks;
 
     LineStream(InputStream in) {
         this.in = in;
     }
 
-    boolean startsWith(byte[] opening) throws IOException {
-        return fill(opening.length)
-                && Arrays.equals(buffer, position, position + opening.length, opening, 0, opening.length);
+    boolean startsWith(byte[] prefix) throws IOException {
+        return fill(prefix.length)
+                && Arrays.equals(buffer, position, position + prefix.length, prefix, 0, prefix.length);
     }
 
-    /** Some servers send these to keep a connection open. */
-    void skipBlanks() throws IOException {
+    /** Some servers send white space to keep a connection open. */
+    void skipWhitespace() throws IOException {
         while (fill(1) && Character.isWhitespace(buffer[position])) {
             position++;
         }
     }
 
     /** Moves to the start of the next line; false if there is none. */
-    boolean next() throws IOException {
+    boolean nextLine() throws IOException {
         while (fill(1)) {
             if (buffer[position++] == '\n') {
                 return true;
@@ -40,7 +40,7 @@ final class LineStream extends InputStream {
 
     /** From here on, line ends are bytes like any other. */
     InputStream rest() {
-        whole = true;
+        ignoresLineBreaks = true;
         return this;
     }
 
@@ -55,14 +55,14 @@ final class LineStream extends InputStream {
             return -1;
         }
         int count = 0;
-        while (count < length && position < limit && (whole || buffer[position] != '\n')) {
+        while (count < length && position < limit && (ignoresLineBreaks || buffer[position] != '\n')) {
             into[offset + count++] = buffer[position++];
         }
         return count;
     }
 
     private boolean atEnd() throws IOException {
-        return !fill(1) || (!whole && buffer[position] == '\n');
+        return !fill(1) || (!ignoresLineBreaks && buffer[position] == '\n');
     }
 
     private boolean fill(int wanted) throws IOException {

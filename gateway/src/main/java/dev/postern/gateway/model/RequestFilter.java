@@ -1,6 +1,5 @@
-package dev.postern.gateway;
+package dev.postern.gateway.model;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -10,6 +9,7 @@ import dev.postern.common.text.Text;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -17,8 +17,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Refuses every request but inference on the run's models, with the tools that the recipe allows. */
-record RequestFilter(Provider provider, Pattern models, boolean web) {
+/** Refuses every request except inference on the run's models, with the tools that the recipe allows. */
+record RequestFilter(Provider provider, Pattern allowedModels, boolean allowsWeb) {
     private static final String DATA_URL = "\"data:";
 
     /** @param billed false for a call that only counts tokens */
@@ -51,7 +51,7 @@ record RequestFilter(Provider provider, Pattern models, boolean web) {
                 throw new RequestRefused(400, "the request is more than one JSON object");
             }
         } catch (JsonProcessingException | CharConversionException _) {
-            // The parser's own words would quote the prompt.
+            // The parser's message would quote the prompt.
             throw new RequestRefused(400, "the request is not valid JSON");
         }
         if (!hasModel.get()) {
@@ -59,42 +59,44 @@ record RequestFilter(Provider provider, Pattern models, boolean web) {
         }
     }
 
-    /** Returns whether its own fields need a look too. */
+    /** Returns whether the field's children must be checked too. */
     private boolean checkField(String path, JsonParser value, FileChannel body) throws RequestRefused, IOException {
-        Provider.Use use = provider.use(path, value);
+        FieldUse use = provider.classify(path, value);
         switch (use) {
             case MODEL -> checkModel(value.getText());
-            case WEB, ADDRESS -> {
-                if (!web && !(use == Provider.Use.ADDRESS && isDataUrl(value, body))) {
-                    throw RequestRefused.forbidden(describe(path, value)
-                            + " would have the provider reach the web, and the recipe allows no web tool");
+            case WEB, URL -> {
+                if (!allowsWeb && !(use == FieldUse.URL && isDataUrl(value, body))) {
+                    throw RequestRefused.forbidden(
+                            describe(path, value)
+                                    + " makes the provider access the web: to permit this, allow WebSearch or WebFetch in the recipe");
                 }
             }
             case REFUSED ->
                 throw RequestRefused.forbidden(describe(path, value) + " asks the provider for more than inference");
             case ORDINARY, DATA -> {}
         }
-        return use != Provider.Use.DATA;
+        return use != FieldUse.DATA;
     }
 
     private void checkModel(String model) throws RequestRefused {
-        if (!models.matcher(model).matches()) {
-            throw RequestRefused.forbidden("the model " + quoted(model) + " is not this run's");
+        if (!allowedModels.matcher(model).matches()) {
+            throw RequestRefused.forbidden(
+                    "the model " + quoted(model) + " is not allowed: a run may call only its own model");
         }
     }
 
     /** Looks in the file, since the parser would read a whole image into memory. */
     private static boolean isDataUrl(JsonParser value, FileChannel body) throws IOException {
-        ByteBuffer opening = ByteBuffer.allocate(DATA_URL.length());
+        ByteBuffer prefix = ByteBuffer.allocate(DATA_URL.length());
         long offset = value.currentTokenLocation().getByteOffset();
-        return offset > 0 && body.read(opening, offset) > 0 && new String(opening.array(), UTF_8).equals(DATA_URL);
+        return offset > 0 && body.read(prefix, offset) > 0 && new String(prefix.array(), UTF_8).equals(DATA_URL);
     }
 
     private static String describe(String path, JsonParser value) throws IOException {
         return "the field " + quoted(path.substring(1) + (path.endsWith(".type") ? ": " + value.getText() : ""));
     }
 
-    private static String quoted(String agentsText) {
-        return "'" + Text.truncate(Text.singleLine(agentsText), 80) + "'";
+    private static String quoted(String untrusted) {
+        return "'" + Text.truncate(Text.singleLine(untrusted), 80) + "'";
     }
 }

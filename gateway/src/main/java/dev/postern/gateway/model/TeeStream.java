@@ -1,4 +1,4 @@
-package dev.postern.gateway;
+package dev.postern.gateway.model;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -6,13 +6,13 @@ import java.io.OutputStream;
 
 /**
  * A reply on its way to the agent: what is read from it is passed on at once. It can be read to its end even when the
- * agent has hung up, since the provider charges for it all the same and its counts come last.
+ * agent has disconnected, since the provider still charges for it and its token counts come last.
  */
 final class TeeStream extends InputStream {
     private final InputStream reply;
     private final OutputStream agent;
     private final KeyRedactor redactor;
-    private boolean agentListens = true;
+    private boolean agentConnected = true;
     private long bytes;
 
     TeeStream(InputStream reply, OutputStream agent, KeyRedactor redactor) {
@@ -35,13 +35,13 @@ final class TeeStream extends InputStream {
     public int read(byte[] into, int offset, int length) throws IOException {
         int count = reply.read(into, offset, length);
         bytes += Math.max(0, count);
-        if (agentListens) {
+        if (agentConnected) {
             try {
                 agent.write(count < 0 ? redactor.rest() : redactor.next(into, offset, count));
                 agent.flush();
-                agentListens = count >= 0;
+                agentConnected = count >= 0;
             } catch (IOException _) {
-                agentListens = false;
+                agentConnected = false;
             }
         }
         return count;

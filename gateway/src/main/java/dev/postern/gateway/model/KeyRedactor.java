@@ -1,4 +1,4 @@
-package dev.postern.gateway;
+package dev.postern.gateway.model;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -6,18 +6,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Takes the keys out of a stream, holding back only an ending that could be the start of one. */
+/** Replaces the keys in a stream with asterisks. It buffers only trailing bytes that could be the start of a key. */
 final class KeyRedactor {
     /** Shorter values are too likely to be ordinary words. */
-    private static final int SHORTEST = 8;
+    private static final int MIN_SECRET_CHARS = 8;
 
     private final List<String> secrets;
-    private String held = "";
+    private String buffered = "";
 
     /** @param secrets in ASCII */
     KeyRedactor(List<String> secrets) {
         this.secrets = secrets.stream()
-                .filter(secret -> secret.length() >= SHORTEST)
+                .filter(secret -> secret.length() >= MIN_SECRET_CHARS)
                 .flatMap(secret -> Stream.of(secret, secret.replace("/", "\\/")))
                 .distinct()
                 .sorted(Comparator.comparingInt(String::length).reversed())
@@ -34,21 +34,21 @@ final class KeyRedactor {
 
     /** Returns what can be passed on now. */
     byte[] next(byte[] bytes, int offset, int length) {
-        String text = apply(held + new String(bytes, offset, length, ISO_8859_1));
+        String text = apply(buffered + new String(bytes, offset, length, ISO_8859_1));
         int safe = secrets.stream()
-                .mapToInt(secret -> startOfPart(text, secret))
+                .mapToInt(secret -> startOfPartialMatch(text, secret))
                 .min()
                 .orElse(text.length());
-        held = text.substring(safe);
+        buffered = text.substring(safe);
         return text.substring(0, safe).getBytes(ISO_8859_1);
     }
 
-    /** For the end of the stream. */
+    /** Returns what is still buffered at the end of the stream. */
     byte[] rest() {
-        return held.getBytes(ISO_8859_1);
+        return buffered.getBytes(ISO_8859_1);
     }
 
-    private static int startOfPart(String text, String secret) {
+    private static int startOfPartialMatch(String text, String secret) {
         int at = Math.max(0, text.length() - secret.length() + 1);
         while (at < text.length() && !text.regionMatches(at, secret, 0, text.length() - at)) {
             at++;

@@ -1,4 +1,4 @@
-package dev.postern.gateway;
+package dev.postern.gateway.model;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -14,7 +14,7 @@ import java.util.Locale;
  * without underscores, since some servers take every spelling of a name. Arrays add nothing to it.
  */
 final class JsonFieldWalker {
-    /** The limit is only on the strings that are read; those that are passed over may have any length. */
+    /** The limit is only on the strings that are read; those that are skipped may have any length. */
     static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(
                     StreamReadConstraints.builder().maxStringLength(1 << 16).build())
@@ -25,7 +25,7 @@ final class JsonFieldWalker {
     private static final int MAX_PATH_CHARS = 2048;
 
     interface Visitor<E extends Exception> {
-        /** Sees each value that is not null or an array, and says whether to go into it. */
+        /** Sees each value that is not null or an array, and returns whether to descend into it. */
         boolean visit(String path, JsonParser value) throws IOException, E;
     }
 
@@ -44,15 +44,15 @@ final class JsonFieldWalker {
                 && parser.hasToken(JsonToken.START_OBJECT)) {
             for (String name; (name = parser.nextFieldName()) != null; ) {
                 parser.nextToken();
-                walk(parser, path + "." + plain(name), visitor);
+                walk(parser, path + "." + normalize(name), visitor);
             }
         } else {
             parser.skipChildren();
         }
     }
 
-    /** Through upper case, which also folds the letters that only look foreign, such as the long s. */
-    private static String plain(String name) {
+    /** Going through upper case also folds the non-ASCII letters that some servers match to ASCII ones, such as the long s. */
+    private static String normalize(String name) {
         return name.replace("_", "").toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     }
 }

@@ -1,0 +1,15 @@
+package dev.postern.gateway.model;
+
+/** What a field of a request asks of the provider. */
+enum FieldUse {
+    /** It asks for nothing by itself, so its children are checked. */
+    ORDINARY,
+    /** It is the agent's own data, whose children may have any name. */
+    DATA,
+    MODEL,
+    /** The provider fetches this URL, unless it is a {@code data:} URL. */
+    URL,
+    WEB,
+    /** It is not inference, or it uses work or stored data whose tokens the reply does not show. */
+    REFUSED
+}

@@ -1,0 +1,68 @@
+package dev.postern.gateway.model;
+
+import com.fasterxml.jackson.core.JsonParser;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.plan.ModelApi;
+import java.io.IOException;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
+
+/** What is particular to one provider's API. The path of a field is spelled as in {@link JsonFieldWalker}. */
+abstract sealed class Provider permits Anthropic, OpenAi, Gemini {
+    private static final Pattern COMMON_HEADERS = Pattern.compile("(?i)accept|user-agent");
+
+    private final Pattern targets;
+    private final Pattern headers;
+
+    /**
+     * @param targets the paths and queries of inference calls. The group {@code model} captures a model id, and the
+     *     group {@code free} marks a call that is not billed.
+     * @param headers the provider's own request headers that are forwarded
+     */
+    Provider(Pattern targets, Pattern headers) {
+        this.targets = targets;
+        this.headers = headers;
+    }
+
+    static Provider of(ModelApi api) {
+        return switch (api) {
+            case ANTHROPIC -> new Anthropic();
+            case OPENAI -> new OpenAi();
+            case GEMINI -> new Gemini();
+        };
+    }
+
+    final Pattern targets() {
+        return targets;
+    }
+
+    final boolean forwardsHeader(String name) {
+        return COMMON_HEADERS.matcher(name).matches() || headers.matcher(name).matches();
+    }
+
+    String normalizeBaseUrl(String url) {
+        return url;
+    }
+
+    /** The name and value of the header that carries the key from this variable. */
+    Map.Entry<String, String> keyHeader(String variable, String key) {
+        return Map.entry("Authorization", "Bearer " + key);
+    }
+
+    abstract FieldUse classify(String path, JsonParser value) throws IOException;
+
+    /** @param counts the numbers of a reply so far, by their path below its usage object */
+    abstract Event.Usage usage(ToLongFunction<String> counts);
+
+    /** Whether the object at this path holds a reply's token counts. */
+    abstract boolean isUsage(String path);
+
+    /** Whether the counts at this path are the reply's complete counts. */
+    abstract boolean isFinalUsage(String path);
+
+    /** An unknown type of tool might run at the provider, so it is refused. */
+    static FieldUse classifyTool(String type, String localTypes, String webTypes) {
+        return type.matches(localTypes) ? FieldUse.ORDINARY : type.matches(webTypes) ? FieldUse.WEB : FieldUse.REFUSED;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.postern.gateway;
+
+import dev.postern.kit.ScriptedModel;
+import dev.postern.kit.Server;
+import dev.postern.protocol.event.Event;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A gateway in front of a server of the test. */
+@Timeout(30)
+abstract class GatewayTestBase {
+    static final String MESSAGES = "/v1/messages";
+    static final Map<String, String> TARGETS = Map.of(
+            "ANTHROPIC", MESSAGES, "OPENAI", "/responses", "GEMINI", "/v1beta/models/m:streamGenerateContent?alt=sse");
+    static final ScriptedModel MODEL = new ScriptedModel(List.of(), "Done.");
+    static final Event.Usage ONE_CALL =
+            Event.Usage.of(ScriptedModel.INPUT_TOKENS, ScriptedModel.OUTPUT_TOKENS, ScriptedModel.CACHED_TOKENS);
+
+    @TempDir
+    Path root;
+
+    Server upstream;
+
+    RunningGateway gateway;
+
+    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+
+    <T extends AutoCloseable> T closeAfterTest(T resource) {
+        resources.push(resource);
+        return resource;
+    }
+
+    @AfterEach
+    void closeResources() throws Exception {
+        for (AutoCloseable resource : resources) {
+            resource.close();
+        }
+    }
+
+    /** @param fields what differs from the usual plan, in YAML */
+    void start(String fields, Server.Handler handler) throws Exception {
+        upstream = closeAfterTest(new Server(handler));
+        gateway = closeAfterTest(new RunningGateway(root, upstream.url(), fields, Map.of()));
+    }
+
+    HttpResponse<String> call() {
+        return gateway.post(MESSAGES, RunningGateway.REQUEST);
+    }
+}
