@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-253305e118758d512c9c"
+  name: "agent-plan-84f1b377feebe159c5d3"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -69,11 +69,12 @@ stringData:
     :\"Supervisor\",\"linePort\":17678,\"backstopSeconds\":1955},\"remote\":{\"url\"\
     :\"https://github.com/acme/app.git\",\"name\":{\"owner\":\"acme\",\"name\":\"\
     app\"},\"credential\":{\"type\":\"Token\",\"key\":\"GH_TOKEN_APP\"}},\"branches\"\
-    :{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"pullRequest\":{\"apiUrl\":\"https://api.github.com\"\
-    ,\"target\":{\"owner\":\"acme\",\"name\":\"app\"},\"title\":\"Fix ENG-1\",\"body\"\
-    :[\"\",\"\"],\"draft\":true,\"labels\":[],\"reviewers\":[],\"mustBeOpen\":false},\"\
-    policy\":{\"denyPaths\":[],\"allowPaths\":[],\"denyPatterns\":[]},\"network\"\
-    :{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\":600}"
+    :{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"pullRequest\":{\"target\":{\"kind\"\
+    :\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\":{\"owner\":\"acme\"\
+    ,\"name\":\"app\"}},\"title\":\"Fix ENG-1\",\"body\":[\"\",\"\"],\"draft\":true,\"\
+    labels\":[],\"reviewers\":[],\"mustBeOpen\":false},\"policy\":{\"denyPaths\":[],\"\
+    allowPaths\":[],\"denyPatterns\":[]},\"network\":{\"caBundle\":\"\",\"noProxy\"\
+    :[]},\"timeoutSeconds\":600}"
   gateway.json: "{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{},\"defaultKeys\"\
     :[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"],\"allowsWeb\":false,\"controlPort\"\
     :17679}"
@@ -81,11 +82,11 @@ stringData:
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
     :\"GH_TOKEN_APP\"}],\"delivery\":{\"branches\":{\"head\":\"fix/eng-1\",\"base\"\
-    :\"main\"},\"continueBranch\":false,\"generatedBranch\":false,\"apiUrl\":\"https://api.github.com\"\
-    ,\"target\":{\"owner\":\"acme\",\"name\":\"app\"},\"mustBeOpen\":false,\"redelivery\"\
-    :false},\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
-    },\"staged\":[],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
-    :120}"
+    :\"main\"},\"continueBranch\":false,\"generatedBranch\":false,\"target\":{\"kind\"\
+    :\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\":{\"owner\":\"acme\"\
+    ,\"name\":\"app\"}},\"mustBeOpen\":false,\"redelivery\":false},\"author\":{\"\
+    name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"staged\":[],\"network\"\
+    :{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\":120}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
@@ -329,25 +330,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-253305e118758d512c9c"
+          secretName: "agent-plan-84f1b377feebe159c5d3"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-253305e118758d512c9c"
+          secretName: "agent-plan-84f1b377feebe159c5d3"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-253305e118758d512c9c"
+          secretName: "agent-plan-84f1b377feebe159c5d3"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-253305e118758d512c9c"
+          secretName: "agent-plan-84f1b377feebe159c5d3"
       - name: "postern-secrets-courier"
         secret:
           items:

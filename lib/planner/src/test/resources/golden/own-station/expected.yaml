@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-b7564787ac6ca8f59247"
+  name: "agent-plan-ba6ca7b0b7c5a291cc90"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -74,12 +74,13 @@ stringData:
     ,\"name\":{\"owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\"\
     ,\"url\":\"https://broker.example.com/token\",\"credential\":\"run-credential\"\
     }},\"recipeRef\":\"develop\",\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
-    ,\"base\":\"main\"},\"pullRequest\":{\"apiUrl\":\"https://git.example.com/api/v3\"\
-    ,\"target\":{\"owner\":\"acme\",\"name\":\"app\"},\"title\":\"@release: upgrade\
-    \ @⁠acme/ui {library}\",\"body\":[\"For @⁠acme/ui {library}: \",\" Thanks.\"],\"\
-    draft\":false,\"labels\":[\"dependencies\"],\"reviewers\":[],\"mustBeOpen\":false},\"\
-    policy\":{\"maxFiles\":12,\"denyPaths\":[\"keys/\"],\"allowPaths\":[],\"denyPatterns\"\
-    :[]},\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\":60}"
+    ,\"base\":\"main\"},\"pullRequest\":{\"target\":{\"kind\":\"github\",\"apiUrl\"\
+    :\"https://git.example.com/api/v3\",\"repo\":{\"owner\":\"acme\",\"name\":\"app\"\
+    }},\"title\":\"@release: upgrade @⁠acme/ui {library}\",\"body\":[\"For @⁠acme/ui\
+    \ {library}: \",\" Thanks.\"],\"draft\":false,\"labels\":[\"dependencies\"],\"\
+    reviewers\":[],\"mustBeOpen\":false},\"policy\":{\"maxFiles\":12,\"denyPaths\"\
+    :[\"keys/\"],\"allowPaths\":[],\"denyPatterns\":[]},\"network\":{\"caBundle\"\
+    :\"\",\"noProxy\":[]},\"timeoutSeconds\":60}"
   gateway.json: "{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{\"ANTHROPIC_API_KEY\"\
     :\"team-key\"},\"defaultKeys\":[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"\
     ],\"allowsWeb\":false,\"controlPort\":17679}"
@@ -89,15 +90,15 @@ stringData:
     }},\"path\":\"app\",\"ref\":\"develop\",\"submodules\":false,\"tokenVariable\"\
     :\"git.token\"},{\"remote\":{\"url\":\"https://github.com/acme/docs.git\",\"name\"\
     :{\"owner\":\"acme\",\"name\":\"docs\"},\"credential\":{\"type\":\"App\",\"id\"\
-    :\"4242\",\"key\":\"app.pem\",\"apiUrl\":\"https://api.github.com\"}},\"path\"\
-    :\"reference/docs\",\"depth\":1,\"submodules\":false}],\"delivery\":{\"branches\"\
-    :{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    :\"4242\",\"key\":\"app.pem\",\"forgeKind\":\"github\",\"apiUrl\":\"https://api.github.com\"\
+    }},\"path\":\"reference/docs\",\"depth\":1,\"submodules\":false}],\"delivery\"\
+    :{\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"base\":\"main\"},\"continueBranch\":false,\"generatedBranch\":true,\"recipeRef\"\
-    :\"develop\",\"apiUrl\":\"https://git.example.com/api/v3\",\"target\":{\"owner\"\
-    :\"acme\",\"name\":\"app\"},\"mustBeOpen\":false,\"redelivery\":false},\"author\"\
-    :{\"name\":\"Upgrader\",\"email\":\"upgrader@example.com\"},\"staged\":[\"runtime\"\
-    ,\"cli/claude\"],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
-    :60}"
+    :\"develop\",\"target\":{\"kind\":\"github\",\"apiUrl\":\"https://git.example.com/api/v3\"\
+    ,\"repo\":{\"owner\":\"acme\",\"name\":\"app\"}},\"mustBeOpen\":false,\"redelivery\"\
+    :false},\"author\":{\"name\":\"Upgrader\",\"email\":\"upgrader@example.com\"},\"\
+    staged\":[\"runtime\",\"cli/claude\"],\"network\":{\"caBundle\":\"\",\"noProxy\"\
+    :[]},\"retrySeconds\":60}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:2000:1000:agent:/home/agent:/bin/sh
@@ -368,25 +369,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-b7564787ac6ca8f59247"
+          secretName: "agent-plan-ba6ca7b0b7c5a291cc90"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-b7564787ac6ca8f59247"
+          secretName: "agent-plan-ba6ca7b0b7c5a291cc90"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-b7564787ac6ca8f59247"
+          secretName: "agent-plan-ba6ca7b0b7c5a291cc90"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-b7564787ac6ca8f59247"
+          secretName: "agent-plan-ba6ca7b0b7c5a291cc90"
       - name: "postern-secrets-gateway"
         secret:
           items:

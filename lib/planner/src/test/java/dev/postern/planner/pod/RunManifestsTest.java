@@ -49,7 +49,7 @@ class RunManifestsTest {
                 .orElseThrow();
         assertThat(plan.remote().url()).hasToString("https://github.com/acme/app.git");
         assertThat(plan.pullRequest().target().apiUrl()).hasToString("https://api.github.com");
-        assertThat(plan.pullRequest().target()).hasToString("acme/app");
+        assertThat(plan.pullRequest().target().repo()).hasToString("acme/app");
     }
 
     @Test
