@@ -20,7 +20,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** A team that has only what {@code make dist} wrote, and the GitOps example. Each test replaces the operator. */
+/** Installs and uses Postern with only the files of {@code make dist} and the examples. Each test replaces the operator. */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
 class DistIT {
@@ -34,7 +34,7 @@ class DistIT {
     }
 
     @BeforeAll
-    static void forgetTheCheckout() {
+    static void replaceTheInstallationWithTheReleaseFiles() {
         ScriptedModel forIssue = new ScriptedModel(
                 List.of(
                         ScriptedModel.ToolCall.write("new.txt", "new"),
@@ -85,7 +85,7 @@ class DistIT {
     }
 
     @Test
-    void allOfItHasOneVersionAndTheSbomAndSchemasAreWhole() {
+    void allFilesHaveOneVersionAndTheSbomAndSchemasAreComplete() {
         String version = Cluster.AGENT_IMAGE.split(":")[1];
 
         assertThat(sh("ls *.tar *.tgz *.tar.gz *.json").lines())
@@ -97,11 +97,14 @@ class DistIT {
                 .startsWith(version)
                 .contains("org.eclipse.jgit", "picocli", "pkg:deb/debian/git@", "claude-code", "openjdk@25")
                 .doesNotContain("testcontainers");
+        assertThat(sh("ls kubectl-agent/lib"))
+                .contains("postern-client")
+                .doesNotContain("postern-operator", "operator-framework", "logback", "micrometer");
         assertThat(sh("jq -r '.properties.spec.additionalProperties' schemas/*.json"))
                 .isEqualTo("false\n".repeat(4).strip());
     }
 
-    /** Backwards, so that each object comes before what it refers to. */
+    /** Applies the objects in reverse order, so that each one exists before the object that it refers to. */
     @Test
     void theGitOpsExampleConvergesWithoutTheDefaultStation() {
         GiteaRepo repo = repoFor("from-git", "examples/gitops/*/*.yaml");
@@ -111,7 +114,9 @@ class DistIT {
             sh(
                     "kubectl kustomize examples/gitops | kubectl agent lint -; kubectl apply -f examples/gitops/spawners -f examples/gitops/stations");
             await().atMost(Run.PROMPTLY)
-                    .until(() -> health("agentspawner backlog"), said -> said.matches("Progressing .* was not found"));
+                    .until(
+                            () -> health("agentspawner backlog"),
+                            health -> health.matches("Progressing .* was not found"));
 
             sh(
                     "kubectl apply -k examples/gitops; kubectl kustomize examples/gitops | kubectl wait -f - --for condition=Ready --timeout 1m");
@@ -120,7 +125,7 @@ class DistIT {
                     "/issues",
                     Map.of(
                             "title",
-                            "Mend it",
+                            "Fix it",
                             "labels",
                             List.of(repo.call("GET", "/labels", null)
                                     .valueStream()
@@ -131,7 +136,7 @@ class DistIT {
             await().atMost(Duration.ofMinutes(2)).until(() -> !repo.pulls().isEmpty());
 
             assertThat(Stream.of("agentspawner", "station", "agentdefinition").map(kind -> health(kind + " backlog")))
-                    .allMatch(said -> said.startsWith("Healthy"));
+                    .allMatch(health -> health.startsWith("Healthy"));
             sh("kubectl agent run upkeep --allow-unfilled --branch main --name refused -f || true");
             assertThat(health("agent refused")).startsWith("Degraded the branch main equals the base");
         } finally {

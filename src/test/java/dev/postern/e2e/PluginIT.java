@@ -15,7 +15,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The packaged plugin, called through kubectl. */
+/** Calls the packaged plugin through kubectl. */
 class PluginIT {
     private static Command agent(String arguments) {
         return Command.run(Path.of("."), Map.of(), "bash", "-c", "kubectl agent " + arguments);
@@ -36,7 +36,7 @@ class PluginIT {
                     .isEqualTo(
                             new Command(
                                     1,
-                                    "error: the recipe has placeholders that nothing fills: pass -p body=…, or --allow-unfilled\n"));
+                                    "error: the recipe's prompt has placeholders without a parameter. Pass -p body=VALUE, or pass --allow-unfilled to leave them as they are\n"));
 
             Command followed = agent(run + "-p body=@" + Files.writeString(folder.resolve("body"), "é = 1\r\n")
                     + " --branch fix/x --name " + scenario.name + " --follow");
@@ -78,7 +78,10 @@ class PluginIT {
         Command failed = agent("run " + scenario.name + " --name " + scenario.name + " -f");
         assertThat(failed.exitCode()).isEqualTo(7);
         assertThat(failed.output())
-                .contains("✗ AgentFailed: the agent exited with code 7", "kubectl agent diff|redeliver");
+                .contains(
+                        "✗ AgentFailed: the agent exited with code 7",
+                        "To inspect it: kubectl agent diff " + scenario.name,
+                        "To deliver it: kubectl agent redeliver " + scenario.name);
 
         assertThat(agent("diff " + scenario.name).output())
                 .containsSubsequence("Add a", "+one", " # " + scenario.name, "+left\\u001b[0m");
@@ -110,7 +113,7 @@ class PluginIT {
     }
 
     @Test
-    void doctorFindsEachFaultBeforeARun() {
+    void doctorFindsEachProblemBeforeARun() {
         Scenario good = Scenario.exec("true").recipe("{ model: o3, tool_config: null }");
         String reader = good.repo.addUser("reader", "read");
         String password = UUID.randomUUID().toString();
@@ -120,7 +123,7 @@ class PluginIT {
                                 .formatted(reader, password, GiteaRepo.URL)))
                 .path("sha1")
                 .asText();
-        Map<Scenario, String> faults = Map.of(
+        Map<Scenario, String> problems = Map.of(
                 good,
                 "",
                 Scenario.on(good.repo).repoFields("token_secret: " + Cluster.secret(readOnly)),
@@ -132,17 +135,17 @@ class PluginIT {
                 Scenario.on(good.repo).recipe("delivery: { pullRequest: { base: nope } }"),
                 "the base branch nope was not found");
 
-        faults.forEach((scenario, fault) -> {
+        problems.forEach((scenario, problem) -> {
             scenario.createRecipe();
             Command doctor = agent("doctor " + scenario.name);
 
             assertThat(doctor.output())
-                    .contains("✓ an operator serves", fault)
+                    .contains("✓ an operator watches", problem)
                     .doesNotContain(readOnly, "a-wrong-token");
-            assertThat(doctor.exitCode()).as(doctor.output()).isEqualTo(fault.isEmpty() ? 0 : 1);
+            assertThat(doctor.exitCode()).as(doctor.output()).isEqualTo(problem.isEmpty() ? 0 : 1);
         });
         assertThat(agent("-n kube-system doctor").output())
-                .contains("✗ an operator serves", "agent-secrets is missing");
+                .contains("✗ an operator watches", "agent-secrets is missing");
         assertThat(agent("list --context absent").output()).contains("no context absent");
         assertThat(agent("render " + good.name).output()).contains(Cluster.AGENT_IMAGE, "416Mi");
         good.repo.assertUntouched();

@@ -3,9 +3,12 @@ package dev.postern.cli;
 import dev.postern.cli.commands.RootCommand;
 import dev.postern.cli.output.ErrorMessages;
 import dev.postern.cli.output.Terminal;
+import dev.postern.common.RunFailure;
 import picocli.CommandLine;
 
 public final class Main {
+    private static final int HELP_WIDTH = 100;
+
     private final Terminal terminal;
 
     Main(Terminal terminal) {
@@ -21,12 +24,29 @@ public final class Main {
                 // AgentOptions reads a parameter's @FILE itself.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(HELP_WIDTH)
+                .setUsageHelpLongOptionsMaxWidth(HELP_WIDTH / 4)
                 .setOut(terminal.out())
                 .setErr(terminal.err())
+                .setParameterExceptionHandler((failure, _) -> reportUsageError(failure, args.length == 0))
                 .setExecutionExceptionHandler((failure, _, _) -> {
-                    terminal.error(ErrorMessages.describe(failure));
-                    return 1;
+                    terminal.printError(ErrorMessages.describe(failure));
+                    return CommandLine.ExitCode.SOFTWARE;
                 })
                 .execute(args);
+    }
+
+    /** By default, picocli prints the whole help after the message, which pushes the message off the screen. */
+    private int reportUsageError(CommandLine.ParameterException failure, boolean noArguments) {
+        CommandLine command = failure.getCommandLine();
+        if (noArguments) {
+            command.usage(terminal.err());
+        } else {
+            terminal.printError(RunFailure.describe(failure));
+            CommandLine.UnmatchedArgumentException.printSuggestions(failure, terminal.err());
+            terminal.stderr()
+                    .println("For usage, run: " + command.getCommandSpec().qualifiedName() + " --help");
+        }
+        return CommandLine.ExitCode.USAGE;
     }
 }

@@ -149,7 +149,8 @@ class LintTest {
         assertThat(run("render", recipe, "-p", "ticket=@" + saved))
                 .isEqualTo(run("render", recipe, "-p", "ticket=@@one\ntwo é"))
                 .isNotEqualTo(run("render", recipe));
-        assertThat(run("render", recipe, "-p", "ticket=@nobody").out()).startsWith("error: could not read nobody");
+        assertThat(run("render", recipe, "-p", "ticket=@nobody").out())
+                .startsWith("error: the file nobody does not exist");
     }
 
     @Test

@@ -13,7 +13,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 
-/** The chart of this version, which the plugin carries. */
+/** Reads the files of the Helm chart that was built with the plugin. */
 public final class Chart {
     private Chart() {}
 
@@ -29,7 +29,7 @@ public final class Chart {
         return read("Chart.yaml").path("appVersion").asText();
     }
 
-    /** What the operator gets from an install that sets no value. */
+    /** Returns the operator's settings in an installation that overrides none of the chart's values. */
     public static OperatorConfig defaults() {
         JsonNode values = read("values.yaml");
         return OperatorConfig.parse(Json.write(Map.of(

@@ -2,94 +2,123 @@ package dev.postern.cli.commands;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
 import dev.postern.crds.AgentSpec;
+import dev.postern.crds.AgentSpecBuilder;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 import picocli.CommandLine;
 
-/** The flags that fill an Agent's spec. */
-public final class AgentOptions {
-    /** More than an Agent can hold. */
-    private static final int MAX_BYTES = 1 << 20;
+/** The flags that set the fields of an Agent's spec. */
+final class AgentOptions {
+    /** An Agent cannot hold a value that is this large. */
+    private static final int MAX_FILE_BYTES = 1 << 20;
 
     @CommandLine.Option(
             names = {"-p", "--parameter"},
             paramLabel = "NAME=VALUE",
             description =
-                    "Fills {NAME}. A value @FILE is read from that file, @- from stdin, and @@ stands for a leading @.")
-    private List<String> pairs = new ArrayList<>();
+                    "Set the parameter that fills the placeholder {NAME}. NAME=@FILE reads the value from a file, and NAME=@- from stdin. Write @@ for a value that starts with @.")
+    private List<String> parameterArguments = new ArrayList<>();
 
-    @CommandLine.Option(names = "--branch", paramLabel = "NAME", description = "The branch to push.")
+    @CommandLine.Option(names = "--branch", paramLabel = "NAME", description = "The branch to push the commits to.")
     private @Nullable String branch;
 
     @CommandLine.Option(
             names = "--target-repo",
             paramLabel = "OWNER/NAME",
-            description = "Where the pull request opens.")
+            description = "The repository in which to open the pull request.")
     private @Nullable String targetRepo;
 
-    @CommandLine.Option(names = "--model", paramLabel = "ID", description = "Overrides the recipe's model.")
+    @CommandLine.Option(
+            names = "--model",
+            paramLabel = "ID",
+            description = "The model to use instead of the recipe's, if the recipe allows it.")
     private @Nullable String model;
 
-    @CommandLine.Option(names = "--task-id", paramLabel = "ID", description = "Your own name for the task.")
+    @CommandLine.Option(
+            names = "--task-id",
+            paramLabel = "ID",
+            description = "Your own identifier for the task, which the agent and the sinks receive.")
     private @Nullable String taskId;
 
-    @CommandLine.Option(names = "--continue-branch", description = "Starts from the tip of the branch.")
+    @CommandLine.Option(
+            names = "--continue-branch",
+            description = "If the branch exists, start from its commits and add to them.")
     private boolean continueBranch;
 
-    /** What is not given stays as it is in {@code base}. */
-    public AgentSpec over(AgentSpec base) throws RunFailure {
-        Map<String, String> parameters = new TreeMap<>(base.parameters());
-        for (String pair : pairs) {
-            String[] parts = pair.split("=", 2);
-            if (parts.length < 2 || parts[0].isEmpty()) {
-                throw new RunFailure("write a parameter as NAME=VALUE, not as " + Text.truncate(pair, 40));
-            }
-            parameters.put(parts[0], value(parts[1]));
+    /** Returns the spec for a new run of a Station, or of a recipe that has at most one Station. */
+    AgentSpec specFor(String name, RecipeLookup recipes) throws RunFailure {
+        List<String> stationRefs = recipes.stationRefsFor(name);
+        if (stationRefs.size() > 1) {
+            throw new RunFailure(
+                    "the recipe " + name + " has several Stations. Name one of them instead of the recipe: "
+                            + String.join(", ", stationRefs));
         }
-        return new AgentSpec(
-                base.stationRef(),
-                parameters,
-                taskId == null ? base.taskId() : taskId,
-                branch == null ? base.branch() : branch,
-                targetRepo == null ? base.targetRepo() : targetRepo,
-                model == null ? base.model() : model,
-                base.redeliver(),
-                continueBranch ? Boolean.TRUE : base.continueBranch(),
-                null);
+        return applyTo(AgentSpec.of(stationRefs.getFirst()));
     }
 
-    /** A file gives the same value however it was saved, and its last line break is the editor's. */
-    private static String value(String given) throws RunFailure {
-        if (!given.startsWith("@") || given.startsWith("@@")) {
-            return given.replaceFirst("^@", "");
-        }
-        String file = given.substring(1);
-        try (InputStream in = file.equals("-") ? System.in : Files.newInputStream(Path.of(file))) {
-            byte[] content = in.readNBytes(MAX_BYTES + 1);
-            if (content.length > MAX_BYTES) {
-                throw new RunFailure(file + " is past the limit of 1 MiB");
+    /** Returns the spec for a new run, in which each field that has no flag keeps its value from {@code base}. */
+    AgentSpec applyTo(AgentSpec base) throws RunFailure {
+        Map<String, String> parameters = new TreeMap<>(base.parameters());
+        for (String argument : parameterArguments) {
+            String[] parts = argument.split("=", 2);
+            if (parts.length < 2 || parts[0].isEmpty()) {
+                throw new RunFailure(
+                        "the parameter \"" + Text.truncate(argument, 40) + "\" is not in the form NAME=VALUE");
             }
-            try (BufferedReader text = new BufferedReader(
-                    new org.yaml.snakeyaml.reader.UnicodeReader(new ByteArrayInputStream(content)))) {
+            parameters.put(parts[0], parameterValue(parts[1]));
+        }
+        AgentSpecBuilder spec = base.with().parameters(parameters).cancel(null);
+        Optional.ofNullable(taskId).ifPresent(spec::taskId);
+        Optional.ofNullable(branch).ifPresent(spec::branch);
+        Optional.ofNullable(targetRepo).ifPresent(spec::targetRepo);
+        Optional.ofNullable(model).ifPresent(spec::model);
+        if (continueBranch) {
+            spec.continueBranch(true);
+        }
+        return spec.build();
+    }
+
+    private static String parameterValue(String argument) throws RunFailure {
+        if (argument.startsWith("@@")) {
+            return argument.substring(1);
+        }
+        return argument.startsWith("@") ? readText(argument.substring(1)) : argument;
+    }
+
+    /** Drops the byte order mark and the final line break that editors add, and converts CRLF to LF. */
+    private static String readText(String file) throws RunFailure {
+        try (InputStream in = file.equals("-") ? System.in : Files.newInputStream(Path.of(file))) {
+            byte[] content = in.readNBytes(MAX_FILE_BYTES + 1);
+            if (content.length > MAX_FILE_BYTES) {
+                throw new RunFailure("the file " + file + " is larger than 1 MiB, which is too large for a parameter");
+            }
+            try (BufferedReader text = new BufferedReader(new UnicodeReader(new ByteArrayInputStream(content)))) {
                 return text.readAllAsString().lines().collect(joining("\n"));
             }
         } catch (CharacterCodingException _) {
-            throw new RunFailure(file + " is not text in UTF-8");
+            throw new RunFailure("the file " + file + " is not UTF-8 text, so it cannot be a parameter's value");
+        } catch (NoSuchFileException _) {
+            throw new RunFailure(
+                    "the file " + file + " does not exist. For a value that starts with @, write @@" + file);
         } catch (IOException e) {
-            throw new RunFailure("could not read " + file + " (write @@ for a value that starts with @)", e);
+            throw new RunFailure("could not read the file " + file, e);
         }
     }
 }

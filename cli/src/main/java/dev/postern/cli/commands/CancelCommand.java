@@ -4,17 +4,19 @@ import dev.postern.cli.output.ErrorMessages;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine;
 
 @CommandLine.Command(
         name = "cancel",
-        description = "Stops runs, and keeps their records. Nothing is delivered unless the push has begun.")
+        description = {
+            "Cancel runs.",
+            "The Agent, its logs and its work are kept. A run that has begun to push may still open its pull request."
+        },
+        footer = "%nExample:%n  kubectl agent cancel fix-x7k2p")
 final class CancelCommand extends Subcommand {
-    @CommandLine.Parameters(paramLabel = "AGENT", arity = "1..*")
+    @CommandLine.Parameters(paramLabel = "AGENT", arity = "1..*", description = "The names of the Agents to cancel.")
     private List<String> names = new ArrayList<>();
 
     @Override
@@ -24,8 +26,8 @@ final class CancelCommand extends Subcommand {
             try {
                 cancel(cluster().agent(name));
             } catch (RunFailure | KubernetesClientException e) {
-                // One wrong name must not leave the others running.
-                terminal().error(ErrorMessages.describe(e));
+                // One wrong name must not leave the other runs running.
+                terminal().printError(ErrorMessages.describe(e));
                 exitCode = 1;
             }
         }
@@ -33,14 +35,12 @@ final class CancelCommand extends Subcommand {
     }
 
     private void cancel(Agent agent) throws RunFailure {
-        if (!agent.hasEnded()) {
-            cluster()
-                    .client()
-                    .resource(agent)
-                    .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\":{\"cancel\":true}}");
+        String name = "agent/" + agent.getMetadata().getName();
+        if (agent.hasEnded()) {
+            terminal().println(name + " has already ended");
+        } else {
+            cluster().runs().cancel(agent);
+            terminal().println(name + " cancelled");
         }
-        terminal()
-                .line("agent/" + agent.getMetadata().getName()
-                        + (agent.hasEnded() ? " has already ended" : " cancelled"));
     }
 }

@@ -3,57 +3,56 @@ package dev.postern.cli.commands;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.cli.chart.Chart;
+import dev.postern.cli.output.SuggestedCommands;
 import dev.postern.client.ClusterCatalog;
+import dev.postern.client.Installation;
 import dev.postern.client.OperatorConfig;
 import dev.postern.client.RecipeLookup;
+import dev.postern.client.runs.RunClient;
 import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.ConfigMapList;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
-import io.fabric8.kubernetes.client.dsl.Resource;
-import java.net.HttpURLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
-/** The cluster, as kubectl's own flags name it. Nothing connects until a command asks. */
-public final class ClusterConnection {
+/** The flags that select a cluster and a namespace, as in kubectl. It connects only when a command needs the cluster. */
+final class ClusterConnection {
+    private static final int MAX_RETRIES = 3;
+
     @CommandLine.Option(
             names = "--kubeconfig",
             paramLabel = "FILE",
             scope = CommandLine.ScopeType.INHERIT,
-            description = "The kubeconfig to use.")
+            description = "The kubeconfig file to use.")
     private @Nullable Path kubeconfig;
 
     @CommandLine.Option(
             names = "--context",
             paramLabel = "NAME",
             scope = CommandLine.ScopeType.INHERIT,
-            description = "Its context to use.")
+            description = "The kubeconfig context to use.")
     private @Nullable String context;
 
     @CommandLine.Option(
             names = {"-n", "--namespace"},
             paramLabel = "NAME",
             scope = CommandLine.ScopeType.INHERIT,
-            description = "The namespace.")
+            description = "The namespace to use. By default, it is the context's.")
     private @Nullable String namespace;
 
     private @Nullable KubernetesClient client;
+    private @Nullable Installation installation;
 
-    private @Nullable List<OperatorConfig> installs;
-
-    public KubernetesClient client() throws RunFailure {
+    KubernetesClient client() throws RunFailure {
         if (client == null) {
             client = new KubernetesClientBuilder()
                     .withConfig(config())
@@ -63,94 +62,84 @@ public final class ClusterConnection {
         return client;
     }
 
-    private io.fabric8.kubernetes.client.Config config() throws RunFailure {
+    private Config config() throws RunFailure {
         if (kubeconfig != null) {
             if (!Files.isReadable(kubeconfig)) {
-                throw new RunFailure("the kubeconfig " + kubeconfig + " cannot be read");
+                throw new RunFailure("the kubeconfig file " + kubeconfig + " does not exist or cannot be read");
             }
-            System.setProperty(io.fabric8.kubernetes.client.Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig.toString());
+            System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig.toString());
         }
-        var config = io.fabric8.kubernetes.client.Config.autoConfigure(context);
-        // The client would quietly take the current context in place of one that does not exist.
+        Config config = Config.autoConfigure(context);
+        // The client silently uses the current context in place of one that does not exist.
         if (context != null
                 && (config.getCurrentContext() == null
                         || !context.equals(config.getCurrentContext().getName()))) {
-            throw new RunFailure("the kubeconfig has no context " + context);
+            throw new RunFailure("the kubeconfig has no context " + context
+                    + ". List its contexts with: kubectl config get-contexts");
         }
         if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
             throw new RunFailure(
-                    "there is no kubeconfig with a current context: set KUBECONFIG, or pass --kubeconfig or --context");
+                    "no kubeconfig with a current context was found. Set KUBECONFIG, or pass --kubeconfig or --context");
         }
         config.setNamespace(requireNonNullElse(namespace, requireNonNullElse(config.getNamespace(), "default")));
-        config.setRequestRetryBackoffLimit(3);
+        config.setRequestRetryBackoffLimit(MAX_RETRIES);
         return config;
     }
 
-    public String namespace() throws RunFailure {
+    String namespace() throws RunFailure {
         return client().getNamespace();
     }
 
-    Optional<String> namedNamespace() {
+    Optional<String> namespaceFlag() {
         return Optional.ofNullable(namespace);
     }
 
-    public RecipeLookup recipes() throws RunFailure {
-        return new RecipeLookup(new ClusterCatalog(client(), namespace()), settings(), namespace());
-    }
-
-    /** Takes a name as kubectl prints it, too. */
-    Agent agent(String name) throws RunFailure {
-        String bare = name.replaceFirst("^(agt|agents?)(\\.[^/]+)?/", "");
-        String where = namespace();
-        return new ClusterCatalog(client(), where)
-                .agent(bare)
-                .orElseThrow(() -> new RunFailure("there is no Agent " + bare + " in the namespace " + where));
-    }
-
-    /** The release of this version that serves this namespace. Empty if there is none, or if the user may not look. */
-    Optional<OperatorConfig> install() throws RunFailure {
-        if (installs == null) {
-            installs = configs(client().configMaps().inAnyNamespace());
-            installs = installs.isEmpty() ? configs(client().configMaps()) : installs;
+    SuggestedCommands suggest() {
+        List<String> flags = new ArrayList<>();
+        if (kubeconfig != null) {
+            flags.addAll(List.of("--kubeconfig", kubeconfig.toString()));
         }
-        String ours = namespace();
-        return installs.stream()
-                .filter(config -> config.watched().isEmpty() || config.watched().contains(ours))
-                .findFirst();
-    }
-
-    private static List<OperatorConfig> configs(
-            FilterWatchListDeletable<ConfigMap, ConfigMapList, Resource<ConfigMap>> maps) {
-        try {
-            return maps
-                    .withLabels(
-                            Map.of("app.kubernetes.io/name", "postern", "app.kubernetes.io/version", Chart.version()))
-                    .list()
-                    .getItems()
-                    .stream()
-                    .flatMap(map -> Stream.ofNullable(map.getData().get(OperatorConfig.FILE)))
-                    .flatMap(ClusterConnection::readable)
-                    .toList();
-        } catch (KubernetesClientException e) {
-            if (e.getCode() == HttpURLConnection.HTTP_FORBIDDEN) {
-                return List.of();
-            }
-            throw e;
+        if (context != null) {
+            flags.addAll(List.of("--context", context));
         }
-    }
-
-    /** Anyone can give a ConfigMap these labels. */
-    private static Stream<OperatorConfig> readable(String yaml) {
-        try {
-            return Stream.ofNullable(OperatorConfig.parse(yaml))
-                    .filter(config -> config.watched() != null && config.pods() != null);
-        } catch (RuntimeException | StackOverflowError _) {
-            return Stream.empty();
+        if (namespace != null) {
+            flags.addAll(List.of("-n", namespace));
         }
+        return new SuggestedCommands(flags);
     }
 
-    /** Those of the release, or the chart's defaults. */
-    public OperatorConfig settings() throws RunFailure {
-        return install().orElseGet(Chart::defaults);
+    RunClient runs() throws RunFailure {
+        return new RunClient(client());
+    }
+
+    /** Also accepts a name as kubectl prints it, such as {@code agent/fix-x7k2p}. */
+    Agent agent(String argument) throws RunFailure {
+        String name = argument.replaceFirst("^(agt|agents?)(\\.[^/]+)?/", "");
+        Optional<Agent> agent = runs().find(namespace(), name);
+        if (agent.isEmpty()) {
+            throw new RunFailure("there is no Agent " + name + " in the namespace " + namespace()
+                    + ". List the Agents with: " + suggest().plugin("list"));
+        }
+        return agent.get();
+    }
+
+    List<String> namesOf(Class<? extends HasMetadata> kind) throws RunFailure {
+        return client().resources(kind).list().getItems().stream()
+                .map(object -> object.getMetadata().getName())
+                .toList();
+    }
+
+    Installation installation() throws RunFailure {
+        if (installation == null) {
+            installation = Installation.find(client(), namespace(), Chart.version());
+        }
+        return installation;
+    }
+
+    /** Uses the settings of the installed release, or the chart's defaults if the release cannot be found. */
+    RecipeLookup recipes() throws RunFailure {
+        OperatorConfig settings =
+                installation() instanceof Installation.Found found ? found.config() : Chart.defaults();
+        return new RecipeLookup(new ClusterCatalog(client(), namespace()), settings, namespace());
     }
 }

@@ -1,125 +1,142 @@
 package dev.postern.cli.commands;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.postern.cli.output.ErrorMessages;
 import dev.postern.cli.output.Terminal;
 import dev.postern.cli.repository.RepositoryAccess;
 import dev.postern.cli.repository.ScratchRepository;
-import dev.postern.client.OperatorConfig;
+import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
 import dev.postern.crds.DeliveryStatus;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.planner.plan.RunRequirements;
 import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.RunRequest;
-import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.plan.Remote;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "diff", description = "Shows a run's kept work. It needs git, and leave to read Secrets.")
+@CommandLine.Command(
+        name = "diff",
+        description = {"Show a run's kept work.", "Requires git, and permission to read Secrets."},
+        footer = "%nExamples:%n  kubectl agent diff fix-x7k2p%n  kubectl agent diff fix-x7k2p --bundle work.bundle")
 final class DiffCommand extends Subcommand {
-    /** What a bundle's header says that its reader must have. */
-    private static final Pattern PREREQUISITE = Pattern.compile("(?m)^-([0-9a-f]{40})");
-
-    @CommandLine.Parameters(paramLabel = "AGENT")
+    @CommandLine.Parameters(paramLabel = "AGENT", description = "The name of an Agent that has kept work.")
     private String name = "";
 
     @CommandLine.Option(
             names = "--bundle",
             paramLabel = "FILE",
-            description = "Saves it as a git bundle instead, byte for byte.")
-    private @Nullable Path saveAs;
+            description = "Save the work to this file as a git bundle, and print nothing.")
+    private @Nullable Path bundleFile;
 
     @Override
     public Integer call() throws RunFailure, IOException {
         Agent agent = cluster().agent(name);
-        Optional<DeliveryStatus.Undelivered> undelivered =
-                Optional.ofNullable(agent.getStatus().delivery()).map(DeliveryStatus::undelivered);
-        DeliveryStatus.Undelivered work = undelivered
-                .filter(DeliveryStatus.Undelivered::kept)
-                .orElseThrow(() -> new RunFailure(name + " has no kept work"
-                        + undelivered.map(lost -> ": " + lost.reason()).orElse("")));
-        byte[] bundle = Optional.ofNullable(
-                        cluster().client().secrets().withName(work.secret()).get())
-                .map(secret -> Base64.getDecoder().decode(secret.getData().get(KeptFile.BUNDLE.key())))
-                .orElseThrow(() -> new RunFailure("the Secret " + work.secret() + " with the kept work is gone"));
-        if (saveAs != null) {
-            Files.write(saveAs, bundle);
+        DeliveryStatus.Undelivered work = keptWork(agent);
+        byte[] bundle = cluster()
+                .runs()
+                .keptWorkBundle(agent)
+                .orElseThrow(() -> new RunFailure("the Secret " + work.secret()
+                        + ", which held the kept work, no longer exists. Run the model again with: "
+                        + cluster().suggest().plugin("retry", name)));
+        if (bundleFile != null) {
+            save(bundle, bundleFile);
             return 0;
         }
         try (ScratchRepository repository = ScratchRepository.create()) {
-            String header = new String(bundle, ISO_8859_1).split("\n\n", 2)[0];
-            List<String> known = new ArrayList<>(PREREQUISITE
-                    .matcher(header)
-                    .results()
-                    .map(commit -> commit.group(1))
-                    .toList());
-            fetch(repository, agent, known);
+            List<String> prerequisites = ScratchRepository.prerequisitesOf(bundle);
+            fetch(prerequisites, agent, repository);
             repository.unbundle(bundle);
-            if (work.reason() != null) {
-                terminal().aside().line(Terminal.Colour.YELLOW, work.reason());
-            }
-            if (work.others().stream().noneMatch(other -> Objects.equals(other.commit(), work.commit()))) {
-                show(repository.log(requireNonNull(work.commit()), known));
-            }
-            Optional.ofNullable(agent.getStatus().delivery())
-                    .map(DeliveryStatus::commit)
-                    .ifPresent(known::add);
-            for (DeliveryStatus.OtherWork other : work.others()) {
-                terminal()
-                        .line(
-                                Terminal.Colour.CYAN,
-                                "== " + other.name() + (other.commit() == null ? ": not kept" : ""));
-                if (other.commit() != null) {
-                    show(repository.log(other.commit(), known));
-                }
-            }
+            print(work, requireNonNull(agent.getStatus().delivery()).commit(), prerequisites, repository);
         }
         return 0;
     }
 
-    /** Split only at line feeds, or a carriage return could start what looks like a line of the diff. */
-    private void show(String log) {
-        Stream.of(log.split("\n")).forEach(line -> terminal().line(colour(line), line));
+    private DeliveryStatus.Undelivered keptWork(Agent agent) throws RunFailure {
+        Optional<DeliveryStatus.Undelivered> undelivered =
+                Optional.ofNullable(agent.getStatus().delivery()).map(DeliveryStatus::undelivered);
+        String why = undelivered
+                .map(DeliveryStatus.Undelivered::reason)
+                .orElse(agent.hasEnded() ? "it left no undelivered commits or edits" : "it has not ended yet");
+        return undelivered
+                .filter(DeliveryStatus.Undelivered::kept)
+                .orElseThrow(() ->
+                        new RunFailure("the Agent " + agent.getMetadata().getName() + " has no kept work: " + why));
     }
 
-    /** The bundle holds only what is new, so the commits that it builds on come from the recipe's repository. */
-    private void fetch(ScratchRepository repository, Agent agent, List<String> commits) throws RunFailure {
-        OperatorConfig settings = cluster().settings();
-        Remote remote;
+    private static void save(byte[] bundle, Path file) throws RunFailure {
         try {
-            RunRequest run = cluster().recipes().resolve(agent.getSpec());
-            remote = RunRequirements.of(run, settings.pods()).repos().stream()
-                    .findFirst()
-                    .orElseThrow(() -> new RunFailure("the recipe no longer has a repo"));
-        } catch (Refusal refusal) {
-            throw new RunFailure("the recipe no longer says where the repository is (--bundle needs no recipe): "
-                    + refusal.explanation());
-        }
-        try (RepositoryAccess access = new RepositoryAccess(cluster())) {
-            access.use(remote, TokenPermissions.READ, (url, credential) -> repository.fetch(url, credential, commits));
+            Files.write(file, bundle);
+        } catch (IOException e) {
+            throw new RunFailure("could not write " + file, e);
         }
     }
 
-    private static Terminal.Colour colour(String line) {
+    /** A bundle holds only new commits, so the commits that they build on come from the recipe's repository. */
+    private void fetch(List<String> commits, Agent agent, ScratchRepository repository) throws RunFailure {
+        RecipeLookup recipes = cluster().recipes();
+        try (RepositoryAccess access = new RepositoryAccess(cluster().client(), recipes)) {
+            Remote remote =
+                    RunRequirements.of(
+                                    recipes.resolve(agent.getSpec()),
+                                    recipes.settings().pods())
+                            .repos()
+                            .stream()
+                            .findFirst()
+                            .orElseThrow(() -> new RunFailure("the recipe no longer has a repository"));
+            access.withRepository(
+                    remote, TokenPermissions.READ, (url, credential) -> repository.fetch(url, credential, commits));
+        } catch (RunFailure | Refusal e) {
+            throw new RunFailure("could not fetch the commits that the kept work builds on: "
+                    + ErrorMessages.describe(e) + "\nTo save the work without them, run: "
+                    + cluster().suggest().plugin("diff", name, "--bundle", "work.bundle"));
+        }
+    }
+
+    /** @param pushed the commit that the run delivered, if it delivered a part of its work */
+    private void print(
+            DeliveryStatus.Undelivered work,
+            @Nullable String pushed,
+            List<String> prerequisites,
+            ScratchRepository repository)
+            throws RunFailure {
+        if (work.reason() != null) {
+            terminal().stderr().println(Terminal.Colour.YELLOW, "warning: " + work.reason());
+        }
+        if (work.others().stream().noneMatch(other -> Objects.equals(other.commit(), work.commit()))) {
+            printPatches(repository.log(requireNonNull(work.commit()), prerequisites));
+        }
+        List<String> excluded =
+                Stream.concat(prerequisites.stream(), Stream.ofNullable(pushed)).toList();
+        for (DeliveryStatus.OtherWork other : work.others()) {
+            terminal()
+                    .println(Terminal.Colour.CYAN, "== " + other.name() + (other.commit() == null ? ": not kept" : ""));
+            if (other.commit() != null) {
+                printPatches(repository.log(other.commit(), excluded));
+            }
+        }
+    }
+
+    /** This splits only at line feeds. Otherwise, a carriage return in a file could fake a line of the diff. */
+    private void printPatches(String log) {
+        Stream.of(log.split("\n")).forEach(line -> terminal().println(colourOf(line), line));
+    }
+
+    private static Terminal.Colour colourOf(String line) {
         return switch (line.isEmpty() ? ' ' : line.charAt(0)) {
             case '+' -> Terminal.Colour.GREEN;
             case '-' -> Terminal.Colour.RED;
             case '@' -> Terminal.Colour.CYAN;
-            case 'c' -> Terminal.Colour.YELLOW;
+            case 'c' -> Terminal.Colour.YELLOW; // The line "commit <id>".
             default -> Terminal.Colour.PLAIN;
         };
     }

@@ -11,12 +11,16 @@ import picocli.CommandLine;
 
 @CommandLine.Command(
         name = "lint",
-        description = "Checks manifests by the CRDs' and the operator's own rules. It needs no cluster.")
+        description = {
+            "Validate manifests without a cluster.",
+            "It applies the CRDs' schemas and the operator's rules, and exits with 1 if it finds a problem."
+        },
+        footer = "%nExamples:%n  kubectl agent lint recipes/%n  kubectl kustomize . | kubectl agent lint -")
 final class LintCommand extends Subcommand {
     @CommandLine.Parameters(
             paramLabel = "FILE",
             arity = "1..*",
-            description = "Files or folders, or - for stdin. Other kinds in them are passed over.")
+            description = "Files, directories, or - for stdin. Objects that are not Postern's are skipped.")
     private List<String> files = new ArrayList<>();
 
     @CommandLine.Mixin
@@ -29,8 +33,10 @@ final class LintCommand extends Subcommand {
         if (format.isSet()) {
             format.print(terminal(), problems);
         } else {
-            problems.forEach(problem -> terminal().line(problem.describe()));
-            terminal().aside().line("Objects checked: " + manifests.count() + ". Problems: " + problems.size() + ".");
+            problems.forEach(problem -> terminal().println(problem.describe()));
+            terminal()
+                    .stderr()
+                    .println("Objects checked: " + manifests.count() + ". Problems: " + problems.size() + ".");
         }
         return problems.isEmpty() ? 0 : 1;
     }

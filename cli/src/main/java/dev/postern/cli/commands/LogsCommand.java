@@ -1,32 +1,40 @@
 package dev.postern.cli.commands;
 
-import dev.postern.cli.output.EventPrinter;
-import dev.postern.cli.output.RunFollower;
+import dev.postern.cli.output.RunPrinter;
+import dev.postern.cli.output.SuggestedCommands;
+import dev.postern.client.runs.RunFollower;
 import dev.postern.common.RunFailure;
+import dev.postern.crds.Agent;
 import picocli.CommandLine;
 
 @CommandLine.Command(
         name = "logs",
-        description = "Shows what a run did: from its pod, or from its status once the pod is gone.")
+        description = {
+            "Show a run's transcript.",
+            "Once the pod is gone, only the last lines remain, in the Agent's status.output."
+        },
+        footer = "%nExample:%n  kubectl agent logs fix-x7k2p --follow")
 final class LogsCommand extends Subcommand {
-    @CommandLine.Parameters(paramLabel = "AGENT")
+    @CommandLine.Parameters(paramLabel = "AGENT", description = "The name of an Agent.")
     private String name = "";
 
     @CommandLine.Option(
             names = {"-f", "--follow"},
-            description = "Goes on until the run ends, and exits with its code.")
+            description = "Follow the run until it ends, and exit with its exit code.")
     private boolean follow;
 
-    @CommandLine.Option(names = "--raw", description = "Shows the lines as they were logged.")
+    @CommandLine.Option(names = "--raw", description = "Print the log lines as they were written.")
     private boolean raw;
 
     @Override
-    public Integer call() throws RunFailure {
-        RunFollower runFollower = new RunFollower(cluster(), cluster().agent(name), new EventPrinter(terminal(), raw));
+    public Integer call() throws RunFailure, InterruptedException {
+        Agent agent = cluster().agent(name);
+        SuggestedCommands suggest = cluster().suggest();
+        RunPrinter printer = raw ? RunPrinter.raw(terminal(), suggest) : RunPrinter.transcript(terminal(), suggest);
         if (follow) {
-            return RunFollower.exitCode(runFollower.follow());
+            return exitCodeOf(follow(agent, printer));
         }
-        runFollower.soFar();
+        RunFollower.replay(cluster().client(), agent, printer);
         return 0;
     }
 }

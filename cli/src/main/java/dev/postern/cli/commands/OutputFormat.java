@@ -17,17 +17,17 @@ final class OutputFormat {
     @CommandLine.Option(
             names = {"-o", "--output"},
             paramLabel = "json|yaml",
-            description = "Prints the result in this format.")
+            description = "Print the result as JSON or YAML.")
     private @Nullable Kind kind;
 
     boolean isSet() {
         return kind != null;
     }
 
-    /** As YAML unless JSON was asked for. */
+    /** Prints YAML unless the flag asks for JSON. */
     void print(Terminal terminal, Object value) throws IOException {
         KubernetesSerialization kubernetes = new KubernetesSerialization();
-        terminal.line(
+        terminal.println(
                 kind == Kind.JSON
                         ? Json.MAPPER
                                 .writerWithDefaultPrettyPrinter()

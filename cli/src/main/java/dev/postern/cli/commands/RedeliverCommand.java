@@ -5,28 +5,29 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentSpec;
-import java.io.IOException;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "redeliver", description = "Checks and delivers a run's kept work, with no model.")
-final class RedeliverCommand extends Subcommand {
-    @CommandLine.Parameters(paramLabel = "AGENT", description = "An Agent whose work was kept.")
-    private String name = "";
-
-    @CommandLine.Mixin
-    private final AgentOptions options = new AgentOptions();
-
-    @CommandLine.Mixin
-    private final AgentLauncher agentLauncher = new AgentLauncher();
+@CommandLine.Command(
+        name = "redeliver",
+        description = {
+            "Deliver a run's kept work without running the model.",
+            "A new Agent checks the work against the recipe's current policy, pushes it and opens the pull request."
+        },
+        footer = "%nExample:%n  kubectl agent redeliver fix-x7k2p --follow")
+final class RedeliverCommand extends CreateAgentCommand {
+    @CommandLine.Parameters(paramLabel = "AGENT", description = "The name of an Agent that has kept work.")
+    private String earlierName = "";
 
     @Override
-    public Integer call() throws RunFailure, IOException {
-        Agent named = cluster().agent(name);
-        // A redelivery that failed stands for the run that did the work.
+    Agent prepareAgent() throws RunFailure {
+        Agent earlier = cluster().agent(earlierName);
+        // The name of a failed redelivery refers to the run that did the work.
         String original = requireNonNullElse(
-                named.getSpec().redeliver(), named.getMetadata().getName());
-        AgentSpec spec = options.over(AgentSpec.of(named.getSpec().stationRef()).withRedeliver(original));
+                earlier.getSpec().redeliver(), earlier.getMetadata().getName());
+        AgentSpec spec =
+                options.applyTo(AgentSpec.of(earlier.getSpec().stationRef()).withRedeliver(original));
+        // This fails now if the operator would reject the new Agent for lack of kept work or of a recipe.
         cluster().recipes().resolve(spec);
-        return agentLauncher.start(this, spec, null);
+        return newAgent(spec);
     }
 }

@@ -7,30 +7,42 @@ import dev.postern.cli.chart.Chart;
 import dev.postern.cli.files.Manifest;
 import dev.postern.cli.files.ManifestFiles;
 import dev.postern.cli.files.Problem;
+import dev.postern.client.Installation;
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.AgentSpec;
+import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.resolve.Placeholders;
 import dev.postern.planner.resolve.RunRequest;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 
 @CommandLine.Command(
         name = "render",
-        description =
-                "Prints the Job that a run would get: by the cluster's release, or for files by the chart's defaults.")
+        description = {
+            "Print the Job that a run would get.",
+            "A recipe from the cluster is rendered with the installed release's settings, and one from files with the chart's defaults."
+        },
+        footer =
+                "%nExamples:%n  kubectl agent render bug-fixer -p ticket=ENG-1%n  kubectl agent render bug-fixer ./recipes")
 final class RenderCommand extends Subcommand {
+    private static final Pattern FILE_ARGUMENT = Pattern.compile("-|\\.|.*/.*|(?i).*\\.(ya?ml|json)");
+
     @CommandLine.Parameters(
             paramLabel = "RECIPE|FILE",
             arity = "1..*",
             description =
-                    "A recipe or Station, and any files, folders or - to take it from. Files that hold one run need no name.")
-    private List<String> given = new ArrayList<>();
+                    "The name of a recipe or Station, and optionally files, directories or - for stdin to read it from. Files with only one Agent or one recipe need no name.")
+    private List<String> arguments = new ArrayList<>();
 
     @CommandLine.Mixin
     private final AgentOptions options = new AgentOptions();
@@ -39,64 +51,84 @@ final class RenderCommand extends Subcommand {
     private final OutputFormat format = new OutputFormat();
 
     @Override
-    public Integer call() throws RunFailure, IOException {
-        List<String> files = given.stream()
-                .filter(word -> word.matches("-|\\.|.*/.*|(?i).*\\.(ya?ml|json)"))
-                .toList();
+    public Integer call() throws RunFailure, Refusal, IOException {
+        List<String> files =
+                arguments.stream().filter(FILE_ARGUMENT.asMatchPredicate()).toList();
         List<String> names =
-                given.stream().filter(word -> !files.contains(word)).toList();
+                arguments.stream().filter(argument -> !files.contains(argument)).toList();
         if (names.size() > 1) {
-            throw new RunFailure("name one recipe, and write a folder as ./" + names.getLast());
+            throw new RunFailure("only one recipe can be rendered, but " + String.join(" and ", names)
+                    + " were named. If " + names.getLast() + " is a directory, write ./" + names.getLast());
         }
         format.print(
                 terminal(),
-                files.isEmpty() ? fromCluster(names.getFirst()) : fromFiles(ManifestFiles.read(files), names));
+                files.isEmpty()
+                        ? fromCluster(names.getFirst())
+                        : fromFiles(ManifestFiles.read(files), names.stream().findFirst()));
         return 0;
     }
 
-    private Job fromCluster(String name) throws RunFailure {
-        if (cluster().install().isEmpty()) {
-            terminal().aside().line("No release of this version is in sight, so the chart's defaults are assumed.");
+    private Job fromCluster(String name) throws RunFailure, Refusal {
+        if (!(cluster().installation() instanceof Installation.Found)) {
+            terminal()
+                    .stderr()
+                    .println("warning: could not read the settings of a Postern " + Chart.version()
+                            + " release for this namespace, so the chart's defaults are used");
         }
-        return preview(cluster().recipes(), name);
+        return renderRecipe(name, cluster().recipes());
     }
 
-    private Job fromFiles(ManifestFiles manifests, List<String> names) throws RunFailure {
+    private Job fromFiles(ManifestFiles manifests, Optional<String> name) throws RunFailure, Refusal {
         if (!manifests.problems().isEmpty()) {
             throw new RunFailure(
                     manifests.problems().stream().map(Problem::describe).collect(joining("\n")));
         }
         List<Agent> agents =
                 manifests.all(Agent.class).stream().map(Manifest::object).toList();
-        List<AgentDefinition> definitions = manifests.all(AgentDefinition.class).stream()
-                .map(Manifest::object)
+        List<ObjectMeta> definitions = manifests.all(AgentDefinition.class).stream()
+                .map(manifest -> manifest.object().getMetadata())
                 .toList();
-        if (names.isEmpty() && agents.size() != 1 && definitions.size() != 1) {
-            throw new RunFailure(
-                    definitions.isEmpty() ? "the files hold no recipe" : "the files hold several recipes: name one");
-        }
         String namespace = cluster()
-                .namedNamespace()
+                .namespaceFlag()
                 .or(() -> definitions.stream()
-                        .flatMap(
-                                recipe -> Stream.ofNullable(recipe.getMetadata().getNamespace()))
+                        .map(ObjectMeta::getNamespace)
+                        .filter(Objects::nonNull)
                         .findFirst())
                 .orElse("default");
         RecipeLookup recipes = new RecipeLookup(manifests.catalog(namespace), Chart.defaults(), namespace);
-        if (names.isEmpty() && agents.size() == 1) {
-            Agent agent = agents.getFirst();
-            RunRequest run = recipes.resolve(options.over(agent.getSpec()));
-            run.agent()
-                    .getMetadata()
-                    .setName(requireNonNullElse(
-                            agent.getMetadata().getName(), agent.getMetadata().getGenerateName() + "sample"));
-            return recipes.render(run);
+        if (name.isPresent()) {
+            return renderRecipe(name.get(), recipes);
         }
-        String name = names.isEmpty() ? definitions.getFirst().getMetadata().getName() : names.getFirst();
-        return preview(recipes, name);
+        return agents.size() == 1
+                ? renderAgent(agents.getFirst(), recipes)
+                : renderRecipe(onlyName(definitions), recipes);
     }
 
-    private Job preview(RecipeLookup recipes, String name) throws RunFailure {
-        return recipes.preview(options.over(AgentSpec.of(recipes.onlyStationFor(name))));
+    private static String onlyName(List<ObjectMeta> definitions) throws RunFailure {
+        List<String> names = definitions.stream().map(ObjectMeta::getName).toList();
+        if (names.size() != 1) {
+            throw new RunFailure(
+                    names.isEmpty()
+                            ? "the files contain no recipe. Add the file that has the AgentDefinition"
+                            : "the files contain several recipes. Add the name of the one to render: "
+                                    + String.join(", ", names));
+        }
+        return names.getFirst();
+    }
+
+    /** A user who passes no parameter wants to see the recipe and not one particular run, so sample values are used. */
+    private Job renderRecipe(String name, RecipeLookup recipes) throws RunFailure, Refusal {
+        AgentSpec spec = options.specFor(name, recipes);
+        RunRequest run = recipes.resolve(spec);
+        return recipes.render(spec.parameters().isEmpty() ? Placeholders.withSamples(run) : run);
+    }
+
+    private Job renderAgent(Agent agent, RecipeLookup recipes) throws RunFailure, Refusal {
+        RunRequest run = recipes.resolve(options.applyTo(agent.getSpec()));
+        ObjectMeta metadata = agent.getMetadata();
+        run.agent()
+                .getMetadata()
+                .setName(requireNonNullElse(metadata.getName(), metadata.getGenerateName() + "sample"));
+        return recipes.render(run);
     }
 }

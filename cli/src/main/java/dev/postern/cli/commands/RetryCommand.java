@@ -1,35 +1,48 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.output.SuggestedCommands;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
-import java.io.IOException;
+import dev.postern.crds.AgentSource;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "retry", description = "Runs the model again, as a new Agent with the same spec.")
-final class RetryCommand extends Subcommand {
-    @CommandLine.Parameters(paramLabel = "AGENT", description = "An Agent that has ended.")
-    private String name = "";
-
-    @CommandLine.Mixin
-    private final AgentOptions options = new AgentOptions();
-
-    @CommandLine.Mixin
-    private final AgentLauncher agentLauncher = new AgentLauncher();
+@CommandLine.Command(
+        name = "retry",
+        description = {
+            "Run the model again, as a new Agent with the same spec.",
+            "Flags override the fields of the earlier Agent."
+        },
+        footer = "%nExample:%n  kubectl agent retry fix-x7k2p --follow")
+final class RetryCommand extends CreateAgentCommand {
+    @CommandLine.Parameters(paramLabel = "AGENT", description = "The name of an Agent that has ended.")
+    private String earlierName = "";
 
     @Override
-    public Integer call() throws RunFailure, IOException {
-        Agent earlier = cluster().agent(name);
+    Agent prepareAgent() throws RunFailure {
+        Agent earlier = cluster().agent(earlierName);
+        checkCanRetry(earlier);
+        Agent agent = newAgent(options.applyTo(earlier.getSpec()));
+        AgentSource.inherit(earlier, agent);
+        return agent;
+    }
+
+    private void checkCanRetry(Agent earlier) throws RunFailure {
+        String name = earlier.getMetadata().getName();
+        SuggestedCommands suggest = cluster().suggest();
         if (!earlier.hasEnded()) {
-            throw new RunFailure(name + " has not ended: cancel it first");
+            throw new RunFailure("the Agent " + name + " has not ended. Wait for it, or cancel it with: "
+                    + suggest.plugin("cancel", name));
         }
         if (earlier.specFault().isPresent()) {
-            throw new RunFailure(
-                    name + " cannot be repeated: " + earlier.specFault().get().describe());
+            throw new RunFailure("the Agent " + name + " cannot be retried, because its spec is invalid: "
+                    + earlier.specFault().get().describe() + ". Start a new run with: "
+                    + suggest.plugin("run", earlier.getSpec().stationRef()));
         }
-        if (earlier.getSpec().redeliver() != null) {
-            throw new RunFailure(name + " is a redelivery: redeliver it again, or retry "
-                    + earlier.getSpec().redeliver() + " to run the model");
+        String original = earlier.getSpec().redeliver();
+        if (original != null) {
+            throw new RunFailure("the Agent " + name + " is a redelivery, which runs no model."
+                    + "\n  To deliver the work again: " + suggest.plugin("redeliver", name)
+                    + "\n  To run the model again:    " + suggest.plugin("retry", original));
         }
-        return agentLauncher.start(this, options.over(earlier.getSpec()), earlier);
     }
 }

@@ -4,11 +4,16 @@ import dev.postern.cli.chart.Chart;
 import dev.postern.cli.output.Terminal;
 import picocli.CommandLine;
 
+/** Lists the plugin's commands, and holds what they share. */
 @CommandLine.Command(
-        name = "kubectl-agent",
-        description = "Runs coding agents with Postern, and follows them to their pull requests.",
+        name = "kubectl agent",
+        description = "Start and follow runs of coding agents, recover their work, and check your configuration.",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
+        abbreviateSynopsis = true,
+        optionListHeading = "%nFlags:%n",
+        parameterListHeading = "%nArguments:%n",
+        commandListHeading = "%nCommands:%n",
         versionProvider = RootCommand.Version.class,
         subcommands = {
             RunCommand.class,

@@ -1,6 +1,7 @@
 package dev.postern.cli.commands;
 
 import dev.postern.cli.files.Schemas;
+import dev.postern.common.RunFailure;
 import dev.postern.crds.Api;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,18 +9,27 @@ import java.nio.file.Path;
 import java.util.Locale;
 import picocli.CommandLine;
 
-@CommandLine.Command(name = "schemas", description = "Writes a JSON Schema of each kind, for editors.")
+@CommandLine.Command(
+        name = "schemas",
+        description = "Write a JSON Schema for each of Postern's kinds, for use in editors.",
+        footer = "%nExample:%n  kubectl agent schemas .schemas")
 final class SchemasCommand extends Subcommand {
-    @CommandLine.Parameters(paramLabel = "FOLDER")
-    private Path folder = Path.of(".");
+    @CommandLine.Parameters(
+            paramLabel = "DIRECTORY",
+            description = "The directory to write to. It is created if necessary.")
+    private Path directory = Path.of(".");
 
     @Override
-    public Integer call() throws IOException {
-        Files.createDirectories(folder);
-        for (String kind : Schemas.KINDS) {
-            Files.writeString(
-                    folder.resolve(kind.toLowerCase(Locale.ROOT) + "_" + Api.VERSION + ".json"),
-                    Schemas.of(kind).toPrettyString() + "\n");
+    public Integer call() throws RunFailure {
+        try {
+            Files.createDirectories(directory);
+            for (String kind : Schemas.KINDS) {
+                Files.writeString(
+                        directory.resolve(kind.toLowerCase(Locale.ROOT) + "_" + Api.VERSION + ".json"),
+                        Schemas.of(kind).toPrettyString() + "\n");
+            }
+        } catch (IOException e) {
+            throw new RunFailure("could not write the schemas to the directory " + directory, e);
         }
         return 0;
     }

@@ -8,9 +8,10 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Runs the doctor's checks, and keeps what each found. */
+/** Runs checks and collects their results. */
 public final class CheckResults {
     private final Consumer<Result> onResult;
     private final List<Result> results = new ArrayList<>();
@@ -20,32 +21,49 @@ public final class CheckResults {
         OK,
         @JsonProperty("failed")
         FAILED,
-        /** The user may not look, or only an Agent could say. */
+        /** The user lacks a permission that the check needs, or the answer depends on an Agent's parameters. */
         @JsonProperty("unknown")
         UNKNOWN
     }
 
+    /**
+     * @param check a statement that is true if the check passes
+     * @param detail what is wrong and what to change; empty if the check passed
+     */
     public record Result(String check, Status status, String detail) {}
 
-    public interface Check {
+    interface Check {
         void run() throws RunFailure, Refusal;
+    }
+
+    interface Lookup<T> {
+        T get() throws RunFailure, Refusal;
     }
 
     public CheckResults(Consumer<Result> onResult) {
         this.onResult = onResult;
     }
 
-    /** Returns whether it passed. */
-    public boolean check(String claim, Check check) {
+    /** Returns whether the check passed. */
+    boolean check(String statement, Check check) {
+        return checkAndGet(statement, () -> {
+                    check.run();
+                    return true;
+                })
+                .isPresent();
+    }
+
+    /** Runs a check that finds something which later checks need. Returns empty unless it passed. */
+    <T> Optional<T> checkAndGet(String statement, Lookup<T> lookup) {
         try {
-            check.run();
-            add(new Result(claim, Status.OK, ""));
-            return true;
+            T value = lookup.get();
+            add(new Result(statement, Status.OK, ""));
+            return Optional.of(value);
         } catch (RunFailure | Refusal | KubernetesClientException e) {
-            boolean forbidden = e instanceof KubernetesClientException refused
-                    && refused.getCode() == HttpURLConnection.HTTP_FORBIDDEN;
-            add(new Result(claim, forbidden ? Status.UNKNOWN : Status.FAILED, ErrorMessages.describe(e)));
-            return false;
+            boolean forbidden =
+                    e instanceof KubernetesClientException api && api.getCode() == HttpURLConnection.HTTP_FORBIDDEN;
+            add(new Result(statement, forbidden ? Status.UNKNOWN : Status.FAILED, ErrorMessages.describe(e)));
+            return Optional.empty();
         }
     }
 
@@ -54,7 +72,11 @@ public final class CheckResults {
         onResult.accept(result);
     }
 
-    public List<Result> results() {
+    public List<Result> all() {
         return List.copyOf(results);
+    }
+
+    public boolean anyFailed() {
+        return results.stream().anyMatch(result -> result.status() == Status.FAILED);
     }
 }

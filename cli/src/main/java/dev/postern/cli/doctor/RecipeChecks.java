@@ -3,8 +3,7 @@ package dev.postern.cli.doctor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.postern.cli.commands.AgentOptions;
-import dev.postern.cli.commands.ClusterConnection;
+import dev.postern.cli.output.ErrorMessages;
 import dev.postern.cli.repository.RepositoryAccess;
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
@@ -17,15 +16,15 @@ import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.GitHttpEndpoint;
 import dev.postern.forge.registry.Forges;
 import dev.postern.planner.plan.RunRequirements;
-import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.resolve.Placeholders;
 import dev.postern.planner.resolve.RunRequest;
-import dev.postern.planner.run.PodSettings;
 import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.Remote;
 import dev.postern.protocol.plan.RepoName;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -33,65 +32,55 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** Whether a recipe has its keys, and whether its credentials do what a run will ask of them. */
-public record RecipeChecks(ClusterConnection cluster, AgentOptions parameters, CheckResults checks) {
-    /** On each of its Stations. */
-    public void examine(String recipe) throws RunFailure {
-        RecipeLookup recipes = cluster.recipes();
-        for (String station : recipes.stationsFor(recipe)) {
-            if (checks.check(station + " is found", () -> resolve(recipes, station))) {
-                examine(station, resolve(recipes, station), recipes.settings().pods());
-            }
+/** Checks that a recipe is valid, that its keys exist, and that its credentials can do what a run needs. */
+public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckResults results) {
+    public void checkSecretExists() {
+        results.check("the Secret " + Api.SECRET + " exists", this::secretData);
+    }
+
+    public void checkRun(AgentSpec spec) throws RunFailure {
+        String name = spec.stationRef();
+        Optional<RunRequirements> requirements = results.checkAndGet(name + " exists", () -> recipes.resolve(spec))
+                .flatMap(run -> requirementsOf(name, run));
+        if (requirements.isPresent()) {
+            results.check(name + " has the keys that it needs in " + Api.SECRET, () -> checkKeys(requirements.get()));
+            checkRepositories(name, requirements.get());
         }
     }
 
-    private RunRequest resolve(RecipeLookup recipes, String station) throws RunFailure {
-        return recipes.resolve(parameters.over(AgentSpec.of(station)));
+    /** Records a result, and returns empty, if the operator would reject the run. */
+    private Optional<RunRequirements> requirementsOf(String name, RunRequest run) {
+        try {
+            Refusal.insteadOfCrash(() -> recipes.render(Placeholders.withSamples(run)));
+            return Optional.of(RunRequirements.of(run, recipes.settings().pods()));
+        } catch (Refusal refusal) {
+            // A recipe without a credential is valid if each of its Agents names a broker.
+            boolean mayUseBroker =
+                    refusal.reason() == Reason.NO_CREDENTIAL && refusal.field().equals("resources.repos[0]");
+            results.add(new CheckResults.Result(
+                    name + " is valid",
+                    mayUseBroker ? CheckResults.Status.UNKNOWN : CheckResults.Status.FAILED,
+                    ErrorMessages.describe(refusal)));
+            return Optional.empty();
+        }
     }
 
-    private void examine(String name, RunRequest run, PodSettings settings) throws RunFailure {
-        RunRequirements requirements;
-        try {
-            Refusal.insteadOfCrash(() -> RunManifests.render(Placeholders.withSamples(run), settings));
-            requirements = RunRequirements.of(run, settings);
-        } catch (Refusal refusal) {
-            boolean brokered =
-                    refusal.reason() == Reason.NO_CREDENTIAL && refusal.field().equals("resources.repos[0]");
-            checks.add(new CheckResults.Result(
-                    name + " can run",
-                    brokered ? CheckResults.Status.UNKNOWN : CheckResults.Status.FAILED,
-                    refusal.field() + ": " + refusal.explanation()));
+    private Map<String, String> secretData() throws RunFailure {
+        return Optional.ofNullable(client.secrets()
+                        .inNamespace(recipes.namespace())
+                        .withName(Api.SECRET)
+                        .get())
+                .map(Secret::getData)
+                .orElseThrow(() -> new RunFailure(
+                        "the Secret " + Api.SECRET + " is missing. Create it with: kubectl -n " + recipes.namespace()
+                                + " create secret generic " + Api.SECRET + " --from-literal=KEY=VALUE"));
+    }
+
+    private void checkKeys(RunRequirements requirements) throws RunFailure {
+        if (requirements.keys().isEmpty() && requirements.modelKeys().isEmpty()) {
             return;
         }
-        checks.check(name + " has its keys", () -> keys(requirements));
-        try (RepositoryAccess access = new RepositoryAccess(cluster)) {
-            for (Remote repo : requirements.repos()) {
-                checks.check(
-                        name + " can clone " + repo.url(), () -> access.use(repo, TokenPermissions.READ, (_, _) -> {}));
-            }
-            CourierPlan delivery = requirements.delivery();
-            if (delivery != null) {
-                checks.check(
-                        name + " can push, and " + delivery.branches().base() + " exists",
-                        () -> push(access, delivery));
-                checks.check(
-                        name + " can reach the pull requests of "
-                                + delivery.pullRequest().target().repo(),
-                        () -> api(access, delivery));
-            }
-        }
-    }
-
-    public Map<String, String> secret() throws RunFailure {
-        return Optional.ofNullable(
-                        cluster.client().secrets().withName(Api.SECRET).get())
-                .map(Secret::getData)
-                .orElseThrow(() -> new RunFailure("the Secret " + Api.SECRET + " is missing"));
-    }
-
-    private void keys(RunRequirements requirements) throws RunFailure {
-        Map<String, String> data =
-                requirements.keys().isEmpty() && requirements.modelKeys().isEmpty() ? Map.of() : secret();
+        Map<String, String> data = secretData();
         UnaryOperator<String> value = key -> new String(Base64.getDecoder().decode(data.getOrDefault(key, "")), UTF_8);
         List<String> missing = new ArrayList<>(requirements.keys().stream()
                 .filter(key -> !data.containsKey(key))
@@ -101,34 +90,57 @@ public record RecipeChecks(ClusterConnection cluster, AgentOptions parameters, C
             missing.add(String.join(" or ", requirements.modelKeys()));
         }
         if (!missing.isEmpty()) {
-            throw new RunFailure(Api.SECRET + " has no key " + String.join(", ", missing));
+            throw new RunFailure("the Secret " + Api.SECRET + " has no key " + String.join(", and no key ", missing)
+                    + ". Add " + (missing.size() == 1 ? "it" : "them") + " to the Secret");
         }
         for (String key : requirements.headerKeys()) {
             HeaderLines.parse("the key " + key, value.apply(key));
         }
     }
 
-    private static void push(RepositoryAccess access, CourierPlan plan) throws RunFailure {
-        access.use(plan.remote(), TokenPermissions.PUSH, (url, credential) -> {
-            if (!GitHttpEndpoint.branchesForPush(access.http(), url, requireNonNull(credential))
-                    .contains(plan.branches().base())) {
-                throw new RunFailure("the base branch " + plan.branches().base() + " was not found in " + url);
+    private void checkRepositories(String name, RunRequirements requirements) throws RunFailure {
+        try (RepositoryAccess access = new RepositoryAccess(client, recipes)) {
+            for (Remote repo : requirements.repos()) {
+                // To locate a repository is to make the first request of a clone.
+                results.check(
+                        name + " can clone " + repo.url(),
+                        () -> access.withRepository(repo, TokenPermissions.READ, (_, _) -> {}));
             }
-            if (!Forges.forge(
-                            access.http(),
-                            plan.pullRequest()
-                                    .target()
-                                    .withRepo(requireNonNull(plan.remote().name())),
-                            credential)
-                    .hasPushPermission()) {
-                throw new RunFailure("the credential may not push to " + url);
+            CourierPlan delivery = requirements.delivery();
+            if (delivery != null) {
+                results.check(
+                        name + " can push, and its base branch "
+                                + delivery.branches().base() + " exists",
+                        () -> checkPush(access, delivery));
+                results.check(
+                        name + " can read the pull requests of "
+                                + delivery.pullRequest().target().repo(),
+                        () -> checkPullRequestApi(access, delivery));
+            }
+        }
+    }
+
+    private static void checkPush(RepositoryAccess access, CourierPlan plan) throws RunFailure {
+        String base = plan.branches().base();
+        access.withRepository(plan.remote(), TokenPermissions.PUSH, (url, credential) -> {
+            if (!GitHttpEndpoint.branchesForPush(access.http(), url, requireNonNull(credential))
+                    .contains(base)) {
+                throw new RunFailure("the base branch " + base + " was not found in " + url
+                        + ". Correct delivery.pullRequest.base in the recipe");
+            }
+            ForgeRef source = plan.pullRequest()
+                    .target()
+                    .withRepo(requireNonNull(plan.remote().name()));
+            if (!Forges.forge(access.http(), source, credential).hasPushPermission()) {
+                throw new RunFailure(
+                        "the credential may not push to " + url + ". Give it write access to the repository");
             }
         });
     }
 
-    private static void api(RepositoryAccess access, CourierPlan plan) throws RunFailure {
+    private static void checkPullRequestApi(RepositoryAccess access, CourierPlan plan) throws RunFailure {
         RepoName target = plan.pullRequest().target().repo();
-        access.use(
+        access.withCredential(
                 requireNonNull(plan.remote().credential()),
                 target,
                 TokenPermissions.WRITE_PULL_REQUESTS,

@@ -1,14 +1,42 @@
 package dev.postern.cli.output;
 
-import dev.postern.common.RunFailure;
-import io.fabric8.kubernetes.client.KubernetesClientException;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Text;
+import dev.postern.planner.problem.Refusal;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+
+/** Words the exceptions that any command can meet. */
 public final class ErrorMessages {
     private ErrorMessages() {}
 
     public static String describe(Exception failure) {
-        return failure instanceof KubernetesClientException refused && refused.getStatus() != null
-                ? "the cluster answered: " + refused.getStatus().getMessage()
-                : RunFailure.describe(failure);
+        return switch (failure) {
+            case KubernetesClientException e -> describeApiFailure(e);
+            case Refusal refusal ->
+                refusal.field().isEmpty() ? refusal.explanation() : refusal.field() + ": " + refusal.explanation();
+            default -> RunFailure.describe(failure);
+        };
+    }
+
+    private static String describeApiFailure(KubernetesClientException failure) {
+        if (failure.getStatus() == null) {
+            return "the request to the cluster failed: " + RunFailure.describe(failure)
+                    + ". Check the connection with: kubectl cluster-info";
+        }
+        String message = Text.singleLine(
+                        requireNonNullElse(failure.getStatus().getMessage(), "HTTP " + failure.getCode()))
+                .replaceFirst("\\.$", "");
+        return "the API server refused the request: " + message
+                + switch (failure.getCode()) {
+                    case HttpURLConnection.HTTP_UNAUTHORIZED ->
+                        ". Log in to the cluster again, or check your kubeconfig";
+                    case HttpURLConnection.HTTP_FORBIDDEN ->
+                        ". Check the namespace, or ask the cluster's administrator for access";
+                    case HttpURLConnection.HTTP_NOT_FOUND -> ". Check the installation with: kubectl agent doctor";
+                    default -> "";
+                };
     }
 }

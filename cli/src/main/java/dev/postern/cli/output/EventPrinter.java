@@ -4,146 +4,110 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.agents.ActivityParser;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentStatus;
-import dev.postern.crds.Reason;
 import dev.postern.protocol.event.Activity;
 import dev.postern.protocol.event.Event;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 
-/** Puts a run's events into words. Our own start at the margin, and all of the agent's are indented. */
-public final class EventPrinter {
+/** Prints log lines as a transcript. Postern's steps start at the margin, and all text from the agent is indented. */
+final class EventPrinter {
     private static final int MAX_TOOL_CHARS = 200;
-    private static final Duration UNNOTICED = Duration.ofSeconds(15);
-
-    /** The logs tell of these. */
-    private static final Set<Reason> EVIDENT = Set.of(Reason.PREPARING, Reason.AGENT_RUNNING, Reason.DELIVERING);
+    private static final String AGENT_INDENT = "    ";
 
     private final Terminal terminal;
-    private final boolean raw;
     private final ActivityParser parser = new ActivityParser();
-    private final Set<String> said = new HashSet<>();
-    private final Instant start = Instant.now();
+    /** Holds the beginning of each text that was printed. */
+    private final Set<String> printedTexts = new HashSet<>();
+    /** Some agent CLIs send a message in fragments. */
+    private final StringBuilder pendingMessage = new StringBuilder();
 
-    /** Some CLIs send a message in pieces. */
-    private final StringBuilder pieces = new StringBuilder();
-
-    public EventPrinter(Terminal terminal, boolean raw) {
+    EventPrinter(Terminal terminal) {
         this.terminal = terminal;
-        this.raw = raw;
     }
 
-    void waiting(Agent agent) {
-        String message = agent.reason().isEmpty() && Instant.now().isAfter(start.plus(UNNOTICED))
-                ? "no operator has taken this Agent up yet: `kubectl agent doctor` says why"
-                : agent.reason().map(EVIDENT::contains).orElse(true)
-                        ? ""
-                        : agent.getStatus().conditions().getFirst().getMessage();
-        if (!message.isEmpty() && said.add(message)) {
-            note(agent.hasReason(Reason.QUEUED) ? "queued: " + message : message);
-        }
-    }
-
-    void note(String text) {
-        (raw ? terminal.aside() : terminal).line(Terminal.Colour.FAINT, "· " + Text.singleLine(text));
-    }
-
-    void line(String line) {
-        if (raw) {
-            terminal.line(line);
-            return;
-        }
+    void print(String line) {
         JsonNode json = Json.parseObject(line);
         Optional<String> fragment = parser.messageFragment(json);
         if (fragment.isPresent()) {
-            pieces.append(fragment.get());
+            pendingMessage.append(fragment.get());
             return;
         }
-        agents(Terminal.Colour.PLAIN, pieces.toString());
-        pieces.setLength(0);
-        Optional<Event> ours = Event.last(line, Event.class);
-        if (ours.isPresent()) {
-            step(ours.get()).ifPresent(step -> terminal.line(Terminal.Colour.CYAN, "» " + Text.singleLine(step)));
+        printAgentText(Terminal.Colour.PLAIN, pendingMessage.toString());
+        pendingMessage.setLength(0);
+        Optional<Event> event = Event.last(line, Event.class);
+        if (event.isPresent()) {
+            describe(event.get())
+                    .ifPresent(step -> terminal.println(Terminal.Colour.CYAN, "» " + Text.singleLine(step)));
         } else if (json.has("type")) {
-            parser.parse(json).forEach(this::activity);
+            parser.parse(json).forEach(this::printActivity);
         } else {
-            agents(Terminal.Colour.PLAIN, line);
+            printAgentText(Terminal.Colour.PLAIN, line);
         }
     }
 
-    private void activity(Activity activity) {
+    private void printActivity(Activity activity) {
+        String text = activity.text();
         switch (activity.kind()) {
-            case TOOL_CALL -> agents(Terminal.Colour.YELLOW, activity.tool() + ": " + brief(activity.text()));
-            case TOOL_RESULT ->
-                agents(Terminal.Colour.FAINT, activity.text().isBlank() ? "" : "  " + brief(activity.text()));
-            case MESSAGE -> agents(Terminal.Colour.PLAIN, activity.role().equals("assistant") ? activity.text() : "");
-            // A CLI's result may repeat its last message, and with output.format json it is all there is.
-            case RESULT ->
-                agents(
-                        Terminal.Colour.PLAIN,
-                        said.contains(Text.truncate(activity.text(), MAX_TOOL_CHARS)) ? "" : activity.text());
+            case TOOL_CALL -> printAgentText(Terminal.Colour.YELLOW, activity.tool() + ": " + shorten(text));
+            case TOOL_RESULT -> {
+                if (!text.isBlank()) {
+                    printAgentText(Terminal.Colour.FAINT, "  " + shorten(text));
+                }
+            }
+            case MESSAGE -> {
+                if (activity.role().equals("assistant")) {
+                    printAgentText(Terminal.Colour.PLAIN, text);
+                }
+            }
+            case RESULT -> {
+                // The result usually repeats the last message. With output.format json, it is the only text.
+                if (!printedTexts.contains(Text.truncate(text, MAX_TOOL_CHARS))) {
+                    printAgentText(Terminal.Colour.PLAIN, text);
+                }
+            }
             case USAGE -> {}
         }
     }
 
-    private void agents(Terminal.Colour colour, String text) {
-        said.add(Text.truncate(text, MAX_TOOL_CHARS));
-        text.lines().forEach(line -> terminal.line(colour, "    " + line));
+    private void printAgentText(Terminal.Colour colour, String text) {
+        printedTexts.add(Text.truncate(text, MAX_TOOL_CHARS));
+        text.lines().forEach(line -> terminal.println(colour, AGENT_INDENT + line));
     }
 
-    private static String brief(String text) {
+    private static String shorten(String text) {
         return Text.truncate(Text.singleLine(text), MAX_TOOL_CHARS);
     }
 
-    private static Optional<String> step(Event event) {
-        return Optional.ofNullable(
-                switch (event) {
-                    case Event.Lifecycle step
-                    when step.status() == Event.Lifecycle.Progress.RUNNING && step.reason() != null ->
-                        "trying again: " + step.reason();
-                    case Event.Lifecycle step
-                    when step.tool() != null ->
-                        step.step().map(EventPrinter::describe).orElse("starting " + step.tool());
-                    case Event.File file ->
-                        "the file " + file.path() + ": "
-                                + (file.reason() == null
-                                        ? "raised as " + file.event()
-                                        : file.reason().value());
-                    default -> null;
-                });
-    }
-
-    private static String describe(Event.Lifecycle.Step step) {
-        return switch (step) {
-            case CLONE -> "cloning";
-            case CHECK -> "checking the commits";
-            case PUSH -> "pushing, and opening the pull request";
+    private static Optional<String> describe(Event event) {
+        return switch (event) {
+            case Event.Lifecycle step
+            when step.status() == Event.Lifecycle.Progress.RUNNING && step.reason() != null ->
+                Optional.of("retrying after an error: " + step.reason());
+            case Event.Lifecycle step
+            when step.tool() != null ->
+                Optional.of(step.step().map(EventPrinter::describeStep).orElse("starting " + step.tool()));
+            case Event.File file -> Optional.of("the watched file " + file.path() + " " + describeFile(file));
+            default -> Optional.empty();
         };
     }
 
-    void conclusion(Agent agent) {
-        AgentStatus status = agent.getStatus();
-        if (!agent.hasEnded()) {
-            waiting(agent);
-            return;
+    private static String describeStep(Event.Lifecycle.Step step) {
+        return switch (step) {
+            case CLONE -> "cloning the repository";
+            case CHECK -> "checking the commits against the policy";
+            case PUSH -> "pushing the commits and opening the pull request";
+        };
+    }
+
+    private static String describeFile(Event.File file) {
+        if (file.reason() == null) {
+            return "was published as the event " + file.event();
         }
-        boolean failed = status.phase() == AgentStatus.Phase.FAILED;
-        String message = status.conditions().isEmpty()
-                ? ""
-                : status.conditions().getFirst().getMessage();
-        (raw ? terminal.aside() : terminal)
-                .line(
-                        failed ? Terminal.Colour.RED : Terminal.Colour.GREEN,
-                        (failed ? "✗ " : "✓ ")
-                                + agent.reason().map(reason -> reason + ": ").orElse("")
-                                + message);
-        if (status.holdsKeptWork()) {
-            note("to see the kept work or deliver it: kubectl agent diff|redeliver "
-                    + agent.getMetadata().getName());
-        }
+        return switch (file.reason()) {
+            case MISSING -> "does not exist";
+            case TOO_LARGE -> "is too large to publish";
+            case UNREADABLE -> "could not be read";
+        };
     }
 }

@@ -6,10 +6,11 @@ import java.io.Console;
 import java.io.PrintWriter;
 import java.util.regex.Pattern;
 
-/** All output passes here. Any text may be an agent's, so no control character in it reaches the screen. */
+/** Prints all of the plugin's output. Any text may come from an agent, so control characters are printed as escapes. */
 public record Terminal(PrintWriter out, PrintWriter err, boolean coloured) {
-    /** Also the characters that reverse the direction of text. */
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069&&[^\\n\\t]]");
+    /** This includes the characters that reverse the direction of text. */
+    private static final Pattern CONTROL_CHARACTER =
+            Pattern.compile("[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069&&[^\\n\\t]]");
 
     public enum Colour {
         PLAIN(""),
@@ -26,10 +27,9 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean coloured) {
         }
     }
 
-    /** There is a console only if neither stdin nor stdout is redirected. */
-    @SuppressWarnings("SystemConsoleNull")
-    public // It is null again since JDK 25.
-    static Terminal ofThisProcess() {
+    /** Uses colour only if neither standard input nor standard output is redirected. */
+    @SuppressWarnings("SystemConsoleNull") // Since JDK 25, the console is null again without a terminal.
+    public static Terminal ofThisProcess() {
         Console console = System.console();
         return new Terminal(
                 new PrintWriter(System.out, true, UTF_8),
@@ -40,23 +40,24 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean coloured) {
                         && !"dumb".equals(System.getenv("TERM")));
     }
 
-    /** For what accompanies a result, so that a script can take stdout as the result alone. */
-    public Terminal aside() {
+    /** Progress and notes go to standard error, so that a script can read the result alone from standard output. */
+    public Terminal stderr() {
         return new Terminal(err, err, coloured);
     }
 
-    public void line(String text) {
-        line(Colour.PLAIN, text);
+    public void println(String text) {
+        println(Colour.PLAIN, text);
     }
 
-    public void line(Colour colour, String text) {
-        String safe = CONTROL.matcher(text)
+    public void println(Colour colour, String text) {
+        String safe = CONTROL_CHARACTER
+                .matcher(text)
                 .replaceAll(
                         control -> "\\\\u%04x".formatted((int) control.group().charAt(0)));
         out.println(coloured && colour != Colour.PLAIN ? "\u001b[" + colour.code + "m" + safe + "\u001b[0m" : safe);
     }
 
-    public void error(String text) {
-        aside().line(Colour.RED, "error: " + text);
+    public void printError(String text) {
+        stderr().println(Colour.RED, "error: " + text);
     }
 }

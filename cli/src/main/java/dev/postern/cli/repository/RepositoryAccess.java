@@ -1,7 +1,7 @@
 package dev.postern.cli.repository;
 
-import dev.postern.cli.commands.ClusterConnection;
 import dev.postern.client.ForgeAccess;
+import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.secrets.SecretMasker;
@@ -14,41 +14,42 @@ import dev.postern.forge.http.GitHttpEndpoint;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.Remote;
 import dev.postern.protocol.plan.RepoName;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** This machine's way to a recipe's repositories, with the recipe's own credentials. Closing it gives back those that were minted. */
+/** Calls a recipe's repositories from this machine with the recipe's credentials. Closing it revokes the tokens that it created. */
 public final class RepositoryAccess implements AutoCloseable {
     private final SecretMasker masker = new SecretMasker();
-    private final List<CredentialSession> leases = new ArrayList<>();
+    private final List<CredentialSession> sessions = new ArrayList<>();
     private final ForgeHttpClient http;
     private final CredentialProvider credentials;
 
     public interface Action {
-        /** @param url where the repository now is */
+        /** @param url the repository's URL after any redirect */
         void run(URI url, @Nullable Credential credential) throws RunFailure;
     }
 
-    /** It trusts the chart's CA, but takes this machine's proxy: the cluster's may be out of reach. */
-    public RepositoryAccess(ClusterConnection cluster) throws RunFailure {
+    /** Trusts the chart's CA bundle, but uses this machine's proxy, because the cluster's proxy may be unreachable from here. */
+    public RepositoryAccess(KubernetesClient client, RecipeLookup recipes) throws RunFailure {
         NetworkSettings network = NetworkSettings.of(
-                System.getenv(), cluster.settings().pods().network().caBundle());
-        ForgeAccess forges = new ForgeAccess(cluster.client(), network);
+                System.getenv(), recipes.settings().pods().network().caBundle());
+        ForgeAccess forges = new ForgeAccess(client, network);
         http = forges.http();
-        credentials = forges.credentials(cluster.namespace(), masker);
+        credentials = forges.credentials(recipes.namespace(), masker);
     }
 
     public ForgeHttpClient http() {
         return http;
     }
 
-    public void use(Remote remote, TokenPermissions permissions, Action action) throws RunFailure {
+    public void withRepository(Remote remote, TokenPermissions permissions, Action action) throws RunFailure {
         if (remote.credential() == null) {
             action.run(GitHttpEndpoint.locate(http, remote.url(), null), null);
         } else {
-            use(
+            withCredential(
                     remote.credential(),
                     remote.name(),
                     permissions,
@@ -56,15 +57,15 @@ public final class RepositoryAccess implements AutoCloseable {
         }
     }
 
-    public void use(
+    public void withCredential(
             CredentialSource source,
             @Nullable RepoName repo,
             TokenPermissions permissions,
             CredentialSession.Action action)
             throws RunFailure {
-        leases.add(credentials.openSession(source, repo, permissions));
+        sessions.add(credentials.openSession(source, repo, permissions));
         try {
-            leases.getLast().run(action);
+            sessions.getLast().run(action);
         } catch (RunFailure e) {
             throw new RunFailure(masker.apply(e.explanation()));
         }
@@ -72,6 +73,6 @@ public final class RepositoryAccess implements AutoCloseable {
 
     @Override
     public void close() {
-        leases.forEach(CredentialSession::close);
+        sessions.forEach(CredentialSession::close);
     }
 }

@@ -1,5 +1,6 @@
 package dev.postern.cli.repository;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.common.RunFailure;
@@ -10,87 +11,100 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A bare repository in a temporary folder, so that nothing of an agent's is checked out or lands in the user's clone. */
+/** A temporary bare repository, so that an agent's work is never checked out and never enters the user's own clone. */
 public final class ScratchRepository implements AutoCloseable {
-    private final Path folder;
+    private static final Pattern PREREQUISITE_LINE = Pattern.compile("(?m)^-([0-9a-f]{40})");
 
-    private ScratchRepository(Path folder) {
-        this.folder = folder;
+    private final Path directory;
+
+    private ScratchRepository(Path directory) {
+        this.directory = directory;
     }
 
     public static ScratchRepository create() throws RunFailure, IOException {
         ScratchRepository repository = new ScratchRepository(Files.createTempDirectory("kubectl-agent"));
-        repository.git(Map.of(), List.of("init", "--quiet", "--bare", "--template="));
-        return repository;
+        try {
+            repository.git("init", "--quiet", "--bare", "--template=");
+            return repository;
+        } catch (RunFailure e) {
+            repository.close();
+            throw e;
+        }
+    }
+
+    /** Returns the commits that must be fetched before this bundle can be unpacked. */
+    public static List<String> prerequisitesOf(byte[] bundle) {
+        String header = new String(bundle, ISO_8859_1).split("\n\n", 2)[0];
+        return PREREQUISITE_LINE
+                .matcher(header)
+                .results()
+                .map(line -> line.group(1))
+                .toList();
     }
 
     public void fetch(URI url, @Nullable Credential credential, List<String> commits) throws RunFailure {
+        // The credential goes into the environment, because other users of this machine can read a command line.
+        Map<String, String> environment = credential == null
+                ? Map.of()
+                : Map.ofEntries(
+                        Map.entry("GIT_CONFIG_COUNT", "1"),
+                        Map.entry("GIT_CONFIG_KEY_0", "http.extraHeader"),
+                        Map.entry("GIT_CONFIG_VALUE_0", "Authorization: " + credential.basic()));
         git(
-                credential == null
-                        ? Map.of()
-                        : Map.of(
-                                "GIT_CONFIG_COUNT",
-                                "1",
-                                "GIT_CONFIG_KEY_0",
-                                "http.extraHeader",
-                                "GIT_CONFIG_VALUE_0",
-                                "Authorization: " + credential.basic()),
+                environment,
                 Stream.concat(
-                                Stream.of(
-                                        "-c",
-                                        "http.followRedirects=false",
-                                        "fetch",
-                                        "--quiet",
-                                        "--depth=1",
-                                        "--",
-                                        url.toString()),
-                                commits.stream())
-                        .toList());
-        // Git takes a bundle only if refs reach what it builds on.
+                        Stream.of(
+                                "-c",
+                                "http.followRedirects=false",
+                                "fetch",
+                                "--quiet",
+                                "--depth=1",
+                                "--",
+                                url.toString()),
+                        commits.stream()));
+        // Git accepts a bundle only if its prerequisites are reachable from refs.
         for (String commit : commits) {
-            git(Map.of(), List.of("update-ref", "refs/known/" + commit, commit));
+            git("update-ref", "refs/known/" + commit, commit);
         }
     }
 
     public void unbundle(byte[] bundle) throws RunFailure, IOException {
         git(
-                Map.of(),
-                List.of(
-                        "bundle",
-                        "unbundle",
-                        Files.write(folder.resolve("work.bundle"), bundle).toString()));
+                "bundle",
+                "unbundle",
+                Files.write(directory.resolve("work.bundle"), bundle).toString());
     }
 
-    /** The commits that lead to one and not to any of the others, of which some may be absent. */
-    public String log(String commit, List<String> known) throws RunFailure {
-        return git(
-                Map.of(),
-                Stream.concat(
-                                Stream.of(
-                                        "log",
-                                        "--ignore-missing",
-                                        "--reverse",
-                                        "--patch",
-                                        "--stat",
-                                        "--no-color",
-                                        "--no-ext-diff",
-                                        "--no-textconv",
-                                        "--no-show-signature",
-                                        "--end-of-options",
-                                        commit),
-                                known.stream().map(id -> "^" + id))
-                        .toList());
+    /** Returns the patches of the commits that lead to {@code tip} but not to an excluded commit, which need not exist. */
+    public String log(String tip, List<String> excluded) throws RunFailure {
+        Stream<String> log = Stream.of(
+                "log",
+                "--ignore-missing",
+                "--reverse",
+                "--patch",
+                "--stat",
+                "--no-color",
+                "--no-ext-diff",
+                "--no-textconv",
+                "--no-show-signature",
+                "--end-of-options",
+                tip);
+        return git(Map.of(), Stream.concat(log, excluded.stream().map(commit -> "^" + commit)));
     }
 
-    private String git(Map<String, String> variables, List<String> arguments) throws RunFailure {
-        ProcessBuilder builder = new ProcessBuilder(
-                        Stream.concat(Stream.of("git", "--git-dir=" + folder), arguments.stream())
-                                .toList())
+    private void git(String... arguments) throws RunFailure {
+        git(Map.of(), Stream.of(arguments));
+    }
+
+    private String git(Map<String, String> environment, Stream<String> arguments) throws RunFailure {
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of("git", "--git-dir=" + directory), arguments)
+                        .toList())
                 .redirectErrorStream(true);
-        builder.environment().putAll(variables);
+        builder.environment().putAll(environment);
         try {
             Process git = builder.start();
             git.getOutputStream().close();
@@ -100,13 +114,13 @@ public final class ScratchRepository implements AutoCloseable {
             }
             return output;
         } catch (IOException e) {
-            throw new RunFailure("could not run git", e);
+            throw new RunFailure("could not run git, which must be installed and on the PATH", e);
         }
     }
 
     @Override
     public void close() throws IOException {
-        try (Stream<Path> tree = Files.walk(folder)) {
+        try (Stream<Path> tree = Files.walk(directory)) {
             for (Path path : tree.toList().reversed()) {
                 Files.delete(path);
             }

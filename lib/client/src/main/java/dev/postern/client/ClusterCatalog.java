@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Optional;
 
-/** Asks the API server each time, so that a recipe applied just before its Agent is never missed or stale. */
+/** A catalog without a cache, so that a recipe which was applied just before its Agent is never missing or out of date. */
 public record ClusterCatalog(KubernetesClient client, String namespace) implements Catalog {
     @Override
     public <R extends HasMetadata> Optional<R> find(Class<R> type, String name) {

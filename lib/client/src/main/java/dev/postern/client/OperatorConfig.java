@@ -8,13 +8,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The chart's values, as far as the operator needs them.
+ * The operator's settings, which the chart writes to a ConfigMap.
  *
- * @param namespace the operator's own, which holds its lease
- * @param watched none for all namespaces
- * @param outputBytes the most that {@code status.output} holds
- * @param defaultStation null if it is off
- * @param networkPolicy null unless the operator must put it into each namespace, which the chart cannot do for all
+ * @param namespace the namespace of the operator and of its lease
+ * @param watched the namespaces to watch; empty for all namespaces
+ * @param outputBytes the maximum size of {@code status.output}
+ * @param defaultStation null if the default Station is disabled
+ * @param networkPolicy the policy that the operator creates in each namespace when it watches all of them; otherwise null, because the chart creates it
  */
 public record OperatorConfig(
         String namespace,
@@ -26,10 +26,10 @@ public record OperatorConfig(
         Retention history,
         @Nullable NetworkPolicySpec networkPolicy) {
 
-    /** @param failedMinutes also for a run that holds kept work */
+    /** @param failedMinutes also applies to a successful run that has kept work */
     public record Retention(boolean enabled, int succeededMinutes, int failedMinutes) {}
 
-    /** The chart's ConfigMap holds it under this key. */
+    /** The key of the settings in the ConfigMap. */
     public static final String FILE = "config.yaml";
 
     public static OperatorConfig parse(String yaml) {

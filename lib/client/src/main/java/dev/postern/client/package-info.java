@@ -1,4 +1,4 @@
-/** Reads Postern's configuration, resources and runs from a cluster. */
+/** Looks up recipes, credentials and the operator's settings in a cluster. */
 @NullMarked
 package dev.postern.client;
 

@@ -15,7 +15,7 @@ import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a spec or a status as a tree. What is past a limit is skipped, and so takes neither heap nor stack. */
+/** Reads a spec or a status as a tree. A field that exceeds a limit is skipped, so it uses neither heap nor stack. */
 final class BoundedReader {
     private static final int MAX_SPEC_VALUES = 20_000;
 
@@ -46,14 +46,14 @@ final class BoundedReader {
         return new BoundedReader("status", MAX_STATUS_VALUES);
     }
 
-    /** From the start of the object to its end. */
+    /** The parser must be at the start of the object, and is left at its end. */
     void read(JsonParser parser, DeserializationContext context) throws IOException {
         wasRead = true;
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
             FieldPath path = root.child(parser.currentName());
             int before = values;
             parser.nextToken();
-            JsonNode value = value(parser, context, path, 1);
+            JsonNode value = readValue(parser, context, path, 1);
             if (skipping) {
                 values = before;
                 skipping = false;
@@ -63,37 +63,37 @@ final class BoundedReader {
         }
     }
 
-    private JsonNode value(JsonParser parser, DeserializationContext context, FieldPath path, int depth)
+    private JsonNode readValue(JsonParser parser, DeserializationContext context, FieldPath path, int depth)
             throws IOException {
         FieldPath top = root.child(path.topField());
-        limit(++values > maxValues, top, maxValues, "values in the " + root);
-        limit(depth > MAX_DEPTH, top, MAX_DEPTH, "levels of nesting");
-        limit(path.name().length() > MAX_NAME_CHARS, path, MAX_NAME_CHARS, "characters in a key");
+        skipIfExceeded(++values > maxValues, top, maxValues, "values in the " + root);
+        skipIfExceeded(depth > MAX_DEPTH, top, MAX_DEPTH, "levels of nesting");
+        skipIfExceeded(path.name().length() > MAX_NAME_CHARS, path, MAX_NAME_CHARS, "characters in a key");
         if (skipping) {
             parser.skipChildren();
             return NullNode.getInstance();
         }
         JsonNode value = switch (parser.currentToken()) {
-            case START_OBJECT -> object(parser, context, path, depth);
-            case START_ARRAY -> array(parser, context, path, depth);
+            case START_OBJECT -> readObject(parser, context, path, depth);
+            case START_ARRAY -> readArray(parser, context, path, depth);
             default -> context.readTree(parser);
         };
         if (!skipping && !FieldRules.isFreeForm(path)) {
             FieldRules.limitOf(path, value)
-                    .ifPresent(most -> limit(most.isExceededBy(value), path, most.amount(), most.unit()));
+                    .ifPresent(limit -> skipIfExceeded(limit.isExceededBy(value), path, limit.amount(), limit.unit()));
             FieldRules.problemOf(path, value).ifPresent(cause -> skip(Reason.INVALID_FIELD, path, cause));
         }
         return value;
     }
 
-    private ObjectNode object(JsonParser parser, DeserializationContext context, FieldPath path, int depth)
+    private ObjectNode readObject(JsonParser parser, DeserializationContext context, FieldPath path, int depth)
             throws IOException {
         ObjectNode object = fields.objectNode();
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
             FieldPath child = path.child(parser.currentName());
             parser.nextToken();
-            JsonNode value = value(parser, context, child, depth + 1);
-            // The API server, too, takes a null for a field that is left out.
+            JsonNode value = readValue(parser, context, child, depth + 1);
+            // Like the API server, this treats a null as a missing field.
             if (!skipping && (!value.isNull() || FieldRules.isFreeForm(child))) {
                 object.set(child.name(), value);
             }
@@ -101,11 +101,11 @@ final class BoundedReader {
         return object;
     }
 
-    private ArrayNode array(JsonParser parser, DeserializationContext context, FieldPath path, int depth)
+    private ArrayNode readArray(JsonParser parser, DeserializationContext context, FieldPath path, int depth)
             throws IOException {
         ArrayNode array = fields.arrayNode();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
-            JsonNode value = value(parser, context, path.item(array.size()), depth + 1);
+            JsonNode value = readValue(parser, context, path.item(array.size()), depth + 1);
             if (!skipping) {
                 array.add(value);
             }
@@ -113,26 +113,26 @@ final class BoundedReader {
         return array;
     }
 
-    private void limit(boolean exceeded, FieldPath path, int limit, String unit) {
+    private void skipIfExceeded(boolean exceeded, FieldPath path, int limit, String unit) {
         if (exceeded && !skipping) {
             skip(Reason.LIMIT_EXCEEDED, path, "is " + Text.pastLimit(limit, unit));
         }
     }
 
     private void skip(Reason reason, FieldPath path, String cause) {
-        note(reason, path, cause);
+        recordFirstFault(reason, path, cause);
         skipping = true;
     }
 
-    /** Takes out the field that this place is in. If a fault has not even that to take, nothing is kept. */
+    /** Removes the top-level field that contains the path. If there is no such field and a fault was already found, it removes all fields. */
     void drop(FieldPath path, String cause) {
         if (fields.remove(path.topField()) == null && fault != null) {
             fields.removeAll();
         }
-        note(Reason.INVALID_FIELD, path, cause);
+        recordFirstFault(Reason.INVALID_FIELD, path, cause);
     }
 
-    private void note(Reason reason, FieldPath path, String cause) {
+    private void recordFirstFault(Reason reason, FieldPath path, String cause) {
         if (fault == null) {
             fault = new FieldFault(reason, path.toString(), cause);
         }

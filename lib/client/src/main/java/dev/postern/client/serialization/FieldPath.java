@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in an object. It becomes text only for a fault.
+ * The path of a field in an object. It is converted to a string only to report a fault.
  *
  * @param name {@link #ITEM} for an entry of a list
  */
@@ -27,12 +27,12 @@ record FieldPath(@Nullable FieldPath parent, String name, int index) {
         return new FieldPath(this, ITEM, position);
     }
 
-    /** The field of the spec or the status that this place is in. */
+    /** Returns the top-level field of the spec or the status that contains this path. */
     String topField() {
         return parent == null || parent.parent == null ? name : parent.topField();
     }
 
-    /** @param names of the last steps, where {@code *} is any name */
+    /** @param names the last segments of a path, in which {@code *} matches any name */
     boolean endsWith(List<String> names) {
         if (names.isEmpty()) {
             return true;
@@ -43,7 +43,7 @@ record FieldPath(@Nullable FieldPath parent, String name, int index) {
 
     @Override
     public String toString() {
-        String step = index < 0 ? "." + Text.truncate(name, SHOWN_NAME_CHARS) : "[" + index + "]";
-        return parent == null ? name : Text.truncate(parent + step, SHOWN_CHARS);
+        String segment = index < 0 ? "." + Text.truncate(name, SHOWN_NAME_CHARS) : "[" + index + "]";
+        return parent == null ? name : Text.truncate(parent + segment, SHOWN_CHARS);
     }
 }

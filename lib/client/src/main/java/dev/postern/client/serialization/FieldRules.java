@@ -13,49 +13,49 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What later code takes for granted about a value, beyond its type. A place is named by the last steps of its path. */
+/** The rules, besides its type, that a value must meet before other code can rely on it. Each rule selects fields by the end of their path. */
 final class FieldRules {
-    /** For a list its entries, and for a text its characters. */
+    /** Limits the entries of a list, or the characters of a string. */
     record Limit(int amount, String unit) {
         boolean isExceededBy(JsonNode value) {
             return (value.isArray() ? value.size() : value.asText().length()) > amount;
         }
     }
 
-    private record Places(List<List<String>> paths) {
-        static Places of(String... paths) {
-            return new Places(
+    private record PathSuffixes(List<List<String>> suffixes) {
+        static PathSuffixes of(String... paths) {
+            return new PathSuffixes(
                     Stream.of(paths).map(path -> List.of(path.split("\\."))).toList());
         }
 
-        boolean contain(FieldPath path) {
-            return paths.stream().anyMatch(path::endsWith);
+        boolean matches(FieldPath path) {
+            return suffixes.stream().anyMatch(path::endsWith);
         }
     }
 
-    private record Format(Places places, Predicate<String> test, String expected) {}
+    private record Format(PathSuffixes paths, Predicate<String> test, String expected) {}
 
-    private record Required(Places places, List<String> fields) {}
+    private record Required(PathSuffixes paths, List<String> fields) {}
 
-    private static final Places SCHEMA = Places.of("spec.output.schema");
-    private static final Places TEMPLATE = Places.of("spec.template");
-    private static final Places STATUS_ISSUES = Places.of("status.issues");
+    private static final PathSuffixes SCHEMA = PathSuffixes.of("spec.output.schema");
+    private static final PathSuffixes TEMPLATE = PathSuffixes.of("spec.template");
+    private static final PathSuffixes STATUS_ISSUES = PathSuffixes.of("status.issues");
 
     private static final Limit LIST = new Limit(1000, "entries");
     private static final Limit SHORT_LIST = new Limit(100, "entries");
-    private static final Places SHORT_LISTS = Places.of("resources.mcp_servers");
+    private static final PathSuffixes SHORT_LISTS = PathSuffixes.of("resources.mcp_servers");
 
     private static final Limit PATH = new Limit(4096, "characters");
-    private static final Places PATHS =
-            Places.of("repos.[].path", "repos.[].name", "sinks.[].path", "volumeMounts.[].mountPath");
+    private static final PathSuffixes PATHS =
+            PathSuffixes.of("repos.[].path", "repos.[].name", "sinks.[].path", "volumeMounts.[].mountPath");
 
-    /** Comparing two quantities takes as many digits as the exponent says, here and in the API server. */
+    /** The exponent is limited because comparing two quantities expands them to that many digits, here and in the API server. */
     private static final Pattern QUANTITY =
             Pattern.compile("(?=.{1,64}\\z)[+-]?(\\d+(\\.\\d*)?|\\.\\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\\d{1,2})?");
 
     private static final List<Format> FORMATS = List.of(
             new Format(
-                    Places.of(
+                    PathSuffixes.of(
                             "resources.limits.*",
                             "resources.requests.*",
                             "spec.overhead.*",
@@ -64,7 +64,7 @@ final class FieldRules {
                     QUANTITY.asMatchPredicate(),
                     "a quantity such as 500m or 2Gi, of at most 64 characters and with an exponent below 100"),
             new Format(
-                    Places.of(
+                    PathSuffixes.of(
                             "status.startedAt",
                             "status.completedAt",
                             "status.lastScheduleTime",
@@ -73,37 +73,40 @@ final class FieldRules {
                     FieldRules::isTime,
                     "a time such as 2026-01-31T12:00:00Z"),
             new Format(
-                    Places.of("status.jobName", "status.podName", "issues.[].firstAgent"),
+                    PathSuffixes.of("status.jobName", "status.podName", "issues.[].firstAgent"),
                     Pattern.compile(Api.OBJECT_NAME).asMatchPredicate(),
                     "the name of an object"),
-            new Format(Places.of("repository.apiUrl"), FieldRules::isUrl, "an http or https URL"),
+            new Format(PathSuffixes.of("repository.apiUrl"), FieldRules::isUrl, "an http or https URL"),
             new Format(
-                    Places.of("repository.name"), name -> RepoName.parse(name).isPresent(), "owner/name"));
+                    PathSuffixes.of("repository.name"),
+                    name -> RepoName.parse(name).isPresent(),
+                    "owner/name"));
 
-    /** In Kubernetes's own types, for which the CRDs require nothing. */
+    /** These are fields of Kubernetes's own types, which the CRDs do not mark as required. */
     private static final List<Required> REQUIRED = List.of(
-            new Required(Places.of("conditions.[]"), List.of("type", "status", "reason", "lastTransitionTime")),
+            new Required(PathSuffixes.of("conditions.[]"), List.of("type", "status", "reason", "lastTransitionTime")),
             new Required(
-                    Places.of("containers.[].env.[]", "initContainers.[].env.[]", "volumes.[]", "schedulingGates.[]"),
+                    PathSuffixes.of(
+                            "containers.[].env.[]", "initContainers.[].env.[]", "volumes.[]", "schedulingGates.[]"),
                     List.of("name")),
-            new Required(Places.of("volumeMounts.[]"), List.of("name", "mountPath")),
-            new Required(Places.of("secret.items.[]"), List.of("key")));
+            new Required(PathSuffixes.of("volumeMounts.[]"), List.of("name", "mountPath")),
+            new Required(PathSuffixes.of("secret.items.[]"), List.of("key")));
 
     private FieldRules() {}
 
-    /** Whether the place is inside a JSON Schema, which has no fields of ours and has checks of its own. */
+    /** Returns whether the path is inside a user's JSON Schema, which is validated separately. */
     static boolean isFreeForm(FieldPath path) {
         return isInside(SCHEMA, path);
     }
 
     static Optional<Limit> limitOf(FieldPath path, JsonNode value) {
         if (!value.isArray()) {
-            return Optional.of(PATH).filter(_ -> PATHS.contain(path));
+            return Optional.of(PATH).filter(_ -> PATHS.matches(path));
         }
-        if (STATUS_ISSUES.contain(path) || isInside(STATUS_ISSUES, path)) {
+        if (STATUS_ISSUES.matches(path) || isInside(STATUS_ISSUES, path)) {
             return Optional.empty();
         }
-        return Optional.of(SHORT_LISTS.contain(path) ? SHORT_LIST : LIST);
+        return Optional.of(SHORT_LISTS.matches(path) ? SHORT_LIST : LIST);
     }
 
     static Optional<String> problemOf(FieldPath path, JsonNode value) {
@@ -112,28 +115,27 @@ final class FieldRules {
         }
         if (value.isContainerNode()) {
             return REQUIRED.stream()
-                    .filter(rule -> rule.places().contain(path))
+                    .filter(rule -> rule.paths().matches(path))
                     .flatMap(rule -> rule.fields().stream())
                     .filter(field -> !value.has(field))
                     .findFirst()
                     .map(field -> "needs the field " + field);
         }
         if (value.asText().indexOf('\0') >= 0 && isInside(TEMPLATE, path)) {
-            return Optional.of("holds a NUL character, which a pod cannot");
+            return Optional.of("must not contain a NUL character");
         }
         return FORMATS.stream()
-                .filter(format ->
-                        format.places().contain(path) && !format.test().test(value.asText()))
+                .filter(format -> format.paths().matches(path) && !format.test().test(value.asText()))
                 .findFirst()
                 .map(format -> "must be " + format.expected());
     }
 
-    private static boolean isInside(Places places, FieldPath path) {
+    private static boolean isInside(PathSuffixes paths, FieldPath path) {
         FieldPath parent = path.parent();
-        return parent != null && (places.contain(parent) || isInside(places, parent));
+        return parent != null && (paths.matches(parent) || isInside(paths, parent));
     }
 
-    /** With a year of four digits, to which any of our durations can be added. */
+    /** Accepts only a year of four digits, so that adding a duration cannot overflow. */
     private static boolean isTime(String text) {
         try {
             Instant.parse(text);

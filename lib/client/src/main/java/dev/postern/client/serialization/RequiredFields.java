@@ -8,9 +8,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a record that was just read to its own nullness annotations, which the CRDs enforce only in part. */
+/** Finds a null in a record component that is not {@code @Nullable}. The CRDs do not mark all of those as required. */
 final class RequiredFields {
-    /** Reflection finds the components anew on each call. */
+    /** This is a cache, because reflection looks the components up again on each call. */
     private static final ClassValue<List<RecordComponent>> COMPONENTS = new ClassValue<>() {
         @Override
         protected List<RecordComponent> computeValue(Class<?> type) {

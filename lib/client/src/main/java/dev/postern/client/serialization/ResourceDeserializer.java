@@ -23,8 +23,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Reads one of our kinds. A field of the spec or the status that has a bad value anywhere in it is left out, and the
- * others are kept, so that the object's references and history limits still hold.
+ * Reads one of Postern's kinds. A top-level field of the spec or the status that contains an invalid value is left out.
+ * The other fields are kept, so that the object's references and history limits still apply.
  */
 final class ResourceDeserializer<S, T, R extends CheckedResource<S, T>> extends JsonDeserializer<R> {
     private final Supplier<R> constructor;
@@ -70,7 +70,7 @@ final class ResourceDeserializer<S, T, R extends CheckedResource<S, T>> extends 
         ObjectMapper mapper = (ObjectMapper) context.getParser().getCodec();
         resource.setSpec(bind(spec, specType, mapper.reader(), placeholders));
         if (status.wasRead()) {
-            // A newer operator may have written it. A field of the spec, by contrast, must not be ignored.
+            // A newer operator may have added fields to the status. An unknown field of the spec must not be ignored.
             ObjectReader lenient = mapper.reader().without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
             resource.setStatus(bind(status, statusType, lenient, mapper.createObjectNode()));
         }
@@ -78,10 +78,10 @@ final class ResourceDeserializer<S, T, R extends CheckedResource<S, T>> extends 
         return resource;
     }
 
-    /** Each attempt that fails takes one field away, and the placeholders by themselves always bind. */
+    /** Each failed attempt removes one field. The loop ends, because the placeholders alone are always valid. */
     private static <V> V bind(BoundedReader section, Class<V> type, ObjectReader reader, ObjectNode placeholders)
             throws IOException {
-        for (int left = section.fields().size() + 2; left >= 0; left--) {
+        for (int attemptsLeft = section.fields().size() + 2; attemptsLeft >= 0; attemptsLeft--) {
             if (section.fault().isPresent()) {
                 placeholders.forEachEntry(section.fields()::putIfAbsent);
             }
@@ -106,7 +106,7 @@ final class ResourceDeserializer<S, T, R extends CheckedResource<S, T>> extends 
         throw new IllegalStateException(type.getSimpleName() + " has a required field without a placeholder");
     }
 
-    /** Text is never quoted, since it may be a broker's credential. */
+    /** The message never quotes a string, which could be a broker's credential. */
     private static String cause(JsonMappingException failure, JsonNode value) {
         if (failure instanceof UnrecognizedPropertyException) {
             return "this version of Postern has no such field";

@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The serialization for every client that reads our kinds. A bad field becomes that object's {@link FieldFault}. */
+/** The serialization for every client that reads Postern's kinds. An invalid field becomes that object's {@link FieldFault}. */
 public final class ResourceSerialization extends KubernetesSerialization {
     /** The placeholders stand in for required fields that cannot be read. No object can have the name "-". */
     private static final List<ResourceDeserializer<?, ?, ?>> KINDS = List.of(
@@ -41,7 +41,7 @@ public final class ResourceSerialization extends KubernetesSerialization {
                     ReadyStatus.class,
                     Map.of("agentDefRef", "-", "template", Map.of())));
 
-    /** Nothing reads it, and on an object of any kind it can be nested deeper than a stack allows. */
+    /** Postern never reads {@code fieldsV1}, which on an object of any kind can be nested deeply enough to overflow the stack. */
     @JsonIgnoreProperties("fieldsV1")
     private interface WithoutFieldSet {}
 
@@ -57,7 +57,7 @@ public final class ResourceSerialization extends KubernetesSerialization {
         KINDS.forEach(kind -> registerKubernetesResource(kind.handledType()));
     }
 
-    /** The parser's own limits would end a whole list, so {@link BoundedReader} applies ours to each object. */
+    /** One object that exceeds the parser's limits would fail a whole list, so {@link BoundedReader} applies limits to each object instead. */
     private static ObjectMapper mapper() {
         JsonFactory json = JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
@@ -73,11 +73,11 @@ public final class ResourceSerialization extends KubernetesSerialization {
 
     @Override
     public <T> T unmarshal(String text, Class<T> type) {
-        // Where it cannot have a WebSocket, the client pads text that is not ASCII with NULs, which JSON never holds.
+        // When it watches without a WebSocket, the client pads non-ASCII text with NULs, which are never valid in JSON.
         return type == WatchEvent.class ? type.cast(watchEvent(text.replace("\0", ""))) : super.unmarshal(text, type);
     }
 
-    /** In two passes, because the client would build a tree of the whole object to find its kind. */
+    /** This reads the kind in a first pass, because the client would build a tree of the whole object to find it. */
     private WatchEvent watchEvent(String text) {
         TypeMeta meta = event(text, TypeMeta.class).object();
         Class<? extends KubernetesResource> kind = getRegisteredKubernetesResource(meta.apiVersion(), meta.kind());
@@ -97,7 +97,7 @@ public final class ResourceSerialization extends KubernetesSerialization {
         });
     }
 
-    /** The SDK hands each reconcile a clone, whose JSON no longer has the bad field. */
+    /** The operator SDK passes a clone to each reconciler. The clone lacks the invalid field, so the fault must be copied. */
     @Override
     public <T> T clone(T resource) {
         T copy = super.clone(resource);

@@ -1,4 +1,4 @@
-/** Reads our resources so that one bad object cannot stop a watch. */
+/** Deserializes Postern's resources so that one invalid object cannot stop a watch or a list. */
 @NullMarked
 package dev.postern.client.serialization;
 

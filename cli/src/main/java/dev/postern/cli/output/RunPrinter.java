@@ -1,0 +1,111 @@
+package dev.postern.cli.output;
+
+import dev.postern.client.runs.RunUpdate;
+import dev.postern.common.text.Text;
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentStatus;
+import dev.postern.crds.Reason;
+import io.fabric8.kubernetes.api.model.Condition;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Prints the progress of a run: what it waits for, its transcript, its outcome and what to do next. */
+public final class RunPrinter implements Consumer<RunUpdate> {
+    /** An Agent that has no status after this long probably has no operator. */
+    private static final Duration EXPECTED_FIRST_STATUS = Duration.ofSeconds(15);
+
+    private static final Set<Reason> SHOWN_BY_LOGS = Set.of(Reason.PREPARING, Reason.AGENT_RUNNING, Reason.DELIVERING);
+    private static final Set<Reason> STOPPED_ON_PURPOSE = Set.of(Reason.CANCELLED, Reason.REPLACED);
+
+    private final Consumer<String> logLines;
+    private final Terminal notes;
+    private final SuggestedCommands commands;
+    private final Set<String> printedWaits = new HashSet<>();
+    private final Instant start = Instant.now();
+
+    private RunPrinter(Consumer<String> logLines, Terminal notes, SuggestedCommands commands) {
+        this.logLines = logLines;
+        this.notes = notes;
+        this.commands = commands;
+    }
+
+    public static RunPrinter transcript(Terminal terminal, SuggestedCommands commands) {
+        return new RunPrinter(new EventPrinter(terminal)::print, terminal, commands);
+    }
+
+    /** Prints the log lines as they are, and everything else to standard error. */
+    public static RunPrinter raw(Terminal terminal, SuggestedCommands commands) {
+        return new RunPrinter(terminal::println, terminal.stderr(), commands);
+    }
+
+    @Override
+    public void accept(RunUpdate update) {
+        switch (update) {
+            case RunUpdate.Waiting(Agent agent) ->
+                waitMessage(agent).filter(printedWaits::add).ifPresent(this::printNote);
+            case RunUpdate.LogLine line -> logLines.accept(line.text());
+            case RunUpdate.StatusOutputLine line -> logLines.accept(line.text());
+            case RunUpdate.LogUnavailable log ->
+                printNote("could not read the log of the container " + log.container() + ": "
+                        + ErrorMessages.describe(log.cause()));
+            case RunUpdate.Ended(Agent agent) -> {
+                printOutcome(agent);
+                printNextSteps(agent);
+            }
+        }
+    }
+
+    private Optional<String> waitMessage(Agent agent) {
+        if (agent.reason().isEmpty() && Instant.now().isAfter(start.plus(EXPECTED_FIRST_STATUS))) {
+            return Optional.of(
+                    "no operator has processed this Agent yet. Find out why with: " + commands.plugin("doctor"));
+        }
+        return agent.reason()
+                .filter(reason -> !SHOWN_BY_LOGS.contains(reason))
+                .map(reason -> (reason == Reason.QUEUED ? "queued: " : "") + statusMessage(agent))
+                .filter(message -> !message.isEmpty());
+    }
+
+    private void printOutcome(Agent agent) {
+        String outcome = agent.reason().map(reason -> reason + ": ").orElse("") + statusMessage(agent);
+        if (hasFailed(agent)) {
+            notes.println(Terminal.Colour.RED, "✗ " + outcome);
+        } else {
+            notes.println(Terminal.Colour.GREEN, "✓ " + outcome);
+        }
+    }
+
+    private void printNextSteps(Agent agent) {
+        String name = agent.getMetadata().getName();
+        if (agent.getStatus().holdsKeptWork()) {
+            notes.println("The work that was not delivered has been kept.");
+            notes.println("  To inspect it: " + commands.plugin("diff", name));
+            notes.println("  To deliver it: " + commands.plugin("redeliver", name, "--follow"));
+        } else if (hasFailed(agent)
+                && agent.reason().filter(STOPPED_ON_PURPOSE::contains).isEmpty()) {
+            String command = agent.getSpec().redeliver() == null ? "retry" : "redeliver";
+            notes.println(
+                    "After you have removed the cause, try again with: " + commands.plugin(command, name, "--follow"));
+        }
+    }
+
+    private void printNote(String text) {
+        notes.println(Terminal.Colour.FAINT, "· " + Text.singleLine(text));
+    }
+
+    private static boolean hasFailed(Agent agent) {
+        return agent.getStatus().phase() == AgentStatus.Phase.FAILED;
+    }
+
+    /** All of an Agent's conditions have the same message. */
+    private static String statusMessage(Agent agent) {
+        return agent.getStatus().conditions().stream()
+                .findFirst()
+                .map(Condition::getMessage)
+                .orElse("");
+    }
+}

@@ -1,0 +1,82 @@
+package dev.postern.cli.output;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.postern.common.text.Json;
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Lays out Agents as the table that {@code list} prints. */
+public final class RunTable {
+    private static final List<String> HEADER =
+            List.of("NAMESPACE", "NAME", "STATION", "PHASE", "AGE", "DURATION", "TOKENS", "PULL REQUEST");
+    private static final String NONE = "-";
+
+    private RunTable() {}
+
+    public static List<String> lines(List<Agent> agents, boolean withNamespace, Instant now) {
+        List<List<String>> rows = Stream.concat(
+                        Stream.of(HEADER), agents.stream().map(agent -> row(agent, now)))
+                .map(row -> row.subList(withNamespace ? 0 : 1, row.size()))
+                .toList();
+        String layout = IntStream.range(0, rows.getFirst().size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow())
+                .mapToObj(width -> "%-" + width + "s")
+                .collect(joining("   "));
+        return rows.stream()
+                .map(row -> layout.formatted(row.toArray()).stripTrailing())
+                .toList();
+    }
+
+    private static List<String> row(Agent agent, Instant now) {
+        AgentStatus status = agent.getStatus();
+        Instant end = status.completedAt() == null ? now : Instant.parse(status.completedAt());
+        return List.of(
+                agent.getMetadata().getNamespace(),
+                agent.getMetadata().getName(),
+                agent.getSpec().stationRef(),
+                phase(agent),
+                elapsed(agent.getMetadata().getCreationTimestamp(), now),
+                status.startedAt() == null ? NONE : elapsed(status.startedAt(), end),
+                status.usage() == null ? NONE : Long.toString(totalTokens(status.usage())),
+                requireNonNullElse(status.prUrl(), NONE));
+    }
+
+    private static String phase(Agent agent) {
+        AgentStatus.Phase phase = agent.getStatus().phase();
+        return Json.MAPPER.convertValue(phase, String.class)
+                + agent.reason()
+                        .filter(_ -> phase != AgentStatus.Phase.SUCCEEDED)
+                        .map(reason -> " (" + reason + ")")
+                        .orElse("");
+    }
+
+    private static long totalTokens(AgentStatus.Usage usage) {
+        return usage.inputTokens() + usage.outputTokens() + usage.cachedTokens() + usage.estimatedTokens();
+    }
+
+    /** Shows the two largest units, as in {@code 3h12m}. */
+    private static String elapsed(String from, Instant to) {
+        Duration time = Duration.between(Instant.parse(from), to);
+        if (time.isNegative()) {
+            // The local clock is behind the cluster's.
+            return "0s";
+        }
+        if (time.toDays() > 0) {
+            return time.toDays() + "d" + time.toHoursPart() + "h";
+        }
+        if (time.toHours() > 0) {
+            return time.toHours() + "h" + time.toMinutesPart() + "m";
+        }
+        return (time.toMinutes() > 0 ? time.toMinutes() + "m" : "") + time.toSecondsPart() + "s";
+    }
+}
