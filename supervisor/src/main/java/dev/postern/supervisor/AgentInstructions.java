@@ -13,26 +13,26 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a model is told besides the prompt: how its work is delivered, and the repository's notes for agents. */
+/** What a model is told besides the prompt: how its work is delivered, and the repository's instruction files. */
 final class AgentInstructions {
-    private static final List<String> NOTES = List.of("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md");
-    private static final int MAX_NOTE_BYTES = 128 << 10;
+    private static final List<String> INSTRUCTION_FILES = List.of("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md");
+    private static final int MAX_FILE_BYTES = 128 << 10;
 
     private AgentInstructions() {}
 
     static String compose(Path directory, AgentPlan.@Nullable Delivery delivery, boolean hasGit) throws IOException {
         StringBuilder text = new StringBuilder("You are running unattended: no one can answer a question.\n");
         if (delivery != null) {
-            text.append(deliveryNote(delivery, hasGit));
+            text.append(deliveryInstructions(delivery, hasGit));
         }
         Path clone = directory.toRealPath();
         Set<Path> seen = new HashSet<>();
-        for (String name : NOTES) {
-            Optional<Path> note = inside(clone, name).filter(seen::add);
-            if (note.isPresent()) {
-                try (InputStream in = Files.newInputStream(note.get())) {
+        for (String name : INSTRUCTION_FILES) {
+            Optional<Path> file = resolveInside(clone, name).filter(seen::add);
+            if (file.isPresent()) {
+                try (InputStream in = Files.newInputStream(file.get())) {
                     text.append("\n# The repository's ").append(name).append("\n\n");
-                    text.append(new String(in.readNBytes(MAX_NOTE_BYTES), UTF_8))
+                    text.append(new String(in.readNBytes(MAX_FILE_BYTES), UTF_8))
                             .append('\n');
                 }
             }
@@ -40,11 +40,11 @@ final class AgentInstructions {
         return text.toString();
     }
 
-    private static String deliveryNote(AgentPlan.Delivery delivery, boolean hasGit) {
-        String leftovers = delivery.commitChanges() ? "is committed for you." : "is not delivered.";
+    private static String deliveryInstructions(AgentPlan.Delivery delivery, boolean hasGit) {
+        String uncommitted = delivery.commitChanges() ? "is committed for you." : "is not delivered.";
         String how = hasGit
                 ? "Commit your changes on the current branch, on top of the commits that it has. What you leave uncommitted "
-                        + leftovers
+                        + uncommitted
                 : "There is no git here. Leave your changes in the working tree, and they will be committed for you.";
         return """
 
@@ -58,8 +58,8 @@ final class AgentInstructions {
                         how, delivery.branches().head(), delivery.branches().base(), delivery.rules());
     }
 
-    /** A note may be a link to another file of the repository, but not to one outside it or in {@code .git}. */
-    private static Optional<Path> inside(Path clone, String name) throws IOException {
+    /** An instruction file may be a link to another file of the repository, but not to one outside it or in {@code .git}. */
+    private static Optional<Path> resolveInside(Path clone, String name) throws IOException {
         if (!Files.isRegularFile(clone.resolve(name))) {
             return Optional.empty();
         }

@@ -30,17 +30,17 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The supervisor's end of the line to the gateway. */
+/** The supervisor's end of the control channel to the gateway. */
 final class GatewayConnection implements Closeable {
     private static final String PLACEHOLDER = "postern-gateway-holds-the-key";
-    private static final String DIED = "the model gateway's container ended before the agent did";
-    private static final Duration LAST_WORD = Duration.ofSeconds(10);
+    private static final String GATEWAY_ENDED = "the model gateway's container ended before the agent did";
+    private static final Duration GOODBYE_TIMEOUT = Duration.ofSeconds(10);
 
     private final AgentPlan.Gateway plan;
     private final ControlChannel channel;
 
     /** The reason why the run must fail, or none once every call is counted. */
-    private final CompletableFuture<Optional<String>> verdict = new CompletableFuture<>();
+    private final CompletableFuture<Optional<String>> finalFailure = new CompletableFuture<>();
 
     GatewayConnection(AgentPlan.Gateway plan, ControlChannel channel) {
         this.plan = plan;
@@ -48,10 +48,10 @@ final class GatewayConnection implements Closeable {
     }
 
     /**
-     * Hands over what the Station has put among the variables for the model, and returns the agent's own, which lead
-     * to the gateway instead.
+     * Sends the model's variables from this container to the gateway. Returns the agent's environment, which points the
+     * CLI at the gateway and has a placeholder for the key.
      */
-    AgentEnvironment open(AgentCli cli, String models, ContainerEnvironment environment, Consumer<AgentOutcome> giveUp)
+    AgentEnvironment open(AgentCli cli, String models, ContainerEnvironment environment, Consumer<AgentOutcome> abort)
             throws RunFailure, IOException {
         // The operator leaves the gateway out for a switch that it can see, but not for one in the image or in envFrom.
         Optional<ProviderSwitch> providerSwitch =
@@ -62,56 +62,59 @@ final class GatewayConnection implements Closeable {
         ModelApi api = plan.api();
         Map<String, String> variables = new HashMap<>(environment.agent().variables());
         channel.send(new GatewayMessage.Hello(environment.withheldAmong(api.variables()), models, network(variables)));
-        GatewayReply answer = next();
-        if (!(answer instanceof GatewayReply.Ready ready)) {
-            throw new RunFailure(objection(answer).orElse(DIED));
+        GatewayReply reply = receive();
+        if (!(reply instanceof GatewayReply.Ready ready)) {
+            throw new RunFailure(stopReason(reply).orElse(GATEWAY_ENDED));
         }
         Thread.ofPlatform().daemon().start(() -> {
-            Optional<String> objection = objection(next());
-            verdict.complete(objection);
-            objection.ifPresent(reason -> giveUp.accept(AgentOutcome.failed(1, reason)));
+            Optional<String> failure = stopReason(receive());
+            finalFailure.complete(failure);
+            failure.ifPresent(reason -> abort.accept(AgentOutcome.failed(reason)));
         });
         variables.put(api.baseUrlVariable(), ready.url().toString());
         variables.put(cli.placeholderVariable(api, ready.keyVariable()), PLACEHOLDER);
+        exemptFromProxy(ready.url().getHost(), variables);
+        return environment.agent().with(variables);
+    }
+
+    private static void exemptFromProxy(String host, Map<String, String> variables) {
         if (variables.keySet().stream().anyMatch(name -> name.matches("(?i)(https?|all)_proxy"))) {
             String exempt = variables.getOrDefault("no_proxy", variables.getOrDefault("NO_PROXY", ""));
             Stream.of("no_proxy", "NO_PROXY")
-                    .forEach(name -> variables.put(
-                            name,
-                            (exempt.isEmpty() ? "" : exempt + ",") + ready.url().getHost()));
+                    .forEach(name -> variables.put(name, exempt.isEmpty() ? host : exempt + "," + host));
         }
-        return environment.agent().with(variables);
     }
 
     /** The agent gets back only the variables that its CLI needs for the other provider. */
     private AgentEnvironment bypass(ProviderSwitch providerSwitch, ContainerEnvironment environment)
             throws RunFailure, IOException {
-        String cause = providerSwitch.variable() + ", which goes round the gateway";
+        String cause = providerSwitch.variable() + ", which bypasses the gateway";
         if (plan.bypassRefusal() != null) {
             throw new RunFailure(plan.bypassRefusal() + " with " + cause);
         }
-        List<String> lacking = providerSwitch.neededVariables().stream()
+        List<String> unavailable = providerSwitch.neededVariables().stream()
                 .filter(plan.gatewayOnlyVariables()::contains)
                 .toList();
-        if (!lacking.isEmpty()) {
-            throw new RunFailure("the image or envFrom sets " + cause + ", but " + String.join(" and ", lacking)
+        if (!unavailable.isEmpty()) {
+            throw new RunFailure("the image or envFrom sets " + cause + ", but " + String.join(" and ", unavailable)
                     + " went to the gateway: set " + providerSwitch.variable()
                     + " in the Station's env or the recipe's, where the operator can see it");
         }
         channel.send(new GatewayMessage.Bypass());
-        verdict.complete(Optional.empty());
+        finalFailure.complete(Optional.empty());
         return environment.agent().with(environment.withheldAmong(providerSwitch.neededVariables()));
     }
 
-    /** Call it when the agent is gone. Returns why the run must fail, if it must: its last call may have passed the budget. */
+    /** Call this when the agent has ended. It returns why the run must fail, if it must: the last call may have exceeded the budget. */
     Optional<String> finish(@Nullable Double costUsd) {
         try {
             channel.send(new GatewayMessage.Goodbye(costUsd));
         } catch (IOException _) {
-            // The listener has heard the line drop, or is about to.
+            // The thread that reads the channel reports that it has closed.
         }
-        return verdict.completeOnTimeout(
-                        Optional.of("the model gateway did not answer"), LAST_WORD.toSeconds(), TimeUnit.SECONDS)
+        return finalFailure
+                .completeOnTimeout(
+                        Optional.of("the model gateway did not answer"), GOODBYE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
                 .join();
     }
 
@@ -122,16 +125,16 @@ final class GatewayConnection implements Closeable {
         return NetworkSettings.of(variables, own ? Files.readString(authorities, ISO_8859_1) : plan.caBundle());
     }
 
-    private GatewayReply next() {
+    private GatewayReply receive() {
         try {
-            return channel.receive(GatewayReply.class).orElse(new GatewayReply.Stop(DIED));
+            return channel.receive(GatewayReply.class).orElse(new GatewayReply.Stop(GATEWAY_ENDED));
         } catch (IOException _) {
-            return new GatewayReply.Stop(DIED);
+            return new GatewayReply.Stop(GATEWAY_ENDED);
         }
     }
 
-    private static Optional<String> objection(GatewayReply answer) {
-        return answer instanceof GatewayReply.Stop stop ? Optional.of(stop.reason()) : Optional.empty();
+    private static Optional<String> stopReason(GatewayReply reply) {
+        return reply instanceof GatewayReply.Stop stop ? Optional.of(stop.reason()) : Optional.empty();
     }
 
     @Override

@@ -3,15 +3,7 @@ package dev.postern.supervisor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
-import dev.postern.agents.AgentClis;
-import dev.postern.agents.spi.AgentCli;
-import dev.postern.agents.spi.AgentEnvironment;
 import dev.postern.agents.spi.AgentOutcome;
-import dev.postern.agents.spi.AgentTask;
-import dev.postern.agents.spi.Capability;
-import dev.postern.agents.spi.CliRun;
-import dev.postern.agents.spi.Invocation;
-import dev.postern.agents.spi.RunContext;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.ControlChannel;
 import dev.postern.common.process.TimeLimit;
@@ -28,32 +20,28 @@ import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.SinkPlan;
 import dev.postern.sinks.EventLog;
 import dev.postern.sinks.EventPublisher;
-import dev.postern.supervisor.output.ResultValidator;
-import dev.postern.supervisor.output.Transcript;
-import dev.postern.supervisor.output.WatchedFile;
-import dev.postern.supervisor.process.AgentProcess;
 import dev.postern.supervisor.process.ContainerEnvironment;
 import dev.postern.supervisor.workspace.Checkpoints;
 import dev.postern.supervisor.workspace.DeliveredClone;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One run in the agent container, from the courier's greeting to the marker. */
+/** Runs the agent's container: it connects to the sidecars, runs the agent, and sends the result to the courier. */
 final class Supervisor {
+    private static final int SIGTERM_EXIT_CODE = 143;
+
     private final PodPaths paths;
     private final Map<String, String> containerEnvironment;
     private final SecretMasker masker = new SecretMasker();
     private final EventPublisher events;
 
-    /** Completed by whatever ends the agent early: the deadline, a signal, the gateway, or a hopeless error of its CLI. */
+    /** Completed by whatever ends the agent early: the deadline, a signal, the gateway, or an unrecoverable error of its CLI. */
     private final CompletableFuture<AgentOutcome> interruption = new CompletableFuture<>();
 
     Supervisor(PodPaths paths, EventLog log, Map<String, String> containerEnvironment) {
@@ -63,7 +51,7 @@ final class Supervisor {
     }
 
     void terminate() {
-        interruption.complete(AgentOutcome.failed(143, "the agent's container was told to stop"));
+        interruption.complete(AgentOutcome.failed(SIGTERM_EXIT_CODE, "the agent's container was stopped (SIGTERM)"));
     }
 
     /** Returns the container's exit code. */
@@ -73,16 +61,16 @@ final class Supervisor {
             AgentPlan.Delivery delivery = plan.delivery();
             AgentPlan.Gateway gateway = plan.gateway();
             try (ControlChannel courier = delivery == null ? null : connect(delivery.controlPort());
-                    GatewayConnection link =
+                    GatewayConnection connection =
                             gateway == null ? null : new GatewayConnection(gateway, connect(gateway.controlPort()))) {
-                return run(plan, courier, link);
+                return run(plan, courier, connection);
             }
         } catch (RunFailure | IOException e) {
-            return announce(AgentOutcome.failed(1, RunFailure.describe(e)));
+            return reportOutcome(AgentOutcome.failed(RunFailure.describe(e)));
         }
     }
 
-    /** The sinks hear the ending before the courier does, so that its events come after ours. */
+    /** The sinks get the outcome before the courier does, so that the courier's events follow this container's. */
     private int run(AgentPlan planned, @Nullable ControlChannel courier, @Nullable GatewayConnection gateway)
             throws IOException {
         try {
@@ -93,25 +81,26 @@ final class Supervisor {
                     : planned.onBranch(initResult.checkout().branch());
             ContainerEnvironment environment =
                     ContainerEnvironment.assemble(containerEnvironment, plan, initResult, masker);
+            AgentRunner agent = new AgentRunner(plan, paths, events, masker, interruption);
             AgentPlan.Delivery delivery = plan.delivery();
             if (delivery == null || courier == null) {
-                return announce(runAgent(plan, environment, gateway));
+                return reportOutcome(agent.run(environment, gateway));
             }
-            Set<Path> results = plan.output().watch().stream()
+            Set<Path> watchedFiles = plan.output().watch().stream()
                     .map(watch -> paths.workspace().resolve(watch.path()).normalize())
                     .collect(toSet());
             try (DeliveredClone clone =
-                    new DeliveredClone(directory(plan), initResult, delivery.author(), results, paths)) {
-                boolean deliverEdits = delivery.commitChanges() || !canCommit(plan, environment.agent());
+                    new DeliveredClone(agent.directory(), initResult, delivery.author(), watchedFiles, paths)) {
+                boolean deliverEdits = delivery.commitChanges() || !agent.canCommit(environment.agent());
                 Checkpoints checkpoints = Checkpoints.start(clone, courier);
-                AgentOutcome outcome = runAgent(plan, environment, gateway);
+                AgentOutcome outcome = agent.run(environment, gateway);
                 AgentResult result = finish(clone, checkpoints, outcome, deliverEdits);
-                announce(outcome);
+                reportOutcome(outcome);
                 courier.send(result);
                 return outcome.exitCode();
             }
         } catch (RunFailure e) {
-            return announce(AgentOutcome.failed(1, e.explanation()));
+            return reportOutcome(AgentOutcome.failed(e.explanation()));
         }
     }
 
@@ -138,48 +127,6 @@ final class Supervisor {
         return new AgentResult(outcome.exitCode(), outcome.summary(), result);
     }
 
-    private AgentOutcome runAgent(AgentPlan plan, ContainerEnvironment given, @Nullable GatewayConnection gateway)
-            throws RunFailure, IOException {
-        AgentCli cli = AgentClis.byId(plan.cli().id());
-        CliRun run = cli.newRun(new RunContext(plan.cli(), plan.output(), paths, interruption::complete));
-        AgentEnvironment environment = gateway == null
-                ? given.agent()
-                : gateway.open(cli, run.allowedModels(given.agent().variables()), given, interruption::complete);
-        Optional<ResultValidator> expectation = ResultValidator.of(plan);
-        Invocation invocation = run.prepare(
-                new AgentTask(
-                        Files.readString(paths.prompt()),
-                        AgentInstructions.compose(directory(plan), plan.delivery(), canCommit(plan, environment)),
-                        expectation.map(ResultValidator::schema).orElse(null),
-                        directory(plan)),
-                environment);
-
-        events.emit(Event.Lifecycle.of(
-                Event.Phase.AGENT, Event.Lifecycle.Progress.STARTED, plan.cli().id()));
-        Transcript transcript =
-                new Transcript(events, masker, plan.output(), cli.capabilities().contains(Capability.MODEL_CALLS));
-        AgentProcess process = AgentProcess.start(invocation, transcript, run::observe);
-        AgentOutcome overdue = AgentOutcome.failed(
-                AgentOutcome.DEADLINE_EXIT_CODE,
-                "the agent ran past its deadline of "
-                        + Duration.ofSeconds(plan.deadlineSeconds()).toMinutes() + " min");
-        AgentOutcome claimed = run.outcome(
-                process.awaitEnd(interruption.completeOnTimeout(overdue, plan.deadlineSeconds(), TimeUnit.SECONDS)));
-        AgentOutcome own = interruption.getNow(
-                claimed.failure() == null
-                        ? expectation.map(expected -> expected.judge(claimed)).orElse(claimed)
-                        : claimed);
-
-        AgentOutcome outcome = gateway == null
-                ? own
-                : gateway.finish(run.costUsd())
-                        .map(reason -> AgentOutcome.failed(1, reason))
-                        .orElse(own);
-        transcript.close(outcome);
-        plan.output().watch().forEach(watch -> events.emit(WatchedFile.read(paths.workspace(), watch, masker)));
-        return outcome;
-    }
-
     private void connectSinks() throws RunFailure, IOException {
         String plan = containerEnvironment.get(SinkPlan.VARIABLE);
         if (plan != null) {
@@ -191,7 +138,7 @@ final class Supervisor {
         }
     }
 
-    private int announce(AgentOutcome outcome) {
+    private int reportOutcome(AgentOutcome outcome) {
         events.emit(
                 outcome.failure() == null
                         ? Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.SUCCEEDED, null)
@@ -203,13 +150,5 @@ final class Supervisor {
 
     private ControlChannel connect(int port) throws RunFailure, IOException {
         return ControlChannel.connect(port, interruption::isDone);
-    }
-
-    private static boolean canCommit(AgentPlan plan, AgentEnvironment environment) {
-        return environment.findProgram("git").isPresent() && plan.cli().tools().shell();
-    }
-
-    private Path directory(AgentPlan plan) {
-        return paths.workspace().resolve(plan.directory());
     }
 }

@@ -13,22 +13,22 @@ class AgentInstructionsTest {
     @TempDir
     private Path root;
 
-    private String briefingAfter(String script) throws IOException {
+    private String instructionsAfter(String script) throws IOException {
         Path clone = Files.createDirectory(root.resolve("clone"));
         Command.sh(clone, script);
         return AgentInstructions.compose(clone, null, true);
     }
 
     @Test
-    void aNoteThatLinksToAnotherIsGivenOnce() throws IOException {
-        assertThat(briefingAfter("echo Use tabs > AGENTS.md; ln -s AGENTS.md CLAUDE.md"))
+    void aFileThatLinksToAnotherIsIncludedOnce() throws IOException {
+        assertThat(instructionsAfter("echo Use tabs > AGENTS.md; ln -s AGENTS.md CLAUDE.md"))
                 .containsOnlyOnce("Use tabs");
     }
 
     @Test
     void linksOutOfTheRepositoryOrIntoGitAreNotRead() throws IOException {
         assertThat(
-                        briefingAfter(
+                        instructionsAfter(
                                 "mkdir .git .claude; echo secret | tee ../outside > .git/config; ln -s ../outside CLAUDE.md; ln -s .git/config AGENTS.md; ln -s gone .claude/CLAUDE.md"))
                 .doesNotContain("secret", ".md");
     }

@@ -62,8 +62,9 @@ class GatewayConnectionTest {
         gateway = accepted.get();
     }
 
-    private Map<String, String> open(String bypassRefusal, String... holds) throws Exception {
-        AgentPlan.Gateway link = new AgentPlan.Gateway(ModelApi.ANTHROPIC, bypassRefusal, List.of(holds), "", port);
+    private Map<String, String> open(String bypassRefusal, String... gatewayOnlyVariables) throws Exception {
+        AgentPlan.Gateway gatewayPlan =
+                new AgentPlan.Gateway(ModelApi.ANTHROPIC, bypassRefusal, List.of(gatewayOnlyVariables), "", port);
         AgentPlan plan = Json.MAPPER.convertValue(
                 Map.of(
                         "env", Map.of("GEMINI_API_KEY", "for-the-tests"),
@@ -73,7 +74,7 @@ class GatewayConnectionTest {
                 AgentPlan.class);
         InitResult initResult = Json.MAPPER.convertValue(
                 Map.of("tokens", Map.of(), "masked", List.of(), "network", Map.of()), InitResult.class);
-        return new GatewayConnection(link, supervisor)
+        return new GatewayConnection(gatewayPlan, supervisor)
                 .open(
                         AgentClis.byId("claude"),
                         "m",
@@ -82,7 +83,7 @@ class GatewayConnectionTest {
                 .variables();
     }
 
-    private GatewayMessage heard() throws IOException {
+    private GatewayMessage received() throws IOException {
         return gateway.receive(GatewayMessage.class).orElseThrow();
     }
 
@@ -98,7 +99,7 @@ class GatewayConnectionTest {
                         entry("ANTHROPIC_BASE_URL", "http://127.0.0.1:1"),
                         entry("GEMINI_API_KEY", "for-the-tests"),
                         entry("TEAM", "payments"));
-        assertThat(((GatewayMessage.Hello) heard()).variables())
+        assertThat(((GatewayMessage.Hello) received()).variables())
                 .containsOnlyKeys("ANTHROPIC_API_KEY", "ANTHROPIC_CUSTOM_HEADERS");
         assertThat(masker.apply(KEY)).isEqualTo("***");
     }
@@ -110,7 +111,7 @@ class GatewayConnectionTest {
 
         assertThat(open(null, "ANTHROPIC_AUTH_TOKEN"))
                 .containsOnlyKeys("CLAUDE_CODE_USE_" + cloud, "ANTHROPIC_CUSTOM_HEADERS", "GEMINI_API_KEY", "TEAM");
-        assertThat(heard()).isEqualTo(new GatewayMessage.Bypass());
+        assertThat(received()).isEqualTo(new GatewayMessage.Bypass());
     }
 
     @Test

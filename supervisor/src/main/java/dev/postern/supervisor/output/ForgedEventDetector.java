@@ -7,27 +7,27 @@ import java.io.IOException;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Finds the agent's lines that a reader could take for one of our events. */
+/** Finds the agent's lines that a reader could take for one of Postern's own events. */
 final class ForgedEventDetector {
-    private static final Set<String> OUR_KINDS = Set.of("lifecycle", "file", "delivery", "chunk", "kept", "usage");
+    private static final Set<String> EVENT_KINDS = Set.of("lifecycle", "file", "delivery", "chunk", "kept", "usage");
 
     /** Some readers start a new line at these, and an object that follows would be a line of its own. */
-    private static final Pattern LINE_BREAK = Pattern.compile("\\R[ \t]*\\{\\s*\"");
+    private static final Pattern OBJECT_AFTER_LINE_BREAK = Pattern.compile("\\R[ \t]*\\{\\s*\"");
 
-    /** The name in any case and spelling that a reader might take. */
-    private static final Pattern MAY_NAME_A_KIND = Pattern.compile("(?iu)kind|\\\\u");
+    /** Matches the field name in every letter case and escaping that a reader might accept. */
+    private static final Pattern MAY_HAVE_KIND_FIELD = Pattern.compile("(?iu)kind|\\\\u");
 
     private ForgedEventDetector() {}
 
-    static boolean isOne(String line) {
+    static boolean looksLikeOurEvent(String line) {
         return line.indexOf('{') >= 0
-                && (LINE_BREAK.matcher(line).find()
+                && (OBJECT_AFTER_LINE_BREAK.matcher(line).find()
                         || claimsOurKind(line.replace("\uFEFF", "").strip()));
     }
 
     /** Every {@code kind} counts, since readers differ on which of two wins. */
     private static boolean claimsOurKind(String line) {
-        if (!MAY_NAME_A_KIND.matcher(line).find()) {
+        if (!MAY_HAVE_KIND_FIELD.matcher(line).find()) {
             return false;
         }
         try (JsonParser parser = Json.MAPPER.createParser(line)) {
@@ -35,7 +35,7 @@ final class ForgedEventDetector {
                 if (token == JsonToken.VALUE_STRING
                         && parser.getParsingContext().getNestingDepth() == 1
                         && "kind".equalsIgnoreCase(parser.currentName())
-                        && OUR_KINDS.contains(parser.getText())) {
+                        && EVENT_KINDS.contains(parser.getText())) {
                     return true;
                 }
             }

@@ -5,24 +5,24 @@ import java.util.Deque;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
-/** Keeps a flood of output from filling the node's disk. Of the lines past the allowance, only the latest get through. */
+/** Keeps a flood of output from filling the node's disk. Of the lines that exceed the rate, only the most recent are kept. */
 final class LogRateLimiter {
-    static final long BURST = 32 << 20;
-    private static final long PER_MILLISECOND = 1 << 10;
-    private static final long MAX_HELD = 256 << 10;
+    static final long BURST_BYTES = 32 << 20;
+    private static final long BYTES_PER_MILLISECOND = 1 << 10;
+    private static final long MAX_BUFFERED_BYTES = 256 << 10;
 
     /** What the container runtime adds to a line, and what it costs to handle one. */
-    private static final int OVERHEAD = 256;
+    private static final int LINE_OVERHEAD_BYTES = 256;
 
-    /** How many lines are held between two looks at the clock. */
-    private static final int GLANCE = 64;
+    /** During a flood, reading the clock for every line would cost too much. */
+    private static final int LINES_PER_CLOCK_READ = 64;
 
     private final Consumer<String> out;
     private final LongSupplier millis;
-    private final Deque<String> held = new ArrayDeque<>();
-    private long heldSize;
+    private final Deque<String> buffer = new ArrayDeque<>();
+    private long bufferedBytes;
     private long dropped;
-    private long left = BURST;
+    private long availableBytes = BURST_BYTES;
     private long refilledAt;
 
     LogRateLimiter(Consumer<String> out, LongSupplier millis) {
@@ -32,34 +32,34 @@ final class LogRateLimiter {
     }
 
     void offer(String line) {
-        held.add(line);
-        heldSize += size(line);
-        while (heldSize > MAX_HELD && held.size() > 1) {
-            heldSize -= size(held.remove());
+        buffer.add(line);
+        bufferedBytes += size(line);
+        while (bufferedBytes > MAX_BUFFERED_BYTES && buffer.size() > 1) {
+            bufferedBytes -= size(buffer.remove());
             dropped++;
         }
-        if (dropped % GLANCE == 0 || line.length() > OVERHEAD) {
+        if (dropped % LINES_PER_CLOCK_READ == 0 || line.length() > LINE_OVERHEAD_BYTES) {
             long now = millis.getAsLong();
-            left = Math.min(BURST, left + (now - refilledAt) * PER_MILLISECOND);
+            availableBytes = Math.min(BURST_BYTES, availableBytes + (now - refilledAt) * BYTES_PER_MILLISECOND);
             refilledAt = now;
         }
-        if (heldSize <= left) {
+        if (bufferedBytes <= availableBytes) {
             flush();
         }
     }
 
     void flush() {
         if (dropped > 0) {
-            out.accept("[" + dropped + " lines left out: the agent printed more than the log takes]");
+            out.accept("[" + dropped + " lines left out: the agent's output exceeded the log's rate limit]");
         }
-        held.forEach(out);
-        held.clear();
-        left -= heldSize;
-        heldSize = 0;
+        buffer.forEach(out);
+        buffer.clear();
+        availableBytes -= bufferedBytes;
+        bufferedBytes = 0;
         dropped = 0;
     }
 
     private static long size(String line) {
-        return (long) line.length() + OVERHEAD;
+        return (long) line.length() + LINE_OVERHEAD_BYTES;
     }
 }

@@ -11,10 +11,10 @@ import java.util.function.Consumer;
 /** Splits a process's output into lines, in bounded memory. Bytes that are not UTF-8 become U+FFFD. */
 public final class OutputLines {
     public static final int MAX_LINE_BYTES = 1 << 20;
-    public static final String CUT = " [cut]";
+    public static final String TRUNCATION_MARK = " [cut]";
 
-    /** The start of a line that goes on in the next chunk, with one byte past the limit as the sign that it was longer. */
-    private final ByteArrayOutputStream started = new ByteArrayOutputStream();
+    /** The start of a line that goes on in the next chunk, with at most one byte past the limit, which shows that the line was longer. */
+    private final ByteArrayOutputStream partialLine = new ByteArrayOutputStream();
 
     private OutputLines() {}
 
@@ -29,7 +29,7 @@ public final class OutputLines {
                 int from = 0;
                 for (int i = 0; i < length; i++) {
                     if (chunk[i] == '\n') {
-                        lines.accept(end(chunk, from, i));
+                        lines.accept(finishLine(chunk, from, i));
                         from = i + 1;
                     }
                 }
@@ -39,22 +39,22 @@ public final class OutputLines {
         } catch (IOException _) {
             // The JDK closes the pipe when the CLI ends, even if a process that it left behind is writing.
         }
-        if (started.size() > 0) {
-            lines.accept(end(chunk, 0, 0));
+        if (partialLine.size() > 0) {
+            lines.accept(finishLine(chunk, 0, 0));
         }
     }
 
     private void append(byte[] chunk, int from, int to) {
-        started.write(chunk, from, Math.min(to - from, MAX_LINE_BYTES + 1 - started.size()));
+        partialLine.write(chunk, from, Math.min(to - from, MAX_LINE_BYTES + 1 - partialLine.size()));
     }
 
-    private String end(byte[] chunk, int from, int to) {
-        if (from > 0 || started.size() == 0) {
+    private String finishLine(byte[] chunk, int from, int to) {
+        if (from > 0 || partialLine.size() == 0) {
             return new String(chunk, from, to - from, UTF_8);
         }
         append(chunk, from, to);
-        String line = started.toString(UTF_8) + (started.size() > MAX_LINE_BYTES ? CUT : "");
-        started.reset();
+        String line = partialLine.toString(UTF_8) + (partialLine.size() > MAX_LINE_BYTES ? TRUNCATION_MARK : "");
+        partialLine.reset();
         return line;
     }
 }

@@ -8,32 +8,32 @@ import dev.postern.common.text.Json;
 import dev.postern.protocol.plan.AgentPlan;
 import java.util.Optional;
 
-/** What the result of an agent that says it has succeeded must be. */
+/** Checks the result of an agent that has reported success. */
 public interface ResultValidator {
     JsonNode schema();
 
-    AgentOutcome judge(AgentOutcome claimed);
+    AgentOutcome validate(AgentOutcome reported);
 
     static Optional<ResultValidator> of(AgentPlan plan) throws RunFailure {
         String schema = plan.output().schema();
         if (schema != null) {
-            return Optional.of(new OfRecipe(Json.parseTree(schema), ResultSchema.of(Json.parseTree(schema))));
+            return Optional.of(new SchemaValidator(Json.parseTree(schema), ResultSchema.of(Json.parseTree(schema))));
         }
-        return Optional.ofNullable(plan.cli().reportLanguages()).map(ResultFormat::new);
+        return Optional.ofNullable(plan.cli().reportLanguages()).map(ReportValidator::new);
     }
 
-    record OfRecipe(JsonNode schema, ResultSchema validator) implements ResultValidator {
+    record SchemaValidator(JsonNode schema, ResultSchema validator) implements ResultValidator {
         @Override
-        public AgentOutcome judge(AgentOutcome claimed) {
-            JsonNode result = claimed.resultOrSummary();
+        public AgentOutcome validate(AgentOutcome reported) {
+            JsonNode result = reported.resultOrSummary();
             if (result.isMissingNode()) {
-                return AgentOutcome.failed(1, "the agent's result is not JSON, so it does not meet output.schema");
+                return AgentOutcome.failed("the agent's result is not JSON, so it does not meet output.schema");
             }
             try {
                 validator.check(result);
-                return claimed.withResult(result);
+                return reported.withResult(result);
             } catch (RunFailure e) {
-                return AgentOutcome.failed(1, e.explanation());
+                return AgentOutcome.failed(e.explanation());
             }
         }
     }

@@ -19,9 +19,9 @@ public final class Transcript {
     private final OutputPlan plan;
     private final boolean resultOnly;
     private final ActivityParser parser = new ActivityParser();
-    private final LogRateLimiter rateLimiter = new LogRateLimiter(this::pass, System::currentTimeMillis);
+    private final LogRateLimiter rateLimiter = new LogRateLimiter(this::publish, System::currentTimeMillis);
 
-    /** @param printsEvents false for {@code exec}, whose output is its own in every format */
+    /** @param printsEvents false for {@code exec}, whose output is passed on unchanged in every format */
     public Transcript(EventPublisher events, SecretMasker masker, OutputPlan plan, boolean printsEvents) {
         this.events = events;
         this.masker = masker;
@@ -57,17 +57,17 @@ public final class Transcript {
         rateLimiter.flush();
     }
 
-    private void pass(String agents) {
-        String line = masker.apply(agents);
-        boolean impostor = ForgedEventDetector.isOne(line);
+    private void publish(String unmasked) {
+        String line = masker.apply(unmasked);
+        boolean forged = ForgedEventDetector.looksLikeOurEvent(line);
         boolean selected = isSelected(line);
         if (selected || !plan.selectInLog()) {
-            // Quoted, a line that imitates one of our events is plainly the agent's text.
-            events.log().line(impostor ? Json.write(line) : line);
+            // A line that imitates one of Postern's events is quoted, so that every reader sees it as the agent's text.
+            events.log().line(forged ? Json.write(line) : line);
         }
         if (selected && events.hasSinks() && !line.isBlank()) {
             events.sendAgentOutput(
-                    impostor || !Json.isValue(line)
+                    forged || !Json.isValue(line)
                             ? Json.write(line)
                             : line.strip().replace('\r', ' '));
         }

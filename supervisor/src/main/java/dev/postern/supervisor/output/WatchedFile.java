@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** A file of {@code output.watch}. Read it only when the agent is gone, so that no link can change under the check. */
+/** A file of {@code output.watch}. Read it only when the agent has ended, so that no link can change after it is checked. */
 public final class WatchedFile {
     private static final int MAX_BYTES = 128 << 10;
 

@@ -19,8 +19,8 @@ import java.util.function.Consumer;
 
 /** The agent's CLI and everything that it starts. */
 public final class AgentProcess {
-    private static final Duration STARTING = Duration.ofMinutes(1);
-    private static final Duration DRAIN = Duration.ofSeconds(5);
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(1);
+    private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(5);
 
     /** For a run that is cancelled or has lost its model, which must end within seconds. */
     private static final Duration SHORT_GRACE = Duration.ofSeconds(3);
@@ -35,22 +35,23 @@ public final class AgentProcess {
 
     public static AgentProcess start(Invocation invocation, Transcript transcript, Consumer<String> observer)
             throws RunFailure {
-        // So that a busy build cannot hold up a checkpoint. A priority counts only among the processes of one
-        // container, so the agent gets no less of the node.
-        Process process = TimeLimit.call(STARTING, "starting the agent", () -> {
+        // The agent runs at a low priority, so that a busy build cannot delay a checkpoint. A priority counts only
+        // among
+        // the processes of one container, so the agent's share of the node's CPU is unchanged.
+        Process process = TimeLimit.call(START_TIMEOUT, "starting the agent", () -> {
             LinuxSyscalls.lowerPriorityOfThisThread();
             return invocation.start();
         });
-        background(() -> feed(process, invocation.input()));
-        background(() -> LinuxSyscalls.reapAllBut(process.pid()));
+        startDaemon(() -> writeInput(process, invocation.input()));
+        startDaemon(() -> LinuxSyscalls.reapAllBut(process.pid()));
         return new AgentProcess(
                 process,
                 List.of(
                         // The observer's lines are unmasked, because the courier must see a secret in the summary to
                         // refuse it.
-                        background(() ->
+                        startDaemon(() ->
                                 OutputLines.read(process.getInputStream(), observer.andThen(transcript::fromStdout))),
-                        background(() -> OutputLines.read(process.getErrorStream(), transcript::fromStderr))));
+                        startDaemon(() -> OutputLines.read(process.getErrorStream(), transcript::fromStderr))));
     }
 
     /** Returns the CLI's exit code, once no process of the agent is left to touch the clone or the outbox. */
@@ -70,7 +71,7 @@ public final class AgentProcess {
         LinuxSyscalls.killDescendants();
         try {
             for (Thread reader : readers) {
-                reader.join(DRAIN);
+                reader.join(DRAIN_TIMEOUT);
             }
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
@@ -78,15 +79,15 @@ public final class AgentProcess {
         return exitCode;
     }
 
-    private static void feed(Process process, String input) {
+    private static void writeInput(Process process, String input) {
         try (OutputStream stdin = process.getOutputStream()) {
             stdin.write(input.getBytes(UTF_8));
         } catch (IOException _) {
-            // The CLI ended without reading it all, and its exit code says why.
+            // The CLI ended without reading all of its input, and its exit code says why.
         }
     }
 
-    private static Thread background(Runnable task) {
+    private static Thread startDaemon(Runnable task) {
         return Thread.ofPlatform().daemon().start(task);
     }
 }

@@ -10,7 +10,7 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
-/** The system calls that a first process needs and the JDK lacks. The constants are the same on amd64 and arm64. */
+/** The system calls that an init process needs and the JDK lacks. The constants are the same on amd64 and arm64. */
 @SuppressWarnings("restricted")
 public final class LinuxSyscalls {
     private static final int PR_SET_DUMPABLE = 4;
@@ -34,22 +34,22 @@ public final class LinuxSyscalls {
 
     private LinuxSyscalls() {}
 
-    /** The agent has our uid. This denies it our memory, our stdout and the line, by {@code /proc} and by ptrace. */
+    /** The agent has the same uid. This keeps it from the supervisor's memory, stdout and sockets, both through {@code /proc} and through ptrace. */
     public static void hideFromOtherProcesses() {
         prctl(PR_SET_DUMPABLE, 0);
     }
 
-    /** PID 1 gets orphans anyway; this keeps it so if something shares the pod's processes. */
+    /** PID 1 adopts orphans anyway. This has the same effect where the pod shares its process namespace. */
     public static void adoptOrphans() {
         prctl(PR_SET_CHILD_SUBREAPER, 1);
     }
 
-    /** On Linux this holds for the calling thread alone, and for the processes that it starts. It cannot be undone. */
+    /** On Linux this applies only to the calling thread, and to the processes that it starts. It cannot be undone. */
     static void lowerPriorityOfThisThread() {
         call(NICE, LOWEST_PRIORITY);
     }
 
-    /** Collects orphans as they end, until {@code child} has, whose status is the JDK's to collect. */
+    /** Collects orphans as they end, until {@code child} ends. The JDK collects the status of that one. */
     static void reapAllBut(long child) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment info = arena.allocate(SIGINFO_BYTES, Long.BYTES);
@@ -67,7 +67,7 @@ public final class LinuxSyscalls {
     static void killDescendants() {
         do {
             if (ProcessHandle.current().pid() == 1) {
-                // The whole container in one step, which no chain of forks can outrun.
+                // This signals the whole container in one step, so no chain of forks can outrun it.
                 call(KILL, -1, SIGKILL);
             } else {
                 ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);

@@ -10,13 +10,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The variables of the agent's container that are a model's.
+ * The variables of the agent's container that hold a model's key, headers or address.
  *
  * @param secrets the keys in them, which must not reach the agent under any other name either
  */
 record WithheldVariables(Map<String, String> variables, List<String> secrets) {
-    /** A shorter value is a stand-in for a server that needs no key, and could be part of any variable. */
-    private static final int SHORTEST_KEY = 12;
+    /** A shorter value is a placeholder for a server that needs no key, and could be part of any variable. */
+    private static final int MIN_KEY_CHARS = 12;
 
     static WithheldVariables of(Map<String, String> container, List<String> names) {
         Map<String, String> variables = new HashMap<>(container);
@@ -42,6 +42,6 @@ record WithheldVariables(Map<String, String> variables, List<String> secrets) {
                             line.substring(line.indexOf(':') + 1).strip())
                             .stream());
         }
-        return Stream.of(Text.trimSecret(value).strip()).filter(key -> key.length() >= SHORTEST_KEY);
+        return Stream.of(Text.trimSecret(value).strip()).filter(key -> key.length() >= MIN_KEY_CHARS);
     }
 }

@@ -73,7 +73,7 @@ class TranscriptTest {
     }
 
     @Test
-    void asTextOnlyTheClosingWordsPassAndTheyTooCannotImitate() {
+    void theTextFormatLogsOnlyTheSummaryAndQuotesForgedEventsInIt() {
         OutputPlan plan = new OutputPlan(OutputPlan.Format.TEXT, List.of(), false, List.of(), null);
 
         assertThat(logged(
@@ -96,7 +96,7 @@ class TranscriptTest {
     }
 
     @Test
-    void ofAFloodTheStartAndTheEndPassAndTheRestIsCounted() {
+    void aFloodKeepsItsStartAndItsEndAndCountsTheRest() {
         List<String> passed = new ArrayList<>();
         LogRateLimiter rateLimiter = new LogRateLimiter(passed::add, () -> 0);
         IntStream.range(0, 500_000).forEach(number -> rateLimiter.offer(Integer.toString(number)));

@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ResultFormatTest {
+class ReportValidatorTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             { status: done, summary: { en: Yes., de: Ja. } } |
@@ -19,10 +19,10 @@ class ResultFormatTest {
             """)
     void aRunThatIsAskedForAReportSucceedsOnlyWithOne(String report, String failure) {
         JsonNode json = Yaml.parse(report);
-        for (AgentOutcome claimed : List.of(
+        for (AgentOutcome reported : List.of(
                 AgentOutcome.succeeded("").withResult(json),
                 AgentOutcome.succeeded("Here:\n```json\n" + json + "\n```"))) {
-            assertThat(new ResultFormat(List.of("en", "de")).judge(claimed))
+            assertThat(new ReportValidator(List.of("en", "de")).validate(reported))
                     .isEqualTo(
                             failure == null
                                     ? AgentOutcome.succeeded("[en]\nYes.\n\n[de]\nJa.")

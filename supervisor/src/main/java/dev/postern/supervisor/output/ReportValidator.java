@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The result that a model is asked to end with: done, with a summary in each language, or blocked, with a reason.
+ * Checks the report that a model is asked to end with: done, with a summary in each language, or blocked, with a reason.
  *
- * @param languages empty to leave the one language to the model
+ * @param languages empty to let the model choose one language
  */
-public record ResultFormat(List<String> languages) implements ResultValidator {
+public record ReportValidator(List<String> languages) implements ResultValidator {
 
     private static final String ANY_LANGUAGE = "text";
 
@@ -54,21 +54,21 @@ public record ResultFormat(List<String> languages) implements ResultValidator {
     }
 
     @Override
-    public AgentOutcome judge(AgentOutcome claimed) {
-        JsonNode report = claimed.resultOrSummary();
+    public AgentOutcome validate(AgentOutcome reported) {
+        JsonNode report = reported.resultOrSummary();
         String status = report.path("status").asText();
         if (status.equals("blocked")) {
             return AgentOutcome.failed(
-                    1, "the agent is blocked: " + report.path("reason").asText("it gave no reason"));
+                    "the agent is blocked: " + report.path("reason").asText("it gave no reason"));
         }
         if (!status.equals("done")) {
-            return AgentOutcome.failed(1, "the agent ended without reporting a result");
+            return AgentOutcome.failed("the agent ended without reporting a result");
         }
         List<String> missing = keys().stream()
                 .filter(key -> report.path("summary").path(key).asText("").isBlank())
                 .toList();
         if (!languages.isEmpty() && !missing.isEmpty()) {
-            return AgentOutcome.failed(1, "the agent's result has no summary in " + String.join(", ", missing));
+            return AgentOutcome.failed("the agent's result has no summary in " + String.join(", ", missing));
         }
         return AgentOutcome.succeeded(keys().stream()
                 .map(key -> (keys().size() > 1 ? "[" + key + "]\n" : "")
