@@ -72,7 +72,7 @@ public record AgentPlan(
 
     /**
      * @param bypassRefusal why a provider switch must fail the run; null if the run may bypass the gateway
-     * @param holds the names of the variables that the operator gave to the gateway alone
+     * @param gatewayOnlyVariables the names of the variables that the operator gave to the gateway alone
      * @param caBundle the chart's CA certificates
      */
     public record Gateway(

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values those variables of the recipe's {@code env} that are meant for the gateway
  * @param mapped the same for the recipe's {@code secrets}: by variable, the key of {@code agent-secrets}
- * @param sharedKeys keys of {@code agent-secrets} that are tried without a mapping, if no variable holds a model key
- * @param web whether the provider may access the web on the agent's behalf
+ * @param defaultKeys keys of {@code agent-secrets} that are tried without a mapping, if no variable holds a model key
+ * @param allowsWeb whether the provider may access the web on the agent's behalf
  * @param maxTurns null unless the gateway enforces this limit for the CLI
  */
 public record GatewayPlan(
