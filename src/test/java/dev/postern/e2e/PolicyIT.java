@@ -78,7 +78,7 @@ class PolicyIT {
     void aTreeBombIsRefused() {
         Scenario scenario = Scenario.exec(TREE_BOMB);
 
-        Run.assertFailed(scenario.run(), "past the limit");
+        Run.assertFailed(scenario.run(), "exceeds the limit");
 
         scenario.repo.assertUntouched();
     }

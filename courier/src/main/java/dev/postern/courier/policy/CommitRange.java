@@ -1,5 +1,6 @@
 package dev.postern.courier.policy;
 
+import dev.postern.git.CommitDiff;
 import dev.postern.git.NewCommits;
 import dev.postern.git.TreeDiff;
 import dev.postern.git.WorkLimits;
@@ -36,21 +37,19 @@ public record CommitRange(
         RevCommit startForkPoint,
         RevCommit tip,
         @Nullable RevCommit commonAncestor,
-        List<Step> commits,
-        Step netChange) {
-    /** A commit, and the paths in which it differs from all that it was compared with. */
-    public record Step(RevCommit commit, List<TreeDiff.Difference> differences) {}
+        List<CommitDiff> commits,
+        CommitDiff netChange) {
 
     /** Reads every new tree and sizes every new file, so it also proves that no object is missing. */
     public static CommitRange read(Repository repository, Checkout checkout, ObjectId commit) throws IOException {
         try (RevWalk walk = new RevWalk(repository)) {
             RevCommit start = walk.parseCommit(ObjectId.fromString(checkout.start()));
             RevCommit tip = walk.parseCommit(commit);
-            List<Step> commits = steps(walk, start, unpublished(repository, start, tip));
+            List<CommitDiff> commits = unpublished(repository, start, tip).diffWithinLimits(walk, start);
             RevCommit base = walk.parseCommit(ObjectId.fromString(checkout.baseTip()));
             RevCommit startsFork = mergeBase(walk, start, base).orElse(start);
             RevCommit fork = mergeBase(walk, tip, base).orElse(startsFork);
-            Step whole = new Step(tip, ownChanges(walk.getObjectReader(), startsFork, start, fork, tip));
+            CommitDiff whole = new CommitDiff(tip, ownChanges(walk.getObjectReader(), startsFork, start, fork, tip));
             return new CommitRange(
                     start, fork, startsFork, tip, mergeBase(walk, start, tip).orElse(null), commits, whole);
         }
@@ -74,7 +73,7 @@ public record CommitRange(
     }
 
     public NewCommits newCommits() {
-        return new NewCommits(commits.stream().map(Step::commit).toList());
+        return new NewCommits(commits.stream().map(CommitDiff::commit).toList());
     }
 
     /** The published commits that it builds on. */
@@ -82,33 +81,19 @@ public record CommitRange(
         return commits.isEmpty() ? Set.of(tip) : newCommits().boundary();
     }
 
-    public List<Step> steps() {
+    public List<CommitDiff> steps() {
         return Stream.concat(commits.stream(), Stream.of(netChange)).toList();
     }
 
     /** The repository's refs are those that init cloned, so what they reach is on the forge already. */
-    private static List<RevCommit> unpublished(Repository repository, ObjectId start, ObjectId tip) throws IOException {
+    private static NewCommits unpublished(Repository repository, ObjectId start, ObjectId tip) throws IOException {
         List<ObjectId> published = Stream.concat(
                         Stream.of(start),
                         repository.getRefDatabase().getRefs().stream().map(Ref::getObjectId))
                 .toList();
-        List<RevCommit> commits =
-                NewCommits.find(repository, List.of(tip), published).commits();
-        WorkLimits.check(commits.size(), WorkLimits.COMMITS, "the number of commits");
+        NewCommits commits = NewCommits.find(repository, List.of(tip), published);
+        WorkLimits.check(commits.commits().size(), WorkLimits.COMMITS, "the number of commits");
         return commits;
-    }
-
-    private static List<Step> steps(RevWalk walk, RevCommit start, List<RevCommit> commits) throws IOException {
-        walk.setRetainBody(false);
-        TreeDiff diff = new TreeDiff(walk.getObjectReader());
-        List<Step> steps = new ArrayList<>();
-        for (RevCommit id : commits) {
-            RevCommit commit = walk.parseCommit(id);
-            steps.add(new Step(commit, diff.introducedBy(commit, start, walk)));
-        }
-        diff.checkContent(
-                steps.stream().flatMap(step -> step.differences().stream()).toList());
-        return steps;
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.postern.courier.policy;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.postern.git.CommitDiff;
 import dev.postern.git.ConflictMarkers;
 import dev.postern.git.TreeDiff;
 import dev.postern.git.UndeliverableTrailer;
@@ -48,7 +49,7 @@ record ConflictRule(ObjectReader reader) {
                 .flatMap(List::stream)
                 .map(ConflictMarkers.Conflict::text)
                 .collect(toSet());
-        for (CommitRange.Step step : range.commits()) {
+        for (CommitDiff step : range.commits()) {
             Optional<String> reason = UndeliverableTrailer.reason(
                     RevCommit.parse(reader.open(step.commit()).getCachedBytes()));
             if (reason.isPresent()) {
@@ -70,7 +71,7 @@ record ConflictRule(ObjectReader reader) {
         }
     }
 
-    private void check(CommitRange.Step step, TreeDiff.Difference file, List<ConflictMarkers.Conflict> conflicts)
+    private void check(CommitDiff step, TreeDiff.Difference file, List<ConflictMarkers.Conflict> conflicts)
             throws PolicyViolation, IOException {
         if (conflicts.isEmpty()) {
             return;
@@ -117,7 +118,7 @@ record ConflictRule(ObjectReader reader) {
     }
 
     /** For a new file, those of some files that the same commit deletes, since one of them may have been renamed to it. */
-    private static List<TreeDiff.Entry> earlierVersions(CommitRange.Step step, TreeDiff.Difference file) {
+    private static List<TreeDiff.Entry> earlierVersions(CommitDiff step, TreeDiff.Difference file) {
         boolean isNew = file.before().stream().noneMatch(TreeDiff.Entry::hasContent);
         return (isNew
                         ? step.differences().stream()

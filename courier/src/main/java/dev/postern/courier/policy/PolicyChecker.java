@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretFormat;
 import dev.postern.common.text.Text;
+import dev.postern.git.CommitDiff;
 import dev.postern.git.TreeDiff;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.plan.Policy;
@@ -54,7 +55,7 @@ public final class PolicyChecker {
         try (ObjectReader reader = repository.newObjectReader()) {
             new ConflictRule(reader).check(range, allowed::surelyContains);
             LfsFiles lfs = new LfsFiles(reader, range.start());
-            for (CommitRange.Step step : range.steps()) {
+            for (CommitDiff step : range.steps()) {
                 for (TreeDiff.Difference difference : step.differences()) {
                     checkPath(difference, step.commit(), lfs, new ChangedLines(reader));
                 }
@@ -117,7 +118,7 @@ public final class PolicyChecker {
         }
     }
 
-    private void checkPatterns(CommitRange.Step step, ChangedLines lines) throws PolicyViolation, IOException {
+    private void checkPatterns(CommitDiff step, ChangedLines lines) throws PolicyViolation, IOException {
         List<TreeDiff.Difference> changed = patterns.isEmpty() ? List.of() : withoutMoves(step.differences());
         for (com.google.re2j.Pattern pattern : patterns) {
             for (TreeDiff.Difference difference : changed) {

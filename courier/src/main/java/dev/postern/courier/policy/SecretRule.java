@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.common.secrets.SecretFormat;
 import dev.postern.common.secrets.SecretScanner;
+import dev.postern.git.CommitDiff;
 import dev.postern.git.TreeDiff;
 import dev.postern.git.WorkLimits;
 import java.io.IOException;
@@ -77,7 +78,7 @@ final class SecretRule {
     }
 
     /** @param commits the work's, or none to check only the texts */
-    void check(ObjectReader reader, CommitRange range, List<CommitRange.Step> commits, Map<String, String> texts)
+    void check(ObjectReader reader, CommitRange range, List<CommitDiff> commits, Map<String, String> texts)
             throws PolicyViolation, IOException {
         List<Finding> findings = find(reader, range, commits, texts);
         if (!findings.isEmpty()) {
@@ -87,12 +88,11 @@ final class SecretRule {
         }
     }
 
-    List<Finding> find(
-            ObjectReader reader, CommitRange range, List<CommitRange.Step> commits, Map<String, String> texts)
+    List<Finding> find(ObjectReader reader, CommitRange range, List<CommitDiff> commits, Map<String, String> texts)
             throws IOException {
         candidateMatches = 0;
         List<Finding> findings = new ArrayList<>();
-        for (CommitRange.Step step : commits) {
+        for (CommitDiff step : commits) {
             findings.addAll(inCommit(reader, step.commit()));
             for (TreeDiff.Difference file : step.differences()) {
                 findings.addAll(inFile(reader, step.commit(), file));

@@ -46,7 +46,7 @@ class HostileOutboxTest extends CourierFixture {
             truncated                   | truncate -s -60 $B
             not valid                   | echo trailing >> $B
             no header                   | head -c 2M /dev/zero > $B
-            past the limit of 256 MiB   | truncate -s 257M $B
+            exceeds the limit of 256 MiB | truncate -s 257M $B
             """)
     void refusesABadFile(String reason, String script) throws IOException {
         run.agent("B=" + bundle + "; " + script);
@@ -61,7 +61,7 @@ class HostileOutboxTest extends CourierFixture {
                 for level in $(seq 12); do entry="040000 tree $(for i in $(seq 10); do printf '%s\\t%s\\n' "$entry" $i; done | git mktree)"; done
                 git update-ref HEAD $(git commit-tree -p HEAD -m Bomb ${entry##* })""");
 
-        assertFailedAndUntouched(run.deliver(), "the number of changed paths is past the limit of 100000");
+        assertFailedAndUntouched(run.deliver(), "the number of changed paths exceeds the limit of 100000");
     }
 
     @Test
@@ -70,7 +70,7 @@ class HostileOutboxTest extends CourierFixture {
                 blob=$(head -c 20M /dev/zero | git hash-object -w --stdin)
                 git update-ref HEAD $(git commit-tree -p HEAD -m Bomb $(for i in $(seq 1000); do printf '100644 blob %s\\t%s\\n' $blob $i; done | git mktree))""");
 
-        assertFailedAndUntouched(run.deliver(), "the size of the changed files is past the limit of 1024 MiB");
+        assertFailedAndUntouched(run.deliver(), "the size of the changed files exceeds the limit of 1024 MiB");
     }
 
     @Test
@@ -87,20 +87,20 @@ class HostileOutboxTest extends CourierFixture {
         run.agent(
                 "head -c 20M /dev/zero | tr '\\0' - > dashes; seq 1000000 | sed 's/.*/-----BEGIN PRIVATE KEY-----/' > keys; commit");
 
-        assertFailedAndUntouched(run.deliver(), "places that look like a credential is past the limit");
+        assertFailedAndUntouched(run.deliver(), "places that look like a credential exceeds the limit");
     }
 
     @Test
     void refusesTooManyObjects() throws IOException {
         assertFailedAndUntouched(
-                deliverPack(100_001, new byte[0]), "the number of objects is past the limit of 100000");
+                deliverPack(100_001, new byte[0]), "the number of objects exceeds the limit of 100000");
     }
 
     @Test
     void refusesAFileThatInflatesPastItsLimit() throws IOException {
         assertFailedAndUntouched(
                 deliverPack(1, object(Constants.OBJ_BLOB, 200 << 20, new byte[0], new byte[10])),
-                "the size of a file is past the limit of 100 MiB");
+                "the size of a file exceeds the limit of 100 MiB");
     }
 
     @Test
@@ -112,8 +112,8 @@ class HostileOutboxTest extends CourierFixture {
 
     @ParameterizedTest
     @CsvSource({
-        "1, 1000, the result of a delta is past the limit of 8 MiB",
-        "1000, 7, the inflated size of the bundle is past the limit of 1024 MiB"
+        "1, 1000, the result of a delta exceeds the limit of 8 MiB",
+        "1000, 7, the inflated size of the bundle exceeds the limit of 1024 MiB"
     })
     void refusesADeltaBomb(int deltas, int mebibytes, String reason) throws IOException {
         byte[] base = new byte[1 << 16];

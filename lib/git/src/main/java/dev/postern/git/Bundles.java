@@ -14,14 +14,14 @@ import org.eclipse.jgit.storage.pack.PackConfig;
 import org.eclipse.jgit.transport.BundleWriter;
 import org.eclipse.jgit.util.io.CountingOutputStream;
 
-/** Thin bundles: only what a repository that has the start commit lacks. */
+/** Writes thin bundles, which hold only the objects that a repository with the start commit lacks. */
 public final class Bundles {
-    /** A larger file is packed whole. */
+    /** A larger file is never stored as a delta. */
     static final int MAX_DELTA_BYTES = WorkLimits.IN_MEMORY_BYTES / 2;
 
     private Bundles() {}
 
-    /** Makes no delta that the courier would refuse, and stays in a small heap. */
+    /** Returns settings that fit into a small heap, and that create no delta which the courier would refuse. */
     public static PackConfig packConfig() {
         PackConfig config = new PackConfig();
         config.setReuseDeltas(false);
@@ -42,7 +42,7 @@ public final class Bundles {
             throws IOException {
         BundleWriter writer = new BundleWriter(repository);
         PackConfig config = packConfig();
-        // Only a small bundle is stored, and worth the time that good compression takes.
+        // Only a small bundle is stored, so only that is worth the time that good compression takes.
         config.setCompressionLevel(
                 maxBytes < WorkLimits.BUNDLE_BYTES ? Deflater.DEFAULT_COMPRESSION : Deflater.BEST_SPEED);
         writer.setPackConfig(config);

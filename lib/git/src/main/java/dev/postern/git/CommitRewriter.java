@@ -18,8 +18,8 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 
 /**
- * Makes copies of commits with some files or words changed. The same input always gives the same commits, and a commit
- * that nothing affects keeps its id.
+ * Copies commits with changed files, messages or identities. The same input always gives the same commits, and a commit
+ * that no change affects keeps its id.
  */
 public final class CommitRewriter {
     private final Repository repository;
@@ -42,13 +42,13 @@ public final class CommitRewriter {
         return this;
     }
 
-    /** The names and addresses of authors and committers. */
+    /** Changes the names and email addresses of authors and committers. */
     public CommitRewriter changingIdentities(UnaryOperator<String> change) {
         identities = change;
         return this;
     }
 
-    /** Has the children of one commit built on another. */
+    /** Rebases the children of {@code parent} onto {@code by}. */
     public CommitRewriter replacing(ObjectId parent, ObjectId by) {
         copies.put(parent, by);
         return this;
@@ -57,7 +57,7 @@ public final class CommitRewriter {
     /**
      * @param commits parents before their children
      * @param affected those that need a copy even if their parents stay as they are
-     * @return for any commit, its copy or else itself
+     * @return a function that maps a commit to its copy, or to itself if it was not copied
      */
     public UnaryOperator<ObjectId> rewrite(List<RevCommit> commits, Set<? extends ObjectId> affected)
             throws IOException {
@@ -77,7 +77,9 @@ public final class CommitRewriter {
         return commit -> copies.getOrDefault(commit, commit);
     }
 
-    /** A copy has no signature, which would no longer hold. If all of a commit's changes are left out, it is left out too. */
+    /**
+     * A copy drops the signature, which would no longer be valid. A commit whose changes are all left out is dropped.
+     */
     private ObjectId copy(RevCommit commit, RevWalk walk, ObjectInserter inserter) throws IOException {
         List<ObjectId> parents = Stream.of(commit.getParents())
                 .map(parent -> copies.getOrDefault(parent, parent))

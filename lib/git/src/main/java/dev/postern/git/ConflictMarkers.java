@@ -11,7 +11,7 @@ import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectReader;
 
-/** Finds what git writes into a file around a conflict. */
+/** Finds the conflict markers that git writes into a file. */
 public final class ConflictMarkers {
     /** The attribute {@code conflict-marker-size} can change the usual seven characters. */
     private static final Pattern OPENING = Pattern.compile("<{3,}+ .*", Pattern.DOTALL);
@@ -19,14 +19,14 @@ public final class ConflictMarkers {
     private static final Pattern LABELLED_MARKER = Pattern.compile("(<{7,}+|>{7,}+) .*", Pattern.DOTALL);
 
     /**
-     * One conflict, or an outer marker that is left of one.
+     * One conflict, or an opening or closing marker that remains of one.
      *
-     * @param line that of its first marker, from 1
-     * @param text all of it
+     * @param line the line of its first marker, counted from 1
+     * @param text the whole conflict, including its markers
      * @param sides the two versions; empty for a marker that stands alone
      */
     public record Conflict(int line, String text, List<String> sides) {
-        /** The marker with its label, which stays the same while the lines around it are edited. */
+        /** Returns the opening marker with its label, which stays the same when the lines around it are edited. */
         public String firstLine() {
             return text.lines().findFirst().orElse("");
         }
@@ -34,7 +34,9 @@ public final class ConflictMarkers {
 
     private ConflictMarkers() {}
 
-    /** The file with each byte as one char and LF line ends; empty if it is too large to be source code. */
+    /**
+     * Returns the file with each byte as one char and with LF line ends. Empty if it is too large to be source code.
+     */
     public static String text(ObjectReader reader, TreeDiff.Entry file) throws IOException {
         return file.is(FileMode.TYPE_FILE)
                         && reader.getObjectSize(file.id(), Constants.OBJ_BLOB) <= WorkLimits.IN_MEMORY_BYTES

@@ -14,9 +14,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Chooses among changed files when not all can be kept, so that an edit does not give way to a build's output. */
+/** Chooses which changed files to keep when not all of them fit, so that build output does not displace an edit. */
 public final class FileSelection {
-    /** More than these two could not be compressed to the size of kept work. */
+    /** Work that exceeds this limit or the next could never be compressed to the size limit of kept work. */
     private static final int MAX_FILES = 10_000;
 
     private static final long MAX_BYTES = 64L << 20;
@@ -34,7 +34,10 @@ public final class FileSelection {
 
     private FileSelection() {}
 
-    /** The most valuable first: changed files before new ones, small before large, and those of crowded folders last. */
+    /**
+     * Returns the files to keep, the most valuable first: changed files before new ones, small before large, and those
+     * in crowded folders last.
+     */
     public static <T extends ChangedFile> List<T> worthKeeping(Collection<T> files) {
         Map<String, Integer> newFilesByFolder = new HashMap<>();
         files.stream()
@@ -47,7 +50,7 @@ public final class FileSelection {
         List<T> chosen = new ArrayList<>();
         long bytes = 0;
         for (List<T> group : byCrowding.values()) {
-            // A part of a crowded folder is of no use.
+            // Only a part of a crowded folder would be useless, so it is kept whole or not at all.
             if (group.getFirst().isNew() && chosen.size() + group.size() > MAX_FILES) {
                 break;
             }
@@ -64,7 +67,7 @@ public final class FileSelection {
         return chosen;
     }
 
-    /** The others, by path, the largest first. */
+    /** Returns the paths of the files that were not chosen, the largest file first. */
     public static <T extends ChangedFile> List<String> leftOut(Collection<T> files, Set<T> chosen) {
         return files.stream()
                 .filter(file -> !chosen.contains(file))
@@ -82,7 +85,10 @@ public final class FileSelection {
                 : -1;
     }
 
-    /** Each folder above the file, and its own once more, to count the files directly in it apart from those below it. */
+    /**
+     * Returns each folder above the file. Its own folder is listed again with a final slash, so that the files directly
+     * in a folder get a count of their own.
+     */
     private static Stream<String> folders(ChangedFile file) {
         String path = "/" + file.path();
         return Stream.concat(

@@ -21,9 +21,9 @@ import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 
-/** The versions of files that some commits bring, and which of them fit into a bundle of a given size. */
+/** The file versions that some commits introduce. It chooses those that fit into a bundle of a given size. */
 final class FileVersions {
-    /** An entry in a tree, and an object's header in a pack. */
+    /** The size of an entry in a tree plus that of an object's header in a pack. */
     private static final int OVERHEAD_BYTES = 50;
 
     private static final int SAMPLE_BYTES = 32 << 10;
@@ -43,7 +43,7 @@ final class FileVersions {
         }
     }
 
-    /** @param affected the commits that bring a version which is left out */
+    /** @param affected the commits that introduce a version which is left out */
     record Choice(Set<Key> dropped, Set<RevCommit> affected, List<String> leftOut) implements TreeOverlay.FileFilter {
         @Override
         public Optional<TreeDiff.Entry> apply(String path, TreeDiff.Entry file) {
@@ -66,7 +66,7 @@ final class FileVersions {
         this.start = start;
     }
 
-    /** These rank below all that were added before. */
+    /** Adds the versions of one line of work. They rank below all that were added before. */
     void add(NewCommits line) throws IOException {
         List<Version> versions = new ArrayList<>();
         for (RevCommit commit : line.commits()) {
@@ -100,7 +100,7 @@ final class FileVersions {
                 FileSelection.leftOut(all, chosen));
     }
 
-    /** A published file that only moved costs nothing. */
+    /** Skips a published file that only moved, since it adds nothing to the bundle. */
     private List<Version> introducedBy(RevCommit commit) throws IOException {
         List<TreeDiff.Difference> differences = diff.introducedBy(commit, start, walk);
         Set<ObjectId> published = differences.stream()
@@ -119,7 +119,10 @@ final class FileVersions {
         return versions;
     }
 
-    /** From how well its first bytes compress, and how much of it a delta against its last version would have to hold. */
+    /**
+     * Estimates the packed size from how well the first bytes compress, and from how much differs from the previous
+     * version.
+     */
     private long estimate(Version version) throws IOException {
         Long known = estimates.get(version.key());
         if (known != null) {

@@ -14,12 +14,12 @@ import org.eclipse.jgit.revwalk.RevSort;
 import org.eclipse.jgit.revwalk.RevWalk;
 
 /**
- * The commits that some tips have and the forge lacks.
+ * The commits that are reachable from some tips and that the forge does not have yet.
  *
  * @param commits parents before their children, and without their messages
  */
 public record NewCommits(List<RevCommit> commits) {
-    /** @param published what the forge has; tags are followed, and anything that leads to no commit is passed over */
+    /** @param published what the forge has; tags are followed, and anything that is not a commit is ignored */
     public static NewCommits find(
             Repository repository, Collection<? extends ObjectId> tips, Collection<? extends ObjectId> published)
             throws IOException {
@@ -40,11 +40,30 @@ public record NewCommits(List<RevCommit> commits) {
         }
     }
 
-    /** The published commits that these build on. A later search among them needs no others. */
+    /** Returns the published commits that these build on. A later search among these commits can stop there. */
     public Set<ObjectId> boundary() {
         Set<ObjectId> parents = new LinkedHashSet<>();
         commits.forEach(commit -> Collections.addAll(parents, commit.getParents()));
         commits.forEach(parents::remove);
         return parents;
+    }
+
+    /**
+     * Returns what each commit introduces. It reads every new tree and the size of every new file, so it fails if an
+     * object is missing or the changes exceed the {@link WorkLimits}.
+     *
+     * @param start the commit that the run started from
+     */
+    public List<CommitDiff> diffWithinLimits(RevWalk walk, RevCommit start) throws IOException {
+        walk.setRetainBody(false);
+        TreeDiff diff = new TreeDiff(walk.getObjectReader());
+        List<CommitDiff> diffs = new ArrayList<>();
+        for (RevCommit id : commits) {
+            RevCommit commit = walk.parseCommit(id);
+            diffs.add(new CommitDiff(commit, diff.introducedBy(commit, start, walk)));
+        }
+        diff.checkContent(
+                diffs.stream().flatMap(each -> each.differences().stream()).toList());
+        return diffs;
     }
 }

@@ -12,7 +12,10 @@ import org.eclipse.jgit.util.FS;
 import org.eclipse.jgit.util.SystemReader;
 import org.jspecify.annotations.Nullable;
 
-/** Opens repositories so that only their own configuration counts: never the system's, the user's or the environment's. */
+/**
+ * Opens repositories so that only their own configuration applies, and never that of the system, the user or the
+ * environment.
+ */
 public final class Repositories {
     static {
         SystemReader.setInstance(new IsolatedSystemReader(SystemReader.getInstance()));
@@ -36,7 +39,7 @@ public final class Repositories {
                 .build();
     }
 
-    /** Names every folder, so that no {@code commondir} file or setting can point elsewhere. */
+    /** Sets every folder explicitly, so that no {@code commondir} file or setting can point elsewhere. */
     private static FileRepositoryBuilder at(Path gitDirectory) {
         return new FileRepositoryBuilder()
                 .setGitDir(gitDirectory.toFile())
@@ -80,7 +83,10 @@ public final class Repositories {
             super(parent, null, fs);
         }
 
-        /** Told nothing, JGit spends three seconds measuring the file system's clock with files of its own. This is its safe guess. */
+        /**
+         * Without this setting, JGit spends three seconds writing files to measure the file system's timestamp
+         * resolution. The value is JGit's own safe fallback.
+         */
         @Override
         public @Nullable String getString(String section, @Nullable String subsection, String name) {
             return name.equals(ConfigConstants.CONFIG_KEY_TIMESTAMP_RESOLUTION) ? "2 seconds" : null;

@@ -16,15 +16,15 @@ import org.eclipse.jgit.revwalk.RevTree;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.treewalk.TreeWalk;
 
-/** Compares trees that may be bombs: a few hundred bytes of nested trees can name billions of paths. */
+/** Compares untrusted trees within limits. A few hundred bytes of nested trees can expand to billions of paths. */
 public final class TreeDiff {
-    /** What a tree has at a path. */
+    /** The mode and the object that a tree has at a path. */
     public record Entry(int mode, ObjectId id) {
         public boolean is(int type) {
             return (mode & FileMode.TYPE_MASK) == type;
         }
 
-        /** A file or a symbolic link. */
+        /** Whether this is a file or a symbolic link. */
         public boolean hasContent() {
             return is(FileMode.TYPE_FILE) || is(FileMode.TYPE_SYMLINK);
         }
@@ -47,13 +47,13 @@ public final class TreeDiff {
         this(reader, 1);
     }
 
-    /** @param allowance how many times the usual number and length of paths it takes */
+    /** @param limitFactor multiplies the limits on the number and the length of paths */
     TreeDiff(ObjectReader reader, int allowance) {
         this.reader = reader;
         this.limitFactor = allowance;
     }
 
-    /** What a commit has that is in none of its parents, and not in the commit that the run started from. */
+    /** Returns what a commit has that neither its parents nor the commit that the run started from have. */
     public List<Difference> introducedBy(RevCommit commit, RevCommit start, RevWalk walk) throws IOException {
         Set<RevTree> before = new LinkedHashSet<>();
         for (RevCommit parent : commit.getParents()) {
@@ -95,7 +95,7 @@ public final class TreeDiff {
         return found;
     }
 
-    /** Refuses differences whose files would take too long to read, before any is read. */
+    /** Fails if the files of these differences would take too long to read. It reads only their sizes. */
     public void checkContent(List<Difference> found) throws IOException {
         long total = 0;
         for (Difference difference : found) {

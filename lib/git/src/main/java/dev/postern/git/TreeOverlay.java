@@ -26,7 +26,7 @@ public final class TreeOverlay {
     public interface FileFilter {
         FileFilter UNCHANGED = (_, file) -> Optional.of(file);
 
-        /** Empty to leave that change out. */
+        /** Returns the entry to write, or empty to leave that change out. */
         Optional<TreeDiff.Entry> apply(String path, TreeDiff.Entry file) throws IOException;
     }
 

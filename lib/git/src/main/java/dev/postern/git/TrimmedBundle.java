@@ -20,16 +20,19 @@ import org.eclipse.jgit.revwalk.RevWalk;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record TrimmedBundle(byte[] bytes, List<ObjectId> tips, List<String> leftOut) {
-    /** Shares of the limit. Sizes are only estimated, so each choice of files is tried, starting with a generous one. */
+    /**
+     * Fractions of the size limit. File sizes are only estimated, so each budget is tried in turn until the bundle
+     * fits.
+     */
     private static final double[] BUDGETS = {4, 1.2, 0.98, 0.9, 0.75, 0.5, 0.25, 0};
 
-    /** Times the limits on paths. That is above any folder of dependencies, and above the longest path of Linux. */
+    /** Raises the limits on paths above any folder of dependencies, and above the longest path that Linux allows. */
     private static final int PATH_LIMIT_FACTOR = 4;
 
     /**
      * @param known as for {@link Bundles#write}
      * @param commits all new commits of the tips
-     * @param tips the most important first, whose files give way last
+     * @param tips the most important first; the files of later tips are left out first
      * @param head the index of the tip that becomes the bundle's HEAD
      */
     public static TrimmedBundle of(
@@ -67,10 +70,10 @@ public record TrimmedBundle(byte[] bytes, List<ObjectId> tips, List<String> left
                 }
             }
         }
-        throw new IOException("even without their files, the commits are past " + limit());
+        throw new IOException("even without their files, the commits exceed " + limit());
     }
 
-    /** What the bundle lacks, in words. */
+    /** Returns a message that names the files that were left out, if any were. */
     public Optional<String> omission() {
         return leftOut.isEmpty() ? Optional.empty() : Optional.of(omission(leftOut));
     }

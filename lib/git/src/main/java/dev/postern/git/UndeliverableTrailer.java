@@ -4,7 +4,7 @@ import dev.postern.common.text.Text;
 import java.util.Optional;
 import org.eclipse.jgit.revwalk.RevCommit;
 
-/** A trailer with which the supervisor marks a commit of its own that is worth keeping and must never be pushed. */
+/** The commit trailer with which the supervisor marks one of its own commits as kept only, never to be pushed. */
 public final class UndeliverableTrailer {
     private static final String KEY = "Postern-Undeliverable";
 

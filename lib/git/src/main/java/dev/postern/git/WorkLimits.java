@@ -2,7 +2,10 @@ package dev.postern.git;
 
 import java.io.IOException;
 
-/** How much one run may deliver. Each is well above real work, and keeps a bomb inside the courier's time and memory. */
+/**
+ * How much one run may deliver. Each limit is well above real work, and keeps a crafted bundle within the courier's
+ * time and memory.
+ */
 public final class WorkLimits {
     public static final long BUNDLE_BYTES = 256L << 20;
     public static final int OBJECTS = 100_000;
@@ -18,13 +21,13 @@ public final class WorkLimits {
 
     public static final int COMMITS = 5_000;
 
-    /** Over all commits. */
+    /** Summed over all commits. */
     public static final int CHANGED_PATHS = 100_000;
 
-    /** Changed or not, in the folders that hold a change, over all commits. */
+    /** All entries, changed or not, of the folders that contain a change, summed over all commits. */
     public static final int TREE_ENTRIES = 5_000_000;
 
-    /** Places that start as a credential does. Each costs a pattern's time, and ordinary code has few. */
+    /** Candidate matches for credential patterns. Each costs one run of a pattern, and ordinary code has few. */
     public static final int CANDIDATE_MATCHES = 100_000;
 
     public static final int PATH_BYTES = 1024;
@@ -33,18 +36,18 @@ public final class WorkLimits {
 
     public static void check(long amount, long limit, String what) throws Exceeded {
         if (amount > limit) {
-            throw new Exceeded(what + " is past the limit of " + limit);
+            throw new Exceeded(what + " exceeds the limit of " + limit);
         }
     }
 
     public static void checkBytes(long amount, long limit, String what) throws Exceeded {
         if (amount > limit) {
-            throw new Exceeded(what + " is past the limit of "
+            throw new Exceeded(what + " exceeds the limit of "
                     + (limit % (1 << 20) == 0 ? (limit >> 20) + " MiB" : (limit >> 10) + " KiB"));
         }
     }
 
-    /** An {@code IOException}, so that it passes through JGit from a stream. */
+    /** This is an {@code IOException}, so that a stream can throw it through JGit. */
     public static final class Exceeded extends IOException {
         Exceeded(String message) {
             super(message);

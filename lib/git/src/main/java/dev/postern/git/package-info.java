@@ -1,4 +1,4 @@
-/** JGit, set up for repositories that a hijacked agent has had its hands on. */
+/** Git operations on JGit that are safe on a repository which a hijacked agent has changed. */
 @NullMarked
 package dev.postern.git;
 

@@ -20,13 +20,16 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Sends the courier the agent's commits as they appear, so that they outlive this container. */
 public final class Checkpoints {
-    /** Short, since an agent often commits just before it starts the build that runs out of memory. */
+    /** The interval is short, since an agent often commits just before it starts the build that runs out of memory. */
     private static final Duration POLL_INTERVAL = Duration.ofMillis(25);
 
-    /** Of each so many polls, one looks at all refs. The others look at the reflog of HEAD, which nearly every commit moves. */
+    /**
+     * One poll in this many scans all refs. The others check only the reflog of HEAD, which nearly every commit
+     * changes.
+     */
     private static final int POLLS_PER_FULL_SCAN = 20;
 
-    /** For one checkpoint. */
+    /** The time limit of one checkpoint. */
     public static final Duration TIME = Duration.ofSeconds(15);
 
     private final DeliveredClone clone;
@@ -48,7 +51,7 @@ public final class Checkpoints {
         return checkpoints;
     }
 
-    /** Returns what was last sent, once no checkpoint is under way or the one that is has had its time. */
+    /** Waits for a checkpoint in progress, within its time limit, and returns the work that was last sent. */
     public FoundWork stop() {
         stopped = true;
         LockSupport.unpark(thread);
@@ -65,7 +68,8 @@ public final class Checkpoints {
         try {
             send(TimeLimit.call(TIME, "the last checkpoint", clone::commits), true);
         } catch (RunFailure _) {
-            // Large work can take longer than this and still be delivered. The marker reports what stops that too.
+            // Large work can take longer than a checkpoint may and still be delivered. If it cannot, the agent's result
+            // says why.
         }
         return sent;
     }
@@ -96,7 +100,8 @@ public final class Checkpoints {
             }
             return now;
         } catch (IOException | RuntimeException | OutOfMemoryError _) {
-            // Git was in the middle of a change, most likely. The next look tries again, and the last one reports.
+            // Git was probably in the middle of a change. The next poll tries again, and the final result reports a
+            // lasting error.
             return Map.of();
         }
     }
@@ -107,7 +112,10 @@ public final class Checkpoints {
         clone.onSent(work);
     }
 
-    /** Git replaces a ref's file to move it, so this differs after any change. Init has packed the forge's refs into one. */
+    /**
+     * Git replaces a ref's file to move the ref, so the result differs after any change. The scan is small, because
+     * init has packed the forge's refs into one file.
+     */
     private Map<Path, List<Object>> refFiles() throws IOException {
         Map<Path, List<Object>> files = new HashMap<>();
         for (String name : List.of("HEAD", "logs/HEAD", "packed-refs", "refs", "worktrees")) {

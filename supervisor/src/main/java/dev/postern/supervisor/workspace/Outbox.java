@@ -5,7 +5,6 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.postern.common.RunFailure;
 import dev.postern.git.Bundles;
 import dev.postern.git.NewCommits;
-import dev.postern.git.TreeDiff;
 import dev.postern.git.TrimmedBundle;
 import dev.postern.git.WorkLimits;
 import dev.postern.protocol.message.FoundWork;
@@ -17,7 +16,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +24,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
-import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.util.FileUtils;
 
@@ -36,8 +33,26 @@ final class Outbox {
     private final PodPaths paths;
     private final List<ObjectId> known;
 
-    /** By the agent's commit, what was written for it and depends on no other bundle. */
+    /** The bundles that depend on no other bundle, and so can be reused, by the agent's commit. */
     private final Map<ObjectId, WorkLine> written = new ConcurrentHashMap<>();
+
+    /**
+     * The commits that a bundle builds on, and does not repeat.
+     *
+     * @param published commits that the forge has
+     * @param sent commits that the courier gets complete in another bundle of the same message
+     */
+    record Prerequisites(Set<ObjectId> published, List<ObjectId> sent) {
+        static final Prerequisites NONE = of(Set.of());
+
+        static Prerequisites of(Set<ObjectId> published) {
+            return new Prerequisites(published, List.of());
+        }
+
+        Prerequisites withSent(ObjectId commit) {
+            return new Prerequisites(published, List.of(commit));
+        }
+    }
 
     /** @param known the start commit and the base's tip */
     Outbox(Repository repository, PodPaths paths, List<ObjectId> known) {
@@ -46,35 +61,30 @@ final class Outbox {
         this.known = known;
     }
 
-    /**
-     * As much of a line as could be kept.
-     *
-     * @param sent commits that the courier has whole from another bundle of the same message
-     * @param published as {@link AgentCommits#boundary}
-     */
-    WorkLine writeTrimmed(String name, ObjectId tip, List<ObjectId> sent, Collection<ObjectId> published) {
+    /** Writes as much of a line of work as fits into kept work. */
+    WorkLine writeTrimmed(String name, ObjectId tip, Prerequisites prerequisites) {
         WorkLine earlier = written.get(tip);
         if (earlier != null && stillExists(earlier)) {
             return new WorkLine(name, earlier.tip(), earlier.problem());
         }
         try {
-            List<ObjectId> assumed =
-                    Stream.concat(known.stream(), sent.stream()).toList();
-            NewCommits commits = NewCommits.find(
-                    repository,
-                    List.of(tip),
-                    Stream.concat(assumed.stream(), published.stream()).toList());
-            TrimmedBundle bundle = TrimmedBundle.of(repository, assumed, commits, List.of(tip), 0);
-            ObjectId end = bundle.tips().getFirst();
-            boolean nothingFits = !end.equals(tip) && (assumed.contains(end) || published.contains(end));
+            List<ObjectId> assumed = knownAnd(prerequisites.sent());
+            List<ObjectId> excluded = Stream.concat(assumed.stream(), prerequisites.published().stream())
+                    .toList();
+            TrimmedBundle bundle = TrimmedBundle.of(
+                    repository, assumed, NewCommits.find(repository, List.of(tip), excluded), List.of(tip), 0);
+            ObjectId trimmedTip = bundle.tips().getFirst();
+            boolean nothingFits = !trimmedTip.equals(tip) && excluded.contains(trimmedTip);
             if (!nothingFits) {
-                try (OutputStream out = create(end)) {
+                try (OutputStream out = create(trimmedTip)) {
                     out.write(bundle.bytes());
                 }
             }
             WorkLine line = new WorkLine(
-                    name, nothingFits ? null : end.name(), bundle.omission().orElse(null));
-            if (sent.isEmpty()) {
+                    name,
+                    nothingFits ? null : trimmedTip.name(),
+                    bundle.omission().orElse(null));
+            if (prerequisites.sent().isEmpty()) {
                 written.put(tip, line);
             }
             return line;
@@ -83,25 +93,22 @@ final class Outbox {
         }
     }
 
-    /** All of a line, for delivery. If it is past a limit, the result says so, and has as much as could be kept. */
-    WorkLine writeComplete(String name, ObjectId tip, List<ObjectId> sent, Collection<ObjectId> published) {
+    /**
+     * Writes a whole line of work, for delivery. If it exceeds a limit, the result says so, and the bundle is trimmed.
+     */
+    WorkLine writeComplete(String name, ObjectId tip, Prerequisites prerequisites) {
         WorkLine earlier = written.get(tip);
         if (earlier != null && earlier.problem() == null && stillExists(earlier)) {
             return WorkLine.bundled(name, tip.name());
         }
         try {
-            checkLimits(tip, published);
+            checkLimits(tip, prerequisites.published());
             try (OutputStream out = create(tip)) {
-                Bundles.write(
-                        repository,
-                        Stream.concat(known.stream(), sent.stream()).toList(),
-                        List.of(tip),
-                        out,
-                        WorkLimits.BUNDLE_BYTES);
+                Bundles.write(repository, knownAnd(prerequisites.sent()), List.of(tip), out, WorkLimits.BUNDLE_BYTES);
             }
             return WorkLine.bundled(name, tip.name());
         } catch (IOException e) {
-            WorkLine part = writeTrimmed(name, tip, sent, published);
+            WorkLine part = writeTrimmed(name, tip, prerequisites);
             WorkLine refused = new WorkLine(name, part.tip(), RunFailure.describe(e));
             return part.problem() == null || part.problem().equals(refused.problem())
                     ? refused
@@ -120,26 +127,21 @@ final class Outbox {
         written.values().removeIf(line -> line.tip() != null && !needed.contains(line.tip()));
     }
 
-    /** An agent that frees disk space may have deleted it. */
+    /** The agent may have deleted the bundle to free disk space. */
     private boolean stillExists(WorkLine line) {
         return line.tip() == null || Files.isRegularFile(paths.bundle(line.tip()), NOFOLLOW_LINKS);
     }
 
-    /** The courier would refuse these too, but only after we had spent minutes on them. */
+    /** The courier would refuse such work too, but only after the supervisor had spent minutes on its bundle. */
     private void checkLimits(ObjectId tip, Collection<ObjectId> published) throws IOException {
-        List<RevCommit> commits = NewCommits.find(
-                        repository,
-                        List.of(tip),
-                        Stream.concat(known.stream(), published.stream()).toList())
-                .commits();
         try (RevWalk walk = new RevWalk(repository)) {
-            TreeDiff diff = new TreeDiff(walk.getObjectReader());
-            List<TreeDiff.Difference> differences = new ArrayList<>();
-            for (RevCommit commit : commits) {
-                differences.addAll(diff.introducedBy(commit, walk.parseCommit(known.getFirst()), walk));
-            }
-            diff.checkContent(differences);
+            NewCommits.find(repository, List.of(tip), knownAnd(published))
+                    .diffWithinLimits(walk, walk.parseCommit(known.getFirst()));
         }
+    }
+
+    private List<ObjectId> knownAnd(Collection<ObjectId> others) {
+        return Stream.concat(known.stream(), others.stream()).toList();
     }
 
     private OutputStream create(ObjectId tip) throws IOException {

@@ -15,11 +15,11 @@ import org.eclipse.jgit.lib.Repository;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what is meant for the pull request, and what is only kept.
+ * Selects the commits and edits that are meant for the pull request. Everything else is only kept.
  *
  * @param tip the start commit if the agent has no commits for the pull request
- * @param edits those that go on top of it; null if there are none
- * @param obstacle why nothing may be delivered; null if nothing stands in the way
+ * @param edits the edits that go on top of the tip; null if there are none
+ * @param obstacle why nothing may be delivered; null if the work may be delivered
  */
 record WorkSelection(
         ObjectId tip,
@@ -28,67 +28,71 @@ record WorkSelection(
         @Nullable String obstacle) {
     /** @param branch where the run's branch is */
     static WorkSelection of(
-            AgentCommits survey,
+            AgentCommits agentCommits,
             StartState start,
             Repository repository,
             ObjectId branch,
-            List<UncommittedEdits> all,
+            List<UncommittedEdits> allEdits,
             boolean deliverEdits)
             throws IOException {
         WorkTree clone = start.workTree();
         Optional<ObjectId> head = clone.head(repository);
-        Optional<UncommittedEdits> here =
-                all.stream().filter(edits -> edits.workTree().equals(clone)).findFirst();
+        Optional<UncommittedEdits> editsInClone = allEdits.stream()
+                .filter(edits -> edits.workTree().equals(clone))
+                .findFirst();
 
-        // Our commit finishes a rebase that stopped at its last step. Any other one would deliver a part of the
-        // commits.
+        // Committing the edits finishes a rebase that stopped at its last step. After an earlier step, it would deliver
+        // only some of the commits.
         boolean finishesRebase = clone.isRebasing()
                 && deliverEdits
                 && clone.stepsLeft() == 0
-                && here.filter(edits -> edits.conflicts().isEmpty()).isPresent();
+                && editsInClone.filter(edits -> edits.conflicts().isEmpty()).isPresent();
         if (finishesRebase) {
-            return on(head.orElse(start.commit()), survey, repository, all, null);
+            return on(head.orElse(start.commit()), agentCommits, repository, allEdits, null);
         }
-        Optional<ObjectId> main = survey.selectTip(head.filter(_ -> !clone.isRebasing()), branch);
+        Optional<ObjectId> selected = agentCommits.selectTip(head.filter(_ -> !clone.isRebasing()), branch);
         String obstacle = null;
         if (clone.isRebasing()) {
             obstacle = "the agent left a rebase unfinished"
-                    + here.filter(edits -> !edits.conflicts().isEmpty())
+                    + editsInClone
+                            .filter(edits -> !edits.conflicts().isEmpty())
                             .map(edits -> ", with " + edits.describeConflicts())
                             .orElse("");
-        } else if (main.isEmpty() && survey.deliverableTips().size() > 1) {
+        } else if (selected.isEmpty() && agentCommits.deliverableTips().size() > 1) {
             obstacle = "the agent left several lines of work, and none on the run's branch: "
-                    + Text.shortList(
-                            survey.deliverableTips().stream().map(Tip::name).toList());
+                    + Text.shortList(agentCommits.deliverableTips().stream()
+                            .map(Tip::name)
+                            .toList());
         }
         // A merge in progress can only be concluded where it was begun.
-        ObjectId fallback = here.filter(edits -> edits.parents().size() > 1)
+        ObjectId fallback = editsInClone
+                .filter(edits -> edits.parents().size() > 1)
                 .flatMap(_ -> head)
                 .orElse(branch);
-        return on(main.orElse(fallback), survey, repository, all, obstacle);
+        return on(selected.orElse(fallback), agentCommits, repository, allEdits, obstacle);
     }
 
-    /** Takes the edits that were made on that commit, or else the first that can be moved to it. */
+    /** Selects the edits that were made on the tip, or else the first that can be moved onto it. */
     private static WorkSelection on(
             ObjectId tip,
-            AgentCommits survey,
+            AgentCommits agentCommits,
             Repository repository,
-            List<UncommittedEdits> all,
+            List<UncommittedEdits> allEdits,
             @Nullable String obstacle)
             throws IOException {
-        for (UncommittedEdits edits : all.stream()
+        for (UncommittedEdits edits : allEdits.stream()
                 .sorted(Comparator.comparing(edits -> !edits.isOn(tip)))
                 .toList()) {
-            boolean belongs = edits.parents().stream().limit(1).allMatch(parent -> survey.isPartOf(parent, tip));
+            boolean belongs = edits.parents().stream().limit(1).allMatch(parent -> agentCommits.isPartOf(parent, tip));
             Optional<UncommittedEdits> moved = belongs ? edits.movedTo(tip, repository) : Optional.empty();
             if (moved.isPresent()) {
                 return new WorkSelection(
                         tip,
                         moved.get(),
-                        all.stream().filter(other -> !other.equals(edits)).toList(),
+                        allEdits.stream().filter(other -> !other.equals(edits)).toList(),
                         obstacle);
             }
         }
-        return new WorkSelection(tip, null, all, obstacle);
+        return new WorkSelection(tip, null, allEdits, obstacle);
     }
 }

@@ -25,9 +25,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** For random repositories, edits and unfinished operations, our commit is that of {@code git add -A; git commit}. */
+/**
+ * For random repositories, edits and unfinished operations, the supervisor's commit equals that of {@code git add -A;
+ * git commit}.
+ */
 class SameAsGitTest {
-    /** As arguments of printf. */
+    /** The names are written as arguments of printf. */
     private static final List<String> NAMES = List.of(
             "a.txt",
             "b.txt",
@@ -133,7 +136,7 @@ class SameAsGitTest {
 
     @ParameterizedTest
     @MethodSource("seeds")
-    void ourCommitIsGits(int seed) throws IOException {
+    void theSupervisorCommitsTheSameTreeParentsAndAuthorAsGit(int seed) throws IOException {
         Random random = new Random(seed * 7919L);
         StagedGit.stage();
         PodPaths paths = new PodPaths(root);
@@ -153,11 +156,11 @@ class SameAsGitTest {
         }
 
         String describe = "git log -1 --format='%T %P %an' ";
-        String gits = Command.sh(
+        String expected = Command.sh(
                 clone, "if git add -A 2>/dev/null; then git commit -qm Edits 2>/dev/null; " + describe + "HEAD; fi");
         assertThat(ours.problem() == null ? Command.sh(clone, describe + ours.tip()) : "")
                 .as("%s\n%s\n%s", setUp, edits, ours)
-                .isEqualTo(gits);
+                .isEqualTo(expected);
     }
 
     /** The attributes come after the files, so some files are not in the form that their attributes ask for. */

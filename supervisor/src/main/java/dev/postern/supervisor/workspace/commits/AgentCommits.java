@@ -22,13 +22,13 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.revwalk.filter.RevFilter;
 
-/** The agent's commits as separate lines of work, and which of them is meant for the pull request. */
+/** The agent's commits, grouped into lines of work. */
 public final class AgentCommits {
     private final Repository repository;
     private final NewCommits commits;
     private final Set<ObjectId> commitIds;
 
-    /** Each ends a line: no other line of the same standing goes on from it. */
+    /** The tip of each line of work. A tip is left out if another line of at least the same rank continues from it. */
     private final List<Tip> lineTips;
 
     /** @param published what the forge had when init cloned it */
@@ -39,15 +39,15 @@ public final class AgentCommits {
 
         Map<ObjectId, Tip> named = new LinkedHashMap<>();
         tips.stream().filter(tip -> contains(tip.id())).forEach(tip -> named.putIfAbsent(tip.id(), tip));
-        Set<ObjectId> belowDeliverable = ancestorsOf(named.values(), kind -> kind == Tip.Kind.CURRENT);
-        Set<ObjectId> belowAny = ancestorsOf(named.values(), _ -> true);
+        Set<ObjectId> ancestorsOfCurrent = ancestorsOf(named.values(), kind -> kind == Tip.Kind.CURRENT);
+        Set<ObjectId> ancestorsOfAny = ancestorsOf(named.values(), _ -> true);
         this.lineTips = named.values().stream()
                 .filter(tip -> tip.kind() != Tip.Kind.REPLACED)
-                .filter(tip -> !(tip.kind().isOnlyInReflog() ? belowAny : belowDeliverable).contains(tip.id()))
+                .filter(tip -> !(tip.kind().isOnlyInReflog() ? ancestorsOfAny : ancestorsOfCurrent).contains(tip.id()))
                 .toList();
     }
 
-    /** The published commits that the agent's build on. */
+    /** Returns the published commits that the agent's commits build on. */
     public Set<ObjectId> boundary() {
         return commits.boundary();
     }
@@ -56,7 +56,7 @@ public final class AgentCommits {
         return commitIds.contains(commit);
     }
 
-    /** Whether the second commit lacks none of the agent's commits that the first one has. */
+    /** Whether {@code other} contains all of the agent's commits that {@code commit} contains. */
     public boolean isPartOf(ObjectId commit, ObjectId other) {
         return !contains(commit)
                 || commit.equals(other)
@@ -64,8 +64,8 @@ public final class AgentCommits {
     }
 
     /**
-     * HEAD, unless that lacks commits on the run's branch; else the run's branch; else the only line that there is.
-     * Empty commits count for nothing here.
+     * Selects the tip for the pull request: HEAD, unless it lacks commits of the run's branch; else the run's branch;
+     * else the only deliverable line. Empty commits are ignored.
      *
      * @param head empty during a rebase
      * @param branch where the run's branch is
@@ -84,7 +84,7 @@ public final class AgentCommits {
                 .toList();
     }
 
-    /** Whether it has a commit of the agent's that is not an empty one. */
+    /** Whether the line has a commit by the agent that is not empty. */
     private boolean hasWork(ObjectId tip) {
         return lineOf(tip)
                 .anyMatch(commit -> commit.getParentCount() != 1
@@ -118,7 +118,8 @@ public final class AgentCommits {
     }
 
     /**
-     * The lines whose changes are missing. One that was squashed or cherry-picked is not among them.
+     * Returns the lines whose changes are missing from a commit. A line that was squashed or cherry-picked is not
+     * missing.
      *
      * @param withEdits that commit, or one on top of it with the uncommitted edits
      */
@@ -156,7 +157,7 @@ public final class AgentCommits {
                 .toList());
     }
 
-    /** The ancestors of these, as far as they are the agent's. */
+    /** Returns the ancestors of the tips, following only the agent's commits. */
     private Set<ObjectId> ancestorsOf(List<ObjectId> tips) {
         Set<ObjectId> reached = new HashSet<>(tips);
         Set<ObjectId> ancestors = new HashSet<>();

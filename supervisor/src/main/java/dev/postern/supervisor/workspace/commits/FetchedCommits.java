@@ -19,11 +19,14 @@ import org.eclipse.jgit.lib.Repository;
 
 /** Finds the commits that the agent fetched from a server. They are new to the clone, but they are other people's work. */
 public final class FetchedCommits {
-    /** The command with its arguments, and what it did to the ref. A merge spells its "Fast-forward" with a capital. */
+    /**
+     * Matches a fetch in a reflog: the command with its arguments, and what it did to the ref. A merge does not match,
+     * since it writes "Fast-forward" with a capital.
+     */
     private static final Pattern FETCH =
             Pattern.compile("((?:fetch|pull)\\b.*): (?:storing \\w+|fast-forward|forced-update)");
 
-    /** The address of a folder, such as a second clone that the agent worked in. */
+    /** Matches the address of a local folder, such as a second clone that the agent worked in. */
     private static final Pattern LOCAL_SOURCE = Pattern.compile("[./]|file:");
 
     private static final Pattern FETCH_HEAD_LINE = Pattern.compile("([0-9a-f]{40})\t.*\\bhttps?://\\S+");

@@ -15,13 +15,13 @@ import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.revwalk.RevWalk;
 
 /**
- * Finds the commits that no ref and no reflog has any more, as after the removal of a linked working tree. Git writes
- * each new object to a file of its own.
+ * Finds the commits that no ref or reflog reaches any more, for example after a linked working tree was removed. It can
+ * find them because git writes each new object to a file of its own.
  */
 public final class LooseCommits {
     private static final int MAX_OBJECTS = 20_000;
 
-    /** Each {@code git stash pop} leaves these behind. */
+    /** Each {@code git stash pop} leaves commits with these subjects behind. */
     private static final Pattern STASH_SUBJECT =
             Pattern.compile("(WIP on|On|index on|untracked files on) (\\S+|\\(no branch\\)): .*");
 
@@ -54,7 +54,10 @@ public final class LooseCommits {
         return tips;
     }
 
-    /** The size comes first, which spares reading large files. A git that was killed may have left a damaged one. */
+    /**
+     * Checks the size first, to avoid reading large files. A git process that was killed may have left a damaged
+     * object.
+     */
     private static boolean isCommit(ObjectReader reader, ObjectId id) {
         try {
             return reader.getObjectSize(id, ObjectReader.OBJ_ANY) < 64 << 10

@@ -5,7 +5,7 @@ import org.eclipse.jgit.lib.ObjectId;
 /**
  * A commit at which the agent's work ends, or once ended.
  *
- * @param name what people call it
+ * @param name how messages refer to it
  */
 public record Tip(ObjectId id, String name, Kind kind) {
     static final String DISCARDED_NAME = "commits that the agent discarded";
@@ -15,7 +15,7 @@ public record Tip(ObjectId id, String name, Kind kind) {
         CURRENT,
         /** The agent committed on a detached HEAD and went elsewhere, so only a reflog has it. */
         DETACHED,
-        /** The agent put it away, as with a stash, so it is never delivered. */
+        /** The agent set it aside, for example in a stash, so it is never delivered. */
         SET_ASIDE,
         /** Its branch was rebased, which may have dropped some of its commits. */
         REBASED,

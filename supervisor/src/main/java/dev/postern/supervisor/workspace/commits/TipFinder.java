@@ -21,7 +21,7 @@ import org.eclipse.jgit.revwalk.RevWalk;
 public record TipFinder(Repository repository, Committer committer, Map<String, ObjectId> refsAtStart) {
     private static final Pattern LEFT_DETACHED_HEAD = Pattern.compile("checkout: moving from [0-9a-f]{40} .*");
 
-    /** A commit may come more than once, under its best name first. */
+    /** A commit may be listed more than once, with its most useful name first. */
     public List<Tip> find(List<WorkTree> trees) throws IOException {
         List<Tip> tips = new ArrayList<>();
         for (Ref ref : repository.getRefDatabase().getRefs()) {
@@ -67,7 +67,7 @@ public record TipFinder(Repository repository, Committer committer, Map<String, 
         return new Tip(id, "the ref " + ref, Tip.Kind.SET_ASIDE);
     }
 
-    /** Each commit that a HEAD or a branch has moved away from, the replaced ones first. */
+    /** Returns each commit that a HEAD or a branch has moved away from, the replaced ones first. */
     private static List<Tip> fromReflogs(List<WorkTree> trees, Path logs) throws IOException {
         List<ReflogEntry> entries = ReflogEntry.readAll(logs.resolve(Constants.R_HEADS));
         for (WorkTree tree : trees) {
@@ -86,8 +86,8 @@ public record TipFinder(Repository repository, Committer committer, Map<String, 
         if (action.contains("rebase") && action.endsWith("(finish)")) {
             return new Tip(entry.from(), "commits that a rebase dropped", Tip.Kind.REBASED);
         }
-        // The first step of a rebase only leaves the commit that HEAD was at, which may be on no branch that it
-        // rewrites.
+        // The first step of a rebase replaces nothing. It only moves HEAD away from a commit, which may not be on the
+        // rebased branch.
         if (action.equals("commit (amend)") || (action.contains("rebase") && !action.endsWith("(start)"))) {
             return new Tip(entry.from(), "", Tip.Kind.REPLACED);
         }

@@ -37,22 +37,29 @@ import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds work in submodules, in nested repositories and in the workspace's other clones. No pull request of this run can
- * hold it, so each line of it becomes a patch in a commit that is only kept.
+ * Finds work in submodules, in nested repositories and in the workspace's other clones. This run's pull request cannot
+ * contain it, so each line of that work becomes a patch file in a commit that is only kept.
  *
- * @param elsewhere the folders that are looked at by other means
+ * @param elsewhere the folders that the caller searches itself
  */
 public record OtherRepositories(StartState start, Committer committer, Set<Path> excluded) {
     private static final int MAX_DEPTH = 8;
 
-    /** @param commit null if no patch could be made, and then there is a problem */
+    /** @param commit null if no patch could be made, in which case {@code problem} says why */
     public record Patch(
             String name,
             @Nullable ObjectId commit,
             @Nullable String problem) {}
 
+    /** @param folder as messages show it: relative to the clone if it is inside */
+    private record Location(String kind, Path folder) {
+        String name() {
+            return "changes in " + kind + " " + folder;
+        }
+    }
+
     /**
-     * Those inside one working tree.
+     * Searches the submodules and the nested repositories of one working tree.
      *
      * @param base the tree that was checked out there, which says where each submodule began
      */
@@ -71,7 +78,7 @@ public record OtherRepositories(StartState start, Committer committer, Set<Path>
                     : TreeWalk.forPath(repository, folder.toString(), base)) {
                 boolean submodule = entry != null && entry.getFileMode().equals(FileMode.GITLINK);
                 if (!excluded.contains(directory)) {
-                    found.addAll(at(
+                    found.addAll(patchesAt(
                             submodule ? "the submodule" : "the nested repository",
                             directory,
                             entry != null && submodule ? entry.getObjectId(0) : null,
@@ -82,84 +89,91 @@ public record OtherRepositories(StartState start, Committer committer, Set<Path>
         return found;
     }
 
-    /** The recipe's other repos, and any that the agent has cloned beside them. */
+    /** Searches the recipe's other repos, and any that the agent cloned into the workspace. */
     List<Patch> besideClone() throws IOException {
         List<Patch> found = new ArrayList<>();
         start.otherClones()
-                .forEach((folder, commit) -> found.addAll(at("the repository", folder, commit.orElse(null), 0)));
+                .forEach((folder, commit) -> found.addAll(patchesAt("the repository", folder, commit.orElse(null), 0)));
         try (Stream<Path> folders = Files.list(start.paths().workspace())) {
             for (Path folder : folders.sorted().toList()) {
                 Path config = folder.resolve(".git/config");
                 if (!excluded.contains(folder)
                         && Files.isRegularFile(config)
                         && Files.getLastModifiedTime(config).compareTo(start.time()) >= 0) {
-                    found.addAll(at("the repository", folder, null, 0));
+                    found.addAll(patchesAt("the repository", folder, null, 0));
                 }
             }
         }
         return found;
     }
 
-    /** @param checkedOut the commit that init left there; null if the agent made the repository */
-    private List<Patch> at(String kind, Path directory, @Nullable ObjectId checkedOut, int depth) {
-        Path shown = directory.startsWith(start.workTree().directory())
-                ? start.workTree().directory().relativize(directory)
-                : directory;
-        String name = "changes in " + kind + " " + shown;
+    /** @param checkedOut the commit that init left there; null if the agent created the repository */
+    private List<Patch> patchesAt(String kind, Path directory, @Nullable ObjectId checkedOut, int depth) {
+        Path clone = start.workTree().directory();
+        Location location = new Location(kind, directory.startsWith(clone) ? clone.relativize(directory) : directory);
         try {
             Optional<WorkTree> tree = WorkTree.at(directory);
             if (tree.isEmpty()) {
                 return isEmpty(directory)
                         ? List.of()
-                        : List.of(new Patch(name, null, "git does not see its files, since it is not checked out"));
+                        : List.of(new Patch(
+                                location.name(),
+                                null,
+                                "git cannot see these files, because the submodule is not checked out"));
             }
             try (Repository repository = tree.get().open();
                     IsolatedGit git = start.git(tree.get(), repository)) {
-                Map<String, ObjectId> refs = StartState.forgeRefs(repository);
-                List<Tip> tips = new TipFinder(repository, new Committer(repository, committer.identity()), refs)
-                        .find(tree.get().withLinked());
-                AgentCommits survey = new AgentCommits(
-                        repository,
-                        tips,
-                        Stream.concat(Stream.ofNullable(checkedOut), refs.values().stream())
-                                .toList());
-                Optional<ObjectId> head = tree.get().head(repository);
-                // Going to another of the server's commits is no work.
-                Optional<ObjectId> origin = head.filter(commit -> !survey.contains(commit))
-                        .or(() -> Optional.ofNullable(checkedOut))
-                        .or(() -> survey.boundary().stream().findFirst());
-                ObjectId base = origin.isPresent()
-                        ? repository.parseCommit(origin.get()).getTree()
-                        : Constants.EMPTY_TREE_ID;
-
-                List<StatusEntry> entries = start.status(git);
-                List<Patch> found = new ArrayList<>();
-                if (!entries.isEmpty() || !head.equals(origin)) {
-                    createPatch(name, shown, git, WorkTreeSnapshot.take(git, entries, false), base)
-                            .ifPresent(found::add);
-                }
-                for (Tip tip : head.isPresent() ? survey.missingFrom(head.get(), head.get()) : List.<Tip>of()) {
-                    createPatch(
-                                    name + ": " + tip.name(),
-                                    shown,
-                                    git,
-                                    new WorkTreeSnapshot(
-                                            repository.parseCommit(tip.id()).getTree(), List.of()),
-                                    base)
-                            .ifPresent(found::add);
-                }
-                found.addAll(within(git, entries, repository, base, depth));
-                return found;
+                return patchesIn(location, git, repository, checkedOut, depth);
             }
         } catch (IOException e) {
-            return List.of(new Patch(name, null, RunFailure.describe(e)));
+            return List.of(new Patch(location.name(), null, RunFailure.describe(e)));
         }
+    }
+
+    /** Creates a patch of the working tree, one of each other line of work, and those of any repositories inside. */
+    private List<Patch> patchesIn(
+            Location location, IsolatedGit git, Repository repository, @Nullable ObjectId checkedOut, int depth)
+            throws IOException {
+        AgentCommits agentCommits = findCommits(git.tree(), repository, checkedOut);
+        Optional<ObjectId> head = git.tree().head(repository);
+        // Checking out another of the server's commits is not a change.
+        Optional<ObjectId> origin = head.filter(commit -> !agentCommits.contains(commit))
+                .or(() -> Optional.ofNullable(checkedOut))
+                .or(() -> agentCommits.boundary().stream().findFirst());
+        ObjectId base =
+                origin.isPresent() ? repository.parseCommit(origin.get()).getTree() : Constants.EMPTY_TREE_ID;
+        List<StatusEntry> entries = start.status(git);
+        List<Patch> patches = new ArrayList<>();
+        if (!entries.isEmpty() || !head.equals(origin)) {
+            createPatch(location.name(), location.folder(), git, WorkTreeSnapshot.take(git, entries, false), base)
+                    .ifPresent(patches::add);
+        }
+        for (Tip tip : head.isPresent() ? agentCommits.missingFrom(head.get(), head.get()) : List.<Tip>of()) {
+            WorkTreeSnapshot snapshot =
+                    new WorkTreeSnapshot(repository.parseCommit(tip.id()).getTree(), List.of());
+            createPatch(location.name() + ": " + tip.name(), location.folder(), git, snapshot, base)
+                    .ifPresent(patches::add);
+        }
+        patches.addAll(within(git, entries, repository, base, depth));
+        return patches;
+    }
+
+    private AgentCommits findCommits(WorkTree tree, Repository repository, @Nullable ObjectId checkedOut)
+            throws IOException {
+        Map<String, ObjectId> refs = StartState.forgeRefs(repository);
+        List<Tip> tips = new TipFinder(repository, new Committer(repository, committer.identity()), refs)
+                .find(tree.withLinked());
+        return new AgentCommits(
+                repository,
+                tips,
+                Stream.concat(Stream.ofNullable(checkedOut), refs.values().stream())
+                        .toList());
     }
 
     private Optional<Patch> createPatch(
             String name, Path folder, IsolatedGit git, WorkTreeSnapshot snapshot, ObjectId base) throws IOException {
         String problem = snapshot.problems().isEmpty() ? null : String.join("; ", snapshot.problems());
-        // Not in git's binary format, in which the courier could not find a credential.
+        // The patch avoids git's binary format, in which the courier could not detect a credential.
         byte[] patch = git.run(
                         List.of(),
                         "diff-tree",

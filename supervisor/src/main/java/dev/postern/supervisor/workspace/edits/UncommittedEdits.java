@@ -19,11 +19,11 @@ import org.eclipse.jgit.revwalk.RevWalk;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the agent left uncommitted in one working tree.
+ * The changes that the agent left uncommitted in one working tree.
  *
- * @param parents HEAD, unless it names no commit, and then those of a merge in progress
- * @param author that of a cherry-pick in progress; null otherwise
- * @param conflicts the paths that still have one
+ * @param parents HEAD, if it names a commit, followed by the other parents of a merge in progress
+ * @param author the author of a cherry-pick in progress; null otherwise
+ * @param conflicts the paths that have an unresolved conflict
  */
 public record UncommittedEdits(
         WorkTree workTree,
@@ -34,14 +34,14 @@ public record UncommittedEdits(
         List<String> conflicts) {
     /** Empty if git would make no commit. */
     static Optional<UncommittedEdits> of(
-            IsolatedGit git, Repository repository, List<StatusEntry> entries, boolean whole) throws IOException {
-        WorkTree where = git.tree();
-        List<ObjectId> parents = Stream.concat(where.head(repository).stream(), where.mergeHeads().stream())
+            IsolatedGit git, Repository repository, List<StatusEntry> entries, boolean complete) throws IOException {
+        WorkTree workTree = git.tree();
+        List<ObjectId> parents = Stream.concat(workTree.head(repository).stream(), workTree.mergeHeads().stream())
                 .toList();
         if (entries.isEmpty() && parents.size() < 2) {
             return Optional.empty();
         }
-        WorkTreeSnapshot snapshot = WorkTreeSnapshot.take(git, entries, whole);
+        WorkTreeSnapshot snapshot = WorkTreeSnapshot.take(git, entries, complete);
         try (RevWalk walk = new RevWalk(repository)) {
             List<String> conflicts = new UnresolvedConflicts(git, walk.getObjectReader()).find(entries);
             boolean unchanged = parents.size() == 1
@@ -49,12 +49,12 @@ public record UncommittedEdits(
             if (unchanged && conflicts.isEmpty() && snapshot.problems().isEmpty()) {
                 return Optional.empty();
             }
-            Optional<ObjectId> picked = where.cherryPickHead();
+            Optional<ObjectId> picked = workTree.cherryPickHead();
             PersonIdent author =
                     picked.isPresent() ? walk.parseCommit(picked.get()).getAuthorIdent() : null;
             int files =
                     (int) entries.stream().map(StatusEntry::rawPath).distinct().count();
-            return Optional.of(new UncommittedEdits(where, snapshot, parents, author, files, conflicts));
+            return Optional.of(new UncommittedEdits(workTree, snapshot, parents, author, files, conflicts));
         }
     }
 
@@ -72,7 +72,10 @@ public record UncommittedEdits(
         return !parents.isEmpty() && parents.getFirst().equals(commit);
     }
 
-    /** The same edits on another commit; empty if that has changed the same files, or if they belong to an operation. */
+    /**
+     * Returns the same edits on another commit. Empty if that commit changed the same files, or if the edits are part
+     * of a merge or a rebase.
+     */
     public Optional<UncommittedEdits> movedTo(ObjectId commit, Repository repository) throws IOException {
         if (isOn(commit)) {
             return Optional.of(this);

@@ -20,9 +20,9 @@ import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 
 /**
- * All that the clone's refs and reflogs do not lead to.
+ * The work that the clone's refs and reflogs do not reach.
  *
- * @param edits those of each working tree that has some, the clone's own first
+ * @param edits the edits of each working tree that has some, starting with the clone's own
  */
 public record UncommittedWork(
         List<UncommittedEdits> edits, List<OtherRepositories.Patch> patches, List<Tip> looseCommits) {
@@ -30,9 +30,9 @@ public record UncommittedWork(
 
     /**
      * @param deliver whether edits are to be delivered, and not only kept
-     * @param results the files of {@code output.watch}, which alone are no work to keep
+     * @param watchedFiles the files of {@code output.watch}, which are not kept if nothing else changed
      */
-    public static UncommittedWork find(StartState start, Committer committer, boolean deliver, Set<Path> results)
+    public static UncommittedWork find(StartState start, Committer committer, boolean deliver, Set<Path> watchedFiles)
             throws IOException {
 
         List<WorkTree> trees = start.workTree().withLinked().stream()
@@ -44,24 +44,24 @@ public record UncommittedWork(
         OtherRepositories others = new OtherRepositories(start, committer, ownTrees);
         ObjectId base = committer.repository().parseCommit(start.commit()).getTree();
         List<UncommittedEdits> edits = new ArrayList<>();
-        List<OtherRepositories.Patch> elsewhere = new ArrayList<>();
+        List<OtherRepositories.Patch> patches = new ArrayList<>();
         for (WorkTree tree : trees) {
             try (IsolatedGit git = start.git(tree, committer.repository())) {
                 List<StatusEntry> entries = start.status(git).stream()
                         .filter(entry -> entry.change() != StatusEntry.Change.REPOSITORY
                                 || !ownTrees.contains(entry.rawPath().in(tree.directory())))
                         .toList();
-                elsewhere.addAll(others.within(git, entries, committer.repository(), base, 0));
-                boolean onlyResults = !deliver
+                patches.addAll(others.within(git, entries, committer.repository(), base, 0));
+                boolean onlyWatchedFiles = !deliver
                         && entries.stream()
                                 .allMatch(entry ->
-                                        results.contains(entry.rawPath().in(tree.directory())));
-                UncommittedEdits.of(git, committer.repository(), onlyResults ? List.of() : entries, deliver)
+                                        watchedFiles.contains(entry.rawPath().in(tree.directory())));
+                UncommittedEdits.of(git, committer.repository(), onlyWatchedFiles ? List.of() : entries, deliver)
                         .ifPresent(edits::add);
             }
         }
-        elsewhere.addAll(others.besideClone());
-        return new UncommittedWork(edits, elsewhere, LooseCommits.find(start, committer));
+        patches.addAll(others.besideClone());
+        return new UncommittedWork(edits, patches, LooseCommits.find(start, committer));
     }
 
     public int files() {

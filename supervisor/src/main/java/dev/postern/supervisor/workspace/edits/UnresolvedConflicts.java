@@ -15,9 +15,9 @@ import java.util.Set;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
 
-/** Tells a conflict that is as git left it from one that the agent resolved and only did not stage. */
+/** Distinguishes an unresolved conflict from one that the agent resolved but did not stage. */
 record UnresolvedConflicts(IsolatedGit git, ObjectReader reader) {
-    /** Call it after the snapshot, which has put each file into the index. */
+    /** Returns the unresolved paths. Call it after the snapshot, which puts each file into the index. */
     List<String> find(List<StatusEntry> entries) throws IOException {
         List<StatusEntry> unmerged = entries.stream()
                 .filter(entry -> entry.change() == StatusEntry.Change.UNMERGED && entry.changedAt() != null)
@@ -28,7 +28,7 @@ record UnresolvedConflicts(IsolatedGit git, ObjectReader reader) {
         List<RawPath> paths = unmerged.stream().map(StatusEntry::rawPath).toList();
         Set<RawPath> wanted = Set.copyOf(paths);
         Map<RawPath, TreeDiff.Entry> index = IndexEntries.read(git, (path, _) -> wanted.contains(path));
-        // Three fields to a path: its name, the attribute's, and the value.
+        // Git prints three fields for each path: the path, the attribute and its value.
         List<String> drivers = git.runAndSplit(paths, "check-attr", "-z", "--stdin", "merge");
         List<String> unresolved = new ArrayList<>();
         for (int i = 0; i < unmerged.size(); i++) {
@@ -40,7 +40,7 @@ record UnresolvedConflicts(IsolatedGit git, ObjectReader reader) {
         return unresolved;
     }
 
-    /** Where git can write no markers, it leaves our version, or the only one that there is. */
+    /** Where git cannot write markers, it leaves our version of the file, or the only version that exists. */
     private boolean isUnresolved(List<ObjectId> stages, TreeDiff.Entry file, String driver) throws IOException {
         if (stages.contains(ObjectId.zeroId()) && stages.contains(file.id())) {
             return true;

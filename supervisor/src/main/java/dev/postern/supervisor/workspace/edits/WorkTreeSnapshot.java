@@ -28,17 +28,17 @@ public record WorkTreeSnapshot(ObjectId tree, List<String> problems) {
     /** Finding the files that git cannot add takes a few runs of git for each. */
     private static final int MAX_UNREADABLE = 20;
 
-    /** @param whole whether to take all that a delivery may hold, and not only what could be kept */
-    static WorkTreeSnapshot take(IsolatedGit git, List<StatusEntry> entries, boolean whole) throws IOException {
+    /** @param complete whether to take everything that a delivery may hold; otherwise only what fits into kept work */
+    static WorkTreeSnapshot take(IsolatedGit git, List<StatusEntry> entries, boolean complete) throws IOException {
         List<StatusEntry> unstaged = entries.stream()
                 .filter(entry -> entry.change() != StatusEntry.Change.NONE)
                 .toList();
         List<StatusEntry> present =
                 unstaged.stream().filter(entry -> entry.changedAt() != null).toList();
         List<String> problems = new ArrayList<>();
-        Optional<String> pastLimit = whole ? exceededLimit(present) : Optional.empty();
+        Optional<String> pastLimit = complete ? exceededLimit(present) : Optional.empty();
         pastLimit.ifPresent(problems::add);
-        List<StatusEntry> chosen = whole && pastLimit.isEmpty() ? present : FileSelection.worthKeeping(present);
+        List<StatusEntry> chosen = complete && pastLimit.isEmpty() ? present : FileSelection.worthKeeping(present);
         List<String> leftOut = FileSelection.leftOut(present, Set.copyOf(chosen));
         if (!leftOut.isEmpty()) {
             problems.add(TrimmedBundle.omission(leftOut));
@@ -78,7 +78,7 @@ public record WorkTreeSnapshot(ObjectId tree, List<String> problems) {
         }
     }
 
-    /** One file that cannot be read or converted fails them all, so the list is halved until that file is alone. */
+    /** One file that cannot be read or converted fails the whole command, so the list is bisected to find it. */
     private static void add(IsolatedGit git, List<StatusEntry> files, List<StatusEntry> unreadable) throws IOException {
         try {
             update(git, files, "--add");
@@ -92,7 +92,7 @@ public record WorkTreeSnapshot(ObjectId tree, List<String> problems) {
         }
     }
 
-    /** No tree can be written while a path is unmerged, so one that was left out goes back to what HEAD has. */
+    /** Git cannot write a tree while a path is unmerged, so an unmerged path that was left out is reset to HEAD. */
     private static void restoreConflicts(IsolatedGit git, List<StatusEntry> files) throws IOException {
         if (!files.isEmpty()) {
             git.run(

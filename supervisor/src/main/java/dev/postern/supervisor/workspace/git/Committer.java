@@ -18,10 +18,10 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the supervisor's own commits, and moves no branch.
+ * Writes the supervisor's own commits, without moving any branch.
  *
- * @param made those that it has written
- * @param identity with one time for all of them, so that the same work always gives the same commit
+ * @param made the commits that it has written
+ * @param identity has one timestamp for all commits, so that the same work always gives the same commit
  */
 public record Committer(Repository repository, PersonIdent identity, Set<ObjectId> written) {
     public Committer(Repository repository, PersonIdent identity) {
@@ -44,7 +44,10 @@ public record Committer(Repository repository, PersonIdent identity, Set<ObjectI
         }
     }
 
-    /** A stash is a merge of its base, its index and its untracked files. This is one ordinary commit of the same work. */
+    /**
+     * A stash is a merge of its base, its index and its untracked files. This returns one ordinary commit with the same
+     * changes.
+     */
     public ObjectId fromStash(ObjectId id) throws IOException {
         RevCommit stash = repository.parseCommit(id);
         if (stash.getParentCount() < 2) {

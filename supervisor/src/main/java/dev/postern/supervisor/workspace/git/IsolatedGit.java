@@ -20,9 +20,9 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.util.FileUtils;
 
 /**
- * Runs the runtime's own git on a working tree, with a git folder that the agent never had. So git obeys the tree's
- * attributes and ignore rules, and knows no hook, filter or setting of the agent's. It changes a copy of the index, and
- * adds only objects to the real repository.
+ * Runs the runtime's own git on a working tree, with a temporary git folder that the agent never had access to. Git
+ * therefore obeys the tree's attributes and ignore rules, but none of the agent's hooks, filters or settings. It
+ * changes a copy of the index, and adds only objects to the real repository.
  */
 public final class IsolatedGit implements Closeable {
     private final WorkTree tree;
@@ -35,7 +35,7 @@ public final class IsolatedGit implements Closeable {
         }
     }
 
-    /** @param config the clone's, from before the agent started */
+    /** @param config the clone's configuration, from before the agent started */
     IsolatedGit(WorkTree tree, Optional<ObjectId> head, String config, Path scratch) throws IOException {
         this.tree = tree;
         this.gitFolder = Files.createTempDirectory(scratch, "git");
@@ -46,7 +46,8 @@ public final class IsolatedGit implements Closeable {
         Files.createSymbolicLink(gitFolder.resolve("info"), tree.commonFolder().resolve("info"));
         try (DirectoryStream<Path> indexes = Files.newDirectoryStream(tree.gitFolder(), "{index,sharedindex.*}")) {
             for (Path index : indexes) {
-                // With its time, by which git knows the entries that may have changed in the same instant.
+                // The copy keeps the timestamp, which git uses to detect files that changed in the same instant as the
+                // index.
                 Files.copy(index, gitFolder.resolve(index.getFileName()), StandardCopyOption.COPY_ATTRIBUTES);
             }
         }
@@ -56,7 +57,7 @@ public final class IsolatedGit implements Closeable {
         return tree;
     }
 
-    /** The fields of an output that {@code -z} asked for, with each byte as one char. */
+    /** Returns the NUL-separated fields of the output, with each byte as one char. */
     public List<String> runAndSplit(List<RawPath> input, String... arguments) throws IOException {
         String output = run(input, arguments);
         return output.isEmpty() ? List.of() : List.of(output.split("\0"));
@@ -77,7 +78,7 @@ public final class IsolatedGit implements Closeable {
             String output = new String(stdout.readAllBytes(), ISO_8859_1);
             int exitCode = git.onExit().join().exitValue();
             String errors = WorkTree.read(stderr);
-            // For a name that git refuses, such as git~1, update-index only says this.
+            // For a name that git refuses, such as git~1, update-index prints this warning and exits with 0.
             if (exitCode != 0 || errors.contains("Ignoring path")) {
                 throw new Failure("git " + arguments[0] + " failed: " + errors);
             }
@@ -109,8 +110,8 @@ public final class IsolatedGit implements Closeable {
                         "GIT_ATTR_NOSYSTEM", "1",
                         "GIT_OPTIONAL_LOCKS", "0",
                         "GCONV_PATH", runtime.resolve("gconv").toString(),
-                        // A second git, in a submodule, would obey that submodule's settings. This leaves none to be
-                        // found.
+                        // A second git process in a submodule would obey that submodule's settings. With these paths,
+                        // git cannot start one.
                         "GIT_EXEC_PATH", "/dev/null",
                         "PATH", "/dev/null"));
         return builder;

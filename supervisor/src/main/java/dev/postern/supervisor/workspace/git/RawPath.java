@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import org.eclipse.jgit.util.RawParseUtils;
 
 /**
- * A path in a working tree as git spells it, which need not be text in any encoding.
+ * A path in a working tree, as the bytes that git reports. It need not be valid text in any encoding.
  *
  * @param bytes each byte as one char
  */

@@ -11,10 +11,10 @@ import org.eclipse.jgit.lib.ObjectId;
 /**
  * One move of a ref.
  *
- * @param action git's words for it, such as "commit (amend): Fix the test"
+ * @param action git's description of the move, such as "commit (amend): Fix the test"
  */
 public record ReflogEntry(ObjectId from, ObjectId to, String action) {
-    /** Oldest first. A line is the two ids, an identity, a tab and the action. */
+    /** Returns the entries, oldest first. A line has the two ids, an identity, a tab and the action. */
     public static List<ReflogEntry> read(Path file) throws IOException {
         return WorkTree.read(file)
                 .lines()
@@ -27,7 +27,7 @@ public record ReflogEntry(ObjectId from, ObjectId to, String action) {
                 .toList();
     }
 
-    /** Those of all reflogs in a folder. */
+    /** Returns the entries of all reflogs in a folder. */
     public static List<ReflogEntry> readAll(Path folder) throws IOException {
         List<ReflogEntry> entries = new ArrayList<>();
         if (Files.isDirectory(folder)) {

@@ -26,13 +26,13 @@ import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.util.FileUtils;
 
 /**
- * The workspace as init left it, against which the agent's work is found.
+ * The workspace as init left it. The agent's work is what differs from this.
  *
- * @param commit the one that the agent starts from
+ * @param commit the commit that the agent starts from
  * @param refs the forge's branches and tags
  * @param otherClones by folder, the commit that each of the recipe's other repos has checked out
- * @param time by the clock of the clone's file system
- * @param stamp a file of ours in the git folder, by which a new one is told from it
+ * @param time when the agent started, by the clock of the clone's file system
+ * @param sentinelFile a file that the supervisor put into the git folder, to detect that the folder was replaced
  */
 public record StartState(
         WorkTree workTree,
@@ -53,8 +53,8 @@ public record StartState(
                 otherClones.put(other.directory(), other.head(opened));
             }
         }
-        Path stamp = Files.createTempFile(workTree.gitFolder(), "postern-", "");
-        FileTime time = Files.getLastModifiedTime(stamp);
+        Path sentinelFile = Files.createTempFile(workTree.gitFolder(), "postern-", "");
+        FileTime time = Files.getLastModifiedTime(sentinelFile);
 
         Checkout checkout = requireNonNull(initResult.checkout());
         return new StartState(
@@ -65,7 +65,7 @@ public record StartState(
                 otherClones,
                 WorkTree.read(workTree.gitFolder().resolve("config")),
                 time,
-                stamp,
+                sentinelFile,
                 paths);
     }
 
@@ -85,7 +85,7 @@ public record StartState(
         return new IsolatedGit(tree, tree.head(repository), config, paths.outbox());
     }
 
-    /** Nothing, unless the agent has touched at least one of the files that git lists. */
+    /** Returns git's status, or no entries if the agent touched none of the files in it. */
     public List<StatusEntry> status(IsolatedGit git) throws IOException {
         List<StatusEntry> entries = StatusEntry.read(git);
         return entries.stream().anyMatch(entry -> entry.touchedSince(time)) ? entries : List.of();
@@ -94,7 +94,8 @@ public record StartState(
     /** JGit refuses to work under a configuration that it cannot parse. */
     public void restoreConfig() throws IOException {
         if (!Files.isDirectory(workTree.gitFolder(), NOFOLLOW_LINKS) || !Files.exists(sentinelFile)) {
-            throw new IOException("the clone's .git has been removed or replaced");
+            throw new IOException(
+                    "the clone's .git has been removed or replaced, so the agent's commits cannot be read; tell the agent to work in the existing clone");
         }
         Path file = workTree.gitFolder().resolve("config");
         if (!Files.isRegularFile(file) || !isValid(WorkTree.read(file))) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param staged whether the index differs from HEAD
  * @param change how the working tree differs from the index
  * @param stages for a conflict, our version and theirs, each zero if there is none
- * @param size that of the file; 0 if it is gone
+ * @param size the file's size; 0 if it is gone
  * @param changedAt when the file last changed; null if it is gone
  */
 public record StatusEntry(
@@ -66,7 +66,7 @@ public record StatusEntry(
         return change == Change.UNTRACKED || change == Change.REPOSITORY;
     }
 
-    /** Git can call a file modified that nobody has touched, if the repository holds it in a form that its attributes forbid. */
+    /** Git can report an untouched file as modified, if the committed form contradicts its attributes. */
     boolean touchedSince(FileTime time) {
         return staged || changedAt == null || changedAt.compareTo(time) >= 0;
     }

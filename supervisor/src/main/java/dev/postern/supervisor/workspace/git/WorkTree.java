@@ -31,7 +31,7 @@ public record WorkTree(Path directory, Path gitFolder, Path commonFolder) {
         return new WorkTree(directory, gitFolder, gitFolder);
     }
 
-    /** A submodule or a nested repository; empty if the folder is neither. */
+    /** Returns the submodule or the nested repository in a folder; empty if the folder is neither. */
     public static Optional<WorkTree> at(Path directory) throws IOException {
         Path dotGit = directory.resolve(Constants.DOT_GIT);
         String link = read(dotGit);
@@ -46,7 +46,9 @@ public record WorkTree(Path directory, Path gitFolder, Path commonFolder) {
                 : Optional.empty();
     }
 
-    /** This one, and those that {@code git worktree add} made. A linked one's folder may be gone. */
+    /**
+     * Returns this working tree and those that {@code git worktree add} created, whose folders may have been deleted.
+     */
     public List<WorkTree> withLinked() throws IOException {
         List<WorkTree> trees = new ArrayList<>(List.of(this));
         if (Files.isDirectory(commonFolder.resolve("worktrees"))) {
@@ -86,7 +88,7 @@ public record WorkTree(Path directory, Path gitFolder, Path commonFolder) {
         return commitsIn(Constants.CHERRY_PICK_HEAD).stream().findFirst();
     }
 
-    /** What {@code --autostash} has put away until the operation in progress ends. */
+    /** Returns what {@code --autostash} has stashed until the operation in progress ends. */
     public List<ObjectId> autostashes() throws IOException {
         List<ObjectId> stashes = new ArrayList<>();
         for (String file : List.of("MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash")) {
@@ -130,7 +132,7 @@ public record WorkTree(Path directory, Path gitFolder, Path commonFolder) {
         return read(gitFolder.resolve(file));
     }
 
-    /** Empty for anything but a regular file, since a FIFO would block its reader for good. */
+    /** Returns an empty string for anything but a regular file, since reading a FIFO would block forever. */
     public static String read(Path file) throws IOException {
         if (!Files.isRegularFile(file)) {
             return "";
