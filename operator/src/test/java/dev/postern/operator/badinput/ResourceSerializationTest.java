@@ -67,7 +67,7 @@ class ResourceSerializationTest {
                 arguments(
                         "Station",
                         station("'volumeMounts': [{'name': 'a', 'mountPath': '/\\u0000'}]"),
-                        container + "volumeMounts[0].mountPath: holds a NUL"),
+                        container + "volumeMounts[0].mountPath: must not contain a NUL"),
                 arguments("Station", station("'env': [{'value': 'a'}]"), container + "env[0]: needs the field name"),
                 arguments(
                         "Station",
