@@ -27,8 +27,7 @@ record Gateway(PodPaths paths, EventLog log, Map<String, String> environment) {
         GatewayPlan plan = Json.read(paths.plan(), GatewayPlan.class);
         try (ControlChannel channel = ControlChannel.acceptOne(plan.controlPort(), () -> {})) {
             if (receive(channel) instanceof GatewayMessage.Hello hello) {
-                // The operator learns from this event that the agent may have started. A bypassed gateway logs no
-                // usage.
+                // The operator learns from this event that the agent may have started. A bypassed gateway logs none.
                 log.emit(Event.Usage.NONE);
                 serve(plan, hello, channel);
             }

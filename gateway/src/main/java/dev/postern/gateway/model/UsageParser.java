@@ -55,8 +55,7 @@ final class UsageParser {
                 JsonFieldWalker.walk(parser, "", this::visit);
             }
         } catch (JsonProcessingException | CharConversionException _) {
-            // An event need not be JSON: a closing [DONE] is not. If this one held the counts, the usage stays
-            // incomplete.
+            // A closing [DONE] is not JSON. If a malformed event held the counts, the usage stays incomplete.
         }
     }
 

@@ -13,7 +13,7 @@ import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
 
-/** Appends each event as a line to a file, in a volume that the agent can write to as well.  */
+/** Appends each event as a line to a file, in a volume that the agent can write to as well. */
 record FileSink(Path volume, Path path) implements Sink {
     private static final Set<OpenOption> APPENDING =
             Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.APPEND, NOFOLLOW_LINKS);

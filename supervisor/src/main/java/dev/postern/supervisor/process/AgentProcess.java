@@ -35,9 +35,8 @@ public final class AgentProcess {
 
     public static AgentProcess start(Invocation invocation, Transcript transcript, Consumer<String> observer)
             throws RunFailure {
-        // The agent runs at a low priority, so that a busy build cannot delay a checkpoint. A priority counts only
-        // among
-        // the processes of one container, so the agent's share of the node's CPU is unchanged.
+        // The agent runs at a low priority, so that a busy build cannot delay a checkpoint. A priority counts
+        // only among the processes of one container, so the agent's share of the node's CPU is unchanged.
         Process process = TimeLimit.call(START_TIMEOUT, "starting the agent", () -> {
             LinuxSyscalls.lowerPriorityOfThisThread();
             return invocation.start();

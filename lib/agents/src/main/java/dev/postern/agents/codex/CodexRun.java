@@ -85,7 +85,7 @@ final class CodexRun implements CliRun {
     private Map<String, Object> config(AgentTask task, AgentEnvironment environment) throws RunFailure {
         Map<String, Object> servers = new TreeMap<>();
         for (McpServer server : environment.resolveSecrets(plan.mcpServers())) {
-            // Unless it is required, CodexRun goes on without a server that is slow or broken.
+            // Unless it is required, Codex goes on without a server that is slow or broken.
             servers.put(
                     server.name(),
                     server.transport() == McpServer.Transport.STDIO
@@ -119,7 +119,7 @@ final class CodexRun implements CliRun {
                                         "supports_websockets",
                                         false))),
                 Map.entry("approval_policy", "never"),
-                // The pod is the sandbox. Codex's own blocks commits, and then exits with 0.
+                // The pod is the sandbox. Codex's own sandbox blocks commits, and the CLI still exits with 0.
                 Map.entry("sandbox_mode", "danger-full-access"),
                 Map.entry("web_search", plan.tools().allowed().contains("WebSearch") ? "live" : "disabled"),
                 // A trusted project's own settings, hooks and MCP servers would apply.
