@@ -386,6 +386,10 @@
                     <exclude>${banned.fabric8}</exclude>
                     <exclude>io.vertx</exclude>
                   </excludes>
+                  <!-- fabric8's mock server runs on Vert.x. -->
+                  <includes>
+                    <include>io.vertx:*:*:*:test</include>
+                  </includes>
                 </bannedDependencies>
               </rules>
             </configuration>

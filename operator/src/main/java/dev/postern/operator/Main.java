@@ -13,13 +13,18 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -63,11 +68,23 @@ public final class Main {
         // Each by itself, so that a namespace which was deleted does not hold up the others.
         namespaces.forEach(namespace -> Thread.ofPlatform()
                 .start(() -> Failsafe.with(UNTIL_STARTED).run(() -> {
-                    NamespaceControllers controllers =
-                            new NamespaceControllers(client, config, namespace, meters, THREADS);
+                    NamespaceControllers controllers = new NamespaceControllers(
+                            client,
+                            config,
+                            namespace,
+                            meters,
+                            Clock.systemUTC(),
+                            sdk -> sdk.withExecutorService(reconcilerThreads()));
                     scopes.put(namespace, controllers);
                     controllers.start();
                 })));
+    }
+
+    private static ExecutorService reconcilerThreads() {
+        ThreadPoolExecutor threads =
+                new ThreadPoolExecutor(THREADS, THREADS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
+        threads.allowCoreThreadTimeOut(true);
+        return threads;
     }
 
     /** A restart cures a watch that has died, but not a namespace that refuses us while others do not. */

@@ -18,16 +18,16 @@ import dev.postern.planner.validate.Readiness;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executors;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,23 +43,20 @@ final class NamespaceControllers {
     private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2);
     private volatile boolean started;
 
+    /** @param sdkSettings chooses the threads that reconcile, and may observe the reconciles */
     NamespaceControllers(
             KubernetesClient client,
             OperatorConfig config,
             Optional<String> namespace,
             MeterRegistry meters,
-            int threads) {
+            Clock clock,
+            Consumer<ConfigurationServiceOverrider> sdkSettings) {
         this.namespace = namespace;
-        Clock clock = Clock.systemUTC();
         caches = new Caches(client, namespace);
-        ThreadPoolExecutor workers =
-                new ThreadPoolExecutor(threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
-        workers.allowCoreThreadTimeOut(true);
-        operator = new Operator(settings -> settings.withKubernetesClient(client)
+        operator = new Operator(settings -> sdkSettings.accept(settings.withKubernetesClient(client)
                 .withCloseClientOnStop(false)
-                .withExecutorService(workers)
                 .withCacheSyncTimeout(Duration.ofMinutes(10))
-                .withReconciliationTerminationTimeout(Duration.ofSeconds(5)));
+                .withReconciliationTerminationTimeout(Duration.ofSeconds(5))));
         InformerStore<Station> stations = caches.whole(Station.class);
         InformerStore<Agent> agents = caches.pruned(Agent.class, null, CachedFields::agent);
         Readiness readiness = new Readiness(config.pods());

@@ -13,7 +13,6 @@ import io.javaoperatorsdk.operator.api.config.informer.FieldSelectorBuilder;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.SecondaryToPrimaryMapper;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
@@ -26,26 +25,6 @@ final class AgentEventSources {
     static final String RUN_OBJECTS = Labels.COMPONENT + "=" + Labels.COMPONENT_JOB;
 
     private AgentEventSources() {}
-
-    /** For what concerns an Agent although none of its own objects has changed. */
-    static final class Wakeups extends AbstractEventSource<Void, Agent> {
-        Wakeups() {
-            super(Void.class);
-        }
-
-        void wake(Agent agent) {
-            if (isRunning()) {
-                getEventHandler()
-                        .handleEvent(
-                                new io.javaoperatorsdk.operator.processing.event.Event(ResourceID.fromResource(agent)));
-            }
-        }
-
-        @Override
-        public Set<Void> getSecondaryResources(Agent agent) {
-            return Set.of();
-        }
-    }
 
     static <R extends HasMetadata> EventSource<R, Agent> runObjects(
             Class<R> type, InformerStore<R> store, EventSourceContext<Agent> context) {

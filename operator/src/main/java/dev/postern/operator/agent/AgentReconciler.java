@@ -9,11 +9,13 @@ import dev.postern.crds.Reason;
 import dev.postern.crds.Station;
 import dev.postern.operator.agent.admission.AdmissionQueue;
 import dev.postern.operator.agent.diagnosis.PodState;
+import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.agent.status.RunMetrics;
 import dev.postern.operator.agent.status.StatusWriter;
 import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.InformerStore;
+import dev.postern.operator.reconcile.ReconcileTrigger;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -25,6 +27,7 @@ import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import java.time.Clock;
@@ -41,7 +44,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
     private final KubernetesClient client;
     private final InformerStore<Job> jobs;
     private final InformerStore<Pod> pods;
-    private final AgentEventSources.Wakeups wakeups = new AgentEventSources.Wakeups();
+    private final ReconcileTrigger<Agent> wakeups = new ReconcileTrigger<>("queue");
     private final DeletedPods deletedPods = new DeletedPods();
     private final RunLauncher launcher;
     private final CourierLogFollower courierLogs;
@@ -59,7 +62,9 @@ public final class AgentReconciler implements Reconciler<Agent> {
         jobs = caches.pruned(Job.class, AgentEventSources.RUN_OBJECTS, CachedFields::job);
         pods = caches.pruned(Pod.class, AgentEventSources.RUN_OBJECTS, CachedFields::pod);
         AdmissionQueue queue = new AdmissionQueue(
-                agent -> RunObjectFinder.cachedJob(jobs, agent).isPresent(), wakeups::wake, clock);
+                agent -> RunObjectFinder.cachedJob(jobs, agent).isPresent(),
+                agent -> wakeups.trigger(ResourceID.fromResource(agent)),
+                clock);
         launcher = new RunLauncher(client, config, queue, clock);
         courierLogs = new CourierLogFollower(client);
         observer = new RunObserver(

@@ -5,6 +5,7 @@ import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
 import dev.postern.forge.Forge;
 import dev.postern.forge.http.TransientFailure;
+import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.planner.resolve.Timestamps;
 import dev.postern.protocol.event.Event;
 import java.time.Duration;

@@ -35,6 +35,13 @@ public final class InformerStore<R extends HasMetadata> extends BasicItemStore<R
         return Optional.ofNullable(get(Cache.namespaceKeyFunc(namespace, name)));
     }
 
+    /** Whether this very object is in the store, and not only another of the same name. */
+    public boolean contains(R resource) {
+        R stored = get(getKey(resource));
+        return stored != null
+                && stored.getMetadata().getUid().equals(resource.getMetadata().getUid());
+    }
+
     long changes() {
         return changes.get();
     }

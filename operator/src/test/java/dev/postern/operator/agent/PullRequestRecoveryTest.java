@@ -6,6 +6,7 @@ import dev.postern.crds.Agent;
 import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Reason;
 import dev.postern.forge.Forge;
+import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.agent.status.StatusFactory;
 import dev.postern.planner.resolve.RunRequest;
 import dev.postern.protocol.event.Event;

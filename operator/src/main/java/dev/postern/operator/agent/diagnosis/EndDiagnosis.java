@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.postern.common.text.StreamTail;
 import dev.postern.crds.Reason;
-import dev.postern.operator.agent.RunState;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.protocol.event.Event;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
-import dev.postern.operator.agent.RunState;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.resolve.Timestamps;

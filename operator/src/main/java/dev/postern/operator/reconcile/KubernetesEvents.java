@@ -1,4 +1,4 @@
-package dev.postern.operator;
+package dev.postern.operator.reconcile;
 
 import dev.postern.crds.Reason;
 import dev.postern.planner.metadata.ObjectNames;

@@ -1,4 +1,4 @@
-package dev.postern.operator.agent;
+package dev.postern.operator.agent.diagnosis;
 
 import dev.postern.crds.Reason;
 import dev.postern.protocol.event.Event;

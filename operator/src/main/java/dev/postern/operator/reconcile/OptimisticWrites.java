@@ -1,4 +1,4 @@
-package dev.postern.operator;
+package dev.postern.operator.reconcile;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;

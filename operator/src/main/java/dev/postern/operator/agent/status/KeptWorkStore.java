@@ -1,4 +1,4 @@
-package dev.postern.operator.agent;
+package dev.postern.operator.agent.status;
 
 import dev.postern.crds.Agent;
 import dev.postern.crds.Api;
@@ -6,6 +6,7 @@ import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.operator.agent.diagnosis.Evidence;
 import dev.postern.operator.agent.diagnosis.PodState;
+import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.metadata.OwnerReferences;

@@ -1,4 +1,4 @@
-package dev.postern.operator.agent;
+package dev.postern.operator.agent.diagnosis;
 
 import dev.postern.crds.Agent;
 import dev.postern.crds.Labels;
@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Why a run must end early. */
 public record StopRequest(Reason reason, String message) {
-    static final StopRequest JOB_DELETED =
+    public static final StopRequest JOB_DELETED =
             new StopRequest(Reason.JOB_DELETED, "the run's Job was deleted before it ended");
 
     /** As for SIGTERM. */
@@ -24,12 +24,12 @@ public record StopRequest(Reason reason, String message) {
     }
 
     /** For a run in which nothing has happened that is worth waiting for. */
-    RunState.Ended atOnce() {
+    public RunState.Ended atOnce() {
         return over(RunState.Ended.failed(reason, message));
     }
 
     /** A run that succeeded before it could be stopped stays so. */
-    RunState.Ended over(RunState.Ended ended) {
+    public RunState.Ended over(RunState.Ended ended) {
         return ended.exitCode() == 0
                 ? ended
                 : new RunState.Ended(reason, message, EXIT_CODE, ended.delivery(), ended.output(), ended.usage());
