@@ -1,5 +1,6 @@
-# Every way in which a run is refused before its Job. The renderer's tests and the cluster's both go through it.
+# Every way in which a run is refused before its Job. The tests of the planner, of lint and of the operator share it.
 # Each case patches the main job: `recipe`, `agent` and `pod` (a Station's pod) are JSON merge patches.
+# `reason` and `says` describe the first problem, and `also` the others, in order. A case must give no further problem.
 
 - { reason: UnsupportedExecution, says: delivery needs execution interactive, recipe: { execution: batch } }
 - { reason: UnsupportedExecution, says: realtime is not supported, recipe: { execution: realtime, delivery: null } }
@@ -39,9 +40,9 @@
 
 - { reason: InvalidUrl, says: http or https, recipe: { resources: { repos: [{ name: app, url: "ssh://git.example.com/a/b" }] } } }
 - { reason: InvalidUrl, says: password, recipe: { resources: { repos: [{ name: app, url: "https://u:p@git.example.com/a/b" }] } } }
-- { reason: InvalidRef, says: upload-pack, recipe: { resources: { repos: [{ name: app, url: a/b, ref: --upload-pack=x }] } } }
-- { reason: InvalidPath, says: inside /workspace, recipe: { resources: { repos: [{ name: app, url: a/b, path: ../postern }] } } }
-- { reason: InvalidPath, says: overlaps, recipe: { resources: { repos: [{ name: a, url: a/b }, { name: b, url: a/c, path: a/b }] } } }
+- { reason: InvalidRef, says: upload-pack, recipe: { resources: { repos: [{ name: app, url: a/b, ref: --upload-pack=x, token_secret: T }] } } }
+- { reason: InvalidPath, says: inside /workspace, recipe: { resources: { repos: [{ name: app, url: a/b, path: ../postern, token_secret: T }] } } }
+- { reason: InvalidPath, says: overlaps, recipe: { resources: { repos: [{ name: a, url: a/b, token_secret: T }, { name: b, url: a/c, path: a/b }] } } }
 
 - reason: ModelNotAllowed
   says: opencode/openrouter/x would run without the gateway
@@ -135,3 +136,55 @@
   says: volume p
   pod: { volumes: [{ name: p, projected: { sources: [{ secret: { name: agent-secrets, items: [{ key: GH_TOKEN_APP, path: t }] } }] } }] }
 - { reason: CredentialRoute, says: "a run's plan", pod: { volumes: [{ name: s, secret: { secretName: agent-plan-0123 } }] } }
+
+# One mistake that later checks depend on. Each still gives one problem.
+- { reason: InvalidUrl, says: delivery.pullRequest.apiUrl, recipe: { resources: { repos: [{ name: app, url: "https://git.example.com/a/b", token_secret: T }] }, delivery: { pullRequest: { apiUrl: git.example.com } } } }
+- { reason: IncompleteBroker, says: add git_credential_url, recipe: { resources: { repos: [{ name: app, url: a/b }] } }, agent: { parameters: { git_credential: only-this } } }
+- { reason: InvalidModel, says: '"ex ec"', recipe: { model: ex ec, tool_config: { command: [sh] } } }
+- { reason: InvalidModel, says: '"gpt-5, o3"', recipe: { allowedModels: [claude-*, "gpt-5, o3"] }, agent: { model: o3 } }
+- { reason: ModelNotAllowed, says: exec would run without the gateway, recipe: { max_turns: 3 }, agent: { model: exec } }
+- { reason: EmptyTitle, says: write the pull request's title, recipe: { delivery: { pullRequest: { titleTemplate: " " } } } }
+- reason: NoAgentContainer
+  says: named agent
+  recipe: { output: { sinks: [{ type: file, path: /events/log }] } }
+  pod: { containers: [{ name: main, image: x, volumeMounts: [{ name: e, mountPath: /events }] }], volumes: [{ name: e, emptyDir: {} }] }
+- reason: ReservedName
+  says: volume named outbox
+  pod: { containers: [{ name: agent, volumeMounts: [{ name: outbox, mountPath: /o }] }], volumes: [{ name: outbox, emptyDir: {} }] }
+- reason: CredentialRoute
+  says: would expose the git credential
+  recipe: { budget: { maxTokens: 1 }, output: { sinks: [{ type: http, url: "https://a.example.com", headers_secret: S }] } }
+  pod: { containers: [{ name: agent, volumeMounts: [{ name: s, mountPath: /s }] }], volumes: [{ name: s, secret: { secretName: agent-secrets } }] }
+
+# Several mistakes.
+- reason: UnsafeStation
+  says: hostNetwork
+  also: [{ reason: UnsafeStation, says: hostPID }, { reason: UnsafeStation, says: root }]
+  pod: { hostNetwork: true, hostPID: true, securityContext: { runAsUser: 0 } }
+- reason: InvalidUrl
+  says: the url of repo app
+  also:
+    - { reason: InvalidRef, says: '"a b"' }
+    - { reason: InvalidPath, says: the path of repo lib }
+    - { reason: InvalidBase, says: '"a..b"' }
+  recipe:
+    resources: { repos: [{ name: app, url: "ssh://git.example.com/a/b", ref: a b }, { name: lib, url: a/c, path: /etc }] }
+    delivery: { pullRequest: { base: a..b } }
+- reason: InvalidPolicy
+  says: '"(?=a)"'
+  also: [{ reason: InvalidPolicy, says: '"("' }, { reason: InvalidPolicy, says: '"./keys"' }]
+  recipe: { delivery: { policy: { denyPatterns: ["(?=a)", fine, "("], denyPaths: [./keys] } } }
+- reason: MissingCommand
+  says: tool_config.command
+  also: [{ reason: UnenforceableSetting, says: max_turns }, { reason: InvalidSchema, says: is not a JSON Schema }]
+  recipe: { model: exec, tool_config: null, max_turns: 3, output: { schema: { type: strng } } }
+- reason: ReservedName
+  says: container named courier
+  also:
+    - { reason: UnsupportedExecution, says: not batch }
+    - { reason: NoTargetRepo, says: owner/name }
+    - { reason: BranchIsBase, says: equals the base }
+    - { reason: MissingParameter, says: needs the parameter issue }
+  recipe: { execution: batch, delivery: { pullRequest: { titleTemplate: "Fix {issue}" } } }
+  agent: { branch: main, targetRepo: ../app }
+  pod: { containers: [{ name: agent }, { name: courier, image: x }] }

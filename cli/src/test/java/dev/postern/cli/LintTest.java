@@ -79,7 +79,7 @@ class LintTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            Station      | { agentDefRef: y, template: { spec: { hostPID: true, containers: [{ name: agent }] } } } | spec.template.spec: the Station may not have hostPID
+            Station      | { agentDefRef: y, template: { spec: { hostPID: true, containers: [{ name: agent }] } } } | spec.template.spec.hostPID: the Station may not have hostPID
             Station      | { agentDefRef: y, template: { spec: { containers: [{ name: agent, imge: x }] } } }       | did you mean image?
             AgentSpawner | { stationRef: y, schedule: '0 0 30 2 *' }                | spec.schedule:
             AgentSpawner | { stationRef: y }                                        | set schedule, issues or both
@@ -105,10 +105,70 @@ class LintTest {
         Result result = run(
                 "lint", "-o", "json", file(example.getFirst() + "\n---\n" + example.getLast() + "\n---\n" + station));
 
-        assertThat(Json.parseTree(result.out()).valueStream()).singleElement().satisfies(problem -> {
-            assertThat(problem.path("field").asText()).startsWith("spec.");
-            assertThat(problem.path("cause").asText()).contains(refusal.says());
-        });
+        List<JsonNode> problems = Json.parseTree(result.out()).valueStream().toList();
+        assertThat(problems)
+                .hasSameSizeAs(refusal.problems())
+                .allSatisfy(
+                        problem -> assertThat(problem.path("field").asText()).startsWith("spec."));
+        for (RefusalCase.Expected expected : refusal.problems()) {
+            assertThat(problems)
+                    .anySatisfy(problem ->
+                            assertThat(problem.path("cause").asText()).contains(expected.says()));
+        }
+    }
+
+    @Test
+    void reportsEveryProblemOnceAtItsOwnLine() throws IOException {
+        Result result = run("lint", "-o", "json", file("""
+                apiVersion: agents.re-cinq.com/v1beta1
+                kind: AgentDefinition
+                metadata: { name: fixer }
+                spec:
+                  prompt: Fix it.
+                  resources:
+                    repos:
+                      - name: app
+                        url: acme/app
+                        token_secret: GH_TOKEN
+                        ref: a b
+                  delivery:
+                    pullRequest: { base: main, titleTemplate: Fix }
+                    policy:
+                      denyPaths:
+                        - keys/
+                        - ./secrets
+                ---
+                apiVersion: agents.re-cinq.com/v1beta1
+                kind: Station
+                metadata: { name: fixer }
+                spec:
+                  agentDefRef: fixer
+                  template:
+                    spec:
+                      hostPID: true
+                      containers:
+                        - name: agent
+                        - name: gateway
+                ---
+                apiVersion: agents.re-cinq.com/v1beta1
+                kind: Agent
+                metadata: { name: run }
+                spec:
+                  stationRef: fixer
+                  branch: main
+                  targetRepo: app
+                """));
+
+        assertThat(Json.parseTree(result.out()).valueStream())
+                .map(problem ->
+                        problem.path("line") + " " + problem.path("field").asText())
+                .containsExactly(
+                        "11 spec.resources.repos[0].ref",
+                        "17 spec.delivery.policy.denyPaths[1]",
+                        "26 spec.template.spec.hostPID",
+                        "29 spec.template.spec.containers[1].name",
+                        "36 spec.branch",
+                        "37 spec.targetRepo");
     }
 
     @Test

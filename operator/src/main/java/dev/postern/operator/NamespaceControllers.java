@@ -14,7 +14,7 @@ import dev.postern.operator.cache.InformerStore;
 import dev.postern.operator.definition.AgentDefinitionReconciler;
 import dev.postern.operator.spawner.SpawnerReconciler;
 import dev.postern.operator.station.StationReconciler;
-import dev.postern.planner.validate.Readiness;
+import dev.postern.planner.Planner;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
@@ -59,13 +59,13 @@ final class NamespaceControllers {
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5))));
         InformerStore<Station> stations = caches.whole(Station.class);
         InformerStore<Agent> agents = caches.pruned(Agent.class, null, CachedFields::agent);
-        Readiness readiness = new Readiness(config.pods());
+        Planner planner = new Planner(config.pods());
         register(new AgentReconciler(client, config, caches, agents, new RunMetrics(meters), clock), agents);
         register(new SpawnerReconciler(client, config, caches, clock), caches.whole(AgentSpawner.class));
         register(
-                new AgentDefinitionReconciler(readiness, config.defaultStation(), clock),
+                new AgentDefinitionReconciler(planner, config.defaultStation(), clock),
                 caches.whole(AgentDefinition.class));
-        register(new StationReconciler(readiness, clock), stations);
+        register(new StationReconciler(planner, clock), stations);
         history = new HistoryCleaner(client, config, agents, stations, clock);
     }
 

@@ -10,7 +10,7 @@ import dev.postern.common.text.Json;
 import dev.postern.crds.Api;
 import dev.postern.kit.ProjectFiles;
 import dev.postern.kit.Yaml;
-import dev.postern.planner.resolve.Timestamps;
+import dev.postern.planner.metadata.Timestamps;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.dsl.base.CustomResourceDefinitionContext;
 import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;

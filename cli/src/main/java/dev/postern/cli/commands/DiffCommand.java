@@ -11,7 +11,6 @@ import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
 import dev.postern.crds.DeliveryStatus;
 import dev.postern.forge.auth.TokenPermissions;
-import dev.postern.planner.plan.RunRequirements;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.protocol.plan.Remote;
 import java.io.IOException;
@@ -85,14 +84,9 @@ final class DiffCommand extends Subcommand {
     private void fetch(List<String> commits, Agent agent, ScratchRepository repository) throws RunFailure {
         RecipeLookup recipes = cluster().recipes();
         try (RepositoryAccess access = new RepositoryAccess(cluster().client(), recipes)) {
-            Remote remote =
-                    RunRequirements.of(
-                                    recipes.resolve(agent.getSpec()),
-                                    recipes.settings().pods())
-                            .repos()
-                            .stream()
-                            .findFirst()
-                            .orElseThrow(() -> new RunFailure("the recipe no longer has a repository"));
+            Remote remote = recipes.planner().repos(recipes.resolve(agent.getSpec())).stream()
+                    .findFirst()
+                    .orElseThrow(() -> new RunFailure("the recipe no longer has a repository"));
             access.withRepository(
                     remote, TokenPermissions.READ, (url, credential) -> repository.fetch(url, credential, commits));
         } catch (RunFailure | Refusal e) {

@@ -1,9 +1,9 @@
 package dev.postern.cli.commands;
 
 import dev.postern.cli.chart.Chart;
+import dev.postern.cli.files.LintProblem;
 import dev.postern.cli.files.Linter;
 import dev.postern.cli.files.ManifestFiles;
-import dev.postern.cli.files.Problem;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ final class LintCommand extends Subcommand {
     @Override
     public Integer call() throws IOException {
         ManifestFiles manifests = ManifestFiles.read(files);
-        List<Problem> problems = new Linter(manifests, Chart.defaults().pods()).problems();
+        List<LintProblem> problems = Linter.lint(manifests, Chart.defaults().pods());
         if (format.isSet()) {
             format.print(terminal(), problems);
         } else {

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.postern.cli.chart.Chart;
+import dev.postern.cli.files.LintProblem;
 import dev.postern.cli.files.Manifest;
 import dev.postern.cli.files.ManifestFiles;
-import dev.postern.cli.files.Problem;
 import dev.postern.client.Installation;
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
@@ -14,8 +14,8 @@ import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.AgentSpec;
 import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.resolve.Placeholders;
-import dev.postern.planner.resolve.RunRequest;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.io.IOException;
@@ -81,7 +81,7 @@ final class RenderCommand extends Subcommand {
     private Job fromFiles(ManifestFiles manifests, Optional<String> name) throws RunFailure, Refusal {
         if (!manifests.problems().isEmpty()) {
             throw new RunFailure(
-                    manifests.problems().stream().map(Problem::describe).collect(joining("\n")));
+                    manifests.problems().stream().map(LintProblem::describe).collect(joining("\n")));
         }
         List<Agent> agents =
                 manifests.all(Agent.class).stream().map(Manifest::object).toList();

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
-import dev.postern.planner.pod.RunManifests;
+import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.resolve.Placeholders;
-import dev.postern.planner.resolve.RunRequest;
 import java.util.List;
 import picocli.CommandLine;
 
@@ -32,12 +32,23 @@ final class RunCommand extends CreateAgentCommand {
     Agent prepareAgent() throws RunFailure, Refusal {
         RecipeLookup recipes = cluster().recipes();
         RunRequest run = recipes.resolve(options.specFor(recipe, recipes));
-        RunManifests.checkModel(run, recipes.settings().pods());
+        Refusal.throwIfAny(recipes.planner().problems(run).stream()
+                .filter(this::preventsCreation)
+                .toList());
         if (!allowUnfilled) {
-            Placeholders.checkFilled(run);
+
             checkPromptIsFilled(run);
         }
         return newAgent(run.agent().getSpec());
+    }
+
+    /** Any other problem is left for the operator to report in the Agent's status. */
+    private boolean preventsCreation(Problem problem) {
+        return switch (problem.reason()) {
+            case INVALID_MODEL, MODEL_NOT_ALLOWED, NO_AGENT_CONTAINER -> true;
+            case MISSING_PARAMETER -> !allowUnfilled;
+            default -> false;
+        };
     }
 
     private static void checkPromptIsFilled(RunRequest run) throws RunFailure {

@@ -10,15 +10,15 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.net.HeaderLines;
 import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Api;
-import dev.postern.crds.Reason;
 import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.GitHttpEndpoint;
 import dev.postern.forge.registry.Forges;
 import dev.postern.planner.plan.RunRequirements;
 import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.request.RunRequest;
+import dev.postern.planner.resolve.DeliveryResolver;
 import dev.postern.planner.resolve.Placeholders;
-import dev.postern.planner.resolve.RunRequest;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.Remote;
@@ -51,12 +51,11 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
     /** Records a result, and returns empty, if the operator would reject the run. */
     private Optional<RunRequirements> requirementsOf(String name, RunRequest run) {
         try {
-            Refusal.insteadOfCrash(() -> recipes.render(Placeholders.withSamples(run)));
-            return Optional.of(RunRequirements.of(run, recipes.settings().pods()));
+            return Optional.of(Refusal.insteadOfCrash(
+                    () -> RunRequirements.of(recipes.planner().validate(Placeholders.withSamples(run)))));
         } catch (Refusal refusal) {
             // A recipe without a credential is valid if each of its Agents names a broker.
-            boolean mayUseBroker =
-                    refusal.reason() == Reason.NO_CREDENTIAL && refusal.field().equals("resources.repos[0]");
+            boolean mayUseBroker = refusal.problems().equals(List.of(DeliveryResolver.MISSING_CREDENTIAL));
             results.add(new CheckResults.Result(
                     name + " is valid",
                     mayUseBroker ? CheckResults.Status.UNKNOWN : CheckResults.Status.FAILED,

@@ -102,10 +102,10 @@ record Document(String file, JsonNode value, Node syntax) {
         return value.path("kind").asText();
     }
 
-    Problem problem(String field, String cause) {
+    LintProblem problem(String field, String cause) {
         JsonNode metadata = value.path("metadata");
         String name = metadata.path("name").asText(metadata.path("generateName").asText());
-        return new Problem(file, find(field).getStartMark().getLine() + 1, kind() + "/" + name, field, cause);
+        return new LintProblem(file, find(field).getStartMark().getLine() + 1, kind() + "/" + name, field, cause);
     }
 
     /** Where a path such as {@code spec.repos[0].url} is written, or the most of it that is. */

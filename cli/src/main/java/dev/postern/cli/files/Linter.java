@@ -6,92 +6,117 @@ import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.AgentSpec;
-import dev.postern.crds.Recipe;
 import dev.postern.crds.SpawnerSpec;
 import dev.postern.crds.Station;
 import dev.postern.crds.StationSpec;
-import dev.postern.planner.pod.RunManifests;
+import dev.postern.planner.Planner;
+import dev.postern.planner.Readiness;
+import dev.postern.planner.field.CronSchedule;
+import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.Catalog;
-import dev.postern.planner.resolve.IssueRun;
-import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.request.Catalog;
+import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.PodSettings;
-import dev.postern.planner.validate.CronSchedule;
-import dev.postern.planner.validate.Readiness;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Holds objects to the operator's rules. One that refers to something outside the files is checked as far as it goes. */
+/**
+ * Checks objects by the operator's rules, and reports every problem. An object that refers to something outside the
+ * files is checked as far as possible without it.
+ */
 public final class Linter {
     private static final int MAX_SPAWNER_NAME = 63;
 
-    /** For a Station whose recipe is elsewhere: it asks for nothing that a Station could be at odds with. */
-    private static final Recipe ANY_RECIPE = new KubernetesSerialization().unmarshal("prompt: any", Recipe.class);
-
     private final ManifestFiles files;
-    private final PodSettings settings;
-    private final Readiness readiness;
-    private final List<Problem> problems;
+    private final Planner planner;
+    private final List<LintProblem> problems;
 
-    /** So that a fault shows once, where it is, and not on all that refers to it. */
-    private final Set<Object> faulty = Collections.newSetFromMap(new IdentityHashMap<>());
+    /** By object, so that a problem is reported where it is, and not again at each object that refers to it. */
+    private final IdentityHashMap<HasMetadata, Set<Problem>> reported = new IdentityHashMap<>();
 
-    public Linter(ManifestFiles files, PodSettings settings) {
+    private Linter(ManifestFiles files, PodSettings settings) {
         this.files = files;
-        this.settings = settings;
-        this.readiness = new Readiness(settings);
+        this.planner = new Planner(settings);
         this.problems = new ArrayList<>(files.problems());
-        files.all(AgentDefinition.class).forEach(this::recipe);
-        files.all(Station.class).forEach(this::station);
-        files.all(Agent.class).forEach(this::agent);
-        files.all(AgentSpawner.class).forEach(this::spawner);
     }
 
-    public List<Problem> problems() {
-        return problems.stream()
-                .sorted(Comparator.comparing(Problem::file).thenComparingInt(Problem::line))
+    /** Returns the problems in the order of their files and lines. */
+    public static List<LintProblem> lint(ManifestFiles files, PodSettings settings) {
+        Linter linter = new Linter(files, settings);
+        files.all(AgentDefinition.class).forEach(linter::checkRecipe);
+        files.all(Station.class).forEach(linter::checkStation);
+        files.all(Agent.class).forEach(linter::checkAgent);
+        files.all(AgentSpawner.class).forEach(linter::checkSpawner);
+        return linter.problems.stream()
+                .sorted(Comparator.comparing(LintProblem::file).thenComparingInt(LintProblem::line))
                 .toList();
     }
 
-    private void recipe(Manifest<AgentDefinition> manifest) {
+    /** A problem that the recipe has on only some Stations is reported at those. */
+    private void checkRecipe(Manifest<AgentDefinition> manifest) {
         AgentDefinition recipe = manifest.object();
-        List<StationSpec> own = catalog(recipe).stationsOf(recipe.getMetadata().getName()).stream()
-                .map(Station::getSpec)
-                .toList();
-        check(manifest, "resources", () -> readiness.checkOnAny(recipe.getSpec(), Readiness.PLAIN, own));
+        report(
+                manifest,
+                "resources",
+                List.of(),
+                () -> catalog(recipe).stationsOf(recipe.getMetadata().getName()).stream()
+                        .map(station -> planner.readiness(recipe.getSpec(), station.getSpec()))
+                        .reduce(planner.readiness(recipe.getSpec(), Planner.PLAIN_STATION), Readiness::sharedWith)
+                        .problems());
     }
 
-    private void station(Manifest<Station> manifest) {
+    private void checkStation(Manifest<Station> manifest) {
         StationSpec station = manifest.object().getSpec();
-        Recipe recipe = recipe(manifest.object(), station.agentDefRef()).orElse(ANY_RECIPE);
-        check(manifest, "agentDefRef", () -> readiness.check(recipe, station));
+        Optional<AgentDefinition> recipe = catalog(manifest.object()).recipe(station.agentDefRef());
+        report(
+                manifest,
+                "agentDefRef",
+                recipe.stream().toList(),
+                () -> recipe.map(found ->
+                                planner.readiness(found.getSpec(), station).problems())
+                        .orElseGet(() -> Planner.problems(station)));
     }
 
-    private void agent(Manifest<Agent> manifest) {
+    /** A redelivery depends on the status of its original, which files do not have. */
+    private void checkAgent(Manifest<Agent> manifest) {
         AgentSpec spec = manifest.object().getSpec();
         if (spec.redeliver() == null) {
-            run(manifest.object(), spec)
-                    .ifPresent(run -> check(manifest, "stationRef", () -> RunManifests.render(run, settings)));
+            checkRun(manifest, spec, planner::problems);
         }
     }
 
-    /** The first three are the CRD's rules in CEL. */
-    private void spawner(Manifest<AgentSpawner> manifest) {
+    private void checkSpawner(Manifest<AgentSpawner> manifest) {
+        SpawnerSpec spec = manifest.object().getSpec();
+        checkSpawnerCelRules(manifest);
+        String schedule = spec.schedule();
+        if (schedule != null) {
+            report(manifest, "schedule", List.of(), () -> {
+                CronSchedule.parse(schedule);
+                return List.of();
+            });
+        }
+        checkRun(
+                manifest,
+                AgentSpec.of(spec.stationRef(), spec.parameters()),
+                spec.issues() == null ? planner::problems : planner::problemsForIssues);
+    }
+
+    /** These repeat the CEL rules of the CRD, which only an API server can evaluate. */
+    private void checkSpawnerCelRules(Manifest<AgentSpawner> manifest) {
         SpawnerSpec spec = manifest.object().getSpec();
         SpawnerSpec.Issues issues = spec.issues();
-        String schedule = spec.schedule();
         if (requireNonNullElse(manifest.object().getMetadata().getName(), "").length() > MAX_SPAWNER_NAME) {
             problems.add(manifest.problem("metadata.name", "may have " + MAX_SPAWNER_NAME + " characters at most"));
         }
-        if (schedule == null && issues == null) {
+        if (spec.schedule() == null && issues == null) {
             problems.add(manifest.problem("spec", "set schedule, issues or both"));
         }
         if (issues != null
@@ -101,43 +126,40 @@ public final class Linter {
                         < 3) {
             problems.add(manifest.problem("spec.issues", "the three labels must differ"));
         }
-        if (schedule != null) {
-            check(manifest, "schedule", () -> CronSchedule.parse(schedule));
-        }
-        run(manifest.object(), AgentSpec.of(spec.stationRef(), spec.parameters()))
-                .ifPresent(run -> check(manifest, "stationRef", () -> {
-                    if (issues != null) {
-                        IssueRun.target(run);
-                    }
-                    return RunManifests.render(issues == null ? run : IssueRun.sample(run), settings);
-                }));
     }
 
-    private Optional<RunRequest> run(HasMetadata from, AgentSpec spec) {
-        Optional<Station> named = catalog(from).station(spec.stationRef());
-        StationSpec station = named.map(Station::getSpec).orElse(Readiness.PLAIN.forRecipe(spec.stationRef()));
-        return recipe(from, station.agentDefRef())
-                .filter(_ -> named.filter(faulty::contains).isEmpty())
-                .map(recipe -> RunRequest.sample(spec, station, recipe));
-    }
-
-    private Optional<Recipe> recipe(HasMetadata from, String name) {
-        return catalog(from)
-                .recipe(name)
-                .filter(recipe -> !faulty.contains(recipe))
-                .map(AgentDefinition::getSpec);
+    /** It checks nothing if the recipe is not in the files. */
+    private void checkRun(Manifest<?> manifest, AgentSpec spec, Function<RunRequest, List<Problem>> validation) {
+        Catalog catalog = catalog(manifest.object());
+        Optional<Station> named = catalog.station(spec.stationRef());
+        StationSpec station = named.map(Station::getSpec).orElse(Planner.PLAIN_STATION.forRecipe(spec.stationRef()));
+        catalog.recipe(station.agentDefRef())
+                .ifPresent(recipe -> report(
+                        manifest,
+                        "stationRef",
+                        Stream.<HasMetadata>concat(Stream.of(recipe), named.stream())
+                                .toList(),
+                        () -> validation.apply(RunRequest.sample(spec, station, recipe.getSpec()))));
     }
 
     private Catalog catalog(HasMetadata from) {
         return files.catalog(from.getMetadata().getNamespace());
     }
 
-    private void check(Manifest<?> manifest, String reference, Refusal.Rendering<?> check) {
+    /** @param reference the field by which the object refers to those in {@code referenced} */
+    private void report(
+            Manifest<?> manifest,
+            String reference,
+            List<? extends HasMetadata> referenced,
+            Refusal.Step<List<Problem>> validation) {
+        Set<Problem> found = new LinkedHashSet<>();
         try {
-            Refusal.insteadOfCrash(check);
+            found.addAll(Refusal.insteadOfCrash(validation));
         } catch (Refusal refusal) {
-            faulty.add(manifest.object());
-            problems.add(manifest.problem(refusal, reference));
+            found.addAll(refusal.problems());
         }
+        referenced.forEach(other -> found.removeAll(reported.getOrDefault(other, Set.of())));
+        reported.put(manifest.object(), found);
+        found.forEach(problem -> problems.add(manifest.problem(problem, reference)));
     }
 }

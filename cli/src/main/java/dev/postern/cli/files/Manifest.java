@@ -1,9 +1,9 @@
 package dev.postern.cli.files;
 
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Problem;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 
-/** An object of ours that has passed its schema, and where it came from. */
+/** One of Postern's objects that has passed its schema, and the document that it came from. */
 public final class Manifest<R extends HasMetadata> {
     private final R object;
     private final Document document;
@@ -17,15 +17,15 @@ public final class Manifest<R extends HasMetadata> {
         return object;
     }
 
-    Problem problem(String field, String cause) {
+    LintProblem problem(String field, String cause) {
         return document.problem(field, cause);
     }
 
-    /** A refusal may be for a field of what this object refers to, and then the reference is where to look. */
-    Problem problem(Refusal refusal, String reference) {
-        String top = refusal.field().split("[.\\[]")[0];
-        return Schemas.of(document.kind()).at("/properties/spec/properties").has(top)
-                ? problem("spec." + refusal.field(), refusal.explanation())
-                : problem("spec." + reference, refusal.explanation());
+    /** @param reference the field to point at if the problem is in an object that this one refers to */
+    LintProblem problem(Problem problem, String reference) {
+        String topField = problem.field().split("[.\\[]", 2)[0];
+        boolean isOwnField =
+                Schemas.of(document.kind()).at("/properties/spec/properties").has(topField);
+        return problem("spec." + (isOwnField ? problem.field() : reference), problem.message());
     }
 }

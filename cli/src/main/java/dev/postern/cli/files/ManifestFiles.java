@@ -12,7 +12,7 @@ import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.Station;
-import dev.postern.planner.resolve.Catalog;
+import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.ByteArrayInputStream;
@@ -57,7 +57,7 @@ public final class ManifestFiles {
     private final KubernetesSerialization kubernetes = new ResourceSerialization();
     private final IdentityHashMap<Document, HasMetadata> objects = new IdentityHashMap<>();
     private final List<Document> documents = new ArrayList<>();
-    private final List<Problem> problems = new ArrayList<>();
+    private final List<LintProblem> problems = new ArrayList<>();
 
     private ManifestFiles() {}
 
@@ -88,25 +88,25 @@ public final class ManifestFiles {
             byte[] content = in.readNBytes(MAX_BYTES + 1);
             if (content.length > MAX_BYTES || (content.length == 0 && file.equals("-"))) {
                 // Most likely the command before the pipe has failed.
-                problems.add(new Problem(
+                problems.add(new LintProblem(
                         file, 0, "", "", content.length == 0 ? "stdin is empty" : "this is past the limit of 16 MiB"));
                 return;
             }
             if (new String(content, ISO_8859_1).lines().anyMatch(line -> line.length() > MAX_LINE_BYTES)) {
-                problems.add(new Problem(file, 0, "", "", "a line is past the limit of 3 MiB"));
+                problems.add(new LintProblem(file, 0, "", "", "a line is past the limit of 3 MiB"));
                 return;
             }
             Document.parse(file, new ByteArrayInputStream(content)).forEach(this::add);
         } catch (AliasExpansion.Exceeded e) {
-            problems.add(new Problem(file, e.line(), "", "", RunFailure.describe(e)));
+            problems.add(new LintProblem(file, e.line(), "", "", RunFailure.describe(e)));
         } catch (MarkedYAMLException e) {
-            problems.add(new Problem(
+            problems.add(new LintProblem(
                     file, e.getProblemMark().getLine() + 1, "", "", "this is not valid YAML: " + e.getProblem()));
         } catch (YAMLException | IllegalArgumentException e) {
-            problems.add(new Problem(
+            problems.add(new LintProblem(
                     file, 0, "", "", "this is not valid YAML in UTF-8: " + Text.singleLine(RunFailure.describe(e))));
         } catch (IOException e) {
-            problems.add(new Problem(
+            problems.add(new LintProblem(
                     file,
                     0,
                     "",
@@ -121,7 +121,7 @@ public final class ManifestFiles {
             problems.add(document.problem("metadata.name", "an earlier object has this name too"));
         }
         Class<? extends CheckedResource<?, ?>> type = KINDS.get(document.kind());
-        List<Problem> found = type == null
+        List<LintProblem> found = type == null
                 ? List.of(document.problem("kind", "must be one of " + String.join(", ", Schemas.KINDS)))
                 : Schemas.check(document);
         problems.addAll(found);
@@ -139,7 +139,7 @@ public final class ManifestFiles {
         return documents.size();
     }
 
-    public List<Problem> problems() {
+    public List<LintProblem> problems() {
         return List.copyOf(problems);
     }
 

@@ -70,7 +70,7 @@ public final class Schemas {
         }
     }
 
-    static List<Problem> check(Document document) {
+    static List<LintProblem> check(Document document) {
         SchemaValidatorsConfig config = SchemaValidatorsConfig.builder()
                 .pathType(PathType.JSON_PATH)
                 .locale(Locale.ENGLISH)
@@ -83,7 +83,7 @@ public final class Schemas {
                 .toList();
     }
 
-    private static Problem problem(Document document, ValidationMessage message) {
+    private static LintProblem problem(Document document, ValidationMessage message) {
         String name = message.getProperty();
         String field = (message.getInstanceLocation() + (name == null ? "" : "." + name)).replaceFirst("^\\$\\.?", "");
         return document.problem(

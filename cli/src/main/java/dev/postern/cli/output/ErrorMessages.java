@@ -1,6 +1,7 @@
 package dev.postern.cli.output;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
@@ -16,7 +17,11 @@ public final class ErrorMessages {
         return switch (failure) {
             case KubernetesClientException e -> describeApiFailure(e);
             case Refusal refusal ->
-                refusal.field().isEmpty() ? refusal.explanation() : refusal.field() + ": " + refusal.explanation();
+                refusal.problems().stream()
+                        .map(problem -> problem.field().isEmpty()
+                                ? problem.message()
+                                : problem.field() + ": " + problem.message())
+                        .collect(joining("\n"));
             default -> RunFailure.describe(failure);
         };
     }

@@ -7,16 +7,28 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** One entry of {@code refusals.yaml}. A patch that it leaves out is the missing node. */
-public record RefusalCase(String reason, String says, JsonNode recipe, JsonNode agent, JsonNode pod) {
+/**
+ * One entry of {@code refusals.yaml}. A patch that it leaves out is the missing node.
+ *
+ * @param problems every problem that the case gives, in order
+ */
+public record RefusalCase(List<Expected> problems, JsonNode recipe, JsonNode agent, JsonNode pod) {
+
+    /** @param says a part of the problem's message */
+    public record Expected(String reason, String says) {}
+
     public static List<RefusalCase> all() throws IOException {
         try (InputStream in = requireNonNull(RefusalCase.class.getResourceAsStream("/refusals.yaml"))) {
             return Yaml.parse(new String(in.readAllBytes(), UTF_8))
                     .valueStream()
                     .map(entry -> new RefusalCase(
-                            entry.required("reason").asText(),
-                            entry.required("says").asText(),
+                            Stream.concat(Stream.of(entry), entry.path("also").valueStream())
+                                    .map(problem -> new Expected(
+                                            problem.required("reason").asText(),
+                                            problem.required("says").asText()))
+                                    .toList(),
                             entry.path("recipe"),
                             entry.path("agent"),
                             entry.path("pod")))
@@ -24,8 +36,17 @@ public record RefusalCase(String reason, String says, JsonNode recipe, JsonNode 
         }
     }
 
+    /** The first problem's reason, which a status reports. */
+    public String reason() {
+        return problems.getFirst().reason();
+    }
+
+    public String says() {
+        return problems.getFirst().says();
+    }
+
     @Override
     public String toString() {
-        return reason + ": " + says;
+        return reason() + ": " + says();
     }
 }

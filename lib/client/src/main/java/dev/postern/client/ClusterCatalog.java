@@ -1,7 +1,7 @@
 package dev.postern.client;
 
 import dev.postern.crds.Station;
-import dev.postern.planner.resolve.Catalog;
+import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;

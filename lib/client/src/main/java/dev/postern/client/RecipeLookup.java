@@ -3,11 +3,11 @@ package dev.postern.client;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentSpec;
-import dev.postern.planner.pod.RunManifests;
+import dev.postern.planner.Planner;
 import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.Catalog;
-import dev.postern.planner.resolve.Resolver;
-import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.request.Catalog;
+import dev.postern.planner.request.ReferenceResolver;
+import dev.postern.planner.request.RunRequest;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,14 +33,18 @@ public record RecipeLookup(Catalog catalog, OperatorConfig settings, String name
         Agent agent = RunRequest.sample(spec);
         agent.getMetadata().setNamespace(namespace);
         agent.getMetadata().setCreationTimestamp(future.toString());
-        return switch (new Resolver(catalog, settings.defaultStation(), future).resolve(agent)) {
-            case Resolver.Found(RunRequest run) -> run;
-            case Resolver.Unresolved unresolved ->
+        return switch (new ReferenceResolver(catalog, settings.defaultStation(), future).resolve(agent)) {
+            case ReferenceResolver.Found(RunRequest run) -> run;
+            case ReferenceResolver.Unresolved unresolved ->
                 throw new RunFailure("in the namespace " + namespace + ", " + unresolved.message());
         };
     }
 
+    public Planner planner() {
+        return new Planner(settings.pods());
+    }
+
     public Job render(RunRequest run) throws Refusal {
-        return RunManifests.render(run, settings.pods()).job();
+        return planner().render(run).job();
     }
 }

@@ -1,4 +1,4 @@
-/** Turns an Agent into the objects that start its run. Nothing here talks to a cluster. */
+/** Turns an Agent into the objects that start its run, with no access to a cluster. Start at {@link dev.postern.planner.Planner}. */
 @NullMarked
 package dev.postern.planner;
 

@@ -3,9 +3,8 @@ package dev.postern.planner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.postern.planner.pod.RunManifests;
-import dev.postern.planner.resolve.RunRequest;
-import dev.postern.planner.validate.GitNames;
+import dev.postern.planner.field.GitNames;
+import dev.postern.planner.request.RunRequest;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,8 +22,7 @@ class BranchNameTest {
 
     @Test
     void aBranchThatLooksLikeACommitIsRefused() {
-        assertThatThrownBy(() ->
-                        RunManifests.render(Runs.mainJob("{}", "branch: " + "a1".repeat(20), "{}"), Runs.settings()))
+        assertThatThrownBy(() -> Runs.planner().render(Runs.mainJob("{}", "branch: " + "a1".repeat(20), "{}")))
                 .hasMessageContaining("looks like a commit");
     }
 }

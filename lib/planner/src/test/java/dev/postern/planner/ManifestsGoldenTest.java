@@ -25,7 +25,7 @@ class ManifestsGoldenTest {
     @ParameterizedTest
     @MethodSource("folders")
     void rendersTheExpectedManifests(String name) throws Exception {
-        RunManifests manifests = RunManifests.render(Runs.read(name), Runs.settings());
+        RunManifests manifests = Runs.planner().render(Runs.read(name));
 
         String actual = Runs.KUBERNETES.asYaml(manifests.plan()) + Runs.KUBERNETES.asYaml(manifests.job());
 

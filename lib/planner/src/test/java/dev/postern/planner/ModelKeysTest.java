@@ -9,7 +9,8 @@ import dev.postern.common.text.Json;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Recipe;
 import dev.postern.planner.pod.RunManifests;
-import dev.postern.planner.validate.Readiness;
+import dev.postern.planner.problem.Problem;
+import dev.postern.planner.problem.Refusal;
 import dev.postern.protocol.plan.AgentPlan;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -24,12 +25,11 @@ class ModelKeysTest {
     private static final String MAPS_KEY = "resources: { secrets: [{ name: ANTHROPIC_API_KEY, ref: team-key }] }";
 
     private static RunManifests render(String recipe, String model, String container) throws Exception {
-        return RunManifests.render(
-                Runs.mainJob(
+        return Runs.planner()
+                .render(Runs.mainJob(
                         "{ " + recipe + " }",
                         "model: '" + model + "'",
-                        "containers: [{ name: agent, " + container + " }]"),
-                Runs.settings());
+                        "containers: [{ name: agent, " + container + " }]"));
     }
 
     private static Map<String, List<EnvVar>> variables(RunManifests manifests) {
@@ -73,7 +73,11 @@ class ModelKeysTest {
         } else {
             assertThat(thrown)
                     .hasMessageContaining(model)
-                    .hasFieldOrPropertyWithValue("reason", Reason.MODEL_NOT_ALLOWED);
+                    .isInstanceOfSatisfying(
+                            Refusal.class,
+                            refusal -> assertThat(refusal.problems())
+                                    .map(Problem::reason)
+                                    .containsExactly(Reason.MODEL_NOT_ALLOWED));
         }
     }
 
@@ -201,7 +205,8 @@ class ModelKeysTest {
     void aRecipeWithAGlobThatCouldMatchNothingIsNotReady() throws Exception {
         Recipe recipe = Runs.mainJob("allowedModels: ['gpt-5, o3']", "{}", "{}").recipe();
 
-        assertThatThrownBy(() -> new Readiness(Runs.settings()).check(recipe, Readiness.PLAIN))
-                .hasFieldOrPropertyWithValue("field", "allowedModels");
+        assertThat(Runs.planner().readiness(recipe, Planner.PLAIN_STATION).problems())
+                .map(Problem::field)
+                .containsExactly("allowedModels[0]");
     }
 }

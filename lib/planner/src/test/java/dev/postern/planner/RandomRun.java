@@ -7,15 +7,12 @@ import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentSpec;
-import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Recipe;
 import dev.postern.crds.StationSpec;
 import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.Redelivery;
-import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.PodSettings;
-import dev.postern.protocol.plan.CourierPlan;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.net.URI;
 import java.util.ArrayList;
@@ -173,14 +170,10 @@ final class RandomRun {
         StationSpec station = Runs.KUBERNETES.unmarshal(
                 "{\"agentDefRef\": \"r\", \"template\": {\"spec\": {\"containers\": [" + container + "]}}}",
                 StationSpec.class);
-        agent.setStatus(Runs.KUBERNETES.unmarshal("phase: Failed", AgentStatus.class));
-        Redelivery kept = redelivery
-                ? new Redelivery(agent, new CourierPlan.Kept("kept", "a".repeat(40), "b".repeat(40), null, List.of()))
-                : null;
+        RunRequest request =
+                new RunRequest(agent, "s", station, Runs.KUBERNETES.convertValue(recipe, Recipe.class), null);
         try {
-            return Optional.of(RunManifests.render(
-                    new RunRequest(agent, "s", station, Runs.KUBERNETES.convertValue(recipe, Recipe.class), kept),
-                    settings));
+            return Optional.of(new Planner(settings).render(redelivery ? Runs.asRedelivery(request) : request));
         } catch (Refusal _) {
             return Optional.empty();
         }

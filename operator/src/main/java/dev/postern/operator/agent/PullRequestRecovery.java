@@ -6,7 +6,7 @@ import dev.postern.crds.Reason;
 import dev.postern.forge.Forge;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.operator.agent.diagnosis.RunState;
-import dev.postern.planner.resolve.Timestamps;
+import dev.postern.planner.metadata.Timestamps;
 import dev.postern.protocol.event.Event;
 import java.time.Duration;
 import java.time.Instant;

@@ -12,13 +12,14 @@ import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.agent.diagnosis.StartDiagnosis;
 import dev.postern.operator.agent.diagnosis.StopRequest;
 import dev.postern.operator.reconcile.OptimisticWrites;
+import dev.postern.planner.Planner;
 import dev.postern.planner.metadata.ObjectNames;
+import dev.postern.planner.metadata.Timestamps;
 import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.Catalog;
-import dev.postern.planner.resolve.Resolver;
-import dev.postern.planner.resolve.RunRequest;
-import dev.postern.planner.resolve.Timestamps;
+import dev.postern.planner.request.Catalog;
+import dev.postern.planner.request.ReferenceResolver;
+import dev.postern.planner.request.RunRequest;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -57,11 +58,12 @@ record RunLauncher(KubernetesClient client, OperatorConfig config, AdmissionQueu
             return new Stopped(new RunState.Waiting(Reason.HELD, "its spawner has not yet claimed the issue", null));
         }
         Catalog catalog = new ClusterCatalog(client, agent.getMetadata().getNamespace());
-        return switch (new Resolver(catalog, config.defaultStation(), clock.instant()).resolve(agent)) {
-            case Resolver.Found(RunRequest run) -> start(run);
-            case Resolver.Waiting(Reason reason, String message, Duration recheck) ->
+        return switch (new ReferenceResolver(catalog, config.defaultStation(), clock.instant()).resolve(agent)) {
+            case ReferenceResolver.Found(RunRequest run) -> start(run);
+            case ReferenceResolver.Waiting(Reason reason, String message, Duration recheck) ->
                 new Stopped(new RunState.Waiting(reason, message, recheck));
-            case Resolver.Refused(Reason reason, String message) -> new Stopped(RunState.Ended.failed(reason, message));
+            case ReferenceResolver.Refused(Reason reason, String message) ->
+                new Stopped(RunState.Ended.failed(reason, message));
         };
     }
 
@@ -69,7 +71,7 @@ record RunLauncher(KubernetesClient client, OperatorConfig config, AdmissionQueu
     private Result start(RunRequest run) {
         RunManifests manifests;
         try {
-            manifests = Refusal.insteadOfCrash(() -> RunManifests.render(run, config.pods()));
+            manifests = Refusal.insteadOfCrash(() -> new Planner(config.pods()).render(run));
         } catch (Refusal refusal) {
             return new Stopped(RunState.Ended.failed(refusal.reason(), refusal.explanation()));
         }

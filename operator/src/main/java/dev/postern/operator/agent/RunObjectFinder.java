@@ -6,7 +6,7 @@ import dev.postern.crds.Agent;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.cache.InformerStore;
 import dev.postern.planner.metadata.ObjectNames;
-import dev.postern.planner.resolve.Timestamps;
+import dev.postern.planner.metadata.Timestamps;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;

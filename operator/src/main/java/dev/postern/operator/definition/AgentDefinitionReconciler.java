@@ -6,7 +6,7 @@ import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.Station;
 import dev.postern.crds.StationSpec;
 import dev.postern.operator.readiness.ReadinessResult;
-import dev.postern.planner.validate.Readiness;
+import dev.postern.planner.Planner;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 @ControllerConfiguration(name = "postern-recipe", generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
 public record AgentDefinitionReconciler(
-        Readiness readiness, @Nullable StationSpec defaultStation, Clock clock) implements Reconciler<AgentDefinition> {
+        Planner planner, @Nullable StationSpec defaultStation, Clock clock) implements Reconciler<AgentDefinition> {
     @Override
     public UpdateControl<AgentDefinition> reconcile(AgentDefinition recipe, Context<AgentDefinition> context) {
         return examine(recipe, context.getSecondaryResourcesAsStream(Station.class))
@@ -40,10 +40,11 @@ public record AgentDefinitionReconciler(
                 .filter(station ->
                         station.agentDefRef().equals(recipe.getMetadata().getName()))
                 .toList();
-        StationSpec first = own.isEmpty() ? requireNonNullElse(defaultStation, Readiness.PLAIN) : Readiness.PLAIN;
+        StationSpec first =
+                own.isEmpty() ? requireNonNullElse(defaultStation, Planner.PLAIN_STATION) : Planner.PLAIN_STATION;
         return recipe.specFault()
                 .map(ReadinessResult::of)
-                .orElseGet(() -> ReadinessResult.of(readiness, recipe.getSpec(), first, own));
+                .orElseGet(() -> ReadinessResult.of(planner, recipe.getSpec(), first, own));
     }
 
     @Override

@@ -8,8 +8,9 @@ import dev.postern.crds.Recipe;
 import dev.postern.crds.StationSpec;
 import dev.postern.operator.reconcile.Conditions;
 import dev.postern.operator.reconcile.OptimisticWrites;
+import dev.postern.planner.Planner;
+import dev.postern.planner.Readiness;
 import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.validate.Readiness;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -23,12 +24,17 @@ import java.util.List;
  * @param waiting for something that a sync may be about to bring
  */
 public record ReadinessResult(Reason reason, String message, boolean ready, boolean waiting) {
-    public static ReadinessResult of(
-            Readiness readiness, Recipe recipe, StationSpec station, List<StationSpec> others) {
+    public static ReadinessResult of(Planner planner, Recipe recipe, StationSpec station, List<StationSpec> others) {
         try {
-            return Refusal.insteadOfCrash(() -> readiness.checkOnAny(recipe, station, others))
-                    .map(need -> new ReadinessResult(Reason.NEEDS_BROKER, need, true, false))
-                    .orElse(new ReadinessResult(Reason.VALID, "an Agent can run with this", true, false));
+            Readiness readiness = Refusal.insteadOfCrash(() -> planner.readinessOnAny(recipe, station, others));
+            Refusal.throwIfAny(readiness.problems());
+            return readiness.needsBroker()
+                    ? new ReadinessResult(
+                            Reason.NEEDS_BROKER,
+                            "it has no token_secret or github_app, so each Agent must name a broker",
+                            true,
+                            false)
+                    : new ReadinessResult(Reason.VALID, "an Agent can run with this", true, false);
         } catch (Refusal refusal) {
             return of(refusal);
         }

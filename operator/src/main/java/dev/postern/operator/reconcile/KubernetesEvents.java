@@ -2,7 +2,7 @@ package dev.postern.operator.reconcile;
 
 import dev.postern.crds.Reason;
 import dev.postern.planner.metadata.ObjectNames;
-import dev.postern.planner.resolve.Timestamps;
+import dev.postern.planner.metadata.Timestamps;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;

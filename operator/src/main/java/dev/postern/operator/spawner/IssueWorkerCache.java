@@ -17,11 +17,11 @@ import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.forge.registry.Forges;
-import dev.postern.planner.plan.ForgeTarget;
+import dev.postern.planner.Planner;
 import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.IssueRun;
-import dev.postern.planner.resolve.Resolver;
-import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.request.ReferenceResolver;
+import dev.postern.planner.request.RunRequest;
+import dev.postern.planner.run.ForgeTarget;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Clock;
@@ -55,7 +55,7 @@ final class IssueWorkerCache {
     void poll(SpawnerStore store, SpawnerSpec.Issues spec, boolean startNew) throws Refusal, RunFailure {
         ForgeTarget wanted;
         try {
-            wanted = IssueRun.target(resolve(store));
+            wanted = new Planner(config.pods()).issueTarget(resolve(store));
         } catch (Refusal refusal) {
             onClaims(store, worker -> worker.poll(store, spec, false));
             throw refusal;
@@ -142,13 +142,13 @@ final class IssueWorkerCache {
     private RunRequest resolve(SpawnerStore store) throws Refusal {
         Agent sample = store.draft("sample", AgentSource.Issue.SAMPLE, AgentSource.Issue.SAMPLE.defaultBranch());
         sample.getMetadata().setCreationTimestamp(clock.instant().toString());
-        return switch (new Resolver(
+        return switch (new ReferenceResolver(
                         new ClusterCatalog(client, sample.getMetadata().getNamespace()),
                         config.defaultStation(),
                         clock.instant())
                 .resolve(sample)) {
-            case Resolver.Found(RunRequest run) -> run;
-            case Resolver.Unresolved unresolved ->
+            case ReferenceResolver.Found(RunRequest run) -> run;
+            case ReferenceResolver.Unresolved unresolved ->
                 throw new Refusal(unresolved.reason(), "stationRef", unresolved.message());
         };
     }

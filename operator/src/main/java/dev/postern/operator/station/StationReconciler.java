@@ -6,8 +6,8 @@ import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Station;
 import dev.postern.operator.readiness.ReadinessResult;
+import dev.postern.planner.Planner;
 import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.validate.Readiness;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -27,7 +27,7 @@ import java.util.Set;
 /** A Station is ready if its recipe could run on it. */
 @ControllerConfiguration(name = "postern-station", generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
-public record StationReconciler(Readiness readiness, Clock clock) implements Reconciler<Station> {
+public record StationReconciler(Planner planner, Clock clock) implements Reconciler<Station> {
     @Override
     public UpdateControl<Station> reconcile(Station station, Context<Station> context) {
         return examine(station, context.getSecondaryResource(AgentDefinition.class))
@@ -38,8 +38,8 @@ public record StationReconciler(Readiness readiness, Clock clock) implements Rec
         return station.specFault()
                 .map(ReadinessResult::of)
                 .or(() -> recipe.flatMap(Refusal::ofReference).map(ReadinessResult::of))
-                .or(() -> recipe.map(
-                        found -> ReadinessResult.of(readiness, found.getSpec(), station.getSpec(), List.of())))
+                .or(() ->
+                        recipe.map(found -> ReadinessResult.of(planner, found.getSpec(), station.getSpec(), List.of())))
                 .orElse(new ReadinessResult(
                         Reason.RECIPE_NOT_FOUND,
                         "the AgentDefinition " + station.getSpec().agentDefRef() + " was not found",

@@ -8,7 +8,7 @@ import dev.postern.crds.Reason;
 import dev.postern.forge.Forge;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.agent.status.StatusFactory;
-import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.request.RunRequest;
 import dev.postern.protocol.event.Event;
 import java.time.Clock;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.postern.operator.badinput;
 
 import dev.postern.crds.Station;
-import dev.postern.planner.resolve.Catalog;
+import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Optional;

@@ -15,14 +15,14 @@ import dev.postern.kit.ChartDefaults;
 import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.reconcile.Conditions;
 import dev.postern.operator.spawner.Schedule;
-import dev.postern.planner.plan.ForgeTarget;
+import dev.postern.planner.Planner;
 import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.Catalog;
-import dev.postern.planner.resolve.Resolver;
-import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.request.Catalog;
+import dev.postern.planner.request.ReferenceResolver;
+import dev.postern.planner.request.RunRequest;
+import dev.postern.planner.run.ForgeTarget;
 import dev.postern.planner.run.PodSettings;
-import dev.postern.planner.validate.Readiness;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -141,12 +141,14 @@ final class FuzzedOperator {
         if (resource.getStatus() instanceof ReadyStatus status) {
             new Conditions(status.conditions(), 1L, Reason.VALID, "", Clock.systemUTC()).of(true, false);
         }
-        return switch (new Resolver(catalog, null, Instant.EPOCH).resolve(agent)) {
-            case Resolver.Unresolved unresolved -> unresolved.reason().value();
-            case Resolver.Found(RunRequest run) -> {
-                RunManifests manifests = RunManifests.render(run, settings);
+        return switch (new ReferenceResolver(catalog, null, Instant.EPOCH).resolve(agent)) {
+            case ReferenceResolver.Unresolved unresolved -> unresolved.reason().value();
+            case ReferenceResolver.Found(RunRequest run) -> {
+                RunManifests manifests = new Planner(settings).render(run);
                 client.getKubernetesSerialization().asJson(List.of(manifests.plan(), manifests.job()));
-                new Readiness(settings).check(run.recipe(), run.station());
+                Refusal.throwIfAny(new Planner(settings)
+                        .readiness(run.recipe(), run.station())
+                        .problems());
                 yield "Rendered";
             }
         };

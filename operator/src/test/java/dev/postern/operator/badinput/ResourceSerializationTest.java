@@ -9,7 +9,7 @@ import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.Station;
 import dev.postern.operator.cache.GitOpsOwnership;
-import dev.postern.planner.resolve.Resolver;
+import dev.postern.planner.request.ReferenceResolver;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.WatchEvent;
 import java.time.Instant;
@@ -171,8 +171,8 @@ class ResourceSerializationTest {
         Station station = (Station) watched("Station", station("'ports': [{'containerPort': 5432543254}]"));
         Agent agent = (Agent) watched("Agent", "'spec': {'stationRef': 'bad'}");
 
-        assertThat(new Resolver(new FixedCatalog(List.of(station)), null, Instant.EPOCH).resolve(agent))
-                .isInstanceOfSatisfying(Resolver.Refused.class, refused -> {
+        assertThat(new ReferenceResolver(new FixedCatalog(List.of(station)), null, Instant.EPOCH).resolve(agent))
+                .isInstanceOfSatisfying(ReferenceResolver.Refused.class, refused -> {
                     assertThat(refused.message())
                             .startsWith(
                                     "the Station bad cannot be used: spec.template.spec.containers[0].ports[0].containerPort");

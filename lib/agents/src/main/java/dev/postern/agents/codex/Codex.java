@@ -51,7 +51,8 @@ public final class Codex implements AgentCli {
     @Override
     public List<SettingProblem> check(RecipeSettings settings) {
         ToolLists tools = settings.tools();
-        return tools.offered().containsAll(List.of("Read", "Edit", "Write", "Bash"))
+        // shell: false takes Bash away too, and is reported by itself.
+        return !tools.shell() || tools.offered().containsAll(List.of("Read", "Edit", "Write", "Bash"))
                 ? List.of()
                 : List.of(
                         SettingProblem.unenforceable(

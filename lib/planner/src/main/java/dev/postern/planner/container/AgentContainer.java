@@ -5,7 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Api;
 import dev.postern.crds.Reason;
-import dev.postern.planner.plan.RunPlans;
+import dev.postern.planner.field.OptionalText;
+import dev.postern.planner.plan.AgentPlans;
+import dev.postern.planner.plan.SinkPlans;
+import dev.postern.planner.run.ResolvedRecipe;
+import dev.postern.planner.run.ResolvedRun;
 import dev.postern.planner.run.ResolvedStation;
 import dev.postern.planner.run.StationVolumes;
 import dev.postern.protocol.plan.AgentPlan;
@@ -58,78 +62,83 @@ final class AgentContainer implements RunContainer {
     }
 
     @Override
-    public boolean isPartOf(RunPlans run) {
-        return run.kept() == null;
+    public boolean isPartOf(ResolvedRun run) {
+        return run.keptWork() == null;
     }
 
     @Override
-    public List<PlanFile> planFiles(RunPlans run) {
+    public List<PlanFile> planFiles(ResolvedRun run) {
         List<PlanFile> files = new ArrayList<>(List.of(
-                PlanFile.plan(this, run.agent()),
+                PlanFile.plan(this, AgentPlans.of(run)),
                 PlanFile.at(PodPaths.POD.prompt(), "prompt", run.prompt()),
                 PlanFile.at(
                         PodPaths.POD.rules(),
                         "rules.json",
-                        run.resolved().model().cli().readOnlySettings()),
-                new PlanFile(PASSWD, passwd(run.station()), PASSWD)));
-        if (!run.sinks().isEmpty()) {
+                        run.recipe().agent().model().cli().readOnlySettings()),
+                new PlanFile(PASSWD, passwd(run.recipe().station()), PASSWD)));
+        if (!run.recipe().sinks().isEmpty()) {
             // A sink's address may be a credential, and the agent could read a file.
-            files.add(new PlanFile(SINKS, Json.write(run.sinks().forAgent()), null));
+            files.add(new PlanFile(
+                    SINKS, Json.write(SinkPlans.forAgent(SinkPlans.source(run.identity()), run.recipe())), null));
         }
         return files;
     }
 
     @Override
-    public List<String> command(RunPlans run) {
+    public List<String> command(ResolvedRun run) {
         Path runtime =
-                (run.init().staged().isEmpty() ? PodPaths.POD.installation() : PodPaths.POD.stage()).resolve("runtime");
+                (run.recipe().usesAgentImage() ? PodPaths.POD.installation() : PodPaths.POD.stage()).resolve("runtime");
         return List.of(runtime + "/busybox", "sh", runtime + "/supervise");
     }
 
     @Override
-    public List<Mount> mounts(RunPlans run) {
+    public List<Mount> mounts(ResolvedRun run) {
         List<Mount> mounts = new ArrayList<>();
         mounts.add(Mount.planFileAt(this, PASSWD, Path.of("/etc/passwd")));
         mounts.add(InitContainer.stage().readOnly());
         StationVolumes.shared().stream().map(Mount::emptyDir).forEach(mounts::add);
-        if (run.courier() != null) {
+        if (run.delivery() != null) {
             mounts.add(CourierContainer.outbox());
         }
         return mounts;
     }
 
     @Override
-    public List<EnvVar> env(RunPlans run, String planSecret) {
+    public List<EnvVar> env(ResolvedRun run, String planSecret) {
         List<EnvVar> variables =
-                new ArrayList<>(run.resolved().environment().agent().station());
+                new ArrayList<>(run.recipe().agent().environment().agent().station());
         if (variables.stream().noneMatch(variable -> "HOME".equals(variable.getName()))) {
             variables.addFirst(new EnvVar("HOME", StationVolumes.HOME.toString(), null));
         }
-        secretKeys(run)
+        secretKeys(run.recipe())
                 .forEach(key -> variables.add(fromSecret(AgentPlan.SECRET_VARIABLE_PREFIX + key, Api.SECRET, key)));
-        if (!run.sinks().isEmpty()) {
+        if (!run.recipe().sinks().isEmpty()) {
             variables.add(fromSecret(SinkPlan.VARIABLE, planSecret, SINKS));
         }
-        variables.addAll(SinkAccess.podName(run));
+        variables.addAll(SinkAccess.podName(run.recipe()));
         return variables;
     }
 
     /** The supervisor keeps the sinks' keys to itself. */
     @Override
-    public List<String> secretKeys(RunPlans recipe) {
+    public List<String> secretKeys(ResolvedRecipe recipe) {
         return Stream.concat(
                         exposedKeys(recipe).stream()
                                 .map(ExposedKey::key)
                                 .distinct()
                                 .sorted(),
-                        recipe.sinks().keys().stream())
+                        recipe.sinks().secretKeys().stream())
                 .toList();
     }
 
     @Override
-    public List<ExposedKey> exposedKeys(RunPlans recipe) {
+    public List<ExposedKey> exposedKeys(ResolvedRecipe recipe) {
         List<ExposedKey> keys = new ArrayList<>();
-        recipe.agent().secrets().forEach((name, key) -> keys.add(new ExposedKey(key, name, "resources.secrets")));
+        recipe.agent()
+                .environment()
+                .agent()
+                .mapped()
+                .forEach((name, key) -> keys.add(new ExposedKey(key, name, "resources.secrets")));
         recipe.agent()
                 .cli()
                 .mcpServers()
@@ -140,7 +149,7 @@ final class AgentContainer implements RunContainer {
 
     /** The chart's defaults apply only to resources that the Station does not name, since a default request could exceed the Station's limit. */
     @Override
-    public ResourceRequirements resources(RunPlans recipe) {
+    public ResourceRequirements resources(ResolvedRecipe recipe) {
         ResourceRequirements own =
                 requireNonNullElse(recipe.station().agent().getResources(), new ResourceRequirements());
         ResourceRequirements defaults = recipe.settings().resources().agent();
@@ -153,14 +162,14 @@ final class AgentContainer implements RunContainer {
     }
 
     @Override
-    public Duration timeAllowed(RunPlans recipe) {
+    public Duration timeAllowed(ResolvedRecipe recipe) {
         return recipe.station().deadline().plus(BUNDLING);
     }
 
     @Override
-    public Container template(RunPlans recipe) {
+    public Container template(ResolvedRecipe recipe) {
         ContainerBuilder agent = recipe.station().agent().edit().withWorkingDir(null);
-        if (requireNonNullElse(agent.getImage(), "").isEmpty()) {
+        if (OptionalText.of(agent.getImage()).isEmpty()) {
             agent.withImage(recipe.settings().image())
                     .withImagePullPolicy(recipe.settings().imagePullPolicy());
         }

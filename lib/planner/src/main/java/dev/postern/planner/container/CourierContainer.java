@@ -3,7 +3,9 @@ package dev.postern.planner.container;
 import static java.util.Objects.requireNonNull;
 
 import dev.postern.crds.Reason;
-import dev.postern.planner.plan.RunPlans;
+import dev.postern.planner.plan.CourierPlans;
+import dev.postern.planner.run.ResolvedRecipe;
+import dev.postern.planner.run.ResolvedRun;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.PodPaths;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -49,20 +51,20 @@ final class CourierContainer implements RunContainer {
     }
 
     @Override
-    public boolean isPartOf(RunPlans run) {
-        return run.courier() != null;
+    public boolean isPartOf(ResolvedRun run) {
+        return run.delivery() != null;
     }
 
     @Override
-    public List<PlanFile> planFiles(RunPlans run) {
+    public List<PlanFile> planFiles(ResolvedRun run) {
         return Stream.concat(
-                        Stream.of(PlanFile.plan(this, requireNonNull(run.courier()))),
+                        Stream.of(PlanFile.plan(this, CourierPlans.of(run, requireNonNull(run.delivery())))),
                         SinkAccess.planFile(run).stream())
                 .toList();
     }
 
     @Override
-    public List<String> command(RunPlans run) {
+    public List<String> command(ResolvedRun run) {
         return List.of("ai-agent-init");
     }
 
@@ -72,15 +74,15 @@ final class CourierContainer implements RunContainer {
     }
 
     @Override
-    public List<Mount> mounts(RunPlans run) {
+    public List<Mount> mounts(ResolvedRun run) {
         List<Mount> mounts = new ArrayList<>();
         mounts.add(outbox().readOnly());
         mounts.add(repository());
         mounts.add(Mount.emptyDir("postern-courier-tmp", Path.of("/tmp")));
-        mounts.addAll(Mount.secretKeys(this, run));
-        mounts.addAll(SinkAccess.volumes(run));
-        mounts.addAll(ScannedSecrets.mounts(run));
-        CourierPlan.Kept kept = run.kept();
+        mounts.addAll(Mount.secretKeys(this, run.recipe()));
+        mounts.addAll(SinkAccess.volumes(run.recipe()));
+        mounts.addAll(ScannedSecrets.mounts(run.recipe()));
+        CourierPlan.Kept kept = run.keptWork();
         if (kept != null) {
             mounts.add(Mount.secret("postern-kept", kept.secret(), List.of(), PodPaths.POD.kept()));
         }
@@ -88,26 +90,26 @@ final class CourierContainer implements RunContainer {
     }
 
     @Override
-    public List<EnvVar> env(RunPlans run, String planSecret) {
-        return SinkAccess.podName(run);
+    public List<EnvVar> env(ResolvedRun run, String planSecret) {
+        return SinkAccess.podName(run.recipe());
     }
 
     @Override
-    public List<String> secretKeys(RunPlans recipe) {
+    public List<String> secretKeys(ResolvedRecipe recipe) {
         return Stream.concat(
-                        Stream.ofNullable(recipe.courier()).flatMap(plan -> plan.remote().secretKey().stream()),
-                        recipe.sinks().keys().stream())
+                        recipe.repos().stream().limit(1).flatMap(repo -> repo.remote().secretKey().stream()),
+                        recipe.sinks().secretKeys().stream())
                 .distinct()
                 .toList();
     }
 
     @Override
-    public ResourceRequirements resources(RunPlans recipe) {
+    public ResourceRequirements resources(ResolvedRecipe recipe) {
         return recipe.settings().resources().courier();
     }
 
     @Override
-    public Duration timeAllowed(RunPlans recipe) {
-        return Duration.ofSeconds(requireNonNull(recipe.courier()).timeoutSeconds());
+    public Duration timeAllowed(ResolvedRecipe recipe) {
+        return requireNonNull(recipe.delivery()).timeout();
     }
 }

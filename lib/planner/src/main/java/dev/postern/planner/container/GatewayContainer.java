@@ -3,7 +3,8 @@ package dev.postern.planner.container;
 import static java.util.Objects.requireNonNull;
 
 import dev.postern.crds.Reason;
-import dev.postern.planner.plan.RunPlans;
+import dev.postern.planner.run.ResolvedRecipe;
+import dev.postern.planner.run.ResolvedRun;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.nio.file.Path;
@@ -36,46 +37,47 @@ final class GatewayContainer implements RunContainer {
     }
 
     @Override
-    public boolean isPartOf(RunPlans run) {
-        return run.gateway() != null;
+    public boolean isPartOf(ResolvedRun run) {
+        return run.recipe().gateway() != null;
     }
 
     @Override
-    public List<PlanFile> planFiles(RunPlans run) {
-        return List.of(PlanFile.plan(this, requireNonNull(run.gateway())));
+    public List<PlanFile> planFiles(ResolvedRun run) {
+        return List.of(
+                PlanFile.plan(this, requireNonNull(run.recipe().gateway()).plan()));
     }
 
     @Override
-    public List<String> command(RunPlans run) {
+    public List<String> command(ResolvedRun run) {
         return List.of("ai-agent-gateway");
     }
 
     @Override
-    public List<Mount> mounts(RunPlans run) {
+    public List<Mount> mounts(ResolvedRun run) {
         List<Mount> mounts = new ArrayList<>();
         mounts.add(Mount.emptyDir("postern-gateway-tmp", Path.of("/tmp")));
-        mounts.addAll(Mount.secretKeys(this, run));
+        mounts.addAll(Mount.secretKeys(this, run.recipe()));
         return mounts;
     }
 
     @Override
-    public List<EnvVar> env(RunPlans run, String planSecret) {
-        return run.resolved().environment().gateway().station();
+    public List<EnvVar> env(ResolvedRun run, String planSecret) {
+        return requireNonNull(run.recipe().gateway()).variables().station();
     }
 
     @Override
-    public List<String> secretKeys(RunPlans recipe) {
-        return recipe.gatewayKeys();
+    public List<String> secretKeys(ResolvedRecipe recipe) {
+        return recipe.gateway() == null ? List.of() : recipe.gateway().secretKeys();
     }
 
     @Override
-    public ResourceRequirements resources(RunPlans recipe) {
+    public ResourceRequirements resources(ResolvedRecipe recipe) {
         return recipe.settings().resources().gateway();
     }
 
     /** It ends when the agent does. */
     @Override
-    public Duration timeAllowed(RunPlans recipe) {
+    public Duration timeAllowed(ResolvedRecipe recipe) {
         return Duration.ZERO;
     }
 }

@@ -1,7 +1,9 @@
 package dev.postern.planner.container;
 
 import dev.postern.crds.Reason;
-import dev.postern.planner.plan.RunPlans;
+import dev.postern.planner.plan.InitPlans;
+import dev.postern.planner.run.ResolvedRecipe;
+import dev.postern.planner.run.ResolvedRun;
 import dev.postern.planner.run.StationVolumes;
 import dev.postern.protocol.plan.PodPaths;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -41,56 +43,56 @@ final class InitContainer implements RunContainer {
     }
 
     @Override
-    public boolean isPartOf(RunPlans run) {
+    public boolean isPartOf(ResolvedRun run) {
         return true;
     }
 
     @Override
-    public List<PlanFile> planFiles(RunPlans run) {
-        return Stream.concat(Stream.of(PlanFile.plan(this, run.init())), SinkAccess.planFile(run).stream())
+    public List<PlanFile> planFiles(ResolvedRun run) {
+        return Stream.concat(Stream.of(PlanFile.plan(this, InitPlans.of(run))), SinkAccess.planFile(run).stream())
                 .toList();
     }
 
     @Override
-    public List<String> command(RunPlans run) {
+    public List<String> command(ResolvedRun run) {
         return List.of("ai-agent-init");
     }
 
     @Override
-    public List<Mount> mounts(RunPlans run) {
+    public List<Mount> mounts(ResolvedRun run) {
         List<Mount> mounts = new ArrayList<>();
         mounts.add(Mount.emptyDir(StationVolumes.WORKSPACE, PodPaths.POD.workspace()));
         mounts.add(stage());
-        mounts.addAll(Mount.secretKeys(this, run));
-        mounts.addAll(SinkAccess.volumes(run));
-        if (run.courier() != null) {
+        mounts.addAll(Mount.secretKeys(this, run.recipe()));
+        mounts.addAll(SinkAccess.volumes(run.recipe()));
+        if (run.delivery() != null) {
             mounts.add(CourierContainer.repository());
         }
         return mounts;
     }
 
     @Override
-    public List<EnvVar> env(RunPlans run, String planSecret) {
-        return SinkAccess.podName(run);
+    public List<EnvVar> env(ResolvedRun run, String planSecret) {
+        return SinkAccess.podName(run.recipe());
     }
 
     @Override
-    public List<String> secretKeys(RunPlans recipe) {
+    public List<String> secretKeys(ResolvedRecipe recipe) {
         return Stream.concat(
-                        recipe.init().clones().stream().flatMap(clone -> clone.remote().secretKey().stream()),
-                        recipe.sinks().keys().stream())
+                        recipe.repos().stream().flatMap(clone -> clone.remote().secretKey().stream()),
+                        recipe.sinks().secretKeys().stream())
                 .distinct()
                 .toList();
     }
 
     @Override
-    public ResourceRequirements resources(RunPlans recipe) {
+    public ResourceRequirements resources(ResolvedRecipe recipe) {
         return recipe.settings().resources().init();
     }
 
     /** This also covers pulling the images and mounting the volumes. */
     @Override
-    public Duration timeAllowed(RunPlans recipe) {
+    public Duration timeAllowed(ResolvedRecipe recipe) {
         return Duration.ofHours(1);
     }
 }

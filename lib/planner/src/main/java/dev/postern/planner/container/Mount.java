@@ -3,7 +3,7 @@ package dev.postern.planner.container;
 import static java.util.Objects.requireNonNull;
 
 import dev.postern.crds.Api;
-import dev.postern.planner.plan.RunPlans;
+import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.StationVolumes;
 import dev.postern.protocol.plan.PodPaths;
 import io.fabric8.kubernetes.api.model.KeyToPath;
@@ -65,7 +65,7 @@ public record Mount(VolumeMount mount, @Nullable Volume volume) {
     }
 
     /** The container's keys of {@code agent-secrets} as files, or no mount if it gets none. */
-    static List<Mount> secretKeys(RunContainer container, RunPlans recipe) {
+    static List<Mount> secretKeys(RunContainer container, ResolvedRecipe recipe) {
         List<String> keys = container.secretKeys(recipe);
         return keys.isEmpty()
                 ? List.of()

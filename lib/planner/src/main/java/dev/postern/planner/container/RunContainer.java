@@ -1,7 +1,8 @@
 package dev.postern.planner.container;
 
 import dev.postern.crds.Reason;
-import dev.postern.planner.plan.RunPlans;
+import dev.postern.planner.run.ResolvedRecipe;
+import dev.postern.planner.run.ResolvedRun;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -34,42 +35,42 @@ public interface RunContainer {
     /** Whether the plugin shows this container's log when it follows a run. */
     boolean hasLogForUsers();
 
-    boolean isPartOf(RunPlans run);
+    boolean isPartOf(ResolvedRun run);
 
     /** The files that only this container mounts from the run's plan Secret. */
-    List<PlanFile> planFiles(RunPlans run);
+    List<PlanFile> planFiles(ResolvedRun run);
 
-    List<String> command(RunPlans run);
+    List<String> command(ResolvedRun run);
 
     default List<String> args() {
         return List.of();
     }
 
     /** Every mount but that of its plan files, which each container gets. */
-    List<Mount> mounts(RunPlans run);
+    List<Mount> mounts(ResolvedRun run);
 
     /**
      * No text of a recipe or an Agent may go here, since the kubelet would expand {@code $(VAR)} in it.
      *
      * @param planSecret the name of the run's plan Secret
      */
-    List<EnvVar> env(RunPlans run, String planSecret);
+    List<EnvVar> env(ResolvedRun run, String planSecret);
 
     /** The keys of {@code agent-secrets} that this container gets. */
-    List<String> secretKeys(RunPlans recipe);
+    List<String> secretKeys(ResolvedRecipe recipe);
 
     /** Those of its keys that it passes on to untrusted code. No protected credential may be among them. */
-    default List<ExposedKey> exposedKeys(RunPlans recipe) {
+    default List<ExposedKey> exposedKeys(ResolvedRecipe recipe) {
         return List.of();
     }
 
-    ResourceRequirements resources(RunPlans recipe);
+    ResourceRequirements resources(ResolvedRecipe recipe);
 
     /** How much time this container adds to the pod's deadline. */
-    Duration timeAllowed(RunPlans recipe);
+    Duration timeAllowed(ResolvedRecipe recipe);
 
     /** The container to start from, which has at least an image. By default that is Postern's own. */
-    default Container template(RunPlans recipe) {
+    default Container template(ResolvedRecipe recipe) {
         return new ContainerBuilder()
                 .withImage(recipe.settings().image())
                 .withImagePullPolicy(recipe.settings().imagePullPolicy())

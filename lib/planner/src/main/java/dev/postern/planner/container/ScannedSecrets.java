@@ -1,7 +1,7 @@
 package dev.postern.planner.container;
 
 import dev.postern.crds.Api;
-import dev.postern.planner.plan.RunPlans;
+import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.protocol.plan.PodPaths;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 final class ScannedSecrets {
     private ScannedSecrets() {}
 
-    static List<Mount> mounts(RunPlans recipe) {
+    static List<Mount> mounts(ResolvedRecipe recipe) {
         List<Mount> mounts = new ArrayList<>();
         keysBySecret(recipe)
                 .forEach((secret, keys) -> mounts.add(Mount.secret(
@@ -28,7 +28,7 @@ final class ScannedSecrets {
     }
 
     /** An empty set stands for all keys. Absent containers count too: a redelivery has no agent, but its work came from one. */
-    private static Map<String, Set<String>> keysBySecret(RunPlans recipe) {
+    private static Map<String, Set<String>> keysBySecret(ResolvedRecipe recipe) {
         Set<String> ofRecipe = new TreeSet<>(recipe.gitKeys());
         RunContainers.all().forEach(container -> ofRecipe.addAll(container.secretKeys(recipe)));
         Map<String, Set<String>> keys = new TreeMap<>();

@@ -1,8 +1,10 @@
 package dev.postern.planner.container;
 
 import dev.postern.common.text.Json;
-import dev.postern.planner.plan.RunPlans;
 import dev.postern.planner.plan.SinkPlans;
+import dev.postern.planner.run.ResolvedRecipe;
+import dev.postern.planner.run.ResolvedRun;
+import dev.postern.planner.run.ResolvedSinks;
 import dev.postern.planner.run.StationVolumes;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.SinkPlan;
@@ -16,19 +18,19 @@ import java.util.List;
 final class SinkAccess {
     private SinkAccess() {}
 
-    static List<PlanFile> planFile(RunPlans run) {
-        return run.sinks().isEmpty()
+    static List<PlanFile> planFile(ResolvedRun run) {
+        return run.recipe().sinks().isEmpty()
                 ? List.of()
                 : List.of(PlanFile.at(
                         PodPaths.POD.sinks(),
                         "sinks.json",
-                        Json.write(run.sinks().forInitAndCourier())));
+                        Json.write(SinkPlans.forOtherContainers(SinkPlans.source(run.identity()), run.recipe()))));
     }
 
     /** The volume of each file sink, at the path that {@link #planFile} names. */
-    static List<Mount> volumes(RunPlans recipe) {
+    static List<Mount> volumes(ResolvedRecipe recipe) {
         List<Mount> mounts = new ArrayList<>();
-        for (SinkPlans.File file : recipe.sinks().files()) {
+        for (ResolvedSinks.File file : recipe.sinks().files()) {
             VolumeMount mount = file.mount()
                     .edit()
                     .withMountPath(PodPaths.POD.sinkVolume(mounts.size()).toString())
@@ -39,7 +41,7 @@ final class SinkAccess {
     }
 
     /** Each event names the pod that it came from. */
-    static List<EnvVar> podName(RunPlans recipe) {
+    static List<EnvVar> podName(ResolvedRecipe recipe) {
         return recipe.sinks().isEmpty()
                 ? List.of()
                 : List.of(new EnvVarBuilder()

@@ -15,7 +15,11 @@ public final class ObjectNames {
     private ObjectNames() {}
 
     public static String job(Agent agent) {
-        return shortened("agent-job-" + agent.getMetadata().getName());
+        return job(agent.getMetadata().getName());
+    }
+
+    public static String job(String agentName) {
+        return shortened("agent-job-" + agentName);
     }
 
     /** Fits a name into a label's value. A long name ends in its hash, so that two names stay distinct. */

@@ -1,4 +1,4 @@
-/** Names and owner references for the objects that Postern creates. */
+/** Names, owner references and timestamps of Kubernetes objects. */
 @NullMarked
 package dev.postern.planner.metadata;
 

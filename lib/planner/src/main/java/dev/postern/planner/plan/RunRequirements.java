@@ -1,25 +1,25 @@
 package dev.postern.planner.plan;
 
-import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.ResolvedRun;
-import dev.postern.planner.resolve.RunRequest;
-import dev.postern.planner.resolve.Variables;
-import dev.postern.planner.run.PodSettings;
+import dev.postern.planner.run.ResolvedGateway;
+import dev.postern.planner.run.ResolvedRecipe;
+import dev.postern.planner.run.ResolvedRun;
+import dev.postern.planner.run.Variables;
 import dev.postern.protocol.plan.CourierPlan;
-import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.Remote;
+import io.fabric8.kubernetes.api.model.Container;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run needs from outside the pod.
+ * What a run needs from outside its pod, for the plugin's doctor to check.
  *
- * @param keys those of {@code agent-secrets} that must all exist
+ * @param keys the keys of {@code agent-secrets} that must all exist
  * @param headerKeys those of them that must hold lines of headers
- * @param modelKeys those of which one must exist; empty if the run brings a login of its own, or needs none
+ * @param modelKeys the keys of which one must exist; empty if the run gets its model key elsewhere, or needs none
  * @param delivery null for a run without it
  */
 public record RunRequirements(
@@ -28,25 +28,36 @@ public record RunRequirements(
         List<String> modelKeys,
         List<Remote> repos,
         @Nullable CourierPlan delivery) {
-    public static RunRequirements of(RunRequest run, PodSettings settings) throws Refusal {
-        ResolvedRun resolved = ResolvedRun.of(run, settings);
-        RunPlans plans = RunPlans.of(resolved);
-        Set<String> keys = new TreeSet<>(plans.agentKeys().keySet());
-        keys.addAll(plans.sinks().keys());
+
+    public static RunRequirements of(ResolvedRun run) {
+        ResolvedRecipe recipe = run.recipe();
+        Set<String> keys = new TreeSet<>(recipe.sinks().secretKeys());
+        keys.addAll(recipe.agent().environment().agent().mapped().values());
+        recipe.agent()
+                .cli()
+                .mcpServers()
+                .forEach(server -> keys.addAll(server.secrets().values()));
         List<String> modelKeys = List.of();
-        GatewayPlan gateway = plans.gateway();
+        ResolvedGateway gateway = recipe.gateway();
         if (gateway != null) {
-            keys.addAll(gateway.mapped().values());
-            boolean ownLogin = !resolved.stationAgent().getEnvFrom().isEmpty()
-                    || Variables.of(run.recipe(), resolved.stationAgent()).names().stream()
-                            .anyMatch(gateway.api().keyVariables()::contains);
-            modelKeys = ownLogin ? List.of() : gateway.defaultKeys();
+            keys.addAll(gateway.variables().mapped().values());
+            modelKeys =
+                    mayHaveOwnKey(recipe, gateway) ? List.of() : gateway.plan().defaultKeys();
         }
         return new RunRequirements(
                 keys,
-                plans.sinks().keys(),
+                recipe.sinks().secretKeys(),
                 modelKeys,
-                plans.init().clones().stream().map(InitPlan.Clone::remote).toList(),
-                plans.courier());
+                InitPlans.of(run).clones().stream().map(InitPlan.Clone::remote).toList(),
+                run.delivery() == null ? null : CourierPlans.of(run, run.delivery()));
+    }
+
+    private static boolean mayHaveOwnKey(ResolvedRecipe recipe, ResolvedGateway gateway) {
+        Container agent = recipe.station().agent();
+        return !agent.getEnvFrom().isEmpty()
+                || Stream.concat(
+                                gateway.variables().names().stream(),
+                                agent.getEnv().stream().map(Variables::nameOf))
+                        .anyMatch(gateway.plan().api().keyVariables()::contains);
     }
 }

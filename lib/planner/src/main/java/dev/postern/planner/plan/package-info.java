@@ -1,4 +1,4 @@
-/** Builds the plan of each container from a resolved run. */
+/** Writes the plan of each container from a resolved run. Nothing here can refuse a run. */
 @NullMarked
 package dev.postern.planner.plan;
 

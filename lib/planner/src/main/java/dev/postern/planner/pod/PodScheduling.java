@@ -1,7 +1,7 @@
 package dev.postern.planner.pod;
 
 import dev.postern.crds.Api;
-import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.field.OptionalText;
 import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
@@ -12,21 +12,21 @@ public final class PodScheduling {
     /** The scheduling gate that holds a pod back until its Agent's status names it. */
     public static final String GATE = Api.GROUP + "/recorded";
 
-    /** Left alone, a run on a lost node would be waited for for five minutes. */
+    /** By default, Kubernetes would wait five minutes before it evicts a pod from a lost node. */
     private static final long LOST_NODE_SECONDS = 60;
 
-    private static final List<String> LOST_NODE =
+    private static final List<String> LOST_NODE_TAINTS =
             List.of("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable");
 
     private PodScheduling() {}
 
-    static PodSpec of(PodSpec station) {
+    static PodSpec applyTo(PodSpec station) {
         PodSpecBuilder pod = station.edit().addNewSchedulingGate(GATE);
-        LOST_NODE.stream()
+        LOST_NODE_TAINTS.stream()
                 .filter(taint -> station.getTolerations().stream().noneMatch(own -> taint.equals(own.getKey())))
                 .forEach(taint -> pod.addNewToleration("NoExecute", taint, "Exists", LOST_NODE_SECONDS, null));
         // A gated pod cannot name its node, so it asks the scheduler for that one, whatever its taints.
-        RunRequest.given(station.getNodeName())
+        OptionalText.of(station.getNodeName())
                 .ifPresent(node -> pod.withNodeName(null)
                         .addNewToleration("NoSchedule", null, "Exists", null, null)
                         .withNewAffinity()

@@ -1,26 +1,15 @@
 package dev.postern.planner.pod;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.postern.common.text.Json;
-import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Labels;
 import dev.postern.planner.container.PlanFile;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.metadata.ObjectNames;
-import dev.postern.planner.metadata.OwnerReferences;
-import dev.postern.planner.plan.ForgeTarget;
-import dev.postern.planner.plan.RunPlans;
-import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.Placeholders;
-import dev.postern.planner.resolve.ResolvedRun;
-import dev.postern.planner.resolve.RunRequest;
-import dev.postern.planner.run.PodSettings;
-import dev.postern.planner.validate.CredentialRoutes;
-import dev.postern.planner.validate.StationRules;
-import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.planner.run.ResolvedDelivery;
+import dev.postern.planner.run.ResolvedRun;
+import dev.postern.planner.run.RunIdentity;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -34,12 +23,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** The two objects that start a run. */
 public record RunManifests(Secret plan, Job job) {
 
-    /** An evicted run is paid for and lost, and an injected proxy would never exit. A Station may overrule these. */
+    /** An eviction loses a run that has been paid for, and an injected proxy would never exit. A Station may override these. */
     private static final Map<String, String> POD_ANNOTATIONS = Map.of(
             "cluster-autoscaler.kubernetes.io/safe-to-evict", "false",
             "karpenter.sh/do-not-disrupt", "true",
@@ -48,33 +36,23 @@ public record RunManifests(Secret plan, Job job) {
 
     private static final Map<String, String> POD_LABELS = Map.of("sidecar.istio.io/inject", "false");
 
-    public static RunManifests render(RunRequest run, PodSettings settings) throws Refusal {
-        ResolvedRun resolved = ResolvedRun.of(run, settings);
-        StationRules.check(resolved.station());
-        resolved.checkModelIsAllowed();
-        RunPlans plans = RunPlans.of(resolved);
-        CredentialRoutes.check(resolved, plans);
-        Placeholders.checkFilled(run);
+    /** The run must have passed validation. */
+    public static RunManifests of(ResolvedRun run) {
         Map<RunContainer, List<PlanFile>> planFiles = new LinkedHashMap<>();
         RunContainers.all().stream()
-                .filter(container -> container.isPartOf(plans))
-                .forEach(container -> planFiles.put(container, container.planFiles(plans)));
-        Secret plan = secret(run, planFiles.values());
-        PodSpec pod = new RunPod(plans, planFiles, plan.getMetadata().getName()).render();
-        return new RunManifests(plan, job(run, plans.courier(), PodScheduling.of(pod)));
+                .filter(container -> container.isPartOf(run))
+                .forEach(container -> planFiles.put(container, container.planFiles(run)));
+        Secret plan = secret(run.identity(), planFiles.values());
+        PodSpec pod = new RunPod(run, planFiles, plan.getMetadata().getName()).render();
+        return new RunManifests(plan, job(run, PodScheduling.applyTo(pod)));
     }
 
-    /** The part of {@link #render} that judges the Agent's model, for a client that is about to create the Agent. */
-    public static void checkModel(RunRequest run, PodSettings settings) throws Refusal {
-        ResolvedRun.of(run, settings).checkModelIsAllowed();
-    }
-
-    private static Secret secret(RunRequest run, Collection<List<PlanFile>> planFiles) {
+    private static Secret secret(RunIdentity run, Collection<List<PlanFile>> planFiles) {
         Map<String, String> files = new TreeMap<>();
         planFiles.stream().flatMap(List::stream).forEach(file -> files.put(file.key(), file.content()));
-        // Named by its content, so a second attempt finds the same Secret or makes another, and never reads one.
-        String name = ObjectNames.PLAN_PREFIX
-                + ObjectNames.hash(run.agent().getMetadata().getUid() + files).substring(0, 20);
+        // The name is a hash of the content, so a retry never has to read an existing Secret to compare it.
+        String name =
+                ObjectNames.PLAN_PREFIX + ObjectNames.hash(run.uid() + files).substring(0, 20);
         return new SecretBuilder()
                 .withMetadata(metadata(run, name))
                 .withImmutable(true)
@@ -82,26 +60,20 @@ public record RunManifests(Secret plan, Job job) {
                 .build();
     }
 
-    private static Job job(RunRequest run, @Nullable CourierPlan courier, PodSpec pod) {
-        ObjectMeta metadata = metadata(run, ObjectNames.job(run.agent()));
-        ObjectMeta stations = requireNonNullElse(run.station().template().getMetadata(), new ObjectMeta());
+    private static Job job(ResolvedRun run, PodSpec pod) {
+        ObjectMeta metadata =
+                metadata(run.identity(), ObjectNames.job(run.identity().name()));
+        ObjectMeta ofStation = run.recipe().station().podMetadata();
         ObjectMeta podMetadata = new ObjectMetaBuilder()
                 .addToLabels(POD_LABELS)
-                .addToLabels(stations.getLabels())
+                .addToLabels(ofStation.getLabels())
                 .addToLabels(metadata.getLabels())
                 .addToAnnotations(new TreeMap<>(POD_ANNOTATIONS))
-                .addToAnnotations(stations.getAnnotations())
+                .addToAnnotations(ofStation.getAnnotations())
                 .addToAnnotations(metadata.getAnnotations())
                 .build();
-        if (courier != null) {
-            metadata.getAnnotations()
-                    .put(
-                            Labels.DESTINATION_ANNOTATION,
-                            Json.write(new AgentStatus.Destination(
-                                    ForgeTarget.of(courier).toStatus(),
-                                    String.valueOf(courier.remote().name()),
-                                    courier.branches().head(),
-                                    courier.branches().base())));
+        if (run.delivery() != null) {
+            metadata.getAnnotations().put(Labels.DESTINATION_ANNOTATION, Json.write(destination(run.delivery())));
         }
         return new JobBuilder()
                 .withMetadata(metadata)
@@ -113,22 +85,23 @@ public record RunManifests(Secret plan, Job job) {
                 .build();
     }
 
-    private static ObjectMeta metadata(RunRequest run, String name) {
-        Agent agent = run.agent();
-        Map<String, String> names = new TreeMap<>(Map.of(
-                Labels.AGENT,
-                run.name(),
-                Labels.STATION,
-                run.stationName(),
-                Labels.RECIPE,
-                run.station().agentDefRef()));
+    private static AgentStatus.Destination destination(ResolvedDelivery delivery) {
+        return new AgentStatus.Destination(
+                delivery.target().toStatus(),
+                String.valueOf(delivery.remote().name()),
+                delivery.branches().head(),
+                delivery.branches().base());
+    }
+
+    private static ObjectMeta metadata(RunIdentity run, String name) {
+        Map<String, String> names = new TreeMap<>(
+                Map.of(Labels.AGENT, run.name(), Labels.STATION, run.station(), Labels.RECIPE, run.recipe()));
         ObjectMetaBuilder metadata = new ObjectMetaBuilder()
                 .withName(name)
-                .withNamespace(agent.getMetadata().getNamespace())
+                .withNamespace(run.namespace())
                 .withAnnotations(names)
                 .addToLabels(Labels.COMPONENT, Labels.COMPONENT_JOB);
         names.forEach((key, value) -> metadata.addToLabels(key, ObjectNames.shortened(value)));
-        return metadata.addToOwnerReferences(OwnerReferences.controlledBy(agent))
-                .build();
+        return metadata.addToOwnerReferences(run.agent()).build();
     }
 }

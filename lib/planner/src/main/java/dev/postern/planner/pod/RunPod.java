@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.postern.planner.container.Mount;
 import dev.postern.planner.container.PlanFile;
 import dev.postern.planner.container.RunContainer;
-import dev.postern.planner.plan.RunPlans;
+import dev.postern.planner.run.ResolvedRun;
 import dev.postern.planner.run.ResolvedStation;
 import dev.postern.planner.run.StationVolumes;
 import io.fabric8.kubernetes.api.model.Container;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Adds a run's containers to the Station's pod. It contains no text of a recipe or an Agent: that is all in the plan Secret. */
 final class RunPod {
-    private final RunPlans run;
+    private final ResolvedRun run;
     private final ResolvedStation station;
     private final Map<RunContainer, List<PlanFile>> planFiles;
     private final String planSecret;
@@ -33,9 +33,9 @@ final class RunPod {
     private final Set<String> mountedVolumes = new HashSet<>();
 
     /** @param planFiles has each container of the run, in the order of {@link RunContainers#all} */
-    RunPod(RunPlans run, Map<RunContainer, List<PlanFile>> planFiles, String planSecret) {
+    RunPod(ResolvedRun run, Map<RunContainer, List<PlanFile>> planFiles, String planSecret) {
         this.run = run;
-        this.station = run.station();
+        this.station = run.recipe().station();
         this.planFiles = planFiles;
         this.planSecret = planSecret;
     }
@@ -65,7 +65,8 @@ final class RunPod {
                 .withVolumes(stationVolumes)
                 .addAllToVolumes(ownVolumes.values())
                 .withImagePullSecrets(Stream.concat(
-                                template.getImagePullSecrets().stream(), run.settings().imagePullSecrets().stream())
+                                template.getImagePullSecrets().stream(),
+                                run.recipe().settings().imagePullSecrets().stream())
                         .distinct()
                         .toList())
                 .withSecurityContext(SecurityContexts.forPod(station))
@@ -79,7 +80,7 @@ final class RunPod {
     /** The pod's deadline is a last resort, for when the operator is not running. */
     private long deadlineSeconds() {
         return planFiles.keySet().stream()
-                .mapToLong(container -> container.timeAllowed(run).toSeconds())
+                .mapToLong(container -> container.timeAllowed(run.recipe()).toSeconds())
                 .sum();
     }
 
@@ -91,7 +92,7 @@ final class RunPod {
     }
 
     private Container container(RunContainer description, List<PlanFile> files) {
-        Container template = description.template(run);
+        Container template = description.template(run.recipe());
         List<Mount> mounts = new ArrayList<>(description.mounts(run));
         mounts.addFirst(Mount.planFiles(description, files, planSecret));
         mounts.forEach(this::addVolumeOf);
@@ -100,7 +101,7 @@ final class RunPod {
                 .withCommand(description.command(run))
                 .withArgs(description.args())
                 .withEnv(description.env(run, planSecret))
-                .withResources(description.resources(run))
+                .withResources(description.resources(run.recipe()))
                 .withVolumeMounts(merged(mounts, template.getVolumeMounts()))
                 .withSecurityContext(SecurityContexts.restricted(template, station))
                 .build();

@@ -1,29 +1,42 @@
 package dev.postern.planner.problem;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.Reason;
+import java.util.List;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
-/** Why a run cannot start. It is final: the Agent fails before any Job exists. */
+/** One or more problems, as an exception. A refusal is final: the Agent fails before any Job exists. */
 public final class Refusal extends Exception {
-    private final Reason reason;
-    private final String field;
-    private final String explanation;
+    /** A status shows 500 characters. This leaves room to say how many problems were left out. */
+    private static final int MAX_LISTED_CHARS = 445;
 
-    /**
-     * @param field the one to change, below the spec of whichever kind has it
-     */
-    public Refusal(Reason reason, String field, String explanation) {
-        super(explanation);
-        this.field = field;
-        this.reason = reason;
-        this.explanation = explanation;
+    private final transient List<Problem> problems;
+
+    public Refusal(Reason reason, String field, String message) {
+        this(new Problem(reason, field, message));
     }
 
-    /** For an object that another refers to. A fault in its status is of no concern to that one. */
+    public Refusal(Problem problem) {
+        this(List.of(problem));
+    }
+
+    private Refusal(List<Problem> problems) {
+        super(summary(problems), null, false, false);
+        this.problems = List.copyOf(problems);
+    }
+
+    public static void throwIfAny(List<Problem> problems) throws Refusal {
+        if (!problems.isEmpty()) {
+            throw new Refusal(problems);
+        }
+    }
+
+    /** For an object that another refers to. Only a fault in its spec matters to the referring object. */
     public static Optional<Refusal> ofReference(CheckedResource<?, ?> reference) {
         return reference
                 .specFault()
@@ -34,20 +47,16 @@ public final class Refusal extends Exception {
                                 + reference.getMetadata().getName() + " cannot be used: " + fault.describe()));
     }
 
-    public static Refusal pastLimit(String field, String what, long limit, String unit) {
-        return new Refusal(Reason.LIMIT_EXCEEDED, field, what + " is " + Text.pastLimit(limit, unit));
-    }
-
-    public interface Rendering<T> {
+    public interface Step<T> {
         T run() throws Refusal;
     }
 
-    /** Rendering is pure, so an input that breaks it would do so on every retry. */
-    public static <T> T insteadOfCrash(Rendering<T> rendering) throws Refusal {
+    /** Planning is pure, so an input that crashes it would do so on every retry. Such an input is refused instead. */
+    public static <T> T insteadOfCrash(Step<T> planning) throws Refusal {
         try {
-            return rendering.run();
+            return planning.run();
         } catch (RuntimeException | StackOverflowError e) {
-            LoggerFactory.getLogger(Refusal.class).error("An input broke the rendering of a run", e);
+            LoggerFactory.getLogger(Refusal.class).error("The planner crashed on an input", e);
             throw new Refusal(
                     Reason.INVALID_FIELD,
                     "",
@@ -55,15 +64,40 @@ public final class Refusal extends Exception {
         }
     }
 
+    public List<Problem> problems() {
+        return problems;
+    }
+
+    /** The first problem's reason, which is the one that a status reports. */
     public Reason reason() {
-        return reason;
+        return problems.getFirst().reason();
     }
 
+    /** The first problem's field. */
     public String field() {
-        return field;
+        return problems.getFirst().field();
     }
 
+    /** The message for a status. It lists as many problems as fit, and counts the rest. */
     public String explanation() {
-        return explanation;
+        return requireNonNull(getMessage());
+    }
+
+    private static String summary(List<Problem> problems) {
+        if (problems.size() == 1) {
+            return problems.getFirst().message();
+        }
+        StringBuilder text = new StringBuilder(Text.truncate(
+                "there are " + problems.size() + " problems: (1) "
+                        + problems.getFirst().message(),
+                MAX_LISTED_CHARS));
+        for (int i = 1; i < problems.size(); i++) {
+            String next = "; (" + (i + 1) + ") " + problems.get(i).message();
+            if (text.length() + next.length() > MAX_LISTED_CHARS) {
+                return text + "; and " + (problems.size() - i) + " more, which kubectl agent lint lists";
+            }
+            text.append(next);
+        }
+        return text.toString();
     }
 }

@@ -6,8 +6,9 @@ import dev.postern.common.text.Text;
 import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Recipe;
-import dev.postern.planner.plan.RepoPlans;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.field.BrokerParameters;
+import dev.postern.planner.problem.Problems;
+import dev.postern.planner.request.RunRequest;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +21,8 @@ import java.util.regex.Pattern;
 public final class Placeholders {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{([A-Za-z0-9_.-]+)}");
 
-    /** In a body, the summary's place, and code, whose braces stay as typed unless a parameter has that name. */
-    private static final Pattern NO_PARAMETER = Pattern.compile("\\{summary}|\\$\\{|`[^`]*+`");
+    /** The braces in a body that need no parameter: the summary's position, shell variables, and code spans. */
+    private static final Pattern NOT_A_PLACEHOLDER = Pattern.compile("\\{summary}|\\$\\{|`[^`]*+`");
 
     /** How much of a list of names a message shows. */
     private static final int LISTED_CHARS = 300;
@@ -33,13 +34,12 @@ public final class Placeholders {
         return unfilled(recipe.prompt(), parameters);
     }
 
-    /** Refuses a run whose pull request would show a placeholder. A prompt may hold any braces, and keeps them. */
-    public static void checkFilled(RunRequest run) throws Refusal {
-        Map<String, String> parameters = run.spec().parameters();
-        for (Template template : templates(run.recipe())) {
+    /** Reports each template that would show a placeholder in the pull request. A prompt keeps its unknown braces. */
+    public static void checkFilled(Recipe recipe, Map<String, String> parameters, Problems problems) {
+        for (Template template : templates(recipe)) {
             List<String> missing = unfilled(template.text(), parameters);
             if (!missing.isEmpty()) {
-                throw new Refusal(
+                problems.add(
                         Reason.MISSING_PARAMETER,
                         "parameters",
                         "the recipe's " + template.field() + " needs the parameter" + (missing.size() > 1 ? "s " : " ")
@@ -51,9 +51,9 @@ public final class Placeholders {
         }
     }
 
-    /** For judging a recipe without an Agent: each name that its templates need and the run lacks gets a sample. */
+    /** For previewing a run: each parameter that the pull request needs and the Agent lacks gets a sample value. */
     public static RunRequest withSamples(RunRequest run) {
-        return run.withSamples(templates(run.recipe()).stream()
+        return run.withSampleParameters(templates(run.recipe()).stream()
                 .flatMap(template -> unfilled(template.text(), Map.of()).stream())
                 .toList());
     }
@@ -69,7 +69,7 @@ public final class Placeholders {
                 new Template("titleTemplate", wanted.titleTemplate()),
                 new Template(
                         "bodyTemplate",
-                        NO_PARAMETER
+                        NOT_A_PLACEHOLDER
                                 .matcher(requireNonNullElse(wanted.bodyTemplate(), ""))
                                 .replaceAll(" ")));
     }
@@ -79,7 +79,7 @@ public final class Placeholders {
                 .matcher(template)
                 .results()
                 .map(placeholder -> placeholder.group(1))
-                .filter(name -> !parameters.containsKey(name) && !name.startsWith(RepoPlans.BROKER_CREDENTIAL))
+                .filter(name -> !parameters.containsKey(name) && !BrokerParameters.includes(name))
                 .distinct()
                 .toList();
     }
@@ -89,16 +89,15 @@ public final class Placeholders {
     }
 
     /**
-     * One pass, so a value is never searched for placeholders. It stops early once the result is longer than
+     * It makes one pass, so a value is never searched for placeholders. It stops early once the result is longer than
      * {@code limit} chars, so that a large value named many times cannot exhaust the operator's memory.
      */
-    public static String fill(
-            String template, Map<String, String> parameters, UnaryOperator<String> escape, int limit) {
+    static String fill(String template, Map<String, String> parameters, UnaryOperator<String> escape, int limit) {
         StringBuilder filled = new StringBuilder();
         Matcher placeholder = PLACEHOLDER.matcher(template);
         while (filled.length() <= limit && placeholder.find()) {
             String name = placeholder.group(1);
-            String value = name.startsWith(RepoPlans.BROKER_CREDENTIAL) ? null : parameters.get(name);
+            String value = BrokerParameters.includes(name) ? null : parameters.get(name);
             placeholder.appendReplacement(
                     filled, Matcher.quoteReplacement(value == null ? placeholder.group() : escape.apply(value)));
         }

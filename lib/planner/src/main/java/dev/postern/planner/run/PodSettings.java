@@ -12,7 +12,7 @@ public record PodSettings(
         List<LocalObjectReference> imagePullSecrets,
         ContainerResources resources,
         NetworkSettings network) {
-    /** @param agent for each resource that the Station does not mention */
+    /** @param agent the defaults for each resource that the Station does not name */
     public record ContainerResources(
             ResourceRequirements init,
             ResourceRequirements agent,

@@ -9,11 +9,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What RE2/J would make of an expression, found without compiling it. It has no limits of its own: it writes nested
+ * Estimates the cost of an expression without compiling it. RE2/J has no limits of its own: it writes nested
  * repetitions out in full, and it never returns from folding the case of some characters.
  */
-public final class RegexCost {
-    /** RE2/J follows each letter's other cases until it is back at that letter, and from these it never is. */
+final class RegexCost {
+    /** RE2/J cycles through a letter's cases until it is back at that letter. For these letters, the cycle never ends. */
     private static final int FIRST_UNFOLDABLE = 0x1C80;
 
     private static final int LAST_UNFOLDABLE = 0x1C88;
@@ -33,7 +33,7 @@ public final class RegexCost {
             + "|\\[\\^?|" + NAMED_CLASS + "|" + CHARACTER);
 
     /** Far past any limit, and too small to overflow when it is repeated. */
-    private static final long ENOUGH = Integer.MAX_VALUE;
+    private static final long SATURATED_SIZE = Integer.MAX_VALUE;
 
     private static final class Group {
         long size;
@@ -45,13 +45,13 @@ public final class RegexCost {
         }
 
         void add(long item) {
-            size = Math.min(ENOUGH, size + item);
+            size = Math.min(SATURATED_SIZE, size + item);
             lastItem = item;
         }
 
         void repeatLast(long times, long overhead) {
             size -= lastItem;
-            add(Math.min(ENOUGH, (lastItem + overhead) * Math.max(1, times)));
+            add(Math.min(SATURATED_SIZE, (lastItem + overhead) * Math.max(1, times)));
         }
     }
 
@@ -61,32 +61,32 @@ public final class RegexCost {
     private int depth;
     private boolean unfoldable;
 
-    public RegexCost(String expression) {
+    RegexCost(String expression) {
         this.expression = expression;
         Matcher token = TOKEN.matcher(expression);
         int at = 0;
         while (token.region(at, expression.length()).lookingAt()) {
-            at = token.group().startsWith("[") ? characterClass(token.end()) : take(token);
+            at = token.group().startsWith("[") ? characterClass(token.end()) : consume(token);
         }
         while (!outer.isEmpty()) {
             close();
         }
     }
 
-    /** At least the number of instructions, but for the two that every program has. */
-    public long size() {
+    /** An upper bound on the number of instructions, not counting the two that every program has. */
+    long size() {
         return group.size + 1;
     }
 
-    public int depth() {
+    int depth() {
         return depth;
     }
 
-    public boolean ignoresCaseOfUnfoldable() {
+    boolean ignoresCaseOfUnfoldable() {
         return unfoldable;
     }
 
-    private int take(Matcher token) {
+    private int consume(Matcher token) {
         if (token.group("quoted") != null) {
             token.group("quoted").codePoints().forEach(this::literal);
         } else if (token.group("ending") != null) {
@@ -128,7 +128,7 @@ public final class RegexCost {
         group.add(1);
     }
 
-    /** Returns where it ends. A bracket at its very start is a member. */
+    /** Returns the index after the class. A closing bracket at its very start is a member. */
     private int characterClass(int start) {
         Matcher member = IN_CLASS.matcher(expression);
         int at = start;

@@ -3,14 +3,17 @@ package dev.postern.planner.validate;
 import dev.postern.crds.Reason;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
-import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.field.OptionalText;
+import dev.postern.planner.metadata.ObjectNames;
+import dev.postern.planner.problem.ListEntry;
+import dev.postern.planner.problem.Problems;
 import dev.postern.planner.run.ResolvedStation;
+import dev.postern.planner.run.SecretUse;
 import dev.postern.planner.run.StationVolumes;
 import dev.postern.protocol.plan.PodPaths;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;
-import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Probe;
 import io.fabric8.kubernetes.api.model.SecurityContext;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
@@ -19,115 +22,171 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses the Stations in which the agent would not be confined. */
+/** Refuses a Station that would not confine the agent, or that uses a name or a path which Postern needs. */
 public final class StationRules {
+    private static final String POD = ResolvedStation.POD_FIELD;
 
-    private StationRules() {}
+    private final ResolvedStation station;
+    private final Problems problems;
 
-    public static Container agentContainer(PodTemplateSpec template) throws Refusal {
-        return Stream.ofNullable(template.getSpec())
-                .flatMap(pod -> pod.getContainers().stream())
-                .filter(container -> RunContainers.AGENT.equals(container.getName()))
+    private StationRules(ResolvedStation station, Problems problems) {
+        this.station = station;
+        this.problems = problems;
+    }
+
+    public static void check(ResolvedStation station, Problems problems) {
+        StationRules rules = new StationRules(station, problems);
+        station.volumes().forEach(rules::checkVolume);
+        station.containers().forEach(rules::checkContainer);
+        rules.checkPod();
+        station.containers().stream()
+                .filter(container -> container.value().equals(station.agent()))
                 .findFirst()
-                .orElseThrow(() -> new Refusal(
-                        Reason.NO_AGENT_CONTAINER,
-                        "template.spec.containers",
-                        "the Station's template has no container named agent"));
+                .ifPresent(rules::checkAgent);
+        station.secretUses().forEach(rules::checkSecretUse);
     }
 
-    static List<Container> containers(PodSpec pod) {
-        return Stream.concat(pod.getInitContainers().stream(), pod.getContainers().stream())
-                .toList();
-    }
-
-    public static void check(ResolvedStation station) throws Refusal {
+    private void checkPod() {
         PodSpec pod = station.pod();
-        checkNames(pod);
-        checkPod(pod);
-        checkAgent(station);
+        checkUnset(pod.getHostNetwork(), "hostNetwork");
+        checkUnset(pod.getHostPID(), "hostPID");
+        checkUnset(pod.getHostIPC(), "hostIPC");
+        checkUnset(pod.getShareProcessNamespace(), "shareProcessNamespace");
+        checkUnset(pod.getAutomountServiceAccountToken(), "automountServiceAccountToken");
     }
 
-    private static void checkNames(PodSpec pod) throws Refusal {
-        for (Volume volume : pod.getVolumes()) {
-            reservedIf(StationVolumes.isReserved(volume.getName()), "has a volume named " + volume.getName());
+    private void checkUnset(@Nullable Boolean flag, String name) {
+        if (Boolean.TRUE.equals(flag)) {
+            unsafe(POD + "." + name, name, "remove it");
         }
-        for (Container container : containers(pod)) {
-            reservedIf(
-                    container.getName() == null
-                            || RunContainers.named(container.getName())
-                                    .filter(ours -> ours.role() != RunContainer.Role.AGENT)
-                                    .isPresent(),
-                    "has a container named " + container.getName());
-            for (VolumeMount mount : container.getVolumeMounts()) {
-                reservedIf(
-                        StationVolumes.isReserved(mount.getName())
-                                && StationVolumes.shared().stream()
-                                        .noneMatch(shared -> shared.getName().equals(mount.getName())),
-                        "mounts the volume " + mount.getName());
+    }
+
+    private void checkVolume(ListEntry<Volume> entry) {
+        Volume volume = entry.value();
+        if (StationVolumes.isReserved(volume.getName())) {
+            reserved(entry.field() + ".name", "has a volume named " + volume.getName(), "rename it");
+        }
+        if (volume.getHostPath() != null) {
+            unsafe(
+                    entry.field() + ".hostPath",
+                    "a hostPath volume",
+                    "use another type for the volume " + volume.getName());
+        }
+        // A token for another audience, such as a cloud's, does not work against the API server.
+        boolean apiToken = Stream.ofNullable(volume.getProjected())
+                .flatMap(projected -> projected.getSources().stream())
+                .flatMap(source -> Stream.ofNullable(source.getServiceAccountToken()))
+                .anyMatch(token -> OptionalText.of(token.getAudience()).isEmpty());
+        if (apiToken) {
+            unsafe(
+                    entry.field() + ".projected",
+                    "a service-account token without an audience",
+                    "set an audience in the volume " + volume.getName());
+        }
+    }
+
+    private void checkContainer(ListEntry<Container> entry) {
+        Container container = entry.value();
+        String name = container.getName();
+        if (name == null) {
+            problems.add(
+                    Reason.RESERVED_NAME, entry.field(), "the Station has a container without a name: give it one");
+        } else if (RunContainers.named(name).isPresent() && !RunContainers.hasRole(name, RunContainer.Role.AGENT)) {
+            reserved(entry.field() + ".name", "has a container named " + name, "rename it");
+        }
+        if (Boolean.TRUE.equals(ResolvedStation.securityOf(container).getPrivileged())) {
+            unsafe(
+                    entry.field() + ".securityContext.privileged",
+                    "a privileged container",
+                    "remove privileged from the container " + name);
+        }
+        for (ListEntry<VolumeMount> mount : mounts(entry)) {
+            if (isPrivateToPostern(mount.value().getName())) {
+                reserved(
+                        mount.field() + ".name",
+                        "mounts the volume " + mount.value().getName(),
+                        "remove that mount");
             }
         }
     }
 
-    private static void checkPod(PodSpec pod) throws Refusal {
-        unsafeIf(isSet(pod.getHostNetwork()), "hostNetwork");
-        unsafeIf(isSet(pod.getHostPID()), "hostPID");
-        unsafeIf(isSet(pod.getHostIPC()), "hostIPC");
-        unsafeIf(isSet(pod.getShareProcessNamespace()), "shareProcessNamespace");
-        unsafeIf(isSet(pod.getAutomountServiceAccountToken()), "automountServiceAccountToken");
-        for (Volume volume : pod.getVolumes()) {
-            unsafeIf(volume.getHostPath() != null, "a hostPath volume");
-            // A token for another audience, such as a cloud's, is of no use against the API server.
-            boolean apiToken = Stream.ofNullable(volume.getProjected())
-                    .flatMap(projected -> projected.getSources().stream())
-                    .flatMap(source -> Stream.ofNullable(source.getServiceAccountToken()))
-                    .anyMatch(token -> RunRequest.given(token.getAudience()).isEmpty());
-            unsafeIf(apiToken, "a service-account token without an audience");
+    /** A reserved name that the Station gives to a volume of its own is reported once, at that volume. */
+    private boolean isPrivateToPostern(@Nullable String volume) {
+        return volume != null
+                && StationVolumes.isReserved(volume)
+                && StationVolumes.shared().stream().map(VolumeMount::getName).noneMatch(volume::equals)
+                && station.pod().getVolumes().stream().map(Volume::getName).noneMatch(volume::equals);
+    }
+
+    private void checkAgent(ListEntry<Container> entry) {
+        Container agent = entry.value();
+        // What the kubelet executes in the container runs outside the supervisor, within the agent's reach.
+        checkProbe(entry.field() + ".livenessProbe", agent.getLivenessProbe());
+        checkProbe(entry.field() + ".readinessProbe", agent.getReadinessProbe());
+        checkProbe(entry.field() + ".startupProbe", agent.getStartupProbe());
+        if (agent.getLifecycle() != null) {
+            unsafe(entry.field() + ".lifecycle", "a lifecycle hook on the container agent", "remove it");
         }
-        for (Container container : containers(pod)) {
-            unsafeIf(
-                    isSet(ResolvedStation.securityOf(container).getPrivileged()),
-                    "a privileged container, " + container.getName());
+        if (agent.getRestartPolicy() != null) {
+            unsafe(entry.field() + ".restartPolicy", "a restartPolicy on the container agent", "remove it");
+        }
+        checkAgentPrivileges(entry.field() + ".securityContext", ResolvedStation.securityOf(agent));
+        for (ListEntry<VolumeMount> mount : mounts(entry)) {
+            Path path = StationVolumes.pathOf(mount.value());
+            if (path.startsWith(PodPaths.POD.ours())
+                    || path.startsWith(PodPaths.POD.installation())
+                    || path.equals(PodPaths.POD.workspace())) {
+                reserved(mount.field() + ".mountPath", "has a mount at " + path, "choose another path");
+            }
         }
     }
 
-    private static void checkAgent(ResolvedStation station) throws Refusal {
-        Container agent = station.agent();
-        // What the kubelet executes in the container is outside the supervisor, and open to the agent.
-        boolean execProbe = Stream.of(agent.getLivenessProbe(), agent.getReadinessProbe(), agent.getStartupProbe())
-                .anyMatch(probe -> probe != null && probe.getExec() != null);
-        unsafeIf(execProbe, "an exec probe on agent");
-        unsafeIf(agent.getLifecycle() != null, "a lifecycle hook on agent");
-        unsafeIf(agent.getRestartPolicy() != null, "a restartPolicy on agent");
-        SecurityContext security = ResolvedStation.securityOf(agent);
-        unsafeIf(station.uid() == 0, "root as the agent's user");
-        unsafeIf(isSet(security.getAllowPrivilegeEscalation()), "allowPrivilegeEscalation on agent");
-        unsafeIf(
-                security.getCapabilities() != null
-                        && !security.getCapabilities().getAdd().isEmpty(),
-                "added capabilities on agent");
-        for (VolumeMount mount : agent.getVolumeMounts()) {
-            Path path = StationVolumes.pathOf(mount);
-            reservedIf(
-                    path.startsWith(PodPaths.POD.ours())
-                            || path.startsWith(PodPaths.POD.installation())
-                            || path.equals(PodPaths.POD.workspace()),
-                    "has a mount at " + path);
+    private void checkProbe(String field, @Nullable Probe probe) {
+        if (probe != null && probe.getExec() != null) {
+            unsafe(field, "an exec probe on the container agent", "remove it");
         }
     }
 
-    private static boolean isSet(@Nullable Boolean flag) {
-        return flag != null && flag;
-    }
-
-    private static void reservedIf(boolean condition, String what) throws Refusal {
-        if (condition) {
-            throw new Refusal(Reason.RESERVED_NAME, "template.spec", "the Station " + what + ", which is reserved");
+    private void checkAgentPrivileges(String field, SecurityContext security) {
+        if (station.uid() == 0) {
+            unsafe(
+                    (security.getRunAsUser() == null ? POD + ".securityContext" : field) + ".runAsUser",
+                    "root as the agent's user",
+                    "set runAsUser to another id than 0");
+        }
+        if (Boolean.TRUE.equals(security.getAllowPrivilegeEscalation())) {
+            unsafe(field + ".allowPrivilegeEscalation", "allowPrivilegeEscalation on the container agent", "remove it");
+        }
+        if (security.getCapabilities() != null
+                && !security.getCapabilities().getAdd().isEmpty()) {
+            unsafe(field + ".capabilities.add", "added capabilities on the container agent", "remove them");
         }
     }
 
-    private static void unsafeIf(boolean condition, String what) throws Refusal {
-        if (condition) {
-            throw new Refusal(Reason.UNSAFE_STATION, "template.spec", "the Station may not have " + what);
+    private void checkSecretUse(SecretUse use) {
+        if (use.secret().startsWith(ObjectNames.PLAN_PREFIX)) {
+            problems.add(
+                    Reason.CREDENTIAL_ROUTE,
+                    use.field(),
+                    "the Station's " + use.description()
+                            + " reads a run's plan, which may hold a broker credential: use another Secret");
         }
+    }
+
+    private static List<ListEntry<VolumeMount>> mounts(ListEntry<Container> container) {
+        return ListEntry.of(
+                container.field() + ".volumeMounts", container.value().getVolumeMounts());
+    }
+
+    private void reserved(String field, String finding, String remedy) {
+        problems.add(
+                Reason.RESERVED_NAME, field, "the Station " + finding + ", which is reserved for Postern: " + remedy);
+    }
+
+    private void unsafe(String field, String setting, String remedy) {
+        problems.add(
+                Reason.UNSAFE_STATION,
+                field,
+                "the Station may not have " + setting + ", since that would weaken the agent's isolation: " + remedy);
     }
 }

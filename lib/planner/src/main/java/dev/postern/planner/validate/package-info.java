@@ -1,4 +1,4 @@
-/** Finds the problems that stop a run before it starts. */
+/** The rules that a resolved Station, recipe and run must follow. */
 @NullMarked
 package dev.postern.planner.validate;
 

@@ -4,14 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.postern.common.text.Json;
-import dev.postern.kit.RefusalCase;
 import dev.postern.kit.Yaml;
 import dev.postern.planner.Runs;
-import dev.postern.planner.problem.Refusal;
-import dev.postern.planner.resolve.RunRequest;
+import dev.postern.planner.request.RunRequest;
 import dev.postern.protocol.plan.CourierPlan;
 import io.fabric8.kubernetes.api.model.Volume;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.ForAll;
@@ -19,25 +16,12 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
 class RunManifestsTest {
     private static final String EXEC = "{ model: exec, tool_config: { command: [sh] }, prompt: '{p}' }";
 
     private static RunManifests render(String recipe, Map<String, String> parameters, String pod) throws Exception {
-        return RunManifests.render(Runs.mainJob(recipe, "parameters: " + Yaml.quote(parameters), pod), Runs.settings());
-    }
-
-    @ParameterizedTest
-    @MethodSource("dev.postern.kit.RefusalCase#all")
-    void refuses(RefusalCase refusal) throws IOException {
-        RunRequest run = Runs.read("main-job", refusal.recipe(), refusal.agent(), refusal.pod());
-
-        assertThatThrownBy(() -> RunManifests.render(run, Runs.settings()))
-                .isInstanceOfSatisfying(
-                        Refusal.class,
-                        thrown -> assertThat(thrown.reason().value()).isEqualTo(refusal.reason()))
-                .hasMessageContaining(refusal.says());
+        return Runs.planner().render(Runs.mainJob(recipe, "parameters: " + Yaml.quote(parameters), pod));
     }
 
     @Test
@@ -82,8 +66,7 @@ class RunManifestsTest {
         RunRequest run =
                 Runs.mainJob("resources: { secrets: [{ name: ANTHROPIC_API_KEY, ref: team-key }] }", "model: o3", "{}");
 
-        assertThat(Runs.KUBERNETES.asJson(RunManifests.render(run, Runs.settings())))
-                .doesNotContain("team-key");
+        assertThat(Runs.KUBERNETES.asJson(Runs.planner().render(run))).doesNotContain("team-key");
     }
 
     @Test
@@ -94,7 +77,7 @@ class RunManifestsTest {
     }
 
     @Test
-    void otherKeysOfTheSecretAndRunsWithoutDeliveryAreNoRoute() throws Exception {
+    void otherKeysOfTheSecretAndRunsWithoutDeliveryAreNotRefused() throws Exception {
         String otherKey =
                 "volumes: [{ name: s, secret: { secretName: agent-secrets, items: [{ key: NPM_TOKEN, path: t }] } }]";
         String wholeSecret = "volumes: [{ name: s, secret: { secretName: agent-secrets } }]";

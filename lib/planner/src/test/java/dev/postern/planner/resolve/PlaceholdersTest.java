@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Recipe;
+import dev.postern.planner.Planner;
+import dev.postern.planner.Readiness;
 import dev.postern.planner.Runs;
-import dev.postern.planner.pod.RunManifests;
-import dev.postern.planner.validate.Readiness;
+import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.request.RunRequest;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,9 +34,10 @@ class PlaceholdersTest {
             { bodyTemplate: '#{n} {summary}' }  | {}                         | bodyTemplate needs the parameter n, but the Agent has only ticket
             """)
     void aNameThatThePullRequestNeedsMustBeGiven(String pullRequest, String parameters, String message) {
-        assertThatThrownBy(() -> RunManifests.render(run(pullRequest, parameters), Runs.settings()))
+        assertThatThrownBy(() -> Runs.planner().render(run(pullRequest, parameters)))
                 .hasMessage("the recipe's " + message)
-                .hasFieldOrPropertyWithValue("reason", Reason.MISSING_PARAMETER);
+                .isInstanceOfSatisfying(
+                        Refusal.class, refusal -> assertThat(refusal.reason()).isEqualTo(Reason.MISSING_PARAMETER));
     }
 
     @Test
@@ -42,8 +46,7 @@ class PlaceholdersTest {
                 "{ titleTemplate: 'Fix {ticket} {} { x }', bodyTemplate: '\\{name\\} {summary}' }",
                 "{ ticket: '{other}' }");
 
-        Map<String, String> files =
-                RunManifests.render(run, Runs.settings()).plan().getStringData();
+        Map<String, String> files = Runs.planner().render(run).plan().getStringData();
 
         assertThat(files).containsEntry("prompt", "Fix {other} in {\"a\": {b}}");
         assertThat(Json.parseTree(files.get("courier.json"))
@@ -56,10 +59,7 @@ class PlaceholdersTest {
     void bracesInTheBodysCodeNeedNoParameter() throws Exception {
         RunRequest run = run("{ bodyTemplate: 'Set ${HOME} and `{x}`: ```sh ls {y} ```' }", "{}");
 
-        assertThat(RunManifests.render(run, Runs.settings())
-                        .plan()
-                        .getStringData()
-                        .get("courier.json"))
+        assertThat(Runs.planner().render(run).plan().getStringData().get("courier.json"))
                 .contains("${HOME} and `{x}`: ```sh ls {y}");
     }
 
@@ -67,16 +67,16 @@ class PlaceholdersTest {
     void aRecipeIsReadyWithoutItsAgentsParameters() throws Exception {
         Recipe recipe = run("{ bodyTemplate: '{n}' }", "{}").recipe();
 
-        assertThat(new Readiness(Runs.settings()).check(recipe, Readiness.PLAIN))
-                .isEmpty();
+        assertThat(Runs.planner().readiness(recipe, Planner.PLAIN_STATION)).isEqualTo(new Readiness(List.of(), false));
     }
 
     @Test
     void aSpawnerClaimsNoIssueForARecipeThatNeedsMoreThanAnIssueBrings() throws Exception {
-        assertThat(IssueRun.target(run("{ titleTemplate: '{issue_title} {ticket}' }", "{}"))
+        assertThat(Runs.planner()
+                        .issueTarget(run("{ titleTemplate: '{issue_title} {ticket}' }", "{}"))
                         .repo())
                 .hasToString("acme/app");
-        assertThatThrownBy(() -> IssueRun.target(run("{ titleTemplate: '{issue_titel}' }", "{}")))
+        assertThatThrownBy(() -> Runs.planner().issueTarget(run("{ titleTemplate: '{issue_titel}' }", "{}")))
                 .hasMessageContaining("needs the parameter issue_titel");
     }
 }

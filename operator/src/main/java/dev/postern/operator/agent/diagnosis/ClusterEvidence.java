@@ -2,7 +2,7 @@ package dev.postern.operator.agent.diagnosis;
 
 import dev.postern.common.text.StreamTail;
 import dev.postern.planner.container.RunContainers;
-import dev.postern.planner.resolve.Timestamps;
+import dev.postern.planner.metadata.Timestamps;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -6,7 +6,7 @@ import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
-import dev.postern.planner.resolve.Timestamps;
+import dev.postern.planner.metadata.Timestamps;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
 import dev.postern.operator.agent.diagnosis.RunState;
-import dev.postern.planner.resolve.Timestamps;
+import dev.postern.planner.metadata.Timestamps;
 import dev.postern.protocol.event.Event;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;

@@ -10,7 +10,7 @@ import dev.postern.crds.Reason;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.reconcile.Conditions;
-import dev.postern.planner.resolve.Timestamps;
+import dev.postern.planner.metadata.Timestamps;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptWork;

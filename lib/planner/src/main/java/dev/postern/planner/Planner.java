@@ -1,0 +1,156 @@
+package dev.postern.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.postern.crds.Recipe;
+import dev.postern.crds.StationSpec;
+import dev.postern.planner.plan.InitPlans;
+import dev.postern.planner.pod.RunManifests;
+import dev.postern.planner.problem.Problem;
+import dev.postern.planner.problem.Problems;
+import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.request.RunRequest;
+import dev.postern.planner.resolve.RecipeResolver;
+import dev.postern.planner.resolve.RunOptions;
+import dev.postern.planner.resolve.RunResolver;
+import dev.postern.planner.resolve.StationResolver;
+import dev.postern.planner.run.ForgeTarget;
+import dev.postern.planner.run.PodSettings;
+import dev.postern.planner.run.ResolvedRecipe;
+import dev.postern.planner.run.ResolvedRun;
+import dev.postern.planner.run.ResolvedStation;
+import dev.postern.planner.validate.RecipeRules;
+import dev.postern.planner.validate.RunRules;
+import dev.postern.planner.validate.SizeRules;
+import dev.postern.planner.validate.StationRules;
+import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.plan.Remote;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.List;
+
+/**
+ * Turns an Agent into the Secret and the Job that start its run, in four steps:
+ *
+ * <ol>
+ *   <li>{@code resolve} merges the Agent, its recipe, its Station and the chart into one {@link ResolvedRun}.
+ *   <li>{@code validate} applies the rules. This step and the first collect every problem, and do not stop at one.
+ *   <li>{@code plan} writes each container's plan from the resolved run.
+ *   <li>{@code pod} builds the Secret and the Job from the list in {@code container}.
+ * </ol>
+ *
+ * The first two steps take the Station, then the recipe on it, then the Agent, so each can also be validated without
+ * the later ones. The last two steps cannot refuse a run.
+ */
+public record Planner(PodSettings settings) {
+
+    /** A Station with nothing but the agent's container, on which a recipe is judged if it has no other. */
+    public static final StationSpec PLAIN_STATION = new KubernetesSerialization()
+            .unmarshal("agentDefRef: plain\ntemplate: { spec: { containers: [{ name: agent }] } }", StationSpec.class);
+
+    /** The fields that decide where a run's work goes. */
+    private static final List<String> DELIVERY_FIELDS =
+            List.of("issues", "resources.repos", "delivery", "parameters", "branch", "targetRepo");
+
+    /** All four steps. */
+    public RunManifests render(RunRequest request) throws Refusal {
+        return RunManifests.of(validate(request));
+    }
+
+    /** The first two steps. {@link RunManifests#of} takes the result through the other two. */
+    public ResolvedRun validate(RunRequest request) throws Refusal {
+        Problems problems = new Problems();
+        ResolvedRun run = run(request, problems);
+        Refusal.throwIfAny(problems.toList());
+        return run;
+    }
+
+    public List<Problem> problems(RunRequest request) {
+        Problems problems = new Problems();
+        run(request, problems);
+        return problems.toList();
+    }
+
+    /** The problems of the runs that a spawner would start for issues. */
+    public List<Problem> problemsForIssues(RunRequest request) {
+        Problems problems = new Problems();
+        issueRun(request, problems);
+        return problems.toList();
+    }
+
+    /** The problems that a Station has with any recipe. */
+    public static List<Problem> problems(StationSpec station) {
+        Problems problems = new Problems();
+        station(station, problems);
+        return problems.toList();
+    }
+
+    public Readiness readiness(Recipe recipe, StationSpec station) {
+        Problems problems = new Problems();
+        ResolvedRecipe resolved = recipe(recipe, station, RunOptions.NONE, problems);
+        SizeRules.checkWithoutAgent(recipe, resolved, problems);
+        return Readiness.of(recipe, problems.toList());
+    }
+
+    /**
+     * A recipe by itself is ready if it can run on any of these Stations, since a Station reports its own problems.
+     * Otherwise it reports the problems that it has on all of them, or failing that, those on the first.
+     */
+    public Readiness readinessOnAny(Recipe recipe, StationSpec first, List<StationSpec> others) {
+        Readiness onFirst = readiness(recipe, first);
+        if (onFirst.isReady()) {
+            return onFirst;
+        }
+        List<Readiness> onOthers =
+                others.stream().map(other -> readiness(recipe, other)).toList();
+        return onOthers.stream().filter(Readiness::isReady).findFirst().orElseGet(() -> {
+            Readiness onAll = onOthers.stream().reduce(onFirst, Readiness::sharedWith);
+            return onAll.isReady() ? onFirst : onAll;
+        });
+    }
+
+    /**
+     * The repository whose issues a spawner works on. Only a problem with delivery is refused here, such as a parameter
+     * that no issue would supply. Any other problem fails the spawner's Agents.
+     */
+    public ForgeTarget issueTarget(RunRequest request) throws Refusal {
+        Problems problems = new Problems();
+        ResolvedRun run = issueRun(request, problems);
+        Refusal.throwIfAny(problems.at(DELIVERY_FIELDS));
+        return requireNonNull(run.delivery()).target();
+    }
+
+    /** The repositories that a run clones, even if a problem elsewhere would now stop that run. */
+    public List<Remote> repos(RunRequest request) throws Refusal {
+        Problems problems = new Problems();
+        ResolvedRun run = run(request, problems);
+        Refusal.throwIfAny(problems.at(List.of("resources.repos")));
+        return InitPlans.of(run).clones().stream().map(InitPlan.Clone::remote).toList();
+    }
+
+    private ResolvedRun issueRun(RunRequest request, Problems problems) {
+        if (request.recipe().delivery() == null) {
+            problems.add(RunRules.needsDelivery("issues"));
+        }
+        return run(request.withSampleIssue(), problems);
+    }
+
+    private ResolvedRun run(RunRequest request, Problems problems) {
+        ResolvedRecipe recipe = recipe(request.recipe(), request.station(), RunOptions.of(request, problems), problems);
+        ResolvedRun run = RunResolver.resolve(request, recipe, problems);
+        RunRules.check(request, run, problems);
+        return run;
+    }
+
+    private ResolvedRecipe recipe(Recipe recipe, StationSpec station, RunOptions options, Problems problems) {
+        ResolvedRecipe resolved =
+                RecipeResolver.resolve(recipe, station(station, problems), settings, options, problems);
+        RecipeRules.check(recipe, resolved, options, problems);
+        return resolved;
+    }
+
+    private static ResolvedStation station(StationSpec station, Problems problems) {
+        ResolvedStation resolved = StationResolver.resolve(station, problems);
+        StationRules.check(resolved, problems);
+        return resolved;
+    }
+}

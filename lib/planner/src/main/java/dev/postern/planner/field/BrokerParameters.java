@@ -1,0 +1,37 @@
+package dev.postern.planner.field;
+
+import dev.postern.crds.Reason;
+import dev.postern.planner.problem.Refusal;
+import dev.postern.protocol.plan.CredentialSource;
+import java.net.URL;
+import java.util.Map;
+import java.util.Optional;
+
+/** The two parameters by which an Agent names a credential broker. They never fill a placeholder. */
+public final class BrokerParameters {
+    public static final String CREDENTIAL = "git_credential";
+    public static final String URL = "git_credential_url";
+
+    private BrokerParameters() {}
+
+    public static boolean includes(String parameter) {
+        return parameter.startsWith(CREDENTIAL);
+    }
+
+    /** Returns empty if the parameters name no broker. */
+    public static Optional<CredentialSource> parse(Map<String, String> parameters) throws Refusal {
+        String credential = parameters.getOrDefault(CREDENTIAL, "").strip();
+        String url = parameters.getOrDefault(URL, "").strip();
+        if (credential.isEmpty() != url.isEmpty()) {
+            throw new Refusal(
+                    Reason.INCOMPLETE_BROKER,
+                    "parameters",
+                    "a broker needs both parameters, " + CREDENTIAL + " and " + URL + ": add "
+                            + (url.isEmpty() ? URL : CREDENTIAL));
+        }
+        return url.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new CredentialSource.Broker(
+                        Addresses.http("parameters." + URL, "the parameter " + URL, url), credential));
+    }
+}

@@ -1,0 +1,26 @@
+package dev.postern.planner.metadata;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.Reason;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Instant;
+
+/** Kubernetes cuts its times to the second. */
+public final class Timestamps {
+    private Timestamps() {}
+
+    public static Instant created(HasMetadata resource) {
+        return Instant.parse(resource.getMetadata().getCreationTimestamp());
+    }
+
+    public static String format(Instant time) {
+        return time.truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString();
+    }
+
+    /** Since when status has given this reason, which survives a restart of the operator. */
+    public static Instant waitingSince(Agent agent, Reason reason, Instant now) {
+        return agent.hasReason(reason)
+                ? Instant.parse(agent.getStatus().conditions().getFirst().getLastTransitionTime())
+                : now;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.postern.planner.request;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSpec;
+import dev.postern.crds.DeliveryStatus;
+import dev.postern.crds.Reason;
+import dev.postern.planner.field.BrokerParameters;
+import dev.postern.planner.field.OptionalText;
+import dev.postern.planner.problem.Refusal;
+import dev.postern.protocol.plan.CourierPlan;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** An earlier Agent's kept work, to be delivered without a model. */
+public record Redelivery(Agent original, CourierPlan.Kept work) {
+    static Redelivery of(Agent original, String recipe) throws Refusal {
+        String name = original.getMetadata().getName();
+        if (original.getSpec().redeliver() != null) {
+            // Only the first Agent knows the branch and the parameters.
+            throw new Refusal(
+                    Reason.NO_KEPT_WORK,
+                    "redeliver",
+                    "the Agent " + name + " is a redelivery itself: set redeliver to "
+                            + original.getSpec().redeliver());
+        }
+        DeliveryStatus delivery = original.getStatus().delivery();
+        DeliveryStatus.Undelivered work = delivery == null ? null : delivery.undelivered();
+        if (work == null || work.secret() == null || work.start() == null || work.commit() == null) {
+            throw new Refusal(
+                    Reason.NO_KEPT_WORK,
+                    "redeliver",
+                    "the Agent " + name + " has no kept work" + (work == null ? "" : ": " + work.reason()));
+        }
+        if (!recipe.equals(work.recipe())) {
+            throw new Refusal(
+                    Reason.OTHER_RECIPE,
+                    "redeliver",
+                    "the work of " + name + " was made with the recipe " + work.recipe() + ", not " + recipe
+                            + ": set stationRef to a Station of " + work.recipe());
+        }
+        List<String> omissions = Stream.concat(
+                        Stream.ofNullable(work.reason()),
+                        work.others().stream()
+                                .filter(other -> !Objects.equals(other.commit(), work.commit()))
+                                .map(DeliveryStatus.OtherWork::name))
+                .toList();
+        return new Redelivery(
+                original,
+                new CourierPlan.Kept(work.secret(), work.start(), work.commit(), work.withoutEdits(), omissions));
+    }
+
+    /**
+     * The new Agent inherits each field that it leaves out, so the work goes to the same branch and no second pull request
+     * opens. A broker's credential belongs to its own run, and is not passed on.
+     */
+    AgentSpec inheritInto(AgentSpec own) {
+        AgentSpec earlier = original.getSpec();
+        Map<String, String> parameters = new HashMap<>(earlier.parameters());
+        parameters.keySet().removeIf(BrokerParameters::includes);
+        parameters.putAll(own.parameters());
+        String branch = OptionalText.of(own.branch())
+                .or(() -> OptionalText.of(original.getStatus().branch()))
+                .or(() -> OptionalText.of(earlier.branch()))
+                .orElse("agent/" + original.getMetadata().getName());
+        return new AgentSpec(
+                own.stationRef(),
+                parameters,
+                own.taskId(),
+                branch,
+                OptionalText.of(own.targetRepo()).orElse(earlier.targetRepo()),
+                own.model(),
+                own.redeliver(),
+                null,
+                own.cancel());
+    }
+}

@@ -1,0 +1,148 @@
+package dev.postern.planner.request;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentDefinition;
+import dev.postern.crds.AgentSpec;
+import dev.postern.crds.CheckedResource;
+import dev.postern.crds.Reason;
+import dev.postern.crds.StationSpec;
+import dev.postern.planner.metadata.Timestamps;
+import dev.postern.planner.problem.Refusal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds an Agent's Station and recipe. */
+public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultStation, Instant now) {
+    /** How long an Agent waits for a missing Station or recipe. */
+    private static final Duration REFERENCE_TIMEOUT = Duration.ofMinutes(10);
+
+    /** How long a new recipe stays off the default Station, since the same sync may be about to apply its own. */
+    private static final Duration STATION_GRACE = Duration.ofSeconds(5);
+
+    public sealed interface Result {}
+
+    public record Found(RunRequest run) implements Result {}
+
+    public sealed interface Unresolved extends Result {
+        Reason reason();
+
+        String message();
+    }
+
+    /** Something is missing that may still be applied. Try again after {@code recheck} at the latest. */
+    public record Waiting(Reason reason, String message, Duration recheck) implements Unresolved {}
+
+    /** The Agent can never run. */
+    public record Refused(Reason reason, String message) implements Unresolved {}
+
+    public Result resolve(Agent agent) {
+        return agent.fault()
+                .<Result>map(fault -> new Refused(fault.reason(), fault.describe()))
+                .orElseGet(() -> byStationRef(agent, agent.getSpec().stationRef()));
+    }
+
+    private Result byStationRef(Agent agent, String name) {
+        return catalog.station(name)
+                .map(station -> refusalOfFaulty(station).orElseGet(() -> onStation(agent, name, station.getSpec())))
+                .orElseGet(() -> onDefaultStation(agent, name));
+    }
+
+    private static Optional<Result> refusalOfFaulty(CheckedResource<?, ?> reference) {
+        return Refusal.ofReference(reference).map(ReferenceResolver::refused);
+    }
+
+    private static Result refused(Refusal refusal) {
+        return new Refused(refusal.reason(), refusal.explanation());
+    }
+
+    private Result onStation(Agent agent, String name, StationSpec station) {
+        String recipeName = station.agentDefRef();
+        return catalog.recipe(recipeName)
+                .map(recipe -> found(agent, station, recipe))
+                .orElseGet(() -> waitOrRefuse(
+                        agent,
+                        Reason.RECIPE_NOT_FOUND,
+                        "the AgentDefinition " + recipeName + " of the Station " + name + " was not found"));
+    }
+
+    private Result onDefaultStation(Agent agent, String name) {
+        Optional<StationSpec> station = Optional.ofNullable(defaultStation).map(spec -> spec.forRecipe(name));
+        if (station.isEmpty()) {
+            return waitOrRefuse(
+                    agent,
+                    Reason.STATION_NOT_FOUND,
+                    "the Station " + name + " was not found, and the default Station is off");
+        }
+        Optional<AgentDefinition> recipe = catalog.recipe(name);
+        if (recipe.isEmpty()) {
+            return waitOrRefuse(
+                    agent, Reason.STATION_NOT_FOUND, "no Station or AgentDefinition named " + name + " was found");
+        }
+        List<String> own = catalog.stationsOf(name).stream()
+                .map(other -> other.getMetadata().getName())
+                .toList();
+        if (!own.isEmpty()) {
+            return waitOrRefuse(
+                    agent,
+                    Reason.STATION_NOT_FOUND,
+                    "the Station " + name
+                            + " was not found, and the recipe of that name has a Station of its own: set stationRef to "
+                            + String.join(" or ", own));
+        }
+        // Timestamps are cut to the second, so the recipe may be that much younger than it looks.
+        Duration graceLeft = Duration.between(
+                now, Timestamps.created(recipe.get()).plus(STATION_GRACE).plusSeconds(1));
+        return graceLeft.isPositive()
+                ? new Waiting(
+                        Reason.RECIPE_IS_NEW,
+                        "the recipe " + name
+                                + " is new, so the run waits a few seconds in case its Station is applied too",
+                        graceLeft)
+                : found(agent, station.get(), recipe.get());
+    }
+
+    private Result found(Agent agent, StationSpec station, AgentDefinition recipe) {
+        Optional<Result> refused = refusalOfFaulty(recipe);
+        if (refused.isPresent()) {
+            return refused.get();
+        }
+        AgentSpec spec = agent.getSpec();
+        if (spec.redeliver() == null) {
+            return new Found(new RunRequest(agent, spec.stationRef(), station, recipe.getSpec(), null));
+        }
+        Optional<Agent> original = catalog.agent(spec.redeliver()).filter(Agent::hasEnded);
+        return original.flatMap(ReferenceResolver::refusalOfFaulty)
+                .orElseGet(() -> redelivery(agent, station, recipe, original));
+    }
+
+    private static Result redelivery(
+            Agent agent, StationSpec station, AgentDefinition recipe, Optional<Agent> original) {
+        AgentSpec spec = agent.getSpec();
+        try {
+            Redelivery redelivery = Redelivery.of(
+                    original.orElseThrow(
+                            () -> new Refusal(
+                                    Reason.NO_KEPT_WORK,
+                                    "redeliver",
+                                    "redeliver names " + spec.redeliver()
+                                            + ", which is not an Agent that has ended: check the name, or wait for that run to end")),
+                    station.agentDefRef());
+            return new Found(new RunRequest(agent, spec.stationRef(), station, recipe.getSpec(), redelivery));
+        } catch (Refusal refusal) {
+            return refused(refusal);
+        }
+    }
+
+    private Result waitOrRefuse(Agent agent, Reason reason, String message) {
+        // For a queued Agent the timeout starts now, since its Station may only be being replaced.
+        Instant since =
+                agent.reason().isEmpty() ? Timestamps.created(agent) : Timestamps.waitingSince(agent, reason, now);
+        Duration left = Duration.between(now, since.plus(REFERENCE_TIMEOUT));
+        return left.isPositive()
+                ? new Waiting(reason, message, left)
+                : new Refused(reason, message + " (waited " + REFERENCE_TIMEOUT.toMinutes() + " minutes)");
+    }
+}

@@ -1,0 +1,102 @@
+package dev.postern.planner.request;
+
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSource;
+import dev.postern.crds.AgentSpec;
+import dev.postern.crds.Recipe;
+import dev.postern.crds.StationSpec;
+import dev.postern.planner.field.GitNames;
+import dev.postern.planner.field.OptionalText;
+import dev.postern.planner.metadata.ObjectNames;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An Agent, together with the objects that it refers to.
+ *
+ * @param redelivery null for a run with an agent of its own
+ */
+public record RunRequest(
+        Agent agent,
+        String stationName,
+        StationSpec station,
+        Recipe recipe,
+        @Nullable Redelivery redelivery) {
+
+    /** For previewing the run of an Agent that has not been created. */
+    public static RunRequest sample(AgentSpec spec, StationSpec station, Recipe recipe) {
+        return new RunRequest(sample(spec), spec.stationRef(), station, recipe, null);
+    }
+
+    public static Agent sample(AgentSpec spec) {
+        Agent agent = new Agent();
+        agent.setMetadata(new ObjectMetaBuilder()
+                .withName("sample")
+                .withNamespace("sample")
+                .withUid("sample")
+                .build());
+        agent.setSpec(spec);
+        return agent;
+    }
+
+    /** Returns a copy whose Agent has a sample value for each of these parameters that it lacks. */
+    public RunRequest withSampleParameters(List<String> names) {
+        Map<String, String> parameters = new HashMap<>(spec().parameters());
+        names.forEach(name -> parameters.putIfAbsent(name, "x"));
+        Agent copy = new Agent();
+        copy.setMetadata(new ObjectMetaBuilder(agent.getMetadata()).build());
+        copy.setSpec(agent.getSpec().withParameters(parameters));
+        return new RunRequest(copy, stationName, station, recipe, redelivery);
+    }
+
+    /** Returns this run as a spawner would start it for an issue. */
+    public RunRequest withSampleIssue() {
+        RunRequest copy = withSampleParameters(List.of());
+        AgentSource.Issue.SAMPLE.writeTo(copy.agent());
+        return copy;
+    }
+
+    public String name() {
+        return agent.getMetadata().getName();
+    }
+
+    /** For a redelivery, this includes what it inherits from the original Agent. */
+    public AgentSpec spec() {
+        return redelivery == null ? agent.getSpec() : redelivery.inheritInto(agent.getSpec());
+    }
+
+    /** A redelivery is for the issue that its original was for. */
+    public Optional<AgentSource.Issue> issue() {
+        Agent source = redelivery == null ? agent : redelivery.original();
+        return AgentSource.of(source.getMetadata(), spec().parameters()) instanceof AgentSource.Issue issue
+                ? Optional.of(issue)
+                : Optional.empty();
+    }
+
+    public String branch() {
+        return OptionalText.of(spec().branch()).orElseGet(this::defaultBranch);
+    }
+
+    /** Whether Postern chose the branch's name: it is the default one, or that of an issue. */
+    public boolean hasGeneratedBranch() {
+        boolean named = OptionalText.of(agent.getSpec().branch()).isPresent()
+                || (redelivery != null
+                        && OptionalText.of(redelivery.original().getSpec().branch())
+                                .isPresent());
+        return !named
+                || issue().filter(issue -> issue.defaultBranch().equals(branch()))
+                        .isPresent();
+    }
+
+    /** Kubernetes accepts names that git does not, such as {@code x.lock}. */
+    private String defaultBranch() {
+        String branch = "agent/" + name();
+        return GitNames.isValid(branch)
+                ? branch
+                : "agent/" + ObjectNames.shortened(name()).replace('.', '-');
+    }
+}

@@ -1,0 +1,44 @@
+package dev.postern.planner.resolve;
+
+import dev.postern.agents.spi.Capability;
+import dev.postern.agents.spi.ModelChoice;
+import dev.postern.common.net.ControlChannel;
+import dev.postern.crds.Recipe;
+import dev.postern.planner.run.ResolvedAgent;
+import dev.postern.planner.run.ResolvedGateway;
+import dev.postern.planner.run.RunModels;
+import dev.postern.planner.run.Variables;
+import dev.postern.protocol.plan.GatewayPlan;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a run has a gateway, and what that enforces. */
+final class GatewayResolver {
+    private GatewayResolver() {}
+
+    /** Returns empty for a run that calls no model, and for a provider that the gateway does not support. */
+    static Optional<ResolvedGateway> resolve(Recipe recipe, ResolvedAgent agent) {
+        ModelChoice choice = agent.model();
+        Variables variables = agent.environment().gateway();
+        return agent.models()
+                .ofRun()
+                .gatewayApi()
+                .map(api -> new GatewayPlan(
+                        api,
+                        variables.values(),
+                        variables.mapped(),
+                        choice.cli().defaultSecretKeys(api),
+                        CliResolver.settings(recipe, choice).tools().allowsWeb(),
+                        recipe.maxTokens(),
+                        choice.has(Capability.TURN_LIMIT) ? null : recipe.maxTurns(),
+                        ControlChannel.GATEWAY_PORT))
+                .map(plan -> new ResolvedGateway(plan, variables, bypassRefusal(recipe, agent.models())));
+    }
+
+    private static @Nullable String bypassRefusal(Recipe recipe, RunModels models) {
+        if (!models.mayBypassGateway()) {
+            return "the recipe's allowedModels does not let an Agent choose " + models.id();
+        }
+        return recipe.maxTokens() == null ? null : "budget cannot be enforced";
+    }
+}

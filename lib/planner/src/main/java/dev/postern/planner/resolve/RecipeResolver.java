@@ -1,0 +1,47 @@
+package dev.postern.planner.resolve;
+
+import dev.postern.crds.Recipe;
+import dev.postern.planner.problem.Problems;
+import dev.postern.planner.run.DeliverySettings;
+import dev.postern.planner.run.PodSettings;
+import dev.postern.planner.run.ResolvedAgent;
+import dev.postern.planner.run.ResolvedRecipe;
+import dev.postern.planner.run.ResolvedStation;
+import dev.postern.planner.run.RunModels;
+import dev.postern.protocol.plan.InitPlan;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+
+/** Merges a recipe with its Station and the chart. A value that cannot be read is reported, and left out of the result. */
+public final class RecipeResolver {
+    private RecipeResolver() {}
+
+    public static ResolvedRecipe resolve(
+            Recipe recipe, ResolvedStation station, PodSettings settings, RunOptions options, Problems problems) {
+        RunModels models = ModelResolver.resolve(recipe, station.agent(), options.model(), problems);
+        ResolvedAgent agent = new ResolvedAgent(
+                models,
+                CliResolver.resolve(recipe, models.ofRun().choice(), options.forIssue(), problems),
+                EnvironmentResolver.resolve(recipe, station.agent(), models),
+                OutputResolver.resolve(recipe.output(), problems));
+        Optional<URI> namedApi = DeliveryResolver.namedApi(recipe, problems);
+        List<InitPlan.Clone> repos = new RepoResolver(namedApi.orElse(null), options.broker(), problems)
+                .resolve(recipe.resources().repos());
+        DeliverySettings delivery =
+                DeliveryResolver.settings(recipe, repos, namedApi, problems).orElse(null);
+        return new ResolvedRecipe(
+                settings,
+                station,
+                agent,
+                options.redelivery()
+                        ? null
+                        : GatewayResolver.resolve(recipe, agent).orElse(null),
+                // A redelivery runs no agent, so it needs only the repository that it pushes to.
+                options.redelivery() ? repos.stream().limit(1).toList() : repos,
+                RepoResolver.secretKeys(recipe.resources().repos()),
+                new SinkResolver(station, repos, problems)
+                        .resolve(recipe.output().sinks()),
+                delivery);
+    }
+}

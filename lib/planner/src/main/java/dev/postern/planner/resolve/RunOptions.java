@@ -1,0 +1,33 @@
+package dev.postern.planner.resolve;
+
+import dev.postern.crds.AgentSpec;
+import dev.postern.planner.field.BrokerParameters;
+import dev.postern.planner.field.OptionalText;
+import dev.postern.planner.problem.Problems;
+import dev.postern.planner.request.RunRequest;
+import dev.postern.protocol.plan.CredentialSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an Agent can change about how its recipe resolves.
+ *
+ * @param model null for the recipe's own
+ * @param broker null if the repositories use the recipe's credentials
+ */
+public record RunOptions(
+        @Nullable String model, @Nullable CredentialSource broker, boolean forIssue, boolean redelivery) {
+
+    /** For judging a recipe without an Agent. */
+    public static final RunOptions NONE = new RunOptions(null, null, false, false);
+
+    public static RunOptions of(RunRequest request, Problems problems) {
+        AgentSpec spec = request.spec();
+        return new RunOptions(
+                OptionalText.of(spec.model()).orElse(null),
+                problems.attempt(() -> BrokerParameters.parse(spec.parameters()))
+                        .flatMap(broker -> broker)
+                        .orElse(null),
+                request.issue().isPresent(),
+                request.redelivery() != null);
+    }
+}

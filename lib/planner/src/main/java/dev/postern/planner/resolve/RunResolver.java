@@ -1,0 +1,176 @@
+package dev.postern.planner.resolve;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.common.text.ForgeTextEscaper;
+import dev.postern.common.text.Text;
+import dev.postern.crds.AgentSource;
+import dev.postern.crds.AgentSpec;
+import dev.postern.crds.DeliverySpec;
+import dev.postern.crds.Reason;
+import dev.postern.forge.registry.ForgeKinds;
+import dev.postern.planner.field.OptionalText;
+import dev.postern.planner.metadata.OwnerReferences;
+import dev.postern.planner.problem.Problems;
+import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.request.RunRequest;
+import dev.postern.planner.run.DeliverySettings;
+import dev.postern.planner.run.ResolvedDelivery;
+import dev.postern.planner.run.ResolvedRecipe;
+import dev.postern.planner.run.ResolvedRun;
+import dev.postern.planner.run.RunIdentity;
+import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.plan.ForgeRef;
+import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.protocol.plan.Remote;
+import dev.postern.protocol.plan.RepoName;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Adds an Agent to its resolved recipe: its names, its branch, and the texts that its parameters fill. */
+public final class RunResolver {
+    /** The prompt is not filled beyond this size, which is also the most that a run accepts. */
+    public static final int MAX_PROMPT_BYTES = 512 << 10;
+
+    /** Longer than any forge accepts, so that the courier decides where to cut. */
+    private static final int MAX_TITLE_CHARS = 1000;
+
+    /** For each side of the summary, which leaves room for the summary and the footer. */
+    private static final int MAX_BODY_PART_CHARS = 25_000;
+
+    private final RunRequest request;
+    private final AgentSpec spec;
+    private final ResolvedRecipe recipe;
+    private final Problems problems;
+
+    private RunResolver(RunRequest request, ResolvedRecipe recipe, Problems problems) {
+        this.request = request;
+        this.spec = request.spec();
+        this.recipe = recipe;
+        this.problems = problems;
+    }
+
+    public static ResolvedRun resolve(RunRequest request, ResolvedRecipe recipe, Problems problems) {
+        RunResolver resolver = new RunResolver(request, recipe, problems);
+        return new ResolvedRun(
+                resolver.identity(),
+                recipe,
+                resolver.prompt(),
+                resolver.variables(),
+                Optional.ofNullable(request.recipe().delivery())
+                        .flatMap(delivery -> resolver.delivery(delivery.pullRequest()))
+                        .orElse(null));
+    }
+
+    private RunIdentity identity() {
+        return new RunIdentity(
+                OwnerReferences.controlledBy(request.agent()),
+                request.agent().getMetadata().getNamespace(),
+                request.stationName(),
+                request.station().agentDefRef(),
+                spec.taskId());
+    }
+
+    private String prompt() {
+        return Placeholders.fill(
+                        request.recipe().prompt(), spec.parameters(), UnaryOperator.identity(), MAX_PROMPT_BYTES)
+                + followUp().map(text -> "\n\n" + text).orElse("");
+    }
+
+    private Optional<String> followUp() {
+        return request.issue().map(AgentSource.Issue::followUp);
+    }
+
+    private Map<String, String> variables() {
+        return Map.of(
+                "AGENT_NAME", request.name(),
+                "STATION_NAME", request.stationName(),
+                "TASK_ID", requireNonNullElse(spec.taskId(), ""),
+                "TARGET_REPO", targetRepo().orElse(""),
+                "BRANCH_NAME", request.branch(),
+                "WORKSPACE_DIR", PodPaths.POD.workspace().toString());
+    }
+
+    private Optional<String> targetRepo() {
+        return OptionalText.of(spec.targetRepo())
+                .or(() -> recipe.repos().stream()
+                        .findFirst()
+                        .map(repo -> repo.remote().name())
+                        .map(RepoName::toString));
+    }
+
+    /** Returns empty if the forge or the target repository is unknown, which has been reported. */
+    private Optional<ResolvedDelivery> delivery(DeliverySpec.PullRequest wanted) {
+        String title = title(wanted);
+        DeliverySettings settings = recipe.delivery();
+        if (settings == null) {
+            return Optional.empty();
+        }
+        InitPlan.Clone repo = recipe.repos().getFirst();
+        Remote remote = repo.remote();
+        return problems.attempt(() -> target(settings.apiUrl()))
+                .map(target -> new ResolvedDelivery(
+                        settings,
+                        new Remote(remote.url(), requireNonNullElse(remote.name(), target.repo()), remote.credential()),
+                        repo.ref(),
+                        new Branches(request.branch(), wanted.base()),
+                        Boolean.TRUE.equals(spec.continueBranch()),
+                        request.hasGeneratedBranch(),
+                        new CourierPlan.PullRequest(
+                                target,
+                                title,
+                                body(wanted),
+                                wanted.draft(),
+                                wanted.labels(),
+                                wanted.reviewers(),
+                                followUp().isPresent()),
+                        request.redelivery() == null
+                                ? null
+                                : request.redelivery().work()));
+    }
+
+    private ForgeRef target(URI apiUrl) throws Refusal {
+        return targetRepo()
+                .flatMap(path -> ForgeKinds.reference(apiUrl, path))
+                .orElseThrow(() -> new Refusal(
+                        Reason.NO_TARGET_REPO,
+                        "targetRepo",
+                        OptionalText.of(spec.targetRepo()).isPresent()
+                                ? "targetRepo must be owner/name, such as acme/app"
+                                : "the repo's URL has no owner/name to open the pull request on: set targetRepo"));
+    }
+
+    private String title(DeliverySpec.PullRequest wanted) {
+        String title = fill(wanted.titleTemplate(), ForgeTextEscaper::line, MAX_TITLE_CHARS);
+        // A template that is blank by itself is the recipe's problem.
+        if (title.isBlank() && !wanted.titleTemplate().isBlank()) {
+            problems.add(
+                    Reason.EMPTY_TITLE,
+                    "delivery.pullRequest.titleTemplate",
+                    "titleTemplate gives an empty title with these parameters: give them a value, or add fixed text to the template");
+        }
+        return title;
+    }
+
+    /** The template is split at the summary before it is filled, so that a parameter's value cannot place the summary. */
+    private List<String> body(DeliverySpec.PullRequest wanted) {
+        String template = request.issue()
+                        .map(issue -> "Closes #" + issue.number() + "\n\n")
+                        .orElse("")
+                + OptionalText.of(wanted.bodyTemplate()).orElse("{summary}");
+        return Stream.of(template.split("\\{summary}", 2))
+                .map(part -> fill(part, ForgeTextEscaper::inline, MAX_BODY_PART_CHARS))
+                .toList();
+    }
+
+    /** Only the parameters are escaped. They may hold an outsider's text, while the template is the team's own. */
+    private String fill(String template, UnaryOperator<String> escape, int limit) {
+        return Text.truncate(Placeholders.fill(template, spec.parameters(), escape, limit), limit);
+    }
+}

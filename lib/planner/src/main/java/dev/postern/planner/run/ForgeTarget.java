@@ -1,0 +1,54 @@
+package dev.postern.planner.run;
+
+import dev.postern.crds.Reason;
+import dev.postern.crds.SpawnerStatus;
+import dev.postern.forge.registry.ForgeKinds;
+import dev.postern.planner.field.BrokerParameters;
+import dev.postern.planner.problem.Refusal;
+import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.plan.ForgeRef;
+import dev.postern.protocol.plan.RepoName;
+import java.net.URI;
+import java.util.Map;
+
+/** A repository on a forge and the credential for it, which is what a status records. */
+public record ForgeTarget(ForgeRef forge, CredentialSource credential) {
+
+    /**
+     * A status does not store the forge's kind, so it is recognized from the address as it was when the run was planned.
+     *
+     * @param parameters the source of a broker's credential, which is never put into a status
+     */
+    public static ForgeTarget of(SpawnerStatus.Repository stored, Map<String, String> parameters) throws Refusal {
+        ForgeRef forge = ForgeKinds.reference(URI.create(stored.apiUrl()), stored.name())
+                .orElseThrow(() -> new Refusal(
+                        Reason.NO_TARGET_REPO,
+                        "status",
+                        "the status names " + stored.name() + ", which is not a valid repository path on its forge"));
+        String key = stored.secretKey();
+        CredentialSource credential = key == null
+                ? BrokerParameters.parse(parameters)
+                        .orElseThrow(() -> new Refusal(
+                                Reason.NO_CREDENTIAL,
+                                "parameters",
+                                "the broker for " + stored.name() + " is no longer among the parameters"))
+                : stored.appId() == null
+                        ? new CredentialSource.Token(key)
+                        : new CredentialSource.App(stored.appId(), key, forge.kind(), forge.apiUrl());
+        return new ForgeTarget(forge, credential);
+    }
+
+    public RepoName repo() {
+        return forge.repo();
+    }
+
+    public SpawnerStatus.Repository toStatus() {
+        String apiUrl = forge.apiUrl().toString();
+        String name = repo().toString();
+        return switch (credential) {
+            case CredentialSource.Token token -> new SpawnerStatus.Repository(apiUrl, name, token.key(), null);
+            case CredentialSource.App app -> new SpawnerStatus.Repository(apiUrl, name, app.key(), app.id());
+            case CredentialSource.Broker _ -> new SpawnerStatus.Repository(apiUrl, name, null, null);
+        };
+    }
+}

@@ -1,0 +1,44 @@
+package dev.postern.planner.run;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.re2j.Pattern;
+import dev.postern.agents.AgentClis;
+import dev.postern.agents.spi.Capability;
+import dev.postern.agents.spi.ModelChoice;
+import dev.postern.protocol.plan.ModelApi;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entry of {@code allowedModels}.
+ *
+ * @param example a model of the provider that the text before the first wildcard names, or null if it names none
+ */
+public record ModelGlob(Pattern pattern, @Nullable ModelChoice example) {
+    public static ModelGlob of(String glob) {
+        String expression = Stream.of(glob.replaceAll("\\*+", "*").split(""))
+                .map(character -> switch (character) {
+                    case "*" -> ".*";
+                    case "?" -> ".";
+                    default -> Pattern.quote(character);
+                })
+                .collect(joining());
+        return new ModelGlob(
+                Pattern.compile(expression, Pattern.CASE_INSENSITIVE),
+                AgentClis.selectForGlob(glob)
+                        .filter(choice -> choice.has(Capability.MODEL_CALLS))
+                        .orElse(null));
+    }
+
+    /** Text anywhere in an id can select the CLI, so {@code claude-*} must not allow {@code claude-x/y-opencode}. */
+    boolean allows(String id, ModelChoice choice) {
+        return pattern.matches(id)
+                && (example == null || (choice.usesSameCliAs(example) && choice.api() == example.api()));
+    }
+
+    /** The APIs that a model which matches it can use. */
+    Stream<ModelApi> apis() {
+        return example == null ? Stream.of(ModelApi.values()) : Stream.ofNullable(example.api());
+    }
+}

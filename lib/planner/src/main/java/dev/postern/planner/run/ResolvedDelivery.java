@@ -1,0 +1,32 @@
+package dev.postern.planner.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.plan.Remote;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one run's work goes.
+ *
+ * @param remote the repository to push to
+ * @param recipeRef the recipe's {@code ref}, a branch that the run may move
+ * @param continueBranch whether to start at the tip of the run's branch, if that exists
+ * @param generatedBranch whether Postern chose the branch's name, and so may choose another
+ * @param keptWork null unless this is a redelivery
+ */
+public record ResolvedDelivery(
+        DeliverySettings settings,
+        Remote remote,
+        @Nullable String recipeRef,
+        Branches branches,
+        boolean continueBranch,
+        boolean generatedBranch,
+        CourierPlan.PullRequest pullRequest,
+        CourierPlan.@Nullable Kept keptWork) {
+
+    public ForgeTarget target() {
+        return new ForgeTarget(pullRequest.target(), requireNonNull(remote.credential()));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.postern.planner.run;
+
+import dev.postern.protocol.plan.GatewayPlan;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The gateway of a run.
+ *
+ * @param bypassRefusal why a provider switch in the Station's image must fail the run; null if it may bypass the gateway
+ */
+public record ResolvedGateway(
+        GatewayPlan plan, Variables variables, @Nullable String bypassRefusal) {
+
+    /** The keys of {@code agent-secrets} in which the gateway looks for the model's key. */
+    public List<String> secretKeys() {
+        return Stream.concat(plan.defaultKeys().stream(), plan.mapped().values().stream())
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,34 @@
+package dev.postern.planner.run;
+
+import dev.postern.planner.field.OptionalText;
+import dev.postern.protocol.plan.InitPlan;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A recipe as it runs on one Station, with one model. This part of a run needs no Agent, so it is also what the
+ * readiness of a recipe or a Station is judged by.
+ *
+ * @param repos what init clones; the first is the one that is delivered
+ * @param gitKeys every key of {@code agent-secrets} that the recipe names as a git credential, even if a broker replaces it
+ * @param gateway null for a run that has none
+ * @param delivery null for a recipe without delivery
+ */
+public record ResolvedRecipe(
+        PodSettings settings,
+        ResolvedStation station,
+        ResolvedAgent agent,
+        @Nullable ResolvedGateway gateway,
+        List<InitPlan.Clone> repos,
+        Set<String> gitKeys,
+        ResolvedSinks sinks,
+        @Nullable DeliverySettings delivery) {
+
+    /** Whether the Station runs Postern's agent image, which has the supervisor and the CLIs already. */
+    public boolean usesAgentImage() {
+        return OptionalText.of(station.agent().getImage())
+                .orElse(settings.image())
+                .equals(settings.image());
+    }
+}

@@ -1,0 +1,26 @@
+package dev.postern.planner.run;
+
+import dev.postern.protocol.plan.CourierPlan;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Agent, the recipe, the Station and the chart, merged once. The plans and the pod are derived from this alone, so
+ * they cannot disagree about what the agent may see.
+ *
+ * @param prompt with its placeholders filled
+ * @param variables those that Postern sets for the agent to describe the run
+ * @param delivery null for a run without delivery
+ */
+public record ResolvedRun(
+        RunIdentity identity,
+        ResolvedRecipe recipe,
+        String prompt,
+        Map<String, String> variables,
+        @Nullable ResolvedDelivery delivery) {
+
+    /** Null unless this is a redelivery, whose pod has no agent. */
+    public CourierPlan.@Nullable Kept keptWork() {
+        return delivery == null ? null : delivery.keptWork();
+    }
+}

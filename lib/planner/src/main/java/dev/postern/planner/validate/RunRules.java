@@ -1,0 +1,57 @@
+package dev.postern.planner.validate;
+
+import dev.postern.crds.AgentSpec;
+import dev.postern.crds.DeliverySpec;
+import dev.postern.crds.Reason;
+import dev.postern.planner.field.GitNames;
+import dev.postern.planner.problem.Problem;
+import dev.postern.planner.problem.Problems;
+import dev.postern.planner.request.RunRequest;
+import dev.postern.planner.resolve.Placeholders;
+import dev.postern.planner.run.ResolvedRun;
+import java.util.Optional;
+
+/** The rules for what an Agent adds to its recipe. */
+public final class RunRules {
+    private static final String BRANCH = "branch";
+
+    private RunRules() {}
+
+    public static void check(RunRequest request, ResolvedRun run, Problems problems) {
+        AgentSpec spec = request.spec();
+        DeliverySpec delivery = request.recipe().delivery();
+        if (delivery != null) {
+            checkBranch(request.branch(), delivery.pullRequest().base()).ifPresent(problems::add);
+        } else if (request.redelivery() != null) {
+            problems.add(needsDelivery("redeliver"));
+        } else if (Boolean.TRUE.equals(spec.continueBranch())) {
+            problems.add(needsDelivery("continueBranch"));
+        }
+        SizeRules.checkRun(run, problems);
+        Placeholders.checkFilled(request.recipe(), spec.parameters(), problems);
+    }
+
+    public static Problem needsDelivery(String field) {
+        return new Problem(
+                Reason.NO_DELIVERY,
+                field,
+                field + " needs a recipe with delivery: add delivery to the recipe, or remove " + field);
+    }
+
+    private static Optional<Problem> checkBranch(String branch, String base) {
+        if (branch.matches("\\p{XDigit}{40}")) {
+            return Optional.of(new Problem(
+                    Reason.INVALID_BRANCH,
+                    BRANCH,
+                    "the branch " + branch
+                            + " looks like a commit id, so a forge would refuse it: choose another name"));
+        }
+        Optional<Problem> invalid = GitNames.check(Reason.INVALID_BRANCH, BRANCH, "the branch", branch);
+        return invalid.isEmpty() && branch.equals(base)
+                ? Optional.of(new Problem(
+                        Reason.BRANCH_IS_BASE,
+                        BRANCH,
+                        "the branch " + branch + " equals the base: a pull request needs a branch of its own"))
+                : invalid;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.postern.planner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.postern.crds.Reason;
+import dev.postern.crds.Recipe;
+import dev.postern.kit.RefusalCase;
+import dev.postern.planner.problem.Problem;
+import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.request.RunRequest;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class PlannerTest {
+    private static final String FILE_SINK = "output: { sinks: [{ type: file, path: /events/log }] }";
+    private static final String EVENTS_VOLUME =
+            "{ containers: [{ name: agent, volumeMounts: [{ name: e, mountPath: /events }] }], volumes: [{ name: e, emptyDir: {} }] }";
+
+    private static Readiness readiness(String recipe) throws IOException {
+        return Runs.planner().readiness(Runs.mainJob(recipe, "{}", "{}").recipe(), Planner.PLAIN_STATION);
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.postern.kit.RefusalCase#all")
+    void findsExactlyTheExpectedProblems(RefusalCase refusal) throws IOException {
+        RunRequest run = Runs.read("main-job", refusal.recipe(), refusal.agent(), refusal.pod());
+
+        List<Problem> problems = Runs.planner().problems(run);
+
+        assertThat(problems).zipSatisfy(refusal.problems(), (problem, expected) -> {
+            assertThat(problem.reason().value()).isEqualTo(expected.reason());
+            assertThat(problem.message()).contains(expected.says());
+        });
+        assertThatThrownBy(() -> Runs.planner().render(run))
+                .hasMessageContaining(refusal.says())
+                .isInstanceOfSatisfying(
+                        Refusal.class,
+                        thrown -> assertThat(thrown.reason().value()).isEqualTo(refusal.reason()));
+    }
+
+    @Test
+    void aRecipeWithoutACredentialIsReadyForABroker() throws IOException {
+        assertThat(readiness("resources: { repos: [{ name: app, url: acme/app }] }"))
+                .isEqualTo(new Readiness(List.of(), true));
+    }
+
+    @Test
+    void aBrokerDoesNotExcuseAnAppOnAForgeWithoutApps() throws IOException {
+        Readiness readiness = readiness("""
+                resources: { repos: [{ name: app, url: "https://git.example.com/a/b", github_app: { id: 1, key_secret: K } }] }
+                delivery: { pullRequest: { apiUrl: "https://git.example.com/api/v1" } }""");
+
+        assertThat(readiness.problems()).map(Problem::reason).containsExactly(Reason.NO_CREDENTIAL);
+    }
+
+    @Test
+    void aRecipeIsReadyWithoutATargetRepoBecauseAnAgentCanNameOne() throws IOException {
+        assertThat(readiness("""
+                resources: { repos: [{ name: app, url: "https://git.example.com/app.git", token_secret: T }] }
+                delivery: { pullRequest: { apiUrl: "https://git.example.com/api/v1" } }""").problems()).isEmpty();
+    }
+
+    @Test
+    void aRecipeWhosePromptIsTooLongByItselfIsNotReady() throws IOException {
+        assertThat(readiness("prompt: " + "x".repeat(524_289)).problems())
+                .map(Problem::reason)
+                .containsExactly(Reason.PROMPT_TOO_LONG);
+    }
+
+    @Test
+    void aRecipeIsNotBlamedForWhatOneOfItsStationsProvides() throws IOException {
+        RunRequest valid = Runs.mainJob(FILE_SINK, "{}", EVENTS_VOLUME);
+        Recipe invalid = Runs.mainJob("{ execution: batch, " + FILE_SINK + " }", "{}", "{}")
+                .recipe();
+        Planner planner = Runs.planner();
+
+        assertThat(planner.readiness(valid.recipe(), Planner.PLAIN_STATION).problems())
+                .map(Problem::reason)
+                .containsExactly(Reason.INVALID_OUTPUT);
+        assertThat(planner.readinessOnAny(valid.recipe(), Planner.PLAIN_STATION, List.of(valid.station()))
+                        .problems())
+                .isEmpty();
+        assertThat(planner.readinessOnAny(invalid, Planner.PLAIN_STATION, List.of(valid.station()))
+                        .problems())
+                .map(Problem::reason)
+                .containsExactly(Reason.UNSUPPORTED_EXECUTION);
+    }
+
+    @Test
+    void theRepositoriesOfARunAreKnownDespiteAnUnrelatedProblem() throws Exception {
+        RunRequest run = Runs.mainJob("{}", "{}", "hostPID: true");
+
+        assertThat(Runs.planner().repos(run))
+                .map(repo -> String.valueOf(repo.name()))
+                .containsExactly("acme/app");
+        assertThat(Runs.planner().issueTarget(run).repo()).hasToString("acme/app");
+    }
+
+    @Test
+    void aSpawnerForIssuesNeedsARecipeWithDelivery() {
+        assertThatThrownBy(() -> Runs.planner().issueTarget(Runs.mainJob("delivery: null", "{}", "{}")))
+                .hasMessageStartingWith("issues needs a recipe with delivery");
+    }
+}

@@ -1,0 +1,23 @@
+# Changes to the main job, each valid by itself, in the form of refusals.yaml. PlannerPropertyTest combines the two.
+- { recipe: { delivery: null } }
+- { recipe: { delivery: null, resources: { repos: null } } }
+- { recipe: { model: exec, tool_config: { command: [sh] } } }
+- { recipe: { model: gpt-5, max_turns: 3 } }
+- { recipe: { model: gemini-2.5-pro, budget: { maxTokens: 9 } } }
+- { recipe: { model: opencode/openrouter/x } }
+- { recipe: { shell: false } }
+- { recipe: { allowedModels: ["*"] }, agent: { model: o3 } }
+- { recipe: { resources: { repos: [{ name: app, url: a/b, github_app: { id: 1, key_secret: K } }, { name: lib, url: "https://git.example.com/a/c", token_secret: L }] } } }
+- { recipe: { resources: { repos: [{ name: app, url: "https://git.example.com/app.git", ref: refs/heads/dev, token_secret: T }] }, delivery: { pullRequest: { apiUrl: "https://git.example.com/api/v1" } } } }
+- { recipe: { resources: { secrets: [{ name: ANTHROPIC_API_KEY, ref: team-key }, { name: NPM_TOKEN, ref: npm }] } } }
+- { recipe: { resources: { mcp_servers: [{ name: m, url: "https://mcp.example.com", headers_secret: M }] } } }
+- { recipe: { output: { sinks: [{ type: http, url: "https://a.example.com", headers_secret: S }, { type: file, path: /tmp/events }] } } }
+- { recipe: { output: { schema: { type: object }, watch: [{ event: e, path: out.json }] } } }
+- { recipe: { delivery: { author: { name: A, email: a@example.com }, policy: { maxFiles: 3, denyPaths: [keys/] }, pullRequest: { bodyTemplate: "{ticket} {summary}" } } } }
+- { agent: { branch: null, targetRepo: null } }
+- { agent: { continueBranch: true, taskId: t } }
+- { agent: { parameters: { git_credential: c, git_credential_url: "https://broker.example.com" } } }
+- { pod: { nodeName: one, initContainers: [{ name: seed, image: x, volumeMounts: [{ name: postern-home, mountPath: /h }] }] } }
+- { pod: { containers: [{ name: db, image: x }, { name: agent, image: maven, env: [{ name: CLAUDE_CODE_USE_BEDROCK, value: "1" }] }] } }
+- recipe: { output: { sinks: [{ type: file, path: /tmp/events }] } }
+  pod: { containers: [{ name: agent, volumeMounts: [{ name: e, mountPath: /tmp }] }], volumes: [{ name: e, emptyDir: {} }] }
