@@ -40,6 +40,11 @@
       <artifactId>postern-kit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-server-mock</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>postern-client</artifactId>
-  <description>Reads Postern's resources and runs from a cluster, for the operator and the plugin</description>
+  <description>Reads Postern's resources and runs from a cluster</description>
 
   <properties>
     <banned.fabric8>none</banned.fabric8>
@@ -33,6 +33,11 @@
     <dependency>
       <groupId>dev.postern</groupId>
       <artifactId>postern-kit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-server-mock</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

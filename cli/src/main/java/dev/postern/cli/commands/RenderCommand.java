@@ -41,7 +41,7 @@ final class RenderCommand extends Subcommand {
             paramLabel = "RECIPE|FILE",
             arity = "1..*",
             description =
-                    "The name of a recipe or Station, and optionally files, directories or - for stdin to read it from. Files with only one Agent or one recipe need no name.")
+                    "The name of a recipe or Station, and optionally files, directories or - for stdin to read it from. Files with only one Agent or one recipe need no name. Write a directory as ./NAME.")
     private List<String> arguments = new ArrayList<>();
 
     @CommandLine.Mixin

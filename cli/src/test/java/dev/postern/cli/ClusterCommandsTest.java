@@ -1,0 +1,204 @@
+package dev.postern.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.client.serialization.ResourceSerialization;
+import dev.postern.common.text.Json;
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentDefinition;
+import dev.postern.crds.AgentSpec;
+import dev.postern.crds.Station;
+import dev.postern.kit.Yaml;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
+import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the commands that need an API server but no pod, on a mock server. */
+@EnableKubernetesMockClient(crud = true, https = false)
+@SuppressWarnings("NullAway.Init") // The extension sets the server and the client.
+class ClusterCommandsTest {
+    private static final String KEPT_WORK =
+            "delivery: { status: failed, undelivered: { kept: true, secret: work, recipe: fixer, start: a, commit: b } }";
+
+    KubernetesMockServer server;
+    KubernetesClient client;
+    private Path kubeconfig;
+
+    @BeforeEach
+    void createKubeconfigAndRecipe(@TempDir Path directory) throws IOException {
+        kubeconfig = Files.writeString(directory.resolve("my config"), """
+                current-context: test
+                contexts: [{ name: test, context: { cluster: test, namespace: default } }]
+                clusters: [{ name: test, cluster: { server: "%s" } }]
+                """.formatted(server.url("/")));
+        create(AgentDefinition.class, "fixer", "spec: { prompt: 'Fix {ticket}.' }");
+    }
+
+    @Test
+    void runUsesTheRecipesOnlyStationAndAsksWhichOneOfSeveral() {
+        String station = "spec: { agentDefRef: fixer, template: { spec: { containers: [{ name: agent }] } } }";
+        create(Station.class, "small", station);
+        assertThat(plugin("run fixer -p ticket=1 --branch fix/1 --name fix"))
+                .isEqualTo(new PluginResult(0, "agent/fix\n"));
+        assertThat(spec("fix"))
+                .isEqualTo(AgentSpec.of("small", Map.of("ticket", "1")).withBranch("fix/1"));
+
+        create(Station.class, "large", station);
+        assertFails("run fixer -p ticket=1", "the recipe fixer has several Stations", "small", "large");
+    }
+
+    @Test
+    void runCreatesNoAgentWhileAPlaceholderHasNoParameter() {
+        assertFails("run fixer", "Pass -p ticket=VALUE");
+        assertThat(plugin("list").output()).isEqualTo("No Agents found in the namespace team.\n");
+    }
+
+    @Test
+    void aRefusedRunSuggestsDiffAndRedeliverWithTheUsersFlags() {
+        createAgent("fix", "", "Failed", "DeliveryFailed", KEPT_WORK);
+
+        assertThat(plugin("logs fix --follow")).isEqualTo(new PluginResult(1, """
+                ✗ DeliveryFailed: the message
+                The work that was not delivered has been kept.
+                  To inspect it: kubectl agent --kubeconfig '%1$s' -n team diff fix
+                  To deliver it: kubectl agent --kubeconfig '%1$s' -n team redeliver fix --follow
+                """.formatted(kubeconfig)));
+    }
+
+    @Test
+    void aFailedRunWithoutKeptWorkSuggestsTheCommandThatRepeatsIt() {
+        createAgent("failed", "", "Failed", "AgentFailed", "exitCode: 7");
+        createAgent("again", "redeliver: fix", "Failed", "DeliveryFailed", "");
+        createAgent("cancelled", "", "Failed", "Cancelled", "");
+
+        assertThat(plugin("logs -f failed").exitCode()).isEqualTo(7);
+        assertThat(plugin("logs failed").output()).endsWith("-n team retry failed --follow\n");
+        assertThat(plugin("logs again").output()).endsWith("-n team redeliver again --follow\n");
+        assertThat(plugin("logs cancelled").output()).isEqualTo("✗ Cancelled: the message\n");
+    }
+
+    @Test
+    void retryCopiesTheSpecExceptForCancelAndTheFlags() {
+        createAgent(
+                "fix", "parameters: { ticket: '1', note: old }, taskId: task, cancel: true", "Failed", "Cancelled", "");
+
+        assertThat(plugin("retry agent/fix -p note=new --name second").exitCode())
+                .isZero();
+
+        assertThat(spec("second"))
+                .isEqualTo(AgentSpec.of("fixer", Map.of("ticket", "1", "note", "new"))
+                        .withTaskId("task"));
+    }
+
+    @Test
+    void redeliveringAFailedRedeliveryUsesTheOriginalWork() {
+        createAgent("fix", "", "Failed", "DeliveryFailed", KEPT_WORK);
+        createAgent("again", "redeliver: fix", "Failed", "DeliveryFailed", "");
+
+        assertThat(plugin("redeliver again --name third")).isEqualTo(new PluginResult(0, "agent/third\n"));
+
+        assertThat(spec("third").redeliver()).isEqualTo("fix");
+    }
+
+    @Test
+    void anErrorSaysWhatToDoNext() {
+        createAgent("running", "", "Running", "AgentRunning", "");
+        createAgent("fix", "", "Failed", "DeliveryFailed", KEPT_WORK);
+        createAgent("again", "redeliver: fix", "Failed", "DeliveryFailed", "");
+
+        assertFails("logs absent", "there is no Agent absent in the namespace team", "-n team list");
+        assertFails("retry running", "has not ended", "-n team cancel running");
+        assertFails("retry again", "is a redelivery", "-n team redeliver again", "-n team retry fix");
+        assertFails("diff running", "has no kept work: it has not ended yet");
+        assertFails("diff fix", "the Secret work, which held the kept work, no longer exists", "-n team retry fix");
+        assertFails("list --context absent", "has no context absent", "kubectl config get-contexts");
+    }
+
+    @Test
+    void cancelContinuesAfterAWrongName() {
+        createAgent("running", "", "Running", "AgentRunning", "");
+        createAgent("done", "", "Succeeded", "Completed", "");
+
+        assertFails(
+                "cancel absent running done",
+                "no Agent absent",
+                "agent/running cancelled",
+                "agent/done has already ended");
+
+        assertThat(spec("running").cancel()).isTrue();
+        assertThat(spec("done").cancel()).isNull();
+    }
+
+    @Test
+    void listShowsTheReasonTheDurationAndTheTokens() {
+        createAgent(
+                "fix",
+                "",
+                "Failed",
+                "AgentFailed",
+                "startedAt: '2026-01-01T00:00:00Z', completedAt: '2026-01-01T03:12:40Z', usage: { inputTokens: 1, outputTokens: 2, cachedTokens: 3 }");
+
+        assertThat(plugin("list -A").output())
+                .matches(
+                        "NAMESPACE +NAME +STATION +PHASE +AGE +DURATION +TOKENS +PULL REQUEST\nteam +fix +fixer +Failed \\(AgentFailed\\) +\\w+ +3h12m +6 +-\n");
+    }
+
+    @Test
+    void doctorStopsWithoutTheCrds() {
+        server.expect()
+                .get()
+                .withPath("/apis/agents.re-cinq.com/v1beta1")
+                .andReturn(404, "")
+                .always();
+
+        assertFails("doctor", "✗ Postern's CRDs are installed\n    the cluster has no CRD for AgentDefinition");
+        assertThat(Json.parseTree(plugin("doctor -o json").output()))
+                .singleElement()
+                .satisfies(result -> {
+                    assertThat(result.fieldNames()).toIterable().containsExactly("check", "status", "detail");
+                    assertThat(result.path("status").asText()).isEqualTo("failed");
+                });
+    }
+
+    private PluginResult plugin(String arguments) {
+        return PluginResult.of(Stream.concat(
+                        Stream.of(arguments.split(" ")), Stream.of("--kubeconfig", kubeconfig.toString(), "-n", "team"))
+                .toArray(String[]::new));
+    }
+
+    private void assertFails(String arguments, String... expected) {
+        PluginResult result = plugin(arguments);
+        assertThat(result.output()).contains(expected);
+        assertThat(result.exitCode()).isOne();
+    }
+
+    private AgentSpec spec(String name) {
+        return client.resources(Agent.class)
+                .inNamespace("team")
+                .withName(name)
+                .get()
+                .getSpec();
+    }
+
+    private void createAgent(String name, String spec, String phase, String reason, String status) {
+        create(Agent.class, name, """
+                spec: { stationRef: fixer, %s }
+                status: { phase: %s, conditions: [{ type: Ready, status: 'False', reason: %s, message: the message, lastTransitionTime: '2026-01-01T00:00:00Z' }], %s }
+                """.formatted(spec, phase, reason, status));
+    }
+
+    private <R extends HasMetadata> void create(Class<R> kind, String name, String yaml) {
+        R object = new ResourceSerialization()
+                .convertValue(Yaml.parse("metadata: { namespace: team, name: " + name + " }\n" + yaml), kind);
+        client.resource(object).create();
+    }
+}
