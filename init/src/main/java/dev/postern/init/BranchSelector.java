@@ -13,41 +13,42 @@ import java.util.Set;
 
 /**
  * Decides which branch a run delivers to and where it starts, so that the push needs no force and the pull request
- * repeats nothing that was merged. A name that Postern chose gives way to another; one that the user chose fails the run.
+ * repeats nothing that was merged. If the name cannot be used, a generated name is replaced with another, and a name that
+ * the user chose fails the run.
  *
  * @param existing the names of the remote's branches
- * @param fresh where a run starts that continues no branch: the recipe's ref, or the base
+ * @param freshStart the commit at which a run starts if it continues no branch: the recipe's ref, or the base
  */
 record BranchSelector(
         InitPlan.Delivery delivery,
         WorkingCopy copy,
-        Preflight forge,
+        Preflight preflight,
         Set<String> existing,
         String baseTip,
-        String fresh) {
-    /** A commit's date comes from the clock of whoever made it. */
-    private static final Duration CLOCK_ERROR = Duration.ofDays(1);
+        String freshStart) {
+    /** A commit's date comes from its author's clock, which may be wrong. */
+    private static final Duration MAX_CLOCK_SKEW = Duration.ofDays(1);
 
     record Start(String branch, String commit) {}
 
-    static Checkout checkOut(InitPlan.Delivery delivery, WorkingCopy copy, Preflight forge) throws RunFailure {
+    static Checkout checkOut(InitPlan.Delivery delivery, WorkingCopy copy, Preflight preflight) throws RunFailure {
         String baseTip = copy.baseTip(delivery.branches().base());
-        BranchSelector choice =
-                new BranchSelector(delivery, copy, forge, copy.branchNames(), baseTip, copy.refOr(baseTip));
-        forge.awaitChecks();
+        BranchSelector selector =
+                new BranchSelector(delivery, copy, preflight, copy.branchNames(), baseTip, copy.resolveRefOr(baseTip));
+        preflight.awaitChecks();
         Optional<AgentBranch> generated =
                 AgentBranch.parse(delivery.branches().head()).filter(_ -> delivery.generatedBranch());
-        Start start = generated.isPresent() ? choice.generated(generated.get()) : choice.named();
+        Start start = generated.isPresent() ? selector.selectGenerated(generated.get()) : selector.selectNamed();
         if (!delivery.redelivery()) {
             delivery.branches()
                     .withHead(start.branch())
                     .checkNotDefault(copy.defaultBranch().orElse(null));
-            forge.checkUnprotected(start.branch(), choice.existing().contains(start.branch()));
+            preflight.checkUnprotected(start.branch(), selector.existing().contains(start.branch()));
         }
         return copy.startBranch(start.branch(), start.commit(), baseTip);
     }
 
-    private Start generated(AgentBranch planned) throws RunFailure {
+    private Start selectGenerated(AgentBranch planned) throws RunFailure {
         String name = planned.name();
         List<AgentBranch> variants = existing.stream()
                 .flatMap(branch -> AgentBranch.parse(branch).stream())
@@ -55,14 +56,14 @@ record BranchSelector(
                 .sorted(AgentBranch.OLDEST_FIRST.reversed())
                 .toList();
         if (delivery.redelivery()) {
-            return new Start(conflict(name).isEmpty() ? name : unused(planned, variants), fresh);
+            return new Start(conflictingBranch(name).isEmpty() ? name : unusedName(planned, variants), freshStart);
         }
         if (!delivery.continueBranch()) {
-            boolean usable = existing.contains(name) && copy.holds(fresh, tip(name));
-            return new Start(usable ? name : unused(planned, variants), fresh);
+            boolean usable = existing.contains(name) && copy.hasAncestor(freshStart, tip(name));
+            return new Start(usable ? name : unusedName(planned, variants), freshStart);
         }
         for (AgentBranch variant : variants) {
-            if (forge.hasOpenPullRequest(variant.name()).orElse(delivery.mustBeOpen())) {
+            if (preflight.hasOpenPullRequest(variant.name()).orElse(delivery.mustBeOpen())) {
                 return new Start(variant.name(), tip(variant.name()));
             }
         }
@@ -71,40 +72,41 @@ record BranchSelector(
         }
         if (!variants.isEmpty()) {
             String latest = variants.getFirst().name();
-            if (mergesSinceItLeftTheBase(latest).isEmpty()) {
+            if (mergesSinceBranchPoint(latest).isEmpty()) {
                 return new Start(latest, tip(latest));
             }
         }
-        return new Start(unused(planned, variants), fresh);
+        return new Start(unusedName(planned, variants), freshStart);
     }
 
-    /** Numbered above all that exist, so that a later run knows it for the latest. */
-    private String unused(AgentBranch planned, List<AgentBranch> variants) {
+    /** The name is numbered above all existing variants, so that a later run recognizes it as the latest. */
+    private String unusedName(AgentBranch planned, List<AgentBranch> variants) {
         AgentBranch candidate = variants.isEmpty()
                 ? planned
                 : planned.numbered(variants.getFirst().leafNumber() + 1);
         while (existing.contains(candidate.folderName())) {
             candidate = candidate.inNextFolder();
         }
-        while (conflict(candidate.name()).isPresent()) {
+        while (conflictingBranch(candidate.name()).isPresent()) {
             candidate = candidate.numbered(candidate.leafNumber() + 1);
         }
         return candidate.name();
     }
 
-    private Start named() throws RunFailure {
+    private Start selectNamed() throws RunFailure {
         String name = delivery.branches().head();
-        Optional<String> conflict = conflict(name);
+        Optional<String> conflict = conflictingBranch(name);
         if (conflict.isPresent()) {
-            throw new RunFailure("git cannot hold a branch " + name + " beside the branch " + conflict.get()
-                    + ": name another branch");
+            throw new RunFailure(
+                    "the branch " + name + " cannot be created, because git does not allow it beside the branch "
+                            + conflict.get() + ": choose another branch name");
         }
         if (delivery.redelivery() || (!existing.contains(name) && !delivery.mustBeOpen())) {
-            return new Start(name, fresh);
+            return new Start(name, freshStart);
         }
         delivery.branches().checkNotDefault(copy.defaultBranch().orElse(null));
         boolean mayBeOpen =
-                existing.contains(name) && forge.hasOpenPullRequest(name).orElse(true);
+                existing.contains(name) && preflight.hasOpenPullRequest(name).orElse(true);
         if (!mayBeOpen && delivery.mustBeOpen()) {
             throw new RunFailure(Branches.NO_LONGER_OPEN);
         }
@@ -115,41 +117,42 @@ record BranchSelector(
         if (delivery.continueBranch() || name.equals(delivery.recipeRef())) {
             return new Start(name, mayBeOpen ? tip : startAfterMerges(name, tip));
         }
-        if (!copy.holds(fresh, tip)) {
-            throw new RunFailure("the branch " + name
-                    + " holds commits that this run would not start from: set continueBranch, or name another branch");
+        if (!copy.hasAncestor(freshStart, tip)) {
+            throw new RunFailure(
+                    "the branch " + name
+                            + " already has commits that this run would not start from: set continueBranch, or choose another branch name");
         }
-        return new Start(name, fresh);
+        return new Start(name, freshStart);
     }
 
-    /** The name must stay and the push must be a fast-forward, so only a branch that the base has taken in whole can start afresh. */
+    /** The name is fixed and the push must be a fast-forward, so the run can start afresh only if the base contains the whole branch. */
     private String startAfterMerges(String name, String tip) throws RunFailure {
-        List<String> merges = mergesSinceItLeftTheBase(name);
-        if (!merges.isEmpty() && copy.holds(baseTip, tip)) {
-            return !fresh.equals(tip) && copy.holds(fresh, tip) ? fresh : baseTip;
+        List<String> merges = mergesSinceBranchPoint(name);
+        if (!merges.isEmpty() && copy.hasAncestor(baseTip, tip)) {
+            return !freshStart.equals(tip) && copy.hasAncestor(freshStart, tip) ? freshStart : baseTip;
         }
         for (String merge : merges) {
             if (!copy.isMerge(merge)) {
                 throw new RunFailure("the pull request from " + name
                         + " was squashed or rebased into " + delivery.branches().base()
                         + ", and a new one would repeat its commits: delete the branch, merge "
-                        + delivery.branches().base() + " into it, or name another branch");
+                        + delivery.branches().base() + " into it, or choose another branch name");
             }
         }
         return tip;
     }
 
-    /** A merge that the branch holds is from an earlier branch of that name, or has been merged back. */
-    private List<String> mergesSinceItLeftTheBase(String name) throws RunFailure {
+    /** Leaves out merges that the branch contains. Those are from an earlier branch of the same name, or were merged back. */
+    private List<String> mergesSinceBranchPoint(String name) throws RunFailure {
         String tip = tip(name);
-        if (copy.holds(tip, baseTip)) {
+        if (copy.hasAncestor(tip, baseTip)) {
             return List.of();
         }
-        boolean allInBase = copy.holds(baseTip, tip);
+        boolean allInBase = copy.hasAncestor(baseTip, tip);
         List<String> merges = new ArrayList<>();
         for (String merge :
-                forge.mergeCommits(name, copy.timeOfMergeBase(tip, baseTip).minus(CLOCK_ERROR))) {
-            if (allInBase || copy.lacks(tip, merge)) {
+                preflight.mergeCommits(name, copy.timeOfMergeBase(tip, baseTip).minus(MAX_CLOCK_SKEW))) {
+            if (allInBase || copy.lacksAncestor(tip, merge)) {
                 merges.add(merge);
             }
         }
@@ -157,14 +160,15 @@ record BranchSelector(
     }
 
     /** Git stores a branch as a file, so {@code a} and {@code a/b} exclude each other. */
-    private Optional<String> conflict(String name) {
+    private Optional<String> conflictingBranch(String name) {
         return existing.stream()
                 .filter(other -> name.startsWith(other + "/") || other.startsWith(name + "/"))
                 .findFirst();
     }
 
     private String tip(String name) throws RunFailure {
-        return copy.branch(name)
-                .orElseThrow(() -> new RunFailure("the branch " + name + " was deleted during the clone"));
+        return copy.branchTip(name)
+                .orElseThrow(() ->
+                        new RunFailure("the branch " + name + " was deleted during the clone: run the Agent again"));
     }
 }

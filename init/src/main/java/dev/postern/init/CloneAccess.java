@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A repository's present address, with a credential that the server has accepted, if it needs one. */
+/** A repository's current address, with a credential that the server has accepted, if it needs one. */
 record CloneAccess(URI url, @Nullable Credential credential) {
-    /** Sends the credential to this repository alone, which a submodule may name with or without {@code .git}. */
+    /** Makes git send the credential to this repository only. A submodule may name it with or without {@code .git}. */
     Map<String, String> gitConfig() {
         if (credential == null) {
             return Map.of();

@@ -1,11 +1,11 @@
 package dev.postern.init;
 
 import dev.postern.common.RunFailure;
+import dev.postern.forge.GitHttpEndpoint;
 import dev.postern.forge.auth.CredentialProvider;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
-import dev.postern.forge.http.GitHttpEndpoint;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.Remote;
@@ -14,25 +14,25 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The credentials with which init clones. Closing it gives back those that were minted for that. */
+/** The credentials with which init clones. Closing it revokes those that were minted. */
 final class CloneCredentials implements AutoCloseable {
     private final ForgeHttpClient http;
     private final CredentialProvider credentials;
     private final Map<Remote, CloneAccess> opened = new LinkedHashMap<>();
-    private final List<CredentialSession> leases = new ArrayList<>();
+    private final List<CredentialSession> sessions = new ArrayList<>();
 
     CloneCredentials(ForgeHttpClient http, CredentialProvider credentials) {
         this.http = http;
         this.credentials = credentials;
     }
 
-    /** A broker is the run's and not a repository's, and may know only the first one; another may well be public. */
+    /** A broker serves the whole run but may know only its first repository. Any other that it refuses is cloned anonymously. */
     void open(Remote remote, boolean first) throws RunFailure {
         if (remote.credential() == null || opened.containsKey(remote)) {
             return;
         }
         CredentialSession session = credentials.openSession(remote.credential(), remote.name(), TokenPermissions.READ);
-        leases.add(session);
+        sessions.add(session);
         try {
             opened.put(
                     remote,
@@ -49,7 +49,7 @@ final class CloneCredentials implements AutoCloseable {
         return opened.getOrDefault(remote, new CloneAccess(remote.url(), null));
     }
 
-    /** An App's token for cloning cannot write and will be revoked, so the agent gets one of its own, which runs out in an hour. */
+    /** An App's token for cloning is read-only and will be revoked, so the agent gets its own, which expires in an hour. */
     CloneAccess forAgent(Remote remote) throws RunFailure {
         CloneAccess cloning = of(remote);
         return remote.credential() instanceof CredentialSource.App app
@@ -68,6 +68,6 @@ final class CloneCredentials implements AutoCloseable {
 
     @Override
     public void close() {
-        leases.forEach(CredentialSession::close);
+        sessions.forEach(CredentialSession::close);
     }
 }

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
 
+/** Copies folders, which the JDK has no single call for. */
 final class Folders {
     private Folders() {}
 

@@ -2,11 +2,11 @@ package dev.postern.init;
 
 import dev.postern.common.RunFailure;
 import dev.postern.forge.Forge;
+import dev.postern.forge.GitHttpEndpoint;
 import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.http.ForgeHttpClient;
-import dev.postern.forge.http.GitHttpEndpoint;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.forge.registry.Forges;
 import dev.postern.protocol.plan.InitPlan;
@@ -17,15 +17,15 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Asks the forge for whatever is sure to stop the delivery. Each check only reads, and fails only on a fact that the
+ * Asks the forge about anything that is certain to prevent the delivery. Each check only reads, and fails only on a fact that the
  * forge states or on a refusal that the courier would get too.
  *
  * @param forSource the clone's own credential
- * @param forTarget one that can read the target and its pull requests
+ * @param forTarget a credential that can read the target and its pull requests
  */
 record ForgeChecks(
         InitPlan.Delivery delivery,
-        HeadAndBase comparison,
+        HeadAndBase headAndBase,
         ForgeHttpClient http,
         CredentialSession forSource,
         CredentialSession forTarget) {
@@ -33,49 +33,51 @@ record ForgeChecks(
         Optional<Forge.RepoState> source =
                 forSource.use(credential -> source(credential).describe());
         if (source.isPresent()) {
-            checkTakesPushes(source.get());
+            checkSourceAcceptsPushes(source.get());
         }
-        Optional<Forge.RepoState> target = comparison.fromFork()
+        Optional<Forge.RepoState> target = headAndBase.fromFork()
                 ? forTarget.use(credential -> target(credential).describe())
                 : source;
         if (target.isEmpty()) {
             return;
         }
-        checkWritable(target.get(), comparison.target());
+        checkWritable(target.get(), headAndBase.target());
         if (!target.get().takesPullRequests()) {
-            throw new RunFailure("pull requests are switched off in " + comparison.target());
+            throw new RunFailure("pull requests are switched off in " + headAndBase.target()
+                    + ": enable them in the repository's settings");
         }
-        if (comparison.fromFork()) {
-            checkParent(source.map(Forge.RepoState::forkRoot), target.get());
+        if (headAndBase.fromFork()) {
+            checkForkAndBase(source.map(Forge.RepoState::forkRoot), target.get());
         }
     }
 
-    private void checkTakesPushes(Forge.RepoState source) throws RunFailure {
-        checkWritable(source, comparison.source());
+    private void checkSourceAcceptsPushes(Forge.RepoState source) throws RunFailure {
+        checkWritable(source, headAndBase.source());
         // A pull request can let the parent's maintainers push to its branch of the fork.
-        boolean mayBeLetIn = comparison.fromFork()
+        boolean mayPushAsMaintainer = headAndBase.fromFork()
                 && (delivery.continueBranch() || delivery.branches().head().equals(delivery.recipeRef()));
-        if (source.readOnly() && !mayBeLetIn) {
-            throw new RunFailure("the credential may not push to " + comparison.source());
+        if (source.readOnly() && !mayPushAsMaintainer) {
+            throw new RunFailure("the credential may not push to " + headAndBase.source() + ": give it write access");
         }
     }
 
     private static void checkWritable(Forge.RepoState repository, RepoName name) throws RunFailure {
         if (repository.archived() || repository.mirror()) {
-            throw new RunFailure(
-                    name + " is " + (repository.archived() ? "archived" : "a mirror") + ", and so takes no changes");
+            throw new RunFailure(name + " is " + (repository.archived() ? "archived" : "a mirror")
+                    + ", so it is read-only: use a repository that accepts changes");
         }
     }
 
-    private void checkParent(Optional<String> sourcesRoot, Forge.RepoState target) throws RunFailure {
+    private void checkForkAndBase(Optional<String> sourceRoot, Forge.RepoState target) throws RunFailure {
         String root = target.forkRoot();
-        if (root != null && !sourcesRoot.orElse(root).equalsIgnoreCase(root)) {
-            throw new RunFailure(comparison.source() + " is not a fork of " + comparison.target()
-                    + ", so no pull request can join them: check targetRepo");
+        if (root != null && !sourceRoot.orElse(root).equalsIgnoreCase(root)) {
+            throw new RunFailure(headAndBase.source() + " is not a fork of " + headAndBase.target()
+                    + ", so a pull request between them is not possible: check targetRepo");
         }
         String base = delivery.branches().base();
         if (forTarget.use(credential -> target(credential).lacksBranch(base))) {
-            throw new RunFailure("the base branch " + base + " was not found in " + comparison.target());
+            throw new RunFailure("the base branch " + base + " was not found in " + headAndBase.target()
+                    + ": check delivery.pullRequest.base");
         }
     }
 
@@ -83,11 +85,11 @@ record ForgeChecks(
         forSource.run(credential -> GitHttpEndpoint.branchesForPush(http, url, credential));
     }
 
-    /** The courier's own first request. */
+    /** This is also the courier's first request, so a refusal here would stop the delivery. */
     boolean hasOpenPullRequest(String branch) throws RunFailure {
         try {
             return forTarget
-                    .use(credential -> target(credential).findOpen(comparison.withHead(branch)))
+                    .use(credential -> target(credential).findOpen(headAndBase.withHead(branch)))
                     .isPresent();
         } catch (TransientFailure e) {
             throw e;
@@ -102,7 +104,7 @@ record ForgeChecks(
     }
 
     List<String> mergeCommits(String branch, Instant since) throws RunFailure {
-        return forTarget.use(credential -> target(credential).mergeCommits(comparison.withHead(branch), since));
+        return forTarget.use(credential -> target(credential).mergeCommits(headAndBase.withHead(branch), since));
     }
 
     Forge.Protection protection(String branch) throws RunFailure {
@@ -110,7 +112,7 @@ record ForgeChecks(
     }
 
     private Forge source(Credential credential) {
-        return Forges.forge(http, delivery.target().withRepo(comparison.source()), credential);
+        return Forges.forge(http, delivery.target().withRepo(headAndBase.source()), credential);
     }
 
     private Forge target(Credential credential) {

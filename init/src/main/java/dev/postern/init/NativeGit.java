@@ -15,13 +15,13 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Runs git with only the configuration given here, which travels in the environment and so is never stored. */
+/** Runs git with only the configuration given here, which is passed in the environment and so is never stored. */
 final class NativeGit {
-    private static final Map<String, String> GIVE_UP_ON_A_STALL =
+    private static final Map<String, String> STALL_TIMEOUT =
             Map.of("http.lowSpeedLimit", "1", "http.lowSpeedTime", "60");
 
-    /** Git has one exit code for every failure. */
-    private static final Pattern MAY_PASS = Pattern.compile(
+    /** Git has one exit code for every failure, so only its message shows whether to retry. */
+    private static final Pattern TRANSIENT_ERROR = Pattern.compile(
             "(?i)returned error: (5\\d\\d|408|429)|RPC failed; (curl|HTTP (5\\d\\d|408|429))|early EOF|unexpected disconnect|Could not resolve|Failed to connect"
                     + "|timed out|too slow|Connection reset|Empty reply|(Recv|Send) failure|transfer closed|non-properly terminated");
 
@@ -39,7 +39,7 @@ final class NativeGit {
         this.directory = directory;
         this.retries = retries;
         environment.putAll(variables);
-        List<Map.Entry<String, String>> settings = Stream.of(GIVE_UP_ON_A_STALL, config)
+        List<Map.Entry<String, String>> settings = Stream.of(STALL_TIMEOUT, config)
                 .flatMap(map -> map.entrySet().stream())
                 .toList();
         environment.put("GIT_CONFIG_COUNT", Integer.toString(settings.size()));
@@ -57,7 +57,7 @@ final class NativeGit {
         run(List.of(arguments));
     }
 
-    /** Returns the output. Tries again after a fault of the network or the server. */
+    /** Returns the output. It retries after a network or server error. */
     String run(List<String> arguments) throws RunFailure {
         return retries.get(() -> {
             Result result = execute(arguments);
@@ -65,19 +65,19 @@ final class NativeGit {
                 return result.output();
             }
             String reason = "git " + arguments.getFirst() + " failed: " + result.output();
-            throw MAY_PASS.matcher(result.output()).find()
+            throw TRANSIENT_ERROR.matcher(result.output()).find()
                     ? new TransientFailure(reason, Duration.ZERO)
                     : new RunFailure(reason);
         });
     }
 
-    /** The commit that a name stands for, if it stands for one. */
-    Optional<String> commit(String name) throws RunFailure {
-        return ask("rev-parse", "--quiet", "--verify", "--end-of-options", name + "^{commit}");
+    /** Returns empty if the name does not refer to a commit. */
+    Optional<String> resolveCommit(String name) throws RunFailure {
+        return lastLineOf("rev-parse", "--quiet", "--verify", "--end-of-options", name + "^{commit}");
     }
 
-    /** The last line of a local command's output; empty if it fails. */
-    Optional<String> ask(String... arguments) throws RunFailure {
+    /** Runs a local command, and returns empty if it fails or prints nothing. */
+    Optional<String> lastLineOf(String... arguments) throws RunFailure {
         Result result = execute(List.of(arguments));
         return result.ok() ? result.output().lines().reduce((_, last) -> last) : Optional.empty();
     }

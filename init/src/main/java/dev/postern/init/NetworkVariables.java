@@ -8,13 +8,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The chart's proxy and CA, as git and the agent's tools take them. */
+/** The chart's proxy and CA bundle, as environment variables for git and the agent's tools. */
 final class NetworkVariables {
     private static final Path SYSTEM_AUTHORITIES = Path.of("/etc/ssl/certs/ca-certificates.crt");
 
     private NetworkVariables() {}
 
-    /** @param stage where the agent's container can read the CA bundle too */
+    /** @param stage the folder for the CA bundle, which the agent's container also mounts */
     static Map<String, String> of(NetworkSettings network, Path stage) throws IOException {
         Map<String, String> variables = new HashMap<>();
         if (network.httpsProxy() != null) {
@@ -24,7 +24,7 @@ final class NetworkVariables {
                     Map.of("https_proxy", proxy, "HTTPS_PROXY", proxy, "no_proxy", exempt, "NO_PROXY", exempt));
         }
         if (!network.caBundle().isBlank()) {
-            // Git's bundle replaces the system's, so it must hold those too.
+            // Git's bundle replaces the system's, so it must include the system's certificates.
             String bundle = Files.writeString(
                             stage.resolve("ca.pem"),
                             Files.readString(SYSTEM_AUTHORITIES) + "\n" + network.caBundle() + "\n")

@@ -32,12 +32,12 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the checks of the forge beside the clone, and answers the questions on which the choice of a branch depends.
- * What the forge does not answer is left to the courier, which can wait longer.
+ * Runs the checks of the forge while the clone is in progress, and answers the questions that the choice of a branch needs.
+ * A check that the forge does not answer is left to the courier, which can wait longer.
  */
 final class Preflight implements AutoCloseable {
-    /** For an answer that decides where the agent starts. */
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    /** How long, in total, to retry the questions whose answers decide where the agent starts. */
+    private static final Duration QUESTION_TIMEOUT = Duration.ofSeconds(30);
 
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final List<Future<?>> started = new ArrayList<>();
@@ -49,14 +49,14 @@ final class Preflight implements AutoCloseable {
     private final CredentialProvider credentials;
     private final Retries retries;
     private final ForgeChecks checks;
-    private final Duration longestWait;
-    private @Nullable Retries patience;
+    private final Duration retryTime;
+    private @Nullable Retries questionRetries;
 
     private interface Check {
         void run() throws RunFailure;
     }
 
-    /** @param access the clone's */
+    /** @param access the address and credential of the clone */
     Preflight(
             InitPlan.Delivery delivery,
             Remote remote,
@@ -69,7 +69,7 @@ final class Preflight implements AutoCloseable {
         this.access = access;
         this.credentials = credentials.withRetries(retries.limitedTo(Duration.ZERO));
         this.retries = retries;
-        this.longestWait = Duration.between(Instant.now(), retries.deadline());
+        this.retryTime = Duration.between(Instant.now(), retries.deadline());
         HeadAndBase headAndBase = new HeadAndBase(
                 requireNonNullElse(remote.name(), delivery.target().repo()),
                 delivery.target().repo(),
@@ -84,9 +84,9 @@ final class Preflight implements AutoCloseable {
         this.checks = new ForgeChecks(delivery, headAndBase, http, forSource, forTarget);
     }
 
-    /** The clearest reasons come first, and the first is the one that is reported. */
+    /** Only the first failure in this order is reported, so the checks with the clearest messages come first. */
     void start() {
-        HeadAndBase headAndBase = checks.comparison();
+        HeadAndBase headAndBase = checks.headAndBase();
         if (remote.credential() instanceof CredentialSource.App app) {
             // No token that can write is minted before the work has passed the policy.
             TokenPermissions onSource = headAndBase.fromFork()
@@ -112,16 +112,16 @@ final class Preflight implements AutoCloseable {
         }));
     }
 
-    /** An API on a server of its own that takes no connection gets as long as a clone does, since that is how a mistyped address looks. */
+    /** An unreachable API on another server than git's is probably mistyped, so it fails the run after as many retries as a clone gets. */
     private void checkApi() throws RunFailure {
         String branch = delivery.branches().head();
-        boolean elsewhere = !Origin.of(delivery.target().apiUrl()).equals(Origin.of(access.url()));
+        boolean onOtherServer = !Origin.of(delivery.target().apiUrl()).equals(Origin.of(access.url()));
         try {
             retries.get(() -> {
                 try {
                     hasOpenPullRequest.put(branch, checks.hasOpenPullRequest(branch));
                 } catch (TransientFailure e) {
-                    if (elsewhere && e.unreachable()) {
+                    if (onOtherServer && e.unreachable()) {
                         throw e;
                     }
                     retries.onRetry().accept(e.explanation());
@@ -144,7 +144,8 @@ final class Preflight implements AutoCloseable {
                 .map(found -> exists ? found.ruleAgainstUpdate() : found.ruleAgainstCreation());
         if (rule.isPresent()) {
             throw new RunFailure(branch + " is a protected branch: the rule " + rule.get() + " of "
-                    + checks.comparison().source() + " does not let the credential push to it");
+                    + checks.headAndBase().source()
+                    + " does not let the credential push to it: choose another branch name, or change the rule");
         }
     }
 
@@ -152,43 +153,43 @@ final class Preflight implements AutoCloseable {
         return protections.computeIfAbsent(branch, _ -> threads.submit(() -> checks.protection(branch)));
     }
 
-    /** Empty if the forge does not say. A follow-up goes to its branch either way, so it does not wait to know. */
+    /** Returns empty if the forge does not answer. A follow-up uses its branch either way, so it does not retry. */
     Optional<Boolean> hasOpenPullRequest(String branch) {
         return Optional.ofNullable(hasOpenPullRequest.get(branch))
                 .or(() -> ask(
-                        delivery.mustBeOpen() ? retries.limitedTo(Duration.ZERO) : patience(),
+                        delivery.mustBeOpen() ? retries.limitedTo(Duration.ZERO) : questionRetries(),
                         () -> checks.hasOpenPullRequest(branch)));
     }
 
-    /** The commits with which pull requests from this branch were merged. Empty too if the forge does not say. */
+    /** Returns the merge commits of the pull requests from this branch, or none if the forge does not answer. */
     List<String> mergeCommits(String branch, Instant since) {
-        return ask(patience(), () -> checks.mergeCommits(branch, since)).orElse(List.of());
+        return ask(questionRetries(), () -> checks.mergeCommits(branch, since)).orElse(List.of());
     }
 
-    /** All questions share it, and it begins with the first. */
-    private Retries patience() {
-        if (patience == null) {
-            patience = retries.limitedTo(Collections.min(List.of(PATIENCE, longestWait)));
+    /** All questions share one deadline, which is counted from the first of them. */
+    private Retries questionRetries() {
+        if (questionRetries == null) {
+            questionRetries = retries.limitedTo(Collections.min(List.of(QUESTION_TIMEOUT, retryTime)));
         }
-        return patience;
+        return questionRetries;
     }
 
-    private <T> Optional<T> ask(Retries patience, Retries.Step<T> question) {
+    private <T> Optional<T> ask(Retries limit, Retries.Step<T> question) {
         try {
-            return Optional.of(patience.get(question));
+            return Optional.of(limit.get(question));
         } catch (RunFailure e) {
             retries.onRetry().accept(e.explanation());
             return Optional.empty();
         }
     }
 
-    /** Empty after a failure that may pass. */
+    /** Returns empty after a transient failure. */
     private <T> Optional<T> await(Future<T> answer) throws RunFailure {
         try {
             return Optional.of(answer.get());
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof TransientFailure passing) {
-                retries.onRetry().accept(passing.explanation());
+            if (e.getCause() instanceof TransientFailure failure) {
+                retries.onRetry().accept(failure.explanation());
                 return Optional.empty();
             }
             throw e.getCause() instanceof RunFailure refusal ? refusal : new RunFailure("could not check the forge", e);

@@ -23,7 +23,7 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
     private static final String REMOTE_BRANCHES = "refs/remotes/origin/";
     private static final int SHA1_CHARS = 40;
 
-    void cloneAs(Author author) throws RunFailure {
+    void cloneWithAuthor(Author author) throws RunFailure {
         download(
                 "clone",
                 "--no-checkout",
@@ -43,7 +43,7 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
         String ref = repo.ref();
         if (ref == null) {
             git.run("reset", "--quiet", "--hard");
-        } else if (branch(ref).isPresent()) {
+        } else if (branchTip(ref).isPresent()) {
             git.run("checkout", "--quiet", "--force", "--track", "-B", ref, REMOTE_BRANCHES + ref, "--");
         } else {
             git.run("checkout", "--quiet", "--force", "--detach", resolve(ref), "--");
@@ -51,20 +51,21 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
     }
 
     String baseTip(String base) throws RunFailure {
-        String tip =
-                branch(base).orElseThrow(() -> new RunFailure("the base branch " + base + " was not found in " + url));
+        String tip = branchTip(base)
+                .orElseThrow(() -> new RunFailure(
+                        "the base branch " + base + " was not found in " + url + ": check delivery.pullRequest.base"));
         if (tip.length() != SHA1_CHARS) {
-            throw new RunFailure(url + " names its objects with SHA-256, and the courier can deliver only to SHA-1");
+            throw new RunFailure(url + "  uses SHA-256 object ids, and delivery supports only SHA-1 repositories");
         }
         return tip;
     }
 
-    /** The commit of the recipe's ref, if it has one. */
-    String refOr(String commit) throws RunFailure {
+    /** Returns the commit of the recipe's ref, or the given commit if the recipe has no ref. */
+    String resolveRefOr(String commit) throws RunFailure {
         return repo.ref() == null ? commit : resolve(repo.ref());
     }
 
-    /** All of the remote's, sorted, of which a shallow clone has only one. */
+    /** Returns all of the remote's branches, sorted. A shallow clone has only one of them, so it asks the remote. */
     Set<String> branchNames() throws RunFailure {
         String prefix = "\t" + (repo.depth() == null ? REMOTE_BRANCHES : "refs/heads/");
         String listing = git.run(
@@ -78,30 +79,36 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
     }
 
     Optional<String> defaultBranch() throws RunFailure {
-        return git.ask("symbolic-ref", "--quiet", REMOTE_BRANCHES + "HEAD")
+        return git.lastLineOf("symbolic-ref", "--quiet", REMOTE_BRANCHES + "HEAD")
                 .map(ref -> ref.substring(REMOTE_BRANCHES.length()));
     }
 
-    /** Whether the second commit is in the history of the first. */
-    boolean holds(String tip, String commit) throws RunFailure {
+    /** A commit counts as its own ancestor. */
+    boolean hasAncestor(String tip, String commit) throws RunFailure {
         deepenToMergeBase(tip, commit);
-        return git.ask("merge-base", tip, commit).filter(commit::equals).isPresent();
+        return git.lastLineOf("merge-base", tip, commit).filter(commit::equals).isPresent();
     }
 
-    /** For a commit of the base that the forge has named. A shallow clone that lacks it has the base back to the merge base, so it is older. */
-    boolean lacks(String tip, String commit) throws RunFailure {
-        return git.commit(commit).isPresent()
-                ? git.ask("merge-base", tip, commit).filter(commit::equals).isEmpty()
+    /**
+     * Checks a commit on the base that the forge has named, and that the clone may not have. A shallow clone has the base
+     * back to the merge base, so a commit that it does not have is older, and is an ancestor.
+     */
+    boolean lacksAncestor(String tip, String commit) throws RunFailure {
+        return git.resolveCommit(commit).isPresent()
+                ? git.lastLineOf("merge-base", tip, commit)
+                        .filter(commit::equals)
+                        .isEmpty()
                 : repo.depth() == null || commit.isEmpty();
     }
 
     boolean isMerge(String commit) throws RunFailure {
-        return git.commit(commit + "^2").isPresent();
+        return git.resolveCommit(commit + "^2").isPresent();
     }
 
     Instant timeOfMergeBase(String one, String other) throws RunFailure {
-        Optional<String> shared = git.ask("merge-base", one, other);
-        Optional<String> seconds = shared.isEmpty() ? shared : git.ask("log", "-1", "--format=%ct", shared.get(), "--");
+        Optional<String> shared = git.lastLineOf("merge-base", one, other);
+        Optional<String> seconds =
+                shared.isEmpty() ? shared : git.lastLineOf("log", "-1", "--format=%ct", shared.get(), "--");
         return Instant.ofEpochSecond(seconds.filter(time -> time.matches("\\d{1,10}"))
                 .map(Long::parseLong)
                 .orElse(0L));
@@ -115,12 +122,12 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
 
     void checkOutSubmodules() throws RunFailure {
         if (repo.submodules()) {
-            // Forced, because an attempt that broke off may have left one cloned but not checked out.
+            // This is forced, because an interrupted attempt may have left a submodule cloned but not checked out.
             git.run("submodule", "--quiet", "update", "--init", "--recursive", "--force");
         }
     }
 
-    /** A copy and not links, which would let the agent change what the courier trusts. */
+    /** The files are copied, because links would let the agent change objects that the courier trusts. */
     void copyObjectsTo(Path bareRepository) throws RunFailure, IOException {
         git.run("init", "--quiet", "--bare", "--template=", bareRepository.toString());
         git.run("config", "--file", bareRepository.resolve("config").toString(), "gc.auto", "0");
@@ -133,32 +140,32 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
         }
     }
 
-    void store(Map<String, String> config) throws RunFailure {
+    void storeConfig(Map<String, String> config) throws RunFailure {
         for (Map.Entry<String, String> setting : config.entrySet()) {
             git.run("config", setting.getKey(), setting.getValue());
         }
         git.run("config", "push.autoSetupRemote", "true");
     }
 
-    Optional<String> branch(String name) throws RunFailure {
+    Optional<String> branchTip(String name) throws RunFailure {
         String remote = "refs/heads/" + name;
         if (repo.depth() != null
-                && git.commit(REMOTE_BRANCHES + name).isEmpty()
+                && git.resolveCommit(REMOTE_BRANCHES + name).isEmpty()
                 && git.run(List.of("ls-remote", "origin", remote)).contains("\t" + remote)) {
             download("fetch", "--", "origin", "+" + remote + ":" + REMOTE_BRANCHES + name);
         }
-        return git.commit(REMOTE_BRANCHES + name);
+        return git.resolveCommit(REMOTE_BRANCHES + name);
     }
 
     private String resolve(String ref) throws RunFailure {
-        Optional<String> known = branch(ref);
+        Optional<String> known = branchTip(ref);
         if (known.isEmpty()) {
-            known = git.commit(ref);
+            known = git.resolveCommit(ref);
         }
         if (known.isPresent()) {
             return known.get();
         }
-        // A clone has at most branches and tags, and this may be a pull request's ref or a commit outside them.
+        // A clone has only branches and tags, and this may be a pull request's ref or a commit outside them.
         String notFound = "the ref " + ref + " was not found in " + url;
         try {
             download("fetch", "--", "origin", ref);
@@ -167,15 +174,15 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
         } catch (RunFailure e) {
             throw new RunFailure(notFound, e);
         }
-        return git.commit("FETCH_HEAD").orElseThrow(() -> new RunFailure(notFound));
+        return git.resolveCommit("FETCH_HEAD").orElseThrow(() -> new RunFailure(notFound));
     }
 
-    /** The courier measures the pull request from where the two met, so a shallow clone must reach that far. */
+    /** The courier measures the pull request from the merge base, so a shallow clone must reach that far. */
     private void deepenToMergeBase(String start, String baseTip) throws RunFailure {
         for (int more = 16;
                 more > 0
                         && repo.depth() != null
-                        && git.ask("merge-base", start, baseTip).isEmpty();
+                        && git.lastLineOf("merge-base", start, baseTip).isEmpty();
                 more *= 8) {
             git.run("fetch", "--quiet", "--deepen=" + more, "origin", start, baseTip);
         }

@@ -18,8 +18,8 @@ class BranchSelectorTest extends InitFixture {
 
     @ParameterizedTest
     @CsvSource({
-        "fix, fix/it, git cannot hold a branch fix/it beside the branch fix",
-        "agent/run/x/y, agent/run, git cannot hold a branch agent/run beside the branch agent/run/x/y",
+        "fix, fix/it, 'fix/it cannot be created, because git does not allow it beside the branch fix'",
+        "agent/run/x/y, agent/run, 'agent/run cannot be created, because git does not allow it beside the branch agent/run/x/y'",
         "agent/run, agent/run, set continueBranch",
         "topic, topic, the branch topic already exists"
     })

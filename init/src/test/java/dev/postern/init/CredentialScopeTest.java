@@ -38,7 +38,9 @@ class CredentialScopeTest extends InitFixture {
         run.useApp();
         Files.writeString(run.paths.secrets().resolve("APP_KEY"), "not a key");
 
-        assertThat(run.init().reason()).isEqualTo("the key APP_KEY of agent-secrets is not an RSA private key in PEM");
+        assertThat(run.init().reason())
+                .isEqualTo(
+                        "the key APP_KEY of agent-secrets is not an RSA private key in PEM format: store the .pem file that GitHub generated for the App");
     }
 
     @Test

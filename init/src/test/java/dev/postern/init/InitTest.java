@@ -80,7 +80,8 @@ class InitTest extends InitFixture {
         run = newRun();
         run.ref = "main";
         run.branches = new Branches("agent/run", "trunk");
-        assertThat(run.init().reason()).isEqualTo("the base branch trunk was not found in " + run.url);
+        assertThat(run.init().reason())
+                .isEqualTo("the base branch trunk was not found in " + run.url + ": check delivery.pullRequest.base");
     }
 
     @ParameterizedTest

@@ -39,7 +39,7 @@ public final class GitHubApps {
         }
     }
 
-    /** In PKCS #1, as GitHub hands it out. */
+    /** Returns the key in PKCS #1, the format that GitHub generates. */
     public static String privateKey() {
         String pkcs8 = "-----BEGIN PRIVATE KEY-----\n"
                 + Base64.getMimeEncoder().encodeToString(KEYS.getPrivate().getEncoded())
@@ -47,12 +47,12 @@ public final class GitHubApps {
         return Command.sh(Path.of("/"), "openssl rsa -traditional 2>/dev/null <<< '" + pkcs8 + "'") + "\n";
     }
 
-    /** In the order in which they were minted. */
+    /** Returns the tokens' grants in the order in which they were minted. */
     public List<Grant> grants() {
         return List.copyOf(grants.values());
     }
 
-    /** What the installation says that it was granted. */
+    /** Sets the permissions that the installation reports. */
     public void install(Map<String, String> permissions) {
         installed = permissions;
     }
@@ -108,7 +108,7 @@ public final class GitHubApps {
         return Server.Answer.json(201, operation.blankReply(201).put("token", token));
     }
 
-    /** Also the way for a test to make one expire. */
+    /** A test can also call this to make a token expire. */
     public Server.Answer revoke(String token) {
         grants.computeIfPresent(token, (_, grant) -> new Grant(grant.repositories(), grant.permissions(), true));
         return new Server.Answer(204, Map.of(), "");

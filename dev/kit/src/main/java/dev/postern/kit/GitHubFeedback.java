@@ -24,7 +24,7 @@ public final class GitHubFeedback {
         state = "closed";
     }
 
-    /** A job of GitHub Actions on the head, whose log is at this address. */
+    /** Adds a GitHub Actions job on the head commit, whose log is at this address. */
     public synchronized void check(String name, String conclusion, String log) {
         ObjectNode run =
                 OpenApi.blank("check-run").put("id", ++ids).put("name", name).put("conclusion", conclusion);
@@ -34,7 +34,7 @@ public final class GitHubFeedback {
         logUrl = log;
     }
 
-    /** @param comments each by its author */
+    /** @param comments each comment's text, by its author */
     public synchronized void review(String user, String verdict, String body, Map<String, String> comments) {
         reviews.add(by(
                 user,

@@ -46,7 +46,7 @@ public final class GitHubIssues {
             return this;
         }
 
-        /** As an import leaves it. */
+        /** An imported issue can have a label without an event for it. */
         public Issue labelWithoutEvent(String label) {
             labels.add(label);
             return this;

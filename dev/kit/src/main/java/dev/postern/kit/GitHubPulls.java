@@ -18,7 +18,7 @@ public final class GitHubPulls {
     private final GitHubRepositories repositories;
     private final List<Pull> pulls = new ArrayList<>();
 
-    /** By number, the fields of its description that tell its history. */
+    /** Each pull request's state and timestamps, by its number. */
     private final Map<Integer, ObjectNode> states = new HashMap<>();
 
     /** @param source the repository that holds {@code head} */
@@ -46,7 +46,7 @@ public final class GitHubPulls {
         return List.copyOf(pulls);
     }
 
-    /** One that someone else opened. */
+    /** Adds a pull request that someone else opened. */
     public Pull add(String repo, String source, String head, String base) {
         return add(repo, source, head, base, Server.JSON.createObjectNode());
     }
@@ -139,7 +139,7 @@ public final class GitHubPulls {
                         : describe(pull, operation.blankReply(200)));
     }
 
-    /** Every list fits on one. */
+    /** Every list fits on one page. */
     private static boolean isFirstPage(Map<String, String> query) {
         return query.getOrDefault("page", "1").equals("1");
     }

@@ -37,7 +37,7 @@ public final class GitHubRepositories {
                                 : OpenApi.blank("repository").put("full_name", parent));
     }
 
-    /** Adds a ruleset of one rule, named by its type. Only the API shows it: pushes are not held to it. */
+    /** Adds a ruleset of one rule, named by its type. The API shows it, but it is not enforced on pushes. */
     public synchronized void rule(String repo, String branchPrefix, String type, String currentUserCanBypass) {
         rulesets.add(new Ruleset(repo, branchPrefix, type, currentUserCanBypass));
     }
@@ -84,7 +84,7 @@ public final class GitHubRepositories {
         return git(repo, "rev-parse", "--verify", "refs/heads/" + branch).findFirst();
     }
 
-    /** The lines of the output; none if git fails. */
+    /** Returns the lines of the output, or none if git fails. */
     Stream<String> git(String repo, String... arguments) {
         Command git = Command.run(
                 root,

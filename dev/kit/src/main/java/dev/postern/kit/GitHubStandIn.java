@@ -39,7 +39,7 @@ public final class GitHubStandIn implements AutoCloseable {
     private final List<String> problems = new CopyOnWriteArrayList<>();
     private volatile Interceptor interceptor = (call, next) -> next.answer(call);
 
-    /** Stands between the client and the stand-in, to break things. An exception drops the connection. */
+    /** Sits between the client and the stand-in, to inject faults. An exception drops the connection. */
     public interface Interceptor {
         Server.Answer answer(Server.Call call, Server.Handler next) throws IOException;
     }
@@ -164,6 +164,11 @@ public final class GitHubStandIn implements AutoCloseable {
         if (!Files.isDirectory(root.resolve(repo + ".git"))) {
             return Server.Answer.json(404, Map.of("message", "Not Found"));
         }
+        return repositoryApi(call, template, operation, repo, token);
+    }
+
+    private Server.Answer repositoryApi(
+            Server.Call call, String template, OpenApi operation, String repo, String token) {
         if (template.equals("/repos/{owner}/{repo}")) {
             return repositories.describe(repo, operation);
         }

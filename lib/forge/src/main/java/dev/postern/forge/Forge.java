@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The pull requests of one repository, and what would stop one. */
+/** The pull requests of one repository, and the settings that could prevent one. An instance is for one thread at a time. */
 public interface Forge {
     record PullRequest(long number, String url, String body) {
         public boolean wasOpenedBy(String run) {
@@ -14,7 +14,7 @@ public interface Forge {
         }
     }
 
-    /** @param delivered false if the run announced a commit that the pull request does not show */
+    /** @param delivered false if the run announced a push, and the pull request does not contain that commit */
     record RunPullRequest(String url, boolean delivered) {}
 
     /**
@@ -28,37 +28,41 @@ public interface Forge {
             boolean readOnly,
             @Nullable String forkRoot) {}
 
-    /** The rule that refuses to create a branch, and the one that refuses to move it; each null if there is none. */
+    /** The names of the rules that forbid creating and updating a branch. Each is null if there is no such rule. */
     record Protection(
             @Nullable String ruleAgainstCreation, @Nullable String ruleAgainstUpdate) {
         public static final Protection NONE = new Protection(null, null);
     }
 
-    /** The open pull request with exactly this head and base. */
+    /** Returns the open pull request with exactly this head and base. */
     Optional<PullRequest> findOpen(HeadAndBase headAndBase) throws RunFailure;
 
-    /** The commits that merged pull requests from this head put on the base. Those from before {@code since} may be left out. */
+    /** Returns the merge commits of the pull requests from this head. Those from before {@code since} may be left out. */
     List<String> mergeCommits(HeadAndBase headAndBase, Instant since) throws RunFailure;
 
-    /** The pull request, open or not, that a run which started then has opened or has set out to add to. */
+    /**
+     * Returns the pull request, open or not, that a run opened or announced a push to.
+     *
+     * @param since when the run started
+     */
     Optional<RunPullRequest> findPullRequestOfRun(HeadAndBase headAndBase, String run, String uid, Instant since)
             throws RunFailure;
 
-    /** Empty if the API does not show the repository to this credential. */
+    /** Returns empty if the API does not show the repository to this credential. */
     Optional<RepoState> describe() throws RunFailure;
 
-    /** Only for a repository that the credential can see, since a hidden one lacks every branch. */
+    /** Call this only for a repository that the credential can see, since a hidden one seems to lack every branch. */
     boolean lacksBranch(String branch) throws RunFailure;
 
-    /** The rules that the credential can read, and that refuse its push whatever the commits hold. */
+    /** Returns the rules that refuse any push by this credential, as far as the credential can read them. */
     Protection protection(String branch) throws RunFailure;
 
-    /** What git's own endpoint cannot say: whether a credential that is offered a push may move a branch with it. */
+    /** Some forges let any reader start a push, so git's own endpoint cannot tell whether the credential may update a branch. */
     default boolean hasPushPermission() throws RunFailure {
         return true;
     }
 
-    /** Before a push to an open pull request, so that {@link #findPullRequestOfRun} can tell who pushed. Safe to repeat. */
+    /** Records a coming push to an open pull request, for {@link #findPullRequestOfRun}. It is safe to repeat. */
     void announcePush(long number, String uid, String commit) throws RunFailure;
 
     /** Adds Markdown to an open pull request, once for each run. */

@@ -25,9 +25,6 @@ public interface ForgeKind {
         return Optional.empty();
     }
 
-    /** Returns where a server of this kind has its API, if it is not served below a path. */
-    URI defaultApiUrl(URI cloneUrl);
-
     /** Returns the repository that a clone URL stands for on the forge with this API. */
     Optional<RepoName> repoOf(URI cloneUrl, URI apiUrl);
 

@@ -7,12 +7,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** The issues of one repository, and what comes back on its pull requests. Every write is safe to repeat. */
+/**
+ * The issues of one repository, and the checks and reviews of its pull requests. Every write is safe to repeat. An
+ * instance is for one thread at a time.
+ */
 public interface IssueTracker {
     /** @param version changes whenever the issue does */
     record IssueSummary(long number, String version, boolean pullRequest) {}
 
-    /** @param whyNot for a user who is not known to be a writer */
+    /** @param reason why the user is not treated as a writer; empty for a writer */
     record Access(boolean canWrite, String reason) {
         public static final Access WRITE = new Access(true, "");
         public static final Access NONE = new Access(false, "that user cannot write to the repository");
@@ -31,16 +34,16 @@ public interface IssueTracker {
      */
     record LabelledIssue(String id, String actor, Instant at, boolean edited, String title, String body, String url) {}
 
-    /** @param text fetched only for feedback that is acted on */
+    /** @param text fetches the text, which may take further requests */
     record Feedback(String id, Retries.Step<String> text) {}
 
-    /** The open issues and pull requests with this label, oldest first. */
+    /** Returns the open issues and pull requests with this label, oldest first. */
     List<IssueSummary> listLabelled(String label) throws RunFailure;
 
-    /** Empty if the issue is closed, or no longer has the label. */
+    /** Returns empty if the issue is closed, or no longer has the label. */
     Optional<LabelledIssue> findLabelled(long issue, String label) throws RunFailure;
 
-    /** Who last put the label on an issue or a pull request; empty text if the forge does not say. */
+    /** Returns who last put the label on an issue or a pull request, or the empty string if the forge does not say. */
     String lastLabelledBy(long number, String label) throws RunFailure;
 
     /** Whether the user can push to the repository now. */
@@ -52,17 +55,17 @@ public interface IssueTracker {
 
     void removeLabel(long issue, String label) throws RunFailure;
 
-    /** @param key hidden in the comment, by which a second attempt finds the first */
+    /** @param key is hidden in the comment, so that a repeated call finds the comment and adds no other */
     void commentOnce(long issue, String key, String text) throws RunFailure;
 
     /** Returns the number of the pull request whose web page is at this address. */
     long pullRequestNumber(String webUrl);
 
-    /** The commit at the head of a pull request; empty once it is closed or merged. */
+    /** Returns empty once the pull request is closed or merged. */
     Optional<String> headCommitIfOpen(long pullRequest) throws RunFailure;
 
     List<Feedback> failedChecks(String commit) throws RunFailure;
 
-    /** The reviews that still ask for changes, from people who can write. The others that do go to {@code ignored}. */
+    /** Returns the unresolved requests for changes that writers made after {@code since}, and passes the rest to {@code ignored}. */
     List<Feedback> changeRequests(long pullRequest, Instant since, Consumer<IgnoredReview> ignored) throws RunFailure;
 }

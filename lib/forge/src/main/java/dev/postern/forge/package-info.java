@@ -1,4 +1,4 @@
-/** What Postern asks of a forge such as GitHub or Gitea. */
+/** The operations that Postern needs from a forge, whatever its kind. */
 @NullMarked
 package dev.postern.forge;
 

@@ -8,16 +8,16 @@ import java.util.List;
 
 /** A user name and a token or password, for git and for the forge's API. */
 public record Credential(String username, String password) {
-    /** Only printable ASCII can go into a header; the JDK would refuse anything else by quoting it. */
+    /** Only printable ASCII can go into a header. The JDK would refuse anything else with a message that quotes the secret. */
     static Credential checked(String username, String password, String source) throws RunFailure {
         if (!password.matches("[ -~]+")) {
             throw new RunFailure(
-                    source + " is not a token: it is empty, or has several lines or characters beyond ASCII");
+                    source + " is not a token: it is empty, has several lines, or has characters that are not ASCII");
         }
         return new Credential(username, password);
     }
 
-    /** Each form in which it can turn up in output. */
+    /** Returns each form in which the secret can appear in output. */
     public List<String> maskedForms() {
         return List.of(password, encoded());
     }

@@ -15,7 +15,7 @@ import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a plan's credential source into a credential, and has every value that passes through masked. */
+/** Turns a plan's credential source into a credential, and registers each credential with the masker. */
 public final class CredentialProvider {
     private static final String TOKEN_USER = "x-access-token";
 
@@ -48,7 +48,7 @@ public final class CredentialProvider {
         return new CredentialSession(obtainAndMask, revoke, retries);
     }
 
-    /** For a credential that another lease has obtained, and will give back. */
+    /** Wraps a credential that another session has obtained and will revoke. */
     public CredentialSession sessionUsing(Credential credential) {
         return new CredentialSession(() -> credential, _ -> {}, retries);
     }
@@ -70,15 +70,16 @@ public final class CredentialProvider {
             case CredentialSource.App app ->
                 Credential.checked(
                         TOKEN_USER,
-                        apps.create(http, app).mint(read(app.key()), named(repo), permissions),
+                        apps.create(http, app).mint(read(app.key()), requireName(repo), permissions),
                         "the App's token");
-            case CredentialSource.Broker broker -> exchange(broker, named(repo));
+            case CredentialSource.Broker broker -> exchange(broker, requireName(repo));
         };
     }
 
-    private static RepoName named(@Nullable RepoName repo) throws RunFailure {
+    private static RepoName requireName(@Nullable RepoName repo) throws RunFailure {
         if (repo == null) {
-            throw new RunFailure("a broker or an App needs an owner/name, and the repository's URL has none");
+            throw new RunFailure(
+                    "a broker or an App needs the repository's owner/name, and its URL has none: use a URL that ends in owner/name, or use token_secret");
         }
         return repo;
     }
@@ -95,9 +96,9 @@ public final class CredentialProvider {
 
     private Credential exchange(CredentialSource.Broker broker, RepoName repo) throws RunFailure {
         masker.add(broker.credential());
-        Credential ours = Credential.checked("", broker.credential(), "the parameter git_credential");
+        Credential runCredential = Credential.checked("", broker.credential(), "the parameter git_credential");
         ForgeResponse response = http.send(
-                ForgeRequest.post(broker.url(), Map.of("repo", repo.toString())).authorized(ours.bearer()));
+                ForgeRequest.post(broker.url(), Map.of("repo", repo.toString())).authorized(runCredential.bearer()));
         JsonNode answer = response.expect("the credential broker refused " + repo);
         return Credential.checked(
                 answer.path("username").asText(),

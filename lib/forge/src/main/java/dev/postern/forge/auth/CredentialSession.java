@@ -5,6 +5,7 @@ import dev.postern.forge.http.Retries;
 import dev.postern.forge.http.Unauthorized;
 import java.time.Duration;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -90,15 +91,20 @@ public final class CredentialSession implements AutoCloseable {
     }
 
     private void revokeAllButLatest(int kept) {
-        while (unrevoked.size() > kept && unrevoked.pollFirst() instanceof Credential oldest) {
-            try {
-                retries.limitedTo(REVOKE_TIMEOUT).get(() -> {
-                    revoke.run(oldest);
-                    return oldest;
-                });
-            } catch (RunFailure e) {
-                retries.onRetry().accept(e.explanation());
-            }
+        while (unrevoked.size() > kept) {
+            // Another thread may have taken the last one meanwhile.
+            Optional.ofNullable(unrevoked.pollFirst()).ifPresent(this::tryToRevoke);
+        }
+    }
+
+    private void tryToRevoke(Credential credential) {
+        try {
+            retries.limitedTo(REVOKE_TIMEOUT).get(() -> {
+                revoke.run(credential);
+                return credential;
+            });
+        } catch (RunFailure e) {
+            retries.onRetry().accept(e.explanation());
         }
     }
 }

@@ -33,11 +33,6 @@ public final class Gitea implements ForgeKind {
     }
 
     @Override
-    public URI defaultApiUrl(URI cloneUrl) {
-        return cloneUrl.resolve(API_PATH);
-    }
-
-    @Override
     public Optional<RepoName> repoOf(URI cloneUrl, URI apiUrl) {
         return CloneUrls.lastTwoSegments(cloneUrl);
     }

@@ -19,7 +19,7 @@ final class GiteaForge extends RestForge {
         super(api, new GiteaLabels(api));
     }
 
-    /** There is no filter by head, and {@code pulls/{base}/{head}} may answer with a closed one, so this pages. */
+    /** Gitea has no filter by head, and {@code pulls/{base}/{head}} may return a closed pull request, so this reads the list. */
     @Override
     protected List<JsonNode> listOpen(HeadAndBase headAndBase) throws RunFailure {
         return listPulls("open", baseFilter(headAndBase.branches().base()), pull -> matches(pull, headAndBase));
@@ -45,7 +45,7 @@ final class GiteaForge extends RestForge {
         return pull.path("merged").asBoolean() && headBranch(pull).startsWith("refs/pull/");
     }
 
-    /** Gitea names a fork's parent, and not the parent's. */
+    /** Gitea names only a fork's direct parent, so the root of a fork of a fork is unknown. */
     @Override
     protected RepoState repoState(JsonNode repository) {
         JsonNode top = repository.path("fork").asBoolean() ? repository.path("parent") : repository;
@@ -57,34 +57,34 @@ final class GiteaForge extends RestForge {
                 top.path("fork").asBoolean() ? null : top.path("full_name").textValue());
     }
 
-    /** Only an administrator of the repository can read the rules. They are listed by priority, and the first that fits applies. */
+    /** Only an administrator of the repository can read the rules. They are listed by priority, and the first that matches applies. */
     @Override
     public Protection protection(String branch) throws RunFailure {
         Optional<JsonNode> rule = api.getIfVisible("/branch_protections").stream()
                 .flatMap(JsonNode::valueStream)
-                .filter(candidate -> fits(candidate.path("rule_name").asText(), branch))
+                .filter(candidate -> ruleMatches(candidate.path("rule_name").asText(), branch))
                 .findFirst();
         if (rule.isEmpty()
                 || !rule.get().path("unprotected_file_patterns").asText().isBlank()) {
             return Protection.NONE;
         }
         String name = rule.get().path("rule_name").asText();
-        boolean letsNoOnePush = !rule.get().path("enable_push").asBoolean(true)
+        boolean nobodyMayPush = !rule.get().path("enable_push").asBoolean(true)
                 || (rule.get().path("enable_push_whitelist").asBoolean()
                         && rule.get().path("push_whitelist_usernames").isEmpty()
                         && rule.get().path("push_whitelist_teams").isEmpty());
-        if (letsNoOnePush) {
+        if (nobodyMayPush) {
             return new Protection(name, name);
         }
         // Gitea applies the list of those who may push to the credential, but only for a branch that exists.
-        boolean mayMove = api.getIfVisible("/branches/" + RestApi.encodeBranch(branch))
+        boolean mayUpdate = api.getIfVisible("/branches/" + RestApi.encodeBranch(branch))
                 .map(found -> found.path("user_can_push").asBoolean(true))
                 .orElse(true);
-        return new Protection(null, mayMove ? null : name);
+        return new Protection(null, mayUpdate ? null : name);
     }
 
-    /** A plain name ignores letter case. Gitea's globs are the JDK's, and it too takes a broken one as a plain name. */
-    private static boolean fits(String ruleName, String branch) {
+    /** A plain name ignores letter case. Gitea's globs have the JDK's syntax, and it treats an invalid one as a plain name. */
+    private static boolean ruleMatches(String ruleName, String branch) {
         if (!ruleName.matches(".*[*?\\[\\]{}\\\\].*")) {
             return ruleName.equalsIgnoreCase(branch);
         }
@@ -95,7 +95,7 @@ final class GiteaForge extends RestForge {
         }
     }
 
-    /** Gitea offers a push to every reader, who may open a pull request that way. */
+    /** Gitea lets every reader start a push, because a push can also open a pull request. */
     @Override
     public boolean hasPushPermission() throws RunFailure {
         return api.get("")

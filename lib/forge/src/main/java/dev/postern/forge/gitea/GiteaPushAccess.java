@@ -26,8 +26,8 @@ record GiteaPushAccess(RestApi api) {
     }
 
     Access of(String user) throws RunFailure {
-        // Only an admin of the repository is told.
-        Optional<String> reported = ifShown(api.url("/collaborators/" + RestApi.encode(user) + "/permission"))
+        // Gitea answers this only if the token belongs to an admin of the repository.
+        Optional<String> reported = getIfVisible(api.url("/collaborators/" + RestApi.encode(user) + "/permission"))
                 .map(answer -> answer.path("permission").asText());
         if (reported.filter(GiteaPushAccess::isAdmin).isPresent()) {
             return Access.WRITE;
@@ -46,7 +46,7 @@ record GiteaPushAccess(RestApi api) {
                 : infer(user, reported, joined, hidden);
     }
 
-    /** Each sign of a writer counts only if no team without the right to push can account for it. */
+    /** Evidence of write access counts only if it cannot come from a team that may not push. */
     private Access infer(String user, Optional<String> reported, List<JsonNode> joined, List<JsonNode> hidden)
             throws RunFailure {
         List<JsonNode> cannotPush = Stream.concat(joined.stream(), hidden.stream())
@@ -54,12 +54,13 @@ record GiteaPushAccess(RestApi api) {
                 .toList();
         // A team can have the permission "write" and no right to the code.
         if (reported.filter("write"::equals).isPresent()) {
-            List<JsonNode> lookalikes = cannotPush.stream()
+            List<JsonNode> writeWithoutPush = cannotPush.stream()
                     .filter(team -> isWrite(team.path("permission")))
                     .toList();
-            return lookalikes.isEmpty()
+            return writeWithoutPush.isEmpty()
                     ? Access.WRITE
-                    : Access.unknown("it also says write for the teams " + names(lookalikes) + ", which cannot push");
+                    : Access.unknown(
+                            "it also says write for the teams " + names(writeWithoutPush) + ", which cannot push");
         }
         // The members of an admin team were recognised by their reported permission.
         List<JsonNode> hiddenWriters = hidden.stream()
@@ -86,7 +87,7 @@ record GiteaPushAccess(RestApi api) {
         return teams.stream().map(team -> team.path("name").asText()).toList().toString();
     }
 
-    /** Those with any access to the repository. */
+    /** Returns the teams that have any access to the repository. */
     private List<JsonNode> teams() throws RunFailure {
         ForgeResponse response = api.get("/teams");
         boolean ownedByUser = response.status() == 405;
@@ -99,10 +100,10 @@ record GiteaPushAccess(RestApi api) {
 
     private Membership membership(JsonNode team, String user) throws RunFailure {
         String members = api.apiUrl() + "/teams/" + team.path("id").asLong() + "/members";
-        if (ifShown(URI.create(members + "?limit=1")).isEmpty()) {
+        if (getIfVisible(URI.create(members + "?limit=1")).isEmpty()) {
             return Membership.HIDDEN;
         }
-        return ifShown(URI.create(members + "/" + RestApi.encode(user))).isPresent()
+        return getIfVisible(URI.create(members + "/" + RestApi.encode(user))).isPresent()
                 ? Membership.MEMBER
                 : Membership.NOT_MEMBER;
     }
@@ -114,7 +115,7 @@ record GiteaPushAccess(RestApi api) {
                 .anyMatch(assignee -> assignee.path("login").asText().equalsIgnoreCase(user));
     }
 
-    private Optional<JsonNode> ifShown(URI url) throws RunFailure {
+    private Optional<JsonNode> getIfVisible(URI url) throws RunFailure {
         ForgeResponse response = api.get(url);
         String what = "could not read " + url.getPath();
         boolean refused = response.status() == 403 && !(response.failure(what) instanceof TransientFailure);

@@ -24,7 +24,7 @@ final class GiteaTracker extends RestTracker {
     public Optional<LabelledIssue> findLabelled(long number, String label) throws RunFailure {
         JsonNode issue = api.getIfExists("/issues/" + number).orElse(MissingNode.getInstance());
         List<JsonNode> events = eventsSinceLabelChange(number, label);
-        // An event's body is 1 where the label went on.
+        // A label event's body is "1" if the label was added.
         if (!isOpenWithLabel(issue, label)
                 || events.isEmpty()
                 || !events.getFirst().path("body").asText().equals("1")) {
@@ -32,19 +32,13 @@ final class GiteaTracker extends RestTracker {
         }
         JsonNode event = events.getFirst();
         Instant at = RestJson.time(event, "created_at");
-        // Gitea has no time of the last edit, only of the last update of any kind.
+        // Gitea records when an issue was last updated in any way, but not when it was last edited.
         boolean edited =
                 events.stream().anyMatch(later -> later.path("type").asText().equals("change_title"))
                         || (RestJson.time(issue, "updated_at").isAfter(at)
                                 && !access(RestJson.author(issue)).canWrite());
-        return Optional.of(new LabelledIssue(
-                event.path("id").asText(),
-                actor(event),
-                at,
-                edited,
-                issue.path("title").asText(),
-                RestJson.body(issue),
-                issue.path("html_url").asText()));
+        return Optional.of(
+                labelledIssue(event, edited, issue, issue.path("html_url").asText()));
     }
 
     @Override

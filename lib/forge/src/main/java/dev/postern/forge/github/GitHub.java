@@ -25,6 +25,11 @@ public final class GitHub implements ForgeKind {
         return URI.create("https://" + PUBLIC_HOST + "/" + repo + ".git");
     }
 
+    /** Returns where the API is if this repository is on a GitHub Enterprise Server. */
+    public static URI enterpriseApiUrl(URI cloneUrl) {
+        return cloneUrl.resolve(ENTERPRISE_API_PATH);
+    }
+
     @Override
     public String id() {
         return "github";
@@ -43,11 +48,6 @@ public final class GitHub implements ForgeKind {
     @Override
     public Optional<URI> hostedApiUrl(URI cloneUrl) {
         return Origin.of(cloneUrl).host().equals(PUBLIC_HOST) ? Optional.of(PUBLIC_API) : Optional.empty();
-    }
-
-    @Override
-    public URI defaultApiUrl(URI cloneUrl) {
-        return cloneUrl.resolve(ENTERPRISE_API_PATH);
     }
 
     @Override

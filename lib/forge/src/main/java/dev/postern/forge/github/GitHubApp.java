@@ -26,12 +26,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Mints and revokes installation tokens. */
+/** Mints and revokes a GitHub App's installation tokens. */
 record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppTokens {
     private static final String READ = "read";
     private static final String WRITE = "write";
 
-    /** The start of a PKCS #8 key up to its length, then its version and the identifier of RSA. */
+    /** The fields of a PKCS #8 key that come before the key itself: the version, and the identifier of RSA. */
     private static final byte[] PKCS8_RSA = HexFormat.of().parseHex("020100300d06092a864886f70d0101010500");
 
     @Override
@@ -41,7 +41,7 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppT
         Map<String, String> levels = levels(permissions);
         Map<String, Object> scope = Map.of("repositories", List.of(repo.name()), "permissions", levels);
         return send(ForgeRequest.post(api("/app/installations/" + installation + "/access_tokens"), scope), jwt)
-                .expect("the GitHub App " + app.id() + " got no token with " + levels)
+                .expect("the GitHub App " + app.id() + " could not get a token with the permissions " + levels)
                 .path("token")
                 .asText();
     }
@@ -53,7 +53,8 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppT
         lacking.entrySet()
                 .removeIf(need -> granted.path(need.getKey()).asText().matches(WRITE + "|" + need.getValue()));
         if (!lacking.isEmpty()) {
-            throw new RunFailure("the GitHub App " + app.id() + " lacks the permissions " + lacking + " on " + repo);
+            throw new RunFailure("the GitHub App " + app.id() + " lacks the permissions " + lacking + " on " + repo
+                    + ": grant them in the App's settings, and accept them in its installation");
         }
     }
 
@@ -103,7 +104,7 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppT
     }
 
     private String jwt(String privateKey) throws RunFailure {
-        // Dated back, in case GitHub's clock is behind; it allows ten minutes at most.
+        // The token is backdated in case GitHub's clock is behind. GitHub allows a lifetime of ten minutes at most.
         long issued = Instant.now().getEpochSecond() - 60;
         Object issuer = app.id().matches("\\d{1,18}") ? Long.valueOf(app.id()) : app.id();
         String signed = encode(Json.write(Map.of("alg", "RS256", "typ", "JWT")).getBytes(UTF_8)) + "."
@@ -116,7 +117,9 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppT
             signature.update(signed.getBytes(UTF_8));
             return signed + "." + encode(signature.sign());
         } catch (GeneralSecurityException | IllegalArgumentException _) {
-            throw new RunFailure("the key " + app.key() + " of agent-secrets is not an RSA private key in PEM");
+            throw new RunFailure(
+                    "the key " + app.key()
+                            + " of agent-secrets is not an RSA private key in PEM format: store the .pem file that GitHub generated for the App");
         }
     }
 

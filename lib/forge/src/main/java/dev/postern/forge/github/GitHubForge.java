@@ -47,7 +47,7 @@ final class GitHubForge extends RestForge {
         return "sort=updated&direction=desc&base=" + RestApi.encode(base);
     }
 
-    /** Its {@code permissions} are the user's and not the token's, so only git's own endpoint knows who may push. */
+    /** The field {@code permissions} describes the user and not the token, so it cannot tell whether a push is allowed. */
     @Override
     protected RepoState repoState(JsonNode repository) {
         return new RepoState(
@@ -60,10 +60,10 @@ final class GitHubForge extends RestForge {
                         .textValue());
     }
 
-    /** Only rulesets: classic branch protection is shown to administrators alone. */
+    /** Reads only rulesets, because classic branch protection is visible only to administrators. */
     @Override
     public Protection protection(String branch) throws RunFailure {
-        // GitHub documents what a user may bypass, and not what an App may.
+        // GitHub documents the bypass field only for users, so it is not trusted for an App's token.
         if (credential.password().startsWith("ghs_")) {
             return Protection.NONE;
         }
@@ -73,7 +73,7 @@ final class GitHubForge extends RestForge {
                 blockingRuleset(rules, Set.of("creation")), blockingRuleset(rules, Set.of("update", "pull_request")));
     }
 
-    /** The name of a ruleset that has such a rule and that the credential cannot bypass. */
+    /** Returns the name of a ruleset that has a rule of one of these types and that the credential cannot bypass. */
     private @Nullable String blockingRuleset(JsonNode rules, Set<String> types) throws RunFailure {
         for (JsonNode rule : rules) {
             if (types.contains(rule.path("type").asText())) {
@@ -102,7 +102,7 @@ final class GitHubForge extends RestForge {
                 "draft",
                 content.draft()));
         if (headAndBase.fromFork()) {
-            // Without it, a fork that has the same owner as its parent cannot be told from it.
+            // Without this field, GitHub cannot distinguish a fork from a parent that has the same owner.
             fields.put("head_repo", headAndBase.source().toString());
         }
         return fields;

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class GitHubTracker extends RestTracker {
     private static final int LOG_BYTES = 16 << 10;
 
-    /** Only GraphQL says when a body was edited, and here the text and that time are of one moment. */
-    private static final String ISSUE =
+    /** Only GraphQL says when a body was edited. One query returns the text and that time, so they are consistent. */
+    private static final String ISSUE_QUERY =
             "query($owner: String!, $name: String!, $number: Int!) { repository(owner: $owner, name: $name) { issue(number: $number) { title body url state lastEditedAt } } }";
 
     private @Nullable ForgeResponse firstPage;
@@ -32,7 +32,7 @@ final class GitHubTracker extends RestTracker {
         super(api, new RestLabels(api));
     }
 
-    /** A labelling moves its issue to the front of this order, so while the first page stands, so does the list. */
+    /** Labelling an issue moves it to the front of this order, so the list is read again only if its first page changes. */
     @Override
     protected List<IssueSummary> fetchLabelled(String label) throws RunFailure {
         String path = "/issues?state=open&sort=updated&direction=desc&labels=" + RestApi.encode(label);
@@ -47,12 +47,12 @@ final class GitHubTracker extends RestTracker {
 
     @Override
     public Optional<LabelledIssue> findLabelled(long number, String label) throws RunFailure {
-        JsonNode issue = query(number);
+        JsonNode issue = queryIssue(number);
         List<JsonNode> events = eventsSinceLabelChange(number, label);
         if (!issue.path("state").asText().equals("OPEN")
                 || events.isEmpty()
                 || !events.getFirst().path("event").asText().equals("labeled")) {
-            // It has left the list from beyond the first page.
+            // The issue may have left a later page of the list, so the next poll must read all pages.
             firstPage = null;
             return Optional.empty();
         }
@@ -63,14 +63,7 @@ final class GitHubTracker extends RestTracker {
                         && !RestJson.time(issue, "lastEditedAt").isBefore(at))
                 || events.stream()
                         .anyMatch(later -> later.path("event").asText().equals("renamed"));
-        return Optional.of(new LabelledIssue(
-                event.path("id").asText(),
-                actor(event),
-                at,
-                edited,
-                issue.path("title").asText(),
-                RestJson.body(issue),
-                issue.path("url").asText()));
+        return Optional.of(labelledIssue(event, edited, issue, issue.path("url").asText()));
     }
 
     @Override
@@ -94,7 +87,7 @@ final class GitHubTracker extends RestTracker {
         return review.path("state").asText().equals("CHANGES_REQUESTED");
     }
 
-    /** GitHub's answer takes in teams and the organization's base permission. */
+    /** GitHub's answer accounts for teams and the organization's base permission. */
     @Override
     public Access access(String user) throws RunFailure {
         boolean writer = !user.isEmpty()
@@ -107,18 +100,19 @@ final class GitHubTracker extends RestTracker {
         return writer ? Access.WRITE : Access.NONE;
     }
 
-    private JsonNode query(long number) throws RunFailure {
+    private JsonNode queryIssue(long number) throws RunFailure {
         URI endpoint = URI.create(api.apiUrl().toString().replaceFirst("/v3$", "") + "/graphql");
         Map<String, Object> variables =
                 Map.of("owner", api.repo().owner(), "name", api.repo().name(), "number", number);
-        ForgeResponse response = api.send(ForgeRequest.post(endpoint, Map.of("query", ISSUE, "variables", variables)));
+        ForgeResponse response =
+                api.send(ForgeRequest.post(endpoint, Map.of("query", ISSUE_QUERY, "variables", variables)));
         JsonNode answer = response.expect("could not read issue " + number);
         List<String> errors = answer.path("errors")
                 .valueStream()
                 .map(error -> error.path("type").asText())
                 .toList();
         if (!errors.stream().allMatch("NOT_FOUND"::equals)) {
-            // GraphQL says 200 to everything, a rate limit too.
+            // GraphQL reports every error with status 200, even a rate limit.
             int status = errors.stream().anyMatch(type -> type.startsWith("RATE_LIMIT")) ? 429 : response.status();
             throw new ForgeResponse(response.url(), status, response.headers(), response.body())
                     .failure("could not read issue " + number);
@@ -126,7 +120,7 @@ final class GitHubTracker extends RestTracker {
         return answer.at("/data/repository/issue");
     }
 
-    /** Check runs are apart from statuses. */
+    /** GitHub has check runs as well as commit statuses. */
     @Override
     public List<Feedback> failedChecks(String commit) throws RunFailure {
         Stream<Feedback> runs = api.listIfExists("/commits/" + commit + "/check-runs", "/check_runs").stream()
@@ -135,7 +129,7 @@ final class GitHubTracker extends RestTracker {
         return Stream.concat(runs, super.failedChecks(commit).stream()).toList();
     }
 
-    /** A check run of GitHub Actions has its job's id. */
+    /** A check run of GitHub Actions has the same id as its job, whose log is added. */
     private String describe(JsonNode run) throws RunFailure {
         Optional<String> log = run.at("/app/slug").asText().equals("github-actions")
                 ? api.downloadTail("/actions/jobs/" + run.path("id").asText() + "/logs", LOG_BYTES)

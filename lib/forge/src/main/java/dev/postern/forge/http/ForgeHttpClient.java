@@ -23,7 +23,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
 
-/** An HTTP client for requests that carry a credential: it follows redirects only within one origin. */
+/**
+ * An HTTP client for requests that carry a credential: it follows redirects only within one origin. It is safe for many
+ * threads and may serve many forges. It keeps no cookies, and it has no limit on connections that a hanging forge could
+ * use up.
+ */
 public final class ForgeHttpClient {
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
     private static final int MAX_REDIRECTS = 5;
@@ -41,7 +45,7 @@ public final class ForgeHttpClient {
                 .build();
     }
 
-    /** For another client that must take the same way. */
+    /** Lets another HTTP client use the same proxy. */
     public Proxy proxyFor(URI url) {
         return client.proxy().orElseThrow().select(url).getFirst();
     }
@@ -60,22 +64,21 @@ public final class ForgeHttpClient {
             }
             URI next = request.url().resolve(location.get());
             if (!Origin.of(next).equals(Origin.of(first.url()))) {
-                throw new RunFailure(first + " was redirected to " + Origin.of(next)
-                        + ", and a credential never follows to another origin");
+                throw new RunFailure(
+                        first + " was redirected to " + Origin.of(next)
+                                + ", and credentials are not sent to another origin: use the server's current address in the recipe");
             }
             request = request.at(next);
         }
         throw new RunFailure(first + " was redirected more than " + MAX_REDIRECTS + " times");
     }
 
-    /** The end of what a request is redirected to, which is fetched with none of its headers. Empty if there is no such thing. */
+    /** Follows one redirect to any origin, without the request's headers, and returns the last bytes of the download, if any. */
     public Optional<String> downloadTailAfterRedirect(ForgeRequest request, int bytes) throws RunFailure {
         ForgeResponse response = sendOnce(request).unlessUnauthorized(request + " failed");
         Optional<URI> location = response.headers().firstValue("Location").map(request.url()::resolve);
         if (location.isEmpty()) {
-            if (response.failure(request + " failed") instanceof TransientFailure passing) {
-                throw passing;
-            }
+            response.unlessTransient(request + " failed");
             return Optional.empty();
         }
         return TimeLimit.call(TIMEOUT.multipliedBy(3), "downloading from " + Origin.of(location.get()), () -> {
@@ -97,7 +100,7 @@ public final class ForgeHttpClient {
                                 : HttpRequest.BodyPublishers.ofString(Json.write(body)))
                 .header("User-Agent", "postern");
         request.headers().forEach(builder::setHeader);
-        // The client's own timeout ends at the headers; this one covers a body that stalls, too.
+        // The client's own timeout ends when the headers arrive. This one also covers a body that stalls.
         CompletableFuture<HttpResponse<String>> pending = client.sendAsync(
                 builder.build(),
                 HttpResponse.BodyHandlers.limiting(HttpResponse.BodyHandlers.ofString(), MAX_REPLY_BYTES));

@@ -41,7 +41,7 @@ public record ForgeRequest(
         return new ForgeRequest(method, elsewhere, headers, body);
     }
 
-    /** Without the headers, which hold a credential. */
+    /** Leaves out the headers, which contain a credential. */
     @Override
     public String toString() {
         return method + " " + url;

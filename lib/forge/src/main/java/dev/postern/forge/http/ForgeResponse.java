@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 public record ForgeResponse(URI url, int status, HttpHeaders headers, String body) {
     private static final Pattern RATE_LIMIT = Pattern.compile("(?i)rate limit|abuse detection");
 
-    /** What GitHub asks for when it names no time. */
-    private static final Duration DEFAULT_PAUSE = Duration.ofMinutes(1);
+    /** How long to wait after a rate limit whose response does not say. */
+    private static final Duration DEFAULT_RATE_LIMIT_WAIT = Duration.ofMinutes(1);
 
     public boolean ok() {
         return status / 100 == 2;
@@ -28,7 +28,7 @@ public record ForgeResponse(URI url, int status, HttpHeaders headers, String bod
         return Json.parseTree(body);
     }
 
-    /** For a caller that judges the other statuses itself, and leaves a 401 to its lease. */
+    /** Throws on a 401, so that the credential session can retry with a new credential. */
     public ForgeResponse unlessUnauthorized(String what) throws RunFailure {
         if (status == 401) {
             throw failure(what);
@@ -36,15 +36,15 @@ public record ForgeResponse(URI url, int status, HttpHeaders headers, String bod
         return this;
     }
 
-    /** For a caller that can do without what it asked for, unless a later attempt may get it. */
+    /** Throws on a failure that a retry may overcome, and leaves any other to the caller. */
     public ForgeResponse unlessTransient(String what) throws TransientFailure {
-        if (!ok() && failure(what) instanceof TransientFailure passing) {
-            throw passing;
+        if (!ok() && failure(what) instanceof TransientFailure failure) {
+            throw failure;
         }
         return this;
     }
 
-    /** The JSON of a 2xx reply. */
+    /** Returns the JSON of a 2xx response, and throws for any other. */
     public JsonNode expect(String whatFailedOtherwise) throws RunFailure {
         if (!ok()) {
             throw failure(whatFailedOtherwise);
@@ -52,18 +52,18 @@ public record ForgeResponse(URI url, int status, HttpHeaders headers, String bod
         return json();
     }
 
-    /** Of the type that says whether to try again. */
+    /** Returns a failure whose type says whether to retry. */
     public RunFailure failure(String what) {
         String reason = (what + ": HTTP " + status + " " + explanation()).strip();
-        Optional<Duration> asked =
+        Optional<Duration> retryAfter =
                 number("retry-after").map(Duration::ofSeconds).or(this::untilQuotaResets);
         if (status == 429
                 || (status == 403
-                        && (asked.isPresent() || RATE_LIMIT.matcher(body).find()))) {
-            return new TransientFailure(reason, asked.orElse(DEFAULT_PAUSE));
+                        && (retryAfter.isPresent() || RATE_LIMIT.matcher(body).find()))) {
+            return new TransientFailure(reason, retryAfter.orElse(DEFAULT_RATE_LIMIT_WAIT));
         }
         if (status >= 500 || status == 408) {
-            return new TransientFailure(reason, asked.orElse(Duration.ZERO));
+            return new TransientFailure(reason, retryAfter.orElse(Duration.ZERO));
         }
         return status == 401 ? new Unauthorized(reason) : new RunFailure(reason);
     }
@@ -82,7 +82,7 @@ public record ForgeResponse(URI url, int status, HttpHeaders headers, String bod
                 .map(Long::valueOf);
     }
 
-    /** The server's own words, wherever GitHub, Gitea or a broker puts them. An HTML page has none worth quoting. */
+    /** Returns the server's error message, from any of the usual fields. An HTML page is not quoted. */
     public String explanation() {
         JsonNode json = json();
         if (!json.isObject()) {

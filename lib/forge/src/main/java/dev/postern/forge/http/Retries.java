@@ -12,10 +12,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * Tries transient failures again, with backoff and for as long as a server asks, until a deadline.
+ * Retries transient failures until a deadline. It waits with exponential backoff, or longer if the server asks.
  *
- * @param onRetry is told of each failure that is tried again
- * @param stopped once true, a step gets its first attempt and no other
+ * @param onRetry receives the reason for each failure that is retried
+ * @param stopped once it is true, a step is attempted once and not retried
  */
 public record Retries(Instant deadline, Consumer<String> onRetry, BooleanSupplier stopped) {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
@@ -33,13 +33,13 @@ public record Retries(Instant deadline, Consumer<String> onRetry, BooleanSupplie
         return new Retries(Instant.now().plus(time), onRetry, stopped);
     }
 
-    /** A step that writes must look first for what an earlier attempt did, since only its answer may have been lost. */
+    /** A step that writes must first check whether an earlier attempt succeeded, since only its response may have been lost. */
     public <T> T get(Step<T> step) throws RunFailure {
         RetryPolicy<T> policy = RetryPolicy.<T>builder()
                 .handle(TransientFailure.class)
-                .abortOn(failure -> failure instanceof TransientFailure passing
+                .abortOn(failure -> failure instanceof TransientFailure transientFailure
                         && Instant.now()
-                                .plus(passing.retryAfter())
+                                .plus(transientFailure.retryAfter())
                                 .plus(FIRST_PAUSE)
                                 .isAfter(deadline))
                 .abortOn(_ -> stopped.getAsBoolean())

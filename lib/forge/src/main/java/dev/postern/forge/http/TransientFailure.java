@@ -7,23 +7,23 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** A failure that may pass. */
+/** A failure that a retry may overcome. */
 public final class TransientFailure extends RunFailure {
     private final Duration retryAfter;
     private final boolean unreachable;
 
-    /** @param pause the least that the server asks us to wait */
-    public TransientFailure(String reason, Duration pause) {
-        this(reason, pause, false);
+    /** @param retryAfter how long the server asks the client to wait */
+    public TransientFailure(String reason, Duration retryAfter) {
+        this(reason, retryAfter, false);
     }
 
-    private TransientFailure(String reason, Duration pause, boolean unreachable) {
+    private TransientFailure(String reason, Duration retryAfter, boolean unreachable) {
         super(reason);
-        this.retryAfter = pause;
+        this.retryAfter = retryAfter;
         this.unreachable = unreachable;
     }
 
-    /** For a connection that failed. A certificate that is not trusted now will not be trusted later. */
+    /** Classifies a failed connection. It is transient, unless the certificate is not trusted. */
     public static RunFailure unlessUntrusted(String what, Throwable cause) {
         RunFailure failure = new RunFailure(what, cause);
         return isCausedBy(cause, CertificateException.class)
@@ -38,7 +38,7 @@ public final class TransientFailure extends RunFailure {
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).anyMatch(type::isInstance);
     }
 
-    /** Whether the server's name is unknown, or nothing at its address took the connection. */
+    /** Whether the server's name could not be resolved, or the connection was refused. */
     public boolean unreachable() {
         return unreachable;
     }

@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** The supported kinds of forge, and how an address is matched to one. Nothing here sends a request. */
 public final class ForgeKinds {
-    /** GitHub Enterprise's API can be at any address, so GitHub is assumed where no other kind is recognized. */
+    /** A recipe that does not say otherwise means GitHub, whose API a proxy may serve at any address. */
     private static final ForgeKind DEFAULT = new GitHub();
 
     /** The first kind that recognizes an address is chosen. */
@@ -45,7 +45,7 @@ public final class ForgeKinds {
 
     /** Returns the API to assume for a repository whose recipe names none. */
     public static URI assumedApiUrl(URI cloneUrl) {
-        return hostedApiUrl(cloneUrl).orElseGet(() -> DEFAULT.defaultApiUrl(cloneUrl));
+        return hostedApiUrl(cloneUrl).orElseGet(() -> GitHub.enterpriseApiUrl(cloneUrl));
     }
 
     /** Returns the clone URL for a bare {@code owner/name}; empty for any other text. */

@@ -1,8 +1,7 @@
 package dev.postern.forge.registry;
 
-import dev.postern.common.secrets.SecretReader;
-
 import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.secrets.SecretReader;
 import dev.postern.forge.Forge;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.auth.AppTokens;

@@ -11,9 +11,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What a run adds to a pull request that it did not open. Each note has a hidden key, by which a second attempt finds the first. */
+/** What a run adds to a pull request that it did not open. Each note has a hidden key, so that a retry does not add it twice. */
 record PullRequestNotes(RestApi api, long number) {
-    private static final String NO_ROOM = "Postern could not add this note to the description.";
+    private static final String COMMENT_INTRO = "Postern could not add this note to the description.";
 
     void announcePush(String uid, String commit) throws RunFailure {
         write(pushKey(uid) + commit + " -->", "");
@@ -35,7 +35,7 @@ record PullRequestNotes(RestApi api, long number) {
         return "<!-- postern run " + uid + " pushes ";
     }
 
-    /** Into the description, which notifies no one and needs no further permission. A comment is the second choice. */
+    /** Appends to the description, which notifies no one and needs no further permission. If that fails, it adds a comment. */
     private void write(String key, String text) throws RunFailure {
         String failure = "could not add a note to the pull request";
         String body = RestJson.body(api.get("/pulls/" + number).expect(failure));
@@ -49,12 +49,12 @@ record PullRequestNotes(RestApi api, long number) {
                         .unlessTransient(failure)
                         .ok();
         if (!edited && comments().stream().noneMatch(comment -> comment.contains(key))) {
-            api.post(commentsPath(), Map.of("body", NO_ROOM + "\n\n" + key + text))
+            api.post(commentsPath(), Map.of("body", COMMENT_INTRO + "\n\n" + key + text))
                     .expect(failure);
         }
     }
 
-    /** A credential that may not read comments has written none. */
+    /** A credential that may not read comments cannot have written any, so a refusal counts as an empty list. */
     private List<String> comments() throws RunFailure {
         try {
             return api.list(commentsPath(), "could not read the pull request's comments").stream()

@@ -79,6 +79,18 @@ public abstract class RestTracker implements IssueTracker {
         return events.subList(last, events.size());
     }
 
+    /** @param event the event that added the label */
+    protected final LabelledIssue labelledIssue(JsonNode event, boolean edited, JsonNode issue, String url) {
+        return new LabelledIssue(
+                event.path("id").asText(),
+                actor(event),
+                RestJson.time(event, "created_at"),
+                edited,
+                issue.path("title").asText(),
+                RestJson.body(issue),
+                url);
+    }
+
     @Override
     public final String lastLabelledBy(long number, String label) throws RunFailure {
         return eventsSinceLabelChange(number, label).stream()

@@ -45,7 +45,7 @@ class CredentialProviderTest {
     @ParameterizedTest
     @ValueSource(
             strings = {"token-0123456789", "token-0123456789\n", "token-0123456789\r\n", "\uFEFFtoken-0123456789\r\n"})
-    void readsATokenAsPeopleSaveIt(String saved) throws Exception {
+    void ignoresLineEndingsAndAByteOrderMarkAroundAToken(String saved) throws Exception {
         Files.writeString(secrets.resolve("my-key.v1"), saved);
 
         Credential credential = get(new CredentialSource.Token("my-key.v1"));

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 class GitHubForgeTest {
     private static final RepoName APP = new RepoName("acme", "app");
     private static final HeadAndBase OURS = new HeadAndBase(APP, APP, new Branches("agent/a+b#c", "main"));
-    private static final PullRequestContent PROPOSAL = new PullRequestContent("Fix \"it\"\n😀", "Body", true);
+    private static final PullRequestContent CONTENT = new PullRequestContent("Fix \"it\"\n😀", "Body", true);
 
     @AutoClose
     private GitHubStandIn github;
@@ -53,22 +53,22 @@ class GitHubForgeTest {
 
     @Test
     void opensADraft() throws RunFailure {
-        String url = forge().open(OURS, PROPOSAL).url();
+        String url = forge().open(OURS, CONTENT).url();
 
         assertThat(github.pulls().all())
                 .containsExactly(new GitHubPulls.Pull(
-                        1, url, "acme/app", "acme/app", "agent/a+b#c", "main", PROPOSAL.title(), "Body", true));
+                        1, url, "acme/app", "acme/app", "agent/a+b#c", "main", CONTENT.title(), "Body", true));
     }
 
     @Test
-    void reportsTheOneThatIsAlreadyOpenAndNoOther() throws RunFailure {
+    void returnsTheOpenPullRequestWithTheSameHeadAndBase() throws RunFailure {
         github.pulls().add("acme/app", "acme/app", "other", "main");
         github.pulls().add("acme/app", "acme/app", "agent/a+b#c", "release");
         github.pulls().add("acme/app", "acme/fork", "agent/a+b#c", "main");
         assertThat(forge().findOpen(OURS)).isEmpty();
         GitHubPulls.Pull ours = github.pulls().add("acme/app", "acme/app", "agent/a+b#c", "main");
 
-        assertThat(forge().open(OURS, PROPOSAL).url()).isEqualTo(ours.url());
+        assertThat(forge().open(OURS, CONTENT).url()).isEqualTo(ours.url());
         assertThat(github.pulls().all()).hasSize(4);
     }
 
@@ -76,25 +76,25 @@ class GitHubForgeTest {
     void opensFromAFork() throws RunFailure {
         HeadAndBase fromFork = new HeadAndBase(new RepoName("bot", "app-fork"), APP, new Branches("agent/a", "main"));
 
-        String url = forge().open(fromFork, PROPOSAL).url();
+        String url = forge().open(fromFork, CONTENT).url();
 
         assertThat(github.calls().getFirst().json().path("head").asText()).isEqualTo("bot:agent/a");
         assertThat(forge().findOpen(fromFork)).map(Forge.PullRequest::url).contains(url);
     }
 
     @Test
-    void failsInTheServersWords() {
-        assertThatThrownBy(() -> forge("wrong").open(OURS, PROPOSAL))
+    void quotesTheServersError() {
+        assertThatThrownBy(() -> forge("wrong").open(OURS, CONTENT))
                 .hasMessage("could not open a pull request on acme/app: HTTP 401 Bad credentials");
 
         github.intercept((_, _) -> Server.Answer.json(
                 422, Map.of("message", "Draft pull requests are not supported in this repository.")));
-        assertThatThrownBy(() -> forge().open(OURS, PROPOSAL))
+        assertThatThrownBy(() -> forge().open(OURS, CONTENT))
                 .hasMessageContaining("HTTP 422 Draft pull requests are not supported");
     }
 
     @Test
-    void anApiUrlThatServesAWebPageIsNamed() {
+    void pointsAtApiUrlWhenItServesAWebPage() {
         github.intercept((_, _) -> Server.Answer.text(200, "text/html", "<html>"));
 
         assertThatThrownBy(() -> forge().findOpen(OURS)).hasMessageContaining("check delivery.pullRequest.apiUrl");
@@ -109,7 +109,7 @@ class GitHubForgeTest {
                         call.uri().toString().replace("acme/app", "acme/renamed"))
                 : next.answer(call));
 
-        String url = forge().open(OURS, PROPOSAL).url();
+        String url = forge().open(OURS, CONTENT).url();
 
         assertThat(url).endsWith("/acme/renamed/pull/1");
         assertThat(forge().findOpen(OURS)).map(Forge.PullRequest::url).contains(url);
@@ -120,7 +120,7 @@ class GitHubForgeTest {
         try (Server elsewhere = new Server(_ -> Server.Answer.json(200, List.of()))) {
             github.intercept((_, _) -> Server.Answer.redirect(307, elsewhere.url()));
 
-            assertThatThrownBy(() -> forge().open(OURS, PROPOSAL)).hasMessageContaining("another origin");
+            assertThatThrownBy(() -> forge().open(OURS, CONTENT)).hasMessageContaining("another origin");
             assertThat(elsewhere.calls()).isEmpty();
         }
     }

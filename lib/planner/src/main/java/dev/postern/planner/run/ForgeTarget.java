@@ -31,7 +31,8 @@ public record ForgeTarget(ForgeRef forge, CredentialSource credential) {
                         .orElseThrow(() -> new Refusal(
                                 Reason.NO_CREDENTIAL,
                                 "parameters",
-                                "the broker for " + stored.name() + " is no longer among the parameters"))
+                                "the broker for " + stored.name() + " is no longer among the parameters: restore "
+                                        + BrokerParameters.URL + " and " + BrokerParameters.CREDENTIAL))
                 : stored.appId() == null
                         ? new CredentialSource.Token(key)
                         : new CredentialSource.App(stored.appId(), key, forge.kind(), forge.apiUrl());

@@ -5,9 +5,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A repository on a git server, and the way into it.
+ * A repository on a git server, and where its credential comes from.
  *
- * @param name what a broker is asked for; null if the URL names no owner
+ * @param name the repository's path on its forge, which a broker or an App needs; null if the URL names no owner
  * @param credential null for anonymous access
  */
 public record Remote(

@@ -1,21 +1,24 @@
-package dev.postern.forge.http;
+package dev.postern.forge;
 
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.common.RunFailure;
 import dev.postern.forge.auth.Credential;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.ForgeRequest;
+import dev.postern.forge.http.ForgeResponse;
 import java.net.URI;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Git's own HTTP endpoint. */
+/** Requests to git's smart HTTP protocol, which is the same on every forge. */
 public final class GitHttpEndpoint {
     private static final String DISCOVERY = "/info/refs?service=git-upload-pack";
 
     private GitHttpEndpoint() {}
 
-    /** Asks to push, which a server allows only a credential that may, and pushes nothing. Returns the branches. */
+    /** Starts a push without sending anything, which tests the credential. Returns the repository's branches. */
     public static Set<String> branchesForPush(ForgeHttpClient http, URI repository, Credential credential)
             throws RunFailure {
         ForgeResponse response =
@@ -33,8 +36,8 @@ public final class GitHttpEndpoint {
     }
 
     /**
-     * Tries the credential, and finds where a renamed repository now is. Git and JGit would take the credential
-     * along any redirect, so they get the address from here and follow none.
+     * Tries the credential, and finds where a renamed repository now is. Git and JGit would send the credential
+     * along with any redirect, so they are given this address and told to follow none.
      */
     public static URI locate(ForgeHttpClient http, URI repository, @Nullable Credential credential) throws RunFailure {
         ForgeRequest request = ForgeRequest.get(URI.create(repository + DISCOVERY))

@@ -1,0 +1,129 @@
+package dev.postern.init;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.common.RunFailure;
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.secrets.SecretReader;
+import dev.postern.common.text.Json;
+import dev.postern.forge.auth.Credential;
+import dev.postern.forge.auth.CredentialProvider;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.Retries;
+import dev.postern.forge.registry.Forges;
+import dev.postern.protocol.event.Event;
+import dev.postern.protocol.message.Checkout;
+import dev.postern.protocol.message.InitResult;
+import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.plan.PodPaths;
+import dev.postern.sinks.EventPublisher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Clones the repositories of one plan into the workspace. */
+final class WorkspaceCloner {
+    /** The agent's token is put into this variable on every kind of forge, as well as into the one that the recipe names. */
+    private static final String DEFAULT_TOKEN_VARIABLE = "GH_TOKEN";
+
+    private final InitPlan plan;
+    private final PodPaths paths;
+    private final EventPublisher events;
+    private final Map<String, String> networkVariables;
+    private final Retries retries;
+    private final ForgeHttpClient http;
+    private final CredentialProvider credentials;
+    private final Map<String, String> agentTokens = new HashMap<>();
+    private final List<String> agentMaskedValues = new ArrayList<>();
+
+    WorkspaceCloner(InitPlan plan, PodPaths paths, SecretMasker masker, EventPublisher events)
+            throws RunFailure, IOException {
+        this.plan = plan;
+        this.paths = paths;
+        this.events = events;
+        this.networkVariables = NetworkVariables.of(plan.network(), paths.stage());
+        this.retries = new Retries(
+                Instant.now().plusSeconds(plan.retrySeconds()),
+                reason -> events.emit(Event.Lifecycle.retrying(Event.Phase.INIT, masker.apply(reason))));
+        this.http = new ForgeHttpClient(plan.network());
+        this.credentials = Forges.credentials(http, SecretReader.mountedAt(paths.secrets()), masker, retries);
+    }
+
+    InitResult cloneAll() throws RunFailure, IOException {
+        InitPlan.Delivery delivery = plan.delivery();
+        Checkout checkout = null;
+        try (CloneCredentials cloneCredentials = new CloneCredentials(http, credentials)) {
+            // Every credential is obtained before any clone, since one repository may be a submodule of another.
+            for (InitPlan.Clone repo : plan.clones()) {
+                cloneCredentials.open(repo.remote(), isFirst(repo));
+            }
+            for (InitPlan.Clone repo : plan.clones()) {
+                events.emit(Event.Lifecycle.running(Event.Lifecycle.Step.CLONE));
+                CloneAccess access = cloneCredentials.of(repo.remote());
+                WorkingCopy copy = new WorkingCopy(gitFor(repo, cloneCredentials), access.url(), repo);
+                if (delivery != null && isFirst(repo)) {
+                    checkout = cloneForDelivery(copy, access, delivery);
+                } else {
+                    copy.cloneWithAuthor(plan.author());
+                    copy.checkOut();
+                }
+                copy.checkOutSubmodules();
+                if (delivery == null) {
+                    giveCredentialToAgent(copy, cloneCredentials.forAgent(repo.remote()));
+                }
+            }
+        }
+        List<String> otherClones =
+                plan.clones().stream().skip(1).map(InitPlan.Clone::path).toList();
+        return new InitResult(checkout, otherClones, agentTokens, agentMaskedValues, networkVariables);
+    }
+
+    private boolean isFirst(InitPlan.Clone repo) {
+        return repo.equals(plan.clones().getFirst());
+    }
+
+    /** Each repository gets the plan's full time for retries. */
+    private NativeGit gitFor(InitPlan.Clone repo, CloneCredentials cloneCredentials) throws IOException {
+        return new NativeGit(
+                Files.createDirectories(paths.workspace().resolve(repo.path())),
+                cloneCredentials.gitConfig(),
+                networkVariables,
+                retries.limitedTo(Duration.ofSeconds(plan.retrySeconds())));
+    }
+
+    private Checkout cloneForDelivery(WorkingCopy copy, CloneAccess access, InitPlan.Delivery delivery)
+            throws RunFailure, IOException {
+        try (Preflight preflight = new Preflight(delivery, copy.repo().remote(), access, http, credentials, retries)) {
+            // A redelivery costs no model call, and its commit may be pushed already, so the checks are left to the
+            // courier.
+            if (!delivery.redelivery()) {
+                preflight.start();
+            }
+            copy.cloneWithAuthor(plan.author());
+            Checkout checkout = BranchSelector.checkOut(delivery, copy, preflight);
+            copy.copyObjectsTo(paths.baseRepository());
+            Files.writeString(paths.checkout(), Json.write(checkout));
+            // The operator reads the chosen branch from here, and puts it into the Agent's status.
+            Files.writeString(
+                    paths.terminationMessage(), Json.write(delivery.branches().withHead(checkout.branch())));
+            return checkout;
+        }
+    }
+
+    /** In a run without delivery, the agent pushes for itself. */
+    private void giveCredentialToAgent(WorkingCopy copy, CloneAccess access) throws RunFailure {
+        Credential credential = access.credential();
+        if (credential != null) {
+            copy.storeConfig(access.gitConfig());
+            Stream.of(DEFAULT_TOKEN_VARIABLE, requireNonNullElse(copy.repo().tokenVariable(), DEFAULT_TOKEN_VARIABLE))
+                    .forEach(variable -> agentTokens.putIfAbsent(variable, credential.password()));
+            agentMaskedValues.addAll(credential.maskedForms());
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.postern.common.secrets;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SecretMaskerTest {
+    private final SecretMasker masker = new SecretMasker();
+
+    @Test
+    void aRotationMasksEveryFormOfOnlyItsLatestValues() {
+        SecretMasker.Rotation rotation = masker.newRotation(2);
+
+        rotation.add(List.of("first-plain", "first-encoded"));
+        rotation.add(List.of("second-plain", "second-encoded"));
+        rotation.add(List.of("third-plain"));
+
+        assertThat(masker.apply("first-plain first-encoded second-plain second-encoded third-plain"))
+                .isEqualTo("first-plain first-encoded *** *** ***");
+    }
+
+    @Test
+    void aValueThatLeavesARotationStaysMaskedWhileAnythingElseHasIt() {
+        SecretMasker.Rotation rotation = masker.newRotation(2);
+        masker.add("permanent-value");
+        masker.newRotation(1).add(List.of("shared-value"));
+
+        for (String value :
+                List.of("permanent-value", "shared-value", "repeated-value", "repeated-value", "latest-value")) {
+            rotation.add(List.of(value));
+        }
+
+        assertThat(masker.apply("permanent-value shared-value repeated-value latest-value"))
+                .isEqualTo("*** *** *** ***");
+    }
+}

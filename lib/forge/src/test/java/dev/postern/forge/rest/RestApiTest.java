@@ -1,0 +1,131 @@
+package dev.postern.forge.rest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.NetworkSettings;
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.forge.IssueTracker;
+import dev.postern.forge.auth.Credential;
+import dev.postern.forge.auth.CredentialSession;
+import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.ForgeResponse;
+import dev.postern.forge.http.Retries;
+import dev.postern.forge.registry.ForgeKinds;
+import dev.postern.forge.registry.Forges;
+import dev.postern.kit.Server;
+import java.net.URI;
+import java.net.http.HttpHeaders;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Paging and conditional requests, on each kind of forge. */
+class RestApiTest {
+    private static final String ETAG = "\"unchanged\"";
+
+    private static IssueTracker tracker(Server server, String apiPath) throws RunFailure {
+        ForgeHttpClient http = new ForgeHttpClient(NetworkSettings.DIRECT);
+        CredentialSession session = Forges.credentials(
+                        http, _ -> Optional.empty(), new SecretMasker(), new Retries(Instant.EPOCH, _ -> {}))
+                .sessionUsing(new Credential("bot", "token"));
+        return Forges.issueTracker(
+                http,
+                ForgeKinds.reference(URI.create(server.url() + apiPath), "acme/app")
+                        .orElseThrow(),
+                session);
+    }
+
+    /** Lists no issues, and has an open pull request of every number. */
+    private static Server.Answer withEtag(Server.Call call) {
+        if (call.header("If-None-Match").equals(ETAG)) {
+            return new Server.Answer(304, Map.of(), "");
+        }
+        String body =
+                call.uri().getPath().endsWith("/issues") ? "[]" : "{\"state\":\"open\",\"head\":{\"sha\":\"abc\"}}";
+        return new Server.Answer(200, Map.of("ETag", ETAG), body);
+    }
+
+    private static List<Map<String, Object>> issues(int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(number -> Map.<String, Object>of(
+                        "number",
+                        number,
+                        "state",
+                        "open",
+                        "created_at",
+                        "2026-01-01T00:00:00Z",
+                        "labels",
+                        List.of(Map.of("name", "agent"))))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/api/v3", "/gitea/api/v1"})
+    void keepsAnEtagOnlyWhileEachPollUsesIt(String apiPath) throws RunFailure {
+        try (Server server = new Server(RestApiTest::withEtag)) {
+            IssueTracker tracker = tracker(server, apiPath);
+
+            for (boolean readsPullRequest : List.of(true, true, false, true)) {
+                tracker.listLabelled("agent");
+                if (readsPullRequest) {
+                    assertThat(tracker.headCommitIfOpen(7)).contains("abc");
+                }
+            }
+
+            assertThat(server.calls())
+                    .filteredOn(call -> call.uri().getPath().equals(apiPath + "/repos/acme/app/pulls/7"))
+                    .extracting(call -> call.header("If-None-Match"))
+                    .containsExactly("", ETAG, "");
+        }
+    }
+
+    @Test
+    void dropsOldEtagsEvenIfNothingEverEvictsThem() throws RunFailure {
+        ResponseCache cache = new ResponseCache();
+        List<Boolean> conditional = new ArrayList<>();
+        HttpHeaders headers = HttpHeaders.of(Map.of("ETag", List.of(ETAG)), (_, _) -> true);
+        ResponseCache.Sender sender = request -> {
+            conditional.add(request.headers().containsKey("If-None-Match"));
+            return new ForgeResponse(request.url(), 200, headers, "");
+        };
+        int last = 2 * ResponseCache.MAX_URLS_BETWEEN_EVICTIONS;
+        for (int number = 0; number <= last; number++) {
+            cache.get(URI.create("/pulls/" + number), sender);
+        }
+        conditional.clear();
+
+        cache.get(URI.create("/pulls/0"), sender);
+        cache.get(URI.create("/pulls/" + last), sender);
+
+        assertThat(conditional).containsExactly(false, true);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/api/v3, 100, 3", "/api/v1, 30, 10"})
+    void readsEveryPageOfTheSizeThatTheServerChooses(String apiPath, int pageSize, int lastPageAsked)
+            throws RunFailure {
+        try (Server server = new Server(call -> {
+            int page = Integer.parseInt(call.query().getOrDefault("page", "1"));
+            return Server.Answer.json(200, issues((page - 1) * pageSize, Math.min(page * pageSize, 250)));
+        })) {
+            assertThat(tracker(server, apiPath).listLabelled("agent")).hasSize(250);
+            assertThat(server.calls().getLast().query()).containsEntry("page", Integer.toString(lastPageAsked));
+        }
+    }
+
+    @Test
+    void stopsAtAnEndpointThatIgnoresPaging() throws RunFailure {
+        try (Server server = new Server(_ -> Server.Answer.json(200, issues(0, 3)))) {
+            assertThat(tracker(server, "/api/v1").listLabelled("agent")).hasSize(3);
+            assertThat(server.calls()).hasSize(2);
+        }
+    }
+}
