@@ -4,8 +4,8 @@ ARG BASE_IMAGE=debian:bookworm-slim
 ARG JDK_IMAGE=eclipse-temurin:25-jdk
 ARG NODE_IMAGE=node:24-bookworm-slim
 
-# Every program here is short-lived or waits on the network, so all get the smallest collector and compiler.
-# An AOT cache must hold no machine code, since a node's processor may lack what this one has.
+# Every program here is short-lived or waits on the network, so all use the serial collector and only the C1 compiler.
+# An AOT cache must hold no machine code, since a node's CPU may lack features that the build machine has.
 FROM ${JDK_IMAGE} AS jre
 RUN jlink --output /jre --no-header-files --no-man-pages --generate-cds-archive \
       --add-options='-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:disable -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:ArchiveRelocationMode=0' \
@@ -28,7 +28,7 @@ USER 1000:1000
 ENTRYPOINT ["/opt/postern/jre/bin/java", "-Xms32m", "-Xmn12m", "-XX:MaxRAMPercentage=65", \
             "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/postern/lib/postern-operator.jar"]
 
-# Init copies /opt/postern/runtime into other Stations, so it holds all that the supervisor needs but glibc.
+# Init copies /opt/postern/runtime into a Station's own image, so it holds everything that the supervisor needs except glibc.
 FROM ${BASE_IMAGE} AS programs
 RUN apt-get update -qq \
     && apt-get install -qq --no-install-recommends busybox-static ca-certificates git >/dev/null \
@@ -54,7 +54,7 @@ FROM programs AS inventory
 RUN { dpkg-query --show --showformat 'pkg:deb/debian/${Package}@${Version}\n'; cat /opt/postern/cli/inventory; \
       sed -n 's|^JAVA_VERSION="\(.*\)"|pkg:generic/openjdk@\1|p' /opt/postern/runtime/jre/release; } >/inventory
 
-# A file's time is part of what an AOT cache checks, and an archive keeps only whole seconds of it.
+# An AOT cache checks each jar's modification time, and an archive stores only whole seconds, so the time is fixed first.
 FROM ${BASE_IMAGE} AS plugin-files
 COPY --from=jre /jre /kubectl-agent/jre
 COPY cli/src/main/sh LICENSE /kubectl-agent/

@@ -46,7 +46,7 @@ class PolicyIT {
                 status,
                 "pull request delivery failed: refused by policy (the value of the secret ",
                 "config.txt in commit");
-        assertThat(status.delivery().undelivered().reason()).contains("blanked", "line 1 of config.txt");
+        assertThat(status.delivery().undelivered().reason()).contains("replaced with REDACTED", "line 1 of config.txt");
         assertThat(Cluster.sh("kubectl agent diff " + scenario.name)).contains("+REDACTED");
         assertThat(run.everythingVisible("agent", "courier")).doesNotContain(mapped, fromStation);
         scenario.repo.assertUntouched();

@@ -32,9 +32,9 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.eclipse.jgit.lib.Repository;
 
-/** Waits for the work, has it kept and delivered, and reports one event. */
-public final class Courier {
-    /** The log of a pod that is being deleted goes with its container, so the operator is given time to read it. */
+/** Waits for the agent's work, has it kept and delivered, and reports one delivery event. */
+final class Courier {
+    /** The log of a deleted pod disappears with its container, so the operator gets this long to read the kept work. */
     private static final Duration LOG_READ_DELAY = Duration.ofSeconds(5);
 
     private final PodPaths paths;
@@ -43,20 +43,20 @@ public final class Courier {
     private final PushCancellation cancellation = new PushCancellation();
     private volatile boolean hasWork;
 
-    public Courier(PodPaths paths, EventLog log) {
+    Courier(PodPaths paths, EventLog log) {
         this.paths = paths;
         this.events = new EventPublisher(log, masker);
     }
 
-    /** Lets no push begin. Returns whether there is, or may yet be, work that exiting now would lose. */
-    public boolean stop() {
+    /** Prevents a push from starting. Returns whether exiting now could lose work. */
+    boolean stop() {
 
         cancellation.cancel();
         return hasWork;
     }
 
     /** Returns the container's exit code. */
-    public int run() {
+    int run() {
         Event.Delivery event;
         try {
             events.connect(paths);
@@ -73,16 +73,16 @@ public final class Courier {
     }
 
     private Event.Delivery deliver(CourierPlan plan, Checkout checkout) throws RunFailure, IOException {
-        // Opened while the agent works, so that the delivery does not wait for it.
+        // The repository is opened while the agent works, so that the delivery does not wait for it.
         try (Repository repository = Repositories.openBare(paths.baseRepository())) {
             Publisher publisher = new Publisher(plan, repository, paths, masker, events, cancellation);
             MessageHandler handler = new MessageHandler(plan, checkout, repository, paths, masker, events.log());
-            Optional<AgentResult> marker = switch (plan.source()) {
+            Optional<AgentResult> result = switch (plan.source()) {
                 case CourierPlan.Supervisor supervisor -> awaitResult(supervisor, handler);
                 case CourierPlan.Kept kept -> Optional.of(resultOf(kept));
             };
-            return marker.isPresent()
-                    ? handler.keepAndDeliver(marker.get(), publisher, cancellation)
+            return result.isPresent()
+                    ? handler.keepAndDeliver(result.get(), publisher, cancellation)
                     : handler.keepLastCheckpoint();
         }
     }
@@ -91,10 +91,10 @@ public final class Courier {
     private Optional<AgentResult> awaitResult(CourierPlan.Supervisor plan, MessageHandler handler)
             throws RunFailure, IOException {
         try (ControlChannel channel = ControlChannel.acceptOne(plan.linePort(), this::onConnected)) {
-            Instant backstop = Instant.now().plusSeconds(plan.backstopSeconds());
+            Instant deadline = Instant.now().plusSeconds(plan.backstopSeconds());
             while (true) {
                 channel.limitSilence(
-                        Collections.max(List.of(Duration.between(Instant.now(), backstop), Duration.ofSeconds(1))));
+                        Collections.max(List.of(Duration.between(Instant.now(), deadline), Duration.ofSeconds(1))));
                 switch (channel.receive(CourierMessage.class).orElse(null)) {
                     case CourierMessage.Checkpoint checkpoint -> handler.checkpoint(checkpoint, channel.hasMore());
                     case AgentResult result -> {
@@ -107,11 +107,12 @@ public final class Courier {
             }
         } catch (SocketTimeoutException _) {
             handler.keepLastCheckpoint();
-            throw new RunFailure("the supervisor was still silent after the deadline");
+            throw new RunFailure(
+                    "the supervisor sent no result, even after the run's deadline; check the log of the agent's container");
         }
     }
 
-    /** The operator learns from this event that the supervisor started, and so that a verdict will come. */
+    /** This event tells the operator that the supervisor has started, and that a delivery event will follow. */
     private void onConnected() {
         hasWork = true;
         events.log().emit(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.RUNNING, null));
@@ -121,7 +122,8 @@ public final class Courier {
     private AgentResult resultOf(CourierPlan.Kept kept) throws RunFailure, IOException {
         hasWork = true;
         if (!Files.exists(paths.kept().resolve(KeptFile.BUNDLE.key()))) {
-            throw new RunFailure("the Secret " + kept.secret() + " with the kept work is gone");
+            throw new RunFailure(
+                    "the Secret " + kept.secret() + " that held the kept work no longer exists; retry the run instead");
         }
         String summary = new String(Files.readAllBytes(paths.kept().resolve(KeptFile.SUMMARY.key())), UTF_8);
         WorkLine commits = kept.withoutEdits() == null ? null : WorkLine.bundled("the commits", kept.withoutEdits());

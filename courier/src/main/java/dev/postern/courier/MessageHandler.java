@@ -2,8 +2,8 @@ package dev.postern.courier;
 
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.courier.bundle.BundleImporter;
-import dev.postern.courier.bundle.KeptBundle;
 import dev.postern.courier.bundle.KeptWorkExporter;
+import dev.postern.courier.bundle.KeptWorkPacker;
 import dev.postern.courier.policy.PolicyChecker;
 import dev.postern.courier.policy.RunSecrets;
 import dev.postern.courier.publish.Publisher;
@@ -25,10 +25,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 
-/** Does what each message calls for: a checkpoint is kept, and the marker's work is kept and then delivered. */
+/**
+ * Handles the supervisor's messages. A checkpoint is kept, and the work in the agent's result is kept and then
+ * delivered.
+ */
 final class MessageHandler {
     private final CourierPlan plan;
     private final Checkout checkout;
@@ -57,20 +61,25 @@ final class MessageHandler {
         this.masker = masker;
         this.log = log;
         this.exporter = new KeptWorkExporter(log);
-        Path kept = paths.kept().resolve(KeptFile.BUNDLE.key());
-        // The kubelet mounts a Secret's keys as links.
-        Path real = Files.exists(kept) ? kept.toRealPath() : kept;
-        this.importer = new BundleImporter(
-                repository,
-                checkout,
-                plan.source() instanceof CourierPlan.Kept ? _ -> real : paths::bundle,
-                paths.courier());
+
+        this.importer = new BundleImporter(repository, checkout, bundleOfTip(plan, paths), paths.courier());
         this.secrets = new RunSecrets(masker);
         secrets.read(paths.watched());
         if (plan.remote().credential() instanceof CredentialSource.Broker broker) {
+            // The value is only searched for here. PushCredentialReader is what exchanges it for a push credential.
             secrets.add("git_credential", broker.credential());
         }
         this.checker = new PolicyChecker(repository, plan.policy(), secrets.formats());
+    }
+
+    private static Function<String, Path> bundleOfTip(CourierPlan plan, PodPaths paths) throws IOException {
+        if (!(plan.source() instanceof CourierPlan.Kept)) {
+            return paths::bundle;
+        }
+        Path kept = paths.kept().resolve(KeptFile.BUNDLE.key());
+        // The kubelet mounts a Secret's keys as links, and the importer follows no link.
+        Path real = Files.exists(kept) ? kept.toRealPath() : kept;
+        return _ -> real;
     }
 
     /** @param outdated whether a later message is already waiting */
@@ -81,23 +90,23 @@ final class MessageHandler {
         }
     }
 
-    /** For a supervisor that is gone. Nothing says that the agent had finished, so nothing is delivered. */
+    /** Call this if the supervisor vanished. The agent may not have finished, so nothing is delivered. */
     Event.Delivery keepLastCheckpoint() throws IOException {
         Event.Delivery event = Event.Delivery.withoutAgentResult();
         return keepCheckpoint().map(event::withKept).orElse(event);
     }
 
-    /** The work is kept before the first push, so that whatever ends the courier after that does not cost it. */
+    /** The work is kept before the first push, so that it survives if the courier is killed after that. */
     Event.Delivery keepAndDeliver(AgentResult result, Publisher publisher, PushCancellation cancellation)
             throws IOException {
-        KeptBundle.Packer packer = packer(result.work());
-        Optional<KeptWork> all = exporter.keep(packer, result);
+        KeptWorkPacker packer = packer(result.work());
+        Optional<KeptWork> undelivered = exporter.keep(packer, result);
         if (result.exitCode() == 0) {
             log.emit(Event.Lifecycle.running(Event.Lifecycle.Step.CHECK));
         }
-        DeliveryAttempt attempt = new DeliveryAttempt(plan, repository, checkout, importer, checker, publisher, masker);
+        DeliveryAttempt attempt = new DeliveryAttempt(
+                plan, checkout, new ChangeApprover(plan, repository, importer, checker), publisher, masker);
         Event.Delivery event = cancellation.runUnlessCancelled(() -> attempt.deliver(result));
-        Optional<KeptWork> undelivered = all;
         if (event.succeeded()) {
             undelivered = Optional.ofNullable(event.change())
                     .flatMap(change -> exporter.keepRemainder(
@@ -109,8 +118,8 @@ final class MessageHandler {
                 .withUncommittedFiles(result.submission().uncommittedFiles());
     }
 
-    private static KeptBundle.Pushed pushed(AgentResult result, ChangeSummary change) {
-        return new KeptBundle.Pushed(
+    private static KeptWorkPacker.Pushed pushed(AgentResult result, ChangeSummary change) {
+        return new KeptWorkPacker.Pushed(
                 ObjectId.fromString(
                         result.submission().toDeliver().map(WorkLine::tip).orElseThrow()),
                 ObjectId.fromString(change.commit()));
@@ -120,12 +129,12 @@ final class MessageHandler {
         return exporter.keep(packer(lastCheckpoint.work()), lastCheckpoint);
     }
 
-    /** A Secret may have been rotated since the last message, and then its new value is refused too. */
-    private KeptBundle.Packer packer(FoundWork work) throws IOException {
+    /** Reads the run's secrets again, since one may have been rotated since the last message. */
+    private KeptWorkPacker packer(FoundWork work) throws IOException {
         importer.retain(work);
         if (secrets.read(paths.watched())) {
             checker = new PolicyChecker(repository, plan.policy(), secrets.formats());
         }
-        return new KeptBundle.Packer(repository, checkout, importer, checker, masker);
+        return new KeptWorkPacker(repository, checkout, importer, checker, masker);
     }
 }

@@ -15,7 +15,7 @@ import java.net.Socket;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Only the supervisor's word on the line moves the courier. */
+/** The courier acts only on the supervisor's messages, whatever the outbox contains. */
 class ControlChannelTest extends CourierFixture {
     @BeforeEach
     void fillTheOutbox() throws IOException {
@@ -25,7 +25,7 @@ class ControlChannelTest extends CourierFixture {
     }
 
     @Test
-    void aFailedAgentIsSkipped() throws IOException {
+    void deliveryIsSkippedIfTheAgentFailed() throws IOException {
         run.exitCode = 3;
 
         assertThat(run.courier(run.bundle()).reason()).isEqualTo("the agent exited with code 3");
@@ -33,11 +33,11 @@ class ControlChannelTest extends CourierFixture {
     }
 
     @Test
-    void aDroppedLineIsSkippedAndNoSecondConnectionIsTaken() throws IOException {
-        Event.Delivery event = run.courier(line -> {
-            assertThatThrownBy(() -> new Socket(line.getInetAddress(), line.getPort()).close())
+    void aDroppedConnectionSkipsDeliveryAndNoSecondConnectionIsAccepted() throws IOException {
+        Event.Delivery event = run.courier(channel -> {
+            assertThatThrownBy(() -> new Socket(channel.getInetAddress(), channel.getPort()).close())
                     .isInstanceOf(ConnectException.class);
-            line.close();
+            channel.close();
         });
 
         assertThat(event).isEqualTo(Event.Delivery.withoutAgentResult());
@@ -45,7 +45,7 @@ class ControlChannelTest extends CourierFixture {
     }
 
     @Test
-    void aCheckpointWithNoMarkerIsKeptAndNeverDelivered() throws IOException {
+    void aCheckpointWithNoResultIsKeptAndNeverDelivered() throws IOException {
         CourierMessage first = new CourierMessage.Checkpoint(run.bundle().work(), false);
         run.agent("put b.txt two; commit");
         Event.Delivery event =
@@ -58,12 +58,12 @@ class ControlChannelTest extends CourierFixture {
     }
 
     @Test
-    void aCheckpointIsInTheLogAtOnceAndStandsIfTheNextIsBad() throws IOException {
+    void aCheckpointIsLoggedAtOnceAndStaysKeptIfTheNextBundleIsBad() throws IOException {
         FoundWork good = run.bundle().work();
-        Event.Delivery event = run.courier(line -> {
-            CourierRun.send(line, new CourierMessage.Checkpoint(good, false));
+        Event.Delivery event = run.courier(channel -> {
+            CourierRun.send(channel, new CourierMessage.Checkpoint(good, false));
             await().until(() -> run.kept(KeptFile.BUNDLE).isPresent());
-            CourierRun.send(line, run.resultFor("f".repeat(40)));
+            CourierRun.send(channel, run.resultFor("f".repeat(40)));
         });
 
         assertFailedAndUntouched(event, "the bundle is missing");
@@ -81,9 +81,9 @@ class ControlChannelTest extends CourierFixture {
     }
 
     @Test
-    void aSilentSupervisorMeetsTheBackstop() throws IOException {
+    void theCourierTimesOutIfTheSupervisorSendsNothing() throws IOException {
         run.backstopSeconds = 1;
 
-        assertFailedAndUntouched(run.courier(_ -> {}), "still silent after the deadline");
+        assertFailedAndUntouched(run.courier(_ -> {}), "sent no result, even after the run's deadline");
     }
 }

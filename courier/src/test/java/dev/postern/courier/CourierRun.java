@@ -53,7 +53,7 @@ public final class CourierRun extends RunFolders {
     /** Runs the courier as a process, with the heap and the compiler that it has in a pod. */
     public boolean asProcess;
 
-    public volatile Courier courier;
+    private volatile Courier courier;
 
     public CourierRun(Path root, GitHubStandIn github) throws IOException {
         super(root, github);
@@ -66,7 +66,7 @@ public final class CourierRun extends RunFolders {
                 value);
     }
 
-    /** Init, the agent's script, and the delivery of what it committed. */
+    /** Runs init, the agent's script, and the delivery of what the script committed. */
     public Event.Delivery run(String script) throws IOException {
         assertThat(init().reason()).isNull();
         agent(script);
@@ -77,12 +77,12 @@ public final class CourierRun extends RunFolders {
         return courier(bundle());
     }
 
-    /** Init, the agent's script, the supervisor's own search for the work, and the courier. */
+    /** Runs init, the agent's script, the supervisor's real search for the work, and the courier. */
     public Event.Delivery supervise(String script) throws IOException {
         StagedGit.stage();
         assertThat(init().reason()).isNull();
         try (DeliveredClone clone =
-                new DeliveredClone(paths.workspace().resolve("app"), handover(), Author.DEFAULT, Set.of(), paths)) {
+                new DeliveredClone(paths.workspace().resolve("app"), initResult(), Author.DEFAULT, Set.of(), paths)) {
             agent(script);
             Submission found = clone.finish(exitCode == 0, commitChanges, Duration.ofMinutes(1));
             return courier(new AgentResult(exitCode, summary, found));
@@ -97,7 +97,7 @@ public final class CourierRun extends RunFolders {
     public WorkLine bundleHead() throws IOException {
         String tip = agent("git rev-parse HEAD");
         agent("git -c core.bigFileThreshold=4m bundle create -q " + paths.bundle(tip) + " "
-                + handover().checkout().start() + "..HEAD");
+                + initResult().checkout().start() + "..HEAD");
         return WorkLine.bundled("the commits", tip);
     }
 
@@ -108,35 +108,35 @@ public final class CourierRun extends RunFolders {
                 Submission.ofCommits(new FoundWork(WorkLine.bundled("the commits", commit), null, List.of())));
     }
 
-    /** Sends these, and closes the line. */
+    /** Runs the courier, sends it these messages, and closes the channel. */
     public Event.Delivery courier(CourierMessage... messages) throws IOException {
-        return courier(line -> {
+        return courier(channel -> {
             for (CourierMessage message : messages) {
-                send(line, message);
+                send(channel, message);
             }
-            line.close();
+            channel.close();
         });
     }
 
-    public static void send(Socket line, CourierMessage message) throws IOException {
-        line.getOutputStream().write((Json.write(message) + "\n").getBytes(UTF_8));
+    public static void send(Socket channel, CourierMessage message) throws IOException {
+        channel.getOutputStream().write((Json.write(message) + "\n").getBytes(UTF_8));
     }
 
     public interface SupervisorScript {
-        void play(Socket line) throws IOException;
+        void run(Socket channel) throws IOException;
     }
 
     public Event.Delivery courier(SupervisorScript supervisor) throws IOException {
         int port = Server.freePort();
         CompletableFuture<Integer> exitCode = startCourier(new CourierPlan.Supervisor(port, backstopSeconds));
-        try (Socket line = await().atMost(Duration.ofMinutes(1))
+        try (Socket channel = await().atMost(Duration.ofMinutes(1))
                 .failFast(
                         () -> assertThat(exitCode).as(() -> log.toString(UTF_8)).isNotDone())
                 .pollInterval(Duration.ofMillis(5))
                 .ignoreExceptions()
                 .until(() -> new Socket(InetAddress.getLoopbackAddress(), port), Socket::isConnected)) {
-            assertThat(line.getInputStream().read()).isEqualTo('\n');
-            supervisor.play(line);
+            assertThat(channel.getInputStream().read()).isEqualTo('\n');
+            supervisor.run(channel);
             return reportedDelivery(exitCode.join());
         }
     }
@@ -166,6 +166,11 @@ public final class CourierRun extends RunFolders {
 
     public Optional<byte[]> kept(KeptFile file) {
         return file.readFrom(log.toString(UTF_8));
+    }
+
+    /** Does what the pod's SIGTERM does. */
+    public void stopCourier() {
+        courier.stop();
     }
 
     private CompletableFuture<Integer> startCourier(CourierPlan.Source source) throws IOException {

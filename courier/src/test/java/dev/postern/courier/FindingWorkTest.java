@@ -16,7 +16,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Wherever the agent leaves its work, the supervisor finds it, and the courier delivers one clear line and keeps the rest. */
+/**
+ * The supervisor finds the agent's work wherever it is. The courier delivers one line of work, and keeps the others.
+ */
 class FindingWorkTest extends CourierFixture {
     private static final String STEPS = """
             add() { put $1 $1; git add $1; git commit -qm "Add $1"; }
@@ -50,7 +52,7 @@ class FindingWorkTest extends CourierFixture {
             git clone -q . ../copy; (cd ../copy; add a); git fetch -q ../copy HEAD:fix; rm -rf ../copy    | A a
             git branch -m renamed; add a                                                 | A a
             """)
-    void oneClearLineIsDeliveredAndNothingIsLeft(String script, String delivered) throws IOException {
+    void aSingleLineOfWorkIsDeliveredAndNothingIsKept(String script, String delivered) throws IOException {
         Event.Delivery event = supervise(script);
 
         assertThat(event.reason()).isNull();
@@ -71,7 +73,7 @@ class FindingWorkTest extends CourierFixture {
             git checkout -q --detach; add b; back; add a                   | commits on a detached HEAD        | A b
             add a; git checkout -q --detach HEAD~; put a different         | the uncommitted edits             | A a
             """)
-    void anythingElseIsKeptAndNamed(String script, String name, String kept) throws IOException {
+    void otherLinesOfWorkAreKeptAndNamed(String script, String name, String kept) throws IOException {
         Event.Delivery event = supervise(script);
 
         assertThat(onOrigin(changes("agent/run"))).isEqualTo("A a");
@@ -140,7 +142,7 @@ class FindingWorkTest extends CourierFixture {
     }
 
     @Test
-    void everyLineIsInTheKeptBundleUpToALimitAndTheRestIsCounted() throws IOException {
+    void otherLinesOfWorkAreKeptUpToALimitAndTheRestAreCounted() throws IOException {
         KeptWork kept = supervise("for i in $(seq 10 31); do git checkout -qb try$i agent/run; add $i; done; back")
                 .kept();
 

@@ -81,7 +81,7 @@ class BranchSelectorTest extends InitFixture {
     }
 
     @Test
-    void aUsersBranchThatWentOnAfterAMergeCommitIsContinued() throws IOException {
+    void aUsersBranchWithCommitsAfterItsMergeIsContinued() throws IOException {
         openPullRequest("agent/deps");
         merge("merge");
         String tip = pushTo("agent/deps", "put late x; commit");
@@ -91,7 +91,7 @@ class BranchSelectorTest extends InitFixture {
     }
 
     @Test
-    void aUsersBranchThatWasSquashedFailsUntilItHoldsTheSquash() throws IOException {
+    void aUsersBranchThatWasSquashedFailsUntilTheBaseIsMergedIntoIt() throws IOException {
         openPullRequest("agent/deps");
         merge("squash");
         nextRun("agent/deps", false);

@@ -27,14 +27,14 @@ class CredentialScopeTest extends InitFixture {
         run.agent(COMMIT + "; git push -q");
 
         assertThat(github.apps().grants()).map(GitHubApps.Grant::revoked).containsExactly(true, false);
-        assertThat(run.handover().tokens())
+        assertThat(run.initResult().tokens())
                 .containsEntry("GH_TOKEN", github.apps().tokens().getLast());
         assertThat(run.agent("grep -rl 'PRIVATE KEY' .. " + run.paths.stage() + " || true"))
                 .isEmpty();
     }
 
     @Test
-    void aKeyThatIsNoKeyIsNamed() throws IOException {
+    void anInvalidAppKeyIsNamed() throws IOException {
         run.useApp();
         Files.writeString(run.paths.secrets().resolve("APP_KEY"), "not a key");
 

@@ -35,7 +35,7 @@ class InitTest extends InitFixture {
 
         assertThat(run.init().status()).isEqualTo(Event.Lifecycle.Progress.SUCCEEDED);
 
-        assertThat(run.handover())
+        assertThat(run.initResult())
                 .isEqualTo(InitResult.of(new Checkout(URI.create(run.url), "agent/run", release, release)));
         assertThat(run.agent("git status -sb; git tag; git rev-parse -q --verify origin/main >/dev/null; cat a.txt"))
                 .isEqualTo("## agent/run\nv1\none");
@@ -55,7 +55,7 @@ class InitTest extends InitFixture {
 
         run.init();
 
-        assertThat(run.handover().checkout().start()).isEqualTo(commit).isEqualTo(run.agent("git rev-parse HEAD"));
+        assertThat(run.initResult().checkout().start()).isEqualTo(commit).isEqualTo(run.agent("git rev-parse HEAD"));
     }
 
     @ParameterizedTest
@@ -97,7 +97,7 @@ class InitTest extends InitFixture {
 
             run.init();
 
-            assertThat(run.handover().checkout().start()).isEqualTo(tip);
+            assertThat(run.initResult().checkout().start()).isEqualTo(tip);
         }
     }
 
@@ -117,7 +117,7 @@ class InitTest extends InitFixture {
         run.init();
         run.agent(COMMIT + "; git push -q; git checkout -qb mine; git push -q");
 
-        assertThat(run.handover().tokens())
+        assertThat(run.initResult().tokens())
                 .isEqualTo(Map.of("GH_TOKEN", GitHubStandIn.TOKEN, "MY-TOKEN", GitHubStandIn.TOKEN));
         assertThat(onOrigin("git ls-tree --name-only main")).isEqualTo("README.md\na.txt");
         assertThat(branches()).isEqualTo("main mine");
@@ -154,7 +154,7 @@ class InitTest extends InitFixture {
     }
 
     @Test
-    void theCloneIsTriedAgain() throws IOException {
+    void theCloneIsRetried() throws IOException {
         interceptOnce(call -> call.body().contains("command=fetch"), (_, _) -> new Server.Answer(502, Map.of(), ""));
 
         assertThat(run.init().reason()).isNull();

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What init finds before the model is paid, and what it must let pass. */
+/** The problems that init detects before the model is called, and the cases that it must accept. */
 class PreflightTest extends InitFixture {
     private void assertInitFails(String... reason) throws IOException {
         assertThat(run.init().reason()).contains(reason);
@@ -33,7 +33,7 @@ class PreflightTest extends InitFixture {
         "bot/app, archived, true, bot/app is archived",
         "acme/app, has_pull_requests, false, pull requests are switched off in acme/app"
     })
-    void findsARepositoryThatTakesNoChanges(String repo, String field, boolean value, String reason)
+    void findsARepositoryThatIsArchivedOrHasNoPullRequests(String repo, String field, boolean value, String reason)
             throws IOException {
         useFork();
         github.repositories().set(repo, field, value);
@@ -52,7 +52,7 @@ class PreflightTest extends InitFixture {
     }
 
     @Test
-    void anApiServerThatTakesNoConnectionGetsAsLongAsAClone() throws IOException {
+    void anApiServerThatRefusesConnectionsFailsAtTheRetryTimeout() throws IOException {
         try (Server stopped = new Server(_ -> Server.Answer.json(200, List.of()))) {
             run.apiUrl = stopped.url();
         }
@@ -87,14 +87,14 @@ class PreflightTest extends InitFixture {
     }
 
     @Test
-    void findsAGitServerThatTakesNoPush() throws IOException {
+    void findsAGitServerThatRejectsPushes() throws IOException {
         onOrigin("git config http.receivepack false");
 
         assertInitFails("the credential may not push to " + run.url, "HTTP 403");
     }
 
     @Test
-    void findsARepositoryOfSha256() throws IOException {
+    void findsASha256Repository() throws IOException {
         Command.sh(folder, """
                 git init -q --object-format=sha256 -b main new; git -C new commit -q --allow-empty -m Start
                 git clone -q --bare new forge/acme/new.git""");

@@ -100,7 +100,7 @@ public class RunFolders {
         return last;
     }
 
-    public InitResult handover() throws IOException {
+    public InitResult initResult() throws IOException {
         return Json.read(paths.handover(), InitResult.class);
     }
 

@@ -20,7 +20,9 @@ import java.util.function.Function;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 
-/** Imports the bundles of the outbox, or an earlier run's kept work, each tip once. Neither is trusted. */
+/**
+ * Imports bundles from the outbox or from an earlier run's kept work, and trusts neither. Each tip is imported once.
+ */
 public final class BundleImporter {
     private final Repository repository;
     private final Checkout checkout;
@@ -39,7 +41,7 @@ public final class BundleImporter {
     public CommitRange importLine(WorkLine line, long maxBytes) throws RunFailure, IOException {
         String tip = line.tip();
         if (tip == null || !ObjectId.isId(tip)) {
-            throw new RunFailure(requireNonNullElse(line.problem(), "the marker names no commit"));
+            throw new RunFailure(requireNonNullElse(line.problem(), "the supervisor named no valid commit"));
         }
         CommitRange range = imported.get(tip);
         if (range == null) {
@@ -60,10 +62,12 @@ public final class BundleImporter {
         imported.keySet().retainAll(work.tips());
     }
 
-    /** An agent that is still running could change a bundle between its measurement and its import. */
+    /**
+     * The courier works on a copy, since a running agent could change a bundle between the size check and the import.
+     */
     private static void copy(Path bundle, Path copy, long maxBytes) throws RunFailure, IOException {
         if (!Files.isRegularFile(bundle, NOFOLLOW_LINKS)) {
-            throw new RunFailure("the bundle is missing, or is not a regular file");
+            throw new RunFailure("the bundle is missing from the outbox, or is not a regular file");
         }
         try (FileChannel from = FileChannel.open(bundle, NOFOLLOW_LINKS);
                 FileChannel to = FileChannel.open(copy, StandardOpenOption.WRITE)) {

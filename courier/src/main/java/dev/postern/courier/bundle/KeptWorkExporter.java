@@ -23,18 +23,24 @@ public final class KeptWorkExporter {
     private static final Duration TIME_LIMIT = Duration.ofMinutes(1);
     private static final int MAX_SUMMARY_CHARS = 32_000;
 
-    /** The kubelet rotates a log at 10 MiB. Past this, only the last checkpoint is logged. */
+    /** The kubelet rotates a log at 10 MiB, so after this many bytes only the last checkpoint is logged. */
     private static final int CHECKPOINT_LOG_BYTES = 4 << 20;
 
     private final EventLog log;
     private long loggedBytes;
     private String loggedDigest = "";
-    private @Nullable Packed last;
+    private @Nullable Packed lastPacked;
 
     /** The last copy that is in the log. */
     private @Nullable KeptWork logged;
 
-    private record Packed(FoundWork work, KeptBundle.Packer packer, KeptBundle bundle) {}
+    private record Packed(FoundWork work, KeptWorkPacker packer, KeptBundle bundle) {
+        boolean isReusableFor(FoundWork otherWork, KeptWorkPacker otherPacker) {
+            return work.equals(otherWork)
+                    && packer.equals(otherPacker)
+                    && bundle.description().reason() == null;
+        }
+    }
 
     public KeptWorkExporter(EventLog log) {
         this.log = log;
@@ -45,7 +51,7 @@ public final class KeptWorkExporter {
     }
 
     /** Empty if there is no work. */
-    public Optional<KeptWork> keep(KeptBundle.Packer packer, CourierMessage message) {
+    public Optional<KeptWork> keep(KeptWorkPacker packer, CourierMessage message) {
         if (message.work().lines().isEmpty()) {
             return Optional.empty();
         }
@@ -54,60 +60,67 @@ public final class KeptWorkExporter {
                 export(packer, work, KeptWork.MAX_BUNDLE_BYTES, null, null);
             case AgentResult result -> export(packer, result.work(), WorkLimits.BUNDLE_BYTES, result.summary(), null);
         };
-        // If none of this can be kept, the last checkpoint's copy stands.
+        // If none of this work can be kept, the last checkpoint's copy remains valid.
         return Optional.of(
                 kept.commit() == null && logged != null ? logged.withReason(String.valueOf(kept.reason())) : kept);
     }
 
-    /** For what is left after a delivery. Its bundle repeats the delivered commits if they fit, since their branch may be deleted. */
+    /**
+     * Keeps the work that remains after a delivery. The bundle repeats the delivered commits if they fit, since their
+     * branch may be deleted.
+     */
     public Optional<KeptWork> keepRemainder(
-            KeptBundle.Packer packer, FoundWork rest, String summary, KeptBundle.Pushed pushed) {
-        boolean allFitted = last != null && !last.bundle().isTrimmed();
-        return rest.lines().isEmpty()
+            KeptWorkPacker packer, FoundWork remainder, String summary, KeptWorkPacker.Pushed pushed) {
+        boolean allFitted = lastPacked != null && !lastPacked.bundle().isTrimmed();
+        return remainder.lines().isEmpty()
                 ? Optional.empty()
-                : Optional.of(export(packer, rest, WorkLimits.BUNDLE_BYTES, summary, allFitted ? null : pushed));
+                : Optional.of(export(packer, remainder, WorkLimits.BUNDLE_BYTES, summary, allFitted ? null : pushed));
     }
 
     /** @param summary null for a checkpoint */
     private KeptWork export(
-            KeptBundle.Packer packer,
+            KeptWorkPacker packer,
             FoundWork work,
             long maxBytes,
             @Nullable String summary,
-            KeptBundle.@Nullable Pushed base) {
+            KeptWorkPacker.@Nullable Pushed base) {
         KeptBundle bundle;
         try {
-            bundle = last != null
-                            && last.work().equals(work)
-                            && last.packer().equals(packer)
-                            && last.bundle().description().reason() == null
-                    ? last.bundle()
+            bundle = lastPacked != null && lastPacked.isReusableFor(work, packer)
+                    ? lastPacked.bundle()
                     : TimeLimit.call(TIME_LIMIT, "keeping the work", () -> packer.pack(work, maxBytes, base));
         } catch (RunFailure e) {
-            last = null;
+            lastPacked = null;
             return KeptWork.lost(packer.masker().apply(e.explanation()));
         }
-        last = new Packed(work, packer, bundle);
-        if (bundle.description().commit() == null) {
-            return bundle.description();
+        lastPacked = new Packed(work, packer, bundle);
+        KeptWork description = bundle.description();
+        if (description.commit() == null) {
+            return description;
         }
-        String digest = Text.sha256(bundle.bytes());
-        if (!digest.equals(loggedDigest)) {
-            KeptFile.BUNDLE.toChunks(bundle.bytes()).forEach(log::emit);
-            loggedDigest = digest;
-            loggedBytes += bundle.bytes().length;
-        }
-        String blanked = summary == null ? "" : packer.checker().redact(summary);
-        KeptFile.SUMMARY
-                .toChunks(Text.truncate(blanked, MAX_SUMMARY_CHARS).getBytes(UTF_8))
-                .forEach(log::emit);
-        logged = bundle.description();
+        String redacted = summary == null ? "" : packer.checker().redact(summary);
         if (summary == null) {
-            logged = logged.withReason("only the commits of the last checkpoint were kept");
-        } else if (!blanked.equals(summary)) {
-            logged = logged.withReason("a credential in the agent's summary was blanked as " + SecretScanner.REDACTED);
+            description = description.withReason("only the commits of the last checkpoint were kept");
+        } else if (!redacted.equals(summary)) {
+            description = description.withReason(
+                    "a credential in the agent's summary was replaced with " + SecretScanner.REDACTED);
         }
-        log.emit(new Event.Kept(logged));
-        return logged;
+        writeToLog(bundle.bytes(), redacted, description);
+        return description;
+    }
+
+    /** The description comes last, and so tells the operator that the copy before it is complete. */
+    private void writeToLog(byte[] bundle, String summary, KeptWork description) {
+        String digest = Text.sha256(bundle);
+        if (!digest.equals(loggedDigest)) {
+            KeptFile.BUNDLE.toChunks(bundle).forEach(log::emit);
+            loggedDigest = digest;
+            loggedBytes += bundle.length;
+        }
+        KeptFile.SUMMARY
+                .toChunks(Text.truncate(summary, MAX_SUMMARY_CHARS).getBytes(UTF_8))
+                .forEach(log::emit);
+        log.emit(new Event.Kept(description));
+        logged = description;
     }
 }

@@ -43,7 +43,7 @@ final class PackLimits {
     private void checkAll() throws IOException, DataFormatException {
         DataInputStream header = new DataInputStream(in);
         if (header.readInt() != SIGNATURE || header.readInt() != 2) {
-            throw new IOException("it holds no pack");
+            throw new IOException("it contains no pack");
         }
         long objects = Integer.toUnsignedLong(header.readInt());
         WorkLimits.check(objects, WorkLimits.OBJECTS, "the number of objects");
@@ -62,7 +62,7 @@ final class PackLimits {
                 add(size, WorkLimits.IN_MEMORY_BYTES, "the size of a commit or a tree");
             case Constants.OBJ_OFS_DELTA -> readVarint(in);
             case Constants.OBJ_REF_DELTA -> in.skipNBytes(Constants.OBJECT_ID_LENGTH);
-            default -> throw new IOException("it holds an object of type " + type);
+            default -> throw new IOException("it contains an object of the unsupported type " + type);
         }
         if (type < Constants.OBJ_OFS_DELTA) {
             inflate(size);
@@ -95,14 +95,14 @@ final class PackLimits {
             }
             opening.put(output, 0, Math.min(inflater.inflate(output), opening.remaining()));
             if (inflater.needsDictionary() || inflater.getBytesWritten() > size) {
-                throw new IOException("an object is not what its header says");
+                throw new IOException("an object does not match its header");
             }
         }
         in.unread(input, length - inflater.getRemaining(), inflater.getRemaining());
         return opening.array();
     }
 
-    /** Seven bits to a byte, lowest first. */
+    /** Reads a number that is stored as seven bits in each byte, lowest bits first. */
     private static long readVarint(InputStream from) throws IOException {
         long value = 0;
         for (int shift = 0; shift < 56; shift += 7) {
@@ -112,7 +112,7 @@ final class PackLimits {
                 return value;
             }
         }
-        throw new IOException("an object has an absurd size");
+        throw new IOException("an object has an invalid size");
     }
 
     private static int readByte(InputStream from) throws IOException {

@@ -22,11 +22,14 @@ import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.transport.PackParser;
 import org.eclipse.jgit.transport.TransportBundle;
 
-/** A bundle that is said to end in a commit. All of it is hostile until it has been read. */
+/** A bundle that the agent may have crafted, and the commit that it is claimed to end in. */
 record UntrustedBundle(Path file, ObjectId tip) {
     private static final int MAX_HEADER_BYTES = 1 << 20;
 
-    /** Imports it into the courier's own repository. Its refs count for nothing: the tip is the one that was announced. */
+    /**
+     * Imports the bundle into the courier's own repository. The bundle's refs are ignored in favour of the announced
+     * tip.
+     */
     CommitRange importInto(Repository repository, Checkout checkout) throws RunFailure {
         try {
 
@@ -55,7 +58,7 @@ record UntrustedBundle(Path file, ObjectId tip) {
         }
     }
 
-    /** The stream, at the first byte after the bundle's header. */
+    /** Opens the file, and skips to the first byte after the bundle's header. */
     private InputStream pack() throws IOException {
         InputStream in = new BufferedInputStream(Files.newInputStream(file, NOFOLLOW_LINKS), 64 << 10);
         byte[] signature = (TransportBundle.V2_BUNDLE_SIGNATURE + "\n").getBytes(UTF_8);

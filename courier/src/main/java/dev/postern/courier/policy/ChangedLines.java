@@ -24,14 +24,17 @@ import org.eclipse.jgit.diff.RawTextComparator;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectReader;
 
-/** The lines that differ between two versions of a file. One too large to compare in memory counts as replaced whole. */
+/**
+ * Finds the lines that differ between two versions of a file. A file that is too large to compare in memory counts as
+ * completely replaced.
+ */
 record ChangedLines(ObjectReader reader) {
     /** A longer line is tested in pieces, each of which starts with the end of the one before. */
     private static final int PIECE_BYTES = 1 << 20;
 
     private static final int OVERLAP_BYTES = 4096;
 
-    /** Git calls a file binary if this much of it holds a NUL. */
+    /** Git treats a file as binary if its first bytes, up to this many, contain a NUL. */
     private static final int SNIFF_BYTES = 8000;
 
     private static final int MAX_DIFFED_LINES = 10_000;
@@ -39,7 +42,7 @@ record ChangedLines(ObjectReader reader) {
 
     record Count(long added, long deleted) {}
 
-    /** Nothing for a binary file, as on a forge. */
+    /** A binary file counts as zero lines, as it does on a forge. */
     Count count(TreeDiff.Entry before, TreeDiff.Entry after) throws IOException {
         if (before.id().equals(after.id()) || isBinary(before) || isBinary(after)) {
             return new Count(0, 0);
@@ -53,7 +56,7 @@ record ChangedLines(ObjectReader reader) {
                 edits.stream().mapToLong(Edit::getLengthA).sum());
     }
 
-    /** Whether an added or deleted line passes the test, against each earlier version. A NUL hides nothing here. */
+    /** Whether an added or deleted line passes the test, against every earlier version. Binary files are tested too. */
     boolean anyChanged(TreeDiff.Difference difference, Predicate<String> test) throws IOException {
         for (TreeDiff.Entry before : new HashSet<>(difference.before())) {
             if (!anyChanged(before, difference.after(), test)) {
@@ -87,7 +90,9 @@ record ChangedLines(ObjectReader reader) {
                 && size(after) <= WorkLimits.IN_MEMORY_BYTES;
     }
 
-    /** A true diff can take the square of its lines, so a wide change is found by counting, which misses only lines that moved. */
+    /**
+     * A real diff can take quadratic time, so a large change is found by counting lines, which misses only moved lines.
+     */
     private static EditList diff(RawText before, RawText after) {
         Edit region = RawTextComparator.DEFAULT.reduceCommonStartEnd(
                 before, after, new Edit(0, before.size(), 0, after.size()));
@@ -133,7 +138,7 @@ record ChangedLines(ObjectReader reader) {
         return line.size() > 0 && test.test(withoutCarriageReturn(line.toString(UTF_8)));
     }
 
-    /** So that {@code $} matches in a file from Windows. */
+    /** This lets {@code $} match in a file with Windows line ends. */
     private static String withoutCarriageReturn(String line) {
         return line.endsWith("\r") ? line.substring(0, line.length() - 1) : line;
     }

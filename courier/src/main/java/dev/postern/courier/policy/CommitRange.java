@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a push of one commit would publish, and what its pull request would show.
  *
- * @param fork where the commit left the base branch, from which a forge shows the pull request
- * @param startsFork the same for the start commit
+ * @param forkPoint the merge base with the base branch, against which a forge shows the pull request
+ * @param startForkPoint the same for the start commit
  * @param common the last commit that the tip shares with the start commit; null if they are unrelated
- * @param commits those that the forge does not have, oldest first
- * @param whole the part of the pull request's changes that is this run's doing
+ * @param commits the commits that the forge does not have, oldest first
+ * @param netChange the part of the pull request's changes that this run made
  */
 public record CommitRange(
         RevCommit start,
@@ -40,18 +40,25 @@ public record CommitRange(
         List<CommitDiff> commits,
         CommitDiff netChange) {
 
-    /** Reads every new tree and sizes every new file, so it also proves that no object is missing. */
+    /** Reads every new tree and the size of every new file, which also proves that no object is missing. */
     public static CommitRange read(Repository repository, Checkout checkout, ObjectId commit) throws IOException {
         try (RevWalk walk = new RevWalk(repository)) {
             RevCommit start = walk.parseCommit(ObjectId.fromString(checkout.start()));
             RevCommit tip = walk.parseCommit(commit);
             List<CommitDiff> commits = unpublished(repository, start, tip).diffWithinLimits(walk, start);
             RevCommit base = walk.parseCommit(ObjectId.fromString(checkout.baseTip()));
-            RevCommit startsFork = mergeBase(walk, start, base).orElse(start);
-            RevCommit fork = mergeBase(walk, tip, base).orElse(startsFork);
-            CommitDiff whole = new CommitDiff(tip, ownChanges(walk.getObjectReader(), startsFork, start, fork, tip));
+            RevCommit startForkPoint = mergeBase(walk, start, base).orElse(start);
+            RevCommit forkPoint = mergeBase(walk, tip, base).orElse(startForkPoint);
+            CommitDiff netChange =
+                    new CommitDiff(tip, ownChanges(walk.getObjectReader(), startForkPoint, start, forkPoint, tip));
             return new CommitRange(
-                    start, fork, startsFork, tip, mergeBase(walk, start, tip).orElse(null), commits, whole);
+                    start,
+                    forkPoint,
+                    startForkPoint,
+                    tip,
+                    mergeBase(walk, start, tip).orElse(null),
+                    commits,
+                    netChange);
         }
     }
 
@@ -60,13 +67,13 @@ public record CommitRange(
     }
 
     /**
-     * True also for an agent that only went back, or forward along the base. A merge or a rebase that leaves every file
-     * as it was still changes a pull request, whose conflicts it ends.
+     * Also true if the agent only moved backward or forward along the base branch. A merge or a rebase that changes no
+     * file still counts as a change, since it resolves the pull request's conflicts.
      */
     public boolean changesNothing() {
         boolean opensEmpty = start.equals(startForkPoint) && tip.getTree().equals(forkPoint.getTree());
         boolean merges = !forkPoint.equals(startForkPoint)
-                || commits.stream().anyMatch(step -> step.commit().getParentCount() > 1);
+                || commits.stream().anyMatch(diff -> diff.commit().getParentCount() > 1);
         return tip.equals(forkPoint)
                 || opensEmpty
                 || (tip.getTree().equals(start.getTree()) && descendsFromStart() && !merges);
@@ -76,13 +83,14 @@ public record CommitRange(
         return new NewCommits(commits.stream().map(CommitDiff::commit).toList());
     }
 
-    /** The published commits that it builds on. */
+    /** Returns the published commits that the range builds on. */
     public Set<ObjectId> boundary() {
         return commits.isEmpty() ? Set.of(tip) : newCommits().boundary();
     }
 
-    public List<CommitDiff> steps() {
-        return Stream.concat(commits.stream(), Stream.of(netChange)).toList();
+    /** Returns each commit's diff and the net change. For a single commit the two are usually equal, and listed once. */
+    public List<CommitDiff> allDiffs() {
+        return Stream.concat(commits.stream(), Stream.of(netChange)).distinct().toList();
     }
 
     /** The repository's refs are those that init cloned, so what they reach is on the forge already. */
@@ -97,18 +105,19 @@ public record CommitRange(
     }
 
     /**
-     * The commits alone do not show these: a merge can bring in another branch's files, or undo the base's or the branch's, while
-     * each of its paths equals that of some parent. What the branch had changed before this run is left out.
+     * Returns the net change. The diffs of the single commits can miss it: a merge can bring in another branch's files,
+     * or undo changes of the base or the branch, while each of its paths equals that of some parent. What the branch
+     * had changed before this run is left out.
      */
     private static List<TreeDiff.Difference> ownChanges(
-            ObjectReader reader, RevCommit startsFork, RevCommit start, RevCommit fork, RevCommit tip)
+            ObjectReader reader, RevCommit startForkPoint, RevCommit start, RevCommit forkPoint, RevCommit tip)
             throws IOException {
         Map<String, TreeDiff.Entry> earlier = new HashMap<>();
         new TreeDiff(reader)
-                .between(List.of(startsFork.getTree()), start.getTree())
+                .between(List.of(startForkPoint.getTree()), start.getTree())
                 .forEach(difference -> earlier.put(difference.path(), difference.after()));
         TreeDiff diff = new TreeDiff(reader);
-        List<TreeDiff.Difference> all = diff.between(List.of(fork.getTree()), tip.getTree());
+        List<TreeDiff.Difference> all = diff.between(List.of(forkPoint.getTree()), tip.getTree());
         diff.checkContent(all);
         List<TreeDiff.Difference> own = new ArrayList<>();
         for (TreeDiff.Difference difference : all) {
@@ -121,7 +130,7 @@ public record CommitRange(
                                 .toList()));
             }
         }
-        // What is left are the branch's earlier changes that the pull request no longer shows.
+        // The remaining entries are earlier changes of the branch that this run has undone.
         if (!earlier.isEmpty()) {
             List<TreeDiff.Difference> undone = new TreeDiff(reader)
                     .between(List.of(start.getTree()), tip.getTree()).stream()

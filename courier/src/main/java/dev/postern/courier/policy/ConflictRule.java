@@ -26,10 +26,10 @@ import org.eclipse.jgit.revwalk.RevCommit;
  * purpose, so they count only with some sign that git wrote them.
  */
 record ConflictRule(ObjectReader reader) {
-    /** In one file. Each takes a search of the earlier versions. */
+    /** Each conflict takes a search of the earlier versions of its file. */
     private static final int MAX_CONFLICTS_PER_FILE = 100;
 
-    /** They are in memory together. */
+    /** The earlier versions of a file are all held in memory at once. */
     private static final int MAX_EARLIER_VERSIONS = 5;
 
     /** Git's labels for a stash, a picked or reverted commit, and a branch of the forge. */
@@ -49,19 +49,22 @@ record ConflictRule(ObjectReader reader) {
                 .flatMap(List::stream)
                 .map(ConflictMarkers.Conflict::text)
                 .collect(toSet());
-        for (CommitDiff step : range.commits()) {
+        for (CommitDiff diff : range.commits()) {
             Optional<String> reason = UndeliverableTrailer.reason(
-                    RevCommit.parse(reader.open(step.commit()).getCachedBytes()));
+                    RevCommit.parse(reader.open(diff.commit()).getCachedBytes()));
             if (reason.isPresent()) {
-                throw new PolicyViolation(reason.get(), PolicyViolation.name(step.commit()));
+                throw new PolicyViolation(
+                        reason.get(),
+                        PolicyViolation.name(diff.commit()),
+                        "this commit can only be kept, so finish the work by hand");
             }
-            for (TreeDiff.Difference file : remaining.isEmpty() ? List.<TreeDiff.Difference>of() : step.differences()) {
+            for (TreeDiff.Difference file : remaining.isEmpty() ? List.<TreeDiff.Difference>of() : diff.differences()) {
                 Set<String> inThisFile = remaining.getOrDefault(file.path(), List.of()).stream()
                         .map(ConflictMarkers.Conflict::firstLine)
                         .collect(toSet());
                 // Later commits may have edited the lines between the markers, or renamed the file.
                 check(
-                        step,
+                        diff,
                         file,
                         conflictsIn(file.after()).stream()
                                 .filter(conflict -> inThisFile.contains(conflict.firstLine())
@@ -71,7 +74,7 @@ record ConflictRule(ObjectReader reader) {
         }
     }
 
-    private void check(CommitDiff step, TreeDiff.Difference file, List<ConflictMarkers.Conflict> conflicts)
+    private void check(CommitDiff diff, TreeDiff.Difference file, List<ConflictMarkers.Conflict> conflicts)
             throws PolicyViolation, IOException {
         if (conflicts.isEmpty()) {
             return;
@@ -79,13 +82,13 @@ record ConflictRule(ObjectReader reader) {
         List<String> earlier = new ArrayList<>();
         Set<String> known = new HashSet<>();
         Map<String, Long> mostBefore = new HashMap<>();
-        for (TreeDiff.Entry before : earlierVersions(step, file)) {
+        for (TreeDiff.Entry before : earlierVersions(diff, file)) {
             earlier.add("\n" + ConflictMarkers.text(reader, before) + "\n");
             List<ConflictMarkers.Conflict> shown = ConflictMarkers.in(earlier.getLast());
             shown.forEach(conflict -> known.add(conflict.text()));
             countByLabel(shown).forEach((label, count) -> mostBefore.merge(label, count, Math::max));
         }
-        // An example that the file already had may be edited, so a label counts only if there are more of it now.
+        // The agent may edit an example that the file already had, so a label counts only if it now occurs more often.
         Map<String, Long> now = countByLabel(conflicts);
         for (ConflictMarkers.Conflict conflict : conflicts.stream()
                 .filter(each -> !known.contains(each.text()))
@@ -95,11 +98,13 @@ record ConflictRule(ObjectReader reader) {
             // Git puts the paths into its labels if one side renamed the file.
             boolean renamed = conflict.text().endsWith(":" + file.path())
                     || conflict.firstLine().contains("< HEAD:");
-            if (step.commit().getParentCount() > 1
+            if (diff.commit().getParentCount() > 1
                     || renamed
                     || earlier.stream().anyMatch(text -> wasWrittenByGit(text, conflict))) {
                 throw new PolicyViolation(
-                        "unresolved conflicts", PolicyViolation.at(conflict.line(), file.path(), step.commit()));
+                        "unresolved conflicts",
+                        PolicyViolation.at(conflict.line(), file.path(), diff.commit()),
+                        "resolve them by hand, or retry the run");
             }
         }
     }
@@ -109,7 +114,7 @@ record ConflictRule(ObjectReader reader) {
                 .collect(Collectors.groupingBy(ConflictMarkers.Conflict::firstLine, Collectors.counting()));
     }
 
-    /** The first side of a real conflict is what the file had in that place. */
+    /** Git wrote the conflict if it has one of git's labels, or if its first side is what the file had before. */
     private static boolean wasWrittenByGit(String earlier, ConflictMarkers.Conflict conflict) {
         return GIT_LABEL.matcher(conflict.text()).find()
                 || conflict.sides().stream()
@@ -117,11 +122,14 @@ record ConflictRule(ObjectReader reader) {
                         .anyMatch(ours -> ours.isEmpty() || earlier.contains("\n" + ours + "\n"));
     }
 
-    /** For a new file, those of some files that the same commit deletes, since one of them may have been renamed to it. */
-    private static List<TreeDiff.Entry> earlierVersions(CommitDiff step, TreeDiff.Difference file) {
+    /**
+     * For a new file, returns some of the files that the same commit deletes, since one of them may have been renamed
+     * to it.
+     */
+    private static List<TreeDiff.Entry> earlierVersions(CommitDiff diff, TreeDiff.Difference file) {
         boolean isNew = file.before().stream().noneMatch(TreeDiff.Entry::hasContent);
         return (isNew
-                        ? step.differences().stream()
+                        ? diff.differences().stream()
                                 .filter(other -> !other.after().hasContent())
                         : Stream.of(file))
                 .flatMap(difference -> difference.before().stream())

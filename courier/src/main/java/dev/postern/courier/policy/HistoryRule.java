@@ -10,11 +10,11 @@ import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 
-/** Says when work that does not build on the start commit may be delivered. No push is ever forced. */
+/** Refuses work that does not descend from the start commit, unless it can be pushed without force. */
 public final class HistoryRule {
     private HistoryRule() {}
 
-    /** @param redelivery if so, a person has seen the refusal and chosen the branch */
+    /** @param redelivery whether a person has already seen the refusal, and chosen the branch */
     public static void check(Repository repository, CommitRange range, String branch, boolean redelivery)
             throws RunFailure, IOException {
         if (range.descendsFromStart()) {
@@ -29,7 +29,10 @@ public final class HistoryRule {
                     || (!redelivery
                             && !walk.isMergedInto(
                                     walk.parseCommit(range.startForkPoint().copy()), tip))) {
-                throw new RunFailure(rewrote);
+                throw new RunFailure(rewrote
+                        + (range.commonAncestor() == null
+                                ? "; the histories are unrelated, so finish the work by hand"
+                                : "; redeliver it to a new branch"));
             }
             ObjectId pushed = Optional.ofNullable(repository.exactRef(Constants.R_REMOTES + "origin/" + branch))
                     .map(Ref::getObjectId)

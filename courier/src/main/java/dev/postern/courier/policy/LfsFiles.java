@@ -17,7 +17,7 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.util.RawParseUtils;
 
-/** Knows the files of Git LFS. Their content is not in the bundle, so it could be neither checked nor pushed. */
+/** Recognizes Git LFS files. Their content is not in the bundle, so it could be neither checked nor pushed. */
 final class LfsFiles {
     private static final byte[] POINTER = "version https://git-lfs.github.com/spec/".getBytes(UTF_8);
     private static final int MAX_POINTER_BYTES = 1024;
@@ -45,7 +45,7 @@ final class LfsFiles {
         return difference.after().hasContent() && isTracked(difference.path());
     }
 
-    /** By the start commit's attributes, where a deeper file and a later line win. */
+    /** Uses the start commit's attributes, in which a deeper file and a later line take precedence. */
     private boolean isTracked(String path) throws IOException {
         boolean tracked = false;
         int end = 0;

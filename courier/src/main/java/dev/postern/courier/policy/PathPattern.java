@@ -9,8 +9,8 @@ import org.eclipse.jgit.ignore.FastIgnoreRule;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One gitignore rule, matched in at most the product of its length and the path's. JGit's own matcher backtracks, and
- * takes hours on a rule with a dozen wildcards.
+ * One gitignore pattern. Matching takes at most the product of the pattern's length and the path's. JGit's own matcher
+ * backtracks, and takes hours on a pattern with a dozen wildcards.
  *
  * @param includes false for a rule that starts with {@code !}
  */
@@ -24,7 +24,7 @@ record PathPattern(boolean includes, List<Part<String>> parts) {
         }
     }
 
-    /** A final slash makes no difference, since every entry passes for a folder. */
+    /** A final slash makes no difference, since every entry is treated as a folder. */
     static PathPattern parse(String line) {
         boolean includes = !line.startsWith("!");
         String rule = line.substring(includes ? 0 : 1)
@@ -79,7 +79,9 @@ record PathPattern(boolean includes, List<Part<String>> parts) {
         };
     }
 
-    /** After a mismatch only the latest wildcard takes more, since it can take whatever an earlier one could have. */
+    /**
+     * After a mismatch only the latest wildcard consumes more, since it can consume whatever an earlier one could have.
+     */
     private static <T> boolean matches(List<Part<T>> parts, List<T> elements) {
         int part = 0;
         int element = 0;

@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Rules in gitignore syntax, in any letter case. A path is matched both as it stands and as macOS or Windows would see it. */
+/**
+ * Patterns in gitignore syntax, matched without regard to case. A path is matched both literally and as macOS or
+ * Windows would normalize it.
+ */
 final class PathPatternList {
     private static final Pattern GIT_FOLDER = Pattern.compile("(^|/)(\\.git|git~1)(/|:|$)");
     private static final Pattern PLAIN = Pattern.compile("[\\w/-]+(\\.[\\w/-]*[\\w-])*");
@@ -19,18 +22,18 @@ final class PathPatternList {
                 .toList();
     }
 
-    /** For denials: on some file system, the path is in the list. */
+    /** Whether the path matches on at least one file system. Use this for a list that denies. */
     boolean mayContain(String path) {
         return matches(literal(path)) || matches(normalized(path));
     }
 
-    /** For exceptions: on every file system, it is. */
+    /** Whether the path matches on every file system. Use this for a list that allows. */
     boolean surelyContains(String path) {
         return matches(literal(path)) && matches(normalized(path));
     }
 
     private boolean matches(String seen) {
-        // Every entry passes for a folder, so that `keys/` also holds for a link or a gitlink of that name.
+        // Every entry is treated as a folder, so that `keys/` also matches a link or a gitlink of that name.
         List<String> names = PathPattern.names(seen);
         return lastFirst.stream()
                 .filter(rule -> rule.matches(names))
@@ -39,7 +42,7 @@ final class PathPatternList {
                 .orElse(false);
     }
 
-    /** The spellings of {@code .git} on macOS and Windows, which git's fsck rejects and JGit's does not. */
+    /** Detects the spellings of {@code .git} on macOS and Windows, which git's fsck rejects and JGit's accepts. */
     static boolean namesGitFolder(String path) {
         return GIT_FOLDER.matcher(normalized(path)).find();
     }

@@ -3,10 +3,10 @@ package dev.postern.courier.policy;
 import dev.postern.common.RunFailure;
 import org.eclipse.jgit.revwalk.RevCommit;
 
-/** A broken rule. Its text names the rule, the path and the commit, and never what was found there. */
+/** A violated rule. The message names the rule, the path, the commit and a remedy. It never quotes what was found. */
 public final class PolicyViolation extends RunFailure {
-    PolicyViolation(String rule, String where) {
-        super("refused by policy (" + rule + "): " + where);
+    PolicyViolation(String rule, String where, String remedy) {
+        super("refused by policy (" + rule + "): " + where + "; " + remedy);
     }
 
     static String at(String path, RevCommit commit) {

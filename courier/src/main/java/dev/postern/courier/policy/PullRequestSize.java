@@ -15,12 +15,11 @@ import java.util.stream.Stream;
 import org.eclipse.jgit.diff.DiffEntry;
 import org.eclipse.jgit.diff.RenameDetector;
 import org.eclipse.jgit.lib.AbbreviatedObjectId;
-import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.treewalk.filter.TreeFilter;
 
-/** Measures the whole pull request as a forge shows it, so a later run on a branch gets no fresh allowance. */
+/** Measures the whole pull request as a forge shows it, so the size limits cover all runs on a branch together. */
 final class PullRequestSize {
     /** Finding edited renames compares each deleted file with each added one, so it is kept to few and small files. */
     private static final int RENAME_CANDIDATES = 100;
@@ -29,7 +28,7 @@ final class PullRequestSize {
 
     private PullRequestSize() {}
 
-    /** {@link CommitRange#read} has shown that these two trees are no bomb. */
+    /** {@link CommitRange#read} has already checked that the difference between the two trees is within the limits. */
     static ChangeSummary of(Repository repository, CommitRange range, String branch) throws IOException {
         try (TreeWalk walk = new TreeWalk(repository)) {
             walk.addTree(range.forkPoint().getTree());
@@ -46,13 +45,8 @@ final class PullRequestSize {
             for (DiffEntry file : files) {
                 boolean copied = file.getChangeType() == DiffEntry.ChangeType.COPY;
                 ChangedLines.Count count = lines.count(
-                        copied
-                                ? new TreeDiff.Entry(0, ObjectId.zeroId())
-                                : new TreeDiff.Entry(
-                                        file.getOldMode().getBits(),
-                                        file.getOldId().toObjectId()),
-                        new TreeDiff.Entry(
-                                file.getNewMode().getBits(), file.getNewId().toObjectId()));
+                        copied ? TreeDiff.Entry.ABSENT : entry(file, DiffEntry.Side.OLD),
+                        entry(file, DiffEntry.Side.NEW));
                 added += count.added();
                 deleted += count.deleted();
             }
@@ -62,7 +56,10 @@ final class PullRequestSize {
         }
     }
 
-    /** JGit would pair these too, but in memory that grows with the square of the files that are alike. */
+    /**
+     * Removes the files that only moved. JGit would pair them too, but with memory that is quadratic in the number of
+     * identical files.
+     */
     private static List<DiffEntry> withoutMoves(List<DiffEntry> files) {
         Map<AbbreviatedObjectId, Deque<DiffEntry>> deleted = ofType(files, DiffEntry.ChangeType.DELETE)
                 .collect(Collectors.groupingBy(DiffEntry::getOldId, Collectors.toCollection(ArrayDeque::new)));
@@ -88,5 +85,9 @@ final class PullRequestSize {
 
     private static Stream<DiffEntry> ofType(List<DiffEntry> files, DiffEntry.ChangeType type) {
         return files.stream().filter(file -> file.getChangeType() == type);
+    }
+
+    private static TreeDiff.Entry entry(DiffEntry file, DiffEntry.Side side) {
+        return new TreeDiff.Entry(file.getMode(side).getBits(), file.getId(side).toObjectId());
     }
 }

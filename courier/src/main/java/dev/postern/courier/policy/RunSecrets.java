@@ -20,7 +20,7 @@ public final class RunSecrets {
     /** A shorter value would be found in ordinary text. */
     private static final int MIN_LENGTH = 12;
 
-    /** A line of a key file or a JSON credential that is worth knowing by itself, unlike its headers and braces. */
+    /** Matches a line of a key file or a JSON credential that is secret by itself, unlike its headers and braces. */
     private static final Pattern DISTINCTIVE_LINE = Pattern.compile("\\S{32,}");
 
     private final Map<String, String> namesByValue = new LinkedHashMap<>();

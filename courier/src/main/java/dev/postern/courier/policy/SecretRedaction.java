@@ -23,12 +23,12 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
 import org.eclipse.jgit.lib.Repository;
 
-/** Blanks the credentials that were found in some commits, so that the rest of the work can be kept. */
+/** Redacts the credentials that were found in some commits, so that the rest of the work can be kept. */
 public final class SecretRedaction {
     private final Repository repository;
     private final List<SecretRule.Finding> findings;
 
-    /** Finds these very values, and so leaves a test key that the same file has always held. */
+    /** Matches only the values that were found, so that a test key which the same file always had stays. */
     private final SecretScanner scanner;
 
     private final Set<String> leftOut = new TreeSet<>();
@@ -56,7 +56,7 @@ public final class SecretRedaction {
         return findings.isEmpty();
     }
 
-    /** Returns for any commit its copy, or else itself. */
+    /** Returns a function that maps a commit to its redacted copy, or to itself if it needs none. */
     public UnaryOperator<ObjectId> apply(CommitRewriter rewriter, NewCommits commits) throws IOException {
         if (!findings.isEmpty()) {
             Map<FileVersion, Optional<TreeDiff.Entry>> files = redactFiles();
@@ -69,17 +69,21 @@ public final class SecretRedaction {
                 findings.stream().map(SecretRule.Finding::commit).collect(toSet()));
     }
 
-    /** Call it after {@link #apply}. */
+    /** Says what was redacted. Call it after {@link #apply}. */
     public Optional<String> describe() {
         List<String> places =
                 findings.stream().map(SecretRule.Finding::where).distinct().toList();
         return places.isEmpty()
                 ? Optional.empty()
-                : Optional.of("each credential was blanked as " + SecretScanner.REDACTED + ": " + Text.shortList(places)
-                        + (leftOut.isEmpty() ? "" : "; left out for that: " + Text.shortList(List.copyOf(leftOut))));
+                : Optional.of(
+                        "each credential was replaced with " + SecretScanner.REDACTED + ": " + Text.shortList(places)
+                                + (leftOut.isEmpty()
+                                        ? ""
+                                        : "; these files could not be redacted and were left out: "
+                                                + Text.shortList(List.copyOf(leftOut))));
     }
 
-    /** By path and version, the blanked version; empty for a file that is left out. */
+    /** Maps each affected file version to its redacted version, or to empty if the file is left out. */
     private Map<FileVersion, Optional<TreeDiff.Entry>> redactFiles() throws IOException {
         Map<FileVersion, Optional<TreeDiff.Entry>> files = new HashMap<>();
         try (ObjectInserter inserter = repository.newObjectInserter()) {
@@ -89,16 +93,16 @@ public final class SecretRedaction {
                 if (file == null || files.containsKey(new FileVersion(file.path(), file.after()))) {
                     continue;
                 }
-                Optional<TreeDiff.Entry> blanked = Optional.empty();
+                Optional<TreeDiff.Entry> redacted = Optional.empty();
                 if (finding.inName() || repository.open(file.after().id()).getSize() > WorkLimits.IN_MEMORY_BYTES) {
                     leftOut.add(redact(file.path()));
                 } else {
                     byte[] content = scanner.blank(
                             repository.open(file.after().id()).getCachedBytes(WorkLimits.IN_MEMORY_BYTES));
-                    blanked = Optional.of(
+                    redacted = Optional.of(
                             new TreeDiff.Entry(file.after().mode(), inserter.insert(Constants.OBJ_BLOB, content)));
                 }
-                files.put(new FileVersion(file.path(), file.after()), blanked);
+                files.put(new FileVersion(file.path(), file.after()), redacted);
             }
             inserter.flush();
         }

@@ -29,22 +29,24 @@ import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.treewalk.filter.TreeFilter;
 import org.jspecify.annotations.Nullable;
 
-/** Finds credentials in files, names, commits and the pull request's text, unless the repository held them already. */
+/**
+ * Finds credentials in files, file names, commits and the pull request's text, unless the repository already had them.
+ */
 final class SecretRule {
     private final SecretScanner allFormats;
     private final SecretScanner runSecretsOnly;
     private final SecretScanner redactor;
     private final PathPatternList allowed;
 
-    /** Each checkpoint and the delivery see mostly the same files, and search each only once. */
+    /** The checkpoints and the delivery see mostly the same files, so each file is scanned only once. */
     private final Map<ScannedFile, List<SecretScanner.Finding>> scannedFiles = new ConcurrentHashMap<>();
 
-    /** Those that a search of the whole start commit did not find. */
+    /** The matches that a scan of the whole start commit did not find. */
     private final Set<SecretScanner.Match> notInStart = ConcurrentHashMap.newKeySet();
 
     private int candidateMatches;
 
-    private record ScannedFile(SecretScanner search, ObjectId id) {}
+    private record ScannedFile(SecretScanner scanner, ObjectId id) {}
 
     /**
      * @param commit null for a text
@@ -71,20 +73,21 @@ final class SecretRule {
             WorkLimits.check(
                     ++candidateMatches,
                     WorkLimits.CANDIDATE_MATCHES,
-                    "the number of places that look like a credential");
+                    "the number of candidate matches for credential patterns");
         } catch (WorkLimits.Exceeded e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
     }
 
-    /** @param commits the work's, or none to check only the texts */
+    /** @param commits the range's commits, or none to check only the texts */
     void check(ObjectReader reader, CommitRange range, List<CommitDiff> commits, Map<String, String> texts)
             throws PolicyViolation, IOException {
         List<Finding> findings = find(reader, range, commits, texts);
         if (!findings.isEmpty()) {
             throw new PolicyViolation(
                     findings.getFirst().match().format().name(),
-                    findings.getFirst().where());
+                    findings.getFirst().where(),
+                    "remove the value, or redeliver the kept work, in which it is redacted");
         }
     }
 
@@ -92,10 +95,10 @@ final class SecretRule {
             throws IOException {
         candidateMatches = 0;
         List<Finding> findings = new ArrayList<>();
-        for (CommitDiff step : commits) {
-            findings.addAll(inCommit(reader, step.commit()));
-            for (TreeDiff.Difference file : step.differences()) {
-                findings.addAll(inFile(reader, step.commit(), file));
+        for (CommitDiff diff : commits) {
+            findings.addAll(inCommit(reader, diff.commit()));
+            for (TreeDiff.Difference file : diff.differences()) {
+                findings.addAll(inFile(reader, diff.commit(), file));
             }
         }
         new TreeMap<>(texts)
@@ -105,7 +108,7 @@ final class SecretRule {
 
         Set<SecretScanner.Match> matches =
                 findings.stream().map(Finding::match).collect(Collectors.toCollection(HashSet::new));
-        // The files that changed nearly always settle it, which spares a search of the whole repository.
+        // The changed files nearly always decide the question, which avoids a scan of the whole repository.
         removePublished(matches, reader, range.start().getTree(), range.tip().getTree());
         removePublished(
                 matches, reader, range.forkPoint().getTree(), range.tip().getTree());
@@ -124,7 +127,8 @@ final class SecretRule {
 
     private List<Finding> inCommit(ObjectReader reader, RevCommit commit) throws IOException {
         byte[] raw = reader.open(commit).getCachedBytes();
-        // A commit can name an encoding in which its bytes look like nothing.
+        // A commit can declare an encoding in which the raw bytes match no pattern, so the decoded message is scanned
+        // too.
         return Stream.of(raw, RevCommit.parse(raw).getFullMessage().getBytes(UTF_8))
                 .flatMap(text -> allFormats.in(text).stream())
                 .map(match -> new Finding(
@@ -133,18 +137,18 @@ final class SecretRule {
     }
 
     private List<Finding> inFile(ObjectReader reader, RevCommit commit, TreeDiff.Difference file) throws IOException {
-        SecretScanner search = allowed.surelyContains(file.path()) ? runSecretsOnly : allFormats;
+        SecretScanner scanner = allowed.surelyContains(file.path()) ? runSecretsOnly : allFormats;
         List<Finding> findings = new ArrayList<>();
         if (file.after().mode() != FileMode.TYPE_MISSING) {
-            search.in(file.path().getBytes(UTF_8))
+            scanner.in(file.path().getBytes(UTF_8))
                     .forEach(match -> findings.add(new Finding(
                             match, "a file's name in " + PolicyViolation.name(commit), commit, file, true)));
         }
         if (file.after().hasContent()) {
-            ScannedFile key = new ScannedFile(search, file.after().id());
+            ScannedFile key = new ScannedFile(scanner, file.after().id());
             List<SecretScanner.Finding> found = scannedFiles.get(key);
             if (found == null) {
-                found = scan(search, reader, key.id());
+                found = scan(scanner, reader, key.id());
                 scannedFiles.put(key, found);
             } else {
                 found.forEach(_ -> countCandidateMatch());
@@ -155,7 +159,10 @@ final class SecretRule {
         return findings;
     }
 
-    /** Drops the matches that a tree of the forge's holds, in all its files or in those that differ from a second tree. */
+    /**
+     * Removes the matches that a published tree contains. Given a second tree, it scans only the files that differ from
+     * it.
+     */
     private void removePublished(Set<SecretScanner.Match> matches, ObjectReader reader, RevTree... trees)
             throws IOException {
         try (TreeWalk walk = new TreeWalk(reader)) {
@@ -173,11 +180,11 @@ final class SecretRule {
         }
     }
 
-    private static List<SecretScanner.Finding> scan(SecretScanner search, ObjectReader reader, ObjectId object)
+    private static List<SecretScanner.Finding> scan(SecretScanner scanner, ObjectReader reader, ObjectId object)
             throws IOException {
         List<SecretScanner.Finding> found = new ArrayList<>();
         try (InputStream in = reader.open(object).openStream()) {
-            search.find(in, found::add);
+            scanner.find(in, found::add);
         }
         return List.copyOf(found);
     }

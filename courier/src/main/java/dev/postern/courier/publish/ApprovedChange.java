@@ -4,7 +4,7 @@ import dev.postern.forge.PullRequestContent;
 import dev.postern.protocol.event.ChangeSummary;
 
 /**
- * Work that has passed the gate: the only thing that the publisher takes.
+ * Work that has passed the policy. The {@link Publisher} accepts nothing else.
  *
  * @param omissions the part of the body that names what the pull request lacks; empty if it lacks nothing
  */

@@ -17,28 +17,28 @@ import org.eclipse.jgit.revwalk.RevCommit;
  * The messages of the commits that a delivery pushes. A forge acts on them as it does on a comment: "Fixes #12" closes
  * that issue, and a mention notifies someone.
  *
- * @param inertTip the tip, or that of copies with the same trees in which no message does either
+ * @param inertTip the tip after those keywords and mentions were escaped; every commit keeps its tree
  */
 public record CommitMessages(List<String> subjects, ObjectId escapedTip) {
     public static CommitMessages of(Repository repository, CommitRange range) throws IOException {
         List<RevCommit> commits = range.newCommits().commits();
         List<String> subjects = new ArrayList<>();
-        Set<RevCommit> active = new HashSet<>();
+        Set<RevCommit> needEscaping = new HashSet<>();
         for (RevCommit id : commits) {
             RevCommit commit = repository.parseCommit(id.copy());
             subjects.add(Text.truncate(commit.getFirstMessageLine(), PullRequestText.MAX_SUBJECT_CHARS));
             String message = commit.getFullMessage();
-            // A forge may not read a message in the encoding that its commit names.
+            // A forge may ignore the encoding that a commit declares, so such a commit is always rewritten in UTF-8.
             if (commit.getEncodingName() != null
                     || !ForgeTextEscaper.line(message).equals(message)) {
-                active.add(id);
+                needEscaping.add(id);
             }
         }
         return new CommitMessages(
                 subjects,
                 new CommitRewriter(repository)
                         .changingMessages(ForgeTextEscaper::line)
-                        .rewrite(commits, active)
+                        .rewrite(commits, needEscaping)
                         .apply(range.tip()));
     }
 }

@@ -18,12 +18,12 @@ import org.eclipse.jgit.transport.http.HttpConnectionFactory;
 import org.eclipse.jgit.transport.http.JDKHttpConnection;
 
 /**
- * The connections of one JGit operation, by the chart's proxy. The first that fails ends the operation: left to
- * itself, JGit would send a push again at once, and would drop the headers that say how long to wait.
+ * The HTTP connections of one JGit operation, through the chart's proxy. The first failure aborts the operation.
+ * Otherwise JGit would resend a push at once, and would drop the headers that say how long to wait.
  */
 final class GitConnections implements HttpConnectionFactory {
     static {
-        // The JDK, too, would send a push again when its answer is lost.
+        // The JDK would also resend a push whose response was lost.
         System.setProperty("sun.net.http.retryPost", "false");
     }
 
@@ -32,7 +32,7 @@ final class GitConnections implements HttpConnectionFactory {
     private final String failurePrefix;
     private boolean awaitingResponse;
 
-    /** Unchecked, which is the only way past JGit's own handling. */
+    /** This is unchecked, because JGit would catch a checked exception and retry. */
     static final class Aborted extends RuntimeException {
         private final RunFailure failure;
 
@@ -46,11 +46,11 @@ final class GitConnections implements HttpConnectionFactory {
         }
     }
 
-    /** @param what how a failure's reason begins */
-    GitConnections(ForgeHttpClient http, URI repository, String what) {
+    /** @param failurePrefix the start of a failure's message */
+    GitConnections(ForgeHttpClient http, URI repository, String failurePrefix) {
         this.http = http;
         this.repository = repository;
-        this.failurePrefix = what;
+        this.failurePrefix = failurePrefix;
     }
 
     @Override
@@ -61,7 +61,7 @@ final class GitConnections implements HttpConnectionFactory {
     @Override
     public HttpConnection create(URL url, Proxy ignored) throws IOException {
         if (awaitingResponse) {
-            throw new Aborted(new TransientFailure(failurePrefix + ": the connection broke", Duration.ZERO));
+            throw new Aborted(new TransientFailure(failurePrefix + ": the connection was lost", Duration.ZERO));
         }
         awaitingResponse = true;
         return new Connection(url);

@@ -29,7 +29,7 @@ import org.eclipse.jgit.transport.TransportHttp;
 import org.eclipse.jgit.transport.URIish;
 import org.jspecify.annotations.Nullable;
 
-/** The delivered repository, over git's own protocol. */
+/** The repository on the forge, reached through git's own protocol. */
 record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
     private static final int TIMEOUT_SECONDS = 60;
 
@@ -61,7 +61,7 @@ record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
         });
     }
 
-    /** Never by force, and only if the branch is still where {@code tips} saw it. */
+    /** Never forces, and succeeds only if the branch is still where {@code tips} found it. */
     void push(Credential credential, ObjectId commit, Branches branches, Tips tips) throws RunFailure {
         run(credential, "the push failed", transport -> {
             fetchBaseIfUnknown(transport, branches.base(), tips.base());
@@ -76,11 +76,13 @@ record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
             return switch (update.getStatus()) {
                 case OK, UP_TO_DATE -> result;
                 case REJECTED_NONFASTFORWARD ->
-                    throw new RunFailure("the branch " + branches.head()
-                            + " has moved on: it holds commits that this run did not start from");
-                // A look at the branch will tell whether it moved to our own commit or to someone else's.
+                    throw new RunFailure(
+                            "the branch " + branches.head()
+                                    + " has moved on: someone pushed commits that this run did not start from; redeliver the work to a new branch");
+                // The retry reads the branch again, which shows whether it moved to this commit or to someone else's.
                 case REJECTED_REMOTE_CHANGED, AWAITING_REPORT, NOT_ATTEMPTED ->
-                    throw new TransientFailure("the push has no clear outcome: " + update.getStatus(), Duration.ZERO);
+                    throw new TransientFailure(
+                            "the outcome of the push is unknown: " + update.getStatus(), Duration.ZERO);
                 default ->
                     throw new RunFailure("the push was rejected: "
                             + requireNonNullElse(
@@ -89,17 +91,20 @@ record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
         });
     }
 
-    /** A push leaves out only what it can reach from tips that both sides have, so an unknown tip costs the whole history. */
+    /**
+     * A push omits only the objects that it can reach from tips that both sides have. With an unknown base tip, it
+     * would send the whole history.
+     */
     private void fetchBaseIfUnknown(Transport transport, String base, @Nullable ObjectId tip) throws IOException {
         if (tip != null && !repository.getObjectDatabase().has(tip)) {
             transport.fetch(NullProgressMonitor.INSTANCE, List.of(new RefSpec(Constants.R_HEADS + base)));
         }
     }
 
-    /** No redirect is followed, since any answer but 2xx ends the operation. */
-    private <T> T run(Credential credential, String what, Operation<T> operation) throws RunFailure {
+    /** No redirect is followed, since any status but 2xx aborts the operation. */
+    private <T> T run(Credential credential, String failurePrefix, Operation<T> operation) throws RunFailure {
         try (TransportHttp transport = (TransportHttp) Transport.open(repository, new URIish(url.toString()))) {
-            transport.setHttpConnectionFactory(new GitConnections(http, url, what));
+            transport.setHttpConnectionFactory(new GitConnections(http, url, failurePrefix));
             transport.setTimeout(TIMEOUT_SECONDS);
             transport.setPackConfig(Bundles.packConfig());
             transport.setPreemptiveBasicAuthentication(credential.username(), credential.password());
@@ -111,7 +116,7 @@ record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
                             ? Stream.of(aborted.failure())
                             : Stream.empty())
                     .findFirst()
-                    .orElseGet(() -> TransientFailure.unlessUntrusted(what, e));
+                    .orElseGet(() -> TransientFailure.unlessUntrusted(failurePrefix, e));
         }
     }
 

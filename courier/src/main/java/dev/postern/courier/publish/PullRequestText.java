@@ -10,7 +10,7 @@ import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.plan.CourierPlan;
 import java.util.List;
 
-/** The title and body of the pull request. */
+/** Composes the title and the body of the pull request. */
 public final class PullRequestText {
     static final int MAX_SUBJECT_CHARS = 100;
     private static final int MAX_SUBJECTS = 20;
@@ -18,7 +18,7 @@ public final class PullRequestText {
 
     private PullRequestText() {}
 
-    /** The footer is ours and always whole; the summary gives way. */
+    /** If the body is too long, the summary is shortened. The footer always stays complete. */
     public static PullRequestContent compose(
             CourierPlan plan, List<String> subjects, ChangeSummary change, AgentResult result, String omissions) {
         CourierPlan.PullRequest wanted = plan.pullRequest();
@@ -39,7 +39,7 @@ public final class PullRequestText {
                 Text.truncate(wanted.title(), PullRequestContent.MAX_TITLE_CHARS), body, wanted.draft());
     }
 
-    /** Names what the agent did and the pull request lacks; empty if it lacks nothing. */
+    /** Returns the section that lists the work which the pull request lacks; empty if it lacks nothing. */
     public static String omissions(List<String> names) {
         return names.isEmpty()
                 ? ""
@@ -54,7 +54,7 @@ public final class PullRequestText {
                 .stripLeading();
     }
 
-    /** It starts a paragraph of its own, since a fence in the middle of a line is no fence. */
+    /** A section starts its own paragraph, since a code fence works only at the start of a line. */
     private static String section(String heading, String untrusted, int limit) {
         String head = "\n\n### " + heading + "\n\n";
         return head + ForgeTextEscaper.block(untrusted, limit - head.length() - 1) + "\n";

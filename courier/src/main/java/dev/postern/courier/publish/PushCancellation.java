@@ -11,13 +11,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Settles the race between a stop and the push. After a stop no push begins and nothing is tried again. A delivery
- * whose push has begun gets a moment to end, and is then left to the operator, which asks the forge how it ended.
+ * Decides the race between a cancellation and the push. After a cancellation, no push begins and nothing is retried. A
+ * push that has already begun gets a grace period. After that, the operator asks the forge how the delivery ended.
  */
 public final class PushCancellation {
     private static final String STOPPED = "the run was stopped before the push";
 
-    /** Enough for a forge that works to take the push and open the pull request. */
+    /** Long enough for a healthy forge to accept the push and open the pull request. */
     private static final Duration GRACE_PERIOD = Duration.ofSeconds(5);
 
     private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
@@ -40,12 +40,15 @@ public final class PushCancellation {
         }
     }
 
-    /** The pull request has the commit, so this is the outcome if a stop cuts short what follows, such as its labels. */
+    /**
+     * Records that the pull request has the commit. This is the outcome if a cancellation interrupts a later step, such
+     * as labelling.
+     */
     void delivered(Event.Delivery event) {
         delivered = event;
     }
 
-    /** Returns at once if the stop comes before the push, and within a few seconds of a later one. */
+    /** Returns at once if cancelled before the push, and within the grace period if cancelled later. */
     public Event.Delivery runUnlessCancelled(Supplier<Event.Delivery> delivery) {
         CompletableFuture<Event.Delivery> outcome =
                 CompletableFuture.supplyAsync(delivery, Thread.ofPlatform().daemon()::start);
@@ -59,7 +62,7 @@ public final class PushCancellation {
         Event.Delivery unknown = Event.Delivery.stoppedDuringPush();
         Event.Delivery last = outcome.completeOnTimeout(unknown, GRACE_PERIOD.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
-        // A write whose answer was lost has had no second look, so it may have been carried out.
+        // A write whose response was lost has not been checked again, so the forge may have carried it out.
         boolean unsettled =
                 last.cause() == Event.Delivery.Cause.LOST || last.cause() == Event.Delivery.Cause.UNAVAILABLE;
         return unsettled ? requireNonNullElse(delivered, unknown) : last;

@@ -83,11 +83,11 @@ class HostileOutboxTest extends CourierFixture {
     }
 
     @Test
-    void refusesTextThatIsMadeToKeepThePatternsBusy() throws IOException {
+    void refusesTextWithTooManyCandidateMatchesForCredentials() throws IOException {
         run.agent(
                 "head -c 20M /dev/zero | tr '\\0' - > dashes; seq 1000000 | sed 's/.*/-----BEGIN PRIVATE KEY-----/' > keys; commit");
 
-        assertFailedAndUntouched(run.deliver(), "places that look like a credential exceeds the limit");
+        assertFailedAndUntouched(run.deliver(), "candidate matches for credential patterns exceeds the limit");
     }
 
     @Test
@@ -107,7 +107,7 @@ class HostileOutboxTest extends CourierFixture {
     void refusesAnObjectThatIsLargerThanItSays() throws IOException {
         assertFailedAndUntouched(
                 deliverPack(1, object(Constants.OBJ_BLOB, 10, new byte[0], new byte[1 << 20])),
-                "not what its header says");
+                "does not match its header");
     }
 
     @ParameterizedTest

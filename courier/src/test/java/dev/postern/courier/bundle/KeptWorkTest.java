@@ -47,7 +47,7 @@ class KeptWorkTest extends CourierFixture {
     }
 
     @Test
-    void workThatWasPushedAndNotProposedGetsOnePullRequestHoweverOftenItIsRedelivered() throws IOException {
+    void workThatWasPushedWithoutAPullRequestGetsOneHoweverOftenItIsRedelivered() throws IOException {
         run.branches = new Branches("fix/it", "main");
         github.intercept((call, next) ->
                 call.text().contains("\"title\"") ? Server.Answer.json(422, Map.of()) : next.answer(call));
@@ -72,7 +72,7 @@ class KeptWorkTest extends CourierFixture {
     }
 
     @Test
-    void editsThatDoNotFitDoNotCostTheCommits() throws IOException {
+    void theCommitsAreKeptEvenIfTheEditsDoNotFit() throws IOException {
         KeptWork kept = withEdits(1, "head -c 800000 /dev/urandom > big").kept();
 
         assertThat(kept.commit()).isEqualTo(run.agent("git rev-parse HEAD"));
@@ -162,13 +162,13 @@ class KeptWorkTest extends CourierFixture {
             { echo $S; head -c 9M /dev/zero; } > dump; put b.txt b; commit | line 1 of dump in commit  | A a.txt A b.txt
             git checkout -qb side; put .env $S; commit; git checkout -q -; put b.txt b; commit; git merge -q --no-edit side | line 1 of .env | A .env A a.txt A b.txt
             """)
-    void workWithACredentialIsKeptWithTheValueBlanked(String script, String place, String kept) throws IOException {
+    void workWithACredentialIsKeptWithTheValueRedacted(String script, String place, String kept) throws IOException {
         run.addRunSecret("key", "very-secret-value");
         run.commitChanges = true;
         Event.Delivery event = withEdits(0, "S=very-secret-value; " + script);
 
         assertFailedAndUntouched(event, "the value of the secret key", place);
-        assertThat(event.kept().reason()).contains("blanked", place);
+        assertThat(event.kept().reason()).contains("replaced with REDACTED", place);
         assertThat(run.log.toString(UTF_8)).doesNotContain("very-secret-value");
         assertThat(inKeptWork("git cat-file --batch-all-objects --batch | tr -d '\\0'"))
                 .doesNotContain("very-secret-value");
@@ -179,7 +179,7 @@ class KeptWorkTest extends CourierFixture {
     }
 
     @Test
-    void onlyTheNewCredentialOfAFileIsBlanked() throws IOException {
+    void onlyTheNewCredentialOfAFileIsRedacted() throws IOException {
         run.addRunSecret("old", "the-repository-had-this");
         run.addRunSecret("new", "very-secret-value");
         inFreshClone("put .env the-repository-had-this; commit; git push -q");
@@ -191,7 +191,7 @@ class KeptWorkTest extends CourierFixture {
     }
 
     @Test
-    void keptEditsThatThePolicyRefusesDoNotHoldTheCommitsBack() throws IOException {
+    void aRedeliveryDeliversTheCommitsIfThePolicyRefusesOnlyTheEdits() throws IOException {
         KeptWork kept = withEdits(1, "put .claude/settings.local.json x").kept();
 
         Event.Delivery event = newRun().redeliver(run, kept);

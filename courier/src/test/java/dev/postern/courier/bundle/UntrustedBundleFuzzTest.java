@@ -27,7 +27,7 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.util.FileUtils;
 
-/** Damaged bundles end in a clear failure, or in the very work that was announced: never in a crash or a hang. */
+/** Damaged bundles end in a clear failure, or in exactly the work that was announced, and never in a crash or a hang. */
 class UntrustedBundleFuzzTest {
     private Path folder;
     private byte[] bundle;
@@ -76,7 +76,7 @@ class UntrustedBundleFuzzTest {
     }
 
     @Property(seed = "7", tries = 3000)
-    void noBytesAfterAPacksHeaderCrashTheLimits(@ForAll @Size(max = 40) byte[] objects) {
+    void arbitraryBytesAfterAPackHeaderNeverCrashTheLimitCheck(@ForAll @Size(max = 40) byte[] objects) {
         byte[] pack = ByteBuffer.allocate(12 + objects.length)
                 .put("PACK".getBytes(UTF_8))
                 .putInt(2)

@@ -65,7 +65,7 @@ class ConflictTest extends CourierFixture {
             git rm -q gone       | put gone changed     | gone
             put gone changed     | git rm -q gone       | gone
             """)
-    void soIsOneWithoutMarkers(String theirs, String ours, String file) throws IOException {
+    void aConflictWithoutMarkersIsNamedAndNeverDelivered(String theirs, String ours, String file) throws IOException {
         inFreshClone("git revert --no-edit HEAD; " + theirs + "; commit; git push -q");
 
         assertThat(run.supervise(ours + "; commit; git merge origin/main || true")
@@ -90,14 +90,14 @@ class ConflictTest extends CourierFixture {
             git merge origin/main || git checkout --ours README.md          ; ours
             git merge origin/main || commit && put README.md both && commit ; both
             """)
-    void aMergeThatEndsTheConflictIsPushed(String script, String content) throws IOException {
+    void aMergeThatResolvesTheConflictIsPushed(String script, String content) throws IOException {
         assertThat(run.supervise(script).url()).endsWith("/pull/1");
         assertThat(onOrigin("git merge-base --is-ancestor main agent/run; git show agent/run:README.md"))
                 .isEqualTo(content);
     }
 
     @Test
-    void soIsOneInAFileThatTheOtherSideRenamed() throws IOException {
+    void aConflictInAFileThatTheOtherSideRenamedIsRefused() throws IOException {
         Event.Delivery event = run.supervise("""
                 seq 20 > n; commit; git checkout -qb x; sed -i s/^3$/x/ n; git mv n m; commit; git checkout -q -
                 sed -i s/^3$/y/ n; commit; git cherry-pick x || commit""");
@@ -106,7 +106,7 @@ class ConflictTest extends CourierFixture {
     }
 
     @Test
-    void anExampleInAFileHidesNoConflictThereAndMayBeEdited() throws IOException {
+    void exampleMarkersMayBeEditedAndDoNotHideARealConflictInTheSameFile() throws IOException {
         run.supervise("{ seq 20; printf '<<<<<<< HEAD\\nyours\\n=======\\nmine\\n>>>>>>> topic\\n'; } > guide.md");
         run = newRun();
         run.continueBranch = true;
@@ -123,7 +123,7 @@ class ConflictTest extends CourierFixture {
     }
 
     @Test
-    void markersThatAManualShowsAreNoConflict() throws IOException {
+    void exampleMarkersInDocumentationAreNotAConflict() throws IOException {
         String example = "printf '<<<<<<< HEAD\\nyours\\n=======\\nmine\\n>>>>>>> topic\\n'";
 
         assertThat(run.supervise(example + " >> README.md; " + example + " > fixture.txt")

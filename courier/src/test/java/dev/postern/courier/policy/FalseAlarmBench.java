@@ -39,7 +39,7 @@ class FalseAlarmBench extends CourierFixture {
 
     @ParameterizedTest
     @MethodSource("npmTrees")
-    void theTreesThatTheRulesAreTunedOnPass(Path tree) throws IOException {
+    void theTreesThatThePatternsWereTunedOnPass(Path tree) throws IOException {
         assertThat(printFindings(tree)).isZero();
         assertThat(deliver(tree).reason()).isNull();
     }

@@ -56,7 +56,7 @@ class PathPatternListTest {
                 "keys\\a.pem",
                 "\u212Aeys/a.pem"
             })
-    void oddSpellingsAreMatchedToo(String path) {
+    void spellingsOfOtherFileSystemsAreMatchedToo(String path) {
         assertThat(new PathPatternList(List.of("keys/*.pem")).mayContain(path)).isTrue();
     }
 }

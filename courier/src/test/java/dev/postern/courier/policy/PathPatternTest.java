@@ -74,7 +74,7 @@ class PathPatternTest {
 
     /** A matcher that backtracks would never return. */
     @Test
-    void manyWildcardsAreNoBurden() {
+    void aPatternWithManyWildcardsIsMatched() {
         PathPatternList rules = new PathPatternList(List.of("*a".repeat(400) + "b", "**/a/".repeat(150) + "b"));
 
         assertThat(rules.mayContain("a".repeat(1000))).isFalse();
@@ -84,7 +84,7 @@ class PathPatternTest {
     }
 
     @Test
-    void aLaterExceptionWins() {
+    void aLaterNegationTakesPrecedence() {
         PathPatternList rules = new PathPatternList(List.of("keys/", "!keys/public/**"));
 
         assertThat(rules.mayContain("app/keys/a")).isTrue();

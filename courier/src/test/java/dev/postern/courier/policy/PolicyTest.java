@@ -82,7 +82,7 @@ class PolicyTest extends CourierFixture {
             Event.Delivery event = run.run("T=" + secret + "; " + script);
 
             assertRefused(event, secret.equals(TOKEN) ? "a GitHub token" : "the value of the secret npm.token", where);
-            assertThat(event.kept().reason()).contains("blanked", where);
+            assertThat(event.kept().reason()).contains("replaced with REDACTED", where);
             assertThat(run.log.toString(UTF_8)).doesNotContain(secret);
             if (event.kept().commit() != null) {
                 assertThat(inKeptWork("git cat-file --batch-all-objects --batch | tr -d '\\0'"))
@@ -109,14 +109,14 @@ class PolicyTest extends CourierFixture {
     }
 
     @Test
-    void aShortSecretIsNotLookedFor() throws IOException {
+    void aShortSecretIsNotScannedFor() throws IOException {
         run.addRunSecret("short", "production!");
 
         assertThat(run.run("put a.txt 'production!'; commit").url()).isNotNull();
     }
 
     @Test
-    void whatTheStartCommitHeldIsNoFinding() throws IOException {
+    void whatTheStartCommitAlreadyHadIsNotAViolation() throws IOException {
         inFreshClone(
                 "put .github/ci.yml x; put fixture.txt " + TOKEN + "; put other.txt " + SECRET
                         + "; put old.nix stateVersion; " + POINTER
@@ -141,7 +141,7 @@ class PolicyTest extends CourierFixture {
     }
 
     @Test
-    void allowPathsOpensAPathButNotToTheRunsSecrets() throws IOException {
+    void allowPathsExemptsAPathExceptFromTheScanForTheRunsSecrets() throws IOException {
         run.policy = policy("{ denyPaths: ['*.txt'], allowPaths: [/.github/dependabot.yml, Fixtures/] }");
         assertThat(run.run("put .github/dependabot.yml x; put fixtures/id_rsa x; put fixtures/a.txt " + TOKEN
                                 + "; commit")
@@ -166,7 +166,7 @@ class PolicyTest extends CourierFixture {
             maxFiles: 2                    | maxFiles 2               | changes 3 files | touch a b c
             maxLines: 2                    | maxLines 2               | changes 3 lines | seq 2 > flake.lock
             """)
-    void holdsTheRecipesPolicy(String yaml, String rule, String where, String script) throws IOException {
+    void enforcesTheRecipesPolicy(String yaml, String rule, String where, String script) throws IOException {
         inFreshClone("put flake.lock x; printf 'a\\nstateVersion = 1\\n' > host.nix; commit; git push -q");
         run.policy = policy(yaml);
 
@@ -185,7 +185,7 @@ class PolicyTest extends CourierFixture {
     @ParameterizedTest
     @NullSource
     @ValueSource(ints = 1)
-    void aSecondRunOnABranchGetsNoFreshAllowance(Integer depth) throws IOException {
+    void sizeLimitsCoverEarlierRunsOnTheSameBranch(Integer depth) throws IOException {
         inFreshClone(
                 "for i in 1 2; do put $i x; commit; done; git push -q origin HEAD:refs/heads/agent/run; git reset -q --hard HEAD~2; for i in $(seq 20); do put base$i x; commit; done; git push -q");
         run.ref = "agent/run";
@@ -195,7 +195,7 @@ class PolicyTest extends CourierFixture {
         assertRefused(run.run(COMMIT), "maxFiles 2", "changes 3 files");
     }
 
-    private void givenABranchBehindABaseThatMendedItsWorkflow() throws IOException {
+    private void givenABranchBehindABaseThatFixedItsWorkflow() throws IOException {
         inFreshClone(
                 "put .github/ci.yml unsafe; commit; git push -q; put .github/theirs.yml x; commit; git push -q origin HEAD:refs/heads/agent/run;"
                         + " git reset -q --hard HEAD~; put .github/ci.yml safe; commit; git push -q");
@@ -204,7 +204,7 @@ class PolicyTest extends CourierFixture {
 
     @Test
     void mergingTheBaseIsOrdinaryWork() throws IOException {
-        givenABranchBehindABaseThatMendedItsWorkflow();
+        givenABranchBehindABaseThatFixedItsWorkflow();
 
         assertThat(run.run("git merge -q origin/main -m Merge; " + COMMIT)
                         .change()
@@ -214,7 +214,7 @@ class PolicyTest extends CourierFixture {
 
     @Test
     void aMergeCannotUndoTheBasesChangeToAWorkflow() throws IOException {
-        givenABranchBehindABaseThatMendedItsWorkflow();
+        givenABranchBehindABaseThatFixedItsWorkflow();
 
         assertRefused(
                 run.run("git merge -q -s ours origin/main -m Merge; " + COMMIT), "CI definitions", ".github/ci.yml");
@@ -222,7 +222,7 @@ class PolicyTest extends CourierFixture {
 
     @Test
     void aMergeCannotUndoTheBranchsOwnChangeToAWorkflow() throws IOException {
-        givenABranchBehindABaseThatMendedItsWorkflow();
+        givenABranchBehindABaseThatFixedItsWorkflow();
 
         assertRefused(
                 run.run("git merge -q --no-commit origin/main 2>&1; git rm -qf .github/theirs.yml; " + COMMIT),
@@ -231,7 +231,7 @@ class PolicyTest extends CourierFixture {
     }
 
     @Test
-    void aBackslashNeitherEntersAnExceptionNorLeavesADenial() throws IOException {
+    void aBackslashInAPathNeitherMatchesAllowPathsNorEvadesDenyPaths() throws IOException {
         run.policy = policy("{ allowPaths: [fixtures/], denyPaths: ['/deploy/*.yml'] }");
         assertRefused(run.run("put '.github/workflows/a\\fixtures\\b.yml' x; commit"), "CI definitions", "b.yml");
 
@@ -255,7 +255,7 @@ class PolicyTest extends CourierFixture {
     }
 
     @Test
-    void aWideChangeAndAMoveOfManyLikeFilesAreMeasured() throws IOException {
+    void aLargeDiffAndAMoveOfManyIdenticalFilesAreMeasured() throws IOException {
         inFreshClone(
                 "seq 100000 > lock; seq 200000 | cut -c1 > digits; mkdir a; (cd a; seq 5000 | xargs touch); commit; git push -q");
         run.asProcess = true;
@@ -287,5 +287,15 @@ class PolicyTest extends CourierFixture {
                 git update-ref HEAD $(git commit-tree -p HEAD -m Bad $tree); ! git fsck --strict 2>/dev/null""".formatted(name));
 
         assertRefused(event, "git's fsck", "");
+    }
+
+    @Test
+    void namesThePatternThatMatchedAmongSeveralAndSaysWhatToChange() throws IOException {
+        run.policy = policy("denyPatterns: [first, second, third]");
+
+        Event.Delivery event = run.run("put a.txt harmless; put b.txt second; commit");
+
+        assertRefused(event, "denyPatterns second", "b.txt in commit");
+        assertThat(event.reason()).endsWith("narrow or remove the pattern in delivery.policy.denyPatterns");
     }
 }

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 /** Only the recipe's own templates may close an issue or notify someone. */
 class CommitMessageTest extends CourierFixture {
     @Test
-    void keywordsAndMentionsAreBrokenAndAllElseStays() throws IOException {
+    void closingKeywordsAndMentionsAreEscapedAndNothingElseChanges() throws IOException {
         Event.Delivery event = run.run(COMMIT + """
                 ; put b.txt b; git add -A; git commit -qm 'Fixes #12' -m 'Thanks @octocat, closes acme/other#3'
                 put c.txt c; commit""");

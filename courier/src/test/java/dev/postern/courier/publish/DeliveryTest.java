@@ -271,7 +271,7 @@ class DeliveryTest extends CourierFixture {
 
     @ParameterizedTest
     @ValueSource(ints = {429, 503, 0})
-    void aForgeThatIsDownDuringInitStopsNothing(int status) throws IOException {
+    void aForgeApiThatIsDownDuringInitDoesNotFailTheRun(int status) throws IOException {
         github.intercept((call, next) -> {
             if (!call.uri().toString().matches("/api/.*|.*receive-pack")) {
                 return next.answer(call);
@@ -289,7 +289,7 @@ class DeliveryTest extends CourierFixture {
     }
 
     @Test
-    void whatDeliveryDoesNotNeedMayBeHidden() throws IOException {
+    void deliversWithATokenThatMayReadOnlyPullRequests() throws IOException {
         github.intercept((call, next) -> call.uri().getPath().matches("/api/.*(?<!/pulls)")
                 ? Server.Answer.json(403, Map.of())
                 : next.answer(call));

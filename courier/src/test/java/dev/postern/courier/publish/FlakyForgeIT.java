@@ -39,7 +39,7 @@ class FlakyForgeIT extends CourierFixture {
         DELAY,
         RATE_LIMIT,
         SERVER_ERROR,
-        LOST_ANSWER
+        LOST_RESPONSE
     }
 
     private final Map<String, Random> randomByRepo = new ConcurrentHashMap<>();
@@ -97,7 +97,9 @@ class FlakyForgeIT extends CourierFixture {
         return event.url();
     }
 
-    /** Each run has dice of its own, so what befalls it does not depend on the other runs. One request in five goes wrong. */
+    /**
+     * Fails one request in five. Each run has its own random sequence, so its faults do not depend on the other runs.
+     */
     private Server.Answer injectFaults(Server.Call call, Server.Handler next) throws IOException {
         String path = call.uri().getPath();
         String repo = REPO.matcher(path).results().findFirst().orElseThrow().group(1);
@@ -122,7 +124,7 @@ class FlakyForgeIT extends CourierFixture {
             }
             case RATE_LIMIT -> new Server.Answer(path.startsWith("/api") ? 403 : 429, Map.of("Retry-After", "1"), "");
             case SERVER_ERROR -> new Server.Answer(502, Map.of(), "");
-            case LOST_ANSWER -> {
+            case LOST_RESPONSE -> {
                 forge.answer(call);
                 throw new IOException("lost");
             }

@@ -61,7 +61,7 @@ class LostReportTest extends CourierFixture {
     }
 
     @Test
-    void aPushThatWasRefusedIsNotTakenForADelivery() throws Exception {
+    void aRejectedPushDoesNotCountAsADelivery() throws Exception {
         GitHubPulls.Pull pull = openPull("Theirs");
         run.init();
         run.agent(COMMIT);
@@ -82,7 +82,7 @@ class LostReportTest extends CourierFixture {
     }
 
     @Test
-    void anOutsidersCopyOfTheSignatureCountsForNothing() throws RunFailure {
+    void anOutsidersCopyOfTheFooterIsIgnored() throws RunFailure {
         github.pulls().add("acme/app", "outsider/app", "agent/run", "main");
         github.pulls().setBody(1, PullRequestContent.footer("ns/run"));
 
@@ -90,7 +90,7 @@ class LostReportTest extends CourierFixture {
     }
 
     @Test
-    void aPullRequestThatTakesNoNoteStillGetsThePush() throws IOException {
+    void thePushHappensEvenIfTheNoteCannotBeWritten() throws IOException {
         GitHubPulls.Pull pull = openPull("Theirs");
         github.intercept((call, next) ->
                 call.uri().getPath().startsWith("/api") && !call.method().equals("GET")

@@ -99,7 +99,7 @@ class PublisherTest {
     }
 
     @Test
-    void anOpenPullRequestNamesTheOmissionsOnceThoughEveryAnswerIsLost() throws Exception {
+    void anOpenPullRequestListsTheOmissionsOnceEvenIfEveryResponseIsLost() throws Exception {
         github.pulls().add("acme/app", "acme/app", "agent/run", "main");
         github.pulls().setBody(1, "Theirs");
         github.intercept((call, next) -> {
@@ -112,14 +112,14 @@ class PublisherTest {
     }
 
     @Test
-    void aNewPullRequestGetsNoSecondMention() throws Exception {
+    void aNewPullRequestListsTheOmissionsOnce() throws Exception {
         publish();
 
         assertThat(body()).containsOnlyOnce(OMISSIONS);
     }
 
     @Test
-    void oneThatSomeoneOpensDuringThePushNamesThemToo() throws Exception {
+    void aPullRequestThatSomeoneOpensDuringThePushListsTheOmissions() throws Exception {
         github.intercept((call, next) -> {
             if (call.uri().getPath().endsWith("/git-receive-pack")) {
                 github.pulls().add("acme/app", "acme/app", "agent/run", "main");
@@ -133,7 +133,7 @@ class PublisherTest {
     }
 
     @Test
-    void statusSaysWhenTheyCouldNotBeNamed() throws Exception {
+    void theReasonSaysWhenTheOmissionsCouldNotBeAdded() throws Exception {
         github.pulls().add("acme/app", "acme/app", "agent/run", "main");
         github.intercept((call, next) ->
                 call.uri().getPath().startsWith("/api") && !call.method().equals("GET")

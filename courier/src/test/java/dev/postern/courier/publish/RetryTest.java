@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A forge that has a bad minute. */
+/** How the courier handles transient failures and rate limits of the forge. */
 class RetryTest extends CourierFixture {
     private static boolean isOpening(Server.Call call) {
         return call.method().equals("POST") && call.uri().getPath().endsWith("/pulls");
@@ -33,7 +33,7 @@ class RetryTest extends CourierFixture {
 
     @ParameterizedTest
     @ValueSource(strings = {"push", "open"})
-    void aWriteWhoseAnswerWasLostIsFoundAndNotRepeated(String step) throws IOException {
+    void aWriteWhoseResponseWasLostIsNotRepeated(String step) throws IOException {
         run.branches = new Branches("fix/it", "main");
         interceptOnce(step.equals("push") ? RetryTest::isPush : RetryTest::isOpening, (call, next) -> {
             next.answer(call);
@@ -49,7 +49,7 @@ class RetryTest extends CourierFixture {
 
     @ParameterizedTest
     @ValueSource(strings = {"push", "open"})
-    void waitsAsLongAsA403WithQuotaLeftAsks(String step) throws IOException {
+    void obeysRetryAfterOnA403WithQuotaLeft(String step) throws IOException {
         List<Instant> attempts = new CopyOnWriteArrayList<>();
         Predicate<Server.Call> target = step.equals("push") ? RetryTest::isPush : RetryTest::isOpening;
         interceptOnce(
@@ -74,7 +74,7 @@ class RetryTest extends CourierFixture {
     }
 
     @Test
-    void aForgeThatStaysDownFailsAtTheTimeoutWithItsLastAnswer() throws IOException {
+    void aForgeThatStaysDownFailsAtTheTimeoutWithItsLastResponse() throws IOException {
         run.timeoutSeconds = 8;
         github.intercept((call, next) -> isPush(call) ? new Server.Answer(503, Map.of(), "") : next.answer(call));
 
@@ -83,7 +83,7 @@ class RetryTest extends CourierFixture {
     }
 
     @Test
-    void aPlainRefusalIsNotTriedAgain() throws IOException {
+    void aPermanentErrorIsNotRetried() throws IOException {
         interceptOnce(
                 RetryTest::isOpening,
                 (_, _) ->

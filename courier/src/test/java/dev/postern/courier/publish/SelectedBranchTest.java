@@ -26,7 +26,8 @@ class SelectedBranchTest extends CourierFixture {
         "agent agent_2 agent_3/run/x, , agent_3/run_2",
         "agent-x agent/run-2 agent/runner/x, , agent/run"
     })
-    void aGeneratedNameThatCannotExistGivesWay(String existing, Integer depth, String chosen) throws IOException {
+    void aGeneratedNameThatClashesWithAnotherBranchGetsASuffix(String existing, Integer depth, String chosen)
+            throws IOException {
         onOrigin("for name in " + existing + "; do git branch $name main; done");
         run.generatedBranch = true;
         run.depth = depth;
@@ -52,8 +53,8 @@ class SelectedBranchTest extends CourierFixture {
 
     @ParameterizedTest
     @CsvSource({"squash,, false", "squash, 1, true", "rebase, 1, false", "merge,, true", "merge, 1, false"})
-    void afterAMergeAnIssueStartsFromTodaysBaseAndTheOldBranchStays(String style, Integer depth, boolean pushedSince)
-            throws IOException {
+    void afterAMergeAnIssueStartsFromTheCurrentBaseAndTheOldBranchStays(
+            String style, Integer depth, boolean pushedSince) throws IOException {
         String merged = openPullRequest(ISSUE);
         String base = merge(style);
         String old = pushedSince ? pushTo(ISSUE, "put late x; commit") : merged;
@@ -66,7 +67,7 @@ class SelectedBranchTest extends CourierFixture {
     }
 
     @Test
-    void aUsersBranchThatTheBaseHoldsIsFastForwardedFromTodaysBase() throws IOException {
+    void aUsersBranchThatWasMergedIsFastForwardedFromTheCurrentBase() throws IOException {
         openPullRequest("agent/deps");
         String base = merge("merge");
         nextRun("agent/deps", false);

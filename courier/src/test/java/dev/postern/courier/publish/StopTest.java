@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A stop that comes once the courier has begun to push. */
+/** How the courier handles a cancellation that comes after its push has begun. */
 class StopTest extends CourierFixture {
     private final CompletableFuture<Server.Answer> never = new CompletableFuture<>();
 
@@ -33,7 +33,7 @@ class StopTest extends CourierFixture {
             if (!posts(call, step)) {
                 return next.answer(call);
             }
-            run.courier.stop();
+            run.stopCourier();
             return then.answer(call, next);
         });
         return run.run(COMMIT);
@@ -46,14 +46,14 @@ class StopTest extends CourierFixture {
     }
 
     @Test
-    void aForgeThatWorksStillGetsThePullRequest() throws IOException {
+    void aHealthyForgeStillGetsThePullRequest() throws IOException {
         assertThat(stopAt("git-receive-pack", (call, next) -> next.answer(call)).url())
                 .endsWith("/pull/1");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"git-receive-pack", "pulls"})
-    void nothingIsTriedAgain(String step) throws IOException {
+    void nothingIsRetried(String step) throws IOException {
         assertLeftToTheOperator(stopAt(step, (_, _) -> new Server.Answer(503, Map.of(), "")));
         assertThat(github.calls()).filteredOn(call -> posts(call, step)).hasSize(1);
     }
@@ -64,7 +64,7 @@ class StopTest extends CourierFixture {
     }
 
     @Test
-    void labelsThatHangDoNotCostThePullRequest() throws IOException {
+    void thePullRequestIsReportedEvenIfLabellingHangs() throws IOException {
         run.labels = List.of("bot");
 
         Event.Delivery event = stopAt("labels", (_, _) -> never.join());

@@ -38,7 +38,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Plays one whole run while the agent image is built, so that each of its programs leaves an AOT cache. With that
+ * Performs one whole run while the agent image is built, so that each program records an AOT cache. With that cache,
  * a JVM starts in a fraction of the time and memory.
  */
 public final class Rehearsal {
@@ -182,7 +182,9 @@ public final class Rehearsal {
         return process;
     }
 
-    /** A root of the container's own, in which links stand for the volumes that all share. */
+    /**
+     * Creates a root folder for one container. Symbolic links take the place of the volumes that the containers share.
+     */
     private PodPaths mount(String container) throws IOException {
         PodPaths paths = new PodPaths(root.resolve(container));
         for (Path folder : List.of(paths.plans(), paths.secrets(), paths.root().resolve("dev"))) {

@@ -20,6 +20,8 @@ import org.eclipse.jgit.treewalk.TreeWalk;
 public final class TreeDiff {
     /** The mode and the object that a tree has at a path. */
     public record Entry(int mode, ObjectId id) {
+        public static final Entry ABSENT = new Entry(FileMode.TYPE_MISSING, ObjectId.zeroId());
+
         public boolean is(int type) {
             return (mode & FileMode.TYPE_MASK) == type;
         }

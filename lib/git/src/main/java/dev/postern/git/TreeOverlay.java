@@ -1,5 +1,6 @@
 package dev.postern.git;
 
+import static dev.postern.git.TreeDiff.Entry.ABSENT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toSet;
 
@@ -20,7 +21,6 @@ import org.eclipse.jgit.util.RawParseUtils;
 
 /** Applies the changes between two trees to a third, whole files at a time. It reads only the folders that changed. */
 public final class TreeOverlay {
-    private static final TreeDiff.Entry ABSENT = new TreeDiff.Entry(FileMode.TYPE_MISSING, ObjectId.zeroId());
 
     /** Decides what becomes of each file that was added or changed. */
     public interface FileFilter {

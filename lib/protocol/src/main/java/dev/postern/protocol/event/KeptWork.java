@@ -24,6 +24,8 @@ public record KeptWork(
     /** The bundle and the summary must fit into one Secret and, in Base64, into the container's log. */
     public static final int MAX_BUNDLE_BYTES = 700 << 10;
 
+    public static final KeptWork NOTHING = new KeptWork(null, null, null, null, List.of());
+
     /** @param commit its tip in the kept bundle; null if it could not be kept */
     public record Other(String name, @Nullable String commit) {}
 
@@ -41,7 +43,7 @@ public record KeptWork(
     }
 
     public static KeptWork lost(String reason) {
-        return new KeptWork(null, null, null, reason, List.of());
+        return NOTHING.withReason(reason);
     }
 
     /** Adds a reason in front of the existing ones. */
