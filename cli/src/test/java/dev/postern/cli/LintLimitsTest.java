@@ -4,10 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.postern.cli.output.Terminal;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -22,7 +19,7 @@ class LintLimitsTest {
     private static final String HEAD = "apiVersion: agents.re-cinq.com/v1beta1\nmetadata: { name: x }\n";
     private static final String RECIPE = HEAD + "kind: AgentDefinition\nspec:\n  prompt: Go.\n  output:\n    schema:\n";
 
-    /** Each line is a list that names the line before it ten times. */
+    /** Each line is a list that refers to the previous line ten times. */
     private static String tenfold(String indent, String list) {
         return indent + "a0: &a0 { kind: x }\n"
                 + IntStream.range(1, 12)
@@ -31,7 +28,7 @@ class LintLimitsTest {
                         .collect(joining());
     }
 
-    static Stream<Arguments> refusesTheFileAndGoesOn() {
+    static Stream<Arguments> reportsTheLimitAndContinuesWithTheNextFile() {
         String station = HEAD
                 + "kind: Station\nspec:\n  agentDefRef: r\n  template:\n    spec:\n      containers:\n      - name: agent\n        ";
         return Stream.of(
@@ -64,15 +61,15 @@ class LintLimitsTest {
 
     @ParameterizedTest(name = "{index}: {1}")
     @MethodSource
-    void refusesTheFileAndGoesOn(String text, String said, @TempDir Path folder) throws IOException {
+    void reportsTheLimitAndContinuesWithTheNextFile(String text, String expected, @TempDir Path folder)
+            throws IOException {
         Files.writeString(folder.resolve("a.yaml"), text);
         Files.writeString(folder.resolve("b.yaml"), HEAD + "kind: Agent\nspec: {}");
-        StringWriter out = new StringWriter();
 
-        int exitCode = new Main(new Terminal(new PrintWriter(out), new PrintWriter(out), false))
-                .execute("lint", folder.toString());
+        PluginResult result = PluginResult.of("lint", folder.toString());
 
-        assertThat(exitCode).isOne();
-        assertThat(out.toString()).contains(said, "b.yaml:4: Agent/x: spec.stationRef: is required", "Problems: 2.");
+        assertThat(result.exitCode()).isOne();
+        assertThat(result.output())
+                .contains(expected, "b.yaml:4: Agent/x: spec.stationRef: is required", "Problems: 2.");
     }
 }

@@ -4,13 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.postern.cli.output.Terminal;
 import dev.postern.common.text.Json;
 import dev.postern.kit.RefusalCase;
 import dev.postern.kit.Yaml;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -23,15 +20,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The commands that need no cluster, through the plugin's own entry point. */
+/** Runs the commands that need no cluster. */
 class LintTest {
     private static final String EXAMPLE = read("../examples/bug-fixer.yaml");
     private static final String HEAD = "apiVersion: agents.re-cinq.com/v1beta1\nmetadata: { name: x }\n";
 
     @TempDir
     private Path folder;
-
-    private record Result(int exitCode, String out) {}
 
     private static String read(String file) {
         try {
@@ -41,10 +36,9 @@ class LintTest {
         }
     }
 
-    private Result run(String... arguments) {
-        StringWriter out = new StringWriter();
-        int exitCode = new Main(new Terminal(new PrintWriter(out), new PrintWriter(out), false)).execute(arguments);
-        return new Result(exitCode, out.toString().replace(folder + "/", ""));
+    private PluginResult run(String... arguments) {
+        PluginResult result = PluginResult.of(arguments);
+        return new PluginResult(result.exitCode(), result.output().replace(folder + "/", ""));
     }
 
     private String file(String text) throws IOException {
@@ -53,7 +47,7 @@ class LintTest {
 
     @Test
     void theExamplesPass() {
-        assertThat(run("lint", "../examples")).isEqualTo(new Result(0, "Objects checked: 9. Problems: 0.\n"));
+        assertThat(run("lint", "../examples")).isEqualTo(new PluginResult(0, "Objects checked: 9. Problems: 0.\n"));
     }
 
     @ParameterizedTest
@@ -61,7 +55,7 @@ class LintTest {
             token_secret:    | tokenSecret:         | a.yaml:9: AgentDefinition/bug-fixer: spec.resources.repos[0].tokenSecret: there is no such field; did you mean token_secret?
             '  prompt:'      | '  promt:'           | spec.promt: there is no such field; did you mean prompt?
             draft: true      | draft: 'true'        | spec.delivery.pullRequest.draft: string found, boolean expected
-            ticket: ENG-1    | ticket: yes          | spec.parameters.ticket: boolean found, string expected; to make a value text, quote it
+            ticket: ENG-1    | ticket: yes          | spec.parameters.ticket: boolean found, string expected; put the value in quotes
             base: main       | base: a..b           | a.yaml:11: AgentDefinition/bug-fixer: spec.delivery.pullRequest.base: the base "a..b" is not a name
             fix/eng-1        | main                 | Agent/fix-: spec.branch: the branch main equals the base
             github.com       | git.example.com      | spec.delivery.pullRequest.apiUrl: the repo is on git.example.com
@@ -69,12 +63,12 @@ class LintTest {
             kind: AgentDefinition | kind: AgentDef  | kind: must be one of
             draft: true      | base: other          | a.yaml:11: this is not valid YAML: found duplicate key base
             """)
-    void namesTheFileTheFieldAndTheCause(String right, String wrong, String said) throws IOException {
-        Result result = run(
+    void namesTheFileTheFieldAndTheCause(String right, String wrong, String expected) throws IOException {
+        PluginResult result = run(
                 "lint", file(EXAMPLE.substring(EXAMPLE.indexOf("apiVersion")).replace(right, wrong)));
 
         assertThat(result.exitCode()).isOne();
-        assertThat(result.out()).contains(said);
+        assertThat(result.output()).contains(expected);
     }
 
     @ParameterizedTest
@@ -85,14 +79,14 @@ class LintTest {
             AgentSpawner | { stationRef: y }                                        | set schedule, issues or both
             AgentSpawner | { stationRef: y, issues: { label: agent-working } }      | the three labels must differ
             """)
-    void checksAnObjectWhoseRecipeIsElsewhere(String kind, String spec, String said) throws IOException {
-        assertThat(run("lint", file(HEAD + "kind: " + kind + "\nspec: " + spec)).out())
-                .contains(said, "Problems: 1.");
+    void checksAnObjectWhoseRecipeIsElsewhere(String kind, String spec, String expected) throws IOException {
+        assertThat(run("lint", file(HEAD + "kind: " + kind + "\nspec: " + spec)).output())
+                .contains(expected, "Problems: 1.");
     }
 
     @ParameterizedTest
     @MethodSource("dev.postern.kit.RefusalCase#all")
-    void refusesAllThatTheOperatorDoes(RefusalCase refusal) throws IOException {
+    void rejectsEverythingThatTheOperatorRejects(RefusalCase refusal) throws IOException {
         List<JsonNode> example = Yaml.documents(EXAMPLE);
         JsonNode pod = Yaml.patched(Yaml.parse("containers: [{ name: agent }]"), refusal.pod());
         String station = HEAD.replace("name: x", "name: bug-fixer")
@@ -102,10 +96,10 @@ class LintTest {
         ((ObjectNode) example.getLast())
                 .set("spec", Yaml.patched(example.getLast().path("spec"), refusal.agent()));
 
-        Result result = run(
+        PluginResult result = run(
                 "lint", "-o", "json", file(example.getFirst() + "\n---\n" + example.getLast() + "\n---\n" + station));
 
-        List<JsonNode> problems = Json.parseTree(result.out()).valueStream().toList();
+        List<JsonNode> problems = Json.parseTree(result.output()).valueStream().toList();
         assertThat(problems)
                 .hasSameSizeAs(refusal.problems())
                 .allSatisfy(
@@ -119,7 +113,7 @@ class LintTest {
 
     @Test
     void reportsEveryProblemOnceAtItsOwnLine() throws IOException {
-        Result result = run("lint", "-o", "json", file("""
+        PluginResult result = run("lint", "-o", "json", file("""
                 apiVersion: agents.re-cinq.com/v1beta1
                 kind: AgentDefinition
                 metadata: { name: fixer }
@@ -159,7 +153,7 @@ class LintTest {
                   targetRepo: app
                 """));
 
-        assertThat(Json.parseTree(result.out()).valueStream())
+        assertThat(Json.parseTree(result.output()).valueStream())
                 .map(problem ->
                         problem.path("line") + " " + problem.path("field").asText())
                 .containsExactly(
@@ -172,19 +166,19 @@ class LintTest {
     }
 
     @Test
-    void anObjectThatStandsTwiceIsAProblem() throws IOException {
-        assertThat(run("lint", file(EXAMPLE + "---\n" + EXAMPLE)).out())
+    void reportsADuplicateObject() throws IOException {
+        assertThat(run("lint", file(EXAMPLE + "---\n" + EXAMPLE)).output())
                 .contains("AgentDefinition/bug-fixer: metadata.name: an earlier object", "Problems: 1.");
     }
 
     @Test
-    void aFileGivesTheSameHoweverItWasSaved() throws IOException {
-        Result clean = run("render", file(EXAMPLE));
+    void encodingAndYamlStyleDoNotChangeTheResult() throws IOException {
+        PluginResult clean = run("render", file(EXAMPLE));
         String list = Yaml.quote(Map.of("apiVersion", "v1", "kind", "List", "items", Yaml.documents(EXAMPLE)));
         String anchored = EXAMPLE.replace("base: main,", "<<: &shared { base: main },")
                 .replace("  model:", "  description: ~\n  model:");
 
-        assertThat(clean.out()).contains("kind: \"Job\"", "agent-job-fix-sample", "gateway");
+        assertThat(clean.output()).contains("kind: \"Job\"", "agent-job-fix-sample", "gateway");
         for (String saved : List.of(
                 "\uFEFF" + EXAMPLE.replace("\n", "\r\n"),
                 "---\n---\n# nothing\n---\n" + EXAMPLE + "---\n",
@@ -192,7 +186,7 @@ class LintTest {
                 list,
                 anchored)) {
             assertThat(run("render", file(saved))).isEqualTo(clean);
-            assertThat(run("lint", file(saved)).out()).isEqualTo("Objects checked: 2. Problems: 0.\n");
+            assertThat(run("lint", file(saved)).output()).isEqualTo("Objects checked: 2. Problems: 0.\n");
         }
         assertThat(run(
                         "render",
@@ -202,22 +196,22 @@ class LintTest {
     }
 
     @Test
-    void aParameterFromAFileIsTheSameHoweverItWasSaved() throws IOException {
+    void aParameterFileLosesItsByteOrderMarkAndCarriageReturns() throws IOException {
         String recipe = file(EXAMPLE);
         Path saved = Files.writeString(folder.resolve("body"), "\uFEFF@one\r\ntwo é\r\n");
 
         assertThat(run("render", recipe, "-p", "ticket=@" + saved))
                 .isEqualTo(run("render", recipe, "-p", "ticket=@@one\ntwo é"))
                 .isNotEqualTo(run("render", recipe));
-        assertThat(run("render", recipe, "-p", "ticket=@nobody").out())
+        assertThat(run("render", recipe, "-p", "ticket=@nobody").output())
                 .startsWith("error: the file nobody does not exist");
     }
 
     @Test
     void completesCommandsAndFlags() {
-        assertThat(run("__complete", "--", "re").out()).isEqualTo("redeliver\nrender\nretry\n:4\n");
-        assertThat(run("__complete", "--", "run", "x", "--f").out()).isEqualTo("--follow\n:4\n");
-        assertThat(run("__complete", "--", "lint", "-o", "").out()).isEqualTo("json\nyaml\n:4\n");
-        assertThat(run("__complete", "--", "lint", "").out()).isEqualTo(":0\n");
+        assertThat(run("__complete", "--", "re").output()).isEqualTo("redeliver\nrender\nretry\n:4\n");
+        assertThat(run("__complete", "--", "run", "x", "--f").output()).isEqualTo("--follow\n:4\n");
+        assertThat(run("__complete", "--", "lint", "-o", "").output()).isEqualTo("json\nyaml\n:4\n");
+        assertThat(run("__complete", "--", "lint", "").output()).isEqualTo(":0\n");
     }
 }

@@ -36,7 +36,7 @@ final class LintCommand extends Subcommand {
             problems.forEach(problem -> terminal().println(problem.describe()));
             terminal()
                     .stderr()
-                    .println("Objects checked: " + manifests.count() + ". Problems: " + problems.size() + ".");
+                    .println("Objects checked: " + manifests.objectCount() + ". Problems: " + problems.size() + ".");
         }
         return problems.isEmpty() ? 0 : 1;
     }

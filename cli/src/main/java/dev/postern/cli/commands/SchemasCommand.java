@@ -1,12 +1,12 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.files.ResourceKind;
 import dev.postern.cli.files.Schemas;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Api;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -23,9 +23,9 @@ final class SchemasCommand extends Subcommand {
     public Integer call() throws RunFailure {
         try {
             Files.createDirectories(directory);
-            for (String kind : Schemas.KINDS) {
+            for (ResourceKind kind : ResourceKind.values()) {
                 Files.writeString(
-                        directory.resolve(kind.toLowerCase(Locale.ROOT) + "_" + Api.VERSION + ".json"),
+                        directory.resolve(kind.singular() + "_" + Api.VERSION + ".json"),
                         Schemas.of(kind).toPrettyString() + "\n");
             }
         } catch (IOException e) {

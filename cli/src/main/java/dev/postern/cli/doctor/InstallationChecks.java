@@ -1,7 +1,7 @@
 package dev.postern.cli.doctor;
 
 import dev.postern.cli.chart.Chart;
-import dev.postern.cli.files.Schemas;
+import dev.postern.cli.files.ResourceKind;
 import dev.postern.client.Installation;
 import dev.postern.client.OperatorConfig;
 import dev.postern.common.RunFailure;
@@ -20,8 +20,9 @@ public record InstallationChecks(KubernetesClient client, CheckResults results) 
             List<String> kinds = served == null
                     ? List.of()
                     : served.getResources().stream().map(APIResource::getKind).toList();
-            List<String> missing =
-                    Schemas.KINDS.stream().filter(kind -> !kinds.contains(kind)).toList();
+            List<String> missing = ResourceKind.allKinds().stream()
+                    .filter(kind -> !kinds.contains(kind))
+                    .toList();
             if (!missing.isEmpty()) {
                 throw new RunFailure("the cluster has no CRD for " + String.join(", ", missing)
                         + ". Install Postern's Helm chart, or apply its CRDs");

@@ -7,22 +7,22 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
-/** Measures one file as it would be with each alias written out, and stops at a limit. An alias may even contain itself. */
+/** Limits the size that a YAML file has once its aliases are expanded. An alias can multiply a value, or even contain itself. */
 final class AliasExpansion {
-    /** Above the limit of a resource, whose message is the better one. */
+    /** This is higher than the limit for a resource, whose message is more helpful because it names the field. */
     static final int MAX_DEPTH = 200;
 
     private static final int MAX_NODES = 1_000_000;
-    private static final int MAX_CHARS = 4 * ManifestFiles.MAX_BYTES;
+    private static final int MAX_CHARS = 4 * ManifestFiles.MAX_FILE_BYTES;
 
     private int nodes;
     private long chars;
 
-    static final class Exceeded extends RuntimeException {
+    static final class LimitExceededException extends RuntimeException {
         private final int line;
 
-        private Exceeded(Node node, int limit, String unit) {
-            super("with its aliases written out, this file is " + Text.pastLimit(limit, unit));
+        private LimitExceededException(Node node, int limit, String unit) {
+            super("with its YAML aliases expanded, this file is " + Text.pastLimit(limit, unit));
             line = node.getStartMark().getLine() + 1;
         }
 
@@ -31,34 +31,34 @@ final class AliasExpansion {
         }
     }
 
-    /** The node and its own entries, without what is inside those. */
-    void count(Node node, int depth) {
+    /** Counts the node and its keys, but not its children. */
+    void countNode(Node node, int depth) {
         nodes += 1 + (node instanceof MappingNode map ? map.getValue().size() : 0);
         chars += node instanceof ScalarNode scalar ? scalar.getValue().length() : 0;
         if (depth > MAX_DEPTH) {
-            throw new Exceeded(node, MAX_DEPTH, "levels of nesting");
+            throw new LimitExceededException(node, MAX_DEPTH, "levels of nesting");
         }
         if (nodes > MAX_NODES) {
-            throw new Exceeded(node, MAX_NODES, "keys and values");
+            throw new LimitExceededException(node, MAX_NODES, "keys and values");
         }
         if (chars > MAX_CHARS) {
-            throw new Exceeded(node, MAX_CHARS, "characters");
+            throw new LimitExceededException(node, MAX_CHARS, "characters");
         }
     }
 
-    void countWhole(Node node, int depth) {
-        count(node, depth);
+    void countTree(Node node, int depth) {
+        countNode(node, depth);
         if (node instanceof SequenceNode list) {
-            list.getValue().forEach(item -> countWhole(item, depth + 1));
+            list.getValue().forEach(item -> countTree(item, depth + 1));
         } else if (node instanceof MappingNode map) {
             for (NodeTuple entry : map.getValue()) {
                 if (!(entry.getKeyNode() instanceof ScalarNode)) {
-                    countWhole(entry.getKeyNode(), depth + 1);
+                    countTree(entry.getKeyNode(), depth + 1);
                 }
                 chars += entry.getKeyNode() instanceof ScalarNode key
                         ? key.getValue().length()
                         : 0;
-                countWhole(entry.getValueNode(), depth + 1);
+                countTree(entry.getValueNode(), depth + 1);
             }
         }
     }

@@ -18,17 +18,17 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** An object that is meant for Postern: its value, and its syntax, which knows the lines. */
+/** A YAML document that is meant for Postern. Its syntax tree supplies the line numbers for problems. */
 record Document(String file, JsonNode value, Node syntax) {
-    /** As kubectl reads it: a date is text, and a key may stand only once. */
-    private static final class Values extends SafeConstructor {
-        Values(LoaderOptions options) {
+    /** Reads values as kubectl does: a date is a string, and a duplicate key is an error. */
+    private static final class ValueReader extends SafeConstructor {
+        ValueReader(LoaderOptions options) {
             super(options);
             setAllowDuplicateKeys(false);
             yamlConstructors.put(Tag.TIMESTAMP, new ConstructYamlStr());
         }
 
-        JsonNode of(Node node) {
+        JsonNode read(Node node) {
             return withoutNulls(Json.MAPPER.<JsonNode>valueToTree(constructDocument(node)));
         }
     }
@@ -38,7 +38,7 @@ record Document(String file, JsonNode value, Node syntax) {
         LoaderOptions options = new LoaderOptions();
         options.setMaxAliasesForCollections(1000);
         options.setNestingDepthLimit(AliasExpansion.MAX_DEPTH);
-        options.setCodePointLimit(ManifestFiles.MAX_BYTES);
+        options.setCodePointLimit(ManifestFiles.MAX_FILE_BYTES);
         List<Document> documents = new ArrayList<>();
         AliasExpansion expansion = new AliasExpansion();
         for (Node node : new Yaml(options).composeAll(new UnicodeReader(in))) {
@@ -47,7 +47,7 @@ record Document(String file, JsonNode value, Node syntax) {
         return documents;
     }
 
-    /** Only ours are read beyond their syntax, so that another tool's tags or slips do no harm. */
+    /** Only Postern's objects are converted to values, so that custom tags or mistakes in another tool's objects cause no error. */
     private static void collect(
             String file,
             Node node,
@@ -55,17 +55,22 @@ record Document(String file, JsonNode value, Node syntax) {
             AliasExpansion expansion,
             int depth,
             List<Document> documents) {
-        expansion.count(node, depth);
+        expansion.countNode(node, depth);
         String kind = text(node, "kind");
         String version = text(node, "apiVersion");
         if (kind.endsWith("List")
                 && entry(node, "items").map(NodeTuple::getValueNode).orElse(node) instanceof SequenceNode items) {
             items.getValue().forEach(item -> collect(file, item, options, expansion, depth + 1, documents));
-        } else if (version.matches(".*(cinq|postern).*") || (Schemas.KINDS.contains(kind) && !version.contains("/"))) {
-            // Also with a slip in its apiVersion, but other products have kinds named Agent too.
-            expansion.countWhole(node, depth);
-            documents.add(new Document(file, new Values(options).of(node), node));
+        } else if (isMeantForPostern(version, kind)) {
+            expansion.countTree(node, depth);
+            documents.add(new Document(file, new ValueReader(options).read(node), node));
         }
+    }
+
+    /** This tolerates a typo in the apiVersion. The kind alone is not enough, because other products have a kind Agent too. */
+    private static boolean isMeantForPostern(String apiVersion, String kind) {
+        return apiVersion.matches(".*(cinq|postern).*")
+                || (ResourceKind.named(kind).isPresent() && !apiVersion.contains("/"));
     }
 
     private static Optional<NodeTuple> entry(Node node, String name) {
@@ -92,7 +97,7 @@ record Document(String file, JsonNode value, Node syntax) {
         return value;
     }
 
-    /** Empty for one whose name is generated. */
+    /** Returns the kind, the namespace and the name, or empty if the name is generated. */
     Optional<String> identity() {
         return Optional.ofNullable(value.at("/metadata/name").textValue())
                 .map(name -> kind() + " " + value.at("/metadata/namespace").asText() + "/" + name);
@@ -108,25 +113,25 @@ record Document(String file, JsonNode value, Node syntax) {
         return new LintProblem(file, find(field).getStartMark().getLine() + 1, kind() + "/" + name, field, cause);
     }
 
-    /** Where a path such as {@code spec.repos[0].url} is written, or the most of it that is. */
+    /** Finds the node of a path such as {@code spec.repos[0].url}, or else of its nearest parent that exists. */
     private Node find(String field) {
-        Node place = syntax;
-        Node inside = syntax;
+        Node nearest = syntax;
+        Node current = syntax;
         for (String step : field.split("[.\\[\\]]+")) {
-            if (inside instanceof SequenceNode list
+            if (current instanceof SequenceNode list
                     && step.matches("\\d{1,9}")
                     && Integer.parseInt(step) < list.getValue().size()) {
-                inside = list.getValue().get(Integer.parseInt(step));
-                place = inside;
+                current = list.getValue().get(Integer.parseInt(step));
+                nearest = current;
                 continue;
             }
-            Optional<NodeTuple> entry = entry(inside, step);
+            Optional<NodeTuple> entry = entry(current, step);
             if (entry.isEmpty()) {
                 break;
             }
-            place = entry.get().getKeyNode();
-            inside = entry.get().getValueNode();
+            nearest = entry.get().getKeyNode();
+            current = entry.get().getValueNode();
         }
-        return place;
+        return nearest;
     }
 }

@@ -114,7 +114,7 @@ public final class Linter {
         SpawnerSpec spec = manifest.object().getSpec();
         SpawnerSpec.Issues issues = spec.issues();
         if (requireNonNullElse(manifest.object().getMetadata().getName(), "").length() > MAX_SPAWNER_NAME) {
-            problems.add(manifest.problem("metadata.name", "may have " + MAX_SPAWNER_NAME + " characters at most"));
+            problems.add(manifest.problem("metadata.name", "must have at most " + MAX_SPAWNER_NAME + " characters"));
         }
         if (spec.schedule() == null && issues == null) {
             problems.add(manifest.problem("spec", "set schedule, issues or both"));

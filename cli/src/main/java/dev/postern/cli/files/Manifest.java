@@ -2,19 +2,29 @@ package dev.postern.cli.files;
 
 import dev.postern.planner.problem.Problem;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Optional;
 
 /** One of Postern's objects that has passed its schema, and the document that it came from. */
 public final class Manifest<R extends HasMetadata> {
     private final R object;
+    private final ResourceKind kind;
     private final Document document;
 
-    Manifest(R object, Document document) {
+    Manifest(R object, ResourceKind kind, Document document) {
         this.object = object;
+        this.kind = kind;
         this.document = document;
     }
 
     public R object() {
         return object;
+    }
+
+    /** Returns empty if the object is of another type. */
+    <T extends HasMetadata> Optional<Manifest<T>> as(Class<T> type) {
+        return type.isInstance(object)
+                ? Optional.of(new Manifest<>(type.cast(object), kind, document))
+                : Optional.empty();
     }
 
     LintProblem problem(String field, String cause) {
@@ -24,8 +34,7 @@ public final class Manifest<R extends HasMetadata> {
     /** @param reference the field to point at if the problem is in an object that this one refers to */
     LintProblem problem(Problem problem, String reference) {
         String topField = problem.field().split("[.\\[]", 2)[0];
-        boolean isOwnField =
-                Schemas.of(document.kind()).at("/properties/spec/properties").has(topField);
+        boolean isOwnField = Schemas.of(kind).at("/properties/spec/properties").has(topField);
         return problem("spec." + (isOwnField ? problem.field() : reference), problem.message());
     }
 }

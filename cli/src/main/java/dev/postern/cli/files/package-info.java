@@ -1,4 +1,4 @@
-/** Manifests on disk, and what is wrong with them. */
+/** Reads Postern's objects from files, and validates them without a cluster. */
 @NullMarked
 package dev.postern.cli.files;
 

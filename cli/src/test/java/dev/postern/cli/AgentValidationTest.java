@@ -2,10 +2,7 @@ package dev.postern.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.cli.output.Terminal;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -13,17 +10,15 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** {@code lint} and {@code render} judge an Agent's model and parameters as the operator does. */
-class AgentChoicesTest {
+/** {@code lint} and {@code render} validate an Agent's model and parameters as the operator does. */
+class AgentValidationTest {
     @TempDir
     private Path folder;
 
     private static String output(int exitCode, String... arguments) {
-        StringWriter out = new StringWriter();
-        assertThat(new Main(new Terminal(new PrintWriter(out), new PrintWriter(out), false)).execute(arguments))
-                .as("%s", out)
-                .isEqualTo(exitCode);
-        return out.toString();
+        PluginResult result = PluginResult.of(arguments);
+        assertThat(result.exitCode()).as(result.output()).isEqualTo(exitCode);
+        return result.output();
     }
 
     private String example(String name, String right, String wrong) throws IOException {
@@ -36,11 +31,11 @@ class AgentChoicesTest {
             ticket: ENG-1     | tiket: ENG-1                 | parameters: the recipe's titleTemplate needs the parameter ticket, but the Agent has only tiket
             branch: fix/eng-1 | model: opencode/openrouter/x | model: the model opencode/openrouter/x would run without the gateway
             """)
-    void bothRefuseTheAgent(String right, String wrong, String said) throws IOException {
+    void lintAndRenderBothRejectTheAgent(String right, String wrong, String expected) throws IOException {
         String file = example("bug-fixer.yaml", right, wrong);
 
-        assertThat(output(1, "lint", file)).contains("Agent/fix-: spec." + said);
-        assertThat(output(1, "render", file)).contains(said);
+        assertThat(output(1, "lint", file)).contains("Agent/fix-: spec." + expected);
+        assertThat(output(1, "render", file)).contains(expected);
     }
 
     @Test
@@ -52,7 +47,7 @@ class AgentChoicesTest {
     }
 
     @Test
-    void lintKnowsTheParametersThatAnIssueBrings() throws IOException {
+    void lintKnowsWhichParametersAnIssueProvides() throws IOException {
         String file = example("issue-worker.yaml", "\"{issue_title}\"", "\"{issue_titel}\"");
 
         assertThat(output(1, "lint", file)).contains("AgentSpawner/issue-worker", "needs the parameter issue_titel");

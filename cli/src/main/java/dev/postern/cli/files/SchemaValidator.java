@@ -1,0 +1,78 @@
+package dev.postern.cli.files;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.PathType;
+import com.networknt.schema.SchemaValidatorsConfig;
+import com.networknt.schema.SpecVersion;
+import com.networknt.schema.ValidationMessage;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Validates a document against the schema of its kind, and words the problems. */
+final class SchemaValidator {
+    private static final SchemaValidatorsConfig CONFIG = SchemaValidatorsConfig.builder()
+            .pathType(PathType.JSON_PATH)
+            .locale(Locale.ENGLISH)
+            .build();
+
+    private SchemaValidator() {}
+
+    static List<LintProblem> validate(Document document, ResourceKind kind) {
+        JsonNode schema = Schemas.of(kind);
+        return JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
+                .getSchema(schema, CONFIG)
+                .validate(document.value())
+                .stream()
+                .map(message -> document.problem(fieldOf(message), describe(message, schema)))
+                .toList();
+    }
+
+    private static String fieldOf(ValidationMessage message) {
+        String property = message.getProperty();
+        return (message.getInstanceLocation() + (property == null ? "" : "." + property)).replaceFirst("^\\$\\.?", "");
+    }
+
+    private static String describe(ValidationMessage message, JsonNode schema) {
+        return switch (message.getType()) {
+            case "required" -> "is required";
+            case "additionalProperties" ->
+                "there is no such field"
+                        + similarField(message, schema)
+                                .map(name -> "; did you mean " + name + "?")
+                                .orElse("");
+            case "type" ->
+                message.getError()
+                        + (message.getError().contains("string expected") ? "; put the value in quotes" : "");
+            default -> message.getError();
+        };
+    }
+
+    private static Optional<String> similarField(ValidationMessage message, JsonNode schema) {
+        String unknown = requireNonNull(message.getProperty());
+        return schema.at(message.getSchemaLocation().getFragment().getParent() + "/properties")
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .filter(name -> countDifferentLetters(name, unknown) <= Math.max(2, unknown.length() / 4))
+                .min(Comparator.comparingInt(name -> countDifferentLetters(name, unknown)));
+    }
+
+    /** Ignores order, case and punctuation, so that swapped letters and camelCase for snake_case count as no difference. */
+    private static int countDifferentLetters(String one, String other) {
+        Map<Integer, Integer> surplus = new HashMap<>();
+        letters(one).forEach(letter -> surplus.merge(letter, 1, Integer::sum));
+        letters(other).forEach(letter -> surplus.merge(letter, -1, Integer::sum));
+        return surplus.values().stream().mapToInt(Math::abs).sum();
+    }
+
+    private static IntStream letters(String text) {
+        return text.toLowerCase(Locale.ROOT).chars().filter(Character::isLetter);
+    }
+}
