@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param forkPoint the merge base with the base branch, against which a forge shows the pull request
  * @param startForkPoint the same for the start commit
- * @param common the last commit that the tip shares with the start commit; null if they are unrelated
+ * @param commonAncestor the last commit that the tip shares with the start commit; null if they are unrelated
  * @param commits the commits that the forge does not have, oldest first
  * @param netChange the part of the pull request's changes that this run made
  */

@@ -17,7 +17,7 @@ import org.eclipse.jgit.revwalk.RevCommit;
  * The messages of the commits that a delivery pushes. A forge acts on them as it does on a comment: "Fixes #12" closes
  * that issue, and a mention notifies someone.
  *
- * @param inertTip the tip after those keywords and mentions were escaped; every commit keeps its tree
+ * @param escapedTip the tip after those keywords and mentions were escaped; every commit keeps its tree
  */
 public record CommitMessages(List<String> subjects, ObjectId escapedTip) {
     public static CommitMessages of(Repository repository, CommitRange range) throws IOException {

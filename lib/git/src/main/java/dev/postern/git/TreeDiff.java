@@ -50,9 +50,9 @@ public final class TreeDiff {
     }
 
     /** @param limitFactor multiplies the limits on the number and the length of paths */
-    TreeDiff(ObjectReader reader, int allowance) {
+    TreeDiff(ObjectReader reader, int limitFactor) {
         this.reader = reader;
-        this.limitFactor = allowance;
+        this.limitFactor = limitFactor;
     }
 
     /** Returns what a commit has that neither its parents nor the commit that the run started from have. */

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * Finds work in submodules, in nested repositories and in the workspace's other clones. This run's pull request cannot
  * contain it, so each line of that work becomes a patch file in a commit that is only kept.
  *
- * @param elsewhere the folders that the caller searches itself
+ * @param excluded the folders that the caller searches itself
  */
 public record OtherRepositories(StartState start, Committer committer, Set<Path> excluded) {
     private static final int MAX_DEPTH = 8;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes the supervisor's own commits, without moving any branch.
  *
- * @param made the commits that it has written
+ * @param written the commits that it has written
  * @param identity has one timestamp for all commits, so that the same work always gives the same commit
  */
 public record Committer(Repository repository, PersonIdent identity, Set<ObjectId> written) {
