@@ -59,6 +59,7 @@ class LintTest {
             base: main       | base: a..b           | a.yaml:11: AgentDefinition/bug-fixer: spec.delivery.pullRequest.base: the base "a..b" is not a name
             fix/eng-1        | main                 | Agent/fix-: spec.branch: the branch main equals the base
             github.com       | git.example.com      | spec.delivery.pullRequest.apiUrl: the repo is on git.example.com
+            'stationRef: bug-fixer' | 'stationRef: Bug_fixer' | spec.stationRef: must be an object name
             v1beta1          | v1alpha1             | apiVersion: must be the constant value
             kind: AgentDefinition | kind: AgentDef  | kind: must be one of
             draft: true      | base: other          | a.yaml:11: this is not valid YAML: found duplicate key base
@@ -163,6 +164,13 @@ class LintTest {
                         "29 spec.template.spec.containers[1].name",
                         "36 spec.branch",
                         "37 spec.targetRepo");
+    }
+
+    @Test
+    void anAgentWithoutANameIsOneProblem() throws IOException {
+        assertThat(run("lint", file(HEAD.replace("name: x", "") + "kind: Agent\nspec: { stationRef: y }"))
+                        .output())
+                .contains("metadata.name: is required unless generateName is set", "Problems: 1.");
     }
 
     @Test

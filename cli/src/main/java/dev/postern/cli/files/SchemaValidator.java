@@ -8,6 +8,7 @@ import com.networknt.schema.PathType;
 import com.networknt.schema.SchemaValidatorsConfig;
 import com.networknt.schema.SpecVersion;
 import com.networknt.schema.ValidationMessage;
+import dev.postern.crds.Api;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -26,13 +27,18 @@ final class SchemaValidator {
     private SchemaValidator() {}
 
     static List<LintProblem> validate(Document document, ResourceKind kind) {
-        JsonNode schema = Schemas.of(kind);
         return JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
-                .getSchema(schema, CONFIG)
+                .getSchema(Schemas.of(kind), CONFIG)
                 .validate(document.value())
                 .stream()
-                .map(message -> document.problem(fieldOf(message), describe(message, schema)))
+                // An Agent that has neither name nor generateName gets a message for each, and one is enough.
+                .filter(message -> !isMissing("metadata.generateName", message))
+                .map(message -> document.problem(fieldOf(message), describe(message, kind)))
                 .toList();
+    }
+
+    private static boolean isMissing(String field, ValidationMessage message) {
+        return message.getType().equals("required") && fieldOf(message).equals(field);
     }
 
     private static String fieldOf(ValidationMessage message) {
@@ -40,12 +46,19 @@ final class SchemaValidator {
         return (message.getInstanceLocation() + (property == null ? "" : "." + property)).replaceFirst("^\\$\\.?", "");
     }
 
-    private static String describe(ValidationMessage message, JsonNode schema) {
+    private static String describe(ValidationMessage message, ResourceKind kind) {
         return switch (message.getType()) {
-            case "required" -> "is required";
+            case "required" ->
+                kind == ResourceKind.AGENT && isMissing("metadata.name", message)
+                        ? "is required unless generateName is set"
+                        : "is required";
+            case "pattern" ->
+                message.getSchemaNode().asText().equals(Api.OBJECT_NAME)
+                        ? "must be an object name: at most 253 lowercase letters, digits, hyphens and dots, with a letter or digit at each end"
+                        : message.getError();
             case "additionalProperties" ->
                 "there is no such field"
-                        + similarField(message, schema)
+                        + similarField(message, Schemas.of(kind))
                                 .map(name -> "; did you mean " + name + "?")
                                 .orElse("");
             case "type" ->

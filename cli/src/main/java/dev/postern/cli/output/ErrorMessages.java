@@ -28,7 +28,9 @@ public final class ErrorMessages {
 
     private static String describeApiFailure(KubernetesClientException failure) {
         if (failure.getStatus() == null) {
-            return "the request to the cluster failed: " + RunFailure.describe(failure)
+            // The client's own message only repeats the request, and its cause says what went wrong.
+            return "the request to the cluster failed: "
+                    + RunFailure.describe(requireNonNullElse(failure.getCause(), failure))
                     + ". Check the connection with: kubectl cluster-info";
         }
         String message = Text.singleLine(

@@ -20,9 +20,7 @@ public record RecipeLookup(Catalog catalog, OperatorConfig settings, String name
      * the recipe of that name, or else the name itself, which selects the default Station.
      */
     public List<String> stationRefsFor(String name) {
-        List<String> stations = catalog.stationsOf(name).stream()
-                .map(station -> station.getMetadata().getName())
-                .toList();
+        List<String> stations = catalog.stationNamesOf(name);
         return stations.isEmpty() || catalog.station(name).isPresent() ? List.of(name) : stations;
     }
 

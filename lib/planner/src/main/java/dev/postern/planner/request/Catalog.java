@@ -23,6 +23,12 @@ public interface Catalog {
                 .toList();
     }
 
+    default List<String> stationNamesOf(String recipe) {
+        return stationsOf(recipe).stream()
+                .map(station -> station.getMetadata().getName())
+                .toList();
+    }
+
     default Optional<AgentDefinition> recipe(String name) {
         return find(AgentDefinition.class, name);
     }

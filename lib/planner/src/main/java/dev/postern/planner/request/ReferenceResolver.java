@@ -81,9 +81,7 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
             return waitOrRefuse(
                     agent, Reason.STATION_NOT_FOUND, "no Station or AgentDefinition named " + name + " was found");
         }
-        List<String> own = catalog.stationsOf(name).stream()
-                .map(other -> other.getMetadata().getName())
-                .toList();
+        List<String> own = catalog.stationNamesOf(name);
         if (!own.isEmpty()) {
             return waitOrRefuse(
                     agent,
