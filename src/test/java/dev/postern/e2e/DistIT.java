@@ -116,7 +116,7 @@ class DistIT {
             await().atMost(Run.PROMPTLY)
                     .until(
                             () -> health("agentspawner backlog"),
-                            health -> health.matches("Progressing .* was not found"));
+                            health -> health.matches("Progressing .* was not found: create it.*"));
 
             sh(
                     "kubectl apply -k examples/gitops; kubectl kustomize examples/gitops | kubectl wait -f - --for condition=Ready --timeout 1m");

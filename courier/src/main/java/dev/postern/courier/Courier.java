@@ -90,8 +90,8 @@ final class Courier {
     /** Empty if the agent's container dies first. */
     private Optional<AgentResult> awaitResult(CourierPlan.Supervisor plan, MessageHandler handler)
             throws RunFailure, IOException {
-        try (ControlChannel channel = ControlChannel.acceptOne(plan.linePort(), this::onConnected)) {
-            Instant deadline = Instant.now().plusSeconds(plan.backstopSeconds());
+        try (ControlChannel channel = ControlChannel.acceptOne(plan.port(), this::onConnected)) {
+            Instant deadline = Instant.now().plusSeconds(plan.resultTimeoutSeconds());
             while (true) {
                 channel.limitSilence(
                         Collections.max(List.of(Duration.between(Instant.now(), deadline), Duration.ofSeconds(1))));

@@ -64,7 +64,7 @@ final class MessageHandler {
 
         this.importer = new BundleImporter(repository, checkout, bundleOfTip(plan, paths), paths.courier());
         this.secrets = new RunSecrets(masker);
-        secrets.read(paths.watched());
+        secrets.read(paths.scannedSecrets());
         if (plan.remote().credential() instanceof CredentialSource.Broker broker) {
             // The value is only searched for here. PushCredentialReader is what exchanges it for a push credential.
             secrets.add("git_credential", broker.credential());
@@ -132,7 +132,7 @@ final class MessageHandler {
     /** Reads the run's secrets again, since one may have been rotated since the last message. */
     private KeptWorkPacker packer(FoundWork work) throws IOException {
         importer.retain(work);
-        if (secrets.read(paths.watched())) {
+        if (secrets.read(paths.scannedSecrets())) {
             checker = new PolicyChecker(repository, plan.policy(), secrets.formats());
         }
         return new KeptWorkPacker(repository, checkout, importer, checker, masker);

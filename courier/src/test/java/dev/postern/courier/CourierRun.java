@@ -61,7 +61,7 @@ public final class CourierRun extends RunFolders {
 
     public void addRunSecret(String key, String value) throws IOException {
         Files.writeString(
-                Files.createDirectories(paths.watched().resolve("agent-secrets"))
+                Files.createDirectories(paths.scannedSecrets().resolve("agent-secrets"))
                         .resolve(key),
                 value);
     }

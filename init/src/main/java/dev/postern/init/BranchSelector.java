@@ -111,7 +111,7 @@ record BranchSelector(
             throw new RunFailure(Branches.NO_LONGER_OPEN);
         }
         if (!mayBeOpen) {
-            delivery.branches().checkOurs(delivery.recipeRef());
+            delivery.branches().checkMayTakeOver(delivery.recipeRef());
         }
         String tip = tip(name);
         if (delivery.continueBranch() || name.equals(delivery.recipeRef())) {

@@ -33,7 +33,7 @@ final class Init {
             events.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.STARTED, null));
             InitPlan plan = Json.read(paths.plan(), InitPlan.class);
             InitResult result = new WorkspaceCloner(plan, paths, masker, events).cloneAll();
-            Files.writeString(paths.handover(), Json.write(result));
+            Files.writeString(paths.initResult(), Json.write(result));
             stage(plan.staged());
         } catch (RunFailure | IOException e) {
             events.emitLast(

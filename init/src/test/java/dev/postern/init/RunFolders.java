@@ -101,7 +101,7 @@ public class RunFolders {
     }
 
     public InitResult initResult() throws IOException {
-        return Json.read(paths.handover(), InitResult.class);
+        return Json.read(paths.initResult(), InitResult.class);
     }
 
     /** Runs a script in the clone, in which {@code commit} commits everything. */

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-84f1b377feebe159c5d3"
+  name: "agent-plan-cbcd5be88934e3c39d50"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -66,7 +66,7 @@ stringData:
     api\":\"ANTHROPIC\",\"gatewayOnlyVariables\":[],\"caBundle\":\"\",\"controlPort\"\
     :17679}}"
   courier.json: "{\"run\":\"ai-agents/fix-1\",\"uid\":\"the-uid\",\"source\":{\"type\"\
-    :\"Supervisor\",\"linePort\":17678,\"backstopSeconds\":1955},\"remote\":{\"url\"\
+    :\"Supervisor\",\"port\":17678,\"resultTimeoutSeconds\":1955},\"remote\":{\"url\"\
     :\"https://github.com/acme/app.git\",\"name\":{\"owner\":\"acme\",\"name\":\"\
     app\"},\"credential\":{\"type\":\"Token\",\"key\":\"GH_TOKEN_APP\"}},\"branches\"\
     :{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"pullRequest\":{\"target\":{\"kind\"\
@@ -330,25 +330,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-84f1b377feebe159c5d3"
+          secretName: "agent-plan-cbcd5be88934e3c39d50"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-84f1b377feebe159c5d3"
+          secretName: "agent-plan-cbcd5be88934e3c39d50"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-84f1b377feebe159c5d3"
+          secretName: "agent-plan-cbcd5be88934e3c39d50"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-84f1b377feebe159c5d3"
+          secretName: "agent-plan-cbcd5be88934e3c39d50"
       - name: "postern-secrets-courier"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-ba6ca7b0b7c5a291cc90"
+  name: "agent-plan-16ee0affa30521ae8a29"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -69,11 +69,11 @@ stringData:
     gateway\":{\"api\":\"ANTHROPIC\",\"gatewayOnlyVariables\":[\"ANTHROPIC_API_KEY\"\
     ],\"caBundle\":\"\",\"controlPort\":17679}}"
   courier.json: "{\"run\":\"ai-agents/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
-    ,\"uid\":\"the-uid\",\"source\":{\"type\":\"Supervisor\",\"linePort\":17678,\"\
-    backstopSeconds\":3755},\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
-    ,\"name\":{\"owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\"\
-    ,\"url\":\"https://broker.example.com/token\",\"credential\":\"run-credential\"\
-    }},\"recipeRef\":\"develop\",\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    ,\"uid\":\"the-uid\",\"source\":{\"type\":\"Supervisor\",\"port\":17678,\"resultTimeoutSeconds\"\
+    :3755},\"remote\":{\"url\":\"https://git.example.com/bot/app.git\",\"name\":{\"\
+    owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\",\"url\"\
+    :\"https://broker.example.com/token\",\"credential\":\"run-credential\"}},\"recipeRef\"\
+    :\"develop\",\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"base\":\"main\"},\"pullRequest\":{\"target\":{\"kind\":\"github\",\"apiUrl\"\
     :\"https://git.example.com/api/v3\",\"repo\":{\"owner\":\"acme\",\"name\":\"app\"\
     }},\"title\":\"@release: upgrade @⁠acme/ui {library}\",\"body\":[\"For @⁠acme/ui\
@@ -369,25 +369,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-ba6ca7b0b7c5a291cc90"
+          secretName: "agent-plan-16ee0affa30521ae8a29"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-ba6ca7b0b7c5a291cc90"
+          secretName: "agent-plan-16ee0affa30521ae8a29"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-ba6ca7b0b7c5a291cc90"
+          secretName: "agent-plan-16ee0affa30521ae8a29"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-ba6ca7b0b7c5a291cc90"
+          secretName: "agent-plan-16ee0affa30521ae8a29"
       - name: "postern-secrets-gateway"
         secret:
           items:

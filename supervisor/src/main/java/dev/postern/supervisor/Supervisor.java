@@ -75,7 +75,7 @@ final class Supervisor {
             throws IOException {
         try {
             connectSinks();
-            InitResult initResult = Json.read(paths.handover(), InitResult.class);
+            InitResult initResult = Json.read(paths.initResult(), InitResult.class);
             AgentPlan plan = initResult.checkout() == null
                     ? planned
                     : planned.onBranch(initResult.checkout().branch());

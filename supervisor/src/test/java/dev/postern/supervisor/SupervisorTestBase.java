@@ -107,7 +107,7 @@ abstract class SupervisorTestBase {
                         null)));
         Files.writeString(paths.prompt(), "Say \"$(hi)\" $$\n😀");
         Files.writeString(
-                paths.handover(),
+                paths.initResult(),
                 Json.write(new InitResult(
                         new Checkout(URI.create("https://example.com/a/b"), "agent/run", start, start),
                         List.of(),

@@ -124,7 +124,7 @@ public final class Publisher {
         boolean alreadyPushed = commit.equals(tips.head());
         plan.branches().checkNotDefault(tips.defaultBranch());
         if (tips.head() != null && !hasPullRequest && !alreadyPushed) {
-            plan.branches().checkOurs(plan.recipeRef());
+            plan.branches().checkMayTakeOver(plan.recipeRef());
         }
         cancellation.beginPush();
         if (!alreadyPushed) {

@@ -192,7 +192,8 @@ class DeliveryTest extends CourierFixture {
         github.pulls().add("acme/app", "acme/app", "main", "release");
         run.branches = new Branches("main", "release");
         run.ref = "main";
-        String reason = "main is the repository's default branch, which is never moved";
+        String reason =
+                "main is the repository's default branch, which Postern never pushes to: set branch to another name";
         CourierRun early = newRun();
         early.branches = run.branches;
         assertThat(early.init().reason()).isEqualTo(reason);

@@ -9,9 +9,12 @@ import dev.postern.agents.spi.RecipeSettings;
 import dev.postern.agents.spi.SettingProblem;
 import dev.postern.agents.spi.ToolLists;
 import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
 import dev.postern.protocol.plan.McpServer;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Finds the settings of a recipe that a CLI would not enforce. */
@@ -20,11 +23,18 @@ public final class SettingChecks {
 
     private final AgentCli cli;
     private final ToolLists tools;
+    private final Set<String> available;
+
+    /** It is cut short, because each refused rule repeats it and a recipe may have thousands of MCP servers. */
+    private final String availableForMessage;
+
     private final List<SettingProblem> problems = new ArrayList<>();
 
     private SettingChecks(AgentCli cli, ToolLists tools) {
         this.cli = cli;
         this.tools = tools;
+        this.available = new LinkedHashSet<>(tools.available());
+        this.availableForMessage = Text.truncate(String.join(", ", available), 300);
     }
 
     /** Returns every problem: those that follow from the CLI's capabilities, then those that the CLI finds itself. */
@@ -55,13 +65,13 @@ public final class SettingChecks {
                     Json.write(rule.text())
                             + " is not a tool rule: write one tool in each entry, such as Read or Bash(git *)");
         } else if (!cli.capabilities().contains(Capability.TOOL_RULES)
-                && !tools.available().contains(rule.text())
+                && !available.contains(rule.text())
                 && !deniesMissingTool(rule.text())) {
             refuse(
                     rule.field(),
                     cli.title() + " cannot enforce " + rule.text()
                             + ": it accepts only these tool names, without patterns: "
-                            + String.join(", ", tools.available()));
+                            + availableForMessage);
         }
     }
 

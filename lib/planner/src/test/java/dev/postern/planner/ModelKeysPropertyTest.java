@@ -11,7 +11,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Over seeded Agents, recipes, Stations and chart values, judged only by the Job and the plans that come out. */
+/** Checks where model keys end up in the Job and the plans, over seeded random Agents, recipes, Stations and chart values. */
 class ModelKeysPropertyTest {
     private static final int CASES = 2000;
 
@@ -26,19 +26,19 @@ class ModelKeysPropertyTest {
     void theAgentGetsNoModelKeyThatTheRecipesAuthorDidNotGiveIt() {
         assertThat(RENDERED).hasSizeGreaterThan(CASES / 3);
         for (Rendered each : RENDERED) {
-            assertThat(withinReach(each.given(), each.manifests()))
+            assertThat(readableByAgent(each.given(), each.manifests()))
                     .as("%s", each.given())
                     .allMatch(key -> isForTools(each.given(), key) || isForDirectUse(each.given(), key));
         }
     }
 
     @Test
-    void anAgentsChoiceBringsNoKeyWithinReachButThatOfAListedProvider() {
+    void anAgentsChoiceOfModelExposesOnlyTheKeyOfAListedProvider() {
         for (Rendered each : RENDERED) {
             RandomRun run = each.given();
             run.render(null)
-                    .map(unchosen -> withinReach(run, unchosen))
-                    .ifPresent(anyway -> assertThat(withinReach(run, each.manifests()))
+                    .map(unchosen -> readableByAgent(run, unchosen))
+                    .ifPresent(anyway -> assertThat(readableByAgent(run, each.manifests()))
                             .as("%s", run)
                             .allMatch(key -> anyway.contains(key) || isForDirectUse(run, key)));
         }
@@ -54,7 +54,7 @@ class ModelKeysPropertyTest {
         assertThat(withTools).hasSizeGreaterThan(100);
         for (Rendered each : withTools) {
             RandomRun run = each.given();
-            assertThat(withinReach(run, each.manifests()))
+            assertThat(readableByAgent(run, each.manifests()))
                     .as("%s", run)
                     .containsAll(run.keys.stream()
                             .filter(key -> isForTools(run, key))
@@ -80,8 +80,8 @@ class ModelKeysPropertyTest {
                 && run.providerSwitch.needs().contains(key.variable());
     }
 
-    /** What the agent's container is given, less the variables from unseen sources that the supervisor takes out. */
-    private static List<RandomRun.Key> withinReach(RandomRun run, RunManifests manifests) {
+    /** What the agent's container is given, less the variables from unseen sources that the supervisor removes. */
+    private static List<RandomRun.Key> readableByAgent(RandomRun run, RunManifests manifests) {
         return manifests.job().getSpec().getTemplate().getSpec().getContainers().stream()
                 .filter(container -> container.getName().equals("agent"))
                 .flatMap(agent -> {

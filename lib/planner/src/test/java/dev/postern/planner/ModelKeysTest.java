@@ -93,7 +93,7 @@ class ModelKeysTest {
     }
 
     @Test
-    void anotherCliCannotTakeTheGatewaysKeyPastItEvenIfListed() {
+    void aListedModelCannotBypassTheGatewayWithTheGatewaysKey() {
         assertThatThrownBy(() -> render(
                         "model: opencode/anthropic/x, allowedModels: ['*'], " + MAPS_KEY,
                         "claude-x",
@@ -135,7 +135,7 @@ class ModelKeysTest {
     }
 
     @Test
-    void variablesThatTheKubeletExpandsStayTogetherForTheSupervisorToTakeOut() throws Exception {
+    void variablesThatTheKubeletExpandsStayTogetherForTheSupervisorToRemove() throws Exception {
         RunManifests manifests = render(
                 "",
                 "",
@@ -150,7 +150,7 @@ class ModelKeysTest {
     }
 
     @Test
-    void envFromBringsNoKeyUnderTheNameThatItHasInItsSecret() throws Exception {
+    void keysFromEnvFromAreWithheldUnderTheirPrefixedNames() throws Exception {
         RunManifests manifests = render(
                 "delivery: null, " + MAPS_KEY,
                 "gpt-5",
@@ -160,7 +160,7 @@ class ModelKeysTest {
     }
 
     @Test
-    void oneKeyMappedForTwoProvidersIsNoToolsKey() throws Exception {
+    void theGatewaysKeyIsWithheldEvenUnderAnotherProvidersName() throws Exception {
         RunManifests manifests = render(
                 "resources: { secrets: [{ name: ANTHROPIC_API_KEY, ref: proxy }, { name: OPENAI_API_KEY, ref: proxy },"
                         + " { name: GEMINI_API_KEY, ref: for-tests }] }",
@@ -190,7 +190,8 @@ class ModelKeysTest {
             allowed_tools: [Read, mcp__db__query]   | true
             allowed_tools: [ReadMcpResourceTool]    | true
             """)
-    void choosingClaudeCodeBringsNoSecretOfAServerThatTheRecipeLeavesOut(String tools, boolean given) throws Exception {
+    void anMcpServersSecretReachesTheAgentOnlyIfTheRecipeOffersThatServer(String tools, boolean given)
+            throws Exception {
         RunManifests manifests = render(
                 "model: gemini-x, " + tools
                         + ", resources: { mcp_servers: [{ name: db, command: db, env: [{ name: KEY, ref: db-key }] }] }",

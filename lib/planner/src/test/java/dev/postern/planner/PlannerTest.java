@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.postern.crds.Reason;
 import dev.postern.crds.Recipe;
 import dev.postern.kit.RefusalCase;
+import dev.postern.kit.Yaml;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.request.RunRequest;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -88,6 +92,21 @@ class PlannerTest {
                         .problems())
                 .map(Problem::reason)
                 .containsExactly(Reason.UNSUPPORTED_EXECUTION);
+    }
+
+    @Test
+    void manyProblemsDoNotEachRepeatALongList() throws IOException {
+        List<Map<String, String>> servers = IntStream.range(0, 500)
+                .mapToObj(i -> Map.of("name", "server-" + i, "command", "x"))
+                .toList();
+        String recipe = Yaml.quote(Map.of(
+                "model", "gemini-2.5-pro",
+                "allowed_tools", Collections.nCopies(500, "Bash(ls)"),
+                "resources", Map.of("mcp_servers", servers)));
+
+        assertThat(readiness(recipe).problems())
+                .hasSize(500)
+                .allSatisfy(problem -> assertThat(problem.message()).hasSizeLessThan(500));
     }
 
     @Test

@@ -52,7 +52,8 @@ public final class Codex implements AgentCli {
     public List<SettingProblem> check(RecipeSettings settings) {
         ToolLists tools = settings.tools();
         // shell: false takes Bash away too, and is reported by itself.
-        return !tools.shell() || tools.offered().containsAll(List.of("Read", "Edit", "Write", "Bash"))
+        return tools.offered().containsAll(List.of("Read", "Edit", "Write"))
+                        && (tools.offered().contains("Bash") || !tools.shell())
                 ? List.of()
                 : List.of(
                         SettingProblem.unenforceable(

@@ -23,7 +23,7 @@ final class ScannedSecrets {
                         "postern-watched-" + mounts.size(),
                         secret,
                         keys,
-                        PodPaths.POD.watched().resolve(secret))));
+                        PodPaths.POD.scannedSecrets().resolve(secret))));
         return mounts;
     }
 

@@ -4,8 +4,9 @@ import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 
-/** Kubernetes cuts its times to the second. */
+/** Reads and writes Kubernetes timestamps, which are truncated to the second. */
 public final class Timestamps {
     private Timestamps() {}
 
@@ -14,10 +15,10 @@ public final class Timestamps {
     }
 
     public static String format(Instant time) {
-        return time.truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString();
+        return time.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
-    /** Since when status has given this reason, which survives a restart of the operator. */
+    /** Returns when the Agent's status first gave this reason. It is read from the status, so it survives a restart of the operator. */
     public static Instant waitingSince(Agent agent, Reason reason, Instant now) {
         return agent.hasReason(reason)
                 ? Instant.parse(agent.getStatus().conditions().getFirst().getLastTransitionTime())

@@ -20,7 +20,7 @@ public final class PodScheduling {
 
     private PodScheduling() {}
 
-    static PodSpec applyTo(PodSpec station) {
+    static PodSpecBuilder appliedTo(PodSpec station) {
         PodSpecBuilder pod = station.edit().addNewSchedulingGate(GATE);
         LOST_NODE_TAINTS.stream()
                 .filter(taint -> station.getTolerations().stream().noneMatch(own -> taint.equals(own.getKey())))
@@ -38,6 +38,6 @@ public final class PodScheduling {
                         .endRequiredDuringSchedulingIgnoredDuringExecution()
                         .endNodeAffinity()
                         .endAffinity());
-        return pod.build();
+        return pod;
     }
 }

@@ -43,8 +43,8 @@ public record RunManifests(Secret plan, Job job) {
                 .filter(container -> container.isPartOf(run))
                 .forEach(container -> planFiles.put(container, container.planFiles(run)));
         Secret plan = secret(run.identity(), planFiles.values());
-        PodSpec pod = new RunPod(run, planFiles, plan.getMetadata().getName()).render();
-        return new RunManifests(plan, job(run, PodScheduling.applyTo(pod)));
+        PodSpec pod = new PodRenderer(run, planFiles, plan.getMetadata().getName()).render();
+        return new RunManifests(plan, job(run, pod));
     }
 
     private static Secret secret(RunIdentity run, Collection<List<PlanFile>> planFiles) {

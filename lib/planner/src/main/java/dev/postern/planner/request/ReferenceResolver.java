@@ -65,7 +65,8 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
                 .orElseGet(() -> waitOrRefuse(
                         agent,
                         Reason.RECIPE_NOT_FOUND,
-                        "the AgentDefinition " + recipeName + " of the Station " + name + " was not found"));
+                        "the AgentDefinition " + recipeName + " of the Station " + name
+                                + " was not found: create it, or correct agentDefRef"));
     }
 
     private Result onDefaultStation(Agent agent, String name) {
@@ -74,7 +75,8 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
             return waitOrRefuse(
                     agent,
                     Reason.STATION_NOT_FOUND,
-                    "the Station " + name + " was not found, and the default Station is off");
+                    "the Station " + name
+                            + " was not found, and the default Station is off: create the Station, or correct stationRef");
         }
         Optional<AgentDefinition> recipe = catalog.recipe(name);
         if (recipe.isEmpty()) {

@@ -133,7 +133,7 @@ public final class StationRules {
         checkAgentPrivileges(entry.field() + ".securityContext", ResolvedStation.securityOf(agent));
         for (ListEntry<VolumeMount> mount : mounts(entry)) {
             Path path = StationVolumes.pathOf(mount.value());
-            if (path.startsWith(PodPaths.POD.ours())
+            if (path.startsWith(PodPaths.POD.posternRoot())
                     || path.startsWith(PodPaths.POD.installation())
                     || path.equals(PodPaths.POD.workspace())) {
                 reserved(mount.field() + ".mountPath", "has a mount at " + path, "choose another path");

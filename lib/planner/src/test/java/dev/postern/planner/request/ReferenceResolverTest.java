@@ -81,7 +81,7 @@ class ReferenceResolverTest {
     }
 
     @Test
-    void aStationWaitsForItsRecipeAndThenNeedsNoSettling() {
+    void aStationWaitsForItsRecipeAndThenResolvesAtOnce() {
         addStation("fixer", "recipe");
         assertThat(missingAfter(0).reason()).isEqualTo(Reason.RECIPE_NOT_FOUND);
 
@@ -91,7 +91,7 @@ class ReferenceResolverTest {
     }
 
     @Test
-    void theDefaultStationTakesARecipeThatIsSurelyFiveSecondsOld() {
+    void theDefaultStationWaitsUntilARecipeIsFiveSecondsOld() {
         recipes.add(named(new AgentDefinition(), "fixer"));
 
         assertThat(missingAfter(5).reason()).isEqualTo(Reason.RECIPE_IS_NEW);
@@ -100,7 +100,7 @@ class ReferenceResolverTest {
     }
 
     @Test
-    void theDefaultStationNeverGetsRoundARealOne() {
+    void theDefaultStationIsNotUsedForARecipeThatHasItsOwn() {
         recipes.add(named(new AgentDefinition(), "fixer"));
         addStation("sandboxed", "fixer");
 

@@ -71,7 +71,7 @@ class PlaceholdersTest {
     }
 
     @Test
-    void aSpawnerClaimsNoIssueForARecipeThatNeedsMoreThanAnIssueBrings() throws Exception {
+    void aSpawnerIsRefusedIfItsRecipeNeedsAParameterThatIssuesLack() throws Exception {
         assertThat(Runs.planner()
                         .issueTarget(run("{ titleTemplate: '{issue_title} {ticket}' }", "{}"))
                         .repo())

@@ -13,16 +13,17 @@ public record Branches(String head, String base) {
 
     public void checkNotDefault(@Nullable String defaultBranch) throws RunFailure {
         if (head.equals(defaultBranch)) {
-            throw new RunFailure(head + " is the repository's default branch, which is never moved");
+            throw new RunFailure(head
+                    + " is the repository's default branch, which Postern never pushes to: set branch to another name");
         }
     }
 
-    /** For a head that exists already and has no open pull request. */
-    public void checkOurs(@Nullable String recipeRef) throws RunFailure {
+    /** Refuses to take over a branch that already exists and has no open pull request, unless it is meant for runs. */
+    public void checkMayTakeOver(@Nullable String recipeRef) throws RunFailure {
         if (AgentBranch.parse(head).isEmpty() && !head.equals(recipeRef)) {
             throw new RunFailure("the branch " + head
                     + " already exists, and it is not under agent/ or agents/, the recipe's ref, or the head of an open pull request into "
-                    + base);
+                    + base + ": set branch to another name");
         }
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What the courier does.
  *
  * @param run the Agent's namespace and name
- * @param uid the Agent's, which tells it from an earlier one of the same name
+ * @param uid the Agent's uid, which distinguishes it from an earlier Agent of the same name
  * @param recipeRef the recipe's {@code ref}, a branch that the run may move
  * @param timeoutSeconds for checking, pushing and opening, with all retries
  */
@@ -44,13 +44,13 @@ public record CourierPlan(
     @JsonSubTypes({@JsonSubTypes.Type(Supervisor.class), @JsonSubTypes.Type(Kept.class)})
     public sealed interface Source {}
 
-    /** @param backstopSeconds how long after the supervisor connects its marker must have come */
-    public record Supervisor(int linePort, long backstopSeconds) implements Source {}
+    /** @param resultTimeoutSeconds how long the courier waits for the agent's result after the supervisor has connected */
+    public record Supervisor(int port, long resultTimeoutSeconds) implements Source {}
 
     /**
      * An earlier run's kept work, mounted from its Secret.
      *
-     * @param omissions what that run did and this work lacks, for the pull request to name
+     * @param omissions the work of that run that was not kept, which the pull request lists
      */
     public record Kept(
             String secret,
@@ -60,7 +60,7 @@ public record CourierPlan(
             List<String> omissions) implements Source {}
 
     /**
-     * @param body the filled {@code bodyTemplate}, split where the agent's summary goes
+     * @param body {@code bodyTemplate} with its placeholders filled, split where the agent's summary goes
      * @param mustBeOpen for a follow-up, which adds to a pull request and never opens another
      */
     public record PullRequest(

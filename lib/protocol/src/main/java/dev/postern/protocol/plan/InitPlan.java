@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param delivery null for a run without it
  * @param staged the paths of the installation that the Station's image may lack
- * @param retrySeconds for how long a passing fault of a server is tried again
+ * @param retrySeconds for how long a transient failure of a server is retried
  */
 public record InitPlan(
         List<Clone> clones,
@@ -25,7 +25,7 @@ public record InitPlan(
      * @param generatedBranch whether Postern chose the branch's name, and so may choose another
      * @param recipeRef the recipe's {@code ref}, a branch that the run may move
      * @param mustBeOpen for a follow-up, which adds to a pull request and never opens another
-     * @param redelivery whether the work exists already, so that the branch may hold some of it
+     * @param redelivery whether the work exists already, in which case the branch may already have some of it
      */
     public record Delivery(
             Branches branches,

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the supervisor does with the agent's output.
  *
- * @param select empty for every line
+ * @param select empty to select every line
  * @param selectInLog whether the log, too, gets only what is selected
- * @param schema what the result must meet, as JSON
+ * @param schema the JSON Schema that the result must match
  */
 public record OutputPlan(
         Format format,
@@ -25,7 +25,7 @@ public record OutputPlan(
         STREAM_JSON
     }
 
-    /** What is null matches anything. */
+    /** A field that is null matches anything. */
     public record Selector(
             Activity.@Nullable Kind event,
             @Nullable String tool,

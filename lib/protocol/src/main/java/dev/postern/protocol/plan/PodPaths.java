@@ -19,25 +19,26 @@ public record PodPaths(Path root) {
         return root.resolve("workspace");
     }
 
-    /** Holds every mount below, so that a Station has one path to keep clear of. */
-    public Path ours() {
+    /** The parent of every mount below, so that a Station has only one path to avoid. */
+    public Path posternRoot() {
         return root.resolve("postern");
     }
 
     /** A container's own files of the plan Secret. */
     public Path plans() {
-        return ours().resolve("plan");
+        return posternRoot().resolve("plan");
     }
 
     public Path plan() {
         return plans().resolve("plan.json");
     }
 
-    /** Apart from the plan, because JSON escapes could take a long prompt past a Secret's size limit. */
+    /** The prompt is a separate file, because JSON escapes could take a long prompt past a Secret's size limit. */
     public Path prompt() {
         return plans().resolve("prompt");
     }
 
+    /** The agent CLI's read-only settings. */
     public Path rules() {
         return plans().resolve("rules.json");
     }
@@ -49,25 +50,25 @@ public record PodPaths(Path root) {
 
     /** In init and the courier: the volume of each file sink. */
     public Path sinkVolume(int index) {
-        return ours().resolve("sinks/" + index);
+        return posternRoot().resolve("sinks/" + index);
     }
 
     /** Keys of {@code agent-secrets}, for init, the gateway and the courier. */
     public Path secrets() {
-        return ours().resolve("secrets");
+        return posternRoot().resolve("secrets");
     }
 
-    /** Written by init and read-only in the agent container: the handover, and a copy of the installation. */
+    /** Written by init and read-only in the agent container: init's result, and a copy of the installation. */
     public Path stage() {
-        return ours().resolve("stage");
+        return posternRoot().resolve("stage");
     }
 
-    public Path handover() {
-        return stage().resolve("handover.json");
+    public Path initResult() {
+        return stage().resolve("init-result.json");
     }
 
     public Path outbox() {
-        return ours().resolve("outbox");
+        return posternRoot().resolve("outbox");
     }
 
     /** Each bundle is named for the commit in which it ends. */
@@ -77,17 +78,17 @@ public record PodPaths(Path root) {
 
     /** In the courier: an earlier run's kept work. */
     public Path kept() {
-        return ours().resolve("kept");
+        return posternRoot().resolve("kept");
     }
 
-    /** In the courier: the run's secrets, a folder to a Secret, mounted only so that it can refuse their values. */
-    public Path watched() {
-        return ours().resolve("watched");
+    /** In the courier: the run's secrets, one folder for each Secret. They are mounted only so that it can refuse their values. */
+    public Path scannedSecrets() {
+        return posternRoot().resolve("watched");
     }
 
     /** Written by init for the courier; the agent container does not mount it. */
     public Path courier() {
-        return ours().resolve("courier");
+        return posternRoot().resolve("courier");
     }
 
     public Path baseRepository() {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run may deliver. Paths are in gitignore syntax, and patterns in RE2's.
  *
- * @param maxLines added plus deleted
+ * @param maxLines the limit on added and deleted lines together
  */
 public record Policy(
         @Nullable Integer maxFiles,
@@ -17,10 +17,10 @@ public record Policy(
         List<String> denyPatterns) {
     public static final Policy DEFAULT = new Policy(null, null, List.of(), List.of(), List.of());
 
-    /** Paths that are refused with no policy set. */
+    /** Paths that are refused even if the recipe has no policy. */
     public record Denial(String rule, List<String> paths) {}
 
-    /** CI reads most of its files at the root only; an agent CLI reads its own in any folder that it works in. */
+    /** CI reads most of its files only at the root. An agent CLI reads its configuration in any folder that it works in. */
     public static final List<Denial> BUILT_IN = List.of(
             new Denial(
                     "CI definitions",
@@ -84,7 +84,7 @@ public record Policy(
                             "*.keystore")),
             new Denial("submodule and LFS settings", List.of("/.gitmodules", "/.lfsconfig")));
 
-    /** The rules, as the agent is told them. */
+    /** Returns the rules in words, for the agent. */
     public String describe() {
         List<String> rules = new ArrayList<>();
         BUILT_IN.forEach(denial ->

@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Adds a run's containers to the Station's pod. It contains no text of a recipe or an Agent: that is all in the plan Secret. */
-final class RunPod {
+final class PodRenderer {
     private final ResolvedRun run;
     private final ResolvedStation station;
     private final Map<RunContainer, List<PlanFile>> planFiles;
@@ -33,7 +33,7 @@ final class RunPod {
     private final Set<String> mountedVolumes = new HashSet<>();
 
     /** @param planFiles has each container of the run, in the order of {@link RunContainers#all} */
-    RunPod(ResolvedRun run, Map<RunContainer, List<PlanFile>> planFiles, String planSecret) {
+    PodRenderer(ResolvedRun run, Map<RunContainer, List<PlanFile>> planFiles, String planSecret) {
         this.run = run;
         this.station = run.recipe().station();
         this.planFiles = planFiles;
@@ -43,7 +43,8 @@ final class RunPod {
     PodSpec render() {
         PodSpec template = station.pod();
         List<Container> initContainers = new ArrayList<>(containers(RunContainer.Role.INIT));
-        // The kubelet starts containers in order, and each container waits for the later ones in our list.
+        // The kubelet starts containers in order. Sidecars go last to first, so each is up before the one that hands it
+        // work.
         List<Container> containers =
                 new ArrayList<>(containers(RunContainer.Role.SIDECAR).reversed());
         Optional<Container> agent = containers(RunContainer.Role.AGENT).stream().findFirst();
@@ -59,11 +60,7 @@ final class RunPod {
         List<Volume> stationVolumes = template.getVolumes().stream()
                 .filter(volume -> agent.isPresent() || mountedVolumes.contains(volume.getName()))
                 .toList();
-        return template.edit()
-                .withInitContainers(initContainers)
-                .withContainers(containers)
-                .withVolumes(stationVolumes)
-                .addAllToVolumes(ownVolumes.values())
+        PodSpec pod = PodScheduling.appliedTo(template)
                 .withImagePullSecrets(Stream.concat(
                                 template.getImagePullSecrets().stream(),
                                 run.recipe().settings().imagePullSecrets().stream())
@@ -75,6 +72,12 @@ final class RunPod {
                 .withEnableServiceLinks(requireNonNullElse(template.getEnableServiceLinks(), false))
                 .withActiveDeadlineSeconds(requireNonNullElse(template.getActiveDeadlineSeconds(), deadlineSeconds()))
                 .build();
+        // These are set directly, because a builder would make a deep copy of each.
+        pod.setInitContainers(initContainers);
+        pod.setContainers(containers);
+        pod.setVolumes(Stream.concat(stationVolumes.stream(), ownVolumes.values().stream())
+                .toList());
+        return pod;
     }
 
     /** The pod's deadline is a last resort, for when the operator is not running. */
