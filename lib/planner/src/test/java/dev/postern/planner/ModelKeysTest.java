@@ -104,6 +104,10 @@ class ModelKeysTest {
     @Test
     void theSupervisorIsToldWhetherASwitchInTheImageMayBypassTheGateway() throws Exception {
         assertThat(agentPlan(render("", "", "")).gateway().bypassRefusal()).isNull();
+        assertThat(agentPlan(render("model: o3, max_turns: 3", "", ""))
+                        .gateway()
+                        .bypassRefusal())
+                .contains("max_turns");
         assertThat(agentPlan(render("allowedModels: [opus]", "opus", ""))
                         .gateway()
                         .bypassRefusal())

@@ -32,13 +32,16 @@ final class GatewayResolver {
                         recipe.maxTokens(),
                         choice.has(Capability.TURN_LIMIT) ? null : recipe.maxTurns(),
                         ControlChannel.GATEWAY_PORT))
-                .map(plan -> new ResolvedGateway(plan, variables, bypassRefusal(recipe, agent.models())));
+                .map(plan -> new ResolvedGateway(plan, variables, bypassRefusal(plan, agent.models())));
     }
 
-    private static @Nullable String bypassRefusal(Recipe recipe, RunModels models) {
+    private static @Nullable String bypassRefusal(GatewayPlan plan, RunModels models) {
         if (!models.mayBypassGateway()) {
             return "the recipe's allowedModels does not let an Agent choose " + models.id();
         }
-        return recipe.maxTokens() == null ? null : "budget cannot be enforced";
+        if (plan.maxTokens() != null) {
+            return "budget cannot be enforced";
+        }
+        return plan.maxTurns() == null ? null : "max_turns cannot be enforced";
     }
 }
