@@ -48,7 +48,7 @@ public final class Runs {
     }
 
     /** Returns the request as a redelivery of its own Agent's kept work. */
-    static RunRequest asRedelivery(RunRequest request) {
+    public static RunRequest asRedelivery(RunRequest request) {
         request.agent().setStatus(KUBERNETES.unmarshal("phase: Failed", AgentStatus.class));
         CourierPlan.Kept work = new CourierPlan.Kept("kept", "a".repeat(40), "b".repeat(40), null, List.of());
         return new RunRequest(

@@ -8,6 +8,9 @@ import dev.postern.kit.Yaml;
 import dev.postern.planner.Runs;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.protocol.plan.CourierPlan;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Volume;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +70,25 @@ class RunManifestsTest {
                 Runs.mainJob("resources: { secrets: [{ name: ANTHROPIC_API_KEY, ref: team-key }] }", "model: o3", "{}");
 
         assertThat(Runs.KUBERNETES.asJson(Runs.planner().render(run))).doesNotContain("team-key");
+    }
+
+    @Test
+    void aRedeliveryHasNoAgentButStillScansForTheAgentsSecrets() throws Exception {
+        RunRequest run = Runs.mainJob(
+                "resources: { secrets: [{ name: NPM_TOKEN, ref: npm }] }",
+                "{}",
+                "containers: [{ name: agent }, { name: db, image: x }]");
+
+        RunManifests manifests = Runs.planner().render(Runs.asRedelivery(run));
+
+        PodSpec pod = manifests.job().getSpec().getTemplate().getSpec();
+        assertThat(pod.getContainers()).map(Container::getName).containsExactly("courier");
+        assertThat(manifests.plan().getStringData()).containsOnlyKeys("init.json", "courier.json");
+        assertThat(pod.getVolumes())
+                .filteredOn(volume -> volume.getName().startsWith("postern-watched-"))
+                .flatMap(volume -> volume.getSecret().getItems())
+                .map(KeyToPath::getKey)
+                .containsExactly("GH_TOKEN_APP", "npm");
     }
 
     @Test
