@@ -70,6 +70,15 @@ class UpgradeCheck {
         return commitScript.answer(call);
     });
 
+    /** Until the upgrade it removes no label, so a spawner that uses it cannot finish a claim. */
+    @AutoClose
+    private final Server failingForge = new Server(
+            Cluster.ADDRESS,
+            0,
+            call -> call.method().equals("DELETE") && !upgraded.isDone()
+                    ? Server.Answer.json(503, Map.of())
+                    : GiteaRepo.forward(call));
+
     private Scenario refused;
     private Scenario busyStation;
     private Scenario failing;
@@ -81,6 +90,8 @@ class UpgradeCheck {
     private int blockedIssue;
     private int runningIssue;
     private int waitingIssue;
+    private Worker claimingWorker;
+    private int claimedIssue;
     private List<JsonNode> releasedObjects;
 
     @BeforeAll
@@ -90,6 +101,7 @@ class UpgradeCheck {
         leaveFinishedRuns();
         leaveIssues();
         leaveRunningAndQueuedAgents();
+        leaveAnUnfinishedClaim();
         releasedObjects = objects();
         ReleasedFixtureRecorder.recordIfAsked(KINDS, refused);
 
@@ -98,6 +110,7 @@ class UpgradeCheck {
         assertThat(List.of(running, toCancel, new Run(failing.name)))
                 .allSatisfy(run -> assertThat(run.status().phase()).isEqualTo(AgentStatus.Phase.RUNNING));
         assertThat(queued.job()).isNull();
+        assertThat(claimingWorker.awaitRun(1).job()).isNull();
         upgraded.complete(Server.Answer.json(404, Map.of()));
     }
 
@@ -144,7 +157,8 @@ class UpgradeCheck {
 
         watchedIssue = worker.ready("watched");
         Run.assertSucceeded(worker.awaitRun(1).awaitEnd());
-        failCheck(watchedIssue, "the check before the upgrade");
+        // A review stays on the pull request, so only the spawner's status keeps it from starting another run.
+        requestChanges("the review before the upgrade");
         Run.assertSucceeded(worker.awaitRun(2).awaitEnd());
         worker.awaitLabels(watchedIssue);
 
@@ -169,6 +183,16 @@ class UpgradeCheck {
                 .start();
         awaitSignal("/wait/failing");
         awaitSignal("/sleeping");
+    }
+
+    private void leaveAnUnfinishedClaim() {
+        claimingWorker = Worker.on(
+                Scenario.exec(Scenario.COMMIT)
+                        .recipe("delivery: { pullRequest: { apiUrl: '%s/api/v1' } }".formatted(failingForge.url())),
+                "{}");
+        claimedIssue = claimingWorker.ready("text");
+        claimingWorker.awaitRun(1);
+        claimingWorker.awaitReason("ForgeUnavailable");
     }
 
     /** The cluster pulls from no registry, so loading the images stands in for {@code make push}. */
@@ -275,7 +299,7 @@ class UpgradeCheck {
         failCheck(watchedIssue, "the check after the upgrade");
         Run.assertSucceeded(worker.awaitRun(6).awaitEnd(PATIENCE));
         worker.awaitLabels(watchedIssue);
-        // Older issues and feedback go first, so any repeated run would start before this one.
+        // The oldest issue goes first, so any repeated run would start before this one.
         int lastIssue = worker.ready("last");
         worker.awaitLabels(lastIssue);
 
@@ -283,7 +307,7 @@ class UpgradeCheck {
                 .containsExactly("watched", "watched", "blocked", "running", "waiting", "watched", "last");
         assertThat(worker.agents()).hasSize(7);
         assertThat(repo.file(branchOf(watchedIssue), "log.txt"))
-                .containsOnlyOnce("the check before the upgrade")
+                .containsOnlyOnce("the review before the upgrade")
                 .containsOnlyOnce("the check after the upgrade");
         assertThat(repo.pulls())
                 .map(pull -> pull.at("/head/ref").asText())
@@ -291,6 +315,22 @@ class UpgradeCheck {
                         branchOf(watchedIssue), branchOf(runningIssue), branchOf(waitingIssue), branchOf(lastIssue));
         assertThat(worker.labels(blockedIssue)).containsExactly("agent-blocked");
         assertThat(worker.comments(blockedIssue)).hasSize(1);
+    }
+
+    @Test
+    void anIssueThatTheReleaseWasStillClaimingRunsOnce() {
+        claimingWorker.awaitLabels(claimedIssue);
+
+        Run.assertSucceeded(claimingWorker.awaitRun(1).status());
+        assertThat(claimingWorker.scenario().repo.pulls()).hasSize(1);
+    }
+
+    private void requestChanges(String text) {
+        GiteaRepo repo = worker.scenario().repo;
+        repo.call(
+                "POST",
+                "/pulls/" + repo.pulls().getFirst().path("number") + "/reviews?sudo=" + repo.addUser("writer", "write"),
+                Map.of("event", "REQUEST_CHANGES", "body", text));
     }
 
     private void failCheck(int issue, String description) {

@@ -24,6 +24,9 @@ class ReleasedObjectsTest {
             /spec/concurrencyPolicy: Allow
             /spec/delivery/commitChanges: false
             /spec/delivery/pullRequest/draft: false
+            /spec/issues/followUp/checks: false
+            /spec/issues/followUp/maxRounds: 3
+            /spec/issues/followUp/reviews: false
             /spec/maxConcurrentRuns: 0
             /spec/output: {}
             /spec/resources: {}
@@ -65,7 +68,7 @@ class ReleasedObjectsTest {
         assertThat(valuesAt("/status/delivery/status")).contains("opened", "failed");
         assertThat(valuesAt("/status/delivery/undelivered/kept")).contains("true");
         assertThat(Stream.concat(valuesAt("/status/issues/0/step"), valuesAt("/status/issues/1/step")))
-                .containsOnly("Watching", "Working");
+                .containsOnly("Claiming", "Working", "Watching");
     }
 
     private static Stream<String> valuesAt(String pointer) {
