@@ -56,7 +56,7 @@ upgrade-test: ## Install the last release, leave work in progress, and upgrade b
 
 bench: ## Take the measurements of docs/performance.md, or some: make bench TESTS=OperatorBench
 	@dev/tools build check corpus
-	@for tests in $(or $(TESTS),DeliveryBench FalseAlarmBench RunPodBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
+	@for tests in $(or $(TESTS),DeliveryBench FalseAlarmBench RunPodBench SpawnerBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
 
 images: .build/jars ## Build the operator and agent images; CLIS='claude codex' picks the agent's CLIs
 	@dev/tools images

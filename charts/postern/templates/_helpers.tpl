@@ -16,7 +16,7 @@ labels:
   {{- include "postern.labels" . | nindent 2 }}
 {{- end }}
 
-{{- /* As a JSON list, which is empty for all namespaces. */}}
+{{- /* The watched namespaces as a JSON list. An empty list means all namespaces. */}}
 {{- define "postern.watched" -}}
 {{- if has "*" .Values.watchNamespaces }}[]{{ else }}{{ .Values.watchNamespaces | default (list .Release.Namespace) | uniq | toJson }}{{ end }}
 {{- end }}

@@ -1,4 +1,4 @@
-{{- /* Templates, because Helm never upgrades what is in a chart's crds/ folder. */}}
+{{- /* The CRDs are templates, because Helm never upgrades the files in a chart's crds/ folder. */}}
 {{- if .Values.crds.install }}
 {{- $keep := dict "helm.sh/resource-policy" "keep" "argocd.argoproj.io/sync-options" "Delete=false,Prune=false" }}
 {{- range $path, $_ := .Files.Glob "files/*.yaml" }}

@@ -40,7 +40,7 @@ egress:
   {{- end }}
 {{- end }}
 
-{{- /* For all namespaces the list is empty, and the operator applies the policy before each run. */}}
+{{- /* If all namespaces are watched, this renders nothing, and the operator applies the policy before each run. */}}
 {{- if .Values.networkPolicy.enabled }}
 {{- if and (not (regexMatch "^$|:443/?$" .Values.network.httpsProxy)) (not .Values.networkPolicy.allow) (not .Values.networkPolicy.extraEgress) }}
 {{- fail "run pods could not reach network.httpsProxy: add its address and port to networkPolicy.allow" }}

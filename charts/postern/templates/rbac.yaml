@@ -5,27 +5,27 @@
 - apiGroups: [agents.re-cinq.com]
   resources: [agents/status, agentdefinitions/status, stations/status, agentspawners/status]
   verbs: [update]
-# For spawners, the policy Replace, and history limits.
+# Spawners create Agents, the concurrency policy Replace cancels them, and history limits delete them.
 - apiGroups: [agents.re-cinq.com]
   resources: [agents]
   verbs: [create, patch, delete]
-# For its finalizer.
+# The operator removes the finalizer of earlier releases, and reports an error without rewriting the whole status.
 - apiGroups: [agents.re-cinq.com]
   resources: [agentspawners, agentspawners/status]
   verbs: [patch]
 - apiGroups: [batch]
   resources: [jobs]
   verbs: [get, list, watch, create, delete]
-# The forge's credential, for a spawner and for a run whose pod was lost. The operator reads no other Secret.
+# The operator needs the forge's credential for spawners, and for runs whose pod was lost. It reads no other Secret.
 - apiGroups: [""]
   resources: [secrets]
   resourceNames: [agent-secrets]
   verbs: [get]
-# Each run's plan, and its kept work.
+# Each run's plan and its kept work are stored in Secrets.
 - apiGroups: [""]
   resources: [secrets]
   verbs: [create]
-# A patch lifts a pod's scheduling gate, or stops it.
+# The operator patches a pod to remove its scheduling gate, or to stop it.
 - apiGroups: [""]
   resources: [pods]
   verbs: [get, list, watch, patch]
@@ -44,7 +44,7 @@
 {{- end }}
 {{- end }}
 
-{{- /* For those who start and follow runs, and may neither write a recipe nor read a Secret. Nobody is bound to it. */}}
+{{- /* This role is for users who start and follow runs, but may not write recipes or read Secrets. The chart binds nobody to it. */}}
 {{- define "postern.launcherRules" -}}
 - apiGroups: [agents.re-cinq.com]
   resources: [agents]

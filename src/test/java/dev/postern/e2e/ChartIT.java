@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.postern.kit.ConnectProxy;
 import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.PrivateCa;
+import dev.postern.kit.Yaml;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** These replace the operator, so nothing runs beside them. */
+/** These tests replace the operator, so no other test may run at the same time. */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
 class ChartIT {
@@ -28,19 +29,19 @@ class ChartIT {
             "helm upgrade --install postern %s --values dev/values.yaml --force-conflicts --wait --timeout 2m";
 
     @Test
-    void theOperatorHasOnlyTheRightsThatItUses() {
+    void theOperatorHasOnlyThePermissionsThatItUses() {
         String asOperator = " --as system:serviceaccount:ai-agents:postern || true";
 
         assertThat(Cluster.sh("kubectl auth can-i create jobs" + asOperator)).isEqualTo("yes");
-        for (String right : List.of(
+        for (String permission : List.of(
                 "get secrets",
                 "list secrets",
                 "create pods",
                 "create pods --subresource exec",
                 "update agentdefinitions",
                 "create jobs --namespace default")) {
-            assertThat(Cluster.sh("kubectl auth can-i " + right + asOperator))
-                    .as(right)
+            assertThat(Cluster.sh("kubectl auth can-i " + permission + asOperator))
+                    .as(permission)
                     .isEqualTo("no");
         }
     }
@@ -69,7 +70,7 @@ class ChartIT {
     }
 
     @Test
-    void aPrivateCaAndAProxyAreSetOnce(@TempDir Path folder) throws Exception {
+    void theChartsPrivateCaAndProxyApplyToEveryRun(@TempDir Path folder) throws Exception {
         PrivateCa ca = PrivateCa.create(folder, Cluster.ADDRESS);
         try (GitHubStandIn github = new GitHubStandIn(folder, Cluster.ADDRESS, ca.server());
                 ConnectProxy proxy = new ConnectProxy(Cluster.ADDRESS, URI.create(github.apiUrl()))) {
@@ -97,6 +98,36 @@ class ChartIT {
         }
     }
 
+    /** The spawner has an issue in progress, and starts out with the finalizer that earlier releases gave it. */
+    @Test
+    void aNamespaceWithASpawnerCanBeDeletedAfterAnUninstall() {
+        Scenario scenario = Scenario.exec("true").pod("{ nodeSelector: { absent: node } }");
+        String namespace = scenario.name;
+        Cluster.sh("""
+                kubectl create namespace %1$s
+                kubectl --namespace %1$s create secret generic agent-secrets --from-literal GH_TOKEN_APP=%2$s
+                """.formatted(namespace, GiteaRepo.TOKEN));
+        scenario.createAllIn(namespace);
+        Cluster.create(
+                namespace,
+                "AgentSpawner",
+                "worker",
+                Yaml.parse("{ stationRef: %s, issues: { pollSeconds: 2 } }".formatted(scenario.name)));
+        Cluster.sh("""
+                kubectl --namespace %1$s patch agentspawner worker --type merge \\
+                  --patch '{"metadata": {"finalizers": ["agents.re-cinq.com/issues"]}}'
+                helm install postern charts/postern --namespace %1$s --values dev/values.yaml \\
+                  --set crds.install=false,operator.replicas=1 --wait --timeout 2m
+                """.formatted(namespace));
+        Worker worker = new Worker(scenario);
+        worker.awaitLabels(worker.ready("text"), "agent-working");
+
+        Cluster.sh("helm uninstall postern --namespace %1$s --wait; kubectl delete namespace %1$s --timeout 2m"
+                .formatted(namespace));
+
+        assertThat(Cluster.CLIENT.namespaces().withName(namespace).get()).isNull();
+    }
+
     @Test
     void aLauncherCanStartAndCancelRunsAndNothingMore() {
         Cluster.sh("kubectl create rolebinding launcher --role postern-launcher --user launcher");
@@ -109,13 +140,13 @@ class ChartIT {
                                 "create agentdefinitions",
                                 "patch stations",
                                 "patch agents --subresource status")
-                        .map(right -> Cluster.sh("kubectl auth can-i " + right + " --as launcher || true")))
+                        .map(permission -> Cluster.sh("kubectl auth can-i " + permission + " --as launcher || true")))
                 .containsExactly("yes", "yes", "yes", "no", "no", "no", "no");
     }
 
     /** The upgrades also happen in the middle of a run. */
     @Test
-    void severalNamespacesOrAllEachWithItsOwnSecretAndPolicy() {
+    void eachWatchedNamespaceUsesItsOwnSecretAndNetworkPolicy() {
         Scenario during = Scenario.exec("until [ -e /tmp/go ]; do sleep 1; done; " + Scenario.COMMIT);
         Run run = during.start();
         run.awaitReason("AgentRunning");
@@ -150,7 +181,7 @@ class ChartIT {
                 "defaultStation.concurrencyPolicy=allow",
                 "networkPolicy.allow[0].port=1"
             })
-    void aWrongValueIsNamed(String value) {
+    void anInvalidValueIsRejectedByName(String value) {
         assertThat(Cluster.sh("! helm template postern charts/postern --set '" + value + "' 2>&1"))
                 .contains("schema", value.split("\\.")[0]);
     }

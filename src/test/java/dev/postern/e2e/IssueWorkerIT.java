@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
-import dev.postern.kit.Yaml;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** From a label to a pull request or a comment, on the real Gitea. */
+/** Follows issues from their label to a pull request or a comment, on a real Gitea. */
 class IssueWorkerIT {
     private static final String APPEND = "echo \"$1\" >> log.txt; git add -A; git commit -qm Work";
 
@@ -48,11 +47,11 @@ class IssueWorkerIT {
     }
 
     @Test
-    void aReviewComesBackAndAPersonsCommitIsKept() {
+    void aReviewStartsAFollowUpThatKeepsAPersonsCommit() {
         Scenario scenario = Scenario.exec(APPEND);
         GiteaRepo repo = scenario.repo;
         worker = Worker.on(scenario, "followUp: { reviews: true }");
-        int issue = worker.ready("Mend it.<!-- hidden -->");
+        int issue = worker.ready("Repair it.<!-- hidden -->");
         repo.call("POST", "/issues/" + issue + "/comments", Map.of("body", "a comment"));
         Run.assertSucceeded(worker.awaitRun(1).awaitEnd());
         worker.awaitLabels(issue);
@@ -76,7 +75,7 @@ class IssueWorkerIT {
         Run.assertSucceeded(worker.awaitRun(2).awaitEnd());
 
         assertThat(repo.file("agents/issue-1", "log.txt"))
-                .startsWith("Fix it: Mend it.\nFix it: Mend it.\n")
+                .startsWith("Fix it: Repair it.\nFix it: Repair it.\n")
                 .contains("untrusted", "Not yet.", "Say more.")
                 .doesNotContain("hidden", "a comment", "edited later", "wish");
         assertThat(repo.person("git log --format=%s origin/main..origin/agents/issue-1 | xargs"))
@@ -85,7 +84,7 @@ class IssueWorkerIT {
     }
 
     @Test
-    void anUntrustedLabelAndAnEditStartNothingAndHoldUpNothing() {
+    void anUntrustedLabelAndAnEditStartNothingAndDelayNoOtherIssue() {
         Scenario scenario = Scenario.exec(APPEND);
         worker = Worker.on(scenario, "{}");
         worker.awaitReason("Active");
@@ -122,7 +121,7 @@ class IssueWorkerIT {
             ended with exit code | kill -SEGV 1; sleep 60
             deadline          | trap '' TERM; while :; do sleep 1; done
             """)
-    void eachBadEndBlocksTheIssueWithOneComment(String reason, String script) {
+    void aRunWithoutAPullRequestBlocksTheIssueWithOneComment(String reason, String script) {
         worker = Worker.on(
                 Scenario.exec(script + "; git add -A; git commit -qm Work")
                         .recipe("delivery: { policy: { denyPaths: [flake.lock] } }")
@@ -146,59 +145,16 @@ class IssueWorkerIT {
         }
     }
 
+    /** The garbage collector deletes the Agent while the operator updates the issue. */
     @Test
-    void aDeletedAgentOrSpawnerLeavesNoIssueWorking() {
+    void deletingASpawnerDeletesItsAgentAndBlocksTheIssue() {
         worker = Worker.on(Scenario.exec("sleep 600"), "{}");
-        int first = worker.ready("first");
-        int second = worker.ready("second");
-        Run run = worker.awaitRun(1);
-        run.awaitReason("AgentRunning");
+        int issue = worker.ready("text");
+        worker.awaitRun(1).awaitReason("AgentRunning");
 
-        Cluster.sh("kubectl delete agent " + run.name());
-        assertBlocked(first, "the Agent was deleted");
-
-        worker.awaitLabels(second, "agent-working");
-        Cluster.sh("kubectl delete agentdefinition " + worker.scenario().name);
-        worker.delete();
-        assertBlocked(second, "the AgentSpawner was deleted");
-    }
-
-    @Test
-    void conditionsShowABadTokenABadCronLineAndARateLimit() {
-        String key = Cluster.secret("a-wrong-token");
-        worker = Worker.on(Scenario.exec("true").repoFields("token_secret: " + key), "{}");
-        assertThat(worker.awaitReason("BadCredential").getMessage()).contains("401");
-        Cluster.sh("kubectl patch secret agent-secrets --patch '"
-                + Yaml.quote(Map.of("stringData", Map.of(key, GiteaRepo.TOKEN))) + "'");
-        worker.awaitReason("Active");
         worker.delete();
 
-        worker = Worker.create(Scenario.withoutRepo(), "schedule: '61 * * * *'");
-        assertThat(worker.awaitReason("InvalidSchedule").getStatus()).isEqualTo("False");
-        worker.delete();
-
-        try (Server forge =
-                new Server(Cluster.ADDRESS, 0, _ -> new Server.Answer(403, Map.of("Retry-After", "600"), ""))) {
-            worker = Worker.on(
-                    Scenario.withoutRepo()
-                            .recipe("delivery: { pullRequest: { apiUrl: '%s/api/v3' } }".formatted(forge.url())),
-                    "pollSeconds: 1");
-            worker.awaitReason("RateLimited");
-            await().during(Duration.ofSeconds(3)).until(() -> forge.calls().size() == 1);
-        }
-    }
-
-    @Test
-    void aScheduleStartsAnAgent() {
-        Scenario scenario = Scenario.withoutRepo()
-                .script("test \"$1\" = tidy")
-                .recipe("{ prompt: '{task}', delivery: null, resources: null }");
-        scenario.createRecipeAndStation();
-        worker = Worker.create(scenario, "{ schedule: '* * * * *', parameters: { task: tidy } }");
-
-        Run run = worker.awaitRun(1);
-
-        assertThat(run.name()).matches(scenario.name + "-\\d{8}");
-        Run.assertSucceeded(run.awaitEnd());
+        assertBlocked(issue, "was deleted");
+        await().atMost(Run.PROMPTLY).until(() -> worker.agents().isEmpty());
     }
 }

@@ -16,7 +16,7 @@ import java.util.NoSuchElementException;
 record Worker(Scenario scenario) {
     static final String READY = "agent-ready";
 
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     static Worker on(Scenario scenario, String issues) {
         scenario.recipe(
@@ -55,14 +55,15 @@ record Worker(Scenario scenario) {
                 .asInt();
     }
 
-    /** Once the spawner has made the label. */
+    /** It waits until the spawner has created the label. */
     void label(int issue, String user) {
         await().atMost(Run.PROMPTLY)
                 .until(() -> scenario.repo
                         .call("GET", "/labels", null)
                         .findValuesAsText("name")
                         .contains(READY));
-        // Gitea dates the label and the issue's update apart, and a new second between the two would look like an edit.
+        // Gitea timestamps the label and the issue's update separately. If they fell in different seconds, it would
+        // look like an edit.
         await().pollInterval(Duration.ofMillis(10)).until(() -> System.currentTimeMillis() % 1000 < 200);
         scenario.repo.call("POST", "/issues/" + issue + "/labels?sudo=" + user, Map.of("labels", List.of(READY)));
     }
@@ -78,7 +79,7 @@ record Worker(Scenario scenario) {
     }
 
     void awaitLabels(int issue, String... labels) {
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .pollInterval(Duration.ofMillis(500))
                 .until(() -> labels(issue), List.of(labels)::equals);
     }
@@ -96,7 +97,7 @@ record Worker(Scenario scenario) {
     }
 
     Run awaitRun(int count) {
-        List<Agent> agents = await().atMost(PATIENCE)
+        List<Agent> agents = await().atMost(TIMEOUT)
                 .pollInterval(Duration.ofMillis(250))
                 .until(this::agents, all -> all.size() == count);
         return new Run(agents.stream()

@@ -3,7 +3,6 @@ package dev.postern.operator;
 import dev.postern.client.OperatorConfig;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
-import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Station;
 import dev.postern.operator.agent.AgentReconciler;
 import dev.postern.operator.agent.HistoryCleaner;
@@ -39,6 +38,7 @@ final class NamespaceControllers {
     private final Operator operator;
     private final Optional<String> namespace;
     private final Caches caches;
+    private final SpawnerReconciler spawnerReconciler;
     private final HistoryCleaner history;
     private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2);
     private volatile boolean started;
@@ -61,7 +61,8 @@ final class NamespaceControllers {
         InformerStore<Agent> agents = caches.pruned(Agent.class, null, CachedFields::agent);
         Planner planner = new Planner(config.pods());
         register(new AgentReconciler(client, config, caches, agents, new RunMetrics(meters), clock), agents);
-        register(new SpawnerReconciler(client, config, caches, clock), caches.whole(AgentSpawner.class));
+        spawnerReconciler = new SpawnerReconciler(client, config, caches, clock, SpawnerTriggers.ALL);
+        register(spawnerReconciler, spawnerReconciler.spawners());
         register(
                 new AgentDefinitionReconciler(planner, config.defaultStation(), clock),
                 caches.whole(AgentDefinition.class));
@@ -116,5 +117,6 @@ final class NamespaceControllers {
     void stop() {
         chores.shutdownNow();
         operator.stop();
+        spawnerReconciler.stop();
     }
 }

@@ -109,6 +109,21 @@ final class MockApiServer extends KubernetesCrudDispatcher {
         return response.code() == HttpURLConnection.HTTP_CREATED ? response.setBody(lastWritten) : response;
     }
 
+    /** fabric8 checks the resource version of a whole object's update, but not that of a status update. */
+    @Override
+    public MockResponse handleUpdate(RecordedRequest request) {
+        String path = request.getPath().replaceFirst("\\?.*", "");
+        JsonNode update = Json.parseTree(request.getUtf8Body());
+        Map.Entry<AttributeSet, String> stored = findResource(getKey(path));
+        JsonNode version = update.at("/metadata/resourceVersion");
+        if (stored != null
+                && version.isTextual()
+                && !version.equals(Json.parseTree(stored.getValue()).at("/metadata/resourceVersion"))) {
+            return failure(HttpURLConnection.HTTP_CONFLICT, "Conflict", "the object has been modified");
+        }
+        return super.handleUpdate(rewritten(HttpMethod.PUT, path, "application/json", update));
+    }
+
     /**
      * Server-side apply and strategic merge are treated as a merge patch, which replaces whole lists. Entries of a list
      * that is patched with {@code $patch: delete} are removed by name.
@@ -116,7 +131,7 @@ final class MockApiServer extends KubernetesCrudDispatcher {
     @Override
     public MockResponse handlePatch(RecordedRequest request) {
         String type = request.getHeader("Content-Type");
-        if (!type.contains("apply-patch") && !type.contains("strategic-merge-patch")) {
+        if (type.contains("json-patch")) {
             return super.handlePatch(request);
         }
         String path = request.getPath().replaceFirst("\\?.*", "");
@@ -126,10 +141,14 @@ final class MockApiServer extends KubernetesCrudDispatcher {
             return handleCreate(
                     rewritten(HttpMethod.POST, path.replaceFirst("/[^/]+$", ""), "application/json", patch));
         }
-        if (stored != null) {
-            resolveListDeletions(patch, Json.parseTree(stored.getValue()));
-        }
-        return super.handlePatch(rewritten(HttpMethod.PATCH, path, "application/merge-patch+json", patch));
+        JsonNode target = Json.parseTree(stored == null ? "{}" : stored.getValue());
+        resolveListDeletions(patch, target);
+        // fabric8's own merge keeps nulls and appends to lists, so the result is computed here.
+        JsonNode merged = Yaml.patched(target, patch);
+        ArrayNode operations = Json.MAPPER.createArrayNode();
+        patch.forEachEntry((name, _) ->
+                operations.addObject().put("op", "add").put("path", "/" + name).set("value", merged.get(name)));
+        return super.handlePatch(rewritten(HttpMethod.PATCH, path, "application/json-patch+json", operations));
     }
 
     private static void resolveListDeletions(JsonNode patch, JsonNode target) {

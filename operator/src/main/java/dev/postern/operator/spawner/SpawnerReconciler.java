@@ -1,35 +1,22 @@
 package dev.postern.operator.spawner;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
 import dev.postern.common.RunFailure;
-import dev.postern.common.text.Json;
-import dev.postern.common.text.Text;
 import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSource;
 import dev.postern.crds.AgentSpawner;
-import dev.postern.crds.Api;
 import dev.postern.crds.FieldFault;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
-import dev.postern.crds.SpawnerSpec;
-import dev.postern.crds.SpawnerStatus;
-import dev.postern.forge.http.TransientFailure;
-import dev.postern.forge.http.Unauthorized;
 import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.InformerStore;
-import dev.postern.operator.reconcile.Conditions;
-import dev.postern.planner.problem.Refusal;
-import io.fabric8.kubernetes.api.model.Condition;
+import dev.postern.operator.reconcile.BackgroundCalls;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
 import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
@@ -39,218 +26,176 @@ import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEven
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Runs a spawner's triggers, and says in its conditions what keeps them from working. */
-@ControllerConfiguration(name = "postern-spawner", finalizerName = Api.GROUP + "/issues")
+/**
+ * Runs each spawner's triggers, and reports their health in its conditions.
+ *
+ * <p>A spawner has no finalizer, so that it and its namespace can be deleted when no operator is running. Its triggers
+ * clean up after the deletion instead, from the last state that the cache saw.
+ */
+@ControllerConfiguration(name = "postern-spawner")
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
-public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleaner<AgentSpawner> {
-    private static final Logger LOG = LoggerFactory.getLogger(SpawnerReconciler.class);
-
-    /** For a recipe that is missing or refused, and for a deletion that waits for the forge. */
-    private static final Duration RECHECK = Duration.ofSeconds(5);
+public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
+    /** A change of the status does not cause a reconcile, so a status that cannot be read is checked periodically. */
+    private static final Duration RECHECK_STATUS = Duration.ofSeconds(5);
 
     /** A write that loses a race succeeds on the next attempt, and is not worth a condition. */
-    private static final int QUIET_RETRIES = 2;
+    private static final int UNREPORTED_RETRIES = 2;
 
-    private static final Duration FAREWELL = Duration.ofMinutes(2);
-    private static final Duration IDLE = Duration.ofHours(1);
+    private static final Duration CLEAN_UP_ON_STOP = Duration.ofSeconds(5);
 
     private final KubernetesClient client;
-    private final Clock clock;
-    private final IssueWorkerCache workers;
+    private final List<Registration> registrations = new ArrayList<>();
+    private final ExecutorService cleanUps = Executors.newVirtualThreadPerTaskExecutor();
+    private final SpawnerConditions conditions;
+    private final InformerStore<AgentSpawner> spawners;
     private final InformerStore<Agent> agents;
+    private final UnfinishedAgents unfinished = new UnfinishedAgents(this::onAgentFinished);
+    private final Map<String, SpawnerState> stateByUid = new ConcurrentHashMap<>();
 
-    /** By uid: a forge's request to stay away holds however often a reconcile comes. */
-    private final Map<String, Limited> limited = new ConcurrentHashMap<>();
+    private record Registration(Trigger.Factory factory, TriggerContext context) {}
 
-    private record Limited(Instant until, String message) {}
+    /** What is kept in memory for one spawner. */
+    private static final class SpawnerState {
+        final List<Trigger> triggers;
+        volatile ClusterSpawnerStore store;
 
-    /**
-     * @param reason null if all is well
-     * @param passing whether the problem may go away by itself, or with the rest of a sync
-     */
-    private record Outcome(@Nullable Reason reason, String message, boolean passing, Duration next) {
-        static Outcome fine(Duration next) {
-            return new Outcome(null, "", false, next);
-        }
-
-        static Outcome of(Refusal refusal, Duration next) {
-            return new Outcome(
-                    refusal.reason(), refusal.explanation(), refusal.field().equals("stationRef"), next);
-        }
-
-        static Outcome of(FieldFault fault) {
-            return new Outcome(fault.reason(), fault.describe(), false, IDLE);
-        }
-
-        static Outcome rateLimited(String message, Duration pause) {
-            return new Outcome(Reason.RATE_LIMITED, message, true, pause);
-        }
-
-        static Outcome of(RunFailure failure, String message, Duration next) {
-            return switch (failure) {
-                case Unauthorized _ -> new Outcome(Reason.BAD_CREDENTIAL, message, false, next);
-                case TransientFailure _ -> new Outcome(Reason.FORGE_UNAVAILABLE, message, true, next);
-                default -> new Outcome(Reason.FORGE_REFUSED, message, false, next);
-            };
+        SpawnerState(List<Trigger> triggers, ClusterSpawnerStore store) {
+            this.triggers = triggers;
+            this.store = store;
         }
     }
 
-    public SpawnerReconciler(KubernetesClient client, OperatorConfig config, Caches caches, Clock clock) {
-        this.agents = caches.pruned(Agent.class, Labels.SPAWNER, CachedFields::agent);
+    public SpawnerReconciler(
+            KubernetesClient client,
+            OperatorConfig config,
+            Caches caches,
+            Clock clock,
+            List<Trigger.Factory> triggers) {
         this.client = client;
-        this.clock = clock;
-        this.workers = new IssueWorkerCache(client, config, clock);
+        conditions = new SpawnerConditions(client, clock);
+        agents = caches.pruned(Agent.class, Labels.SPAWNER, CachedFields::agent);
+        agents.listen(unfinished);
+        spawners = caches.whole(AgentSpawner.class);
+        ForgeAccess forges = new ForgeAccess(client, config.pods().network());
+        for (Trigger.Factory factory : triggers) {
+            BackgroundCalls<AgentSpawner, TriggerResult> background =
+                    BackgroundCalls.of("trigger-" + registrations.size(), spawners);
+            registrations.add(new Registration(factory, new TriggerContext(client, config, clock, forges, background)));
+        }
+        spawners.listen(new ObsoleteFinalizerRemover(client));
+        spawners.listen((spawner, exists) -> {
+            if (!exists) {
+                onDeleted(spawner);
+            }
+        });
+    }
+
+    /** The store that this reconciler must be registered with. */
+    public InformerStore<AgentSpawner> spawners() {
+        return spawners;
     }
 
     @Override
     public UpdateControl<AgentSpawner> reconcile(AgentSpawner cached, Context<AgentSpawner> context) {
-        SpawnerStore store = new ClusterSpawnerStore(client, cached);
+        SpawnerState state = stateOf(cached);
+        Optional<ClusterSpawnerStore> current = state == null ? Optional.empty() : state.store.refreshed();
+        if (state == null || current.isEmpty()) {
+            return UpdateControl.noUpdate();
+        }
+        state.store = current.get();
+        return UpdateControl.<AgentSpawner>noUpdate().rescheduleAfter(runTriggers(state.triggers, state.store));
+    }
+
+    /** Returns the time until the next reconcile. */
+    private Duration runTriggers(List<Trigger> triggers, SpawnerStore store) {
         Optional<FieldFault> fault = store.spawner().fault();
-        if (fault.filter(found -> !found.isInSpec()).isPresent()) {
-            // A claim that cannot be read is neither acted on nor overwritten.
-            workers.forget(cached);
-            patchConditions(store.spawner(), Outcome.of(fault.get()));
-            return UpdateControl.<AgentSpawner>noUpdate().rescheduleAfter(RECHECK);
+        Optional<Health.Failure> invalid = fault.map(found -> new Health.Permanent(found.reason(), found.describe()));
+        if (fault.isPresent() && !fault.get().isInSpec()) {
+            // A status that cannot be read is neither acted on nor overwritten.
+            conditions.patch(store.spawner(), invalid.orElseThrow());
+            return RECHECK_STATUS;
         }
-        if (!Objects.equals(
-                store.status().observedGeneration(),
-                store.spawner().getMetadata().getGeneration())) {
-            workers.forget(cached);
-        }
-        List<Outcome> outcomes =
-                List.of(fault.map(Outcome::of).orElseGet(() -> schedule(store)), issues(store, fault.isEmpty()));
-        report(
+        List<TriggerResult> results =
+                triggers.stream().map(trigger -> trigger.reconcile(store)).toList();
+        conditions.update(
                 store,
-                outcomes.stream().filter(outcome -> outcome.reason() != null).findFirst());
-        return UpdateControl.<AgentSpawner>noUpdate()
-                .rescheduleAfter(outcomes.stream()
-                        .map(Outcome::next)
-                        .min(Comparator.naturalOrder())
-                        .orElseThrow());
+                Stream.concat(invalid.stream(), results.stream().map(TriggerResult::health))
+                        .toList());
+        return results.stream()
+                .map(TriggerResult::recheckAfter)
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
     }
 
-    private Outcome schedule(SpawnerStore store) {
-        String line = store.spawner().getSpec().schedule();
+    /** Null if the spawner has left the cache, since nothing would remove a state that is created after {@link #onDeleted}. */
+    private @Nullable SpawnerState stateOf(AgentSpawner spawner) {
+        return stateByUid.computeIfAbsent(
+                spawner.getMetadata().getUid(),
+                _ -> spawners.contains(spawner)
+                        ? new SpawnerState(newTriggers(), ClusterSpawnerStore.of(client, unfinished, spawner))
+                        : null);
+    }
+
+    private List<Trigger> newTriggers() {
+        return registrations.stream()
+                .map(registration -> registration.factory().create(registration.context()))
+                .toList();
+    }
+
+    private void onAgentFinished(Agent agent) {
+        agent.getMetadata().getOwnerReferences().stream()
+                .flatMap(owner -> Stream.ofNullable(stateByUid.get(owner.getUid())))
+                .flatMap(state -> state.triggers.stream())
+                .forEach(trigger -> trigger.onAgentFinished(AgentSource.of(agent)));
+    }
+
+    private void onDeleted(AgentSpawner last) {
+        SpawnerState state = stateByUid.remove(last.getMetadata().getUid());
+        SpawnerStore store = ClusterSpawnerStore.ofDeleted(client, unfinished, last);
+        (state == null ? newTriggers() : state.triggers)
+                .forEach(trigger -> cleanUps.execute(() -> trigger.cleanUp(store)));
+    }
+
+    /** Gives the clean-ups in progress a moment to finish, because no later leader will repeat them. */
+    public void stop() {
+        cleanUps.shutdown();
         try {
-            return Outcome.fine(line == null ? IDLE : Schedule.parse(line).run(store, clock.instant()));
-        } catch (Refusal refusal) {
-            return Outcome.of(refusal, IDLE);
+            cleanUps.awaitTermination(CLEAN_UP_ON_STOP.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
         }
+        cleanUps.shutdownNow();
     }
 
-    /** With {@code issues} taken out of the spec, the claims that remain are still seen to their end. */
-    private Outcome issues(SpawnerStore store, boolean specIsWhole) {
-        SpawnerSpec spec = store.spawner().getSpec();
-        if (spec.issues() == null && store.status().issues().isEmpty()) {
-            return Outcome.fine(IDLE);
-        }
-        String uid = store.spawner().getMetadata().getUid();
-        Limited limit = limited.get(uid);
-        if (limit != null && clock.instant().isBefore(limit.until())) {
-            return Outcome.rateLimited(limit.message(), Duration.between(clock.instant(), limit.until()));
-        }
-        limited.remove(uid);
-        Duration poll = Duration.ofSeconds(settings(spec).pollSeconds());
-        try {
-            workers.poll(store, settings(spec), specIsWhole && spec.issues() != null && !spec.suspend());
-            return Outcome.fine(poll);
-        } catch (Refusal refusal) {
-            return Outcome.of(refusal, RECHECK);
-        } catch (RunFailure failure) {
-            String message = workers.masked(store.spawner(), failure.explanation());
-            if (failure instanceof TransientFailure passing
-                    && passing.retryAfter().isPositive()) {
-                limited.put(uid, new Limited(clock.instant().plus(passing.retryAfter()), message));
-                return Outcome.rateLimited(message, passing.retryAfter());
-            }
-            return Outcome.of(failure, message, poll);
-        }
-    }
-
-    private static SpawnerSpec.Issues settings(SpawnerSpec spec) {
-        return requireNonNullElse(spec.issues(), SpawnerSpec.Issues.DEFAULTS);
-    }
-
-    private void report(SpawnerStore store, Optional<Outcome> problem) {
-        store.update(status -> status.withConditions(
-                conditions(store.spawner(), problem),
-                store.spawner().getMetadata().getGeneration()));
-    }
-
-    /** Leaves the rest of the status as it is. */
-    private void patchConditions(AgentSpawner spawner, Outcome problem) {
-        Map<String, Object> status = Map.of(
-                "conditions",
-                conditions(spawner, Optional.of(problem)),
-                "observedGeneration",
-                spawner.getMetadata().getGeneration());
-        client.resource(spawner)
-                .subresource("status")
-                .patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("status", status)));
-    }
-
-    private List<Condition> conditions(AgentSpawner spawner, Optional<Outcome> problem) {
-        return new Conditions(
-                        requireNonNullElse(spawner.getStatus(), SpawnerStatus.NONE)
-                                .conditions(),
-                        spawner.getMetadata().getGeneration(),
-                        problem.map(Outcome::reason)
-                                .orElse(spawner.getSpec().suspend() ? Reason.SUSPENDED : Reason.ACTIVE),
-                        Text.singleLine(problem.map(Outcome::message).orElse("")),
-                        clock)
-                .of(problem.isEmpty(), problem.filter(Outcome::passing).isPresent());
-    }
-
-    /** Shows a failure that is being tried again, such as an Agent that the cluster refuses. */
+    /** Reports a failure that keeps recurring, such as an Agent that the API server rejects. */
     @Override
     public ErrorStatusUpdateControl<AgentSpawner> updateErrorStatus(
             AgentSpawner spawner, Context<AgentSpawner> context, Exception failure) {
         if (context.getRetryInfo()
-                .filter(retry -> retry.getAttemptCount() >= QUIET_RETRIES)
+                .filter(retry -> retry.getAttemptCount() >= UNREPORTED_RETRIES)
                 .isPresent()) {
-            String message = workers.masked(spawner, RunFailure.describe(failure));
-            patchConditions(spawner, new Outcome(Reason.OPERATOR_ERROR, message, true, RECHECK));
+            conditions.patch(spawner, new Health.Transient(Reason.OPERATOR_ERROR, RunFailure.describe(failure)));
         }
         return ErrorStatusUpdateControl.defaultErrorProcessing();
     }
 
-    /** Not for long: a forge that is gone must not keep the spawner, or its namespace, from being deleted. */
-    @Override
-    public DeleteControl cleanup(AgentSpawner spawner, Context<AgentSpawner> context) {
-        SpawnerStore store = new ClusterSpawnerStore(client, spawner);
-        try {
-            workers.onClaims(store, worker -> worker.abandon(store, settings(spawner.getSpec())));
-        } catch (Refusal | RunFailure e) {
-            if (e instanceof TransientFailure
-                    && clock.instant()
-                            .isBefore(Instant.parse(spawner.getMetadata().getDeletionTimestamp())
-                                    .plus(FAREWELL))) {
-                return DeleteControl.noFinalizerRemoval().rescheduleAfter(RECHECK);
-            }
-            LOG.warn(
-                    "Could not tell the issues of {} that it is deleted: {}",
-                    spawner.getMetadata().getName(),
-                    e.getClass().getSimpleName());
-        }
-        workers.forget(spawner);
-        limited.remove(spawner.getMetadata().getUid());
-        return DeleteControl.defaultDelete();
-    }
-
     @Override
     public List<EventSource<?, AgentSpawner>> prepareEventSources(EventSourceContext<AgentSpawner> context) {
-        return List.of(new InformerEventSource<>(
+        List<EventSource<?, AgentSpawner>> sources = new ArrayList<>();
+        registrations.forEach(registration -> sources.add(registration.context().background()));
+        sources.add(new InformerEventSource<>(
                 InformerEventSourceConfiguration.from(Agent.class, AgentSpawner.class)
                         .withLabelSelector(Labels.SPAWNER)
                         .withItemStore(agents)
@@ -259,5 +204,6 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner>, Cleane
                         .withOnUpdateFilter((after, before) -> after.hasEnded() && !before.hasEnded())
                         .build(),
                 context));
+        return sources;
     }
 }

@@ -8,23 +8,29 @@ import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
+import dev.postern.crds.SpawnerSpec;
 import dev.postern.crds.SpawnerStatus;
 import dev.postern.planner.metadata.OwnerReferences;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** What a spawner reads and writes in the cluster. */
-interface SpawnerStore {
+/** What a trigger reads and writes in the cluster, for one spawner. It is safe to use from a background thread. */
+public interface SpawnerStore {
     AgentSpawner spawner();
 
-    /** Stored before it returns. It fails if anything else has written the spawner since it was read. */
-    void update(UnaryOperator<SpawnerStatus> change);
+    /** Stores the new status before it returns. It fails if anything but this store has written the spawner since it was read. */
+    void updateStatus(UnaryOperator<SpawnerStatus> change);
 
-    List<Agent> agents();
+    /** Reads one of the spawner's Agents from the API server. */
+    Optional<Agent> agent(String name);
+
+    /** The cache may be out of date, so confirm an Agent with {@link #agent} before you act on it. */
+    Stream<Agent> cachedUnfinishedAgents();
+
+    /** The cache may be out of date, so confirm an Agent with {@link #agent} before you act on it. */
+    Stream<Agent> cachedHeldAgents();
 
     /** Does nothing if an Agent of that name exists. */
     void create(Agent agent);
@@ -32,36 +38,36 @@ interface SpawnerStore {
     /** Lets a held Agent start. */
     void release(Agent agent);
 
+    /** Fails if the Agent has changed since it was read. */
     void delete(Agent agent);
 
-    /** Records a Warning Event on the spawner, unless it has one for this occasion. */
-    void warn(Reason reason, String occasion, String message);
+    /** Records a Warning Event on the spawner, unless there is one with this key already. */
+    void recordWarning(Reason reason, String key, String message);
+
+    default SpawnerSpec spec() {
+        return spawner().getSpec();
+    }
 
     default SpawnerStatus status() {
         return requireNonNullElse(spawner().getStatus(), SpawnerStatus.NONE);
     }
 
-    default Optional<Agent> agent(String name) {
-        return agents().stream()
-                .filter(agent -> agent.getMetadata().getName().equals(name))
-                .findAny();
+    /** False if the spawner is suspended, or if a field of its spec could not be read. */
+    default boolean mayStartRuns() {
+        return !spec().suspend() && spawner().specFault().isEmpty();
     }
 
-    /** An Agent of this spawner, with its parameters beneath those of the source. */
-    default Agent draft(String name, AgentSource source, @Nullable String branch) {
-        AgentSpawner spawner = spawner();
-        ObjectMeta owner = spawner.getMetadata();
-
+    /** Builds an Agent of this spawner without creating it. The source's parameters override the spawner's. */
+    default Agent newAgent(String name, AgentSource source) {
+        AgentSpawner owner = spawner();
         Agent agent = new Agent();
         agent.setMetadata(new ObjectMetaBuilder()
                 .withName(name)
-                .withNamespace(owner.getNamespace())
-                .addToLabels(Labels.SPAWNER, owner.getName())
-                .addToOwnerReferences(OwnerReferences.controlledBy(spawner))
+                .withNamespace(owner.getMetadata().getNamespace())
+                .addToLabels(Labels.SPAWNER, owner.getMetadata().getName())
+                .addToOwnerReferences(OwnerReferences.controlledBy(owner))
                 .build());
-        AgentSpec spec =
-                AgentSpec.of(spawner.getSpec().stationRef(), spawner.getSpec().parameters());
-        agent.setSpec(branch == null ? spec : spec.withBranch(branch).withContinueBranch(true));
+        agent.setSpec(AgentSpec.of(spec().stationRef(), spec().parameters()));
         source.writeTo(agent);
         return agent;
     }

@@ -1,4 +1,4 @@
-/** Reconciles AgentSpawners: starts Agents on a schedule and for labelled issues, and tells the issues how they ended. */
+/** Reconciles AgentSpawners by running their triggers, and holds what all triggers share. */
 @NullMarked
 package dev.postern.operator.spawner;
 

@@ -14,8 +14,8 @@ import dev.postern.crds.Station;
 import dev.postern.kit.ChartDefaults;
 import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.reconcile.Conditions;
-import dev.postern.operator.spawner.Schedule;
 import dev.postern.planner.Planner;
+import dev.postern.planner.field.CronSchedule;
 import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.request.Catalog;
@@ -130,7 +130,7 @@ final class FuzzedOperator {
             if (spawner.fault().isPresent()) {
                 return spawner.fault().get().reason().value();
             }
-            Schedule.parse(requireNonNullElse(spawner.getSpec().schedule(), "* * * * *"));
+            CronSchedule.parse(requireNonNullElse(spawner.getSpec().schedule(), "* * * * *"));
             if (spawner.getStatus().repository() != null) {
                 ForgeTarget.of(
                         spawner.getStatus().repository(), spawner.getSpec().parameters());

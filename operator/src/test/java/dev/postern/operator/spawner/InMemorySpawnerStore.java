@@ -11,38 +11,43 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
-/** A cluster that is only a spawner and its Agents. */
-final class InMemorySpawnerStore implements SpawnerStore {
-    final List<Agent> agents = new ArrayList<>();
+/** Holds one spawner and its Agents, in place of a cluster. */
+public final class InMemorySpawnerStore implements SpawnerStore {
+    public final List<Agent> agents = new ArrayList<>();
 
-    /** Each Agent that was let run, once for each time. */
-    final List<Agent> released = new ArrayList<>();
+    /** Has an entry for each time that an Agent was released. */
+    public final List<Agent> released = new ArrayList<>();
 
     /** The reason and the message of each request for an Event. */
-    final List<String> warnings = new ArrayList<>();
+    public final List<String> warnings = new ArrayList<>();
 
     /** Called after each write, where a test may kill the operator. */
-    Runnable afterWrite = () -> {};
+    public Runnable afterWrite = () -> {};
+
+    /** Whether the cache has yet to see any Agent. */
+    public boolean cacheIsBehind;
 
     private final AgentSpawner spawner = new AgentSpawner();
 
-    InMemorySpawnerStore(String spec) {
+    public InMemorySpawnerStore(String spec) {
         spawner.setMetadata(new ObjectMetaBuilder()
                 .withName("worker")
                 .withUid("uid")
                 .withCreationTimestamp("2026-01-01T00:00:00Z")
                 .build());
-        respec(spec);
+        setSpec(spec);
     }
 
-    void respec(String spec) {
+    public void setSpec(String spec) {
         spawner.setSpec(new KubernetesSerialization().unmarshal("stationRef: fixer\n" + spec, SpawnerSpec.class));
     }
 
-    /** Ends every Agent that is running: with this pull request, or else with this reason. */
-    void end(String prUrl, String failure) {
+    /** They succeed unless a failure is given. */
+    public void endRunningAgents(String prUrl, String failure) {
         AgentStatus.Phase phase = failure == null ? AgentStatus.Phase.SUCCEEDED : AgentStatus.Phase.FAILED;
         agents.stream()
                 .filter(agent -> !agent.isHeld() && !agent.hasEnded())
@@ -57,14 +62,26 @@ final class InMemorySpawnerStore implements SpawnerStore {
     }
 
     @Override
-    public void update(UnaryOperator<SpawnerStatus> change) {
+    public void updateStatus(UnaryOperator<SpawnerStatus> change) {
         spawner.setStatus(change.apply(status()));
         afterWrite.run();
     }
 
     @Override
-    public List<Agent> agents() {
-        return List.copyOf(agents);
+    public Optional<Agent> agent(String name) {
+        return agents.stream()
+                .filter(agent -> agent.getMetadata().getName().equals(name))
+                .findAny();
+    }
+
+    @Override
+    public Stream<Agent> cachedUnfinishedAgents() {
+        return cacheIsBehind ? Stream.empty() : List.copyOf(agents).stream().filter(agent -> !agent.hasEnded());
+    }
+
+    @Override
+    public Stream<Agent> cachedHeldAgents() {
+        return cachedUnfinishedAgents().filter(Agent::isHeld);
     }
 
     @Override
@@ -87,7 +104,7 @@ final class InMemorySpawnerStore implements SpawnerStore {
     }
 
     @Override
-    public void warn(Reason reason, String occasion, String message) {
+    public void recordWarning(Reason reason, String key, String message) {
         warnings.add(reason + ": " + message);
     }
 

@@ -1,4 +1,4 @@
-package dev.postern.operator.spawner;
+package dev.postern.operator.spawner.issues;
 
 import dev.postern.common.text.Text;
 import java.util.List;
@@ -13,7 +13,7 @@ import org.commonmark.parser.block.BlockStart;
 import org.commonmark.parser.block.MatchedBlockParser;
 import org.jspecify.annotations.Nullable;
 
-/** Parses an outsider's Markdown, unless that would take the parser far more time or memory than any real issue does. */
+/** Parses untrusted Markdown, unless that would take the parser far more time or memory than any real issue does. */
 final class BoundedMarkdown {
     private static final int MAX_CHARS = 262_144;
 
@@ -36,7 +36,7 @@ final class BoundedMarkdown {
     private long searchedChars;
     private long cells;
 
-    /** Its message completes "the text is". */
+    /** Its message continues a sentence that starts with "the text is". */
     static final class TooLarge extends RuntimeException {
         private TooLarge(long limit, String unit) {
             super(Text.pastLimit(limit, unit));
@@ -45,10 +45,10 @@ final class BoundedMarkdown {
 
     private BoundedMarkdown() {}
 
-    /** @throws TooLarge past a limit */
+    /** @throws TooLarge if the text exceeds a limit */
     static Node parse(String text) {
-        limit(text.length(), MAX_CHARS, "characters");
-        limit(text.lines().count(), MAX_LINES, "lines");
+        checkLimit(text.length(), MAX_CHARS, "characters");
+        checkLimit(text.lines().count(), MAX_LINES, "lines");
         BoundedMarkdown total = new BoundedMarkdown();
         Parser.builder()
                 .customBlockParserFactory((_, matched) -> checkDepth(matched))
@@ -58,14 +58,17 @@ final class BoundedMarkdown {
         try {
             return PARSER.parse(text);
         } catch (StackOverflowError _) {
-            // Thousands of levels of emphasis or images, which are not blocks.
+            // Emphasis and images are not blocks, so the depth check does not see them nest.
             throw new TooLarge(MAX_DEPTH, "levels of nesting");
         }
     }
 
     private static @Nullable BlockStart checkDepth(MatchedBlockParser matched) {
         Node innermost = matched.getMatchedBlockParser().getBlock();
-        limit(Stream.iterate(innermost, Objects::nonNull, Node::getParent).count() - 1, MAX_DEPTH, "levels of nesting");
+        checkLimit(
+                Stream.iterate(innermost, Objects::nonNull, Node::getParent).count() - 1,
+                MAX_DEPTH,
+                "levels of nesting");
         return BlockStart.none();
     }
 
@@ -78,12 +81,13 @@ final class BoundedMarkdown {
                                 .count())
                         .max()
                         .orElse(0);
-        limit(cells, MAX_CELLS, "table cells");
+        checkLimit(cells, MAX_CELLS, "table cells");
         searchedChars += content.chars().filter(character -> character == '<').count() * content.length();
-        limit(searchedChars, MAX_SEARCHED_CHARS, "for each paragraph's length times its number of less-than signs");
+        checkLimit(
+                searchedChars, MAX_SEARCHED_CHARS, "for each paragraph's length times its number of less-than signs");
     }
 
-    private static void limit(long amount, long limit, String unit) {
+    private static void checkLimit(long amount, long limit, String unit) {
         if (amount > limit) {
             throw new TooLarge(limit, unit);
         }

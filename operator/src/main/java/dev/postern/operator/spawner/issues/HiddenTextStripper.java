@@ -1,4 +1,4 @@
-package dev.postern.operator.spawner;
+package dev.postern.operator.spawner.issues;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -21,13 +21,13 @@ import org.commonmark.node.LinkReferenceDefinition;
 import org.commonmark.node.Node;
 import org.commonmark.node.SourceSpan;
 
-/** An issue's text without what a forge does not show, so that the agent reads what the labeller saw. */
+/** Removes what a forge does not display from an issue's text, so that the agent reads only what the user who added the label saw. */
 final class HiddenTextStripper {
 
     private static final Pattern INVISIBLE = Pattern.compile(
             "[\\p{Cf}\\p{Cc}\\x{34F}\\x{115F}\\x{1160}\\x{3164}\\x{FFA0}\\x{FE00}-\\x{FE0F}\\x{E0000}-\\x{E0FFF}&&[^\n\t]]");
 
-    /** A comment, or a tag with its attributes. One that its block leaves open hides what follows the block, too. */
+    /** A comment, or a tag with its attributes. If it is not closed within its block, it also hides the text after the block. */
     private static final Pattern MARKUP =
             Pattern.compile("(?s)<!--.*?(?:-->|\\z)|<[!?/A-Za-z](?:[^>\"']++|\"[^\"]*+\"?|'[^']*+'?)*+>?");
 
@@ -43,21 +43,22 @@ final class HiddenTextStripper {
         this.source = source;
     }
 
-    static String line(String text) {
+    /** Removes invisible characters, and normalizes line endings. */
+    static String plainText(String text) {
         return INVISIBLE.matcher(text.replaceAll("\r\n?", "\n")).replaceAll("");
     }
 
     /**
-     * Markup inside code is shown, and so it stays.
+     * Markup inside code is displayed, so it is kept.
      *
-     * @throws BoundedMarkdown.TooLarge past a limit
+     * @throws BoundedMarkdown.TooLarge if the text exceeds a limit
      */
     static String markdown(String text) {
-        return line(new HiddenTextStripper(text.replaceAll("\r\n?", "\n")).shown())
+        return plainText(new HiddenTextStripper(text.replaceAll("\r\n?", "\n")).visibleText())
                 .strip();
     }
 
-    private String shown() {
+    private String visibleText() {
         List<Node> nodes = new ArrayList<>(List.of(BoundedMarkdown.parse(source)));
         for (int i = 0; i < nodes.size(); i++) {
             Stream.iterate(nodes.get(i).getFirstChild(), Objects::nonNull, Node::getNext)
@@ -67,14 +68,14 @@ final class HiddenTextStripper {
                 .flatMap(node -> node instanceof Link link ? Stream.of(link.getDestination()) : Stream.empty())
                 .collect(Collectors.toCollection(HashSet::new));
         nodes.stream().filter(node -> !node.getSourceSpans().isEmpty()).forEach(node -> hide(node, linked));
-        StringBuilder shown = new StringBuilder();
+        StringBuilder visible = new StringBuilder();
         IntStream.range(0, source.length())
                 .filter(index -> !hidden.get(index))
-                .forEach(index -> shown.append(source.charAt(index)));
-        return shown.toString();
+                .forEach(index -> visible.append(source.charAt(index)));
+        return visible.toString();
     }
 
-    /** @param linked the addresses that links lead to, and that no definition has been kept for yet */
+    /** @param linked the destinations of links for which no link definition has been kept yet */
     private void hide(Node node, Set<String> linked) {
         List<SourceSpan> spans = node.getSourceSpans();
         int from = spans.getFirst().getInputIndex();

@@ -1,4 +1,4 @@
-package dev.postern.operator.spawner;
+package dev.postern.operator.spawner.issues;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -21,7 +21,7 @@ class HiddenTextStripperTest {
                 "ab\n\n[evil]: https://example.com/evil",
                 "a\u200b\u202e\udb40\udc45\ufe0fb"
             })
-    void removesWhatIsNotShown(String body) {
+    void removesHiddenText(String body) {
         assertThat(HiddenTextStripper.markdown(body)).isEqualTo("ab");
     }
 
@@ -42,7 +42,7 @@ class HiddenTextStripperTest {
     }
 
     @Test
-    void keepsWhatIsShownAroundIt() {
+    void keepsTheVisibleTextAroundHiddenText() {
         assertThat(HiddenTextStripper.markdown("<div title=evil>a<!--\n\nevil\n\n--></div>"))
                 .isEqualTo("a");
         assertThat(HiddenTextStripper.markdown("[a](https://example.com \"evil\")"))
@@ -57,7 +57,7 @@ class HiddenTextStripperTest {
                 "```xml\n<!-- shown -->\n```",
                 "See [docs].\n\n[docs]: https://example.com"
             })
-    void keepsWhatIs(String body) {
+    void keepsCodeAndUsedLinkDefinitions(String body) {
         assertThat(HiddenTextStripper.markdown(body)).isEqualTo(body);
     }
 }

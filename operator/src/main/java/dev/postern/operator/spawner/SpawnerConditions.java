@@ -1,0 +1,59 @@
+package dev.postern.operator.spawner;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
+import dev.postern.crds.AgentSpawner;
+import dev.postern.crds.Reason;
+import dev.postern.crds.SpawnerStatus;
+import dev.postern.operator.reconcile.Conditions;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Writes the health of a spawner's triggers into its conditions. */
+record SpawnerConditions(KubernetesClient client, Clock clock) {
+    /** The first failure is shown. Without one, the conditions stay as they are until every trigger knows its health. */
+    void update(SpawnerStore store, List<Health> triggers) {
+        Optional<Health.Failure> failure = triggers.stream()
+                .filter(Health.Failure.class::isInstance)
+                .map(Health.Failure.class::cast)
+                .findFirst();
+        if (failure.isPresent() || triggers.stream().allMatch(Health.Healthy.class::isInstance)) {
+            AgentSpawner spawner = store.spawner();
+            store.updateStatus(status -> status.withConditions(
+                    conditions(spawner, failure), spawner.getMetadata().getGeneration()));
+        }
+    }
+
+    /** For when the rest of the status is unreadable or out of date, and must be left as it is. */
+    void patch(AgentSpawner spawner, Health.Failure failure) {
+        Map<String, Object> status = Map.of(
+                "conditions",
+                conditions(spawner, Optional.of(failure)),
+                "observedGeneration",
+                spawner.getMetadata().getGeneration());
+        client.resource(spawner)
+                .subresource("status")
+                .patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("status", status)));
+    }
+
+    private List<Condition> conditions(AgentSpawner spawner, Optional<Health.Failure> failure) {
+        Reason healthy = spawner.getSpec().suspend() ? Reason.SUSPENDED : Reason.ACTIVE;
+        boolean reconciling = failure.isPresent() && !(failure.get() instanceof Health.Permanent);
+        return new Conditions(
+                        requireNonNullElse(spawner.getStatus(), SpawnerStatus.NONE)
+                                .conditions(),
+                        spawner.getMetadata().getGeneration(),
+                        failure.map(Health.Failure::reason).orElse(healthy),
+                        Text.singleLine(failure.map(Health.Failure::message).orElse("")),
+                        clock)
+                .of(failure.isEmpty(), reconciling);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.postern.operator.spawner.issues;
+
+import dev.postern.client.ForgeAccess;
+import dev.postern.common.RunFailure;
+import dev.postern.common.secrets.SecretMasker;
+import dev.postern.crds.SpawnerSpec;
+import dev.postern.forge.auth.CredentialSession;
+import dev.postern.forge.auth.TokenPermissions;
+import dev.postern.forge.http.TransientFailure;
+import dev.postern.forge.registry.Forges;
+import dev.postern.operator.spawner.SpawnerStore;
+import dev.postern.planner.run.ForgeTarget;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import org.jspecify.annotations.Nullable;
+
+/** One spawner's access to its repository. The token and the ETags are reused until the repository or the spec changes. */
+final class ForgeConnection implements AutoCloseable {
+    private final ForgeAccess access;
+    private @Nullable Open open;
+
+    private record Open(
+            ForgeTarget target, Long generation, IssueWorker worker, CredentialSession session, SecretMasker masker) {}
+
+    interface Task {
+        void run(IssueWorker worker, SpawnerStore store) throws RunFailure;
+    }
+
+    ForgeConnection(ForgeAccess access) {
+        this.access = access;
+    }
+
+    void run(SpawnerStore store, ForgeTarget target, Task task) throws RunFailure {
+        Open current = openFor(store, target);
+        try {
+            task.run(current.worker(), store);
+        } catch (RunFailure e) {
+            if (!(e instanceof TransientFailure)) {
+                // The next poll reads the Secret again, where someone may have replaced the token.
+                current.session().close();
+            }
+            throw e;
+        }
+    }
+
+    /** An error message from a server may repeat the credential. */
+    String mask(String text) {
+        return open == null ? text : open.masker().apply(text);
+    }
+
+    /** Revokes an App's token, which is a call to the forge. */
+    @Override
+    public void close() {
+        if (open != null) {
+            open.session().close();
+            open = null;
+        }
+    }
+
+    private Open openFor(SpawnerStore store, ForgeTarget target) throws RunFailure {
+        ObjectMeta metadata = store.spawner().getMetadata();
+        if (open != null && open.target().equals(target) && open.generation().equals(metadata.getGeneration())) {
+            return open;
+        }
+        close();
+        SecretMasker masker = new SecretMasker();
+
+        CredentialSession session = access.credentials(metadata.getNamespace(), masker)
+                .openSession(target.credential(), target.repo(), permissions(IssueWorker.settings(store)));
+        IssueWorker worker =
+                new IssueWorker(Forges.issueTracker(access.http(), target.forge(), session), target.repo());
+        open = new Open(target, metadata.getGeneration(), worker, session, masker);
+        return open;
+    }
+
+    private static TokenPermissions permissions(SpawnerSpec.Issues issues) {
+        TokenPermissions needed = TokenPermissions.WRITE_ISSUES.and(TokenPermissions.READ_PULL_REQUESTS);
+        return issues.followUp().checks() ? needed.and(TokenPermissions.READ_CHECKS) : needed;
+    }
+}

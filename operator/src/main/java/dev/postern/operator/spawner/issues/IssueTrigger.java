@@ -1,0 +1,81 @@
+package dev.postern.operator.spawner.issues;
+
+import dev.postern.crds.AgentSource;
+import dev.postern.crds.AgentSpawner;
+import dev.postern.operator.reconcile.BackgroundCalls;
+import dev.postern.operator.spawner.Health;
+import dev.postern.operator.spawner.SpawnerStore;
+import dev.postern.operator.spawner.Trigger;
+import dev.postern.operator.spawner.TriggerContext;
+import dev.postern.operator.spawner.TriggerResult;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when a spawner's issues are polled. The polls run in the background, and this reports the latest one's result. */
+public final class IssueTrigger implements Trigger {
+    private final Clock clock;
+    private final BackgroundCalls<AgentSpawner, TriggerResult> background;
+    private final IssuePoller poller;
+
+    /** The generation of the spec that the latest poll started with. It is null before the first poll. */
+    private @Nullable Long polledGeneration;
+
+    private Health health = new Health.Unknown();
+    private Instant nextPoll = Instant.EPOCH;
+    private volatile boolean agentFinished;
+
+    public IssueTrigger(TriggerContext context) {
+        this.clock = context.clock();
+        this.background = context.background();
+        this.poller = new IssuePoller(context);
+    }
+
+    @Override
+    public TriggerResult reconcile(SpawnerStore store) {
+        if (polledGeneration == null && !IssuePoller.hasWork(store)) {
+            return TriggerResult.IDLE;
+        }
+        AgentSpawner spawner = store.spawner();
+        Supplier<TriggerResult> poll = () -> poller.poll(store);
+        if (background.isPending(spawner)) {
+            background.takeOrStart(spawner, poll).ifPresent(this::remember);
+        }
+        Long generation = spawner.getMetadata().getGeneration();
+        if (!generation.equals(polledGeneration)) {
+            health = new Health.Unknown();
+            nextPoll = Instant.EPOCH;
+        }
+        Instant now = clock.instant();
+        if (!background.isPending(spawner)) {
+            if (!agentFinished && now.isBefore(nextPoll)) {
+                return new TriggerResult(health, Duration.between(now, nextPoll));
+            }
+            agentFinished = false;
+            polledGeneration = generation;
+            nextPoll = now;
+            background.takeOrStart(spawner, poll);
+        }
+        // The end of the poll causes the next reconcile.
+        return new TriggerResult(health, TriggerResult.IDLE.recheckAfter());
+    }
+
+    private void remember(TriggerResult result) {
+        health = result.health();
+        nextPoll = clock.instant().plus(result.recheckAfter());
+    }
+
+    @Override
+    public void onAgentFinished(AgentSource source) {
+        if (source instanceof AgentSource.Issue) {
+            agentFinished = true;
+        }
+    }
+
+    @Override
+    public void cleanUp(SpawnerStore store) {
+        poller.cleanUp(store);
+    }
+}
