@@ -3,6 +3,7 @@ package dev.postern.operator;
 import com.sun.net.httpserver.HttpServer;
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
+import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
 import dev.postern.client.serialization.ResourceSerialization;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -51,6 +52,7 @@ public final class Main {
                 .withKubernetesSerialization(new ResourceSerialization())
                 .build();
         PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        ForgeAccess forges = new ForgeAccess(client, config.pods().network());
         List<Optional<String>> namespaces = config.watched().isEmpty()
                 ? List.of(Optional.empty())
                 : config.watched().stream().map(Optional::of).toList();
@@ -71,6 +73,7 @@ public final class Main {
                     NamespaceControllers controllers = new NamespaceControllers(
                             client,
                             config,
+                            forges,
                             namespace,
                             meters,
                             Clock.systemUTC(),

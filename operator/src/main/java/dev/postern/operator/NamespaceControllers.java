@@ -1,5 +1,6 @@
 package dev.postern.operator;
 
+import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
@@ -47,6 +48,7 @@ final class NamespaceControllers {
     NamespaceControllers(
             KubernetesClient client,
             OperatorConfig config,
+            ForgeAccess forges,
             Optional<String> namespace,
             MeterRegistry meters,
             Clock clock,
@@ -60,8 +62,8 @@ final class NamespaceControllers {
         InformerStore<Station> stations = caches.whole(Station.class);
         InformerStore<Agent> agents = caches.pruned(Agent.class, null, CachedFields::agent);
         Planner planner = new Planner(config.pods());
-        register(new AgentReconciler(client, config, caches, agents, new RunMetrics(meters), clock), agents);
-        spawnerReconciler = new SpawnerReconciler(client, config, caches, clock, SpawnerTriggers.ALL);
+        register(new AgentReconciler(client, config, forges, caches, agents, new RunMetrics(meters), clock), agents);
+        spawnerReconciler = new SpawnerReconciler(client, config, forges, caches, clock, SpawnerTriggers.ALL);
         register(spawnerReconciler, spawnerReconciler.spawners());
         register(
                 new AgentDefinitionReconciler(planner, config.defaultStation(), clock),

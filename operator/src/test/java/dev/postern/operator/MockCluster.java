@@ -3,6 +3,7 @@ package dev.postern.operator;
 import static org.awaitility.Awaitility.with;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
 import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.kit.ChartDefaults;
@@ -128,6 +129,7 @@ public final class MockCluster implements AutoCloseable {
         controllers = new NamespaceControllers(
                 operatorClient,
                 config,
+                new ForgeAccess(operatorClient, config.pods().network()),
                 Optional.empty(),
                 meters,
                 clock,

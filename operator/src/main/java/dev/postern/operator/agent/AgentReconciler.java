@@ -54,6 +54,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
     public AgentReconciler(
             KubernetesClient client,
             OperatorConfig config,
+            ForgeAccess forges,
             Caches caches,
             InformerStore<Agent> agents,
             RunMetrics metrics,
@@ -67,8 +68,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
                 clock);
         launcher = new RunLauncher(client, config, queue, clock);
         courierLogs = new CourierLogFollower(client);
-        observer = new RunObserver(
-                client, config, new ForgeAccess(client, config.pods().network()), courierLogs, clock);
+        observer = new RunObserver(client, config, forges, courierLogs, clock);
         statusWriter = new StatusWriter(client, metrics, clock);
         agents.listen(queue::changed);
         agents.listen(statusWriter::changed);

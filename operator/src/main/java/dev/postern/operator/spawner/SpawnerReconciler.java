@@ -80,6 +80,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
     public SpawnerReconciler(
             KubernetesClient client,
             OperatorConfig config,
+            ForgeAccess forges,
             Caches caches,
             Clock clock,
             List<Trigger.Factory> triggers) {
@@ -88,7 +89,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
         agents = caches.pruned(Agent.class, Labels.SPAWNER, CachedFields::agent);
         agents.listen(unfinished);
         spawners = caches.whole(AgentSpawner.class);
-        ForgeAccess forges = new ForgeAccess(client, config.pods().network());
+
         for (Trigger.Factory factory : triggers) {
             BackgroundCalls<AgentSpawner, TriggerResult> background =
                     BackgroundCalls.of("trigger-" + registrations.size(), spawners);
