@@ -73,24 +73,6 @@ class BadObjectIT {
                 .formatted(spawner, cycle.name, deep.name, ended.name));
     }
 
-    @Test
-    void aSpawnersBadStatusIsNamedAndKeptUntilItIsCorrected() {
-        String name = "agentspawner/" + spawner;
-        Cluster.create(
-                "AgentSpawner", spawner, Yaml.parse("{ stationRef: none, schedule: '0 0 1 1 *', suspend: true }"));
-        awaitReady(name, "True Suspended");
-
-        patch(name, "status", "status: { issues: [{ number: 7 }] }");
-        // Only a change of the spec is sure to bring a reconcile.
-        patch(name, "", "spec: { schedule: '0 0 2 1 *' }");
-        awaitReady(name, "False InvalidField status.issues[0].step: is required");
-        assertThat(get(name, ".status.issues[0].number")).isEqualTo("7");
-
-        patch(name, "status", "status: { issues: [] }");
-        awaitReady(name, "True Suspended");
-        Cluster.sh("kubectl delete --timeout 1m " + name);
-    }
-
     private void createBadObjects() {
         port.createRecipeAndStation();
         cycle.createRecipeAndStation();

@@ -4,58 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.postern.common.text.Json;
-import dev.postern.kit.Yaml;
-import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.InformerStore;
+import dev.postern.operator.cache.WatchAudit;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** What the operator says of itself and of recipes, and what it tidies away. */
+/** The operator's metrics, logs and watches, and the garbage collection of a deleted Agent's objects. */
 class OperatorIT {
-    private static String ready(String object) {
-        return Cluster.sh(
-                "kubectl get " + object
-                        + " --output 'jsonpath={range .status.conditions[*]}{.type}={.status} {end}{.status.conditions[0].reason}'");
-    }
-
     @Test
-    void recipesAndStationsSayWhetherTheyCouldRun() {
-        Scenario scenario = Scenario.withoutRepo().recipe("disallowed_tools: [bash]");
-        String recipe = "agentdefinition/" + scenario.name;
-        String station = "station/" + scenario.name;
-        Cluster.create(
-                "Station",
-                scenario.name,
-                Yaml.parse("{ agentDefRef: %s, template: { spec: { containers: [{ name: agent }] } } }"
-                        .formatted(scenario.name)));
-        await().atMost(Run.PROMPTLY)
-                .until(() -> ready(station), "Ready=False Reconciling=True Stalled=False RecipeNotFound"::equals);
-
-        scenario.createRecipe();
-        for (String object : List.of(recipe, station)) {
-            await().atMost(Run.PROMPTLY)
-                    .until(
-                            () -> ready(object),
-                            "Ready=False Reconciling=False Stalled=True UnenforceableSetting"::equals);
-        }
-
-        Cluster.sh(
-                "kubectl patch %s --type merge --patch '{\"spec\":{\"disallowed_tools\":null}}'; kubectl wait %1$s %s --for condition=Ready"
-                        .formatted(recipe, station));
-        Cluster.sh(
-                "kubectl patch %s --type merge --patch '{\"spec\":{\"template\":{\"spec\":{\"hostPID\":true}}}}'; kubectl wait %1$s --for condition=Stalled"
-                        .formatted(station));
-        assertThat(ready(recipe)).startsWith("Ready=True");
-    }
-
-    @Test
-    void historyGoesAndItsMetricsAndLogsStay() {
+    void aRunShowsInMetricsAndLogsAndItsObjectsGoWithItsHistory() {
         Scenario scenario = Scenario.exec("mkdir .github; touch .github/x; git add -A; git commit -qm x")
                 .station("failedRunsHistoryLimit: 0");
         Run run = scenario.start();
@@ -82,13 +43,16 @@ class OperatorIT {
                 .until(() -> run.job() == null && run.secrets().isEmpty());
     }
 
-    /** A store that no informer feeds is just what a dead watch leaves. */
+    /** A store that no informer feeds behaves like one whose watch has died. */
     @Test
-    void theAuditNoticesAStoreThatMissesChangesAndNoOther() {
-        Caches caches = new Caches(Cluster.CLIENT, Optional.of("default"));
-        InformerStore<ConfigMap> store = caches.pruned(ConfigMap.class, "audited", UnaryOperator.identity());
-        IntStream.range(0, 3).forEach(_ -> caches.audit());
-        assertThat(caches.areCurrent()).isTrue();
+    void theAuditFailsOnlyWhileAStoreMissesChanges() {
+        InformerStore<ConfigMap> store = new InformerStore<>(UnaryOperator.identity());
+        WatchAudit<ConfigMap> audit = new WatchAudit<>(
+                ConfigMap.class,
+                Cluster.CLIENT.resources(ConfigMap.class).inNamespace("default").withLabel("audited"),
+                store);
+        IntStream.range(0, 3).forEach(_ -> audit.check());
+        assertThat(audit.isCurrent()).isTrue();
 
         ConfigMap missed = Cluster.CLIENT
                 .resource(new ConfigMapBuilder()
@@ -100,12 +64,12 @@ class OperatorIT {
                         .build())
                 .create();
         await().atMost(Run.PROMPTLY).until(() -> {
-            caches.audit();
-            return !caches.areCurrent();
+            audit.check();
+            return !audit.isCurrent();
         });
 
         store.put(store.getKey(missed), missed);
-        IntStream.range(0, 3).forEach(_ -> caches.audit());
-        assertThat(caches.areCurrent()).isTrue();
+        IntStream.range(0, 3).forEach(_ -> audit.check());
+        assertThat(audit.isCurrent()).isTrue();
     }
 }

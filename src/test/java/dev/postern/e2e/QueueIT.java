@@ -40,7 +40,7 @@ class QueueIT {
         Run dropped = runs.get(2);
 
         assertThat(runs.getLast().awaitReason("Queued").conditions().getFirst().getMessage())
-                .contains(scenario.name, "1 run at a time");
+                .contains(scenario.name, "concurrency limit");
         dropped.cancel();
 
         Run.assertFailed(dropped.awaitEnd(), "cancelled");
@@ -180,7 +180,7 @@ class QueueIT {
     }
 
     @Test
-    void anExhaustedQuotaIsAWait() {
+    void aRunWaitsForAnExhaustedQuota() {
         Cluster.sh("""
                 kubectl create priorityclass rationed --value 0
                 kubectl create --filename - <<END

@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The lease that lets one replica act. The framework's own election would fill the caches before it wins and never
- * gives the lease back; here the winner lists afresh, so it sees every run that the last leader started.
+ * release the lease. Here the winner lists after it has won, so it sees every run that the last leader started.
  */
 final class LeaderElection {
     private static final Logger LOG = LoggerFactory.getLogger(LeaderElection.class);
@@ -24,20 +24,20 @@ final class LeaderElection {
     private static final Duration RENEW_WITHIN = Duration.ofSeconds(10);
     private static final Duration RETRY = Duration.ofSeconds(1);
 
-    private static final int REQUEST_MILLIS = 2000;
+    private static final int REQUEST_TIMEOUT_MILLIS = 2000;
 
     private final CompletableFuture<Boolean> won = new CompletableFuture<>();
     private final LeaderElector elector;
     private final CompletableFuture<?> election;
-    private volatile boolean leaving;
+    private volatile boolean releasing;
 
     LeaderElection(OperatorConfig config, Runnable onLost) {
-        // The elector looks at its deadline only between requests, so none may take long or be tried again.
+        // The elector looks at its deadline only between requests, so requests must be short and are not retried.
         KubernetesClient client = new KubernetesClientBuilder()
                 .editOrNewConfig()
                 .withRequestRetryBackoffLimit(0)
-                .withRequestTimeout(REQUEST_MILLIS)
-                .withConnectionTimeout(REQUEST_MILLIS)
+                .withRequestTimeout(REQUEST_TIMEOUT_MILLIS)
+                .withConnectionTimeout(REQUEST_TIMEOUT_MILLIS)
                 .endConfig()
                 .build();
         elector = client.leaderElector()
@@ -51,7 +51,7 @@ final class LeaderElection {
                         .withLeaderCallbacks(new LeaderCallbacks(
                                 () -> won.complete(true),
                                 () -> {
-                                    if (!leaving) {
+                                    if (!releasing) {
                                         onLost.run();
                                     }
                                 },
@@ -66,7 +66,7 @@ final class LeaderElection {
     }
 
     void release() {
-        leaving = true;
+        releasing = true;
         election.cancel(true);
         elector.release();
     }

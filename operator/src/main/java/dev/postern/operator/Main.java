@@ -39,8 +39,8 @@ public final class Main {
     private static final RetryPolicy<Object> UNTIL_STARTED = RetryPolicy.builder()
             .withMaxRetries(-1)
             .withBackoff(Duration.ofSeconds(1), Duration.ofMinutes(1))
-            .onFailedAttempt(
-                    attempt -> LOG.error("Could not start to watch, and will try again", attempt.getLastException()))
+            .onFailedAttempt(attempt ->
+                    LOG.error("Could not start the controllers, and will try again", attempt.getLastException()))
             .build();
 
     private Main() {}
@@ -56,18 +56,17 @@ public final class Main {
         List<Optional<String>> namespaces = config.watched().isEmpty()
                 ? List.of(Optional.empty())
                 : config.watched().stream().map(Optional::of).toList();
-        Map<Optional<String>, NamespaceControllers> scopes = new ConcurrentHashMap<>();
-        serve(() -> areHealthy(scopes.values()), meters);
+        Map<Optional<String>, NamespaceControllers> byNamespace = new ConcurrentHashMap<>();
+        serveHealthAndMetrics(() -> areHealthy(byNamespace.values()), meters);
 
-        LeaderElection leaderElection = new LeaderElection(config, Main::quit);
+        LeaderElection leaderElection = new LeaderElection(config, Main::exitAfterLosingLease);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-
             // The lease goes last, so that no write of ours can follow the next leader's first read.
-            scopes.values().parallelStream().forEach(NamespaceControllers::stop);
+            byNamespace.values().parallelStream().forEach(NamespaceControllers::stop);
             leaderElection.release();
         }));
         leaderElection.await();
-        // Each by itself, so that a namespace which was deleted does not hold up the others.
+        // Each namespace starts on its own, so that one which was deleted does not hold up the others.
         namespaces.forEach(namespace -> Thread.ofPlatform()
                 .start(() -> Failsafe.with(UNTIL_STARTED).run(() -> {
                     NamespaceControllers controllers = new NamespaceControllers(
@@ -78,7 +77,7 @@ public final class Main {
                             meters,
                             Clock.systemUTC(),
                             sdk -> sdk.withExecutorService(reconcilerThreads()));
-                    scopes.put(namespace, controllers);
+                    byNamespace.put(namespace, controllers);
                     controllers.start();
                 })));
     }
@@ -90,20 +89,21 @@ public final class Main {
         return threads;
     }
 
-    /** A restart cures a watch that has died, but not a namespace that refuses us while others do not. */
-    private static boolean areHealthy(Collection<NamespaceControllers> scopes) {
-        return scopes.isEmpty()
-                || (scopes.stream().allMatch(NamespaceControllers::isCurrent)
-                        && scopes.stream().anyMatch(NamespaceControllers::isWatching));
+    /** A restart fixes a dead watch. It would not fix one namespace that denies access, so that alone is not unhealthy. */
+    private static boolean areHealthy(Collection<NamespaceControllers> byNamespace) {
+        return byNamespace.isEmpty()
+                || (byNamespace.stream().allMatch(NamespaceControllers::isCurrent)
+                        && byNamespace.stream().anyMatch(NamespaceControllers::isWatching));
     }
 
-    /** At once, because another replica may be acting already. */
-    private static void quit() {
-        LOG.error("Lost the lease");
+    /** It skips the shutdown hook, because another replica may already be the leader. */
+    private static void exitAfterLosingLease() {
+        LOG.error("Lost the leader lease, so this replica exits");
         Runtime.getRuntime().halt(1);
     }
 
-    private static void serve(BooleanSupplier healthy, PrometheusMeterRegistry meters) throws IOException {
+    private static void serveHealthAndMetrics(BooleanSupplier healthy, PrometheusMeterRegistry meters)
+            throws IOException {
         HttpServer server = HttpServer.create(new InetSocketAddress(PORT), 0);
         server.createContext("/healthz", exchange -> {
             try (exchange) {

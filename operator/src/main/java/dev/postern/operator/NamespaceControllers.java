@@ -2,13 +2,9 @@ package dev.postern.operator;
 
 import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
-import dev.postern.crds.Station;
 import dev.postern.operator.agent.AgentReconciler;
-import dev.postern.operator.agent.HistoryCleaner;
+import dev.postern.operator.agent.history.HistoryCleaner;
 import dev.postern.operator.agent.status.RunMetrics;
-import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.InformerStore;
 import dev.postern.operator.definition.AgentDefinitionReconciler;
@@ -34,14 +30,14 @@ import org.slf4j.LoggerFactory;
 /** The controllers and caches of one namespace, or of all. */
 final class NamespaceControllers {
     private static final Logger LOG = LoggerFactory.getLogger(NamespaceControllers.class);
-    private static final Duration CHORES = Duration.ofSeconds(15);
+    private static final Duration MAINTENANCE_INTERVAL = Duration.ofSeconds(15);
 
     private final Operator operator;
     private final Optional<String> namespace;
     private final Caches caches;
     private final SpawnerReconciler spawnerReconciler;
     private final HistoryCleaner history;
-    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2);
+    private final ScheduledExecutorService maintenance = Executors.newScheduledThreadPool(2);
     private volatile boolean started;
 
     /** @param sdkSettings chooses the threads that reconcile, and may observe the reconciles */
@@ -59,22 +55,18 @@ final class NamespaceControllers {
                 .withCloseClientOnStop(false)
                 .withCacheSyncTimeout(Duration.ofMinutes(10))
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5))));
-        InformerStore<Station> stations = caches.whole(Station.class);
-        InformerStore<Agent> agents = caches.pruned(Agent.class, null, CachedFields::agent);
         Planner planner = new Planner(config.pods());
-        register(new AgentReconciler(client, config, forges, caches, agents, new RunMetrics(meters), clock), agents);
+        register(new AgentReconciler(client, config, forges, caches, new RunMetrics(meters), clock), caches.agents());
         spawnerReconciler = new SpawnerReconciler(client, config, forges, caches, clock, SpawnerTriggers.ALL);
         register(spawnerReconciler, spawnerReconciler.spawners());
-        register(
-                new AgentDefinitionReconciler(planner, config.defaultStation(), clock),
-                caches.whole(AgentDefinition.class));
-        register(new StationReconciler(planner, clock), stations);
-        history = new HistoryCleaner(client, config, agents, stations, clock);
+        register(new AgentDefinitionReconciler(planner, config.defaultStation(), clock), caches.recipes());
+        register(new StationReconciler(planner, clock), caches.stations());
+        history = new HistoryCleaner(client, config, caches.agents(), caches.stations(), clock);
     }
 
     private <R extends HasMetadata> void register(Reconciler<R> reconciler, InformerStore<R> store) {
         operator.register(reconciler, settings -> {
-            settings.withItemStore(store).withInformerListLimit(Caches.PAGE);
+            settings.withItemStore(store).withInformerListLimit(Caches.LIST_PAGE_SIZE);
             namespace.ifPresentOrElse(settings::settingNamespace, settings::watchingAllNamespaces);
         });
     }
@@ -87,27 +79,31 @@ final class NamespaceControllers {
             throw e;
         }
         started = true;
-        repeat(history::sweep);
+        repeat(this::deleteExpiredAgents);
         repeat(caches::audit);
     }
 
-    /** An exception would end the repetition. */
+    void deleteExpiredAgents() {
+        history.deleteExpired();
+    }
+
+    /** It catches exceptions, because the executor would not run the task again after one. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void repeat(Runnable chore) {
-        chores.scheduleWithFixedDelay(
+    private void repeat(Runnable task) {
+        maintenance.scheduleWithFixedDelay(
                 () -> {
                     try {
-                        chore.run();
+                        task.run();
                     } catch (RuntimeException e) {
-                        LOG.warn("A chore failed, and will be tried again", e);
+                        LOG.warn("A periodic task failed, and will run again", e);
                     }
                 },
-                CHORES.toSeconds(),
-                CHORES.toSeconds(),
+                MAINTENANCE_INTERVAL.toSeconds(),
+                MAINTENANCE_INTERVAL.toSeconds(),
                 TimeUnit.SECONDS);
     }
 
-    /** Also while its first lists are still being read. */
+    /** It is also true while the initial lists are still being read. */
     boolean isWatching() {
         return !started || operator.getRuntimeInfo().allEventSourcesAreHealthy();
     }
@@ -117,7 +113,7 @@ final class NamespaceControllers {
     }
 
     void stop() {
-        chores.shutdownNow();
+        maintenance.shutdownNow();
         operator.stop();
         spawnerReconciler.stop();
     }

@@ -1,4 +1,4 @@
-/** The operator's entry point and configuration. */
+/** The operator's entry point, which elects a leader and starts the controllers. */
 @NullMarked
 package dev.postern.operator;
 

@@ -148,6 +148,12 @@ public final class MockCluster implements AutoCloseable {
         }
     }
 
+    /** Runs the periodic cleanup of finished Agents now. */
+    public void deleteExpiredAgents() {
+        controllers.deleteExpiredAgents();
+        awaitIdle();
+    }
+
     /** Its requests are not counted, and its writes do not wait for the operator. */
     public KubernetesClient client() {
         return client;
@@ -240,9 +246,18 @@ public final class MockCluster implements AutoCloseable {
         api.overrides.put(requestRegex, response);
     }
 
+    public void respond(String requestRegex, String body) {
+        respond(requestRegex, () -> new MockResponse().setResponseCode(200).setBody(body));
+    }
+
     /** Answers the operator's requests that match with an error, until {@link #respondNormally}. */
     public void reject(String requestRegex, int code, String message) {
         respond(requestRegex, () -> MockApiServer.failure(code, "Rejected", message));
+    }
+
+    /** From now on, the watches deliver no changes of this kind, so the operator's cache of it goes stale. */
+    public void dropWatchEvents(Class<? extends HasMetadata> type) {
+        api.watches.drop(HasMetadata.getKind(type));
     }
 
     public void respondNormally() {

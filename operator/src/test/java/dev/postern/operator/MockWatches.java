@@ -34,6 +34,7 @@ final class MockWatches implements AutoCloseable {
 
     private final List<Change> history = new ArrayList<>();
     private final Set<Watch> open = new HashSet<>();
+    private final Set<String> droppedKinds = new HashSet<>();
 
     /** A send waits for the server's event loop, which must stay free to take this object's lock. */
     private final ExecutorService sender =
@@ -58,6 +59,10 @@ final class MockWatches implements AutoCloseable {
     synchronized void publish(Change change) {
         history.add(change);
         open.forEach(watch -> watch.send(change));
+    }
+
+    synchronized void drop(String kind) {
+        droppedKinds.add(kind);
     }
 
     synchronized int changeCount() {
@@ -144,6 +149,9 @@ final class MockWatches implements AutoCloseable {
         }
 
         private void send(String type, JsonNode object) {
+            if (droppedKinds.contains(object.path("kind").asText())) {
+                return;
+            }
             ObjectNode copy = object.deepCopy();
             copy.withObjectProperty("metadata").put("resourceVersion", Long.toString(version));
             sender.execute(() -> {

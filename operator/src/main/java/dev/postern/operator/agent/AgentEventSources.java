@@ -4,82 +4,114 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.postern.crds.Agent;
 import dev.postern.crds.Labels;
+import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.InformerStore;
+import dev.postern.operator.reconcile.ReconcileTrigger;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.javaoperatorsdk.operator.api.config.informer.FieldSelectorBuilder;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.SecondaryToPrimaryMapper;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
-import java.util.Objects;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Which changes in the cluster concern which Agents. */
+/** Watches the Jobs, pods and Events of runs, and maps each change to the Agent that it concerns. */
 final class AgentEventSources {
-    static final String RUN_OBJECTS = Labels.COMPONENT + "=" + Labels.COMPONENT_JOB;
+    private static final String RUN_LABEL = Labels.COMPONENT + "=" + Labels.COMPONENT_JOB;
+    private static final String EVICTIONS = "evictions";
 
-    private AgentEventSources() {}
+    private final ReconcileTrigger<Agent> queueTrigger = new ReconcileTrigger<>("queue");
+    private final InformerStore<Job> jobs;
+    private final InformerStore<Pod> pods;
+    private final InformerStore<Event> jobWarnings = new InformerStore<>(CachedFields::event);
 
-    static <R extends HasMetadata> EventSource<R, Agent> runObjects(
-            Class<R> type, InformerStore<R> store, EventSourceContext<Agent> context) {
-        SecondaryToPrimaryMapper<R> itsAgent = AgentEventSources::agentOf;
-        return new InformerEventSource<>(
-                InformerEventSourceConfiguration.from(type, Agent.class)
-                        .withLabelSelector(RUN_OBJECTS)
-                        .withItemStore(store)
-                        .withInformerListLimit(Caches.PAGE)
-                        .withSecondaryToPrimaryMapper(itsAgent)
-                        .build(),
-                context);
+    AgentEventSources(Caches caches) {
+        jobs = caches.pruned(Job.class, RUN_LABEL, CachedFields::job);
+        pods = caches.pruned(Pod.class, RUN_LABEL, CachedFields::pod);
     }
 
-    /** A kubelet that evicts a pod changes nothing in it until its containers and their logs are gone. Only this Event comes in time. */
-    static EventSource<Event, Agent> evictions(InformerStore<Pod> pods, EventSourceContext<Agent> context) {
-        SecondaryToPrimaryMapper<Event> itsAgent = event -> pods.find(
+    InformerStore<Job> jobs() {
+        return jobs;
+    }
+
+    InformerStore<Pod> pods() {
+        return pods;
+    }
+
+    InformerStore<Event> jobWarnings() {
+        return jobWarnings;
+    }
+
+    void wake(ResourceID agent) {
+        queueTrigger.trigger(agent);
+    }
+
+    /** A kubelet that evicts a pod does not update it until its logs are gone, so only the Event comes in time. */
+    static boolean hasEvictionEvent(Agent agent, Context<Agent> context) {
+        return !context.eventSourceRetriever()
+                .getEventSourceFor(Event.class, EVICTIONS)
+                .getSecondaryResources(agent)
+                .isEmpty();
+    }
+
+    List<EventSource<?, Agent>> create(EventSourceContext<Agent> context) {
+        return List.of(
+                queueTrigger,
+                new InformerEventSource<>(runObjects(Job.class, jobs), context),
+                new InformerEventSource<>(runObjects(Pod.class, pods), context),
+                new InformerEventSource<>(
+                        events(Pod.class, pods, "reason", "Evicted")
+                                .withName(EVICTIONS)
+                                .build(),
+                        context),
+                new InformerEventSource<>(
+                        events(Job.class, jobs, "type", "Warning")
+                                .withName("job-warnings")
+                                .withItemStore(jobWarnings)
+                                .build(),
+                        context));
+    }
+
+    private static <R extends HasMetadata> InformerEventSourceConfiguration<R> runObjects(
+            Class<R> type, InformerStore<R> store) {
+        SecondaryToPrimaryMapper<R> toAgent = AgentEventSources::agentOf;
+        return InformerEventSourceConfiguration.from(type, Agent.class)
+                .withLabelSelector(RUN_LABEL)
+                .withItemStore(store)
+                .withInformerListLimit(Caches.LIST_PAGE_SIZE)
+                .withSecondaryToPrimaryMapper(toAgent)
+                .build();
+    }
+
+    /** The Events that have this value in this field, and are about objects of this type. */
+    private static <R extends HasMetadata> InformerEventSourceConfiguration.Builder<Event> events(
+            Class<R> about, InformerStore<R> store, String field, String value) {
+        SecondaryToPrimaryMapper<Event> toAgent = event -> store.find(
                         event.getMetadata().getNamespace(),
                         event.getInvolvedObject().getName())
                 .map(AgentEventSources::agentOf)
                 .orElse(Set.of());
-        return new InformerEventSource<>(
-                InformerEventSourceConfiguration.from(Event.class, Agent.class)
-                        .withFieldSelector(new FieldSelectorBuilder()
-                                .withField("reason", "Evicted")
-                                .withField("involvedObject.kind", "Pod")
-                                .build())
-                        .withInformerListLimit(Caches.PAGE)
-                        .withSecondaryToPrimaryMapper(itsAgent)
-                        .build(),
-                context);
+        return InformerEventSourceConfiguration.from(Event.class, Agent.class)
+                .withFieldSelector(new FieldSelectorBuilder()
+                        .withField(field, value)
+                        .withField("involvedObject.kind", HasMetadata.getKind(about))
+                        .build())
+                .withInformerListLimit(Caches.LIST_PAGE_SIZE)
+                .withSecondaryToPrimaryMapper(toAgent);
     }
 
     private static Set<ResourceID> agentOf(HasMetadata runObject) {
         return Stream.ofNullable(runObject.getMetadata().getAnnotations().get(Labels.AGENT))
                 .map(name -> new ResourceID(name, runObject.getMetadata().getNamespace()))
                 .collect(toSet());
-    }
-
-    /** Any Station or recipe may be the one that an Agent without a Job waits for, or may stop blocking it. */
-    static <R extends HasMetadata> EventSource<R, Agent> references(Class<R> type, EventSourceContext<Agent> context) {
-        SecondaryToPrimaryMapper<R> pendingAgents = resource -> context.getPrimaryCache()
-                .list(resource.getMetadata().getNamespace(), agent -> !agent.hasStarted() && !agent.hasEnded())
-                .map(ResourceID::fromResource)
-                .collect(toSet());
-        return new InformerEventSource<>(
-                InformerEventSourceConfiguration.from(type, Agent.class)
-                        .withOnUpdateFilter((after, before) -> !after.getMetadata()
-                                        .getUid()
-                                        .equals(before.getMetadata().getUid())
-                                || !Objects.equals(
-                                        after.getMetadata().getGeneration(),
-                                        before.getMetadata().getGeneration()))
-                        .withSecondaryToPrimaryMapper(pendingAgents)
-                        .build(),
-                context);
     }
 }

@@ -4,20 +4,15 @@ import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Station;
 import dev.postern.operator.agent.admission.AdmissionQueue;
-import dev.postern.operator.agent.diagnosis.PodState;
+import dev.postern.operator.agent.diagnosis.JobWarnings;
 import dev.postern.operator.agent.diagnosis.RunState;
+import dev.postern.operator.agent.launch.RunLauncher;
 import dev.postern.operator.agent.status.RunMetrics;
 import dev.postern.operator.agent.status.StatusWriter;
-import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.cache.Caches;
-import dev.postern.operator.cache.InformerStore;
-import dev.postern.operator.reconcile.ReconcileTrigger;
-import io.fabric8.kubernetes.api.model.Event;
-import io.fabric8.kubernetes.api.model.Pod;
+import dev.postern.operator.reconcile.BackgroundCalls;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -27,28 +22,30 @@ import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Starts an Agent's one run, and follows it to its end. */
+/**
+ * Launches an Agent's one run, and follows it to its end in three steps: {@link RunObserver} observes the Job and the
+ * pod, {@link RunDecider} decides what state the run is in, and {@link RunActions} and {@link StatusWriter} act on that.
+ */
 @ControllerConfiguration(
         name = "postern",
         generationAwareEventProcessing = false,
         maxReconciliationInterval = @MaxReconciliationInterval(interval = 0))
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
 public final class AgentReconciler implements Reconciler<Agent> {
-    private final KubernetesClient client;
-    private final InformerStore<Job> jobs;
-    private final InformerStore<Pod> pods;
-    private final ReconcileTrigger<Agent> wakeups = new ReconcileTrigger<>("queue");
-    private final DeletedPods deletedPods = new DeletedPods();
-    private final RunLauncher launcher;
+    private final AgentEventSources sources;
+    private final BackgroundCalls<Agent, Decision> background;
     private final CourierLogFollower courierLogs;
+    private final RunLauncher launcher;
     private final RunObserver observer;
+    private final RunDecider decider;
+    private final RunActions actions;
     private final StatusWriter statusWriter;
 
     public AgentReconciler(
@@ -56,92 +53,93 @@ public final class AgentReconciler implements Reconciler<Agent> {
             OperatorConfig config,
             ForgeAccess forges,
             Caches caches,
-            InformerStore<Agent> agents,
             RunMetrics metrics,
             Clock clock) {
-        this.client = client;
-        jobs = caches.pruned(Job.class, AgentEventSources.RUN_OBJECTS, CachedFields::job);
-        pods = caches.pruned(Pod.class, AgentEventSources.RUN_OBJECTS, CachedFields::pod);
-        AdmissionQueue queue = new AdmissionQueue(
-                agent -> RunObjectFinder.cachedJob(jobs, agent).isPresent(),
-                agent -> wakeups.trigger(ResourceID.fromResource(agent)),
-                clock);
-        launcher = new RunLauncher(client, config, queue, clock);
+        sources = new AgentEventSources(caches);
+        background = BackgroundCalls.of("results", caches.agents());
         courierLogs = new CourierLogFollower(client);
-        observer = new RunObserver(client, config, forges, courierLogs, clock);
+        DeletedPods deletedPods = new DeletedPods();
+        JobWarnings jobWarnings = new JobWarnings();
+        observer = new RunObserver(client, sources.jobs(), deletedPods, clock);
+        AdmissionQueue queue =
+                new AdmissionQueue(agent -> observer.cachedJob(agent).isPresent(), sources::wake, clock);
+        launcher = new RunLauncher(client, config, queue, clock);
+        decider = new RunDecider(client, config.outputBytes(), forges, courierLogs, jobWarnings, background);
+        actions = new RunActions(client);
         statusWriter = new StatusWriter(client, metrics, clock);
-        agents.listen(queue::changed);
-        agents.listen(statusWriter::changed);
-        agents.listen(courierLogs::changed);
-        pods.listen(queue::changed);
-        pods.listen(deletedPods);
+
+        caches.agents().listen(queue::agentChanged);
+        caches.agents().listen(launcher::agentChanged);
+        caches.agents().listen(statusWriter::agentChanged);
+        caches.agents().listen(courierLogs::agentChanged);
+        caches.stations().listen((station, _) -> queue.stationChanged(station));
+        caches.recipes().listen((recipe, _) -> queue.recipeChanged(recipe));
+        sources.jobs().listen((job, _) -> queue.jobChanged(job));
+        sources.pods().listen(queue::podChanged);
+        sources.pods().listen(deletedPods::podChanged);
+        sources.jobWarnings().listen(jobWarnings::eventChanged);
     }
 
     @Override
     public UpdateControl<Agent> reconcile(Agent agent, Context<Agent> context) {
-        if (agent.isMarkedForDeletion() || statusWriter.hasOverwritten(agent)) {
+        if (agent.isMarkedForDeletion() || statusWriter.isOutdated(agent)) {
             return UpdateControl.noUpdate();
         }
-        RunObjectFinder objects = new RunObjectFinder(
-                agent,
-                client,
-                jobs,
-                context.getSecondaryResourcesAsStream(Pod.class).toList(),
-                deletedPods);
         if (agent.hasEnded()) {
-            objects.removeIfLingering();
+            // The Job is deleted only now, when the result is safely in the status.
+            background.cancel(agent);
+            observer.leftoverJob(agent, context).ifPresent(actions::delete);
             return UpdateControl.noUpdate();
         }
-        Optional<Job> job = objects.job();
-        if (job.isEmpty() && !agent.hasStarted()) {
-            switch (launcher.start(agent)) {
-                case RunLauncher.Launched(Job launched) -> job = Optional.of(launched);
-                case RunLauncher.Stopped(RunState state) -> {
-                    statusWriter.report(agent, null, null, state);
-                    return after(state);
-                }
-            }
-        }
-        Optional<PodState> pod = objects.pod(job);
-        boolean evicted =
-                context.getSecondaryResourcesAsStream(Event.class).findAny().isPresent();
-        pod.filter(state -> evicted || state.isTerminating()).ifPresent(state -> courierLogs.follow(agent, state));
-        RunState state = observer.follow(agent, job, pod);
-        // A pod cannot be scheduled until status names it, so no other pod can ever run this Agent. That write brings
-        // the reconcile that lifts the gate.
-        boolean toLift = state instanceof RunState.Waiting
-                && pod.filter(PodState::isGated).isPresent();
-        if (toLift && agent.getStatus().podName() != null) {
-            observer.liftGate(pod.orElseThrow());
-        }
-        statusWriter.report(agent, job.orElse(null), pod.orElse(null), state);
-        return after(state);
+        Optional<Job> job = observer.job(agent);
+        return job.isEmpty() && !agent.hasStarted() ? launch(agent, context) : follow(agent, job, context);
     }
 
-    private static UpdateControl<Agent> after(RunState state) {
+    private UpdateControl<Agent> launch(Agent agent, Context<Agent> context) {
+        return switch (launcher.launch(agent)) {
+            case RunLauncher.Launched(Job job) -> follow(agent, Optional.of(job), context);
+            case RunLauncher.NotLaunched(RunState state) -> {
+                statusWriter.write(agent, null, null, state);
+                yield recheckIfNeeded(state);
+            }
+            case RunLauncher.StillQueued _ -> UpdateControl.noUpdate();
+        };
+    }
+
+    private UpdateControl<Agent> follow(Agent agent, Optional<Job> job, Context<Agent> context) {
+        ObservedRun run = observer.observe(agent, job, context);
+        run.pod()
+                .filter(pod -> run.evictionAnnounced() || pod.isTerminating())
+                .ifPresent(pod -> courierLogs.follow(agent, pod));
+        return decider.decide(run).map(this::act).orElseGet(UpdateControl::noUpdate);
+    }
+
+    private UpdateControl<Agent> act(Decision decision) {
+        ObservedRun run = decision.run();
+        run.pod().ifPresent(pod -> actions.perform(decision.podAction(), pod));
+        statusWriter.write(run.agent(), run.job().orElse(null), run.pod().orElse(null), decision.state());
+        return recheckIfNeeded(decision.state());
+    }
+
+    private static UpdateControl<Agent> recheckIfNeeded(RunState state) {
         return state instanceof RunState.Waiting waiting && waiting.recheck() != null
                 ? UpdateControl.<Agent>noUpdate().rescheduleAfter(waiting.recheck())
                 : UpdateControl.noUpdate();
     }
 
-    /** Shows a failure that is being tried again, so that no Agent waits without a reason. */
+    /** Any exception is a transient failure. The status shows it while it is retried, so no Agent waits without a reason. */
     @Override
     public ErrorStatusUpdateControl<Agent> updateErrorStatus(Agent agent, Context<Agent> context, Exception failure) {
         if (!agent.hasEnded()) {
-            statusWriter.report(
-                    agent, null, null, new RunState.Waiting(Reason.OPERATOR_ERROR, RunFailure.describe(failure), null));
+            String message = "the operator hit an error and will try again: " + RunFailure.describe(failure);
+            statusWriter.write(agent, null, null, new RunState.Waiting(Reason.OPERATOR_ERROR, message, null));
         }
         return ErrorStatusUpdateControl.defaultErrorProcessing();
     }
 
     @Override
     public List<EventSource<?, Agent>> prepareEventSources(EventSourceContext<Agent> context) {
-        return List.of(
-                wakeups,
-                AgentEventSources.runObjects(Job.class, jobs, context),
-                AgentEventSources.runObjects(Pod.class, pods, context),
-                AgentEventSources.evictions(pods, context),
-                AgentEventSources.references(Station.class, context),
-                AgentEventSources.references(AgentDefinition.class, context));
+        return Stream.concat(Stream.of(background), sources.create(context).stream())
+                .toList();
     }
 }

@@ -31,13 +31,12 @@ import org.slf4j.LoggerFactory;
 final class CourierLogFollower {
     private static final Logger LOG = LoggerFactory.getLogger(CourierLogFollower.class);
 
-    /** For the last lines, when the news of the pod's end has overtaken them. */
+    /** How long to wait for the last lines, which can arrive after the pod's final status. */
     private static final Duration DRAIN = Duration.ofSeconds(2);
 
     private final KubernetesClient client;
 
-    /** By the Agent's uid. */
-    private final Map<String, Reading> readings = new ConcurrentHashMap<>();
+    private final Map<String, FollowedLog> logsByAgentUid = new ConcurrentHashMap<>();
 
     CourierLogFollower(KubernetesClient client) {
         this.client = client;
@@ -45,44 +44,43 @@ final class CourierLogFollower {
 
     /** Starts to read, or starts again if the connection broke. It does not wait. */
     void follow(Agent agent, PodState pod) {
-        if (pod.gone() || !pod.has(RunContainers.COURIER) || pod.pod().getSpec().getNodeName() == null) {
-
+        if (pod.gone() || !pod.hasContainer(RunContainers.COURIER) || !pod.isScheduled()) {
             return;
         }
-        readings.compute(
+        logsByAgentUid.compute(
                 agent.getMetadata().getUid(),
                 (_, earlier) -> earlier != null && (earlier.thread.isAlive() || earlier.hasReport())
                         ? earlier
-                        : new Reading(pod.pod(), earlier == null ? "" : earlier.text()));
+                        : new FollowedLog(pod.pod(), earlier == null ? "" : earlier.text()));
     }
 
-    /** Empty unless what was read holds a report or kept work. */
+    /** Returns empty unless the log has a report or kept work. It may wait briefly if the courier has ended. */
     Optional<String> log(Agent agent, boolean courierHasEnded) {
-        return Optional.ofNullable(readings.get(agent.getMetadata().getUid()))
-                .map(reading -> courierHasEnded ? reading.drained() : reading.text())
-                .filter(CourierLogFollower::isOfUse);
+        return Optional.ofNullable(logsByAgentUid.get(agent.getMetadata().getUid()))
+                .map(followed -> courierHasEnded ? followed.drained() : followed.text())
+                .filter(CourierLogFollower::hasReportOrKeptWork);
     }
 
-    void changed(Agent agent, boolean exists) {
+    void agentChanged(Agent agent, boolean exists) {
         if (!exists || agent.hasEnded()) {
-            Optional.ofNullable(readings.remove(agent.getMetadata().getUid()))
-                    .ifPresent(reading -> reading.thread.interrupt());
+            Optional.ofNullable(logsByAgentUid.remove(agent.getMetadata().getUid()))
+                    .ifPresent(followed -> followed.thread.interrupt());
         }
     }
 
-    private static boolean isOfUse(String log) {
+    private static boolean hasReportOrKeptWork(String log) {
         return Event.all(log, Event.class)
                 .anyMatch(event -> event instanceof Event.Kept || event instanceof Event.Delivery);
     }
 
-    private final class Reading {
+    private final class FollowedLog {
         private final Deque<String> lines = new ArrayDeque<>();
         private final String earlier;
         private final Thread thread;
         private long size;
 
-        /** @param earlier what a broken connection had brought, which stands until this one has brought more */
-        Reading(Pod pod, String earlier) {
+        /** @param earlier what an earlier, broken connection had read, which is used until this one has read something useful */
+        FollowedLog(Pod pod, String earlier) {
             this.earlier = earlier;
             this.thread = Thread.ofVirtual().start(() -> read(pod));
         }
@@ -112,7 +110,7 @@ final class CourierLogFollower {
 
         synchronized String text() {
             String text = String.join("\n", lines);
-            return isOfUse(text) ? text : earlier;
+            return hasReportOrKeptWork(text) ? text : earlier;
         }
 
         boolean hasReport() {

@@ -14,49 +14,52 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** For a courier that died or vanished before its report was read: the forge knows whether it opened a pull request or added to one. */
-public record PullRequestRecovery(Lookup lookup, Instant now) {
+/**
+ * Asks the forge what became of a delivery whose courier died or vanished before its report was read. The forge knows
+ * whether that run opened a pull request or pushed to one.
+ */
+record PullRequestRecovery(Lookup lookup, Instant now) {
+    /** How long a push or an API request that was in flight when the pod vanished may take to arrive. */
+    private static final Duration IN_FLIGHT_TIME = Duration.ofSeconds(10);
 
-    /** For a push that was under way when its pod vanished, and a request to the forge that was in flight. */
-    private static final Duration SETTLING = Duration.ofSeconds(10);
-
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration FORGE_TIMEOUT = Duration.ofMinutes(10);
     private static final Duration RETRY = Duration.ofSeconds(5);
 
-    public interface Lookup {
+    interface Lookup {
         /** The pull request that this very run opened, or set out to add to. */
         Optional<Forge.RunPullRequest> pullRequestOf(Agent agent) throws RunFailure;
     }
 
-    public RunState recover(Agent agent, RunState.Ended ended, boolean mayStillPush) {
-        Duration asking = Duration.between(Timestamps.waitingSince(agent, Reason.ASKING_FORGE, now), now);
+    RunState recover(Agent agent, RunState.Ended ended, boolean mayStillPush) {
+        Duration elapsed = Duration.between(Timestamps.waitingSince(agent, Reason.ASKING_FORGE, now), now);
         try {
-            Optional<Forge.RunPullRequest> trace = lookup.pullRequestOf(agent);
-            if (trace.filter(Forge.RunPullRequest::delivered).isPresent()) {
-                return found(trace.get().url(), ended);
+            Optional<Forge.RunPullRequest> pullRequest = lookup.pullRequestOf(agent);
+            if (pullRequest.filter(Forge.RunPullRequest::delivered).isPresent()) {
+                return found(pullRequest.get().url(), ended);
             }
             // A pull request shows a push a moment late.
-            boolean unsettled = mayStillPush || trace.isPresent() || wasCutShort(ended);
-            return unsettled && asking.compareTo(SETTLING) < 0
+            boolean mayStillAppear = mayStillPush || pullRequest.isPresent() || wasStoppedDuringPush(ended);
+            return mayStillAppear && elapsed.compareTo(IN_FLIGHT_TIME) < 0
                     ? new RunState.Waiting(
-                            Reason.ASKING_FORGE, ended.message() + "; asking the forge for its pull request", RETRY)
+                            Reason.ASKING_FORGE,
+                            ended.message() + "; checking on the forge whether the run opened a pull request",
+                            RETRY)
                     : ended;
         } catch (RunFailure e) {
-            String message =
-                    ended.message() + "; the forge could not be asked for its pull request: " + e.explanation();
-            return e instanceof TransientFailure passing && asking.compareTo(PATIENCE) < 0
+            String message = ended.message() + "; could not check on the forge whether the run opened a pull request: "
+                    + e.explanation();
+            return e instanceof TransientFailure failure && elapsed.compareTo(FORGE_TIMEOUT) < 0
                     ? new RunState.Waiting(
-                            Reason.ASKING_FORGE, message, Collections.max(List.of(RETRY, passing.retryAfter())))
-                    : new RunState.Ended(
-                            ended.reason(), message, ended.exitCode(), ended.delivery(), ended.output(), ended.usage());
+                            Reason.ASKING_FORGE, message, Collections.max(List.of(RETRY, failure.retryAfter())))
+                    : ended.withMessage(message);
         }
     }
 
-    private static boolean wasCutShort(RunState.Ended ended) {
+    private static boolean wasStoppedDuringPush(RunState.Ended ended) {
         return ended.delivery() != null && ended.delivery().code() == Event.Delivery.Code.STOPPED_DURING_PUSH;
     }
 
-    /** Work that was kept stays so, since it may hold more than the pull request does. */
+    /** Kept work is still reported, since it may contain more than the pull request does. */
     private static RunState found(String url, RunState.Ended ended) {
         Event.Delivery found = Event.Delivery.recovered(url);
         Event.Delivery delivery = Optional.ofNullable(ended.delivery())

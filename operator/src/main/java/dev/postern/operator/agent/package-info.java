@@ -1,4 +1,4 @@
-/** Reconciles Agents: resolves and starts a run, then reads its pod into status. */
+/** Reconciles Agents: it observes a run, decides what state the run is in, and acts on that. */
 @NullMarked
 package dev.postern.operator.agent;
 

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntryBuilder;
@@ -26,13 +27,13 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** What the caches keep. Code that reads another field of a cached object must add it here. */
+/** Cuts objects down to the fields that the caches keep. Code that reads another field of a cached object must add it here. */
 public final class CachedFields {
     private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
     private CachedFields() {}
 
-    /** Of one that has ended, only what history needs. */
+    /** Of an Agent that has ended, it keeps only what the history limits need. */
     public static Agent agent(Agent whole) {
         ObjectMeta metadata = identity(whole);
         metadata.setGeneration(whole.getMetadata().getGeneration());
@@ -89,6 +90,14 @@ public final class CachedFields {
                 .withContainerStatuses(states(status.getContainerStatuses()))
                 .endStatus()
                 .build();
+    }
+
+    public static Event event(Event whole) {
+        Event pruned = new Event();
+        pruned.setMetadata(identity(whole));
+        pruned.setInvolvedObject(whole.getInvolvedObject());
+        pruned.setMessage(whole.getMessage());
+        return pruned;
     }
 
     private static List<Container> names(List<Container> containers) {

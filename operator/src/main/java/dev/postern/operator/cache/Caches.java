@@ -1,5 +1,8 @@
 package dev.postern.operator.cache;
 
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentDefinition;
+import dev.postern.crds.Station;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -11,25 +14,43 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out the stores of one scope, and audits them all. */
+/** Creates the informers' stores for one namespace or for all, and checks that their watches are alive. */
 public final class Caches {
-    /** Objects to a page of a list. A page is in memory whole, with every output in it. */
-    public static final long PAGE = 100;
+    /** A whole page is in memory before it is pruned, including each Agent's output. */
+    public static final long LIST_PAGE_SIZE = 100;
 
     private final KubernetesClient client;
     private final Optional<String> namespace;
     private final List<WatchAudit<?>> audits = new CopyOnWriteArrayList<>();
+    private final InformerStore<Agent> agents;
+    private final InformerStore<Station> stations;
+    private final InformerStore<AgentDefinition> recipes;
 
     public Caches(KubernetesClient client, Optional<String> namespace) {
         this.client = client;
         this.namespace = namespace;
+        agents = pruned(Agent.class, null, CachedFields::agent);
+        stations = unpruned(Station.class);
+        recipes = unpruned(AgentDefinition.class);
     }
 
-    public <R extends HasMetadata> InformerStore<R> whole(Class<R> type) {
+    public InformerStore<Agent> agents() {
+        return agents;
+    }
+
+    public InformerStore<Station> stations() {
+        return stations;
+    }
+
+    public InformerStore<AgentDefinition> recipes() {
+        return recipes;
+    }
+
+    public <R extends HasMetadata> InformerStore<R> unpruned(Class<R> type) {
         return pruned(type, null, UnaryOperator.identity());
     }
 
-    /** @param selector the labels that its informer asks for */
+    /** @param selector the label selector of the store's informer */
     public <R extends HasMetadata> InformerStore<R> pruned(
             Class<R> type, @Nullable String selector, UnaryOperator<R> prune) {
         InformerStore<R> store = new InformerStore<>(prune);

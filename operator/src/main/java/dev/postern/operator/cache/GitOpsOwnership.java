@@ -7,9 +7,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the objects that Argo CD, Flux or Helm would apply again if they were deleted. */
+/** Recognizes the objects that Argo CD, Flux or Helm would apply again if they were deleted. */
 public final class GitOpsOwnership {
-    private static final Pattern MARK = Pattern.compile(
+    private static final Pattern TRACKING_KEY = Pattern.compile(
             "argocd\\.argoproj\\.io/.*|(kustomize|helm)\\.toolkit\\.fluxcd\\.io/.*|meta\\.helm\\.sh/.*|app\\.kubernetes\\.io/instance");
     private static final Pattern MANAGER = Pattern.compile("argocd.*|kustomize-controller|helm.*");
 
@@ -18,7 +18,7 @@ public final class GitOpsOwnership {
     public static boolean manages(HasMetadata resource) {
         ObjectMeta metadata = resource.getMetadata();
         return Stream.concat(metadata.getLabels().keySet().stream(), metadata.getAnnotations().keySet().stream())
-                        .anyMatch(MARK.asMatchPredicate())
+                        .anyMatch(TRACKING_KEY.asMatchPredicate())
                 || "Helm".equals(metadata.getLabels().get("app.kubernetes.io/managed-by"))
                 || metadata.getManagedFields().stream()
                         .map(ManagedFieldsEntry::getManager)

@@ -17,7 +17,7 @@ public final class InformerStore<R extends HasMetadata> extends BasicItemStore<R
     private final List<Listener<R>> listeners = new CopyOnWriteArrayList<>();
     private final AtomicLong changes = new AtomicLong();
 
-    /** Called on the informer's thread, in the order of the changes, and before any reconcile hears of them. */
+    /** Called on the informer's thread, in the order of the changes, and before the reconciles that they cause. */
     public interface Listener<R> {
         void changed(R resource, boolean exists);
     }

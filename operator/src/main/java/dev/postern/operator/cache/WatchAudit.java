@@ -16,15 +16,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Notices a watch that has died without a word. While a store is quiet, a second watch asks whether anything has
- * happened since it fell quiet. That takes no write, so an idle operator stays idle.
+ * Detects a watch that has stopped delivering events without an error. While a store gets no changes, a second watch asks
+ * the API server whether there have been any. That needs no write, so an idle operator stays idle.
  */
-final class WatchAudit<R extends HasMetadata> {
+public final class WatchAudit<R extends HasMetadata> {
     private static final Logger LOG = LoggerFactory.getLogger(WatchAudit.class);
-    private static final Duration LISTENING = Duration.ofSeconds(1);
+    private static final Duration PROBE_DURATION = Duration.ofSeconds(1);
 
-    /** At the first, the change may simply be on its way. */
-    private static final int DEAD_AFTER = 2;
+    /** After one miss, the change may simply still be on its way. */
+    private static final int MISSES_UNTIL_DEAD = 2;
 
     private final Class<R> type;
     private final FilterWatchListDeletable<R, KubernetesResourceList<R>, Resource<R>> live;
@@ -33,7 +33,7 @@ final class WatchAudit<R extends HasMetadata> {
     private String quietSince = "";
     private volatile int missed;
 
-    WatchAudit(
+    public WatchAudit(
             Class<R> type,
             FilterWatchListDeletable<R, KubernetesResourceList<R>, Resource<R>> live,
             InformerStore<R> store) {
@@ -42,11 +42,11 @@ final class WatchAudit<R extends HasMetadata> {
         this.store = store;
     }
 
-    boolean isCurrent() {
-        return missed < DEAD_AFTER;
+    public boolean isCurrent() {
+        return missed < MISSES_UNTIL_DEAD;
     }
 
-    synchronized void check() {
+    public synchronized void check() {
         long now = store.changes();
         if (now != changes) {
             missed = 0;
@@ -57,7 +57,9 @@ final class WatchAudit<R extends HasMetadata> {
         } else if (hasChanged()) {
             missed = missed + 1;
             if (!isCurrent()) {
-                LOG.error("The watch of {} has missed changes", type.getSimpleName());
+                LOG.error(
+                        "The watch of {} has missed changes, so the health check fails until it catches up",
+                        type.getSimpleName());
             }
         }
     }
@@ -79,7 +81,7 @@ final class WatchAudit<R extends HasMetadata> {
         };
         try (Watch _ = live.watch(
                 new ListOptionsBuilder().withResourceVersion(quietSince).build(), watcher)) {
-            return changed.completeOnTimeout(false, LISTENING.toMillis(), TimeUnit.MILLISECONDS)
+            return changed.completeOnTimeout(false, PROBE_DURATION.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
         } catch (CompletionException _) {
             // The server no longer remembers that version, so the next check takes a new one.

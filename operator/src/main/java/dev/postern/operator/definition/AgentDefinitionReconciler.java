@@ -24,18 +24,21 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A recipe is ready if it could run on one of its Stations, or on a plain one: a Station's own fault shows on that Station. */
+/**
+ * A recipe is ready if it could run on one of its Stations, or on a Station with no settings. A problem of a Station
+ * shows in that Station's status.
+ */
 @ControllerConfiguration(name = "postern-recipe", generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
 public record AgentDefinitionReconciler(
         Planner planner, @Nullable StationSpec defaultStation, Clock clock) implements Reconciler<AgentDefinition> {
     @Override
     public UpdateControl<AgentDefinition> reconcile(AgentDefinition recipe, Context<AgentDefinition> context) {
-        return examine(recipe, context.getSecondaryResourcesAsStream(Station.class))
+        return readinessOf(recipe, context.getSecondaryResourcesAsStream(Station.class))
                 .writeTo(recipe, context, clock);
     }
 
-    private ReadinessResult examine(AgentDefinition recipe, Stream<Station> stations) {
+    private ReadinessResult readinessOf(AgentDefinition recipe, Stream<Station> stations) {
         List<StationSpec> own = stations.map(Station::getSpec)
                 .filter(station ->
                         station.agentDefRef().equals(recipe.getMetadata().getName()))
@@ -49,11 +52,11 @@ public record AgentDefinitionReconciler(
 
     @Override
     public List<EventSource<?, AgentDefinition>> prepareEventSources(EventSourceContext<AgentDefinition> context) {
-        SecondaryToPrimaryMapper<Station> itsRecipe = station -> Set.of(new ResourceID(
+        SecondaryToPrimaryMapper<Station> toRecipe = station -> Set.of(new ResourceID(
                 station.getSpec().agentDefRef(), station.getMetadata().getNamespace()));
         return List.of(new InformerEventSource<>(
                 InformerEventSourceConfiguration.from(Station.class, AgentDefinition.class)
-                        .withSecondaryToPrimaryMapper(itsRecipe)
+                        .withSecondaryToPrimaryMapper(toRecipe)
                         .build(),
                 context));
     }

@@ -21,7 +21,7 @@ import java.util.List;
 /**
  * Whether a recipe or a Station is ready.
  *
- * @param waiting for something that a sync may be about to bring
+ * @param waiting whether it lacks only an object that may be about to be applied
  */
 public record ReadinessResult(Reason reason, String message, boolean ready, boolean waiting) {
     public static ReadinessResult of(Planner planner, Recipe recipe, StationSpec station, List<StationSpec> others) {
@@ -31,10 +31,11 @@ public record ReadinessResult(Reason reason, String message, boolean ready, bool
             return readiness.needsBroker()
                     ? new ReadinessResult(
                             Reason.NEEDS_BROKER,
-                            "it has no token_secret or github_app, so each Agent must name a broker",
+                            "the recipe has no token_secret or github_app, so each Agent must name a credential broker",
                             true,
                             false)
-                    : new ReadinessResult(Reason.VALID, "an Agent can run with this", true, false);
+                    : new ReadinessResult(
+                            Reason.VALID, "the configuration is valid, and Agents can use it", true, false);
         } catch (Refusal refusal) {
             return of(refusal);
         }

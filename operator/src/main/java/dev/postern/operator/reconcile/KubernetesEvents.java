@@ -19,7 +19,7 @@ public final class KubernetesEvents {
 
     private KubernetesEvents() {}
 
-    /** @param occasion names the Event, so that the same occasion makes no second one, even after a failover */
+    /** @param occasion determines the Event's name, so that the same occasion is recorded once, even after a failover */
     public static Event about(
             HasMetadata resource, String occasion, String type, Reason reason, String message, Instant at) {
         ObjectMeta metadata = resource.getMetadata();
@@ -47,7 +47,7 @@ public final class KubernetesEvents {
                 .build();
     }
 
-    /** An Event that cannot be stored holds up no work. */
+    /** A failure is only logged, because no work depends on an Event. */
     public static void record(KubernetesClient client, Event event) {
         try {
             OptimisticWrites.create(client, event);

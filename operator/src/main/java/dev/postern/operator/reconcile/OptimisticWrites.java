@@ -6,11 +6,11 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
 import java.util.Optional;
 
-/** Writes for which a race is an answer and not a failure. */
+/** Writes that are expected to lose a race now and then, and that report it without an exception. */
 public final class OptimisticWrites {
     private OptimisticWrites() {}
 
-    /** Empty if one of that name exists. */
+    /** Returns empty if an object of that name already exists. */
     public static <T extends HasMetadata> Optional<T> create(KubernetesClient client, T resource) {
         try {
             return Optional.of(client.resource(resource).create());
@@ -23,8 +23,8 @@ public final class OptimisticWrites {
     }
 
     /**
-     * Empty if the object has changed or gone since it was read, which brings another reconcile. It is not done by
-     * server-side apply, whose body is read as YAML, which refuses some characters that an agent can print.
+     * Returns empty if the object has changed or was deleted since it was read, which causes another reconcile. It does
+     * not use server-side apply, whose body is parsed as YAML, which rejects some characters that an agent can print.
      */
     public static <T extends HasMetadata> Optional<T> status(KubernetesClient client, T resource) {
         try {

@@ -88,7 +88,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
         conditions = new SpawnerConditions(client, clock);
         agents = caches.pruned(Agent.class, Labels.SPAWNER, CachedFields::agent);
         agents.listen(unfinished);
-        spawners = caches.whole(AgentSpawner.class);
+        spawners = caches.unpruned(AgentSpawner.class);
 
         for (Trigger.Factory factory : triggers) {
             BackgroundCalls<AgentSpawner, TriggerResult> background =
@@ -200,7 +200,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
                 InformerEventSourceConfiguration.from(Agent.class, AgentSpawner.class)
                         .withLabelSelector(Labels.SPAWNER)
                         .withItemStore(agents)
-                        .withInformerListLimit(Caches.PAGE)
+                        .withInformerListLimit(Caches.LIST_PAGE_SIZE)
                         .withOnAddFilter(_ -> false)
                         .withOnUpdateFilter((after, before) -> after.hasEnded() && !before.hasEnded())
                         .build(),

@@ -30,11 +30,11 @@ import java.util.Set;
 public record StationReconciler(Planner planner, Clock clock) implements Reconciler<Station> {
     @Override
     public UpdateControl<Station> reconcile(Station station, Context<Station> context) {
-        return examine(station, context.getSecondaryResource(AgentDefinition.class))
+        return readinessOf(station, context.getSecondaryResource(AgentDefinition.class))
                 .writeTo(station, context, clock);
     }
 
-    private ReadinessResult examine(Station station, Optional<AgentDefinition> recipe) {
+    private ReadinessResult readinessOf(Station station, Optional<AgentDefinition> recipe) {
         return station.specFault()
                 .map(ReadinessResult::of)
                 .or(() -> recipe.flatMap(Refusal::ofReference).map(ReadinessResult::of))
@@ -42,14 +42,15 @@ public record StationReconciler(Planner planner, Clock clock) implements Reconci
                         recipe.map(found -> ReadinessResult.of(planner, found.getSpec(), station.getSpec(), List.of())))
                 .orElse(new ReadinessResult(
                         Reason.RECIPE_NOT_FOUND,
-                        "the AgentDefinition " + station.getSpec().agentDefRef() + " was not found",
+                        "the AgentDefinition " + station.getSpec().agentDefRef()
+                                + " was not found; create it, or correct agentDefRef",
                         false,
                         true));
     }
 
     @Override
     public List<EventSource<?, Station>> prepareEventSources(EventSourceContext<Station> context) {
-        SecondaryToPrimaryMapper<AgentDefinition> itsStations = recipe -> context.getPrimaryCache()
+        SecondaryToPrimaryMapper<AgentDefinition> toStations = recipe -> context.getPrimaryCache()
                 .list(
                         recipe.getMetadata().getNamespace(),
                         station -> station.getSpec()
@@ -59,7 +60,7 @@ public record StationReconciler(Planner planner, Clock clock) implements Reconci
                 .collect(toSet());
         return List.of(new InformerEventSource<>(
                 InformerEventSourceConfiguration.from(AgentDefinition.class, Station.class)
-                        .withSecondaryToPrimaryMapper(itsStations)
+                        .withSecondaryToPrimaryMapper(toStations)
                         .withPrimaryToSecondaryMapper((Station station) -> Set.of(new ResourceID(
                                 station.getSpec().agentDefRef(),
                                 station.getMetadata().getNamespace())))

@@ -3,46 +3,65 @@ package dev.postern.operator.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Reason;
 import dev.postern.forge.Forge;
+import dev.postern.forge.http.TransientFailure;
 import dev.postern.operator.agent.diagnosis.RunState;
-import dev.postern.operator.agent.status.StatusFactory;
-import dev.postern.planner.request.RunRequest;
 import dev.postern.protocol.event.Event;
-import java.time.Clock;
-import java.time.Instant;
-import java.time.ZoneOffset;
+import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class PullRequestRecoveryTest {
     private static final RunState.Ended KILLED =
-            RunState.Ended.failed(Reason.DELIVERY_FAILED, "killed").with(Event.Delivery.lost("killed"));
+            RunState.Ended.failed(Reason.DELIVERY_FAILED, "killed").withDelivery(Event.Delivery.lost("killed"));
+    private static final PullRequestRecovery.Lookup NONE = _ -> Optional.empty();
 
-    private static RunState recover(RunState.Ended ended, Forge.RunPullRequest runPullRequest, int secondsAsking) {
-        Instant start = Instant.parse("2026-01-01T00:00:00Z");
-        Agent agent = RunRequest.sample(AgentSpec.of("fixer"));
-        agent.setStatus(new StatusFactory(Clock.fixed(start, ZoneOffset.UTC))
-                .next(agent, null, null, new RunState.Waiting(Reason.ASKING_FORGE, "asking", null)));
-        return new PullRequestRecovery(_ -> Optional.ofNullable(runPullRequest), start.plusSeconds(secondsAsking))
-                .recover(agent, ended, false);
+    private final Agent agent = Agents.waitingFor(Agents.named("run", 0, "{}"), Reason.ASKING_FORGE);
+
+    private static PullRequestRecovery after(int seconds, PullRequestRecovery.Lookup lookup) {
+        return new PullRequestRecovery(lookup, Agents.START.plusSeconds(seconds));
+    }
+
+    private static PullRequestRecovery.Lookup found(boolean delivered) {
+        return _ -> Optional.of(new Forge.RunPullRequest("url", delivered));
     }
 
     @Test
-    void anAnnouncedPushGetsAMomentToShowAndIsNoDeliveryOtherwise() {
-        Forge.RunPullRequest announced = new Forge.RunPullRequest("url", false);
-
-        assertThat(recover(KILLED, announced, 9)).isInstanceOf(RunState.Waiting.class);
-        assertThat(recover(KILLED, announced, 10)).isEqualTo(KILLED);
+    void aDeliveredPullRequestMakesTheRunSucceed() {
+        assertThat(after(0, found(true)).recover(agent, KILLED, true).reason()).isEqualTo(Reason.PULL_REQUEST_OPENED);
     }
 
     @Test
-    void aRequestThatAStopCutShortGetsAMomentToLand() {
-        RunState.Ended stopped = KILLED.with(Event.Delivery.stoppedDuringPush());
+    void withoutAPullRequestTheRunFailsAtOnceUnlessAPushMayBeInFlight() {
+        assertThat(after(0, NONE).recover(agent, KILLED, false)).isEqualTo(KILLED);
+        assertThat(after(9, NONE).recover(agent, KILLED, true)).isInstanceOf(RunState.Waiting.class);
+        assertThat(after(10, NONE).recover(agent, KILLED, true)).isEqualTo(KILLED);
+    }
 
-        assertThat(recover(stopped, null, 9)).isInstanceOf(RunState.Waiting.class);
-        assertThat(recover(stopped, null, 10)).isEqualTo(stopped);
-        assertThat(recover(KILLED, null, 0)).isEqualTo(KILLED);
+    @Test
+    void anAnnouncedPushHasTenSecondsToAppear() {
+        assertThat(after(9, found(false)).recover(agent, KILLED, false)).isInstanceOf(RunState.Waiting.class);
+        assertThat(after(10, found(false)).recover(agent, KILLED, false)).isEqualTo(KILLED);
+    }
+
+    @Test
+    void aPushThatWasStoppedHasTenSecondsToAppear() {
+        RunState.Ended stopped = KILLED.withDelivery(Event.Delivery.stoppedDuringPush());
+
+        assertThat(after(9, NONE).recover(agent, stopped, false)).isInstanceOf(RunState.Waiting.class);
+        assertThat(after(10, NONE).recover(agent, stopped, false)).isEqualTo(stopped);
+    }
+
+    @Test
+    void aForgeThatIsDownIsAskedForTenMinutes() {
+        PullRequestRecovery.Lookup down = _ -> {
+            throw new TransientFailure("HTTP 502", Duration.ZERO);
+        };
+
+        assertThat(after(599, down).recover(agent, KILLED, false)).isInstanceOf(RunState.Waiting.class);
+        assertThat(after(600, down).recover(agent, KILLED, false))
+                .isEqualTo(KILLED.withMessage(
+                        "killed; could not check on the forge whether the run opened a pull request: HTTP 502"));
     }
 }

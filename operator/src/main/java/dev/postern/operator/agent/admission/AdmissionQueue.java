@@ -1,178 +1,147 @@
 package dev.postern.operator.agent.admission;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.postern.crds.Agent;
+import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.Labels;
+import dev.postern.crds.Station;
 import dev.postern.crds.StationSpec;
 import dev.postern.operator.agent.diagnosis.PodState;
-import dev.postern.operator.agent.diagnosis.StopRequest;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Clock;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whose turn it is on a Station. It follows the caches, and remembers whom it has let in, since the caches
- * lag behind our own writes.
+ * Decides which Agents of each Station may start, and which waiting Agents need a reconcile. It is fed by the caches,
+ * and remembers which Agents it has admitted, because the caches lag behind the operator's own writes.
+ *
+ * <p>Agents that wait for the same thing form a group, and only the oldest of a group is ever woken. If it then starts,
+ * fails or waits for something else, the next one is woken. An edit of a Station that changes nothing for its queue
+ * therefore costs one reconcile, and one that affects every Agent reaches them one after another, without filling the
+ * reconciler's work queue.
  */
 public final class AdmissionQueue {
     private final Predicate<Agent> hasJob;
-    private final Consumer<Agent> wake;
+    private final Consumer<ResourceID> wake;
     private final Clock clock;
-    private final Map<ResourceID, Load> stations = new HashMap<>();
+    private final Map<ResourceID, StationQueue> stations = new HashMap<>();
 
-    /** One Station's unfinished Agents by name, in the order in which they were seen, and the pods that still run. */
-    private static final class Load {
-        final Map<String, Agent> agents = new LinkedHashMap<>();
-        final Set<String> admitted = new HashSet<>();
-        final Set<String> queued = new HashSet<>();
-        final Map<String, PodState> pods = new HashMap<>();
-
-        /** Timestamps are in whole seconds, so the order of arrival settles the ties. */
-        Stream<Agent> oldestFirst() {
-            return agents.values().stream()
-                    .sorted(Comparator.comparing(agent -> agent.getMetadata().getCreationTimestamp()));
-        }
-    }
-
-    /**
-     * @param isNext whether no older Agent waits
-     * @param toReplace the Agents that must be cancelled to make room
-     */
-    public record Wait(boolean isNext, List<Agent> toReplace) {}
-
-    /** @param wake has an Agent reconciled */
-    public AdmissionQueue(Predicate<Agent> hasJob, Consumer<Agent> wake, Clock clock) {
+    /** @param wake requests a reconcile of an Agent */
+    public AdmissionQueue(Predicate<Agent> hasJob, Consumer<ResourceID> wake, Clock clock) {
         this.hasJob = hasJob;
         this.wake = wake;
         this.clock = clock;
     }
 
-    /** Empty if the Agent may start. It then holds its slot until it ends or {@link #release}s it. */
-    public synchronized Optional<Wait> admit(Agent agent, StationSpec station) {
-        Load load = stations.get(stationOf(agent));
-        String name = nameOf(agent);
-        if (load == null || !load.agents.containsKey(name)) {
-            // It was deleted or ended during this reconcile.
-            return Optional.of(new Wait(false, List.of()));
-        }
-        Optional<Wait> wait = load.admitted.contains(name) || station.limit().isEmpty()
-                ? Optional.empty()
-                : waitFor(name, load, station);
-        if (wait.isPresent()) {
-            load.queued.add(name);
-        } else {
-            load.admitted.add(name);
-            load.queued.remove(name);
-        }
-        return wait;
+    /** Returns whether the Agent may start. If so, it holds a slot until it ends or the slot is {@link #release}d. */
+    public boolean admit(Agent agent, StationSpec station) {
+        return withQueue(stationOf(agent), queue -> queue.admit(agent, station, clock.instant()));
     }
 
-    private Optional<Wait> waitFor(String name, Load load, StationSpec station) {
-        Set<String> running = load.agents.values().stream()
-                .filter(other -> hasStarted(other, load))
-                .map(AdmissionQueue::nameOf)
-                .collect(toSet());
-        // A pod outlives its Agent for as long as it takes to stop, and by then another may bear that name.
-        long leftOver = load.pods.values().stream()
-                .filter(pod -> !pod.isAbandoned(clock.instant()) && !pod.isGated())
-                .filter(pod -> !running.contains(pod.agent())
-                        || !nameOf(pod.pod()).equals(podNameOf(load.agents.get(pod.agent()))))
-                .count();
-        List<Agent> older = load.oldestFirst()
-                .takeWhile(other -> !nameOf(other).equals(name))
-                .filter(other -> !other.isHeld() && StopRequest.of(other).isEmpty())
-                .filter(other -> other.fault().isEmpty() || running.contains(nameOf(other)))
-                .toList();
-        long ahead =
-                older.stream().filter(other -> !running.contains(nameOf(other))).count();
-        int limit = station.limit().orElseThrow();
-        if (running.size() + leftOver + ahead < limit) {
-            return Optional.empty();
-        }
-        boolean replaces = station.concurrencyPolicy() == StationSpec.ConcurrencyPolicy.REPLACE;
-        return Optional.of(new Wait(
-                ahead == 0, replaces ? older.subList(0, Math.max(0, older.size() - limit + 1)) : List.of()));
+    /** For an Agent that was admitted and certainly has no Job. */
+    public void release(Agent agent) {
+        update(stationOf(agent), queue -> queue.release(agent));
     }
 
-    private boolean hasStarted(Agent agent, Load load) {
-        return load.admitted.contains(nameOf(agent)) || agent.hasStarted() || hasJob.test(agent);
+    /** The Agents that the policy Replace cancels to make room for this one, oldest first. */
+    public synchronized List<Agent> toReplaceFor(Agent agent, StationSpec station) {
+        StationQueue queue = stations.get(stationOf(agent));
+        return queue == null || station.concurrencyPolicy() != StationSpec.ConcurrencyPolicy.REPLACE
+                ? List.of()
+                : queue.toReplaceFor(agent, station.limit().orElseThrow());
     }
 
-    /** For an Agent that was let in, and surely has no Job. */
-    public synchronized void release(Agent agent) {
-        Optional.ofNullable(stations.get(stationOf(agent))).ifPresent(load -> load.admitted.remove(nameOf(agent)));
+    /** If so, the Agent's status is correct as it is, and the Agent will be woken when it is first in its group. */
+    public synchronized boolean isQueuedBehindOthers(Agent agent) {
+        StationQueue queue = stations.get(stationOf(agent));
+        return queue != null && queue.isQueuedBehindOthers(agent);
     }
 
-    public void changed(Agent agent, boolean exists) {
-        String name = nameOf(agent);
-        update(stationOf(agent), load -> {
+    public void agentChanged(Agent agent, boolean exists) {
+        update(stationOf(agent), queue -> {
             if (exists && !agent.hasEnded() && !agent.isMarkedForDeletion()) {
-                load.agents.put(name, agent);
+                queue.putAgent(agent, hasJob.test(agent));
             } else {
-                load.agents.remove(name);
-                load.admitted.remove(name);
-                load.queued.remove(name);
+                queue.removeAgent(agent);
             }
         });
     }
 
-    public void changed(Pod pod, boolean exists) {
-        PodState state = new PodState(pod, !exists);
-        update(
-                new ResourceID(
-                        state.annotation(Labels.STATION), pod.getMetadata().getNamespace()),
-                load -> {
-                    if (state.lingers()) {
-                        load.pods.put(nameOf(pod), state);
-                    } else {
-                        load.pods.remove(nameOf(pod));
-                    }
-                });
+    public void jobChanged(Job job) {
+        update(stationOfRun(job), queue -> queue.updateJob(annotation(job, Labels.AGENT), hasJob));
     }
 
-    /** Only the first in the queue is woken. If it starts, that change wakes the next. */
-    private void update(ResourceID station, Consumer<Load> change) {
-        Optional<Agent> next;
+    public void podChanged(Pod pod, boolean exists) {
+        update(stationOfRun(pod), queue -> queue.updatePod(new PodState(pod, !exists)));
+    }
+
+    /** A Station also affects the Agents that name its recipe, which can no longer use the default Station. */
+    public void stationChanged(Station station) {
+        List<String> names =
+                List.of(station.getMetadata().getName(), station.getSpec().agentDefRef());
+        for (ResourceID id : stationsInNamespaceOf(station)) {
+            update(id, queue -> queue.referenceChanged(_ -> names.contains(id.getName())));
+        }
+    }
+
+    public void recipeChanged(AgentDefinition recipe) {
+        String name = recipe.getMetadata().getName();
+        for (ResourceID id : stationsInNamespaceOf(recipe)) {
+            update(
+                    id,
+                    queue -> queue.referenceChanged(
+                            station -> station.agentDefRef().equals(name)));
+        }
+    }
+
+    private synchronized List<ResourceID> stationsInNamespaceOf(HasMetadata resource) {
+        Optional<String> namespace = Optional.of(resource.getMetadata().getNamespace());
+        return stations.keySet().stream()
+                .filter(id -> id.getNamespace().equals(namespace))
+                .toList();
+    }
+
+    private void update(ResourceID station, Consumer<StationQueue> change) {
+        withQueue(station, queue -> {
+            change.accept(queue);
+            return true;
+        });
+    }
+
+    /** The Agents are woken outside the lock, because the framework takes a lock of its own for that. */
+    private boolean withQueue(ResourceID station, Predicate<StationQueue> operation) {
+        boolean result;
+        List<String> due;
         synchronized (this) {
-            Load load = stations.computeIfAbsent(station, _ -> new Load());
-            change.accept(load);
-            if (load.agents.isEmpty() && load.pods.isEmpty()) {
+            StationQueue queue = stations.computeIfAbsent(station, _ -> new StationQueue());
+            result = operation.test(queue);
+            due = queue.takeDue(clock.instant());
+            if (queue.isEmpty()) {
                 stations.remove(station);
             }
-            next = load.queued.isEmpty()
-                    ? Optional.empty()
-                    : load.oldestFirst()
-                            .filter(agent -> load.queued.contains(nameOf(agent)))
-                            .findFirst();
         }
-        next.ifPresent(wake);
-    }
-
-    private static @Nullable String podNameOf(@Nullable Agent agent) {
-        return agent == null || agent.getStatus() == null
-                ? null
-                : agent.getStatus().podName();
+        due.forEach(
+                name -> wake.accept(new ResourceID(name, station.getNamespace().orElseThrow())));
+        return result;
     }
 
     private static ResourceID stationOf(Agent agent) {
         return new ResourceID(agent.getSpec().stationRef(), agent.getMetadata().getNamespace());
     }
 
-    private static String nameOf(HasMetadata resource) {
-        return resource.getMetadata().getName();
+    private static ResourceID stationOfRun(HasMetadata jobOrPod) {
+        return new ResourceID(
+                annotation(jobOrPod, Labels.STATION), jobOrPod.getMetadata().getNamespace());
+    }
+
+    private static String annotation(HasMetadata resource, String key) {
+        return resource.getMetadata().getAnnotations().getOrDefault(key, "");
     }
 }

@@ -1,14 +1,19 @@
 package dev.postern.operator.agent.diagnosis;
 
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.FailsafeExecutor;
+import dev.failsafe.Timeout;
+import dev.postern.common.RunFailure;
 import dev.postern.common.text.StreamTail;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.metadata.Timestamps;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,64 +22,80 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads logs and Events from the API server. An instance serves one reconcile, and reads each log once. */
+/** Reads logs and Events from the API server. An instance serves one decision, and reads each log once. */
 public final class ClusterEvidence implements Evidence {
+    /** Enough for the largest kept work in Base64, and for a later copy that is incomplete. */
+    public static final int COURIER_BYTES = 9 << 18;
+
     private static final Logger LOG = LoggerFactory.getLogger(ClusterEvidence.class);
 
-    /** Enough for the largest kept work in Base64, and for a later copy that was cut short. */
-    public static final int COURIER_BYTES = 9 << 18;
+    /** The client's own timeout ends with the response's headers, and a kubelet can hang after them. */
+    private static final FailsafeExecutor<String> WITHIN_LOG_TIMEOUT = Failsafe.with(
+            Timeout.<String>builder(Duration.ofSeconds(30)).withInterrupt().build());
 
     private final KubernetesClient client;
     private final int outputBytes;
-    private final boolean gone;
-    private final Supplier<Optional<String>> followed;
+    private final JobWarnings jobWarnings;
+    private final Supplier<Optional<String>> followedCourierLog;
     private final Map<String, Optional<String>> logs = new HashMap<>();
 
-    /**
-     * @param gone whether the pod's node can no longer be asked
-     * @param followed the courier's log, if it was read while the pod terminated
-     */
+    /** @param followedCourierLog the courier's log, if it was read while the pod terminated */
     public ClusterEvidence(
-            KubernetesClient client, int outputBytes, boolean gone, Supplier<Optional<String>> followed) {
+            KubernetesClient client,
+            int outputBytes,
+            JobWarnings jobWarnings,
+            Supplier<Optional<String>> followedCourierLog) {
         this.client = client;
         this.outputBytes = outputBytes;
-        this.gone = gone;
-        this.followed = followed;
+        this.jobWarnings = jobWarnings;
+        this.followedCourierLog = followedCourierLog;
     }
 
     @Override
-    public Optional<String> log(Pod pod, String container) {
+    public Optional<String> log(PodState pod, String container) {
         return logs.computeIfAbsent(
                 container,
-                _ -> (container.equals(RunContainers.COURIER) ? followed.get() : Optional.<String>empty())
-                        .or(() -> gone ? Optional.empty() : read(pod, container)));
+                _ -> container.equals(RunContainers.COURIER)
+                        ? followedCourierLog.get().or(() -> read(pod, container, COURIER_BYTES))
+                        : read(pod, container, outputBytes));
     }
 
-    private Optional<String> read(Pod pod, String container) {
-        try (InputStream log = client.pods()
-                .resource(pod)
-                .inContainer(container)
-                .withReadyWaitTimeout(0)
-                .getLogInputStream()) {
-            return Optional.of(
-                    StreamTail.of(log, container.equals(RunContainers.COURIER) ? COURIER_BYTES : outputBytes));
-        } catch (IOException | KubernetesClientException e) {
+    private Optional<String> read(PodState pod, String container, int limit) {
+        if (pod.gone()) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(WITHIN_LOG_TIMEOUT.get(() -> {
+                try (InputStream log = client.pods()
+                        .resource(pod.pod())
+                        .inContainer(container)
+                        .withReadyWaitTimeout(0)
+                        .getLogInputStream()) {
+                    return StreamTail.of(log, limit);
+                }
+            }));
+        } catch (FailsafeException | KubernetesClientException e) {
             LOG.warn(
-                    "Could not read the log of {} in {}: {}",
+                    "Could not read the log of the container {} in the pod {}: {}",
                     container,
-                    pod.getMetadata().getName(),
-                    e.getMessage());
+                    pod.name(),
+                    RunFailure.describe(e));
             return Optional.empty();
         }
     }
 
     @Override
-    public Optional<String> warning(HasMetadata about) {
+    public Optional<String> latestWarning(Job job) {
+        return jobWarnings.latest(job);
+    }
+
+    @Override
+    public Optional<String> latestWarning(Pod pod) {
         return client
                 .v1()
                 .events()
-                .inNamespace(about.getMetadata().getNamespace())
-                .withFields(Map.of("involvedObject.uid", about.getMetadata().getUid(), "type", "Warning"))
+                .inNamespace(pod.getMetadata().getNamespace())
+                .withFields(Map.of("involvedObject.uid", pod.getMetadata().getUid(), "type", "Warning"))
                 .list()
                 .getItems()
                 .stream()

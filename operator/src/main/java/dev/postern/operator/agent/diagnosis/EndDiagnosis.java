@@ -15,24 +15,23 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the result of a run from its pod. Only the kubelet and the courier are believed: the agent's log may
- * word a failure, but it decides nothing.
+ * Reads the result of a run from its pod. Only the kubelet and the courier are trusted. The agent's log can supply
+ * the text of a failure, but never the outcome.
  */
 public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int outputBytes) {
-
     /** The containers of a run exit together, and the kubelet may report their ends in any order. */
-    private static final Duration LATE_EXIT = Duration.ofSeconds(10);
+    private static final Duration EXIT_REPORT_DELAY = Duration.ofSeconds(10);
 
     /** For how long a courier whose log cannot be read is assumed to be keeping a failed agent's work. */
-    private static final Duration KEEPING = Duration.ofMinutes(3);
+    private static final Duration UNREADABLE_COURIER_TIMEOUT = Duration.ofMinutes(3);
 
-    /** Empty while the run goes on. */
-    public Optional<RunState> verdict() {
+    /** Returns empty while the run is in progress. */
+    public Optional<RunState> diagnose() {
         return pod.failedInitContainer()
                 .map(container -> failure(container, null))
-                .or(() -> pod.has(RunContainers.COURIER) ? withCourier() : withoutCourier())
+                .or(() -> pod.hasContainer(RunContainers.COURIER) ? withCourier() : withoutCourier())
                 .map(state -> state instanceof RunState.Ended && pod.hasStarted(RunContainers.GATEWAY)
-                        ? awaiting(RunContainers.GATEWAY, "the gateway's last count")
+                        ? waitForExit(RunContainers.GATEWAY, "the gateway to report its token count")
                                 .orElse(state)
                         : state);
     }
@@ -40,18 +39,18 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
     private Optional<RunState> withoutCourier() {
         return failedContainer()
                 .map(container -> failure(container, null))
-                .or(() ->
-                        pod.end(RunContainers.AGENT).map(_ -> ended(Reason.COMPLETED, "the agent succeeded", 0, null)))
-                .or(() -> cutShort().map(cause -> ended(Reason.POD_DISRUPTED, cause, 1, null)));
+                .or(() -> pod.termination(RunContainers.AGENT)
+                        .map(_ -> ended(Reason.COMPLETED, "the agent succeeded", 0, null)))
+                .or(() -> disruptionIfEnded().map(cause -> ended(Reason.POD_DISRUPTED, cause, 1, null)));
     }
 
     private Optional<RunState> withCourier() {
-        return pod.end(RunContainers.COURIER)
+        return pod.termination(RunContainers.COURIER)
                 .map(this::afterCourier)
-                .or(() -> cutShort()
+                .or(() -> disruptionIfEnded()
                         .flatMap(_ -> Event.last(log(RunContainers.COURIER), Event.Delivery.class))
-                        .map(report -> judge(report, true)))
-                .or(() -> cutShort()
+                        .map(report -> fromDelivery(report, true)))
+                .or(() -> disruptionIfEnded()
                         .map(cause -> ended(
                                 Reason.POD_DISRUPTED,
                                 cause,
@@ -62,43 +61,40 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                         .map(container -> failure(container, Event.Delivery.withoutAgentResult())));
     }
 
-    /** The agent, or a gateway that died before the supervisor connected, which would wait for it for good. */
+    /** A failed gateway counts only if the supervisor never connected to it, and would therefore wait for it for good. */
     private Optional<String> failedContainer() {
-        boolean gatewayFailed = pod.end(RunContainers.GATEWAY)
-                .filter(end -> end.getExitCode() != 0)
-                .isPresent();
-        if (gatewayFailed && pod.end(RunContainers.AGENT).isEmpty() && usage() == null) {
+        if (pod.hasFailed(RunContainers.GATEWAY)
+                && pod.termination(RunContainers.AGENT).isEmpty()
+                && usage() == null) {
             return Optional.of(RunContainers.GATEWAY);
         }
-        return agentFailed() ? Optional.of(RunContainers.AGENT) : Optional.empty();
+        return Optional.of(RunContainers.AGENT).filter(pod::hasFailed);
     }
 
-    /** Why, if nothing more will be heard of the pod. */
-    private Optional<String> cutShort() {
-        return pod.hasEnded() ? Optional.of(stopped(pod.disruption().orElse("no reason was given"))) : Optional.empty();
+    private Optional<String> disruptionIfEnded() {
+        return pod.hasEnded()
+                ? Optional.of(describeDisruption(pod.disruption().orElse("no reason was given")))
+                : Optional.empty();
     }
 
-    /** Empty once the container has ended, or has had its moment to. */
-    private Optional<RunState> awaiting(String container, String what) {
-        Duration grace = Duration.between(now, pod.lastProgress().plus(LATE_EXIT));
-        return pod.has(container) && pod.end(container).isEmpty() && !pod.hasEnded() && grace.isPositive()
+    /** Returns empty once the container has exited, or the kubelet has had time to report that. */
+    private Optional<RunState> waitForExit(String container, String what) {
+        Duration grace = Duration.between(now, pod.lastProgress().plus(EXIT_REPORT_DELAY));
+        return pod.hasContainer(container)
+                        && pod.termination(container).isEmpty()
+                        && !pod.hasEnded()
+                        && grace.isPositive()
                 ? Optional.of(new RunState.Waiting(Reason.DELIVERING, "waiting for " + what, grace))
                 : Optional.empty();
     }
 
-    private boolean agentFailed() {
-        return pod.end(RunContainers.AGENT)
-                .filter(end -> end.getExitCode() != 0)
-                .isPresent();
-    }
-
-    /** It logs an event when the supervisor connects; one that never did leaves it waiting for good. */
+    /** The courier logs an event when the supervisor connects. If that never happened, the courier waits for good. */
     private boolean courierWillReport() {
         return pod.hasStarted(RunContainers.COURIER)
-                && evidence.log(pod.pod(), RunContainers.COURIER)
+                && evidence.log(pod, RunContainers.COURIER)
                         .map(log -> Event.last(log, Event.Lifecycle.class).isPresent()
                                 || Event.last(log, Event.Delivery.class).isPresent())
-                        .orElse(now.isBefore(pod.lastProgress().plus(KEEPING)));
+                        .orElse(now.isBefore(pod.lastProgress().plus(UNREADABLE_COURIER_TIMEOUT)));
     }
 
     private RunState afterCourier(ContainerStateTerminated courier) {
@@ -106,39 +102,44 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
         Optional<Event.Delivery> reported = Event.last(
                         requireNonNullElse(courier.getMessage(), ""), Event.Delivery.class)
                 .or(() -> Event.last(log(RunContainers.COURIER), Event.Delivery.class));
-        Optional<RunState> late = reported.flatMap(_ -> awaiting(RunContainers.AGENT, "the agent's container to end"));
+        Optional<RunState> late =
+                reported.flatMap(_ -> waitForExit(RunContainers.AGENT, "the agent's container to exit"));
         if (late.isPresent()) {
             return late.get();
         }
-        return judge(
-                reported.orElseGet(() -> Event.Delivery.lost(death(RunContainers.COURIER, courier))),
+        return fromDelivery(
+                reported.orElseGet(() -> Event.Delivery.lost(describeExit(RunContainers.COURIER, courier))),
                 reported.isPresent());
     }
 
-    private RunState judge(Event.Delivery delivery, boolean reported) {
+    private RunState fromDelivery(Event.Delivery delivery, boolean reported) {
         if (delivery.succeeded()) {
             return delivery.url() == null
-                    ? ended(Reason.NO_NEW_COMMITS, "there were no new commits", 0, delivery)
+                    ? ended(
+                            Reason.NO_NEW_COMMITS,
+                            "the agent made no new commits, so there was nothing to deliver",
+                            0,
+                            delivery)
                     : ended(Reason.PULL_REQUEST_OPENED, delivery.url(), 0, delivery);
         }
-        if (agentFailed()) {
+        if (pod.hasFailed(RunContainers.AGENT)) {
             return failure(RunContainers.AGENT, delivery);
         }
         Optional<String> disruption = pod.disruption();
         boolean ownFailure = reported && delivery.status() == Event.Delivery.Outcome.FAILED;
         return disruption.isPresent() && !ownFailure
-                ? ended(Reason.POD_DISRUPTED, stopped(disruption.get()), 1, delivery)
+                ? ended(Reason.POD_DISRUPTED, describeDisruption(disruption.get()), 1, delivery)
                 : new RunState.Ended(
                         Reason.DELIVERY_FAILED,
                         "pull request delivery failed: " + delivery.reason(),
                         1,
                         delivery,
-                        agentAndCourier(),
+                        agentAndCourierLogs(),
                         usage());
     }
 
-    /** Kept work is no reading matter, and is not for everyone who may read an Agent. */
-    private String agentAndCourier() {
+    /** Kept work is left out, because it is Base64, and not everyone who may read an Agent may read it. */
+    private String agentAndCourierLogs() {
         String courier = log(RunContainers.COURIER)
                 .lines()
                 .filter(line -> !line.startsWith("{\"kind\":\"chunk\"") && !line.startsWith("{\"kind\":\"kept\""))
@@ -151,17 +152,17 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
         return new RunState.Ended(reason, message, exitCode, delivery, log(RunContainers.AGENT), usage());
     }
 
-    /** The gateway logs its count after each call, so one that was killed has left it too. */
+    /** The gateway logs its count after each call, so the log has it even if the gateway was killed. */
     private Event.@Nullable Usage usage() {
-        return pod.end(RunContainers.GATEWAY)
+        return pod.termination(RunContainers.GATEWAY)
                 .flatMap(end -> Event.last(requireNonNullElse(end.getMessage(), ""), Event.Usage.class))
                 .or(() -> Event.last(log(RunContainers.GATEWAY), Event.Usage.class))
                 .orElse(null);
     }
 
-    /** For the agent, the gateway or an init container, whose log then is the output. */
+    /** The failure of the agent, the gateway or an init container. That container's log becomes the output. */
     private RunState failure(String container, Event.@Nullable Delivery delivery) {
-        ContainerStateTerminated end = pod.end(container).orElseThrow();
+        ContainerStateTerminated end = pod.termination(container).orElseThrow();
         Optional<String> disruption = pod.disruption();
         Reason reason = disruption.isPresent()
                 ? Reason.POD_DISRUPTED
@@ -171,32 +172,44 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                                 .map(RunContainer::failureReason)
                                 .orElse(Reason.INIT_FAILED);
         String message = disruption
-                .map(EndDiagnosis::stopped)
-                .or(() -> ownWords(container, end))
-                .orElseGet(() -> death(container, end));
+                .map(EndDiagnosis::describeDisruption)
+                .or(() -> reportedFailure(container, end))
+                .orElseGet(() -> describeExit(container, end));
         return new RunState.Ended(reason, message, end.getExitCode(), delivery, log(container), usage());
     }
 
-    /** The supervisor quotes a line that imitates its own. Of the termination messages, the agent can write its container's. */
-    private Optional<String> ownWords(String container, ContainerStateTerminated end) {
+    /**
+     * The agent can write its own container's termination message, so the log is read instead. In the log, the supervisor
+     * quotes any line of the agent's that imitates an event.
+     */
+    private Optional<String> reportedFailure(String container, ContainerStateTerminated end) {
         String last = container.equals(RunContainers.INIT) ? requireNonNullElse(end.getMessage(), "") : log(container);
         return Event.last(last, Event.Lifecycle.class)
                 .filter(_ -> !outOfMemory(end))
                 .map(Event.Lifecycle::reason);
     }
 
-    private static String stopped(String cause) {
+    private static String describeDisruption(String cause) {
         return "the pod was stopped: " + cause;
     }
 
-    private String death(String container, ContainerStateTerminated end) {
+    private String describeExit(String container, ContainerStateTerminated end) {
         if (outOfMemory(end)) {
-            return "the container " + container + " ran out of memory (OOMKilled)";
+            return "the container " + container + " ran out of memory (OOMKilled); raise its memory limit in "
+                    + limitSetting(container);
         }
         String detail =
                 "StartError".equals(end.getReason()) ? requireNonNullElse(end.getMessage(), "") : lastLine(container);
         return "the container " + container + " ended with exit code " + end.getExitCode()
                 + (detail.isEmpty() ? "" : ": " + detail);
+    }
+
+    private static String limitSetting(String container) {
+        return RunContainers.named(container)
+                        .filter(own -> own.role() != RunContainer.Role.AGENT)
+                        .isPresent()
+                ? "the chart's run.resources." + container
+                : "the Station's template";
     }
 
     private static boolean outOfMemory(ContainerStateTerminated end) {
@@ -209,6 +222,6 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
     }
 
     private String log(String container) {
-        return pod.hasStarted(container) ? evidence.log(pod.pod(), container).orElse("") : "";
+        return pod.hasStarted(container) ? evidence.log(pod, container).orElse("") : "";
     }
 }

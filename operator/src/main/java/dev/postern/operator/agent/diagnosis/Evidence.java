@@ -1,14 +1,17 @@
 package dev.postern.operator.agent.diagnosis;
 
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.Optional;
 
-/** What a diagnosis may ask for beyond the Job and the pod. Each call costs a request. */
+/** What a diagnosis may consult besides the Job and the pod. */
 public interface Evidence {
-    /** The last whole lines of a container's log; empty if it cannot be had. */
-    Optional<String> log(Pod pod, String container);
+    /** The last whole lines of a container's log, or empty if it cannot be read. It can take as long as the kubelet does. */
+    Optional<String> log(PodState pod, String container);
 
-    /** The newest warning Event, which is all that explains a pod that was refused or a volume that will not mount. */
-    Optional<String> warning(HasMetadata about);
+    /** The newest warning Event, which is all that explains a pod that was refused. */
+    Optional<String> latestWarning(Job job);
+
+    /** The newest warning Event, which is all that explains a volume that will not mount. It costs a request. */
+    Optional<String> latestWarning(Pod pod);
 }

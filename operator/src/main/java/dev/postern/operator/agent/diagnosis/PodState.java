@@ -25,17 +25,30 @@ import java.util.stream.Stream;
 /**
  * A run's pod, in the terms that a diagnosis needs.
  *
- * @param gone whether this is the last that will be heard of it, because it was deleted or its node is lost
+ * @param gone whether its status will never change again, because it was deleted or its node is lost
  */
 public record PodState(Pod pod, boolean gone) {
     /** A kubelet that is alive has reported the pod's end by this long after its grace period. */
-    private static final Duration LAST_REPORT = Duration.ofSeconds(10);
+    private static final Duration FINAL_REPORT_DELAY = Duration.ofSeconds(10);
+
+    /** The state of a pod that still exists in the cluster. */
+    public static PodState at(Pod pod, Instant now) {
+        return new PodState(pod, new PodState(pod, false).isAbandoned(now));
+    }
+
+    public String name() {
+        return pod.getMetadata().getName();
+    }
+
+    public boolean isScheduled() {
+        return pod.getSpec().getNodeName() != null;
+    }
 
     public String annotation(String key) {
         return pod.getMetadata().getAnnotations().getOrDefault(key, "");
     }
 
-    public String agent() {
+    public String agentName() {
         return annotation(Labels.AGENT);
     }
 
@@ -48,7 +61,7 @@ public record PodState(Pod pod, boolean gone) {
     public boolean isAbandoned(Instant now) {
         return pod.isMarkedForDeletion()
                 && now.isAfter(
-                        Instant.parse(pod.getMetadata().getDeletionTimestamp()).plus(LAST_REPORT));
+                        Instant.parse(pod.getMetadata().getDeletionTimestamp()).plus(FINAL_REPORT_DELAY));
     }
 
     /** Whether it is being deleted, or an eviction is about to delete it. */
@@ -61,7 +74,7 @@ public record PodState(Pod pod, boolean gone) {
         return requireNonNullElse(pod.getStatus(), new PodStatus());
     }
 
-    public boolean has(String name) {
+    public boolean hasContainer(String name) {
         return pod.getSpec().getContainers().stream()
                 .anyMatch(container -> container.getName().equals(name));
     }
@@ -70,18 +83,31 @@ public record PodState(Pod pod, boolean gone) {
         return gone || "Succeeded".equals(status().getPhase()) || "Failed".equals(status().getPhase());
     }
 
+    /** False as long as all of Postern's containers are starting or running, or have only done their part of the setup. */
+    public boolean mayHaveEnded() {
+        return hasEnded()
+                || failedInitContainer().isPresent()
+                || RunContainers.all().stream()
+                        .anyMatch(container -> container.role() != RunContainer.Role.INIT
+                                && termination(container.name()).isPresent());
+    }
+
+    boolean hasFailed(String container) {
+        return termination(container).filter(end -> end.getExitCode() != 0).isPresent();
+    }
+
     Stream<ContainerStatus> containers() {
         return Stream.concat(status().getInitContainerStatuses().stream(), status().getContainerStatuses().stream())
                 .filter(container -> container.getState() != null);
     }
 
-    public Optional<ContainerStateTerminated> end(String name) {
+    public Optional<ContainerStateTerminated> termination(String name) {
         return state(name).map(ContainerState::getTerminated);
     }
 
     /** The branch that init chose, which it leaves as its termination message. */
     public Optional<String> branch() {
-        return end(RunContainers.INIT)
+        return termination(RunContainers.INIT)
                 .map(ContainerStateTerminated::getMessage)
                 .flatMap(message -> Json.parse(message, Branches.class))
                 .map(Branches::head);
@@ -93,11 +119,11 @@ public record PodState(Pod pod, boolean gone) {
                 .isPresent();
     }
 
-    /** Whether each of our containers has started. The supervisor waits for the others. */
-    boolean isAtWork() {
+    /** It considers only Postern's own containers, which the supervisor waits for. */
+    boolean haveAllContainersStarted() {
         return RunContainers.all().stream()
                 .map(RunContainer::name)
-                .filter(this::has)
+                .filter(this::hasContainer)
                 .allMatch(this::hasStarted);
     }
 
@@ -106,16 +132,16 @@ public record PodState(Pod pod, boolean gone) {
         return pod.getSpec().getInitContainers().stream()
                 .filter(container -> container.getRestartPolicy() == null)
                 .map(Container::getName)
-                .filter(name -> end(name).filter(end -> end.getExitCode() != 0).isPresent())
+                .filter(this::hasFailed)
                 .findFirst();
     }
 
-    /** Whether the pod would go on holding its node although the run has ended. */
-    public boolean lingers() {
+    /** Whether any of its containers is running or may still start. */
+    public boolean occupiesNode() {
         return !hasEnded()
                 && failedInitContainer().isEmpty()
                 && pod.getSpec().getContainers().stream()
-                        .anyMatch(container -> end(container.getName()).isEmpty());
+                        .anyMatch(container -> termination(container.getName()).isEmpty());
     }
 
     /** What ended the pod from outside, if anything did. */
@@ -134,7 +160,7 @@ public record PodState(Pod pod, boolean gone) {
                 .findFirst();
     }
 
-    /** When the pod last moved on: it reached its node, or a container ended. */
+    /** The last time that the pod reached its node or one of its containers ended. */
     public Instant lastProgress() {
         return Stream.concat(
                         Stream.ofNullable(status().getStartTime()),

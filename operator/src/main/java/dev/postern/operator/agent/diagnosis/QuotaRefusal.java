@@ -9,13 +9,12 @@ import java.util.stream.Stream;
 
 /** Reads the API server's refusal for a ResourceQuota. */
 public final class QuotaRefusal {
-
     private static final Pattern EXCEEDED =
             Pattern.compile("exceeded quota: \\S+, requested: (\\S+), used: \\S+, limited: (\\S+)");
 
     private QuotaRefusal() {}
 
-    /** Whether the request would fit once others have ended. */
+    /** Whether the request would fit once other runs have ended. */
     public static boolean isExhausted(String message) {
         Matcher refusal = EXCEEDED.matcher(message);
         if (!refusal.find()) {
@@ -29,8 +28,12 @@ public final class QuotaRefusal {
         });
     }
 
-    /** Without the pod's random name and the current use, each change of which would be a write to status. */
-    public static String steady(String message) {
+    public static String waitingMessage(String refusal) {
+        return "waiting for room in a ResourceQuota: " + withoutVolatileParts(refusal);
+    }
+
+    /** Drops the pod's random name and the current use, since each change of those would be a write to the status. */
+    public static String withoutVolatileParts(String message) {
         return EXCEEDED.matcher(message)
                 .results()
                 .findFirst()

@@ -5,13 +5,16 @@ import dev.postern.protocol.event.Event;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Where a run stands.  */
+/**
+ * The state of a run. A problem is of one of three kinds: a permanent one is {@link Ended}, one that someone else may
+ * resolve is {@link Waiting}, and a transient one is an exception, after which the reconcile is retried with a backoff.
+ */
 public sealed interface RunState {
     Reason reason();
 
     String message();
 
-    /** @param recheck for what changes with time alone; null if an event will bring the next reconcile */
+    /** @param recheck when to look again, or null if only an event can change the state */
     record Waiting(Reason reason, String message, @Nullable Duration recheck) implements RunState {}
 
     /**
@@ -30,11 +33,16 @@ public sealed interface RunState {
             return new Ended(reason, message, 1, null, "", null);
         }
 
-        public boolean wordIsLost() {
+        /** Whether the courier's report was lost, so that only the forge knows whether it delivered. */
+        public boolean isDeliveryUnknown() {
             return delivery != null && delivery.cause() == Event.Delivery.Cause.LOST;
         }
 
-        public Ended with(Event.Delivery event) {
+        public Ended withMessage(String text) {
+            return new Ended(reason, text, exitCode, delivery, output, usage);
+        }
+
+        public Ended withDelivery(Event.Delivery event) {
             return new Ended(reason, message, exitCode, event, output, usage);
         }
     }

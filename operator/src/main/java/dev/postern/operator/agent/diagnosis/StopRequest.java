@@ -10,7 +10,7 @@ public record StopRequest(Reason reason, String message) {
     public static final StopRequest JOB_DELETED =
             new StopRequest(Reason.JOB_DELETED, "the run's Job was deleted before it ended");
 
-    /** As for SIGTERM. */
+    /** The exit code of a process that SIGTERM ended. */
     private static final int EXIT_CODE = 143;
 
     public static Optional<StopRequest> of(Agent agent) {
@@ -20,16 +20,17 @@ public record StopRequest(Reason reason, String message) {
         return Optional.ofNullable(agent.getMetadata().getAnnotations().get(Labels.REPLACED_BY_ANNOTATION))
                 .map(newer -> new StopRequest(
                         Reason.REPLACED,
-                        "the run was cancelled to make room for " + newer + ", by the Station's policy Replace"));
+                        "the run was cancelled to make room for " + newer
+                                + ", because the Station's concurrencyPolicy is Replace"));
     }
 
-    /** For a run in which nothing has happened that is worth waiting for. */
-    public RunState.Ended atOnce() {
-        return over(RunState.Ended.failed(reason, message));
+    /** The result of a run that had not started, and so has nothing to wait for. */
+    public RunState.Ended beforeStart() {
+        return applyTo(RunState.Ended.failed(reason, message));
     }
 
-    /** A run that succeeded before it could be stopped stays so. */
-    public RunState.Ended over(RunState.Ended ended) {
+    /** A run that succeeded before it could be stopped keeps its result. */
+    public RunState.Ended applyTo(RunState.Ended ended) {
         return ended.exitCode() == 0
                 ? ended
                 : new RunState.Ended(reason, message, EXIT_CODE, ended.delivery(), ended.output(), ended.usage());

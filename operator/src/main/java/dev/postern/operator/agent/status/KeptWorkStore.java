@@ -30,43 +30,43 @@ public record KeptWorkStore(Consumer<Secret> create, Instant now) {
     static final String TYPE = Api.GROUP + "/kept-work.v1";
 
     /** For how long after the courier's end a log or an API server that fails is tried again. */
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration RETRY_TIMEOUT = Duration.ofMinutes(2);
 
     private static final Duration RETRY = Duration.ofSeconds(5);
 
-    /** Returns the verdict to report, which says that the work is kept only once it is. */
+    /** Returns the state to report. It says that the work is kept only once the Secret exists. */
     public RunState store(RunState.Ended ended, Agent agent, PodState pod, Evidence evidence) {
         Event.Delivery delivery = ended.delivery();
-        if (delivery == null || !(ended.wordIsLost() || delivery.holdsKeptWork()) || pod.isGated()) {
+        if (delivery == null || !(ended.isDeliveryUnknown() || delivery.holdsKeptWork()) || pod.isGated()) {
             return ended;
         }
-        String log = evidence.log(pod.pod(), RunContainers.COURIER).orElse("");
+        String log = evidence.log(pod, RunContainers.COURIER).orElse("");
         KeptWork logged = lastCopyIn(log).orElse(null);
         KeptWork kept = delivery.holdsKeptWork() ? delivery.kept() : logged;
         if (kept == null) {
             return ended;
         }
-        boolean mayRetry = !pod.gone() && now.isBefore(pod.lastProgress().plus(PATIENCE));
+        boolean mayRetry = !pod.gone() && now.isBefore(pod.lastProgress().plus(RETRY_TIMEOUT));
         // The log may have been read only up to an earlier copy than the one that the courier's report describes.
         boolean isEarlier = logged != null
                 && !(Objects.equals(logged.commit(), kept.commit())
                         && logged.others().equals(kept.others()));
         Optional<byte[]> bundle = KeptFile.BUNDLE.readFrom(log);
-        String problem = "the courier's log, which carries it, is missing or incomplete";
+        String problem = "the courier's log, which contains the work, is missing or incomplete";
         try {
             if (logged != null && bundle.isPresent() && !(isEarlier && mayRetry)) {
                 create.accept(secret(
                         agent, bundle.get(), KeptFile.SUMMARY.readFrom(log).orElse(new byte[0])));
-                return ended.with(delivery.withKept(
+                return ended.withDelivery(delivery.withKept(
                         isEarlier ? logged.withReason("this is an earlier copy, since " + problem) : kept));
             }
         } catch (KubernetesClientException e) {
-            problem = "its Secret could not be created: "
+            problem = "the Secret for the work could not be created: "
                     + (e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage());
         }
         return mayRetry
                 ? new RunState.Waiting(Reason.KEEPING_WORK, "the undelivered work is not stored yet: " + problem, RETRY)
-                : ended.with(delivery.withKept(kept.notStored(problem)));
+                : ended.withDelivery(delivery.withKept(kept.notStored(problem)));
     }
 
     /** A courier announces each copy that it logs, so this is known even if it never reported. */
@@ -77,7 +77,7 @@ public record KeptWorkStore(Consumer<Secret> create, Instant now) {
                 .or(() -> Event.last(log, Event.Kept.class).map(Event.Kept::work));
     }
 
-    public static String secretName(Agent agent) {
+    static String secretName(Agent agent) {
         return "agent-kept-" + agent.getMetadata().getUid();
     }
 

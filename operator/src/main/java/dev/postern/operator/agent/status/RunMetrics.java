@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.LongStream;
 
-/** What Prometheus hears of runs. No label names a run, so the number of series does not grow with them. */
+/** The Prometheus metrics of runs. No label names a run, so the number of series does not grow with them. */
 public record RunMetrics(MeterRegistry meters) {
     private static final String NAMESPACE = "run_namespace";
 
@@ -25,7 +25,7 @@ public record RunMetrics(MeterRegistry meters) {
                 .record(Duration.between(Timestamps.created(agent), Instant.parse(requireNonNull(status.startedAt()))));
     }
 
-    void ended(Agent agent, AgentStatus status, RunState.Ended verdict) {
+    void ended(Agent agent, AgentStatus status, RunState.Ended result) {
         count(
                 "postern.runs",
                 agent,
@@ -33,17 +33,17 @@ public record RunMetrics(MeterRegistry meters) {
                 "outcome",
                 lowerCase(status.phase()),
                 "reason",
-                verdict.reason().value());
+                result.reason().value());
         if (status.startedAt() != null) {
             timer("postern.run.duration", "From a run's Job to its end", agent)
                     .record(Duration.between(
                             Instant.parse(status.startedAt()), Instant.parse(requireNonNull(status.completedAt()))));
         }
-        Event.Delivery delivery = verdict.delivery();
+        Event.Delivery delivery = result.delivery();
         if (delivery != null && delivery.cause() != null) {
             count("postern.delivery.failures", agent, 1, "cause", lowerCase(delivery.cause()));
         }
-        Event.Usage usage = verdict.usage();
+        Event.Usage usage = result.usage();
         if (usage != null) {
             Map.of(
                             "input",

@@ -1,9 +1,12 @@
 package dev.postern.operator.agent.status;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentStatus;
+import dev.postern.crds.AgentStatusBuilder;
 import dev.postern.crds.DeliveryStatus;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
@@ -14,7 +17,7 @@ import dev.postern.planner.metadata.Timestamps;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptWork;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Clock;
 import java.util.EnumSet;
@@ -24,60 +27,68 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Makes every status that an Agent gets. */
+/** Builds an Agent's status from the state of its run. */
 public record StatusFactory(Clock clock) {
     /** How a server looks from behind the chart's NetworkPolicy, which some clusters enforce by silence and some by refusal. */
     private static final Pattern UNREACHABLE = Pattern.compile(
             "(?i)connect(ion)? timed out|Failed to connect to|Connection refused|ConnectException|got no answer");
 
-    /** The Job and the pod are null if there is none, or none any more. */
+    /** The Job and the pod are null if they do not exist yet, or no longer do. The status keeps what it said about them. */
     public AgentStatus next(Agent agent, @Nullable Job job, @Nullable PodState pod, RunState state) {
-        Optional<AgentStatus> before = Optional.ofNullable(agent.getStatus());
-        Optional<ObjectMeta> ofJob = Optional.ofNullable(job).map(Job::getMetadata);
-        Optional<RunState.Ended> end = state instanceof RunState.Ended ended ? Optional.of(ended) : Optional.empty();
-        Optional<Event.Delivery> delivery = end.map(RunState.Ended::delivery);
-        Optional<String> jobName = ofJob.map(ObjectMeta::getName).or(() -> before.map(AgentStatus::jobName));
-        AgentStatus.Phase phase = end.map(
-                        ended -> ended.exitCode() == 0 ? AgentStatus.Phase.SUCCEEDED : AgentStatus.Phase.FAILED)
-                .orElse(jobName.isEmpty() ? AgentStatus.Phase.PENDING : AgentStatus.Phase.RUNNING);
-        Optional<String> branch =
-                Optional.ofNullable(pod).flatMap(PodState::branch).or(() -> before.map(AgentStatus::branch));
-        Long generation = agent.getMetadata().getGeneration();
-        return new AgentStatus(
-                phase,
-                new Conditions(
-                                before.map(AgentStatus::conditions).orElse(List.of()),
-                                generation,
-                                state.reason(),
-                                message(state),
-                                clock)
-                        .of(phase == AgentStatus.Phase.SUCCEEDED, !phase.ended()),
-                generation,
-                jobName.map(_ -> agent.getSpec().stationRef()).orElse(null),
-                jobName.orElse(null),
-                pod == null
-                        ? before.map(AgentStatus::podName).orElse(null)
-                        : pod.pod().getMetadata().getName(),
-                ofJob.map(metadata -> metadata.getAnnotations().get(Labels.DESTINATION_ANNOTATION))
-                        .flatMap(json -> Json.parse(json, AgentStatus.Destination.class))
-                        .or(() -> before.map(AgentStatus::destination))
-                        .filter(_ -> !phase.ended())
-                        .map(planned -> branch.map(planned::onBranch).orElse(planned))
-                        .orElse(null),
-                branch.orElse(null),
-                ofJob.map(ObjectMeta::getCreationTimestamp)
-                        .or(() -> before.map(AgentStatus::startedAt))
-                        .orElse(null),
-                end.map(_ -> Timestamps.format(clock.instant())).orElse(null),
-                end.map(RunState.Ended::exitCode).orElse(null),
-                end.map(RunState.Ended::output).orElse(null),
-                phase == AgentStatus.Phase.FAILED ? words(state) : null,
-                delivery.map(Event.Delivery::url).orElse(null),
-                delivery.map(event -> delivery(event, agent, pod)).orElse(null),
-                usage(end.map(RunState.Ended::usage).orElse(null)));
+        AgentStatus before = requireNonNullElse(
+                agent.getStatus(), AgentStatusBuilder.builder().build());
+        AgentStatusBuilder status = AgentStatusBuilder.builder()
+                .observedGeneration(agent.getMetadata().getGeneration())
+                .jobName(job == null ? before.jobName() : job.getMetadata().getName())
+                .startedAt(job == null ? before.startedAt() : job.getMetadata().getCreationTimestamp())
+                .podName(pod == null ? before.podName() : pod.name())
+                .branch(Optional.ofNullable(pod).flatMap(PodState::branch).orElse(before.branch()));
+        boolean hasJob = status.jobName() != null;
+        status.station(hasJob ? agent.getSpec().stationRef() : null);
+        switch (state) {
+            case RunState.Waiting _ ->
+                status.phase(hasJob ? AgentStatus.Phase.RUNNING : AgentStatus.Phase.PENDING)
+                        .destination(destination(before, job, status.branch()));
+            case RunState.Ended ended -> addResult(status, ended, agent, pod);
+        }
+        return status.conditions(conditions(agent, status.phase(), state)).build();
     }
 
-    private static String words(RunState state) {
+    private void addResult(AgentStatusBuilder status, RunState.Ended ended, Agent agent, @Nullable PodState pod) {
+        boolean succeeded = ended.exitCode() == 0;
+        status.phase(succeeded ? AgentStatus.Phase.SUCCEEDED : AgentStatus.Phase.FAILED)
+                .completedAt(Timestamps.format(clock.instant()))
+                .exitCode(ended.exitCode())
+                .output(ended.output())
+                .failureReason(succeeded ? null : explanation(ended))
+                .usage(usage(ended.usage()));
+        if (ended.delivery() != null) {
+            status.prUrl(ended.delivery().url()).delivery(delivery(ended.delivery(), agent, pod));
+        }
+    }
+
+    /**
+     * For an Agent, a new reason also moves lastTransitionTime. The time limit of each wait counts from there, and no
+     * other stored field would carry it across a restart of the operator.
+     */
+    private List<Condition> conditions(Agent agent, AgentStatus.Phase phase, RunState state) {
+        List<Condition> before =
+                agent.hasReason(state.reason()) ? agent.getStatus().conditions() : List.of();
+        return new Conditions(
+                        before, agent.getMetadata().getGeneration(), state.reason(), conditionMessage(state), clock)
+                .of(phase == AgentStatus.Phase.SUCCEEDED, !phase.ended());
+    }
+
+    private static AgentStatus.@Nullable Destination destination(
+            AgentStatus before, @Nullable Job job, @Nullable String branch) {
+        AgentStatus.Destination planned = Optional.ofNullable(job)
+                .map(found -> found.getMetadata().getAnnotations().get(Labels.DESTINATION_ANNOTATION))
+                .flatMap(json -> Json.parse(json, AgentStatus.Destination.class))
+                .orElse(before.destination());
+        return planned == null || branch == null ? planned : planned.onBranch(branch);
+    }
+
+    private static String explanation(RunState state) {
         boolean blocked = EnumSet.of(Reason.INIT_FAILED, Reason.AGENT_FAILED, Reason.DELIVERY_FAILED)
                         .contains(state.reason())
                 && UNREACHABLE.matcher(state.message()).find();
@@ -134,10 +145,10 @@ public record StatusFactory(Clock clock) {
                         others);
     }
 
-    /** The verdict's words, and what a reader of {@code kubectl describe} must not miss. */
-    private static String message(RunState state) {
+    /** The explanation, followed by what became of any work that was not delivered. */
+    private static String conditionMessage(RunState state) {
         Event.Delivery delivery = state instanceof RunState.Ended ended ? ended.delivery() : null;
-        StringBuilder message = new StringBuilder(words(state));
+        StringBuilder message = new StringBuilder(explanation(state));
         if (delivery != null && delivery.uncommittedFiles() != null) {
             message.append("; files left uncommitted: ").append(delivery.uncommittedFiles());
         }

@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes an Agent's status, and tells of each step once: in the log, in an Event and in the metrics. */
+/** Writes an Agent's status, and records each step of the run once in the log, in an Event and in the metrics. */
 public final class StatusWriter {
     private static final Logger LOG = LoggerFactory.getLogger(StatusWriter.class);
 
     /** Every pod passes through these in a moment. */
-    private static final Set<Reason> UNEVENTFUL =
+    private static final Set<Reason> REASONS_WITHOUT_EVENT =
             Set.of(Reason.POD_NOT_CREATED, Reason.POD_NOT_SCHEDULED, Reason.POD_STARTING);
 
     private static final int MAX_WAITING_EVENTS = 5000;
@@ -57,21 +57,21 @@ public final class StatusWriter {
         this.clock = clock;
     }
 
-    /** If so, the cache is about to hear of that write, and a reconcile will follow. */
-    public boolean hasOverwritten(Agent agent) {
+    /** Whether our last write replaced this version. If so, another reconcile follows when the cache has that write. */
+    public boolean isOutdated(Agent agent) {
         return agent.getMetadata()
                 .getResourceVersion()
                 .equals(overwritten.get(agent.getMetadata().getUid()));
     }
 
-    public void changed(Agent agent, boolean exists) {
+    public void agentChanged(Agent agent, boolean exists) {
         if (!exists || agent.hasEnded()) {
             overwritten.remove(agent.getMetadata().getUid());
         }
     }
 
     /** It is written only over the version that was read, so an ending is never rewritten. */
-    public void report(Agent agent, @Nullable Job job, @Nullable PodState pod, RunState state) {
+    public void write(Agent agent, @Nullable Job job, @Nullable PodState pod, RunState state) {
         AgentStatus status = new StatusFactory(clock).next(agent, job, pod, state);
         if (status.equals(agent.getStatus())) {
             return;
@@ -84,39 +84,57 @@ public final class StatusWriter {
                 .withResourceVersion(metadata.getResourceVersion())
                 .build());
         next.setStatus(status);
+        // It is noted before the write, since the cache may report that write, and clear the note, before it returns.
+        overwritten.put(metadata.getUid(), metadata.getResourceVersion());
+        boolean changed = false;
+        try {
+            changed = update(next);
+        } finally {
+            if (!changed) {
+                overwritten.remove(metadata.getUid());
+            }
+        }
+        if (changed) {
+            recordProgress(agent, status, state);
+        }
+    }
+
+    /** Returns whether the stored Agent changed. */
+    private boolean update(Agent next) {
+        String versionRead = next.getMetadata().getResourceVersion();
         Optional<Agent> written = OptimisticWrites.status(client, next);
-        if (written.isEmpty()) {
-            return;
-        }
-        if (!Objects.equals(written.get().getStatus().podName(), status.podName())) {
+        if (written.isPresent()
+                && !Objects.equals(
+                        written.get().getStatus().podName(), next.getStatus().podName())) {
             throw new IllegalStateException(
-                    "the cluster dropped status.podName, so its CRDs are older than the operator: apply the new ones");
+                    "the API server dropped status.podName, so the installed CRDs are older than the operator; apply this release's CRDs");
         }
-        if (written.get().getMetadata().getResourceVersion().equals(metadata.getResourceVersion())) {
-            return;
-        }
-        if (!status.phase().ended()) {
-            overwritten.put(metadata.getUid(), metadata.getResourceVersion());
-        }
+        return written.filter(
+                        stored -> !stored.getMetadata().getResourceVersion().equals(versionRead))
+                .isPresent();
+    }
+
+    private void recordProgress(Agent agent, AgentStatus status, RunState state) {
         if (status.jobName() != null && !agent.hasStarted()) {
             metrics.started(agent, status);
-            announce(agent, "Normal", Reason.JOB_CREATED, "created the Job " + status.jobName());
+            recordEvent(agent, "Normal", Reason.JOB_CREATED, "created the Job " + status.jobName());
         }
         if (state instanceof RunState.Ended ended) {
             metrics.ended(agent, status, ended);
         }
-        if (status.phase().ended() || !(UNEVENTFUL.contains(state.reason()) || agent.hasReason(state.reason()))) {
-            boolean bad = status.phase() == AgentStatus.Phase.FAILED || state.reason() == Reason.OPERATOR_ERROR;
-            announce(
+        if (status.phase().ended()
+                || !(REASONS_WITHOUT_EVENT.contains(state.reason()) || agent.hasReason(state.reason()))) {
+            boolean isWarning = status.phase() == AgentStatus.Phase.FAILED || state.reason() == Reason.OPERATOR_ERROR;
+            recordEvent(
                     agent,
-                    bad ? "Warning" : "Normal",
+                    isWarning ? "Warning" : "Normal",
                     state.reason(),
                     status.conditions().getFirst().getMessage());
         }
     }
 
-    /** Named by its content, so a step that comes round again, or after a failover, makes no second one. */
-    private void announce(Agent agent, String type, Reason reason, String message) {
+    /** Each reason gives one Event, even if the Agent returns to it or the leader changes. */
+    private void recordEvent(Agent agent, String type, Reason reason, String message) {
         ObjectMeta metadata = agent.getMetadata();
         LOG.atInfo()
                 .addKeyValue("namespace", metadata.getNamespace())

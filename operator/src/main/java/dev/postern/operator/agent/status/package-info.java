@@ -1,4 +1,4 @@
-/** Writes an Agent's status, Events and metrics. */
+/** Records a run: its status, Events and metrics, and the Secret with its kept work. */
 @NullMarked
 package dev.postern.operator.agent.status;
 

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.crds.Agent;
 import dev.postern.crds.Labels;
+import dev.postern.crds.Reason;
 import dev.postern.crds.StationSpec;
 import dev.postern.operator.agent.Agents;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -29,17 +32,17 @@ class AdmissionQueueTest {
     private final Set<String> withJob = new HashSet<>();
     private final AdmissionQueue queue = new AdmissionQueue(
             agent -> withJob.contains(agent.getMetadata().getName()),
-            agent -> woken.add(agent.getMetadata().getName()),
+            agent -> woken.add(agent.getName()),
             Clock.fixed(Agents.START, ZoneOffset.UTC));
 
     private Agent see(String name, long second, String patch) {
         Agent agent = Agents.named(name, second, patch);
-        queue.changed(agent, true);
+        queue.agentChanged(agent, true);
         return agent;
     }
 
     private boolean admits(Agent agent, String station) {
-        return queue.admit(agent, Agents.station(station)).isEmpty();
+        return queue.admit(agent, Agents.station(station));
     }
 
     /** The reconciles come in any order, and no write is ever seen in the cache. */
@@ -60,7 +63,7 @@ class AdmissionQueueTest {
             if (hasRoom) {
                 running.add(waiting.remove(place));
             } else if (!running.isEmpty() && random.nextBoolean()) {
-                fresh.queue.changed(running.remove(random.nextInt(running.size())), false);
+                fresh.queue.agentChanged(running.remove(random.nextInt(running.size())), false);
             }
         }
     }
@@ -73,6 +76,9 @@ class AdmissionQueueTest {
                 .map(agent -> admits(agent, "{ concurrencyPolicy: Forbid, maxConcurrentRuns: 9 }"))
                 .containsExactly(false, false, true);
 
+        agents.subList(1, 3)
+                .forEach(agent -> queue.agentChanged(
+                        Agents.waitingFor(Agents.named(agent.getMetadata().getName(), 0, "{}"), Reason.QUEUED), true));
         see("a", 0, ENDED);
 
         assertThat(woken).containsExactly("b");
@@ -83,6 +89,12 @@ class AdmissionQueueTest {
         Agent oldest = see("oldest", 0, "{}");
         see("unrecorded", 1, "{}");
         withJob.add("unrecorded");
+        queue.jobChanged(new JobBuilder()
+                .withNewMetadata()
+                .withNamespace("ns")
+                .addToAnnotations(Map.of(Labels.STATION, "s", Labels.AGENT, "unrecorded"))
+                .endMetadata()
+                .build());
         Pod pod = new PodBuilder()
                 .withNewMetadata()
                 .withName("p")
@@ -95,11 +107,31 @@ class AdmissionQueueTest {
                 .endContainer()
                 .endSpec()
                 .build();
-        queue.changed(pod, true);
+        queue.podChanged(pod, true);
         assertThat(admits(oldest, "maxConcurrentRuns: 2")).isFalse();
 
-        queue.changed(pod, false);
+        queue.podChanged(pod, false);
         assertThat(admits(oldest, "maxConcurrentRuns: 2")).isTrue();
+    }
+
+    @Test
+    void anEventLooksAtFewAgentsOfALongQueue() {
+        AtomicInteger reads = new AtomicInteger();
+        Agent running = see("running", 0, "status: { jobName: j }");
+        for (int count = 0; count < 2000; count++) {
+            Agent queued = Agents.countingReads(Agents.named("q" + count, 1, "{}"), reads);
+            queue.agentChanged(Agents.waitingFor(queued, Reason.QUEUED), true);
+        }
+        reads.set(0);
+
+        Agent newest = see("newest", 2, "{}");
+        assertThat(admits(newest, "maxConcurrentRuns: 1")).isFalse();
+        woken.clear();
+        queue.agentChanged(running, false);
+        assertThat(admits(newest, "maxConcurrentRuns: 1")).isFalse();
+
+        assertThat(woken).containsOnly("q0");
+        assertThat(reads.get()).isBetween(1, 400);
     }
 
     @Test
@@ -115,11 +147,13 @@ class AdmissionQueueTest {
         StationSpec station = Agents.station("{ concurrencyPolicy: Replace, maxConcurrentRuns: 2 }");
         Stream.of("a", "b").forEach(name -> see(name, 0, "status: { jobName: j }"));
         Agent third = see("c", 1, "{}");
-        assertThat(queue.admit(third, station).orElseThrow().toReplace())
+        assertThat(queue.admit(third, station)).isFalse();
+        assertThat(queue.toReplaceFor(third, station))
                 .map(agent -> agent.getMetadata().getName())
                 .containsExactly("a");
 
         see("a", 0, "{ spec: { cancel: true }, status: { jobName: j } }");
-        assertThat(queue.admit(third, station).orElseThrow().toReplace()).isEmpty();
+        assertThat(queue.toReplaceFor(third, station)).isEmpty();
+        assertThat(queue.admit(third, station)).isFalse();
     }
 }

@@ -1,4 +1,4 @@
-package dev.postern.operator.badinput;
+package dev.postern.operator.fuzz;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** From a list or a watch event to the rendered Job, in a JVM with less than a third of the operator's heap. */
+/** Takes mutated objects from a list or a watch event to a rendered Job, in a JVM with under a third of the operator's heap. */
 class ResourceFuzzTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final int BATCHES = Integer.getInteger("batches", 4);
@@ -54,26 +54,42 @@ class ResourceFuzzTest {
             Random random = new Random(SEED * 1_000_003 + number * 7919L);
             ObjectNode object = copy("case-" + number);
             for (int left = random.nextInt(1, 4); left > 0; left--) {
-                new Mutations(random).mutate(object, schema);
+                new ResourceMutator(random).mutate(object, schema);
             }
             return object.toString();
         }
     }
 
     @Test
-    void eachObjectIsRenderedOrRefusedAndNothingElseHappens() throws IOException {
+    void eachObjectIsRenderedOrRefusedWithoutACrash() throws IOException {
         Map<String, Kind> kinds = new HashMap<>();
         String healthy =
                 Files.readString(ProjectFiles.path("lib/planner/src/test/resources/golden/own-station/input.yaml"));
         for (JsonNode object : Yaml.documents(healthy + "---\n" + SPAWNER)) {
             String plural = object.path("kind").asText().toLowerCase(Locale.ROOT) + "s";
-            JsonNode crd = Yaml.parse(Files.readString(Path.of("../crds", plural + ".yaml")));
+            JsonNode crd = Yaml.parse(Files.readString(ProjectFiles.path("crds/" + plural + ".yaml")));
             kinds.put(plural, new Kind(object, crd.at("/spec/versions/0/schema/openAPIV3Schema")));
         }
 
-        Command operator;
+        Command operator = runTarget(kinds);
+
+        String output = operator.output();
+        assertThat(operator.exitCode())
+                .as(Text.truncate(output.substring(Math.max(0, output.lastIndexOf(" case-") - 20)), 8000))
+                .isZero();
+        for (Class<?> kind : FuzzTarget.KINDS) {
+            assertThat(output.lines()
+                            .filter(line -> line.startsWith(kind.getSimpleName() + " case-"))
+                            .map(line -> line.split(" ")[2]))
+                    .as(kind.getSimpleName())
+                    .hasSize(BATCHES * BATCH_SIZE)
+                    .contains("Rendered", "InvalidField", "LimitExceeded");
+        }
+    }
+
+    private static Command runTarget(Map<String, Kind> kinds) throws IOException {
         try (Server api = new Server(call -> Server.Answer.text(200, "application/json", answer(kinds, call)))) {
-            operator = Command.run(
+            return Command.run(
                     Path.of("."),
                     Map.of(),
                     "timeout",
@@ -85,23 +101,10 @@ class ResourceFuzzTest {
                     "-XX:TieredStopAtLevel=1",
                     "-cp",
                     System.getProperty("java.class.path"),
-                    FuzzedOperator.class.getName(),
+                    FuzzTarget.class.getName(),
                     api.url(),
                     "" + BATCHES,
                     "" + BATCH_SIZE);
-        }
-
-        String output = operator.output();
-        assertThat(operator.exitCode())
-                .as(Text.truncate(output.substring(Math.max(0, output.lastIndexOf(" case-") - 20)), 8000))
-                .isZero();
-        for (Class<?> kind : FuzzedOperator.KINDS) {
-            assertThat(output.lines()
-                            .filter(line -> line.startsWith(kind.getSimpleName() + " case-"))
-                            .map(line -> line.split(" ")[2]))
-                    .as(kind.getSimpleName())
-                    .hasSize(BATCHES * BATCH_SIZE)
-                    .contains("Rendered", "InvalidField", "LimitExceeded");
         }
     }
 

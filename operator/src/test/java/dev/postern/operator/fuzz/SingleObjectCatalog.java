@@ -1,4 +1,4 @@
-package dev.postern.operator.badinput;
+package dev.postern.operator.fuzz;
 
 import dev.postern.crds.Station;
 import dev.postern.planner.request.Catalog;
@@ -6,8 +6,8 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Optional;
 
-/** A namespace with one object of each kind, which answers to any name. */
-public record FixedCatalog(List<HasMetadata> objects) implements Catalog {
+/** A namespace with one object of each kind, which is found under any name. */
+record SingleObjectCatalog(List<HasMetadata> objects) implements Catalog {
     @Override
     public <R extends HasMetadata> Optional<R> find(Class<R> type, String name) {
         return objects.stream().filter(type::isInstance).map(type::cast).findFirst();

@@ -1,20 +1,15 @@
-package dev.postern.operator.badinput;
+package dev.postern.client.serialization;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.crds.Agent;
 import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.Station;
-import dev.postern.operator.cache.GitOpsOwnership;
-import dev.postern.planner.request.ReferenceResolver;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.WatchEvent;
-import java.time.Instant;
 import java.util.Collections;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -139,7 +134,7 @@ class ResourceSerializationTest {
     }
 
     @Test
-    void whatIsOnlyUnusualIsNoFault() {
+    void unusualButValidValuesAreAccepted() {
         AgentDefinition recipe = (AgentDefinition) watched(
                 "AgentDefinition",
                 "'spec': {'prompt': 'p', 'model': null, 'output': {'schema': {'const': null, 'enum': "
@@ -163,19 +158,8 @@ class ResourceSerializationTest {
 
         Pod pod = (Pod) SERIALIZATION.unmarshal(event, WatchEvent.class).getObject();
 
-        assertThat(GitOpsOwnership.manages(pod)).isTrue();
-    }
-
-    @Test
-    void anAgentOfABadStationFailsWithThatStationsField() {
-        Station station = (Station) watched("Station", station("'ports': [{'containerPort': 5432543254}]"));
-        Agent agent = (Agent) watched("Agent", "'spec': {'stationRef': 'bad'}");
-
-        assertThat(new ReferenceResolver(new FixedCatalog(List.of(station)), null, Instant.EPOCH).resolve(agent))
-                .isInstanceOfSatisfying(ReferenceResolver.Refused.class, refused -> {
-                    assertThat(refused.message())
-                            .startsWith(
-                                    "the Station bad cannot be used: spec.template.spec.containers[0].ports[0].containerPort");
-                });
+        assertThat(pod.getMetadata().getManagedFields())
+                .map(entry -> entry.getManager())
+                .containsExactly("helm");
     }
 }

@@ -1,4 +1,4 @@
-package dev.postern.operator.badinput;
+package dev.postern.operator.fuzz;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.regex.Pattern;
 
-/** Changes an object at places that its CRD has, mostly to values that the CRD allows and that are hard to handle. */
-record Mutations(Random random) {
+/** Changes fields that an object's CRD defines, mostly to values that the CRD allows and that are hard to handle. */
+record ResourceMutator(Random random) {
     private static final List<String> NUMBERS = List.of(
             "0",
             "1",
@@ -79,30 +79,30 @@ record Mutations(Random random) {
     void mutate(ObjectNode object, JsonNode schema) {
         String section = random.nextInt(4) == 0 ? "status" : "spec";
         object.set(
-                section, changed(object.path(section), schema.path("properties").path(section)));
+                section, mutated(object.path(section), schema.path("properties").path(section)));
     }
 
-    private JsonNode changed(JsonNode value, JsonNode schema) {
+    private JsonNode mutated(JsonNode value, JsonNode schema) {
         if (schema.has("properties") || schema.has("additionalProperties")) {
-            ObjectNode object = value instanceof ObjectNode given ? given : (ObjectNode) smallest(schema);
+            ObjectNode object = value instanceof ObjectNode given ? given : (ObjectNode) minimalValue(schema);
             JsonNode names = !object.isEmpty() && random.nextBoolean() ? object : schema.path("properties");
             String name = names.isEmpty()
                     ? text()
-                    : any(names.propertyStream().map(Map.Entry::getKey).toList());
+                    : pick(names.propertyStream().map(Map.Entry::getKey).toList());
             JsonNode inner =
                     schema.has("properties") ? schema.get("properties").path(name) : schema.get("additionalProperties");
-            return object.set(name, random.nextInt(40) == 0 ? ofAnyType() : changed(object.path(name), inner));
+            return object.set(name, random.nextInt(40) == 0 ? valueOfAnyType() : mutated(object.path(name), inner));
         }
         if (schema.has("items")) {
             ArrayNode list = value instanceof ArrayNode given && !given.isEmpty()
                     ? given
-                    : Json.MAPPER.createArrayNode().add(smallest(schema.get("items")));
+                    : Json.MAPPER.createArrayNode().add(minimalValue(schema.get("items")));
             int index = random.nextInt(list.size());
-            list.set(index, changed(list.get(index).deepCopy(), schema.get("items")));
+            list.set(index, mutated(list.get(index).deepCopy(), schema.get("items")));
             return random.nextInt(12) == 0 ? repeated(list.get(index)) : list;
         }
         if (schema.has("x-kubernetes-preserve-unknown-fields")) {
-            return random.nextBoolean() ? jsonSchema() : ofAnyType();
+            return random.nextBoolean() ? jsonSchema() : valueOfAnyType();
         }
         return scalar(schema);
     }
@@ -110,20 +110,20 @@ record Mutations(Random random) {
     private JsonNode scalar(JsonNode schema) {
         String type = schema.path("type").asText(random.nextBoolean() ? "integer" : "string");
         if (schema.has("enum")) {
-            return any(schema.get("enum").valueStream().toList());
+            return pick(schema.get("enum").valueStream().toList());
         }
         if (type.equals("boolean")) {
             return BooleanNode.valueOf(random.nextBoolean());
         }
         if (!type.equals("string")) {
-            return schema.has("maximum") ? schema.get(any(List.of("minimum", "maximum"))) : raw(any(NUMBERS));
+            return schema.has("maximum") ? schema.get(pick(List.of("minimum", "maximum"))) : raw(pick(NUMBERS));
         }
         String text = text();
         return TextNode.valueOf(
                 Pattern.compile(schema.path("pattern").asText()).matcher(text).find() ? text : "a");
     }
 
-    private static JsonNode smallest(JsonNode schema) {
+    private static JsonNode minimalValue(JsonNode schema) {
         if (schema.has("enum")) {
             return schema.get("enum").get(0);
         }
@@ -133,26 +133,26 @@ record Mutations(Random random) {
         ObjectNode object = Json.MAPPER.createObjectNode();
         schema.path("required")
                 .forEach(name -> object.set(
-                        name.asText(), smallest(schema.get("properties").get(name.asText()))));
+                        name.asText(), minimalValue(schema.get("properties").get(name.asText()))));
         return object;
     }
 
     private String text() {
         if (random.nextInt(6) > 0) {
-            return any(TEXTS);
+            return pick(TEXTS);
         }
-        String unit = any(UNITS);
-        return any(List.of("", "https://example.com/")) + unit.repeat(any(LENGTHS) / unit.length()) + "x";
+        String unit = pick(UNITS);
+        return pick(List.of("", "https://example.com/")) + unit.repeat(pick(LENGTHS) / unit.length()) + "x";
     }
 
     private JsonNode repeated(JsonNode item) {
         String json = item.toString();
-        return raw(Collections.nCopies(Math.min(any(LENGTHS), 1_000_000 / (json.length() + 2)), json)
+        return raw(Collections.nCopies(Math.min(pick(LENGTHS), 1_000_000 / (json.length() + 2)), json)
                 .toString());
     }
 
-    private JsonNode ofAnyType() {
-        return any(List.of(
+    private JsonNode valueOfAnyType() {
+        return pick(List.of(
                 NullNode.getInstance(),
                 raw("[null]"),
                 raw("{\"a\": null}"),
@@ -165,9 +165,9 @@ record Mutations(Random random) {
 
     /** Definitions that refer to each other at random, or each to the next. */
     private JsonNode jsonSchema() {
-        int count = any(List.of(3, 10, 40));
+        int count = pick(List.of(3, 10, 40));
         boolean chain = random.nextBoolean();
-        String keyword = any(List.of("allOf", "anyOf", "prefixItems"));
+        String keyword = pick(List.of("allOf", "anyOf", "prefixItems"));
         ObjectNode schema = Json.MAPPER.createObjectNode().put("$ref", "#/$defs/0");
         for (int i = 0; i < count; i++) {
             ArrayNode parts = schema.withObject("$defs")
@@ -185,7 +185,7 @@ record Mutations(Random random) {
         return new POJONode(new RawValue(json));
     }
 
-    private <T> T any(List<T> choices) {
+    private <T> T pick(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
 }

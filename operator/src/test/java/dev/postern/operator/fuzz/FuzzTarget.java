@@ -1,4 +1,4 @@
-package dev.postern.operator.badinput;
+package dev.postern.operator.fuzz;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -40,10 +40,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /**
- * The forked half of {@link ResourceFuzzTest}. It lists and watches with the real client, takes each object as far as
+ * The program that {@link ResourceFuzzTest} forks. It lists and watches with the real client, takes each object as far as
  * the operator would without a cluster, and prints what became of it. Any exception ends it with a failure.
  */
-final class FuzzedOperator {
+final class FuzzTarget {
     static final List<Class<? extends CheckedResource<?, ?>>> KINDS =
             List.of(AgentDefinition.class, Station.class, Agent.class, AgentSpawner.class);
 
@@ -51,7 +51,7 @@ final class FuzzedOperator {
     private final PodSettings settings;
     private final List<HasMetadata> healthy;
 
-    private FuzzedOperator(KubernetesClient client) throws IOException {
+    private FuzzTarget(KubernetesClient client) throws IOException {
         this.client = client;
         this.settings = new KubernetesSerialization().convertValue(ChartDefaults.podSettings(), PodSettings.class);
         this.healthy = KINDS.stream()
@@ -72,16 +72,16 @@ final class FuzzedOperator {
                 .withConfig(config)
                 .withKubernetesSerialization(new ResourceSerialization())
                 .build()) {
-            FuzzedOperator operator = new FuzzedOperator(client);
+            FuzzTarget operator = new FuzzTarget(client);
             for (int batch = 0; batch < Integer.parseInt(args[1]); batch++) {
                 for (Class<? extends CheckedResource<?, ?>> kind : KINDS) {
-                    operator.read(kind, batch, Integer.parseInt(args[2]));
+                    operator.processBatch(kind, batch, Integer.parseInt(args[2]));
                 }
             }
         }
     }
 
-    private <R extends CheckedResource<?, ?>> void read(Class<R> kind, int batch, int size) {
+    private <R extends CheckedResource<?, ?>> void processBatch(Class<R> kind, int batch, int size) {
         var selected = client.resources(kind).withLabel("batch", Integer.toString(batch));
         if (batch % 4 == 0) {
             selected.list().getItems().forEach(this::reconcile);
@@ -123,7 +123,7 @@ final class FuzzedOperator {
     }
 
     private String outcome(CheckedResource<?, ?> resource) throws Refusal {
-        Catalog catalog = new FixedCatalog(
+        Catalog catalog = new SingleObjectCatalog(
                 Stream.concat(Stream.of(resource), healthy.stream()).toList());
         Agent agent = catalog.agent("").orElseThrow();
         if (resource instanceof AgentSpawner spawner) {

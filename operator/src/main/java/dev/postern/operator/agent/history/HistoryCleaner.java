@@ -1,0 +1,92 @@
+package dev.postern.operator.agent.history;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import dev.postern.client.OperatorConfig;
+import dev.postern.crds.Agent;
+import dev.postern.crds.AgentSpawner;
+import dev.postern.crds.AgentStatus;
+import dev.postern.crds.Station;
+import dev.postern.crds.StationSpec;
+import dev.postern.operator.cache.InformerStore;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Deletes the finished Agents that are past their Station's history limits. */
+public final class HistoryCleaner {
+    private static final Logger LOG = LoggerFactory.getLogger(HistoryCleaner.class);
+
+    private final KubernetesClient client;
+    private final OperatorConfig config;
+    private final InformerStore<Station> stations;
+    private final Clock clock;
+    private final HistoryIndex index;
+
+    public HistoryCleaner(
+            KubernetesClient client,
+            OperatorConfig config,
+            InformerStore<Agent> agents,
+            InformerStore<Station> stations,
+            Clock clock) {
+        this.client = client;
+        this.config = config;
+        this.stations = stations;
+        this.clock = clock;
+        this.index = new HistoryIndex(config.history());
+        if (config.history().enabled()) {
+            agents.listen(index::agentChanged);
+        }
+    }
+
+    public void deleteExpired() {
+        index.expired(this::limit, clock.instant()).stream()
+                .collect(groupingBy(agent -> agent.getMetadata().getNamespace()))
+                .forEach(this::deleteUnclaimed);
+    }
+
+    /** The Agents of a deleted Station get the default limit, since they would otherwise stay for good. */
+    private int limit(HistoryIndex.Key history) {
+        return stations.find(history.namespace(), history.station())
+                .map(Station::getSpec)
+                .or(() -> Optional.ofNullable(config.defaultStation()))
+                .map(station -> history.phase() == AgentStatus.Phase.FAILED
+                        ? station.failedRunsHistoryLimit()
+                        : station.successfulRunsHistoryLimit())
+                .orElse(StationSpec.DEFAULT_HISTORY_LIMIT);
+    }
+
+    /** A follow-up takes the issue's text from the Agents that its spawner's claim names, so those must stay. */
+    private void deleteUnclaimed(String namespace, List<Agent> expired) {
+        Set<String> claimed = client.resources(AgentSpawner.class).inNamespace(namespace).list().getItems().stream()
+                .flatMap(spawner -> Stream.ofNullable(spawner.getStatus()))
+                .flatMap(status -> status.issues().stream())
+                .flatMap(claim -> Stream.of(claim.firstAgent(), claim.agent()))
+                .collect(toSet());
+        expired.stream()
+                .filter(agent -> !claimed.contains(agent.getMetadata().getName()))
+                .forEach(this::delete);
+    }
+
+    private void delete(Agent agent) {
+        String name =
+                agent.getMetadata().getNamespace() + "/" + agent.getMetadata().getName();
+        try {
+            client.resource(agent).lockResourceVersion().delete();
+            LOG.info("Deleted the Agent {}, which was past its Station's history limit", name);
+        } catch (KubernetesClientException e) {
+            // An admission policy that protects one Agent must not stop the deletion of the others.
+            LOG.warn(
+                    "Could not delete the Agent {}, which is past its Station's history limit: {}",
+                    name,
+                    e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package dev.postern.operator.agent.launch;
+
+import dev.postern.client.OperatorConfig;
+import dev.postern.common.text.Json;
+import dev.postern.crds.Agent;
+import dev.postern.crds.Labels;
+import dev.postern.crds.Reason;
+import dev.postern.crds.StationSpec;
+import dev.postern.operator.agent.admission.AdmissionQueue;
+import dev.postern.operator.agent.diagnosis.QuotaRefusal;
+import dev.postern.operator.agent.diagnosis.RunState;
+import dev.postern.operator.agent.diagnosis.StartDiagnosis;
+import dev.postern.operator.agent.diagnosis.StopRequest;
+import dev.postern.operator.reconcile.OptimisticWrites;
+import dev.postern.planner.Planner;
+import dev.postern.planner.metadata.ObjectNames;
+import dev.postern.planner.metadata.Timestamps;
+import dev.postern.planner.pod.RunManifests;
+import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.request.ReferenceResolver;
+import dev.postern.planner.request.RunRequest;
+import dev.postern.planner.run.ResolvedRun;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Creates an Agent's plan Secret and Job. Both names are fixed, so launching an Agent twice starts one run. */
+public final class RunLauncher {
+    private static final Duration RETRY = Duration.ofSeconds(5);
+
+    /** One slot becomes free with time alone and no event: that of a pod on a lost node. */
+    private static final Duration QUEUE_RECHECK = Duration.ofSeconds(30);
+
+    private final KubernetesClient client;
+    private final OperatorConfig config;
+    private final AdmissionQueue queue;
+    private final Clock clock;
+    private final SharedRequests requests = new SharedRequests();
+
+    public sealed interface Result {}
+
+    public record Launched(Job job) implements Result {}
+
+    public record NotLaunched(RunState state) implements Result {}
+
+    /** The Agent is behind others in its queue, and its status already says so. */
+    public record StillQueued() implements Result {}
+
+    public RunLauncher(KubernetesClient client, OperatorConfig config, AdmissionQueue queue, Clock clock) {
+        this.client = client;
+        this.config = config;
+        this.queue = queue;
+        this.clock = clock;
+    }
+
+    public void agentChanged(Agent agent, boolean exists) {
+        requests.agentChanged(agent, exists);
+    }
+
+    public Result launch(Agent agent) {
+        Optional<StopRequest> stop = StopRequest.of(agent);
+        if (stop.isPresent()) {
+            return new NotLaunched(stop.get().beforeStart());
+        }
+        if (agent.isHeld()) {
+            return waiting(Reason.HELD, "waiting for its spawner to record the Agent and release it", null);
+        }
+        if (queue.isQueuedBehindOthers(agent)) {
+            return new StillQueued();
+        }
+        SharedRequests.Attempt attempt = requests.beginAttempt(agent);
+        return switch (new ReferenceResolver(attempt.catalog(client), config.defaultStation(), clock.instant())
+                .resolve(agent)) {
+            case ReferenceResolver.Found(RunRequest request) -> launch(request, attempt);
+            case ReferenceResolver.Waiting(Reason reason, String message, Duration recheck) ->
+                waiting(reason, message, recheck);
+            case ReferenceResolver.Refused(Reason reason, String message) -> failed(reason, message);
+        };
+    }
+
+    /** The run is validated first, so that one which would be refused neither queues nor replaces another. */
+    private Result launch(RunRequest request, SharedRequests.Attempt attempt) {
+        try {
+            ResolvedRun run = Refusal.insteadOfCrash(() -> new Planner(config.pods()).validate(request));
+            return queue.admit(request.agent(), request.station())
+                    ? create(request.agent(), Refusal.insteadOfCrash(() -> RunManifests.of(run)), attempt)
+                    : enqueue(request);
+        } catch (Refusal refusal) {
+            return failed(refusal.reason(), refusal.explanation());
+        }
+    }
+
+    /** The message gives neither the position nor the limit, since each change would be a write to every queued Agent. */
+    private Result enqueue(RunRequest request) {
+        queue.toReplaceFor(request.agent(), request.station()).forEach(older -> markReplaced(older, request.agent()));
+        String cause = request.station().concurrencyPolicy() == StationSpec.ConcurrencyPolicy.REPLACE
+                ? "where an older run must stop first"
+                : "which has reached its concurrency limit";
+        return waiting(
+                Reason.QUEUED,
+                "waiting for its turn on the Station " + request.stationName() + ", " + cause,
+                request.agent().hasReason(Reason.QUEUED) ? QUEUE_RECHECK : null);
+    }
+
+    /** It sets an annotation, because a GitOps tool would revert a change to the spec. */
+    private void markReplaced(Agent older, Agent newer) {
+        Map<String, Object> metadata = Map.of(
+                "uid", older.getMetadata().getUid(),
+                "annotations",
+                        Map.of(
+                                Labels.REPLACED_BY_ANNOTATION,
+                                newer.getMetadata().getName()));
+        client.resource(older).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("metadata", metadata)));
+    }
+
+    private Result create(Agent agent, RunManifests manifests, SharedRequests.Attempt attempt) {
+        try {
+            applyNetworkPolicy(agent.getMetadata().getNamespace(), attempt);
+            OptimisticWrites.create(client, manifests.plan());
+            Job job = OptimisticWrites.create(client, manifests.job())
+                    .orElseGet(() -> client.resource(manifests.job()).get());
+            return job != null && job.hasOwnerReferenceFor(agent)
+                    ? new Launched(job)
+                    : retryLater(
+                            agent,
+                            Reason.JOB_NAME_TAKEN,
+                            "the Job " + ObjectNames.job(agent)
+                                    + " already exists and belongs to something else; delete it, or use another name for the Agent");
+        } catch (KubernetesClientException e) {
+            return switch (LaunchFailure.of(e)) {
+                case PERMANENT ->
+                    failed(
+                            Reason.INVALID_JOB,
+                            "the API server rejected the run as invalid: "
+                                    + e.getStatus().getMessage() + "; correct the Station's template");
+                case WAITING -> refused(agent, e.getStatus().getMessage());
+                case TRANSIENT -> throw e;
+            };
+        }
+    }
+
+    private Result refused(Agent agent, String cause) {
+        return QuotaRefusal.isExhausted(cause)
+                ? retryLater(agent, Reason.QUOTA_EXHAUSTED, QuotaRefusal.waitingMessage(cause))
+                : retryLater(
+                        agent,
+                        Reason.JOB_NOT_CREATED,
+                        "the API server refused to create the run: " + QuotaRefusal.withoutVolatileParts(cause));
+    }
+
+    /** Only an exhausted quota is waited for without a time limit. */
+    private Result retryLater(Agent agent, Reason reason, String message) {
+        queue.release(agent);
+        Instant now = clock.instant();
+        Instant deadline = Timestamps.waitingSince(agent, reason, now).plus(StartDiagnosis.PENDING_TIMEOUT);
+        return reason == Reason.QUOTA_EXHAUSTED || now.isBefore(deadline)
+                ? waiting(reason, message, RETRY)
+                : failed(reason, message);
+    }
+
+    /** It is applied again for new Agents, so that no run starts in a namespace whose policy was deleted or edited. */
+    private void applyNetworkPolicy(String namespace, SharedRequests.Attempt attempt) {
+        if (config.networkPolicy() == null) {
+            return;
+        }
+        String name = config.release() + "-runs";
+        NetworkPolicy policy = new NetworkPolicyBuilder()
+                .withNewMetadata()
+                .withName(name)
+                .withNamespace(namespace)
+                .endMetadata()
+                .withSpec(config.networkPolicy())
+                .build();
+        attempt.share(
+                NetworkPolicy.class,
+                name,
+                () -> client.resource(policy)
+                        .fieldManager("postern")
+                        .forceConflicts()
+                        .serverSideApply());
+    }
+
+    private static Result waiting(Reason reason, String message, @Nullable Duration recheck) {
+        return new NotLaunched(new RunState.Waiting(reason, message, recheck));
+    }
+
+    private static Result failed(Reason reason, String message) {
+        return new NotLaunched(RunState.Ended.failed(reason, message));
+    }
+}
