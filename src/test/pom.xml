@@ -10,13 +10,43 @@
   </parent>
 
   <artifactId>postern-e2e</artifactId>
-  <description>End-to-end tests on a real cluster; dev/e2e runs them</description>
+  <description>The architecture test, and the end-to-end tests that dev/e2e runs on a real cluster</description>
 
   <properties>
     <banned.fabric8>none</banned.fabric8>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-init</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-gateway</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-supervisor</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-courier</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.postern</groupId>
       <artifactId>postern-operator</artifactId>

@@ -193,8 +193,8 @@ spec:
                           type: object
                         type: array
                       reason:
-                        description: What was left out of the kept work or blanked
-                          in it, or why the work was not kept.
+                        description: What was left out of the kept work or replaced
+                          with REDACTED in it, or why the work was not kept.
                         type: string
                       recipe:
                         description: The name of the recipe that produced the work.

@@ -49,7 +49,7 @@ public record DeliveryStatus(
             boolean kept,
 
             @JsonPropertyDescription(
-                    "What was left out of the kept work or blanked in it, or why the work was not kept.")
+                    "What was left out of the kept work or replaced with REDACTED in it, or why the work was not kept.")
             @Nullable
             String reason,
 

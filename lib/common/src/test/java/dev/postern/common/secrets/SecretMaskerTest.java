@@ -2,6 +2,7 @@ package dev.postern.common.secrets;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.common.text.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -33,5 +34,16 @@ class SecretMaskerTest {
 
         assertThat(masker.apply("permanent-value shared-value repeated-value latest-value"))
                 .isEqualTo("*** *** *** ***");
+    }
+
+    @Test
+    void masksEachLineOfASecretAlsoInsideJson() {
+        SecretMasker masker = new SecretMasker();
+        masker.add("first\"line-0001\nsecond-line-0002\n");
+        masker.add("second-line-0002-and-more");
+        masker.add("short");
+
+        assertThat(masker.apply(Json.write("first\"line-0001 second-line-0002-and-more short")))
+                .isEqualTo("\"*** *** short\"");
     }
 }
