@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.postern.kit.ConnectProxy;
-import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.PrivateCa;
 import dev.postern.kit.Yaml;
+import dev.postern.kit.github.GitHubStandIn;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;

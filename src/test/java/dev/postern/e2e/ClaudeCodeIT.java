@@ -6,7 +6,7 @@ import static dev.postern.kit.ScriptedModel.ToolCall.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.crds.AgentStatus;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.postern.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.crds.AgentStatus;
-import dev.postern.crds.DeliveryStatus;
+import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.kit.Server;
 import java.time.Duration;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.postern.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.AgentStatus;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.kit.McpStandIn;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;

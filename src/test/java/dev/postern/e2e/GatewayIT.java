@@ -3,7 +3,7 @@ package dev.postern.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.postern.crds.AgentStatus;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
 import io.fabric8.kubernetes.api.model.Container;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.AgentStatus;
-import dev.postern.kit.GitHubApps;
-import dev.postern.kit.GitHubStandIn;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubApps;
+import dev.postern.kit.github.GitHubStandIn;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;

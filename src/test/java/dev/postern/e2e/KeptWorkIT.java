@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.crds.AgentStatus;
-import dev.postern.crds.DeliveryStatus;
+import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.agent.DeliveryStatus;
 import io.fabric8.kubernetes.api.model.Container;
 import java.time.Duration;
 import java.util.List;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.crds.AgentStatus;
-import dev.postern.crds.DeliveryStatus;
+import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.kit.DemoModel;
-import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.github.GitHubStandIn;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Volume;

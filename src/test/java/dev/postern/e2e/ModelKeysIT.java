@@ -3,7 +3,7 @@ package dev.postern.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.AgentStatus;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;

@@ -3,9 +3,9 @@ package dev.postern.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpec;
-import dev.postern.crds.AgentStatus;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;

@@ -3,9 +3,9 @@ package dev.postern.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.postern.crds.AgentSpawner;
-import dev.postern.crds.AgentStatus;
-import dev.postern.crds.Claim;
+import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.spawner.Claim;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.event.Event;

@@ -3,8 +3,8 @@ package dev.postern.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentStatus;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.crds.AgentStatus;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.kit.PrivateCa;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;

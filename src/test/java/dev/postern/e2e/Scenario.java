@@ -1,7 +1,7 @@
 package dev.postern.e2e;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.crds.AgentStatus;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;

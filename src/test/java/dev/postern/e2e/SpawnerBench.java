@@ -3,8 +3,8 @@ package dev.postern.e2e;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.crds.Agent;
 import dev.postern.crds.Labels;
+import dev.postern.crds.agent.Agent;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;

@@ -2,8 +2,8 @@ package dev.postern.e2e;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpawner;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Duration;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.common.text.Json;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
-import dev.postern.crds.AgentSpec;
-import dev.postern.crds.Station;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.Station;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.kit.Command;
-import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.ReleasedFixtures;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
+import dev.postern.kit.github.GitHubStandIn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

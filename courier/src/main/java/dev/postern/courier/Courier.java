@@ -93,7 +93,7 @@ final class Courier {
         try (ControlChannel channel = ControlChannel.acceptOne(plan.port(), this::onConnected)) {
             Instant deadline = Instant.now().plusSeconds(plan.resultTimeoutSeconds());
             while (true) {
-                channel.limitSilence(
+                channel.setReadTimeout(
                         Collections.max(List.of(Duration.between(Instant.now(), deadline), Duration.ofSeconds(1))));
                 switch (channel.receive(CourierMessage.class).orElse(null)) {
                     case CourierMessage.Checkpoint checkpoint -> handler.checkpoint(checkpoint, channel.hasMore());

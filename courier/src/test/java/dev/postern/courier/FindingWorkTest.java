@@ -3,7 +3,7 @@ package dev.postern.courier;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.forge.auth.Credential;
-import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptWork;
 import dev.postern.protocol.plan.InitPlan;

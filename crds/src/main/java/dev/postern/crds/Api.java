@@ -9,9 +9,9 @@ public final class Api {
     public static final String SECRET = "agent-secrets";
 
     /** What a key of a Secret may be. */
-    static final String SECRET_KEY = "^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$";
+    public static final String SECRET_KEY = "^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$";
 
-    static final String VARIABLE_NAME = "^[-._a-zA-Z][-._a-zA-Z0-9]*$";
+    public static final String VARIABLE_NAME = "^[-._a-zA-Z][-._a-zA-Z0-9]*$";
 
     public static final String OBJECT_NAME = "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$";
 

@@ -1,4 +1,4 @@
-/** The custom resources. Their descriptions and rules become the CRDs, so they are written for users. */
+/** What the custom resources share. Each kind has its own package, whose descriptions and rules become the CRDs and so are written for users. */
 @NullMarked
 package dev.postern.crds;
 

@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.station.Station;
 import dev.postern.kit.Golden;
 import dev.postern.kit.Yaml;
 import io.fabric8.crdv2.generator.CRDGenerator;

@@ -2,6 +2,7 @@ package dev.postern.crds;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.postern.crds.agent.AgentSpec;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRule;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRuleBuilder;

@@ -3,9 +3,9 @@ package dev.postern.init;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.kit.GitHttp;
-import dev.postern.kit.GitHubApps;
-import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubApps;
+import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.InitPlan;
 import java.io.IOException;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.text.Json;
 import dev.postern.kit.Command;
-import dev.postern.kit.GitHubPulls;
-import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubPulls;
+import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.protocol.plan.Branches;
 import java.io.IOException;
 import java.nio.file.Files;

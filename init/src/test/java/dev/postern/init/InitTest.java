@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.kit.Command;
-import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.PrivateCa;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.Checkout;
 import dev.postern.protocol.message.InitResult;

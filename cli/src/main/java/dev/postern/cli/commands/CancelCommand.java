@@ -2,7 +2,7 @@ package dev.postern.cli.commands;
 
 import dev.postern.cli.output.ErrorMessages;
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,7 +11,7 @@ import dev.postern.client.RecipeLookup;
 import dev.postern.client.runs.RunClient;
 import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;

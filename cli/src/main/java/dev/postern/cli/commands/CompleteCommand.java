@@ -3,8 +3,8 @@ package dev.postern.cli.commands;
 import static java.util.Objects.requireNonNull;
 
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.postern.cli.commands;
 
 import dev.postern.cli.output.RunPrinter;
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSpec;
 import dev.postern.planner.problem.Refusal;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.postern.cli.commands;
 import dev.postern.cli.output.RunTable;
 import dev.postern.client.runs.RunClient;
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;

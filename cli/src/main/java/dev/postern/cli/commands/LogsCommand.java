@@ -4,7 +4,7 @@ import dev.postern.cli.output.RunPrinter;
 import dev.postern.cli.output.SuggestedCommands;
 import dev.postern.client.runs.RunFollower;
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import picocli.CommandLine;
 
 @CommandLine.Command(

@@ -3,8 +3,8 @@ package dev.postern.cli.commands;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSpec;
 import picocli.CommandLine;
 
 @CommandLine.Command(

@@ -2,8 +2,8 @@ package dev.postern.cli.commands;
 
 import dev.postern.cli.output.SuggestedCommands;
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSource;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSource;
 import picocli.CommandLine;
 
 @CommandLine.Command(

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.request.RunRequest;

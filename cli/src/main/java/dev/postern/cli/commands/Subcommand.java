@@ -8,7 +8,7 @@ import dev.postern.cli.output.RunPrinter;
 import dev.postern.cli.output.Terminal;
 import dev.postern.client.runs.RunFollower;
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.postern.cli.files;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.crds.Station;
+import dev.postern.crds.station.Station;
 import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;

@@ -2,13 +2,13 @@ package dev.postern.cli.files;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
-import dev.postern.crds.AgentSpawner;
-import dev.postern.crds.AgentSpec;
-import dev.postern.crds.SpawnerSpec;
-import dev.postern.crds.Station;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.spawner.SpawnerSpec;
+import dev.postern.crds.station.Station;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.Planner;
 import dev.postern.planner.Readiness;
 import dev.postern.planner.field.CronSchedule;

@@ -1,10 +1,10 @@
 package dev.postern.cli.files;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
-import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.CheckedResource;
-import dev.postern.crds.Station;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.station.Station;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Optional;

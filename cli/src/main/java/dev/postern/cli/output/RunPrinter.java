@@ -2,9 +2,9 @@ package dev.postern.cli.output;
 
 import dev.postern.client.runs.RunUpdate;
 import dev.postern.common.text.Text;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Duration;
 import java.time.Instant;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.postern.common.text.Json;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentStatus;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

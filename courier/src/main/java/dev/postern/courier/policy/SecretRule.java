@@ -103,7 +103,7 @@ final class SecretRule {
         }
         new TreeMap<>(texts)
                 .forEach((name, text) -> allFormats
-                        .in(text.getBytes(UTF_8))
+                        .matchesIn(text.getBytes(UTF_8))
                         .forEach(match -> findings.add(new Finding(match, name, null, null, false))));
 
         Set<SecretScanner.Match> matches =
@@ -130,7 +130,7 @@ final class SecretRule {
         // A commit can declare an encoding in which the raw bytes match no pattern, so the decoded message is scanned
         // too.
         return Stream.of(raw, RevCommit.parse(raw).getFullMessage().getBytes(UTF_8))
-                .flatMap(text -> allFormats.in(text).stream())
+                .flatMap(text -> allFormats.matchesIn(text).stream())
                 .map(match -> new Finding(
                         match, "the message or headers of " + PolicyViolation.name(commit), commit, null, false))
                 .toList();
@@ -140,7 +140,7 @@ final class SecretRule {
         SecretScanner scanner = allowed.surelyContains(file.path()) ? runSecretsOnly : allFormats;
         List<Finding> findings = new ArrayList<>();
         if (file.after().mode() != FileMode.TYPE_MISSING) {
-            scanner.in(file.path().getBytes(UTF_8))
+            scanner.matchesIn(file.path().getBytes(UTF_8))
                     .forEach(match -> findings.add(new Finding(
                             match, "a file's name in " + PolicyViolation.name(commit), commit, file, true)));
         }
@@ -173,7 +173,7 @@ final class SecretRule {
                 if (type == Constants.OBJ_TREE) {
                     walk.enterSubtree();
                 } else if (type == Constants.OBJ_BLOB) {
-                    allFormats.in(walk.getRawPath()).forEach(matches::remove);
+                    allFormats.matchesIn(walk.getRawPath()).forEach(matches::remove);
                     scan(allFormats, reader, walk.getObjectId(0)).forEach(finding -> matches.remove(finding.match()));
                 }
             }

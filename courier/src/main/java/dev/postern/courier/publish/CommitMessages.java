@@ -30,14 +30,14 @@ public record CommitMessages(List<String> subjects, ObjectId escapedTip) {
             String message = commit.getFullMessage();
             // A forge may ignore the encoding that a commit declares, so such a commit is always rewritten in UTF-8.
             if (commit.getEncodingName() != null
-                    || !ForgeTextEscaper.line(message).equals(message)) {
+                    || !ForgeTextEscaper.escapeReferences(message).equals(message)) {
                 needEscaping.add(id);
             }
         }
         return new CommitMessages(
                 subjects,
                 new CommitRewriter(repository)
-                        .changingMessages(ForgeTextEscaper::line)
+                        .changingMessages(ForgeTextEscaper::escapeReferences)
                         .rewrite(commits, needEscaping)
                         .apply(range.tip()));
     }

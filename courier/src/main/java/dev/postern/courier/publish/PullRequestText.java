@@ -57,7 +57,7 @@ public final class PullRequestText {
     /** A section starts its own paragraph, since a code fence works only at the start of a line. */
     private static String section(String heading, String untrusted, int limit) {
         String head = "\n\n### " + heading + "\n\n";
-        return head + ForgeTextEscaper.block(untrusted, limit - head.length() - 1) + "\n";
+        return head + ForgeTextEscaper.codeBlock(untrusted, limit - head.length() - 1) + "\n";
     }
 
     private static String size(ChangeSummary change, int uncommitted) {

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.courier.CourierFixture;
 import dev.postern.courier.CourierRun;
-import dev.postern.kit.GitHubPulls;
-import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubPulls;
+import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.plan.Branches;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.courier.CourierFixture;
 import dev.postern.kit.GitHttp;
-import dev.postern.kit.GitHubApps;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubApps;
 import dev.postern.protocol.plan.Policy;
 import java.io.IOException;
 import java.nio.file.Path;

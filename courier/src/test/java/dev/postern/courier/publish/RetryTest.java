@@ -3,8 +3,8 @@ package dev.postern.courier.publish;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.courier.CourierFixture;
-import dev.postern.kit.GitHubApps;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubApps;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.plan.Branches;
 import java.io.IOException;

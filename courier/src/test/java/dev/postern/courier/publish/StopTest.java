@@ -3,8 +3,8 @@ package dev.postern.courier.publish;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.courier.CourierFixture;
-import dev.postern.kit.GitHubStandIn;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.protocol.event.Event;
 import java.io.IOException;
 import java.util.List;

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An HTTP server that a lambda drives. */
 public final class Server implements AutoCloseable {
-    static final ObjectMapper JSON = new ObjectMapper();
+    public static final ObjectMapper JSON = new ObjectMapper();
 
     private static final AtomicInteger NEXT_PORT =
             new AtomicInteger(ThreadLocalRandom.current().nextInt(25_000, 30_000));

@@ -1,6 +1,6 @@
 package dev.postern.client;
 
-import dev.postern.crds.Station;
+import dev.postern.crds.station.Station;
 import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;

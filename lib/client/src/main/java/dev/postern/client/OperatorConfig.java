@@ -1,6 +1,6 @@
 package dev.postern.client;
 
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.run.PodSettings;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpec;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;

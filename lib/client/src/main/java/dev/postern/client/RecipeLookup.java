@@ -1,8 +1,8 @@
 package dev.postern.client;
 
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSpec;
 import dev.postern.planner.Planner;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.planner.request.Catalog;

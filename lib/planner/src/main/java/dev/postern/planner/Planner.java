@@ -2,8 +2,8 @@ package dev.postern.planner;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.postern.crds.Recipe;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.definition.Recipe;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.plan.InitPlans;
 import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Problem;

@@ -1,6 +1,6 @@
 package dev.postern.planner;
 
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.resolve.DeliveryResolver;
 import java.util.ArrayList;

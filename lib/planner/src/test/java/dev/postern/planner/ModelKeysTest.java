@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.postern.common.text.Json;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Refusal;

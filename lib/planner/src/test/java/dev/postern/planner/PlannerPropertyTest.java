@@ -3,8 +3,8 @@ package dev.postern.planner;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.crds.AgentSpec;
-import dev.postern.crds.DeliverySpec;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.definition.DeliverySpec;
 import dev.postern.kit.RefusalCase;
 import dev.postern.kit.Yaml;
 import dev.postern.planner.pod.RunManifests;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.postern.crds.Reason;
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.kit.RefusalCase;
 import dev.postern.kit.Yaml;
 import dev.postern.planner.problem.Problem;

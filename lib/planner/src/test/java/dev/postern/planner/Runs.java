@@ -1,11 +1,11 @@
 package dev.postern.planner;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpec;
-import dev.postern.crds.AgentStatus;
-import dev.postern.crds.Recipe;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.definition.Recipe;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.kit.ChartDefaults;
 import dev.postern.kit.Yaml;
 import dev.postern.planner.request.Redelivery;

@@ -2,8 +2,8 @@ package dev.postern.operator.agent;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.postern.crds.Agent;
 import dev.postern.crds.Labels;
+import dev.postern.crds.agent.Agent;
 import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.InformerStore;

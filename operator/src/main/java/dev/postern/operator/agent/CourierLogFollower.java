@@ -2,7 +2,7 @@ package dev.postern.operator.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.diagnosis.ClusterEvidence;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.planner.container.RunContainers;

@@ -1,7 +1,7 @@
 package dev.postern.operator.agent;
 
-import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.diagnosis.EndDiagnosis;
 import dev.postern.operator.agent.diagnosis.Evidence;
 import dev.postern.operator.agent.diagnosis.PodState;

@@ -1,6 +1,6 @@
 package dev.postern.operator.agent;
 
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.StopRequest;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -1,8 +1,8 @@
 package dev.postern.operator.agent;
 
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
 import dev.postern.forge.Forge;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.operator.agent.diagnosis.RunState;

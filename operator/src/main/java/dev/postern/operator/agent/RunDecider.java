@@ -1,7 +1,7 @@
 package dev.postern.operator.agent;
 
 import dev.postern.client.ForgeAccess;
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.diagnosis.ClusterEvidence;
 import dev.postern.operator.agent.diagnosis.Evidence;
 import dev.postern.operator.agent.diagnosis.JobWarnings;

@@ -2,7 +2,7 @@ package dev.postern.operator.agent;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.cache.InformerStore;
 import dev.postern.planner.metadata.ObjectNames;

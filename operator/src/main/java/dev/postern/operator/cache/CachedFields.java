@@ -2,9 +2,9 @@ package dev.postern.operator.cache;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Api;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSpec;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ContainerStatus;

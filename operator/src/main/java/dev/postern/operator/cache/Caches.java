@@ -1,8 +1,8 @@
 package dev.postern.operator.cache;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
-import dev.postern.crds.Station;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.Station;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -2,9 +2,9 @@ package dev.postern.operator.definition;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.crds.AgentDefinition;
-import dev.postern.crds.Station;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.Station;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.readiness.ReadinessResult;
 import dev.postern.planner.Planner;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;

@@ -1,11 +1,11 @@
 package dev.postern.operator.spawner;
 
 import dev.postern.common.text.Text;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
-import dev.postern.crds.SpawnerStatus;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.operator.reconcile.KubernetesEvents;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import io.fabric8.kubernetes.api.model.ObjectMeta;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
-import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Reason;
-import dev.postern.crds.SpawnerStatus;
+import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.operator.reconcile.Conditions;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.client.KubernetesClient;

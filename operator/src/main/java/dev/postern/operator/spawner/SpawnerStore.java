@@ -2,14 +2,14 @@ package dev.postern.operator.spawner;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSource;
-import dev.postern.crds.AgentSpawner;
-import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
-import dev.postern.crds.SpawnerSpec;
-import dev.postern.crds.SpawnerStatus;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSource;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.spawner.SpawnerSpec;
+import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.planner.metadata.OwnerReferences;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.Optional;

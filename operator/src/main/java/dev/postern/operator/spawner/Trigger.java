@@ -1,6 +1,6 @@
 package dev.postern.operator.spawner;
 
-import dev.postern.crds.AgentSource;
+import dev.postern.crds.agent.AgentSource;
 
 /**
  * One way in which a spawner starts Agents. Every spawner gets its own instance of every trigger, which lives until

@@ -2,7 +2,7 @@ package dev.postern.operator.spawner;
 
 import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
-import dev.postern.crds.AgentSpawner;
+import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.operator.reconcile.BackgroundCalls;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Clock;

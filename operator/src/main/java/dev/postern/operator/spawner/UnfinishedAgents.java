@@ -1,8 +1,8 @@
 package dev.postern.operator.spawner;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Labels;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.operator.cache.InformerStore;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;

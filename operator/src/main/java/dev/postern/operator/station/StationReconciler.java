@@ -2,9 +2,9 @@ package dev.postern.operator.station;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Station;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.Station;
 import dev.postern.operator.readiness.ReadinessResult;
 import dev.postern.planner.Planner;
 import dev.postern.planner.problem.Refusal;

@@ -5,10 +5,10 @@ import static dev.postern.operator.agent.MockPod.exited;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.text.Json;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Api;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.kit.Server;
 import dev.postern.operator.MockCluster;
 import dev.postern.protocol.event.ChangeSummary;

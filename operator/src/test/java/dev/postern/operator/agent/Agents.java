@@ -1,9 +1,9 @@
 package dev.postern.operator.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.kit.Yaml;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.agent.status.StatusFactory;

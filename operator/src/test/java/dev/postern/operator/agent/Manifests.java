@@ -1,9 +1,9 @@
 package dev.postern.operator.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
-import dev.postern.crds.Station;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.Station;
 import dev.postern.kit.Yaml;
 import dev.postern.operator.MockCluster;
 

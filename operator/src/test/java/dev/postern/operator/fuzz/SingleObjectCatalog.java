@@ -1,6 +1,6 @@
 package dev.postern.operator.fuzz;
 
-import dev.postern.crds.Station;
+import dev.postern.crds.station.Station;
 import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;

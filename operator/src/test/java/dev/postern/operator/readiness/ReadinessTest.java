@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.ReadyStatus;
-import dev.postern.crds.Station;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.Station;
 import dev.postern.operator.MockCluster;
 import dev.postern.operator.agent.Manifests;
 import io.fabric8.kubernetes.api.model.Condition;

@@ -3,7 +3,7 @@ package dev.postern.operator.reconcile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.Agents;
 import dev.postern.operator.cache.InformerStore;
 import java.util.concurrent.CompletableFuture;

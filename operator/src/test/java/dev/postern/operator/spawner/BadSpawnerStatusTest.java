@@ -3,8 +3,8 @@ package dev.postern.operator.spawner;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.text.Json;
-import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Api;
+import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.operator.MockCluster;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;

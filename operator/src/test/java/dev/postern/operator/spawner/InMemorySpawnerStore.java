@@ -1,12 +1,12 @@
 package dev.postern.operator.spawner;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpawner;
-import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
-import dev.postern.crds.SpawnerSpec;
-import dev.postern.crds.SpawnerStatus;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.spawner.SpawnerSpec;
+import dev.postern.crds.spawner.SpawnerStatus;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.ArrayList;

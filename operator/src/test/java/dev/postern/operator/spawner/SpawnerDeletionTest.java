@@ -2,12 +2,12 @@ package dev.postern.operator.spawner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
-import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Reason;
-import dev.postern.kit.GitHubIssues;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubIssues;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;

@@ -2,15 +2,15 @@ package dev.postern.operator.spawner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
-import dev.postern.crds.AgentSpawner;
 import dev.postern.crds.Api;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Station;
-import dev.postern.kit.GitHubIssues;
-import dev.postern.kit.GitHubStandIn;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.station.Station;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubIssues;
+import dev.postern.kit.github.GitHubStandIn;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;

@@ -1,8 +1,8 @@
 package dev.postern.client.runs;
 
 import dev.postern.client.ClusterCatalog;
-import dev.postern.crds.Agent;
-import dev.postern.crds.DeliveryStatus;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.protocol.event.KeptFile;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;

@@ -2,7 +2,7 @@ package dev.postern.client.runs;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -1,6 +1,6 @@
 package dev.postern.client.runs;
 
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;

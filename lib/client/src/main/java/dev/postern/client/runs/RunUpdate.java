@@ -1,6 +1,6 @@
 package dev.postern.client.runs;
 
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 
 /** One thing that a {@link RunFollower} reports about a run. */
 public sealed interface RunUpdate {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.client.serialization.ResourceSerialization;
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.client.serialization.ResourceSerialization;
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;

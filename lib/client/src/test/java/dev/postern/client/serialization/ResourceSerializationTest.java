@@ -3,10 +3,10 @@ package dev.postern.client.serialization;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.CheckedResource;
-import dev.postern.crds.Station;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.Station;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.WatchEvent;
 import java.util.Collections;

@@ -86,7 +86,7 @@ public final class ControlChannel implements Closeable {
     }
 
     /** After this long without data, {@link #receive} throws a {@link SocketTimeoutException}. */
-    public void limitSilence(Duration limit) throws IOException {
+    public void setReadTimeout(Duration limit) throws IOException {
         socket.setSoTimeout(Math.toIntExact(limit.toMillis()));
     }
 

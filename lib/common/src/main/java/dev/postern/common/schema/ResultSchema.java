@@ -61,7 +61,7 @@ public final class ResultSchema {
     }
 
     /** Checks the schema against its meta-schema, because a validator ignores many mistakes, such as a misspelt type. */
-    public void checkItself() throws RunFailure {
+    public void checkAgainstMetaSchema() throws RunFailure {
         check(
                 "output.schema is not a JSON Schema",
                 source,

@@ -73,7 +73,7 @@ public final class SecretScanner {
         }
     }
 
-    public List<Match> in(byte[] bytes) {
+    public List<Match> matchesIn(byte[] bytes) {
         return find(bytes).stream().map(Finding::match).toList();
     }
 

@@ -16,13 +16,13 @@ public final class ForgeTextEscaper {
     private ForgeTextEscaper() {}
 
     /** Escapes a title. The result reads the same, but notifies no one and closes no issue. */
-    public static String line(String text) {
+    public static String escapeReferences(String text) {
         return TRIGGER.matcher(text).replaceAll(WORD_JOINER);
     }
 
     /** Escapes a value inside a team's own Markdown, so that no entity, tag, link or emphasis in it can hide or rebuild a mention. */
-    public static String inline(String text) {
-        return line(text).replaceAll("[\\\\&<\\[`*~]|(?<![A-Za-z0-9])_", "\\\\$0");
+    public static String escapeMarkdown(String text) {
+        return escapeReferences(text).replaceAll("[\\\\&<\\[`*~]|(?<![A-Za-z0-9])_", "\\\\$0");
     }
 
     /**
@@ -30,11 +30,11 @@ public final class ForgeTextEscaper {
      * and no comment hides what follows. References are broken even there, because a squash merge can turn
      * the body into a commit message.
      */
-    public static String block(String text, int limit) {
+    public static String codeBlock(String text, int limit) {
         String printable = text.replaceAll("\\R", "\n")
                 .replaceAll("[\\p{Cc}&&[^\n\t]]", "")
                 .strip();
-        String unfenced = line(printable).replaceAll("(?<=``)(?=`)", WORD_JOINER);
+        String unfenced = escapeReferences(printable).replaceAll("(?<=``)(?=`)", WORD_JOINER);
         String wrapped = LONG_LINE.matcher(unfenced).replaceAll("$1\n");
         String open = FENCE + "text\n";
         String close = "\n" + FENCE + "\n";

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ResultSchemaTest {
     private static ResultSchema schema(String json) throws RunFailure {
         ResultSchema schema = ResultSchema.of(Json.parseTree(json.replace('\'', '"')));
-        schema.checkItself();
+        schema.checkAgainstMetaSchema();
         return schema;
     }
 

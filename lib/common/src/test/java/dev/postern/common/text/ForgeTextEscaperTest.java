@@ -21,7 +21,7 @@ class ForgeTextEscaperTest {
                 "fixes https://github.com/acme/app/issues/5"
             })
     void breaksMentionsAndReferencesInvisibly(String text) {
-        String inert = ForgeTextEscaper.line(text);
+        String inert = ForgeTextEscaper.escapeReferences(text);
 
         assertThat(inert).doesNotContainPattern("@\\w|[#!]\\d|GH-\\d|issues/\\d");
         assertThat(inert.replace("\u2060", "")).isEqualTo(text);
@@ -31,12 +31,12 @@ class ForgeTextEscaperTest {
     void leavesOtherTextAsTyped() {
         String text = "Fix $(id) $$ \"a\" 'b'\n😀 me@example.com C# #tag";
 
-        assertThat(ForgeTextEscaper.line(text)).isEqualTo(text);
+        assertThat(ForgeTextEscaper.escapeReferences(text)).isEqualTo(text);
     }
 
     @Test
     void aValueCannotUseMarkdownToRebuildAMentionOrHideText() {
-        assertThat(ForgeTextEscaper.inline("&#64;a @*b* <!-- ![x](y) snake_case `c`"))
+        assertThat(ForgeTextEscaper.escapeMarkdown("&#64;a @*b* <!-- ![x](y) snake_case `c`"))
                 .isEqualTo("\\&#\u206064;a @\\*b\\* \\<!-- !\\[x](y) snake_case \\`c\\`");
     }
 
@@ -44,7 +44,7 @@ class ForgeTextEscaperTest {
     void wrapsLongLinesAtSpaces() {
         String text = "word ".repeat(100).strip();
 
-        String block = ForgeTextEscaper.block(text, 1000);
+        String block = ForgeTextEscaper.codeBlock(text, 1000);
 
         assertThat(block.lines()).allMatch(line -> line.length() <= 100);
         assertThat(block.replace('\n', ' ')).contains(text);
@@ -53,7 +53,7 @@ class ForgeTextEscaperTest {
     @Property(seed = "2", tries = 500)
     void nothingLeavesTheBlockOrItsLimit(
             @ForAll @net.jqwik.api.constraints.Chars({'`', '\n', '\r', '\0', ' ', '@', 'a', '#', '1'}) String text) {
-        String block = ForgeTextEscaper.block(text, 100);
+        String block = ForgeTextEscaper.codeBlock(text, 100);
 
         assertThat(block).hasSizeLessThanOrEqualTo(100).startsWith("```text\n").endsWith("\n```\n");
         assertThat(block.substring(3, block.length() - 4)).doesNotContain("```", "#1", " @a");

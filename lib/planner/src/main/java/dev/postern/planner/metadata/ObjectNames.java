@@ -3,7 +3,7 @@ package dev.postern.planner.metadata;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.common.text.Text;
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 
 /** Builds names that Kubernetes accepts. */
 public final class ObjectNames {

@@ -1,7 +1,7 @@
 package dev.postern.planner.metadata;
 
-import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

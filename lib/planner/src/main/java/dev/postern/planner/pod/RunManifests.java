@@ -1,8 +1,8 @@
 package dev.postern.planner.pod;
 
 import dev.postern.common.text.Json;
-import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Labels;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.planner.container.PlanFile;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;

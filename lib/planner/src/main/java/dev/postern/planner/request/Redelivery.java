@@ -1,9 +1,9 @@
 package dev.postern.planner.request;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpec;
-import dev.postern.crds.DeliveryStatus;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.planner.field.BrokerParameters;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.Refusal;

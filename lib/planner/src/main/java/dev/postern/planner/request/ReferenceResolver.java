@@ -1,11 +1,11 @@
 package dev.postern.planner.request;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
-import dev.postern.crds.AgentSpec;
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.Reason;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.metadata.Timestamps;
 import dev.postern.planner.problem.Refusal;
 import java.time.Duration;

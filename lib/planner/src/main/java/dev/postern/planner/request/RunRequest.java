@@ -1,10 +1,10 @@
 package dev.postern.planner.request;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSource;
-import dev.postern.crds.AgentSpec;
-import dev.postern.crds.Recipe;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSource;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.definition.Recipe;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.field.GitNames;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.metadata.ObjectNames;

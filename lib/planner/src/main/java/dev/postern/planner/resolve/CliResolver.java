@@ -4,7 +4,7 @@ import dev.postern.agents.spi.Capability;
 import dev.postern.agents.spi.ModelChoice;
 import dev.postern.agents.spi.RecipeSettings;
 import dev.postern.agents.spi.ToolLists;
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.problem.Problems;
 import dev.postern.protocol.plan.CliPlan;
 import java.util.List;

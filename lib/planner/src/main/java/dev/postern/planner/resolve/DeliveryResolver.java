@@ -1,9 +1,9 @@
 package dev.postern.planner.resolve;
 
 import dev.postern.common.net.Origin;
-import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.DeliverySpec;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.planner.field.Addresses;
 import dev.postern.planner.field.OptionalText;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.agents.spi.Capability;
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.run.RunEnvironment;
 import dev.postern.planner.run.RunModels;
 import dev.postern.planner.run.SecretKey;

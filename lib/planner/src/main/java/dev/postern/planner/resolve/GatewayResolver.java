@@ -3,7 +3,7 @@ package dev.postern.planner.resolve;
 import dev.postern.agents.spi.Capability;
 import dev.postern.agents.spi.ModelChoice;
 import dev.postern.common.net.ControlChannel;
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.run.ResolvedAgent;
 import dev.postern.planner.run.ResolvedGateway;
 import dev.postern.planner.run.RunModels;

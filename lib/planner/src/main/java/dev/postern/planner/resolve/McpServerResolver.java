@@ -2,9 +2,9 @@ package dev.postern.planner.resolve;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.crds.McpServerSpec;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.McpServerSpec;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.field.Addresses;
 import dev.postern.planner.field.ArgumentLimits;
 import dev.postern.planner.field.OptionalText;

@@ -7,7 +7,7 @@ import dev.postern.agents.spi.ModelChoice;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.problem.ListEntry;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.run.ModelGlob;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.text.Json;
-import dev.postern.crds.OutputSpec;
 import dev.postern.crds.Reason;
+import dev.postern.crds.definition.OutputSpec;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.ListEntry;
 import dev.postern.planner.problem.Problem;

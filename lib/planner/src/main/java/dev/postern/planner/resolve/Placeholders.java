@@ -3,9 +3,9 @@ package dev.postern.planner.resolve;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Text;
-import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.DeliverySpec;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.field.BrokerParameters;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.request.RunRequest;

@@ -1,6 +1,6 @@
 package dev.postern.planner.resolve;
 
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.run.DeliverySettings;
 import dev.postern.planner.run.PodSettings;

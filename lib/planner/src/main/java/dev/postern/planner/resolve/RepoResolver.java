@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.postern.common.net.Origin;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Resources;
+import dev.postern.crds.definition.Resources;
 import dev.postern.forge.ForgeKind;
 import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.planner.field.Addresses;

@@ -1,6 +1,6 @@
 package dev.postern.planner.resolve;
 
-import dev.postern.crds.AgentSpec;
+import dev.postern.crds.agent.AgentSpec;
 import dev.postern.planner.field.BrokerParameters;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.Problems;

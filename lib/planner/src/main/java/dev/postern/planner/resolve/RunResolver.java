@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.ForgeTextEscaper;
 import dev.postern.common.text.Text;
-import dev.postern.crds.AgentSource;
-import dev.postern.crds.AgentSpec;
-import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.AgentSource;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.definition.DeliverySpec;
 import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.metadata.OwnerReferences;
@@ -147,7 +147,7 @@ public final class RunResolver {
     }
 
     private String title(DeliverySpec.PullRequest wanted) {
-        String title = fill(wanted.titleTemplate(), ForgeTextEscaper::line, MAX_TITLE_CHARS);
+        String title = fill(wanted.titleTemplate(), ForgeTextEscaper::escapeReferences, MAX_TITLE_CHARS);
         // A template that is blank by itself is the recipe's problem.
         if (title.isBlank() && !wanted.titleTemplate().isBlank()) {
             problems.add(
@@ -165,7 +165,7 @@ public final class RunResolver {
                         .orElse("")
                 + OptionalText.of(wanted.bodyTemplate()).orElse("{summary}");
         return Stream.of(template.split("\\{summary}", 2))
-                .map(part -> fill(part, ForgeTextEscaper::inline, MAX_BODY_PART_CHARS))
+                .map(part -> fill(part, ForgeTextEscaper::escapeMarkdown, MAX_BODY_PART_CHARS))
                 .toList();
     }
 

@@ -2,8 +2,8 @@ package dev.postern.planner.resolve;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.postern.crds.OutputSpec;
 import dev.postern.crds.Reason;
+import dev.postern.crds.definition.OutputSpec;
 import dev.postern.planner.field.Addresses;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.ListEntry;

@@ -3,7 +3,7 @@ package dev.postern.planner.resolve;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.crds.Reason;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.run.ResolvedStation;
 import io.fabric8.kubernetes.api.model.Container;

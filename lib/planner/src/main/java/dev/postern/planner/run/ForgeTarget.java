@@ -1,7 +1,7 @@
 package dev.postern.planner.run;
 
 import dev.postern.crds.Reason;
-import dev.postern.crds.SpawnerStatus;
+import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.planner.field.BrokerParameters;
 import dev.postern.planner.problem.Refusal;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.postern.crds.Api;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Recipe;
-import dev.postern.crds.Resources;
+import dev.postern.crds.definition.Recipe;
+import dev.postern.crds.definition.Resources;
 import dev.postern.planner.container.ExposedKey;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;

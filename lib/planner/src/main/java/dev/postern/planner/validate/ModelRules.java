@@ -8,7 +8,7 @@ import dev.postern.agents.spi.SettingProblem;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.field.Addresses;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.Problem;

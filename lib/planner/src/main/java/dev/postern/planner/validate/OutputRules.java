@@ -6,8 +6,8 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.schema.ResultSchema;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
-import dev.postern.crds.OutputSpec;
 import dev.postern.crds.Reason;
+import dev.postern.crds.definition.OutputSpec;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.run.ResolvedAgent;
 import java.util.Set;
@@ -48,7 +48,7 @@ final class OutputRules {
             return;
         }
         try {
-            ResultSchema.of(Json.parseTree(schema)).checkItself();
+            ResultSchema.of(Json.parseTree(schema)).checkAgainstMetaSchema();
             if (VALID_SCHEMAS.size() >= MAX_REMEMBERED_SCHEMAS) {
                 VALID_SCHEMAS.clear();
             }

@@ -2,9 +2,9 @@ package dev.postern.planner.validate;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.DeliverySpec;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.field.GitNames;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.resolve.RunOptions;

@@ -1,8 +1,8 @@
 package dev.postern.planner.validate;
 
-import dev.postern.crds.AgentSpec;
-import dev.postern.crds.DeliverySpec;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.definition.DeliverySpec;
 import dev.postern.planner.field.GitNames;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Problems;

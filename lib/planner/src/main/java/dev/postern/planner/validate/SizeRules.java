@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.postern.agents.spi.Capability;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Recipe;
+import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.field.ArgumentLimits;
 import dev.postern.planner.plan.AgentPlans;
 import dev.postern.planner.plan.SinkPlans;

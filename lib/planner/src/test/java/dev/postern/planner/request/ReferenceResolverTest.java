@@ -2,12 +2,12 @@ package dev.postern.planner.request;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
-import dev.postern.crds.AgentSpec;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Station;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.Station;
+import dev.postern.crds.station.StationSpec;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.postern.crds.SpawnerStatus;
+import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.planner.Runs;
 import dev.postern.planner.problem.Refusal;
 import dev.postern.protocol.plan.ForgeRef;

@@ -6,7 +6,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import dev.postern.crds.DeliverySpec;
+import dev.postern.crds.definition.DeliverySpec;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Problems;
 import java.util.Collections;

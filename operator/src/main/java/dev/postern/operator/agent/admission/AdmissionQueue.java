@@ -1,10 +1,10 @@
 package dev.postern.operator.agent.admission;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.Labels;
-import dev.postern.crds.Station;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.Station;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.agent.diagnosis.PodState;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;

@@ -2,9 +2,9 @@ package dev.postern.operator.agent.admission;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.StopRequest;
 import java.time.Instant;

@@ -2,8 +2,8 @@ package dev.postern.operator.agent.diagnosis;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.metadata.Timestamps;

@@ -1,8 +1,8 @@
 package dev.postern.operator.agent.diagnosis;
 
-import dev.postern.crds.Agent;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
 import java.util.Optional;
 
 /** Why a run must end early. */

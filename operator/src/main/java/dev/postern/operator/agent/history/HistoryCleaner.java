@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.client.OperatorConfig;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSpawner;
-import dev.postern.crds.AgentStatus;
-import dev.postern.crds.Station;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.station.Station;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.cache.InformerStore;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;

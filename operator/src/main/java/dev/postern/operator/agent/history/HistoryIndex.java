@@ -1,8 +1,8 @@
 package dev.postern.operator.agent.history;
 
 import dev.postern.client.OperatorConfig;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentStatus;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.operator.cache.GitOpsOwnership;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Duration;

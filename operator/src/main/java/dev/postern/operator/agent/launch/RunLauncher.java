@@ -2,10 +2,10 @@ package dev.postern.operator.agent.launch;
 
 import dev.postern.client.OperatorConfig;
 import dev.postern.common.text.Json;
-import dev.postern.crds.Agent;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.agent.admission.AdmissionQueue;
 import dev.postern.operator.agent.diagnosis.QuotaRefusal;
 import dev.postern.operator.agent.diagnosis.RunState;

@@ -1,8 +1,8 @@
 package dev.postern.operator.agent.launch;
 
 import dev.postern.client.ClusterCatalog;
-import dev.postern.crds.Agent;
-import dev.postern.crds.Station;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.station.Station;
 import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;

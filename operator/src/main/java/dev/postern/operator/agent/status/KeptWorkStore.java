@@ -1,9 +1,9 @@
 package dev.postern.operator.agent.status;
 
-import dev.postern.crds.Agent;
 import dev.postern.crds.Api;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.diagnosis.Evidence;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;

@@ -2,8 +2,8 @@ package dev.postern.operator.agent.status;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentStatus;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.planner.metadata.Timestamps;
 import dev.postern.protocol.event.Event;

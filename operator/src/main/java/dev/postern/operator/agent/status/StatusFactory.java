@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentStatus;
-import dev.postern.crds.AgentStatusBuilder;
-import dev.postern.crds.DeliveryStatus;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.agent.AgentStatusBuilder;
+import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.reconcile.Conditions;

@@ -1,8 +1,8 @@
 package dev.postern.operator.agent.status;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentStatus;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.reconcile.KubernetesEvents;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentSource;
-import dev.postern.crds.AgentStatus;
-import dev.postern.crds.Claim;
 import dev.postern.crds.Labels;
-import dev.postern.crds.SpawnerSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSource;
+import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.spawner.Claim;
+import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.operator.spawner.SpawnerStore;

@@ -3,7 +3,7 @@ package dev.postern.operator.spawner.issues;
 import dev.postern.client.ForgeAccess;
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
-import dev.postern.crds.SpawnerSpec;
+import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.TransientFailure;

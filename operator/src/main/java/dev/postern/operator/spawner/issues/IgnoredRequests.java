@@ -1,7 +1,7 @@
 package dev.postern.operator.spawner.issues;
 
-import dev.postern.crds.Claim;
 import dev.postern.crds.Reason;
+import dev.postern.crds.spawner.Claim;
 import dev.postern.forge.IssueTracker;
 import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.protocol.plan.RepoName;

@@ -3,7 +3,7 @@ package dev.postern.operator.spawner.issues;
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.ForgeTextEscaper;
-import dev.postern.crds.Claim;
+import dev.postern.crds.spawner.Claim;
 import dev.postern.forge.IssueTracker;
 import dev.postern.planner.metadata.ObjectNames;
 
@@ -17,7 +17,7 @@ record IssueComments(IssueTracker tracker, String spawnerUid, String label) {
 
                 %s
                 To try again, add the label `%s`.""".formatted(
-                claim.agent(), ForgeTextEscaper.block(new SecretMasker().apply(reason), MAX_REASON_CHARS), label));
+                claim.agent(), ForgeTextEscaper.codeBlock(new SecretMasker().apply(reason), MAX_REASON_CHARS), label));
     }
 
     void editedAfterLabelling(long issue, String labelEventId) throws RunFailure {

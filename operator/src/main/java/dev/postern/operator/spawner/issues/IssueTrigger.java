@@ -1,7 +1,7 @@
 package dev.postern.operator.spawner.issues;
 
-import dev.postern.crds.AgentSource;
-import dev.postern.crds.AgentSpawner;
+import dev.postern.crds.agent.AgentSource;
+import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.operator.reconcile.BackgroundCalls;
 import dev.postern.operator.spawner.Health;
 import dev.postern.operator.spawner.SpawnerStore;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.common.RunFailure;
-import dev.postern.crds.Claim;
-import dev.postern.crds.SpawnerSpec;
+import dev.postern.crds.spawner.Claim;
+import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.forge.IssueTracker;
 import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.protocol.plan.RepoName;

@@ -1,8 +1,8 @@
 package dev.postern.operator.spawner.issues;
 
 import dev.postern.common.RunFailure;
-import dev.postern.crds.AgentSource;
-import dev.postern.crds.Claim;
+import dev.postern.crds.agent.AgentSource;
+import dev.postern.crds.spawner.Claim;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.IssueTracker.IssueSummary;
 import dev.postern.forge.IssueTracker.LabelledIssue;

@@ -3,8 +3,8 @@ package dev.postern.operator.spawner.schedule;
 import static java.util.Objects.requireNonNullElse;
 
 import com.cronutils.model.time.ExecutionTime;
-import dev.postern.crds.AgentSource;
-import dev.postern.crds.SpawnerSpec;
+import dev.postern.crds.agent.AgentSource;
+import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.operator.spawner.Health;
 import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.operator.spawner.Trigger;

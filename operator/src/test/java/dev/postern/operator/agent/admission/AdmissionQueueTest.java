@@ -2,10 +2,10 @@ package dev.postern.operator.agent.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.Agent;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
-import dev.postern.crds.StationSpec;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.agent.Agents;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;

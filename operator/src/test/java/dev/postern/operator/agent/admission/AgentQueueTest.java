@@ -2,10 +2,10 @@ package dev.postern.operator.agent.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.Reason;
-import dev.postern.crds.Station;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.Station;
 import dev.postern.operator.MockCluster;
 import dev.postern.operator.agent.Manifests;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;

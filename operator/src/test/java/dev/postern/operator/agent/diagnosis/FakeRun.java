@@ -1,7 +1,7 @@
 package dev.postern.operator.agent.diagnosis;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import dev.postern.kit.Yaml;
 import dev.postern.operator.agent.Agents;
 import io.fabric8.kubernetes.api.model.Pod;

@@ -2,8 +2,8 @@ package dev.postern.operator.agent.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.Station;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.station.Station;
 import dev.postern.kit.Yaml;
 import dev.postern.operator.MockCluster;
 import dev.postern.operator.agent.Manifests;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.client.OperatorConfig;
-import dev.postern.crds.Agent;
+import dev.postern.crds.agent.Agent;
 import dev.postern.kit.Yaml;
 import dev.postern.operator.agent.Agents;
 import java.time.Duration;

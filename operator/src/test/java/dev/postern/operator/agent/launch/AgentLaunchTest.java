@@ -2,9 +2,9 @@ package dev.postern.operator.agent.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentDefinition;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.operator.MockCluster;
 import dev.postern.operator.agent.Manifests;
 import io.fabric8.kubernetes.api.model.Secret;

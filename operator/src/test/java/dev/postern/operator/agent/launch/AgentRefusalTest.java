@@ -2,8 +2,8 @@ package dev.postern.operator.agent.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.AgentStatus;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.kit.RefusalCase;
 import dev.postern.operator.MockCluster;
 import dev.postern.operator.agent.Manifests;

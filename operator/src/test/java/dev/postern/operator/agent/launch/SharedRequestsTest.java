@@ -3,8 +3,8 @@ package dev.postern.operator.agent.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.postern.crds.Agent;
-import dev.postern.crds.Station;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.station.Station;
 import dev.postern.operator.agent.Agents;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.postern.operator.agent.status;
 import static dev.postern.operator.agent.diagnosis.FakeRun.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.Agent;
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.Agents;
 import dev.postern.operator.agent.diagnosis.FakeRun;
 import dev.postern.operator.agent.diagnosis.RunState;

@@ -1,11 +1,11 @@
 package dev.postern.operator.spawner.issues;
 
-import static dev.postern.kit.GitHubIssues.WRITER;
+import static dev.postern.kit.github.GitHubIssues.WRITER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.RunFailure;
-import dev.postern.kit.GitHubIssues;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubIssues;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

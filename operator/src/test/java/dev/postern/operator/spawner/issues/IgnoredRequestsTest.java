@@ -3,7 +3,7 @@ package dev.postern.operator.spawner.issues;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.RunFailure;
-import dev.postern.kit.GitHubIssues;
+import dev.postern.kit.github.GitHubIssues;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

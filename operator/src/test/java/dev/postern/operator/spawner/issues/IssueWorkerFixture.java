@@ -1,6 +1,6 @@
 package dev.postern.operator.spawner.issues;
 
-import static dev.postern.kit.GitHubIssues.WRITER;
+import static dev.postern.kit.github.GitHubIssues.WRITER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.common.RunFailure;
@@ -11,9 +11,9 @@ import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
 import dev.postern.forge.registry.Forges;
-import dev.postern.kit.GitHubApps;
-import dev.postern.kit.GitHubIssues;
-import dev.postern.kit.GitHubStandIn;
+import dev.postern.kit.github.GitHubApps;
+import dev.postern.kit.github.GitHubIssues;
+import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.operator.spawner.InMemorySpawnerStore;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.ForgeRef;

@@ -1,13 +1,13 @@
 package dev.postern.operator.spawner.issues;
 
-import static dev.postern.kit.GitHubIssues.WRITER;
+import static dev.postern.kit.github.GitHubIssues.WRITER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.postern.common.RunFailure;
 import dev.postern.forge.http.TransientFailure;
-import dev.postern.kit.GitHubIssues;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubIssues;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -2,7 +2,7 @@ package dev.postern.operator.spawner.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.crds.AgentSource;
+import dev.postern.crds.agent.AgentSource;
 import dev.postern.operator.spawner.Health;
 import dev.postern.operator.spawner.InMemorySpawnerStore;
 import dev.postern.operator.spawner.TriggerResult;

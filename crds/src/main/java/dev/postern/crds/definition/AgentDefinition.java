@@ -1,6 +1,9 @@
-package dev.postern.crds;
+package dev.postern.crds.definition;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import dev.postern.crds.Api;
+import dev.postern.crds.CheckedResource;
+import dev.postern.crds.ReadyStatus;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Namespaced;
@@ -10,15 +13,15 @@ import io.fabric8.kubernetes.model.annotation.Version;
 
 @Group(Api.GROUP)
 @Version(Api.VERSION)
-@ShortNames("stn")
+@ShortNames({"agentdef", "ad"})
 @JsonClassDescription(
-        "A Station says where a recipe runs: the pod template, the deadline and the number of concurrent runs.")
+        "An AgentDefinition is a recipe. It describes a task: the prompt, the model, the repositories and the pull request to open.")
 @ValidationRule(value = "has(self.spec)", message = "spec is required")
-@AdditionalPrinterColumn(name = "Recipe", jsonPath = ".spec.agentDefRef")
+@AdditionalPrinterColumn(name = "Model", jsonPath = ".spec.model")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
 @AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.conditions[?(@.type==\"Ready\")].message", priority = 1)
 @AdditionalPrinterColumn(
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
-public final class Station extends CheckedResource<StationSpec, ReadyStatus> implements Namespaced {}
+public final class AgentDefinition extends CheckedResource<Recipe, ReadyStatus> implements Namespaced {}

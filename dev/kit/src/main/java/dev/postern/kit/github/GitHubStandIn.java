@@ -1,8 +1,11 @@
-package dev.postern.kit;
+package dev.postern.kit.github;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.postern.kit.Command;
+import dev.postern.kit.GitHttp;
+import dev.postern.kit.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,7 @@
-package dev.postern.kit;
+package dev.postern.kit.github;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.postern.kit.Server;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.postern.crds;
+package dev.postern.crds.agent;
 
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,6 +1,8 @@
-package dev.postern.kit;
+package dev.postern.kit.github;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.postern.kit.Command;
+import dev.postern.kit.Server;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,9 +1,10 @@
-package dev.postern.kit;
+package dev.postern.kit.github;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.postern.kit.Server;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

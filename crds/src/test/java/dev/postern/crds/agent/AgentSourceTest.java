@@ -1,4 +1,4 @@
-package dev.postern.crds;
+package dev.postern.crds.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,7 +1,8 @@
-package dev.postern.kit;
+package dev.postern.kit.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.postern.kit.Server;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

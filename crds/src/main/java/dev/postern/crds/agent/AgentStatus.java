@@ -1,4 +1,4 @@
-package dev.postern.crds;
+package dev.postern.crds.agent;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.postern.crds.spawner.SpawnerStatus;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;

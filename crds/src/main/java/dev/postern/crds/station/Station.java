@@ -1,6 +1,9 @@
-package dev.postern.crds;
+package dev.postern.crds.station;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import dev.postern.crds.Api;
+import dev.postern.crds.CheckedResource;
+import dev.postern.crds.ReadyStatus;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Namespaced;
@@ -10,17 +13,15 @@ import io.fabric8.kubernetes.model.annotation.Version;
 
 @Group(Api.GROUP)
 @Version(Api.VERSION)
-@ShortNames("asp")
-@JsonClassDescription("An AgentSpawner creates Agents on a schedule, for labelled issues, or both.")
+@ShortNames("stn")
+@JsonClassDescription(
+        "A Station says where a recipe runs: the pod template, the deadline and the number of concurrent runs.")
 @ValidationRule(value = "has(self.spec)", message = "spec is required")
-@ValidationRule(
-        value = "size(self.metadata.name) <= 63",
-        message = "the name may have at most 63 characters, because it is used as a label value on the Agents")
+@AdditionalPrinterColumn(name = "Recipe", jsonPath = ".spec.agentDefRef")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
-@AdditionalPrinterColumn(name = "Last agent", jsonPath = ".status.lastAgent")
 @AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.conditions[?(@.type==\"Ready\")].message", priority = 1)
 @AdditionalPrinterColumn(
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
-public final class AgentSpawner extends CheckedResource<SpawnerSpec, SpawnerStatus> implements Namespaced {}
+public final class Station extends CheckedResource<StationSpec, ReadyStatus> implements Namespaced {}

@@ -1,7 +1,11 @@
-package dev.postern.crds;
+package dev.postern.crds.agent;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.postern.crds.Api;
+import dev.postern.crds.CheckedResource;
+import dev.postern.crds.Labels;
+import dev.postern.crds.Reason;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Namespaced;

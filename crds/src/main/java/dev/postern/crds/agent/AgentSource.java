@@ -1,5 +1,7 @@
-package dev.postern.crds;
+package dev.postern.crds.agent;
 
+import dev.postern.crds.Api;
+import dev.postern.crds.Labels;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.net.URL;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.postern.kit;
+package dev.postern.kit.github;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +13,7 @@ import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SchemaValidatorsConfig;
 import com.networknt.schema.SpecVersion;
 import com.networknt.schema.oas.OpenApi30;
+import dev.postern.kit.Server;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,9 +1,11 @@
-package dev.postern.kit;
+package dev.postern.kit.github;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.postern.kit.Command;
+import dev.postern.kit.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;

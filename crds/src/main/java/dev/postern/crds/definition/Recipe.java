@@ -1,4 +1,4 @@
-package dev.postern.crds;
+package dev.postern.crds.definition;
 
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,4 +1,4 @@
-package dev.postern.crds;
+package dev.postern.crds.spawner;
 
 import static java.util.Objects.requireNonNullElse;
 
