@@ -86,6 +86,7 @@ clean: ## Remove what was built
 
 .build/jars: $(SOURCES) | tools
 	@echo '==> Building the jars'
+	@rm -rf */target/lib dev/kit/target/lib # Maven would leave jars here that are no longer dependencies
 	@dev/mvn --quiet package -DskipTests
 	@mkdir -p .build && touch $@
 

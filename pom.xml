@@ -5,7 +5,7 @@
 
   <groupId>dev.postern</groupId>
   <artifactId>postern</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>Runs coding agents as Kubernetes Jobs and turns their commits into pull requests</description>
 

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.postern</groupId>
     <artifactId>postern</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
     <relativePath>../..</relativePath>
   </parent>
 
