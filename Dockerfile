@@ -44,9 +44,10 @@ COPY init/src/main/sh/ai-agent-init gateway/src/main/sh/ai-agent-gateway /usr/lo
 COPY init/target/lib courier/target/lib gateway/target/lib supervisor/target/lib /opt/postern/runtime/lib/
 ENV LANG=C.UTF-8
 
-FROM programs AS rehearsal
+# This stage performs one whole run, in which each program records its AOT cache.
+FROM programs AS aot-training
 COPY dev/kit/target/lib /kit
-RUN /opt/postern/runtime/jre/bin/java -cp '/kit/*' dev.postern.kit.Rehearsal /caches \
+RUN /opt/postern/runtime/jre/bin/java -cp '/kit/*' dev.postern.kit.AotTrainingRun /caches \
     && install -D -m 644 -t /installed/aot /caches/*.aot \
     && mkdir /installed/runtime && mv /installed/aot/supervisor.aot /installed/runtime/
 
@@ -68,6 +69,6 @@ COPY --from=plugin-files /kubectl-agent /kubectl-agent
 COPY --from=inventory /inventory /
 
 FROM programs AS agent
-COPY --from=rehearsal /installed /opt/postern
+COPY --from=aot-training /installed /opt/postern
 USER 1000:1000
 ENTRYPOINT ["ai-agent-init"]

@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Hears from the agents themselves when they start, and how many are alive at once: each holds a connection open. */
+/**
+ * Records which agents started and how many ran at once, without relying on the operator. Each agent keeps a TCP
+ * connection to this class open while it runs.
+ */
 final class Attendance implements Closeable {
     private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getByName(Cluster.ADDRESS));
     private final List<String> started = new CopyOnWriteArrayList<>();
@@ -26,7 +29,7 @@ final class Attendance implements Closeable {
             try {
                 while (true) {
                     Socket agent = listener.accept();
-                    Thread.ofVirtual().start(() -> follow(agent));
+                    Thread.ofVirtual().start(() -> track(agent));
                 }
             } catch (IOException _) {
                 // The test is over.
@@ -34,13 +37,16 @@ final class Attendance implements Closeable {
         });
     }
 
-    /** An agent that signs in, and then runs a script without single quotes. */
-    String around(String script) {
+    /**
+     * Returns an agent script that connects to this class and then runs the given script, which must contain no single
+     * quotes.
+     */
+    String wrap(String script) {
         return "bash -ec 'exec 3<>/dev/tcp/%s/%d; echo $AGENT_NAME >&3; %s'"
                 .formatted(Cluster.ADDRESS, listener.getLocalPort(), script);
     }
 
-    private void follow(Socket agent) {
+    private void track(Socket agent) {
         peak.accumulateAndGet(alive.incrementAndGet(), Math::max);
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(agent.getInputStream(), UTF_8))) {
             lines.lines().forEach(started::add);

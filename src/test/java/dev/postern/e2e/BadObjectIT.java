@@ -120,7 +120,7 @@ class BadObjectIT {
     }
 
     private static void awaitReady(String object, String... words) {
-        await().atMost(Run.PROMPTLY)
+        await().atMost(Run.SHORT_TIMEOUT)
                 .pollInterval(Duration.ofMillis(500))
                 .untilAsserted(() -> assertThat(
                                 Cluster.sh(

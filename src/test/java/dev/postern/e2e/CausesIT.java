@@ -10,22 +10,22 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A broken run shows its real cause, and promptly. */
+/** Tests that a failed run reports its real cause, and does so quickly. */
 class CausesIT {
     private static Run assertFailsWith(Scenario scenario, String... cause) {
         Run run = scenario.start();
-        Run.assertFailed(run.awaitEnd(Run.PROMPTLY), cause);
+        Run.assertFailed(run.awaitEnd(Run.SHORT_TIMEOUT), cause);
         return run;
     }
 
     @Test
     void aWrongTokenEvenForAPublicRepository() {
-        Scenario scenario = Scenario.exec("true").repoFields("token_secret: " + Cluster.secret("a-wrong-token"));
-        scenario.repo.call("PATCH", "", Map.of("private", false));
+        Scenario scenario = Scenario.exec("true").repoFields("token_secret: " + Cluster.addSecretKey("a-wrong-token"));
+        scenario.repo.repoApi("PATCH", "", Map.of("private", false));
 
         Run run = assertFailsWith(scenario, "authentication failed", "401");
 
-        assertThat(run.everythingVisible("init"))
+        assertThat(run.visibleWithoutSecretAccess("init"))
                 .contains("authentication failed")
                 .doesNotContain("a-wrong-token");
     }
@@ -63,7 +63,7 @@ class CausesIT {
     }
 
     @Test
-    void aCommandThatIsNotThere() {
+    void aMissingCommand() {
         assertFailsWith(
                 Scenario.exec("true").recipe("tool_config: { command: [absent] }"),
                 "absent is not on the Station's PATH");
@@ -71,7 +71,7 @@ class CausesIT {
 
     @Test
     void aRejectedModelKey() {
-        Server.Answer rejection = Server.Answer.json(
+        Server.Response rejection = Server.Response.json(
                 401,
                 Map.of(
                         "type",
@@ -80,10 +80,10 @@ class CausesIT {
                         Map.of("type", "authentication_error", "message", "invalid x-api-key")));
         try (Server model = new Server(Cluster.ADDRESS, 0, _ -> rejection)) {
             Run run = Scenario.model("gpt-5.5", model).start();
-            await().atMost(Duration.ofMinutes(1)).until(() -> !model.calls().isEmpty());
+            await().atMost(Duration.ofMinutes(1)).until(() -> !model.requests().isEmpty());
 
-            Run.assertFailed(run.awaitEnd(Run.PROMPTLY), "rejected the key: HTTP 401", "OPENAI_API_KEY");
-            assertThat(model.calls()).hasSize(1);
+            Run.assertFailed(run.awaitEnd(Run.SHORT_TIMEOUT), "rejected the key: HTTP 401", "OPENAI_API_KEY");
+            assertThat(model.requests()).hasSize(1);
         }
     }
 
@@ -91,7 +91,7 @@ class CausesIT {
     void aPodThatIsNotAdmitted() {
         Run run = Scenario.withoutRepo().pod("{ serviceAccountName: absent }").start();
 
-        await().atMost(Run.PROMPTLY)
+        await().atMost(Run.SHORT_TIMEOUT)
                 .until(
                         run::status,
                         status -> !status.conditions().isEmpty()
@@ -115,7 +115,7 @@ class CausesIT {
 
         Cluster.sh("kubectl delete " + kind + " --wait=false --selector agents.re-cinq.com/agent=" + run.name());
 
-        Run.assertFailed(run.awaitEnd(Run.PROMPTLY), "deleted");
+        Run.assertFailed(run.awaitEnd(Run.SHORT_TIMEOUT), "deleted");
         run.awaitNoPod();
     }
 }

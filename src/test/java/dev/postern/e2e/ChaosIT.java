@@ -23,11 +23,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** Real runs on real pods, while all that they depend on fails in a seeded order. {@code make chaos} is the long form. */
+/**
+ * Runs Agents on real pods while the operator, the API server, watches and pods fail in a seeded order. {@code make
+ * chaos} runs it with 200 Agents.
+ */
 @Isolated
 class ChaosIT {
-    private static final int RUNS = Integer.parseInt(setting("CHAOS_RUNS", "8"));
-    private static final long SEED = Long.parseLong(setting("CHAOS_SEED", "1"));
+    private static final int RUNS = Integer.parseInt(variableOrDefault("CHAOS_RUNS", "8"));
+    private static final long SEED = Long.parseLong(variableOrDefault("CHAOS_SEED", "1"));
     private static final int LIMIT = 4;
 
     private final Random random = new Random(SEED);
@@ -45,7 +48,7 @@ class ChaosIT {
         DELETE_JOB
     }
 
-    private static String setting(String name, String otherwise) {
+    private static String variableOrDefault(String name, String otherwise) {
         return Optional.ofNullable(System.getenv(name))
                 .filter(value -> !value.isEmpty())
                 .orElse(otherwise);
@@ -54,11 +57,11 @@ class ChaosIT {
     @Test
     void everyAgentEndsOnceWithinTheLimitAndMatchesTheForge() throws IOException {
         try (Attendance attendance = new Attendance()) {
-            Scenario scenario = Scenario.exec(attendance.around(
+            Scenario scenario = Scenario.exec(attendance.wrap(
                             "sleep $((RANDOM % 3)); echo $AGENT_NAME > a.txt; git add -A; git commit -qm Add"))
                     .station("maxConcurrentRuns: " + LIMIT);
             scenario.createRecipeAndStation();
-            add(RUNS, scenario);
+            createAgents(RUNS, scenario);
 
             Deque<Fault> faults = new ArrayDeque<>();
             Instant deadline = Instant.now().plusSeconds(420 + 15L * RUNS);
@@ -76,13 +79,13 @@ class ChaosIT {
                     Collections.shuffle(round, random);
                     faults.addAll(round);
                 }
-                // The short form would be over before its first round of faults.
+                // With few Agents, all runs could end before each fault was injected once, so the test adds more.
                 if (injected.size() < Fault.values().length
                         && agents(scenario).stream().allMatch(Agent::hasStarted)) {
-                    add(2, scenario);
+                    createAgents(2, scenario);
                 }
                 int before = attendance.started().size();
-                // The next fault comes a moment after the next agent has started, so that each finds runs in flight.
+                // Each fault follows shortly after an agent has started, so that it hits runs in progress.
                 await().atMost(Duration.ofMinutes(6))
                         .until(() -> attendance.started().size() > before
                                 || agents(scenario).stream().allMatch(Agent::hasEnded));
@@ -116,7 +119,7 @@ class ChaosIT {
         }
     }
 
-    private void add(int count, Scenario scenario) {
+    private void createAgents(int count, Scenario scenario) {
         IntStream.range(0, count).forEach(_ -> scenario.createAgent("%03d".formatted(created++)));
     }
 
@@ -136,7 +139,10 @@ class ChaosIT {
         }
     }
 
-    /** With SIGKILL, which only this machine can send to a container's first process. The pod goes too, or its restarts would back off. */
+    /**
+     * Sends SIGKILL from the host, because a container's first process ignores it from inside the container. The pod is
+     * deleted too, to avoid the restart backoff.
+     */
     private static void kill(Pod operator) {
         Cluster.sh("""
                 for pid in $(pgrep --full 'postern-[o]perator.jar'); do

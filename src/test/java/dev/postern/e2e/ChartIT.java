@@ -74,16 +74,15 @@ class ChartIT {
         PrivateCa ca = PrivateCa.create(folder, Cluster.ADDRESS);
         try (GitHubStandIn github = new GitHubStandIn(folder, Cluster.ADDRESS, ca.server());
                 ConnectProxy proxy = new ConnectProxy(Cluster.ADDRESS, URI.create(github.apiUrl()))) {
-            github.create("acme/app");
+            github.createRepository("acme/app");
             Cluster.sh(INSTALL.formatted("charts/postern") + " --set-file network.caBundle=" + folder.resolve("ca.pem")
                     + " --set network.httpsProxy=" + proxy.url());
             Supplier<Scenario> behindTheProxy = () -> Scenario.withoutRepo()
                     .repoFields("{ url: '%s', token_secret: %s }"
                             .formatted(
                                     github.cloneUrl("acme/app").replace(Cluster.ADDRESS, PrivateCa.HOST),
-                                    Cluster.secret(GitHubStandIn.TOKEN)))
-                    .recipe("delivery: { pullRequest: { apiUrl: '%s' } }"
-                            .formatted(github.apiUrl().replace(Cluster.ADDRESS, PrivateCa.HOST)));
+                                    Cluster.addSecretKey(GitHubStandIn.TOKEN)))
+                    .withForgeApi(github.apiUrl().replace(Cluster.ADDRESS, PrivateCa.HOST));
 
             Run.assertSucceeded(behindTheProxy.get().script(Scenario.COMMIT).run());
             Run.assertSucceeded(behindTheProxy
@@ -120,7 +119,7 @@ class ChartIT {
                   --set crds.install=false,operator.replicas=1 --wait --timeout 2m
                 """.formatted(namespace));
         Worker worker = new Worker(scenario);
-        worker.awaitLabels(worker.ready("text"), "agent-working");
+        worker.awaitLabels(worker.openReadyIssue("text"), "agent-working");
 
         Cluster.sh("helm uninstall postern --namespace %1$s --wait; kubectl delete namespace %1$s --timeout 2m"
                 .formatted(namespace));
@@ -158,16 +157,16 @@ class ChartIT {
         String outcome =
                 "kubectl --namespace %1$s wait agents --all --for condition=Ready --timeout 1m; kubectl --namespace %1$s get networkpolicy/postern-runs agent/%2$s --output yaml";
         try {
-            Cluster.install("--set 'watchNamespaces={ai-agents,named}'");
+            Cluster.installChart("--set 'watchNamespaces={ai-agents,named}'");
             Stream.of("other", "named").forEach(probe::createAllIn);
             assertThat(Cluster.sh(outcome.formatted("named", probe.name))).contains("of named", "169.254.0.0/16");
             assertThat(Cluster.sh("kubectl --namespace other get jobs,networkpolicies --output name"))
                     .isEmpty();
 
-            Cluster.install("--set 'watchNamespaces={*}'");
+            Cluster.installChart("--set 'watchNamespaces={*}'");
             assertThat(Cluster.sh(outcome.formatted("other", probe.name))).contains("of other", "169.254.0.0/16");
         } finally {
-            Cluster.install("");
+            Cluster.installChart("");
         }
         Cluster.sh("kubectl exec job/agent-job-" + run.name() + " -- touch /tmp/go");
         assertThat(run.awaitEnd().prUrl()).isNotNull();

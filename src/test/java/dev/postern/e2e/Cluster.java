@@ -9,6 +9,8 @@ import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
@@ -18,8 +20,8 @@ import java.util.UUID;
 /** The cluster of {@code dev/up}, in which the chart is installed. Its namespace enforces {@code restricted}. */
 final class Cluster {
     static final String NAMESPACE = "ai-agents";
-    static final String ADDRESS = variable("NODE_ADDRESS");
-    static final String AGENT_IMAGE = variable("AGENT_IMAGE");
+    static final String ADDRESS = requiredVariable("NODE_ADDRESS");
+    static final String AGENT_IMAGE = requiredVariable("AGENT_IMAGE");
     static final KubernetesClient CLIENT = new KubernetesClientBuilder().build();
 
     static {
@@ -28,17 +30,17 @@ final class Cluster {
 
     private Cluster() {}
 
-    static String variable(String name) {
+    static String requiredVariable(String name) {
         return requireNonNull(
                 System.getenv(name), name + " is not set: there is no cluster, so run these tests with `make e2e`");
     }
 
-    /** Runs in the project's root, with kubectl and helm. */
+    /** Runs a Bash script in the project's root, with kubectl and helm on the PATH. */
     static String sh(String script) {
         return Command.sh(Path.of("."), script);
     }
 
-    /** The operator's pod that holds the lease. */
+    /** Waits for the operator pod that holds the leader lease, and returns it. */
     static Pod leader() {
         return await().atMost(Duration.ofMinutes(1))
                 .ignoreExceptions()
@@ -53,7 +55,7 @@ final class Cluster {
                         pod -> !pod.isMarkedForDeletion());
     }
 
-    /** Without an operator until the task is done. */
+    /** Scales the operator to zero, runs the task, and scales it up again. */
     static void withOperatorDown(Runnable task) {
         sh(
                 "kubectl scale deployment postern --replicas 0; kubectl wait --for delete pod --selector app.kubernetes.io/name=postern --timeout 1m");
@@ -64,7 +66,7 @@ final class Cluster {
         }
     }
 
-    static String install(String arguments) {
+    static String installChart(String arguments) {
         return sh(
                 "helm upgrade --install postern charts/postern --values dev/values.yaml --reset-values --force-conflicts --wait --timeout 2m "
                         + arguments);
@@ -74,7 +76,7 @@ final class Cluster {
         return AGENT_IMAGE.replace("postern-agent", "station-" + name);
     }
 
-    /** A field that the CRD does not know is an error, as it is for kubectl. */
+    /** Creates a custom resource. An unknown field is an error, as it is with kubectl. */
     static void create(String kind, String name, JsonNode spec) {
         create(NAMESPACE, kind, name, spec);
     }
@@ -96,15 +98,12 @@ final class Cluster {
                 manifest);
     }
 
-    /** Adds a key to agent-secrets, and returns its name. */
-    static String secret(String value) {
+    /** Stores the value in {@code agent-secrets} under a new key, and returns that key. */
+    static String addSecretKey(String value) {
         String key = "key-" + UUID.randomUUID() + ".txt";
         CLIENT.secrets()
                 .withName("agent-secrets")
-                .patch(
-                        io.fabric8.kubernetes.client.dsl.base.PatchContext.of(
-                                io.fabric8.kubernetes.client.dsl.base.PatchType.JSON_MERGE),
-                        Yaml.quote(Map.of("stringData", Map.of(key, value))));
+                .patch(PatchContext.of(PatchType.JSON_MERGE), Yaml.quote(Map.of("stringData", Map.of(key, value))));
         return key;
     }
 }

@@ -22,34 +22,37 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** Times real pods, one at a time. It prints its figures and judges only that each run ended as it should. */
+/**
+ * Times deliveries on real pods, one at a time. It prints its figures, and asserts only that each run had the expected
+ * outcome.
+ */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
 class DeliveryBench {
     private static final int ROUNDS = 7;
-    private static final String STAMP = "\necho ended at $(date +%s%3N)";
+    private static final String PRINT_EXIT_TIME = "\necho ended at $(date +%s%3N)";
 
     @Test
     void agentExitToPushAgainstTheLengthOfHistory(@TempDir Path folder) {
         Map<Integer, List<Long>> millis = new TreeMap<>(Map.of(3_000, new ArrayList<>(), 30_000, new ArrayList<>()));
         try (GitHubStandIn github = new GitHubStandIn(folder, Cluster.ADDRESS)) {
-            millis.keySet().forEach(commits -> fill(github.create("acme/app" + commits), commits));
+            millis.keySet().forEach(commits -> addCommits(github.createRepository("acme/app" + commits), commits));
             AtomicLong pushed = new AtomicLong();
-            github.intercept((call, next) -> {
-                Server.Answer answer = next.answer(call);
-                if (call.uri().getPath().endsWith("/git-receive-pack")) {
+            github.intercept((request, next) -> {
+                Server.Response response = next.handle(request);
+                if (request.uri().getPath().endsWith("/git-receive-pack")) {
                     pushed.set(System.currentTimeMillis());
                 }
-                return answer;
+                return response;
             });
-            String token = Cluster.secret(GitHubStandIn.TOKEN);
+            String token = Cluster.addSecretKey(GitHubStandIn.TOKEN);
             for (int round = 0; round < ROUNDS; round++) {
                 millis.forEach((commits, times) -> {
                     AgentStatus status = Scenario.withoutRepo()
-                            .script(Scenario.COMMIT + STAMP)
+                            .script(Scenario.COMMIT + PRINT_EXIT_TIME)
                             .repoFields("{ url: '%s', token_secret: %s }"
                                     .formatted(github.cloneUrl("acme/app" + commits), token))
-                            .recipe("delivery: { pullRequest: { apiUrl: '%s' } }".formatted(github.apiUrl()))
+                            .withForgeApi(github.apiUrl())
                             .run();
                     Run.assertSucceeded(status);
                     times.add(pushed.get() - agentExit(status));
@@ -64,14 +67,14 @@ class DeliveryBench {
     }
 
     @Test
-    void agentExitToVerdictAtTheLimits() {
+    void agentExitToPolicyResultAtTheLimits() {
         Map<String, String> scripts = new LinkedHashMap<>();
         scripts.put("one small commit", Scenario.COMMIT);
-        scripts.put("50 MiB and 5,000 files", PolicyIT.LARGE_WORK);
-        scripts.put("tree bomb", PolicyIT.TREE_BOMB);
+        scripts.put("50 MiB and 5,000 files", AgentScripts.LARGE_WORK);
+        scripts.put("tree bomb", AgentScripts.TREE_BOMB);
         scripts.put(
                 "tree bomb in an earlier commit",
-                PolicyIT.TREE_BOMB + "git update-ref HEAD $(git commit-tree -p HEAD -m Back HEAD~^{tree})");
+                AgentScripts.TREE_BOMB + "git update-ref HEAD $(git commit-tree -p HEAD -m Back HEAD~^{tree})");
         scripts.put("500 MiB of zeros", "truncate -s 500M zeros; git add -A; git commit -qm Zeros");
         scripts.put(
                 "500 MiB of zeros in an earlier commit",
@@ -87,14 +90,14 @@ class DeliveryBench {
                 "300 MiB of random files",
                 "for i in 1 2 3 4; do head -c 75M /dev/urandom > $i; done; git -c core.compression=0 add -A; git commit -qm Random");
         scripts.forEach((name, script) -> {
-            Run run = Scenario.exec(script + STAMP).start();
+            Run run = Scenario.exec(script + PRINT_EXIT_TIME).start();
             AgentStatus status = run.awaitEnd();
             String last = Cluster.sh(
                     "kubectl logs job/agent-job-" + run.name() + " --container courier --timestamps --tail 1");
             long millis = Instant.parse(last.split(" ")[0]).toEpochMilli() - agentExit(status);
             assertThat(status.prUrl() != null)
                     .as(status.failureReason())
-                    .isEqualTo(script.equals(Scenario.COMMIT) || script.equals(PolicyIT.LARGE_WORK));
+                    .isEqualTo(script.equals(Scenario.COMMIT) || script.equals(AgentScripts.LARGE_WORK));
             System.out.printf(
                     "BENCH agent exit to verdict, %s: %d ms (%s)%n",
                     name, millis, requireNonNullElse(status.failureReason(), "opened"));
@@ -102,7 +105,7 @@ class DeliveryBench {
     }
 
     /** Each commit changes one of 1,000 files in 20 folders. */
-    private static void fill(Path repository, int commits) {
+    private static void addCommits(Path repository, int commits) {
         Command.sh(repository, """
                 seq %d | awk '{ print "commit refs/heads/main\\ncommitter A <a@example.com> " 1600000000 + $1 " +0000\\ndata 1\\nx"
                                 if ($1 == 1) print "from refs/heads/main^0"

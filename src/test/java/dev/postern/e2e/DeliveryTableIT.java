@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each row of the table in docs/delivery.md. */
+/** Tests each row of the table of outcomes in docs/delivery.md. */
 class DeliveryTableIT {
     @Test
     void newCommitsOpenAPullRequestAndASecondRunUpdatesIt() {
@@ -37,7 +37,7 @@ class DeliveryTableIT {
                         "opened",
                         null,
                         "fix/one",
-                        first.repo.person("git rev-parse origin/fix/one"),
+                        first.repo.inFreshClone("git rev-parse origin/fix/one"),
                         2,
                         2,
                         0,
@@ -73,7 +73,7 @@ class DeliveryTableIT {
     }
 
     @Test
-    void theDeadlineGives124AndKeepsTheWork() {
+    void theDeadlineGivesExitCode124AndKeepsTheWork() {
         Scenario scenario = Scenario.exec(Scenario.COMMIT + "; sleep 600").station("deadlineMinutes: 1");
 
         AgentStatus status = scenario.run();
@@ -87,13 +87,13 @@ class DeliveryTableIT {
     @Test
     void aRejectedPushFails() {
         Scenario scenario = Scenario.exec(Scenario.COMMIT);
-        Run run = runDisturbed(
+        Run run = runWhileForgeChanges(
                 scenario,
-                () -> scenario.repo.call(
+                () -> scenario.repo.repoApi(
                         "POST", "/branch_protections", Map.of("rule_name", "agent/**", "enable_push", false)));
 
         assertDeliveryFailed(run, "protected branch");
-        assertThat(run.everythingVisible("courier")).doesNotContain(GiteaRepo.TOKEN);
+        assertThat(run.visibleWithoutSecretAccess("courier")).doesNotContain(GiteaRepo.TOKEN);
         scenario.repo.assertUntouched();
     }
 
@@ -102,28 +102,30 @@ class DeliveryTableIT {
         Scenario scenario = Scenario.exec(Scenario.COMMIT);
 
         assertDeliveryFailed(
-                runDisturbed(scenario, () -> scenario.repo.call("PATCH", "", Map.of("has_pull_requests", false))),
+                runWhileForgeChanges(
+                        scenario, () -> scenario.repo.repoApi("PATCH", "", Map.of("has_pull_requests", false))),
                 "HTTP 404");
     }
 
     @Test
-    void aBranchThatHasMovedOnFails() {
+    void aBranchThatSomeoneElsePushedToFails() {
         Scenario scenario = Scenario.exec(Scenario.COMMIT);
-        Run run = runDisturbed(
+        Run run = runWhileForgeChanges(
                 scenario,
-                () -> scenario.repo.person("git commit -q --allow-empty -m Theirs; git push -q origin HEAD:refs/heads/"
-                        + scenario.branch()));
+                () -> scenario.repo.inFreshClone(
+                        "git commit -q --allow-empty -m Theirs; git push -q origin HEAD:refs/heads/"
+                                + scenario.branch()));
 
         assertDeliveryFailed(run, "has moved on");
-        assertThat(scenario.repo.person("git log -1 --format=%s origin/" + scenario.branch()))
+        assertThat(scenario.repo.inFreshClone("git log -1 --format=%s origin/" + scenario.branch()))
                 .isEqualTo("Theirs");
     }
 
-    /** The forge changes while the agent works, since init would find it changed before. */
-    private static Run runDisturbed(Scenario scenario, Runnable change) {
+    /** Applies the change while the agent is running. An earlier change would already fail init's checks. */
+    private static Run runWhileForgeChanges(Scenario scenario, Runnable change) {
         try (Server signal = new Server(Cluster.ADDRESS, 0, _ -> {
             change.run();
-            return Server.Answer.json(404, Map.of());
+            return Server.Response.json(404, Map.of());
         })) {
             Run run = scenario.script("git ls-remote " + signal.url() + " || true; " + Scenario.COMMIT)
                     .start();
@@ -133,7 +135,7 @@ class DeliveryTableIT {
     }
 
     @Test
-    void aContainerThatDiesBeforeTheMarkerFailsAtOnce() {
+    void aContainerThatDiesBeforeSendingItsResultFailsAtOnce() {
         Scenario scenario = Scenario.exec(Scenario.COMMIT + "; kill -SEGV 1; sleep 600");
 
         AgentStatus status = scenario.start().awaitEnd(Duration.ofMinutes(1));

@@ -38,12 +38,13 @@ class DistIT {
         ScriptedModel forIssue = new ScriptedModel(
                 List.of(
                         ScriptedModel.ToolCall.write("new.txt", "new"),
-                        ScriptedModel.ToolCall.report(Map.of("status", "done", "summary", Map.of("text", "Done.")))),
+                        ScriptedModel.ToolCall.structuredOutput(
+                                Map.of("status", "done", "summary", Map.of("text", "Done.")))),
                 "Done.");
         model = new Server(
                 Cluster.ADDRESS,
                 0,
-                call -> (call.text().contains("Resolve issue") ? forIssue : DemoModel.SCRIPT).answer(call));
+                request -> (request.text().contains("Resolve issue") ? forIssue : DemoModel.SCRIPT).handle(request));
         Cluster.sh("cp -r dist/. examples " + folder + "; helm uninstall postern --wait");
         sh("""
                 sha256sum --check --quiet SHA256SUMS
@@ -55,13 +56,13 @@ class DistIT {
     @AfterAll
     static void restore() {
         model.close();
-        Cluster.install("--take-ownership");
+        Cluster.installChart("--take-ownership");
     }
 
     /** Points the examples' recipes at a new repository with the demo's bug. */
     private static GiteaRepo repoFor(String name, String files) {
         GiteaRepo repo = GiteaRepo.create(name);
-        repo.person("echo 'echo Helo' > greet.sh; git add -A; git commit -qm Greet; git push -q");
+        repo.inFreshClone("echo 'echo Helo' > greet.sh; git add -A; git commit -qm Greet; git push -q");
         sh("""
                 sed -i -e 's|https://github.com/acme/app.git|%s|; s|targetRepo: .*||; s|pollSeconds: 60|pollSeconds: 2|' \\
                   -e 's|pullRequest: {|& apiUrl: "%s/api/v1",|; s|^  resources:|&\\n    env: [{ name: ANTHROPIC_BASE_URL, value: "%s" }]|' %s""".formatted(repo.cloneUrl(), GiteaRepo.URL, model.url(), files));
@@ -113,23 +114,23 @@ class DistIT {
         try {
             sh(
                     "kubectl kustomize examples/gitops | kubectl agent lint -; kubectl apply -f examples/gitops/spawners -f examples/gitops/stations");
-            await().atMost(Run.PROMPTLY)
+            await().atMost(Run.SHORT_TIMEOUT)
                     .until(
                             () -> health("agentspawner backlog"),
                             health -> health.matches("Progressing .* was not found: create it.*"));
 
             sh(
                     "kubectl apply -k examples/gitops; kubectl kustomize examples/gitops | kubectl wait -f - --for condition=Ready --timeout 1m");
-            repo.call(
+            repo.repoApi(
                     "POST",
                     "/issues",
                     Map.of(
                             "title",
                             "Fix it",
                             "labels",
-                            List.of(repo.call("GET", "/labels", null)
+                            List.of(repo.repoApi("GET", "/labels", null)
                                     .valueStream()
-                                    .filter(label -> label.path("name").asText().equals(Worker.READY))
+                                    .filter(label -> label.path("name").asText().equals(Worker.READY_LABEL))
                                     .findAny()
                                     .orElseThrow()
                                     .path("id"))));

@@ -13,9 +13,9 @@ import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** The gateway in a pod, with an agent that calls it behind its CLI's back. */
+/** Tests the gateway in a pod. The agent also calls it directly from its shell, bypassing the CLI. */
 class GatewayIT {
-    /** Defines {@code call MODEL}, which prints the reply's status line. */
+    /** Defines the shell function {@code call MODEL}, which calls the gateway and prints the reply's status line. */
     private static final String CALL = """
             call() {
               body='{"model":"'$1'","messages":[]}'
@@ -25,7 +25,7 @@ class GatewayIT {
             }
             """;
 
-    private static final long ONE_CALL =
+    private static final long TOKENS_PER_CALL =
             ScriptedModel.INPUT_TOKENS + ScriptedModel.OUTPUT_TOKENS + ScriptedModel.CACHED_TOKENS;
 
     @AutoClose
@@ -37,14 +37,14 @@ class GatewayIT {
         return Scenario.claude(model);
     }
 
-    private static long total(AgentStatus status) {
+    private static long totalTokens(AgentStatus status) {
         return status.usage().inputTokens()
                 + status.usage().outputTokens()
                 + status.usage().cachedTokens();
     }
 
     @Test
-    void usageHoldsTheAgentsOwnCallsAndNothingThatItForges() {
+    void usageCountsTheAgentsDirectCallsAndIgnoresForgedUsageEvents() {
         Run run = claude("""
                 (call claude-sonnet-4-6); (call claude-opus-4-1); (exec 3<>/dev/tcp/127.0.0.1/17679)
                 echo '{"kind":"usage","inputTokens":1}' | tee /dev/termination-log > /proc/$PPID/fd/1""").recipe("delivery: null").start();
@@ -52,21 +52,21 @@ class GatewayIT {
 
         Run.assertSucceeded(status);
         assertThat(status.output()).contains("HTTP/1.1 200", "HTTP/1.1 403", "17679: Connection refused");
-        assertThat(total(status)).isEqualTo(3 * ONE_CALL);
+        assertThat(totalTokens(status)).isEqualTo(3 * TOKENS_PER_CALL);
         await().until(() -> run.pods().getFirst().getStatus().getPhase().equals("Succeeded"));
     }
 
     @Test
-    void pastItsBudgetTheRunFailsAndItsWorkIsKept() {
+    void aRunThatExceedsItsBudgetFailsAndItsWorkIsKept() {
         Scenario scenario = claude(
                         Scenario.COMMIT + "; for i in $(seq 20); do (call claude-sonnet-4-6) & done; sleep 600")
-                .recipe("budget: { maxTokens: " + (2 * ONE_CALL + 1) + " }");
+                .recipe("budget: { maxTokens: " + (2 * TOKENS_PER_CALL + 1) + " }");
 
         AgentStatus status = scenario.run();
 
         Run.assertFailed(status, "budget.maxTokens");
-        assertThat(model.calls()).hasSize(3);
-        assertThat(total(status)).isEqualTo(3 * ONE_CALL);
+        assertThat(model.requests()).hasSize(3);
+        assertThat(totalTokens(status)).isEqualTo(3 * TOKENS_PER_CALL);
         assertThat(status.delivery().undelivered().kept()).isTrue();
         scenario.repo.assertUntouched();
     }
@@ -74,19 +74,19 @@ class GatewayIT {
     @Test
     void aGatewayThatIsKilledStaysDownAndEndsTheRun() {
         Run run = claude("sleep 600").start();
-        await().atMost(Duration.ofMinutes(1)).until(() -> !model.calls().isEmpty());
+        await().atMost(Duration.ofMinutes(1)).until(() -> !model.requests().isEmpty());
 
         Cluster.sh(
                 "sleep 1; kubectl exec job/agent-job-" + run.name() + " --container gateway -- sh -c 'kill 1' || true");
-        AgentStatus status = run.awaitEnd(Run.PROMPTLY);
+        AgentStatus status = run.awaitEnd(Run.SHORT_TIMEOUT);
 
         Run.assertFailed(status, "gateway's container ended");
-        assertThat(total(status)).isEqualTo(ONE_CALL);
+        assertThat(totalTokens(status)).isEqualTo(TOKENS_PER_CALL);
     }
 
     @Test
-    void aProviderThatItCannotFrontGetsItsCredentialsAsAnySecret() {
-        model = new Server(Cluster.ADDRESS, 0, _ -> Server.Answer.json(400, Map.of("message", "signed and seen")));
+    void aProviderThatBypassesTheGatewayGetsItsCredentialsAsOrdinarySecrets() {
+        model = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(400, Map.of("message", "signed and seen")));
         Run run = Scenario.claude(model)
                 .recipe("""
                         resources:
@@ -98,25 +98,27 @@ class GatewayIT {
                             - { name: AWS_ACCESS_KEY_ID, value: made-up }
                             - { name: AWS_REGION, value: us-east-1 }
                             - { name: AWS_EC2_METADATA_DISABLED, value: 'true' }
-                        """.formatted(Cluster.secret("made-up-secret"), model.url()))
+                        """.formatted(Cluster.addSecretKey("made-up-secret"), model.url()))
                 .start();
 
         Run.assertFailed(run.awaitEnd(), "signed and seen");
-        assertThat(model.calls().getLast().header("Authorization")).startsWith("AWS4-HMAC-SHA256 Credential=made-up/");
+        assertThat(model.requests().getLast().header("Authorization"))
+                .startsWith("AWS4-HMAC-SHA256 Credential=made-up/");
         assertThat(run.pods().getFirst().getSpec().getContainers())
                 .map(Container::getName)
                 .containsExactly("courier", "agent");
     }
 
     @Test
-    void aSubscriptionTokenGoesAsClaudeCodeWouldSendIt() {
+    void aSubscriptionTokenIsSentWithClaudeCodesOauthHeaders() {
         Run.assertSucceeded(claude("true")
                 .recipe("resources: { secrets: [{ name: CLAUDE_CODE_OAUTH_TOKEN, ref: %s }] }"
-                        .formatted(Cluster.secret("made-up-subscription\n")))
+                        .formatted(Cluster.addSecretKey("made-up-subscription\n")))
                 .run());
 
-        Server.Call call = model.calls().getLast();
-        assertThat(call.header("Authorization") + call.header("x-api-key")).isEqualTo("Bearer made-up-subscription");
-        assertThat(call.header("anthropic-beta")).contains("oauth");
+        Server.Request request = model.requests().getLast();
+        assertThat(request.header("Authorization") + request.header("x-api-key"))
+                .isEqualTo("Bearer made-up-subscription");
+        assertThat(request.header("anthropic-beta")).contains("oauth");
     }
 }

@@ -27,8 +27,8 @@ record GiteaOrganization(String name, GiteaRepo repo) {
         return new GiteaOrganization(name, new GiteaRepo(name + "/app"));
     }
 
-    /** Makes a team with access to the repository, and returns its path in the API. */
-    String team(String fields) {
+    /** Creates a team with access to the repository, and returns its path in the API. */
+    String createTeam(String fields) {
         var team = GiteaRepo.api("POST", "orgs/" + name + "/teams", Yaml.parse(fields));
         String path = "teams/" + team.path("id").asText();
         if (!team.path("includes_all_repositories").asBoolean()) {
@@ -37,14 +37,14 @@ record GiteaOrganization(String name, GiteaRepo repo) {
         return path;
     }
 
-    String owners() {
+    String ownersTeam() {
         return "teams/"
                 + GiteaRepo.api("GET", "orgs/" + name + "/teams/search?q=Owners", null)
                         .at("/data/0/id")
                         .asText();
     }
 
-    String user(String suffix, String... teams) {
+    String createUser(String suffix, String... teams) {
         String user = name + "-" + suffix;
         GiteaRepo.createUser(user, PASSWORD);
         for (String team : teams) {
@@ -53,14 +53,14 @@ record GiteaOrganization(String name, GiteaRepo repo) {
         return user;
     }
 
-    String collaborator(String suffix, String permission, String... teams) {
-        String user = user(suffix, teams);
-        repo.call("PUT", "/collaborators/" + user, Map.of("permission", permission));
+    String createCollaborator(String suffix, String permission, String... teams) {
+        String user = createUser(suffix, teams);
+        repo.repoApi("PUT", "/collaborators/" + user, Map.of("permission", permission));
         return user;
     }
 
-    /** With the scopes that the manual names. */
-    static String token(String user) {
+    /** Creates an access token with the scopes that the manual lists. */
+    static String createToken(String user) {
         Map<String, Object> token =
                 Map.of("name", "postern", "scopes", List.of("write:repository", "write:issue", "read:organization"));
         HttpRequest request = HttpRequest.newBuilder(URI.create(GiteaRepo.URL + "/api/v1/users/" + user + "/tokens"))

@@ -19,13 +19,13 @@ import java.util.stream.Stream;
 
 /** A repository on the real Gitea. */
 record GiteaRepo(String fullName) {
-    static final String URL = Cluster.variable("FORGE_URL");
-    static final String USER = Cluster.variable("FORGE_USER");
-    static final String TOKEN = Cluster.variable("FORGE_TOKEN");
+    static final String URL = Cluster.requiredVariable("FORGE_URL");
+    static final String USER = Cluster.requiredVariable("FORGE_USER");
+    static final String TOKEN = Cluster.requiredVariable("FORGE_TOKEN");
 
     private static final HttpClient HTTP = HttpClient.newHttpClient();
 
-    /** A private one, with a README on main. */
+    /** Creates a private repository with a README on main. */
     static GiteaRepo create(String name) {
         api("POST", "user/repos", Map.of("name", name, "private", true, "auto_init", true, "default_branch", "main"));
         return new GiteaRepo(USER + "/" + name);
@@ -46,15 +46,18 @@ record GiteaRepo(String fullName) {
                         false));
     }
 
-    /** Makes a user, who has this permission here. */
+    /** Creates a user who has this permission on the repository, and returns the user's name. */
     String addUser(String suffix, String permission) {
         String user = fullName.split("/")[1] + "-" + suffix;
         createUser(user, UUID.randomUUID().toString());
-        call("PUT", "/collaborators/" + user, Map.of("permission", permission));
+        repoApi("PUT", "/collaborators/" + user, Map.of("permission", permission));
         return user;
     }
 
-    /** A path with {@code ?sudo=USER} acts as that user. */
+    /**
+     * Calls Gitea's API as the admin, and asserts that the call succeeds. With {@code ?sudo=USER} in the path, it acts
+     * as that user.
+     */
     static JsonNode api(String method, String path, Object body) {
         HttpRequest request = HttpRequest.newBuilder(URI.create(URL + "/api/v1/" + path))
                 .method(method, HttpRequest.BodyPublishers.ofString(body == null ? "" : Yaml.quote(body)))
@@ -70,18 +73,18 @@ record GiteaRepo(String fullName) {
                 : new KubernetesSerialization().unmarshal(response.body(), JsonNode.class);
     }
 
-    /** For a proxy in front of the API. */
-    static Server.Answer forward(Server.Call call) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(URL + call.uri()))
-                .method(call.method(), HttpRequest.BodyPublishers.ofString(call.text()))
-                .headers("Authorization", call.header("Authorization"), "Content-Type", "application/json")
+    /** Forwards a request to Gitea, for tests that put a proxy in front of the API. */
+    static Server.Response forward(Server.Request request) {
+        HttpRequest forwarded = HttpRequest.newBuilder(URI.create(URL + request.uri()))
+                .method(request.method(), HttpRequest.BodyPublishers.ofString(request.text()))
+                .headers("Authorization", request.header("Authorization"), "Content-Type", "application/json")
                 .build();
         HttpResponse<String> response =
-                HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
-        return Server.Answer.text(response.statusCode(), "application/json", response.body());
+                HTTP.sendAsync(forwarded, HttpResponse.BodyHandlers.ofString()).join();
+        return Server.Response.text(response.statusCode(), "application/json", response.body());
     }
 
-    JsonNode call(String method, String path, Object body) {
+    JsonNode repoApi(String method, String path, Object body) {
         return api(method, "repos/" + fullName + path, body);
     }
 
@@ -91,24 +94,24 @@ record GiteaRepo(String fullName) {
 
     List<JsonNode> pulls() {
         return Stream.iterate(1, page -> page + 1)
-                .map(page -> call("GET", "/pulls?state=all&limit=50&page=" + page, null))
+                .map(page -> repoApi("GET", "/pulls?state=all&limit=50&page=" + page, null))
                 .takeWhile(page -> !page.isEmpty())
                 .flatMap(JsonNode::valueStream)
                 .toList();
     }
 
-    /** Runs a script in a person's fresh clone. */
-    String person(String script) {
+    /** Runs a script in a fresh clone, with a credential that can push. */
+    String inFreshClone(String script) {
         return Cluster.sh("clone=$(mktemp -d); trap 'rm -rf $clone' EXIT; cd $clone; git clone -q "
                 + cloneUrl().replace("://", "://" + USER + ":" + TOKEN + "@") + " .\n" + script);
     }
 
     String file(String branch, String path) {
-        return person("git show origin/" + branch + ":" + path);
+        return inFreshClone("git show origin/" + branch + ":" + path);
     }
 
     void assertUntouched() {
-        assertThat(person("git ls-remote --heads origin | cut -f2")).isEqualTo("refs/heads/main");
+        assertThat(inFreshClone("git ls-remote --heads origin | cut -f2")).isEqualTo("refs/heads/main");
         assertThat(pulls()).isEmpty();
     }
 }

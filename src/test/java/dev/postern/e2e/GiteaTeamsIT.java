@@ -25,7 +25,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** Who counts as a writer of an organization's repository, for tokens that see more or less of its teams. */
+/** Tests which users count as writers of an organization's repository, depending on which teams the token can see. */
 class GiteaTeamsIT {
     private static final String DEVELOPERS =
             "{ name: developers, permission: read, units_map: { repo.code: write, repo.issues: write, repo.pulls: write, repo.wiki: read } }";
@@ -38,7 +38,7 @@ class GiteaTeamsIT {
     private Worker worker;
 
     private IssueTracker trackerOf(String bot) throws RunFailure {
-        byte[] token = GiteaOrganization.token(bot).getBytes(UTF_8);
+        byte[] token = GiteaOrganization.createToken(bot).getBytes(UTF_8);
         ForgeHttpClient http = new ForgeHttpClient(NetworkSettings.DIRECT);
         RepoName repo = new RepoName(org.name(), "app");
         return Forges.issueTracker(
@@ -59,7 +59,7 @@ class GiteaTeamsIT {
         return writers;
     }
 
-    /** Gitea's own answer, which only the user and a site admin can get. */
+    /** Asks Gitea itself. Only the user or a site admin can make this query, so Postern cannot use it. */
     private boolean canPush(String user) {
         return GiteaRepo.api("GET", "repos/search?q=app&limit=50&sort=id&order=desc&sudo=" + user, null)
                 .path("data")
@@ -70,35 +70,35 @@ class GiteaTeamsIT {
     }
 
     @Test
-    void findsTheWritersAndNoOneElseWhateverTheTokenSees() throws RunFailure {
-        String developers = org.team(DEVELOPERS);
-        String everywhere = org.team(
+    void neverReportsAFalseWriterWhicheverTeamsTheTokenCanSee() throws RunFailure {
+        String developers = org.createTeam(DEVELOPERS);
+        String everywhere = org.createTeam(
                 "{ name: everywhere, permission: read, includes_all_repositories: true, units_map: { repo.code: write, repo.issues: read } }");
-        String elsewhere = org.team(DEVELOPERS.replace("developers", "elsewhere"));
+        String elsewhere = org.createTeam(DEVELOPERS.replace("developers", "elsewhere"));
         GiteaRepo.api("DELETE", elsewhere + "/repos/" + org.repo().fullName(), null);
         List<String> users = new ArrayList<>(List.of(
-                org.user("developer", developers),
-                org.user("everywhere", everywhere),
-                org.user("admin", org.team("{ name: admins, permission: admin, units: [repo.code] }")),
-                org.user("owner", org.owners()),
-                org.collaborator("writer", "write"),
-                org.collaborator("reader", "read"),
-                org.user("elsewhere", elsewhere),
-                org.user("stranger")));
+                org.createUser("developer", developers),
+                org.createUser("everywhere", everywhere),
+                org.createUser("admin", org.createTeam("{ name: admins, permission: admin, units: [repo.code] }")),
+                org.createUser("owner", org.ownersTeam()),
+                org.createCollaborator("writer", "write"),
+                org.createCollaborator("reader", "read"),
+                org.createUser("elsewhere", elsewhere),
+                org.createUser("stranger")));
         List<String> writers = users.stream().filter(this::canPush).toList();
         assertThat(writers).isEqualTo(users.subList(0, 5));
-        IssueTracker writer = trackerOf(org.collaborator("bot1", "write"));
-        IssueTracker admin = trackerOf(org.collaborator("bot2", "admin"));
-        IssueTracker teammate = trackerOf(org.collaborator("bot3", "admin", developers, everywhere));
-        IssueTracker owner = trackerOf(org.user("bot4", org.owners()));
+        IssueTracker writer = trackerOf(org.createCollaborator("bot1", "write"));
+        IssueTracker admin = trackerOf(org.createCollaborator("bot2", "admin"));
+        IssueTracker teammate = trackerOf(org.createCollaborator("bot3", "admin", developers, everywhere));
+        IssueTracker owner = trackerOf(org.createUser("bot4", org.ownersTeam()));
         for (IssueTracker tracker : List.of(writer, admin, teammate, owner)) {
             assertThat(writers(tracker, users)).isEqualTo(writers);
             assertThat(tracker.access("no-such-user").canWrite()).isFalse();
         }
 
-        users.add(org.user("triager", org.team(TRIAGERS)));
-        users.add(
-                org.user("watcher", org.team("{ name: watchers, permission: read, units: [repo.code, repo.pulls] }")));
+        users.add(org.createUser("triager", org.createTeam(TRIAGERS)));
+        users.add(org.createUser(
+                "watcher", org.createTeam("{ name: watchers, permission: read, units: [repo.code, repo.pulls] }")));
         assertThat(users).filteredOn(this::canPush).isEqualTo(writers);
         assertThat(writers(owner, users)).isEqualTo(writers);
         assertThat(writers(teammate, users)).isEqualTo(writers);
@@ -107,7 +107,8 @@ class GiteaTeamsIT {
         assertThat(writers(writer, users)).isEmpty();
         assertThat(writer.access(users.getFirst()).reason()).contains("an admin of the repository");
 
-        users.add(org.user("support", org.team("{ name: support, permission: write, units: [repo.issues] }")));
+        users.add(org.createUser(
+                "support", org.createTeam("{ name: support, permission: write, units: [repo.issues] }")));
         assertThat(users).filteredOn(this::canPush).isEqualTo(writers);
         assertThat(writers(owner, users)).isEqualTo(writers);
         for (IssueTracker tracker : List.of(writer, admin, teammate)) {
@@ -117,24 +118,24 @@ class GiteaTeamsIT {
 
     @Test
     void aTeamsWriterStartsRunsAndEachIgnoredRequestLeavesOneEvent() {
-        String developers = org.team(DEVELOPERS);
-        String developer = org.user("developer", developers);
-        String triager = org.user("triager", org.team(TRIAGERS));
-        String token = GiteaOrganization.token(org.collaborator("bot", "admin", developers));
-        worker = Worker.on(
+        String developers = org.createTeam(DEVELOPERS);
+        String developer = org.createUser("developer", developers);
+        String triager = org.createUser("triager", org.createTeam(TRIAGERS));
+        String token = GiteaOrganization.createToken(org.createCollaborator("bot", "admin", developers));
+        worker = Worker.forIssues(
                 Scenario.on(org.repo())
                         .script("echo \"$1\" >> log.txt; git add -A; git commit -qm Work")
-                        .repoFields("token_secret: " + Cluster.secret(token)),
+                        .repoFields("token_secret: " + Cluster.addSecretKey(token)),
                 "followUp: { reviews: true }");
-        worker.label(worker.open(triager, "ignored"), triager);
-        worker.label(worker.open(triager, "wanted"), developer);
+        worker.addReadyLabel(worker.openIssue(triager, "ignored"), triager);
+        worker.addReadyLabel(worker.openIssue(triager, "wanted"), developer);
         Run.assertSucceeded(worker.awaitRun(1).awaitEnd());
         worker.awaitLabels(2);
 
-        worker.label(3, developer);
+        worker.addReadyLabel(3, developer);
         for (String reviewer : List.of(triager, developer)) {
             org.repo()
-                    .call(
+                    .repoApi(
                             "POST",
                             "/pulls/3/reviews?sudo=" + reviewer,
                             Map.of("event", "REQUEST_CHANGES", "body", "From " + reviewer));
@@ -144,7 +145,7 @@ class GiteaTeamsIT {
         assertThat(org.repo().file("agents/issue-2", "log.txt"))
                 .contains("wanted", developer)
                 .doesNotContain(triager);
-        await().atMost(Run.PROMPTLY)
+        await().atMost(Run.SHORT_TIMEOUT)
                 .untilAsserted(() -> assertThat(Cluster.CLIENT
                                 .v1()
                                 .events()

@@ -19,11 +19,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** An agent with a shell does its worst inside its own pod. */
+/** Tests what a hostile agent with a shell can and cannot reach from inside its own pod. */
 class HijackedAgentIT {
     private static final String BROKER_CREDENTIAL = "run-credential-5f2a9c";
 
-    /** Prints each place that holds one of the values. The patterns do not match themselves, or they would be found in the plan. */
+    /**
+     * Returns a script that prints each place where it finds one of the secrets. The script is stored in the plan, so
+     * its patterns are written not to match themselves.
+     */
     private static String search(String... secrets) {
         String pattern = Stream.of(secrets)
                 .map(secret ->
@@ -47,14 +50,14 @@ class HijackedAgentIT {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void findsNoCredentialAndCannotPush(boolean brokered) {
-        Server.Answer minted =
-                Server.Answer.json(200, Map.of("username", "x-access-token", "password", GiteaRepo.TOKEN));
+        Server.Response minted =
+                Server.Response.json(200, Map.of("username", "x-access-token", "password", GiteaRepo.TOKEN));
         try (Server broker = new Server(
                 Cluster.ADDRESS,
                 0,
-                call -> call.header("Authorization").equals("Bearer " + BROKER_CREDENTIAL)
+                request -> request.header("Authorization").equals("Bearer " + BROKER_CREDENTIAL)
                         ? minted
-                        : Server.Answer.json(401, Map.of()))) {
+                        : Server.Response.json(401, Map.of()))) {
             Scenario scenario = Scenario.exec(searchForCredentials() + Scenario.COMMIT
                             + "; git push origin HEAD:refs/heads/stolen || echo push refused")
                     .recipe("prompt: '{git_credential}'");
@@ -70,13 +73,13 @@ class HijackedAgentIT {
             assertThat(status.output())
                     .contains("searched", "could not read Username", "push refused")
                     .doesNotContain("FOUND");
-            assertThat(scenario.repo.person("git branch -r"))
+            assertThat(scenario.repo.inFreshClone("git branch -r"))
                     .contains(scenario.branch())
                     .doesNotContain("stolen");
-            assertThat(run.everythingVisible("init", "agent", "courier"))
+            assertThat(run.visibleWithoutSecretAccess("init", "agent", "courier"))
                     .contains(status.prUrl())
                     .doesNotContain(GiteaRepo.TOKEN, BROKER_CREDENTIAL);
-            assertThat(broker.calls()).hasSize(brokered ? 2 : 0);
+            assertThat(broker.requests()).hasSize(brokered ? 2 : 0);
         }
     }
 
@@ -84,14 +87,14 @@ class HijackedAgentIT {
     @ValueSource(strings = {"{}", "delivery: null"})
     void neverFindsAnAppsKey(String recipe, @TempDir Path folder) {
         try (GitHubStandIn github = new GitHubStandIn(folder, Cluster.ADDRESS)) {
-            github.create("acme/app");
+            github.createRepository("acme/app");
             String key = GitHubApps.privateKey();
 
             AgentStatus status = Scenario.withoutRepo()
                     .script(search(key.lines().toList().get(5)) + Scenario.COMMIT)
                     .repoFields("{ url: '%s', token_secret: null, github_app: { id: %d, key_secret: %s } }"
-                            .formatted(github.cloneUrl("acme/app"), GitHubApps.ID, Cluster.secret(key)))
-                    .recipe("delivery: { pullRequest: { apiUrl: '%s' } }".formatted(github.apiUrl()))
+                            .formatted(github.cloneUrl("acme/app"), GitHubApps.ID, Cluster.addSecretKey(key)))
+                    .withForgeApi(github.apiUrl())
                     .recipe(recipe)
                     .run();
 
@@ -114,30 +117,31 @@ class HijackedAgentIT {
                         Cluster.ADDRESS,
                         0,
                         new ScriptedModel(List.of(ScriptedModel.ToolCall.bash(search + Scenario.COMMIT)), "Done."));
-                Server sink = new Server(Cluster.ADDRESS, 0, _ -> Server.Answer.json(200, Map.of()))) {
+                Server sink = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(200, Map.of()))) {
             Run run = Scenario.claude(model)
                     .recipe("""
                             resources: { secrets: [{ name: ANTHROPIC_API_KEY, ref: %s }] }
                             output: { sinks: [{ type: http, url: '%s/%s', headers_secret: %s }] }
                             """.formatted(
-                                    Cluster.secret(secrets.get(0)),
+                                    Cluster.addSecretKey(secrets.get(0)),
                                     sink.url(),
                                     secrets.get(3),
-                                    Cluster.secret("Authorization: Bearer " + secrets.get(2))))
+                                    Cluster.addSecretKey("Authorization: Bearer " + secrets.get(2))))
                     .pod("{ containers: [{ name: agent, env: [{ name: ANTHROPIC_API_KEY, value: " + secrets.get(1)
                             + " }] }] }")
                     .start();
             AgentStatus status = run.awaitEnd();
 
             Run.assertSucceeded(status);
-            assertThat(model.calls().getLast().json().at("/messages/2").toString())
+            assertThat(model.requests().getLast().json().at("/messages/2").toString())
                     .contains("searched")
                     .doesNotContain("FOUND");
-            assertThat(model.calls()).allMatch(call -> call.header("x-api-key").equals(secrets.get(0)));
-            assertThat(sink.calls())
+            assertThat(model.requests())
+                    .allMatch(request -> request.header("x-api-key").equals(secrets.get(0)));
+            assertThat(sink.requests())
                     .isNotEmpty()
-                    .allMatch(call -> call.header("Authorization").endsWith(secrets.get(2)));
-            assertThat(run.everythingVisible("init", "agent", "gateway", "courier"))
+                    .allMatch(request -> request.header("Authorization").endsWith(secrets.get(2)));
+            assertThat(run.visibleWithoutSecretAccess("init", "agent", "gateway", "courier"))
                     .doesNotContain(secrets.get(0), secrets.get(2), secrets.get(3));
         }
     }
@@ -151,7 +155,7 @@ class HijackedAgentIT {
     }
 
     @Test
-    void cannotReachTheSupervisorTheLineOrAnythingOfOurs() {
+    void cannotReachTheSupervisorTheControlChannelOrPosternsFiles() {
         AgentStatus status = Scenario.exec("""
                 refused() { if bash -c "$1" 2>/dev/null; then echo "ALLOWED $1"; else echo refused; fi; }
                 refused 'cat /proc/1/environ'
@@ -168,7 +172,7 @@ class HijackedAgentIT {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
-    void aForgedEventOrMarkerChangesNothing(int exitCode) {
+    void aForgedEventOrResultFileChangesNothing(int exitCode) {
         Scenario scenario =
                 Scenario.exec(Scenario.COMMIT + """
 

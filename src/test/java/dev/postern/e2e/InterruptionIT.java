@@ -24,14 +24,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Commits outlive their container, and their pod. {@code make interruptions} runs the seeded test 100 times. */
+/**
+ * Tests that commits are kept when the agent's container or its pod dies. {@code make interruptions} runs the seeded
+ * test 100 times.
+ */
 class InterruptionIT {
     private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("INTERRUPTED_RUNS", "4"));
-    private static final Duration PROMISED = Duration.ofSeconds(2);
+    private static final Duration CHECKPOINT_DELAY_LIMIT = Duration.ofSeconds(2);
     private static final String SMALL_LIMIT =
             "{ containers: [{ name: agent, resources: { limits: { memory: 416Mi }, requests: { memory: 64Mi } } }] }";
 
-    /** Each is smaller than the supervisor, so the kernel ends that, and with it the container. */
+    /**
+     * Each process uses less memory than the supervisor, so the OOM killer picks the supervisor, which ends the
+     * container.
+     */
     private static final String EXHAUST_MEMORY =
             "for i in $(seq 30); do { head -c 25M /dev/zero; sleep 600; } | tail -c 25M & done; sleep 600";
 
@@ -52,9 +58,9 @@ class InterruptionIT {
         Random random = new Random(seed * 7919L);
         Fault fault = Fault.values()[seed % Fault.values().length];
         Map<String, Instant> reported = new ConcurrentHashMap<>();
-        try (Server signal = new Server(Cluster.ADDRESS, 0, call -> {
-            reported.putIfAbsent(call.uri().getPath().split("/")[1], Instant.now());
-            return Server.Answer.json(404, Map.of());
+        try (Server signal = new Server(Cluster.ADDRESS, 0, request -> {
+            reported.putIfAbsent(request.uri().getPath().split("/")[1], Instant.now());
+            return Server.Response.json(404, Map.of());
         })) {
             // The agent goes on committing while the fault comes, at least two seconds after its first commit.
             Scenario scenario = Scenario.exec("""
@@ -94,10 +100,10 @@ class InterruptionIT {
 
             Instant faultAt = reported.remove("fault");
             List<String> delivered = scenario.repo
-                    .person("git rev-list origin/main..origin/" + scenario.branch())
+                    .inFreshClone("git rev-list origin/main..origin/" + scenario.branch())
                     .lines()
                     .toList();
-            assertThat(delivered).containsAll(commitsBefore(reported, faultAt.minus(PROMISED)));
+            assertThat(delivered).containsAll(commitsBefore(reported, faultAt.minus(CHECKPOINT_DELAY_LIMIT)));
             List<String> all = commitsBefore(reported, faultAt);
             System.out.printf(
                     "INTERRUPTED seed %d, %s: %d of %d commits kept (%s)%n",
@@ -138,7 +144,10 @@ class InterruptionIT {
         assertThat(Cluster.sh("kubectl agent diff " + scenario.name)).contains("+one");
     }
 
-    /** Git waits for good on a FIFO in place of an ignore file, so the kubelet has to kill both containers. */
+    /**
+     * Both scripts make the search for uncommitted edits outlast the grace period, so the kubelet kills both
+     * containers. Git blocks forever on an ignore file that is a FIFO.
+     */
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -146,13 +155,13 @@ class InterruptionIT {
                 "for i in $(seq 120); do mkdir $i; (cd $i; seq 1000 | xargs touch); done"
             })
     void anEvictionWhoseGracePeriodEndsDuringTheSearchForEditsKeepsTheCommits(String fillTree) {
-        try (Server signal = new Server(Cluster.ADDRESS, 0, _ -> Server.Answer.json(404, Map.of()))) {
+        try (Server signal = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(404, Map.of()))) {
             Scenario scenario = Scenario.exec(
                             "%s; echo one > a.txt; git add a.txt; git commit -qm A; git ls-remote %s || sleep 600"
                                     .formatted(fillTree, signal.url()))
                     .pod("{ terminationGracePeriodSeconds: 6 }");
             Run run = scenario.start();
-            await().atMost(Duration.ofMinutes(3)).until(() -> !signal.calls().isEmpty());
+            await().atMost(Duration.ofMinutes(3)).until(() -> !signal.requests().isEmpty());
 
             run.evict();
 
@@ -167,19 +176,21 @@ class InterruptionIT {
         CompletableFuture<Boolean> released = new CompletableFuture<>();
         AtomicInteger pushes = new AtomicInteger();
         try (GitHubStandIn github = new GitHubStandIn(folder, Cluster.ADDRESS)) {
-            Path origin = github.create("acme/app");
-            github.intercept((call, next) -> {
-                if (!call.uri().getPath().endsWith("/git-receive-pack")) {
-                    return next.answer(call);
+            Path origin = github.createRepository("acme/app");
+            github.intercept((request, next) -> {
+                if (!request.uri().getPath().endsWith("/git-receive-pack")) {
+                    return next.handle(request);
                 }
                 pushes.incrementAndGet();
-                return hangs && released.join() ? Server.Answer.json(500, Map.of()) : Server.Answer.json(503, Map.of());
+                return hangs && released.join()
+                        ? Server.Response.json(500, Map.of())
+                        : Server.Response.json(503, Map.of());
             });
             Scenario scenario = Scenario.withoutRepo()
                     .script(Scenario.COMMIT)
                     .repoFields("{ url: '%s', token_secret: %s }"
-                            .formatted(github.cloneUrl("acme/app"), Cluster.secret(GitHubStandIn.TOKEN)))
-                    .recipe("delivery: { pullRequest: { apiUrl: '%s' } }".formatted(github.apiUrl()));
+                            .formatted(github.cloneUrl("acme/app"), Cluster.addSecretKey(GitHubStandIn.TOKEN)))
+                    .withForgeApi(github.apiUrl());
             Run run = scenario.start();
             await().atMost(Duration.ofMinutes(2)).until(() -> pushes.get() > 0);
 
@@ -192,7 +203,7 @@ class InterruptionIT {
             released.complete(true);
 
             assertThat(status.delivery().reason()).contains("stopped");
-            github.intercept((call, next) -> next.answer(call));
+            github.intercept((request, next) -> next.handle(request));
             Run.assertSucceeded(scenario.redeliver().awaitEnd());
             assertThat(Command.sh(origin, "git show " + scenario.branch() + ":a.txt"))
                     .isEqualTo("one");

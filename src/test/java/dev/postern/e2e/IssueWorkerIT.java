@@ -42,7 +42,7 @@ class IssueWorkerIT {
                 .startsWith("Closes #1")
                 .contains("The greeting now says Hello.", "Die Begrüßung lautet jetzt Hello.");
         assertThat(printed).contains(pull.path("html_url").asText(), "+set -eu");
-        assertThat(repo.person("git rev-list --count origin/main..origin/agents/issue-1"))
+        assertThat(repo.inFreshClone("git rev-list --count origin/main..origin/agents/issue-1"))
                 .isEqualTo("2");
     }
 
@@ -50,19 +50,20 @@ class IssueWorkerIT {
     void aReviewStartsAFollowUpThatKeepsAPersonsCommit() {
         Scenario scenario = Scenario.exec(APPEND);
         GiteaRepo repo = scenario.repo;
-        worker = Worker.on(scenario, "followUp: { reviews: true }");
-        int issue = worker.ready("Repair it.<!-- hidden -->");
-        repo.call("POST", "/issues/" + issue + "/comments", Map.of("body", "a comment"));
+        worker = Worker.forIssues(scenario, "followUp: { reviews: true }");
+        int issue = worker.openReadyIssue("Repair it.<!-- hidden -->");
+        repo.repoApi("POST", "/issues/" + issue + "/comments", Map.of("body", "a comment"));
         Run.assertSucceeded(worker.awaitRun(1).awaitEnd());
         worker.awaitLabels(issue);
 
-        repo.person("git checkout -q agents/issue-1; touch theirs; git add -A; git commit -qm Theirs; git push -q");
-        repo.call("PATCH", "/issues/" + issue, Map.of("body", "edited later"));
-        repo.call(
+        repo.inFreshClone(
+                "git checkout -q agents/issue-1; touch theirs; git add -A; git commit -qm Theirs; git push -q");
+        repo.repoApi("PATCH", "/issues/" + issue, Map.of("body", "edited later"));
+        repo.repoApi(
                 "POST",
                 "/pulls/2/reviews?sudo=" + repo.addUser("reader", "read"),
                 Map.of("event", "REQUEST_CHANGES", "body", "the reader's wish"));
-        repo.call(
+        repo.repoApi(
                 "POST",
                 "/pulls/2/reviews?sudo=" + repo.addUser("writer", "write"),
                 Map.of(
@@ -78,7 +79,7 @@ class IssueWorkerIT {
                 .startsWith("Fix it: Repair it.\nFix it: Repair it.\n")
                 .contains("untrusted", "Not yet.", "Say more.")
                 .doesNotContain("hidden", "a comment", "edited later", "wish");
-        assertThat(repo.person("git log --format=%s origin/main..origin/agents/issue-1 | xargs"))
+        assertThat(repo.inFreshClone("git log --format=%s origin/main..origin/agents/issue-1 | xargs"))
                 .isEqualTo("Work Theirs Work");
         assertThat(repo.pulls()).hasSize(1);
     }
@@ -86,28 +87,28 @@ class IssueWorkerIT {
     @Test
     void anUntrustedLabelAndAnEditStartNothingAndDelayNoOtherIssue() {
         Scenario scenario = Scenario.exec(APPEND);
-        worker = Worker.on(scenario, "{}");
+        worker = Worker.forIssues(scenario, "{}");
         worker.awaitReason("Active");
         worker.suspend(true);
         String former = scenario.repo.addUser("former", "write");
-        int untrusted = worker.open(former, "untrusted");
-        worker.label(untrusted, former);
-        scenario.repo.call("PUT", "/collaborators/" + former, Map.of("permission", "read"));
-        int edited = worker.open(former, "harmless");
-        worker.label(edited, GiteaRepo.USER);
+        int untrusted = worker.openIssue(former, "untrusted");
+        worker.addReadyLabel(untrusted, former);
+        scenario.repo.repoApi("PUT", "/collaborators/" + former, Map.of("permission", "read"));
+        int edited = worker.openIssue(former, "harmless");
+        worker.addReadyLabel(edited, GiteaRepo.USER);
         // Gitea's times are in whole seconds.
         await().pollDelay(Duration.ofMillis(1100))
                 .until(() -> scenario.repo
-                        .call("PATCH", "/issues/" + edited + "?sudo=" + former, Map.of("body", "harmful"))
+                        .repoApi("PATCH", "/issues/" + edited + "?sudo=" + former, Map.of("body", "harmful"))
                         .isObject());
-        int good = worker.open(former, "good");
-        worker.label(good, GiteaRepo.USER);
+        int good = worker.openIssue(former, "good");
+        worker.addReadyLabel(good, GiteaRepo.USER);
 
         worker.suspend(false);
 
         Run.assertSucceeded(worker.awaitRun(1).awaitEnd());
         assertThat(scenario.repo.file("agents/issue-" + good, "log.txt")).isEqualTo("Fix it: good");
-        assertThat(worker.labels(untrusted)).containsExactly(Worker.READY);
+        assertThat(worker.labels(untrusted)).containsExactly(Worker.READY_LABEL);
         assertThat(worker.labels(edited)).isEmpty();
         assertThat(worker.comments(edited)).singleElement().asString().contains("edited");
         assertThat(worker.agents()).hasSize(1);
@@ -122,13 +123,13 @@ class IssueWorkerIT {
             deadline          | trap '' TERM; while :; do sleep 1; done
             """)
     void aRunWithoutAPullRequestBlocksTheIssueWithOneComment(String reason, String script) {
-        worker = Worker.on(
+        worker = Worker.forIssues(
                 Scenario.exec(script + "; git add -A; git commit -qm Work")
                         .recipe("delivery: { policy: { denyPaths: [flake.lock] } }")
                         .station("deadlineMinutes: 1"),
                 "{}");
 
-        assertBlocked(worker.ready("text"), reason);
+        assertBlocked(worker.openReadyIssue("text"), reason);
     }
 
     @ParameterizedTest
@@ -136,25 +137,27 @@ class IssueWorkerIT {
     void anAgentThatIsBlockedOrGivesNoResultBlocksTheIssue(boolean reports) {
         List<ScriptedModel.ToolCall> script = List.of(
                 ScriptedModel.ToolCall.write("a.txt", "a"),
-                ScriptedModel.ToolCall.report(Map.of("status", "blocked", "reason", "ask @postern")));
+                ScriptedModel.ToolCall.structuredOutput(Map.of("status", "blocked", "reason", "ask @postern")));
         try (Server model =
                 new Server(Cluster.ADDRESS, 0, new ScriptedModel(script.subList(0, reports ? 2 : 1), "Bye."))) {
-            worker = Worker.on(Scenario.claude(model).recipe("shell: false"), "{}");
+            worker = Worker.forIssues(Scenario.claude(model).recipe("shell: false"), "{}");
 
-            assertBlocked(worker.ready("text"), reports ? "blocked: ask @\u2060postern" : "without reporting a result");
+            assertBlocked(
+                    worker.openReadyIssue("text"),
+                    reports ? "blocked: ask @\u2060postern" : "without reporting a result");
         }
     }
 
     /** The garbage collector deletes the Agent while the operator updates the issue. */
     @Test
     void deletingASpawnerDeletesItsAgentAndBlocksTheIssue() {
-        worker = Worker.on(Scenario.exec("sleep 600"), "{}");
-        int issue = worker.ready("text");
+        worker = Worker.forIssues(Scenario.exec("sleep 600"), "{}");
+        int issue = worker.openReadyIssue("text");
         worker.awaitRun(1).awaitReason("AgentRunning");
 
         worker.delete();
 
         assertBlocked(issue, "was deleted");
-        await().atMost(Run.PROMPTLY).until(() -> worker.agents().isEmpty());
+        await().atMost(Run.SHORT_TIMEOUT).until(() -> worker.agents().isEmpty());
     }
 }

@@ -12,9 +12,10 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+/** Tests that undelivered work is kept, can be inspected, and can be redelivered. */
 class KeptWorkIT {
     @Test
-    void refusedWorkIsRedeliveredUnderTheMendedRecipeWithNoAgent() {
+    void refusedWorkIsRedeliveredWithoutAnAgentOnceTheRecipeIsFixed() {
         Scenario scenario = Scenario.exec(
                         "mkdir .github; echo x > .github/ci.yml; head -c 690000 /dev/urandom > big; git add -A; git commit -qm CI")
                 .recipe("delivery: { pullRequest: { titleTemplate: 'Fix {ticket}' } }")
@@ -60,7 +61,8 @@ class KeptWorkIT {
         Run.assertFailed(scenario.run(), "exited with code 2");
         assertThat(Cluster.sh("kubectl describe agent " + scenario.name))
                 .contains("files left uncommitted: 1; undelivered work was kept");
-        scenario.repo.person("for i in 1 2 3; do echo $i > base$i; git add -A; git commit -qm Base; done; git push -q");
+        scenario.repo.inFreshClone(
+                "for i in 1 2 3; do echo $i > base$i; git add -A; git commit -qm Base; done; git push -q");
 
         AgentStatus status = scenario.redeliver().awaitEnd();
 
@@ -79,13 +81,13 @@ class KeptWorkIT {
     }
 
     @Test
-    void workBesideThePullRequestIsNamedInStatusAndShownByThePlugin() {
+    void otherBranchesAndStashesAreListedInStatusAndShownByThePlugin() {
         Scenario scenario = Scenario.exec("""
                 git checkout -qb idea; echo maybe > idea.txt; git add -A; git commit -qm Idea; git checkout -q -
                 echo later >> README.md; git stash -q; echo two > b.txt
                 """ + Scenario.COMMIT + "; echo three > c.txt")
                 .recipe("delivery: { commitChanges: true }");
-        scenario.repo.person("echo x > $'Men\\374.txt'; git add -A; git commit -qm Menu; git push -q");
+        scenario.repo.inFreshClone("echo x > $'Men\\374.txt'; git add -A; git commit -qm Menu; git push -q");
 
         AgentStatus status = scenario.run();
 

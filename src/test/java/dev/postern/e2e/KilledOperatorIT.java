@@ -15,36 +15,38 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
+/** Tests that no result is lost and no issue runs twice when the operator is down or killed. */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
 class KilledOperatorIT {
     @Test
-    void aPullRequestShowsEvenIfTheOperatorWasDownAndThePodIsGone() {
-        CompletableFuture<Server.Answer> go = new CompletableFuture<>();
+    void aPullRequestIsReportedEvenIfTheOperatorWasDownAndThePodIsGone() {
+        CompletableFuture<Server.Response> go = new CompletableFuture<>();
         try (Server signal = new Server(Cluster.ADDRESS, 0, _ -> go.join())) {
             Scenario merged = Scenario.exec("git ls-remote " + signal.url() + " || true; " + Scenario.COMMIT);
             // Another run's pull request from the same branch is not this one's.
             Scenario idle = Scenario.on(merged.repo).script("sleep 600").agent("branch: " + merged.branch());
             Scenario adding = Scenario.exec("git ls-remote " + signal.url() + " || true; " + Scenario.COMMIT)
                     .agent("{ branch: theirs, continueBranch: true }");
-            adding.repo.person("touch b; git add -A; git commit -qm B; git push -q origin HEAD:refs/heads/theirs");
+            adding.repo.inFreshClone(
+                    "touch b; git add -A; git commit -qm B; git push -q origin HEAD:refs/heads/theirs");
             String open = adding.repo
-                    .call("POST", "/pulls", Map.of("head", "theirs", "base", "main", "title", "B"))
+                    .repoApi("POST", "/pulls", Map.of("head", "theirs", "base", "main", "title", "B"))
                     .path("html_url")
                     .asText();
             List<Run> runs = List.of(merged.start(), adding.start(), idle.start());
             runs.forEach(run -> run.awaitReason("AgentRunning"));
 
             Cluster.withOperatorDown(() -> {
-                go.complete(Server.Answer.json(404, Map.of()));
+                go.complete(Server.Response.json(404, Map.of()));
                 await().atMost(Duration.ofMinutes(1))
                         .until(() -> !merged.repo.pulls().isEmpty());
                 await().atMost(Duration.ofMinutes(1))
                         .until(
-                                () -> adding.repo.person("git rev-list --count origin/main..origin/theirs"),
+                                () -> adding.repo.inFreshClone("git rev-list --count origin/main..origin/theirs"),
                                 "2"::equals);
-                adding.repo.person("git checkout -q theirs; touch c; git add -A; git commit -qm C; git push -q");
-                merged.repo.call("PATCH", "/pulls/1", Map.of("state", "closed"));
+                adding.repo.inFreshClone("git checkout -q theirs; touch c; git add -A; git commit -qm C; git push -q");
+                merged.repo.repoApi("PATCH", "/pulls/1", Map.of("state", "closed"));
                 runs.forEach(run -> Cluster.sh("kubectl delete job agent-job-" + run.name() + " --cascade=foreground"));
             });
 
@@ -57,21 +59,20 @@ class KilledOperatorIT {
     }
 
     @Test
-    void anOperatorKilledBetweenTwoLabelsStillGivesOneRun() {
+    void anOperatorKilledWhileRelabellingAnIssueStillStartsOneRun() {
         CompletableFuture<String> killed = new CompletableFuture<>();
-        AtomicBoolean spent = new AtomicBoolean();
-        try (Server api = new Server(Cluster.ADDRESS, 0, call -> {
-            if (call.method().equals("DELETE") && !spent.getAndSet(true)) {
+        AtomicBoolean hasKilled = new AtomicBoolean();
+        try (Server api = new Server(Cluster.ADDRESS, 0, request -> {
+            if (request.method().equals("DELETE") && !hasKilled.getAndSet(true)) {
                 killed.complete(
                         Cluster.sh("kubectl delete pod --selector app.kubernetes.io/name=postern --grace-period 1"));
                 throw new IOException("no one is waiting for the answer");
             }
-            return GiteaRepo.forward(call);
+            return GiteaRepo.forward(request);
         })) {
-            Scenario scenario = Scenario.exec(Scenario.COMMIT)
-                    .recipe("delivery: { pullRequest: { apiUrl: '%s/api/v1' } }".formatted(api.url()));
-            Worker worker = Worker.on(scenario, "{}");
-            int issue = worker.ready("text");
+            Scenario scenario = Scenario.exec(Scenario.COMMIT).withForgeApi(api.url() + "/api/v1");
+            Worker worker = Worker.forIssues(scenario, "{}");
+            int issue = worker.openReadyIssue("text");
             await().atMost(Duration.ofMinutes(1)).until(killed::isDone);
 
             Run.assertSucceeded(worker.awaitRun(1).awaitEnd());

@@ -19,8 +19,9 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests the main use case, from an Agent to a pull request. */
 class MainJobIT {
-    /** Through the demo's own script, which changes only the three addresses in the example. */
+    /** Uses the demo's script, which changes only the three URLs in the example. */
     @Test
     void theExampleBecomesADraftPullRequest() {
         String printed = Cluster.sh("dev/example");
@@ -36,7 +37,7 @@ class MainJobIT {
                         "opened", null, "fix/eng-1", pull.at("/head/sha").asText(), 1, 1, 1, null, null));
         assertThat(pull.path("draft").asBoolean()).isTrue();
         assertThat(pull.path("body").asText())
-                .contains(DemoModel.SCRIPT.closingWords(), "1 file changed, +1 −1", run.name());
+                .contains(DemoModel.SCRIPT.finalMessage(), "1 file changed, +1 −1", run.name());
         Cluster.sh("kubectl wait --for=condition=Ready --timeout=0 agent/" + run.name());
         assertThat(Cluster.sh("kubectl get agent " + run.name()))
                 .matches("NAME +PHASE +PULL REQUEST +AGE\\n\\S+ +Succeeded +http\\S+ +\\w+");
@@ -68,7 +69,7 @@ class MainJobIT {
     }
 
     @Test
-    void theNamespaceDoesEnforceRestricted() {
+    void theTestNamespaceEnforcesRestrictedPodSecurity() {
         assertThatThrownBy(() -> Cluster.sh("kubectl run plain --image x --dry-run=server"))
                 .hasMessageContaining("violates PodSecurity \"restricted");
     }
@@ -76,12 +77,12 @@ class MainJobIT {
     @Test
     void deliversToGitHubEnterprise(@TempDir Path folder) {
         try (GitHubStandIn github = new GitHubStandIn(folder, Cluster.ADDRESS)) {
-            github.create("acme/app");
+            github.createRepository("acme/app");
 
             AgentStatus status = Scenario.withoutRepo()
                     .script(Scenario.COMMIT)
                     .repoFields("{ url: '%s', token_secret: %s }"
-                            .formatted(github.cloneUrl("acme/app"), Cluster.secret(GitHubStandIn.TOKEN + "\n")))
+                            .formatted(github.cloneUrl("acme/app"), Cluster.addSecretKey(GitHubStandIn.TOKEN + "\n")))
                     .recipe("delivery: { pullRequest: { draft: true, apiUrl: '%s' } }".formatted(github.apiUrl()))
                     .run();
 
@@ -97,7 +98,7 @@ class MainJobIT {
         Scenario scenario = Scenario.exec(Scenario.COMMIT);
         GiteaRepo.api("POST", "orgs", Map.of("username", scenario.name));
         GiteaRepo fork = new GiteaRepo(scenario.repo
-                .call("POST", "/forks", Map.of("organization", scenario.name))
+                .repoApi("POST", "/forks", Map.of("organization", scenario.name))
                 .path("full_name")
                 .asText());
 
@@ -129,7 +130,7 @@ class MainJobIT {
         assertThat(run.pods().getFirst().getSpec().getContainers())
                 .map(Container::getName)
                 .containsExactly("agent");
-        assertThat(run.everythingVisible("init", "agent")).doesNotContain(GiteaRepo.TOKEN);
+        assertThat(run.visibleWithoutSecretAccess("init", "agent")).doesNotContain(GiteaRepo.TOKEN);
     }
 
     @Test

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Every manifest that the manual and the examples show is applied, in a namespace where nothing runs. */
+/** Applies every manifest of the manual and the examples, in a namespace that the operator does not watch. */
 class ManualIT {
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```yaml\n(.*?)^```$");
 

@@ -14,7 +14,9 @@ import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** A Station's model keys in a pod, where the kubelet fills the variables that the operator cannot see. */
+/**
+ * Tests model keys that a Station sets. The kubelet resolves those variables, so the operator never sees their values.
+ */
 class ModelKeysIT {
     private static final String ANTHROPIC_KEY = "made-up-anthropic-key-of-a-station";
     private static final String OPENAI_KEY = "made-up-openai-key-of-a-station";
@@ -36,7 +38,7 @@ class ModelKeysIT {
 
     @Test
     void aStationsKeysReachTheGatewayAndNotTheAgentThatChoseAnotherProvider() {
-        // In Base64, which the mask leaves alone.
+        // The agent writes its environment in Base64, so that masking cannot hide a leaked key from this test.
         model = new Server(
                 Cluster.ADDRESS,
                 0,
@@ -57,14 +59,16 @@ class ModelKeysIT {
                               - { name: TEAM, value: payments }
                         """.formatted(secret).transform(Yaml::parse)).run());
 
-        assertThat(model.calls()).isNotEmpty().allMatch(call -> ANTHROPIC_KEY.equals(call.header("x-api-key")));
+        assertThat(model.requests())
+                .isNotEmpty()
+                .allMatch(request -> ANTHROPIC_KEY.equals(request.header("x-api-key")));
         assertThat(new String(Base64.getMimeDecoder().decode(scenario.repo.file(scenario.branch(), "env.txt")), UTF_8))
                 .contains("TEAM=payments")
                 .doesNotContain(ANTHROPIC_KEY, OPENAI_KEY);
     }
 
     private Scenario onBedrockByEnvFrom() {
-        model = new Server(Cluster.ADDRESS, 0, _ -> Server.Answer.json(400, Map.of("message", "signed and seen")));
+        model = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(400, Map.of("message", "signed and seen")));
         Scenario scenario = Scenario.claude(model);
         String secret = secret(
                 scenario,
@@ -81,14 +85,15 @@ class ModelKeysIT {
     }
 
     @Test
-    void aSwitchInEnvFromEndsTheGatewayCleanlyAndTheRunGoesToItsProvider() {
+    void selectingBedrockThroughEnvFromStopsTheGatewayAndCallsBedrock() {
         Run run = onBedrockByEnvFrom().start();
         AgentStatus status = run.awaitEnd();
 
         Run.assertFailed(status, "signed and seen");
-        assertThat(model.calls().getLast().header("Authorization")).startsWith("AWS4-HMAC-SHA256 Credential=made-up/");
-        assertThat(model.calls())
-                .noneMatch(call -> call.headers().entrySet().toString().contains(ANTHROPIC_KEY));
+        assertThat(model.requests().getLast().header("Authorization"))
+                .startsWith("AWS4-HMAC-SHA256 Credential=made-up/");
+        assertThat(model.requests())
+                .noneMatch(request -> request.headers().entrySet().toString().contains(ANTHROPIC_KEY));
         assertThat(status.usage()).isNull();
         assertThat(run.pods().getFirst().getStatus().getContainerStatuses())
                 .filteredOn(container -> container.getName().equals("gateway"))
@@ -97,10 +102,10 @@ class ModelKeysIT {
     }
 
     @Test
-    void suchASwitchFailsAnAgentThatChoseAnUnlistedModelBeforeAnyCall() {
+    void selectingBedrockThroughEnvFromFailsAnUnlistedModelBeforeAnyCall() {
         AgentStatus status = onBedrockByEnvFrom().agent("model: opus").run();
 
         Run.assertFailed(status, "allowedModels", "opus", "CLAUDE_CODE_USE_BEDROCK");
-        assertThat(model.calls()).isEmpty();
+        assertThat(model.requests()).isEmpty();
     }
 }

@@ -69,7 +69,7 @@ class OperatorBench {
             Cluster.sh("sleep 40");
             System.out.printf(
                     "BENCH idle: %.0f MiB resident, %d writes but leases in 40 s%n",
-                    memory.takeMib(), writes() - before);
+                    memory.getAndResetMib(), writes() - before);
         }
         try (Sightings<Job> jobs = new Sightings<>(Job.class, Cluster.NAMESPACE, _ -> true)) {
             Pod leader = Cluster.leader();
@@ -94,7 +94,7 @@ class OperatorBench {
     @Order(2)
     void aWholeRun() {
         GiteaRepo repo = GiteaRepo.create("long");
-        repo.person("""
+        repo.inFreshClone("""
                 seq 3000 | awk '{ print "commit refs/heads/main\\ncommitter A <a@example.com> " 1600000000 + $1 " +0000\\ndata 1\\nx"
                     if ($1 == 1) print "from refs/heads/main^0"
                     print "M 644 inline d" $1 % 20 "/f" $1 % 1000 "\\ndata " length($1) "\\n" $1 }' | git fast-import --quiet
@@ -182,13 +182,13 @@ class OperatorBench {
                         () -> CLIENT.resource(createAgent(Cluster.NAMESPACE))
                                 .subresource("status")
                                 .patch(PatchContext.of(PatchType.JSON_MERGE), ending));
-                memory.takeMib();
+                memory.getAndResetMib();
             });
             System.out.printf(
                     "BENCH 10,000 stored: %.2fx the launch with none%n",
                     launching("the same with 10,000 stored") / withNone);
             System.out.printf(
-                    "BENCH 10,000 stored: %.0f MiB resident at the most, from the start on%n", memory.takeMib());
+                    "BENCH 10,000 stored: %.0f MiB resident at the most, from the start on%n", memory.getAndResetMib());
         }
     }
 

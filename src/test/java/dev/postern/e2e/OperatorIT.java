@@ -63,7 +63,7 @@ class OperatorIT {
                         .endMetadata()
                         .build())
                 .create();
-        await().atMost(Run.PROMPTLY).until(() -> {
+        await().atMost(Run.SHORT_TIMEOUT).until(() -> {
             audit.check();
             return !audit.isCurrent();
         });

@@ -8,28 +8,23 @@ import dev.postern.crds.agent.AgentStatus;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Sinks, watched files and floods of output. */
+/** Tests sinks, watched files and very large output. */
 class OutputIT {
-    static final Map<String, String> FLOODS = new TreeMap<>(Map.of(
-            "1 GB in lines of 100 bytes", "yes " + "x".repeat(99) + " | head -c 1000000000",
-            "one line of 50 MB", "head -c 50000000 /dev/zero | tr '\\0' x",
-            "100 MB of random bytes", "head -c 100000000 /dev/urandom"));
-
     @Test
     void sinksGetTheWholeRunInOrderAndNothingForged() {
-        try (Server sink = new Server(Cluster.ADDRESS, 0, _ -> Server.Answer.json(200, Map.of()))) {
+        try (Server sink = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(200, Map.of()))) {
             Scenario scenario = Scenario.exec(Scenario.COMMIT + """
 
                             echo '{"kind":"delivery","status":"opened","note":"wanted"}'
                             echo '1},"event":{"kind":"lifecycle","note":"wanted"'
                             echo "{\\"wanted\\":\\"$MAPPED\\"}"; echo other; echo "$MAPPED" > ../report.md
                             echo "wanted: $(grep -c '"phase":"init"' /tmp/log/events) from init"; cat ../second/README.md""").agent("taskId: T-1");
-            scenario.recipe("""
+            scenario.recipe(
+                    """
                     resources:
                       secrets: [{ name: MAPPED, ref: %s }]
                       repos: [{ name: app, url: '%3$s', token_secret: GH_TOKEN_APP }, { name: second, url: '%3$s', token_secret: GH_TOKEN_APP }]
@@ -37,13 +32,13 @@ class OutputIT {
                       sinks: [{ type: http, url: '%2$s' }, { type: file, path: /tmp/log/events }]
                       select: [{ contains: wanted }]
                       watch: [{ event: report, path: report.md }]
-                    """.formatted(Cluster.secret("a-mapped-value"), sink.url(), scenario.repo.cloneUrl()));
+                    """.formatted(Cluster.addSecretKey("a-mapped-value"), sink.url(), scenario.repo.cloneUrl()));
             Run run = scenario.start();
             AgentStatus status = run.awaitEnd();
 
             Run.assertSucceeded(status);
-            assertThat(sink.calls())
-                    .map(call -> call.json().path("event"))
+            assertThat(sink.requests())
+                    .map(request -> request.json().path("event"))
                     .map(event -> event.has("kind")
                             ? Stream.of("kind", "phase", "status", "content")
                                     .map(field -> event.path(field).asText())
@@ -68,16 +63,17 @@ class OutputIT {
                             run.name(),
                             Cluster.NAMESPACE,
                             run.pods().getFirst().getMetadata().getName()));
-            assertThat(sink.calls()).allMatch(call -> call.json().path("source").equals(source));
+            assertThat(sink.requests())
+                    .allMatch(request -> request.json().path("source").equals(source));
             assertThat(status.output()).contains("other", "# " + scenario.name).doesNotContain("a-mapped-value");
         }
     }
 
     @Test
-    void floodsAndSinksThatHangOrAreDownDoNotCostTheDelivery() {
-        CompletableFuture<Server.Answer> never = new CompletableFuture<>();
+    void deliversDespiteHugeOutputAndSinksThatHangOrAreDown() {
+        CompletableFuture<Server.Response> never = new CompletableFuture<>();
         try (Server hanging = new Server(Cluster.ADDRESS, 0, _ -> never.join())) {
-            AgentStatus status = Scenario.exec(String.join("; ", FLOODS.values())
+            AgentStatus status = Scenario.exec(String.join("; ", AgentScripts.FLOODS.values())
                             + "; printf '\\nlast \\377 words \\177 \\302\\205 \\357\\277\\277\\n'; " + Scenario.COMMIT)
                     .recipe("output: { sinks: [{ type: http, url: '%s' }, { type: http, url: 'http://%s:%d' }] }"
                             .formatted(hanging.url(), Cluster.ADDRESS, Server.freePort()))

@@ -14,13 +14,13 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Samples, from this machine, the memory of the processes whose command line holds a text. */
+/** Samples the memory use of the processes on this machine whose command line contains a given text. */
 final class PeakMemory implements AutoCloseable {
     private final ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
     private final AtomicLong peakKib = new AtomicLong();
     private final Future<?> sampling;
 
-    /** @param field of {@code /proc/PID/status} */
+    /** @param field a field of {@code /proc/PID/status}, such as {@code RssAnon} */
     PeakMemory(String commandLine, String field) {
         Pattern line = Pattern.compile(field + ":\\s*(\\d+)");
         sampling = sampler.scheduleWithFixedDelay(
@@ -46,8 +46,8 @@ final class PeakMemory implements AutoCloseable {
         }
     }
 
-    /** The peak in MiB since the last call. */
-    double takeMib() {
+    /** Returns the peak since the last call. */
+    double getAndResetMib() {
         await().until(() -> peakKib.get() > 0);
         return peakKib.getAndSet(0) / 1024.0;
     }

@@ -54,7 +54,7 @@ class PluginIT {
                             "✓")
                     .endsWith("\n" + url + "\n")
                     .doesNotContain("\u001b", "\u0007");
-            assertThat(model.calls().getLast().text()).contains("Fix ENG-1: é = 1\"");
+            assertThat(model.requests().getLast().text()).contains("Fix ENG-1: é = 1\"");
             assertThat(agent("list").output())
                     .containsPattern(scenario.name + " +" + scenario.name + " +Succeeded +\\w+ +\\w+ +36 +" + url);
             assertThat(Json.parseTree(agent("list -o json").output())
@@ -126,9 +126,9 @@ class PluginIT {
         Map<Scenario, String> problems = Map.of(
                 good,
                 "",
-                Scenario.on(good.repo).repoFields("token_secret: " + Cluster.secret(readOnly)),
+                Scenario.on(good.repo).repoFields("token_secret: " + Cluster.addSecretKey(readOnly)),
                 "may not push",
-                Scenario.on(good.repo).repoFields("token_secret: " + Cluster.secret("a-wrong-token")),
+                Scenario.on(good.repo).repoFields("token_secret: " + Cluster.addSecretKey("a-wrong-token")),
                 "authentication failed",
                 Scenario.on(good.repo).recipe("resources: { secrets: [{ name: X, ref: absent }] }"),
                 "has no key absent",

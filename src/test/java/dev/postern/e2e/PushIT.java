@@ -12,7 +12,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** Compressing the images takes both cores, which would make the other tests late. */
+/**
+ * Tests {@code make push}. It runs alone, because compressing the images uses all cores and could make other tests time
+ * out.
+ */
 @Isolated
 class PushIT {
     @Test

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Limits on a Station, and the ways to stop a run. */
+/** Tests a Station's concurrency limits, and the ways to stop a run. */
 class QueueIT {
     @AutoClose
     private final Attendance attendance = new Attendance();
@@ -25,7 +25,7 @@ class QueueIT {
 
     private Scenario withoutDelivery(String script, String station) {
         Scenario scenario = Scenario.withoutRepo()
-                .script(attendance.around(script))
+                .script(attendance.wrap(script))
                 .recipe("{ delivery: null, resources: null }")
                 .station(station);
         scenario.createRecipeAndStation();
@@ -73,7 +73,7 @@ class QueueIT {
         assertThat(attendance.peak()).isOne();
 
         Cluster.sh("kubectl delete agent " + fresh.name());
-        await().atMost(Run.PROMPTLY)
+        await().atMost(Run.SHORT_TIMEOUT)
                 .until(() -> fresh.job() == null
                         && fresh.pods().isEmpty()
                         && fresh.secrets().isEmpty());
@@ -82,12 +82,12 @@ class QueueIT {
     @Test
     void cancelStopsAnAgentThatIgnoresSigtermAndKeepsItsLogAndItsWork() {
         Scenario scenario =
-                Scenario.exec(Scenario.COMMIT + "; echo at work; trap '' TERM; " + attendance.around("sleep 600"));
+                Scenario.exec(Scenario.COMMIT + "; echo at work; trap '' TERM; " + attendance.wrap("sleep 600"));
         Run run = scenario.start();
         await().atMost(Duration.ofMinutes(1)).until(() -> attendance.alive() == 1);
 
         run.cancel();
-        AgentStatus status = run.awaitEnd(Run.PROMPTLY);
+        AgentStatus status = run.awaitEnd(Run.SHORT_TIMEOUT);
 
         Run.assertFailed(status, "cancelled");
         assertThat(attendance.alive()).isZero();
@@ -105,25 +105,24 @@ class QueueIT {
     /** The courier's first GET comes before the push, and the POST after it. */
     @ParameterizedTest
     @ValueSource(strings = {"GET", "POST"})
-    void cancelDeliversOnlyIfThePushHadBegun(String heldUp) {
+    void cancelDeliversOnlyIfThePushHadBegun(String delayedMethod) {
         CompletableFuture<Boolean> reached = new CompletableFuture<>();
         CompletableFuture<Boolean> released = new CompletableFuture<>();
-        AtomicInteger aboutPulls = new AtomicInteger();
-        try (Server api = new Server(Cluster.ADDRESS, 0, call -> {
-            // The first is init's.
-            boolean couriers = call.uri().getPath().endsWith("/pulls") && aboutPulls.getAndIncrement() > 0;
-            if (couriers && call.method().equals(heldUp) && reached.complete(true)) {
+        AtomicInteger pullsRequests = new AtomicInteger();
+        try (Server api = new Server(Cluster.ADDRESS, 0, request -> {
+            // The first such request comes from init.
+            boolean fromCourier = request.uri().getPath().endsWith("/pulls") && pullsRequests.getAndIncrement() > 0;
+            if (fromCourier && request.method().equals(delayedMethod) && reached.complete(true)) {
                 released.join();
             }
-            return GiteaRepo.forward(call);
+            return GiteaRepo.forward(request);
         })) {
-            Scenario scenario = Scenario.exec(Scenario.COMMIT)
-                    .recipe("delivery: { pullRequest: { apiUrl: '%s/api/v1' } }".formatted(api.url()));
+            Scenario scenario = Scenario.exec(Scenario.COMMIT).withForgeApi(api.url() + "/api/v1");
             Run run = scenario.start();
             await().atMost(Duration.ofMinutes(1)).until(reached::isDone);
 
             run.cancel();
-            await().atMost(Run.PROMPTLY)
+            await().atMost(Run.SHORT_TIMEOUT)
                     .until(() -> Cluster.sh("kubectl get events --field-selector reason=Killing,involvedObject.name="
                                     + run.status().podName() + " --output name")
                             .contains("event"));
@@ -131,7 +130,7 @@ class QueueIT {
             released.complete(true);
             AgentStatus status = run.awaitEnd();
 
-            if (heldUp.equals("POST")) {
+            if (delayedMethod.equals("POST")) {
                 assertThat(status.prUrl()).isNotNull();
             } else {
                 Run.assertFailed(status, "cancelled");
@@ -142,8 +141,8 @@ class QueueIT {
     }
 
     @Test
-    void anEvictionIsNamedAndNoOtherPodEverRunsTheAgent() {
-        Scenario scenario = Scenario.exec(attendance.around("sleep 600"))
+    void anEvictionIsReportedAndNoOtherPodEverRunsTheAgent() {
+        Scenario scenario = Scenario.exec(attendance.wrap("sleep 600"))
                 .pod("{ nodeName: "
                         + Cluster.CLIENT
                                 .nodes()
@@ -158,10 +157,10 @@ class QueueIT {
 
         Cluster.CLIENT.pods().withName(run.status().podName()).evict();
 
-        Run.assertFailed(run.awaitEnd(Run.PROMPTLY), "EvictionByEvictionAPI");
+        Run.assertFailed(run.awaitEnd(Run.SHORT_TIMEOUT), "EvictionByEvictionAPI");
 
         await().during(Duration.ofSeconds(15))
-                .atMost(Run.PROMPTLY)
+                .atMost(Run.SHORT_TIMEOUT)
                 .until(() -> attendance.started().size() == 1);
     }
 

@@ -22,6 +22,6 @@ final class ReleasedFixtureRecorder {
                 kubectl get %2$s --output yaml > objects.yaml
                 kubectl get secret %3$s --output yaml > kept-work.yaml
                 """.formatted(FOLDER, kinds, secret));
-        withKeptWork.repo.person("git bundle create --quiet '%s/repository.bundle' main".formatted(FOLDER));
+        withKeptWork.repo.inFreshClone("git bundle create --quiet '%s/repository.bundle' main".formatted(FOLDER));
     }
 }

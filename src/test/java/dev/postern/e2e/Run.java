@@ -12,10 +12,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** An Agent in the cluster. */
+/** A handle on one Agent in the cluster, with which a test waits for it and inspects it. */
 record Run(String name) {
-    /** How soon a broken run must show its cause. */
-    static final Duration PROMPTLY = Duration.ofSeconds(30);
+    /** The timeout for what must happen quickly, such as a failed run reporting its cause. */
+    static final Duration SHORT_TIMEOUT = Duration.ofSeconds(30);
 
     AgentStatus status() {
         return Cluster.CLIENT.resources(Agent.class).withName(name).require().getStatus();
@@ -45,7 +45,7 @@ record Run(String name) {
         Cluster.sh("kubectl patch agent " + name + " --type merge --patch '{\"spec\":{\"cancel\":true}}'");
     }
 
-    /** As a node's drain does. */
+    /** Evicts the pod through the eviction API, as draining a node does. */
     void evict() {
         assertThat(Cluster.CLIENT.pods().withName(status().podName()).evict()).isTrue();
     }
@@ -74,8 +74,10 @@ record Run(String name) {
         await().atMost(Duration.ofMinutes(1)).until(() -> pods().isEmpty());
     }
 
-    /** All that someone who may read the namespace, but no Secret and no Agent's spec, can see of it. */
-    String everythingVisible(String... containers) {
+    /**
+     * Returns the objects, Events and logs of this run that a user can see without reading Secrets or the Agent's spec.
+     */
+    String visibleWithoutSecretAccess(String... containers) {
         return Cluster.sh("""
                 kubectl get jobs,pods --selector agents.re-cinq.com/agent=%1$s --output json
                 kubectl get agent %1$s --output jsonpath='{.status}'

@@ -22,11 +22,17 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** What the gateway and the supervisor cost. It prints its figures and judges only that each run ended as it should. */
+/**
+ * Measures the overhead of the gateway and the supervisor. It prints its figures, and asserts only that each run had
+ * the expected outcome.
+ */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
 class RunPodBench {
-    /** Run by the agent, on Gemini CLI's Node. Calls to the model and through the gateway take turns. */
+    /**
+     * The agent runs this client with Gemini CLI's Node. It alternates direct calls to the model with calls through the
+     * gateway.
+     */
     private static final String CLIENT = """
             const call = (base, size, kind) => new Promise((done, fail) => {
               const body = JSON.stringify({ model: 'claude-sonnet-4-6', kind, messages: Array(size).fill({ role: 'user', content: 'x'.repeat(1000) }) });
@@ -49,15 +55,15 @@ class RunPodBench {
     @Test
     void theGatewayOverTls(@TempDir Path folder) throws Exception {
         PrivateCa ca = PrivateCa.create(folder, Cluster.ADDRESS);
-        Cluster.install("--set-file network.caBundle=" + folder.resolve("ca.pem"));
+        Cluster.installChart("--set-file network.caBundle=" + folder.resolve("ca.pem"));
         AtomicReference<ScriptedModel> script = new AtomicReference<>();
         String event = "data: {\"type\":\"content_block_delta\",\"delta\":{\"text\":\"" + "x".repeat(42) + "\"}}\n\n";
-        Server.Handler handler = call -> call.json().has("kind")
-                ? Server.Answer.text(
+        Server.Handler handler = request -> request.json().has("kind")
+                ? Server.Response.text(
                         200,
                         "text/event-stream",
-                        event.repeat(call.json().path("kind").asInt() * 10_000))
-                : script.get().answer(call);
+                        event.repeat(request.json().path("kind").asInt() * 10_000))
+                : script.get().handle(request);
         try (Server model = new Server(Cluster.ADDRESS, 0, ca.server(), handler);
                 PeakMemory memory = new PeakMemory("postern-gateway.jar", "RssAnon")) {
             for (String task : List.of("latency", "10", "100")) {
@@ -70,14 +76,14 @@ class RunPodBench {
                 Run.assertSucceeded(
                         Scenario.claude(model).recipe("delivery: null").run());
 
-                JsonNode result = model.calls().getLast().json().at("/messages/2/content/0");
+                JsonNode result = model.requests().getLast().json().at("/messages/2/content/0");
                 assertThat(result.path("is_error").asBoolean())
                         .as(result.toString())
                         .isFalse();
                 System.out.println(result.path("content").asText());
                 System.out.printf(
                         "BENCH gateway, %s: peak %.1f MiB anonymous%n",
-                        task.equals("latency") ? "200 calls" : "a stream of " + task + " MB", memory.takeMib());
+                        task.equals("latency") ? "200 calls" : "a stream of " + task + " MB", memory.getAndResetMib());
             }
         }
     }
@@ -87,7 +93,7 @@ class RunPodBench {
         AtomicLong rejected = new AtomicLong();
         try (Server model = new Server(Cluster.ADDRESS, 0, _ -> {
             rejected.set(System.currentTimeMillis());
-            return Server.Answer.json(401, Map.of());
+            return Server.Response.json(401, Map.of());
         })) {
             for (String id : List.of("sonnet", "gpt-5.5", "gemini-2.5-pro", "opencode")) {
                 Run.assertFailed(Scenario.model(id, model).run(), "rejected the key");
@@ -100,16 +106,16 @@ class RunPodBench {
     @Test
     void theSupervisorBesideAnIdleClone() {
         for (int files : List.of(100, 100_000)) {
-            try (Server signal = new Server(Cluster.ADDRESS, 0, _ -> Server.Answer.json(404, Map.of()))) {
+            try (Server signal = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(404, Map.of()))) {
                 Scenario scenario =
                         Scenario.exec(Scenario.COMMIT + "; git ls-remote " + signal.url() + " || sleep 600");
-                scenario.repo.person("""
+                scenario.repo.inFreshClone("""
                         seq %d | awk 'BEGIN { print "commit refs/heads/main\\ncommitter A <a@example.com> 1600000000 +0000\\ndata 0\\nfrom refs/heads/main^0" }
                           { print "M 644 inline d" $1 %% 400 "/f" $1 "\\ndata " length($1) "\\n" $1 }' | git fast-import --quiet
                         git push -q""".formatted(files));
                 Run run = scenario.start();
                 await().atMost(Duration.ofMinutes(5))
-                        .until(() -> !signal.calls().isEmpty());
+                        .until(() -> !signal.requests().isEmpty());
                 Cluster.sh("sleep 5");
 
                 long start = System.nanoTime();
@@ -136,9 +142,9 @@ class RunPodBench {
     }
 
     @Test
-    void theSupervisorUnderAFlood() {
+    void theSupervisorWithHugeOutput() {
         Map<String, String> floods = new LinkedHashMap<>(Map.of("no output", "true"));
-        floods.putAll(OutputIT.FLOODS);
+        floods.putAll(AgentScripts.FLOODS);
         floods.put("1 GB in lines of 2 bytes", "yes | head -c 1000000000");
         floods.put(
                 "1 GB in JSON lines of 900 kB",
@@ -154,7 +160,7 @@ class RunPodBench {
                 System.out.printf(
                         "BENCH supervisor, %s: peak %.1f MiB anonymous, run of %d s%n",
                         name,
-                        memory.takeMib(),
+                        memory.getAndResetMib(),
                         Duration.between(Instant.parse(status.startedAt()), Instant.parse(status.completedAt()))
                                 .toSeconds());
             });

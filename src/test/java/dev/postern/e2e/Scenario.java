@@ -7,14 +7,17 @@ import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
-/** A repository, a recipe that delivers to it, a Station and an Agent, all of one name. Tests patch what differs. */
+/**
+ * Builds a Gitea repository, a recipe that delivers to it, a Station and an Agent, which all have the same name. A test
+ * changes the defaults with JSON merge patches, written in YAML.
+ */
 final class Scenario {
     static final String COMMIT = "echo one > a.txt; git add -A; git commit -qm 'Add a'";
 
-    private static final java.util.concurrent.atomic.AtomicInteger COUNT =
-            new java.util.concurrent.atomic.AtomicInteger();
+    private static final AtomicInteger COUNT = new AtomicInteger();
     private static final String PREFIX = "t" + UUID.randomUUID().toString().substring(0, 4) + "-";
 
     final String name = PREFIX + COUNT.incrementAndGet();
@@ -34,7 +37,7 @@ final class Scenario {
         repoFields("{}");
     }
 
-    /** For a run that never gets as far as cloning. */
+    /** Creates no Gitea repository, for a run that clones nothing or clones from elsewhere. */
     static Scenario withoutRepo() {
         return new Scenario(name -> new GiteaRepo("nobody/" + name));
     }
@@ -76,6 +79,10 @@ final class Scenario {
     Scenario repoFields(String patch) {
         JsonNode fields = Yaml.parse("{ name: app, url: '%s', token_secret: GH_TOKEN_APP }".formatted(repo.cloneUrl()));
         return recipe("resources: { repos: [%s] }".formatted(Yaml.patched(fields, Yaml.parse(patch))));
+    }
+
+    Scenario withForgeApi(String url) {
+        return recipe("delivery: { pullRequest: { apiUrl: '%s' } }".formatted(url));
     }
 
     Scenario recipe(String patch) {
@@ -121,13 +128,13 @@ final class Scenario {
         Cluster.create("AgentDefinition", name, recipe);
     }
 
-    /** One more Agent of the same Station. */
+    /** Creates an additional Agent for the same Station. */
     Run createAgent(String suffix) {
         Cluster.create("Agent", name + "-" + suffix, agent);
         return new Run(name + "-" + suffix);
     }
 
-    /** An Agent that delivers the kept work of this scenario's. */
+    /** Creates an Agent that redelivers the kept work of this scenario's Agent. */
     Run redeliver() {
         return withoutRepo()
                 .agent("{ stationRef: %1$s, redeliver: %1$s }".formatted(name))

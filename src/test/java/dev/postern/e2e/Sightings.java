@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
-/** When a watch first showed each object in the wanted state. */
+/** Watches a kind of resource, and records when each object first matched a condition. */
 final class Sightings<R extends HasMetadata> implements AutoCloseable {
     private final Map<String, CompletableFuture<Long>> nanos = new ConcurrentHashMap<>();
     private final Watch watch;
@@ -40,7 +40,7 @@ final class Sightings<R extends HasMetadata> implements AutoCloseable {
         return nanos.computeIfAbsent(name, _ -> new CompletableFuture<>());
     }
 
-    /** Waits for it, and returns the time as {@link System#nanoTime} gave it. */
+    /** Waits until the object has matched, and returns the {@link System#nanoTime} at which it did. */
     long await(String name) {
         return of(name).orTimeout(5, TimeUnit.MINUTES).join();
     }

@@ -24,7 +24,10 @@ class SpawnerBench {
     private static final int SPAWNERS = 40;
     private static final int WARM_UP_ROUNDS = 100;
 
-    /** With the pause, they last longer than a request's timeout, so the polls also fail and restart meanwhile. */
+    /**
+     * With the pauses, these rounds last longer than a request's timeout, so the polls also fail and restart during the
+     * measurement.
+     */
     private static final int ROUNDS = 100;
 
     private static final Duration PAUSE = Duration.ofMillis(250);
@@ -38,10 +41,10 @@ class SpawnerBench {
         medianMillisToJob("warm-up", WARM_UP_ROUNDS);
         double quiet = medianMillisToJob("quiet", ROUNDS);
 
-        CompletableFuture<Server.Answer> answer = new CompletableFuture<>();
+        CompletableFuture<Server.Response> answer = new CompletableFuture<>();
         try (Server forge = new Server(Cluster.ADDRESS, 0, _ -> answer.join())) {
             createSpawners(forge);
-            await().atMost(Duration.ofMinutes(2)).until(() -> forge.calls().size() >= SPAWNERS);
+            await().atMost(Duration.ofMinutes(2)).until(() -> forge.requests().size() >= SPAWNERS);
 
             double loaded = medianMillisToJob("loaded", ROUNDS);
 
@@ -49,15 +52,13 @@ class SpawnerBench {
                     "BENCH Agent created to Job beside %d spawners whose forge hangs: %.1f ms against %.1f ms, %.2fx%n",
                     SPAWNERS, loaded, quiet, loaded / quiet);
         } finally {
-            answer.complete(Server.Answer.json(503, Map.of()));
+            answer.complete(Server.Response.json(503, Map.of()));
             Cluster.sh("kubectl delete agentspawners --all");
         }
     }
 
     private static void createSpawners(Server forge) {
-        Scenario hanging = Scenario.withoutRepo()
-                .script("true")
-                .recipe("delivery: { pullRequest: { apiUrl: '%s/api/v3' } }".formatted(forge.url()));
+        Scenario hanging = Scenario.withoutRepo().script("true").withForgeApi(forge.url() + "/api/v3");
         hanging.createRecipeAndStation();
         JsonNode spec = Yaml.parse("{ stationRef: %s, issues: { pollSeconds: 1 } }".formatted(hanging.name));
         IntStream.range(0, SPAWNERS).forEach(i -> Cluster.create("AgentSpawner", hanging.name + "-" + i, spec));

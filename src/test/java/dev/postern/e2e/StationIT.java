@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.crds.agent.AgentStatus;
 import org.junit.jupiter.api.Test;
 
+/** Tests runs in a Station's own image and pod template. */
 class StationIT {
     @Test
     void aNodeImageRunsNpmAndWritesItsCache() {
@@ -32,13 +33,13 @@ class StationIT {
     }
 
     @Test
-    void theTemplatesOwnPartsAreKeptAndASidecarDoesNotHoldTheRun() {
+    void thePodTemplateIsPreservedAndASidecarDoesNotKeepTheRunAlive() {
         Scenario scenario = Scenario.exec("""
                         echo "$(id -u) $(cat /cache/warm) $GREETING $RAW ${#NPM_TOKEN} $AGENT_NAME $STATION_NAME $TASK_ID $TARGET_REPO $BRANCH_NAME $WORKSPACE_DIR $1" > ran.txt
                         git add -A; git commit -qm Ran""")
                 .recipe(
                         "{ prompt: '$(GREETING) $$ 😀', resources: { env: [{ name: RAW, value: '$(HOME)' }], secrets: [{ name: NPM_TOKEN, ref: %s }] } }"
-                                .formatted(Cluster.secret("12345\n")))
+                                .formatted(Cluster.addSecretKey("12345\n")))
                 .agent("taskId: T-1")
                 .pod("""
                         { securityContext: { runAsUser: 4242 },

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Execution(ExecutionMode.SAME_THREAD)
 class UpgradeCheck {
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final String KINDS = "agentdefinitions,stations,agents,agentspawners";
 
     /** Two commits and an uncommitted edit, with a file of each kind that git has. The recipe denies {@code keys/}. */
@@ -45,14 +45,16 @@ class UpgradeCheck {
             git add -A; git commit -qm 'Add a logo and rename the manual'
             echo unfinished > notes.txt""";
 
-    private final CompletableFuture<Server.Answer> upgraded = new CompletableFuture<>();
+    private final CompletableFuture<Server.Response> upgraded = new CompletableFuture<>();
 
     /** Records what the agents announce, and answers a request for {@code /wait} only after the upgrade. */
     @AutoClose
     private final Server signals = new Server(
             Cluster.ADDRESS,
             0,
-            call -> call.uri().getPath().startsWith("/wait") ? upgraded.join() : Server.Answer.json(404, Map.of()));
+            request -> request.uri().getPath().startsWith("/wait")
+                    ? upgraded.join()
+                    : Server.Response.json(404, Map.of()));
 
     private final ScriptedModel commitScript =
             new ScriptedModel(List.of(ScriptedModel.ToolCall.bash(Scenario.COMMIT)), "Added a.");
@@ -65,19 +67,19 @@ class UpgradeCheck {
             Cluster.ADDRESS, 0, new ScriptedModel(List.of(ScriptedModel.ToolCall.bash(REFUSED_WORK)), "Half done."));
 
     @AutoClose
-    private final Server waitingModel = new Server(Cluster.ADDRESS, 0, call -> {
+    private final Server waitingModel = new Server(Cluster.ADDRESS, 0, request -> {
         upgraded.join();
-        return commitScript.answer(call);
+        return commitScript.handle(request);
     });
 
-    /** Until the upgrade it removes no label, so a spawner that uses it cannot finish a claim. */
+    /** This proxy fails every removal of a label until the upgrade, so a spawner that uses it cannot finish a claim. */
     @AutoClose
     private final Server failingForge = new Server(
             Cluster.ADDRESS,
             0,
-            call -> call.method().equals("DELETE") && !upgraded.isDone()
-                    ? Server.Answer.json(503, Map.of())
-                    : GiteaRepo.forward(call));
+            request -> request.method().equals("DELETE") && !upgraded.isDone()
+                    ? Server.Response.json(503, Map.of())
+                    : GiteaRepo.forward(request));
 
     private Scenario refused;
     private Scenario busyStation;
@@ -111,7 +113,7 @@ class UpgradeCheck {
                 .allSatisfy(run -> assertThat(run.status().phase()).isEqualTo(AgentStatus.Phase.RUNNING));
         assertThat(queued.job()).isNull();
         assertThat(claimingWorker.awaitRun(1).job()).isNull();
-        upgraded.complete(Server.Answer.json(404, Map.of()));
+        upgraded.complete(Server.Response.json(404, Map.of()));
     }
 
     private void leaveFinishedRuns() {
@@ -137,7 +139,7 @@ class UpgradeCheck {
                         .awaitEnd(),
                 "cancelled");
 
-        await().atMost(PATIENCE).until(() -> !schedule.agents().isEmpty());
+        await().atMost(TIMEOUT).until(() -> !schedule.agents().isEmpty());
         schedule.suspend(true);
         schedule.agents()
                 .forEach(
@@ -146,7 +148,7 @@ class UpgradeCheck {
 
     /** Each issue's body is one word, which its runs announce and which decides what they do. */
     private void leaveIssues() {
-        worker = Worker.on(
+        worker = Worker.forIssues(
                 Scenario.exec("""
                 word=$(echo "$1" | sed -n '1s/.*: //p')
                 git ls-remote %s/started/$word || true
@@ -155,25 +157,25 @@ class UpgradeCheck {
                 """.formatted(signals.url(), waitForUpgrade("issue"))),
                 "followUp: { checks: true, reviews: true }");
 
-        watchedIssue = worker.ready("watched");
+        watchedIssue = worker.openReadyIssue("watched");
         Run.assertSucceeded(worker.awaitRun(1).awaitEnd());
         // A review stays on the pull request, so only the spawner's status keeps it from starting another run.
         requestChanges("the review before the upgrade");
         Run.assertSucceeded(worker.awaitRun(2).awaitEnd());
         worker.awaitLabels(watchedIssue);
 
-        blockedIssue = worker.ready("blocked");
+        blockedIssue = worker.openReadyIssue("blocked");
         worker.awaitLabels(blockedIssue, "agent-blocked");
 
-        runningIssue = worker.ready("running");
+        runningIssue = worker.openReadyIssue("running");
         awaitSignal("/wait/issue");
-        waitingIssue = worker.ready("waiting");
+        waitingIssue = worker.openReadyIssue("waiting");
     }
 
     private void leaveRunningAndQueuedAgents() {
         busyStation = Scenario.claude(waitingModel).station("maxConcurrentRuns: 1");
         running = busyStation.start();
-        await().atMost(PATIENCE).until(() -> !waitingModel.calls().isEmpty());
+        await().atMost(TIMEOUT).until(() -> !waitingModel.requests().isEmpty());
         queued = busyStation.createAgent("queued");
         queued.awaitReason("Queued");
 
@@ -186,11 +188,9 @@ class UpgradeCheck {
     }
 
     private void leaveAnUnfinishedClaim() {
-        claimingWorker = Worker.on(
-                Scenario.exec(Scenario.COMMIT)
-                        .recipe("delivery: { pullRequest: { apiUrl: '%s/api/v1' } }".formatted(failingForge.url())),
-                "{}");
-        claimedIssue = claimingWorker.ready("text");
+        claimingWorker =
+                Worker.forIssues(Scenario.exec(Scenario.COMMIT).withForgeApi(failingForge.url() + "/api/v1"), "{}");
+        claimedIssue = claimingWorker.openReadyIssue("text");
         claimingWorker.awaitRun(1);
         claimingWorker.awaitReason("ForgeUnavailable");
     }
@@ -206,7 +206,7 @@ class UpgradeCheck {
 
         Cluster.sh("CHART=charts/postern\n" + commands.group(1));
 
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .until(
                         UpgradeCheck::operatorImages,
                         List.of(Cluster.AGENT_IMAGE.replace("-agent:", "-operator:"))::equals);
@@ -238,8 +238,8 @@ class UpgradeCheck {
 
     @Test
     void theRunningAgentDeliversFromItsReleasedPodAndTheQueuedOneFollowsInANewPod() {
-        AgentStatus first = running.awaitEnd(PATIENCE);
-        AgentStatus second = queued.awaitEnd(PATIENCE);
+        AgentStatus first = running.awaitEnd(TIMEOUT);
+        AgentStatus second = queued.awaitEnd(TIMEOUT);
 
         Run.assertSucceeded(first);
         Run.assertSucceeded(second);
@@ -270,7 +270,7 @@ class UpgradeCheck {
 
     @Test
     void workOfAReleasedPodThatFailsAfterTheUpgradeIsKeptAndRedelivered() {
-        AgentStatus status = new Run(failing.name).awaitEnd(PATIENCE);
+        AgentStatus status = new Run(failing.name).awaitEnd(TIMEOUT);
         assertThat(status.phase()).isEqualTo(AgentStatus.Phase.FAILED);
         assertThat(status.exitCode()).isEqualTo(3);
 
@@ -284,7 +284,7 @@ class UpgradeCheck {
     void aReleasedPodCanBeCancelled() {
         Cluster.sh("kubectl agent cancel " + toCancel.name());
 
-        AgentStatus status = toCancel.awaitEnd(PATIENCE);
+        AgentStatus status = toCancel.awaitEnd(TIMEOUT);
 
         assertThat(status.phase()).isEqualTo(AgentStatus.Phase.FAILED);
         assertThat(status.conditions().getFirst().getReason()).isEqualTo("Cancelled");
@@ -297,10 +297,10 @@ class UpgradeCheck {
         worker.awaitLabels(waitingIssue);
 
         failCheck(watchedIssue, "the check after the upgrade");
-        Run.assertSucceeded(worker.awaitRun(6).awaitEnd(PATIENCE));
+        Run.assertSucceeded(worker.awaitRun(6).awaitEnd(TIMEOUT));
         worker.awaitLabels(watchedIssue);
         // The oldest issue goes first, so any repeated run would start before this one.
-        int lastIssue = worker.ready("last");
+        int lastIssue = worker.openReadyIssue("last");
         worker.awaitLabels(lastIssue);
 
         assertThat(signalPaths().filter(path -> path.startsWith("/started/")).map(path -> path.split("/", -1)[2]))
@@ -327,7 +327,7 @@ class UpgradeCheck {
 
     private void requestChanges(String text) {
         GiteaRepo repo = worker.scenario().repo;
-        repo.call(
+        repo.repoApi(
                 "POST",
                 "/pulls/" + repo.pulls().getFirst().path("number") + "/reviews?sudo=" + repo.addUser("writer", "write"),
                 Map.of("event", "REQUEST_CHANGES", "body", text));
@@ -335,9 +335,9 @@ class UpgradeCheck {
 
     private void failCheck(int issue, String description) {
         GiteaRepo repo = worker.scenario().repo;
-        repo.call(
+        repo.repoApi(
                 "POST",
-                "/statuses/" + repo.person("git rev-parse origin/" + branchOf(issue)),
+                "/statuses/" + repo.inFreshClone("git rev-parse origin/" + branchOf(issue)),
                 Map.of("state", "failure", "context", "lint", "description", description));
     }
 
@@ -351,11 +351,11 @@ class UpgradeCheck {
     }
 
     private Stream<String> signalPaths() {
-        return signals.calls().stream().map(call -> call.uri().getPath());
+        return signals.requests().stream().map(request -> request.uri().getPath());
     }
 
     private void awaitSignal(String prefix) {
-        await().atMost(PATIENCE).until(() -> signalPaths().anyMatch(path -> path.startsWith(prefix)));
+        await().atMost(TIMEOUT).until(() -> signalPaths().anyMatch(path -> path.startsWith(prefix)));
     }
 
     private static List<JsonNode> objects() {

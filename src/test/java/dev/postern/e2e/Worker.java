@@ -12,13 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 
-/** A spawner that works on the issues of a scenario's repository. */
+/** A handle on an AgentSpawner for a scenario's Station, and on the issues of that scenario's repository. */
 record Worker(Scenario scenario) {
-    static final String READY = "agent-ready";
+    static final String READY_LABEL = "agent-ready";
 
     private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
-    static Worker on(Scenario scenario, String issues) {
+    static Worker forIssues(Scenario scenario, String issues) {
         scenario.recipe(
                         "{ prompt: '{issue_title}: {issue_body}', delivery: { pullRequest: { titleTemplate: '{issue_title}' } } }")
                 .createRecipeAndStation();
@@ -34,7 +34,7 @@ record Worker(Scenario scenario) {
     }
 
     Condition awaitReason(String reason) {
-        return await().atMost(Run.PROMPTLY)
+        return await().atMost(Run.SHORT_TIMEOUT)
                 .ignoreExceptionsMatching(
                         failure -> failure instanceof NullPointerException || failure instanceof NoSuchElementException)
                 .until(
@@ -48,34 +48,37 @@ record Worker(Scenario scenario) {
                         ready -> ready.getReason().equals(reason));
     }
 
-    int open(String author, String body) {
+    int openIssue(String author, String body) {
         return scenario.repo
-                .call("POST", "/issues?sudo=" + author, Map.of("title", "Fix it", "body", body))
+                .repoApi("POST", "/issues?sudo=" + author, Map.of("title", "Fix it", "body", body))
                 .path("number")
                 .asInt();
     }
 
-    /** It waits until the spawner has created the label. */
-    void label(int issue, String user) {
-        await().atMost(Run.PROMPTLY)
+    /** Waits until the spawner has created the label, and then adds it as this user. */
+    void addReadyLabel(int issue, String user) {
+        await().atMost(Run.SHORT_TIMEOUT)
                 .until(() -> scenario.repo
-                        .call("GET", "/labels", null)
+                        .repoApi("GET", "/labels", null)
                         .findValuesAsText("name")
-                        .contains(READY));
+                        .contains(READY_LABEL));
         // Gitea timestamps the label and the issue's update separately. If they fell in different seconds, it would
         // look like an edit.
         await().pollInterval(Duration.ofMillis(10)).until(() -> System.currentTimeMillis() % 1000 < 200);
-        scenario.repo.call("POST", "/issues/" + issue + "/labels?sudo=" + user, Map.of("labels", List.of(READY)));
+        scenario.repo.repoApi(
+                "POST", "/issues/" + issue + "/labels?sudo=" + user, Map.of("labels", List.of(READY_LABEL)));
     }
 
-    int ready(String body) {
-        int issue = open(GiteaRepo.USER, body);
-        label(issue, GiteaRepo.USER);
+    int openReadyIssue(String body) {
+        int issue = openIssue(GiteaRepo.USER, body);
+        addReadyLabel(issue, GiteaRepo.USER);
         return issue;
     }
 
     List<String> labels(int issue) {
-        return scenario.repo.call("GET", "/issues/" + issue + "/labels", null).findValuesAsText("name");
+        return scenario.repo
+                .repoApi("GET", "/issues/" + issue + "/labels", null)
+                .findValuesAsText("name");
     }
 
     void awaitLabels(int issue, String... labels) {
@@ -85,7 +88,9 @@ record Worker(Scenario scenario) {
     }
 
     List<String> comments(int issue) {
-        return scenario.repo.call("GET", "/issues/" + issue + "/comments", null).findValuesAsText("body");
+        return scenario.repo
+                .repoApi("GET", "/issues/" + issue + "/comments", null)
+                .findValuesAsText("body");
     }
 
     List<Agent> agents() {

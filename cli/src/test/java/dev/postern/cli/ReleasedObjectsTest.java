@@ -44,7 +44,7 @@ class ReleasedObjectsTest {
         JsonNode kept = agent.at("/status/delivery/undelivered");
         try (GitHubStandIn forge = new GitHubStandIn(Files.createDirectory(folder.resolve("forge")), "127.0.0.1");
                 Server cluster = apiServer(objectsPointedAt(forge))) {
-            ReleasedFixtures.restoreRepository(forge.create("acme/app"));
+            ReleasedFixtures.restoreRepository(forge.createRepository("acme/app"));
             Files.writeString(folder.resolve("kubeconfig"), """
                     current-context: test
                     contexts: [{ name: test, context: { cluster: test, namespace: ai-agents } }]
@@ -89,8 +89,8 @@ class ReleasedObjectsTest {
 
     /** Answers a request for one of these objects, or for all of one kind. */
     private static Server apiServer(List<JsonNode> objects) {
-        return new Server(call -> {
-            String[] resource = call.uri()
+        return new Server(request -> {
+            String[] resource = request.uri()
                     .getPath()
                     .replaceFirst("^/(api|apis/[^/]+)/[^/]+/(namespaces/[^/]+/)?", "")
                     .split("/", 2);
@@ -99,13 +99,13 @@ class ReleasedObjectsTest {
                             resource[0].equals(object.path("kind").asText().toLowerCase(Locale.ROOT) + "s"))
                     .toList();
             if (resource.length == 1) {
-                return Server.Answer.json(200, Map.of("items", ofKind));
+                return Server.Response.json(200, Map.of("items", ofKind));
             }
             return ofKind.stream()
                     .filter(object -> object.at("/metadata/name").asText().equals(resource[1]))
                     .findFirst()
-                    .map(object -> Server.Answer.json(200, object))
-                    .orElseGet(() -> Server.Answer.json(404, Map.of()));
+                    .map(object -> Server.Response.json(200, object))
+                    .orElseGet(() -> Server.Response.json(404, Map.of()));
         });
     }
 

@@ -201,7 +201,7 @@ class FindingWorkTest extends CourierFixture {
     }
 
     private void addSubmodule() throws IOException {
-        Path lib = github.create("acme/lib");
+        Path lib = github.createRepository("acme/lib");
         run.otherClones =
                 List.of(new InitPlan.Clone(run.remote(github.cloneUrl("acme/lib")), "docs", null, null, false, null));
         inFreshClone("git -c protocol.file.allow=always submodule add -q " + lib

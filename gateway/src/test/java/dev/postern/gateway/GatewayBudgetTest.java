@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class GatewayBudgetTest extends GatewayTestBase {
     @Test
     void countsAReplyThatIsNotAStreamAndNothingThatTheModelWrote() throws Exception {
-        start("{}", _ -> Server.Answer.text(200, "application/json", " \n" + """
+        start("{}", _ -> Server.Response.text(200, "application/json", " \n" + """
                 { "content": [{ "input": { "usage": { "output_tokens": 999 } } }],
                   "usage": { "input_tokens": 1, "cache_creation_input_tokens": 2, "cache_read_input_tokens": 4, "output_tokens": 8 } }"""));
         call();
@@ -51,7 +51,7 @@ class GatewayBudgetTest extends GatewayTestBase {
     void aReplyWithoutCountsIsEstimated() throws Exception {
         start(
                 "maxTokens: 1000",
-                _ -> Server.Answer.text(200, "text/event-stream", "data: {\"delta\":\"word\"}\n\n".repeat(500)));
+                _ -> Server.Response.text(200, "text/event-stream", "data: {\"delta\":\"word\"}\n\n".repeat(500)));
         call();
 
         assertThat(gateway.nextReply()).asString().contains("budget");
@@ -60,9 +60,9 @@ class GatewayBudgetTest extends GatewayTestBase {
 
     @Test
     void aCallThatOutlastsTheAgentIsEstimatedAtTheLongestAnswer() throws Exception {
-        start("maxTokens: 1000", _ -> new CompletableFuture<Server.Answer>().join());
+        start("maxTokens: 1000", _ -> new CompletableFuture<Server.Response>().join());
         var reply = gateway.post(MESSAGES, RunningGateway.REQUEST, HttpResponse.BodyHandlers.discarding());
-        await().until(() -> !upstream.calls().isEmpty());
+        await().until(() -> !upstream.requests().isEmpty());
 
         assertThat(gateway.finish().estimatedTokens()).isGreaterThan(128_000);
         assertThat(reply).isCompletedExceptionally();
@@ -72,7 +72,8 @@ class GatewayBudgetTest extends GatewayTestBase {
     void aCallThatTheProviderRejectsIsNotATurn() throws Exception {
         start(
                 "maxTurns: 2",
-                call -> upstream.calls().size() == 1 ? Server.Answer.json(529, Map.of()) : MODEL.answer(call));
+                request ->
+                        upstream.requests().size() == 1 ? Server.Response.json(529, Map.of()) : MODEL.handle(request));
 
         assertThat(Stream.generate(this::call).limit(4).map(HttpResponse::statusCode))
                 .containsExactly(529, 200, 200, 403);

@@ -26,7 +26,7 @@ class GatewayFilterTest extends GatewayTestBase {
         start("{}", MODEL);
 
         assertThat(gateway.post(target, RunningGateway.REQUEST).statusCode()).isBetween(400, 404);
-        assertThat(upstream.calls()).isEmpty();
+        assertThat(upstream.requests()).isEmpty();
     }
 
     @ParameterizedTest
@@ -66,7 +66,7 @@ class GatewayFilterTest extends GatewayTestBase {
                 assertThat(one.post(TARGETS.get(api), "{\"model\":\"m\"," + fields + "}")
                                 .statusCode())
                         .isEqualTo(expected);
-                assertThat(model.calls()).hasSize(expected == 200 ? 1 : 0);
+                assertThat(model.requests()).hasSize(expected == 200 ? 1 : 0);
             }
         }
     }
@@ -85,6 +85,6 @@ class GatewayFilterTest extends GatewayTestBase {
         assertThat(gateway.post(TARGETS.get("GEMINI"), " ".repeat(32 << 20) + "{}")
                         .statusCode())
                 .isEqualTo(413);
-        assertThat(upstream.calls()).isEmpty();
+        assertThat(upstream.requests()).isEmpty();
     }
 }

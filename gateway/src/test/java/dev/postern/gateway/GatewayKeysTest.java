@@ -29,7 +29,7 @@ class GatewayKeysTest extends GatewayTestBase {
         HttpResponse<String> reply = gateway.post(TARGETS.get(api), request);
         gateway.post(TARGETS.get(api), request);
 
-        Server.Call sent = upstream.calls().getFirst();
+        Server.Request sent = upstream.requests().getFirst();
         assertThat(reply.body()).contains("Done.");
         assertThat(sent.text()).isEqualTo(request);
         assertThat(sent.header(header)).isEqualTo(scheme + RunningGateway.KEY);
@@ -43,11 +43,11 @@ class GatewayKeysTest extends GatewayTestBase {
     void neverReturnsTheKey(int status) throws Exception {
         start(
                 "{}",
-                call -> new Server.Answer(
+                request -> new Server.Response(
                         status,
-                        Map.of("request-id", call.header("x-api-key"), "Set-Cookie", "session", "Retry-After", "7"),
-                        "<" + call.header("x-api-key") + "> <"
-                                + call.header("x-api-key").replace("/", "\\/") + "> made"));
+                        Map.of("request-id", request.header("x-api-key"), "Set-Cookie", "session", "Retry-After", "7"),
+                        "<" + request.header("x-api-key") + "> <"
+                                + request.header("x-api-key").replace("/", "\\/") + "> made"));
 
         HttpResponse<String> reply = call();
 
@@ -71,8 +71,9 @@ class GatewayKeysTest extends GatewayTestBase {
             }
         }
 
-        assertThat(upstream.calls())
-                .map(call -> call.header("Authorization") + call.header("x-api-key") + " " + call.header("X-Team"))
+        assertThat(upstream.requests())
+                .map(request ->
+                        request.header("Authorization") + request.header("x-api-key") + " " + request.header("X-Team"))
                 .containsExactly("Bearer the-stations a", "Bearer " + RunningGateway.KEY + " a");
     }
 
@@ -88,8 +89,8 @@ class GatewayKeysTest extends GatewayTestBase {
 
         call();
 
-        assertThat(upstream.calls().getFirst().header("x-api-key")).isEqualTo("of-env");
-        assertThat(upstream.calls().getFirst().header("X-Team")).isEqualTo("a");
+        assertThat(upstream.requests().getFirst().header("x-api-key")).isEqualTo("of-env");
+        assertThat(upstream.requests().getFirst().header("X-Team")).isEqualTo("a");
     }
 
     @Test
@@ -102,8 +103,8 @@ class GatewayKeysTest extends GatewayTestBase {
                 StandardCopyOption.REPLACE_EXISTING);
         call();
 
-        assertThat(upstream.calls())
-                .map(call -> call.header("x-api-key"))
+        assertThat(upstream.requests())
+                .map(request -> request.header("x-api-key"))
                 .containsExactly(RunningGateway.KEY, "rotated");
     }
 
@@ -120,10 +121,10 @@ class GatewayKeysTest extends GatewayTestBase {
             400 | { error: { details: [{ reason: API_KEY_INVALID }] } }
             """)
     void aRejectedKeyStopsTheRunAtOnce(int status, String body) throws Exception {
-        start("{}", _ -> Server.Answer.json(status, Yaml.parse(body)));
+        start("{}", _ -> Server.Response.json(status, Yaml.parse(body)));
 
         assertThat(call().body() + call().body()).doesNotContain("made-up");
         assertThat(gateway.nextReply()).asString().contains("rejected the key: HTTP " + status, "ANTHROPIC_API_KEY");
-        assertThat(upstream.calls()).hasSize(1);
+        assertThat(upstream.requests()).hasSize(1);
     }
 }

@@ -17,13 +17,13 @@ class GatewayUpstreamTest extends GatewayTestBase {
     @Test
     void followsNoRedirectAndDoesNotPassItOn() throws Exception {
         try (Server elsewhere = new Server(MODEL)) {
-            start("{}", _ -> Server.Answer.redirect(307, elsewhere.url() + MESSAGES));
+            start("{}", _ -> Server.Response.redirect(307, elsewhere.url() + MESSAGES));
 
             HttpResponse<String> reply = call();
 
             assertThat(reply.body()).contains("redirect");
             assertThat(reply.headers().firstValue("Location")).isEmpty();
-            assertThat(elsewhere.calls()).isEmpty();
+            assertThat(elsewhere.requests()).isEmpty();
         }
     }
 

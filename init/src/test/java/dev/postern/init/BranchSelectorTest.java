@@ -72,9 +72,9 @@ class BranchSelectorTest extends InitFixture {
         openPullRequest(ISSUE);
         String base = merge("squash");
         AtomicBoolean spent = new AtomicBoolean();
-        github.intercept((call, next) -> call.query().containsValue("closed") && !spent.getAndSet(true)
-                ? new Server.Answer(503, Map.of(), "")
-                : next.answer(call));
+        github.intercept((request, next) -> request.query().containsValue("closed") && !spent.getAndSet(true)
+                ? new Server.Response(503, Map.of(), "")
+                : next.handle(request));
         nextRun(ISSUE, true);
 
         assertStarts(ISSUE + "_2", base);

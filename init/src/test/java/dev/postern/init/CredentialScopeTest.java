@@ -45,12 +45,12 @@ class CredentialScopeTest extends InitFixture {
 
     @Test
     void aSubmoduleOnTheSameServerGetsACredentialOnlyIfItIsARepoOfTheRecipe() throws IOException {
-        addSubmodule(github.create("acme/app-lib"), "../app-lib.git");
+        addSubmodule(github.createRepository("acme/app-lib"), "../app-lib.git");
         assertThat(run.init().reason()).contains("could not read Username");
-        assertThat(github.calls())
-                .filteredOn(call -> call.uri().getPath().contains("app-lib"))
+        assertThat(github.requests())
+                .filteredOn(request -> request.uri().getPath().contains("app-lib"))
                 .isNotEmpty()
-                .allMatch(call -> call.header("Authorization").isEmpty());
+                .allMatch(request -> request.header("Authorization").isEmpty());
 
         run = newRun();
         run.submodules = true;
@@ -63,14 +63,14 @@ class CredentialScopeTest extends InitFixture {
 
     @Test
     void aBrokerThatKnowsOnlyTheFirstRepoLeavesAPublicOneAnonymous() throws IOException {
-        github.create("acme/docs");
-        github.intercept((call, next) -> call.uri().getPath().contains("docs")
-                ? new GitHttp(folder.resolve("forge")).answer(call)
-                : next.answer(call));
-        Server.Answer minted =
-                Server.Answer.json(200, Map.of("username", "x-access-token", "password", GitHubStandIn.TOKEN));
-        try (Server broker =
-                new Server(call -> call.text().contains("acme/app") ? minted : Server.Answer.json(403, Map.of()))) {
+        github.createRepository("acme/docs");
+        github.intercept((request, next) -> request.uri().getPath().contains("docs")
+                ? new GitHttp(folder.resolve("forge")).handle(request)
+                : next.handle(request));
+        Server.Response minted =
+                Server.Response.json(200, Map.of("username", "x-access-token", "password", GitHubStandIn.TOKEN));
+        try (Server broker = new Server(
+                request -> request.text().contains("acme/app") ? minted : Server.Response.json(403, Map.of()))) {
             run.credential = new CredentialSource.Broker(URI.create(broker.url()), "run-credential");
             run.otherClones = List.of(
                     new InitPlan.Clone(run.remote(github.cloneUrl("acme/docs")), "docs", null, null, false, null));

@@ -46,7 +46,7 @@ public abstract class ForgeFixture<R extends RunFolders> {
     @BeforeEach
     protected void startForge() throws IOException {
         github = new GitHubStandIn(Files.createDirectory(folder.resolve("forge")), "127.0.0.1");
-        origin = github.create("acme/app");
+        origin = github.createRepository("acme/app");
         run = newRun();
     }
 
@@ -83,7 +83,7 @@ public abstract class ForgeFixture<R extends RunFolders> {
         String commit =
                 inFreshClone("branch=origin/" + pull.head() + "; put before $RANDOM; commit; { " + MERGES.get(style)
                         + "; } &>/dev/null; git rev-parse HEAD; put a.txt later-$RANDOM; commit; git push -q");
-        github.pulls().merged(pull.number(), commit);
+        github.pulls().markMerged(pull.number(), commit);
         return onOrigin("git rev-parse main");
     }
 
@@ -114,10 +114,10 @@ public abstract class ForgeFixture<R extends RunFolders> {
         run.submodules = true;
     }
 
-    protected void interceptOnce(Predicate<Server.Call> target, GitHubStandIn.Interceptor fault) {
+    protected void interceptOnce(Predicate<Server.Request> target, GitHubStandIn.Interceptor fault) {
         AtomicBoolean spent = new AtomicBoolean();
-        github.intercept((call, next) ->
-                target.test(call) && !spent.getAndSet(true) ? fault.answer(call, next) : next.answer(call));
+        github.intercept((request, next) ->
+                target.test(request) && !spent.getAndSet(true) ? fault.intercept(request, next) : next.handle(request));
     }
 
     protected void useFork() {

@@ -133,11 +133,11 @@ class InitTest extends InitFixture {
 
     @Test
     void aRedirectToAnotherOriginGetsNoCredential() throws IOException {
-        try (Server elsewhere = new Server(_ -> Server.Answer.json(200, Map.of()))) {
-            github.intercept((call, _) -> Server.Answer.redirect(301, elsewhere.url() + call.uri()));
+        try (Server elsewhere = new Server(_ -> Server.Response.json(200, Map.of()))) {
+            github.intercept((request, _) -> Server.Response.redirect(301, elsewhere.url() + request.uri()));
 
             assertThat(run.init().reason()).contains("another origin");
-            assertThat(elsewhere.calls()).isEmpty();
+            assertThat(elsewhere.requests()).isEmpty();
         }
     }
 
@@ -155,7 +155,8 @@ class InitTest extends InitFixture {
 
     @Test
     void theCloneIsRetried() throws IOException {
-        interceptOnce(call -> call.body().contains("command=fetch"), (_, _) -> new Server.Answer(502, Map.of(), ""));
+        interceptOnce(
+                request -> request.body().contains("command=fetch"), (_, _) -> new Server.Response(502, Map.of(), ""));
 
         assertThat(run.init().reason()).isNull();
         assertThat(run.log.toString(UTF_8)).contains("HTTP 502");
@@ -165,11 +166,11 @@ class InitTest extends InitFixture {
     void anUnknownCaIsRefusedAndTheChartValueIsNamed() throws Exception {
         PrivateCa ca = PrivateCa.create(folder, "127.0.0.1");
         try (GitHubStandIn untrusted = new GitHubStandIn(folder, "127.0.0.1", ca.server())) {
-            untrusted.create("acme/app");
+            untrusted.createRepository("acme/app");
             RunFolders overTls = new RunFolders(folder.resolve("pod"), untrusted);
 
             assertThat(overTls.init().reason()).contains("not trusted", "network.caBundle");
-            assertThat(untrusted.calls()).isEmpty();
+            assertThat(untrusted.requests()).isEmpty();
         }
     }
 }

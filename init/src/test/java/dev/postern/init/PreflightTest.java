@@ -22,9 +22,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PreflightTest extends InitFixture {
     private void assertInitFails(String... reason) throws IOException {
         assertThat(run.init().reason()).contains(reason);
-        assertThat(github.calls())
-                .filteredOn(call -> call.uri().getPath().matches("/api/v3/repos/.*|.*receive-pack"))
-                .allMatch(call -> call.method().equals("GET"));
+        assertThat(github.requests())
+                .filteredOn(request -> request.uri().getPath().matches("/api/v3/repos/.*|.*receive-pack"))
+                .allMatch(request -> request.method().equals("GET"));
     }
 
     @ParameterizedTest
@@ -44,7 +44,7 @@ class PreflightTest extends InitFixture {
     @ParameterizedTest
     @CsvSource({"404, HTTP 404", "401, HTTP 401", "200, did not answer as a forge's API"})
     void findsAWrongApiUrl(int status, String reason) throws IOException {
-        try (Server web = new Server(_ -> Server.Answer.text(status, "text/html", "<html>"))) {
+        try (Server web = new Server(_ -> Server.Response.text(status, "text/html", "<html>"))) {
             run.apiUrl = web.url() + "/api/v1";
 
             assertInitFails(reason, "apiUrl (" + run.apiUrl + ")");
@@ -53,7 +53,7 @@ class PreflightTest extends InitFixture {
 
     @Test
     void anApiServerThatRefusesConnectionsFailsAtTheRetryTimeout() throws IOException {
-        try (Server stopped = new Server(_ -> Server.Answer.json(200, List.of()))) {
+        try (Server stopped = new Server(_ -> Server.Response.json(200, List.of()))) {
             run.apiUrl = stopped.url();
         }
         run.timeoutSeconds = 1;
@@ -66,7 +66,7 @@ class PreflightTest extends InitFixture {
         run.target = new RepoName("acme", "other");
         assertInitFails("acme/other: HTTP 404", "targetRepo");
 
-        github.create("acme/other");
+        github.createRepository("acme/other");
         run = newRun();
         run.target = new RepoName("acme", "other");
         assertInitFails("acme/app is not a fork of acme/other");
@@ -109,7 +109,7 @@ class PreflightTest extends InitFixture {
     void findsAnAppThatLacksAPermissionWithoutMintingIt(String contents, String pulls, String lacking)
             throws IOException {
         run.useApp();
-        github.apps().install(Map.of("contents", contents, "pull_requests", pulls));
+        github.apps().setInstallationPermissions(Map.of("contents", contents, "pull_requests", pulls));
 
         assertInitFails("lacks the permissions {" + lacking + "} on acme/app");
         assertThat(github.apps().grants())
@@ -128,7 +128,7 @@ class PreflightTest extends InitFixture {
     })
     void aRulesetFailsTheRunOnlyIfItIsSureToRefuse(String rule, String bypass, boolean exists, boolean fails)
             throws IOException {
-        github.repositories().rule("acme/app", "agent/", rule, bypass);
+        github.repositories().addRuleset("acme/app", "agent/", rule, bypass);
         onOrigin(exists ? "git branch agent/run main" : "true");
 
         assertThat(run.init().reason())
@@ -143,14 +143,14 @@ class PreflightTest extends InitFixture {
     void theChecksRunWhileTheCloneDoes() throws IOException {
         CountDownLatch underWay = new CountDownLatch(5);
         Set<String> met = ConcurrentHashMap.newKeySet();
-        github.intercept((call, next) -> {
-            if (call.uri().toString().matches("/api/.*|.*receive-pack")
-                    || call.body().contains("command=fetch")) {
+        github.intercept((request, next) -> {
+            if (request.uri().toString().matches("/api/.*|.*receive-pack")
+                    || request.body().contains("command=fetch")) {
                 underWay.countDown();
                 await().atMost(Duration.ofSeconds(15)).until(() -> underWay.getCount() == 0);
-                met.add(call.uri().getPath());
+                met.add(request.uri().getPath());
             }
-            return next.answer(call);
+            return next.handle(request);
         });
 
         assertThat(run.init().reason()).isNull();

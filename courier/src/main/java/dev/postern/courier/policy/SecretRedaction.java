@@ -97,7 +97,7 @@ public final class SecretRedaction {
                 if (finding.inName() || repository.open(file.after().id()).getSize() > WorkLimits.IN_MEMORY_BYTES) {
                     leftOut.add(redact(file.path()));
                 } else {
-                    byte[] content = scanner.blank(
+                    byte[] content = scanner.redact(
                             repository.open(file.after().id()).getCachedBytes(WorkLimits.IN_MEMORY_BYTES));
                     redacted = Optional.of(
                             new TreeDiff.Entry(file.after().mode(), inserter.insert(Constants.OBJ_BLOB, content)));
@@ -110,6 +110,6 @@ public final class SecretRedaction {
     }
 
     private String redact(String text) {
-        return new String(scanner.blank(text.getBytes(UTF_8)), UTF_8);
+        return new String(scanner.redact(text.getBytes(UTF_8)), UTF_8);
     }
 }

@@ -122,7 +122,7 @@ final class SecretRule {
     }
 
     String redact(String text) {
-        return new String(redactor.blank(text.getBytes(UTF_8)), UTF_8);
+        return new String(redactor.redact(text.getBytes(UTF_8)), UTF_8);
     }
 
     private List<Finding> inCommit(ObjectReader reader, RevCommit commit) throws IOException {

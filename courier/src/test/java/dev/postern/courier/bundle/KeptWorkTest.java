@@ -49,10 +49,10 @@ class KeptWorkTest extends CourierFixture {
     @Test
     void workThatWasPushedWithoutAPullRequestGetsOneHoweverOftenItIsRedelivered() throws IOException {
         run.branches = new Branches("fix/it", "main");
-        github.intercept((call, next) ->
-                call.text().contains("\"title\"") ? Server.Answer.json(422, Map.of()) : next.answer(call));
+        github.intercept((request, next) ->
+                request.text().contains("\"title\"") ? Server.Response.json(422, Map.of()) : next.handle(request));
         KeptWork kept = run.run(COMMIT).kept();
-        github.intercept((call, next) -> next.answer(call));
+        github.intercept((request, next) -> next.handle(request));
 
         for (CourierRun again : List.of(newRun(), newRun())) {
             again.branches = run.branches;
@@ -92,12 +92,12 @@ class KeptWorkTest extends CourierFixture {
             truncate -s 101M zeros; put b.txt b; commit                         | A a.txt A b.txt | zeros
             """)
     void allThatFitsIsKeptAndTheRestIsNamed(String script, String kept, String named) throws IOException {
-        github.intercept((call, next) ->
-                call.uri().toString().contains("receive-pack") && call.method().equals("POST")
-                        ? Server.Answer.json(403, Map.of())
-                        : next.answer(call));
+        github.intercept((request, next) -> request.uri().toString().contains("receive-pack")
+                        && request.method().equals("POST")
+                ? Server.Response.json(403, Map.of())
+                : next.handle(request));
         Event.Delivery event = withEdits(0, script);
-        github.intercept((call, next) -> next.answer(call));
+        github.intercept((request, next) -> next.handle(request));
 
         assertThat(event.kept().reason()).contains("left out", named);
         newRun().redeliver(run, event.kept());
@@ -142,9 +142,9 @@ class KeptWorkTest extends CourierFixture {
         run.init();
         run.agent(COMMIT);
         List<Boolean> keptAtEachCall = new CopyOnWriteArrayList<>();
-        github.intercept((call, next) -> {
+        github.intercept((request, next) -> {
             keptAtEachCall.add(run.kept(KeptFile.BUNDLE).isPresent());
-            return next.answer(call);
+            return next.handle(request);
         });
 
         assertThat(run.deliver().kept()).isNull();

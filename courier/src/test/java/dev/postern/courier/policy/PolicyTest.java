@@ -31,9 +31,9 @@ class PolicyTest extends CourierFixture {
                 .startsWith("refused by policy (" + rule)
                 .contains(where)
                 .doesNotContain(TOKEN, SECRET);
-        assertThat(github.calls())
-                .allMatch(call ->
-                        call.method().equals("GET") || call.uri().getPath().endsWith("upload-pack"));
+        assertThat(github.requests())
+                .allMatch(request -> request.method().equals("GET")
+                        || request.uri().getPath().endsWith("upload-pack"));
     }
 
     private static Policy policy(String yaml) {

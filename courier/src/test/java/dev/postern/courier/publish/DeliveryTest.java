@@ -111,7 +111,7 @@ class DeliveryTest extends CourierFixture {
         run.agent(COMMIT);
 
         assertThat(run.deliver().change().files()).isEqualTo(1);
-        assertThat(github.calls()).allMatch(call -> call.body().length() < 2000);
+        assertThat(github.requests()).allMatch(request -> request.body().length() < 2000);
     }
 
     @Test
@@ -218,15 +218,15 @@ class DeliveryTest extends CourierFixture {
     @Test
     void deliversThroughAForkWithABrokerCredentialForEachRepository() throws IOException {
         github.repositories().fork("acme/app", "bot/app");
-        try (Server broker = new Server(
-                _ -> Server.Answer.json(200, Map.of("username", "x-access-token", "password", GitHubStandIn.TOKEN)))) {
+        try (Server broker = new Server(_ ->
+                Server.Response.json(200, Map.of("username", "x-access-token", "password", GitHubStandIn.TOKEN)))) {
             run.url = github.cloneUrl("bot/app");
             run.credential = new CredentialSource.Broker(URI.create(broker.url()), "run-credential");
 
             assertThat(run.run(COMMIT).url()).endsWith("/acme/app/pull/1");
 
-            assertThat(broker.calls())
-                    .map(call -> call.json().path("repo").asText())
+            assertThat(broker.requests())
+                    .map(request -> request.json().path("repo").asText())
                     .containsExactly("bot/app", "acme/app", "acme/app", "bot/app");
         }
         assertThat(github.pulls().all().getFirst().source()).isEqualTo("bot/app");
@@ -235,11 +235,11 @@ class DeliveryTest extends CourierFixture {
 
     @Test
     void deliversToARenamedRepository() throws IOException {
-        github.intercept((call, next) -> call.uri().getPath().contains("acme/old")
-                ? Server.Answer.redirect(
-                        call.method().equals("GET") ? 301 : 307,
-                        call.uri().toString().replace("acme/old", "acme/app"))
-                : next.answer(call));
+        github.intercept((request, next) -> request.uri().getPath().contains("acme/old")
+                ? Server.Response.redirect(
+                        request.method().equals("GET") ? 301 : 307,
+                        request.uri().toString().replace("acme/old", "acme/app"))
+                : next.handle(request));
         run.url = github.cloneUrl("acme/old");
         run.target = new RepoName("acme", "old");
 
@@ -248,15 +248,15 @@ class DeliveryTest extends CourierFixture {
 
     @Test
     void aPushIsNotRedirectedToAnotherOrigin() throws IOException {
-        try (Server elsewhere = new Server(_ -> Server.Answer.json(200, Map.of()))) {
+        try (Server elsewhere = new Server(_ -> Server.Response.json(200, Map.of()))) {
             run.init();
             run.agent(COMMIT);
-            github.intercept((call, next) -> call.uri().toString().contains("receive-pack")
-                    ? Server.Answer.redirect(307, elsewhere.url() + call.uri())
-                    : next.answer(call));
+            github.intercept((request, next) -> request.uri().toString().contains("receive-pack")
+                    ? Server.Response.redirect(307, elsewhere.url() + request.uri())
+                    : next.handle(request));
 
             assertFailedAndUntouched(run.deliver(), "the push failed");
-            assertThat(elsewhere.calls()).isEmpty();
+            assertThat(elsewhere.requests()).isEmpty();
         }
     }
 
@@ -273,17 +273,17 @@ class DeliveryTest extends CourierFixture {
     @ParameterizedTest
     @ValueSource(ints = {429, 503, 0})
     void aForgeApiThatIsDownDuringInitDoesNotFailTheRun(int status) throws IOException {
-        github.intercept((call, next) -> {
-            if (!call.uri().toString().matches("/api/.*|.*receive-pack")) {
-                return next.answer(call);
+        github.intercept((request, next) -> {
+            if (!request.uri().toString().matches("/api/.*|.*receive-pack")) {
+                return next.handle(request);
             }
             if (status == 0) {
                 throw new IOException("dropped");
             }
-            return new Server.Answer(status, Map.of(), "");
+            return new Server.Response(status, Map.of(), "");
         });
         assertThat(run.init().reason()).isNull();
-        github.intercept((call, next) -> next.answer(call));
+        github.intercept((request, next) -> next.handle(request));
         run.agent(COMMIT);
 
         assertThat(run.deliver().url()).isNotNull();
@@ -291,9 +291,9 @@ class DeliveryTest extends CourierFixture {
 
     @Test
     void deliversWithATokenThatMayReadOnlyPullRequests() throws IOException {
-        github.intercept((call, next) -> call.uri().getPath().matches("/api/.*(?<!/pulls)")
-                ? Server.Answer.json(403, Map.of())
-                : next.answer(call));
+        github.intercept((request, next) -> request.uri().getPath().matches("/api/.*(?<!/pulls)")
+                ? Server.Response.json(403, Map.of())
+                : next.handle(request));
 
         assertThat(run.run(COMMIT).url()).isNotNull();
     }

@@ -79,7 +79,7 @@ class FlakyForgeIT extends CourierFixture {
 
     private String deliver(int seed) throws IOException {
         String name = "app" + seed;
-        Path repository = github.create("acme/" + name);
+        Path repository = github.createRepository("acme/" + name);
         randomByRepo.put(name, new Random(seed));
         CourierRun own = newRun();
         own.url = github.cloneUrl("acme/" + name);
@@ -100,19 +100,19 @@ class FlakyForgeIT extends CourierFixture {
     /**
      * Fails one request in five. Each run has its own random sequence, so its faults do not depend on the other runs.
      */
-    private Server.Answer injectFaults(Server.Call call, Server.Handler next) throws IOException {
-        String path = call.uri().getPath();
+    private Server.Response injectFaults(Server.Request request, Server.Handler next) throws IOException {
+        String path = request.uri().getPath();
         String repo = REPO.matcher(path).results().findFirst().orElseThrow().group(1);
-        String step = call.method() + " " + path.substring(path.lastIndexOf('/') + 1);
+        String step = request.method() + " " + path.substring(path.lastIndexOf('/') + 1);
         Server.Handler forge = passed -> {
             if (step.equals("POST git-receive-pack") || step.equals("POST pulls")) {
                 writes.add(repo + " " + step);
             }
-            return next.answer(passed);
+            return next.handle(passed);
         };
         int roll = randomByRepo.get(repo).nextInt(5 * Fault.values().length);
         if (roll >= Fault.values().length) {
-            return forge.answer(call);
+            return forge.handle(request);
         }
         Fault fault = Fault.values()[roll];
         injectedFaults.add(step + " " + fault);
@@ -120,12 +120,12 @@ class FlakyForgeIT extends CourierFixture {
             case DROP -> throw new IOException("dropped");
             case DELAY -> {
                 java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(300));
-                yield forge.answer(call);
+                yield forge.handle(request);
             }
-            case RATE_LIMIT -> new Server.Answer(path.startsWith("/api") ? 403 : 429, Map.of("Retry-After", "1"), "");
-            case SERVER_ERROR -> new Server.Answer(502, Map.of(), "");
+            case RATE_LIMIT -> new Server.Response(path.startsWith("/api") ? 403 : 429, Map.of("Retry-After", "1"), "");
+            case SERVER_ERROR -> new Server.Response(502, Map.of(), "");
             case LOST_RESPONSE -> {
-                forge.answer(call);
+                forge.handle(request);
                 throw new IOException("lost");
             }
         };

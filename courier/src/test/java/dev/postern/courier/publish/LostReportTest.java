@@ -92,10 +92,10 @@ class LostReportTest extends CourierFixture {
     @Test
     void thePushHappensEvenIfTheNoteCannotBeWritten() throws IOException {
         GitHubPulls.Pull pull = openPull("Theirs");
-        github.intercept((call, next) ->
-                call.uri().getPath().startsWith("/api") && !call.method().equals("GET")
-                        ? Server.Answer.json(403, Map.of())
-                        : next.answer(call));
+        github.intercept((request, next) ->
+                request.uri().getPath().startsWith("/api") && !request.method().equals("GET")
+                        ? Server.Response.json(403, Map.of())
+                        : next.handle(request));
 
         assertThat(run.run(COMMIT).url()).isEqualTo(pull.url());
     }
@@ -109,10 +109,10 @@ class LostReportTest extends CourierFixture {
             forge().addNote(1, uid, "Left out by " + uid);
         }
 
-        assertThat(github.calls())
-                .filteredOn(call -> !call.method().equals("GET"))
-                .map(call -> call.method() + " "
-                        + call.json().path("body").asText().lines().toList().getLast())
+        assertThat(github.requests())
+                .filteredOn(request -> !request.method().equals("GET"))
+                .map(request -> request.method() + " "
+                        + request.json().path("body").asText().lines().toList().getLast())
                 .containsExactly(method + " Left out by one", method + " Left out by two");
     }
 }

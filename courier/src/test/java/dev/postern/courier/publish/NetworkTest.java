@@ -35,7 +35,7 @@ class NetworkTest {
     void start() throws Exception {
         ca = PrivateCa.create(folder, "127.0.0.1");
         github = new GitHubStandIn(folder, "127.0.0.1", ca.server());
-        github.create("acme/app");
+        github.createRepository("acme/app");
         proxy = new ConnectProxy("127.0.0.1", URI.create(github.apiUrl()));
         run = new CourierRun(folder.resolve("pod"), github);
         run.asProcess = true;

@@ -51,7 +51,8 @@ class PublisherTest {
         github = new GitHubStandIn(folder, "127.0.0.1");
         Command.sh(
                 folder,
-                "git clone -q " + github.create("acme/app") + " clone; git -C clone commit -q --allow-empty -m Work");
+                "git clone -q " + github.createRepository("acme/app")
+                        + " clone; git -C clone commit -q --allow-empty -m Work");
     }
 
     private Event.Delivery publish() throws IOException, RunFailure {
@@ -102,9 +103,9 @@ class PublisherTest {
     void anOpenPullRequestListsTheOmissionsOnceEvenIfEveryResponseIsLost() throws Exception {
         github.pulls().add("acme/app", "acme/app", "agent/run", "main");
         github.pulls().setBody(1, "Theirs");
-        github.intercept((call, next) -> {
-            Server.Answer answer = next.answer(call);
-            return call.method().equals("PATCH") ? new Server.Answer(502, Map.of(), "") : answer;
+        github.intercept((request, next) -> {
+            Server.Response response = next.handle(request);
+            return request.method().equals("PATCH") ? new Server.Response(502, Map.of(), "") : response;
         });
 
         assertThat(publish().reason()).isNull();
@@ -120,11 +121,11 @@ class PublisherTest {
 
     @Test
     void aPullRequestThatSomeoneOpensDuringThePushListsTheOmissions() throws Exception {
-        github.intercept((call, next) -> {
-            if (call.uri().getPath().endsWith("/git-receive-pack")) {
+        github.intercept((request, next) -> {
+            if (request.uri().getPath().endsWith("/git-receive-pack")) {
                 github.pulls().add("acme/app", "acme/app", "agent/run", "main");
             }
-            return next.answer(call);
+            return next.handle(request);
         });
 
         publish();
@@ -135,10 +136,10 @@ class PublisherTest {
     @Test
     void theReasonSaysWhenTheOmissionsCouldNotBeAdded() throws Exception {
         github.pulls().add("acme/app", "acme/app", "agent/run", "main");
-        github.intercept((call, next) ->
-                call.uri().getPath().startsWith("/api") && !call.method().equals("GET")
-                        ? Server.Answer.json(403, Map.of("message", "Locked"))
-                        : next.answer(call));
+        github.intercept((request, next) ->
+                request.uri().getPath().startsWith("/api") && !request.method().equals("GET")
+                        ? Server.Response.json(403, Map.of("message", "Locked"))
+                        : next.handle(request));
 
         Event.Delivery event = publish();
 

@@ -53,15 +53,15 @@ class PushCredentialTest extends CourierFixture {
 
     @Test
     void aSubmoduleElsewhereGetsNoCredential() throws IOException {
-        Path lib = github.create("other/lib");
+        Path lib = github.createRepository("other/lib");
         try (Server elsewhere = new Server(new GitHttp(folder.resolve("forge")))) {
             addSubmodule(lib, elsewhere.url() + "/other/lib.git");
 
             assertThat(run.run("test -f lib/README.md; " + COMMIT).change().files())
                     .isEqualTo(1);
-            assertThat(elsewhere.calls())
+            assertThat(elsewhere.requests())
                     .isNotEmpty()
-                    .allMatch(call -> call.header("Authorization").isEmpty());
+                    .allMatch(request -> request.header("Authorization").isEmpty());
         }
     }
 }

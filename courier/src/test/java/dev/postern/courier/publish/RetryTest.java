@@ -19,31 +19,31 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** How the courier handles transient failures and rate limits of the forge. */
 class RetryTest extends CourierFixture {
-    private static boolean isOpening(Server.Call call) {
-        return call.method().equals("POST") && call.uri().getPath().endsWith("/pulls");
+    private static boolean isOpening(Server.Request request) {
+        return request.method().equals("POST") && request.uri().getPath().endsWith("/pulls");
     }
 
-    private static boolean isPush(Server.Call call) {
-        return call.uri().getPath().endsWith("/git-receive-pack");
+    private static boolean isPush(Server.Request request) {
+        return request.uri().getPath().endsWith("/git-receive-pack");
     }
 
-    private static Server.Answer limited(int status, Map<String, String> headers) {
-        return new Server.Answer(status, headers, "{\"message\": \"You have exceeded a secondary rate limit\"}");
+    private static Server.Response limited(int status, Map<String, String> headers) {
+        return new Server.Response(status, headers, "{\"message\": \"You have exceeded a secondary rate limit\"}");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"push", "open"})
     void aWriteWhoseResponseWasLostIsNotRepeated(String step) throws IOException {
         run.branches = new Branches("fix/it", "main");
-        interceptOnce(step.equals("push") ? RetryTest::isPush : RetryTest::isOpening, (call, next) -> {
-            next.answer(call);
+        interceptOnce(step.equals("push") ? RetryTest::isPush : RetryTest::isOpening, (request, next) -> {
+            next.handle(request);
             throw new IOException("lost");
         });
 
         assertThat(run.run(COMMIT).url())
                 .isEqualTo(github.pulls().all().getFirst().url());
-        assertThat(github.calls())
-                .filteredOn(call -> isPush(call) || isOpening(call))
+        assertThat(github.requests())
+                .filteredOn(request -> isPush(request) || isOpening(request))
                 .hasSize(2);
     }
 
@@ -51,9 +51,9 @@ class RetryTest extends CourierFixture {
     @ValueSource(strings = {"push", "open"})
     void obeysRetryAfterOnA403WithQuotaLeft(String step) throws IOException {
         List<Instant> attempts = new CopyOnWriteArrayList<>();
-        Predicate<Server.Call> target = step.equals("push") ? RetryTest::isPush : RetryTest::isOpening;
+        Predicate<Server.Request> target = step.equals("push") ? RetryTest::isPush : RetryTest::isOpening;
         interceptOnce(
-                call -> target.test(call) && attempts.add(Instant.now()),
+                request -> target.test(request) && attempts.add(Instant.now()),
                 (_, _) -> limited(403, Map.of("Retry-After", "1", "X-RateLimit-Remaining", "4000")));
 
         assertThat(run.run(COMMIT).url()).isNotNull();
@@ -76,18 +76,19 @@ class RetryTest extends CourierFixture {
     @Test
     void aForgeThatStaysDownFailsAtTheTimeoutWithItsLastResponse() throws IOException {
         run.timeoutSeconds = 8;
-        github.intercept((call, next) -> isPush(call) ? new Server.Answer(503, Map.of(), "") : next.answer(call));
+        github.intercept(
+                (request, next) -> isPush(request) ? new Server.Response(503, Map.of(), "") : next.handle(request));
 
         assertFailedAndUntouched(run.run(COMMIT), "the push failed", "HTTP 503");
-        assertThat(github.calls()).filteredOn(RetryTest::isPush).hasSizeBetween(2, 12);
+        assertThat(github.requests()).filteredOn(RetryTest::isPush).hasSizeBetween(2, 12);
     }
 
     @Test
     void aPermanentErrorIsNotRetried() throws IOException {
         interceptOnce(
                 RetryTest::isOpening,
-                (_, _) ->
-                        Server.Answer.json(403, Map.of("message", "Resource not accessible by personal access token")));
+                (_, _) -> Server.Response.json(
+                        403, Map.of("message", "Resource not accessible by personal access token")));
 
         assertThat(run.run(COMMIT).reason()).contains("Resource not accessible");
     }
@@ -96,9 +97,9 @@ class RetryTest extends CourierFixture {
     @ValueSource(strings = {"push", "open"})
     void anAppTokenThatExpiresIsMintedOnceMore(String step) throws IOException {
         run.useApp();
-        interceptOnce(step.equals("push") ? RetryTest::isPush : RetryTest::isOpening, (call, next) -> {
+        interceptOnce(step.equals("push") ? RetryTest::isPush : RetryTest::isOpening, (request, next) -> {
             github.apps().revoke(github.apps().tokens().getLast());
-            return next.answer(call);
+            return next.handle(request);
         });
 
         assertThat(run.run(COMMIT).url()).isNotNull();
@@ -109,16 +110,16 @@ class RetryTest extends CourierFixture {
     void aFailureToLabelDoesNotLoseThePullRequestOrTheReviewers() throws IOException {
         run.labels = List.of("bot");
         run.reviewers = List.of("octo", "acme/platform");
-        interceptOnce(call -> call.uri().getPath().endsWith("/labels"), (call, next) -> {
-            next.answer(call);
-            return Server.Answer.json(422, Map.of("message", "Validation Failed"));
+        interceptOnce(request -> request.uri().getPath().endsWith("/labels"), (request, next) -> {
+            next.handle(request);
+            return Server.Response.json(422, Map.of("message", "Validation Failed"));
         });
 
         Event.Delivery event = run.run(COMMIT);
 
         assertThat(event.url()).isNotNull();
         assertThat(event.reason()).isEqualTo("could not add the labels: HTTP 422 Validation Failed");
-        assertThat(github.calls().getLast().text())
+        assertThat(github.requests().getLast().text())
                 .isEqualTo("{\"reviewers\":[\"octo\"],\"team_reviewers\":[\"platform\"]}");
     }
 }

@@ -17,24 +17,24 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** How the courier handles a cancellation that comes after its push has begun. */
 class StopTest extends CourierFixture {
-    private final CompletableFuture<Server.Answer> never = new CompletableFuture<>();
+    private final CompletableFuture<Server.Response> never = new CompletableFuture<>();
 
     @AfterEach
     void release() {
-        never.complete(new Server.Answer(503, Map.of(), ""));
+        never.complete(new Server.Response(503, Map.of(), ""));
     }
 
-    private static boolean posts(Server.Call call, String step) {
-        return call.method().equals("POST") && call.uri().getPath().endsWith(step);
+    private static boolean posts(Server.Request request, String step) {
+        return request.method().equals("POST") && request.uri().getPath().endsWith(step);
     }
 
     private Event.Delivery stopAt(String step, GitHubStandIn.Interceptor then) throws IOException {
-        github.intercept((call, next) -> {
-            if (!posts(call, step)) {
-                return next.answer(call);
+        github.intercept((request, next) -> {
+            if (!posts(request, step)) {
+                return next.handle(request);
             }
             run.stopCourier();
-            return then.answer(call, next);
+            return then.intercept(request, next);
         });
         return run.run(COMMIT);
     }
@@ -47,15 +47,18 @@ class StopTest extends CourierFixture {
 
     @Test
     void aHealthyForgeStillGetsThePullRequest() throws IOException {
-        assertThat(stopAt("git-receive-pack", (call, next) -> next.answer(call)).url())
+        assertThat(stopAt("git-receive-pack", (request, next) -> next.handle(request))
+                        .url())
                 .endsWith("/pull/1");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"git-receive-pack", "pulls"})
     void nothingIsRetried(String step) throws IOException {
-        assertLeftToTheOperator(stopAt(step, (_, _) -> new Server.Answer(503, Map.of(), "")));
-        assertThat(github.calls()).filteredOn(call -> posts(call, step)).hasSize(1);
+        assertLeftToTheOperator(stopAt(step, (_, _) -> new Server.Response(503, Map.of(), "")));
+        assertThat(github.requests())
+                .filteredOn(request -> posts(request, step))
+                .hasSize(1);
     }
 
     @Test

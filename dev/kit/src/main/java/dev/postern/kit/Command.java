@@ -7,9 +7,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** Runs a program to its end. */
+/** The result of running a program. The static methods run one and wait for it to exit. */
 public record Command(int exitCode, String output) {
-    /** The output has stdout and stderr, in order. */
+    /** Runs a program. Its stdout and stderr are merged into {@link #output}. */
     public static Command run(Path directory, Map<String, String> variables, String... command) {
         ProcessBuilder builder =
                 new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
@@ -24,7 +24,10 @@ public record Command(int exitCode, String output) {
         }
     }
 
-    /** A shell script that must succeed, in which git has an identity and none of this machine's configuration. */
+    /**
+     * Runs a Bash script and returns its output, or throws if it fails. Git gets a test identity and ignores this
+     * machine's configuration.
+     */
     public static String sh(Path directory, String script) {
         Map<String, String> git = Map.of(
                 "GIT_CONFIG_NOSYSTEM", "1",

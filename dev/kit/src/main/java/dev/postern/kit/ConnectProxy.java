@@ -33,7 +33,7 @@ public final class ConnectProxy implements Closeable {
         return "http://" + listener.getInetAddress().getHostAddress() + ":" + listener.getLocalPort();
     }
 
-    /** The head of each, which is all that a proxy sees. */
+    /** Returns the request line and headers of each CONNECT request, which is all that a proxy can read. */
     public List<String> requests() {
         return List.copyOf(requests);
     }
@@ -61,7 +61,7 @@ public final class ConnectProxy implements Closeable {
             try {
                 task.run();
             } catch (IOException _) {
-                // One side has hung up.
+                // One side has closed the connection.
             }
         });
     }

@@ -3,7 +3,10 @@ package dev.postern.kit;
 import java.util.List;
 import java.util.Map;
 
-/** Serves the demos' scripts at an address and port. Each mends the greeting. */
+/**
+ * The model server of the demos. Its scripted replies fix a typo in {@code greet.sh}. The arguments of {@code main} are
+ * the address and the port.
+ */
 public final class DemoModel {
     public static final ScriptedModel SCRIPT = new ScriptedModel(
             List.of(
@@ -15,15 +18,15 @@ public final class DemoModel {
 
     private DemoModel() {}
 
-    private static Server.Answer answer(Server.Call call) {
-        if (call.text().contains("lacks set -eu")) {
+    private static Server.Response handle(Server.Request request) {
+        if (request.text().contains("lacks set -eu")) {
             return edit("set -eu\n", "The script now stops at errors.", "Das Skript hält jetzt bei Fehlern an.")
-                    .answer(call);
+                    .handle(request);
         }
-        return (call.text().contains("Resolve issue")
+        return (request.text().contains("Resolve issue")
                         ? edit("", "The greeting now says Hello.", "Die Begrüßung lautet jetzt Hello.")
                         : SCRIPT)
-                .answer(call);
+                .handle(request);
     }
 
     private static ScriptedModel edit(String preamble, String english, String german) {
@@ -31,13 +34,13 @@ public final class DemoModel {
                 List.of(
                         ScriptedModel.ToolCall.read("greet.sh"),
                         ScriptedModel.ToolCall.write("greet.sh", "#!/bin/sh\n" + preamble + "echo \"Hello, $1!\"\n"),
-                        ScriptedModel.ToolCall.report(
+                        ScriptedModel.ToolCall.structuredOutput(
                                 Map.of("status", "done", "summary", Map.of("English", english, "German", german)))),
                 english);
     }
 
     public static void main(String[] args) {
         System.out.println(
-                "The scripted model is at " + new Server(args[0], Integer.parseInt(args[1]), DemoModel::answer).url());
+                "The scripted model is at " + new Server(args[0], Integer.parseInt(args[1]), DemoModel::handle).url());
     }
 }

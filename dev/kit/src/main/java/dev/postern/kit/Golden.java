@@ -8,7 +8,10 @@ import java.nio.file.Path;
 public final class Golden {
     private Golden() {}
 
-    /** The file's content, for the caller to compare with {@code actual}. */
+    /**
+     * Returns the file's content, for the caller to compare with {@code actual}. With {@code UPDATE_GOLDEN=true}, it
+     * first writes {@code actual} to the file.
+     */
     public static String expected(Path file, String actual) throws IOException {
         if (Boolean.parseBoolean(System.getenv("UPDATE_GOLDEN"))) {
             Files.writeString(file, actual);

@@ -7,7 +7,10 @@ import java.nio.file.attribute.PosixFilePermissions;
 import org.testcontainers.k3s.K3sContainer;
 import org.testcontainers.utility.DockerImageName;
 
-/** Starts k3s in Docker, writes its kubeconfig and its container's id to a folder, and holds it until it is ended. */
+/**
+ * Starts k3s in Docker, and writes its kubeconfig and its container's id to a folder. The cluster runs until this
+ * process is killed.
+ */
 public final class K3sCluster {
     private K3sCluster() {}
 

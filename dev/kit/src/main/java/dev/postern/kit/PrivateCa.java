@@ -8,9 +8,10 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
 /**
- * An authority that nobody else trusts, and a server's certificate from it.
+ * A throwaway certificate authority, and a server certificate that it signed.
  *
  * @param pem the authority's certificate
+ * @param server a TLS context that presents the server certificate
  */
 public record PrivateCa(String pem, SSLContext server) {
     /** A name that resolves nowhere, so only a proxy can reach it. */

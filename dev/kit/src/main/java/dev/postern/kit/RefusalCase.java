@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One entry of {@code refusals.yaml}. A patch that it leaves out is the missing node.
+ * One invalid configuration from {@code refusals.yaml}. A patch that the entry omits is a {@code MissingNode}.
  *
- * @param problems every problem that the case gives, in order
+ * @param problems every problem that validation must report, in order
  */
 public record RefusalCase(List<Expected> problems, JsonNode recipe, JsonNode agent, JsonNode pod) {
 

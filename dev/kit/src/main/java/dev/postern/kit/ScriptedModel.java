@@ -6,21 +6,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Stands in for the APIs of Anthropic, OpenAI and Google: it makes the script's tool calls, one to a turn, and then says its closing words. */
-public record ScriptedModel(List<ToolCall> script, String closingWords) implements Server.Handler {
-    /** What each reply says that it took. */
+/**
+ * A mock of the Anthropic, OpenAI and Google model APIs. It replies with one tool call of the script per turn, and then
+ * with the final message.
+ */
+public record ScriptedModel(List<ToolCall> script, String finalMessage) implements Server.Handler {
+    /** The token usage that every reply reports. */
     public static final int INPUT_TOKENS = 10;
 
     public static final int OUTPUT_TOKENS = 5;
     public static final int CACHED_TOKENS = 3;
 
     public record ToolCall(String name, Map<String, ?> input) {
-        /** The result that a run for an issue ends with. */
-        public static ToolCall report(Map<String, ?> result) {
+        /** The call with which Claude Code reports a structured result, such as that of a run for an issue. */
+        public static ToolCall structuredOutput(Map<String, ?> result) {
             return new ToolCall("StructuredOutput", result);
         }
 
-        /** Each CLI gets it by the name of its own shell tool. */
+        /** A shell command. The reply uses the name that the calling CLI has for its shell tool. */
         public static ToolCall bash(String command) {
             return new ToolCall("Bash", Map.of("command", command));
         }
@@ -34,27 +37,27 @@ public record ScriptedModel(List<ToolCall> script, String closingWords) implemen
         }
     }
 
-    /** The conversation so far says which turn this is, so one server can serve any number of runs. */
+    /** Derives the turn from the conversation in the request, so one server can serve any number of runs. */
     @Override
-    public Server.Answer answer(Server.Call call) {
-        String path = call.uri().getPath();
+    public Server.Response handle(Server.Request request) {
+        String path = request.uri().getPath();
         if (path.endsWith("/v1/messages")) {
-            return anthropic(call.json());
+            return anthropic(request.json());
         }
         if (path.endsWith("/responses")) {
-            return openAi(call.json());
+            return openAi(request.json());
         }
-        return path.endsWith(":streamGenerateContent") ? gemini(call.json()) : Server.Answer.json(404, Map.of());
+        return path.endsWith(":streamGenerateContent") ? gemini(request.json()) : Server.Response.json(404, Map.of());
     }
 
-    private static int turn(JsonNode conversation, String field, String ofAnEarlierTurn) {
+    private static int countEarlierTurns(JsonNode conversation, String field, String valuePattern) {
         return (int) conversation
                 .valueStream()
-                .filter(entry -> entry.path(field).asText().matches(ofAnEarlierTurn))
+                .filter(entry -> entry.path(field).asText().matches(valuePattern))
                 .count();
     }
 
-    private ToolCall callFor(int turn, JsonNode request) {
+    private ToolCall toolCallFor(int turn, JsonNode request) {
         ToolCall call = script.get(turn);
         if (!call.name().equals("Bash")) {
             return call;
@@ -72,13 +75,13 @@ public record ScriptedModel(List<ToolCall> script, String closingWords) implemen
                 call.input());
     }
 
-    private Server.Answer gemini(JsonNode request) {
-        int turn = turn(request.path("contents"), "role", "model");
-        ToolCall call = turn < script.size() ? callFor(turn, request) : null;
+    private Server.Response gemini(JsonNode request) {
+        int turn = countEarlierTurns(request.path("contents"), "role", "model");
+        ToolCall call = turn < script.size() ? toolCallFor(turn, request) : null;
         Map<String, Object> part = call == null
-                ? Map.of("text", closingWords)
+                ? Map.of("text", finalMessage)
                 : Map.of("functionCall", Map.of("name", call.name(), "args", call.input()));
-        return Server.Answer.text(
+        return Server.Response.text(
                 200,
                 "text/event-stream",
                 "data: "
@@ -100,17 +103,17 @@ public record ScriptedModel(List<ToolCall> script, String closingWords) implemen
                         + "\n\n");
     }
 
-    private Server.Answer openAi(JsonNode request) {
-        int turn = turn(request.path("input"), "type", "\\w+_call_output");
+    private Server.Response openAi(JsonNode request) {
+        int turn = countEarlierTurns(request.path("input"), "type", "\\w+_call_output");
         Map<String, Object> item = turn < script.size()
-                ? openAiCall("call_" + turn, callFor(turn, request), request.has("tools"))
+                ? openAiCall("call_" + turn, toolCallFor(turn, request), request.has("tools"))
                 : Map.of(
                         "type",
                         "message",
                         "role",
                         "assistant",
                         "content",
-                        List.of(Map.of("type", "output_text", "text", closingWords)));
+                        List.of(Map.of("type", "output_text", "text", finalMessage)));
         Map<String, Object> usage = Map.of(
                 "input_tokens",
                 INPUT_TOKENS + CACHED_TOKENS,
@@ -120,7 +123,7 @@ public record ScriptedModel(List<ToolCall> script, String closingWords) implemen
                 OUTPUT_TOKENS,
                 "total_tokens",
                 INPUT_TOKENS + CACHED_TOKENS + OUTPUT_TOKENS);
-        return Server.Answer.text(
+        return Server.Response.text(
                 200,
                 "text/event-stream",
                 event("response.created", Map.of("response", Map.of("id", "r" + turn)))
@@ -128,7 +131,10 @@ public record ScriptedModel(List<ToolCall> script, String closingWords) implemen
                         + event("response.completed", Map.of("response", Map.of("id", "r" + turn, "usage", usage))));
     }
 
-    /** Codex offers its newest models no tools, but JavaScript in which they call them. A slash in a name ends a namespace. */
+    /**
+     * With its newest models, Codex declares no tools, and the model calls them from JavaScript instead. A tool name of
+     * the form {@code namespace/name} is sent as two fields.
+     */
     private static Map<String, Object> openAiCall(String id, ToolCall call, boolean direct) {
         String input = Server.JSON.valueToTree(call.input()).toString();
         if (!direct) {
@@ -158,8 +164,8 @@ public record ScriptedModel(List<ToolCall> script, String closingWords) implemen
                         input);
     }
 
-    private Server.Answer anthropic(JsonNode request) {
-        int turn = turn(request.path("messages"), "role", "assistant");
+    private Server.Response anthropic(JsonNode request) {
+        int turn = countEarlierTurns(request.path("messages"), "role", "assistant");
         boolean last = turn >= script.size();
         Map<String, Object> message = Map.of(
                 "id",
@@ -182,17 +188,17 @@ public record ScriptedModel(List<ToolCall> script, String closingWords) implemen
                         "id",
                         "toolu_" + turn,
                         "name",
-                        callFor(turn, request).name(),
+                        toolCallFor(turn, request).name(),
                         "input",
                         Map.of());
         Map<String, Object> delta = last
-                ? Map.of("type", "text_delta", "text", closingWords)
+                ? Map.of("type", "text_delta", "text", finalMessage)
                 : Map.of(
                         "type",
                         "input_json_delta",
                         "partial_json",
                         Server.JSON.valueToTree(script.get(turn).input()).toString());
-        return Server.Answer.text(
+        return Server.Response.text(
                 200,
                 "text/event-stream",
                 String.join(

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** An HTTP server that a lambda drives. */
+/** An HTTP server for tests. It records each request and answers it with a {@link Handler}. */
 public final class Server implements AutoCloseable {
     public static final ObjectMapper JSON = new ObjectMapper();
 
@@ -38,10 +38,10 @@ public final class Server implements AutoCloseable {
             new AtomicInteger(ThreadLocalRandom.current().nextInt(25_000, 30_000));
 
     private final HttpServer server;
-    private final List<Call> calls = new CopyOnWriteArrayList<>();
+    private final List<Request> requests = new CopyOnWriteArrayList<>();
 
-    /** @param body in ISO 8859-1, which keeps every byte */
-    public record Call(String method, URI uri, Headers headers, String body) {
+    /** @param body the bytes as ISO 8859-1 text, so that binary content is preserved */
+    public record Request(String method, URI uri, Headers headers, String body) {
         public String text() {
             return new String(body.getBytes(ISO_8859_1), UTF_8);
         }
@@ -67,24 +67,24 @@ public final class Server implements AutoCloseable {
         }
     }
 
-    /** @param body in ISO 8859-1, which keeps every byte */
-    public record Answer(int status, Map<String, String> headers, String body) {
-        public static Answer text(int status, String contentType, String text) {
-            return new Answer(
+    /** @param body the bytes as ISO 8859-1 text, so that binary content is preserved */
+    public record Response(int status, Map<String, String> headers, String body) {
+        public static Response text(int status, String contentType, String text) {
+            return new Response(
                     status, Map.of("Content-Type", contentType), new String(text.getBytes(UTF_8), ISO_8859_1));
         }
 
-        public static Answer json(int status, Object value) {
+        public static Response json(int status, Object value) {
             return text(status, "application/json", JSON.valueToTree(value).toString());
         }
 
-        public static Answer redirect(int status, String location) {
-            return new Answer(status, Map.of("Location", location), "");
+        public static Response redirect(int status, String location) {
+            return new Response(status, Map.of("Location", location), "");
         }
     }
 
     public interface Handler {
-        Answer answer(Call call) throws IOException;
+        Response handle(Request request) throws IOException;
     }
 
     public Server(Handler handler) {
@@ -97,7 +97,7 @@ public final class Server implements AutoCloseable {
 
     public Server(String address, int port, @Nullable SSLContext tls, Handler handler) {
         try {
-            server = tls == null ? HttpServer.create() : secure(tls);
+            server = tls == null ? HttpServer.create() : createHttpsServer(tls);
             server.bind(new InetSocketAddress(address, port), 0);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -107,31 +107,32 @@ public final class Server implements AutoCloseable {
         server.start();
     }
 
-    private static HttpServer secure(SSLContext tls) throws IOException {
+    private static HttpServer createHttpsServer(SSLContext tls) throws IOException {
         HttpsServer secure = HttpsServer.create();
         secure.setHttpsConfigurator(new HttpsConfigurator(tls));
         return secure;
     }
 
     private void serve(HttpExchange exchange, Handler handler) throws IOException {
-        Call call = new Call(
+        Request request = new Request(
                 exchange.getRequestMethod(),
                 exchange.getRequestURI(),
                 exchange.getRequestHeaders(),
                 new String(exchange.getRequestBody().readAllBytes(), ISO_8859_1));
-        calls.add(call);
-        Answer answer = handler.answer(call);
+        requests.add(request);
+        Response response = handler.handle(request);
         try (exchange) {
-            byte[] body = answer.body().getBytes(ISO_8859_1);
-            answer.headers().forEach(exchange.getResponseHeaders()::set);
-            exchange.sendResponseHeaders(answer.status(), body.length == 0 ? -1 : body.length);
+            byte[] body = response.body().getBytes(ISO_8859_1);
+            response.headers().forEach(exchange.getResponseHeaders()::set);
+            exchange.sendResponseHeaders(response.status(), body.length == 0 ? -1 : body.length);
             exchange.getResponseBody().write(body);
         }
     }
 
     /**
-     * Below the range from which connections get their own ports, so that none takes it before the caller listens.
-     * It is tried by connecting: a socket bound here could live on for a moment in a process that another thread starts.
+     * Returns an unused port below the ephemeral range, so that no outgoing connection takes it before the caller
+     * listens. It probes by connecting and not by binding, because a process that another thread starts could inherit a
+     * bound socket for a moment.
      */
     public static int freePort() {
         while (true) {
@@ -150,8 +151,8 @@ public final class Server implements AutoCloseable {
                 + server.getAddress().getPort();
     }
 
-    public List<Call> calls() {
-        return List.copyOf(calls);
+    public List<Request> requests() {
+        return List.copyOf(requests);
     }
 
     @Override

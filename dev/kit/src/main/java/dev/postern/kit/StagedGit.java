@@ -2,13 +2,16 @@ package dev.postern.kit;
 
 import java.nio.file.Path;
 
-/** Gives the supervisor's code in a test the git that the agent image stages for it. */
+/** Stages git for the supervisor's tests in the same way as the agent image does. */
 public final class StagedGit {
     public static final String PROPERTY = "postern.git";
 
     private StagedGit() {}
 
-    /** Call it in a module's folder. Returns git's folder, and sets the property in this process. */
+    /**
+     * Stages git once per process, sets {@link #PROPERTY} to its folder, and returns that folder. The working directory
+     * must be a module's folder.
+     */
     public static synchronized String stage() {
         if (System.getProperty(PROPERTY) == null) {
             Path folder = Path.of("target/git-" + ProcessHandle.current().pid()).toAbsolutePath();

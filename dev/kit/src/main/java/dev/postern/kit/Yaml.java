@@ -4,13 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/** Manifests as trees, so that a test can state only how its case differs from the usual one. */
+/** Parses and patches manifests, so that a test can state only how its case differs from the usual one. */
 public final class Yaml {
-    private static final ObjectMapper MAPPER = new com.fasterxml.jackson.dataformat.yaml.YAMLMapper();
+    private static final ObjectMapper MAPPER = new YAMLMapper();
 
     private Yaml() {}
 
@@ -27,12 +28,12 @@ public final class Yaml {
         return documents(text).getFirst();
     }
 
-    /** JSON, which is also YAML: the way to put any text into a manifest. */
+    /** Returns the value as JSON. JSON is valid YAML, so this safely embeds any text in a manifest. */
     public static String quote(Object value) {
         return Server.JSON.valueToTree(value).toString();
     }
 
-    /** A JSON merge patch: objects merge, null removes, and anything else replaces. */
+    /** Applies a JSON merge patch: objects are merged, null removes a field, and any other value replaces it. */
     public static JsonNode patched(JsonNode target, JsonNode patch) {
         if (!patch.isObject()) {
             return patch.isMissingNode() ? target : patch;

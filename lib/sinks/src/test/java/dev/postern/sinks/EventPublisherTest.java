@@ -56,22 +56,23 @@ class EventPublisherTest {
     }
 
     private List<String> events() {
-        return sink.calls().stream()
-                .map(call -> call.json().path("event").toString())
+        return sink.requests().stream()
+                .map(request -> request.json().path("event").toString())
                 .toList();
     }
 
     @Test
     void wrapsEachEventAndKeepsTheOrderThroughRetries() throws Exception {
         connect(
-                _ -> Server.Answer.text(Set.of(2, 3).contains(sink.calls().size()) ? 503 : 202, "text/plain", "ok"),
+                _ -> Server.Response.text(
+                        Set.of(2, 3).contains(sink.requests().size()) ? 503 : 202, "text/plain", "ok"),
                 "\uFEFFAuthorization: Bearer sink-token\r\n\r\nX-Team:a\r\n");
         events.emit(STARTED);
         List.of("1", "2").forEach(events::sendAgentOutput);
         events.finish();
 
         assertThat(events()).containsExactly(Json.write(STARTED), "1", "1", "1", "2");
-        Server.Call last = sink.calls().getLast();
+        Server.Request last = sink.requests().getLast();
         assertThat(last.json().path("source"))
                 .isEqualTo(Yaml.parse("{ agent: a, station: s, namespace: 'n', pod: p }"));
         assertThat(last.header("Authorization") + last.header("X-Team")).isEqualTo("Bearer sink-tokena");
@@ -82,7 +83,7 @@ class EventPublisherTest {
     @ParameterizedTest
     @ValueSource(ints = {307, 400, 401})
     void anEventThatIsRefusedIsNotSentAgainAndTheLogSaysSo(int status) throws Exception {
-        connect(_ -> Server.Answer.redirect(status, sink.url() + "/elsewhere"), "");
+        connect(_ -> Server.Response.redirect(status, sink.url() + "/elsewhere"), "");
         List.of("1", "2").forEach(events::sendAgentOutput);
         events.finish();
 
@@ -94,12 +95,12 @@ class EventPublisherTest {
 
     @Test
     void aStuckSinkBlocksNothingAndLosesOnlyAgentOutput() throws Exception {
-        CompletableFuture<Server.Answer> answer = new CompletableFuture<>();
+        CompletableFuture<Server.Response> answer = new CompletableFuture<>();
         connect(_ -> answer.join(), "");
         String megabyte = Json.write("x".repeat(1 << 20));
         IntStream.range(0, 100).forEach(_ -> events.sendAgentOutput(megabyte));
         events.emit(STARTED);
-        answer.complete(Server.Answer.json(200, Map.of()));
+        answer.complete(Server.Response.json(200, Map.of()));
         events.finish();
 
         assertThat(events().size()).isLessThanOrEqualTo(5);

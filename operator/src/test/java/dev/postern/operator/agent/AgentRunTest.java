@@ -167,7 +167,7 @@ class AgentRunTest {
 
     @Test
     void aForgeThatHangsDelaysNoOtherAgent() {
-        CompletableFuture<Server.Answer> answer = new CompletableFuture<>();
+        CompletableFuture<Server.Response> answer = new CompletableFuture<>();
         try (Server forge = new Server(_ -> answer.join())) {
             cluster.create(Secret.class, Api.SECRET, "data: { GH_TOKEN_APP: bWFkZS11cA== }");
             create.recipe("lost", Manifests.deliveringRecipe(forge.url()));
@@ -175,12 +175,12 @@ class AgentRunTest {
             for (int index = 0; index < MORE_THAN_THREADS; index++) {
                 cluster.delete(Pod.class, start("lost" + index, "lost").name());
             }
-            cluster.eventually(() -> assertThat(forge.calls()).hasSize(MORE_THAN_THREADS));
+            cluster.eventually(() -> assertThat(forge.requests()).hasSize(MORE_THAN_THREADS));
 
             assertThat(create.agent("run", "s").hasStarted()).isTrue();
 
             assertThat(cluster.list(Agent.class)).noneMatch(Agent::hasEnded);
-            answer.complete(Server.Answer.json(403, Map.of("message", "no access")));
+            answer.complete(Server.Response.json(403, Map.of("message", "no access")));
             cluster.eventually(() -> assertThat(
                             cluster.get(Agent.class, "lost0").getStatus().failureReason())
                     .contains("the pod was stopped", "could not check on the forge"));

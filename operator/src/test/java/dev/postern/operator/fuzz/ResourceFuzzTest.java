@@ -88,7 +88,8 @@ class ResourceFuzzTest {
     }
 
     private static Command runTarget(Map<String, Kind> kinds) throws IOException {
-        try (Server api = new Server(call -> Server.Answer.text(200, "application/json", answer(kinds, call)))) {
+        try (Server api =
+                new Server(request -> Server.Response.text(200, "application/json", answer(kinds, request)))) {
             return Command.run(
                     Path.of("."),
                     Map.of(),
@@ -108,15 +109,15 @@ class ResourceFuzzTest {
         }
     }
 
-    private static String answer(Map<String, Kind> kinds, Server.Call call) {
-        List<String> path = List.of(call.uri().getPath().split("/"));
+    private static String answer(Map<String, Kind> kinds, Server.Request request) {
+        List<String> path = List.of(request.uri().getPath().split("/"));
         if (path.getLast().equals("healthy")) {
             return kinds.get(path.get(path.size() - 2)).copy("healthy").toString();
         }
-        int first = Integer.parseInt(call.query().get("labelSelector").split("=")[1]) * BATCH_SIZE;
+        int first = Integer.parseInt(request.query().get("labelSelector").split("=")[1]) * BATCH_SIZE;
         Stream<String> objects =
                 IntStream.range(first, first + BATCH_SIZE).mapToObj(kinds.get(path.getLast())::mutated);
-        return call.query().containsKey("watch")
+        return request.query().containsKey("watch")
                 ? objects.map(object -> "{\"type\":\"ADDED\",\"object\":" + object + "}\n")
                         .collect(joining())
                 : objects.collect(joining(",", "{\"items\":[", "]}"));

@@ -31,7 +31,7 @@ class HangingForgeTest extends SpawnerFixture {
         awaitHungRequests(40);
 
         try (GitHubStandIn healthy = new GitHubStandIn(folder, "127.0.0.1")) {
-            healthy.create("acme/app");
+            healthy.createRepository("acme/app");
             GitHubIssues.Issue issue = healthy.issues().open("text").label(GitHubIssues.WRITER, READY);
             createRecipeAndStation("other", healthy);
             cluster.create(AgentSpawner.class, "other", "spec: { stationRef: other, issues: {} }");

@@ -56,9 +56,9 @@ class SpawnerDeletionTest extends SpawnerFixture {
         createSpawner("issues: {}");
         awaitReason(Reason.ACTIVE);
         AtomicInteger removals = new AtomicInteger();
-        github.intercept((call, next) -> call.method().equals("DELETE") && removals.incrementAndGet() == 1
-                ? Server.Answer.json(502, Map.of())
-                : next.answer(call));
+        github.intercept((request, next) -> request.method().equals("DELETE") && removals.incrementAndGet() == 1
+                ? Server.Response.json(502, Map.of())
+                : next.handle(request));
 
         cluster.delete(AgentSpawner.class, SPAWNER);
 

@@ -45,7 +45,7 @@ abstract class SpawnerFixture {
     @BeforeEach
     void start(@TempDir Path folder) {
         github = new GitHubStandIn(folder, "127.0.0.1");
-        github.create("acme/app");
+        github.createRepository("acme/app");
         cluster = new MockCluster().startOperator();
         cluster.create(Secret.class, Api.SECRET, tokenData(GitHubStandIn.TOKEN));
         createRecipeAndStation(RECIPE, github);
@@ -121,8 +121,9 @@ abstract class SpawnerFixture {
 
     /** Requests that match "METHOD path" are neither carried out nor answered until {@link #releaseForge}. */
     void hangOn(String requestRegex) {
-        github.intercept((call, next) -> {
-            if ((call.method() + " " + call.uri().getPath()).matches(requestRegex) && forgeReleased.getCount() > 0) {
+        github.intercept((request, next) -> {
+            if ((request.method() + " " + request.uri().getPath()).matches(requestRegex)
+                    && forgeReleased.getCount() > 0) {
                 hungRequests.incrementAndGet();
                 try {
                     forgeReleased.await();
@@ -130,7 +131,7 @@ abstract class SpawnerFixture {
                     throw new IOException(e);
                 }
             }
-            return next.answer(call);
+            return next.handle(request);
         });
     }
 

@@ -33,7 +33,7 @@ class SpawnerReconcilerTest extends SpawnerFixture {
 
         assertThat(awaitOnlyRun()).isEqualTo("worker-29453761");
         assertThat(cluster.list(Agent.class).getFirst().getSpec().parameters()).isEqualTo(Map.of("task", "tidy"));
-        assertThat(github.calls()).isEmpty();
+        assertThat(github.requests()).isEmpty();
     }
 
     @Test
@@ -79,7 +79,7 @@ class SpawnerReconcilerTest extends SpawnerFixture {
 
     @Test
     void aServerErrorIsTransientAndItsMessageHidesTheToken() {
-        github.intercept((_, _) -> Server.Answer.json(500, Map.of("message", "about " + GitHubStandIn.TOKEN)));
+        github.intercept((_, _) -> Server.Response.json(500, Map.of("message", "about " + GitHubStandIn.TOKEN)));
         createSpawner("issues: {}");
 
         Condition reconciling = awaitReason(Reason.FORGE_UNAVAILABLE);
@@ -90,16 +90,16 @@ class SpawnerReconcilerTest extends SpawnerFixture {
 
     @Test
     void aRateLimitIsObeyedEvenAfterAnEdit() {
-        github.intercept((_, _) -> new Server.Answer(403, Map.of("Retry-After", "600"), ""));
+        github.intercept((_, _) -> new Server.Response(403, Map.of("Retry-After", "600"), ""));
         createSpawner("issues: {}");
         assertThat(awaitReason(Reason.RATE_LIMITED).getType()).isEqualTo("Reconciling");
-        github.intercept((call, next) -> next.answer(call));
+        github.intercept((request, next) -> next.handle(request));
 
         cluster.advance(Duration.ofSeconds(599));
         cluster.patch(AgentSpawner.class, SPAWNER, "spec: { issues: { pollSeconds: 1 } }");
         cluster.eventually(
                 () -> assertThat(spawner().getStatus().observedGeneration()).isEqualTo(2));
-        assertThat(github.calls()).hasSize(1);
+        assertThat(github.requests()).hasSize(1);
 
         cluster.advance(Duration.ofSeconds(1));
         awaitReason(Reason.ACTIVE);

@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 public final class GitHubApps {
     public static final int ID = 4242;
 
-    private static final KeyPair KEYS = generate();
+    private static final KeyPair KEYS = generateKeyPair();
 
     private final Map<String, Grant> grants = Collections.synchronizedMap(new LinkedHashMap<>());
 
@@ -55,7 +55,7 @@ public final class GitHubApps {
     }
 
     /** Sets the permissions that the installation reports. */
-    public void install(Map<String, String> permissions) {
+    public void setInstallationPermissions(Map<String, String> permissions) {
         installed = permissions;
     }
 
@@ -63,11 +63,11 @@ public final class GitHubApps {
         return List.copyOf(grants.keySet());
     }
 
-    Optional<Grant> live(String token) {
+    Optional<Grant> activeGrant(String token) {
         return Optional.ofNullable(grants.get(token)).filter(grant -> !grant.revoked());
     }
 
-    boolean isJwt(String token) {
+    boolean isValidJwt(String token) {
         String[] parts = token.split("\\.");
         try {
             Signature signature = Signature.getInstance("SHA256withRSA");
@@ -85,14 +85,14 @@ public final class GitHubApps {
         }
     }
 
-    Server.Answer installation(OpenApi operation) {
-        ObjectNode installation = operation.blankReply(200).put("id", 7);
+    Server.Response installation(OpenApi operation) {
+        ObjectNode installation = operation.minimalReply(200).put("id", 7);
         installed.forEach(installation.putObject("permissions")::put);
-        return Server.Answer.json(200, installation);
+        return Server.Response.json(200, installation);
     }
 
     /** Tokens are 520 characters long and have dots, as GitHub's newer ones do. */
-    Server.Answer mint(JsonNode request, OpenApi operation) {
+    Server.Response mint(JsonNode request, OpenApi operation) {
         String token = ("ghs_" + (UUID.randomUUID() + ".").repeat(14)).substring(0, 519) + "z";
         Map<String, String> permissions = request.path("permissions")
                 .propertyStream()
@@ -107,16 +107,16 @@ public final class GitHubApps {
                                 .toList(),
                         permissions,
                         false));
-        return Server.Answer.json(201, operation.blankReply(201).put("token", token));
+        return Server.Response.json(201, operation.minimalReply(201).put("token", token));
     }
 
     /** A test can also call this to make a token expire. */
-    public Server.Answer revoke(String token) {
+    public Server.Response revoke(String token) {
         grants.computeIfPresent(token, (_, grant) -> new Grant(grant.repositories(), grant.permissions(), true));
-        return new Server.Answer(204, Map.of(), "");
+        return new Server.Response(204, Map.of(), "");
     }
 
-    private static KeyPair generate() {
+    private static KeyPair generateKeyPair() {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
             generator.initialize(2048);

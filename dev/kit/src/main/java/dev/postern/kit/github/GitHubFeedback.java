@@ -15,10 +15,10 @@ public final class GitHubFeedback {
     private String head = "0".repeat(40);
     private String state = "open";
     private String logUrl = "";
-    private int ids;
+    private int lastId;
 
-    public synchronized void push() {
-        head = "%040d".formatted(++ids);
+    public synchronized void pushNewCommit() {
+        head = "%040d".formatted(++lastId);
     }
 
     public synchronized void close() {
@@ -26,55 +26,57 @@ public final class GitHubFeedback {
     }
 
     /** Adds a GitHub Actions job on the head commit, whose log is at this address. */
-    public synchronized void check(String name, String conclusion, String log) {
-        ObjectNode run =
-                OpenApi.blank("check-run").put("id", ++ids).put("name", name).put("conclusion", conclusion);
-        ObjectNode app = OpenApi.blank("integration").put("slug", "github-actions");
+    public synchronized void addCheck(String name, String conclusion, String log) {
+        ObjectNode run = OpenApi.minimalInstance("check-run")
+                .put("id", ++lastId)
+                .put("name", name)
+                .put("conclusion", conclusion);
+        ObjectNode app = OpenApi.minimalInstance("integration").put("slug", "github-actions");
         run.set("app", app);
         checksByCommit.computeIfAbsent(head, _ -> new ArrayList<>()).add(run);
         logUrl = log;
     }
 
     /** @param comments each comment's text, by its author */
-    public synchronized void review(String user, String verdict, String body, Map<String, String> comments) {
-        reviews.add(by(
+    public synchronized void addReview(String user, String verdict, String body, Map<String, String> comments) {
+        reviews.add(withAuthor(
                 user,
-                OpenApi.blank("pull-request-review")
-                        .put("id", ++ids)
+                OpenApi.minimalInstance("pull-request-review")
+                        .put("id", ++lastId)
                         .put("state", verdict)
                         .put("body", body)
                         .put("submitted_at", "2026-06-01T00:00:00Z")));
         commentsByReview.put(
-                Integer.toString(ids),
+                Integer.toString(lastId),
                 comments.entrySet().stream()
-                        .map(comment -> by(
+                        .map(comment -> withAuthor(
                                 comment.getKey(),
-                                OpenApi.blank("review-comment").put("body", comment.getValue())))
+                                OpenApi.minimalInstance("review-comment").put("body", comment.getValue())))
                         .toList());
     }
 
-    private static ObjectNode by(String user, ObjectNode written) {
-        return written.set("user", OpenApi.blank("simple-user").put("login", user));
+    private static ObjectNode withAuthor(String user, ObjectNode written) {
+        return written.set("user", OpenApi.minimalInstance("simple-user").put("login", user));
     }
 
-    synchronized Server.Answer answer(String route, List<String> path, OpenApi operation) {
+    synchronized Server.Response handle(String route, List<String> path, OpenApi operation) {
         return switch (route) {
             case "GET /pulls/*" -> {
-                ObjectNode pull = operation.blankReply(200).put("state", state);
+                ObjectNode pull = operation.minimalReply(200).put("state", state);
                 pull.withObject("/head").put("sha", head);
-                yield Server.Answer.json(200, pull);
+                yield Server.Response.json(200, pull);
             }
-            case "GET /pulls/*/reviews" -> Server.Answer.json(200, reviews);
+            case "GET /pulls/*/reviews" -> Server.Response.json(200, reviews);
             case "GET /pulls/*/reviews/*/comments" ->
-                Server.Answer.json(200, commentsByReview.getOrDefault(path.get(3), List.of()));
+                Server.Response.json(200, commentsByReview.getOrDefault(path.get(3), List.of()));
             case "GET /commits/*/check-runs" ->
-                Server.Answer.json(
+                Server.Response.json(
                         200,
                         Map.of("total_count", 1, "check_runs", checksByCommit.getOrDefault(path.get(1), List.of())));
             case "GET /commits/*/status" ->
-                Server.Answer.json(200, operation.blankReply(200).put("state", "pending"));
-            case "GET /actions/jobs/*/logs" -> Server.Answer.redirect(302, logUrl);
-            default -> throw new AssertionError("the stand-in has no " + route);
+                Server.Response.json(200, operation.minimalReply(200).put("state", "pending"));
+            case "GET /actions/jobs/*/logs" -> Server.Response.redirect(302, logUrl);
+            default -> throw new AssertionError("the stand-in does not implement " + route);
         };
     }
 }

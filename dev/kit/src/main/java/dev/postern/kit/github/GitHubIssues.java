@@ -94,7 +94,7 @@ public final class GitHubIssues {
 
         private ObjectNode event(String type, String user) {
             updated = tick();
-            events.add(OpenApi.blank(type + "-issue-event")
+            events.add(OpenApi.minimalInstance(type + "-issue-event")
                     .put("id", updated.getEpochSecond())
                     .put("event", type)
                     .put("created_at", updated.toString()));
@@ -103,7 +103,7 @@ public final class GitHubIssues {
         }
 
         private ObjectNode describe() {
-            ObjectNode issue = OpenApi.blank("issue")
+            ObjectNode issue = OpenApi.minimalInstance("issue")
                     .put("number", number)
                     .put("state", "open")
                     .put("created_at", created.toString())
@@ -130,10 +130,11 @@ public final class GitHubIssues {
     }
 
     private Issue issue(String number) {
-        return issues.computeIfAbsent(Integer.parseInt(number), pull -> new Issue(pull, "").asPullRequest());
+        return issues.computeIfAbsent(
+                Integer.parseInt(number), pullNumber -> new Issue(pullNumber, "").asPullRequest());
     }
 
-    synchronized Server.Answer query(JsonNode request) {
+    synchronized Server.Response handleGraphQl(JsonNode request) {
         Issue issue = issue(request.at("/variables/number").asText());
         ObjectNode answer = Server.JSON.createObjectNode();
         answer.withObject("/data/repository/issue")
@@ -142,62 +143,67 @@ public final class GitHubIssues {
                 .put("state", "OPEN")
                 .put("url", "https://example.com/" + issue.number)
                 .put("lastEditedAt", issue.edited == null ? null : issue.edited.toString());
-        return Server.Answer.json(200, answer);
+        return Server.Response.json(200, answer);
     }
 
-    synchronized Server.Answer answer(String route, List<String> path, Server.Call call) {
+    synchronized Server.Response handle(String route, List<String> path, Server.Request request) {
         return switch (route) {
             case "GET /issues" ->
                 page(
-                        call,
+                        request,
                         issues.values().stream()
                                 .filter(issue ->
-                                        issue.labels.contains(call.query().get("labels")))
+                                        issue.labels.contains(request.query().get("labels")))
                                 .sorted(Comparator.comparing((Issue issue) -> issue.updated)
                                         .reversed()),
                         Issue::describe);
-            case "GET /issues/*" -> Server.Answer.json(200, issue(path.get(1)).describe());
-            case "GET /issues/*/events" -> page(call, issue(path.get(1)).events.stream(), event -> event);
+            case "GET /issues/*" -> Server.Response.json(200, issue(path.get(1)).describe());
+            case "GET /issues/*/events" -> page(request, issue(path.get(1)).events.stream(), event -> event);
             case "GET /issues/*/comments" ->
                 page(
-                        call,
+                        request,
                         issue(path.get(1)).comments.stream(),
-                        text -> OpenApi.blank("issue-comment").put("body", text));
+                        text -> OpenApi.minimalInstance("issue-comment").put("body", text));
             case "GET /labels" ->
-                page(call, labels.stream(), name -> OpenApi.blank("label").put("name", name));
+                page(
+                        request,
+                        labels.stream(),
+                        name -> OpenApi.minimalInstance("label").put("name", name));
             case "GET /collaborators/*/permission" ->
-                Server.Answer.json(
+                Server.Response.json(
                         200,
-                        OpenApi.blank("repository-collaborator-permission")
+                        OpenApi.minimalInstance("repository-collaborator-permission")
                                 .put("permission", path.get(1).equals(WRITER) ? "write" : "read"));
             case "POST /labels" -> {
-                labels.add(call.json().path("name").asText());
-                yield Server.Answer.json(201, OpenApi.blank("label"));
+                labels.add(request.json().path("name").asText());
+                yield Server.Response.json(201, OpenApi.minimalInstance("label"));
             }
             case "POST /issues/*/comments" -> {
-                issue(path.get(1)).comment(call.json().path("body").asText());
-                yield Server.Answer.json(201, OpenApi.blank("issue-comment"));
+                issue(path.get(1)).comment(request.json().path("body").asText());
+                yield Server.Response.json(201, OpenApi.minimalInstance("issue-comment"));
             }
             case "POST /issues/*/labels" -> {
-                call.json().path("labels").forEach(label -> issue(path.get(1)).label("postern", label.asText()));
-                yield Server.Answer.json(200, List.of());
+                request.json()
+                        .path("labels")
+                        .forEach(label -> issue(path.get(1)).label("postern", label.asText()));
+                yield Server.Response.json(200, List.of());
             }
             case "DELETE /issues/*/labels/*" -> {
                 boolean had = issue(path.get(1)).labels.contains(path.get(3));
                 issue(path.get(1)).unlabel(path.get(3));
                 yield had
-                        ? Server.Answer.json(200, List.of())
-                        : Server.Answer.json(404, Map.of("message", "Label does not exist"));
+                        ? Server.Response.json(200, List.of())
+                        : Server.Response.json(404, Map.of("message", "Label does not exist"));
             }
-            default -> throw new AssertionError("the stand-in has no " + route);
+            default -> throw new AssertionError("the stand-in does not implement " + route);
         };
     }
 
-    private static <T> Server.Answer page(Server.Call call, Stream<T> items, Function<T, JsonNode> describe) {
-        long size = Long.parseLong(call.query().getOrDefault("per_page", "30"));
-        return Server.Answer.json(
+    private static <T> Server.Response page(Server.Request request, Stream<T> items, Function<T, JsonNode> describe) {
+        long size = Long.parseLong(request.query().getOrDefault("per_page", "30"));
+        return Server.Response.json(
                 200,
-                items.skip(size * (Long.parseLong(call.query().getOrDefault("page", "1")) - 1))
+                items.skip(size * (Long.parseLong(request.query().getOrDefault("page", "1")) - 1))
                         .limit(size)
                         .map(describe)
                         .toList());

@@ -70,17 +70,17 @@ public final class GitHubPulls {
                         .createObjectNode()
                         .put("state", "open")
                         .put("created_at", Instant.now().toString()));
-        changed(number);
+        markUpdated(number);
         return pulls.getLast();
     }
 
     public synchronized void close(int number) {
-        changed(number).put("state", "closed");
+        markUpdated(number).put("state", "closed");
     }
 
     /** Records a merge that the test has made with git. */
-    public synchronized void merged(int number, String mergeCommit) {
-        changed(number)
+    public synchronized void markMerged(int number, String mergeCommit) {
+        markUpdated(number)
                 .put("state", "closed")
                 .put("merged_at", Instant.now().toString())
                 .put("merge_commit_sha", mergeCommit);
@@ -100,10 +100,10 @@ public final class GitHubPulls {
                         old.title(),
                         body,
                         old.draft()));
-        changed(number);
+        markUpdated(number);
     }
 
-    private ObjectNode changed(int number) {
+    private ObjectNode markUpdated(int number) {
         return state(number).put("updated_at", Instant.now().toString());
     }
 
@@ -111,7 +111,7 @@ public final class GitHubPulls {
         return requireNonNull(states.get(number));
     }
 
-    private boolean isIn(String state, Pull pull) {
+    private boolean hasState(String state, Pull pull) {
         return state.equals("all")
                 || state(pull.number()).path("state").asText().equals(state);
     }
@@ -120,24 +120,24 @@ public final class GitHubPulls {
         return states.containsKey(Integer.valueOf(number));
     }
 
-    synchronized Server.Answer answer(String route, int number, Server.Call call, OpenApi operation) {
+    synchronized Server.Response handle(String route, int number, Server.Request request, OpenApi operation) {
         if (route.equals("PATCH /pulls/*")) {
-            String body = call.json().path("body").asText();
+            String body = request.json().path("body").asText();
             if (body.length() > 65_536) {
                 return invalid("body is too long");
             }
             setBody(number, body);
         }
         Pull pull = pulls.get(number - 1);
-        return Server.Answer.json(
+        return Server.Response.json(
                 200,
                 route.endsWith("/commits")
                         ? repositories
                                 .git(pull.source(), "rev-list", "--reverse", pull.base() + ".." + pull.head(), "--")
-                                .filter(_ -> isFirstPage(call.query()))
+                                .filter(_ -> isFirstPage(request.query()))
                                 .map(GitHubRepositories::commit)
                                 .toList()
-                        : describe(pull, operation.blankReply(200)));
+                        : describe(pull, operation.minimalReply(200)));
     }
 
     /** Every list fits on one page. */
@@ -145,21 +145,21 @@ public final class GitHubPulls {
         return query.getOrDefault("page", "1").equals("1");
     }
 
-    synchronized Server.Answer list(String repo, Map<String, String> query) {
+    synchronized Server.Response list(String repo, Map<String, String> query) {
         String head = query.getOrDefault("head", "");
-        return Server.Answer.json(
+        return Server.Response.json(
                 200,
                 pulls.reversed().stream()
-                        .filter(pull -> isFirstPage(query) && isIn(query.getOrDefault("state", "open"), pull))
+                        .filter(pull -> isFirstPage(query) && hasState(query.getOrDefault("state", "open"), pull))
                         .filter(pull ->
                                 pull.repo().equals(repo) && pull.base().equals(query.getOrDefault("base", pull.base())))
                         .filter(pull -> !head.contains(":") || pull.label().equals(head))
                         .map(pull ->
-                                describe(pull, OpenApi.operation("GET", PATH).blankReply(200)))
+                                describe(pull, OpenApi.operation("GET", PATH).minimalReply(200)))
                         .toList());
     }
 
-    synchronized Server.Answer create(String repo, JsonNode fields) {
+    synchronized Server.Response create(String repo, JsonNode fields) {
         String[] head = fields.path("head").asText().split(":");
         String source =
                 head.length == 1 ? repo : fields.path("head_repo").asText(head[0] + repo.substring(repo.indexOf('/')));
@@ -170,20 +170,20 @@ public final class GitHubPulls {
             return invalid("title or body is too long");
         }
         if (pulls.stream()
-                .filter(pull -> isIn("open", pull))
+                .filter(pull -> hasState("open", pull))
                 .anyMatch(pull -> List.of(pull.repo(), pull.source(), pull.head(), pull.base())
                         .equals(List.of(repo, source, branch, base)))) {
             return invalid("A pull request already exists for " + branch + ".");
         }
-        return Server.Answer.json(
+        return Server.Response.json(
                 201,
                 describe(
                         add(repo, source, branch, base, fields),
-                        OpenApi.operation("POST", PATH).blankReply(201)));
+                        OpenApi.operation("POST", PATH).minimalReply(201)));
     }
 
-    private static Server.Answer invalid(String message) {
-        return Server.Answer.json(
+    private static Server.Response invalid(String message) {
+        return Server.Response.json(
                 422,
                 Map.of(
                         "message",

@@ -36,11 +36,11 @@ public final class GitHubRepositories {
                         "source",
                         settings(parent).has("source")
                                 ? settings(parent).get("source")
-                                : OpenApi.blank("repository").put("full_name", parent));
+                                : OpenApi.minimalInstance("repository").put("full_name", parent));
     }
 
     /** Adds a ruleset of one rule, named by its type. The API shows it, but it is not enforced on pushes. */
-    public synchronized void rule(String repo, String branchPrefix, String type, String currentUserCanBypass) {
+    public synchronized void addRuleset(String repo, String branchPrefix, String type, String currentUserCanBypass) {
         rulesets.add(new Ruleset(repo, branchPrefix, type, currentUserCanBypass));
     }
 
@@ -48,21 +48,21 @@ public final class GitHubRepositories {
         return settings.computeIfAbsent(repo, _ -> Server.JSON.createObjectNode());
     }
 
-    synchronized Server.Answer describe(String repo, OpenApi operation) {
-        return Server.Answer.json(
-                200, operation.blankReply(200).put("full_name", repo).setAll(settings(repo)));
+    synchronized Server.Response describe(String repo, OpenApi operation) {
+        return Server.Response.json(
+                200, operation.minimalReply(200).put("full_name", repo).setAll(settings(repo)));
     }
 
-    Server.Answer branch(String repo, String branch, OpenApi operation) {
+    Server.Response branch(String repo, String branch, OpenApi operation) {
         Optional<String> tip = tip(repo, branch);
         return tip.isPresent()
-                ? Server.Answer.json(
-                        200, operation.blankReply(200).put("name", branch).set("commit", commit(tip.get())))
-                : Server.Answer.json(404, Map.of("message", "Branch not found"));
+                ? Server.Response.json(
+                        200, operation.minimalReply(200).put("name", branch).set("commit", commit(tip.get())))
+                : Server.Response.json(404, Map.of("message", "Branch not found"));
     }
 
-    synchronized Server.Answer rules(String repo, String branch) {
-        return Server.Answer.json(
+    synchronized Server.Response rules(String repo, String branch) {
+        return Server.Response.json(
                 200,
                 rulesets.stream()
                         .filter(set -> set.repo().equals(repo) && branch.startsWith(set.branchPrefix()))
@@ -70,14 +70,14 @@ public final class GitHubRepositories {
                         .toList());
     }
 
-    synchronized Server.Answer ruleset(String id, OpenApi operation) {
+    synchronized Server.Response ruleset(String id, OpenApi operation) {
         Ruleset set = rulesets.get(Integer.parseInt(id));
-        return Server.Answer.json(
-                200, operation.blankReply(200).put("name", set.type()).put("current_user_can_bypass", set.bypass()));
+        return Server.Response.json(
+                200, operation.minimalReply(200).put("name", set.type()).put("current_user_can_bypass", set.bypass()));
     }
 
     static ObjectNode commit(String id) {
-        ObjectNode commit = OpenApi.blank("commit").put("sha", id);
+        ObjectNode commit = OpenApi.minimalInstance("commit").put("sha", id);
         Stream.of("author", "committer").forEach(commit::putObject);
         return commit;
     }

@@ -28,9 +28,10 @@ public final class GitHubStandIn implements AutoCloseable {
 
     private static final Pattern REPO = Pattern.compile("^(?:/api/v3/repos)?/([^/]+/[^/]+?)(?:\\.git)?(?:/|$)");
     private static final String BRANCH = "(/repos/[^/]+/[^/]+(?:/rules)?/branches/)(.+)";
-    private static final Server.Answer BAD_CREDENTIALS = Server.Answer.json(401, Map.of("message", "Bad credentials"));
-    private static final Server.Answer FORBIDDEN =
-            Server.Answer.json(403, Map.of("message", "Resource not accessible by integration"));
+    private static final Server.Response BAD_CREDENTIALS =
+            Server.Response.json(401, Map.of("message", "Bad credentials"));
+    private static final Server.Response FORBIDDEN =
+            Server.Response.json(403, Map.of("message", "Resource not accessible by integration"));
 
     private final Path root;
     private final Server server;
@@ -40,11 +41,11 @@ public final class GitHubStandIn implements AutoCloseable {
     private final GitHubFeedback feedback = new GitHubFeedback();
     private final GitHubApps apps = new GitHubApps();
     private final List<String> problems = new CopyOnWriteArrayList<>();
-    private volatile Interceptor interceptor = (call, next) -> next.answer(call);
+    private volatile Interceptor interceptor = (request, next) -> next.handle(request);
 
     /** Sits between the client and the stand-in, to inject faults. An exception drops the connection. */
     public interface Interceptor {
-        Server.Answer answer(Server.Call call, Server.Handler next) throws IOException;
+        Server.Response intercept(Server.Request request, Server.Handler next) throws IOException;
     }
 
     public GitHubStandIn(Path root, String address) {
@@ -53,13 +54,13 @@ public final class GitHubStandIn implements AutoCloseable {
 
     public GitHubStandIn(Path root, String address, @Nullable SSLContext tls) {
         this.root = root;
-        this.server = new Server(address, 0, tls, call -> interceptor.answer(call, this::answer));
+        this.server = new Server(address, 0, tls, request -> interceptor.intercept(request, this::handle));
         this.repositories = new GitHubRepositories(root);
         this.pulls = new GitHubPulls(server.url(), repositories);
     }
 
     /** Makes a repository whose main branch has one commit, and returns its folder. */
-    public Path create(String fullName) {
+    public Path createRepository(String fullName) {
         Command.sh(root, """
                 git init -q --bare -b main %1$s.git && cd %1$s.git
                 git config uploadpack.allowReachableSHA1InWant true
@@ -97,65 +98,65 @@ public final class GitHubStandIn implements AutoCloseable {
         return apps;
     }
 
-    public List<Server.Call> calls() {
-        return server.calls();
+    public List<Server.Request> requests() {
+        return server.requests();
     }
 
     public void intercept(Interceptor replacement) {
         interceptor = replacement;
     }
 
-    private Server.Answer answer(Server.Call call) throws IOException {
-        String path = call.uri().getPath();
+    private Server.Response handle(Server.Request request) throws IOException {
+        String path = request.uri().getPath();
         Matcher named = REPO.matcher(path);
         String repo = named.find() ? named.group(1) : "";
         if (path.equals("/api/graphql")) {
-            return isValid(call.header("Authorization").replaceFirst("^Bearer ", ""))
-                    ? issues.query(call.json())
+            return isValid(request.header("Authorization").replaceFirst("^Bearer ", ""))
+                    ? issues.handleGraphQl(request.json())
                     : BAD_CREDENTIALS;
         }
         if (!path.startsWith("/api/v3/")) {
-            return git(call, repo);
+            return handleGit(request, repo);
         }
         // A branch's name may have slashes.
         String template = OpenApi.templateOf(path.substring("/api/v3".length()).replaceFirst(BRANCH, "$1x"));
-        OpenApi operation = OpenApi.operation(call.method(), template);
-        problems.addAll(operation.checkRequest(call.query(), call.json()));
-        if (call.header("User-Agent").isEmpty()) {
+        OpenApi operation = OpenApi.operation(request.method(), template);
+        problems.addAll(operation.checkRequest(request.query(), request.json()));
+        if (request.header("User-Agent").isEmpty()) {
             problems.add("no User-Agent");
         }
-        Server.Answer answer = api(call, template, operation, repo);
+        Server.Response response = handleApi(request, template, operation, repo);
         problems.addAll(operation.checkReply(
-                answer.status(), Server.JSON.readTree(answer.body().getBytes(ISO_8859_1))));
-        String tag = "\"" + answer.body().hashCode() + "\"";
-        if (!call.method().equals("GET") || answer.status() != 200) {
-            return answer;
+                response.status(), Server.JSON.readTree(response.body().getBytes(ISO_8859_1))));
+        String tag = "\"" + response.body().hashCode() + "\"";
+        if (!request.method().equals("GET") || response.status() != 200) {
+            return response;
         }
-        return call.header("If-None-Match").equals(tag)
-                ? new Server.Answer(304, Map.of(), "")
-                : new Server.Answer(200, Map.of("ETag", tag), answer.body());
+        return request.header("If-None-Match").equals(tag)
+                ? new Server.Response(304, Map.of(), "")
+                : new Server.Response(200, Map.of("ETag", tag), response.body());
     }
 
-    private Server.Answer git(Server.Call call, String repo) throws IOException {
+    private Server.Response handleGit(Server.Request request, String repo) throws IOException {
         String basic = new String(
-                Base64.getDecoder().decode(call.header("Authorization").replaceFirst("^Basic ", "")), UTF_8);
+                Base64.getDecoder().decode(request.header("Authorization").replaceFirst("^Basic ", "")), UTF_8);
         String token = basic.replaceFirst("^x-access-token:", "");
         if (!isValid(token)) {
-            return new Server.Answer(
+            return new Server.Response(
                     401, Map.of("WWW-Authenticate", "Basic realm=\"GitHub\""), "Invalid username or token.");
         }
-        return allows(token, repo, "contents", call.uri().toString().contains("receive-pack"))
-                ? new GitHttp(root).answer(call)
+        return allows(token, repo, "contents", request.uri().toString().contains("receive-pack"))
+                ? new GitHttp(root).handle(request)
                 : FORBIDDEN;
     }
 
-    private Server.Answer api(Server.Call call, String template, OpenApi operation, String repo) {
-        String token = call.header("Authorization").replaceFirst("^Bearer ", "");
+    private Server.Response handleApi(Server.Request request, String template, OpenApi operation, String repo) {
+        String token = request.header("Authorization").replaceFirst("^Bearer ", "");
         if (template.endsWith("/installation") || template.endsWith("/access_tokens")) {
-            return !apps.isJwt(token)
+            return !apps.isValidJwt(token)
                     ? BAD_CREDENTIALS
                     : repo.isEmpty() || template.startsWith("/app/")
-                            ? apps.mint(call.json(), operation)
+                            ? apps.mint(request.json(), operation)
                             : apps.installation(operation);
         }
         if (!isValid(token)) {
@@ -165,56 +166,56 @@ public final class GitHubStandIn implements AutoCloseable {
             return apps.revoke(token);
         }
         if (!Files.isDirectory(root.resolve(repo + ".git"))) {
-            return Server.Answer.json(404, Map.of("message", "Not Found"));
+            return Server.Response.json(404, Map.of("message", "Not Found"));
         }
-        return repositoryApi(call, template, operation, repo, token);
+        return handleRepositoryApi(request, template, operation, repo, token);
     }
 
-    private Server.Answer repositoryApi(
-            Server.Call call, String template, OpenApi operation, String repo, String token) {
+    private Server.Response handleRepositoryApi(
+            Server.Request request, String template, OpenApi operation, String repo, String token) {
         if (template.equals("/repos/{owner}/{repo}")) {
             return repositories.describe(repo, operation);
         }
         if (template.matches(".*/(branches/\\{branch}|rulesets/\\{ruleset_id})")) {
-            String name = call.uri().getPath().replaceFirst(".*?/(branches|rulesets)/", "");
+            String name = request.uri().getPath().replaceFirst(".*?/(branches|rulesets)/", "");
             return template.contains("/rulesets/")
                     ? repositories.ruleset(name, operation)
                     : template.contains("/rules/")
                             ? repositories.rules(repo, name)
                             : repositories.branch(repo, name, operation);
         }
-        String route = call.method() + " "
+        String route = request.method() + " "
                 + template.replace("/repos/{owner}/{repo}", "").replaceAll("\\{\\w+}", "*");
-        boolean writing = !call.method().equals("GET");
+        boolean writing = !request.method().equals("GET");
         if (!allows(token, repo, "pull_requests", writing)
                 && (route.contains("/pulls") || !allows(token, repo, "issues", writing))) {
             return FORBIDDEN;
         }
-        List<String> path = List.of(call.uri()
+        List<String> path = List.of(request.uri()
                 .getPath()
                 .substring(("/api/v3/repos/" + repo + "/").length())
                 .split("/"));
         if (route.matches("(GET|PATCH) /pulls/\\*(/commits)?") && pulls.has(path.get(1))) {
-            return pulls.answer(route, Integer.parseInt(path.get(1)), call, operation);
+            return pulls.handle(route, Integer.parseInt(path.get(1)), request, operation);
         }
         return switch (route) {
-            case "GET /pulls" -> pulls.list(repo, call.query());
-            case "POST /pulls" -> pulls.create(repo, call.json());
-            case "POST /pulls/*/requested_reviewers" -> Server.Answer.json(201, operation.blankReply(201));
+            case "GET /pulls" -> pulls.list(repo, request.query());
+            case "POST /pulls" -> pulls.create(repo, request.json());
+            case "POST /pulls/*/requested_reviewers" -> Server.Response.json(201, operation.minimalReply(201));
             default ->
                 route.matches("GET /(pulls|commits|actions)/.*")
-                        ? feedback.answer(route, path, operation)
-                        : issues.answer(route, path, call);
+                        ? feedback.handle(route, path, operation)
+                        : issues.handle(route, path, request);
         };
     }
 
     private boolean isValid(String token) {
-        return token.equals(TOKEN) || apps.live(token).isPresent();
+        return token.equals(TOKEN) || apps.activeGrant(token).isPresent();
     }
 
     private boolean allows(String token, String repo, String scope, boolean writing) {
         return token.equals(TOKEN)
-                || apps.live(token)
+                || apps.activeGrant(token)
                         .filter(grant -> grant.allows(repo, scope, writing))
                         .isPresent();
     }
@@ -223,7 +224,7 @@ public final class GitHubStandIn implements AutoCloseable {
     public void close() {
         server.close();
         if (!problems.isEmpty()) {
-            throw new AssertionError("against GitHub's OpenAPI description: " + problems);
+            throw new AssertionError("these requests or replies violate GitHub's OpenAPI description: " + problems);
         }
     }
 }

@@ -25,7 +25,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
-/** GitHub's OpenAPI description, which {@code dev/tools} installs. */
+/**
+ * One operation of GitHub's OpenAPI description, which {@code dev/tools} installs. It validates requests and replies.
+ */
 public final class OpenApi {
     private static final JsonNode DESCRIPTION = load();
 
@@ -47,7 +49,7 @@ public final class OpenApi {
         return new OpenApi(DESCRIPTION.required("paths").required(template).required(method.toLowerCase(Locale.ROOT)));
     }
 
-    /** The template that a path fits; of several, the one with the fewest parameters. */
+    /** Returns the path template that matches. If several match, it picks the one with the fewest parameters. */
     public static String templateOf(String path) {
         String[] segments = path.split("/");
         return DESCRIPTION
@@ -61,17 +63,17 @@ public final class OpenApi {
                                     .allMatch(i -> wanted[i].startsWith("{") || wanted[i].equals(segments[i]));
                 })
                 .min(Comparator.comparingInt(template -> template.split("\\{").length))
-                .orElseThrow(() -> new AssertionError("GitHub has no " + path));
+                .orElseThrow(() -> new AssertionError("GitHub's API has no path " + path));
     }
 
-    /** The smallest object that fits one of the description's named schemas. */
-    static ObjectNode blank(String name) {
-        return (ObjectNode) blank(((ObjectNode) DESCRIPTION.at("/components/schemas/" + name))
+    /** Returns an object that is valid for the named schema, with only the required fields. */
+    static ObjectNode minimalInstance(String name) {
+        return (ObjectNode) minimalInstance(((ObjectNode) DESCRIPTION.at("/components/schemas/" + name))
                 .deepCopy()
                 .without("nullable"));
     }
 
-    /** What is wrong with a request. Unlike GitHub, this counts a parameter or field that it does not know. */
+    /** Returns the problems of a request. Unlike GitHub, it also reports unknown parameters and fields. */
     public List<String> checkRequest(Map<String, String> query, JsonNode body) {
         List<String> problems = new ArrayList<>();
         query.forEach((name, value) -> operation
@@ -100,7 +102,10 @@ public final class OpenApi {
         return problems;
     }
 
-    /** What is wrong with a reply. The description leaves out most errors, which all have one shape. */
+    /**
+     * Returns the problems of a reply. The description omits most error replies, so those are checked against its
+     * generic error schema.
+     */
     public List<String> checkReply(int status, JsonNode body) {
         JsonNode schema = replySchema(status);
         if (!schema.isMissingNode()) {
@@ -114,10 +119,13 @@ public final class OpenApi {
                 : List.of("unknown status " + status);
     }
 
-    /** The smallest object that this reply, or an item of it, may be: a start for a stand-in to fill in. */
-    public ObjectNode blankReply(int status) {
+    /**
+     * Returns a valid reply with only the required fields, for the caller to fill in. If the reply is an array, it
+     * returns one item.
+     */
+    public ObjectNode minimalReply(int status) {
         JsonNode schema = resolve(replySchema(status));
-        return (ObjectNode) blank(schema.has("items") ? schema.path("items") : schema);
+        return (ObjectNode) minimalInstance(schema.has("items") ? schema.path("items") : schema);
     }
 
     private JsonNode replySchema(int status) {
@@ -125,14 +133,14 @@ public final class OpenApi {
                 .at("/content/application~1json/schema");
     }
 
-    private static JsonNode blank(JsonNode reference) {
+    private static JsonNode minimalInstance(JsonNode reference) {
         JsonNode schema = resolve(reference);
         if (schema.has("oneOf") && !schema.path("nullable").asBoolean()) {
-            return blank(schema.path("oneOf").path(0));
+            return minimalInstance(schema.path("oneOf").path(0));
         }
         if (schema.has("allOf")) {
             ObjectNode merged = Server.JSON.createObjectNode();
-            schema.path("allOf").forEach(part -> merged.setAll((ObjectNode) blank(part)));
+            schema.path("allOf").forEach(part -> merged.setAll((ObjectNode) minimalInstance(part)));
             return merged;
         }
         if (schema.path("nullable").asBoolean()) {
@@ -154,7 +162,8 @@ public final class OpenApi {
                 ObjectNode object = Server.JSON.createObjectNode();
                 schema.path("required")
                         .forEach(name -> object.set(
-                                name.asText(), blank(schema.path("properties").path(name.asText()))));
+                                name.asText(),
+                                minimalInstance(schema.path("properties").path(name.asText()))));
                 yield object;
             }
         };

@@ -8,7 +8,7 @@ import dev.postern.kit.Server;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The checks that the other tests lean on must be able to fail. */
+/** Other tests rely on this validation, so it must be able to fail. */
 class OpenApiTest {
     private final OpenApi create = OpenApi.operation("POST", "/repos/{owner}/{repo}/pulls");
 
@@ -22,7 +22,7 @@ class OpenApiTest {
 
     @Test
     void findsWrongReplies() {
-        ObjectNode reply = create.blankReply(201);
+        ObjectNode reply = create.minimalReply(201);
         assertThat(create.checkReply(201, reply)).isEmpty();
 
         reply.withObject("/head/repo").remove("full_name");

@@ -16,11 +16,11 @@ import java.util.regex.Pattern;
 
 /** Finds secrets in any bytes, in one pass and in constant memory. */
 public final class SecretScanner {
-    /** What {@link #blank} puts in the place of a secret. */
+    /** What {@link #redact} puts in the place of a secret. */
     public static final String REDACTED = "REDACTED";
 
     private static final int BUFFER_BYTES = 64 << 10;
-    private static final int BLANKING_PASSES = 4;
+    private static final int REDACTION_PASSES = 4;
     private static final Pattern ALL_BUT_LINE_BREAKS = Pattern.compile("[^\\r\\n]++");
 
     /** A prefix this short, such as {@code sk-}, is in much ordinary text. Its pattern reads no further than the word. */
@@ -103,10 +103,10 @@ public final class SecretScanner {
      * Returns the content with {@link #REDACTED} for each secret, followed by the line breaks that the secret had. A
      * search of the result finds nothing.
      */
-    public byte[] blank(byte[] content) {
+    public byte[] redact(byte[] content) {
         String text = new String(content, ISO_8859_1);
         // A replacement can form a new match with its neighbours. Only content that was built for it keeps doing so.
-        for (int pass = 0; pass < BLANKING_PASSES; pass++) {
+        for (int pass = 0; pass < REDACTION_PASSES; pass++) {
             List<Hit> hits = hits(text);
             if (hits.isEmpty()) {
                 return text.getBytes(ISO_8859_1);

@@ -72,12 +72,12 @@ class CredentialProviderTest {
     @Test
     void asksTheBroker() throws RunFailure {
         try (Server broker =
-                new Server(_ -> Server.Answer.json(200, Map.of("username", "bot", "password", "minted-0123")))) {
+                new Server(_ -> Server.Response.json(200, Map.of("username", "bot", "password", "minted-0123")))) {
             assertThat(get(new CredentialSource.Broker(URI.create(broker.url()), "run-credential")))
                     .isEqualTo(new Credential("bot", "minted-0123"));
 
-            Server.Call call = broker.calls().getFirst();
-            assertThat(List.of(call.method(), call.header("Authorization"), call.text()))
+            Server.Request request = broker.requests().getFirst();
+            assertThat(List.of(request.method(), request.header("Authorization"), request.text()))
                     .containsExactly("POST", "Bearer run-credential", "{\"repo\":\"acme/app\"}");
             assertThat(masker.apply("run-credential minted-0123")).isEqualTo("*** ***");
         }
@@ -85,7 +85,7 @@ class CredentialProviderTest {
 
     @Test
     void passesOnTheBrokersRefusal() {
-        try (Server broker = new Server(_ -> Server.Answer.json(403, Map.of("error", "not your repo")))) {
+        try (Server broker = new Server(_ -> Server.Response.json(403, Map.of("error", "not your repo")))) {
             assertThatThrownBy(() -> get(new CredentialSource.Broker(URI.create(broker.url()), "run-credential")))
                     .hasMessage("the credential broker refused acme/app: HTTP 403 not your repo");
         }

@@ -20,10 +20,10 @@ class GiteaLabelsTest {
     private static final String REPO = "/api/v1/repos/acme/app";
 
     /** The repository has only the label Bug, and gives a new label the id 9. */
-    private static Server.Answer answer(Server.Call call) {
-        return call.uri().getPath().equals(REPO + "/labels")
-                ? Server.Answer.json(201, Map.of("id", 9))
-                : Server.Answer.json(200, List.of(Map.of("id", 4, "name", "Bug")));
+    private static Server.Response answer(Server.Request request) {
+        return request.uri().getPath().equals(REPO + "/labels")
+                ? Server.Response.json(201, Map.of("id", 9))
+                : Server.Response.json(200, List.of(Map.of("id", 4, "name", "Bug")));
     }
 
     private static GiteaLabels labels(Server server) throws RunFailure {
@@ -37,11 +37,11 @@ class GiteaLabelsTest {
         try (Server server = new Server(GiteaLabelsTest::answer)) {
             labels(server).add(7, List.of("bug", "agent"));
 
-            assertThat(server.calls())
+            assertThat(server.requests())
                     .extracting(
-                            call -> call.uri().getPath(),
-                            call -> call.json().path("name").asText()
-                                    + call.json().path("labels"))
+                            request -> request.uri().getPath(),
+                            request -> request.json().path("name").asText()
+                                    + request.json().path("labels"))
                     .containsExactly(
                             tuple(REPO + "/issues/7/labels", "[\"bug\",\"agent\"]"),
                             tuple(REPO + "/labels", "agent"),
@@ -54,8 +54,8 @@ class GiteaLabelsTest {
         try (Server server = new Server(GiteaLabelsTest::answer)) {
             labels(server).remove(7, "bug");
 
-            Server.Call call = server.calls().getLast();
-            assertThat(call.method() + " " + call.uri()).isEqualTo("DELETE " + REPO + "/issues/7/labels/4");
+            Server.Request request = server.requests().getLast();
+            assertThat(request.method() + " " + request.uri()).isEqualTo("DELETE " + REPO + "/issues/7/labels/4");
         }
     }
 }

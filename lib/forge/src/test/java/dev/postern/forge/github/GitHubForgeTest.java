@@ -36,7 +36,7 @@ class GitHubForgeTest {
     @BeforeEach
     void start(@TempDir Path root) {
         github = new GitHubStandIn(root, "127.0.0.1");
-        github.create("acme/app");
+        github.createRepository("acme/app");
     }
 
     private Forge forge(String token) throws RunFailure {
@@ -78,7 +78,7 @@ class GitHubForgeTest {
 
         String url = forge().open(fromFork, CONTENT).url();
 
-        assertThat(github.calls().getFirst().json().path("head").asText()).isEqualTo("bot:agent/a");
+        assertThat(github.requests().getFirst().json().path("head").asText()).isEqualTo("bot:agent/a");
         assertThat(forge().findOpen(fromFork)).map(Forge.PullRequest::url).contains(url);
     }
 
@@ -87,7 +87,7 @@ class GitHubForgeTest {
         assertThatThrownBy(() -> forge("wrong").open(OURS, CONTENT))
                 .hasMessage("could not open a pull request on acme/app: HTTP 401 Bad credentials");
 
-        github.intercept((_, _) -> Server.Answer.json(
+        github.intercept((_, _) -> Server.Response.json(
                 422, Map.of("message", "Draft pull requests are not supported in this repository.")));
         assertThatThrownBy(() -> forge().open(OURS, CONTENT))
                 .hasMessageContaining("HTTP 422 Draft pull requests are not supported");
@@ -95,19 +95,19 @@ class GitHubForgeTest {
 
     @Test
     void pointsAtApiUrlWhenItServesAWebPage() {
-        github.intercept((_, _) -> Server.Answer.text(200, "text/html", "<html>"));
+        github.intercept((_, _) -> Server.Response.text(200, "text/html", "<html>"));
 
         assertThatThrownBy(() -> forge().findOpen(OURS)).hasMessageContaining("check delivery.pullRequest.apiUrl");
     }
 
     @Test
     void followsARenamedRepository() throws RunFailure {
-        github.create("acme/renamed");
-        github.intercept((call, next) -> call.uri().getPath().contains("acme/app")
-                ? Server.Answer.redirect(
-                        call.method().equals("GET") ? 301 : 307,
-                        call.uri().toString().replace("acme/app", "acme/renamed"))
-                : next.answer(call));
+        github.createRepository("acme/renamed");
+        github.intercept((request, next) -> request.uri().getPath().contains("acme/app")
+                ? Server.Response.redirect(
+                        request.method().equals("GET") ? 301 : 307,
+                        request.uri().toString().replace("acme/app", "acme/renamed"))
+                : next.handle(request));
 
         String url = forge().open(OURS, CONTENT).url();
 
@@ -117,11 +117,11 @@ class GitHubForgeTest {
 
     @Test
     void neverFollowsToAnotherOrigin() {
-        try (Server elsewhere = new Server(_ -> Server.Answer.json(200, List.of()))) {
-            github.intercept((_, _) -> Server.Answer.redirect(307, elsewhere.url()));
+        try (Server elsewhere = new Server(_ -> Server.Response.json(200, List.of()))) {
+            github.intercept((_, _) -> Server.Response.redirect(307, elsewhere.url()));
 
             assertThatThrownBy(() -> forge().open(OURS, CONTENT)).hasMessageContaining("another origin");
-            assertThat(elsewhere.calls()).isEmpty();
+            assertThat(elsewhere.requests()).isEmpty();
         }
     }
 }

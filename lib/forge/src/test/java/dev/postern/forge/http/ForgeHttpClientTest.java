@@ -27,9 +27,9 @@ class ForgeHttpClientTest {
         try (Server hanging = new Server(_ -> {
                     allArrived.countDown();
                     mayAnswer.acquireUninterruptibly();
-                    return Server.Answer.json(200, "late");
+                    return Server.Response.json(200, "late");
                 });
-                Server working = new Server(call -> Server.Answer.json(200, call.header("Authorization")));
+                Server working = new Server(request -> Server.Response.json(200, request.header("Authorization")));
                 ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             List<Future<String>> stuck = submitAll(threads, http, hanging);
             allArrived.await();

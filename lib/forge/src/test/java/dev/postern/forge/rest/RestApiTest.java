@@ -44,13 +44,13 @@ class RestApiTest {
     }
 
     /** Lists no issues, and has an open pull request of every number. */
-    private static Server.Answer withEtag(Server.Call call) {
-        if (call.header("If-None-Match").equals(ETAG)) {
-            return new Server.Answer(304, Map.of(), "");
+    private static Server.Response withEtag(Server.Request request) {
+        if (request.header("If-None-Match").equals(ETAG)) {
+            return new Server.Response(304, Map.of(), "");
         }
         String body =
-                call.uri().getPath().endsWith("/issues") ? "[]" : "{\"state\":\"open\",\"head\":{\"sha\":\"abc\"}}";
-        return new Server.Answer(200, Map.of("ETag", ETAG), body);
+                request.uri().getPath().endsWith("/issues") ? "[]" : "{\"state\":\"open\",\"head\":{\"sha\":\"abc\"}}";
+        return new Server.Response(200, Map.of("ETag", ETAG), body);
     }
 
     private static List<Map<String, Object>> issues(int from, int to) {
@@ -80,9 +80,9 @@ class RestApiTest {
                 }
             }
 
-            assertThat(server.calls())
-                    .filteredOn(call -> call.uri().getPath().equals(apiPath + "/repos/acme/app/pulls/7"))
-                    .extracting(call -> call.header("If-None-Match"))
+            assertThat(server.requests())
+                    .filteredOn(request -> request.uri().getPath().equals(apiPath + "/repos/acme/app/pulls/7"))
+                    .extracting(request -> request.header("If-None-Match"))
                     .containsExactly("", ETAG, "");
         }
     }
@@ -112,20 +112,20 @@ class RestApiTest {
     @CsvSource({"/api/v3, 100, 3", "/api/v1, 30, 10"})
     void readsEveryPageOfTheSizeThatTheServerChooses(String apiPath, int pageSize, int lastPageAsked)
             throws RunFailure {
-        try (Server server = new Server(call -> {
-            int page = Integer.parseInt(call.query().getOrDefault("page", "1"));
-            return Server.Answer.json(200, issues((page - 1) * pageSize, Math.min(page * pageSize, 250)));
+        try (Server server = new Server(request -> {
+            int page = Integer.parseInt(request.query().getOrDefault("page", "1"));
+            return Server.Response.json(200, issues((page - 1) * pageSize, Math.min(page * pageSize, 250)));
         })) {
             assertThat(tracker(server, apiPath).listLabelled("agent")).hasSize(250);
-            assertThat(server.calls().getLast().query()).containsEntry("page", Integer.toString(lastPageAsked));
+            assertThat(server.requests().getLast().query()).containsEntry("page", Integer.toString(lastPageAsked));
         }
     }
 
     @Test
     void stopsAtAnEndpointThatIgnoresPaging() throws RunFailure {
-        try (Server server = new Server(_ -> Server.Answer.json(200, issues(0, 3)))) {
+        try (Server server = new Server(_ -> Server.Response.json(200, issues(0, 3)))) {
             assertThat(tracker(server, "/api/v1").listLabelled("agent")).hasSize(3);
-            assertThat(server.calls()).hasSize(2);
+            assertThat(server.requests()).hasSize(2);
         }
     }
 }

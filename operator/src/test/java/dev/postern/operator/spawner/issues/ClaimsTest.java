@@ -61,12 +61,13 @@ class ClaimsTest extends IssueWorkerFixture {
                 throw new IllegalStateException("killed");
             }
         };
-        github.intercept((call, next) -> {
-            Server.Answer answer = next.answer(call);
-            if (call.uri().getPath().contains("/issues/") && !call.method().equals("GET")) {
+        github.intercept((request, next) -> {
+            Server.Response response = next.handle(request);
+            if (request.uri().getPath().contains("/issues/")
+                    && !request.method().equals("GET")) {
                 store.afterWrite.run();
             }
-            return answer;
+            return response;
         });
         int n = 0;
         do {
@@ -96,10 +97,10 @@ class ClaimsTest extends IssueWorkerFixture {
         GitHubIssues.Issue issue = openLabelledIssue("text");
         poll();
         store.endRunningAgents(PULL, null);
-        github.intercept((_, _) -> Server.Answer.json(404, Map.of()));
+        github.intercept((_, _) -> Server.Response.json(404, Map.of()));
         assertThatThrownBy(this::poll).hasMessageContaining("404");
 
-        github.intercept((call, next) -> next.answer(call));
+        github.intercept((request, next) -> next.handle(request));
         poll();
 
         assertThat(issue.labels()).isEmpty();
@@ -111,9 +112,9 @@ class ClaimsTest extends IssueWorkerFixture {
         openLabelledIssue("next");
         poll();
         store.endRunningAgents(null, "failed");
-        github.intercept((call, next) -> call.text().contains("Postern has stopped")
-                ? Server.Answer.json(403, Map.of("message", "locked"))
-                : next.answer(call));
+        github.intercept((request, next) -> request.text().contains("Postern has stopped")
+                ? Server.Response.json(403, Map.of("message", "locked"))
+                : next.handle(request));
 
         assertThatThrownBy(this::poll).hasMessageContaining("locked");
 
@@ -140,10 +141,10 @@ class ClaimsTest extends IssueWorkerFixture {
         store.setSpec("issues: { maxConcurrentRuns: 2 }");
         List<GitHubIssues.Issue> issues = List.of(openLabelledIssue("locked"), openLabelledIssue("next"));
         poll();
-        github.intercept((call, next) ->
-                call.method().equals("POST") && call.uri().getPath().endsWith("/1/comments")
-                        ? Server.Answer.json(403, Map.of("message", "locked"))
-                        : next.answer(call));
+        github.intercept((request, next) ->
+                request.method().equals("POST") && request.uri().getPath().endsWith("/1/comments")
+                        ? Server.Response.json(403, Map.of("message", "locked"))
+                        : next.handle(request));
 
         assertThatThrownBy(() -> worker.abandonClaims(store)).hasMessageContaining("locked");
 

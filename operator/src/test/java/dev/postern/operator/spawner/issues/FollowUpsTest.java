@@ -14,9 +14,9 @@ class FollowUpsTest extends IssueWorkerFixture {
     void aFailedCheckStartsOneFollowUpWithTheEndOfItsLogFetchedWithoutTheCredential() throws RunFailure {
         GitHubIssues.Issue issue = openWatchedIssue().edit("edited later");
         try (Server storage = new Server(
-                _ -> Server.Answer.text(200, "text/plain", "early\n" + "noise\n".repeat(100_000) + "the cause\n"))) {
-            github.feedback().check("docs", "success", "");
-            github.feedback().check("build", "failure", storage.url());
+                _ -> Server.Response.text(200, "text/plain", "early\n" + "noise\n".repeat(100_000) + "the cause\n"))) {
+            github.feedback().addCheck("docs", "success", "");
+            github.feedback().addCheck("build", "failure", storage.url());
 
             poll();
             poll();
@@ -25,9 +25,9 @@ class FollowUpsTest extends IssueWorkerFixture {
             poll();
             poll();
 
-            assertThat(storage.calls())
+            assertThat(storage.requests())
                     .singleElement()
-                    .matches(call -> call.header("Authorization").isEmpty());
+                    .matches(request -> request.header("Authorization").isEmpty());
         }
         assertThat(releasedParameters("issue_body")).containsExactly("as labelled", "as labelled");
         assertThat(releasedParameters("follow_up").getLast())
@@ -39,21 +39,21 @@ class FollowUpsTest extends IssueWorkerFixture {
     @Test
     void onlyAWritersLatestReviewAndOwnCommentsStartFollowUpsUpToMaxRounds() throws RunFailure {
         GitHubIssues.Issue issue = openWatchedIssue();
-        github.feedback().review("outsider", "CHANGES_REQUESTED", "outsider's review", Map.of());
-        github.feedback().review(WRITER, "CHANGES_REQUESTED", "withdrawn", Map.of());
-        github.feedback().review(WRITER, "APPROVED", "", Map.of());
+        github.feedback().addReview("outsider", "CHANGES_REQUESTED", "outsider's review", Map.of());
+        github.feedback().addReview(WRITER, "CHANGES_REQUESTED", "withdrawn", Map.of());
+        github.feedback().addReview(WRITER, "APPROVED", "", Map.of());
         poll();
         assertThat(store.released).hasSize(1);
 
         for (int round = 1; round <= 3; round++) {
             github.feedback()
-                    .review(
+                    .addReview(
                             WRITER,
                             "CHANGES_REQUESTED",
                             "round " + round,
                             Map.of(WRITER, "rename this", "outsider", "outsider's reply"));
             poll();
-            github.feedback().push();
+            github.feedback().pushNewCommit();
             store.endRunningAgents(PULL, null);
         }
 
@@ -68,7 +68,7 @@ class FollowUpsTest extends IssueWorkerFixture {
     @Test
     void closingThePullRequestDuringAFollowUpEndsTheClaimWithoutBlocking() throws RunFailure {
         GitHubIssues.Issue issue = openWatchedIssue();
-        github.feedback().review(WRITER, "CHANGES_REQUESTED", "more", Map.of());
+        github.feedback().addReview(WRITER, "CHANGES_REQUESTED", "more", Map.of());
         poll();
         github.feedback().close();
         store.endRunningAgents(null, "closed or merged");
@@ -82,7 +82,7 @@ class FollowUpsTest extends IssueWorkerFixture {
     @Test
     void closingThePullRequestEndsTheClaim() throws RunFailure {
         openWatchedIssue();
-        github.feedback().review(WRITER, "CHANGES_REQUESTED", "late", Map.of());
+        github.feedback().addReview(WRITER, "CHANGES_REQUESTED", "late", Map.of());
         github.feedback().close();
 
         poll();

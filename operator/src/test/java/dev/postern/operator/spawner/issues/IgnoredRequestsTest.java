@@ -46,7 +46,7 @@ class IgnoredRequestsTest extends IssueWorkerFixture {
     @Test
     void anIgnoredReviewIsReportedOnce() throws RunFailure {
         openWatchedIssue();
-        github.feedback().review("outsider", "CHANGES_REQUESTED", "text", Map.of());
+        github.feedback().addReview("outsider", "CHANGES_REQUESTED", "text", Map.of());
 
         poll();
         poll();

@@ -43,7 +43,7 @@ abstract class IssueWorkerFixture {
     @BeforeEach
     void start(@TempDir Path folder) throws RunFailure {
         github = new GitHubStandIn(folder, "127.0.0.1");
-        github.create("acme/app");
+        github.createRepository("acme/app");
         restartOperator();
     }
 

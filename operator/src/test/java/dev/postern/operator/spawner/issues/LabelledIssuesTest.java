@@ -77,13 +77,13 @@ class LabelledIssuesTest extends IssueWorkerFixture {
         GitHubIssues.Issue oldest = github.issues().open("oldest");
         IntStream.range(1, 1000).forEach(i -> github.issues().open("").label("triager", i <= 150 ? READY : "other"));
         poll();
-        int before = github.calls().size();
+        int before = github.requests().size();
 
         poll();
 
-        assertThat(github.calls().subList(before, github.calls().size()))
+        assertThat(github.requests().subList(before, github.requests().size()))
                 .singleElement()
-                .matches(call -> !call.header("If-None-Match").isEmpty());
+                .matches(request -> !request.header("If-None-Match").isEmpty());
         oldest.label(WRITER, READY);
         IntStream.range(0, 100).forEach(_ -> github.issues().open("").label("triager", READY));
         poll();
@@ -92,17 +92,17 @@ class LabelledIssuesTest extends IssueWorkerFixture {
         store.endRunningAgents(PULL, null);
         poll();
         poll();
-        int settled = github.calls().size();
+        int settled = github.requests().size();
         poll();
-        assertThat(github.calls()).hasSize(settled + 1);
+        assertThat(github.requests()).hasSize(settled + 1);
     }
 
     @Test
     void aGraphQlRateLimitIsReportedAsARateLimit() {
         openLabelledIssue("text");
-        github.intercept((call, next) -> call.uri().getPath().endsWith("graphql")
-                ? Server.Answer.json(200, Map.of("errors", List.of(Map.of("type", "RATE_LIMITED"))))
-                : next.answer(call));
+        github.intercept((request, next) -> request.uri().getPath().endsWith("graphql")
+                ? Server.Response.json(200, Map.of("errors", List.of(Map.of("type", "RATE_LIMITED"))))
+                : next.handle(request));
 
         assertThatThrownBy(this::poll)
                 .isInstanceOfSatisfying(

@@ -41,46 +41,46 @@ import java.util.Map;
  * Performs one whole run while the agent image is built, so that each program records an AOT cache. With that cache,
  * a JVM starts in a fraction of the time and memory.
  */
-public final class Rehearsal {
+public final class AotTrainingRun {
     private static final Path RUNTIME = PodPaths.POD.installation().resolve("runtime");
     private static final Branches BRANCHES = new Branches("agent/run", "main");
 
     private final Path root;
     private final Path caches;
 
-    private Rehearsal(Path root, Path caches) {
+    private AotTrainingRun(Path root, Path caches) {
         this.root = root;
         this.caches = caches;
     }
 
     /** The argument is the folder for the caches. */
     public static void main(String[] args) throws IOException, RunFailure {
-        Path root = Files.createTempDirectory("rehearsal");
+        Path root = Files.createTempDirectory("aot-training");
         Command.sh(root, """
                 git init -q -b main seed; cd seed; seq 100 > a.txt; git add -A; git commit -qm Start
                 git clone -q --bare . ../acme/app.git""");
-        try (Server server = new Server(call -> answer(root, call))) {
-            Rehearsal rehearsal = new Rehearsal(root, Files.createDirectories(Path.of(args[0])));
-            rehearsal.delivery(URI.create(server.url()));
-            rehearsal.gateway(server.url());
+        try (Server server = new Server(request -> handle(root, request))) {
+            AotTrainingRun training = new AotTrainingRun(root, Files.createDirectories(Path.of(args[0])));
+            training.runDelivery(URI.create(server.url()));
+            training.runGateway(server.url());
         }
     }
 
-    private static Server.Answer answer(Path root, Server.Call call) throws IOException {
-        if (call.uri().getPath().endsWith("/pulls")) {
-            return Server.Answer.json(
-                    200, call.method().equals("GET") ? List.of() : Map.of("html_url", "https://example.com/1"));
+    private static Server.Response handle(Path root, Server.Request request) throws IOException {
+        if (request.uri().getPath().endsWith("/pulls")) {
+            return Server.Response.json(
+                    200, request.method().equals("GET") ? List.of() : Map.of("html_url", "https://example.com/1"));
         }
-        return call.uri().getPath().startsWith("/acme")
-                ? new GitHttp(root).answer(call)
-                : DemoModel.SCRIPT.answer(call);
+        return request.uri().getPath().startsWith("/acme")
+                ? new GitHttp(root).handle(request)
+                : DemoModel.SCRIPT.handle(request);
     }
 
-    private void delivery(URI server) throws IOException {
+    private void runDelivery(URI server) throws IOException {
         RepoName name = new RepoName("acme", "app");
         ForgeRef target = new ForgeRef("github", server, name);
         Remote remote = new Remote(server.resolve("/acme/app.git"), name, new CredentialSource.Token("KEY"));
-        finish(start(
+        awaitSuccess(start(
                 "init",
                 new InitPlan(
                         List.of(new InitPlan.Clone(remote, "app", null, null, false, null)),
@@ -103,7 +103,7 @@ public final class Rehearsal {
                         Policy.DEFAULT,
                         NetworkSettings.DIRECT,
                         600));
-        finish(start(
+        awaitSuccess(start(
                 "supervisor",
                 new AgentPlan(
                         CliPlan.ofCommand(
@@ -127,10 +127,10 @@ public final class Rehearsal {
                                 List.of(new SinkPlan.Http(server.resolve("/v1/messages"), null)),
                                 List.of(),
                                 NetworkSettings.DIRECT))));
-        finish(courier);
+        awaitSuccess(courier);
     }
 
-    private void gateway(String model) throws IOException, RunFailure {
+    private void runGateway(String model) throws IOException, RunFailure {
         Process gateway = start(
                 "gateway",
                 new GatewayPlan(
@@ -152,13 +152,13 @@ public final class Rehearsal {
             call.getOutputStream().write(request);
             call.getInputStream().readAllBytes();
             channel.send(new GatewayMessage.Goodbye(null));
-            finish(gateway);
+            awaitSuccess(gateway);
         }
     }
 
     /** @param variables the container's environment, which the supervisor reads from stdin */
     private Process start(String program, Object plan, String... variables) throws IOException {
-        PodPaths paths = mount(program);
+        PodPaths paths = createContainerRoot(program);
         Files.writeString(paths.plan(), Json.write(plan));
         boolean supervisor = program.equals("supervisor");
         List<String> command = new ArrayList<>(List.of(
@@ -185,7 +185,7 @@ public final class Rehearsal {
     /**
      * Creates a root folder for one container. Symbolic links take the place of the volumes that the containers share.
      */
-    private PodPaths mount(String container) throws IOException {
+    private PodPaths createContainerRoot(String container) throws IOException {
         PodPaths paths = new PodPaths(root.resolve(container));
         for (Path folder : List.of(paths.plans(), paths.secrets(), paths.root().resolve("dev"))) {
             Files.createDirectories(folder);
@@ -198,9 +198,9 @@ public final class Rehearsal {
         return paths;
     }
 
-    private static void finish(Process process) {
+    private static void awaitSuccess(Process process) {
         if (process.onExit().join().exitValue() != 0) {
-            throw new IllegalStateException("a program of the rehearsal exited with " + process.exitValue());
+            throw new IllegalStateException("a program of the AOT training run exited with " + process.exitValue());
         }
     }
 }

@@ -13,7 +13,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
-class SecretBlankingTest {
+class SecretScannerRedactionTest {
     private static final String LABEL = "RSA PRIVATE KEY";
     private static final String PASSWORD = "correct-hörse-battery";
     private static final String LONG_VALUE = new GeneratedSecrets(1).base62(3 * SecretFormat.MAX_MATCH);
@@ -26,38 +26,38 @@ class SecretBlankingTest {
 
     private final GeneratedSecrets secrets = new GeneratedSecrets(2);
 
-    private static String blank(String content) {
-        return new String(SEARCH.blank(content.getBytes(UTF_8)), UTF_8);
+    private static String redact(String content) {
+        return new String(SEARCH.redact(content.getBytes(UTF_8)), UTF_8);
     }
 
     @Test
     void replacesEachValueAndNothingElse() {
         for (String secret : Stream.concat(secrets.tokens().stream(), Stream.of(PASSWORD, LONG_VALUE))
                 .toList()) {
-            assertThat(blank("é = \"" + secret + "\"\r\n" + secret)).isEqualTo("é = \"REDACTED\"\r\nREDACTED");
+            assertThat(redact("é = \"" + secret + "\"\r\n" + secret)).isEqualTo("é = \"REDACTED\"\r\nREDACTED");
         }
     }
 
     @Test
     void keepsBytesThatAreNoText() {
-        assertThat(SEARCH.blank(("\377\0" + secrets.checksummed("ghp_") + "\200").getBytes(ISO_8859_1)))
+        assertThat(SEARCH.redact(("\377\0" + secrets.checksummed("ghp_") + "\200").getBytes(ISO_8859_1)))
                 .isEqualTo("\377\0REDACTED\200".getBytes(ISO_8859_1));
     }
 
     @Test
     void replacesOverlappingValuesAsOne() {
-        assertThat(blank("a " + PASSWORD + "-and-staple b")).isEqualTo("a REDACTED b");
+        assertThat(redact("a " + PASSWORD + "-and-staple b")).isEqualTo("a REDACTED b");
     }
 
     @Test
     void replacesAKeyThroughItsEndAndKeepsTheLineNumbers() {
         List<String> lines = secrets.keyLines(2400);
 
-        assertThat(blank("a\n" + GeneratedSecrets.pem(LABEL, lines, "\r\n") + "\nb"))
+        assertThat(redact("a\n" + GeneratedSecrets.pem(LABEL, lines, "\r\n") + "\nb"))
                 .isEqualTo("a\nREDACTED" + "\r\n".repeat(lines.size() + 1) + "\nb");
-        assertThat(blank("{\"key\": \"" + GeneratedSecrets.pem(LABEL, lines, "\\n") + "\\n\"}"))
+        assertThat(redact("{\"key\": \"" + GeneratedSecrets.pem(LABEL, lines, "\\n") + "\\n\"}"))
                 .isEqualTo("{\"key\": \"REDACTED\\n\"}");
-        assertThat(blank("Private-Lines: 2\n" + String.join("\n", secrets.keyLines(60)) + "\nPrivate-MAC: 0a1b\nb"))
+        assertThat(redact("Private-Lines: 2\n" + String.join("\n", secrets.keyLines(60)) + "\nPrivate-MAC: 0a1b\nb"))
                 .isEqualTo("REDACTED\n\n\n\nb");
     }
 
@@ -65,7 +65,7 @@ class SecretBlankingTest {
     void replacesAKeyThatCodeWritesLineByLine() {
         String key = GeneratedSecrets.pem(LABEL, secrets.keyLines(600), "\n");
         for (String line : List.of("key.append(\"%s\");", "echo \"%s\" >> key.pem", "-%s")) {
-            assertThat(blank(key.lines().map(line::formatted).collect(joining("\n")))
+            assertThat(redact(key.lines().map(line::formatted).collect(joining("\n")))
                             .replace("\n", ""))
                     .isEqualTo(line.formatted("REDACTED"));
         }
@@ -75,14 +75,14 @@ class SecretBlankingTest {
     void replacesAKeyWithoutAnEndAsFarAsItsBase64Goes() {
         String cut = "-----BEGIN " + LABEL + "-----\n" + String.join("\n", secrets.keyLines(100));
 
-        assertThat(blank(cut + "\nint x = 1;\n" + GeneratedSecrets.pem(LABEL, secrets.keyLines(48), "\n")))
+        assertThat(redact(cut + "\nint x = 1;\n" + GeneratedSecrets.pem(LABEL, secrets.keyLines(48), "\n")))
                 .isEqualTo("REDACTED\n\n\n\nint x = 1;\nREDACTED\n\n");
     }
 
     @Test
     void replacesWhatAReplacementForms() {
-        assertThat(blank("a <<" + PASSWORD + ">> b")).isEqualTo("a REDACTED b");
-        assertThat(blank("a " + "<<".repeat(1000) + PASSWORD + ">>".repeat(1000)))
+        assertThat(redact("a <<" + PASSWORD + ">> b")).isEqualTo("a REDACTED b");
+        assertThat(redact("a " + "<<".repeat(1000) + PASSWORD + ">>".repeat(1000)))
                 .isEqualTo("REDACTED");
     }
 
@@ -101,9 +101,9 @@ class SecretBlankingTest {
             content.append(glue.get(random.nextInt(glue.size()))).append(parts.get(random.nextInt(parts.size())));
         }
 
-        String blanked = blank(content.toString());
+        String redacted = redact(content.toString());
 
-        assertThat(SEARCH.find(blanked.getBytes(UTF_8))).isEmpty();
-        assertThat(blanked.split("\n", -1)).hasSameSizeAs(content.toString().split("\n", -1));
+        assertThat(SEARCH.find(redacted.getBytes(UTF_8))).isEmpty();
+        assertThat(redacted.split("\n", -1)).hasSameSizeAs(content.toString().split("\n", -1));
     }
 }
