@@ -57,6 +57,8 @@ public final class Main {
                 ? List.of(Optional.empty())
                 : config.watched().stream().map(Optional::of).toList();
         Map<Optional<String>, NamespaceControllers> byNamespace = new ConcurrentHashMap<>();
+        // It comes before the health check answers, so that a rolling update keeps the old leader until then.
+        new WarmUp(client, config).run();
         serveHealthAndMetrics(() -> areHealthy(byNamespace.values()), meters);
 
         LeaderElection leaderElection = new LeaderElection(config, Main::exitAfterLosingLease);

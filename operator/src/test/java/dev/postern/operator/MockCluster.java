@@ -159,6 +159,10 @@ public final class MockCluster implements AutoCloseable {
         return client;
     }
 
+    OperatorConfig config() {
+        return config;
+    }
+
     public Clock clock() {
         return clock;
     }
