@@ -74,6 +74,11 @@ final class MockScheduler implements Metrics, InstantSource {
         timers.clear();
     }
 
+    /** The framework too forgets an earlier request to repeat a reconcile once another reconcile has succeeded. */
+    private synchronized void cancelTimer(Target target) {
+        timers.remove(target);
+    }
+
     private synchronized void fireDueTimers() {
         timers.entrySet().removeIf(timer -> {
             boolean due = !timer.getValue().isAfter(now);
@@ -102,6 +107,7 @@ final class MockScheduler implements Metrics, InstantSource {
                         .getSimpleName() + "/" + target.resource().getName());
         Instant started = now;
         T result = execution.execute();
+        cancelTimer(target);
         if (result instanceof BaseControl<?> control
                 && control.getScheduleDelay().isPresent()) {
             synchronized (this) {

@@ -23,6 +23,11 @@ import org.junit.jupiter.api.Test;
 
 class KeptWorkStoreTest {
     private final FakeRun run = new FakeRun();
+    private final List<Secret> created = new ArrayList<>();
+
+    private KeptWorkStore after(int seconds) {
+        return new KeptWorkStore(created::add, START.plusSeconds(seconds));
+    }
 
     @Test
     void keptWorkIsReportedOnlyOnceItIsStored() {
@@ -32,22 +37,16 @@ class KeptWorkStoreTest {
         RunState.Ended ended =
                 RunState.Ended.failed(Reason.DELIVERY_FAILED, "refused").withDelivery(delivery);
         PodState pod = run.pod(exited(1), exited(0));
-        List<Secret> created = new ArrayList<>();
 
-        assertThat(new KeptWorkStore(created::add, START)
-                        .store(ended, run.agent, pod, run)
-                        .reason())
-                .isEqualTo(Reason.KEEPING_WORK);
-        RunState.Ended lost = (RunState.Ended)
-                new KeptWorkStore(created::add, START.plusSeconds(120)).store(ended, run.agent, pod, run);
+        assertThat(after(0).store(ended, run.agent, pod, run).reason()).isEqualTo(Reason.KEEPING_WORK);
+        RunState.Ended lost = (RunState.Ended) after(120).store(ended, run.agent, pod, run);
         assertThat(lost.delivery().kept())
                 .isEqualTo(KeptWork.lost("the courier's log, which contains the work, is missing or incomplete"));
 
         run.logs.put(
                 "courier",
                 Json.write(KeptFile.BUNDLE.toChunks("abc".getBytes(UTF_8)).getFirst()) + "\n" + Json.write(delivery));
-        assertThat(new KeptWorkStore(created::add, START).store(ended, run.agent, pod, run))
-                .isEqualTo(ended);
+        assertThat(after(0).store(ended, run.agent, pod, run)).isEqualTo(ended);
         assertThat(created).map(Secret::getData).containsExactly(Map.of("work.bundle", "YWJj", "summary", ""));
     }
 
@@ -66,10 +65,8 @@ class KeptWorkStoreTest {
                         .collect(joining("\n")));
         RunState.Ended lost =
                 RunState.Ended.failed(Reason.POD_DISRUPTED, "evicted").withDelivery(Event.Delivery.lost("evicted"));
-        List<Secret> created = new ArrayList<>();
 
-        RunState stored =
-                new KeptWorkStore(created::add, START).store(lost, run.agent, run.pod(exited(137), exited(137)), run);
+        RunState stored = after(0).store(lost, run.agent, run.pod(exited(137), exited(137)), run);
 
         assertThat(stored).isEqualTo(lost.withDelivery(lost.delivery().withKept(checkpoint)));
         assertThat(created).map(Secret::getData).containsExactly(Map.of("work.bundle", "YWJj", "summary", ""));
@@ -84,14 +81,9 @@ class KeptWorkStoreTest {
         RunState.Ended ended = RunState.Ended.failed(Reason.AGENT_FAILED, "x")
                 .withDelivery(Event.Delivery.skipped("x").withKept(KeptWork.of("start", "tip")));
         PodState pod = run.pod(exited(1), exited(0));
-        List<Secret> created = new ArrayList<>();
 
-        assertThat(new KeptWorkStore(created::add, START)
-                        .store(ended, run.agent, pod, run)
-                        .reason())
-                .isEqualTo(Reason.KEEPING_WORK);
-        RunState.Ended stored = (RunState.Ended)
-                new KeptWorkStore(created::add, START.plusSeconds(120)).store(ended, run.agent, pod, run);
+        assertThat(after(0).store(ended, run.agent, pod, run).reason()).isEqualTo(Reason.KEEPING_WORK);
+        RunState.Ended stored = (RunState.Ended) after(120).store(ended, run.agent, pod, run);
 
         assertThat(stored.delivery().kept().commit()).isEqualTo("earlier");
         assertThat(created).hasSize(1);
