@@ -15,16 +15,8 @@ public record SuggestedCommands(List<String> connectionFlags) {
     private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w@%+=:,./-]+");
 
     public String plugin(String... arguments) {
-        return format("kubectl agent", arguments);
-    }
-
-    public String kubectl(String... arguments) {
-        return format("kubectl", arguments);
-    }
-
-    private String format(String program, String... arguments) {
         return Stream.concat(connectionFlags.stream(), Stream.of(arguments))
                 .map(word -> NEEDS_NO_QUOTES.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'")
-                .collect(joining(" ", program + " ", ""));
+                .collect(joining(" ", "kubectl agent ", ""));
     }
 }

@@ -25,7 +25,7 @@ public final class SettingChecks {
     private final ToolLists tools;
     private final Set<String> available;
 
-    /** It is cut short, because each refused rule repeats it and a recipe may have thousands of MCP servers. */
+    /** It is truncated, because it names every MCP server and the message for each rejected rule repeats it. */
     private final String availableForMessage;
 
     private final List<SettingProblem> problems = new ArrayList<>();
@@ -52,7 +52,7 @@ public final class SettingChecks {
 
     private void checkNoCommand(List<String> command, String model) {
         if (!command.isEmpty()) {
-            refuse(
+            reject(
                     "tool_config.command",
                     "tool_config.command is for the model exec, not for " + model + ": remove it, or set model: exec");
         }
@@ -60,14 +60,14 @@ public final class SettingChecks {
 
     private void checkRule(ToolLists.Rule rule) {
         if (!TOOL_RULE.matcher(rule.text()).matches()) {
-            refuse(
+            reject(
                     rule.field(),
                     Json.write(rule.text())
                             + " is not a tool rule: write one tool in each entry, such as Read or Bash(git *)");
         } else if (!cli.capabilities().contains(Capability.TOOL_RULES)
                 && !available.contains(rule.text())
                 && !deniesMissingTool(rule.text())) {
-            refuse(
+            reject(
                     rule.field(),
                     cli.title() + " cannot enforce " + rule.text()
                             + ": it accepts only these tool names, without patterns: "
@@ -91,22 +91,22 @@ public final class SettingChecks {
                     .filter(other -> other.capabilities().contains(Capability.FILE_TOOLS_ONLY))
                     .map(AgentCli::title)
                     .collect(joining(" or "));
-            refuse(
+            reject(
                     "shell",
                     cli.title() + " cannot enforce shell: false; remove it, or choose a model that runs on " + others);
             return;
         }
         if (tools.bypassPermissions()) {
-            refuse("shell", "shell: false cannot be enforced with permission_mode bypass: remove one of the two");
+            reject("shell", "shell: false cannot be enforced with permission_mode bypass: remove one of the two");
         }
         if (!tools.mcpServers().isEmpty()) {
-            refuse(
+            reject(
                     "shell",
                     "shell: false allows only file tools, but the recipe has mcp_servers: remove one of the two");
         }
         tools.allowedTools().stream()
                 .filter(rule -> !ToolLists.FILE_TOOLS.contains(ToolLists.toolOf(rule)))
-                .forEach(rule -> refuse(
+                .forEach(rule -> reject(
                         "allowed_tools",
                         "shell: false allows only file tools, but allowed_tools has " + rule + ": remove that entry"));
     }
@@ -116,11 +116,11 @@ public final class SettingChecks {
                 .anyMatch(
                         server -> server.getValue() == McpServer.Transport.SSE && tools.offersServer(server.getKey()));
         if (needsSse && !cli.capabilities().contains(Capability.MCP_OVER_SSE)) {
-            refuse("resources.mcp_servers", cli.title() + " cannot use an MCP server over sse: use the transport http");
+            reject("resources.mcp_servers", cli.title() + " cannot use an MCP server over sse: use the transport http");
         }
     }
 
-    private void refuse(String field, String message) {
+    private void reject(String field, String message) {
         problems.add(SettingProblem.unenforceable(field, message));
     }
 }

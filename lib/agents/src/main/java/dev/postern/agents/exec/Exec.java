@@ -57,24 +57,24 @@ public final class Exec implements AgentCli {
                 : Stream.empty();
         return Stream.of(
                         missingCommand,
-                        refuseIf(!tools.allowedTools().isEmpty(), "allowed_tools", "cannot enforce allowed_tools"),
-                        refuseIf(
+                        rejectIf(!tools.allowedTools().isEmpty(), "allowed_tools", "cannot enforce allowed_tools"),
+                        rejectIf(
                                 !tools.disallowedTools().isEmpty(),
                                 "disallowed_tools",
                                 "cannot enforce disallowed_tools"),
-                        refuseIf(!tools.shell(), "shell", "cannot enforce shell: false"),
-                        refuseIf(
+                        rejectIf(!tools.shell(), "shell", "cannot enforce shell: false"),
+                        rejectIf(
                                 !settings.languages().isEmpty(),
                                 "delivery.pullRequest.languages",
                                 "writes no summary, so it cannot use languages"),
-                        refuseIf(settings.maxTurns() != null, "max_turns", "cannot enforce max_turns"),
-                        refuseIf(settings.hasBudget(), "budget", "has no gateway, so it cannot enforce budget"),
-                        refuseIf(!tools.mcpServers().isEmpty(), "resources.mcp_servers", "cannot use mcp_servers"))
+                        rejectIf(settings.maxTurns() != null, "max_turns", "cannot enforce max_turns"),
+                        rejectIf(settings.hasBudget(), "budget", "has no gateway, so it cannot enforce budget"),
+                        rejectIf(!tools.mcpServers().isEmpty(), "resources.mcp_servers", "cannot use mcp_servers"))
                 .flatMap(problems -> problems)
                 .toList();
     }
 
-    private Stream<SettingProblem> refuseIf(boolean isSet, String field, String why) {
+    private Stream<SettingProblem> rejectIf(boolean isSet, String field, String why) {
         return isSet
                 ? Stream.of(SettingProblem.unenforceable(
                         field, title() + " " + why + "; remove the setting, or choose another model"))

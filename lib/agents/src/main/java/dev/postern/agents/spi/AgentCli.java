@@ -17,7 +17,7 @@ public interface AgentCli {
     /** Empty unless this model id selects this CLI. */
     Optional<ModelChoice> select(String modelId);
 
-    /** Whether the text before a glob's first wildcard already names this CLI and a provider. */
+    /** Whether the text before a glob's first wildcard already names this CLI and a provider, as in {@code claude-*}. */
     boolean isNamedByStartOf(String glob);
 
     Set<Capability> capabilities();
@@ -30,7 +30,7 @@ public interface AgentCli {
         return List.of();
     }
 
-    /** The switch that these variables turn on, if any. */
+    /** Returns the variable among these that makes the CLI bypass the gateway, if there is one. */
     default Optional<ProviderSwitch> providerSwitch(Map<String, String> variables) {
         return Optional.empty();
     }

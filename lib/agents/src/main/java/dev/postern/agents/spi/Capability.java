@@ -1,6 +1,6 @@
 package dev.postern.agents.spi;
 
-/** What an agent CLI can do or enforce. A recipe that needs a capability which its CLI lacks is refused. */
+/** What an agent CLI can do or enforce. A recipe that needs a capability which its CLI lacks is rejected. */
 public enum Capability {
     /**
      * It calls a model, takes its prompt on stdin, and prints events. A CLI without this runs the recipe's command with

@@ -1,4 +1,4 @@
-/** Writes the plan of each container from a resolved run. Nothing here can refuse a run. */
+/** Writes the plan of each container from a resolved run. Nothing here can reject a run. */
 @NullMarked
 package dev.postern.planner.plan;
 

@@ -21,7 +21,7 @@ public final class Problems {
         add(new Problem(reason, field, message));
     }
 
-    /** Returns the step's result. If the step refuses, this records why and returns empty. */
+    /** Returns the step's result. If the step throws a refusal, this records its problems and returns empty. */
     public <T> Optional<T> attempt(Refusal.Step<T> step) {
         try {
             return Optional.of(step.run());

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
-/** One or more problems, as an exception. A refusal is final: the Agent fails before any Job exists. */
+/** Rejects a configuration for one or more problems. This is final: the Agent fails before any Job exists. */
 public final class Refusal extends Exception {
     /** A status shows 500 characters. This leaves room to say how many problems were left out. */
     private static final int MAX_LISTED_CHARS = 445;
@@ -51,7 +51,7 @@ public final class Refusal extends Exception {
         T run() throws Refusal;
     }
 
-    /** Planning is pure, so an input that crashes it would do so on every retry. Such an input is refused instead. */
+    /** Planning is pure, so an input that crashes it would do so on every retry. Such an input is rejected instead. */
     public static <T> T insteadOfCrash(Step<T> planning) throws Refusal {
         try {
             return planning.run();

@@ -1,4 +1,4 @@
-/** Describes why an object or a run is refused. */
+/** Describes why an object or a run is rejected. */
 @NullMarked
 package dev.postern.planner.problem;
 

@@ -1,5 +1,6 @@
 package dev.postern.planner.run;
 
+import dev.postern.common.text.Text;
 import dev.postern.planner.problem.ListEntry;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.KeyToPath;
@@ -19,8 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record SecretUse(String field, String description, String secret, List<String> keys) {
 
+    private static final int MAX_NAME_CHARS = 100;
+
     static Stream<SecretUse> inContainer(String field, Container container) {
-        String name = " of container " + container.getName();
+        String name = " of container " + shortened(container.getName());
         Stream<SecretUse> variables = ListEntry.of(field + ".env", container.getEnv()).stream()
                 .flatMap(variable -> Stream.ofNullable(variable.value().getValueFrom())
                         .flatMap(source -> Stream.ofNullable(source.getSecretKeyRef()))
@@ -37,7 +40,7 @@ public record SecretUse(String field, String description, String secret, List<St
     }
 
     static Stream<SecretUse> inVolume(String field, Volume volume) {
-        String description = "volume " + volume.getName();
+        String description = "volume " + shortened(volume.getName());
         Stream<SecretUse> plain = Stream.ofNullable(volume.getSecret())
                 .flatMap(source -> of(field, description, source.getSecretName(), keys(source.getItems())));
         Stream<SecretUse> projected = Stream.ofNullable(volume.getProjected())
@@ -50,6 +53,11 @@ public record SecretUse(String field, String description, String secret, List<St
     private static Stream<SecretUse> of(
             String field, String description, @Nullable String secret, Stream<String> keys) {
         return secret == null ? Stream.empty() : Stream.of(new SecretUse(field, description, secret, keys.toList()));
+    }
+
+    /** The message for each use repeats this name, and nothing has checked its length yet. */
+    private static String shortened(@Nullable String name) {
+        return Text.truncate(String.valueOf(name), MAX_NAME_CHARS);
     }
 
     private static Stream<String> keys(List<KeyToPath> items) {

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Follows each secret of a run to the containers that get it, and refuses any route to untrusted code. */
+/** Follows each secret of a run to the containers that get it, and rejects any route to untrusted code. */
 final class CredentialRules {
 
     /** Keys of {@code agent-secrets} that neither the agent nor the Station's own containers may read. */

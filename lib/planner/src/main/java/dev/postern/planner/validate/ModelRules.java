@@ -22,7 +22,7 @@ import dev.postern.planner.run.RunModels;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Refuses a model that the recipe does not allow, and each setting that the model's CLI or route would not enforce. */
+/** Rejects a model that the recipe does not allow, and each setting that the model's CLI or route would not enforce. */
 final class ModelRules {
     private static final String MODEL = "model";
     private static final Pattern LANGUAGE = Pattern.compile("[\\p{L}\\p{M}\\d ()_-]{1,40}");

@@ -13,7 +13,7 @@ import dev.postern.planner.run.ResolvedAgent;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Refuses a part of a recipe's {@code output} that would have no effect, and a schema that cannot be applied. */
+/** Rejects a part of a recipe's {@code output} that would have no effect, and a schema that cannot be applied. */
 final class OutputRules {
     private static final String SCHEMA = "output.schema";
 

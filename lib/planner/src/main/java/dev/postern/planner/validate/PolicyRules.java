@@ -12,7 +12,7 @@ import dev.postern.planner.problem.Problems;
 import java.util.List;
 import java.util.Optional;
 
-/** Refuses a {@code delivery.policy} that would not apply as it is written, or that would cost too much to apply. */
+/** Rejects a {@code delivery.policy} that would not apply as it is written, or that would cost too much to apply. */
 final class PolicyRules {
     private static final int MAX_PATTERN_CHARS = 4096;
     private static final int MAX_PATTERN_DEPTH = 100;

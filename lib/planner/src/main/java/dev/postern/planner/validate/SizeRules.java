@@ -20,7 +20,7 @@ import dev.postern.protocol.plan.SinkPlan;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Refuses text that would not fit into the plan Secret, a command's argument or an environment variable. */
+/** Rejects text that would not fit into the plan Secret, a command's argument or an environment variable. */
 public final class SizeRules {
     /** The Agent's field behind each variable that it can make too long. */
     private static final Map<String, String> AGENT_FIELDS =

@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses a Station that would not confine the agent, or that uses a name or a path which Postern needs. */
+/** Rejects a Station that would not confine the agent, or that uses a name or a path which Postern needs. */
 public final class StationRules {
     private static final String POD = ResolvedStation.POD_FIELD;
 

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param model the model id as that CLI takes it; empty if it calls no model
  * @param command the recipe's own command; empty if the CLI calls a model
  * @param maxTurns null if there is no limit, or if the gateway enforces it
- * @param reportLanguages null if the model is not asked for a report; else the languages of its summary, or none for any
+ * @param reportLanguages the languages in which the model must write its final report. An empty list lets the model
+ *     choose, and null means that it is not asked for a report.
  */
 public record CliPlan(
         String id,

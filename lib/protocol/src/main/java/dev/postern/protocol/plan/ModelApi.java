@@ -15,8 +15,8 @@ public enum ModelApi {
     private final String baseUrlVariable;
     private final String headersVariable;
 
-    ModelApi(String vendor, String baseUrlVariable, String headersVariable) {
-        this.defaultBaseUrl = vendor;
+    ModelApi(String defaultBaseUrl, String baseUrlVariable, String headersVariable) {
+        this.defaultBaseUrl = defaultBaseUrl;
         this.baseUrlVariable = baseUrlVariable;
         this.headersVariable = headersVariable;
     }
