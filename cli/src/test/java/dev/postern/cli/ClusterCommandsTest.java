@@ -2,6 +2,7 @@ package dev.postern.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.cli.files.ResourceKind;
 import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.common.text.Json;
 import dev.postern.crds.agent.Agent;
@@ -9,6 +10,7 @@ import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.station.Station;
 import dev.postern.kit.Yaml;
+import io.fabric8.kubernetes.api.model.APIResourceListBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
@@ -167,6 +169,26 @@ class ClusterCommandsTest {
                     assertThat(result.fieldNames()).toIterable().containsExactly("check", "status", "detail");
                     assertThat(result.path("status").asText()).isEqualTo("failed");
                 });
+    }
+
+    @Test
+    void doctorReportsAMalformedParameterAsAFailedCheck() {
+        APIResourceListBuilder served = new APIResourceListBuilder();
+        ResourceKind.allKinds()
+                .forEach(kind -> served.addNewResource().withKind(kind).endResource());
+        server.expect()
+                .get()
+                .withPath("/apis/agents.re-cinq.com/v1beta1")
+                .andReturn(200, served.build())
+                .always();
+
+        PluginResult result = plugin("doctor -o json -p ticket");
+
+        assertThat(result.exitCode()).isOne();
+        assertThat(Json.parseTree(result.output())).anySatisfy(check -> {
+            assertThat(check.path("status").asText()).isEqualTo("failed");
+            assertThat(check.path("detail").asText()).contains("NAME=VALUE");
+        });
     }
 
     private PluginResult plugin(String arguments) {

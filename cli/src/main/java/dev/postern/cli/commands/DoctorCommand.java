@@ -53,10 +53,19 @@ final class DoctorCommand extends Subcommand {
         List<String> names = recipe == null ? cluster().namesOf(AgentDefinition.class) : List.of(recipe);
         if (names.isEmpty()) {
             checks.checkSecretExists();
+            return;
+        }
+        AgentSpec spec;
+        try {
+            // The flags are read once, because a parameter may come from stdin.
+            spec = options.applyTo(AgentSpec.of(names.getFirst()));
+        } catch (RunFailure e) {
+            results.addFailure("the parameters can be read", e);
+            return;
         }
         for (String name : names) {
             for (String stationRef : recipes.stationRefsFor(name)) {
-                checks.checkRun(options.applyTo(AgentSpec.of(stationRef)));
+                checks.checkRun(spec.withStationRef(stationRef));
             }
         }
     }

@@ -60,11 +60,16 @@ public final class CheckResults {
             add(new Result(statement, Status.OK, ""));
             return Optional.of(value);
         } catch (RunFailure | Refusal | KubernetesClientException e) {
-            boolean forbidden =
-                    e instanceof KubernetesClientException api && api.getCode() == HttpURLConnection.HTTP_FORBIDDEN;
-            add(new Result(statement, forbidden ? Status.UNKNOWN : Status.FAILED, ErrorMessages.describe(e)));
+            addFailure(statement, e);
             return Optional.empty();
         }
+    }
+
+    /** If the API server denied the user a permission, the result is unknown and not failed. */
+    public void addFailure(String statement, Exception cause) {
+        boolean forbidden =
+                cause instanceof KubernetesClientException api && api.getCode() == HttpURLConnection.HTTP_FORBIDDEN;
+        add(new Result(statement, forbidden ? Status.UNKNOWN : Status.FAILED, ErrorMessages.describe(cause)));
     }
 
     void add(Result result) {
