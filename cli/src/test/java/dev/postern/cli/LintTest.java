@@ -76,6 +76,7 @@ class LintTest {
     @CsvSource(delimiter = '|', textBlock = """
             Station      | { agentDefRef: y, template: { spec: { hostPID: true, containers: [{ name: agent }] } } } | spec.template.spec.hostPID: the Station may not have hostPID
             Station      | { agentDefRef: y, template: { spec: { containers: [{ name: agent, imge: x }] } } }       | did you mean image?
+            Station      | { agentDefRef: y, template: { spec: { containers: [{ name: agent, volumeMounts: [{ name: s, mountPath: /s }] }], volumes: [{ name: s, secret: { secretName: agent-secrets } }] } } } | would give the agent a model's key
             AgentSpawner | { stationRef: y, schedule: '0 0 30 2 *' }                | spec.schedule:
             AgentSpawner | { stationRef: y }                                        | set schedule, issues or both
             AgentSpawner | { stationRef: y, issues: { label: agent-working } }      | the three labels must differ

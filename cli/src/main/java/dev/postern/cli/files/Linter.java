@@ -82,7 +82,7 @@ public final class Linter {
                 recipe.stream().toList(),
                 () -> recipe.map(found ->
                                 planner.readiness(found.getSpec(), station).problems())
-                        .orElseGet(() -> Planner.problems(station)));
+                        .orElseGet(() -> planner.problems(station)));
     }
 
     /** A redelivery depends on the status of its original, which files do not have. */

@@ -39,13 +39,15 @@ import java.util.List;
  * </ol>
  *
  * The first two steps take the Station, then the recipe on it, then the Agent, so each can also be validated without
- * the later ones. The last two steps cannot refuse a run.
+ * the later ones. The last two steps cannot reject a run.
  */
 public record Planner(PodSettings settings) {
 
     /** A Station with nothing but the agent's container, on which a recipe is judged if it has no other. */
     public static final StationSpec PLAIN_STATION = new KubernetesSerialization()
             .unmarshal("agentDefRef: plain\ntemplate: { spec: { containers: [{ name: agent }] } }", StationSpec.class);
+
+    private static final Recipe PLAIN_RECIPE = new KubernetesSerialization().unmarshal("prompt: plain", Recipe.class);
 
     /** The fields that decide where a run's work goes. */
     private static final List<String> DELIVERY_FIELDS =
@@ -77,11 +79,9 @@ public record Planner(PodSettings settings) {
         return problems.toList();
     }
 
-    /** The problems that a Station has with any recipe. */
-    public static List<Problem> problems(StationSpec station) {
-        Problems problems = new Problems();
-        station(station, problems);
-        return problems.toList();
+    /** The problems of a Station whose recipe is not known. It is assumed to run the default model. */
+    public List<Problem> problems(StationSpec station) {
+        return readiness(PLAIN_RECIPE, station).problems();
     }
 
     public Readiness readiness(Recipe recipe, StationSpec station) {
@@ -109,12 +109,12 @@ public record Planner(PodSettings settings) {
     }
 
     /**
-     * The repository whose issues a spawner works on. Only a problem with delivery is refused here, such as a parameter
+     * The repository whose issues a spawner works on. Only a problem with delivery is reported here, such as a parameter
      * that no issue would supply. Any other problem fails the spawner's Agents.
      */
     public ForgeTarget issueTarget(RunRequest request) throws Refusal {
         Problems problems = new Problems();
-        ResolvedRun run = issueRun(request, problems);
+        ResolvedRun run = Refusal.insteadOfCrash(() -> issueRun(request, problems));
         Refusal.throwIfAny(problems.at(DELIVERY_FIELDS));
         return requireNonNull(run.delivery()).target();
     }
@@ -142,15 +142,10 @@ public record Planner(PodSettings settings) {
     }
 
     private ResolvedRecipe recipe(Recipe recipe, StationSpec station, RunOptions options, Problems problems) {
-        ResolvedRecipe resolved =
-                RecipeResolver.resolve(recipe, station(station, problems), settings, options, problems);
+        ResolvedStation resolvedStation = StationResolver.resolve(station, problems);
+        StationRules.check(resolvedStation, problems);
+        ResolvedRecipe resolved = RecipeResolver.resolve(recipe, resolvedStation, settings, options, problems);
         RecipeRules.check(recipe, resolved, options, problems);
-        return resolved;
-    }
-
-    private static ResolvedStation station(StationSpec station, Problems problems) {
-        ResolvedStation resolved = StationResolver.resolve(station, problems);
-        StationRules.check(resolved, problems);
         return resolved;
     }
 }

@@ -110,6 +110,49 @@ class PlannerTest {
     }
 
     @Test
+    void manyProblemsDoNotEachRepeatALongContainerName() throws IOException {
+        Map<String, Object> source = Map.of("secretRef", Map.of("name", "agent-secrets"));
+        Map<String, Object> container = Map.of("name", "x".repeat(10_000), "envFrom", Collections.nCopies(100, source));
+        String pod = Yaml.quote(Map.of("containers", List.of(Map.of("name", "agent"), container)));
+
+        assertThat(Runs.planner().problems(Runs.mainJob("{}", "{}", pod)))
+                .map(problem -> problem.message().length())
+                .hasSize(100)
+                .allMatch(length -> length < 500);
+    }
+
+    /** Matching this id against these globs would take many minutes. */
+    @Test
+    void anInvalidModelIdIsNotMatchedAgainstAllowedModels() throws IOException {
+        String recipe =
+                Yaml.quote(Map.of("model", "gpt-5", "allowedModels", Collections.nCopies(100, "*a".repeat(249) + "b")));
+        RunRequest run = Runs.mainJob(recipe, "{}", "{}");
+        run.agent().setSpec(run.spec().withModel("a".repeat(1_000_000)));
+
+        assertThat(Runs.planner().problems(run)).map(Problem::reason).containsExactly(Reason.INVALID_MODEL);
+    }
+
+    /** A regular expression that backtracks would take many minutes on this rule. */
+    @Test
+    void aLongInvalidToolRuleIsReportedBesideMcpServers() throws IOException {
+        String recipe = Yaml.quote(Map.of(
+                "allowed_tools", List.of("Mcp".repeat(300_000) + "!"),
+                "resources", Map.of("mcp_servers", List.of(Map.of("name", "docs", "command", "x")))));
+
+        assertThat(readiness(recipe).problems()).map(Problem::field).containsExactly("allowed_tools[0]");
+    }
+
+    /** No file name can hold an unpaired surrogate. */
+    @Test
+    void aSpawnerGetsARefusalForARecipeThatCrashesThePlanner() throws IOException {
+        RunRequest run = Runs.mainJob("output: { watch: [{ event: e, path: \"\\ud800\" }] }", "{}", "{}");
+
+        assertThatThrownBy(() -> Runs.planner().issueTarget(run))
+                .isInstanceOfSatisfying(
+                        Refusal.class, refusal -> assertThat(refusal.reason()).isEqualTo(Reason.INVALID_FIELD));
+    }
+
+    @Test
     void theRepositoriesOfARunAreKnownDespiteAnUnrelatedProblem() throws Exception {
         RunRequest run = Runs.mainJob("{}", "{}", "hostPID: true");
 

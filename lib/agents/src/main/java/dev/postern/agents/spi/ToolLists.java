@@ -81,8 +81,12 @@ public record ToolLists(
     public boolean offersServer(String name) {
         List<String> available = available();
         return offered().stream()
-                .anyMatch(rule -> rule.equals(MCP_PREFIX + name)
-                        || (rule.matches("mcp__.*|\\w*Mcp\\w*") && !available.contains(rule)));
+                .anyMatch(rule -> rule.equals(MCP_PREFIX + name) || (concernsMcp(rule) && !available.contains(rule)));
+    }
+
+    /** This includes a CLI's own tools that reach MCP servers, such as {@code ReadMcpResourceTool}. */
+    private static boolean concernsMcp(String rule) {
+        return rule.startsWith(MCP_PREFIX) || (rule.contains("Mcp") && rule.matches("\\w+"));
     }
 
     /** A web tool that is limited to some domains does not count, because the provider could reach the others. */

@@ -35,16 +35,18 @@ final class ModelResolver {
             }
         }
         Map<String, String> variables = visibleVariables(recipe, agent);
-        String own = requireNonNullElse(recipe.model(), "");
-        ModelRoute ofRecipe = route(own, variables, problems);
-        return chosen == null
-                ? new RunModels(ofRecipe, ofRecipe, own, allowed)
-                : new RunModels(ofRecipe, route(chosen, variables, problems), chosen, allowed);
+        String ownId = validId(requireNonNullElse(recipe.model(), ""), problems);
+        String runId = chosen == null ? ownId : validId(chosen, problems);
+        return new RunModels(route(ownId, variables), route(runId, variables), runId, allowed);
     }
 
-    /** An empty or invalid id selects the default model. */
-    private static ModelRoute route(String id, Map<String, String> variables, Problems problems) {
-        ModelChoice choice = AgentClis.select(id.isEmpty() || checkId("model", id, problems) ? id : "");
+    /** An invalid id may be of any length, so it is replaced by the empty id, which selects the default model. */
+    private static String validId(String id, Problems problems) {
+        return id.isEmpty() || checkId("model", id, problems) ? id : "";
+    }
+
+    private static ModelRoute route(String id, Map<String, String> variables) {
+        ModelChoice choice = AgentClis.select(id);
         return new ModelRoute(choice, choice.cli().providerSwitch(variables).orElse(null));
     }
 
