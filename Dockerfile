@@ -1,5 +1,5 @@
-# Two images, `--target operator` and `--target agent`, and the files of `--target plugin`, for amd64 or arm64.
-# The jars come from `mvn package`; `make images` runs both steps.
+# Builds the two images (`--target operator` and `--target agent`) and the kubectl plugin (`--target plugin`), for amd64
+# or arm64. Run `mvn package` first to build the jars. `make images` does both steps.
 ARG BASE_IMAGE=debian:bookworm-slim
 ARG JDK_IMAGE=eclipse-temurin:25-jdk
 ARG NODE_IMAGE=node:24-bookworm-slim
@@ -16,7 +16,7 @@ RUN jlink --output /jre --no-header-files --no-man-pages --generate-cds-archive 
 FROM ${NODE_IMAGE} AS clis
 COPY supervisor/src/main/sh/fetch-clis /
 WORKDIR /cli
-# Any of claude, codex, gemini and opencode.
+# The agent CLIs to install: any of claude, codex, gemini and opencode.
 ARG CLIS=claude
 RUN --mount=type=secret,id=ca if [ -s /run/secrets/ca ]; then export NODE_EXTRA_CA_CERTS=/run/secrets/ca; fi; /fetch-clis $CLIS
 
@@ -29,7 +29,8 @@ USER 1000:1000
 ENTRYPOINT ["/opt/postern/jre/bin/java", "-Xms32m", "-Xmn12m", "-XX:MaxRAMPercentage=65", \
             "-XX:CompileThresholdScaling=0.1", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/postern/lib/postern-operator.jar"]
 
-# Init copies /opt/postern/runtime into a Station's own image, so it holds everything that the supervisor needs except glibc.
+# Init copies /opt/postern/runtime into a Station's own image, so that folder must contain everything that the
+# supervisor needs, except glibc.
 FROM ${BASE_IMAGE} AS programs
 RUN apt-get update -qq \
     && apt-get install -qq --no-install-recommends busybox-static ca-certificates git >/dev/null \

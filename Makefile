@@ -2,7 +2,7 @@ SOURCES := Dockerfile $(shell find . \( -name target -o -name .git -o -name .bui
 	-type f \( -name pom.xml -o -path '*/src/main/*' -o -path './charts/*' \) -print)
 SCRIPTS = $(shell grep -rlE --exclude-dir=target '^\#(!/.*sh| shellcheck shell)' .ci dev */src/main/sh)
 
-# The agent CLIs that the agent image carries: any of claude, codex, gemini and opencode.
+# The agent CLIs to install in the agent image: any of claude, codex, gemini and opencode.
 export CLIS ?= claude
 
 COMMA := ,
@@ -10,18 +10,18 @@ COMMA := ,
 .NOTPARALLEL:
 .PHONY: help demo demo-issue up down test check e2e chaos interruptions upgrade-test bench images plugin dist push format golden clean
 
-help: ## Show these targets
+help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 15
 
 demo: images ## Run the example on a throwaway cluster, and show its pull request
 	@dev/tools cluster
 	@dev/demo example
 
-demo-issue: images ## Take a labelled issue to a pull request, and a failed check to a follow-up
+demo-issue: images ## Show an issue becoming a pull request, and a failed check getting a follow-up run
 	@dev/tools cluster
 	@dev/demo example-issue
 
-up: plugin ## Run the example, and leave it all running for dev/exec and a browser
+up: plugin ## Run the example, and keep the cluster running for dev/exec and a browser
 	@dev/tools cluster
 	@dev/demo example --keep
 
@@ -30,46 +30,46 @@ down: ## Remove what `make up` started
 
 test: check e2e ## Run every check and test
 
-check: ## Run all that needs no cluster
+check: ## Run the linters and every test that needs no cluster
 	@dev/tools build check
 	dev/run shellcheck $(SCRIPTS)
 	dev/run helm lint --strict --quiet charts/postern
 	dev/mvn --threads 2 verify
 
 e2e: CLIS = claude codex gemini opencode
-e2e: images plugin ## Run the end-to-end tests, or some: make e2e TESTS=StationIT
+e2e: images plugin ## Run the end-to-end tests (select some with TESTS=StationIT)
 	@dev/tools check cluster registry
 	@dev/images/build stations
 	$(if $(filter DistIT,$(subst $(COMMA), ,$(or $(TESTS),DistIT))),@dev/dist)
-	@dev/mvn --quiet test --projects lib/common >/dev/null # fetches the test runner; the cluster's network has no way out
+	@dev/mvn --quiet test --projects lib/common >/dev/null # Fetches the test runner now, because the cluster's network is offline.
 	@dev/e2e '$(TESTS)'
 
-chaos: ## Run 200 Agents while the operator, the API server, watches and pods fail: make chaos SEED=7
+chaos: ## Run 200 Agents while the operator, the API server, watches and pods fail (SEED=7 sets the order)
 	@CHAOS_RUNS=200 CHAOS_SEED=$(SEED) $(MAKE) --no-print-directory e2e TESTS=ChaosIT
 
-interruptions: ## Kill, starve, cancel or evict 100 runs that have committed, and redeliver each
+interruptions: ## Interrupt 100 runs after they commit, and redeliver the work of each
 	@INTERRUPTED_RUNS=100 $(MAKE) --no-print-directory e2e TESTS='InterruptionIT#eachCommit*'
 
-upgrade-test: ## Install the last release, leave work in progress, and upgrade by the changelog's steps
+upgrade-test: ## Install the last release, leave work in progress, and upgrade as the changelog says
 	@dev/upgrade/build-release
 	@INSTALL_FROM='$(CURDIR)/.build/release' $(MAKE) --no-print-directory e2e TESTS=UpgradeCheck
 
-bench: ## Take the measurements of docs/performance.md, or some: make bench TESTS=OperatorBench
+bench: ## Run the benchmarks of docs/performance.md (select some with TESTS=OperatorBench)
 	@dev/tools build check corpus
 	@for tests in $(or $(TESTS),DeliveryBench FalseAlarmBench RunPodBench SpawnerBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
 
-images: .build/jars ## Build the operator and agent images; CLIS='claude codex' picks the agent's CLIs
+images: .build/jars ## Build the operator and agent images (select the agent CLIs with CLIS='claude codex')
 	@dev/tools images
 	@dev/images/build product
 
-plugin: images ## Build kubectl-agent, with its own runtime, in .build/plugin
+plugin: images ## Build the kubectl plugin, with its own Java runtime, in .build/plugin
 	@dev/images/build plugin
 
-dist: plugin ## Write a release to dist/; with REGISTRY=…, its chart and install.yaml take the images from there
+dist: plugin ## Write a release to dist/ (REGISTRY=… sets where its chart and install.yaml pull images from)
 	@dev/tools release
 	@dev/dist '$(REGISTRY)'
 
-push: images ## Publish both images and the chart: make push REGISTRY=registry.example.com/team
+push: images ## Publish both images and the chart (needs REGISTRY=registry.example.com/team)
 	@dev/tools release
 	@dev/images/build push '$(REGISTRY)'
 
@@ -77,11 +77,11 @@ format: ## Format the Java code
 	@dev/tools build
 	dev/mvn --quiet spotless:apply
 
-golden: ## Rewrite the CRDs and the expected Jobs from the code
+golden: ## Regenerate the CRDs, the field reference and the expected Jobs
 	@dev/tools build check
 	UPDATE_GOLDEN=true dev/mvn --quiet test --projects crds,lib/planner --also-make -Dtest='*GoldenTest' -Dsurefire.failIfNoSpecifiedTests=false
 
-clean: ## Remove what was built
+clean: ## Remove all build output
 	rm -rf .build dist */target lib/*/target dev/kit/target src/test/target
 
 .build/jars: $(SOURCES) | tools

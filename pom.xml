@@ -41,7 +41,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <fabric8.version>7.9.0</fabric8.version>
     <record-builder.version>52</record-builder.version>
-    <!-- Nothing in a run pod may depend on fabric8. The modules that run elsewhere set this to none. -->
+    <!-- Nothing in a run pod may depend on fabric8. The modules that run elsewhere set this property to `none`. -->
     <banned.fabric8>io.fabric8</banned.fabric8>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -Xep:AddressSelection:OFF</errorprone>
   </properties>

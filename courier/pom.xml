@@ -57,7 +57,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- These tests are the longest of `make check`, and the last to run. -->
+          <!-- These tests use two JVMs, because they are the slowest of `make check` and run last. -->
           <forkCount>2</forkCount>
         </configuration>
       </plugin>

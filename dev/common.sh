@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# Sourced by every script in this folder: where things are, and how to report.
+# The paths and helper functions that every script in this folder sources.
 set -euo pipefail
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -11,7 +11,7 @@ VERSION=$(sed -n 's/^appVersion: //p' "$ROOT/charts/postern/Chart.yaml")
 export JAVA_HOME=$TOOLS/jdk
 export PATH=$TOOLS/bin:$JAVA_HOME/bin:$PATH:/usr/sbin:/sbin
 
-say() { printf '==> %s\n' "$*" >&2 || true; } # a teardown must go on when the terminal or the pipe is gone
+say() { printf '==> %s\n' "$*" >&2 || true; } # A teardown must continue even if the terminal is gone.
 
 die() {
   printf 'error: %s\n' "$*" >&2
@@ -31,17 +31,17 @@ quietly() {
   }
 }
 
-# await SECONDS WHAT COMMAND...
+# await SECONDS DESCRIPTION COMMAND...: retries the command until it succeeds, and exits after the timeout.
 await() {
-  local deadline=$((SECONDS + $1)) what=$2
+  local timeout=$1 deadline=$((SECONDS + $1)) what=$2
   shift 2
   until "$@" &>/dev/null; do
-    ((SECONDS < deadline)) || die "gave up waiting for $what"
+    ((SECONDS < deadline)) || die "timed out after $timeout seconds while waiting for $what"
     sleep 0.2
   done
 }
 
-# package_chart FOLDER [REGISTRY]: the packaged chart takes its images from that registry unless told otherwise.
+# package_chart FOLDER [REGISTRY]: packages the chart, with that registry as the default for its images.
 package_chart() {
   rm -rf "$BUILD/chart"
   cp -r "$ROOT/charts/postern" "$BUILD/chart"
@@ -49,10 +49,10 @@ package_chart() {
   quietly helm package "$BUILD/chart" --destination "$1"
 }
 
-# The kind of cluster that dev/up chose: see dev/cluster/native for the commands.
+# Runs a command of the cluster script that dev/up chose. dev/cluster/native lists the commands.
 cluster() { "$ROOT/dev/cluster/$(<"$STATE/kind")" "$@"; }
 
-# Removes the environment however the script ends. A second Ctrl-C does not interrupt that.
+# Removes the environment when the script exits, for any reason. A second Ctrl-C does not interrupt the removal.
 down_on_exit() {
   trap 'trap "" INT TERM HUP PIPE; "$ROOT/dev/down"' EXIT
   trap 'exit 130' INT TERM HUP PIPE

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the demos share. They run under dev/exec, and `agent` names the Agent that is being followed.
+# The functions that the demos share. The variable `agent` names the Agent that is being followed.
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 agent=
 
@@ -8,15 +8,15 @@ api() {
     --header 'Content-Type: application/json' "$FORGE_URL/api/v1/$1" "${@:2}"
 }
 
-field() { kubectl get "$agent" --output "jsonpath={.status.$1}"; }
+status_field() { kubectl get "$agent" --output "jsonpath={.status.$1}"; }
 
-started() { [[ $(field phase) =~ Running|Succeeded|Failed ]]; }
+started() { [[ $(status_field phase) =~ Running|Succeeded|Failed ]]; }
 
-ended() { [[ $(field phase) =~ Succeeded|Failed ]]; }
+ended() { [[ $(status_field phase) =~ Succeeded|Failed ]]; }
 
-# One line for each of our events, and for each thing that the agent does or says.
+# Prints one line for each of Postern's events, and for each tool call and message of the agent.
 follow_container() {
-  local logs=(kubectl logs "job/$(field jobName)" --container "$1")
+  local logs=(kubectl logs "job/$(status_field jobName)" --container "$1")
   # For a pod that has no node yet, kubectl succeeds and prints nothing.
   until [ -n "$("${logs[@]}" 2>/dev/null)" ]; do
     ! ended || return 0
@@ -30,19 +30,19 @@ follow_container() {
     | "    [\($container)] \(.)"'
 }
 
-# Sets `url` to the pull request.
-follow() {
+# Follows the Agent's run to its end, and sets `url` to its pull request.
+follow_run() {
   local container
-  say "Following ${agent#*/}"
+  say "Following the run of the Agent ${agent#*/}"
   await 60 "the run to start" started
   for container in init agent courier; do follow_container $container; done
   await 60 "the run to end" ended
-  url=$(field prUrl)
-  [ -n "$url" ] || die "the run opened no pull request: $(field failureReason)"
+  url=$(status_field prUrl)
+  [ -n "$url" ] || die "the run opened no pull request: $(status_field failureReason)"
 }
 
 create_repo() { # OWNER
-  say "Creating $1/app, which has a bug"
+  say "Creating the repository $1/app, whose greet.sh has a typo"
   api orgs --data "{\"username\": \"$1\"}" >/dev/null
   api "orgs/$1/repos" --data '{"name": "app", "auto_init": true, "default_branch": "main"}' >/dev/null
   # shellcheck disable=SC2016
@@ -50,16 +50,16 @@ create_repo() { # OWNER
     '{content: ($text | @base64), message: "Add a greeting"}')" >/dev/null
 }
 
-# create EXAMPLE SED-ARGUMENT...: prints the name of its last object.
-create() {
-  say "Applying examples/$1, pointed at Gitea and at the model"
-  say "The model is scripted: the real Claude Code runs, but its replies are canned, and no key is used."
+# apply_example FILE SED-ARGUMENT...: applies an example with local URLs, and prints the name of its last object.
+apply_example() {
+  say "Applying examples/$1, with the URLs of the local Gitea and the mock model"
+  say "The real Claude Code runs, but the model's replies are scripted, so you need no API key."
   sed -e "s|https://github.com|$FORGE_URL|" \
     -e "s|^  resources:|&\n    env: [{ name: ANTHROPIC_BASE_URL, value: \"$MODEL_URL\" }]|" "${@:2}" "$ROOT/examples/$1" |
     kubectl create --filename - --output name | tail -n 1
 }
 
-show() { # OWNER
+show_pull_request() { # OWNER
   local pull=repos/$1/app/pulls/${url##*/}
   printf '\nPull request: %s\nTitle:        %s\n\n' "$url" "$(api "$pull" | jq --raw-output .title)"
   api "$pull.diff"

@@ -1,4 +1,4 @@
-# With the courier's 256Mi and the gateway's 96Mi, the demo's run is held to 768Mi in all.
+# With the courier's 256Mi and the gateway's 96Mi, the demo's pod has a memory limit of 768Mi in total.
 run:
   resources:
     agent:

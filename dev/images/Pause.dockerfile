@@ -1,4 +1,4 @@
-# Holds a pod's namespaces in the native cluster, which cannot pull the usual pause image.
+# The pause image of the native cluster, which cannot pull the usual one.
 ARG AGENT_IMAGE
 FROM ${AGENT_IMAGE} AS agent
 

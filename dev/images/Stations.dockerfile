@@ -1,13 +1,13 @@
-# Images of the kinds that teams bring as Stations, for the end-to-end tests. All default to root.
+# Typical Station images, for the end-to-end tests. All of them run as root by default.
 ARG BASE_IMAGE=debian:bookworm-slim
 ARG JDK_IMAGE=eclipse-temurin:25-jdk
 ARG NODE_IMAGE=node:24-bookworm-slim
 
-# Like node:slim: no git, and uid 1000 has a home on the read-only root.
+# This resembles node:slim. It has no git, and the home of uid 1000 is on the read-only root file system.
 FROM ${NODE_IMAGE} AS node
 RUN id 1000 || useradd --uid 1000 --create-home node
 
-# Like maven, with a JVM option that the supervisor's JVM could not start with.
+# This resembles the maven image, and sets a JVM option that would keep the supervisor's JVM from starting.
 FROM ${JDK_IMAGE} AS maven
 RUN apt-get update -qq && apt-get install -qq --no-install-recommends curl git >/dev/null && rm -rf /var/lib/apt/lists/* \
     && (id 1000 || useradd --uid 1000 --create-home ubuntu) \
@@ -22,7 +22,7 @@ RUN apt-get update -qq && apt-get install -qq --no-install-recommends musl >/dev
          /lib/*-linux-gnu/libpthread.so.0 /lib/*-linux-gnu/librt.so.1 /glibc \
     && cp -L --parents /lib/ld-musl* /musl
 
-# glibc and nothing else: no shell, git, locale or /etc.
+# This image contains only glibc. It has no shell, git, locale or /etc.
 FROM scratch AS bare
 COPY --from=libcs /glibc /
 

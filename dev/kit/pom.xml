@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>postern-kit</artifactId>
-  <description>Stand-ins and servers for the demo and the tests</description>
+  <description>Mock servers and fixtures for the demo and the tests</description>
 
   <dependencies>
     <dependency>

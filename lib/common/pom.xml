@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>postern-common</artifactId>
-  <description>Text, network, secret and process utilities that know nothing of runs</description>
+  <description>Text, network, secret and process utilities that depend on no other module</description>
 
   <dependencies>
     <dependency>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>postern-git</artifactId>
-  <description>JGit, cut off from the configuration around it</description>
+  <description>JGit, isolated from the git configuration of the system and the user</description>
 
   <dependencies>
     <dependency>

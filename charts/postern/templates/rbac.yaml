@@ -32,7 +32,7 @@
 - apiGroups: [""]
   resources: [pods/log]
   verbs: [get]
-# Only Events say why a pod was refused or a volume will not mount, and that a kubelet is about to evict one.
+# Only Events show why a pod was rejected, why a volume does not mount, and that a kubelet is about to evict a pod.
 - apiGroups: [""]
   resources: [events]
   verbs: [list, watch, create]

@@ -1,5 +1,5 @@
-# Every way in which a run is refused before its Job. The tests of the planner, of lint and of the operator share it.
-# Each case patches the main job: `recipe`, `agent` and `pod` (a Station's pod) are JSON merge patches.
+# Every way in which a run is rejected before its Job. The tests of the planner, of lint and of the operator share it.
+# Each case patches a valid configuration: `recipe`, `agent` and `pod` (a Station's pod) are JSON merge patches.
 # `reason` and `says` describe the first problem, and `also` the others, in order. A case must give no further problem.
 
 - { reason: UnsupportedExecution, says: delivery needs execution interactive, recipe: { execution: batch } }
@@ -137,7 +137,7 @@
   pod: { volumes: [{ name: p, projected: { sources: [{ secret: { name: agent-secrets, items: [{ key: GH_TOKEN_APP, path: t }] } }] } }] }
 - { reason: CredentialRoute, says: "a run's plan", pod: { volumes: [{ name: s, secret: { secretName: agent-plan-0123 } }] } }
 
-# One mistake that later checks depend on. Each still gives one problem.
+# In these cases, later checks depend on the invalid field. Each case must still report only one problem.
 - { reason: InvalidUrl, says: delivery.pullRequest.apiUrl, recipe: { resources: { repos: [{ name: app, url: "https://git.example.com/a/b", token_secret: T }] }, delivery: { pullRequest: { apiUrl: git.example.com } } } }
 - { reason: IncompleteBroker, says: add git_credential_url, recipe: { resources: { repos: [{ name: app, url: a/b }] } }, agent: { parameters: { git_credential: only-this } } }
 - { reason: InvalidModel, says: '"ex ec"', recipe: { model: ex ec, tool_config: { command: [sh] } } }
@@ -156,7 +156,7 @@
   recipe: { budget: { maxTokens: 1 }, output: { sinks: [{ type: http, url: "https://a.example.com", headers_secret: S }] } }
   pod: { containers: [{ name: agent, volumeMounts: [{ name: s, mountPath: /s }] }], volumes: [{ name: s, secret: { secretName: agent-secrets } }] }
 
-# Several mistakes.
+# These cases have several problems each.
 - reason: UnsafeStation
   says: hostNetwork
   also: [{ reason: UnsafeStation, says: hostPID }, { reason: UnsafeStation, says: root }]
