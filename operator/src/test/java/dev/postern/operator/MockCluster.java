@@ -264,6 +264,11 @@ public final class MockCluster implements AutoCloseable {
         api.watches.drop(HasMetadata.getKind(type));
     }
 
+    /** The watches deliver later changes of this kind again. Those that were dropped stay lost. */
+    public void resumeWatchEvents(Class<? extends HasMetadata> type) {
+        api.watches.resume(HasMetadata.getKind(type));
+    }
+
     public void respondNormally() {
         api.overrides.clear();
     }

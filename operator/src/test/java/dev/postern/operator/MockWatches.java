@@ -65,6 +65,10 @@ final class MockWatches implements AutoCloseable {
         droppedKinds.add(kind);
     }
 
+    synchronized void resume(String kind) {
+        droppedKinds.remove(kind);
+    }
+
     synchronized int changeCount() {
         return history.size();
     }

@@ -13,6 +13,9 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -25,6 +28,11 @@ import java.util.stream.Stream;
 final class ClusterSpawnerStore implements SpawnerStore {
     private static final String REMOVE_HOLD =
             "{\"metadata\": {\"annotations\": {\"" + Labels.HOLD_ANNOTATION + "\": null}}}";
+
+    /** The resource versions of one object are decimal numbers that grow with each write. */
+    private static final Comparator<AgentSpawner> BY_RESOURCE_VERSION = Comparator.comparing(
+            spawner -> spawner.getMetadata().getResourceVersion(),
+            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
 
     private final KubernetesClient client;
     private final UnfinishedAgents unfinished;
@@ -65,6 +73,11 @@ final class ClusterSpawnerStore implements SpawnerStore {
                 .map(current -> current.getMetadata().getResourceVersion().equals(known.getResourceVersion())
                         ? this
                         : of(client, unfinished, current));
+    }
+
+    /** Returns the cached spawner, unless a broken watch made the cache miss a write that this store knows. */
+    AgentSpawner newerOf(AgentSpawner cached) {
+        return Collections.max(List.of(cached, spawner), BY_RESOURCE_VERSION);
     }
 
     @Override

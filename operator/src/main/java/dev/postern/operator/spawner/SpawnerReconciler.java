@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * Runs each spawner's triggers, and reports their health in its conditions.
  *
  * <p>A spawner has no finalizer, so that it and its namespace can be deleted when no operator is running. Its triggers
- * clean up after the deletion instead, from the last state that the cache saw.
+ * clean up after the deletion instead, from the last state that the operator saw.
  */
 @ControllerConfiguration(name = "postern-spawner")
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
@@ -162,8 +162,9 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
                 .forEach(trigger -> trigger.onAgentFinished(AgentSource.of(agent)));
     }
 
-    private void onDeleted(AgentSpawner last) {
-        SpawnerState state = stateByUid.remove(last.getMetadata().getUid());
+    private void onDeleted(AgentSpawner cached) {
+        SpawnerState state = stateByUid.remove(cached.getMetadata().getUid());
+        AgentSpawner last = state == null ? cached : state.store.newerOf(cached);
         SpawnerStore store = ClusterSpawnerStore.ofDeleted(client, unfinished, last);
         (state == null ? newTriggers() : state.triggers)
                 .forEach(trigger -> cleanUps.execute(() -> trigger.cleanUp(store)));

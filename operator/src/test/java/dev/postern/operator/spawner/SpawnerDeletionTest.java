@@ -2,12 +2,15 @@ package dev.postern.operator.spawner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.crds.Api;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.kit.Server;
 import dev.postern.kit.github.GitHubIssues;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -64,6 +67,54 @@ class SpawnerDeletionTest extends SpawnerFixture {
 
         awaitLabels(issue, BLOCKED);
         assertThat(issue.comments()).hasSize(1);
+    }
+
+    /** This is what happens when a namespace is deleted. */
+    @Test
+    void theCleanUpNeedsNoSecretEvenIfTheDeletionInterruptsAPoll() {
+        GitHubIssues.Issue issue = openLabelledIssue();
+        createSpawner("issues: {}");
+        awaitReason(Reason.ACTIVE);
+        hangOn("GET .*/issues");
+        cluster.advance(Duration.ofMinutes(1));
+        awaitHungRequests(1);
+
+        cluster.delete(Secret.class, Api.SECRET);
+        cluster.delete(AgentSpawner.class, SPAWNER);
+
+        awaitLabels(issue, BLOCKED);
+    }
+
+    @Test
+    void theCleanUpNeedsNoSecretAfterAForegroundDeletion() {
+        GitHubIssues.Issue issue = openLabelledIssue();
+        createSpawner("issues: {}");
+        awaitReason(Reason.ACTIVE);
+        cluster.patch(AgentSpawner.class, SPAWNER, "metadata: { finalizers: [foregroundDeletion] }");
+
+        cluster.delete(Secret.class, Api.SECRET);
+        cluster.delete(AgentSpawner.class, SPAWNER);
+        // A real API server raises the generation when it marks an object for deletion. The mock needs an edit.
+        cluster.patch(AgentSpawner.class, SPAWNER, "spec: { suspend: true }");
+        assertThat(spawner().getMetadata().getGeneration()).isEqualTo(2);
+        cluster.patch(AgentSpawner.class, SPAWNER, "metadata: { finalizers: [] }");
+
+        awaitLabels(issue, BLOCKED);
+    }
+
+    @Test
+    void theCleanUpIncludesAClaimThatTheCacheMissed() {
+        createSpawner("issues: {}");
+        awaitReason(Reason.ACTIVE);
+        cluster.dropWatchEvents(AgentSpawner.class);
+        GitHubIssues.Issue issue = openLabelledIssue();
+        cluster.advance(Duration.ofMinutes(1));
+        awaitOnlyRun();
+        cluster.resumeWatchEvents(AgentSpawner.class);
+
+        cluster.delete(AgentSpawner.class, SPAWNER);
+
+        awaitLabels(issue, BLOCKED);
     }
 
     @Test

@@ -34,8 +34,9 @@ final class ForgeConnection implements AutoCloseable {
         try {
             task.run(current.worker(), store);
         } catch (RunFailure e) {
-            if (!(e instanceof TransientFailure)) {
-                // The next poll reads the Secret again, where someone may have replaced the token.
+            // The next poll reads the Secret again, where someone may have replaced the token. An interrupted poll
+            // keeps the token, because it could not revoke it, and the clean-up that follows may find no Secret.
+            if (!(e instanceof TransientFailure) && !Thread.currentThread().isInterrupted()) {
                 current.session().close();
             }
             throw e;
@@ -58,12 +59,15 @@ final class ForgeConnection implements AutoCloseable {
 
     private Open openFor(SpawnerStore store, ForgeTarget target) throws RunFailure {
         ObjectMeta metadata = store.spawner().getMetadata();
-        if (open != null && open.target().equals(target) && open.generation().equals(metadata.getGeneration())) {
+        // Marking an object for deletion raises its generation too, and by then the Secret may be gone.
+        if (open != null
+                && open.target().equals(target)
+                && (open.generation().equals(metadata.getGeneration())
+                        || store.spawner().isMarkedForDeletion())) {
             return open;
         }
         close();
         SecretMasker masker = new SecretMasker();
-
         CredentialSession session = access.credentials(metadata.getNamespace(), masker)
                 .openSession(target.credential(), target.repo(), permissions(IssueWorker.settings(store)));
         IssueWorker worker =

@@ -62,7 +62,7 @@ final class IssuePoller {
     private int consecutiveErrors;
     private boolean spawnerDeleted;
 
-    /** It also holds for a poll that is started early, such as after an edit of the spec. */
+    /** The limit also applies to a poll that is started early, such as after an edit of the spec. */
     private @Nullable RateLimit rateLimit;
 
     private record RateLimit(Instant until, String message) {}
