@@ -84,11 +84,16 @@ final class SecretRule {
             throws PolicyViolation, IOException {
         List<Finding> findings = find(reader, range, commits, texts);
         if (!findings.isEmpty()) {
-            throw new PolicyViolation(
-                    findings.getFirst().match().format().name(),
-                    findings.getFirst().where(),
-                    "remove the value, or redeliver the kept work, in which it is redacted");
+            Finding first = findings.getFirst();
+            throw new PolicyViolation(first.match().format().name(), first.where(), remedy(first));
         }
+    }
+
+    /** Kept work has redacted commits and a redacted summary, but a redelivery fills the title and the body anew. */
+    private static String remedy(Finding finding) {
+        return finding.commit() == null
+                ? "if the agent wrote it, redeliver the kept work, in which it is redacted; otherwise remove the value from the recipe or the Agent's parameters"
+                : "remove the value, or redeliver the kept work, in which it is redacted";
     }
 
     List<Finding> find(ObjectReader reader, CommitRange range, List<CommitDiff> commits, Map<String, String> texts)
@@ -127,8 +132,7 @@ final class SecretRule {
 
     private List<Finding> inCommit(ObjectReader reader, RevCommit commit) throws IOException {
         byte[] raw = reader.open(commit).getCachedBytes();
-        // A commit can declare an encoding in which the raw bytes match no pattern, so the decoded message is scanned
-        // too.
+        // The decoded message is scanned too, because a commit can declare an encoding that hides a match.
         return Stream.of(raw, RevCommit.parse(raw).getFullMessage().getBytes(UTF_8))
                 .flatMap(text -> allFormats.matchesIn(text).stream())
                 .map(match -> new Finding(

@@ -105,7 +105,9 @@ class PolicyTest extends CourierFixture {
 
         run = newRun();
         run.title = TOKEN;
-        assertRefused(run.run(COMMIT), "a GitHub token", "title");
+        Event.Delivery refused = run.run(COMMIT);
+        assertRefused(refused, "a GitHub token", "title");
+        assertThat(refused.reason()).endsWith("remove the value from the recipe or the Agent's parameters");
     }
 
     @Test
