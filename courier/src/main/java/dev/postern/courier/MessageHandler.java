@@ -85,7 +85,7 @@ final class MessageHandler {
     /** @param outdated whether a later message is already waiting */
     void checkpoint(CourierMessage.Checkpoint checkpoint, boolean outdated) throws IOException {
         lastCheckpoint = checkpoint;
-        if (!outdated && (checkpoint.last() || exporter.hasRoom())) {
+        if (!outdated && (checkpoint.last() || exporter.hasRoomForCheckpoint())) {
             keepCheckpoint();
         }
     }

@@ -82,7 +82,7 @@ class ControlChannelTest extends CourierFixture {
 
     @Test
     void theCourierTimesOutIfTheSupervisorSendsNothing() throws IOException {
-        run.backstopSeconds = 1;
+        run.resultTimeoutSeconds = 1;
 
         assertFailedAndUntouched(run.courier(_ -> {}), "sent no result, even after the run's deadline");
     }

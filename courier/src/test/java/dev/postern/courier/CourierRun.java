@@ -48,7 +48,7 @@ public final class CourierRun extends RunFolders {
     public int exitCode;
     public boolean commitChanges;
     public Policy policy = Policy.DEFAULT;
-    public long backstopSeconds = 30;
+    public long resultTimeoutSeconds = 30;
 
     /** Runs the courier as a process, with the heap and the compiler that it has in a pod. */
     public boolean asProcess;
@@ -128,7 +128,7 @@ public final class CourierRun extends RunFolders {
 
     public Event.Delivery courier(SupervisorScript supervisor) throws IOException {
         int port = Server.freePort();
-        CompletableFuture<Integer> exitCode = startCourier(new CourierPlan.Supervisor(port, backstopSeconds));
+        CompletableFuture<Integer> exitCode = startCourier(new CourierPlan.Supervisor(port, resultTimeoutSeconds));
         try (Socket channel = await().atMost(Duration.ofMinutes(1))
                 .failFast(
                         () -> assertThat(exitCode).as(() -> log.toString(UTF_8)).isNotDone())

@@ -49,8 +49,7 @@ final class Init {
     private void stage(List<String> parts) throws IOException {
         for (String part : parts) {
             Path source = paths.installation().resolve(part);
-            // The Station's image may have a CLI that this image lacks, so only the supervisor can report one as
-            // missing.
+            // Only the supervisor can report a missing CLI, because the Station's image may have it.
             if (Files.exists(source)) {
                 Folders.copy(source, paths.stage().resolve(part));
             }

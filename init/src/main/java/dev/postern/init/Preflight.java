@@ -145,7 +145,7 @@ final class Preflight implements AutoCloseable {
         if (rule.isPresent()) {
             throw new RunFailure(branch + " is a protected branch: the rule " + rule.get() + " of "
                     + checks.headAndBase().source()
-                    + " does not let the credential push to it: choose another branch name, or change the rule");
+                    + " does not let the credential push to it; choose another branch name, or change the rule");
         }
     }
 

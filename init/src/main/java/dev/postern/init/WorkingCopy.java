@@ -55,7 +55,7 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
                 .orElseThrow(() -> new RunFailure(
                         "the base branch " + base + " was not found in " + url + ": check delivery.pullRequest.base"));
         if (tip.length() != SHA1_CHARS) {
-            throw new RunFailure(url + "  uses SHA-256 object ids, and delivery supports only SHA-1 repositories");
+            throw new RunFailure(url + " uses SHA-256 object ids, and delivery supports only SHA-1 repositories");
         }
         return tip;
     }

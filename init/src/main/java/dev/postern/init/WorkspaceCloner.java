@@ -100,8 +100,7 @@ final class WorkspaceCloner {
     private Checkout cloneForDelivery(WorkingCopy copy, CloneAccess access, InitPlan.Delivery delivery)
             throws RunFailure, IOException {
         try (Preflight preflight = new Preflight(delivery, copy.repo().remote(), access, http, credentials, retries)) {
-            // A redelivery costs no model call, and its commit may be pushed already, so the checks are left to the
-            // courier.
+            // A redelivery leaves the checks to the courier: it calls no model, and its commit may be pushed already.
             if (!delivery.redelivery()) {
                 preflight.start();
             }

@@ -135,7 +135,7 @@ class PreflightTest extends InitFixture {
                 .isEqualTo(
                         fails
                                 ? "agent/run is a protected branch: the rule " + rule
-                                        + " of acme/app does not let the credential push to it: choose another branch name, or change the rule"
+                                        + " of acme/app does not let the credential push to it; choose another branch name, or change the rule"
                                 : null);
     }
 

@@ -112,7 +112,7 @@ final class Supervisor {
         try {
             clone.restore();
             known = checkpoints.sendLast();
-            Duration time = AgentPlan.BUNDLING_TIMEOUT.minus(Checkpoints.TIME.multipliedBy(2));
+            Duration time = AgentPlan.BUNDLING_TIMEOUT.minus(Checkpoints.TIME_LIMIT.multipliedBy(2));
             result = TimeLimit.call(
                     time,
                     "bundling the agent's work",

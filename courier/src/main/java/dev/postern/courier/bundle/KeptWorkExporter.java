@@ -46,7 +46,7 @@ public final class KeptWorkExporter {
         this.log = log;
     }
 
-    public boolean hasRoom() {
+    public boolean hasRoomForCheckpoint() {
         return loggedBytes < CHECKPOINT_LOG_BYTES;
     }
 

@@ -63,8 +63,8 @@ public final class PushCancellation {
         Event.Delivery last = outcome.completeOnTimeout(unknown, GRACE_PERIOD.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         // A write whose response was lost has not been checked again, so the forge may have carried it out.
-        boolean unsettled =
+        boolean outcomeUnknown =
                 last.cause() == Event.Delivery.Cause.LOST || last.cause() == Event.Delivery.Cause.UNAVAILABLE;
-        return unsettled ? requireNonNullElse(delivered, unknown) : last;
+        return outcomeUnknown ? requireNonNullElse(delivered, unknown) : last;
     }
 }

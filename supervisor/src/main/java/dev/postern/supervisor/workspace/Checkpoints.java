@@ -29,8 +29,8 @@ public final class Checkpoints {
      */
     private static final int POLLS_PER_FULL_SCAN = 20;
 
-    /** The time limit of one checkpoint. */
-    public static final Duration TIME = Duration.ofSeconds(15);
+    /** How long one checkpoint may take. */
+    public static final Duration TIME_LIMIT = Duration.ofSeconds(15);
 
     private final DeliveredClone clone;
     private final ControlChannel courier;
@@ -56,7 +56,7 @@ public final class Checkpoints {
         stopped = true;
         LockSupport.unpark(thread);
         try {
-            thread.join(TIME);
+            thread.join(TIME_LIMIT);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
@@ -66,7 +66,7 @@ public final class Checkpoints {
     /** After {@link #stop}, sends the commits once more, even if they are the same. */
     public FoundWork sendLast() throws IOException {
         try {
-            send(TimeLimit.call(TIME, "the last checkpoint", clone::commits), true);
+            send(TimeLimit.call(TIME_LIMIT, "the last checkpoint", clone::commits), true);
         } catch (RunFailure _) {
             // Large work can take longer than a checkpoint may and still be delivered. If it cannot, the agent's result
             // says why.

@@ -39,7 +39,7 @@ public final class CredentialProvider {
         CredentialSession.Action revoke =
                 source instanceof CredentialSource.App app ? apps.create(http, app)::revoke : _ -> {};
         // The masker must still know a credential after the session is closed, when a failure is reported.
-        SecretMasker.Rotation masked = masker.newRotation(CredentialSession.REMEMBERED);
+        SecretMasker.Rotation masked = masker.newRotation(CredentialSession.MAX_REMEMBERED);
         Retries.Step<Credential> obtainAndMask = () -> {
             Credential credential = obtain(source, repo, permissions);
             masked.add(credential.maskedForms());

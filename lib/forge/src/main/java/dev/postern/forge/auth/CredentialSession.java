@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CredentialSession implements AutoCloseable {
     /** How many of its credentials a session remembers. A long-lived session needs a new one whenever a token expires. */
-    static final int REMEMBERED = 4;
+    static final int MAX_REMEMBERED = 4;
 
     /** Revoking is not worth a longer wait, since the token expires anyway. */
     private static final Duration REVOKE_TIMEOUT = Duration.ofSeconds(5);
@@ -35,7 +35,7 @@ public final class CredentialSession implements AutoCloseable {
     /** Held while a credential is obtained, so that threads which need one at the same time share it. */
     private final Object obtaining = new Object();
 
-    /** The current credential is the last. A rejected one is kept for revoking, since it may only have been too new. */
+    /** The current credential is the last. A rejected one must still be revoked, because a forge may reject a new token for a few seconds. */
     private final Deque<Credential> unrevoked = new ConcurrentLinkedDeque<>();
 
     CredentialSession(Retries.Step<Credential> obtain, Action revoke, Retries retries) {
@@ -79,7 +79,7 @@ public final class CredentialSession implements AutoCloseable {
             }
             Credential obtained = stepRetries.get(obtain);
             unrevoked.addLast(obtained);
-            revokeAllButLatest(REMEMBERED);
+            revokeAllButLatest(MAX_REMEMBERED);
             return obtained;
         }
     }

@@ -31,7 +31,7 @@ public final class Forges {
         return new CredentialProvider(http, Forges::appTokens, keys, masker, retries);
     }
 
-    /** The planner refuses an app on a forge that has none. */
+    /** The planner rejects an app on a forge that has none. */
     private static AppTokens appTokens(ForgeHttpClient http, CredentialSource.App app) {
         return ForgeKinds.byId(app.forgeKind()).apps().orElseThrow().create(http, app);
     }

@@ -83,7 +83,7 @@ class CredentialSessionTest {
     }
 
     private List<String> latestTokens() {
-        return minted.subList(minted.size() - CredentialSession.REMEMBERED, minted.size());
+        return minted.subList(minted.size() - CredentialSession.MAX_REMEMBERED, minted.size());
     }
 
     @Test

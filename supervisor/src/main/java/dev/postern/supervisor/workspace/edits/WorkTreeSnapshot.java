@@ -36,9 +36,9 @@ public record WorkTreeSnapshot(ObjectId tree, List<String> problems) {
         List<StatusEntry> present =
                 unstaged.stream().filter(entry -> entry.changedAt() != null).toList();
         List<String> problems = new ArrayList<>();
-        Optional<String> pastLimit = complete ? exceededLimit(present) : Optional.empty();
-        pastLimit.ifPresent(problems::add);
-        List<StatusEntry> chosen = complete && pastLimit.isEmpty() ? present : FileSelection.worthKeeping(present);
+        Optional<String> limitProblem = complete ? exceededLimit(present) : Optional.empty();
+        limitProblem.ifPresent(problems::add);
+        List<StatusEntry> chosen = complete && limitProblem.isEmpty() ? present : FileSelection.worthKeeping(present);
         List<String> leftOut = FileSelection.leftOut(present, Set.copyOf(chosen));
         if (!leftOut.isEmpty()) {
             problems.add(TrimmedBundle.omission(leftOut));

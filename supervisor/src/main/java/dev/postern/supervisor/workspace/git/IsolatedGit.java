@@ -46,8 +46,7 @@ public final class IsolatedGit implements Closeable {
         Files.createSymbolicLink(gitFolder.resolve("info"), tree.commonFolder().resolve("info"));
         try (DirectoryStream<Path> indexes = Files.newDirectoryStream(tree.gitFolder(), "{index,sharedindex.*}")) {
             for (Path index : indexes) {
-                // The copy keeps the timestamp, which git uses to detect files that changed in the same instant as the
-                // index.
+                // Git needs the index's timestamp to detect files that changed in the same instant.
                 Files.copy(index, gitFolder.resolve(index.getFileName()), StandardCopyOption.COPY_ATTRIBUTES);
             }
         }
