@@ -32,7 +32,12 @@ public sealed interface Event {
                 .flatMap(line -> Json.parse(line, type).stream());
     }
 
-    enum Phase {
+    /** It looks only at the start of the line, so it also recognizes an event that was cut short. */
+static boolean isAboutKeptWork(String line) {
+return line.startsWith("{\"kind\":\"chunk\"") || line.startsWith("{\"kind\":\"kept\"");
+}
+
+enum Phase {
         @JsonProperty("init")
         INIT,
         @JsonProperty("agent")

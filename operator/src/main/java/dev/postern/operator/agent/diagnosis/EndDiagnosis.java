@@ -142,7 +142,7 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
     private String agentAndCourierLogs() {
         String courier = log(RunContainers.COURIER)
                 .lines()
-                .filter(line -> !line.startsWith("{\"kind\":\"chunk\"") && !line.startsWith("{\"kind\":\"kept\""))
+                .filter(line -> !Event.isAboutKeptWork(line))
                 .map(line -> line + "\n")
                 .collect(joining());
         return StreamTail.of(log(RunContainers.AGENT) + StreamTail.of(courier, outputBytes / 4), outputBytes);

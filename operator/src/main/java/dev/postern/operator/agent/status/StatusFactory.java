@@ -10,6 +10,8 @@ import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.agent.AgentStatusBuilder;
 import dev.postern.crds.agent.DeliveryStatus;
+import dev.postern.crds.agent.DeliveryStatusBuilder;
+import dev.postern.crds.agent.DeliveryStatusUndeliveredBuilder;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.reconcile.Conditions;
@@ -110,42 +112,30 @@ public record StatusFactory(Clock clock) {
     }
 
     private static DeliveryStatus delivery(Event.Delivery event, Agent agent, @Nullable PodState pod) {
-        String status = event.status().name().toLowerCase(Locale.ROOT);
-        ChangeSummary change = event.change();
-        DeliveryStatus.Undelivered undelivered = event.kept() == null ? null : undelivered(event.kept(), agent, pod);
-        return change == null
-                ? new DeliveryStatus(
-                        status, event.reason(), null, null, null, null, null, event.uncommittedFiles(), undelivered)
-                : new DeliveryStatus(
-                        status,
-                        event.reason(),
-                        change.branch(),
-                        change.commit(),
-                        change.files(),
-                        change.additions(),
-                        change.deletions(),
-                        event.uncommittedFiles(),
-                        undelivered);
-    }
+        DeliveryStatusBuilder status = DeliveryStatusBuilder.builder()
+.status(event.status().name().toLowerCase(Locale.ROOT))
+.reason(event.reason())
+.uncommittedFiles(event.uncommittedFiles())
+.undelivered(event.kept() == null ? null : undelivered(event.kept(), agent, pod));
+ChangeSummary change = event.change();
+if (change != null) {
+status.branch(change.branch()).commit(change.commit()).files(change.files()).additions(change.additions()).deletions(change.deletions());
+}
+return status.build();
+}
 
-    private static DeliveryStatus.Undelivered undelivered(KeptWork work, Agent agent, @Nullable PodState pod) {
+private static DeliveryStatus.Undelivered undelivered(KeptWork work, Agent agent, @Nullable PodState pod) {
         List<DeliveryStatus.OtherWork> others = work.others().stream()
                 .map(other -> new DeliveryStatus.OtherWork(other.name(), other.commit()))
                 .toList();
-        return work.commit() == null || pod == null
-                ? new DeliveryStatus.Undelivered(false, work.reason(), null, null, null, null, null, others)
-                : new DeliveryStatus.Undelivered(
-                        true,
-                        work.reason(),
-                        KeptWorkStore.secretName(agent),
-                        pod.annotation(Labels.RECIPE),
-                        work.start(),
-                        work.commit(),
-                        work.withoutEdits(),
-                        others);
-    }
+        DeliveryStatusUndeliveredBuilder status = DeliveryStatusUndeliveredBuilder.builder().reason(work.reason()).others(others);
+if (work.commit() != null && pod != null) {
+status.kept(true).secret(KeptWorkStore.secretName(agent)).recipe(pod.annotation(Labels.RECIPE)).start(work.start()).commit(work.commit()).withoutEdits(work.withoutEdits());
+}
+return status.build();
+}
 
-    /** The explanation, followed by what became of any work that was not delivered. */
+/** The explanation, followed by what became of any work that was not delivered. */
     private static String conditionMessage(RunState state) {
         Event.Delivery delivery = state instanceof RunState.Ended ended ? ended.delivery() : null;
         StringBuilder message = new StringBuilder(explanation(state));
