@@ -156,7 +156,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyOneClassOfTheCourierReadsThePushCredential() {
+    void onlyOneClassOfTheCourierObtainsACredentialToUseIt() {
         noClasses()
                 .that()
                 .resideInAPackage("dev.postern.courier..")

@@ -131,7 +131,8 @@ class ChaosIT {
             case RESTART_API ->
                 Cluster.sh("$CLUSTER restart-api; sleep 1; until kubectl get --raw /readyz; do sleep 0.5; done");
             case CUT_WATCHES ->
-                Cluster.sh("$CLUSTER reset-connections " + Cluster.leader().getStatus().getPodIP());
+                Cluster.sh("$CLUSTER reset-connections "
+                        + Cluster.leader().getStatus().getPodIP());
             case DELETE_POD -> onARunningAgent(scenario, "kubectl delete pod --wait=false");
             case FORCE_DELETE_POD ->
                 onARunningAgent(scenario, "kubectl delete pod --wait=false --force --grace-period 0");

@@ -139,7 +139,7 @@ class DistIT {
             assertThat(Stream.of("agentspawner", "station", "agentdefinition").map(kind -> health(kind + " backlog")))
                     .allMatch(health -> health.startsWith("Healthy"));
             sh("kubectl agent run upkeep --allow-unfilled --branch main --name refused -f || true");
-            assertThat(health("agent refused")).startsWith("Degraded the branch main equals the base");
+            assertThat(health("agent refused")).startsWith("Degraded ").contains("the branch main equals the base");
         } finally {
             sh("kubectl delete agentspawner backlog --timeout 1m; helm uninstall postern --wait");
         }

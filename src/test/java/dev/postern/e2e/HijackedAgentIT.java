@@ -164,7 +164,7 @@ class HijackedAgentIT {
                 refused 'exec 3<>/dev/tcp/127.0.0.1/17678'
                 refused 'touch /postern/stage/x'
                 refused 'touch /opt/postern/x'
-                refused 'ls /postern/courier || ls /postern/watched || ls /postern/secrets || ls /var/run/secrets'
+                refused 'ls /postern/courier || ls /postern/scanned || ls /postern/secrets || ls /var/run/secrets'
                 """).run();
 
         assertThat(status.output()).doesNotContain("ALLOWED").contains("refused\n".repeat(7));

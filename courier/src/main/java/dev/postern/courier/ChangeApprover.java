@@ -41,7 +41,7 @@ record ChangeApprover(CourierPlan plan, Repository repository, BundleImporter im
             return Optional.empty();
         }
         String branch = plan.branches().head();
-        HistoryRule.check(repository, range, branch, plan.source() instanceof CourierPlan.Kept);
+        HistoryRule.check(repository, range, branch, plan.source() instanceof CourierPlan.FromKeptWork);
         ChangeSummary checked = checker.check(range, branch, publishedTexts(result));
 
         CommitMessages messages = CommitMessages.of(repository, range);

@@ -76,10 +76,11 @@ final class Courier {
         // The repository is opened while the agent works, so that the delivery does not wait for it.
         try (Repository repository = Repositories.openBare(paths.baseRepository())) {
             Publisher publisher = new Publisher(plan, repository, paths, masker, events, cancellation);
-            MessageHandler handler = new MessageHandler(plan, checkout, repository, paths, masker, events.log());
+            DeliveryCoordinator handler =
+                    new DeliveryCoordinator(plan, checkout, repository, paths, masker, events.log());
             Optional<AgentResult> result = switch (plan.source()) {
-                case CourierPlan.Supervisor supervisor -> awaitResult(supervisor, handler);
-                case CourierPlan.Kept kept -> Optional.of(resultOf(kept));
+                case CourierPlan.FromSupervisor fromSupervisor -> awaitResult(fromSupervisor, handler);
+                case CourierPlan.FromKeptWork fromKeptWork -> Optional.of(resultOf(fromKeptWork));
             };
             return result.isPresent()
                     ? handler.keepAndDeliver(result.get(), publisher, cancellation)
@@ -88,7 +89,7 @@ final class Courier {
     }
 
     /** Empty if the agent's container dies first. */
-    private Optional<AgentResult> awaitResult(CourierPlan.Supervisor plan, MessageHandler handler)
+    private Optional<AgentResult> awaitResult(CourierPlan.FromSupervisor plan, DeliveryCoordinator handler)
             throws RunFailure, IOException {
         try (ControlChannel channel = ControlChannel.acceptOne(plan.port(), this::onConnected)) {
             Instant deadline = Instant.now().plusSeconds(plan.resultTimeoutSeconds());
@@ -119,18 +120,20 @@ final class Courier {
     }
 
     /** Kept work is delivered as if its agent had just succeeded. */
-    private AgentResult resultOf(CourierPlan.Kept kept) throws RunFailure, IOException {
+    private AgentResult resultOf(CourierPlan.FromKeptWork fromKeptWork) throws RunFailure, IOException {
         hasWork = true;
         if (!Files.exists(paths.kept().resolve(KeptFile.BUNDLE.key()))) {
-            throw new RunFailure(
-                    "the Secret " + kept.secret() + " that held the kept work no longer exists; retry the run instead");
+            throw new RunFailure("the Secret " + fromKeptWork.secret()
+                    + " that held the kept work no longer exists; retry the run instead");
         }
         String summary = new String(Files.readAllBytes(paths.kept().resolve(KeptFile.SUMMARY.key())), UTF_8);
-        WorkLine commits = kept.withoutEdits() == null ? null : WorkLine.bundled("the commits", kept.withoutEdits());
+        WorkLine commits = fromKeptWork.withoutEdits() == null
+                ? null
+                : WorkLine.bundled("the commits", fromKeptWork.withoutEdits());
         return new AgentResult(
                 0,
                 summary,
                 Submission.ofCommitsAndEdits(
-                        new FoundWork(commits, WorkLine.bundled("the kept work", kept.commit()), List.of())));
+                        new FoundWork(commits, WorkLine.bundled("the kept work", fromKeptWork.commit()), List.of())));
     }
 }

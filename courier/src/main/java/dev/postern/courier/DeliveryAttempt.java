@@ -50,8 +50,8 @@ record DeliveryAttempt(
      * edits, so they must not block those commits.
      */
     private Event.Delivery deliverWithFallback(AgentResult result, Instant deadline) throws RunFailure {
-        List<String> omissions = plan.source() instanceof CourierPlan.Kept kept
-                ? kept.omissions()
+        List<String> omissions = plan.source() instanceof CourierPlan.FromKeptWork fromKeptWork
+                ? fromKeptWork.omissions()
                 : result.submission().remainder().lines().stream()
                         .map(WorkLine::name)
                         .map(masker::apply)
@@ -102,6 +102,6 @@ record DeliveryAttempt(
     }
 
     private boolean isRedelivery() {
-        return plan.source() instanceof CourierPlan.Kept;
+        return plan.source() instanceof CourierPlan.FromKeptWork;
     }
 }

@@ -1,4 +1,4 @@
-/** The courier: the only part of a run that can write to the forge. */
+/** The courier checks and delivers the commits. In a run that has one, nothing else can write to the forge. */
 @NullMarked
 package dev.postern.courier;
 

@@ -128,7 +128,7 @@ public final class CourierRun extends RunFolders {
 
     public Event.Delivery courier(SupervisorScript supervisor) throws IOException {
         int port = Server.freePort();
-        CompletableFuture<Integer> exitCode = startCourier(new CourierPlan.Supervisor(port, resultTimeoutSeconds));
+        CompletableFuture<Integer> exitCode = startCourier(new CourierPlan.FromSupervisor(port, resultTimeoutSeconds));
         try (Socket channel = await().atMost(Duration.ofMinutes(1))
                 .failFast(
                         () -> assertThat(exitCode).as(() -> log.toString(UTF_8)).isNotDone())
@@ -155,7 +155,7 @@ public final class CourierRun extends RunFolders {
         ref = kept.start();
         redelivery = true;
         assertThat(init().reason()).isNull();
-        return reportedDelivery(startCourier(new CourierPlan.Kept(
+        return reportedDelivery(startCourier(new CourierPlan.FromKeptWork(
                         "secret",
                         kept.start(),
                         kept.commit(),

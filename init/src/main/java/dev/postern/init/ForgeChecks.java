@@ -7,6 +7,7 @@ import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.RepositoryNotFound;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.forge.registry.Forges;
 import dev.postern.protocol.plan.InitPlan;
@@ -91,7 +92,7 @@ record ForgeChecks(
             return forTarget
                     .use(credential -> target(credential).findOpen(headAndBase.withHead(branch)))
                     .isPresent();
-        } catch (TransientFailure e) {
+        } catch (TransientFailure | RepositoryNotFound e) {
             throw e;
         } catch (RunFailure e) {
             throw withAdvice(e);

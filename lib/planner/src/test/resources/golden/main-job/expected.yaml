@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-cbcd5be88934e3c39d50"
+  name: "agent-plan-5c09696c6d4dae385f30"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -66,9 +66,9 @@ stringData:
     api\":\"ANTHROPIC\",\"gatewayOnlyVariables\":[],\"caBundle\":\"\",\"controlPort\"\
     :17679}}"
   courier.json: "{\"run\":\"ai-agents/fix-1\",\"uid\":\"the-uid\",\"source\":{\"type\"\
-    :\"Supervisor\",\"port\":17678,\"resultTimeoutSeconds\":1955},\"remote\":{\"url\"\
-    :\"https://github.com/acme/app.git\",\"name\":{\"owner\":\"acme\",\"name\":\"\
-    app\"},\"credential\":{\"type\":\"Token\",\"key\":\"GH_TOKEN_APP\"}},\"branches\"\
+    :\"FromSupervisor\",\"port\":17678,\"resultTimeoutSeconds\":1955},\"remote\":{\"\
+    url\":\"https://github.com/acme/app.git\",\"name\":{\"owner\":\"acme\",\"name\"\
+    :\"app\"},\"credential\":{\"type\":\"Token\",\"key\":\"GH_TOKEN_APP\"}},\"branches\"\
     :{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"pullRequest\":{\"target\":{\"kind\"\
     :\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\":{\"owner\":\"acme\"\
     ,\"name\":\"app\"}},\"title\":\"Fix ENG-1\",\"body\":[\"\",\"\"],\"draft\":true,\"\
@@ -177,8 +177,8 @@ spec:
         - mountPath: "/postern/secrets"
           name: "postern-secrets-courier"
           readOnly: true
-        - mountPath: "/postern/watched/agent-secrets"
-          name: "postern-watched-0"
+        - mountPath: "/postern/scanned/agent-secrets"
+          name: "postern-scanned-0"
           readOnly: true
       - command:
         - "ai-agent-gateway"
@@ -330,25 +330,36 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-cbcd5be88934e3c39d50"
+          secretName: "agent-plan-5c09696c6d4dae385f30"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-cbcd5be88934e3c39d50"
+          secretName: "agent-plan-5c09696c6d4dae385f30"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-cbcd5be88934e3c39d50"
+          secretName: "agent-plan-5c09696c6d4dae385f30"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-cbcd5be88934e3c39d50"
+          secretName: "agent-plan-5c09696c6d4dae385f30"
+      - name: "postern-scanned-0"
+        secret:
+          items:
+          - key: "ANTHROPIC_API_KEY"
+            path: "ANTHROPIC_API_KEY"
+          - key: "CLAUDE_CODE_OAUTH_TOKEN"
+            path: "CLAUDE_CODE_OAUTH_TOKEN"
+          - key: "GH_TOKEN_APP"
+            path: "GH_TOKEN_APP"
+          optional: true
+          secretName: "agent-secrets"
       - name: "postern-secrets-courier"
         secret:
           items:
@@ -376,16 +387,5 @@ spec:
         name: "postern-stage"
       - emptyDir: {}
         name: "postern-tmp"
-      - name: "postern-watched-0"
-        secret:
-          items:
-          - key: "ANTHROPIC_API_KEY"
-            path: "ANTHROPIC_API_KEY"
-          - key: "CLAUDE_CODE_OAUTH_TOKEN"
-            path: "CLAUDE_CODE_OAUTH_TOKEN"
-          - key: "GH_TOKEN_APP"
-            path: "GH_TOKEN_APP"
-          optional: true
-          secretName: "agent-secrets"
       - emptyDir: {}
         name: "workspace"

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-16ee0affa30521ae8a29"
+  name: "agent-plan-be36143ec0e2d3192430"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -69,11 +69,11 @@ stringData:
     gateway\":{\"api\":\"ANTHROPIC\",\"gatewayOnlyVariables\":[\"ANTHROPIC_API_KEY\"\
     ],\"caBundle\":\"\",\"controlPort\":17679}}"
   courier.json: "{\"run\":\"ai-agents/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
-    ,\"uid\":\"the-uid\",\"source\":{\"type\":\"Supervisor\",\"port\":17678,\"resultTimeoutSeconds\"\
-    :3755},\"remote\":{\"url\":\"https://git.example.com/bot/app.git\",\"name\":{\"\
-    owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\",\"url\"\
-    :\"https://broker.example.com/token\",\"credential\":\"run-credential\"}},\"recipeRef\"\
-    :\"develop\",\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    ,\"uid\":\"the-uid\",\"source\":{\"type\":\"FromSupervisor\",\"port\":17678,\"\
+    resultTimeoutSeconds\":3755},\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
+    ,\"name\":{\"owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\"\
+    ,\"url\":\"https://broker.example.com/token\",\"credential\":\"run-credential\"\
+    }},\"recipeRef\":\"develop\",\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"base\":\"main\"},\"pullRequest\":{\"target\":{\"kind\":\"github\",\"apiUrl\"\
     :\"https://git.example.com/api/v3\",\"repo\":{\"owner\":\"acme\",\"name\":\"app\"\
     }},\"title\":\"@release: upgrade @⁠acme/ui {library}\",\"body\":[\"For @⁠acme/ui\
@@ -187,11 +187,11 @@ spec:
           name: "courier"
         - mountPath: "/tmp"
           name: "postern-courier-tmp"
-        - mountPath: "/postern/watched/agent-secrets"
-          name: "postern-watched-0"
+        - mountPath: "/postern/scanned/agent-secrets"
+          name: "postern-scanned-0"
           readOnly: true
-        - mountPath: "/postern/watched/maven-login"
-          name: "postern-watched-1"
+        - mountPath: "/postern/scanned/maven-login"
+          name: "postern-scanned-1"
           readOnly: true
       - command:
         - "ai-agent-gateway"
@@ -369,25 +369,44 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-16ee0affa30521ae8a29"
+          secretName: "agent-plan-be36143ec0e2d3192430"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-16ee0affa30521ae8a29"
+          secretName: "agent-plan-be36143ec0e2d3192430"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-16ee0affa30521ae8a29"
+          secretName: "agent-plan-be36143ec0e2d3192430"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-16ee0affa30521ae8a29"
+          secretName: "agent-plan-be36143ec0e2d3192430"
+      - name: "postern-scanned-0"
+        secret:
+          items:
+          - key: "ANTHROPIC_API_KEY"
+            path: "ANTHROPIC_API_KEY"
+          - key: "CLAUDE_CODE_OAUTH_TOKEN"
+            path: "CLAUDE_CODE_OAUTH_TOKEN"
+          - key: "app.pem"
+            path: "app.pem"
+          - key: "git.token"
+            path: "git.token"
+          - key: "team-key"
+            path: "team-key"
+          optional: true
+          secretName: "agent-secrets"
+      - name: "postern-scanned-1"
+        secret:
+          optional: true
+          secretName: "maven-login"
       - name: "postern-secrets-gateway"
         secret:
           items:
@@ -410,24 +429,5 @@ spec:
         name: "postern-stage"
       - emptyDir: {}
         name: "postern-tmp"
-      - name: "postern-watched-0"
-        secret:
-          items:
-          - key: "ANTHROPIC_API_KEY"
-            path: "ANTHROPIC_API_KEY"
-          - key: "CLAUDE_CODE_OAUTH_TOKEN"
-            path: "CLAUDE_CODE_OAUTH_TOKEN"
-          - key: "app.pem"
-            path: "app.pem"
-          - key: "git.token"
-            path: "git.token"
-          - key: "team-key"
-            path: "team-key"
-          optional: true
-          secretName: "agent-secrets"
-      - name: "postern-watched-1"
-        secret:
-          optional: true
-          secretName: "maven-login"
       - emptyDir: {}
         name: "workspace"

@@ -39,7 +39,8 @@ record AgentRunner(
         PodPaths paths,
         EventPublisher events,
         SecretMasker masker,
-        CompletableFuture<AgentOutcome> interruption) {
+        CompletableFuture<AgentOutcome> interruption,
+        Runnable onStarted) {
 
     Path directory() {
         return paths.workspace().resolve(plan.directory());
@@ -64,6 +65,7 @@ record AgentRunner(
         Transcript transcript =
                 new Transcript(events, masker, plan.output(), cli.capabilities().contains(Capability.MODEL_CALLS));
         AgentProcess process = AgentProcess.start(invocation, transcript, run::observe);
+        onStarted.run();
         interruptAtDeadline();
         AgentOutcome reported = run.outcome(process.awaitEnd(interruption));
 

@@ -32,7 +32,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the agent's container: it connects to the sidecars, runs the agent, and sends the result to the courier. */
+/** Runs the agent's container: it connects to the courier and the gateway, runs the agent, and sends the result to the courier. */
 final class Supervisor {
     private static final int SIGTERM_EXIT_CODE = 143;
 
@@ -43,6 +43,8 @@ final class Supervisor {
 
     /** Completed by whatever ends the agent early: the deadline, a signal, the gateway, or an unrecoverable error of its CLI. */
     private final CompletableFuture<AgentOutcome> interruption = new CompletableFuture<>();
+
+    private boolean agentHasStarted;
 
     Supervisor(PodPaths paths, EventLog log, Map<String, String> containerEnvironment) {
         this.paths = paths;
@@ -81,7 +83,8 @@ final class Supervisor {
                     : planned.onBranch(initResult.checkout().branch());
             ContainerEnvironment environment =
                     ContainerEnvironment.assemble(containerEnvironment, plan, initResult, masker);
-            AgentRunner agent = new AgentRunner(plan, paths, events, masker, interruption);
+            AgentRunner agent =
+                    new AgentRunner(plan, paths, events, masker, interruption, () -> agentHasStarted = true);
             AgentPlan.Delivery delivery = plan.delivery();
             if (delivery == null || courier == null) {
                 return reportOutcome(agent.run(environment, gateway));
@@ -100,7 +103,12 @@ final class Supervisor {
                 return outcome.exitCode();
             }
         } catch (RunFailure e) {
-            return reportOutcome(AgentOutcome.failed(e.explanation()));
+            int exitCode = reportOutcome(AgentOutcome.failed(e.explanation()));
+            if (courier != null && !agentHasStarted) {
+                // Without a result, the courier would report that work may have been lost.
+                courier.send(new AgentResult(exitCode, "", Submission.ofCommits(FoundWork.NONE)));
+            }
+            return exitCode;
         }
     }
 

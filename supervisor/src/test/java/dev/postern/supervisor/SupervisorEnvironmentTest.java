@@ -3,6 +3,7 @@ package dev.postern.supervisor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.protocol.message.FoundWork;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -47,5 +48,9 @@ class SupervisorEnvironmentTest extends SupervisorTestBase {
 
         assertThat(result.log().getLast()).contains("has no key my-key");
         assertThat(clone.resolve("ran")).doesNotExist();
+        assertThat(result.agentResult().exitCode()).isEqualTo(1);
+        assertThat(result.agentResult().work())
+                .as("the courier learns that there was no work to lose")
+                .isEqualTo(FoundWork.NONE);
     }
 }

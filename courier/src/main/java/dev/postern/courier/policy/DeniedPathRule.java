@@ -36,7 +36,9 @@ final class DeniedPathRule {
                     allowed.surelyContains(file.path()) ? Optional.empty() : violatedRule(file, lfs, lines);
             if (rule.isPresent()) {
                 throw new PolicyViolation(
-                        rule.get(), where, "to deliver it, add the path to delivery.policy.allowPaths");
+                        rule.get(),
+                        where,
+                        "review the change, and to deliver it, add the path to delivery.policy.allowPaths");
             }
         }
     }

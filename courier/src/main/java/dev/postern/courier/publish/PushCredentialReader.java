@@ -15,8 +15,9 @@ import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.Remote;
 
 /**
- * The only place where the courier reads or mints a credential that can push. It requires an {@link ApprovedChange}, so
- * that never happens for work that the policy refused.
+ * The only place where the courier obtains a credential in order to use it. It requires an {@link ApprovedChange}, so
+ * no credential is minted or sent anywhere for work that the policy refused. {@code RunSecrets} also reads the values of
+ * the run's secrets, but only to search the work for them.
  *
  * @param secrets the keys of {@code agent-secrets} that are mounted into the courier's container
  */

@@ -62,7 +62,7 @@ class PublisherTest {
         CourierPlan plan = new CourierPlan(
                 "ns/run",
                 "uid",
-                new CourierPlan.Supervisor(0, 0),
+                new CourierPlan.FromSupervisor(0, 0),
                 new Remote(url, APP, new CredentialSource.Token("TOKEN")),
                 null,
                 new Branches("agent/run", "main"),

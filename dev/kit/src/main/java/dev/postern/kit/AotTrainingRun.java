@@ -94,7 +94,7 @@ public final class AotTrainingRun {
                 new CourierPlan(
                         "run",
                         "uid",
-                        new CourierPlan.Supervisor(ControlChannel.COURIER_PORT, 600),
+                        new CourierPlan.FromSupervisor(ControlChannel.COURIER_PORT, 600),
                         remote,
                         null,
                         BRANCHES,

@@ -50,7 +50,8 @@ public final class Runs {
     /** Returns the request as a redelivery of its own Agent's kept work. */
     public static RunRequest asRedelivery(RunRequest request) {
         request.agent().setStatus(KUBERNETES.unmarshal("phase: Failed", AgentStatus.class));
-        CourierPlan.Kept work = new CourierPlan.Kept("kept", "a".repeat(40), "b".repeat(40), null, List.of());
+        CourierPlan.FromKeptWork work =
+                new CourierPlan.FromKeptWork("kept", "a".repeat(40), "b".repeat(40), null, List.of());
         return new RunRequest(
                 request.agent(),
                 request.stationName(),

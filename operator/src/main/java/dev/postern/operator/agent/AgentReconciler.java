@@ -32,6 +32,7 @@ import java.util.stream.Stream;
 /**
  * Launches an Agent's one run, and follows it to its end in three steps: {@link RunObserver} observes the Job and the
  * pod, {@link RunDecider} decides what state the run is in, and {@link RunActions} and {@link StatusWriter} act on that.
+ * The one exception is kept work, which the decider stores, because whether that succeeds is part of the state.
  */
 @ControllerConfiguration(
         name = "postern",

@@ -4,12 +4,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.rest.RestDialect;
+import java.net.URI;
 
 final class GitHubDialect implements RestDialect {
     private static final int PAGE_SIZE = 100;
 
     static ForgeRequest withApiVersion(ForgeRequest request) {
         return request.with("Accept", "application/vnd.github+json").with("X-GitHub-Api-Version", "2022-11-28");
+    }
+
+    /** Any address that no other kind of forge recognizes is taken for GitHub's, so a mistyped one ends up here. */
+    @Override
+    public String describeApi(URI apiUrl) {
+        return apiUrl + ", which is treated as GitHub's API; Gitea's ends in /api/v1";
     }
 
     @Override

@@ -54,7 +54,8 @@ public record ForgeResponse(URI url, int status, HttpHeaders headers, String bod
 
     /** Returns a failure whose type says whether to retry. */
     public RunFailure failure(String what) {
-        String reason = (what + ": HTTP " + status + " " + explanation()).strip();
+        String reason =
+                (what + ": HTTP " + status + " " + explanation()).strip().replaceFirst("\\.$", "");
         Optional<Duration> retryAfter =
                 number("retry-after").map(Duration::ofSeconds).or(this::untilQuotaResets);
         if (status == 429

@@ -10,6 +10,7 @@ import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.ForgeResponse;
+import dev.postern.forge.http.RepositoryNotFound;
 import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
@@ -171,7 +172,7 @@ public final class RestApi {
     /** Reads no further than the first page that has an item which matches {@code stop}. */
     public List<JsonNode> listUntil(String path, String failure, Predicate<JsonNode> stop) throws RunFailure {
         PageParser parser = page -> {
-            JsonNode items = page.expect(failure);
+            JsonNode items = expectFromRepository(page, failure);
             if (!items.isArray()) {
                 throw new RunFailure(url("") + " did not answer as a forge's API: check delivery.pullRequest.apiUrl");
             }
@@ -215,9 +216,19 @@ public final class RestApi {
     private boolean isMissing(ForgeResponse response) throws RunFailure {
         boolean missing = response.status() == 404 || response.status() == 410;
         if (missing) {
-            get("").expect(repo() + " was not found, or the credential has no access to it");
+            expectFromRepository(get(""), repo() + " was not found");
         }
         return missing;
+    }
+
+    /** A forge answers 404 alike for a wrong name, a private repository and a wrong API address, so all three are named. */
+    private JsonNode expectFromRepository(ForgeResponse response, String failure) throws RunFailure {
+        if (response.status() == 404) {
+            throw new RepositoryNotFound(response.failure(failure).explanation()
+                    + "; check the repository's name in url or targetRepo, that the credential has access to it, and the recipe's apiUrl ("
+                    + dialect.describeApi(apiUrl()) + ")");
+        }
+        return response.expect(failure);
     }
 
     private String cannotRead(String path) {

@@ -4,12 +4,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.http.ForgeRequest;
 import dev.postern.protocol.plan.ForgeRef;
+import java.net.URI;
 
 /** How one kind of forge addresses a repository, authenticates a request and splits a list into pages. */
 public interface RestDialect {
     /** Returns the address below which the repository's resources are. */
     default String repoUrl(ForgeRef ref) {
         return ref.apiUrl() + "/repos/" + ref.repo();
+    }
+
+    /** Names the API in a message that asks the user to check its address. */
+    default String describeApi(URI apiUrl) {
+        return apiUrl.toString();
     }
 
     /** Adds the credential, and any other header that every request needs. */

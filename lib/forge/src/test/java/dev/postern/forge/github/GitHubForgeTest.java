@@ -52,6 +52,24 @@ class GitHubForgeTest {
     }
 
     @Test
+    void aWrongApiAddressIsNamedAlongWithHowItWasRead() throws RunFailure {
+        try (Server gitea = new Server(_ -> Server.Response.text(404, "text/plain", "Not found."))) {
+            Forge forge = new GitHub()
+                    .forge(
+                            new ForgeHttpClient(NetworkSettings.DIRECT),
+                            new ForgeRef("github", URI.create(gitea.url()), APP),
+                            new Credential("user", "token"));
+
+            assertThatThrownBy(() -> forge.findOpen(OURS))
+                    .hasMessageContainingAll(
+                            "HTTP 404 Not found; check",
+                            "apiUrl (" + gitea.url(),
+                            "treated as GitHub's API",
+                            "/api/v1");
+        }
+    }
+
+    @Test
     void opensADraft() throws RunFailure {
         String url = forge().open(OURS, CONTENT).url();
 

@@ -37,7 +37,7 @@ final class CourierContainer implements RunContainer {
 
     @Override
     public Role role() {
-        return Role.SIDECAR;
+        return Role.SUPPORT;
     }
 
     @Override
@@ -82,9 +82,9 @@ final class CourierContainer implements RunContainer {
         mounts.addAll(Mount.secretKeys(this, run.recipe()));
         mounts.addAll(SinkAccess.volumes(run.recipe()));
         mounts.addAll(ScannedSecrets.mounts(run.recipe()));
-        CourierPlan.Kept kept = run.keptWork();
-        if (kept != null) {
-            mounts.add(Mount.secret("postern-kept", kept.secret(), List.of(), PodPaths.POD.kept()));
+        CourierPlan.FromKeptWork fromKeptWork = run.keptWork();
+        if (fromKeptWork != null) {
+            mounts.add(Mount.secret("postern-kept", fromKeptWork.secret(), List.of(), PodPaths.POD.kept()));
         }
         return mounts;
     }

@@ -23,7 +23,7 @@ final class GatewayContainer implements RunContainer {
 
     @Override
     public Role role() {
-        return Role.SIDECAR;
+        return Role.SUPPORT;
     }
 
     @Override

@@ -20,7 +20,7 @@ public interface RunContainer {
         /** It runs to its end before any other container starts. */
         INIT,
         /** It runs beside the agent, which does not start without it. */
-        SIDECAR,
+        SUPPORT,
         /** It takes the place of the Station's container of the same name. */
         AGENT
     }

@@ -20,7 +20,7 @@ final class ScannedSecrets {
         List<Mount> mounts = new ArrayList<>();
         keysBySecret(recipe)
                 .forEach((secret, keys) -> mounts.add(Mount.secret(
-                        "postern-watched-" + mounts.size(),
+                        "postern-scanned-" + mounts.size(),
                         secret,
                         keys,
                         PodPaths.POD.scannedSecrets().resolve(secret))));

@@ -34,6 +34,6 @@ public final class CourierPlans {
                 .plus(AgentPlan.BUNDLING_TIMEOUT)
                 .plus(AgentPlan.SHUTDOWN_TIMEOUT)
                 .plus(SUPERVISOR_MARGIN);
-        return new CourierPlan.Supervisor(ControlChannel.COURIER_PORT, timeout.toSeconds());
+        return new CourierPlan.FromSupervisor(ControlChannel.COURIER_PORT, timeout.toSeconds());
     }
 }

@@ -26,10 +26,13 @@ public final class InitPlans {
         if (delivery == null) {
             return new InitPlan(recipe.repos(), null, Author.DEFAULT, staged(run), network, CLONE_RETRIES.toSeconds());
         }
-        CourierPlan.Kept kept = delivery.keptWork();
+        CourierPlan.FromKeptWork fromKeptWork = delivery.keptWork();
         List<InitPlan.Clone> clones = new ArrayList<>(recipe.repos());
         clones.set(
-                0, clones.getFirst().startingAt(delivery.remote(), kept == null ? delivery.recipeRef() : kept.start()));
+                0,
+                clones.getFirst()
+                        .startingAt(
+                                delivery.remote(), fromKeptWork == null ? delivery.recipeRef() : fromKeptWork.start()));
         return new InitPlan(
                 clones,
                 new InitPlan.Delivery(
@@ -39,7 +42,7 @@ public final class InitPlans {
                         delivery.recipeRef(),
                         delivery.pullRequest().target(),
                         delivery.pullRequest().mustBeOpen(),
-                        kept != null),
+                        fromKeptWork != null),
                 delivery.settings().author(),
                 staged(run),
                 network,

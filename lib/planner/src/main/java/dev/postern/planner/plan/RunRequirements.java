@@ -37,6 +37,9 @@ public record RunRequirements(
                 .cli()
                 .mcpServers()
                 .forEach(server -> keys.addAll(server.secrets().values()));
+        List<Remote> repos =
+                InitPlans.of(run).clones().stream().map(InitPlan.Clone::remote).toList();
+        repos.forEach(repo -> repo.secretKey().ifPresent(keys::add));
         List<String> modelKeys = List.of();
         ResolvedGateway gateway = recipe.gateway();
         if (gateway != null) {
@@ -48,7 +51,7 @@ public record RunRequirements(
                 keys,
                 recipe.sinks().secretKeys(),
                 modelKeys,
-                InitPlans.of(run).clones().stream().map(InitPlan.Clone::remote).toList(),
+                repos,
                 run.delivery() == null ? null : CourierPlans.of(run, run.delivery()));
     }
 

@@ -46,7 +46,7 @@ final class PodRenderer {
         // The kubelet starts containers in order. Sidecars go last to first, so each is up before the one that hands it
         // work.
         List<Container> containers =
-                new ArrayList<>(containers(RunContainer.Role.SIDECAR).reversed());
+                new ArrayList<>(containers(RunContainer.Role.SUPPORT).reversed());
         Optional<Container> agent = containers(RunContainer.Role.AGENT).stream().findFirst();
         if (agent.isPresent()) {
             template.getInitContainers().stream()

@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** An earlier Agent's kept work, to be delivered without a model. */
-public record Redelivery(Agent original, CourierPlan.Kept work) {
+public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
     static Redelivery of(Agent original, String recipe) throws Refusal {
         String name = original.getMetadata().getName();
         if (original.getSpec().redeliver() != null) {
@@ -49,7 +49,8 @@ public record Redelivery(Agent original, CourierPlan.Kept work) {
                 .toList();
         return new Redelivery(
                 original,
-                new CourierPlan.Kept(work.secret(), work.start(), work.commit(), work.withoutEdits(), omissions));
+                new CourierPlan.FromKeptWork(
+                        work.secret(), work.start(), work.commit(), work.withoutEdits(), omissions));
     }
 
     /**

@@ -44,9 +44,8 @@ public final class Placeholders {
                         "parameters",
                         "the recipe's " + template.field() + " needs the parameter" + (missing.size() > 1 ? "s " : " ")
                                 + listed(missing) + ", but the Agent has "
-                                + (parameters.isEmpty()
-                                        ? "none"
-                                        : "only " + listed(new TreeSet<>(parameters.keySet()))));
+                                + (parameters.isEmpty() ? "none" : "only " + listed(new TreeSet<>(parameters.keySet())))
+                                + "; pass what is missing, or correct the template");
             }
         }
     }

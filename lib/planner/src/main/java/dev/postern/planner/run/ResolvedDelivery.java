@@ -24,7 +24,7 @@ public record ResolvedDelivery(
         boolean continueBranch,
         boolean generatedBranch,
         CourierPlan.PullRequest pullRequest,
-        CourierPlan.@Nullable Kept keptWork) {
+        CourierPlan.@Nullable FromKeptWork keptWork) {
 
     public ForgeTarget target() {
         return new ForgeTarget(pullRequest.target(), requireNonNull(remote.credential()));

@@ -20,7 +20,7 @@ public record ResolvedRun(
         @Nullable ResolvedDelivery delivery) {
 
     /** Null unless this is a redelivery, whose pod has no agent. */
-    public CourierPlan.@Nullable Kept keptWork() {
+    public CourierPlan.@Nullable FromKeptWork keptWork() {
         return delivery == null ? null : delivery.keptWork();
     }
 }

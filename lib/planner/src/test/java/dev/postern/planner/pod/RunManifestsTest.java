@@ -85,7 +85,7 @@ class RunManifestsTest {
         assertThat(pod.getContainers()).map(Container::getName).containsExactly("courier");
         assertThat(manifests.plan().getStringData()).containsOnlyKeys("init.json", "courier.json");
         assertThat(pod.getVolumes())
-                .filteredOn(volume -> volume.getName().startsWith("postern-watched-"))
+                .filteredOn(volume -> volume.getName().startsWith("postern-scanned-"))
                 .flatMap(volume -> volume.getSecret().getItems())
                 .map(KeyToPath::getKey)
                 .containsExactly("GH_TOKEN_APP", "npm");

@@ -35,7 +35,7 @@ class PlaceholdersTest {
             """)
     void aNameThatThePullRequestNeedsMustBeGiven(String pullRequest, String parameters, String message) {
         assertThatThrownBy(() -> Runs.planner().render(run(pullRequest, parameters)))
-                .hasMessage("the recipe's " + message)
+                .hasMessage("the recipe's " + message + "; pass what is missing, or correct the template")
                 .isInstanceOfSatisfying(
                         Refusal.class, refusal -> assertThat(refusal.reason()).isEqualTo(Reason.MISSING_PARAMETER));
     }

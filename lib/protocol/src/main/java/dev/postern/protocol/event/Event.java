@@ -33,11 +33,11 @@ public sealed interface Event {
     }
 
     /** It looks only at the start of the line, so it also recognizes an event that was cut short. */
-static boolean isAboutKeptWork(String line) {
-return line.startsWith("{\"kind\":\"chunk\"") || line.startsWith("{\"kind\":\"kept\"");
-}
+    static boolean isAboutKeptWork(String line) {
+        return line.startsWith("{\"kind\":\"chunk\"") || line.startsWith("{\"kind\":\"kept\"");
+    }
 
-enum Phase {
+    enum Phase {
         @JsonProperty("init")
         INIT,
         @JsonProperty("agent")

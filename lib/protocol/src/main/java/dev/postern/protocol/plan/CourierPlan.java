@@ -41,18 +41,18 @@ public record CourierPlan(
 
     /** Where the work comes from. */
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
-    @JsonSubTypes({@JsonSubTypes.Type(Supervisor.class), @JsonSubTypes.Type(Kept.class)})
+    @JsonSubTypes({@JsonSubTypes.Type(FromSupervisor.class), @JsonSubTypes.Type(FromKeptWork.class)})
     public sealed interface Source {}
 
     /** @param resultTimeoutSeconds how long the courier waits for the agent's result after the supervisor has connected */
-    public record Supervisor(int port, long resultTimeoutSeconds) implements Source {}
+    public record FromSupervisor(int port, long resultTimeoutSeconds) implements Source {}
 
     /**
      * An earlier run's kept work, mounted from its Secret.
      *
      * @param omissions the work of that run that was not kept, which the pull request lists
      */
-    public record Kept(
+    public record FromKeptWork(
             String secret,
             String start,
             String commit,

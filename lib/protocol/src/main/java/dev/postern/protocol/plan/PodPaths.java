@@ -83,7 +83,7 @@ public record PodPaths(Path root) {
 
     /** In the courier: the run's secrets, one folder for each Secret. They are mounted only so that it can refuse their values. */
     public Path scannedSecrets() {
-        return posternRoot().resolve("watched");
+        return posternRoot().resolve("scanned");
     }
 
     /** Written by init for the courier; the agent container does not mount it. */

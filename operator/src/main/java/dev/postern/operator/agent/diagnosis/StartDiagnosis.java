@@ -119,7 +119,7 @@ public record StartDiagnosis(Evidence evidence, Instant now) {
         Duration left = Duration.between(now, pod.lastProgress().plus(KUBELET_RETRY_TIME));
         // One of the Station's own sidecars that cannot start is no reason to discard the agent's work.
         boolean agentCanContinue = pod.hasStarted(RunContainers.AGENT)
-                && !RunContainers.hasRole(container.getName(), RunContainer.Role.SIDECAR);
+                && !RunContainers.hasRole(container.getName(), RunContainer.Role.SUPPORT);
         if (agentCanContinue || TRANSIENT_CAUSE.matcher(cause).find()) {
             return new RunState.Waiting(Reason.CONTAINER_CANNOT_START, message, null);
         }

@@ -113,29 +113,39 @@ public record StatusFactory(Clock clock) {
 
     private static DeliveryStatus delivery(Event.Delivery event, Agent agent, @Nullable PodState pod) {
         DeliveryStatusBuilder status = DeliveryStatusBuilder.builder()
-.status(event.status().name().toLowerCase(Locale.ROOT))
-.reason(event.reason())
-.uncommittedFiles(event.uncommittedFiles())
-.undelivered(event.kept() == null ? null : undelivered(event.kept(), agent, pod));
-ChangeSummary change = event.change();
-if (change != null) {
-status.branch(change.branch()).commit(change.commit()).files(change.files()).additions(change.additions()).deletions(change.deletions());
-}
-return status.build();
-}
+                .status(event.status().name().toLowerCase(Locale.ROOT))
+                .reason(event.reason())
+                .uncommittedFiles(event.uncommittedFiles())
+                .undelivered(event.kept() == null ? null : undelivered(event.kept(), agent, pod));
+        ChangeSummary change = event.change();
+        if (change != null) {
+            status.branch(change.branch())
+                    .commit(change.commit())
+                    .files(change.files())
+                    .additions(change.additions())
+                    .deletions(change.deletions());
+        }
+        return status.build();
+    }
 
-private static DeliveryStatus.Undelivered undelivered(KeptWork work, Agent agent, @Nullable PodState pod) {
+    private static DeliveryStatus.Undelivered undelivered(KeptWork work, Agent agent, @Nullable PodState pod) {
         List<DeliveryStatus.OtherWork> others = work.others().stream()
                 .map(other -> new DeliveryStatus.OtherWork(other.name(), other.commit()))
                 .toList();
-        DeliveryStatusUndeliveredBuilder status = DeliveryStatusUndeliveredBuilder.builder().reason(work.reason()).others(others);
-if (work.commit() != null && pod != null) {
-status.kept(true).secret(KeptWorkStore.secretName(agent)).recipe(pod.annotation(Labels.RECIPE)).start(work.start()).commit(work.commit()).withoutEdits(work.withoutEdits());
-}
-return status.build();
-}
+        DeliveryStatusUndeliveredBuilder status =
+                DeliveryStatusUndeliveredBuilder.builder().reason(work.reason()).others(others);
+        if (work.commit() != null && pod != null) {
+            status.kept(true)
+                    .secret(KeptWorkStore.secretName(agent))
+                    .recipe(pod.annotation(Labels.RECIPE))
+                    .start(work.start())
+                    .commit(work.commit())
+                    .withoutEdits(work.withoutEdits());
+        }
+        return status.build();
+    }
 
-/** The explanation, followed by what became of any work that was not delivered. */
+    /** The explanation, followed by what became of any work that was not delivered. */
     private static String conditionMessage(RunState state) {
         Event.Delivery delivery = state instanceof RunState.Ended ended ? ended.delivery() : null;
         StringBuilder message = new StringBuilder(explanation(state));

@@ -104,7 +104,7 @@ record Claims(SpawnerStore store, IssueTracker tracker, SpawnerSpec.Issues spec)
         if (ended.isPresent()) {
             finish(claim, ended.get());
         } else {
-            block(claim, "the AgentSpawner was deleted");
+            block(claim, "the AgentSpawner was deleted, so labels start no run until one is created again");
         }
     }
 

@@ -33,7 +33,7 @@ import org.eclipse.jgit.lib.Repository;
  * Handles the supervisor's messages. A checkpoint is kept, and the work in the agent's result is kept and then
  * delivered.
  */
-final class MessageHandler {
+final class DeliveryCoordinator {
     private final CourierPlan plan;
     private final Checkout checkout;
     private final Repository repository;
@@ -46,7 +46,7 @@ final class MessageHandler {
     private PolicyChecker checker;
     private CourierMessage.Checkpoint lastCheckpoint = new CourierMessage.Checkpoint(FoundWork.NONE, false);
 
-    MessageHandler(
+    DeliveryCoordinator(
             CourierPlan plan,
             Checkout checkout,
             Repository repository,
@@ -73,7 +73,7 @@ final class MessageHandler {
     }
 
     private static Function<String, Path> bundleOfTip(CourierPlan plan, PodPaths paths) throws IOException {
-        if (!(plan.source() instanceof CourierPlan.Kept)) {
+        if (!(plan.source() instanceof CourierPlan.FromKeptWork)) {
             return paths::bundle;
         }
         Path kept = paths.kept().resolve(KeptFile.BUNDLE.key());
