@@ -2,6 +2,7 @@ package dev.postern.operator;
 
 import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
+import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.AgentReconciler;
 import dev.postern.operator.agent.history.HistoryCleaner;
 import dev.postern.operator.agent.status.RunMetrics;
@@ -14,6 +15,7 @@ import dev.postern.planner.Planner;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.Cloner;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -52,6 +54,7 @@ final class NamespaceControllers {
         this.namespace = namespace;
         caches = new Caches(client, namespace);
         operator = new Operator(settings -> sdkSettings.accept(settings.withKubernetesClient(client)
+                .withResourceCloner(clonerExceptForAgents(client))
                 .withCloseClientOnStop(false)
                 .withCacheSyncTimeout(Duration.ofMinutes(10))
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5))));
@@ -62,6 +65,21 @@ final class NamespaceControllers {
         register(new AgentDefinitionReconciler(planner, config.defaultStation(), clock), caches.recipes());
         register(new StationReconciler(planner, clock), caches.stations());
         history = new HistoryCleaner(client, config, caches.agents(), caches.stations(), clock);
+    }
+
+    /**
+     * The framework copies a resource through JSON for each reconcile, which would be a fifth of the operator's work.
+     * Nothing modifies an Agent, so its reconciler gets the cached object.
+     */
+    private static Cloner clonerExceptForAgents(KubernetesClient client) {
+        return new Cloner() {
+            @Override
+            public <R extends HasMetadata> R clone(R resource) {
+                return resource instanceof Agent
+                        ? resource
+                        : client.getKubernetesSerialization().clone(resource);
+            }
+        };
     }
 
     private <R extends HasMetadata> void register(Reconciler<R> reconciler, InformerStore<R> store) {

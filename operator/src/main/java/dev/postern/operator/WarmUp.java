@@ -75,7 +75,7 @@ record WarmUp(KubernetesClient client, OperatorConfig config) {
     /** Returns the Agent as the cache would hold it after the launch. */
     Agent rehearseLaunch() throws Refusal {
         KubernetesSerialization json = client.getKubernetesSerialization();
-        Agent agent = json.clone(CachedFields.agent(watched(AGENT, Agent.class)));
+        Agent agent = CachedFields.agent(watched(AGENT, Agent.class));
         RunManifests manifests = new Planner(config.pods())
                 .render(new RunRequest(
                         agent,

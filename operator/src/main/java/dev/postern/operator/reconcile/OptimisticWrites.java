@@ -1,10 +1,12 @@
 package dev.postern.operator.reconcile;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Writes that are expected to lose a race now and then, and that report it without an exception. */
 public final class OptimisticWrites {
@@ -27,8 +29,28 @@ public final class OptimisticWrites {
      * not use server-side apply, whose body is parsed as YAML, which rejects some characters that an agent can print.
      */
     public static <T extends HasMetadata> Optional<T> status(KubernetesClient client, T resource) {
+        return unlessOutdated(() -> client.resource(resource).updateStatus());
+    }
+
+    /** The same for a frequent write. It does not copy the resource, and reads only these fields of the response. */
+    public static <T> Optional<T> status(
+            KubernetesClient client, CustomResource<?, ?> resource, Class<T> responseFields) {
+        String path = String.join(
+                "/",
+                "/apis",
+                resource.getApiVersion(),
+                "namespaces",
+                resource.getMetadata().getNamespace(),
+                resource.getPlural(),
+                resource.getMetadata().getName(),
+                "status");
+        return unlessOutdated(() -> client.raw(path, "PUT", resource))
+                .map(json -> client.getKubernetesSerialization().unmarshal(json, responseFields));
+    }
+
+    private static <T> Optional<T> unlessOutdated(Supplier<T> write) {
         try {
-            return Optional.of(client.resource(resource).updateStatus());
+            return Optional.of(write.get());
         } catch (KubernetesClientException e) {
             if (e.getCode() == HttpURLConnection.HTTP_CONFLICT || e.getCode() == HttpURLConnection.HTTP_NOT_FOUND) {
                 return Optional.empty();

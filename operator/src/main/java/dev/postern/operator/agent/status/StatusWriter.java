@@ -1,5 +1,6 @@
 package dev.postern.operator.agent.status;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
@@ -51,6 +52,16 @@ public final class StatusWriter {
     /** By uid, the version that our last write replaced. */
     private final Map<String, String> overwritten = new ConcurrentHashMap<>();
 
+    /** What is needed of the API server's response. */
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    private record Stored(Metadata metadata, Status status) {
+        @JsonIgnoreProperties(ignoreUnknown = true)
+        record Metadata(String resourceVersion) {}
+
+        @JsonIgnoreProperties(ignoreUnknown = true)
+        record Status(@Nullable String podName) {}
+    }
+
     public StatusWriter(KubernetesClient client, RunMetrics metrics, Clock clock) {
         this.client = client;
         this.metrics = metrics;
@@ -77,18 +88,11 @@ public final class StatusWriter {
             return;
         }
         ObjectMeta metadata = agent.getMetadata();
-        Agent next = new Agent();
-        next.setMetadata(new ObjectMetaBuilder()
-                .withName(metadata.getName())
-                .withNamespace(metadata.getNamespace())
-                .withResourceVersion(metadata.getResourceVersion())
-                .build());
-        next.setStatus(status);
         // It is noted before the write, since the cache may report that write, and clear the note, before it returns.
         overwritten.put(metadata.getUid(), metadata.getResourceVersion());
         boolean changed = false;
         try {
-            changed = update(next);
+            changed = update(metadata, status);
         } finally {
             if (!changed) {
                 overwritten.remove(metadata.getUid());
@@ -100,17 +104,21 @@ public final class StatusWriter {
     }
 
     /** Returns whether the stored Agent changed. */
-    private boolean update(Agent next) {
-        String versionRead = next.getMetadata().getResourceVersion();
-        Optional<Agent> written = OptimisticWrites.status(client, next);
-        if (written.isPresent()
-                && !Objects.equals(
-                        written.get().getStatus().podName(), next.getStatus().podName())) {
+    private boolean update(ObjectMeta read, AgentStatus status) {
+        Agent next = new Agent();
+        next.setMetadata(new ObjectMetaBuilder()
+                .withName(read.getName())
+                .withNamespace(read.getNamespace())
+                .withResourceVersion(read.getResourceVersion())
+                .build());
+        next.setStatus(status);
+        Optional<Stored> stored = OptimisticWrites.status(client, next, Stored.class);
+        if (stored.isPresent() && !Objects.equals(stored.get().status().podName(), status.podName())) {
             throw new IllegalStateException(
                     "the API server dropped status.podName, so the installed CRDs are older than the operator; apply this release's CRDs");
         }
-        return written.filter(
-                        stored -> !stored.getMetadata().getResourceVersion().equals(versionRead))
+        return stored.map(agent -> agent.metadata().resourceVersion())
+                .filter(version -> !version.equals(read.getResourceVersion()))
                 .isPresent();
     }
 
