@@ -122,6 +122,8 @@ class OperatorBench {
                 .filter(
                         line -> line.matches(
                                 "apiserver_request_total.*resource=\"(agent\\w*|stations|jobs|pods|secrets|events)\".*verb=\"(POST|PUT|PATCH|APPLY|DELETE)\".*"))
+                // The operator only creates Events. A kubelet patches its own when they repeat.
+                .filter(line -> !line.matches(".*resource=\"events\".*verb=\"PATCH\".*"))
                 .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
                 .sum();
     }
