@@ -51,7 +51,7 @@ class ChartIT {
         String description =
                 "kubectl get crd agents.agents.re-cinq.com --output 'jsonpath={..openAPIV3Schema.description}'";
         Cluster.sh(
-                "cp -r charts/postern %1$s; sed -i 's/One run of a recipe/Newer text/' %1$s/postern/files/agents.yaml"
+                "cp -r charts/postern %1$s; sed -i 's/An Agent is one run of a recipe/Newer text/' %1$s/postern/files/agents.yaml"
                         .formatted(folder));
 
         Cluster.sh(INSTALL.formatted(folder.resolve("postern")));
@@ -66,7 +66,7 @@ class ChartIT {
 
         assertThat(run.awaitEnd().prUrl())
                 .isEqualTo(scenario.repo.pulls().getFirst().path("html_url").asText());
-        assertThat(Cluster.sh(description)).startsWith("One run of a recipe");
+        assertThat(Cluster.sh(description)).startsWith("An Agent is one run of a recipe");
     }
 
     @Test
