@@ -1,0 +1,132 @@
+package dev.postern.e2e.bench;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.postern.e2e.fixtures.AgentRun;
+import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.kit.Yaml;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/** The operator against a plain client. It prints its figures, and leaves the cluster too full for anything else. */
+@Isolated
+@Execution(ExecutionMode.SAME_THREAD)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class OperatorBench {
+    private static final String OPERATOR = "postern-operator.jar";
+    private static final KubernetesClient CLIENT = Cluster.CLIENT;
+
+    private static UnschedulableStation station;
+    private static AgentRun sample;
+
+    @BeforeAll
+    static void createStation() {
+        station = new UnschedulableStation("{}");
+        sample = station.startSample();
+    }
+
+    @Test
+    @Order(1)
+    void idleAndHandOver() {
+        try (PeakMemorySampler memory = new PeakMemorySampler(OPERATOR, "VmRSS")) {
+            Cluster.sh("sleep 5");
+            long before = writes();
+            Cluster.sh("sleep 40");
+            System.out.printf(
+                    "BENCH idle: %.0f MiB resident, %d writes besides the Lease in 40 s%n",
+                    memory.getAndResetMib(), writes() - before);
+        }
+        try (WatchTimer<Job> jobs = UnschedulableStation.watchJobs()) {
+            Pod leader = Cluster.leader();
+            long start = System.nanoTime();
+            CLIENT.resource(leader).delete();
+            await().pollInterval(Duration.ofMillis(50))
+                    .atMost(Duration.ofMinutes(1))
+                    .until(() -> !leader.getMetadata()
+                            .getName()
+                            .equals(CLIENT.leases()
+                                    .withName("postern")
+                                    .get()
+                                    .getSpec()
+                                    .getHolderIdentity()));
+            System.out.printf(
+                    "BENCH hand-over: %.1f s from deleting the leader to its successor's first Job%n",
+                    (jobs.await(station.launch()) - start) / 1e9);
+        }
+    }
+
+    @Test
+    @Order(2)
+    void aWholeRun() {
+        WholeRunTiming.measure(station);
+    }
+
+    @Test
+    @Order(3)
+    void launchingAfterAStartAndWithTenThousandStored() {
+        Cluster.withOperatorDown(() -> {});
+        LaunchTiming afterStart = LaunchTiming.measure(station, sample);
+        afterStart.reportFirstTwenty();
+        double withNone = afterStart.reportWarm("Agent created to Job");
+        try (PeakMemorySampler memory = new PeakMemorySampler(OPERATOR, "VmHWM")) {
+            Cluster.withOperatorDown(() -> {
+                storeFinishedAgents(10_000);
+                memory.getAndResetMib();
+            });
+            double withMany = LaunchTiming.measure(station, sample).reportWarm("the same with 10,000 stored");
+            System.out.printf("BENCH 10,000 stored: %.2fx the launch with none%n", withMany / withNone);
+            System.out.printf(
+                    "BENCH 10,000 stored: %.0f MiB resident at the most, from the start on%n", memory.getAndResetMib());
+        }
+    }
+
+    @Test
+    @Order(4)
+    void aThousandAtOnce() {
+        BurstTiming.measure(station, sample);
+    }
+
+    @Test
+    @Order(5)
+    void launchingBesideALongQueue() {
+        LongQueueTiming.measure(station);
+    }
+
+    private static void storeFinishedAgents(int count) {
+        String result = Yaml.quote(Map.of(
+                "status",
+                Map.of("phase", "Succeeded", "completedAt", Instant.now().toString(), "output", "x".repeat(16 << 10))));
+        Timings.inParallel(
+                count,
+                () -> CLIENT.resource(station.createAgent(Cluster.NAMESPACE))
+                        .subresource("status")
+                        .patch(PatchContext.of(PatchType.JSON_MERGE), result));
+    }
+
+    /** By the API server's own count, of every kind that the operator may write. */
+    private static long writes() {
+        return Cluster.sh("kubectl get --raw /metrics")
+                .lines()
+                .filter(
+                        line -> line.matches(
+                                "apiserver_request_total.*resource=\"(agent\\w*|stations|jobs|pods|secrets|events)\".*verb=\"(POST|PUT|PATCH|APPLY|DELETE)\".*"))
+                // The operator only creates Events. A kubelet patches its own when they repeat.
+                .filter(line -> !line.matches(".*resource=\"events\".*verb=\"PATCH\".*"))
+                .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
+                .sum();
+    }
+}

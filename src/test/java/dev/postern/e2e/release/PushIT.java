@@ -1,0 +1,52 @@
+package dev.postern.e2e.release;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.kit.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/**
+ * Tests {@code make push}. It runs alone, because compressing the images uses all cores and could make other tests time
+ * out.
+ */
+@Isolated
+class PushIT {
+    @Test
+    void publishesBothImagesAndTheChartToARegistry(@TempDir Path folder) throws IOException {
+        String address = "127.0.0.1:" + Server.freePort();
+        Path config = Files.writeString(
+                folder.resolve("config.yaml"),
+                "{ version: 0.1, storage: { filesystem: { rootdirectory: %s } }, http: { addr: '%s' } }"
+                        .formatted(folder, address));
+        Process registry = new ProcessBuilder("docker-registry", "serve", config.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("log").toFile())
+                .start();
+        try {
+            await().ignoreExceptions()
+                    .until(() ->
+                            Cluster.sh("curl -sf http://" + address + "/v2/").equals("{}"));
+
+            Cluster.sh("make push REGISTRY=" + address + "/team");
+
+            String version = Cluster.AGENT_IMAGE.split(":")[1];
+            for (String image : List.of("postern-operator", "postern-agent")) {
+                assertThat(Cluster.sh("curl -sf http://" + address + "/v2/team/" + image + "/tags/list"))
+                        .contains("[\"" + version + "\"]");
+            }
+            assertThat(Cluster.sh("helm template postern oci://" + address + "/team/postern --plain-http --version "
+                            + version))
+                    .contains(address + "/team/postern-operator:" + version);
+        } finally {
+            registry.destroy();
+        }
+    }
+}
