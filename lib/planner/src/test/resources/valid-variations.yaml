@@ -1,4 +1,4 @@
-# Changes to the main job, each valid by itself, in the form of refusals.yaml. PlannerPropertyTest combines the two.
+# Changes to the main job, each valid by itself, in the form of rejections.yaml. PlannerPropertyTest combines the two.
 - { recipe: { delivery: null } }
 - { recipe: { delivery: null, resources: { repos: null } } }
 - { recipe: { model: exec, tool_config: { command: [sh] } } }

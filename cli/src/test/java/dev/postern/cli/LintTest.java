@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.postern.common.text.Json;
-import dev.postern.kit.RefusalCase;
+import dev.postern.kit.RejectionCase;
 import dev.postern.kit.Yaml;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -87,26 +87,26 @@ class LintTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.postern.kit.RefusalCase#all")
-    void rejectsEverythingThatTheOperatorRejects(RefusalCase refusal) throws IOException {
+    @MethodSource("dev.postern.kit.RejectionCase#all")
+    void rejectsEverythingThatTheOperatorRejects(RejectionCase rejection) throws IOException {
         List<JsonNode> example = Yaml.documents(EXAMPLE);
-        JsonNode pod = Yaml.patched(Yaml.parse("containers: [{ name: agent }]"), refusal.pod());
+        JsonNode pod = Yaml.patched(Yaml.parse("containers: [{ name: agent }]"), rejection.pod());
         String station = HEAD.replace("name: x", "name: bug-fixer")
                 + "kind: Station\nspec: { agentDefRef: bug-fixer, template: { spec: " + pod + " } }";
         ((ObjectNode) example.getFirst())
-                .set("spec", Yaml.patched(example.getFirst().path("spec"), refusal.recipe()));
+                .set("spec", Yaml.patched(example.getFirst().path("spec"), rejection.recipe()));
         ((ObjectNode) example.getLast())
-                .set("spec", Yaml.patched(example.getLast().path("spec"), refusal.agent()));
+                .set("spec", Yaml.patched(example.getLast().path("spec"), rejection.agent()));
 
         PluginResult result = run(
                 "lint", "-o", "json", file(example.getFirst() + "\n---\n" + example.getLast() + "\n---\n" + station));
 
         List<JsonNode> problems = Json.parseTree(result.output()).valueStream().toList();
         assertThat(problems)
-                .hasSameSizeAs(refusal.problems())
+                .hasSameSizeAs(rejection.problems())
                 .allSatisfy(
                         problem -> assertThat(problem.path("field").asText()).startsWith("spec."));
-        for (RefusalCase.Expected expected : refusal.problems()) {
+        for (RejectionCase.Expected expected : rejection.problems()) {
             assertThat(problems)
                     .anySatisfy(problem ->
                             assertThat(problem.path("cause").asText()).contains(expected.says()));

@@ -13,7 +13,7 @@ import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.reconcile.KubernetesEvents;
 import dev.postern.planner.Planner;
 import dev.postern.planner.pod.RunManifests;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
@@ -67,13 +67,13 @@ record WarmUp(KubernetesClient client, OperatorConfig config) {
                         .withName(config.release())
                         .get();
             }
-        } catch (Refusal | RuntimeException e) {
+        } catch (Rejection | RuntimeException e) {
             LOG.warn("Skipped the warm-up, so the first Agents will start more slowly", e);
         }
     }
 
     /** Returns the Agent as the cache would hold it after the launch. */
-    Agent rehearseLaunch() throws Refusal {
+    Agent rehearseLaunch() throws Rejection {
         KubernetesSerialization json = client.getKubernetesSerialization();
         Agent agent = CachedFields.agent(watched(AGENT, Agent.class));
         RunManifests manifests = new Planner(config.pods())

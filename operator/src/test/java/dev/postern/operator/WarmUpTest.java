@@ -3,7 +3,7 @@ package dev.postern.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.crds.agent.Agent;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -13,7 +13,7 @@ class WarmUpTest {
 
     /** In production a refusal would only be logged, and the warm-up would silently stop working. */
     @Test
-    void theMadeUpAgentGetsAsFarAsItsPod() throws Refusal {
+    void theMadeUpAgentGetsAsFarAsItsPod() throws Rejection {
         Agent agent = new WarmUp(cluster.client(), cluster.config()).rehearseLaunch();
 
         assertThat(agent.fault()).isEmpty();

@@ -89,8 +89,8 @@ final class GatewayConnection implements Closeable {
     private AgentEnvironment bypass(ProviderSwitch providerSwitch, ContainerEnvironment environment)
             throws RunFailure, IOException {
         String cause = providerSwitch.variable() + ", which bypasses the gateway";
-        if (plan.bypassRefusal() != null) {
-            throw new RunFailure(plan.bypassRefusal() + " with " + cause);
+        if (plan.bypassProblem() != null) {
+            throw new RunFailure(plan.bypassProblem() + " with " + cause);
         }
         List<String> unavailable = providerSwitch.neededVariables().stream()
                 .filter(plan.gatewayOnlyVariables()::contains)

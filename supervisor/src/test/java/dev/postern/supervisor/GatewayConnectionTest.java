@@ -62,9 +62,9 @@ class GatewayConnectionTest {
         gateway = accepted.get();
     }
 
-    private Map<String, String> open(String bypassRefusal, String... gatewayOnlyVariables) throws Exception {
+    private Map<String, String> open(String bypassProblem, String... gatewayOnlyVariables) throws Exception {
         AgentPlan.Gateway gatewayPlan =
-                new AgentPlan.Gateway(ModelApi.ANTHROPIC, bypassRefusal, List.of(gatewayOnlyVariables), "", port);
+                new AgentPlan.Gateway(ModelApi.ANTHROPIC, bypassProblem, List.of(gatewayOnlyVariables), "", port);
         AgentPlan plan = Json.MAPPER.convertValue(
                 Map.of(
                         "env", Map.of("GEMINI_API_KEY", "for-the-tests"),

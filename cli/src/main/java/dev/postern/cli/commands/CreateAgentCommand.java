@@ -4,7 +4,7 @@ import dev.postern.cli.output.RunPrinter;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ abstract class CreateAgentCommand extends Subcommand {
     private final OutputFormat format = new OutputFormat();
 
     /** Checks the command's arguments, and returns the Agent to create. */
-    abstract Agent prepareAgent() throws RunFailure, Refusal;
+    abstract Agent prepareAgent() throws RunFailure, Rejection;
 
     final Agent newAgent(AgentSpec spec) {
         String station = spec.stationRef();
@@ -50,7 +50,7 @@ abstract class CreateAgentCommand extends Subcommand {
     }
 
     @Override
-    public final Integer call() throws RunFailure, Refusal, IOException, InterruptedException {
+    public final Integer call() throws RunFailure, Rejection, IOException, InterruptedException {
         Agent agent = cluster().runs().create(prepareAgent());
         (follow || format.isSet() ? terminal().stderr() : terminal())
                 .println("agent/" + agent.getMetadata().getName());

@@ -11,7 +11,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.forge.auth.TokenPermissions;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.protocol.plan.Remote;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -89,7 +89,7 @@ final class DiffCommand extends Subcommand {
                     .orElseThrow(() -> new RunFailure("the recipe no longer has a repository"));
             access.withRepository(
                     remote, TokenPermissions.READ, (url, credential) -> repository.fetch(url, credential, commits));
-        } catch (RunFailure | Refusal e) {
+        } catch (RunFailure | Rejection e) {
             throw new RunFailure("could not fetch the commits that the kept work builds on: "
                     + ErrorMessages.describe(e) + "\nTo save the work without them, run: "
                     + cluster().suggest().plugin("diff", name, "--bundle", "work.bundle"));

@@ -13,7 +13,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.definition.AgentDefinition;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.resolve.Placeholders;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -51,7 +51,7 @@ final class RenderCommand extends Subcommand {
     private final OutputFormat format = new OutputFormat();
 
     @Override
-    public Integer call() throws RunFailure, Refusal, IOException {
+    public Integer call() throws RunFailure, Rejection, IOException {
         List<String> files =
                 arguments.stream().filter(FILE_ARGUMENT.asMatchPredicate()).toList();
         List<String> names =
@@ -68,7 +68,7 @@ final class RenderCommand extends Subcommand {
         return 0;
     }
 
-    private Job fromCluster(String name) throws RunFailure, Refusal {
+    private Job fromCluster(String name) throws RunFailure, Rejection {
         if (!(cluster().installation() instanceof Installation.Found)) {
             terminal()
                     .stderr()
@@ -78,7 +78,7 @@ final class RenderCommand extends Subcommand {
         return renderRecipe(name, cluster().recipes());
     }
 
-    private Job fromFiles(ManifestFiles manifests, Optional<String> name) throws RunFailure, Refusal {
+    private Job fromFiles(ManifestFiles manifests, Optional<String> name) throws RunFailure, Rejection {
         if (!manifests.problems().isEmpty()) {
             throw new RunFailure(
                     manifests.problems().stream().map(LintProblem::describe).collect(joining("\n")));
@@ -117,13 +117,13 @@ final class RenderCommand extends Subcommand {
     }
 
     /** A user who passes no parameter wants to see the recipe and not one particular run, so sample values are used. */
-    private Job renderRecipe(String name, RecipeLookup recipes) throws RunFailure, Refusal {
+    private Job renderRecipe(String name, RecipeLookup recipes) throws RunFailure, Rejection {
         AgentSpec spec = options.specFor(name, recipes);
         RunRequest run = recipes.resolve(spec);
         return recipes.render(spec.parameters().isEmpty() ? Placeholders.withSamples(run) : run);
     }
 
-    private Job renderAgent(Agent agent, RecipeLookup recipes) throws RunFailure, Refusal {
+    private Job renderAgent(Agent agent, RecipeLookup recipes) throws RunFailure, Rejection {
         RunRequest run = recipes.resolve(options.applyTo(agent.getSpec()));
         ObjectMeta metadata = agent.getMetadata();
         run.agent()

@@ -6,7 +6,7 @@ import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;
 import dev.postern.planner.problem.Problem;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.resolve.Placeholders;
 import java.util.List;
@@ -29,10 +29,10 @@ final class RunCommand extends CreateAgentCommand {
     private boolean allowUnfilled;
 
     @Override
-    Agent prepareAgent() throws RunFailure, Refusal {
+    Agent prepareAgent() throws RunFailure, Rejection {
         RecipeLookup recipes = cluster().recipes();
         RunRequest run = recipes.resolve(options.specFor(recipe, recipes));
-        Refusal.throwIfAny(recipes.planner().problems(run).stream()
+        Rejection.throwIfAny(recipes.planner().problems(run).stream()
                 .filter(this::preventsCreation)
                 .toList());
         if (!allowUnfilled) {

@@ -3,7 +3,7 @@ package dev.postern.cli.doctor;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.postern.cli.output.ErrorMessages;
 import dev.postern.common.RunFailure;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
 import java.util.ArrayList;
@@ -33,11 +33,11 @@ public final class CheckResults {
     public record Result(String check, Status status, String detail) {}
 
     interface Check {
-        void run() throws RunFailure, Refusal;
+        void run() throws RunFailure, Rejection;
     }
 
     interface Lookup<T> {
-        T get() throws RunFailure, Refusal;
+        T get() throws RunFailure, Rejection;
     }
 
     public CheckResults(Consumer<Result> onResult) {
@@ -59,7 +59,7 @@ public final class CheckResults {
             T value = lookup.get();
             add(new Result(statement, Status.OK, ""));
             return Optional.of(value);
-        } catch (RunFailure | Refusal | KubernetesClientException e) {
+        } catch (RunFailure | Rejection | KubernetesClientException e) {
             addFailure(statement, e);
             return Optional.empty();
         }

@@ -15,7 +15,7 @@ import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.registry.Forges;
 import dev.postern.planner.plan.RunRequirements;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.resolve.DeliveryResolver;
 import dev.postern.planner.resolve.Placeholders;
@@ -51,15 +51,15 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
     /** Records a result, and returns empty, if the operator would reject the run. */
     private Optional<RunRequirements> requirementsOf(String name, RunRequest run) {
         try {
-            return Optional.of(Refusal.insteadOfCrash(
+            return Optional.of(Rejection.insteadOfCrash(
                     () -> RunRequirements.of(recipes.planner().validate(Placeholders.withSamples(run)))));
-        } catch (Refusal refusal) {
+        } catch (Rejection rejection) {
             // A recipe without a credential is valid if each of its Agents names a broker.
-            boolean mayUseBroker = refusal.problems().equals(List.of(DeliveryResolver.MISSING_CREDENTIAL));
+            boolean mayUseBroker = rejection.problems().equals(List.of(DeliveryResolver.MISSING_CREDENTIAL));
             results.add(new CheckResults.Result(
                     name + " is valid",
                     mayUseBroker ? CheckResults.Status.UNKNOWN : CheckResults.Status.FAILED,
-                    ErrorMessages.describe(refusal)));
+                    ErrorMessages.describe(rejection)));
             return Optional.empty();
         }
     }

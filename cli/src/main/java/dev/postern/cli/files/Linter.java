@@ -13,7 +13,7 @@ import dev.postern.planner.Planner;
 import dev.postern.planner.Readiness;
 import dev.postern.planner.field.CronSchedule;
 import dev.postern.planner.problem.Problem;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.Catalog;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.PodSettings;
@@ -151,12 +151,12 @@ public final class Linter {
             Manifest<?> manifest,
             String reference,
             List<? extends HasMetadata> referenced,
-            Refusal.Step<List<Problem>> validation) {
+            Rejection.Step<List<Problem>> validation) {
         Set<Problem> found = new LinkedHashSet<>();
         try {
-            found.addAll(Refusal.insteadOfCrash(validation));
-        } catch (Refusal refusal) {
-            found.addAll(refusal.problems());
+            found.addAll(Rejection.insteadOfCrash(validation));
+        } catch (Rejection rejection) {
+            found.addAll(rejection.problems());
         }
         referenced.forEach(other -> found.removeAll(reported.getOrDefault(other, Set.of())));
         reported.put(manifest.object(), found);

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
 
@@ -16,8 +16,8 @@ public final class ErrorMessages {
     public static String describe(Exception failure) {
         return switch (failure) {
             case KubernetesClientException e -> describeApiFailure(e);
-            case Refusal refusal ->
-                refusal.problems().stream()
+            case Rejection rejection ->
+                rejection.problems().stream()
                         .map(problem -> problem.field().isEmpty()
                                 ? problem.message()
                                 : problem.field() + ": " + problem.message())

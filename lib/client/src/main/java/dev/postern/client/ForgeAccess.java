@@ -15,7 +15,7 @@ import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.forge.registry.Forges;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.run.ForgeTarget;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.RepoName;
@@ -79,7 +79,7 @@ public final class ForgeAccess {
                         .findPullRequestOfRun(
                                 headAndBase, run.getNamespace() + "/" + run.getName(), run.getUid(), since));
             }
-        } catch (Refusal e) {
+        } catch (Rejection e) {
             throw new RunFailure(e.explanation());
         } catch (TransientFailure e) {
             throw new TransientFailure(masker.apply(e.explanation()), e.retryAfter());

@@ -4,7 +4,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.planner.Planner;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.Catalog;
 import dev.postern.planner.request.ReferenceResolver;
 import dev.postern.planner.request.RunRequest;
@@ -42,7 +42,7 @@ public record RecipeLookup(Catalog catalog, OperatorConfig settings, String name
         return new Planner(settings.pods());
     }
 
-    public Job render(RunRequest run) throws Refusal {
+    public Job render(RunRequest run) throws Rejection {
         return planner().render(run).job();
     }
 }

@@ -8,7 +8,7 @@ import dev.postern.planner.plan.InitPlans;
 import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Problems;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.resolve.RecipeResolver;
 import dev.postern.planner.resolve.RunOptions;
@@ -54,15 +54,15 @@ public record Planner(PodSettings settings) {
             List.of("issues", "resources.repos", "delivery", "parameters", "branch", "targetRepo");
 
     /** All four steps. */
-    public RunManifests render(RunRequest request) throws Refusal {
+    public RunManifests render(RunRequest request) throws Rejection {
         return RunManifests.of(validate(request));
     }
 
     /** The first two steps. {@link RunManifests#of} takes the result through the other two. */
-    public ResolvedRun validate(RunRequest request) throws Refusal {
+    public ResolvedRun validate(RunRequest request) throws Rejection {
         Problems problems = new Problems();
         ResolvedRun run = run(request, problems);
-        Refusal.throwIfAny(problems.toList());
+        Rejection.throwIfAny(problems.toList());
         return run;
     }
 
@@ -112,18 +112,18 @@ public record Planner(PodSettings settings) {
      * The repository whose issues a spawner works on. Only a problem with delivery is reported here, such as a parameter
      * that no issue would supply. Any other problem fails the spawner's Agents.
      */
-    public ForgeTarget issueTarget(RunRequest request) throws Refusal {
+    public ForgeTarget issueTarget(RunRequest request) throws Rejection {
         Problems problems = new Problems();
-        ResolvedRun run = Refusal.insteadOfCrash(() -> issueRun(request, problems));
-        Refusal.throwIfAny(problems.at(DELIVERY_FIELDS));
+        ResolvedRun run = Rejection.insteadOfCrash(() -> issueRun(request, problems));
+        Rejection.throwIfAny(problems.at(DELIVERY_FIELDS));
         return requireNonNull(run.delivery()).target();
     }
 
     /** The repositories that a run clones, even if a problem elsewhere would now stop that run. */
-    public List<Remote> repos(RunRequest request) throws Refusal {
+    public List<Remote> repos(RunRequest request) throws Rejection {
         Problems problems = new Problems();
         ResolvedRun run = run(request, problems);
-        Refusal.throwIfAny(problems.at(List.of("resources.repos")));
+        Rejection.throwIfAny(problems.at(List.of("resources.repos")));
         return InitPlans.of(run).clones().stream().map(InitPlan.Clone::remote).toList();
     }
 

@@ -21,7 +21,7 @@ class BranchNameTest {
     }
 
     @Test
-    void aBranchThatLooksLikeACommitIsRefused() {
+    void aBranchThatLooksLikeACommitIsRejected() {
         assertThatThrownBy(() -> Runs.planner().render(Runs.mainJob("{}", "branch: " + "a1".repeat(20), "{}")))
                 .hasMessageContaining("looks like a commit");
     }

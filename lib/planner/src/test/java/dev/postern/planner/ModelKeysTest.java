@@ -10,7 +10,7 @@ import dev.postern.crds.Reason;
 import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Problem;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.protocol.plan.AgentPlan;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -74,8 +74,8 @@ class ModelKeysTest {
             assertThat(thrown)
                     .hasMessageContaining(model)
                     .isInstanceOfSatisfying(
-                            Refusal.class,
-                            refusal -> assertThat(refusal.problems())
+                            Rejection.class,
+                            rejection -> assertThat(rejection.problems())
                                     .map(Problem::reason)
                                     .containsExactly(Reason.MODEL_NOT_ALLOWED));
         }
@@ -103,19 +103,19 @@ class ModelKeysTest {
 
     @Test
     void theSupervisorIsToldWhetherASwitchInTheImageMayBypassTheGateway() throws Exception {
-        assertThat(agentPlan(render("", "", "")).gateway().bypassRefusal()).isNull();
+        assertThat(agentPlan(render("", "", "")).gateway().bypassProblem()).isNull();
         assertThat(agentPlan(render("model: o3, max_turns: 3", "", ""))
                         .gateway()
-                        .bypassRefusal())
+                        .bypassProblem())
                 .contains("max_turns");
         assertThat(agentPlan(render("allowedModels: [opus]", "opus", ""))
                         .gateway()
-                        .bypassRefusal())
+                        .bypassProblem())
                 .isNull();
-        assertThat(agentPlan(render("", "opus", "")).gateway().bypassRefusal()).contains("allowedModels", "opus");
+        assertThat(agentPlan(render("", "opus", "")).gateway().bypassProblem()).contains("allowedModels", "opus");
         assertThat(agentPlan(render("budget: { maxTokens: 1 }", "", ""))
                         .gateway()
-                        .bypassRefusal())
+                        .bypassProblem())
                 .contains("budget");
     }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.definition.DeliverySpec;
-import dev.postern.kit.RefusalCase;
+import dev.postern.kit.RejectionCase;
 import dev.postern.kit.Yaml;
 import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Problem;
@@ -37,8 +37,8 @@ class PlannerPropertyTest {
                 .valueStream()
                 .map(entry -> new Patch(entry.path("recipe"), entry.path("agent"), entry.path("pod")))
                 .toList();
-        List<Patch> mistakes = RefusalCase.all().stream()
-                .map(refusal -> new Patch(refusal.recipe(), refusal.agent(), refusal.pod()))
+        List<Patch> mistakes = RejectionCase.all().stream()
+                .map(rejection -> new Patch(rejection.recipe(), rejection.agent(), rejection.pod()))
                 .toList();
         Random random = new Random(12);
         List<RunRequest> requests = new ArrayList<>();
@@ -88,7 +88,7 @@ class PlannerPropertyTest {
     }
 
     @Test
-    void whatMakesARecipeNotReadyAlsoRefusesItsRuns() throws IOException {
+    void whatMakesARecipeNotReadyAlsoRejectsItsRuns() throws IOException {
         Planner planner = Runs.planner();
         int notReady = 0;
         for (RunRequest request : requests()) {

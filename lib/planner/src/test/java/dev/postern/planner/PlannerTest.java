@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.postern.crds.Reason;
 import dev.postern.crds.definition.Recipe;
-import dev.postern.kit.RefusalCase;
+import dev.postern.kit.RejectionCase;
 import dev.postern.kit.Yaml;
 import dev.postern.planner.problem.Problem;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import java.io.IOException;
 import java.util.Collections;
@@ -29,21 +29,21 @@ class PlannerTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.postern.kit.RefusalCase#all")
-    void findsExactlyTheExpectedProblems(RefusalCase refusal) throws IOException {
-        RunRequest run = Runs.read("main-job", refusal.recipe(), refusal.agent(), refusal.pod());
+    @MethodSource("dev.postern.kit.RejectionCase#all")
+    void findsExactlyTheExpectedProblems(RejectionCase rejection) throws IOException {
+        RunRequest run = Runs.read("main-job", rejection.recipe(), rejection.agent(), rejection.pod());
 
         List<Problem> problems = Runs.planner().problems(run);
 
-        assertThat(problems).zipSatisfy(refusal.problems(), (problem, expected) -> {
+        assertThat(problems).zipSatisfy(rejection.problems(), (problem, expected) -> {
             assertThat(problem.reason().value()).isEqualTo(expected.reason());
             assertThat(problem.message()).contains(expected.says());
         });
         assertThatThrownBy(() -> Runs.planner().render(run))
-                .hasMessageContaining(refusal.says())
+                .hasMessageContaining(rejection.says())
                 .isInstanceOfSatisfying(
-                        Refusal.class,
-                        thrown -> assertThat(thrown.reason().value()).isEqualTo(refusal.reason()));
+                        Rejection.class,
+                        thrown -> assertThat(thrown.reason().value()).isEqualTo(rejection.reason()));
     }
 
     @Test
@@ -144,12 +144,13 @@ class PlannerTest {
 
     /** No file name can hold an unpaired surrogate. */
     @Test
-    void aSpawnerGetsARefusalForARecipeThatCrashesThePlanner() throws IOException {
+    void aSpawnerGetsARejectionForARecipeThatCrashesThePlanner() throws IOException {
         RunRequest run = Runs.mainJob("output: { watch: [{ event: e, path: \"\\ud800\" }] }", "{}", "{}");
 
         assertThatThrownBy(() -> Runs.planner().issueTarget(run))
                 .isInstanceOfSatisfying(
-                        Refusal.class, refusal -> assertThat(refusal.reason()).isEqualTo(Reason.INVALID_FIELD));
+                        Rejection.class,
+                        rejection -> assertThat(rejection.reason()).isEqualTo(Reason.INVALID_FIELD));
     }
 
     @Test

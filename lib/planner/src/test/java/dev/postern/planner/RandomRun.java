@@ -10,7 +10,7 @@ import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.definition.Recipe;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.pod.RunManifests;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.PodSettings;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
@@ -174,7 +174,7 @@ final class RandomRun {
                 new RunRequest(agent, "s", station, Runs.KUBERNETES.convertValue(recipe, Recipe.class), null);
         try {
             return Optional.of(new Planner(settings).render(redelivery ? Runs.asRedelivery(request) : request));
-        } catch (Refusal _) {
+        } catch (Rejection _) {
             return Optional.empty();
         }
     }

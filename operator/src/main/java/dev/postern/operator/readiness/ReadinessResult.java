@@ -10,7 +10,7 @@ import dev.postern.operator.reconcile.Conditions;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import dev.postern.planner.Planner;
 import dev.postern.planner.Readiness;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -26,8 +26,8 @@ import java.util.List;
 public record ReadinessResult(Reason reason, String message, boolean ready, boolean waiting) {
     public static ReadinessResult of(Planner planner, Recipe recipe, StationSpec station, List<StationSpec> others) {
         try {
-            Readiness readiness = Refusal.insteadOfCrash(() -> planner.readinessOnAny(recipe, station, others));
-            Refusal.throwIfAny(readiness.problems());
+            Readiness readiness = Rejection.insteadOfCrash(() -> planner.readinessOnAny(recipe, station, others));
+            Rejection.throwIfAny(readiness.problems());
             return readiness.needsBroker()
                     ? new ReadinessResult(
                             Reason.NEEDS_BROKER,
@@ -36,13 +36,13 @@ public record ReadinessResult(Reason reason, String message, boolean ready, bool
                             false)
                     : new ReadinessResult(
                             Reason.VALID, "the configuration is valid, and Agents can use it", true, false);
-        } catch (Refusal refusal) {
-            return of(refusal);
+        } catch (Rejection rejection) {
+            return of(rejection);
         }
     }
 
-    public static ReadinessResult of(Refusal refusal) {
-        return new ReadinessResult(refusal.reason(), refusal.explanation(), false, false);
+    public static ReadinessResult of(Rejection rejection) {
+        return new ReadinessResult(rejection.reason(), rejection.explanation(), false, false);
     }
 
     public static ReadinessResult of(FieldFault fault) {

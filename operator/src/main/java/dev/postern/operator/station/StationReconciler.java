@@ -7,7 +7,7 @@ import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.station.Station;
 import dev.postern.operator.readiness.ReadinessResult;
 import dev.postern.planner.Planner;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -37,7 +37,7 @@ public record StationReconciler(Planner planner, Clock clock) implements Reconci
     private ReadinessResult readinessOf(Station station, Optional<AgentDefinition> recipe) {
         return station.specFault()
                 .map(ReadinessResult::of)
-                .or(() -> recipe.flatMap(Refusal::ofReference).map(ReadinessResult::of))
+                .or(() -> recipe.flatMap(Rejection::ofReference).map(ReadinessResult::of))
                 .or(() ->
                         recipe.map(found -> ReadinessResult.of(planner, found.getSpec(), station.getSpec(), List.of())))
                 .orElse(new ReadinessResult(

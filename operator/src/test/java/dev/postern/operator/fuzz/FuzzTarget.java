@@ -17,7 +17,7 @@ import dev.postern.operator.reconcile.Conditions;
 import dev.postern.planner.Planner;
 import dev.postern.planner.field.CronSchedule;
 import dev.postern.planner.pod.RunManifests;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.Catalog;
 import dev.postern.planner.request.ReferenceResolver;
 import dev.postern.planner.request.RunRequest;
@@ -117,12 +117,12 @@ final class FuzzTarget {
         CheckedResource<?, ?> cached = whole instanceof Agent agent ? CachedFields.agent(agent) : whole;
         try {
             System.out.println(outcome(client.getKubernetesSerialization().clone(cached)));
-        } catch (Refusal refusal) {
-            System.out.println(refusal.reason());
+        } catch (Rejection rejection) {
+            System.out.println(rejection.reason());
         }
     }
 
-    private String outcome(CheckedResource<?, ?> resource) throws Refusal {
+    private String outcome(CheckedResource<?, ?> resource) throws Rejection {
         Catalog catalog = new SingleObjectCatalog(
                 Stream.concat(Stream.of(resource), healthy.stream()).toList());
         Agent agent = catalog.agent("").orElseThrow();
@@ -146,7 +146,7 @@ final class FuzzTarget {
             case ReferenceResolver.Found(RunRequest run) -> {
                 RunManifests manifests = new Planner(settings).render(run);
                 client.getKubernetesSerialization().asJson(List.of(manifests.plan(), manifests.job()));
-                Refusal.throwIfAny(new Planner(settings)
+                Rejection.throwIfAny(new Planner(settings)
                         .readiness(run.recipe(), run.station())
                         .problems());
                 yield "Rendered";

@@ -1,7 +1,7 @@
 package dev.postern.planner.field;
 
 import dev.postern.crds.Reason;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.protocol.plan.CredentialSource;
 import java.net.URL;
 import java.util.Map;
@@ -19,11 +19,11 @@ public final class BrokerParameters {
     }
 
     /** Returns empty if the parameters name no broker. */
-    public static Optional<CredentialSource> parse(Map<String, String> parameters) throws Refusal {
+    public static Optional<CredentialSource> parse(Map<String, String> parameters) throws Rejection {
         String credential = parameters.getOrDefault(CREDENTIAL, "").strip();
         String url = parameters.getOrDefault(URL, "").strip();
         if (credential.isEmpty() != url.isEmpty()) {
-            throw new Refusal(
+            throw new Rejection(
                     Reason.INCOMPLETE_BROKER,
                     "parameters",
                     "a broker needs both parameters, " + CREDENTIAL + " and " + URL + ": add "

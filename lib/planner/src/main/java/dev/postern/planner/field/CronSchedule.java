@@ -7,7 +7,7 @@ import com.cronutils.parser.CronParser;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Reason;
 import dev.postern.planner.problem.Problem;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -20,9 +20,9 @@ public final class CronSchedule {
 
     private CronSchedule() {}
 
-    public static ExecutionTime parse(String line) throws Refusal {
+    public static ExecutionTime parse(String line) throws Rejection {
         if (line.length() > MAX_CHARS) {
-            throw new Refusal(Problem.limitExceeded(FIELD, "the schedule", MAX_CHARS, "characters"));
+            throw new Rejection(Problem.limitExceeded(FIELD, "the schedule", MAX_CHARS, "characters"));
         }
         try {
             ExecutionTime times = ExecutionTime.forCron(CRON.parse(line.strip()));
@@ -30,16 +30,16 @@ public final class CronSchedule {
             return times;
         } catch (RuntimeException e) {
             // The library reports some mistakes, such as a range without an end, only by crashing on them.
-            throw new Refusal(
+            throw new Rejection(
                     Reason.INVALID_SCHEDULE,
                     FIELD,
                     "the schedule " + Json.write(line) + " is not five-field cron: " + e.getMessage());
         }
     }
 
-    public static ZonedDateTime next(ExecutionTime times, ZonedDateTime after) throws Refusal {
+    public static ZonedDateTime next(ExecutionTime times, ZonedDateTime after) throws Rejection {
         return times.nextExecution(after)
-                .orElseThrow(() -> new Refusal(
+                .orElseThrow(() -> new Rejection(
                         Reason.INVALID_SCHEDULE,
                         FIELD,
                         "the schedule names a date that does not exist, so it would never start a run"));

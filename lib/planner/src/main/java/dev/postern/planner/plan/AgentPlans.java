@@ -62,7 +62,7 @@ public final class AgentPlans {
     private static AgentPlan.Gateway gateway(ResolvedGateway gateway, NetworkSettings network) {
         return new AgentPlan.Gateway(
                 gateway.plan().api(),
-                gateway.bypassRefusal(),
+                gateway.bypassProblem(),
                 gateway.variables().names(),
                 network.caBundle(),
                 ControlChannel.GATEWAY_PORT);

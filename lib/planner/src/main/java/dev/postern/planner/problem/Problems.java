@@ -21,12 +21,12 @@ public final class Problems {
         add(new Problem(reason, field, message));
     }
 
-    /** Returns the step's result. If the step throws a refusal, this records its problems and returns empty. */
-    public <T> Optional<T> attempt(Refusal.Step<T> step) {
+    /** Returns the step's result. If the step throws a rejection, this records its problems and returns empty. */
+    public <T> Optional<T> attempt(Rejection.Step<T> step) {
         try {
             return Optional.of(step.run());
-        } catch (Refusal refusal) {
-            found.addAll(refusal.problems());
+        } catch (Rejection rejection) {
+            found.addAll(rejection.problems());
             return Optional.empty();
         }
     }

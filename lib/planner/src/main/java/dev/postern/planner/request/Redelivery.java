@@ -6,7 +6,7 @@ import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.planner.field.BrokerParameters;
 import dev.postern.planner.field.OptionalText;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.protocol.plan.CourierPlan;
 import java.util.HashMap;
 import java.util.List;
@@ -16,11 +16,11 @@ import java.util.stream.Stream;
 
 /** An earlier Agent's kept work, to be delivered without a model. */
 public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
-    static Redelivery of(Agent original, String recipe) throws Refusal {
+    static Redelivery of(Agent original, String recipe) throws Rejection {
         String name = original.getMetadata().getName();
         if (original.getSpec().redeliver() != null) {
             // Only the first Agent knows the branch and the parameters.
-            throw new Refusal(
+            throw new Rejection(
                     Reason.NO_KEPT_WORK,
                     "redeliver",
                     "the Agent " + name + " is a redelivery itself: set redeliver to "
@@ -29,13 +29,13 @@ public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
         DeliveryStatus delivery = original.getStatus().delivery();
         DeliveryStatus.Undelivered work = delivery == null ? null : delivery.undelivered();
         if (work == null || work.secret() == null || work.start() == null || work.commit() == null) {
-            throw new Refusal(
+            throw new Rejection(
                     Reason.NO_KEPT_WORK,
                     "redeliver",
                     "the Agent " + name + " has no kept work" + (work == null ? "" : ": " + work.reason()));
         }
         if (!recipe.equals(work.recipe())) {
-            throw new Refusal(
+            throw new Rejection(
                     Reason.OTHER_RECIPE,
                     "redeliver",
                     "the work of " + name + " was made with the recipe " + work.recipe() + ", not " + recipe

@@ -7,7 +7,7 @@ import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.metadata.Timestamps;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -36,33 +36,33 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
     public record Waiting(Reason reason, String message, Duration recheck) implements Unresolved {}
 
     /** The Agent can never run. */
-    public record Refused(Reason reason, String message) implements Unresolved {}
+    public record Rejected(Reason reason, String message) implements Unresolved {}
 
     public Result resolve(Agent agent) {
         return agent.fault()
-                .<Result>map(fault -> new Refused(fault.reason(), fault.describe()))
+                .<Result>map(fault -> new Rejected(fault.reason(), fault.describe()))
                 .orElseGet(() -> byStationRef(agent, agent.getSpec().stationRef()));
     }
 
     private Result byStationRef(Agent agent, String name) {
         return catalog.station(name)
-                .map(station -> refusalOfFaulty(station).orElseGet(() -> onStation(agent, name, station.getSpec())))
+                .map(station -> rejectionOfFaulty(station).orElseGet(() -> onStation(agent, name, station.getSpec())))
                 .orElseGet(() -> onDefaultStation(agent, name));
     }
 
-    private static Optional<Result> refusalOfFaulty(CheckedResource<?, ?> reference) {
-        return Refusal.ofReference(reference).map(ReferenceResolver::refused);
+    private static Optional<Result> rejectionOfFaulty(CheckedResource<?, ?> reference) {
+        return Rejection.ofReference(reference).map(ReferenceResolver::refused);
     }
 
-    private static Result refused(Refusal refusal) {
-        return new Refused(refusal.reason(), refusal.explanation());
+    private static Result refused(Rejection rejection) {
+        return new Rejected(rejection.reason(), rejection.explanation());
     }
 
     private Result onStation(Agent agent, String name, StationSpec station) {
         String recipeName = station.agentDefRef();
         return catalog.recipe(recipeName)
                 .map(recipe -> found(agent, station, recipe))
-                .orElseGet(() -> waitOrRefuse(
+                .orElseGet(() -> waitOrReject(
                         agent,
                         Reason.RECIPE_NOT_FOUND,
                         "the AgentDefinition " + recipeName + " of the Station " + name
@@ -72,7 +72,7 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
     private Result onDefaultStation(Agent agent, String name) {
         Optional<StationSpec> station = Optional.ofNullable(defaultStation).map(spec -> spec.forRecipe(name));
         if (station.isEmpty()) {
-            return waitOrRefuse(
+            return waitOrReject(
                     agent,
                     Reason.STATION_NOT_FOUND,
                     "the Station " + name
@@ -80,12 +80,12 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
         }
         Optional<AgentDefinition> recipe = catalog.recipe(name);
         if (recipe.isEmpty()) {
-            return waitOrRefuse(
+            return waitOrReject(
                     agent, Reason.STATION_NOT_FOUND, "no Station or AgentDefinition named " + name + " was found");
         }
         List<String> own = catalog.stationNamesOf(name);
         if (!own.isEmpty()) {
-            return waitOrRefuse(
+            return waitOrReject(
                     agent,
                     Reason.STATION_NOT_FOUND,
                     "the Station " + name
@@ -105,7 +105,7 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
     }
 
     private Result found(Agent agent, StationSpec station, AgentDefinition recipe) {
-        Optional<Result> refused = refusalOfFaulty(recipe);
+        Optional<Result> refused = rejectionOfFaulty(recipe);
         if (refused.isPresent()) {
             return refused.get();
         }
@@ -114,7 +114,7 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
             return new Found(new RunRequest(agent, spec.stationRef(), station, recipe.getSpec(), null));
         }
         Optional<Agent> original = catalog.agent(spec.redeliver()).filter(Agent::hasEnded);
-        return original.flatMap(ReferenceResolver::refusalOfFaulty)
+        return original.flatMap(ReferenceResolver::rejectionOfFaulty)
                 .orElseGet(() -> redelivery(agent, station, recipe, original));
     }
 
@@ -124,25 +124,25 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
         try {
             Redelivery redelivery = Redelivery.of(
                     original.orElseThrow(
-                            () -> new Refusal(
+                            () -> new Rejection(
                                     Reason.NO_KEPT_WORK,
                                     "redeliver",
                                     "redeliver names " + spec.redeliver()
                                             + ", which is not an Agent that has ended: check the name, or wait for that run to end")),
                     station.agentDefRef());
             return new Found(new RunRequest(agent, spec.stationRef(), station, recipe.getSpec(), redelivery));
-        } catch (Refusal refusal) {
-            return refused(refusal);
+        } catch (Rejection rejection) {
+            return refused(rejection);
         }
     }
 
-    private Result waitOrRefuse(Agent agent, Reason reason, String message) {
+    private Result waitOrReject(Agent agent, Reason reason, String message) {
         // For a queued Agent the timeout starts now, since its Station may only be being replaced.
         Instant since =
                 agent.reason().isEmpty() ? Timestamps.created(agent) : Timestamps.waitingSince(agent, reason, now);
         Duration left = Duration.between(now, since.plus(REFERENCE_TIMEOUT));
         return left.isPositive()
                 ? new Waiting(reason, message, left)
-                : new Refused(reason, message + " (waited " + REFERENCE_TIMEOUT.toMinutes() + " minutes)");
+                : new Rejected(reason, message + " (waited " + REFERENCE_TIMEOUT.toMinutes() + " minutes)");
     }
 }

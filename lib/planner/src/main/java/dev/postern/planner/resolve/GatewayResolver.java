@@ -32,10 +32,10 @@ final class GatewayResolver {
                         recipe.maxTokens(),
                         choice.has(Capability.TURN_LIMIT) ? null : recipe.maxTurns(),
                         ControlChannel.GATEWAY_PORT))
-                .map(plan -> new ResolvedGateway(plan, variables, bypassRefusal(plan, agent.models())));
+                .map(plan -> new ResolvedGateway(plan, variables, bypassProblem(plan, agent.models())));
     }
 
-    private static @Nullable String bypassRefusal(GatewayPlan plan, RunModels models) {
+    private static @Nullable String bypassProblem(GatewayPlan plan, RunModels models) {
         if (!models.mayBypassGateway()) {
             return "the recipe's allowedModels does not let an Agent choose " + models.id();
         }

@@ -11,7 +11,7 @@ import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.ListEntry;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Problems;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.protocol.plan.McpServer;
 import java.net.URI;
 import java.util.ArrayList;
@@ -56,14 +56,14 @@ final class McpServerResolver {
         };
     }
 
-    private static McpServer local(ListEntry<McpServerSpec> entry) throws Refusal {
+    private static McpServer local(ListEntry<McpServerSpec> entry) throws Rejection {
         McpServerSpec spec = entry.value();
         String command = OptionalText.of(spec.command())
-                .orElseThrow(() -> new Refusal(invalid(entry, "needs a command or a url")));
+                .orElseThrow(() -> new Rejection(invalid(entry, "needs a command or a url")));
         if (OptionalText.of(spec.url()).isPresent() || !spec.headers().isEmpty() || spec.headersSecret() != null) {
-            throw new Refusal(invalid(entry, "runs over stdio, which takes no url or headers: remove them"));
+            throw new Rejection(invalid(entry, "runs over stdio, which takes no url or headers: remove them"));
         }
-        Refusal.throwIfAny(ListEntry.of(entry.field() + ".args", spec.args()).stream()
+        Rejection.throwIfAny(ListEntry.of(entry.field() + ".args", spec.args()).stream()
                 .flatMap(
                         argument -> ArgumentLimits.check(
                                 argument.field(), "an argument of the MCP server " + spec.name(), argument.value())
@@ -74,12 +74,12 @@ final class McpServerResolver {
         return new McpServer(spec.name(), McpServer.Transport.STDIO, command, spec.args(), variables);
     }
 
-    private static McpServer remote(ListEntry<McpServerSpec> entry) throws Refusal {
+    private static McpServer remote(ListEntry<McpServerSpec> entry) throws Rejection {
         McpServerSpec spec = entry.value();
         if (OptionalText.of(spec.command()).isPresent()
                 || !spec.args().isEmpty()
                 || !spec.env().isEmpty()) {
-            throw new Refusal(invalid(entry, "runs over HTTP, which takes no command, args or env: remove them"));
+            throw new Rejection(invalid(entry, "runs over HTTP, which takes no command, args or env: remove them"));
         }
         URI url = Addresses.http(
                 entry.field() + ".url", "the url of the MCP server " + spec.name(), requireNonNullElse(spec.url(), ""));

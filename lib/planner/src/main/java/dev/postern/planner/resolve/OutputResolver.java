@@ -11,7 +11,7 @@ import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.ListEntry;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Problems;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.protocol.event.Activity;
 import dev.postern.protocol.plan.OutputPlan;
 import dev.postern.protocol.plan.PodPaths;
@@ -47,9 +47,9 @@ final class OutputResolver {
     }
 
     /** A relative path starts at the workspace. */
-    static Path absolutePath(String field, String text) throws Refusal {
+    static Path absolutePath(String field, String text) throws Rejection {
         if (!text.matches("\\P{Cc}+")) {
-            throw new Refusal(
+            throw new Rejection(
                     Reason.INVALID_OUTPUT,
                     field,
                     field + " is empty or contains a control character: set it to the path of a file");
@@ -57,11 +57,11 @@ final class OutputResolver {
         return PodPaths.POD.workspace().resolve(text).normalize();
     }
 
-    private static OutputPlan.Watch watch(ListEntry<OutputSpec.Watch> entry) throws Refusal {
+    private static OutputPlan.Watch watch(ListEntry<OutputSpec.Watch> entry) throws Rejection {
         OutputSpec.Watch file = entry.value();
         String field = entry.field() + ".path";
         if (!absolutePath(field, file.path()).startsWith(PodPaths.POD.workspace())) {
-            throw new Refusal(
+            throw new Rejection(
                     Reason.INVALID_OUTPUT,
                     field,
                     "the path " + file.path() + " of output.watch is outside " + PodPaths.POD.workspace()
@@ -81,17 +81,17 @@ final class OutputResolver {
     }
 
     /** Returns the schema as compact JSON. */
-    private static String schema(JsonNode given) throws Refusal {
+    private static String schema(JsonNode given) throws Rejection {
         if (given.asText().length() > MAX_SCHEMA_TEXT_CHARS) {
-            throw new Refusal(Problem.limitExceeded(SCHEMA, SCHEMA, MAX_SCHEMA_TEXT_CHARS, "characters"));
+            throw new Rejection(Problem.limitExceeded(SCHEMA, SCHEMA, MAX_SCHEMA_TEXT_CHARS, "characters"));
         }
         JsonNode schema = given.isTextual() ? Json.parseTree(given.asText().replace("\uFEFF", "")) : given;
         if (isDeeperThan(schema, MAX_SCHEMA_DEPTH)) {
-            throw new Refusal(Problem.limitExceeded(SCHEMA, SCHEMA, MAX_SCHEMA_DEPTH, "levels of nesting"));
+            throw new Rejection(Problem.limitExceeded(SCHEMA, SCHEMA, MAX_SCHEMA_DEPTH, "levels of nesting"));
         }
         String json = schema.toString();
         if (!schema.isObject() || json.getBytes(UTF_8).length > MAX_SCHEMA_BYTES) {
-            throw new Refusal(Reason.INVALID_SCHEMA, SCHEMA, "output.schema must be a JSON object of at most 64 KiB");
+            throw new Rejection(Reason.INVALID_SCHEMA, SCHEMA, "output.schema must be a JSON object of at most 64 KiB");
         }
         return json;
     }

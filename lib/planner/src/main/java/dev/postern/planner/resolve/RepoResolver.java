@@ -12,7 +12,7 @@ import dev.postern.planner.field.GitNames;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.ListEntry;
 import dev.postern.planner.problem.Problems;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.PodPaths;
@@ -64,7 +64,7 @@ final class RepoResolver {
         return List.copyOf(clones);
     }
 
-    private static URI url(ListEntry<Resources.Repo> entry) throws Refusal {
+    private static URI url(ListEntry<Resources.Repo> entry) throws Rejection {
         Resources.Repo repo = entry.value();
         String text = ForgeKinds.expandShorthand(repo.url()).map(URI::toString).orElse(repo.url());
         return Addresses.base(entry.field() + ".url", "the url of repo " + repo.name(), text);
@@ -105,12 +105,12 @@ final class RepoResolver {
     }
 
     /** Returns the path relative to the workspace. */
-    private String claimPath(ListEntry<Resources.Repo> entry) throws Refusal {
+    private String claimPath(ListEntry<Resources.Repo> entry) throws Rejection {
         Resources.Repo repo = entry.value();
         String field = entry.field() + ".path";
         String wanted = OptionalText.of(repo.path()).orElse(repo.name());
         if (!wanted.matches("[ -~]+") || !WORKSPACE.resolve(wanted).normalize().startsWith(WORKSPACE)) {
-            throw new Refusal(
+            throw new Rejection(
                     Reason.INVALID_PATH,
                     field,
                     "the path of repo " + repo.name() + " must be in ASCII and inside " + WORKSPACE);
@@ -118,7 +118,7 @@ final class RepoResolver {
         Path path = WORKSPACE.resolve(wanted).normalize();
         for (Path taken : takenPaths) {
             if (path.startsWith(taken) || taken.startsWith(path)) {
-                throw new Refusal(
+                throw new Rejection(
                         Reason.INVALID_PATH,
                         field,
                         "the repo " + repo.name() + " at " + path + " overlaps the repo at " + taken

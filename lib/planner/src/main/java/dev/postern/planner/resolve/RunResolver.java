@@ -12,7 +12,7 @@ import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.metadata.OwnerReferences;
 import dev.postern.planner.problem.Problems;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.DeliverySettings;
 import dev.postern.planner.run.ResolvedDelivery;
@@ -135,10 +135,10 @@ public final class RunResolver {
                                 : request.redelivery().work()));
     }
 
-    private ForgeRef target(URI apiUrl) throws Refusal {
+    private ForgeRef target(URI apiUrl) throws Rejection {
         return targetRepo()
                 .flatMap(path -> ForgeKinds.reference(apiUrl, path))
-                .orElseThrow(() -> new Refusal(
+                .orElseThrow(() -> new Rejection(
                         Reason.NO_TARGET_REPO,
                         "targetRepo",
                         OptionalText.of(spec.targetRepo()).isPresent()

@@ -8,7 +8,7 @@ import dev.postern.planner.field.Addresses;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.ListEntry;
 import dev.postern.planner.problem.Problems;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.run.ResolvedSinks;
 import dev.postern.planner.run.ResolvedStation;
 import dev.postern.planner.run.StationVolumes;
@@ -57,11 +57,11 @@ record SinkResolver(ResolvedStation station, List<InitPlan.Clone> repos, Problem
                 && (isHttp || sink.headersSecret() == null);
     }
 
-    private ResolvedSinks.File file(String field, String text) throws Refusal {
+    private ResolvedSinks.File file(String field, String text) throws Rejection {
         Path path = OutputResolver.absolutePath(field, text);
         if (repos.stream()
                 .anyMatch(repo -> path.startsWith(PodPaths.POD.workspace().resolve(repo.path())))) {
-            throw new Refusal(
+            throw new Rejection(
                     Reason.INVALID_OUTPUT,
                     field,
                     "the file sink " + path
@@ -76,7 +76,7 @@ record SinkResolver(ResolvedStation station, List<InitPlan.Clone> repos, Problem
                         && !path.equals(StationVolumes.pathOf(mount)))
                 .map(mount -> new ResolvedSinks.File(
                         mount, StationVolumes.pathOf(mount).relativize(path)))
-                .orElseThrow(() -> new Refusal(
+                .orElseThrow(() -> new Rejection(
                         Reason.INVALID_OUTPUT,
                         field,
                         "the file sink " + path + " is not inside a writable volume: put it under /workspace, /tmp, "

@@ -4,7 +4,7 @@ import dev.postern.crds.Reason;
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.planner.field.BrokerParameters;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.RepoName;
@@ -19,16 +19,16 @@ public record ForgeTarget(ForgeRef forge, CredentialSource credential) {
      *
      * @param parameters the source of a broker's credential, which is never put into a status
      */
-    public static ForgeTarget of(SpawnerStatus.Repository stored, Map<String, String> parameters) throws Refusal {
+    public static ForgeTarget of(SpawnerStatus.Repository stored, Map<String, String> parameters) throws Rejection {
         ForgeRef forge = ForgeKinds.reference(URI.create(stored.apiUrl()), stored.name())
-                .orElseThrow(() -> new Refusal(
+                .orElseThrow(() -> new Rejection(
                         Reason.NO_TARGET_REPO,
                         "status",
                         "the status names " + stored.name() + ", which is not a valid repository path on its forge"));
         String key = stored.secretKey();
         CredentialSource credential = key == null
                 ? BrokerParameters.parse(parameters)
-                        .orElseThrow(() -> new Refusal(
+                        .orElseThrow(() -> new Rejection(
                                 Reason.NO_CREDENTIAL,
                                 "parameters",
                                 "the broker for " + stored.name() + " is no longer among the parameters: restore "

@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The gateway of a run.
  *
- * @param bypassRefusal why a provider switch in the Station's image must fail the run; null if it may bypass the gateway
+ * @param bypassProblem why a provider switch in the Station's image must fail the run; null if it may bypass the gateway
  */
 public record ResolvedGateway(
-        GatewayPlan plan, Variables variables, @Nullable String bypassRefusal) {
+        GatewayPlan plan, Variables variables, @Nullable String bypassProblem) {
 
     /** The keys of {@code agent-secrets} in which the gateway looks for the model's key. */
     public List<String> secretKeys() {

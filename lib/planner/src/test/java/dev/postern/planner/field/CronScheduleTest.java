@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.cronutils.model.time.ExecutionTime;
 import dev.postern.crds.Reason;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -16,13 +16,13 @@ import org.junit.jupiter.api.Test;
 
 class CronScheduleTest {
     @Test
-    void refusesALongSchedule() {
+    void rejectsALongSchedule() {
         assertThatThrownBy(() -> CronSchedule.parse("1,".repeat(500_000) + "1 * * * *"))
                 .hasMessageContaining("1,000 characters");
     }
 
     @Test
-    void aScheduleIsRefusedOrHasAPreviousAndANextTime() {
+    void aScheduleIsRejectedOrHasAPreviousAndANextTime() {
         List<String> fields = List.of(
                 "*",
                 "*",
@@ -63,8 +63,8 @@ class CronScheduleTest {
                         .as(line)
                         .hasValueSatisfying(last -> assertThat(last).isBefore(now));
                 accepted++;
-            } catch (Refusal refusal) {
-                assertThat(refusal.reason()).isEqualTo(Reason.INVALID_SCHEDULE);
+            } catch (Rejection rejection) {
+                assertThat(rejection.reason()).isEqualTo(Reason.INVALID_SCHEDULE);
             }
         }
         assertThat(accepted).isGreaterThan(30);

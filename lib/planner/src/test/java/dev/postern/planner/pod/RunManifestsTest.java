@@ -92,14 +92,14 @@ class RunManifestsTest {
     }
 
     @Test
-    void aValueNamedManyTimesIsRefusedBeforeItIsBuilt() {
+    void aValueNamedManyTimesIsRejectedBeforeItIsBuilt() {
         assertThatThrownBy(
                         () -> render("prompt: '" + "{p}".repeat(100_000) + "'", Map.of("p", "x".repeat(100_000)), "{}"))
                 .hasMessageContaining("512 KiB");
     }
 
     @Test
-    void otherKeysOfTheSecretAndRunsWithoutDeliveryAreNotRefused() throws Exception {
+    void otherKeysOfTheSecretAndRunsWithoutDeliveryAreNotRejected() throws Exception {
         String otherKey =
                 "volumes: [{ name: s, secret: { secretName: agent-secrets, items: [{ key: NPM_TOKEN, path: t }] } }]";
         String wholeSecret = "volumes: [{ name: s, secret: { secretName: agent-secrets } }]";

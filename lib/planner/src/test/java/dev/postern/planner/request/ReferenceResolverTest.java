@@ -77,7 +77,7 @@ class ReferenceResolverTest {
         assertThat(missingAfter(599))
                 .isEqualTo(new ReferenceResolver.Waiting(Reason.STATION_NOT_FOUND, message, Duration.ofSeconds(1)));
         assertThat(missingAfter(600))
-                .isEqualTo(new ReferenceResolver.Refused(Reason.STATION_NOT_FOUND, message + " (waited 10 minutes)"));
+                .isEqualTo(new ReferenceResolver.Rejected(Reason.STATION_NOT_FOUND, message + " (waited 10 minutes)"));
     }
 
     @Test

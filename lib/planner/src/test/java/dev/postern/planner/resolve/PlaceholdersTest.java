@@ -9,7 +9,7 @@ import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.Planner;
 import dev.postern.planner.Readiness;
 import dev.postern.planner.Runs;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import java.io.IOException;
 import java.util.List;
@@ -37,7 +37,8 @@ class PlaceholdersTest {
         assertThatThrownBy(() -> Runs.planner().render(run(pullRequest, parameters)))
                 .hasMessage("the recipe's " + message + "; pass what is missing, or correct the template")
                 .isInstanceOfSatisfying(
-                        Refusal.class, refusal -> assertThat(refusal.reason()).isEqualTo(Reason.MISSING_PARAMETER));
+                        Rejection.class,
+                        rejection -> assertThat(rejection.reason()).isEqualTo(Reason.MISSING_PARAMETER));
     }
 
     @Test
@@ -71,7 +72,7 @@ class PlaceholdersTest {
     }
 
     @Test
-    void aSpawnerIsRefusedIfItsRecipeNeedsAParameterThatIssuesLack() throws Exception {
+    void aSpawnerIsRejectedIfItsRecipeNeedsAParameterThatIssuesLack() throws Exception {
         assertThat(Runs.planner()
                         .issueTarget(run("{ titleTemplate: '{issue_title} {ticket}' }", "{}"))
                         .repo())

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.planner.Runs;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.RepoName;
 import java.io.IOException;
@@ -20,7 +20,7 @@ class ForgeTargetTest {
             delivery: { pullRequest: { apiUrl: 'https://git.example.com/gitea/api/v1/' } }
             """;
 
-    private static ForgeTarget plan(String agent) throws IOException, Refusal {
+    private static ForgeTarget plan(String agent) throws IOException, Rejection {
         ResolvedRun run = Runs.planner().validate(Runs.mainJob(GITEA_BELOW_A_PATH, agent, "{}"));
         return requireNonNull(run.delivery()).target();
     }
@@ -37,17 +37,17 @@ class ForgeTargetTest {
     }
 
     @Test
-    void refusesANestedTargetOnAForgeThatHasNone() {
+    void rejectsANestedTargetOnAForgeThatHasNone() {
         assertThatThrownBy(() -> plan("{ targetRepo: acme/platform/app }")).hasMessageContaining("owner/name");
     }
 
     @Test
-    void refusesAStoredPathThatItsForgeCannotHave() {
+    void rejectsAStoredPathThatItsForgeCannotHave() {
         SpawnerStatus.Repository stored =
                 new SpawnerStatus.Repository("https://api.github.com", "acme/app/issues", "T", null);
 
         assertThatThrownBy(() -> ForgeTarget.of(stored, Map.of()))
-                .isInstanceOf(Refusal.class)
+                .isInstanceOf(Rejection.class)
                 .hasMessageContaining("acme/app/issues");
     }
 }

@@ -40,7 +40,7 @@ class PolicyRulesTest {
 
     @ParameterizedTest(name = "{index}: {1}")
     @MethodSource
-    void refuses(List<String> patterns, String cause) {
+    void rejects(List<String> patterns, String cause) {
         assertThat(problems(List.of(), patterns))
                 .map(Problem::message)
                 .singleElement()
@@ -49,7 +49,7 @@ class PolicyRulesTest {
     }
 
     @Test
-    void refusesALongPathRule() {
+    void rejectsALongPathRule() {
         assertThat(problems(List.of("[".repeat(1_000_000)), List.of()))
                 .map(Problem::message)
                 .singleElement()

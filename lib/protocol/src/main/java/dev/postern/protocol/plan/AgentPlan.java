@@ -71,13 +71,13 @@ public record AgentPlan(
     public record Delivery(Branches branches, Author author, boolean commitChanges, String rules, int controlPort) {}
 
     /**
-     * @param bypassRefusal why a provider switch must fail the run; null if the run may bypass the gateway
+     * @param bypassProblem why a provider switch must fail the run; null if the run may bypass the gateway
      * @param gatewayOnlyVariables the names of the variables that the operator gave to the gateway alone
      * @param caBundle the chart's CA certificates
      */
     public record Gateway(
             ModelApi api,
-            @Nullable String bypassRefusal,
+            @Nullable String bypassProblem,
             List<String> gatewayOnlyVariables,
             String caBundle,
             int controlPort) {}

@@ -16,7 +16,7 @@ import dev.postern.planner.Planner;
 import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.metadata.Timestamps;
 import dev.postern.planner.pod.RunManifests;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.ReferenceResolver;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.ResolvedRun;
@@ -84,19 +84,19 @@ public final class RunLauncher {
             case ReferenceResolver.Found(RunRequest request) -> launch(request, attempt);
             case ReferenceResolver.Waiting(Reason reason, String message, Duration recheck) ->
                 waiting(reason, message, recheck);
-            case ReferenceResolver.Refused(Reason reason, String message) -> failed(reason, message);
+            case ReferenceResolver.Rejected(Reason reason, String message) -> failed(reason, message);
         };
     }
 
     /** The run is validated first, so that one which would be refused neither queues nor replaces another. */
     private Result launch(RunRequest request, SharedRequests.Attempt attempt) {
         try {
-            ResolvedRun run = Refusal.insteadOfCrash(() -> new Planner(config.pods()).validate(request));
+            ResolvedRun run = Rejection.insteadOfCrash(() -> new Planner(config.pods()).validate(request));
             return queue.admit(request.agent(), request.station())
-                    ? create(request.agent(), Refusal.insteadOfCrash(() -> RunManifests.of(run)), attempt)
+                    ? create(request.agent(), Rejection.insteadOfCrash(() -> RunManifests.of(run)), attempt)
                     : enqueue(request);
-        } catch (Refusal refusal) {
-            return failed(refusal.reason(), refusal.explanation());
+        } catch (Rejection rejection) {
+            return failed(rejection.reason(), rejection.explanation());
         }
     }
 

@@ -19,7 +19,7 @@ import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.operator.spawner.TriggerContext;
 import dev.postern.operator.spawner.TriggerResult;
 import dev.postern.planner.Planner;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.Catalog;
 import dev.postern.planner.request.ReferenceResolver;
 import dev.postern.planner.request.RunRequest;
@@ -114,21 +114,21 @@ final class IssuePoller {
         try {
             pollRecipeRepository(store);
             return TriggerResult.healthy(interval);
-        } catch (Refusal refusal) {
-            return new TriggerResult(classify(refusal), RECHECK_RECIPE);
+        } catch (Rejection rejection) {
+            return new TriggerResult(classify(rejection), RECHECK_RECIPE);
         } catch (RunFailure failure) {
             return classify(failure, interval);
         }
     }
 
     /** Existing claims are always completed in the repository where they were made, whatever has become of the recipe. */
-    private void pollRecipeRepository(SpawnerStore store) throws Refusal, RunFailure {
+    private void pollRecipeRepository(SpawnerStore store) throws Rejection, RunFailure {
         ForgeTarget target;
         try {
             target = recipeRepository(store);
-        } catch (Refusal refusal) {
+        } catch (Rejection rejection) {
             runOnClaimedRepository(store, IssueWorker::advanceClaims);
-            throw refusal;
+            throw rejection;
         }
         SpawnerStatus.Repository current = target.toStatus();
         SpawnerStatus.Repository earlier = store.status().repository();
@@ -147,7 +147,7 @@ final class IssuePoller {
     }
 
     /** Resolves the recipe as it would be for one of the spawner's Agents. */
-    private ForgeTarget recipeRepository(SpawnerStore store) throws Refusal {
+    private ForgeTarget recipeRepository(SpawnerStore store) throws Rejection {
         Instant now = context.clock().instant();
         Agent sample = Claims.newAgent(store, "sample", AgentSource.Issue.SAMPLE, null);
         sample.getMetadata().setCreationTimestamp(now.toString());
@@ -157,12 +157,12 @@ final class IssuePoller {
             case ReferenceResolver.Found(RunRequest run) ->
                 new Planner(context.config().pods()).issueTarget(run);
             case ReferenceResolver.Unresolved unresolved ->
-                throw new Refusal(unresolved.reason(), STATION_REF, unresolved.message());
+                throw new Rejection(unresolved.reason(), STATION_REF, unresolved.message());
         };
     }
 
     /** Runs the task on the repository that the status names, if there are claims in it. */
-    private void runOnClaimedRepository(SpawnerStore store, ForgeConnection.Task task) throws Refusal, RunFailure {
+    private void runOnClaimedRepository(SpawnerStore store, ForgeConnection.Task task) throws Rejection, RunFailure {
         SpawnerStatus.Repository repository = store.status().repository();
         if (repository != null && !store.status().issues().isEmpty()) {
             connection.run(store, ForgeTarget.of(repository, store.spec().parameters()), task);
@@ -170,10 +170,10 @@ final class IssuePoller {
     }
 
     /** What {@code stationRef} refers to may still be on its way, as part of the same sync. */
-    private static Health classify(Refusal refusal) {
-        return refusal.field().equals(STATION_REF)
-                ? new Health.Waiting(refusal.reason(), refusal.explanation())
-                : new Health.Permanent(refusal.reason(), refusal.explanation());
+    private static Health classify(Rejection rejection) {
+        return rejection.field().equals(STATION_REF)
+                ? new Health.Waiting(rejection.reason(), rejection.explanation())
+                : new Health.Permanent(rejection.reason(), rejection.explanation());
     }
 
     private TriggerResult classify(RunFailure failure, Duration interval) {

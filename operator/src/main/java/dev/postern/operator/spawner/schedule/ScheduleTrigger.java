@@ -11,7 +11,7 @@ import dev.postern.operator.spawner.Trigger;
 import dev.postern.operator.spawner.TriggerContext;
 import dev.postern.operator.spawner.TriggerResult;
 import dev.postern.planner.field.CronSchedule;
-import dev.postern.planner.problem.Refusal;
+import dev.postern.planner.problem.Rejection;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,9 +49,10 @@ public final class ScheduleTrigger implements Trigger {
                     .filter(time -> store.mayStartRuns() && time.isAfter(handledUntil(store)))
                     .ifPresent(time -> startOrSkip(store, time));
             return TriggerResult.healthy(Duration.between(now, next));
-        } catch (Refusal refusal) {
+        } catch (Rejection rejection) {
             return new TriggerResult(
-                    new Health.Permanent(refusal.reason(), refusal.explanation()), TriggerResult.IDLE.recheckAfter());
+                    new Health.Permanent(rejection.reason(), rejection.explanation()),
+                    TriggerResult.IDLE.recheckAfter());
         }
     }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
-import dev.postern.kit.RefusalCase;
+import dev.postern.kit.RejectionCase;
 import dev.postern.operator.MockCluster;
 import dev.postern.operator.agent.Manifests;
 import io.fabric8.kubernetes.api.model.Condition;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** An Agent that can never run fails before anything is created. The cases share one mock server. */
-class AgentRefusalTest {
+class AgentRejectionTest {
     @AutoClose
     private static final MockCluster CLUSTER = new MockCluster().startOperator();
 
@@ -38,15 +38,15 @@ class AgentRefusalTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.postern.kit.RefusalCase#all")
-    void failsWithItsReason(RefusalCase refusal) {
-        CREATE.recipe(name, refusal.recipe());
-        CREATE.station(name, refusal.pod().isMissingNode() ? "{}" : "template: { spec: " + refusal.pod() + " }");
+    @MethodSource("dev.postern.kit.RejectionCase#all")
+    void failsWithItsReason(RejectionCase rejection) {
+        CREATE.recipe(name, rejection.recipe());
+        CREATE.station(name, rejection.pod().isMissingNode() ? "{}" : "template: { spec: " + rejection.pod() + " }");
 
-        Agent agent = CREATE.agent(name, name, refusal.agent());
+        Agent agent = CREATE.agent(name, name, rejection.agent());
 
-        assertFailedWithNothingCreated(agent, refusal.says());
-        assertThat(agent.getStatus().conditions()).map(Condition::getReason).containsOnly(refusal.reason());
+        assertFailedWithNothingCreated(agent, rejection.says());
+        assertThat(agent.getStatus().conditions()).map(Condition::getReason).containsOnly(rejection.reason());
     }
 
     @ParameterizedTest

@@ -10,20 +10,20 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One invalid configuration from {@code refusals.yaml}. A patch that the entry omits is a {@code MissingNode}.
+ * One invalid configuration from {@code rejections.yaml}. A patch that the entry omits is a {@code MissingNode}.
  *
  * @param problems every problem that validation must report, in order
  */
-public record RefusalCase(List<Expected> problems, JsonNode recipe, JsonNode agent, JsonNode pod) {
+public record RejectionCase(List<Expected> problems, JsonNode recipe, JsonNode agent, JsonNode pod) {
 
     /** @param says a part of the problem's message */
     public record Expected(String reason, String says) {}
 
-    public static List<RefusalCase> all() throws IOException {
-        try (InputStream in = requireNonNull(RefusalCase.class.getResourceAsStream("/refusals.yaml"))) {
+    public static List<RejectionCase> all() throws IOException {
+        try (InputStream in = requireNonNull(RejectionCase.class.getResourceAsStream("/rejections.yaml"))) {
             return Yaml.parse(new String(in.readAllBytes(), UTF_8))
                     .valueStream()
-                    .map(entry -> new RefusalCase(
+                    .map(entry -> new RejectionCase(
                             Stream.concat(Stream.of(entry), entry.path("also").valueStream())
                                     .map(problem -> new Expected(
                                             problem.required("reason").asText(),

@@ -12,23 +12,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RefusalTest {
+class RejectionTest {
 
-    private static Refusal refusal(List<String> messages) {
+    private static Rejection rejection(List<String> messages) {
         List<Problem> problems = messages.stream()
                 .map(message -> new Problem(Reason.INVALID_FIELD, "field", message))
                 .toList();
-        return catchThrowableOfType(Refusal.class, () -> Refusal.throwIfAny(problems));
+        return catchThrowableOfType(Rejection.class, () -> Rejection.throwIfAny(problems));
     }
 
     @Test
     void oneProblemIsItsOwnMessage() {
-        assertThat(refusal(List.of("a is wrong")).explanation()).isEqualTo("a is wrong");
+        assertThat(rejection(List.of("a is wrong")).explanation()).isEqualTo("a is wrong");
     }
 
     @Test
     void severalProblemsAreListedInOrder() {
-        assertThat(refusal(List.of("a is wrong", "b is wrong")).explanation())
+        assertThat(rejection(List.of("a is wrong", "b is wrong")).explanation())
                 .isEqualTo("there are 2 problems: (1) a is wrong; (2) b is wrong");
     }
 
@@ -36,7 +36,7 @@ class RefusalTest {
     @ValueSource(ints = {1, 60, 200, 5000})
     void aStatusNeverCutsOffTheCountOfOmittedProblems(int length) {
         String explanation =
-                refusal(Collections.nCopies(100_000, "x".repeat(length))).explanation();
+                rejection(Collections.nCopies(100_000, "x".repeat(length))).explanation();
 
         long listed =
                 Pattern.compile("\\(\\d+\\) x").matcher(explanation).results().count();

@@ -11,36 +11,36 @@ import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
 /** Rejects a configuration for one or more problems. This is final: the Agent fails before any Job exists. */
-public final class Refusal extends Exception {
+public final class Rejection extends Exception {
     /** A status shows 500 characters. This leaves room to say how many problems were left out. */
     private static final int MAX_LISTED_CHARS = 445;
 
     private final transient List<Problem> problems;
 
-    public Refusal(Reason reason, String field, String message) {
+    public Rejection(Reason reason, String field, String message) {
         this(new Problem(reason, field, message));
     }
 
-    public Refusal(Problem problem) {
+    public Rejection(Problem problem) {
         this(List.of(problem));
     }
 
-    private Refusal(List<Problem> problems) {
+    private Rejection(List<Problem> problems) {
         super(summary(problems), null, false, false);
         this.problems = List.copyOf(problems);
     }
 
-    public static void throwIfAny(List<Problem> problems) throws Refusal {
+    public static void throwIfAny(List<Problem> problems) throws Rejection {
         if (!problems.isEmpty()) {
-            throw new Refusal(problems);
+            throw new Rejection(problems);
         }
     }
 
     /** For an object that another refers to. Only a fault in its spec matters to the referring object. */
-    public static Optional<Refusal> ofReference(CheckedResource<?, ?> reference) {
+    public static Optional<Rejection> ofReference(CheckedResource<?, ?> reference) {
         return reference
                 .specFault()
-                .map(fault -> new Refusal(
+                .map(fault -> new Rejection(
                         fault.reason(),
                         "",
                         "the " + reference.getKind() + " "
@@ -48,16 +48,16 @@ public final class Refusal extends Exception {
     }
 
     public interface Step<T> {
-        T run() throws Refusal;
+        T run() throws Rejection;
     }
 
     /** Planning is pure, so an input that crashes it would do so on every retry. Such an input is rejected instead. */
-    public static <T> T insteadOfCrash(Step<T> planning) throws Refusal {
+    public static <T> T insteadOfCrash(Step<T> planning) throws Rejection {
         try {
             return planning.run();
         } catch (RuntimeException | StackOverflowError e) {
-            LoggerFactory.getLogger(Refusal.class).error("The planner crashed on an input", e);
-            throw new Refusal(
+            LoggerFactory.getLogger(Rejection.class).error("The planner crashed on an input", e);
+            throw new Rejection(
                     Reason.INVALID_FIELD,
                     "",
                     "a field of the Agent, its Station or its recipe cannot be used: " + RunFailure.describe(e));

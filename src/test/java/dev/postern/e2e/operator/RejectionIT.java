@@ -7,8 +7,8 @@ import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.Scenario;
 import org.junit.jupiter.api.Test;
 
-/** What only a real API server refuses. AgentRefusalTest covers what the operator refuses. */
-class RefusalIT {
+/** What only a real API server refuses. AgentRejectionTest covers what the operator refuses. */
+class RejectionIT {
     @Test
     void aTemplateThatTheApiServerRejectsFailsWithItsMessage() {
         AgentRun run = Scenario.withoutRepo()
