@@ -25,7 +25,7 @@ class PolicyRulesTest {
         return problems.toList();
     }
 
-    static Stream<Arguments> refuses() {
+    static Stream<Arguments> rejects() {
         return Stream.of(
                 arguments(List.of("((a{1000}){1000}){1000}"), "200,000 instructions"),
                 arguments(List.of("a{1000}\\Q\\E{1000}(?i){1000}"), "200,000 instructions"),
