@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * attempt began.
  */
 final class SharedRequests {
+    /** Replaces an arrival once it is used. The entry stays until the Agent has a status, so that its results do too. */
+    private static final long ATTEMPTED = -1;
+
     /** A logical clock, which orders arrivals and requests. */
     private final AtomicLong ticks = new AtomicLong();
 
@@ -59,8 +62,10 @@ final class SharedRequests {
     }
 
     Attempt beginAttempt(Agent agent) {
-        Long arrival = arrivalsByUid.remove(agent.getMetadata().getUid());
-        return new Attempt(agent.getMetadata().getNamespace(), arrival == null ? ticks.incrementAndGet() : arrival);
+        Long arrival = arrivalsByUid.replace(agent.getMetadata().getUid(), ATTEMPTED);
+        return new Attempt(
+                agent.getMetadata().getNamespace(),
+                arrival == null || arrival == ATTEMPTED ? ticks.incrementAndGet() : arrival);
     }
 
     /** The requests of one attempt to launch one Agent. */
