@@ -50,7 +50,6 @@ final class Courier {
 
     /** Prevents a push from starting. Returns whether exiting now could lose work. */
     boolean stop() {
-
         cancellation.cancel();
         return hasWork;
     }
