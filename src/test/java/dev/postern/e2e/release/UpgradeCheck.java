@@ -8,10 +8,6 @@ import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.GiteaRepo;
-import dev.postern.e2e.fixtures.Scenario;
-import dev.postern.e2e.fixtures.SpawnerFixture;
-import dev.postern.kit.ScriptedModel;
-import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.api.model.Container;
 import java.io.IOException;
@@ -20,11 +16,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -39,166 +33,38 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Execution(ExecutionMode.SAME_THREAD)
 class UpgradeCheck {
-    private static final Duration TIMEOUT = Duration.ofMinutes(5);
+    static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final String KINDS = "agentdefinitions,stations,agents,agentspawners";
 
-    /** Two commits and an uncommitted edit, with a file of each kind that git has. The recipe denies {@code keys/}. */
-    private static final String REFUSED_WORK = """
-            mkdir keys bin; echo public > keys/deploy.pub; echo 'echo hi' > bin/run; chmod +x bin/run; ln -s bin/run start
-            git add -A; git commit -qm 'Add a script and its key'
-            printf '\\000\\001\\377' > logo.bin; echo Hallo > Grüße.txt; git mv README.md MANUAL.md
-            git add -A; git commit -qm 'Add a logo and rename the manual'
-            echo unfinished > notes.txt""";
-
-    private final CompletableFuture<Server.Response> upgraded = new CompletableFuture<>();
-
-    /** Records what the agents announce, and answers a request for {@code /wait} only after the upgrade. */
     @AutoClose
-    private final Server signals = new Server(
-            Cluster.ADDRESS,
-            0,
-            request -> request.uri().getPath().startsWith("/wait")
-                    ? upgraded.join()
-                    : Server.Response.json(404, Map.of()));
-
-    private final ScriptedModel commitScript =
-            new ScriptedModel(List.of(ScriptedModel.ToolCall.bash(Scenario.COMMIT)), "Added a.");
+    private final UpgradeSignals signals = new UpgradeSignals();
 
     @AutoClose
-    private final Server model = new Server(Cluster.ADDRESS, 0, commitScript);
+    private final ReleasedRuns runs = new ReleasedRuns(signals);
 
     @AutoClose
-    private final Server refusedModel = new Server(
-            Cluster.ADDRESS, 0, new ScriptedModel(List.of(ScriptedModel.ToolCall.bash(REFUSED_WORK)), "Half done."));
+    private final ReleasedIssues issues = new ReleasedIssues(signals);
 
-    @AutoClose
-    private final Server waitingModel = new Server(Cluster.ADDRESS, 0, request -> {
-        upgraded.join();
-        return commitScript.handle(request);
-    });
-
-    /** This proxy fails every removal of a label until the upgrade, so a spawner that uses it cannot finish a claim. */
-    @AutoClose
-    private final Server failingForge = new Server(
-            Cluster.ADDRESS,
-            0,
-            request -> request.method().equals("DELETE") && !upgraded.isDone()
-                    ? Server.Response.json(503, Map.of())
-                    : GiteaRepo.forward(request));
-
-    private Scenario refused;
-    private Scenario busyStation;
-    private Scenario failing;
-    private AgentRun running;
-    private AgentRun queued;
-    private AgentRun toCancel;
-    private SpawnerFixture spawner;
-    private int watchedIssue;
-    private int blockedIssue;
-    private int runningIssue;
-    private int waitingIssue;
-    private SpawnerFixture claimingSpawner;
-    private int claimedIssue;
     private List<JsonNode> releasedObjects;
 
     @BeforeAll
     void leaveWorkInProgressAndUpgrade() throws IOException {
         assertThat(operatorImages()).singleElement().asString().contains("-released-");
         Cluster.sh("kubectl create --filename src/test/resources/upgrade/every-field.yaml");
-        leaveFinishedRuns();
-        leaveIssues();
-        leaveRunningAndQueuedAgents();
-        leaveAnUnfinishedClaim();
+        runs.leaveFinishedRuns();
+        issues.leaveIssues();
+        runs.leaveRunningAndQueuedAgents();
+        issues.leaveAnUnfinishedClaim();
         releasedObjects = objects();
-        ReleasedFixtureRecorder.recordIfAsked(KINDS, refused);
+        ReleasedFixtureRecorder.recordIfAsked(KINDS, runs.refused);
 
         upgrade();
 
-        assertThat(List.of(running, toCancel, new AgentRun(failing.name)))
+        assertThat(List.of(runs.running, runs.toCancel, new AgentRun(runs.failing.name)))
                 .allSatisfy(run -> assertThat(run.status().phase()).isEqualTo(AgentStatus.Phase.RUNNING));
-        assertThat(queued.job()).isNull();
-        assertThat(claimingSpawner.awaitRun(1).job()).isNull();
-        upgraded.complete(Server.Response.json(404, Map.of()));
-    }
-
-    private void leaveFinishedRuns() {
-        Scenario scheduled =
-                Scenario.withoutRepo().withScript("true").patchRecipe("{ delivery: null, resources: null }");
-        scheduled.createRecipeAndStation();
-        SpawnerFixture schedule = SpawnerFixture.create(
-                scheduled, "{ schedule: '* * * * *', concurrencyPolicy: Forbid, parameters: { task: tidy } }");
-
-        Scenario delivered = Scenario.withClaudeCode(model).patchRecipe("output: { format: json }");
-        delivered.patchAgent("""
-                { taskId: ENG-1, branch: fix/eng-1, continueBranch: true, model: claude-sonnet-4-6, targetRepo: %s, parameters: { ticket: ENG-1 } }
-                """.formatted(delivered.repo.fullName()));
-        AgentRun.assertSucceeded(delivered.runToEnd());
-
-        refused = Scenario.withClaudeCode(refusedModel)
-                .patchRecipe("{ output: { format: text }, delivery: { policy: { denyPaths: [keys/] } } }");
-        AgentRun.assertFailed(refused.runToEnd(), "keys/deploy.pub");
-        AgentRun.assertFailed(refused.redeliver().awaitEnd(), "keys/deploy.pub");
-        AgentRun.assertFailed(
-                Scenario.withoutRepo()
-                        .patchAgent("{ cancel: true, continueBranch: false }")
-                        .createAgent()
-                        .awaitEnd(),
-                "cancelled");
-
-        await().atMost(TIMEOUT).until(() -> !schedule.agents().isEmpty());
-        schedule.suspend(true);
-        schedule.agents()
-                .forEach(agent -> AgentRun.assertSucceeded(
-                        new AgentRun(agent.getMetadata().getName()).awaitEnd()));
-    }
-
-    /** Each issue's body is one word, which its runs announce and which decides what they do. */
-    private void leaveIssues() {
-        spawner = SpawnerFixture.forIssues(
-                Scenario.withScriptAgent("""
-                word=$(echo "$1" | sed -n '1s/.*: //p')
-                git ls-remote %s/started/$word || true
-                case $word in blocked) exit 1 ;; running) %s ;; esac
-                echo "$1" >> log.txt; git add -A; git commit -qm Work
-                """.formatted(signals.url(), waitForUpgrade("issue"))),
-                "followUp: { checks: true, reviews: true }");
-
-        watchedIssue = spawner.openReadyIssue("watched");
-        AgentRun.assertSucceeded(spawner.awaitRun(1).awaitEnd());
-        // A review stays on the pull request, so only the spawner's status keeps it from starting another run.
-        requestChanges("the review before the upgrade");
-        AgentRun.assertSucceeded(spawner.awaitRun(2).awaitEnd());
-        spawner.awaitLabels(watchedIssue);
-
-        blockedIssue = spawner.openReadyIssue("blocked");
-        spawner.awaitLabels(blockedIssue, "agent-blocked");
-
-        runningIssue = spawner.openReadyIssue("running");
-        awaitSignal("/wait/issue");
-        waitingIssue = spawner.openReadyIssue("waiting");
-    }
-
-    private void leaveRunningAndQueuedAgents() {
-        busyStation = Scenario.withClaudeCode(waitingModel).patchStation("maxConcurrentRuns: 1");
-        running = busyStation.start();
-        await().atMost(TIMEOUT).until(() -> !waitingModel.requests().isEmpty());
-        queued = busyStation.createAgent("queued");
-        queued.awaitReason("Queued");
-
-        failing = Scenario.withScriptAgent(Scenario.COMMIT + "; " + waitForUpgrade("failing") + "; exit 3");
-        failing.start();
-        toCancel = Scenario.withScriptAgent("git ls-remote " + signals.url() + "/sleeping || true; sleep 1200")
-                .start();
-        awaitSignal("/wait/failing");
-        awaitSignal("/sleeping");
-    }
-
-    private void leaveAnUnfinishedClaim() {
-        claimingSpawner = SpawnerFixture.forIssues(
-                Scenario.withScriptAgent(Scenario.COMMIT).withForgeApi(failingForge.url() + "/api/v1"), "{}");
-        claimedIssue = claimingSpawner.openReadyIssue("text");
-        claimingSpawner.awaitRun(1);
-        claimingSpawner.awaitReason("ForgeUnavailable");
+        assertThat(runs.queued.job()).isNull();
+        assertThat(issues.claimingSpawner.awaitRun(1).job()).isNull();
+        signals.markUpgraded();
     }
 
     /** The cluster pulls from no registry, so loading the images stands in for {@code make push}. */
@@ -228,7 +94,7 @@ class UpgradeCheck {
             JsonNode now = today.get(reference(released));
             assertThat(now).as(reference(released)).isNotNull();
             // Other tests of this class cancel one Agent and change one recipe.
-            if (!List.of("Agent/" + toCancel.name(), "AgentDefinition/" + refused.name)
+            if (!List.of("Agent/" + runs.toCancel.name(), "AgentDefinition/" + runs.refused.name)
                     .contains(reference(released))) {
                 assertThat(now.path("spec")).isEqualTo(released.path("spec"));
             }
@@ -244,31 +110,34 @@ class UpgradeCheck {
 
     @Test
     void theRunningAgentDeliversFromItsReleasedPodAndTheQueuedOneFollowsInANewPod() {
-        AgentStatus first = running.awaitEnd(TIMEOUT);
-        AgentStatus second = queued.awaitEnd(TIMEOUT);
+        AgentStatus first = runs.running.awaitEnd(TIMEOUT);
+        AgentStatus second = runs.queued.awaitEnd(TIMEOUT);
 
         AgentRun.assertSucceeded(first);
         AgentRun.assertSucceeded(second);
-        assertThat(images(running)).singleElement().asString().contains("-released-");
-        assertThat(images(queued)).containsExactly(Cluster.AGENT_IMAGE);
+        assertThat(images(runs.running)).singleElement().asString().contains("-released-");
+        assertThat(images(runs.queued)).containsExactly(Cluster.AGENT_IMAGE);
         assertThat(first.usage().outputTokens()).isPositive();
-        assertThat(busyStation.repo.pulls())
+        assertThat(runs.busyStation.repo.pulls())
                 .map(pull -> pull.path("html_url").asText())
                 .containsExactlyInAnyOrder(first.prUrl(), second.prUrl());
     }
 
     @Test
     void workThatTheReleaseKeptIsShownAndRedeliveredByThePlugin() {
-        String keptCommit =
-                new AgentRun(refused.name).status().delivery().undelivered().commit();
-        assertThat(Cluster.sh("kubectl agent diff " + refused.name))
+        String keptCommit = new AgentRun(runs.refused.name)
+                .status()
+                .delivery()
+                .undelivered()
+                .commit();
+        assertThat(Cluster.sh("kubectl agent diff " + runs.refused.name))
                 .containsSubsequence("Add a script and its key", "+public", "Add a logo", "+Hallo", "+unfinished");
-        Cluster.sh("kubectl patch agentdefinition " + refused.name
+        Cluster.sh("kubectl patch agentdefinition " + runs.refused.name
                 + " --type merge --patch '{\"spec\":{\"delivery\":{\"policy\":null}}}'");
 
-        String printed = Cluster.sh("timeout 5m kubectl agent redeliver --follow " + refused.name);
+        String printed = Cluster.sh("timeout 5m kubectl agent redeliver --follow " + runs.refused.name);
 
-        JsonNode pull = assertThat(refused.repo.pulls()).singleElement().actual();
+        JsonNode pull = assertThat(runs.refused.repo.pulls()).singleElement().actual();
         assertThat(printed).contains(pull.path("html_url").asText());
         assertThat(pull.at("/head/sha").asText()).isEqualTo(keptCommit);
         assertThat(pull.path("body").asText()).contains("Half done.");
@@ -276,21 +145,21 @@ class UpgradeCheck {
 
     @Test
     void workOfAReleasedPodThatFailsAfterTheUpgradeIsKeptAndRedelivered() {
-        AgentStatus status = new AgentRun(failing.name).awaitEnd(TIMEOUT);
+        AgentStatus status = new AgentRun(runs.failing.name).awaitEnd(TIMEOUT);
         assertThat(status.phase()).isEqualTo(AgentStatus.Phase.FAILED);
         assertThat(status.exitCode()).isEqualTo(3);
 
-        Cluster.sh("timeout 5m kubectl agent redeliver --follow " + failing.name);
+        Cluster.sh("timeout 5m kubectl agent redeliver --follow " + runs.failing.name);
 
-        assertThat(failing.repo.pulls()).hasSize(1);
-        assertThat(failing.repo.file(failing.branch(), "a.txt")).isEqualTo("one");
+        assertThat(runs.failing.repo.pulls()).hasSize(1);
+        assertThat(runs.failing.repo.file(runs.failing.branch(), "a.txt")).isEqualTo("one");
     }
 
     @Test
     void aReleasedPodCanBeCancelled() {
-        Cluster.sh("kubectl agent cancel " + toCancel.name());
+        Cluster.sh("kubectl agent cancel " + runs.toCancel.name());
 
-        AgentStatus status = toCancel.awaitEnd(TIMEOUT);
+        AgentStatus status = runs.toCancel.awaitEnd(TIMEOUT);
 
         assertThat(status.phase()).isEqualTo(AgentStatus.Phase.FAILED);
         assertThat(status.conditions().getFirst().getReason()).isEqualTo("Cancelled");
@@ -298,70 +167,40 @@ class UpgradeCheck {
 
     @Test
     void theWatchedPullRequestGetsItsFollowUpAndNoIssueRunsTwice() {
-        GiteaRepo repo = spawner.scenario().repo;
-        spawner.awaitLabels(runningIssue);
-        spawner.awaitLabels(waitingIssue);
+        GiteaRepo repo = issues.spawner.scenario().repo;
+        issues.spawner.awaitLabels(issues.runningIssue);
+        issues.spawner.awaitLabels(issues.waitingIssue);
 
-        failCheck(watchedIssue, "the check after the upgrade");
-        AgentRun.assertSucceeded(spawner.awaitRun(6).awaitEnd(TIMEOUT));
-        spawner.awaitLabels(watchedIssue);
+        issues.failCheck(issues.watchedIssue, "the check after the upgrade");
+        AgentRun.assertSucceeded(issues.spawner.awaitRun(6).awaitEnd(TIMEOUT));
+        issues.spawner.awaitLabels(issues.watchedIssue);
         // The oldest issue goes first, so any repeated run would start before this one.
-        int lastIssue = spawner.openReadyIssue("last");
-        spawner.awaitLabels(lastIssue);
+        int lastIssue = issues.spawner.openReadyIssue("last");
+        issues.spawner.awaitLabels(lastIssue);
 
-        assertThat(signalPaths().filter(path -> path.startsWith("/started/")).map(path -> path.split("/", -1)[2]))
+        assertThat(signals.paths().filter(path -> path.startsWith("/started/")).map(path -> path.split("/", -1)[2]))
                 .containsExactly("watched", "watched", "blocked", "running", "waiting", "watched", "last");
-        assertThat(spawner.agents()).hasSize(7);
-        assertThat(repo.file(branchOf(watchedIssue), "log.txt"))
+        assertThat(issues.spawner.agents()).hasSize(7);
+        assertThat(repo.file(ReleasedIssues.branchOf(issues.watchedIssue), "log.txt"))
                 .containsOnlyOnce("the review before the upgrade")
                 .containsOnlyOnce("the check after the upgrade");
         assertThat(repo.pulls())
                 .map(pull -> pull.at("/head/ref").asText())
                 .containsExactlyInAnyOrder(
-                        branchOf(watchedIssue), branchOf(runningIssue), branchOf(waitingIssue), branchOf(lastIssue));
-        assertThat(spawner.labels(blockedIssue)).containsExactly("agent-blocked");
-        assertThat(spawner.comments(blockedIssue)).hasSize(1);
+                        ReleasedIssues.branchOf(issues.watchedIssue),
+                        ReleasedIssues.branchOf(issues.runningIssue),
+                        ReleasedIssues.branchOf(issues.waitingIssue),
+                        ReleasedIssues.branchOf(lastIssue));
+        assertThat(issues.spawner.labels(issues.blockedIssue)).containsExactly("agent-blocked");
+        assertThat(issues.spawner.comments(issues.blockedIssue)).hasSize(1);
     }
 
     @Test
     void anIssueThatTheReleaseWasStillClaimingRunsOnce() {
-        claimingSpawner.awaitLabels(claimedIssue);
+        issues.claimingSpawner.awaitLabels(issues.claimedIssue);
 
-        AgentRun.assertSucceeded(claimingSpawner.awaitRun(1).status());
-        assertThat(claimingSpawner.scenario().repo.pulls()).hasSize(1);
-    }
-
-    private void requestChanges(String text) {
-        GiteaRepo repo = spawner.scenario().repo;
-        repo.repoApi(
-                "POST",
-                "/pulls/" + repo.pulls().getFirst().path("number") + "/reviews?sudo=" + repo.addUser("writer", "write"),
-                Map.of("event", "REQUEST_CHANGES", "body", text));
-    }
-
-    private void failCheck(int issue, String description) {
-        GiteaRepo repo = spawner.scenario().repo;
-        repo.repoApi(
-                "POST",
-                "/statuses/" + repo.inFreshClone("git rev-parse origin/" + branchOf(issue)),
-                Map.of("state", "failure", "context", "lint", "description", description));
-    }
-
-    private static String branchOf(int issue) {
-        return "agents/issue-" + issue;
-    }
-
-    /** The agent image has no curl, so git makes the request. */
-    private String waitForUpgrade(String name) {
-        return "git ls-remote " + signals.url() + "/wait/" + name + " || true";
-    }
-
-    private Stream<String> signalPaths() {
-        return signals.requests().stream().map(request -> request.uri().getPath());
-    }
-
-    private void awaitSignal(String prefix) {
-        await().atMost(TIMEOUT).until(() -> signalPaths().anyMatch(path -> path.startsWith(prefix)));
+        AgentRun.assertSucceeded(issues.claimingSpawner.awaitRun(1).status());
+        assertThat(issues.claimingSpawner.scenario().repo.pulls()).hasSize(1);
     }
 
     private static List<JsonNode> objects() {
