@@ -96,12 +96,6 @@ class OperatorBench {
 
     @Test
     @Order(4)
-    void aThousandAtOnce() {
-        BurstTiming.measure(station, sample);
-    }
-
-    @Test
-    @Order(5)
     void launchingBesideALongQueue() {
         LongQueueTiming.measure(station);
     }

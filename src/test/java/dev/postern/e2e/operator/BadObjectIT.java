@@ -28,7 +28,7 @@ class BadObjectIT {
     private final Scenario deep = Scenario.withoutRepo().withScript("true");
     private final Scenario ended = Scenario.withoutRepo().patchAgent("cancel: true");
 
-    /** Its ten definitions all refer to each other too, but as a result's own nesting, which is legitimate. */
+    /** This schema is valid. Its ten definitions also refer to each other, but only to describe nested values. */
     private final Scenario healthy = Scenario.withScriptAgent(Scenario.COMMIT + "; echo '{\"p3\": {\"p7\": {}}}'")
             .patchRecipe(schema("{ type: object, properties: { %s } }", "p%d: %s"));
 
