@@ -27,7 +27,7 @@ spec:
       priority: 0
       type: date
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
-      name: Reason
+      name: Message
       priority: 1
       type: string
     name: v1beta1
