@@ -106,7 +106,9 @@ class InitTest extends InitFixture {
         Files.writeString(run.paths.secrets().resolve("TOKEN"), "wrong-token");
 
         assertThat(run.init().reason())
-                .isEqualTo("authentication failed for " + run.url + ": HTTP 401 Invalid username or token");
+                .isEqualTo(
+                        "authentication failed for " + run.url
+                                + ": HTTP 401 Invalid username or token; store a valid token under the key TOKEN of agent-secrets");
         assertThat(run.paths.terminationMessage()).content().contains("authentication failed");
     }
 

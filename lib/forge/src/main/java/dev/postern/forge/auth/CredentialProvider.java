@@ -45,12 +45,18 @@ public final class CredentialProvider {
             masked.add(credential.maskedForms());
             return credential;
         };
-        return new CredentialSession(obtainAndMask, revoke, retries);
+        return new CredentialSession(
+                obtainAndMask,
+                revoke,
+                retries,
+                message -> source instanceof CredentialSource.Token(String key)
+                        ? message + "; store a valid token under the key " + key + " of agent-secrets"
+                        : message);
     }
 
     /** Wraps a credential that another session has obtained and will revoke. */
     public CredentialSession sessionUsing(Credential credential) {
-        return new CredentialSession(() -> credential, _ -> {}, retries);
+        return new CredentialSession(() -> credential, _ -> {}, retries, message -> message);
     }
 
     /** Fails unless the App could get a token with these permissions. */

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ public final class CredentialSession implements AutoCloseable {
     private final Retries.Step<Credential> obtain;
     private final Action revoke;
     private final Retries retries;
+    private final UnaryOperator<String> withAdvice;
 
     /** Held while a credential is obtained, so that threads which need one at the same time share it. */
     private final Object obtaining = new Object();
@@ -38,10 +40,13 @@ public final class CredentialSession implements AutoCloseable {
     /** The current credential is the last. A rejected one must still be revoked, because a forge may reject a new token for a few seconds. */
     private final Deque<Credential> unrevoked = new ConcurrentLinkedDeque<>();
 
-    CredentialSession(Retries.Step<Credential> obtain, Action revoke, Retries retries) {
+    /** @param withAdvice adds what to change to the message about a credential that was rejected twice */
+    CredentialSession(
+            Retries.Step<Credential> obtain, Action revoke, Retries retries, UnaryOperator<String> withAdvice) {
         this.obtain = obtain;
         this.revoke = revoke;
         this.retries = retries;
+        this.withAdvice = withAdvice;
     }
 
     /** Retries transient failures, so the step must be safe to repeat. */
@@ -66,7 +71,11 @@ public final class CredentialSession implements AutoCloseable {
             return stepRetries.get(() -> step.run(credential));
         } catch (Unauthorized _) {
             Credential replacement = credentialOtherThan(credential, stepRetries);
-            return stepRetries.get(() -> step.run(replacement));
+            try {
+                return stepRetries.get(() -> step.run(replacement));
+            } catch (Unauthorized e) {
+                throw new Unauthorized(withAdvice.apply(e.explanation()));
+            }
         }
     }
 

@@ -172,7 +172,10 @@ public final class RestApi {
     /** Reads no further than the first page that has an item which matches {@code stop}. */
     public List<JsonNode> listUntil(String path, String failure, Predicate<JsonNode> stop) throws RunFailure {
         PageParser parser = page -> {
-            JsonNode items = expectFromRepository(page, failure);
+            if (page.status() == 404) {
+                expectFromRepository(get(""), failure);
+            }
+            JsonNode items = page.expect(failure);
             if (!items.isArray()) {
                 throw new RunFailure(url("") + " did not answer as a forge's API: check delivery.pullRequest.apiUrl");
             }

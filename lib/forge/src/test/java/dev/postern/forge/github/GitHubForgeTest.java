@@ -10,6 +10,7 @@ import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.PullRequestContent;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.http.RepositoryNotFound;
 import dev.postern.kit.Server;
 import dev.postern.kit.github.GitHubPulls;
 import dev.postern.kit.github.GitHubStandIn;
@@ -141,5 +142,18 @@ class GitHubForgeTest {
             assertThatThrownBy(() -> forge().open(OURS, CONTENT)).hasMessageContaining("another origin");
             assertThat(elsewhere.requests()).isEmpty();
         }
+    }
+
+    @Test
+    void aMissingListIsBlamedOnTheRepositoryOnlyIfThatIsMissingToo() {
+        Server.Response missing = Server.Response.json(404, Map.of("message", "Not Found"));
+        github.intercept(
+                (request, next) -> request.uri().getPath().endsWith("/pulls") ? missing : next.handle(request));
+        assertThatThrownBy(() -> forge().findOpen(OURS))
+                .isNotInstanceOf(RepositoryNotFound.class)
+                .hasMessageEndingWith("HTTP 404 Not Found");
+
+        github.intercept((_, _) -> missing);
+        assertThatThrownBy(() -> forge().findOpen(OURS)).isInstanceOf(RepositoryNotFound.class);
     }
 }
