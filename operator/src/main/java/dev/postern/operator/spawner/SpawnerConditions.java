@@ -8,6 +8,7 @@ import dev.postern.crds.Reason;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.operator.reconcile.Conditions;
+import dev.postern.operator.reconcile.KubernetesEvents;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -17,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Writes the health of a spawner's triggers into its conditions. */
+/** Writes the health of a spawner's triggers into its conditions, and records an Event when a failure begins. */
 record SpawnerConditions(KubernetesClient client, Clock clock) {
     /** The first failure is shown. Without one, the conditions stay as they are until every trigger knows its health. */
     void update(SpawnerStore store, List<Health> triggers) {
@@ -29,6 +30,7 @@ record SpawnerConditions(KubernetesClient client, Clock clock) {
             AgentSpawner spawner = store.spawner();
             store.updateStatus(status -> status.withConditions(
                     conditions(spawner, failure), spawner.getMetadata().getGeneration()));
+            failure.ifPresent(found -> recordIfNew(spawner, found));
         }
     }
 
@@ -42,14 +44,35 @@ record SpawnerConditions(KubernetesClient client, Clock clock) {
         client.resource(spawner)
                 .subresource("status")
                 .patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("status", status)));
+        recordIfNew(spawner, failure);
+    }
+
+    /** @param before the spawner before the failure was written into its conditions */
+    private void recordIfNew(AgentSpawner before, Health.Failure failure) {
+        String reason = failure.reason().value();
+        if (conditionsOf(before).stream()
+                .noneMatch(condition -> condition.getReason().equals(reason))) {
+            KubernetesEvents.record(
+                    client,
+                    KubernetesEvents.about(
+                            before,
+                            reason + before.getMetadata().getResourceVersion(),
+                            "Warning",
+                            failure.reason(),
+                            Text.singleLine(failure.message()),
+                            clock.instant()));
+        }
+    }
+
+    private static List<Condition> conditionsOf(AgentSpawner spawner) {
+        return requireNonNullElse(spawner.getStatus(), SpawnerStatus.NONE).conditions();
     }
 
     private List<Condition> conditions(AgentSpawner spawner, Optional<Health.Failure> failure) {
         Reason healthy = spawner.getSpec().suspend() ? Reason.SUSPENDED : Reason.ACTIVE;
         boolean reconciling = failure.isPresent() && !(failure.get() instanceof Health.Permanent);
         return new Conditions(
-                        requireNonNullElse(spawner.getStatus(), SpawnerStatus.NONE)
-                                .conditions(),
+                        conditionsOf(spawner),
                         spawner.getMetadata().getGeneration(),
                         failure.map(Health.Failure::reason).orElse(healthy),
                         Text.singleLine(failure.map(Health.Failure::message).orElse("")),

@@ -1,6 +1,7 @@
 package dev.postern.operator.spawner;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.postern.crds.Api;
 import dev.postern.crds.Reason;
@@ -12,6 +13,7 @@ import dev.postern.kit.Server;
 import dev.postern.kit.github.GitHubIssues;
 import dev.postern.kit.github.GitHubStandIn;
 import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
@@ -61,12 +63,17 @@ class SpawnerReconcilerTest extends SpawnerFixture {
         createSpawner("issues: {}");
         Condition stalled = awaitReason(Reason.BAD_CREDENTIAL);
         assertThat(stalled.getType()).isEqualTo("Stalled");
-        assertThat(stalled.getMessage()).contains("401");
+        assertThat(stalled.getMessage()).contains("401").containsPattern("under the key \\w+ of agent-secrets");
+        cluster.advance(POLL_INTERVAL);
+        cluster.eventually(() -> assertThat(github.requests()).hasSizeGreaterThan(2));
 
         cluster.patch(Secret.class, Api.SECRET, tokenData(GitHubStandIn.TOKEN));
         cluster.advance(POLL_INTERVAL);
 
         assertThat(awaitReason(Reason.ACTIVE).getType()).isEqualTo("Ready");
+        assertThat(cluster.list(Event.class))
+                .extracting(Event::getType, Event::getReason, Event::getMessage)
+                .containsExactly(tuple("Warning", "BadCredential", stalled.getMessage()));
     }
 
     @Test
