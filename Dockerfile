@@ -26,9 +26,11 @@ COPY --from=jre /jre /opt/postern/jre
 COPY operator/target/lib /opt/postern/lib
 ENV LANG=C.UTF-8 MALLOC_ARENA_MAX=2
 USER 1000:1000
-# Much of the code runs once per Agent, so by default it would be compiled only after 200 of them.
+# Much of the code runs once per Agent, so by default it would be compiled only after 200 of them. Trimming returns the
+# compiler's memory to the node.
 ENTRYPOINT ["/opt/postern/jre/bin/java", "-Xms32m", "-Xmn12m", "-XX:MaxRAMPercentage=65", \
-            "-XX:CompileThresholdScaling=0.1", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/postern/lib/postern-operator.jar"]
+            "-XX:CompileThresholdScaling=0.1", "-XX:TrimNativeHeapInterval=5000", "-XX:+ExitOnOutOfMemoryError", \
+            "-jar", "/opt/postern/lib/postern-operator.jar"]
 
 # Init copies /opt/postern/runtime into a Station's own image, so that folder must contain everything that the
 # supervisor needs, except glibc.

@@ -49,6 +49,7 @@ public final class Main {
         System.setProperty("sun.net.httpserver.nodelay", "true");
         OperatorConfig config = OperatorConfig.parse(Files.readString(Path.of(args[0])));
         KubernetesClient client = new KubernetesClientBuilder()
+                .withHttpClientFactory(new ChaChaFirstHttpClientFactory())
                 .withKubernetesSerialization(new ResourceSerialization())
                 .build();
         PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);

@@ -28,8 +28,14 @@ final class FieldRules {
                     Stream.of(paths).map(path -> List.of(path.split("\\."))).toList());
         }
 
+        /** This is a loop because it runs about ten times for each value that the operator reads. */
         boolean matches(FieldPath path) {
-            return suffixes.stream().anyMatch(path::endsWith);
+            for (List<String> suffix : suffixes) {
+                if (path.endsWith(suffix)) {
+                    return true;
+                }
+            }
+            return false;
         }
     }
 

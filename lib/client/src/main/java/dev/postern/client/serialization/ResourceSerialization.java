@@ -2,9 +2,10 @@ package dev.postern.client.serialization;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.ReadyStatus;
@@ -21,11 +22,11 @@ import dev.postern.crds.station.StationSpec;
 import io.fabric8.kubernetes.api.model.KubernetesResource;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.WatchEvent;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The serialization for every client that reads Postern's kinds. An invalid field becomes that object's {@link FieldFault}. */
 public final class ResourceSerialization extends KubernetesSerialization {
@@ -45,15 +46,22 @@ public final class ResourceSerialization extends KubernetesSerialization {
     @JsonIgnoreProperties("fieldsV1")
     private interface WithoutFieldSet {}
 
-    @JsonIgnoreProperties(ignoreUnknown = true)
-    private record TypeMeta(
-            @Nullable String apiVersion, @Nullable String kind) {}
+    /** Postern never reads the spec of a watched Job, and in a burst, binding it is a tenth of the operator's work. */
+    @JsonIgnoreProperties("spec")
+    private interface WithoutSpec {}
 
     @JsonIgnoreProperties(ignoreUnknown = true)
     private record TypedEvent<T>(String type, T object) {}
 
+    private final ObjectReader watchReader;
+
     public ResourceSerialization() {
-        super(mapper(), true);
+        this(mapper());
+    }
+
+    private ResourceSerialization(ObjectMapper mapper) {
+        super(mapper, true);
+        watchReader = mapper.copy().addMixIn(Job.class, WithoutSpec.class).reader();
         KINDS.forEach(kind -> registerKubernetesResource(kind.handledType()));
     }
 
@@ -77,24 +85,22 @@ public final class ResourceSerialization extends KubernetesSerialization {
         return type == WatchEvent.class ? type.cast(watchEvent(text.replace("\0", ""))) : super.unmarshal(text, type);
     }
 
-    /** This reads the kind in a first pass, because the client would build a tree of the whole object to find it. */
+    /** This reads the kind first, which stops at that field. The client would build a tree of the whole object to find it. */
     private WatchEvent watchEvent(String text) {
-        TypeMeta meta = event(text, TypeMeta.class).object();
-        Class<? extends KubernetesResource> kind = getRegisteredKubernetesResource(meta.apiVersion(), meta.kind());
-        if (kind == null) {
-            return super.unmarshal(text, WatchEvent.class);
-        }
-        TypedEvent<? extends KubernetesResource> event = event(text, kind);
-        return new WatchEvent(event.object(), event.type());
-    }
-
-    private <T> TypedEvent<T> event(String text, Class<T> object) {
-        return unmarshal(text, new TypeReference<TypedEvent<T>>() {
-            @Override
-            public Type getType() {
-                return constructParametricType(TypedEvent.class, object);
+        try {
+            Class<? extends KubernetesResource> kind = getRegisteredKubernetesResource(
+                    watchReader.at("/object/apiVersion").readTree(text).asText(),
+                    watchReader.at("/object/kind").readTree(text).asText());
+            if (kind == null) {
+                return super.unmarshal(text, WatchEvent.class);
             }
-        });
+            TypedEvent<? extends KubernetesResource> event = watchReader
+                    .forType(constructParametricType(TypedEvent.class, kind))
+                    .readValue(text);
+            return new WatchEvent(event.object(), event.type());
+        } catch (JsonProcessingException e) {
+            throw KubernetesClientException.launderThrowable(e);
+        }
     }
 
     /** The operator SDK passes a clone to each reconciler. The clone lacks the invalid field, so the fault must be copied. */
