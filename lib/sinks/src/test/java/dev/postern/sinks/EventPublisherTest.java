@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,8 +40,15 @@ class EventPublisherTest {
     @TempDir
     private Path root;
 
-    @AutoClose
+    /** Null in a test that has no HTTP sink. */
     private Server sink;
+
+    @AfterEach
+    void stopSink() {
+        if (sink != null) {
+            sink.close();
+        }
+    }
 
     private void connect(List<SinkPlan.Http> http, List<SinkPlan.File> files, String headers) throws Exception {
         events.connect(

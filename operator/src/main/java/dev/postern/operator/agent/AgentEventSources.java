@@ -14,7 +14,6 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.javaoperatorsdk.operator.api.config.informer.FieldSelectorBuilder;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
@@ -27,12 +26,12 @@ import java.util.stream.Stream;
 /** Watches the Jobs, pods and Events of runs, and maps each change to the Agent that it concerns. */
 final class AgentEventSources {
     private static final String RUN_LABEL = Labels.COMPONENT + "=" + Labels.COMPONENT_JOB;
-    private static final String EVICTIONS = "evictions";
 
     private final ReconcileTrigger<Agent> queueTrigger = new ReconcileTrigger<>("queue");
     private final InformerStore<Job> jobs;
     private final InformerStore<Pod> pods;
     private final InformerStore<Event> jobWarnings = new InformerStore<>(CachedFields::event);
+    private final InformerStore<Event> evictions = new InformerStore<>(CachedFields::event);
 
     AgentEventSources(Caches caches) {
         jobs = caches.pruned(Job.class, RUN_LABEL, CachedFields::job);
@@ -51,16 +50,13 @@ final class AgentEventSources {
         return jobWarnings;
     }
 
-    void wake(ResourceID agent) {
-        queueTrigger.trigger(agent);
+    /** A kubelet that evicts a pod does not update it until its logs are gone, so only the Event comes in time. */
+    InformerStore<Event> evictions() {
+        return evictions;
     }
 
-    /** A kubelet that evicts a pod does not update it until its logs are gone, so only the Event comes in time. */
-    static boolean hasEvictionEvent(Agent agent, Context<Agent> context) {
-        return !context.eventSourceRetriever()
-                .getEventSourceFor(Event.class, EVICTIONS)
-                .getSecondaryResources(agent)
-                .isEmpty();
+    void wake(ResourceID agent) {
+        queueTrigger.trigger(agent);
     }
 
     List<EventSource<?, Agent>> create(EventSourceContext<Agent> context) {
@@ -70,7 +66,8 @@ final class AgentEventSources {
                 new InformerEventSource<>(runObjects(Pod.class, pods), context),
                 new InformerEventSource<>(
                         events(Pod.class, pods, "reason", "Evicted")
-                                .withName(EVICTIONS)
+                                .withName("evictions")
+                                .withItemStore(evictions)
                                 .build(),
                         context),
                 new InformerEventSource<>(
@@ -106,7 +103,10 @@ final class AgentEventSources {
                         .withField("involvedObject.kind", HasMetadata.getKind(about))
                         .build())
                 .withInformerListLimit(Caches.LIST_PAGE_SIZE)
-                .withSecondaryToPrimaryMapper(toAgent);
+                .withSecondaryToPrimaryMapper(toAgent)
+                // This turns off the framework's own index, which would never forget an Event that outlives its
+                // subject.
+                .withPrimaryToSecondaryMapper(_ -> Set.of());
     }
 
     private static Set<ResourceID> agentOf(HasMetadata runObject) {

@@ -6,13 +6,15 @@ import dev.postern.common.RunFailure;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.admission.AdmissionQueue;
-import dev.postern.operator.agent.diagnosis.JobWarnings;
+import dev.postern.operator.agent.diagnosis.LatestEvents;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.agent.launch.RunLauncher;
+import dev.postern.operator.agent.status.KeptWorkStore;
 import dev.postern.operator.agent.status.RunMetrics;
 import dev.postern.operator.agent.status.StatusWriter;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.reconcile.BackgroundCalls;
+import dev.postern.operator.reconcile.OptimisticWrites;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -58,14 +60,16 @@ public final class AgentReconciler implements Reconciler<Agent> {
             Clock clock) {
         sources = new AgentEventSources(caches);
         background = BackgroundCalls.of("results", caches.agents());
-        courierLogs = new CourierLogFollower(client);
+        courierLogs = new CourierLogFollower(client, caches.agents());
         DeletedPods deletedPods = new DeletedPods();
-        JobWarnings jobWarnings = new JobWarnings();
-        observer = new RunObserver(client, sources.jobs(), deletedPods, clock);
+        LatestEvents jobWarnings = new LatestEvents();
+        LatestEvents evictions = new LatestEvents();
+        KeptWorkStore keptWork = new KeptWorkStore(secret -> OptimisticWrites.create(client, secret));
+        observer = new RunObserver(client, sources.jobs(), deletedPods, evictions, clock);
         AdmissionQueue queue =
                 new AdmissionQueue(agent -> observer.cachedJob(agent).isPresent(), sources::wake, clock);
         launcher = new RunLauncher(client, config, queue, clock);
-        decider = new RunDecider(client, config.outputBytes(), forges, courierLogs, jobWarnings, background);
+        decider = new RunDecider(client, config.outputBytes(), forges, courierLogs, jobWarnings, background, keptWork);
         actions = new RunActions(client);
         statusWriter = new StatusWriter(client, metrics, clock);
 
@@ -73,17 +77,19 @@ public final class AgentReconciler implements Reconciler<Agent> {
         caches.agents().listen(launcher::agentChanged);
         caches.agents().listen(statusWriter::agentChanged);
         caches.agents().listen(courierLogs::agentChanged);
+        caches.agents().listen(keptWork::agentChanged);
         caches.stations().listen((station, _) -> queue.stationChanged(station));
         caches.recipes().listen((recipe, _) -> queue.recipeChanged(recipe));
         sources.jobs().listen((job, _) -> queue.jobChanged(job));
         sources.pods().listen(queue::podChanged);
         sources.pods().listen(deletedPods::podChanged);
         sources.jobWarnings().listen(jobWarnings::eventChanged);
+        sources.evictions().listen(evictions::eventChanged);
     }
 
     @Override
     public UpdateControl<Agent> reconcile(Agent agent, Context<Agent> context) {
-        if (agent.isMarkedForDeletion() || statusWriter.isOutdated(agent)) {
+        if (agent.isMarkedForDeletion() || statusWriter.hasOverwritten(agent)) {
             return UpdateControl.noUpdate();
         }
         if (agent.hasEnded()) {
@@ -132,6 +138,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
     @Override
     public ErrorStatusUpdateControl<Agent> updateErrorStatus(Agent agent, Context<Agent> context, Exception failure) {
         if (!agent.hasEnded()) {
+            background.backOff(agent);
             String message = "the operator hit an error and will try again: " + RunFailure.describe(failure);
             statusWriter.write(agent, null, null, new RunState.Waiting(Reason.OPERATOR_ERROR, message, null));
         }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.diagnosis.ClusterEvidence;
 import dev.postern.operator.agent.diagnosis.PodState;
+import dev.postern.operator.cache.InformerStore;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.protocol.event.Event;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -35,11 +36,13 @@ final class CourierLogFollower {
     private static final Duration DRAIN = Duration.ofSeconds(2);
 
     private final KubernetesClient client;
+    private final InformerStore<Agent> agents;
 
     private final Map<String, FollowedLog> logsByAgentUid = new ConcurrentHashMap<>();
 
-    CourierLogFollower(KubernetesClient client) {
+    CourierLogFollower(KubernetesClient client, InformerStore<Agent> agents) {
         this.client = client;
+        this.agents = agents;
     }
 
     /** Starts to read, or starts again if the connection broke. It does not wait. */
@@ -51,7 +54,11 @@ final class CourierLogFollower {
                 agent.getMetadata().getUid(),
                 (_, earlier) -> earlier != null && (earlier.thread.isAlive() || earlier.hasReport())
                         ? earlier
-                        : new FollowedLog(pod.pod(), earlier == null ? "" : earlier.text()));
+                        : new FollowedLog(pod.pod(), earlier == null ? Progress.NONE : earlier.progress()));
+        // The Agent may have been deleted since its reconcile was queued, and then nothing else would remove the log.
+        if (!agents.contains(agent)) {
+            agentChanged(agent, false);
+        }
     }
 
     /** Returns empty unless the log has a report or kept work. It may wait briefly if the courier has ended. */
@@ -73,14 +80,20 @@ final class CourierLogFollower {
                 .anyMatch(event -> event instanceof Event.Kept || event instanceof Event.Delivery);
     }
 
+    /** @param text the end of what was read */
+    private record Progress(long linesRead, String text) {
+        static final Progress NONE = new Progress(0, "");
+    }
+
     private final class FollowedLog {
         private final Deque<String> lines = new ArrayDeque<>();
-        private final String earlier;
+        private final Progress earlier;
         private final Thread thread;
         private long size;
+        private long linesRead;
 
-        /** @param earlier what an earlier, broken connection had read, which is used until this one has read something useful */
-        FollowedLog(Pod pod, String earlier) {
+        /** @param earlier what an earlier, broken connection had read, which is used until this one has read as far */
+        FollowedLog(Pod pod, Progress earlier) {
             this.earlier = earlier;
             this.thread = Thread.ofVirtual().start(() -> read(pod));
         }
@@ -103,14 +116,18 @@ final class CourierLogFollower {
 
         private synchronized void add(String line) {
             lines.add(line);
+            linesRead++;
             for (size += line.length(); size > ClusterEvidence.COURIER_BYTES; ) {
                 size -= lines.remove().length();
             }
         }
 
-        synchronized String text() {
-            String text = String.join("\n", lines);
-            return hasReportOrKeptWork(text) ? text : earlier;
+        synchronized Progress progress() {
+            return linesRead < earlier.linesRead() ? earlier : new Progress(linesRead, String.join("\n", lines));
+        }
+
+        String text() {
+            return progress().text();
         }
 
         boolean hasReport() {

@@ -28,7 +28,7 @@ record ObservedRun(Agent agent, Optional<Job> job, Optional<PodState> pod, boole
     boolean awaitsPod() {
         return pod.isEmpty()
                 && !statusNamesPod()
-                && job.filter(it -> !RunObserver.hasHadPod(it)).isPresent();
+                && job.filter(it -> !RunObserver.hasFinishedPod(it)).isPresent();
     }
 
     /** Only then can a decision need the containers' logs or the forge. */

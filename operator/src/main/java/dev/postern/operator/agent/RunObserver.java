@@ -3,6 +3,7 @@ package dev.postern.operator.agent;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.crds.agent.Agent;
+import dev.postern.operator.agent.diagnosis.LatestEvents;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.cache.InformerStore;
 import dev.postern.planner.metadata.ObjectNames;
@@ -23,7 +24,12 @@ import java.util.Optional;
  * Finds a run's Job and pod. The caches can lag behind the operator's own writes, so the API server is asked before
  * either is taken to be missing.
  */
-record RunObserver(KubernetesClient client, InformerStore<Job> jobs, DeletedPods deletedPods, Clock clock) {
+record RunObserver(
+        KubernetesClient client,
+        InformerStore<Job> jobs,
+        DeletedPods deletedPods,
+        LatestEvents evictions,
+        Clock clock) {
     private static final String JOB_UID_LABEL = "batch.kubernetes.io/controller-uid";
 
     Optional<Job> cachedJob(Agent agent) {
@@ -52,7 +58,9 @@ record RunObserver(KubernetesClient client, InformerStore<Job> jobs, DeletedPods
                         .or(() -> deletedPods
                                 .find(agent.getMetadata().getNamespace(), podName)
                                 .map(deleted -> new PodState(deleted, true)));
-        return new ObservedRun(agent, job, pod, AgentEventSources.hasEvictionEvent(agent, context), now);
+        boolean evictionAnnounced =
+                pod.flatMap(found -> evictions.messageAbout(found.pod())).isPresent();
+        return new ObservedRun(agent, job, pod, evictionAnnounced, now);
     }
 
     /** The Job of an ended run whose pod cannot start, has a sidecar that never exits, or is still to be created. */
@@ -60,19 +68,19 @@ record RunObserver(KubernetesClient client, InformerStore<Job> jobs, DeletedPods
         return cachedJob(ended).filter(job -> {
             List<Pod> pods = cachedPods(job, context);
             return pods.isEmpty()
-                    ? !hasHadPod(job)
+                    ? !hasFinishedPod(job)
                     : pods.stream().anyMatch(pod -> new PodState(pod, false).occupiesNode());
         });
     }
 
-    static boolean hasHadPod(Job job) {
+    static boolean hasFinishedPod(Job job) {
         JobStatus status = requireNonNullElse(job.getStatus(), new JobStatus());
         return status.getFailed() != null || status.getSucceeded() != null;
     }
 
     private Optional<Pod> firstPod(Job job, Context<Agent> context) {
         List<Pod> pods = cachedPods(job, context);
-        if (pods.isEmpty() && hasHadPod(job)) {
+        if (pods.isEmpty() && hasFinishedPod(job)) {
             pods = client.pods()
                     .inNamespace(job.getMetadata().getNamespace())
                     .withLabel(JOB_UID_LABEL, job.getMetadata().getUid())

@@ -4,6 +4,8 @@ import dev.postern.operator.cache.InformerStore;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +23,14 @@ import java.util.function.Supplier;
  */
 public final class BackgroundCalls<P extends HasMetadata, T> extends ReconcileTrigger<P> {
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration MIN_BACKOFF = Duration.ofMillis(500);
+    private static final Duration MAX_BACKOFF = Duration.ofSeconds(30);
 
     private final InformerStore<P> resources;
     private final Map<String, Call> callsByUid = new HashMap<>();
+    private final Map<String, Backoff> backoffsByUid = new HashMap<>();
+
+    private record Backoff(Duration delay, Instant until) {}
 
     /** @param resources the store of the reconciler's own resources */
     public static <P extends HasMetadata, T> BackgroundCalls<P, T> of(String name, InformerStore<P> resources) {
@@ -69,16 +76,32 @@ public final class BackgroundCalls<P extends HasMetadata, T> extends ReconcileTr
         return Optional.of(current.task.resultNow());
     }
 
+    /**
+     * Delays the resource's next call, by twice as much each time. Call it when a reconcile fails. The framework's own
+     * backoff never grows here, because each retry only starts a call and thus succeeds.
+     */
+    public synchronized void backOff(P resource) {
+        if (resources.contains(resource)) {
+            backoffsByUid.compute(resource.getMetadata().getUid(), (_, last) -> {
+                Duration delay = last == null
+                        ? MIN_BACKOFF
+                        : Collections.min(List.of(last.delay().multipliedBy(2), MAX_BACKOFF));
+                return new Backoff(delay, Instant.now().plus(delay));
+            });
+        }
+    }
+
     /** Whether the resource has a call in flight, or a result that has not been taken. */
     public synchronized boolean isPending(P resource) {
         return callsByUid.containsKey(resource.getMetadata().getUid());
     }
 
     /**
-     * Interrupts the resource's call and discards its result. The next call cannot start until the interrupted one has
+     * Interrupts the resource's call, and discards its result and its backoff. The next call cannot start until the interrupted one has
      * returned, and the resource is reconciled then.
      */
     public synchronized void cancel(P resource) {
+        backoffsByUid.remove(resource.getMetadata().getUid());
         Call call = callsByUid.get(resource.getMetadata().getUid());
         if (call != null) {
             call.cancel();
@@ -115,7 +138,13 @@ public final class BackgroundCalls<P extends HasMetadata, T> extends ReconcileTr
         Call(P resource, Supplier<T> body) {
             uid = resource.getMetadata().getUid();
             id = ResourceID.fromResource(resource);
-            task = new FutureTask<>(body::get);
+            Backoff backoff = backoffsByUid.get(uid);
+            task = new FutureTask<>(() -> {
+                if (backoff != null) {
+                    Thread.sleep(Duration.between(Instant.now(), backoff.until()));
+                }
+                return body.get();
+            });
             thread = Thread.ofVirtual().name(name() + "-" + id.getName()).unstarted(this::run);
         }
 

@@ -1,6 +1,8 @@
 package dev.postern.operator.reconcile;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -10,12 +12,19 @@ import java.util.function.Supplier;
 
 /** Writes that are expected to lose a race now and then, and that report it without an exception. */
 public final class OptimisticWrites {
+    /** Reading a whole Job from the response would cost more than sending it. */
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    private record Created(ObjectMeta metadata) {}
+
     private OptimisticWrites() {}
 
-    /** Returns empty if an object of that name already exists. */
-    public static <T extends HasMetadata> Optional<T> create(KubernetesClient client, T resource) {
+    /** Returns the new object's metadata, or empty if an object of that name already exists. */
+    public static Optional<ObjectMeta> create(KubernetesClient client, HasMetadata resource) {
         try {
-            return Optional.of(client.resource(resource).create());
+            String json = client.raw(collectionOf(resource), "POST", resource);
+            return Optional.of(client.getKubernetesSerialization()
+                    .unmarshal(json, Created.class)
+                    .metadata());
         } catch (KubernetesClientException e) {
             if (e.getStatus() != null && "AlreadyExists".equals(e.getStatus().getReason())) {
                 return Optional.empty();
@@ -35,17 +44,19 @@ public final class OptimisticWrites {
     /** The same for a frequent write. It does not copy the resource, and reads only these fields of the response. */
     public static <T> Optional<T> status(
             KubernetesClient client, CustomResource<?, ?> resource, Class<T> responseFields) {
-        String path = String.join(
+        String path = collectionOf(resource) + "/" + resource.getMetadata().getName() + "/status";
+        return unlessOutdated(() -> client.raw(path, "PUT", resource))
+                .map(json -> client.getKubernetesSerialization().unmarshal(json, responseFields));
+    }
+
+    private static String collectionOf(HasMetadata resource) {
+        return String.join(
                 "/",
-                "/apis",
+                resource.getApiVersion().contains("/") ? "/apis" : "/api",
                 resource.getApiVersion(),
                 "namespaces",
                 resource.getMetadata().getNamespace(),
-                resource.getPlural(),
-                resource.getMetadata().getName(),
-                "status");
-        return unlessOutdated(() -> client.raw(path, "PUT", resource))
-                .map(json -> client.getKubernetesSerialization().unmarshal(json, responseFields));
+                resource.getPlural());
     }
 
     private static <T> Optional<T> unlessOutdated(Supplier<T> write) {

@@ -138,6 +138,21 @@ class AgentRunTest {
     }
 
     @Test
+    void anEvictionEventStartsFollowingTheCouriersLog() {
+        MockPod pod = start("run", "s");
+        assertThat(cluster.requests(pod.logRequest("courier"))).isEmpty();
+
+        cluster.create(
+                io.fabric8.kubernetes.api.model.Event.class,
+                "evicted",
+                "{ reason: Evicted, message: low on disk, involvedObject: { kind: Pod, name: run-pod, uid: '%s' } }"
+                        .formatted(pod.get().getMetadata().getUid()));
+
+        cluster.eventually(() -> assertThat(cluster.requests(pod.logRequest("courier")))
+                .anyMatch(request -> request.contains("follow=true")));
+    }
+
+    @Test
     void aDeletedJobIsNotCreatedAgain() {
         create.agent("run", "s");
 

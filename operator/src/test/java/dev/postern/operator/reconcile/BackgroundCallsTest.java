@@ -11,6 +11,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -107,5 +108,20 @@ class BackgroundCallsTest {
         calls.stop();
 
         assertThat(happens(interrupted)).isTrue();
+    }
+
+    @Test
+    void aCallAfterRepeatedFailuresWaitsUntilItIsCancelled() throws InterruptedException {
+        IntStream.range(0, 10).forEach(_ -> calls.backOff(agent));
+        calls.takeOrStart(agent, this::hang);
+        assertThat(started.await(200, TimeUnit.MILLISECONDS)).isFalse();
+
+        calls.cancel(agent);
+        awaitTrigger();
+        calls.takeOrStart(agent, () -> "next");
+        awaitTrigger();
+
+        assertThat(started.getCount()).isOne();
+        assertThat(calls.takeOrStart(agent, () -> "")).contains("next");
     }
 }

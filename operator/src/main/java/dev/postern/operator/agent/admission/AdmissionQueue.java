@@ -58,7 +58,7 @@ public final class AdmissionQueue {
                 : queue.toReplaceFor(agent, station.limit().orElseThrow());
     }
 
-    /** If so, the Agent's status is correct as it is, and the Agent will be woken when it is first in its group. */
+    /** An Agent that is queued behind others needs no reconcile. Its status is correct, and it is woken when it comes first. */
     public synchronized boolean isQueuedBehindOthers(Agent agent) {
         StationQueue queue = stations.get(stationOf(agent));
         return queue != null && queue.isQueuedBehindOthers(agent);

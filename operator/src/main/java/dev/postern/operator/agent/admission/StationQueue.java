@@ -96,7 +96,7 @@ final class StationQueue {
 
     void putAgent(Agent agent, boolean hasJob) {
         Entry before = byName.get(agent.getMetadata().getName());
-        replace(
+        swapEntry(
                 before,
                 before == null
                         ? new Entry(agent, arrivals++, hasJob, false)
@@ -104,7 +104,7 @@ final class StationQueue {
     }
 
     void removeAgent(Agent agent) {
-        replace(byName.get(agent.getMetadata().getName()), null);
+        swapEntry(byName.get(agent.getMetadata().getName()), null);
     }
 
     void updateJob(String agentName, Predicate<Agent> hasJob) {
@@ -125,12 +125,12 @@ final class StationQueue {
     boolean admit(Agent agent, StationSpec spec, Instant now) {
         station = spec;
         Optional<Entry> entry = find(agent).filter(found -> found.admitted() || hasSlotFor(found, now));
-        entry.ifPresent(found -> replace(found, found.withAdmitted(true)));
+        entry.ifPresent(found -> swapEntry(found, found.withAdmitted(true)));
         return entry.isPresent();
     }
 
     void release(Agent agent) {
-        find(agent).ifPresent(entry -> replace(entry, entry.withAdmitted(false)));
+        find(agent).ifPresent(entry -> swapEntry(entry, entry.withAdmitted(false)));
     }
 
     /** The oldest Agents that must stop so that this one and those that remain before it fit the limit. */
@@ -212,7 +212,7 @@ final class StationQueue {
         return !countedWithAgent && !pod.isGated() && !pod.isAbandoned(now);
     }
 
-    private void replace(@Nullable Entry before, @Nullable Entry after) {
+    private void swapEntry(@Nullable Entry before, @Nullable Entry after) {
         if (before != null) {
             byName.remove(before.name());
             running.remove(before.name());

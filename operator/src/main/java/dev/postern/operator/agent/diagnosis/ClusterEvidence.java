@@ -35,7 +35,7 @@ public final class ClusterEvidence implements Evidence {
 
     private final KubernetesClient client;
     private final int outputBytes;
-    private final JobWarnings jobWarnings;
+    private final LatestEvents jobWarnings;
     private final Supplier<Optional<String>> followedCourierLog;
     private final Map<String, Optional<String>> logs = new HashMap<>();
 
@@ -43,7 +43,7 @@ public final class ClusterEvidence implements Evidence {
     public ClusterEvidence(
             KubernetesClient client,
             int outputBytes,
-            JobWarnings jobWarnings,
+            LatestEvents jobWarnings,
             Supplier<Optional<String>> followedCourierLog) {
         this.client = client;
         this.outputBytes = outputBytes;
@@ -86,7 +86,7 @@ public final class ClusterEvidence implements Evidence {
 
     @Override
     public Optional<String> latestWarning(Job job) {
-        return jobWarnings.latest(job);
+        return jobWarnings.messageAbout(job);
     }
 
     @Override

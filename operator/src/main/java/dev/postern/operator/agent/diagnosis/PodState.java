@@ -119,6 +119,11 @@ public record PodState(Pod pod, boolean gone) {
                 .isPresent();
     }
 
+    /** Whether the container has exited, and nothing is about to remove its log. */
+    public boolean keepsLogOf(String name) {
+        return termination(name).isPresent() && disruption().isEmpty();
+    }
+
     /** It considers only Postern's own containers, which the supervisor waits for. */
     boolean haveAllContainersStarted() {
         return RunContainers.all().stream()

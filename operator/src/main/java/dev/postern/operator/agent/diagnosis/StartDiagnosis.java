@@ -9,7 +9,6 @@ import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.metadata.Timestamps;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
@@ -102,8 +101,7 @@ public record StartDiagnosis(Evidence evidence, Instant now) {
         }
         return pod.hasStarted(RunContainers.INIT)
                 ? new RunState.Waiting(Reason.PREPARING, "cloning the repositories and starting the agent", null)
-                : new RunState.Waiting(
-                        Reason.POD_STARTING, warningIfSlow(pod.pod()).orElse("the pod is starting"), RECHECK);
+                : new RunState.Waiting(Reason.POD_STARTING, warningIfSlow(pod).orElse("the pod is starting"), RECHECK);
     }
 
     private RunState cannotStart(ContainerStatus container, PodState pod) {
@@ -137,10 +135,10 @@ public record StartDiagnosis(Evidence evidence, Instant now) {
                         reason, "the pod did not start within " + PENDING_TIMEOUT.toMinutes() + " minutes: " + message);
     }
 
-    /** Events are worth a request only once the pod has taken longer than usual. */
-    private Optional<String> warningIfSlow(Pod pod) {
-        return now.isBefore(Timestamps.created(pod).plus(USUAL_START_TIME))
+    /** Events are worth a request only once the node has taken longer than usual. */
+    private Optional<String> warningIfSlow(PodState pod) {
+        return now.isBefore(pod.lastProgress().plus(USUAL_START_TIME))
                 ? Optional.empty()
-                : evidence.latestWarning(pod);
+                : evidence.latestWarning(pod.pod());
     }
 }

@@ -20,6 +20,7 @@ import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.ReferenceResolver;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.ResolvedRun;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
@@ -30,13 +31,16 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Creates an Agent's plan Secret and Job. Both names are fixed, so launching an Agent twice starts one run. */
+/** Creates an Agent's plan Secret and Job. The Job is named after the Agent, so launching an Agent twice starts one run. */
 public final class RunLauncher {
-    private static final Duration RETRY = Duration.ofSeconds(5);
+    private static final Duration MIN_RETRY = Duration.ofSeconds(5);
+    private static final Duration MAX_RETRY = Duration.ofMinutes(2);
 
     /** One slot becomes free with time alone and no event: that of a pod on a lost node. */
     private static final Duration QUEUE_RECHECK = Duration.ofSeconds(30);
@@ -45,7 +49,7 @@ public final class RunLauncher {
     private final OperatorConfig config;
     private final AdmissionQueue queue;
     private final Clock clock;
-    private final SharedRequests requests = new SharedRequests();
+    private final SharedRequests requests;
 
     public sealed interface Result {}
 
@@ -61,6 +65,7 @@ public final class RunLauncher {
         this.config = config;
         this.queue = queue;
         this.clock = clock;
+        this.requests = new SharedRequests(clock);
     }
 
     public void agentChanged(Agent agent, boolean exists) {
@@ -106,6 +111,8 @@ public final class RunLauncher {
         String cause = request.station().concurrencyPolicy() == StationSpec.ConcurrencyPolicy.REPLACE
                 ? "where an older run must stop first"
                 : "which has reached its concurrency limit";
+        // Only the first in the queue needs the timer. Writing the status causes another reconcile, which tells whether
+        // this Agent is.
         return waiting(
                 Reason.QUEUED,
                 "waiting for its turn on the Station " + request.stationName() + ", " + cause,
@@ -128,6 +135,7 @@ public final class RunLauncher {
             applyNetworkPolicy(agent.getMetadata().getNamespace(), attempt);
             OptimisticWrites.create(client, manifests.plan());
             Job job = OptimisticWrites.create(client, manifests.job())
+                    .map(RunLauncher::jobWith)
                     .orElseGet(() -> client.resource(manifests.job()).get());
             return job != null && job.hasOwnerReferenceFor(agent)
                     ? new Launched(job)
@@ -149,6 +157,12 @@ public final class RunLauncher {
         }
     }
 
+    private static Job jobWith(ObjectMeta metadata) {
+        Job job = new Job();
+        job.setMetadata(metadata);
+        return job;
+    }
+
     private Result refused(Agent agent, String cause) {
         return QuotaRefusal.isExhausted(cause)
                 ? retryLater(agent, Reason.QUOTA_EXHAUSTED, QuotaRefusal.waitingMessage(cause))
@@ -158,13 +172,17 @@ public final class RunLauncher {
                         "the API server refused to create the run: " + QuotaRefusal.withoutVolatileParts(cause));
     }
 
-    /** Only an exhausted quota is waited for without a time limit. */
+    /** Only an exhausted quota is waited for without a time limit. The pauses grow, since thousands of Agents may be waiting. */
     private Result retryLater(Agent agent, Reason reason, String message) {
         queue.release(agent);
         Instant now = clock.instant();
-        Instant deadline = Timestamps.waitingSince(agent, reason, now).plus(StartDiagnosis.PENDING_TIMEOUT);
-        return reason == Reason.QUOTA_EXHAUSTED || now.isBefore(deadline)
-                ? waiting(reason, message, RETRY)
+        Duration waited = Duration.between(Timestamps.waitingSince(agent, reason, now), now);
+        Duration left = reason == Reason.QUOTA_EXHAUSTED ? MAX_RETRY : StartDiagnosis.PENDING_TIMEOUT.minus(waited);
+        return left.isPositive()
+                ? waiting(
+                        reason,
+                        message,
+                        Collections.min(List.of(MIN_RETRY.plus(waited.dividedBy(10)), MAX_RETRY, left)))
                 : failed(reason, message);
     }
 

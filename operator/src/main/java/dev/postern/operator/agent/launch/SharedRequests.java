@@ -6,6 +6,9 @@ import dev.postern.crds.station.Station;
 import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,52 +23,64 @@ import org.jspecify.annotations.Nullable;
  * <p>An Agent only ever gets the result of a request that was sent after the operator had seen that Agent. A recipe that
  * was applied just before its Agent is therefore never missing or out of date, which an informer's cache could not
  * promise. Only an Agent's first attempt to launch goes back that far; a later one needs a request sent after the
- * attempt began.
+ * attempt began. A result is also shared for only a second, so that an edit takes effect during a long burst.
  */
 final class SharedRequests {
-    /** Replaces an arrival once it is used. The entry stays until the Agent has a status, so that its results do too. */
+    private static final Duration MAX_AGE = Duration.ofSeconds(1);
+
+    /** Takes the place of the time at which an Agent was first seen, once its first attempt has begun. */
     private static final long ATTEMPTED = -1;
 
-    /** A logical clock, which orders arrivals and requests. */
+    private final InstantSource clock;
+
+    /** A logical clock, which orders the first sightings of Agents and the requests. */
     private final AtomicLong ticks = new AtomicLong();
 
-    private final Map<String, Long> arrivalsByUid = new ConcurrentHashMap<>();
+    /** It holds the Agents that have no status yet. The results are dropped whenever there is none. */
+    private final Map<String, Long> firstSeenByUid = new ConcurrentHashMap<>();
+
     private final Map<Key, LatestResult> results = new ConcurrentHashMap<>();
 
     private record Key(String namespace, Class<?> kind, String name) {}
 
     private final class LatestResult {
         private long sentAt;
+        private Instant expiresAt = Instant.MIN;
         private @Nullable Object value;
 
         /** Callers wait for a request in flight, and then share the next one. A failure is not shared. */
         synchronized Object sentAfter(long tick, Supplier<?> request) {
-            if (value == null || sentAt < tick) {
+            if (value == null || sentAt < tick || clock.instant().isAfter(expiresAt)) {
                 long sending = ticks.incrementAndGet();
                 value = request.get();
                 sentAt = sending;
+                expiresAt = clock.instant().plus(MAX_AGE);
             }
             return value;
         }
     }
 
+    SharedRequests(InstantSource clock) {
+        this.clock = clock;
+    }
+
     void agentChanged(Agent agent, boolean exists) {
         String uid = agent.getMetadata().getUid();
         if (exists && agent.reason().isEmpty() && !agent.hasEnded()) {
-            arrivalsByUid.putIfAbsent(uid, ticks.incrementAndGet());
+            firstSeenByUid.putIfAbsent(uid, ticks.incrementAndGet());
         } else {
-            arrivalsByUid.remove(uid);
-            if (arrivalsByUid.isEmpty()) {
+            firstSeenByUid.remove(uid);
+            if (firstSeenByUid.isEmpty()) {
                 results.clear();
             }
         }
     }
 
     Attempt beginAttempt(Agent agent) {
-        Long arrival = arrivalsByUid.replace(agent.getMetadata().getUid(), ATTEMPTED);
+        Long firstSeen = firstSeenByUid.replace(agent.getMetadata().getUid(), ATTEMPTED);
         return new Attempt(
                 agent.getMetadata().getNamespace(),
-                arrival == null || arrival == ATTEMPTED ? ticks.incrementAndGet() : arrival);
+                firstSeen == null || firstSeen == ATTEMPTED ? ticks.incrementAndGet() : firstSeen);
     }
 
     /** The requests of one attempt to launch one Agent. */

@@ -1,5 +1,7 @@
 package dev.postern.operator.agent.status;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.postern.crds.Api;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
@@ -20,12 +22,14 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Moves kept work from the courier's log into a Secret that the Agent owns. */
-public record KeptWorkStore(Consumer<Secret> create, Instant now) {
+public final class KeptWorkStore {
     /** The format's version is in the type. */
     static final String TYPE = Api.GROUP + "/kept-work.v1";
 
@@ -34,39 +38,91 @@ public record KeptWorkStore(Consumer<Secret> create, Instant now) {
 
     private static final Duration RETRY = Duration.ofSeconds(5);
 
-    /** Returns the state to report. It says that the work is kept only once the Secret exists. */
-    public RunState store(RunState.Ended ended, Agent agent, PodState pod, Evidence evidence) {
+    private static final String LOG_INCOMPLETE = "the courier's log, which contains the work, is missing or incomplete";
+
+    private final Consumer<Secret> create;
+
+    /**
+     * What each unfinished Agent's Secret contains. The operator may neither read nor replace that Secret, and the log
+     * can change or vanish before the Agent's status is written.
+     */
+    private final Map<String, KeptWork> storedByUid = new ConcurrentHashMap<>();
+
+    public KeptWorkStore(Consumer<Secret> create) {
+        this.create = create;
+    }
+
+    public void agentChanged(Agent agent, boolean exists) {
+        if (!exists || agent.hasEnded()) {
+            storedByUid.remove(agent.getMetadata().getUid());
+        }
+    }
+
+    /** Returns the ending with the work that an earlier call of {@link #store} has stored, if it needs any. */
+    public Optional<RunState> withStoredWork(RunState.Ended ended, Agent agent) {
         Event.Delivery delivery = ended.delivery();
-        if (delivery == null || !(ended.isDeliveryUnknown() || delivery.holdsKeptWork()) || pod.isGated()) {
+        KeptWork stored = storedByUid.get(agent.getMetadata().getUid());
+        return delivery == null || stored == null || !mayHaveWork(ended)
+                ? Optional.empty()
+                : Optional.of(ended.withDelivery(delivery.withKept(describe(stored, delivery))));
+    }
+
+    /** Returns the state to report. It says that the work is kept only once the Secret exists. */
+    public RunState store(RunState.Ended ended, Agent agent, PodState pod, Evidence evidence, Instant now) {
+        Event.Delivery delivery = ended.delivery();
+        if (delivery == null || !mayHaveWork(ended) || pod.isGated()) {
             return ended;
         }
-        String log = evidence.log(pod, RunContainers.COURIER).orElse("");
+        Optional<RunState> alreadyStored = withStoredWork(ended, agent);
+        if (alreadyStored.isPresent()) {
+            return alreadyStored.get();
+        }
+        Optional<String> readable = evidence.log(pod, RunContainers.COURIER);
+        String log = readable.orElse("");
         KeptWork logged = lastCopyIn(log).orElse(null);
         KeptWork kept = delivery.holdsKeptWork() ? delivery.kept() : logged;
-        if (kept == null) {
-            return ended;
-        }
         boolean mayRetry = !pod.gone() && now.isBefore(pod.lastProgress().plus(RETRY_TIMEOUT));
-        // The log may have been read only up to an earlier copy than the one that the courier's report describes.
-        boolean isEarlier = logged != null
-                && !(Objects.equals(logged.commit(), kept.commit())
-                        && logged.others().equals(kept.others()));
+        if (kept == null) {
+            return readable.isEmpty() && mayRetry && pod.keepsLogOf(RunContainers.COURIER)
+                    ? retry(LOG_INCOMPLETE)
+                    : ended;
+        }
         Optional<byte[]> bundle = KeptFile.BUNDLE.readFrom(log);
-        String problem = "the courier's log, which contains the work, is missing or incomplete";
+        String problem = LOG_INCOMPLETE;
         try {
-            if (logged != null && bundle.isPresent() && !(isEarlier && mayRetry)) {
+            // The log may have been read only up to an earlier copy than the one that the courier's report describes.
+            if (logged != null && bundle.isPresent() && (isSameCopy(logged, kept) || !mayRetry)) {
                 create.accept(secret(
                         agent, bundle.get(), KeptFile.SUMMARY.readFrom(log).orElse(new byte[0])));
-                return ended.withDelivery(delivery.withKept(
-                        isEarlier ? logged.withReason("this is an earlier copy, since " + problem) : kept));
+                storedByUid.put(agent.getMetadata().getUid(), logged);
+                return ended.withDelivery(delivery.withKept(describe(logged, delivery)));
             }
         } catch (KubernetesClientException e) {
             problem = "the Secret for the work could not be created: "
                     + (e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage());
         }
-        return mayRetry
-                ? new RunState.Waiting(Reason.KEEPING_WORK, "the undelivered work is not stored yet: " + problem, RETRY)
-                : ended.withDelivery(delivery.withKept(kept.notStored(problem)));
+        return mayRetry ? retry(problem) : ended.withDelivery(delivery.withKept(kept.notStored(problem)));
+    }
+
+    private static boolean mayHaveWork(RunState.Ended ended) {
+        return ended.isDeliveryUnknown()
+                || (ended.delivery() != null && ended.delivery().holdsKeptWork());
+    }
+
+    private static RunState retry(String problem) {
+        return new RunState.Waiting(Reason.KEEPING_WORK, "the undelivered work is not stored yet: " + problem, RETRY);
+    }
+
+    /** The courier's report says more about a copy than its announcement does, so the report is preferred. */
+    private static KeptWork describe(KeptWork stored, Event.Delivery report) {
+        KeptWork reported = report.holdsKeptWork() ? requireNonNull(report.kept()) : stored;
+        return isSameCopy(stored, reported)
+                ? reported
+                : stored.withReason("this is an earlier copy, since " + LOG_INCOMPLETE);
+    }
+
+    private static boolean isSameCopy(KeptWork one, KeptWork other) {
+        return Objects.equals(one.commit(), other.commit()) && one.others().equals(other.others());
     }
 
     /** A courier announces each copy that it logs, so this is known even if it never reported. */

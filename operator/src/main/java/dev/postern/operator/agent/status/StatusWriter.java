@@ -69,7 +69,7 @@ public final class StatusWriter {
     }
 
     /** Whether our last write replaced this version. If so, another reconcile follows when the cache has that write. */
-    public boolean isOutdated(Agent agent) {
+    public boolean hasOverwritten(Agent agent) {
         return agent.getMetadata()
                 .getResourceVersion()
                 .equals(overwritten.get(agent.getMetadata().getUid()));

@@ -19,6 +19,7 @@ public final class FakeRun implements Evidence {
 
     public final Agent agent = Agents.named("run", 0, "{}");
     public final Map<String, String> logs = new HashMap<>();
+    public boolean logsAreReadable = true;
     final Job job = new Job();
     String warning = "violates PodSecurity";
 
@@ -61,7 +62,7 @@ public final class FakeRun implements Evidence {
 
     @Override
     public Optional<String> log(PodState pod, String container) {
-        return Optional.of(logs.getOrDefault(container, ""));
+        return Optional.of(logs.getOrDefault(container, "")).filter(_ -> logsAreReadable);
     }
 
     @Override

@@ -143,8 +143,13 @@ class AgentLaunchTest {
         create.agent("run", "s");
         cluster.advance(Duration.ofDays(1));
         assertThat(agent().reason()).contains(Reason.QUOTA_EXHAUSTED);
+        cluster.resetCounts();
+        for (int seconds = 0; seconds < 240; seconds += 5) {
+            cluster.advance(Duration.ofSeconds(5));
+        }
+        assertThat(cluster.requests(CREATE_JOB)).hasSize(2);
         cluster.respondNormally();
-        cluster.advance(Duration.ofSeconds(5));
+        cluster.advance(Duration.ofMinutes(2));
 
         assertThat(agent().hasStarted()).isTrue();
     }

@@ -6,13 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.station.Station;
 import dev.postern.operator.agent.Agents;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class SharedRequestsTest {
-    private final SharedRequests requests = new SharedRequests();
+    private Instant now = Agents.START;
+    private final SharedRequests requests = new SharedRequests(() -> now);
     private final AtomicInteger sent = new AtomicInteger();
 
     private Agent arrive(String name) {
@@ -58,5 +60,15 @@ class SharedRequestsTest {
                 .hasMessage("down");
 
         assertThat(read(second)).isEqualTo(1);
+    }
+
+    @Test
+    void anEditReachesTheRestOfALongBurst() {
+        List<Agent> burst = List.of(arrive("first"), arrive("second"), arrive("third"));
+        assertThat(List.of(read(burst.get(0)), read(burst.get(1)))).containsExactly(1, 1);
+
+        now = now.plusSeconds(2);
+
+        assertThat(read(burst.get(2))).isEqualTo(2);
     }
 }
