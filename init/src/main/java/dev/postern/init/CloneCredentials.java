@@ -49,13 +49,16 @@ final class CloneCredentials implements AutoCloseable {
         return opened.getOrDefault(remote, new CloneAccess(remote.url(), null));
     }
 
-    /** An App's token for cloning is read-only and will be revoked, so the agent gets its own, which expires in an hour. */
+    /** An App's token for cloning is read-only and will be revoked, so the agent gets its own, which expires in an hour. It can write if the App can. */
     CloneAccess forAgent(Remote remote) throws RunFailure {
         CloneAccess cloning = of(remote);
         return remote.credential() instanceof CredentialSource.App app
                 ? credentials
                         .openSession(
-                                app, remote.name(), TokenPermissions.PUSH.and(TokenPermissions.WRITE_PULL_REQUESTS))
+                                app,
+                                remote.name(),
+                                TokenPermissions.READ.andIfGranted(
+                                        TokenPermissions.PUSH.and(TokenPermissions.WRITE_PULL_REQUESTS)))
                         .use(credential -> new CloneAccess(cloning.url(), credential))
                 : cloning;
     }
@@ -64,6 +67,12 @@ final class CloneCredentials implements AutoCloseable {
         Map<String, String> config = new LinkedHashMap<>();
         opened.values().forEach(access -> config.putAll(access.gitConfig()));
         return config;
+    }
+
+    boolean hasNewToken() {
+        return opened.values().stream()
+                .anyMatch(access ->
+                        access.credential() != null && access.credential().isNew());
     }
 
     @Override

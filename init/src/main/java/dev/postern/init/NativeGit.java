@@ -12,7 +12,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs git with only the configuration given here, which is passed in the environment and so is never stored. */
@@ -25,7 +27,11 @@ final class NativeGit {
             "(?i)returned error: (5\\d\\d|408|429)|RPC failed; (curl|HTTP (5\\d\\d|408|429))|early EOF|unexpected disconnect|Could not resolve|Failed to connect"
                     + "|timed out|too slow|Connection reset|Empty reply|(Recv|Send) failure|transfer closed|non-properly terminated");
 
+    private static final Pattern ACCESS_ERROR = Pattern.compile(
+            "(?i)repository .*not found|Authentication failed|could not read Username|returned error: 40[134]");
+
     private final Path directory;
+    private final BooleanSupplier hasNewToken;
     private final Retries retries;
     private final Map<String, String> environment = new HashMap<>(Map.of(
             "GIT_TERMINAL_PROMPT", "0",
@@ -35,7 +41,14 @@ final class NativeGit {
 
     private record Result(boolean ok, String output) {}
 
-    NativeGit(Path directory, Map<String, String> config, Map<String, String> variables, Retries retries) {
+    /** @param hasNewToken whether a refusal may only mean that a server does not know the token yet */
+    NativeGit(
+            Path directory,
+            Map<String, String> config,
+            Map<String, String> variables,
+            Retries retries,
+            BooleanSupplier hasNewToken) {
+        this.hasNewToken = hasNewToken;
         this.directory = directory;
         this.retries = retries;
         environment.putAll(variables);
@@ -47,6 +60,17 @@ final class NativeGit {
             environment.put("GIT_CONFIG_KEY_" + i, settings.get(i).getKey());
             environment.put("GIT_CONFIG_VALUE_" + i, settings.get(i).getValue());
         }
+    }
+
+    private NativeGit(NativeGit other, Path directory) {
+        this.directory = directory;
+        this.retries = other.retries;
+        this.hasNewToken = other.hasNewToken;
+        environment.putAll(other.environment);
+    }
+
+    NativeGit in(Path folder) {
+        return new NativeGit(this, directory.resolve(folder));
     }
 
     Path directory() {
@@ -66,9 +90,14 @@ final class NativeGit {
             }
             String reason = "git " + arguments.getFirst() + " failed: " + result.output();
             throw TRANSIENT_ERROR.matcher(result.output()).find()
+                            || (hasNewToken.getAsBoolean() && isAccessError(result.output()))
                     ? new TransientFailure(reason, Duration.ZERO)
                     : new RunFailure(reason);
         });
+    }
+
+    static boolean isAccessError(String output) {
+        return ACCESS_ERROR.matcher(output).find();
     }
 
     /** Returns empty if the name does not refer to a commit. */
@@ -80,6 +109,15 @@ final class NativeGit {
     Optional<String> lastLineOf(String... arguments) throws RunFailure {
         Result result = execute(List.of(arguments));
         return result.ok() ? result.output().lines().reduce((_, last) -> last) : Optional.empty();
+    }
+
+    /** Returns the keys and values of the repository's own settings that match. */
+    Map<String, String> settings(String keyRegex) throws RunFailure {
+        Result result = execute(List.of("config", "--local", "--null", "--get-regexp", keyRegex));
+        return Stream.of(result.output().split("\0"))
+                .map(entry -> entry.split("\n", 2))
+                .filter(entry -> result.ok() && entry.length == 2)
+                .collect(Collectors.toMap(entry -> entry[0], entry -> entry[1], (_, last) -> last));
     }
 
     private Result execute(List<String> arguments) throws RunFailure {

@@ -140,12 +140,11 @@ final class Preflight implements AutoCloseable {
     }
 
     void checkUnprotected(String branch, boolean exists) throws RunFailure {
-        Optional<String> rule = await(protection(branch))
-                .map(found -> exists ? found.ruleAgainstUpdate() : found.ruleAgainstCreation());
-        if (rule.isPresent()) {
-            throw new RunFailure(branch + " is a protected branch: the rule " + rule.get() + " of "
-                    + checks.headAndBase().source()
-                    + " does not let the credential push to it; choose another branch name, or change the rule");
+        Optional<String> refusal = await(protection(branch))
+                .flatMap(found ->
+                        found.refusal(branch, exists, checks.headAndBase().source()));
+        if (refusal.isPresent()) {
+            throw new RunFailure(refusal.get());
         }
     }
 

@@ -122,8 +122,7 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
 
     void checkOutSubmodules() throws RunFailure {
         if (repo.submodules()) {
-            // This is forced, because an interrupted attempt may have left a submodule cloned but not checked out.
-            git.run("submodule", "--quiet", "update", "--init", "--recursive", "--force");
+            Submodules.checkOut(git, url);
         }
     }
 

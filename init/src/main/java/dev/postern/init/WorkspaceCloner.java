@@ -94,7 +94,8 @@ final class WorkspaceCloner {
                 Files.createDirectories(paths.workspace().resolve(repo.path())),
                 cloneCredentials.gitConfig(),
                 networkVariables,
-                retries.limitedTo(Duration.ofSeconds(plan.retrySeconds())));
+                retries.limitedTo(Duration.ofSeconds(plan.retrySeconds())),
+                cloneCredentials::hasNewToken);
     }
 
     private Checkout cloneForDelivery(WorkingCopy copy, CloneAccess access, InitPlan.Delivery delivery)

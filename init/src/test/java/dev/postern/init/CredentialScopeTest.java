@@ -2,6 +2,7 @@ package dev.postern.init;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.kit.Command;
 import dev.postern.kit.GitHttp;
 import dev.postern.kit.Server;
 import dev.postern.kit.github.GitHubApps;
@@ -11,9 +12,13 @@ import dev.postern.protocol.plan.InitPlan;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which credential exists when, and where it goes. */
 class CredentialScopeTest extends InitFixture {
@@ -46,7 +51,7 @@ class CredentialScopeTest extends InitFixture {
     @Test
     void aSubmoduleOnTheSameServerGetsACredentialOnlyIfItIsARepoOfTheRecipe() throws IOException {
         addSubmodule(github.createRepository("acme/app-lib"), "../app-lib.git");
-        assertThat(run.init().reason()).contains("could not read Username");
+        assertThat(run.init().reason()).contains("could not read Username", "add it to the recipe's resources.repos");
         assertThat(github.requests())
                 .filteredOn(request -> request.uri().getPath().contains("app-lib"))
                 .isNotEmpty()
@@ -77,5 +82,36 @@ class CredentialScopeTest extends InitFixture {
 
             assertThat(run.init().reason()).isNull();
         }
+    }
+
+    @Test
+    void aReadOnlyAppCanRunARecipeWithoutDelivery() throws IOException {
+        run.useApp();
+        run.branches = null;
+        github.apps().setInstallationPermissions(Map.of("contents", "read"));
+
+        assertThat(run.init().reason()).isNull();
+
+        assertThat(github.apps().grants()).map(GitHubApps.Grant::permissions).containsOnly(Map.of("contents", "read"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"git@127.0.0.1:acme/lib.git", "ssh://git@127.0.0.1:2222/acme/lib"})
+    void submodulesWithSshAddressesAreClonedOverHttpAtEveryLevel(String address) throws IOException {
+        Path inner = github.createRepository("acme/inner");
+        Path lib = github.createRepository("acme/lib");
+        Command.sh(Files.createTempDirectory(folder, "lib"), """
+git clone -q %s .; git config -f .gitmodules 'submodule.a b.path' 'in ner'
+git config -f .gitmodules 'submodule.a b.url' git@127.0.0.1:acme/inner.git; git add -A
+git update-index --add --cacheinfo "160000,$(git -C %s rev-parse main),in ner"; git commit -qm Inner; git push -q""".formatted(lib, inner));
+        addSubmodule(lib, address);
+        run.otherClones = Stream.of("lib", "inner")
+                .map(name ->
+                        new InitPlan.Clone(run.remote(github.cloneUrl("acme/" + name)), name, null, 1, false, null))
+                .toList();
+
+        assertThat(run.init().reason()).isNull();
+
+        assertThat(run.agent("cat 'lib/in ner/README.md'; git status --short")).isEqualTo("# App");
     }
 }

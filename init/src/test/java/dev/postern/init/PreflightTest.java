@@ -140,6 +140,20 @@ class PreflightTest extends InitFixture {
     }
 
     @Test
+    void aRuleThatRequiresSignaturesOrAnotherNameFailsTheRun() throws IOException {
+        github.repositories().requireBranchPrefix("acme/app", "agent/");
+        assertThat(run.init().reason()).isNull();
+
+        github.repositories().addRuleset("acme/app", "agent/", "required_signatures", "never");
+        run = newRun();
+        assertInitFails("requires signed commits");
+
+        run = newRun();
+        run.branches = new Branches("other/run", "main");
+        assertInitFails("the rule branch_name_pattern");
+    }
+
+    @Test
     void theChecksRunWhileTheCloneDoes() throws IOException {
         CountDownLatch underWay = new CountDownLatch(5);
         Set<String> met = ConcurrentHashMap.newKeySet();

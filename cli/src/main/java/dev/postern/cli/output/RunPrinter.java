@@ -5,6 +5,7 @@ import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.agent.DeliveryStatus;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Duration;
 import java.time.Instant;
@@ -76,6 +77,11 @@ public final class RunPrinter implements Consumer<RunUpdate> {
             notes.println(Terminal.Colour.RED, "✗ " + outcome);
         } else {
             notes.println(Terminal.Colour.GREEN, "✓ " + outcome);
+            // The reason of an opened pull request says what it lacks, such as a label or a reviewer.
+            Optional.ofNullable(agent.getStatus().delivery())
+                    .filter(_ -> agent.getStatus().prUrl() != null)
+                    .map(DeliveryStatus::reason)
+                    .ifPresent(lacking -> notes.println(Terminal.Colour.YELLOW, "! " + lacking));
         }
     }
 

@@ -39,6 +39,12 @@ record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
             @Nullable ObjectId base,
             @Nullable String defaultBranch) {}
 
+    static final class Rejected extends RunFailure {
+        Rejected(String message) {
+            super("the push was rejected: " + message.strip());
+        }
+    }
+
     private interface Operation<T> {
         T run(Transport transport) throws IOException, RunFailure;
     }
@@ -84,8 +90,7 @@ record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
                     throw new TransientFailure(
                             "the outcome of the push is unknown: " + update.getStatus(), Duration.ZERO);
                 default ->
-                    throw new RunFailure("the push was rejected: "
-                            + requireNonNullElse(
+                    throw new Rejected(requireNonNullElse(
                                     update.getMessage(), update.getStatus().name()) + " " + result.getMessages());
             };
         });

@@ -76,7 +76,8 @@ public final class Publisher {
                 deadline,
                 reason -> events.emit(Event.Lifecycle.retrying(Event.Phase.DELIVERY, masker.apply(reason))),
                 cancellation::isCancelled);
-        try (PushCredentialReader.Sessions sessions = credentials.open(approved, headAndBase, retries)) {
+        try (PushCredentialReader.Sessions sessions =
+                credentials.open(approved, headAndBase, plan.pullRequest(), retries)) {
             PullRequestAnnotator annotator = new PullRequestAnnotator(plan, this::forge, sessions.forApi(), retries);
             Opened opened = TimeLimit.call(
                     Duration.between(Instant.now(), deadline).plus(LAST_RESPONSE_TIME),
@@ -109,27 +110,13 @@ public final class Publisher {
                     .forEach(problem -> events.log().line(Json.write(masker.apply(problem))));
         }
         ObjectId commit = ObjectId.fromString(approved.change().commit());
-        sessions.forPush().run(credential -> push(remote, credential, commit, existing.isPresent()));
+        new BranchPusher(plan, remote, cancellation, commit, existing.isPresent()).push(sessions);
         if (existing.isPresent()) {
             return new Opened(existing.get(), false);
         }
         Forge.PullRequest opened = sessions.forApi().use(credential -> findOrOpen(forge(credential), approved));
         // Someone else may have opened one since the first lookup.
         return new Opened(opened, opened.wasOpenedBy(plan.run()));
-    }
-
-    private void push(GitRemote remote, Credential credential, ObjectId commit, boolean hasPullRequest)
-            throws RunFailure {
-        GitRemote.Tips tips = remote.tips(credential, plan.branches());
-        boolean alreadyPushed = commit.equals(tips.head());
-        plan.branches().checkNotDefault(tips.defaultBranch());
-        if (tips.head() != null && !hasPullRequest && !alreadyPushed) {
-            plan.branches().checkMayTakeOver(plan.recipeRef());
-        }
-        cancellation.beginPush();
-        if (!alreadyPushed) {
-            remote.push(credential, commit, plan.branches(), tips);
-        }
     }
 
     private Forge.PullRequest findOrOpen(Forge forge, ApprovedChange approved) throws RunFailure {

@@ -5,11 +5,12 @@ import dev.postern.forge.Forge;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.http.Retries;
+import dev.postern.forge.http.TransientFailure;
 import dev.postern.protocol.plan.CourierPlan;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Adds labels, reviewers and notes to a pull request. None of these may fail a delivery, so each method returns the
@@ -41,19 +42,35 @@ record PullRequestAnnotator(
 
     List<String> addLabelsAndReviewers(Forge.PullRequest pullRequest) {
         CourierPlan.PullRequest wanted = plan.pullRequest();
-        List<String> problems = new ArrayList<>();
-        if (!wanted.labels().isEmpty()) {
-            problems.addAll(attempt(api -> api.label(pullRequest.number(), wanted.labels())));
+        return Stream.concat(
+                        attemptTogetherOrEach(wanted.labels(), names -> api -> api.label(pullRequest.number(), names)),
+                        attemptTogetherOrEach(
+                                wanted.reviewers(), names -> api -> api.requestReview(pullRequest.number(), names)))
+                .toList();
+    }
+
+    /** A forge refuses a whole request for one name, which must not cost the others. */
+    private Stream<String> attemptTogetherOrEach(List<String> names, Function<List<String>, Write> write) {
+        if (names.isEmpty()) {
+            return Stream.empty();
         }
-        if (!wanted.reviewers().isEmpty()) {
-            problems.addAll(attempt(api -> api.requestReview(pullRequest.number(), wanted.reviewers())));
+        try {
+            run(write.apply(names));
+            return Stream.empty();
+        } catch (RunFailure e) {
+            return names.size() == 1 || e instanceof TransientFailure
+                    ? Stream.of(e.explanation())
+                    : names.stream().flatMap(name -> attempt(write.apply(List.of(name))).stream());
         }
-        return problems;
+    }
+
+    private void run(Write write) throws RunFailure {
+        session.run(retries.limitedTo(RETRY_LIMIT), credential -> write.run(forge.apply(credential)));
     }
 
     private List<String> attempt(Write write) {
         try {
-            session.run(retries.limitedTo(RETRY_LIMIT), credential -> write.run(forge.apply(credential)));
+            run(write);
             return List.of();
         } catch (RunFailure e) {
             return List.of(e.explanation());

@@ -11,6 +11,7 @@ import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
 import dev.postern.forge.registry.Forges;
+import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.Remote;
 
@@ -22,30 +23,50 @@ import dev.postern.protocol.plan.Remote;
  * @param secrets the keys of {@code agent-secrets} that are mounted into the courier's container
  */
 record PushCredentialReader(Remote remote, SecretReader secrets, ForgeHttpClient http, SecretMasker masker) {
-    /** The two are the same session unless the branch is pushed to a fork. Closing revokes any minted token. */
-    record Sessions(CredentialSession forPush, CredentialSession forApi) implements AutoCloseable {
+    /**
+     * The first two are the same session unless the branch is pushed to a fork. Closing revokes any minted token.
+     *
+     * @param forWorkflows for a push that the forge takes for a change of a workflow, although its commits make none
+     */
+    record Sessions(CredentialSession forPush, CredentialSession forApi, CredentialSession forWorkflows)
+            implements AutoCloseable {
         @Override
         public void close() {
-            try (forPush) {
+            try (forPush;
+                    forWorkflows) {
                 forApi.close();
             }
         }
     }
 
     /** Each session obtains its credential at its first use, with only the permissions that this change needs. */
-    Sessions open(ApprovedChange approved, HeadAndBase headAndBase, Retries retries) {
+    Sessions open(
+            ApprovedChange approved, HeadAndBase headAndBase, CourierPlan.PullRequest pullRequest, Retries retries) {
         CredentialSource source = requireNonNull(remote.credential());
         CredentialProvider provider = Forges.credentials(http, secrets, masker, retries);
         TokenPermissions push = approved.touchesWorkflows()
                 ? TokenPermissions.PUSH.and(TokenPermissions.PUSH_WORKFLOWS)
                 : TokenPermissions.PUSH;
+        TokenPermissions api = permissionsFor(pullRequest);
+        CredentialSession forWorkflows =
+                provider.openSession(source, headAndBase.source(), push.andIfGranted(TokenPermissions.PUSH_WORKFLOWS));
         if (headAndBase.fromFork()) {
+            // A pull request from a private fork needs a token that can read the fork too.
             return new Sessions(
                     provider.openSession(source, headAndBase.source(), push),
-                    provider.openSession(source, headAndBase.target(), TokenPermissions.WRITE_PULL_REQUESTS));
+                    provider.openSession(source, headAndBase.target(), api.alsoForFork(headAndBase.source())),
+                    forWorkflows);
         }
-        CredentialSession both =
-                provider.openSession(source, headAndBase.source(), push.and(TokenPermissions.WRITE_PULL_REQUESTS));
-        return new Sessions(both, both);
+        CredentialSession both = provider.openSession(source, headAndBase.source(), push.and(api));
+        return new Sessions(both, both, forWorkflows);
+    }
+
+    /** A missing label or reviewer does not fail a delivery, so their permissions are optional. */
+    private static TokenPermissions permissionsFor(CourierPlan.PullRequest pullRequest) {
+        TokenPermissions permissions = TokenPermissions.WRITE_PULL_REQUESTS;
+        if (!pullRequest.labels().isEmpty()) {
+            permissions = permissions.andIfGranted(TokenPermissions.WRITE_ISSUES);
+        }
+        return pullRequest.hasTeamReviewers() ? permissions.andIfGranted(TokenPermissions.READ_TEAMS) : permissions;
     }
 }

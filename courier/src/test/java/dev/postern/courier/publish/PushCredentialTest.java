@@ -44,6 +44,9 @@ class PushCredentialTest extends CourierFixture {
     @Test
     void onlyAnAllowedWorkflowAsksForThatPermission() throws IOException {
         run.useApp();
+        github.apps()
+                .setInstallationPermissions(
+                        Map.of("contents", "write", "pull_requests", "write", "workflows", "write"));
         run.policy = new Policy(null, null, List.of(), List.of(".github/"), List.of());
 
         run.run("put .github/workflows/ci.yml x; commit");

@@ -118,7 +118,7 @@ class RetryTest extends CourierFixture {
         Event.Delivery event = run.run(COMMIT);
 
         assertThat(event.url()).isNotNull();
-        assertThat(event.reason()).isEqualTo("could not add the labels: HTTP 422 Validation Failed");
+        assertThat(event.reason()).isEqualTo("could not add the labels [bot]: HTTP 422 Validation Failed");
         assertThat(github.requests().getLast().text())
                 .isEqualTo("{\"reviewers\":[\"octo\"],\"team_reviewers\":[\"platform\"]}");
     }

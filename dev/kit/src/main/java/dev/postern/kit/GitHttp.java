@@ -3,11 +3,15 @@ package dev.postern.kit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.zip.GZIPInputStream;
 
 /** Serves a folder of bare repositories over HTTP, with the real {@code git http-backend}. */
 public record GitHttp(Path root) implements Server.Handler {
@@ -36,5 +40,33 @@ public record GitHttp(Path root) implements Server.Handler {
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (first, _) -> first));
         int status = Integer.parseInt(headers.getOrDefault("Status", "200").substring(0, 3));
         return new Server.Response(status, headers, reply[1]);
+    }
+
+    /** Returns the answer with which a server declines a push of one ref, without a hook's generic reason. */
+    public static Server.Response rejection(Server.Request push, String reason) {
+        String ref = Pattern.compile("refs/heads/[^\\x00]+")
+                .matcher(uncompressed(push))
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group();
+        String report = packet("unpack ok\n") + packet("ng " + ref + " " + reason + "\n") + "0000";
+        return Server.Response.text(200, "application/x-git-receive-pack-result", packet("\u0001" + report) + "0000");
+    }
+
+    private static String packet(String payload) {
+        return "%04x%s".formatted(payload.length() + 4, payload);
+    }
+
+    private static String uncompressed(Server.Request request) {
+        if (!request.header("Content-Encoding").equals("gzip")) {
+            return request.body();
+        }
+        try (GZIPInputStream body =
+                new GZIPInputStream(new ByteArrayInputStream(request.body().getBytes(ISO_8859_1)))) {
+            return new String(body.readAllBytes(), ISO_8859_1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

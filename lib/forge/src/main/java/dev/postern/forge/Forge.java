@@ -1,6 +1,7 @@
 package dev.postern.forge;
 
 import dev.postern.common.RunFailure;
+import dev.postern.protocol.plan.RepoName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -28,10 +29,30 @@ public interface Forge {
             boolean readOnly,
             @Nullable String forkRoot) {}
 
-    /** The names of the rules that forbid creating and updating a branch. Each is null if there is no such rule. */
+    /**
+     * The rules for one branch. Each field is null if there is no such rule.
+     *
+     * @param ruleAgainstCreation the name of a rule that is certain to refuse the push that creates the branch
+     * @param ruleAgainstUpdate the same for a push to the existing branch
+     * @param signatureRule the name of a rule that requires signed commits, whoever may bypass it
+     * @param doubt why a push may be refused all the same
+     */
     record Protection(
-            @Nullable String ruleAgainstCreation, @Nullable String ruleAgainstUpdate) {
-        public static final Protection NONE = new Protection(null, null);
+            @Nullable String ruleAgainstCreation,
+            @Nullable String ruleAgainstUpdate,
+            @Nullable String signatureRule,
+            @Nullable String doubt) {
+        public static final Protection NONE = new Protection(null, null, null, null);
+
+        /** Returns why a push to the branch is certain to be refused, if it is. */
+        public Optional<String> refusal(String branch, boolean exists, RepoName repo) {
+            return Optional.ofNullable(exists ? ruleAgainstUpdate : ruleAgainstCreation)
+                    .map(rule -> branch + " is a protected branch: the rule " + rule + " of " + repo
+                            + (rule.equals(signatureRule)
+                                    ? " requires signed commits, and Postern's are not signed"
+                                    : " does not let the credential push to it")
+                            + "; choose another branch name, or change the rule");
+        }
     }
 
     /** Returns the open pull request with exactly this head and base. */
@@ -61,6 +82,15 @@ public interface Forge {
     default boolean hasPushPermission() throws RunFailure {
         return true;
     }
+
+    /** It changes nothing on the forge. */
+    void checkMayOpenPullRequests() throws RunFailure;
+
+    /** It changes nothing on the forge. */
+    void checkMayWriteIssues() throws RunFailure;
+
+    /** Returns the user whom the credential belongs to; empty if the forge does not say. */
+    Optional<String> userName() throws RunFailure;
 
     /** Records a coming push to an open pull request, for {@link #findPullRequestOfRun}. It is safe to repeat. */
     void announcePush(long number, String uid, String commit) throws RunFailure;

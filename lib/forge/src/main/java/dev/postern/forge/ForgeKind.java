@@ -36,6 +36,11 @@ public interface ForgeKind {
         return false;
     }
 
+    /** @param message the reason that the server gave for the ref, and all else that it printed */
+    default PushRejection classifyPushRejection(String message) {
+        return PushRejection.FINAL;
+    }
+
     /** Returns empty if this kind has no apps that mint tokens. */
     default Optional<AppTokens.Factory> apps() {
         return Optional.empty();

@@ -64,7 +64,8 @@ public interface IssueTracker {
     /** Returns empty once the pull request is closed or merged. */
     Optional<String> headCommitIfOpen(long pullRequest) throws RunFailure;
 
-    List<Feedback> failedChecks(String commit) throws RunFailure;
+    /** Returns one step for each source of checks, because a credential may be able to read only some of them. */
+    List<Retries.Step<List<Feedback>>> failedChecks(String commit);
 
     /** Returns the unresolved requests for changes that writers made after {@code since}, and passes the rest to {@code ignored}. */
     List<Feedback> changeRequests(long pullRequest, Instant since, Consumer<IgnoredReview> ignored) throws RunFailure;

@@ -85,9 +85,10 @@ final class RunDecider {
                 : decision;
     }
 
+    /** Kept work is reported with its recipe, which only the Job still names. */
     private Decision decideWithoutPod(ObservedRun run) {
         Decision decision = Decision.of(run, evidence(run), outputBytes);
-        return decision.state() instanceof RunState.Ended ended
+        return decision.state() instanceof RunState.Ended ended && run.job().isPresent()
                 ? decision.withState(keptWork.withStoredWork(ended, run.agent()).orElse(ended))
                 : decision;
     }

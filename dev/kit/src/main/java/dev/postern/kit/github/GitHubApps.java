@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
 /** The stand-in's one GitHub App, and the tokens that it has minted. */
@@ -31,6 +33,9 @@ public final class GitHubApps {
 
     private final Map<String, Grant> grants = Collections.synchronizedMap(new LinkedHashMap<>());
 
+    private final Map<String, AtomicInteger> refusalsLeft = new ConcurrentHashMap<>();
+    private volatile int refusalsOfNewTokens;
+    private volatile int newTokenStatus;
     private volatile Map<String, String> installed = Map.of("contents", "write", "pull_requests", "write");
 
     public record Grant(List<String> repositories, Map<String, String> permissions, boolean revoked) {
@@ -54,7 +59,19 @@ public final class GitHubApps {
         return List.copyOf(grants.values());
     }
 
-    /** Sets the permissions that the installation reports. */
+    /** Makes GitHub answer this many requests of each new token with this status, as it does until the token has spread. */
+    public void refuseNewTokens(int requests, int status) {
+        refusalsOfNewTokens = requests;
+        newTokenStatus = status;
+    }
+
+    Optional<Server.Response> refusalIfNew(String token) {
+        return Optional.ofNullable(refusalsLeft.get(token))
+                .filter(left -> left.getAndDecrement() > 0)
+                .map(_ -> Server.Response.json(newTokenStatus, Map.of("message", "not known here yet")));
+    }
+
+    /** Sets the permissions that the installation has. A token cannot get more. */
     public void setInstallationPermissions(Map<String, String> permissions) {
         installed = permissions;
     }
@@ -98,6 +115,15 @@ public final class GitHubApps {
                 .propertyStream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, entry -> entry.getValue().asText()));
+        if (!installed.keySet().containsAll(permissions.keySet())) {
+            return notGranted("The permissions");
+        }
+        if (permissions.entrySet().stream()
+                .anyMatch(
+                        wanted -> wanted.getValue().equals("write") && "read".equals(installed.get(wanted.getKey())))) {
+            return notGranted("The level of access for permissions");
+        }
+        refusalsLeft.put(token, new AtomicInteger(refusalsOfNewTokens));
         grants.put(
                 token,
                 new Grant(
@@ -108,6 +134,16 @@ public final class GitHubApps {
                         permissions,
                         false));
         return Server.Response.json(201, operation.minimalReply(201).put("token", token));
+    }
+
+    private static Server.Response notGranted(String what) {
+        return Server.Response.json(
+                422,
+                Map.of(
+                        "message",
+                        what + " requested are not granted to this installation.",
+                        "documentation_url",
+                        "https://example.com"));
     }
 
     /** A test can also call this to make a token expire. */

@@ -6,16 +6,40 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The checks and reviews of the stand-in's one watched pull request. */
 public final class GitHubFeedback {
-    private final Map<String, List<ObjectNode>> checksByCommit = new HashMap<>();
+    private final List<Job> jobs = new ArrayList<>();
     private final List<ObjectNode> reviews = new ArrayList<>();
     private final Map<String, List<ObjectNode>> commentsByReview = new HashMap<>();
     private String head = "0".repeat(40);
     private String state = "open";
     private String logUrl = "";
     private int lastId;
+
+    /** Each job has a workflow run and a check suite of its own, all with the same id. */
+    private record Job(int id, String commit, String name, String conclusion, String annotation) {
+        ObjectNode asCheckRun() {
+            ObjectNode run = describe("check-run");
+            run.set("app", OpenApi.minimalInstance("integration").put("slug", "github-actions"));
+            run.putObject("check_suite").put("id", id);
+            run.withObject("/output").put("annotations_count", annotation.isEmpty() ? 0 : 1);
+            return run;
+        }
+
+        ObjectNode asWorkflowRun() {
+            return describe("workflow-run").put("workflow_id", name.hashCode()).put("check_suite_id", id);
+        }
+
+        ObjectNode describe(String schema) {
+            return OpenApi.minimalInstance(schema)
+                    .put("id", id)
+                    .put("name", name)
+                    .put("conclusion", conclusion);
+        }
+    }
 
     public synchronized void pushNewCommit() {
         head = "%040d".formatted(++lastId);
@@ -27,14 +51,18 @@ public final class GitHubFeedback {
 
     /** Adds a GitHub Actions job on the head commit, whose log is at this address. */
     public synchronized void addCheck(String name, String conclusion, String log) {
-        ObjectNode run = OpenApi.minimalInstance("check-run")
-                .put("id", ++lastId)
-                .put("name", name)
-                .put("conclusion", conclusion);
-        ObjectNode app = OpenApi.minimalInstance("integration").put("slug", "github-actions");
-        run.set("app", app);
-        checksByCommit.computeIfAbsent(head, _ -> new ArrayList<>()).add(run);
+        jobs.add(new Job(++lastId, head, name, conclusion, ""));
         logUrl = log;
+    }
+
+    public synchronized void addCheckThatRanOutOfTime(String name) {
+        jobs.add(
+                new Job(++lastId, head, name, "cancelled", "The job has exceeded the maximum execution time of 20m0s"));
+    }
+
+    private Server.Response list(String field, Predicate<Job> wanted, Function<Job, ObjectNode> describe) {
+        List<ObjectNode> items = jobs.stream().filter(wanted).map(describe).toList();
+        return Server.Response.json(200, Map.of("total_count", items.size(), field, items));
     }
 
     /** @param comments each comment's text, by its author */
@@ -59,7 +87,7 @@ public final class GitHubFeedback {
         return written.set("user", OpenApi.minimalInstance("simple-user").put("login", user));
     }
 
-    synchronized Server.Response handle(String route, List<String> path, OpenApi operation) {
+    synchronized Server.Response handle(String route, List<String> path, Server.Request request, OpenApi operation) {
         return switch (route) {
             case "GET /pulls/*" -> {
                 ObjectNode pull = operation.minimalReply(200).put("state", state);
@@ -70,9 +98,19 @@ public final class GitHubFeedback {
             case "GET /pulls/*/reviews/*/comments" ->
                 Server.Response.json(200, commentsByReview.getOrDefault(path.get(3), List.of()));
             case "GET /commits/*/check-runs" ->
+                list("check_runs", job -> job.commit().equals(path.get(1)), Job::asCheckRun);
+            case "GET /actions/runs" ->
+                list("workflow_runs", job -> job.commit().equals(request.query().get("head_sha")), Job::asWorkflowRun);
+            case "GET /actions/runs/*/jobs" ->
+                list("jobs", job -> job.id() == Integer.parseInt(path.get(2)), job -> job.describe("job"));
+            case "GET /check-runs/*/annotations" ->
                 Server.Response.json(
                         200,
-                        Map.of("total_count", 1, "check_runs", checksByCommit.getOrDefault(path.get(1), List.of())));
+                        jobs.stream()
+                                .filter(job -> job.id() == Integer.parseInt(path.get(1)))
+                                .map(job -> OpenApi.minimalInstance("check-annotation")
+                                        .put("message", job.annotation()))
+                                .toList());
             case "GET /commits/*/status" ->
                 Server.Response.json(200, operation.minimalReply(200).put("state", "pending"));
             case "GET /actions/jobs/*/logs" -> Server.Response.redirect(302, logUrl);

@@ -146,6 +146,26 @@ public final class GitHubIssues {
         return Server.Response.json(200, answer);
     }
 
+    /** A label that the repository lacks is created, which takes the permission for issues even on a pull request. */
+    synchronized Server.Response addLabels(String number, JsonNode request, boolean mayCreate) {
+        List<String> names =
+                request.path("labels").valueStream().map(JsonNode::asText).toList();
+        if (!mayCreate && !labels.containsAll(names)) {
+            return Server.Response.json(
+                    403, Map.of("message", "You do not have permission to create labels on this repository."));
+        }
+        names.forEach(name -> issue(number).label("postern", name));
+        return Server.Response.json(200, List.of());
+    }
+
+    public synchronized void createLabel(String name) {
+        labels.add(name);
+    }
+
+    public synchronized Set<String> labelsOf(int number) {
+        return issue(Integer.toString(number)).labels();
+    }
+
     synchronized Server.Response handle(String route, List<String> path, Server.Request request) {
         return switch (route) {
             case "GET /issues" ->
@@ -181,12 +201,6 @@ public final class GitHubIssues {
             case "POST /issues/*/comments" -> {
                 issue(path.get(1)).comment(request.json().path("body").asText());
                 yield Server.Response.json(201, OpenApi.minimalInstance("issue-comment"));
-            }
-            case "POST /issues/*/labels" -> {
-                request.json()
-                        .path("labels")
-                        .forEach(label -> issue(path.get(1)).label("postern", label.asText()));
-                yield Server.Response.json(200, List.of());
             }
             case "DELETE /issues/*/labels/*" -> {
                 boolean had = issue(path.get(1)).labels.contains(path.get(3));

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 
 /** The stand-in's pull requests. */
 public final class GitHubPulls {
@@ -18,6 +20,7 @@ public final class GitHubPulls {
     private final String url;
     private final GitHubRepositories repositories;
     private final List<Pull> pulls = new ArrayList<>();
+    private final List<String> reviewers = new ArrayList<>();
 
     /** Each pull request's state and timestamps, by its number. */
     private final Map<Integer, ObjectNode> states = new HashMap<>();
@@ -159,12 +162,21 @@ public final class GitHubPulls {
                         .toList());
     }
 
-    synchronized Server.Response create(String repo, JsonNode fields) {
+    /** @param hasAccess whether the caller may read a repository, or write to it */
+    synchronized Server.Response create(String repo, JsonNode fields, BiPredicate<String, Boolean> hasAccess) {
         String[] head = fields.path("head").asText().split(":");
         String source =
                 head.length == 1 ? repo : fields.path("head_repo").asText(head[0] + repo.substring(repo.indexOf('/')));
         String branch = head[head.length - 1];
         String base = fields.path("base").asText();
+        if (!source.equals(repo)
+                && fields.path("maintainer_can_modify").asBoolean(true)
+                && !hasAccess.test(source, true)) {
+            return invalid("fork_collab Fork collab can't be granted by someone without permission");
+        }
+        if (repositories.isPrivate(source) && !hasAccess.test(source, false)) {
+            return invalid("not all refs are readable");
+        }
         if (fields.path("title").asText().length() > 256
                 || fields.path("body").asText().length() > 65_536) {
             return invalid("title or body is too long");
@@ -182,7 +194,27 @@ public final class GitHubPulls {
                         OpenApi.operation("POST", PATH).minimalReply(201)));
     }
 
-    private static Server.Response invalid(String message) {
+    synchronized Server.Response requestReview(JsonNode request, boolean seesTeams, OpenApi operation) {
+        if (!seesTeams && !request.path("team_reviewers").isEmpty()) {
+            return invalid("Could not resolve to a node with the global id of 'T_1'.");
+        }
+        List<String> names = Stream.of("reviewers", "team_reviewers")
+                .flatMap(field -> request.path(field).valueStream())
+                .map(JsonNode::asText)
+                .toList();
+        if (names.contains(GitHubStandIn.USER)) {
+            return invalid("Review cannot be requested from pull request author.");
+        }
+        reviewers.addAll(names);
+        return Server.Response.json(201, operation.minimalReply(201));
+    }
+
+    /** The users and teams whose review was requested, on any pull request. */
+    public synchronized List<String> reviewers() {
+        return List.copyOf(reviewers);
+    }
+
+    static Server.Response invalid(String message) {
         return Server.Response.json(
                 422,
                 Map.of(

@@ -2,6 +2,7 @@ package dev.postern.kit.github;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.postern.kit.Command;
+import dev.postern.kit.GitHttp;
 import dev.postern.kit.Server;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ public final class GitHubRepositories {
     private final Map<String, ObjectNode> settings = new HashMap<>();
     private final List<Ruleset> rulesets = new ArrayList<>();
 
-    private record Ruleset(String repo, String branchPrefix, String type, String bypass) {}
+    private record Ruleset(String repo, String branchPrefix, String type, String bypass, Map<String, ?> parameters) {}
 
     GitHubRepositories(Path root) {
         this.root = root;
@@ -41,7 +42,34 @@ public final class GitHubRepositories {
 
     /** Adds a ruleset of one rule, named by its type. The API shows it, but it is not enforced on pushes. */
     public synchronized void addRuleset(String repo, String branchPrefix, String type, String currentUserCanBypass) {
-        rulesets.add(new Ruleset(repo, branchPrefix, type, currentUserCanBypass));
+        rulesets.add(new Ruleset(repo, branchPrefix, type, currentUserCanBypass, Map.of()));
+    }
+
+    /** Adds a ruleset that nobody can bypass, under which every branch's name must start with the prefix. */
+    public synchronized void requireBranchPrefix(String repo, String prefix) {
+        rulesets.add(new Ruleset(
+                repo,
+                "",
+                "branch_name_pattern",
+                "never",
+                Map.of("parameters", Map.of("operator", "starts_with", "pattern", prefix))));
+    }
+
+    synchronized boolean isPrivate(String repo) {
+        return settings(repo).path("private").asBoolean();
+    }
+
+    /**
+     * GitHub takes a new branch for a change of each workflow in which it differs from the default branch. The stand-in
+     * does not unpack the push, and assumes such a difference if the default branch's last commit changed a workflow.
+     */
+    Optional<Server.Response> rejectionWithoutWorkflowPermission(String repo, Server.Request push) {
+        return git(repo, "diff", "--name-only", "HEAD~", "HEAD", "--", ".github/workflows")
+                .findFirst()
+                .map(file -> GitHttp.rejection(
+                        push,
+                        "refusing to allow a GitHub App to create or update workflow `" + file
+                                + "` without `workflows` permission"));
     }
 
     private ObjectNode settings(String repo) {
@@ -66,7 +94,10 @@ public final class GitHubRepositories {
                 200,
                 rulesets.stream()
                         .filter(set -> set.repo().equals(repo) && branch.startsWith(set.branchPrefix()))
-                        .map(set -> Map.of("type", set.type(), "ruleset_id", rulesets.indexOf(set)))
+                        .map(set -> Server.JSON
+                                .<ObjectNode>valueToTree(set.parameters())
+                                .put("type", set.type())
+                                .put("ruleset_id", rulesets.indexOf(set)))
                         .toList());
     }
 

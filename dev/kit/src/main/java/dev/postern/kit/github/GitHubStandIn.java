@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,6 +26,12 @@ import org.jspecify.annotations.Nullable;
 public final class GitHubStandIn implements AutoCloseable {
     /** A personal token, which may do anything. */
     public static final String TOKEN = "stand-in-token-0123456789";
+
+    /** It may do anything but call the Checks API, which GitHub offers to no fine-grained token. */
+    public static final String FINE_GRAINED_TOKEN = "github_pat_stand-in-0123456789";
+
+    /** The owner of both personal tokens. */
+    public static final String USER = "token-owner";
 
     private static final Pattern REPO = Pattern.compile("^(?:/api/v3/repos)?/([^/]+/[^/]+?)(?:\\.git)?(?:/|$)");
     private static final String BRANCH = "(/repos/[^/]+/[^/]+(?:/rules)?/branches/)(.+)";
@@ -110,10 +117,13 @@ public final class GitHubStandIn implements AutoCloseable {
         String path = request.uri().getPath();
         Matcher named = REPO.matcher(path);
         String repo = named.find() ? named.group(1) : "";
+        Optional<Server.Response> tooNew = apps.refusalIfNew(tokenOf(request));
+        if (tooNew.isPresent()) {
+            return tooNew.get();
+        }
         if (path.equals("/api/graphql")) {
-            return isValid(request.header("Authorization").replaceFirst("^Bearer ", ""))
-                    ? issues.handleGraphQl(request.json())
-                    : BAD_CREDENTIALS;
+            problems.addAll(GraphQlSchema.check(request.json()));
+            return isValid(tokenOf(request)) ? issues.handleGraphQl(request.json()) : BAD_CREDENTIALS;
         }
         if (!path.startsWith("/api/v3/")) {
             return handleGit(request, repo);
@@ -121,7 +131,9 @@ public final class GitHubStandIn implements AutoCloseable {
         // A branch's name may have slashes.
         String template = OpenApi.templateOf(path.substring("/api/v3".length()).replaceFirst(BRANCH, "$1x"));
         OpenApi operation = OpenApi.operation(request.method(), template);
-        problems.addAll(operation.checkRequest(request.query(), request.json()));
+        if (!isEmptyPost(request)) {
+            problems.addAll(operation.checkRequest(request.query(), request.json()));
+        }
         if (request.header("User-Agent").isEmpty()) {
             problems.add("no User-Agent");
         }
@@ -137,21 +149,39 @@ public final class GitHubStandIn implements AutoCloseable {
                 : new Server.Response(200, Map.of("ETag", tag), response.body());
     }
 
+    private static String tokenOf(Server.Request request) {
+        String authorization = request.header("Authorization");
+        return authorization.startsWith("Basic ")
+                ? new String(Base64.getDecoder().decode(authorization.substring("Basic ".length())), UTF_8)
+                        .replaceFirst("^x-access-token:", "")
+                : authorization.replaceFirst("^Bearer ", "");
+    }
+
+    /** This is how a client tries a permission without using it. */
+    private static boolean isEmptyPost(Server.Request request) {
+        return request.method().equals("POST") && request.text().equals("{}");
+    }
+
     private Server.Response handleGit(Server.Request request, String repo) throws IOException {
-        String basic = new String(
-                Base64.getDecoder().decode(request.header("Authorization").replaceFirst("^Basic ", "")), UTF_8);
-        String token = basic.replaceFirst("^x-access-token:", "");
+        String token = tokenOf(request);
         if (!isValid(token)) {
             return new Server.Response(
                     401, Map.of("WWW-Authenticate", "Basic realm=\"GitHub\""), "Invalid username or token.");
         }
-        return allows(token, repo, "contents", request.uri().toString().contains("receive-pack"))
-                ? new GitHttp(root).handle(request)
-                : FORBIDDEN;
+        if (!allows(token, repo, "contents", request.uri().toString().contains("receive-pack"))) {
+            return FORBIDDEN;
+        }
+        if (request.uri().getPath().endsWith("/git-receive-pack") && !allows(token, repo, "workflows", true)) {
+            Optional<Server.Response> rejection = repositories.rejectionWithoutWorkflowPermission(repo, request);
+            if (rejection.isPresent()) {
+                return rejection.get();
+            }
+        }
+        return new GitHttp(root).handle(request);
     }
 
     private Server.Response handleApi(Server.Request request, String template, OpenApi operation, String repo) {
-        String token = request.header("Authorization").replaceFirst("^Bearer ", "");
+        String token = tokenOf(request);
         if (template.endsWith("/installation") || template.endsWith("/access_tokens")) {
             return !apps.isValidJwt(token)
                     ? BAD_CREDENTIALS
@@ -164,6 +194,10 @@ public final class GitHubStandIn implements AutoCloseable {
         }
         if (template.equals("/installation/token")) {
             return apps.revoke(token);
+        }
+        if (template.equals("/user")) {
+            return Server.Response.json(
+                    200, OpenApi.minimalInstance("public-user").put("login", USER));
         }
         if (!Files.isDirectory(root.resolve(repo + ".git"))) {
             return Server.Response.json(404, Map.of("message", "Not Found"));
@@ -186,10 +220,11 @@ public final class GitHubStandIn implements AutoCloseable {
         }
         String route = request.method() + " "
                 + template.replace("/repos/{owner}/{repo}", "").replaceAll("\\{\\w+}", "*");
-        boolean writing = !request.method().equals("GET");
-        if (!allows(token, repo, "pull_requests", writing)
-                && (route.contains("/pulls") || !allows(token, repo, "issues", writing))) {
+        if (!mayCall(route, request, repo, token)) {
             return FORBIDDEN;
+        }
+        if (isEmptyPost(request)) {
+            return GitHubPulls.invalid("Invalid request.");
         }
         List<String> path = List.of(request.uri()
                 .getPath()
@@ -200,21 +235,42 @@ public final class GitHubStandIn implements AutoCloseable {
         }
         return switch (route) {
             case "GET /pulls" -> pulls.list(repo, request.query());
-            case "POST /pulls" -> pulls.create(repo, request.json());
-            case "POST /pulls/*/requested_reviewers" -> Server.Response.json(201, operation.minimalReply(201));
+            case "POST /pulls" ->
+                pulls.create(repo, request.json(), (source, writing) -> allows(token, source, "contents", writing));
+            case "POST /pulls/*/requested_reviewers" ->
+                pulls.requestReview(request.json(), allows(token, repo, "members", false), operation);
+            case "POST /issues/*/labels" ->
+                issues.addLabels(path.get(1), request.json(), allows(token, repo, "issues", true));
             default ->
-                route.matches("GET /(pulls|commits|actions)/.*")
-                        ? feedback.handle(route, path, operation)
+                route.matches("GET /(pulls|commits|actions|check-runs)/.*")
+                        ? feedback.handle(route, path, request, operation)
                         : issues.handle(route, path, request);
         };
     }
 
+    private boolean mayCall(String route, Server.Request request, String repo, String token) {
+        boolean writing = !request.method().equals("GET");
+        if (route.contains("/check-runs")) {
+            return !token.equals(FINE_GRAINED_TOKEN) && allows(token, repo, "checks", writing);
+        }
+        String scope = route.contains("/actions/")
+                ? "actions"
+                : route.endsWith("/status") ? "statuses" : route.contains("/pulls") ? "pull_requests" : "issues";
+        // A pull request is an issue too.
+        return allows(token, repo, scope, writing)
+                || (route.contains("/issues/") && allows(token, repo, "pull_requests", writing));
+    }
+
+    private static boolean isPersonal(String token) {
+        return token.equals(TOKEN) || token.equals(FINE_GRAINED_TOKEN);
+    }
+
     private boolean isValid(String token) {
-        return token.equals(TOKEN) || apps.activeGrant(token).isPresent();
+        return isPersonal(token) || apps.activeGrant(token).isPresent();
     }
 
     private boolean allows(String token, String repo, String scope, boolean writing) {
-        return token.equals(TOKEN)
+        return isPersonal(token)
                 || apps.activeGrant(token)
                         .filter(grant -> grant.allows(repo, scope, writing))
                         .isPresent();

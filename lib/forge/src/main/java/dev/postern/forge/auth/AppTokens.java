@@ -4,6 +4,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.RepoName;
+import java.time.Duration;
 
 /** Mints and revokes the short-lived tokens of an app that is installed on a forge. */
 public interface AppTokens {
@@ -11,7 +12,10 @@ public interface AppTokens {
         AppTokens create(ForgeHttpClient http, CredentialSource.App app);
     }
 
-    /** Returns a token that is valid for this repository only. */
+    /** How long a new token may be answered with 401, 403 or 404 while it spreads to all of the forge's servers. */
+    Duration propagationTime();
+
+    /** Returns a token that is valid only for this repository, and for any that the permissions add. */
     String mint(String privateKey, RepoName repo, TokenPermissions permissions) throws RunFailure;
 
     /** Fails unless the app could mint a token with these permissions. It mints nothing. */

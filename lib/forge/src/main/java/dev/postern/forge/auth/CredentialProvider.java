@@ -73,11 +73,14 @@ public final class CredentialProvider {
         return switch (source) {
             case CredentialSource.Token(String key) ->
                 Credential.checked(TOKEN_USER, read(key), "the key " + key + " of agent-secrets");
-            case CredentialSource.App app ->
-                Credential.checked(
-                        TOKEN_USER,
-                        apps.create(http, app).mint(read(app.key()), requireName(repo), permissions),
-                        "the App's token");
+            case CredentialSource.App app -> {
+                AppTokens tokens = apps.create(http, app);
+                yield Credential.checked(
+                                TOKEN_USER,
+                                tokens.mint(read(app.key()), requireName(repo), permissions),
+                                "the App's token")
+                        .newFor(tokens.propagationTime());
+            }
             case CredentialSource.Broker broker -> exchange(broker, requireName(repo));
         };
     }

@@ -1,6 +1,7 @@
 package dev.postern.forge.auth;
 
 import dev.postern.common.RunFailure;
+import dev.postern.forge.http.Denied;
 import dev.postern.forge.http.Retries;
 import dev.postern.forge.http.Unauthorized;
 import java.time.Duration;
@@ -29,6 +30,10 @@ public final class CredentialSession implements AutoCloseable {
         void run(Credential credential) throws RunFailure;
     }
 
+    public interface Task {
+        void run() throws RunFailure;
+    }
+
     private final Retries.Step<Credential> obtain;
     private final Action revoke;
     private final Retries retries;
@@ -39,6 +44,8 @@ public final class CredentialSession implements AutoCloseable {
 
     /** The current credential is the last. A rejected one must still be revoked, because a forge may reject a new token for a few seconds. */
     private final Deque<Credential> unrevoked = new ConcurrentLinkedDeque<>();
+
+    private volatile @Nullable Credential lastAccepted;
 
     /** @param withAdvice adds what to change to the message about a credential that was rejected twice */
     CredentialSession(
@@ -68,15 +75,35 @@ public final class CredentialSession implements AutoCloseable {
     private <T> T use(Retries stepRetries, Step<T> step) throws RunFailure {
         Credential credential = credentialOtherThan(null, stepRetries);
         try {
-            return stepRetries.get(() -> step.run(credential));
+            return attempt(credential, stepRetries, step);
         } catch (Unauthorized _) {
             Credential replacement = credentialOtherThan(credential, stepRetries);
             try {
-                return stepRetries.get(() -> step.run(replacement));
+                return attempt(replacement, stepRetries, step);
             } catch (Unauthorized e) {
                 throw new Unauthorized(withAdvice.apply(e.explanation()));
             }
         }
+    }
+
+    /** A new token that is refused is tried again, because minting another would only start the wait again. */
+    private <T> T attempt(Credential credential, Retries stepRetries, Step<T> step) throws RunFailure {
+        T result = stepRetries
+                .until(credential.newUntil())
+                .get(
+                        failure -> failure instanceof Denied
+                                || (failure instanceof Unauthorized && !credential.equals(lastAccepted)),
+                        () -> stepRetries.get(() -> step.run(credential)));
+        lastAccepted = credential;
+        return result;
+    }
+
+    /** For a task that uses this session for many requests, and judges their answers itself. It must be safe to repeat. */
+    public void runWhileTokenIsNew(Task task) throws RunFailure {
+        retries.until(credentialOtherThan(null, retries).newUntil()).get(Denied.class::isInstance, () -> {
+            task.run();
+            return true;
+        });
     }
 
     /** Returns the current credential, or obtains one if there is none or if it is the rejected one. */

@@ -60,27 +60,40 @@ final class GiteaForge extends RestForge {
     /** Only an administrator of the repository can read the rules. They are listed by priority, and the first that matches applies. */
     @Override
     public Protection protection(String branch) throws RunFailure {
-        Optional<JsonNode> rule = api.getIfVisible("/branch_protections").stream()
-                .flatMap(JsonNode::valueStream)
+        Optional<JsonNode> rules = api.getIfVisible("/branch_protections");
+        if (rules.isEmpty()) {
+            return new Protection(
+                    null, null, null, "Gitea shows the rules for branches only to an administrator of the repository");
+        }
+        JsonNode rule = rules.get()
+                .valueStream()
                 .filter(candidate -> ruleMatches(candidate.path("rule_name").asText(), branch))
-                .findFirst();
-        if (rule.isEmpty()
-                || !rule.get().path("unprotected_file_patterns").asText().isBlank()) {
+                .findFirst()
+                .orElse(null);
+        if (rule == null) {
             return Protection.NONE;
         }
-        String name = rule.get().path("rule_name").asText();
-        boolean nobodyMayPush = !rule.get().path("enable_push").asBoolean(true)
-                || (rule.get().path("enable_push_whitelist").asBoolean()
-                        && rule.get().path("push_whitelist_usernames").isEmpty()
-                        && rule.get().path("push_whitelist_teams").isEmpty());
+        String name = rule.path("rule_name").asText();
+        if (rule.path("require_signed_commits").asBoolean()) {
+            return new Protection(name, name, name, null);
+        }
+        Protection uncertain =
+                new Protection(null, null, null, "the rule " + name + " applies to the branch, and may refuse a push");
+        if (!rule.path("unprotected_file_patterns").asText().isBlank()) {
+            return uncertain;
+        }
+        boolean nobodyMayPush = !rule.path("enable_push").asBoolean(true)
+                || (rule.path("enable_push_whitelist").asBoolean()
+                        && rule.path("push_whitelist_usernames").isEmpty()
+                        && rule.path("push_whitelist_teams").isEmpty());
         if (nobodyMayPush) {
-            return new Protection(name, name);
+            return new Protection(name, name, null, null);
         }
         // Gitea applies the list of those who may push to the credential, but only for a branch that exists.
         boolean mayUpdate = api.getIfVisible("/branches/" + RestApi.encodeBranch(branch))
                 .map(found -> found.path("user_can_push").asBoolean(true))
                 .orElse(true);
-        return new Protection(null, mayUpdate ? null : name);
+        return mayUpdate ? uncertain : new Protection(null, name, null, null);
     }
 
     /** A plain name ignores letter case. Gitea's globs have the JDK's syntax, and it treats an invalid one as a plain name. */
@@ -105,17 +118,19 @@ final class GiteaForge extends RestForge {
     }
 
     @Override
-    protected Map<String, Object> openRequestBody(HeadAndBase headAndBase, PullRequestContent content) {
+    protected ForgeResponse requestOpen(HeadAndBase headAndBase, PullRequestContent content) throws RunFailure {
         String title = (content.draft() ? "WIP: " : "") + content.title();
-        return Map.of(
-                "title",
-                title,
-                "body",
-                content.body(),
-                "head",
-                headParameter(headAndBase),
-                "base",
-                headAndBase.branches().base());
+        return api.post(
+                "/pulls",
+                Map.of(
+                        "title",
+                        title,
+                        "body",
+                        content.body(),
+                        "head",
+                        headParameter(headAndBase),
+                        "base",
+                        headAndBase.branches().base()));
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.postern.forge.CloneUrls;
 import dev.postern.forge.Forge;
 import dev.postern.forge.ForgeKind;
 import dev.postern.forge.IssueTracker;
+import dev.postern.forge.PushRejection;
 import dev.postern.forge.auth.AppTokens;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
@@ -20,6 +21,9 @@ public final class GitHub implements ForgeKind {
     private static final String PUBLIC_HOST = "github.com";
     private static final URI PUBLIC_API = URI.create("https://api.github.com");
     private static final String ENTERPRISE_API_PATH = "/api/v3";
+
+    /** GitHub Enterprise Cloud with data residency. */
+    private static final String GHE_COM_HOST = "[\\w-]+\\.ghe\\.com";
 
     public static URI publicCloneUrl(RepoName repo) {
         return URI.create("https://" + PUBLIC_HOST + "/" + repo + ".git");
@@ -42,12 +46,17 @@ public final class GitHub implements ForgeKind {
 
     @Override
     public boolean recognizes(URI apiUrl) {
-        return apiUrl.equals(PUBLIC_API) || apiUrl.getPath().endsWith(ENTERPRISE_API_PATH);
+        return apiUrl.equals(PUBLIC_API)
+                || Origin.of(apiUrl).host().matches("api\\." + GHE_COM_HOST)
+                || apiUrl.getPath().endsWith(ENTERPRISE_API_PATH);
     }
 
     @Override
     public Optional<URI> hostedApiUrl(URI cloneUrl) {
-        return Origin.of(cloneUrl).host().equals(PUBLIC_HOST) ? Optional.of(PUBLIC_API) : Optional.empty();
+        String host = Origin.of(cloneUrl).host();
+        return host.equals(PUBLIC_HOST) || host.matches(GHE_COM_HOST)
+                ? Optional.of(URI.create("https://api." + host))
+                : Optional.empty();
     }
 
     @Override
@@ -66,13 +75,28 @@ public final class GitHub implements ForgeKind {
     }
 
     @Override
+    public PushRejection classifyPushRejection(String message) {
+        if (message.contains("Unable to determine if workflow")) {
+            return PushRejection.WORKFLOWS_UNDECIDED;
+        }
+        if (message.contains("to create or update workflow")) {
+            return PushRejection.WORKFLOWS_FORBIDDEN;
+        }
+        return message.contains("fatal error in commit_refs") || message.contains("Internal Server Error")
+                ? PushRejection.TRANSIENT
+                : PushRejection.FINAL;
+    }
+
+    @Override
     public Optional<AppTokens.Factory> apps() {
         return Optional.of(GitHubApp::new);
     }
 
     @Override
     public Forge forge(ForgeHttpClient http, ForgeRef ref, Credential credential) {
-        return new GitHubForge(RestApi.using(http, new GitHubDialect(), ref, credential), credential);
+        return new GitHubForge(
+                RestApi.using(http, new GitHubDialect(), ref, credential),
+                credential.password().startsWith("ghs_"));
     }
 
     @Override

@@ -19,12 +19,15 @@ import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.Signature;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Mints and revokes a GitHub App's installation tokens. */
 record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppTokens {
@@ -35,12 +38,32 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppT
     private static final byte[] PKCS8_RSA = HexFormat.of().parseHex("020100300d06092a864886f70d0101010500");
 
     @Override
+    public Duration propagationTime() {
+        return Duration.ofSeconds(45);
+    }
+
+    /** GitHub gives no token at all if it is asked for a permission that the installation lacks. */
+    @Override
     public String mint(String privateKey, RepoName repo, TokenPermissions permissions) throws RunFailure {
         String jwt = "Bearer " + jwt(privateKey);
-        long installation = installation(jwt, repo).path("id").asLong();
-        Map<String, String> levels = levels(permissions);
-        Map<String, Object> scope = Map.of("repositories", List.of(repo.name()), "permissions", levels);
-        return send(ForgeRequest.post(api("/app/installations/" + installation + "/access_tokens"), scope), jwt)
+        JsonNode installation = installationWith(permissions, jwt, repo);
+        Map<String, String> levels = levels(permissions.operations());
+        levels(permissions.optional()).forEach((name, wanted) -> {
+            String granted = installation.path("permissions").path(name).asText();
+            if (!granted.isEmpty()) {
+                levels.merge(name, granted.equals(READ) ? READ : wanted, GitHubApp::higher);
+            }
+        });
+        List<String> repositories = Stream.concat(Stream.of(repo), Stream.ofNullable(permissions.fork()))
+                .filter(each -> each.owner().equalsIgnoreCase(repo.owner()))
+                .map(RepoName::name)
+                .toList();
+        return send(
+                        ForgeRequest.post(
+                                api("/app/installations/"
+                                        + installation.path("id").asLong() + "/access_tokens"),
+                                Map.of("repositories", repositories, "permissions", levels)),
+                        jwt)
                 .expect("the GitHub App " + app.id() + " could not get a token with the permissions " + levels)
                 .path("token")
                 .asText();
@@ -48,25 +71,41 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppT
 
     @Override
     public void checkGranted(String privateKey, RepoName repo, TokenPermissions wanted) throws RunFailure {
-        JsonNode granted = installation("Bearer " + jwt(privateKey), repo).path("permissions");
-        Map<String, String> lacking = levels(wanted);
+        installationWith(wanted, "Bearer " + jwt(privateKey), repo);
+    }
+
+    private JsonNode installationWith(TokenPermissions wanted, String jwt, RepoName repo) throws RunFailure {
+        JsonNode installation = send(ForgeRequest.get(api("/repos/" + repo + "/installation")), jwt)
+                .expect("the GitHub App " + app.id() + " was not accepted for " + repo
+                        + ": check its id, its key, that it is installed there, and the node's clock");
+        if (installation.hasNonNull("suspended_at")) {
+            throw new RunFailure("the GitHub App " + app.id() + " is suspended on " + repo
+                    + ": unsuspend it in the installation's settings");
+        }
+        Map<String, String> lacking = levels(wanted.operations());
         lacking.entrySet()
-                .removeIf(need -> granted.path(need.getKey()).asText().matches(WRITE + "|" + need.getValue()));
+                .removeIf(need -> installation
+                        .path("permissions")
+                        .path(need.getKey())
+                        .asText()
+                        .matches(WRITE + "|" + need.getValue()));
         if (!lacking.isEmpty()) {
             throw new RunFailure("the GitHub App " + app.id() + " lacks the permissions " + lacking + " on " + repo
                     + ": grant them in the App's settings, and accept them in its installation");
         }
+        return installation;
     }
 
     /** Returns GitHub's permissions, sorted by name, each with the highest level that any operation needs. */
-    private static Map<String, String> levels(TokenPermissions permissions) {
+    private static Map<String, String> levels(Set<TokenPermissions.Operation> operations) {
         Map<String, String> levels = new TreeMap<>();
-        for (TokenPermissions.Operation operation : permissions.operations()) {
-            levels(operation)
-                    .forEach((name, level) ->
-                            levels.merge(name, level, (one, other) -> one.equals(WRITE) ? one : other));
-        }
+        operations.forEach(
+                operation -> levels(operation).forEach((name, level) -> levels.merge(name, level, GitHubApp::higher)));
         return levels;
+    }
+
+    private static String higher(String level, String other) {
+        return level.equals(WRITE) ? level : other;
     }
 
     private static Map<String, String> levels(TokenPermissions.Operation operation) {
@@ -78,13 +117,8 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppT
             case WRITE_PULL_REQUESTS -> Map.of("pull_requests", WRITE);
             case WRITE_ISSUES -> Map.of("issues", WRITE);
             case READ_CHECKS -> Map.of("checks", READ, "statuses", READ, "actions", READ);
+            case READ_TEAMS -> Map.of("members", READ);
         };
-    }
-
-    private JsonNode installation(String jwt, RepoName repo) throws RunFailure {
-        return send(ForgeRequest.get(api("/repos/" + repo + "/installation")), jwt)
-                .expect("the GitHub App " + app.id() + " was not accepted for " + repo
-                        + ": check its id, its key and that it is installed there");
     }
 
     @Override

@@ -1,11 +1,9 @@
 package dev.postern.forge.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.postern.common.RunFailure;
 import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.PullRequestContent;
-import dev.postern.forge.auth.Credential;
 import dev.postern.forge.http.ForgeResponse;
 import dev.postern.forge.rest.RestApi;
 import dev.postern.forge.rest.RestForge;
@@ -14,15 +12,16 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 final class GitHubForge extends RestForge {
-    private final Credential credential;
+    private static final String MAINTAINER_CAN_MODIFY = "maintainer_can_modify";
 
-    GitHubForge(RestApi api, Credential credential) {
+    private final boolean isApp;
+
+    /** @param isApp whether the credential is the token of an App's installation */
+    GitHubForge(RestApi api, boolean isApp) {
         super(api, new RestLabels(api));
-        this.credential = credential;
+        this.isApp = isApp;
     }
 
     @Override
@@ -60,36 +59,13 @@ final class GitHubForge extends RestForge {
                         .textValue());
     }
 
-    /** Reads only rulesets, because classic branch protection is visible only to administrators. */
     @Override
     public Protection protection(String branch) throws RunFailure {
-        // GitHub documents the bypass field only for users, so it is not trusted for an App's token.
-        if (credential.password().startsWith("ghs_")) {
-            return Protection.NONE;
-        }
-        JsonNode rules = api.getIfVisible(api.page("/rules/branches/" + RestApi.encodeBranch(branch), 1))
-                .orElseGet(MissingNode::getInstance);
-        return new Protection(
-                blockingRuleset(rules, Set.of("creation")), blockingRuleset(rules, Set.of("update", "pull_request")));
-    }
-
-    /** Returns the name of a ruleset that has a rule of one of these types and that the credential cannot bypass. */
-    private @Nullable String blockingRuleset(JsonNode rules, Set<String> types) throws RunFailure {
-        for (JsonNode rule : rules) {
-            if (types.contains(rule.path("type").asText())) {
-                JsonNode ruleset = api.getIfVisible(
-                                "/rulesets/" + rule.path("ruleset_id").asLong())
-                        .orElseGet(MissingNode::getInstance);
-                if (ruleset.path("current_user_can_bypass").asText().matches("never|pull_requests_only")) {
-                    return ruleset.path("name").asText();
-                }
-            }
-        }
-        return null;
+        return new GitHubRulesets(api, isApp).protection(branch);
     }
 
     @Override
-    protected Map<String, Object> openRequestBody(HeadAndBase headAndBase, PullRequestContent content) {
+    protected ForgeResponse requestOpen(HeadAndBase headAndBase, PullRequestContent content) throws RunFailure {
         Map<String, Object> fields = new HashMap<>(Map.of(
                 "title",
                 content.title(),
@@ -104,8 +80,16 @@ final class GitHubForge extends RestForge {
         if (headAndBase.fromFork()) {
             // Without this field, GitHub cannot distinguish a fork from a parent that has the same owner.
             fields.put("head_repo", headAndBase.source().toString());
+            // Only someone who can write to the fork may let maintainers do so, which an App's token for the target
+            // cannot.
+            fields.put(MAINTAINER_CAN_MODIFY, !isApp);
         }
-        return fields;
+        ForgeResponse response = api.post("/pulls", fields);
+        if (response.status() == 422 && response.body().contains("fork_collab")) {
+            fields.put(MAINTAINER_CAN_MODIFY, false);
+            return api.post("/pulls", fields);
+        }
+        return response;
     }
 
     @Override

@@ -1,11 +1,10 @@
 package dev.postern.forge.github;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
 import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.ForgeResponse;
+import dev.postern.forge.http.Retries;
 import dev.postern.forge.rest.RestApi;
 import dev.postern.forge.rest.RestJson;
 import dev.postern.forge.rest.RestLabels;
@@ -15,21 +14,21 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class GitHubTracker extends RestTracker {
-    private static final int LOG_BYTES = 16 << 10;
 
     /** Only GraphQL says when a body was edited. One query returns the text and that time, so they are consistent. */
-    private static final String ISSUE_QUERY =
+    static final String ISSUE_QUERY =
             "query($owner: String!, $name: String!, $number: Int!) { repository(owner: $owner, name: $name) { issue(number: $number) { title body url state lastEditedAt } } }";
 
+    private final GitHubChecks checks;
     private @Nullable ForgeResponse firstPage;
     private List<IssueSummary> listed = List.of();
 
     GitHubTracker(RestApi api) {
         super(api, new RestLabels(api));
+        checks = new GitHubChecks(api);
     }
 
     /** Labelling an issue moves it to the front of this order, so the list is read again only if its first page changes. */
@@ -122,23 +121,7 @@ final class GitHubTracker extends RestTracker {
 
     /** GitHub has check runs as well as commit statuses. */
     @Override
-    public List<Feedback> failedChecks(String commit) throws RunFailure {
-        Stream<Feedback> runs = api.listIfExists("/commits/" + commit + "/check-runs", "/check_runs").stream()
-                .filter(run -> run.path("conclusion").asText().matches("failure|timed_out"))
-                .map(run -> new Feedback("check-" + run.path("id").asText(), () -> describe(run)));
-        return Stream.concat(runs, super.failedChecks(commit).stream()).toList();
-    }
-
-    /** A check run of GitHub Actions has the same id as its job, whose log is added. */
-    private String describe(JsonNode run) throws RunFailure {
-        Optional<String> log = run.at("/app/slug").asText().equals("github-actions")
-                ? api.downloadTail("/actions/jobs/" + run.path("id").asText() + "/logs", LOG_BYTES)
-                : Optional.empty();
-        return Stream.concat(
-                        Stream.of("title", "summary", "text")
-                                .map(part -> run.path("output").path(part).asText("")),
-                        log.stream())
-                .filter(part -> !part.isBlank())
-                .collect(joining("\n", "The check " + run.path("name").asText() + " failed:\n", ""));
+    public List<Retries.Step<List<Feedback>>> failedChecks(String commit) {
+        return List.of(() -> checks.failed(commit), () -> failedStatuses(commit));
     }
 }

@@ -8,7 +8,7 @@ import dev.postern.common.net.Origin;
 import dev.postern.common.net.ProxyAndTrust;
 import dev.postern.common.process.TimeLimit;
 import dev.postern.common.text.Json;
-import dev.postern.common.text.StreamTail;
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
 import java.net.URI;
@@ -34,6 +34,10 @@ public final class ForgeHttpClient {
     private static final int MAX_REPLY_BYTES = 16 << 20;
 
     private final HttpClient client;
+
+    public interface BodyReader {
+        String read(InputStream body) throws IOException;
+    }
 
     public ForgeHttpClient(NetworkSettings network) throws RunFailure {
         ProxyAndTrust proxyAndTrust = new ProxyAndTrust(network);
@@ -73,8 +77,8 @@ public final class ForgeHttpClient {
         throw new RunFailure(first + " was redirected more than " + MAX_REDIRECTS + " times");
     }
 
-    /** Follows one redirect to any origin, without the request's headers, and returns the last bytes of the download, if any. */
-    public Optional<String> downloadTailAfterRedirect(ForgeRequest request, int bytes) throws RunFailure {
+    /** Follows one redirect to any origin, without the request's headers, and reads the download if there is one. */
+    public Optional<String> downloadAfterRedirect(ForgeRequest request, BodyReader reader) throws RunFailure {
         ForgeResponse response = sendOnce(request).unlessUnauthorized(request + " failed");
         Optional<URI> location = response.headers().firstValue("Location").map(request.url()::resolve);
         if (location.isEmpty()) {
@@ -85,7 +89,7 @@ public final class ForgeHttpClient {
             HttpResponse<InputStream> download = client.send(
                     HttpRequest.newBuilder(location.get()).build(), HttpResponse.BodyHandlers.ofInputStream());
             try (InputStream body = download.body()) {
-                return download.statusCode() == 200 ? Optional.of(StreamTail.of(body, bytes)) : Optional.empty();
+                return download.statusCode() == 200 ? Optional.of(reader.read(body)) : Optional.empty();
             }
         });
     }

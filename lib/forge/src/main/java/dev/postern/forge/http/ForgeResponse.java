@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** @param url where the request ended, after any redirects */
 public record ForgeResponse(URI url, int status, HttpHeaders headers, String body) {
-    private static final Pattern RATE_LIMIT = Pattern.compile("(?i)rate limit|abuse detection");
+    private static final Pattern RATE_LIMIT = Pattern.compile("(?i)rate limit|abuse detection|submitted too quickly");
 
     /** How long to wait after a rate limit whose response does not say. */
     private static final Duration DEFAULT_RATE_LIMIT_WAIT = Duration.ofMinutes(1);
@@ -59,14 +59,23 @@ public record ForgeResponse(URI url, int status, HttpHeaders headers, String bod
         Optional<Duration> retryAfter =
                 number("retry-after").map(Duration::ofSeconds).or(this::untilQuotaResets);
         if (status == 429
-                || (status == 403
-                        && (retryAfter.isPresent() || RATE_LIMIT.matcher(body).find()))) {
+                || (status == 403 && retryAfter.isPresent())
+                || ((status == 403 || status == 422) && RATE_LIMIT.matcher(body).find())) {
             return new TransientFailure(reason, retryAfter.orElse(DEFAULT_RATE_LIMIT_WAIT));
         }
         if (status >= 500 || status == 408) {
             return new TransientFailure(reason, retryAfter.orElse(Duration.ZERO));
         }
-        return status == 401 ? new Unauthorized(reason) : new RunFailure(reason);
+        return switch (status) {
+            case 401 -> new Unauthorized(reason);
+            case 403 ->
+                new Denied(reason
+                        + headers.firstValue("X-Accepted-GitHub-Permissions")
+                                .map(needed -> " (the request needs " + needed + ")")
+                                .orElse(""));
+            case 404 -> new Denied(reason);
+            default -> new RunFailure(reason);
+        };
     }
 
     private Optional<Duration> untilQuotaResets() {

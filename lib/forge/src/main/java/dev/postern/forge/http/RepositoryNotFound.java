@@ -1,9 +1,7 @@
 package dev.postern.forge.http;
 
-import dev.postern.common.RunFailure;
-
 /** The forge answered 404 for the repository itself. The message already says which settings to check. */
-public final class RepositoryNotFound extends RunFailure {
+public final class RepositoryNotFound extends Denied {
     public RepositoryNotFound(String explanation) {
         super(explanation);
     }

@@ -10,6 +10,8 @@ import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Retries transient failures until a deadline. It waits with exponential backoff, or longer if the server asks.
@@ -30,29 +32,36 @@ public record Retries(Instant deadline, Consumer<String> onRetry, BooleanSupplie
     }
 
     public Retries limitedTo(Duration time) {
-        return new Retries(Instant.now().plus(time), onRetry, stopped);
+        return until(Instant.now().plus(time));
+    }
+
+    public Retries until(Instant otherDeadline) {
+        return new Retries(otherDeadline, onRetry, stopped);
     }
 
     /** A step that writes must first check whether an earlier attempt succeeded, since only its response may have been lost. */
     public <T> T get(Step<T> step) throws RunFailure {
+        return get(TransientFailure.class::isInstance, step);
+    }
+
+    /** Retries the failures that match, and no others. */
+    public <T> T get(Predicate<RunFailure> isRetried, Step<T> step) throws RunFailure {
         RetryPolicy<T> policy = RetryPolicy.<T>builder()
-                .handle(TransientFailure.class)
-                .abortOn(failure -> failure instanceof TransientFailure transientFailure
-                        && Instant.now()
-                                .plus(transientFailure.retryAfter())
-                                .plus(FIRST_PAUSE)
-                                .isAfter(deadline))
+                .handleIf(failure -> failure instanceof RunFailure ours && isRetried.test(ours))
+                .abortOn(failure -> Instant.now()
+                        .plus(retryAfter(failure))
+                        .plus(FIRST_PAUSE)
+                        .isAfter(deadline))
                 .abortOn(_ -> stopped.getAsBoolean())
                 .withMaxRetries(-1)
-                .withDelayFnOn(
-                        context -> pause(context.getAttemptCount(), context.getLastException()), TransientFailure.class)
+                .withDelayFn(context -> pause(context.getAttemptCount(), context.getLastException()))
                 .onRetryScheduled(event -> onRetry.accept(RunFailure.describe(event.getLastException())))
                 .build();
         try {
             return Failsafe.with(policy).get((ExecutionContext<T> attempt) -> {
                 // The stop may have come during the pause.
                 if (attempt.isRetry() && stopped.getAsBoolean()) {
-                    throw attempt.<TransientFailure>getLastException();
+                    throw attempt.<RunFailure>getLastException();
                 }
                 return step.run();
             });
@@ -61,11 +70,15 @@ public record Retries(Instant deadline, Consumer<String> onRetry, BooleanSupplie
         }
     }
 
-    private Duration pause(int attempts, TransientFailure failure) {
+    private static Duration retryAfter(@Nullable Throwable failure) {
+        return failure instanceof TransientFailure limited ? limited.retryAfter() : Duration.ZERO;
+    }
+
+    private Duration pause(int attempts, Throwable failure) {
         long backoff = Math.min(FIRST_PAUSE.toMillis() << Math.min(attempts - 1, 10), LONGEST_PAUSE.toMillis());
         long jittered = Math.min(
                 ThreadLocalRandom.current().nextLong(backoff / 2, backoff),
                 Duration.between(Instant.now(), deadline).toMillis());
-        return Duration.ofMillis(Math.max(jittered, failure.retryAfter().toMillis()));
+        return Duration.ofMillis(Math.max(jittered, retryAfter(failure).toMillis()));
     }
 }

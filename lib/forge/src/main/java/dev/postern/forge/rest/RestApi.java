@@ -159,10 +159,10 @@ public final class RestApi {
         }
     }
 
-    /** Returns the last bytes of a download to which the API redirects. */
-    public Optional<String> downloadTail(String path, int bytes) throws RunFailure {
+    /** Reads a download to which the API redirects. */
+    public Optional<String> download(String path, ForgeHttpClient.BodyReader reader) throws RunFailure {
         return authenticator.use(credential ->
-                http.downloadTailAfterRedirect(dialect.authorize(ForgeRequest.get(url(path)), credential), bytes));
+                http.downloadAfterRedirect(dialect.authorize(ForgeRequest.get(url(path)), credential), reader));
     }
 
     public List<JsonNode> list(String path, String failure) throws RunFailure {
@@ -216,7 +216,7 @@ public final class RestApi {
     }
 
     /** A repository that the credential can no longer see also answers 404, which must not be taken for a deletion. */
-    private boolean isMissing(ForgeResponse response) throws RunFailure {
+    boolean isMissing(ForgeResponse response) throws RunFailure {
         boolean missing = response.status() == 404 || response.status() == 410;
         if (missing) {
             expectFromRepository(get(""), repo() + " was not found");

@@ -7,6 +7,7 @@ import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.PullRequestContent;
 import dev.postern.forge.http.ForgeResponse;
 import dev.postern.forge.http.TransientFailure;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -24,8 +25,8 @@ public abstract class RestForge implements Forge {
         this.labels = labels;
     }
 
-    /** Returns the body of the request that opens a pull request. */
-    protected abstract Map<String, Object> openRequestBody(HeadAndBase headAndBase, PullRequestContent content);
+    /** Sends the request that opens a pull request. */
+    protected abstract ForgeResponse requestOpen(HeadAndBase headAndBase, PullRequestContent content) throws RunFailure;
 
     protected abstract boolean isAlreadyOpenError(ForgeResponse response);
 
@@ -96,7 +97,7 @@ public abstract class RestForge implements Forge {
 
     @Override
     public final boolean lacksBranch(String branch) throws RunFailure {
-        return api.get("/branches/" + RestApi.encodeBranch(branch)).status() == 404;
+        return api.isMissing(api.get("/branches/" + RestApi.encodeBranch(branch)));
     }
 
     @Override
@@ -111,7 +112,7 @@ public abstract class RestForge implements Forge {
 
     @Override
     public final PullRequest open(HeadAndBase headAndBase, PullRequestContent content) throws RunFailure {
-        ForgeResponse response = api.post("/pulls", openRequestBody(headAndBase, content));
+        ForgeResponse response = requestOpen(headAndBase, content);
         String failure = "could not open a pull request on " + headAndBase.target();
         if (isAlreadyOpenError(response)) {
             // The list may not show it yet, in which case a retry will find it.
@@ -136,7 +137,35 @@ public abstract class RestForge implements Forge {
                 .map(name -> name.substring(name.indexOf('/') + 1))
                 .toList();
         api.post("/pulls/" + number + "/requested_reviewers", Map.of("reviewers", users, "team_reviewers", teams))
-                .expect("could not request reviews");
+                .expect("could not request a review from " + String.join(", ", reviewers)
+                        + (teams.isEmpty()
+                                ? ""
+                                : " (for a team, the credential must be able to read the organization's members)"));
+    }
+
+    @Override
+    public final void checkMayOpenPullRequests() throws RunFailure {
+        checkMayCreate("/pulls", "open pull requests on ");
+    }
+
+    @Override
+    public final void checkMayWriteIssues() throws RunFailure {
+        checkMayCreate("/labels", "write the issues and labels of ");
+    }
+
+    /** An empty request creates nothing. The forge checks the permission first, and finds the request invalid only after that. */
+    private void checkMayCreate(String collection, String action) throws RunFailure {
+        ForgeResponse response = api.post(collection, Map.of());
+        RunFailure failure = response.failure("the credential may not " + action + api.repo());
+        if (response.status() != 422 || failure instanceof TransientFailure) {
+            throw failure;
+        }
+    }
+
+    @Override
+    public final Optional<String> userName() throws RunFailure {
+        ForgeResponse response = api.get(URI.create(api.apiUrl() + "/user"));
+        return Optional.ofNullable(response.json().path("login").textValue()).filter(_ -> response.ok());
     }
 
     protected final List<JsonNode> listUpdatedSince(HeadAndBase headAndBase, String state, Instant since)

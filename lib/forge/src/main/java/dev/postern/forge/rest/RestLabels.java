@@ -3,6 +3,7 @@ package dev.postern.forge.rest;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
 import dev.postern.forge.http.ForgeRequest;
+import dev.postern.forge.http.ForgeResponse;
 import java.util.List;
 import java.util.Map;
 
@@ -46,7 +47,13 @@ public class RestLabels {
 
     /** Returns all the labels that the issue or pull request then has. */
     protected final JsonNode attach(long number, List<?> namesOrIds) throws RunFailure {
-        return api.post(pathOf(number), Map.of("labels", namesOrIds)).expect("could not add the labels");
+        ForgeResponse response = api.post(pathOf(number), Map.of("labels", namesOrIds));
+        String failure = "could not add the labels " + namesOrIds;
+        if (response.status() == 403 && response.explanation().contains("permission to create labels")) {
+            throw new RunFailure(
+                    response.failure(failure).explanation() + "; create them, or let the credential write issues");
+        }
+        return response.expect(failure);
     }
 
     protected void remove(long number, String name) throws RunFailure {

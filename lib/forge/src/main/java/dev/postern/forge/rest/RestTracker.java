@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.http.ForgeRequest;
+import dev.postern.forge.http.Retries;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -138,9 +139,13 @@ public abstract class RestTracker implements IssueTracker {
                 .map(pull -> pull.at("/head/sha").asText());
     }
 
-    /** The combined status has only the latest status of each context. */
     @Override
-    public List<Feedback> failedChecks(String commit) throws RunFailure {
+    public List<Retries.Step<List<Feedback>>> failedChecks(String commit) {
+        return List.of(() -> failedStatuses(commit));
+    }
+
+    /** The combined status has only the latest status of each context. */
+    protected final List<Feedback> failedStatuses(String commit) throws RunFailure {
         return api.listIfExists("/commits/" + commit + "/status", "/statuses").stream()
                 .filter(status -> outcome(status).matches("failure|error"))
                 .map(status -> new Feedback(

@@ -12,6 +12,7 @@ import dev.postern.forge.http.Unauthorized;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -34,6 +35,11 @@ class CredentialSessionTest {
     private CredentialSession session;
 
     private final class RecordingApp implements AppTokens {
+        @Override
+        public Duration propagationTime() {
+            return Duration.ZERO;
+        }
+
         @Override
         public String mint(String privateKey, RepoName repo, TokenPermissions permissions) {
             minted.add("token-%04d".formatted(minted.size()));

@@ -70,5 +70,9 @@ public record CourierPlan(
             boolean draft,
             List<String> labels,
             List<String> reviewers,
-            boolean mustBeOpen) {}
+            boolean mustBeOpen) {
+        public boolean hasTeamReviewers() {
+            return reviewers.stream().anyMatch(reviewer -> reviewer.contains("/"));
+        }
+    }
 }

@@ -51,12 +51,18 @@ public record StatusFactory(Clock clock) {
             case RunState.Waiting _ ->
                 status.phase(hasJob ? AgentStatus.Phase.RUNNING : AgentStatus.Phase.PENDING)
                         .destination(destination(before, job, status.branch()));
-            case RunState.Ended ended -> addResult(status, ended, agent, pod);
+            case RunState.Ended ended -> addResult(status, ended, agent, recipeOf(job, pod));
         }
         return status.conditions(conditions(agent, status.phase(), state)).build();
     }
 
-    private void addResult(AgentStatusBuilder status, RunState.Ended ended, Agent agent, @Nullable PodState pod) {
+    private static @Nullable String recipeOf(@Nullable Job job, @Nullable PodState pod) {
+        return pod != null
+                ? pod.annotation(Labels.RECIPE)
+                : job == null ? null : job.getMetadata().getAnnotations().get(Labels.RECIPE);
+    }
+
+    private void addResult(AgentStatusBuilder status, RunState.Ended ended, Agent agent, @Nullable String recipe) {
         boolean succeeded = ended.exitCode() == 0;
         status.phase(succeeded ? AgentStatus.Phase.SUCCEEDED : AgentStatus.Phase.FAILED)
                 .completedAt(Timestamps.format(clock.instant()))
@@ -65,7 +71,7 @@ public record StatusFactory(Clock clock) {
                 .failureReason(succeeded ? null : explanation(ended))
                 .usage(usage(ended.usage()));
         if (ended.delivery() != null) {
-            status.prUrl(ended.delivery().url()).delivery(delivery(ended.delivery(), agent, pod));
+            status.prUrl(ended.delivery().url()).delivery(delivery(ended.delivery(), agent, recipe));
         }
     }
 
@@ -111,12 +117,12 @@ public record StatusFactory(Clock clock) {
                         event.costUsd());
     }
 
-    private static DeliveryStatus delivery(Event.Delivery event, Agent agent, @Nullable PodState pod) {
+    private static DeliveryStatus delivery(Event.Delivery event, Agent agent, @Nullable String recipe) {
         DeliveryStatusBuilder status = DeliveryStatusBuilder.builder()
                 .status(event.status().name().toLowerCase(Locale.ROOT))
                 .reason(event.reason())
                 .uncommittedFiles(event.uncommittedFiles())
-                .undelivered(event.kept() == null ? null : undelivered(event.kept(), agent, pod));
+                .undelivered(event.kept() == null ? null : undelivered(event.kept(), agent, recipe));
         ChangeSummary change = event.change();
         if (change != null) {
             status.branch(change.branch())
@@ -128,16 +134,16 @@ public record StatusFactory(Clock clock) {
         return status.build();
     }
 
-    private static DeliveryStatus.Undelivered undelivered(KeptWork work, Agent agent, @Nullable PodState pod) {
+    private static DeliveryStatus.Undelivered undelivered(KeptWork work, Agent agent, @Nullable String recipe) {
         List<DeliveryStatus.OtherWork> others = work.others().stream()
                 .map(other -> new DeliveryStatus.OtherWork(other.name(), other.commit()))
                 .toList();
         DeliveryStatusUndeliveredBuilder status =
                 DeliveryStatusUndeliveredBuilder.builder().reason(work.reason()).others(others);
-        if (work.commit() != null && pod != null) {
+        if (work.commit() != null && recipe != null) {
             status.kept(true)
                     .secret(KeptWorkStore.secretName(agent))
-                    .recipe(pod.annotation(Labels.RECIPE))
+                    .recipe(recipe)
                     .start(work.start())
                     .commit(work.commit())
                     .withoutEdits(work.withoutEdits());

@@ -7,6 +7,7 @@ import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.spawner.Claim;
 import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.forge.IssueTracker.Feedback;
+import dev.postern.forge.http.Retries;
 import dev.postern.protocol.plan.RepoName;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,14 +23,15 @@ record FollowUps(Claims claims, RepoName repo, IgnoredRequests ignored) {
 
     private static final int MIN_CHARS_EACH = 200;
 
-    void startIfThereIsFeedback(Claim claim) throws RunFailure {
+    /** @param failure takes the failure of a source of feedback, so that the other sources still count */
+    void startIfThereIsFeedback(Claim claim, DeferredFailure failure) throws RunFailure {
         Optional<String> head =
                 claims.followsUp() ? claims.tracker().headCommitIfOpen(claim.pullRequest()) : Optional.empty();
         if (head.isEmpty()) {
             claims.remove(claim);
             return;
         }
-        List<Feedback> feedback = newFeedback(claim, head.get());
+        List<Feedback> feedback = newFeedback(claim, head.get(), failure);
         if (feedback.isEmpty()) {
             return;
         }
@@ -46,11 +48,11 @@ record FollowUps(Claims claims, RepoName repo, IgnoredRequests ignored) {
         claims.start(claim.nextRound(handled), issueAsLabelled(claim).withFollowUp(prompt(feedback)));
     }
 
-    private List<Feedback> newFeedback(Claim claim, String head) throws RunFailure {
+    private List<Feedback> newFeedback(Claim claim, String head, DeferredFailure failure) throws RunFailure {
         SpawnerSpec.FollowUp wanted = claims.spec().followUp();
-        List<Feedback> feedback = new ArrayList<>();
+        List<Retries.Step<List<Feedback>>> sources = new ArrayList<>();
         if (wanted.reviews()) {
-            feedback.addAll(claims.tracker()
+            sources.add(() -> claims.tracker()
                     .changeRequests(
                             claim.pullRequest(),
                             Instant.parse(claim.labelledAt()),
@@ -58,7 +60,11 @@ record FollowUps(Claims claims, RepoName repo, IgnoredRequests ignored) {
         }
         // A forge may still report the old head for a moment after a follow-up has pushed.
         if (wanted.checks() && !claim.handled().contains(head)) {
-            feedback.addAll(claims.tracker().failedChecks(head));
+            sources.addAll(claims.tracker().failedChecks(head));
+        }
+        List<Feedback> feedback = new ArrayList<>();
+        for (Retries.Step<List<Feedback>> source : sources) {
+            failure.attempt(() -> feedback.addAll(source.run()));
         }
         feedback.removeIf(item -> claim.handled().contains(item.id()));
         return feedback;

@@ -32,7 +32,7 @@ final class ForgeConnection implements AutoCloseable {
     void run(SpawnerStore store, ForgeTarget target, Task task) throws RunFailure {
         Open current = openFor(store, target);
         try {
-            task.run(current.worker(), store);
+            current.session().runWhileTokenIsNew(() -> task.run(current.worker(), store));
         } catch (RunFailure e) {
             // The next poll reads the Secret again, where someone may have replaced the token. An interrupted poll
             // keeps the token, because it could not revoke it, and the clean-up that follows may find no Secret.
@@ -78,6 +78,6 @@ final class ForgeConnection implements AutoCloseable {
 
     private static TokenPermissions permissions(SpawnerSpec.Issues issues) {
         TokenPermissions needed = TokenPermissions.WRITE_ISSUES.and(TokenPermissions.READ_PULL_REQUESTS);
-        return issues.followUp().checks() ? needed.and(TokenPermissions.READ_CHECKS) : needed;
+        return issues.followUp().checks() ? needed.andIfGranted(TokenPermissions.READ_CHECKS) : needed;
     }
 }

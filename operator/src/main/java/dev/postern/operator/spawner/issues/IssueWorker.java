@@ -85,7 +85,7 @@ final class IssueWorker {
         FollowUps followUps = new FollowUps(claims, repo, ignored);
         for (Claim claim : claims.all()) {
             if (claim.step() == Claim.Step.WATCHING && claims.canStartAnother()) {
-                failure.attempt(() -> followUps.startIfThereIsFeedback(claim));
+                failure.attempt(() -> followUps.startIfThereIsFeedback(claim, failure));
             }
         }
     }

@@ -22,6 +22,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -44,18 +45,33 @@ abstract class IssueWorkerFixture {
     void start(@TempDir Path folder) throws RunFailure {
         github = new GitHubStandIn(folder, "127.0.0.1");
         github.createRepository("acme/app");
+        github.apps()
+                .setInstallationPermissions(Map.of(
+                        "issues",
+                        "write",
+                        "pull_requests",
+                        "read",
+                        "checks",
+                        "read",
+                        "statuses",
+                        "read",
+                        "actions",
+                        "read"));
         restartOperator();
     }
 
     void restartOperator() throws RunFailure {
+        restartOperator(
+                new CredentialSource.App(Integer.toString(GitHubApps.ID), "key", "github", URI.create(github.apiUrl())),
+                KEY);
+    }
+
+    void restartOperator(CredentialSource source, byte[] key) throws RunFailure {
         ForgeHttpClient http = new ForgeHttpClient(NetworkSettings.DIRECT);
         URI api = URI.create(github.apiUrl());
         CredentialSession session = Forges.credentials(
-                        http, _ -> Optional.of(KEY), new SecretMasker(), new Retries(Instant.EPOCH, _ -> {}))
-                .openSession(
-                        new CredentialSource.App(Integer.toString(GitHubApps.ID), "key", "github", api),
-                        REPO,
-                        TokenPermissions.WRITE_ISSUES.and(TokenPermissions.READ_CHECKS));
+                        http, _ -> Optional.of(key), new SecretMasker(), new Retries(Instant.EPOCH, _ -> {}))
+                .openSession(source, REPO, TokenPermissions.WRITE_ISSUES.andIfGranted(TokenPermissions.READ_CHECKS));
         worker = new IssueWorker(Forges.issueTracker(http, new ForgeRef("github", api, REPO), session), REPO);
     }
 
