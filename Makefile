@@ -8,39 +8,40 @@ export CLIS ?= claude
 COMMA := ,
 
 .NOTPARALLEL:
-.PHONY: help demo demo-issue up down test check e2e chaos interruptions upgrade-test bench images plugin dist push format golden clean
+.PHONY: help demo demo-issue up down test check e2e chaos interruptions upgrade-test bench images plugin plugin-jar dist push format golden clean
 
 help: ## List the targets
-	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 15
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do printf '%-14s %s\n' "$$name" "$$text"; done
 
-demo: images ## Run the example on a throwaway cluster, and show its pull request
+demo: needs-cluster images ## Run the example on a throwaway cluster, and show its pull request
 	@dev/tools cluster
 	@dev/demo example
 
-demo-issue: images ## Show an issue becoming a pull request, and a failed check getting a follow-up run
+demo-issue: needs-cluster images ## Show an issue becoming a pull request, and a failed check getting a follow-up run
 	@dev/tools cluster
 	@dev/demo example-issue
 
-up: plugin ## Run the example, and keep the cluster running for dev/exec and a browser
+up: needs-cluster plugin ## Run the example, and keep the cluster running for dev/exec and a browser
 	@dev/tools cluster
 	@dev/demo example --keep
 
 down: ## Remove what `make up` started
 	@dev/down
 
-test: check e2e ## Run every check and test
+test: needs-cluster check e2e ## Run every check and test
 
 check: ## Run the linters and every test that needs no cluster
 	@dev/tools build check
 	dev/run shellcheck $(SCRIPTS)
 	dev/run helm lint --strict --quiet charts/postern
+	dev/run promtool test rules src/test/resources/alerts-test.yaml
 	dev/mvn --threads 2 verify
 
 e2e: CLIS = claude codex gemini opencode
-e2e: images plugin ## Run the end-to-end tests (select some with TESTS=StationIT)
+e2e: needs-cluster images plugin ## Run the end-to-end tests (select some with TESTS=StationIT, and a version with KUBERNETES=1.30.3)
 	@dev/tools check cluster registry
 	@dev/images/build stations
-	$(if $(filter DistIT,$(subst $(COMMA), ,$(or $(TESTS),DistIT))),@dev/dist)
+	$(if $(filter DistIT,$(subst $(COMMA), ,$(or $(TESTS),DistIT))),@$(MAKE) --no-print-directory .build/kubectl-agent.jar && dev/dist)
 	@dev/mvn --quiet test --projects lib/common >/dev/null # Fetches the test runner now, because the cluster's network is offline.
 	@dev/e2e '$(TESTS)'
 
@@ -58,18 +59,20 @@ bench: ## Run the benchmarks of docs/performance.md (select some with TESTS=Oper
 	@dev/tools build check corpus
 	@for tests in $(or $(TESTS),DeliveryBench FalseAlarmBench RunPodBench SpawnerBench BurstBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
 
-images: .build/jars ## Build the operator and agent images (select the agent CLIs with CLIS='claude codex')
+images: needs-images .build/jars ## Build the operator and agent images (select the agent CLIs with CLIS='claude codex')
 	@dev/tools images
 	@dev/images/build product
 
 plugin: images ## Build the kubectl plugin, with its own Java runtime, in .build/plugin
 	@dev/images/build plugin
 
-dist: plugin ## Write a release to dist/ (REGISTRY=… sets where its chart and install.yaml pull images from)
+plugin-jar: .build/kubectl-agent.jar ## Build the kubectl plugin as one jar for any machine with Java 25, in .build
+
+dist: plugin plugin-jar ## Write a release to dist/ (REGISTRY=… sets where its chart and install.yaml pull images from)
 	@dev/tools release
 	@dev/dist '$(REGISTRY)'
 
-push: images ## Publish both images and the chart (needs REGISTRY=registry.example.com/team)
+push: needs-registry images ## Publish both images and the chart (needs REGISTRY=registry.example.com/team)
 	@dev/tools release
 	@dev/images/build push '$(REGISTRY)'
 
@@ -90,6 +93,20 @@ clean: ## Remove all build output
 	@dev/mvn --quiet package -DskipTests
 	@mkdir -p .build && touch $@
 
-.PHONY: tools
+.build/kubectl-agent.jar: .build/jars
+	@echo '==> Building the plugin as one jar'
+	@dev/mvn --quiet package -DskipTests --activate-profiles single-jar --projects cli --also-make
+
+# These come first among a target's prerequisites, so that it fails before anything is built.
+.PHONY: tools needs-images needs-cluster needs-registry
+needs-images:
+	@dev/requirements images
+
+needs-cluster:
+	@dev/requirements images cluster
+
+needs-registry:
+	@test -n '$(REGISTRY)' || { echo 'error: REGISTRY is not set: run make push REGISTRY=registry.example.com/team' >&2; exit 1; }
+
 tools:
 	@dev/tools build

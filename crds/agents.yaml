@@ -265,8 +265,9 @@ spec:
                   failed, the last lines of its log are included too.
                 type: string
               phase:
-                description: The phase is Pending until the Job exists, then Running,
-                  and finally Succeeded or Failed.
+                description: The phase is Pending until the Job exists, and while
+                  a quota or a job queue holds it back. It is then Running, and finally
+                  Succeeded or Failed.
                 enum:
                 - Failed
                 - Pending
@@ -291,12 +292,16 @@ spec:
                 description: The run's token usage, as the model's provider reported
                   it to the gateway.
                 properties:
+                  cacheWriteTokens:
+                    description: The part of inputTokens that was written to the provider's
+                      cache.
+                    type: integer
                   cachedTokens:
                     description: The number of tokens read from the provider's cache.
                     type: integer
                   costUsd:
-                    description: The cost in US dollars, if the agent CLI reports
-                      one. A hijacked agent can falsify this value.
+                    description: The cost of these tokens in US dollars, at the chart's
+                      prices.
                     type: number
                   estimatedTokens:
                     description: The gateway's estimate of the tokens used by calls
@@ -310,6 +315,13 @@ spec:
                     description: The number of tokens that the model generated, including
                       its reasoning.
                     type: integer
+                  unpricedModels:
+                    description: The models that have no price in the chart. They
+                      were counted at their provider's highest price, so costUsd may
+                      be too high.
+                    items:
+                      type: string
+                    type: array
                 type: object
             type: object
         type: object

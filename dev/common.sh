@@ -7,6 +7,7 @@ BUILD=$ROOT/.build
 TOOLS=${POSTERN_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/postern}
 STATE=${POSTERN_STATE:-/var/tmp/postern-dev} # short, because it holds Unix sockets
 VERSION=$(sed -n 's/^appVersion: //p' "$ROOT/charts/postern/Chart.yaml")
+export KUBERNETES=${KUBERNETES:-1.34.3} # the version of the local cluster
 
 export JAVA_HOME=$TOOLS/jdk
 export PATH=$TOOLS/bin:$JAVA_HOME/bin:$PATH:/usr/sbin:/sbin
@@ -41,11 +42,12 @@ await() {
   done
 }
 
-# package_chart FOLDER [REGISTRY]: packages the chart, with that registry as the default for its images.
+# package_chart FOLDER [REGISTRY [TAG]]: packages the chart, with the images that were last built as its default.
 package_chart() {
   rm -rf "$BUILD/chart"
   cp -r "$ROOT/charts/postern" "$BUILD/chart"
-  [ -z "${2:-}" ] || sed -i "s|^  registry: .*|  registry: $2|" "$BUILD/chart/values.yaml"
+  sed -e "s|^  registry: .*|  registry: ${2:-localhost}|" -e "s|^  tag: .*|  tag: \"${3:-}\"|" \
+    -e "s|^  architecture: .*|  architecture: $(cat "$BUILD/architecture")|" "$ROOT/charts/postern/values.yaml" >"$BUILD/chart/values.yaml"
   quietly helm package "$BUILD/chart" --destination "$1"
 }
 

@@ -2,7 +2,7 @@
 run:
   resources:
     agent:
-      requests: { memory: 256Mi }
+      requests: { memory: 256Mi, ephemeral-storage: 64Mi }
       limits: { memory: 416Mi }
 
 # Gitea and the scripted model are on a private address.

@@ -2,8 +2,10 @@ image:
   # The registry of both images. `make push REGISTRY=…` sets it in the chart that it publishes.
   # The default, localhost, matches the images that `make images` builds.
   registry: localhost
-  # The tag of both images. The default is the chart's appVersion.
+  # The tag of both images. `make push` sets one that changes with their content. The default is the chart's appVersion.
   tag: ""
+  # The architecture that both images are built for, which keeps their pods off other nodes. `make push` sets it.
+  architecture: ""
   pullPolicy: IfNotPresent
 
 # Pull secrets for the operator and for run pods, as a list of { name: … }.
@@ -19,6 +21,9 @@ networkPolicy:
   enabled: true
   # Allows port 443 of every public address. Set it to false to allow only the entries of `allow`, such as a proxy.
   publicHttps: true
+  # Address ranges that look public but belong to your own network, and so stay closed.
+  # A cloud network's IPv6 addresses look public, so public IPv6 is opened only once this list has an IPv6 range.
+  privateCidrs: []
   # Further destinations, such as a forge, a model, a sink or a proxy on a private address or another port.
   # An entry is { cidr: 10.1.2.3/32, port: 3000 }, or { namespace: gitea, port: 3000 } for pods in the cluster.
   # An entry without a port allows all ports. For a Service, give the port of its pods.
@@ -43,14 +48,20 @@ podMonitor:
   enabled: false
   labels: {}
 
+prometheusRule:
+  # Creates a PrometheusRule with the alerts of alerts.yaml. This requires the Prometheus Operator.
+  enabled: false
+  labels: {}
+
 # How Postern connects to git servers, forges, models and sinks.
 # The agent receives these settings too, in variables such as HTTPS_PROXY and SSL_CERT_FILE.
 network:
   # PEM certificates to trust in addition to the public ones. Set them with --set-file network.caBundle=ca.pem.
   caBundle: ""
-  # An HTTP proxy for HTTPS URLs, such as http://proxy.example.com:3128. It must not require a password.
+  # An HTTP proxy for HTTPS URLs, such as http://proxy.example.com:3128.
+  # It may have a user and a password, which the agent and anyone who can read the operator's ConfigMap can then see.
   httpsProxy: ""
-  # Host names that bypass the proxy. Each includes its subdomains.
+  # Hosts that bypass the proxy, in the forms of NO_PROXY. A name includes its subdomains.
   noProxy: []
 
 crds:
@@ -75,20 +86,82 @@ run:
   image: ""
   # The maximum size of an Agent's status.output, which holds the end of the agent's log.
   outputBytes: 65536
+  # Leaves the user and the group of run pods unset, for a platform that assigns them. The default is true on OpenShift.
+  platformChoosesUser: null
+  budget:
+    # What a run's model calls may cost in US dollars, unless its recipe sets budget.maxCostUsd. Set it to null for no limit.
+    maxCostUsd: 20
   resources:
     init:
-      requests: { cpu: 100m, memory: 128Mi }
+      requests: { cpu: 100m, memory: 128Mi, ephemeral-storage: 1Gi }
       limits: { memory: 768Mi }
     # These apply to each resource that the Station's template does not set.
     agent:
-      requests: { cpu: 250m, memory: 512Mi }
-      limits: { memory: 2Gi }
+      requests: { cpu: 250m, memory: 512Mi, ephemeral-storage: 4Gi }
+      # The limit on storage applies to the pod as a whole, and to each of Postern's volumes.
+      limits: { memory: 4Gi, ephemeral-storage: 20Gi }
     gateway:
-      requests: { cpu: 25m, memory: 64Mi }
+      requests: { cpu: 25m, memory: 64Mi, ephemeral-storage: 256Mi }
       limits: { memory: 96Mi }
     courier:
-      requests: { cpu: 50m, memory: 128Mi }
+      requests: { cpu: 50m, memory: 128Mi, ephemeral-storage: 1Gi }
       limits: { memory: 256Mi }
+  # The providers' list prices in US dollars for a million tokens, by API and model id, as of January 2027.
+  # cacheRead and cacheWrite default to input. A call with a prompt longer than longPrompt.tokens costs so many times more.
+  # A model that is not listed counts at the highest prices of its API. Give a model of your own the price 0.
+  prices:
+    anthropic:
+      claude-fable-5-2: { input: 8, output: 40, cacheRead: 0.2, cacheWrite: 10 }
+      claude-fable-5-1: { input: 10, output: 50, cacheRead: 0.25, cacheWrite: 12.5 }
+      claude-fable-5: { input: 10, output: 50, cacheRead: 1, cacheWrite: 12.5 }
+      claude-opus-5-6: { input: 4, output: 20, cacheRead: 0.2, cacheWrite: 5 }
+      claude-opus-5-5: { input: 4, output: 20, cacheRead: 0.2, cacheWrite: 5 }
+      claude-opus-5: { input: 5, output: 25, cacheRead: 0.5, cacheWrite: 6.25 }
+      claude-opus-4-8: { input: 5, output: 25, cacheRead: 0.5, cacheWrite: 6.25 }
+      claude-opus-4-7: { input: 5, output: 25, cacheRead: 0.5, cacheWrite: 6.25 }
+      claude-opus-4-6: { input: 5, output: 25, cacheRead: 0.5, cacheWrite: 6.25 }
+      claude-opus-4-5: { input: 5, output: 25, cacheRead: 0.5, cacheWrite: 6.25 }
+      claude-sonnet-5-6: { input: 2, output: 10, cacheRead: 0.1, cacheWrite: 2.5 }
+      claude-sonnet-5-5: { input: 2, output: 10, cacheRead: 0.1, cacheWrite: 2.5 }
+      claude-sonnet-5: { input: 2, output: 10, cacheRead: 0.2, cacheWrite: 2.5 }
+      claude-sonnet-4-6: { input: 3, output: 15, cacheRead: 0.3, cacheWrite: 3.75 }
+      claude-haiku-5-5: { input: 0.1, output: 0.5, cacheRead: 0.01, cacheWrite: 0.125, longPrompt: { tokens: 100000, inputFactor: 5, outputFactor: 5 } }
+      claude-haiku-4-5: { input: 1, output: 5, cacheRead: 0.1, cacheWrite: 1.25 }
+    openai:
+      gpt-6.3-astra: { input: 8, output: 40, cacheRead: 0.4, cacheWrite: 10, longPrompt: &above-272k { tokens: 272000, inputFactor: 2, outputFactor: 1.5 } }
+      gpt-6.2-astra: { input: 8, output: 40, cacheRead: 0.4, cacheWrite: 10, longPrompt: *above-272k }
+      gpt-6.2-sol: { input: 2, output: 10, cacheRead: 0.1, cacheWrite: 2.5, longPrompt: *above-272k }
+      gpt-6.1-sol: { input: 2, output: 10, cacheRead: 0.1, cacheWrite: 2.5, longPrompt: *above-272k }
+      gpt-6.1-terra: { input: 1, output: 5, cacheRead: 0.05, cacheWrite: 1.25, longPrompt: *above-272k }
+      gpt-6-astra: { input: 10, output: 50, cacheRead: 1, cacheWrite: 12.5, longPrompt: *above-272k }
+      gpt-6-sol: { input: 2, output: 10, cacheRead: 0.2, cacheWrite: 2.5, longPrompt: *above-272k }
+      gpt-6-luna: { input: 0.1, output: 0.5, cacheRead: 0.01, cacheWrite: 0.125, longPrompt: *above-272k }
+      gpt-5.6-sol: { input: 4, output: 20, cacheRead: 0.4, cacheWrite: 5, longPrompt: *above-272k }
+      gpt-5.6-terra: { input: 2, output: 12, cacheRead: 0.2, cacheWrite: 2.5, longPrompt: *above-272k }
+      gpt-5.6-luna: { input: 0.2, output: 1.2, cacheRead: 0.02, cacheWrite: 0.25, longPrompt: *above-272k }
+      gpt-5.5: { input: 5, output: 30, cacheRead: 0.5, longPrompt: *above-272k }
+      gpt-5.5-pro: { input: 30, output: 180, longPrompt: *above-272k }
+      gpt-5.4: { input: 2.5, output: 15, cacheRead: 0.25, longPrompt: *above-272k }
+      gpt-5.4-mini: { input: 0.75, output: 4.5, cacheRead: 0.075 }
+      gpt-5.3-codex: { input: 1.75, output: 14, cacheRead: 0.175 }
+      gpt-5.2: { input: 1.75, output: 14, cacheRead: 0.175 }
+      gpt-5.1: { input: 1.25, output: 10, cacheRead: 0.125 }
+      gpt-5: { input: 1.25, output: 10, cacheRead: 0.125 }
+      gpt-5-mini: { input: 0.25, output: 2, cacheRead: 0.025 }
+      o3: { input: 2, output: 8, cacheRead: 0.5 }
+    gemini:
+      gemini-4-argon: { input: 4, output: 20, cacheRead: 0.2 }
+      gemini-3.1-pro-preview: { input: 2, output: 12, cacheRead: 0.2, longPrompt: &above-200k { tokens: 200000, inputFactor: 2, outputFactor: 1.5 } }
+      gemini-3.8-flash: { input: 1.5, output: 7.5, cacheRead: 0.15 }
+      gemini-3.7-flash: { input: 1.5, output: 7.5, cacheRead: 0.15 }
+      gemini-3.6-flash: { input: 1.5, output: 7.5, cacheRead: 0.15 }
+      gemini-3.5-flash: { input: 1.5, output: 9, cacheRead: 0.15 }
+      gemini-3.5-flash-lite: { input: 0.3, output: 2.5, cacheRead: 0.03 }
+      gemini-3.1-flash-lite: { input: 0.25, output: 1.5, cacheRead: 0.025 }
+      gemini-3-flash-preview: { input: 0.5, output: 3, cacheRead: 0.05 }
+      gemini-2.5-pro: { input: 1.25, output: 10, cacheRead: 0.125, longPrompt: *above-200k }
+      gemini-2.5-flash: { input: 0.3, output: 2.5, cacheRead: 0.03 }
+      gemini-2.5-flash-lite: { input: 0.1, output: 0.4, cacheRead: 0.01 }
 
 # The Station for recipes that no Station refers to.
 defaultStation:

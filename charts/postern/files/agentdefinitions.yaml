@@ -59,6 +59,13 @@ spec:
               budget:
                 description: Limits on what one run may spend.
                 properties:
+                  maxCostUsd:
+                    description: The maximum cost of a run's model calls in US dollars,
+                      at the chart's prices. The default is the chart's run.budget.maxCostUsd.
+                    exclusiveMinimum: true
+                    maximum: 1.0E9
+                    minimum: 0.0
+                    type: number
                   maxTokens:
                     description: The maximum number of input, output and cached tokens
                       together. The run fails once the provider has counted more.
@@ -214,9 +221,8 @@ spec:
               model:
                 description: 'The model to use. It also selects the agent CLI: Codex
                   for gpt-…, Gemini CLI for gemini-…, opencode for opencode/<provider>/<model>,
-                  and otherwise Claude Code. The default is claude-sonnet-4-6. The
-                  special value exec runs tool_config.command instead of an agent
-                  CLI.'
+                  and otherwise Claude Code. The default is sonnet. The special value
+                  exec runs tool_config.command instead of an agent CLI.'
                 type: string
               output:
                 description: Where the run's events are sent, and the schema that

@@ -36,9 +36,13 @@ pods:
   imagePullPolicy: {{ .Values.image.pullPolicy }}
   imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
   resources: {{ toJson .Values.run.resources }}
+  costs: {{ dict "maxCostUsd" (.Values.run.budget | default dict).maxCostUsd "prices" .Values.run.prices | toJson }}
+  placement:
+    architecture: {{ toJson (and (not .Values.run.image) .Values.image.architecture | default nil) }}
+    platformChoosesUser: {{ kindIs "bool" .Values.run.platformChoosesUser | ternary .Values.run.platformChoosesUser (.Capabilities.APIVersions.Has "security.openshift.io/v1") }}
   network:
     caBundle: {{ toJson .Values.network.caBundle }}
-    httpsProxy: {{ toJson (.Values.network.httpsProxy | default nil) }}
+    httpsProxy: {{ toJson (regexReplaceAll "^([^/]+)$" .Values.network.httpsProxy "http://${1}" | default nil) }}
     noProxy: {{ toJson .Values.network.noProxy }}
 {{- if .Values.defaultStation.enabled }}
 defaultStation: {{ omit .Values.defaultStation "enabled" | merge (dict "agentDefRef" "default") | toJson }}

@@ -27,7 +27,8 @@ spec:
     spec:
       serviceAccountName: {{ .Release.Name }}
       imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
-      nodeSelector: {{ toJson .Values.operator.nodeSelector }}
+      {{- $architecture := and (not .Values.operator.image) .Values.image.architecture }}
+      nodeSelector: {{ merge (dict) .Values.operator.nodeSelector (empty $architecture | ternary (dict) (dict "kubernetes.io/arch" $architecture)) | toJson }}
       tolerations: {{ toJson .Values.operator.tolerations }}
       priorityClassName: {{ .Values.operator.priorityClassName | quote }}
       topologySpreadConstraints:
@@ -93,4 +94,16 @@ spec:
       {{- include "postern.selector" . | nindent 6 }}
   podMetricsEndpoints:
     - { port: http, path: /metrics }
+{{- end }}
+{{- if .Values.prometheusRule.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  {{- include "postern.metadata" . | nindent 2 }}
+    {{- with .Values.prometheusRule.labels }}
+    {{- toYaml . | nindent 4 }}
+    {{- end }}
+spec:
+  {{- .Files.Get "alerts.yaml" | nindent 2 }}
 {{- end }}

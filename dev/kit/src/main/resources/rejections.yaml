@@ -23,6 +23,16 @@
   recipe:
     resources: { repos: [{ name: app, url: "https://github.com.example.com/acme/app.git", token_secret: T }] }
     delivery: { pullRequest: { apiUrl: null } }
+- { reason: UnsupportedForge, says: GitLab is not supported, recipe: { delivery: { pullRequest: { apiUrl: "https://gitlab.com/api/v4" } } } }
+- { reason: UnsupportedForge, says: GitLab is not supported, recipe: { delivery: { pullRequest: { apiUrl: "https://git.example.com/api/v4/" } } } }
+- reason: UnsupportedForge
+  says: Bitbucket is not supported
+  recipe:
+    resources: { repos: [{ name: app, url: "git@bitbucket.org:acme/app.git", token_secret: T }] }
+    delivery: { pullRequest: { apiUrl: null } }
+- { reason: InvalidUrl, says: "write https://github.com/acme/app, and", recipe: { resources: { repos: [{ name: app, url: "https://github.com/acme/app/tree/main", token_secret: T }] } } }
+- { reason: UnenforceableSetting, says: Codex cannot offer WebSearch with gpt-6.2-sol, recipe: { model: gpt-6.2-sol, allowed_tools: [Read, Edit, Write, Bash, WebSearch] } }
+- { reason: UnenforceableSetting, says: budget cannot be enforced with CLAUDE_CODE_USE_MANTLE, recipe: { budget: { maxCostUsd: 1 }, resources: { env: [{ name: CLAUDE_CODE_USE_MANTLE, value: "1" }] } } }
 - { reason: EmptyTitle, says: empty title, recipe: { delivery: { pullRequest: { titleTemplate: "{t}" } } }, agent: { parameters: { t: " " } } }
 - { reason: CredentialMapped, says: GH_TOKEN_APP is also mapped, recipe: { resources: { secrets: [{ name: X, ref: GH_TOKEN_APP }] } } }
 
@@ -38,7 +48,7 @@
 - { reason: InvalidPolicy, says: not an RE2 expression, recipe: { delivery: { policy: { denyPatterns: ["(?=a)"] } } } }
 - { reason: InvalidPolicy, says: would match nothing, recipe: { delivery: { policy: { denyPaths: [./keys] } } } }
 
-- { reason: InvalidUrl, says: http or https, recipe: { resources: { repos: [{ name: app, url: "ssh://git.example.com/a/b" }] } } }
+- { reason: InvalidUrl, says: http or https, recipe: { resources: { repos: [{ name: app, url: "ftp://git.example.com/a/b" }] } } }
 - { reason: InvalidUrl, says: password, recipe: { resources: { repos: [{ name: app, url: "https://u:p@git.example.com/a/b" }] } } }
 - { reason: InvalidRef, says: upload-pack, recipe: { resources: { repos: [{ name: app, url: a/b, ref: --upload-pack=x, token_secret: T }] } } }
 - { reason: InvalidPath, says: inside /workspace, recipe: { resources: { repos: [{ name: app, url: a/b, path: ../postern, token_secret: T }] } } }
@@ -168,7 +178,7 @@
     - { reason: InvalidPath, says: the path of repo lib }
     - { reason: InvalidBase, says: '"a..b"' }
   recipe:
-    resources: { repos: [{ name: app, url: "ssh://git.example.com/a/b", ref: a b }, { name: lib, url: a/c, path: /etc }] }
+    resources: { repos: [{ name: app, url: "ftp://git.example.com/a/b", ref: a b }, { name: lib, url: a/c, path: /etc }] }
     delivery: { pullRequest: { base: a..b } }
 - reason: InvalidPolicy
   says: '"(?=a)"'

@@ -4,6 +4,7 @@ import dev.postern.cli.commands.RootCommand;
 import dev.postern.cli.output.ErrorMessages;
 import dev.postern.cli.output.Terminal;
 import dev.postern.common.RunFailure;
+import dev.postern.common.net.JdkNetworking;
 import picocli.CommandLine;
 
 public final class Main {
@@ -16,6 +17,7 @@ public final class Main {
     }
 
     public static void main(String[] args) {
+        JdkNetworking.configure();
         System.exit(new Main(Terminal.ofThisProcess()).execute(args));
     }
 

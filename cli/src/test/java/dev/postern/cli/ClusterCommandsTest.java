@@ -141,17 +141,17 @@ class ClusterCommandsTest {
     }
 
     @Test
-    void listShowsTheReasonTheDurationAndTheTokens() {
+    void listShowsTheReasonTheDurationAndTheCost() {
         createAgent(
                 "fix",
                 "",
                 "Failed",
                 "AgentFailed",
-                "startedAt: '2026-01-01T00:00:00Z', completedAt: '2026-01-01T03:12:40Z', usage: { inputTokens: 1, outputTokens: 2, cachedTokens: 3 }");
+                "startedAt: '2026-01-01T00:00:00Z', completedAt: '2026-01-01T03:12:40Z', usage: { inputTokens: 1, outputTokens: 2, cachedTokens: 3, costUsd: 1.234 }");
 
         assertThat(plugin("list -A").output())
                 .matches(
-                        "NAMESPACE +NAME +STATION +PHASE +AGE +DURATION +TOKENS +PULL REQUEST\nteam +fix +fixer +Failed \\(AgentFailed\\) +\\w+ +3h12m +6 +-\n");
+                        "NAMESPACE +NAME +STATION +PHASE +AGE +DURATION +TOKENS +COST +PULL REQUEST\nteam +fix +fixer +Failed \\(AgentFailed\\) +\\w+ +3h12m +6 +\\$1.23 +-\n");
     }
 
     @Test

@@ -223,4 +223,48 @@ class LintTest {
         assertThat(run("__complete", "--", "lint", "-o", "").output()).isEqualTo("json\nyaml\n:4\n");
         assertThat(run("__complete", "--", "lint", "").output()).isEqualTo(":0\n");
     }
+
+    @Test
+    void reportsProblemsOfTheSchemaAndOfTheRulesTogether() throws IOException {
+        String wrong = EXAMPLE.replace("draft: true", "draft: 'true'")
+                .replace("base: main", "base: a..b")
+                .replace("  model:", "  max_turn: 3\n  model:")
+                .replace("app.git", "app/tree/main");
+
+        assertThat(Json.parseTree(run("lint", "-o", "json", file(wrong)).output())
+                        .findValuesAsText("field"))
+                .containsExactlyInAnyOrder(
+                        "spec.max_turn",
+                        "spec.delivery.pullRequest.draft",
+                        "spec.delivery.pullRequest.base",
+                        "spec.resources.repos[0].url");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "https://git.example.com, 1",
+        "https://git.example.com/api, 1",
+        "http://gitea.svc:3000, 1",
+        "https://git.example.com/api/v1/, 0",
+        "https://api.git.example.com, 0"
+    })
+    void reportsAnApiUrlThatIsNoForgesApi(String apiUrl, int problems) throws IOException {
+        String recipe = EXAMPLE.replace("github.com", "git.example.com")
+                .replace("base: main", "base: main, apiUrl: '" + apiUrl + "'");
+
+        assertThat(run("lint", file(recipe)).output())
+                .contains("Problems: " + problems, problems == 0 ? "" : "must end in /api/v1");
+    }
+
+    @Test
+    void reportsAPlaceholderThatASpawnerDoesNotFill() throws IOException {
+        String worker = read("../examples/issue-worker.yaml");
+        assertThat(run("lint", file(worker.replace("{issue_body}", "{issue_body} `{code}` ${HOME}")))
+                        .exitCode())
+                .isZero();
+
+        assertThat(run("lint", file(worker.replace("{issue_body}", "{issue_bdy}")))
+                        .output())
+                .contains("AgentSpawner/", "prompt has {issue_bdy}", "issue_body", "Problems: 1.");
+    }
 }

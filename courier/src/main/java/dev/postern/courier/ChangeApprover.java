@@ -50,7 +50,11 @@ record ChangeApprover(CourierPlan plan, Repository repository, BundleImporter im
         PullRequestContent content =
                 PullRequestText.compose(plan, messages.subjects(), change, result, omissionsSection);
         checker.checkText(range, "the pull request's text", content.title() + "\n" + content.body());
-        return Optional.of(new ApprovedChange(change, content, omissionsSection, touchesWorkflows(range)));
+        return Optional.of(new ApprovedChange(
+                change,
+                content,
+                PullRequestText.note(plan, change, result, omissionsSection),
+                touchesWorkflows(range)));
     }
 
     private Map<String, String> publishedTexts(AgentResult result) {

@@ -133,6 +133,7 @@ final class Courier {
                 0,
                 summary,
                 Submission.ofCommitsAndEdits(
-                        new FoundWork(commits, WorkLine.bundled("the kept work", fromKeptWork.commit()), List.of())));
+                        new FoundWork(commits, WorkLine.bundled("the kept work", fromKeptWork.commit()), List.of())),
+                fromKeptWork.costUsd());
     }
 }

@@ -46,6 +46,7 @@ public final class CourierRun extends RunFolders {
     public List<String> reviewers = List.of();
     public String summary = "";
     public int exitCode;
+    public Double costUsd;
     public boolean commitChanges;
     public Policy policy = Policy.DEFAULT;
     public long resultTimeoutSeconds = 30;
@@ -105,7 +106,8 @@ public final class CourierRun extends RunFolders {
         return new AgentResult(
                 exitCode,
                 summary,
-                Submission.ofCommits(new FoundWork(WorkLine.bundled("the commits", commit), null, List.of())));
+                Submission.ofCommits(new FoundWork(WorkLine.bundled("the commits", commit), null, List.of())),
+                costUsd);
     }
 
     /** Runs the courier, sends it these messages, and closes the channel. */
@@ -160,7 +162,8 @@ public final class CourierRun extends RunFolders {
                         kept.start(),
                         kept.commit(),
                         kept.withoutEdits(),
-                        Stream.ofNullable(kept.reason()).toList()))
+                        Stream.ofNullable(kept.reason()).toList(),
+                        null))
                 .join());
     }
 

@@ -15,6 +15,8 @@ public enum Reason {
     HELD("Held"),
     QUEUED("Queued"),
     QUOTA_EXHAUSTED("QuotaExhausted"),
+    QUOTA_NEEDS_RESOURCES("QuotaNeedsResources"),
+    JOB_SUSPENDED("JobSuspended"),
     JOB_NOT_CREATED("JobNotCreated"),
     JOB_NAME_TAKEN("JobNameTaken"),
 
@@ -63,6 +65,7 @@ public enum Reason {
     BRANCH_IS_BASE("BranchIsBase"),
     NO_TARGET_REPO("NoTargetRepo"),
     NO_API_URL("NoApiUrl"),
+    UNSUPPORTED_FORGE("UnsupportedForge"),
     EMPTY_TITLE("EmptyTitle"),
     INVALID_URL("InvalidUrl"),
     INVALID_PATH("InvalidPath"),

@@ -39,16 +39,17 @@ record Gateway(PodPaths paths, EventLog log, Map<String, String> environment) {
         ModelServer models;
         try {
             models = ModelServer.start(
-                    plan, hello, ModelKeys.load(plan, stationVariables(hello), paths.secrets()), log, failRun);
+                    plan, hello, new ModelKeys(plan, stationVariables(hello), paths.secrets()), log, failRun);
         } catch (RunFailure e) {
             failRun.accept(e.explanation());
             return;
         }
         send(channel, new GatewayReply.Ready(models.url(), models.keyVariable()));
 
-        Double cost = receive(channel) instanceof GatewayMessage.Goodbye goodbye ? goodbye.costUsd() : null;
-        log.emitLast(models.stop().withCost(cost), paths.terminationMessage());
-        send(channel, new GatewayReply.Done());
+        receive(channel);
+        Event.Usage usage = models.stop();
+        log.emitLast(usage, paths.terminationMessage());
+        send(channel, new GatewayReply.Done(usage.cost()));
     }
 
     /** This container has the Station's {@code env}, which takes precedence over its {@code envFrom} and its image. */
@@ -61,9 +62,9 @@ record Gateway(PodPaths paths, EventLog log, Map<String, String> environment) {
     /** A closed channel counts as Goodbye. So does a reset, which is how a socket with unread data closes. */
     private static GatewayMessage receive(ControlChannel channel) {
         try {
-            return channel.receive(GatewayMessage.class).orElse(new GatewayMessage.Goodbye(null));
+            return channel.receive(GatewayMessage.class).orElse(new GatewayMessage.Goodbye());
         } catch (IOException _) {
-            return new GatewayMessage.Goodbye(null);
+            return new GatewayMessage.Goodbye();
         }
     }
 

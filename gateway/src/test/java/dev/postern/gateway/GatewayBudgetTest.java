@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** How the gateway counts tokens and turns, and enforces their limits. */
 class GatewayBudgetTest extends GatewayTestBase {
@@ -27,12 +29,17 @@ class GatewayBudgetTest extends GatewayTestBase {
                   "usage": { "input_tokens": 1, "cache_creation_input_tokens": 2, "cache_read_input_tokens": 4, "output_tokens": 8 } }"""));
         call();
 
-        assertThat(gateway.finish()).isEqualTo(Event.Usage.of(3, 8, 4));
+        assertThat(gateway.finish()).isEqualTo(new Event.Usage(3, 8, 4, 0, 2, 0.0839, List.of()));
     }
 
-    @Test
-    void parallelCallsExceedTheBudgetByOneCallAtMost() throws Exception {
-        start("maxTokens: " + (2 * ONE_CALL.total() + 1), MODEL);
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            maxTokens: 37                        | 54 tokens against budget.maxTokens of 37
+            maxCostUsd: 0.13                     | $0.18 against budget.maxCostUsd of $0.13
+            maxCostUsd: 0.13, costIsDefault: true | $0.18 against the chart's run.budget.maxCostUsd of $0.13
+            """)
+    void parallelCallsExceedTheBudgetByOneCallAtMost(String limit, String message) throws Exception {
+        start("limits: { " + limit + " }", MODEL);
 
         List<Integer> statuses = Stream.generate(
                         () -> gateway.post(MESSAGES, RunningGateway.REQUEST, HttpResponse.BodyHandlers.discarding()))
@@ -43,24 +50,24 @@ class GatewayBudgetTest extends GatewayTestBase {
                 .toList();
 
         assertThat(statuses).filteredOn(status -> status == 200).hasSize(3);
-        assertThat(gateway.nextReply()).asString().contains("budget.maxTokens of 37");
-        assertThat(gateway.finish().total()).isEqualTo(3 * ONE_CALL.total());
+        assertThat(gateway.nextReply()).asString().contains(message);
+        assertThat(gateway.finish()).isEqualTo(ONE_CALL.plus(ONE_CALL).plus(ONE_CALL));
     }
 
     @Test
     void aReplyWithoutCountsIsEstimated() throws Exception {
         start(
-                "maxTokens: 1000",
+                "limits: { maxTokens: 1000 }",
                 _ -> Server.Response.text(200, "text/event-stream", "data: {\"delta\":\"word\"}\n\n".repeat(500)));
         call();
 
         assertThat(gateway.nextReply()).asString().contains("budget");
-        assertThat(gateway.finish()).isEqualTo(Event.Usage.NONE.atLeast(3006));
+        assertThat(gateway.finish()).isEqualTo(new Event.Usage(0, 0, 0, 3006, 0, 30.006, List.of()));
     }
 
     @Test
     void aCallThatOutlastsTheAgentIsEstimatedAtTheLongestAnswer() throws Exception {
-        start("maxTokens: 1000", _ -> new CompletableFuture<Server.Response>().join());
+        start("limits: { maxTokens: 1000 }", _ -> new CompletableFuture<Server.Response>().join());
         var reply = gateway.post(MESSAGES, RunningGateway.REQUEST, HttpResponse.BodyHandlers.discarding());
         await().until(() -> !upstream.requests().isEmpty());
 
@@ -71,7 +78,7 @@ class GatewayBudgetTest extends GatewayTestBase {
     @Test
     void aCallThatTheProviderRejectsIsNotATurn() throws Exception {
         start(
-                "maxTurns: 2",
+                "limits: { maxTurns: 2 }",
                 request ->
                         upstream.requests().size() == 1 ? Server.Response.json(529, Map.of()) : MODEL.handle(request));
 
@@ -83,8 +90,8 @@ class GatewayBudgetTest extends GatewayTestBase {
     @Test
     void streamsAtOnceAndCountsAReplyAfterTheAgentDisconnects() throws Exception {
         try (ServerSocket model = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            gateway = closeAfterTest(
-                    new RunningGateway(root, "http://127.0.0.1:" + model.getLocalPort(), "maxTokens: 500", Map.of()));
+            gateway = closeAfterTest(new RunningGateway(
+                    root, "http://127.0.0.1:" + model.getLocalPort(), "limits: { maxTokens: 500 }", Map.of()));
             var reply = gateway.post(MESSAGES, RunningGateway.REQUEST, HttpResponse.BodyHandlers.ofInputStream());
             try (Socket connection = model.accept()) {
                 OutputStream out = connection.getOutputStream();
@@ -100,5 +107,17 @@ class GatewayBudgetTest extends GatewayTestBase {
                 assertThat(gateway.nextReply()).asString().contains("700 tokens");
             }
         }
+    }
+
+    @Test
+    void aFileInBase64CountsForLittleInAnEstimate() throws Exception {
+        start("{}", _ -> stream("{ type: content_block_delta }"));
+
+        gateway.post(
+                MESSAGES,
+                "{\"model\":\"m\",\"messages\":[{\"content\":[{\"source\":{\"data\":\"" + "A".repeat(4 << 20)
+                        + "\",\"type\":\"base64\"}}]}]}");
+
+        assertThat(gateway.finish().estimatedTokens()).isBetween(2000L, 2100L);
     }
 }

@@ -43,6 +43,13 @@ class GatewayFilterTest extends GatewayTestBase {
             ANTHROPIC | 400 | 400 | "a":1} {"model":"other"
             ANTHROPIC | 400 | 400 | "a":[
             ANTHROPIC | 403 | 403 | "context_management":{"edits":[{"type":"clear_thinking_1"},{"type":"compact_1"}]}
+            ANTHROPIC | 403 | 200 | "messages":[{"content":[{"type":"tool_addition","tool":{"definition":{"type":"web_search_20260318"}}}]}]
+            ANTHROPIC | 403 | 403 | "messages":[{"content":[{"tool_changes":[{"tool":{"definition":{"type":"code_execution_1"}}}]}]}]
+            ANTHROPIC | 200 | 200 | "messages":[{"content":[{"tool":{"definition":{"input_schema":{"model":"x","source":{"type":"string"}}}}}]}]
+            ANTHROPIC | 403 | 403 | "compaction":{"type":"summarize"}
+            ANTHROPIC | 403 | 403 | "thread":{"type":"continue"}
+            ANTHROPIC | 200 | 200 | "fallbacks":[{"model":"helper"}],"messages":[{"content":[{"type":"fallback","to":{"model":"other"}}]}]
+            ANTHROPIC | 403 | 403 | "fallbacks":[{"model":"other"}]
             OPENAI    | 403 | 403 | "input":[{"type":"item_reference"}]
             OPENAI    | 403 | 200 | "tools":[{"type":"web_search"}]
             OPENAI    | 403 | 200 | "input":[{"tools":[{"type":"namespace","tools":[{"type":"mcp"}]}]}]

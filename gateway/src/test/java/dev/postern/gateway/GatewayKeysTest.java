@@ -127,4 +127,33 @@ class GatewayKeysTest extends GatewayTestBase {
         assertThat(gateway.nextReply()).asString().contains("rejected the key: HTTP " + status, "ANTHROPIC_API_KEY");
         assertThat(upstream.requests()).hasSize(1);
     }
+
+    @Test
+    void aHelperModelThatTheKeyMayNotUseDoesNotStopTheRun() throws Exception {
+        start("{}", firstThenModel(Server.Response.json(401, Map.of("error", "key not allowed to access model"))));
+
+        assertThat(gateway.post(MESSAGES, "{\"model\":\"helper\"}").statusCode())
+                .isEqualTo(403);
+
+        assertThat(call().statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void aRecipesBetaIsAddedToTheClisAndItsWorkspaceAndQueryAreSent() throws Exception {
+        upstream = closeAfterTest(new Server(MODEL));
+        gateway = closeAfterTest(new RunningGateway(
+                root,
+                upstream.url() + "/base/?api-version=1",
+                "{}",
+                Map.of("ANTHROPIC_CUSTOM_HEADERS", "Anthropic-Beta: own\nanthropic-workspace-id: w")));
+
+        gateway.post(MESSAGES + "?beta=true", RunningGateway.REQUEST);
+
+        Server.Request sent = upstream.requests().getFirst();
+        assertThat(List.of(
+                        sent.header("anthropic-beta"),
+                        sent.header("anthropic-workspace-id"),
+                        sent.uri().toString()))
+                .containsExactly("of-the-cli,own", "w", "/base/v1/messages?beta=true&api-version=1");
+    }
 }

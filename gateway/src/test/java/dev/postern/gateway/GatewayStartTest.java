@@ -29,7 +29,7 @@ class GatewayStartTest {
     private Path root;
 
     static Stream<Object> anythingButHello() {
-        return Stream.of(new GatewayMessage.Bypass(), new GatewayMessage.Goodbye(1.5), Map.of("costUsd", 1.5));
+        return Stream.of(new GatewayMessage.Bypass(), new GatewayMessage.Goodbye(), Map.of("costUsd", 1.5));
     }
 
     @ParameterizedTest
@@ -40,8 +40,16 @@ class GatewayStartTest {
         Files.createDirectories(paths.plans());
         Files.writeString(
                 paths.plan(),
-                Json.write(
-                        new GatewayPlan(ModelApi.ANTHROPIC, Map.of(), Map.of(), List.of(), false, null, null, port)));
+                Json.write(new GatewayPlan(
+                        ModelApi.ANTHROPIC,
+                        Map.of(),
+                        Map.of(),
+                        List.of(),
+                        false,
+                        GatewayPlan.Limits.NONE,
+                        Map.of(),
+                        0,
+                        port)));
         ByteArrayOutputStream log = new ByteArrayOutputStream();
         FutureTask<Void> gateway = new FutureTask<>(() -> {
             new Gateway(paths, new EventLog(log), Map.of()).run();

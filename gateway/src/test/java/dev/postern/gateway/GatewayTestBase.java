@@ -1,7 +1,11 @@
 package dev.postern.gateway;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.postern.common.net.JdkNetworking;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
+import dev.postern.kit.Yaml;
 import dev.postern.protocol.event.Event;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -9,7 +13,12 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,8 +29,16 @@ abstract class GatewayTestBase {
     static final Map<String, String> TARGETS = Map.of(
             "ANTHROPIC", MESSAGES, "OPENAI", "/responses", "GEMINI", "/v1beta/models/m:streamGenerateContent?alt=sse");
     static final ScriptedModel MODEL = new ScriptedModel(List.of(), "Done.");
-    static final Event.Usage ONE_CALL =
-            Event.Usage.of(ScriptedModel.INPUT_TOKENS, ScriptedModel.OUTPUT_TOKENS, ScriptedModel.CACHED_TOKENS);
+
+    /** At the prices of {@link RunningGateway}. */
+    static final Event.Usage ONE_CALL = new Event.Usage(
+            ScriptedModel.INPUT_TOKENS,
+            ScriptedModel.OUTPUT_TOKENS,
+            ScriptedModel.CACHED_TOKENS,
+            0,
+            0,
+            0.0603,
+            List.of());
 
     @TempDir
     Path root;
@@ -52,5 +69,26 @@ abstract class GatewayTestBase {
 
     HttpResponse<String> call() {
         return gateway.post(MESSAGES, RunningGateway.REQUEST);
+    }
+
+    static Server.Response stream(String... events) {
+        return Server.Response.text(
+                200,
+                "text/event-stream",
+                Stream.of(events)
+                        .map(event -> "data: " + Yaml.parse(event) + "\n\n")
+                        .collect(joining()));
+    }
+
+    /** Answers with these responses in turn, and then like a model. */
+    static Server.Handler firstThenModel(Server.Response... responses) {
+        Queue<Server.Response> left = new ConcurrentLinkedQueue<>(List.of(responses));
+        return request -> Optional.ofNullable(left.poll()).orElseGet(() -> MODEL.handle(request));
+    }
+
+    /** As Main does. It must come before any test has looked up a name. */
+    @BeforeAll
+    static void configureNetworking() {
+        JdkNetworking.configure();
     }
 }

@@ -37,18 +37,31 @@ class GatewayUpstreamTest extends GatewayTestBase {
     }
 
     @Test
-    void usesTheChartsProxyAndCa() throws Exception {
+    void usesTheChartsProxyWithItsPasswordAndTheCa() throws Exception {
         PrivateCa ca = PrivateCa.create(root, "127.0.0.1");
         upstream = closeAfterTest(new Server("127.0.0.1", 0, ca.server(), MODEL));
-        try (ConnectProxy proxy = new ConnectProxy("127.0.0.1", URI.create(upstream.url()))) {
+        try (ConnectProxy proxy = new ConnectProxy("127.0.0.1", URI.create(upstream.url())).requireLogin("ann:p@ss")) {
             gateway = closeAfterTest(new RunningGateway(
                     root,
                     upstream.url(),
-                    "network: { caBundle: %s, httpsProxy: '%s' }".formatted(Yaml.quote(ca.pem()), proxy.url()),
+                    "network: { caBundle: %s, httpsProxy: '%s' }"
+                            .formatted(Yaml.quote(ca.pem()), proxy.url().replace("//", "//ann:p%40ss@")),
                     Map.of()));
 
             assertThat(call().body()).contains("Done.");
             assertThat(proxy.requests()).isNotEmpty();
+            assertThat(upstream.requests().getFirst().header("Proxy-Authorization"))
+                    .isEmpty();
         }
+    }
+
+    @Test
+    void aFailedLookupOfTheServersNameIsTriedAgain() throws Exception {
+
+        upstream = closeAfterTest(new Server(MODEL));
+        gateway = closeAfterTest(
+                new RunningGateway(root, upstream.url().replace("127.0.0.1", FlakyResolver.HOST), "{}", Map.of()));
+
+        assertThat(call().body()).contains("Done.");
     }
 }

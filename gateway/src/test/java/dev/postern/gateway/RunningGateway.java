@@ -10,6 +10,7 @@ import dev.postern.common.text.Json;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.event.Event;
+import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.message.GatewayMessage;
 import dev.postern.protocol.message.GatewayReply;
 import dev.postern.protocol.plan.PodPaths;
@@ -65,6 +66,11 @@ final class RunningGateway implements AutoCloseable {
                 mapped: {}
                 defaultKeys: [ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY]
                 network: { caBundle: '', noProxy: [] }
+                limits: {}
+                prices:
+                  m: { input: 1000, output: 10000, cacheRead: 100, cacheWrite: 1250 }
+                  helper: { input: 1, output: 20000, longPrompt: { tokens: 100, inputFactor: 1000, outputFactor: 2 } }
+                  free: { input: 0, output: 0 }
                 controlPort: %2$d
                 """.formatted(upstream, port)), Yaml.parse(fields));
         Files.writeString(paths.plan(), plan.toString());
@@ -80,7 +86,9 @@ final class RunningGateway implements AutoCloseable {
         });
         channel = ControlChannel.connect(port, () -> false);
         channel.send(new GatewayMessage.Hello(
-                helloVariables, "m", Json.MAPPER.treeToValue(plan.path("network"), NetworkSettings.class)));
+                helloVariables,
+                new AllowedModels("m", "helper.*|(router/)?free|unpriced"),
+                Json.MAPPER.treeToValue(plan.path("network"), NetworkSettings.class)));
         firstReply = nextReply();
     }
 
@@ -104,6 +112,8 @@ final class RunningGateway implements AutoCloseable {
                                 "placeholder",
                                 "anthropic-version",
                                 "v",
+                                "anthropic-beta",
+                                "of-the-cli",
                                 "Accept-Encoding",
                                 "gzip",
                                 "X-Goog-FieldMask",
@@ -119,7 +129,7 @@ final class RunningGateway implements AutoCloseable {
 
     /** Sends Goodbye, and returns the termination message. */
     Event.Usage finish() throws IOException {
-        channel.send(new GatewayMessage.Goodbye(null));
+        channel.send(new GatewayMessage.Goodbye());
         await().until(() -> nextReply() instanceof GatewayReply.Done);
         return Json.read(paths.terminationMessage(), Event.Usage.class);
     }

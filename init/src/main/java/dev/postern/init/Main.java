@@ -1,5 +1,6 @@
 package dev.postern.init;
 
+import dev.postern.common.net.JdkNetworking;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.sinks.EventLog;
 
@@ -8,6 +9,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        JdkNetworking.configure();
         System.exit(new Init(PodPaths.ofThisProcess(), new EventLog(System.out)).run());
     }
 }

@@ -1,7 +1,6 @@
 package dev.postern.init;
 
 import dev.postern.common.net.NetworkSettings;
-import dev.postern.common.net.Origin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +17,7 @@ final class NetworkVariables {
     static Map<String, String> of(NetworkSettings network, Path stage) throws IOException {
         Map<String, String> variables = new HashMap<>();
         if (network.httpsProxy() != null) {
-            String proxy = Origin.of(network.httpsProxy()).toString();
+            String proxy = network.httpsProxy().toString();
             String exempt = String.join(",", network.noProxy());
             variables.putAll(
                     Map.of("https_proxy", proxy, "HTTPS_PROXY", proxy, "no_proxy", exempt, "NO_PROXY", exempt));

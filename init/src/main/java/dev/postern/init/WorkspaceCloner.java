@@ -51,6 +51,7 @@ final class WorkspaceCloner {
         this.retries = new Retries(
                 Instant.now().plusSeconds(plan.retrySeconds()),
                 reason -> events.emit(Event.Lifecycle.retrying(Event.Phase.INIT, masker.apply(reason))));
+        plan.network().proxySecrets().forEach(masker::add);
         this.http = new ForgeHttpClient(plan.network());
         this.credentials = Forges.credentials(http, SecretReader.mountedAt(paths.secrets()), masker, retries);
     }

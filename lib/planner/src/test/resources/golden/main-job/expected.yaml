@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-5c09696c6d4dae385f30"
+  name: "agent-plan-fd0870f2fadb1aeee726"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -76,8 +76,9 @@ stringData:
     allowPaths\":[],\"denyPatterns\":[]},\"network\":{\"caBundle\":\"\",\"noProxy\"\
     :[]},\"timeoutSeconds\":600}"
   gateway.json: "{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{},\"defaultKeys\"\
-    :[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"],\"allowsWeb\":false,\"controlPort\"\
-    :17679}"
+    :[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"],\"allowsWeb\":false,\"limits\"\
+    :{\"maxCostUsd\":20.0,\"costIsDefault\":true},\"prices\":{\"claude-sonnet-4-6\"\
+    :{\"input\":3.0,\"output\":15.0}},\"overloadSeconds\":0,\"controlPort\":17679}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
@@ -154,6 +155,7 @@ spec:
           requests:
             cpu: "50m"
             memory: "128Mi"
+            ephemeral-storage: "1Gi"
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
@@ -191,6 +193,7 @@ spec:
           requests:
             cpu: "25m"
             memory: "64Mi"
+            ephemeral-storage: "256Mi"
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
@@ -221,9 +224,11 @@ spec:
         name: "agent"
         resources:
           limits:
-            memory: "2Gi"
+            ephemeral-storage: "20Gi"
+            memory: "4Gi"
           requests:
             cpu: "250m"
+            ephemeral-storage: "4Gi"
             memory: "512Mi"
         securityContext:
           allowPrivilegeEscalation: false
@@ -268,6 +273,7 @@ spec:
           requests:
             cpu: "100m"
             memory: "128Mi"
+            ephemeral-storage: "1Gi"
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
@@ -309,15 +315,20 @@ spec:
         operator: "Exists"
         tolerationSeconds: 60
       volumes:
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "courier"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "outbox"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-courier-tmp"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-gateway-tmp"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-home"
       - name: "postern-plan-agent"
         secret:
@@ -330,25 +341,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-5c09696c6d4dae385f30"
+          secretName: "agent-plan-fd0870f2fadb1aeee726"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-5c09696c6d4dae385f30"
+          secretName: "agent-plan-fd0870f2fadb1aeee726"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-5c09696c6d4dae385f30"
+          secretName: "agent-plan-fd0870f2fadb1aeee726"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-5c09696c6d4dae385f30"
+          secretName: "agent-plan-fd0870f2fadb1aeee726"
       - name: "postern-scanned-0"
         secret:
           items:
@@ -383,9 +394,12 @@ spec:
             path: "GH_TOKEN_APP"
           optional: true
           secretName: "agent-secrets"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-stage"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-tmp"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "workspace"

@@ -96,9 +96,11 @@ spec:
         name: "agent"
         resources:
           limits:
-            memory: "2Gi"
+            ephemeral-storage: "20Gi"
+            memory: "4Gi"
           requests:
             cpu: "250m"
+            ephemeral-storage: "4Gi"
             memory: "512Mi"
         securityContext:
           allowPrivilegeEscalation: false
@@ -141,6 +143,7 @@ spec:
           requests:
             cpu: "100m"
             memory: "128Mi"
+            ephemeral-storage: "1Gi"
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
@@ -180,7 +183,8 @@ spec:
         operator: "Exists"
         tolerationSeconds: 60
       volumes:
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-home"
       - name: "postern-plan-agent"
         secret:
@@ -207,9 +211,12 @@ spec:
             path: "GH_TOKEN_APP"
           optional: true
           secretName: "agent-secrets"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-stage"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-tmp"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "workspace"

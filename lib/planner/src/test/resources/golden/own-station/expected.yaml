@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-be36143ec0e2d3192430"
+  name: "agent-plan-018aff23c91504a29189"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -21,9 +21,9 @@ metadata:
     uid: "the-uid"
 immutable: true
 stringData:
-  agent.json: "{\"cli\":{\"id\":\"claude\",\"model\":\"claude-sonnet-4-6\",\"command\"\
-    :[],\"tools\":{\"bypassPermissions\":false,\"allowed\":[\"Read\",\"Bash(mvn *)\"\
-    ],\"disallowed\":[],\"shell\":true},\"maxTurns\":20,\"mcpServers\":[]},\"directory\"\
+  agent.json: "{\"cli\":{\"id\":\"claude\",\"model\":\"sonnet\",\"command\":[],\"\
+    tools\":{\"bypassPermissions\":false,\"allowed\":[\"Read\",\"Bash(mvn *)\"],\"\
+    disallowed\":[],\"shell\":true},\"maxTurns\":20,\"mcpServers\":[]},\"directory\"\
     :\"app\",\"env\":{\"AGENT_NAME\":\"a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"BRANCH_NAME\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"DELIVERY_RULES\":\"Nothing is delivered if any commit breaks a rule, even if\
@@ -83,7 +83,9 @@ stringData:
     :\"\",\"noProxy\":[]},\"timeoutSeconds\":60}"
   gateway.json: "{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{\"ANTHROPIC_API_KEY\"\
     :\"team-key\"},\"defaultKeys\":[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"\
-    ],\"allowsWeb\":false,\"controlPort\":17679}"
+    ],\"allowsWeb\":false,\"limits\":{\"maxCostUsd\":20.0,\"costIsDefault\":true},\"\
+    prices\":{\"claude-sonnet-4-6\":{\"input\":3.0,\"output\":15.0}},\"overloadSeconds\"\
+    :0,\"controlPort\":17679}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
     ,\"name\":{\"owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\"\
     ,\"url\":\"https://broker.example.com/token\",\"credential\":\"run-credential\"\
@@ -167,6 +169,7 @@ spec:
           requests:
             cpu: "50m"
             memory: "128Mi"
+            ephemeral-storage: "1Gi"
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
@@ -204,6 +207,7 @@ spec:
           requests:
             cpu: "25m"
             memory: "64Mi"
+            ephemeral-storage: "256Mi"
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
@@ -239,8 +243,10 @@ spec:
         resources:
           limits:
             memory: "4Gi"
+            ephemeral-storage: "20Gi"
           requests:
             cpu: "250m"
+            ephemeral-storage: "4Gi"
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
@@ -291,6 +297,7 @@ spec:
           requests:
             cpu: "100m"
             memory: "128Mi"
+            ephemeral-storage: "1Gi"
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
@@ -348,15 +355,20 @@ spec:
       - emptyDir:
           medium: "Memory"
         name: "scratch"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "courier"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "outbox"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-courier-tmp"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-gateway-tmp"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-home"
       - name: "postern-plan-agent"
         secret:
@@ -369,25 +381,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-be36143ec0e2d3192430"
+          secretName: "agent-plan-018aff23c91504a29189"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-be36143ec0e2d3192430"
+          secretName: "agent-plan-018aff23c91504a29189"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-be36143ec0e2d3192430"
+          secretName: "agent-plan-018aff23c91504a29189"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-be36143ec0e2d3192430"
+          secretName: "agent-plan-018aff23c91504a29189"
       - name: "postern-scanned-0"
         secret:
           items:
@@ -425,9 +437,12 @@ spec:
             path: "app.pem"
           optional: true
           secretName: "agent-secrets"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-stage"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-tmp"
-      - emptyDir: {}
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "workspace"

@@ -6,8 +6,10 @@ import dev.failsafe.RetryPolicy;
 import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
 import dev.postern.client.serialization.ResourceSerialization;
+import dev.postern.common.net.JdkNetworking;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
@@ -46,6 +48,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) throws IOException {
+        JdkNetworking.configure();
         System.setProperty("sun.net.httpserver.nodelay", "true");
         OperatorConfig config = OperatorConfig.parse(Files.readString(Path.of(args[0])));
         KubernetesClient client = new KubernetesClientBuilder()
@@ -58,6 +61,9 @@ public final class Main {
                 ? List.of(Optional.empty())
                 : config.watched().stream().map(Optional::of).toList();
         Map<Optional<String>, NamespaceControllers> byNamespace = new ConcurrentHashMap<>();
+        Gauge.builder("postern.leader", () -> byNamespace.isEmpty() ? 0 : 1)
+                .description("Whether this replica is the leader")
+                .register(meters);
         // It comes before the health check answers, so that a rolling update keeps the old leader until then.
         new WarmUp(client, config).run();
         serveHealthAndMetrics(() -> areHealthy(byNamespace.values()), meters);

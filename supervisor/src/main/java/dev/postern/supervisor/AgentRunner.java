@@ -20,6 +20,7 @@ import dev.postern.supervisor.output.Transcript;
 import dev.postern.supervisor.output.WatchedFile;
 import dev.postern.supervisor.process.AgentProcess;
 import dev.postern.supervisor.process.ContainerEnvironment;
+import dev.postern.supervisor.process.ProxySettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,6 +59,7 @@ record AgentRunner(
                 ? container.agent()
                 : gateway.open(
                         cli, run.allowedModels(container.agent().variables()), container, interruption::complete);
+        ProxySettings.writeForBuildTools(environment.variables());
         Optional<ResultValidator> validator = ResultValidator.of(plan);
         Invocation invocation = run.prepare(task(environment, validator), environment);
 
@@ -72,7 +74,7 @@ record AgentRunner(
         // A failure at the gateway overrides an interruption, which overrides what the CLI reported.
         AgentOutcome outcome = interruption.getNow(validated(reported, validator));
         if (gateway != null) {
-            outcome = gateway.finish(run.costUsd()).map(AgentOutcome::failed).orElse(outcome);
+            outcome = gateway.finish().map(AgentOutcome::failed).orElse(outcome);
         }
         transcript.close(outcome);
         plan.output().watch().forEach(watch -> events.emit(WatchedFile.read(paths.workspace(), watch, masker)));

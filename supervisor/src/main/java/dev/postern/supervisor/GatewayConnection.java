@@ -9,6 +9,7 @@ import dev.postern.agents.spi.ProviderSwitch;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.ControlChannel;
 import dev.postern.common.net.NetworkSettings;
+import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.message.GatewayMessage;
 import dev.postern.protocol.message.GatewayReply;
 import dev.postern.protocol.plan.AgentPlan;
@@ -42,6 +43,8 @@ final class GatewayConnection implements Closeable {
     /** The reason why the run must fail, or none once every call is counted. */
     private final CompletableFuture<Optional<String>> finalFailure = new CompletableFuture<>();
 
+    private volatile @Nullable Double costUsd;
+
     GatewayConnection(AgentPlan.Gateway plan, ControlChannel channel) {
         this.plan = plan;
         this.channel = channel;
@@ -51,7 +54,8 @@ final class GatewayConnection implements Closeable {
      * Sends the model's variables from this container to the gateway. Returns the agent's environment, which points the
      * CLI at the gateway and has a placeholder for the key.
      */
-    AgentEnvironment open(AgentCli cli, String models, ContainerEnvironment environment, Consumer<AgentOutcome> abort)
+    AgentEnvironment open(
+            AgentCli cli, AllowedModels models, ContainerEnvironment environment, Consumer<AgentOutcome> abort)
             throws RunFailure, IOException {
         // The operator leaves the gateway out for a switch that it can see, but not for one in the image or in envFrom.
         Optional<ProviderSwitch> providerSwitch =
@@ -67,7 +71,9 @@ final class GatewayConnection implements Closeable {
             throw new RunFailure(stopReason(reply).orElse(GATEWAY_ENDED));
         }
         Thread.ofPlatform().daemon().start(() -> {
-            Optional<String> failure = stopReason(receive());
+            GatewayReply last = receive();
+            costUsd = last instanceof GatewayReply.Done done ? done.costUsd() : null;
+            Optional<String> failure = stopReason(last);
             finalFailure.complete(failure);
             failure.ifPresent(reason -> abort.accept(AgentOutcome.failed(reason)));
         });
@@ -80,8 +86,9 @@ final class GatewayConnection implements Closeable {
     private static void exemptFromProxy(String host, Map<String, String> variables) {
         if (variables.keySet().stream().anyMatch(name -> name.matches("(?i)(https?|all)_proxy"))) {
             String exempt = variables.getOrDefault("no_proxy", variables.getOrDefault("NO_PROXY", ""));
-            Stream.of("no_proxy", "NO_PROXY")
-                    .forEach(name -> variables.put(name, exempt.isEmpty() ? host : exempt + "," + host));
+            // Most tools take * only as the whole value.
+            String withHost = exempt.isEmpty() ? host : exempt.strip().equals("*") ? "*" : exempt + "," + host;
+            Stream.of("no_proxy", "NO_PROXY").forEach(name -> variables.put(name, withHost));
         }
     }
 
@@ -106,9 +113,9 @@ final class GatewayConnection implements Closeable {
     }
 
     /** Call this when the agent has ended. It returns why the run must fail, if it must: the last call may have exceeded the budget. */
-    Optional<String> finish(@Nullable Double costUsd) {
+    Optional<String> finish() {
         try {
-            channel.send(new GatewayMessage.Goodbye(costUsd));
+            channel.send(new GatewayMessage.Goodbye());
         } catch (IOException _) {
             // The thread that reads the channel reports that it has closed.
         }
@@ -116,6 +123,12 @@ final class GatewayConnection implements Closeable {
                 .completeOnTimeout(
                         Optional.of("the model gateway did not answer"), GOODBYE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
                 .join();
+    }
+
+    /** Null until the gateway has counted every call. */
+    @Nullable
+    Double costUsd() {
+        return costUsd;
     }
 
     private NetworkSettings network(Map<String, String> variables) throws RunFailure, IOException {

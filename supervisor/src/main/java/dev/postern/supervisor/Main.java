@@ -1,5 +1,6 @@
 package dev.postern.supervisor;
 
+import dev.postern.common.net.JdkNetworking;
 import dev.postern.common.process.GracefulShutdown;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.sinks.EventLog;
@@ -12,6 +13,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) throws IOException {
+        JdkNetworking.configure();
         LinuxSyscalls.hideFromOtherProcesses();
         LinuxSyscalls.adoptOrphans();
         Supervisor supervisor = new Supervisor(

@@ -97,7 +97,8 @@ final class Supervisor {
                 boolean deliverEdits = delivery.commitChanges() || !agent.canCommit(environment.agent());
                 Checkpoints checkpoints = Checkpoints.start(clone, courier);
                 AgentOutcome outcome = agent.run(environment, gateway);
-                AgentResult result = finish(clone, checkpoints, outcome, deliverEdits);
+                AgentResult result = finish(clone, checkpoints, outcome, deliverEdits)
+                        .withCost(gateway == null ? null : gateway.costUsd());
                 reportOutcome(outcome);
                 courier.send(result);
                 return outcome.exitCode();

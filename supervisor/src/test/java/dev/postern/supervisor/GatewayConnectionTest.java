@@ -9,6 +9,7 @@ import dev.postern.common.net.ControlChannel;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Json;
 import dev.postern.kit.Server;
+import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.message.GatewayMessage;
 import dev.postern.protocol.message.GatewayReply;
 import dev.postern.protocol.message.InitResult;
@@ -77,7 +78,7 @@ class GatewayConnectionTest {
         return new GatewayConnection(gatewayPlan, supervisor)
                 .open(
                         AgentClis.byId("claude"),
-                        "m",
+                        AllowedModels.only("m"),
                         ContainerEnvironment.assemble(container, plan, initResult, masker),
                         _ -> {})
                 .variables();

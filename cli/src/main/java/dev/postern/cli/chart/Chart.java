@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.postern.client.OperatorConfig;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.text.Json;
+import dev.postern.planner.run.PodSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -36,10 +37,23 @@ public final class Chart {
                 "defaultStation", values.withObject("/defaultStation").remove(List.of("enabled")),
                 "pods",
                         Map.of(
-                                "image", values.at("/image/registry").asText() + "/postern-agent:" + version(),
-                                "imagePullPolicy", values.at("/image/pullPolicy"),
-                                "imagePullSecrets", List.of(),
-                                "resources", values.at("/run/resources"),
-                                "network", NetworkSettings.DIRECT))));
+                                "image",
+                                values.at("/image/registry").asText() + "/postern-agent:" + version(),
+                                "imagePullPolicy",
+                                values.at("/image/pullPolicy"),
+                                "imagePullSecrets",
+                                List.of(),
+                                "resources",
+                                values.at("/run/resources"),
+                                "network",
+                                NetworkSettings.DIRECT,
+                                "costs",
+                                Map.of(
+                                        "maxCostUsd",
+                                        values.at("/run/budget/maxCostUsd"),
+                                        "prices",
+                                        values.at("/run/prices")),
+                                "placement",
+                                new PodSettings.Placement(null, false)))));
     }
 }

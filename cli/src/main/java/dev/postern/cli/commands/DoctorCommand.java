@@ -2,6 +2,7 @@ package dev.postern.cli.commands;
 
 import dev.postern.cli.doctor.CheckResults;
 import dev.postern.cli.doctor.InstallationChecks;
+import dev.postern.cli.doctor.ReadinessChecks;
 import dev.postern.cli.doctor.RecipeChecks;
 import dev.postern.cli.output.Terminal;
 import dev.postern.client.RecipeLookup;
@@ -10,14 +11,16 @@ import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.definition.AgentDefinition;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 @CommandLine.Command(
         name = "doctor",
         description = {
-            "Check the installation, the keys and the git credentials.",
-            "It calls the forge from this machine, and changes nothing there. It exits with 1 if a check fails (✗), but not if a check could not be made (?)."
+            "Check the installation, the keys, the permissions on the forge, and that each object is Ready.",
+            "It calls the forge and the model's provider from this machine, and changes nothing there. It exits with 1 if a check fails (✗), but not for a warning (!) or a check that could not be made (?)."
         },
         footer = "%nExample:%n  kubectl agent doctor bug-fixer")
 final class DoctorCommand extends Subcommand {
@@ -53,8 +56,26 @@ final class DoctorCommand extends Subcommand {
         List<String> names = recipe == null ? cluster().namesOf(AgentDefinition.class) : List.of(recipe);
         if (names.isEmpty()) {
             checks.checkSecretExists();
-            return;
+        } else {
+            checkRuns(names, checks, results);
         }
+        Predicate<String> isChecked = recipe == null ? _ -> true : namesRelatedTo(recipe, recipes)::contains;
+        checks.checkSpawners(isChecked);
+        new ReadinessChecks(cluster().client(), isChecked, results).run();
+    }
+
+    /** The name itself, its Stations if it is a recipe's, and its recipe if it is a Station's. */
+    private static List<String> namesRelatedTo(String name, RecipeLookup recipes) {
+        return Stream.of(
+                        Stream.of(name),
+                        recipes.stationRefsFor(name).stream(),
+                        recipes.catalog().station(name).stream()
+                                .map(station -> station.getSpec().agentDefRef()))
+                .flatMap(names -> names)
+                .toList();
+    }
+
+    private void checkRuns(List<String> names, RecipeChecks checks, CheckResults results) throws RunFailure {
         AgentSpec spec;
         try {
             // The flags are read once, because a parameter may come from stdin.
@@ -64,7 +85,7 @@ final class DoctorCommand extends Subcommand {
             return;
         }
         for (String name : names) {
-            for (String stationRef : recipes.stationRefsFor(name)) {
+            for (String stationRef : checks.recipes().stationRefsFor(name)) {
                 checks.checkRun(spec.withStationRef(stationRef));
             }
         }
@@ -74,6 +95,7 @@ final class DoctorCommand extends Subcommand {
         switch (result.status()) {
             case OK -> terminal().println(Terminal.Colour.GREEN, "✓ " + result.check());
             case FAILED -> terminal().println(Terminal.Colour.RED, "✗ " + result.check());
+            case WARNING -> terminal().println(Terminal.Colour.YELLOW, "! " + result.check());
             case UNKNOWN -> terminal().println(Terminal.Colour.YELLOW, "? " + result.check());
         }
         result.detail().lines().forEach(line -> terminal().println("    " + line));

@@ -21,7 +21,11 @@ public final class CheckResults {
         OK,
         @JsonProperty("failed")
         FAILED,
-        /** The user lacks a permission that the check needs, or the answer depends on an Agent's parameters. */
+        /** It works, but probably not as the user expects. */
+        @JsonProperty("warning")
+        WARNING,
+
+        /** It could not be tried, for example because the user lacks a permission that the check needs. */
         @JsonProperty("unknown")
         UNKNOWN
     }
@@ -31,6 +35,28 @@ public final class CheckResults {
      * @param detail what is wrong and what to change; empty if the check passed
      */
     public record Result(String check, Status status, String detail) {}
+
+    /** Ends a check that neither passed nor failed. */
+    static final class Inconclusive extends RunFailure {
+        private final Status status;
+
+        private Inconclusive(Status status, String reason) {
+            super(reason);
+            this.status = status;
+        }
+
+        static Inconclusive notTried(String why) {
+            return new Inconclusive(Status.UNKNOWN, "not tried: " + why);
+        }
+
+        static Inconclusive unknown(String why) {
+            return new Inconclusive(Status.UNKNOWN, why);
+        }
+
+        static Inconclusive warning(String what) {
+            return new Inconclusive(Status.WARNING, what);
+        }
+    }
 
     interface Check {
         void run() throws RunFailure, Rejection;
@@ -53,6 +79,15 @@ public final class CheckResults {
                 .isPresent();
     }
 
+    /** For a check that cannot prove its statement, and so is reported only if it finds something against it. */
+    void checkSilently(String statement, Check check) {
+        try {
+            check.run();
+        } catch (RunFailure | Rejection | KubernetesClientException e) {
+            addFailure(statement, e);
+        }
+    }
+
     /** Runs a check that finds something which later checks need. Returns empty unless it passed. */
     <T> Optional<T> checkAndGet(String statement, Lookup<T> lookup) {
         try {
@@ -69,7 +104,10 @@ public final class CheckResults {
     public void addFailure(String statement, Exception cause) {
         boolean forbidden =
                 cause instanceof KubernetesClientException api && api.getCode() == HttpURLConnection.HTTP_FORBIDDEN;
-        add(new Result(statement, forbidden ? Status.UNKNOWN : Status.FAILED, ErrorMessages.describe(cause)));
+        Status status = cause instanceof Inconclusive inconclusive
+                ? inconclusive.status
+                : forbidden ? Status.UNKNOWN : Status.FAILED;
+        add(new Result(statement, status, ErrorMessages.describe(cause)));
     }
 
     void add(Result result) {

@@ -1,28 +1,23 @@
 package dev.postern.cli.doctor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.postern.cli.output.ErrorMessages;
 import dev.postern.cli.repository.RepositoryAccess;
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.HeaderLines;
+import dev.postern.common.text.Text;
 import dev.postern.crds.Api;
 import dev.postern.crds.agent.AgentSpec;
-import dev.postern.forge.GitHttpEndpoint;
-import dev.postern.forge.HeadAndBase;
+import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.forge.auth.TokenPermissions;
-import dev.postern.forge.registry.Forges;
 import dev.postern.planner.plan.RunRequirements;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.resolve.DeliveryResolver;
 import dev.postern.planner.resolve.Placeholders;
-import dev.postern.protocol.plan.CourierPlan;
-import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.Remote;
-import dev.postern.protocol.plan.RepoName;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
@@ -30,6 +25,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Checks that a recipe is valid, that its keys exist, and that its credentials can do what a run needs. */
@@ -43,9 +39,39 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
         Optional<RunRequirements> requirements = results.checkAndGet(name + " exists", () -> recipes.resolve(spec))
                 .flatMap(run -> requirementsOf(name, run));
         if (requirements.isPresent()) {
-            results.check(name + " has the keys that it needs in " + Api.SECRET, () -> checkKeys(requirements.get()));
-            checkRepositories(name, requirements.get());
+            boolean hasKeys = results.check(
+                    name + " has the keys that it needs in " + Api.SECRET, () -> checkKeys(requirements.get()));
+            try (RepositoryAccess access = new RepositoryAccess(client, recipes)) {
+                RunRequirements.Model model = requirements.get().model();
+                if (model != null) {
+                    results.check(
+                            name + " has a model key that its provider accepts",
+                            () -> checkModelKey(model, hasKeys, access));
+                }
+                checkRepositories(name, requirements.get(), access);
+            }
         }
+    }
+
+    public void checkSpawners(Predicate<String> isOfStation) {
+        results.checkSilently("the spawners can be checked", () -> {
+            try (RepositoryAccess access = new RepositoryAccess(client, recipes)) {
+                client.resources(AgentSpawner.class).list().getItems().stream()
+                        .filter(spawner -> isOfStation.test(spawner.getSpec().stationRef()))
+                        .forEach(spawner -> new SpawnerChecks(spawner, recipes, access, results).run());
+            }
+        });
+    }
+
+    private void checkModelKey(RunRequirements.Model model, boolean hasKeys, RepositoryAccess access)
+            throws RunFailure {
+        if (!hasKeys) {
+            throw CheckResults.Inconclusive.notTried("the check of the keys did not pass");
+        }
+        new ModelKeyCheck(
+                        access.http(),
+                        key -> secret().map(data -> data.get(key)).map(Base64.getDecoder()::decode))
+                .run(model);
     }
 
     /** Records a result, and returns empty, if the operator would reject the run. */
@@ -64,15 +90,18 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
         }
     }
 
-    private Map<String, String> secretData() throws RunFailure {
+    private Optional<Map<String, String>> secret() {
         return Optional.ofNullable(client.secrets()
                         .inNamespace(recipes.namespace())
                         .withName(Api.SECRET)
                         .get())
-                .map(Secret::getData)
-                .orElseThrow(() -> new RunFailure(
-                        "the Secret " + Api.SECRET + " is missing. Create it with: kubectl -n " + recipes.namespace()
-                                + " create secret generic " + Api.SECRET + " --from-literal=KEY=VALUE"));
+                .map(Secret::getData);
+    }
+
+    private Map<String, String> secretData() throws RunFailure {
+        return secret().orElseThrow(() ->
+                new RunFailure("the Secret " + Api.SECRET + " is missing. Create it with: kubectl -n "
+                        + recipes.namespace() + " create secret generic " + Api.SECRET + " --from-literal=KEY=VALUE"));
     }
 
     private void checkKeys(RunRequirements requirements) throws RunFailure {
@@ -92,58 +121,25 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
             throw new RunFailure("the Secret " + Api.SECRET + " has no key " + String.join(", and no key ", missing)
                     + ". Add " + (missing.size() == 1 ? "it" : "them") + " to the Secret");
         }
+        for (String key : requirements.keys()) {
+            if (Text.trimSecret(value.apply(key)).isBlank()) {
+                throw CheckResults.Inconclusive.warning("the key " + key + " of " + Api.SECRET + " is empty");
+            }
+        }
         for (String key : requirements.headerKeys()) {
             HeaderLines.parse("the key " + key, value.apply(key));
         }
     }
 
-    private void checkRepositories(String name, RunRequirements requirements) throws RunFailure {
-        try (RepositoryAccess access = new RepositoryAccess(client, recipes)) {
-            for (Remote repo : requirements.repos()) {
-                // To locate a repository is to make the first request of a clone.
-                results.check(
-                        name + " can clone " + repo.url(),
-                        () -> access.withRepository(repo, TokenPermissions.READ, (_, _) -> {}));
-            }
-            CourierPlan delivery = requirements.delivery();
-            if (delivery != null) {
-                results.check(
-                        name + " can push, and its base branch "
-                                + delivery.branches().base() + " exists",
-                        () -> checkPush(access, delivery));
-                results.check(
-                        name + " can read the pull requests of "
-                                + delivery.pullRequest().target().repo(),
-                        () -> checkPullRequestApi(access, delivery));
-            }
+    private void checkRepositories(String name, RunRequirements requirements, RepositoryAccess access) {
+        for (Remote repo : requirements.repos()) {
+            // To locate a repository is to make the first request of a clone.
+            results.check(
+                    name + " can clone " + repo.url(),
+                    () -> access.withRepository(repo, TokenPermissions.READ, (_, _) -> {}));
         }
-    }
-
-    private static void checkPush(RepositoryAccess access, CourierPlan plan) throws RunFailure {
-        String base = plan.branches().base();
-        access.withRepository(plan.remote(), TokenPermissions.PUSH, (url, credential) -> {
-            if (!GitHttpEndpoint.branchesForPush(access.http(), url, requireNonNull(credential))
-                    .contains(base)) {
-                throw new RunFailure("the base branch " + base + " was not found in " + url
-                        + ". Correct delivery.pullRequest.base in the recipe");
-            }
-            ForgeRef source = plan.pullRequest()
-                    .target()
-                    .withRepo(requireNonNull(plan.remote().name()));
-            if (!Forges.forge(access.http(), source, credential).hasPushPermission()) {
-                throw new RunFailure(
-                        "the credential may not push to " + url + ". Give it write access to the repository");
-            }
-        });
-    }
-
-    private static void checkPullRequestApi(RepositoryAccess access, CourierPlan plan) throws RunFailure {
-        RepoName target = plan.pullRequest().target().repo();
-        access.withCredential(
-                requireNonNull(plan.remote().credential()),
-                target,
-                TokenPermissions.WRITE_PULL_REQUESTS,
-                credential -> Forges.forge(access.http(), plan.pullRequest().target(), credential)
-                        .findOpen(new HeadAndBase(target, target, plan.branches())));
+        if (requirements.delivery() != null) {
+            new DeliveryChecks(name, requirements.delivery(), access, results).run();
+        }
     }
 }

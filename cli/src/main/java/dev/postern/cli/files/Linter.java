@@ -51,10 +51,10 @@ public final class Linter {
     /** Returns the problems in the order of their files and lines. */
     public static List<LintProblem> lint(ManifestFiles files, PodSettings settings) {
         Linter linter = new Linter(files, settings);
-        files.all(AgentDefinition.class).forEach(linter::checkRecipe);
-        files.all(Station.class).forEach(linter::checkStation);
-        files.all(Agent.class).forEach(linter::checkAgent);
-        files.all(AgentSpawner.class).forEach(linter::checkSpawner);
+        files.allWithIncomplete(AgentDefinition.class).forEach(linter::checkRecipe);
+        files.allWithIncomplete(Station.class).forEach(linter::checkStation);
+        files.allWithIncomplete(Agent.class).forEach(linter::checkAgent);
+        files.allWithIncomplete(AgentSpawner.class).forEach(linter::checkSpawner);
         return linter.problems.stream()
                 .sorted(Comparator.comparing(LintProblem::file).thenComparingInt(LintProblem::line))
                 .toList();
@@ -71,6 +71,8 @@ public final class Linter {
                         .map(station -> planner.readiness(recipe.getSpec(), station.getSpec()))
                         .reduce(planner.readiness(recipe.getSpec(), Planner.PLAIN_STATION), Readiness::sharedWith)
                         .problems());
+        LikelyMistakes.inApiUrl(recipe.getSpec())
+                .ifPresent(cause -> add(manifest, manifest.problem("spec.delivery.pullRequest.apiUrl", cause)));
     }
 
     private void checkStation(Manifest<Station> manifest) {
@@ -106,7 +108,11 @@ public final class Linter {
         checkRun(
                 manifest,
                 AgentSpec.of(spec.stationRef(), spec.parameters()),
-                spec.issues() == null ? planner::problems : planner::problemsForIssues);
+                run -> Stream.concat(
+                                (spec.issues() == null ? planner.problems(run) : planner.problemsForIssues(run))
+                                        .stream(),
+                                LikelyMistakes.inPrompt(run, spec.issues() != null).stream())
+                        .toList());
     }
 
     /** These repeat the CEL rules of the CRD, which only an API server can evaluate. */
@@ -114,17 +120,17 @@ public final class Linter {
         SpawnerSpec spec = manifest.object().getSpec();
         SpawnerSpec.Issues issues = spec.issues();
         if (requireNonNullElse(manifest.object().getMetadata().getName(), "").length() > MAX_SPAWNER_NAME) {
-            problems.add(manifest.problem("metadata.name", "must have at most " + MAX_SPAWNER_NAME + " characters"));
+            add(manifest, manifest.problem("metadata.name", "must have at most " + MAX_SPAWNER_NAME + " characters"));
         }
         if (spec.schedule() == null && issues == null) {
-            problems.add(manifest.problem("spec", "set schedule, issues or both"));
+            add(manifest, manifest.problem("spec", "set schedule, issues or both"));
         }
         if (issues != null
                 && Stream.of(issues.label(), issues.workingLabel(), issues.blockedLabel())
                                 .distinct()
                                 .count()
                         < 3) {
-            problems.add(manifest.problem("spec.issues", "the three labels must differ"));
+            add(manifest, manifest.problem("spec.issues", "the three labels must differ"));
         }
     }
 
@@ -140,6 +146,12 @@ public final class Linter {
                         Stream.<HasMetadata>concat(Stream.of(recipe), named.stream())
                                 .toList(),
                         () -> validation.apply(RunRequest.sample(spec, station, recipe.getSpec()))));
+    }
+
+    private void add(Manifest<?> manifest, LintProblem problem) {
+        if (!manifest.mayBeConsequence(problem)) {
+            problems.add(problem);
+        }
     }
 
     private Catalog catalog(HasMetadata from) {
@@ -160,6 +172,6 @@ public final class Linter {
         }
         referenced.forEach(other -> found.removeAll(reported.getOrDefault(other, Set.of())));
         reported.put(manifest.object(), found);
-        found.forEach(problem -> problems.add(manifest.problem(problem, reference)));
+        found.forEach(problem -> add(manifest, manifest.problem(problem, reference)));
     }
 }

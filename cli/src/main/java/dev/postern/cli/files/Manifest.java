@@ -2,15 +2,19 @@ package dev.postern.cli.files;
 
 import dev.postern.planner.problem.Problem;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
 import java.util.Optional;
 
-/** One of Postern's objects that has passed its schema, and the document that it came from. */
+/** One of Postern's objects, and the document that it came from. */
 public final class Manifest<R extends HasMetadata> {
     private final R object;
     private final ResourceKind kind;
     private final Document document;
+    private final List<String> invalidFields;
 
-    Manifest(R object, ResourceKind kind, Document document) {
+    /** @param invalidFields the fields that the object lacks because they are invalid in the document */
+    Manifest(R object, ResourceKind kind, Document document, List<String> invalidFields) {
+        this.invalidFields = invalidFields;
         this.object = object;
         this.kind = kind;
         this.document = document;
@@ -23,8 +27,15 @@ public final class Manifest<R extends HasMetadata> {
     /** Returns empty if the object is of another type. */
     <T extends HasMetadata> Optional<Manifest<T>> as(Class<T> type) {
         return type.isInstance(object)
-                ? Optional.of(new Manifest<>(type.cast(object), kind, document))
+                ? Optional.of(new Manifest<>(type.cast(object), kind, document, invalidFields))
                 : Optional.empty();
+    }
+
+    /** Whether the problem may only follow from a field that was left out. */
+    boolean mayBeConsequence(LintProblem problem) {
+        return invalidFields.stream()
+                .anyMatch(field ->
+                        field.startsWith(problem.field()) || problem.field().startsWith(field));
     }
 
     LintProblem problem(String field, String cause) {

@@ -41,6 +41,9 @@ public final class ManifestFiles {
     private final KubernetesSerialization serialization = new ResourceSerialization();
     private final Set<String> identities = new HashSet<>();
     private final List<Manifest<?>> manifests = new ArrayList<>();
+    /** What remains of the objects that have invalid fields. Nothing can refer to these. */
+    private final List<Manifest<?>> incomplete = new ArrayList<>();
+
     private final List<LintProblem> problems = new ArrayList<>();
     private int objectCount;
 
@@ -112,23 +115,36 @@ public final class ManifestFiles {
         }
         ResourceKind.named(document.kind())
                 .ifPresentOrElse(
-                        kind -> addIfValid(document, kind),
+                        kind -> add(document, kind),
                         () -> problems.add(document.problem(
                                 "kind", "must be one of " + String.join(", ", ResourceKind.allKinds()))));
     }
 
-    private void addIfValid(Document document, ResourceKind kind) {
-        List<LintProblem> schemaProblems = SchemaValidator.validate(document, kind);
-        if (!schemaProblems.isEmpty()) {
-            problems.addAll(schemaProblems);
+    private void add(Document document, ResourceKind kind) {
+        SchemaValidator.Result schema = SchemaValidator.validate(document, kind);
+        problems.addAll(schema.problems());
+        if (!schema.validPart().path("spec").isObject()
+                || !schema.validPart().path("metadata").isObject()) {
             return;
         }
-        CheckedResource<?, ?> object = serialization.convertValue(document.value(), kind.type());
+        CheckedResource<?, ?> object = serialization.convertValue(schema.validPart(), kind.type());
         object.getMetadata().setCreationTimestamp(Instant.EPOCH.toString());
-        object.specFault()
-                .ifPresentOrElse(
-                        fault -> problems.add(document.problem(fault.field(), fault.cause())),
-                        () -> manifests.add(new Manifest<>(object, kind, document)));
+        if (schema.problems().isEmpty() && object.specFault().isEmpty()) {
+            manifests.add(new Manifest<>(object, kind, document, List.of()));
+            return;
+        }
+        if (schema.problems().isEmpty()) {
+            object.specFault().ifPresent(fault -> problems.add(document.problem(fault.field(), fault.cause())));
+        }
+        // The deserializer leaves out the whole top-level field of a fault.
+        Stream<String> dropped =
+                object.specFault().stream().map(fault -> fault.field().replaceFirst("^(spec\\.[^.\\[]+).*", "$1"));
+        incomplete.add(new Manifest<>(
+                object,
+                kind,
+                document,
+                Stream.concat(dropped, schema.problems().stream().map(LintProblem::field))
+                        .toList()));
     }
 
     /** Includes the objects that could not be read. */
@@ -144,6 +160,10 @@ public final class ManifestFiles {
         return manifests.stream()
                 .flatMap(manifest -> manifest.as(type).stream())
                 .toList();
+    }
+
+    <R extends HasMetadata> Stream<Manifest<R>> allWithIncomplete(Class<R> type) {
+        return Stream.concat(manifests.stream(), incomplete.stream()).flatMap(manifest -> manifest.as(type).stream());
     }
 
     public Catalog catalog(@Nullable String namespace) {

@@ -3,6 +3,8 @@ package dev.postern.cli.files;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.JsonNodePath;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.PathType;
 import com.networknt.schema.SchemaValidatorsConfig;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Validates a document against the schema of its kind, and words the problems. */
@@ -26,15 +29,43 @@ final class SchemaValidator {
 
     private SchemaValidator() {}
 
-    static List<LintProblem> validate(Document document, ResourceKind kind) {
-        return JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
+    /** @param validPart the document without the values that break the schema */
+    record Result(List<LintProblem> problems, JsonNode validPart) {}
+
+    static Result validate(Document document, ResourceKind kind) {
+        Set<ValidationMessage> messages = JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
                 .getSchema(Schemas.of(kind), CONFIG)
-                .validate(document.value())
-                .stream()
-                // An Agent that has neither name nor generateName gets a message for each, and one is enough.
-                .filter(message -> !isMissing("metadata.generateName", message))
-                .map(message -> document.problem(fieldOf(message), describe(message, kind)))
-                .toList();
+                .validate(document.value());
+        ObjectNode validPart = document.value().deepCopy();
+        messages.forEach(message -> removeValue(validPart, message));
+        validPart.put("apiVersion", Api.GROUP + "/" + Api.VERSION);
+        return new Result(
+                messages.stream()
+                        // An Agent that has neither name nor generateName gets a message for each, and one is enough.
+                        .filter(message -> !isMissing("metadata.generateName", message))
+                        .map(message -> document.problem(fieldOf(message), describe(message, kind)))
+                        .toList(),
+                validPart);
+    }
+
+    /** For an entry of a list, it removes the whole list, so that no index changes. */
+    private static void removeValue(JsonNode root, ValidationMessage message) {
+        JsonNodePath path = message.getProperty() == null
+                ? message.getInstanceLocation()
+                : message.getInstanceLocation().append(message.getProperty());
+        int names = path.getNameCount();
+        while (names > 0 && path.getElement(names - 1) instanceof Integer) {
+            names--;
+        }
+        JsonNode parent = root;
+        for (int level = 0; level < names - 1; level++) {
+            parent = path.getElement(level) instanceof Integer index
+                    ? parent.path(index)
+                    : parent.path(path.getName(level));
+        }
+        if (names > 0 && parent instanceof ObjectNode object) {
+            object.remove(path.getName(names - 1));
+        }
     }
 
     private static boolean isMissing(String field, ValidationMessage message) {

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Prints the progress of a run: what it waits for, its transcript, its outcome and what to do next. */
 public final class RunPrinter implements Consumer<RunUpdate> {
@@ -54,6 +55,7 @@ public final class RunPrinter implements Consumer<RunUpdate> {
                 printNote("could not read the log of the container " + log.container() + ": "
                         + ErrorMessages.describe(log.cause()));
             case RunUpdate.Ended(Agent agent) -> {
+                printCost(agent.getStatus().usage());
                 printOutcome(agent);
                 printNextSteps(agent);
             }
@@ -69,6 +71,16 @@ public final class RunPrinter implements Consumer<RunUpdate> {
                 .filter(reason -> !SHOWN_BY_LOGS.contains(reason))
                 .map(reason -> (reason == Reason.QUEUED ? "queued: " : "") + statusMessage(agent))
                 .filter(message -> !message.isEmpty());
+    }
+
+    private void printCost(AgentStatus.@Nullable Usage usage) {
+        if (usage != null && usage.costUsd() != null) {
+            printNote("the model calls cost " + Text.dollars(usage.costUsd())
+                    + (usage.unpricedModels().isEmpty()
+                            ? ""
+                            : " at the most; the chart's run.prices has no price for "
+                                    + String.join(", ", usage.unpricedModels())));
+        }
     }
 
     private void printOutcome(Agent agent) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
 import java.time.Duration;
@@ -11,11 +12,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lays out Agents as the table that {@code list} prints. */
 public final class RunTable {
     private static final List<String> HEADER =
-            List.of("NAMESPACE", "NAME", "STATION", "PHASE", "AGE", "DURATION", "TOKENS", "PULL REQUEST");
+            List.of("NAMESPACE", "NAME", "STATION", "PHASE", "AGE", "DURATION", "TOKENS", "COST", "PULL REQUEST");
     private static final String NONE = "-";
 
     private RunTable() {}
@@ -48,6 +50,7 @@ public final class RunTable {
                 elapsed(agent.getMetadata().getCreationTimestamp(), now),
                 status.startedAt() == null ? NONE : elapsed(status.startedAt(), end),
                 status.usage() == null ? NONE : Long.toString(totalTokens(status.usage())),
+                cost(status.usage()),
                 requireNonNullElse(status.prUrl(), NONE));
     }
 
@@ -58,6 +61,13 @@ public final class RunTable {
                         .filter(_ -> phase != AgentStatus.Phase.SUCCEEDED)
                         .map(reason -> " (" + reason + ")")
                         .orElse("");
+    }
+
+    /** With a model that has no price, the cost is an upper bound. */
+    private static String cost(AgentStatus.@Nullable Usage usage) {
+        return usage == null || usage.costUsd() == null
+                ? NONE
+                : (usage.unpricedModels().isEmpty() ? "" : "<=") + Text.dollars(usage.costUsd());
     }
 
     private static long totalTokens(AgentStatus.Usage usage) {

@@ -5,12 +5,16 @@ import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.secrets.SecretMasker;
+import dev.postern.forge.Forge;
 import dev.postern.forge.GitHttpEndpoint;
+import dev.postern.forge.IssueTracker;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialProvider;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
+import dev.postern.forge.registry.Forges;
+import dev.postern.planner.run.ForgeTarget;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.Remote;
 import dev.postern.protocol.plan.RepoName;
@@ -32,6 +36,10 @@ public final class RepositoryAccess implements AutoCloseable {
         void run(URI url, @Nullable Credential credential) throws RunFailure;
     }
 
+    public interface Question<T> {
+        T ask(Forge forge) throws RunFailure;
+    }
+
     /** Trusts the chart's CA bundle, but uses this machine's proxy, because the cluster's proxy may be unreachable from here. */
     public RepositoryAccess(KubernetesClient client, RecipeLookup recipes) throws RunFailure {
         NetworkSettings network = NetworkSettings.of(
@@ -49,26 +57,52 @@ public final class RepositoryAccess implements AutoCloseable {
         if (remote.credential() == null) {
             action.run(GitHttpEndpoint.locate(http, remote.url(), null), null);
         } else {
-            withCredential(
-                    remote.credential(),
-                    remote.name(),
-                    permissions,
-                    credential -> action.run(GitHttpEndpoint.locate(http, remote.url(), credential), credential));
+            use(remote.credential(), remote.name(), permissions, credential -> {
+                action.run(GitHttpEndpoint.locate(http, remote.url(), credential), credential);
+                return true;
+            });
         }
     }
 
-    public void withCredential(
+    /** Calls a forge's API with a credential that has these permissions. */
+    public <T> T ask(ForgeTarget target, TokenPermissions permissions, Question<T> question) throws RunFailure {
+        return use(
+                target.credential(),
+                target.repo(),
+                permissions,
+                credential -> question.ask(Forges.forge(http, target.forge(), credential)));
+    }
+
+    /** The tracker's failures are not masked; pass them through {@link #mask}. */
+    public IssueTracker tracker(ForgeTarget target, TokenPermissions permissions) {
+        return Forges.issueTracker(http, target.forge(), open(target.credential(), target.repo(), permissions));
+    }
+
+    /** Fails unless the App has these permissions. It creates no token. */
+    public void checkGranted(CredentialSource.App app, RepoName repo, TokenPermissions permissions) throws RunFailure {
+        credentials.checkGranted(app, repo, permissions);
+    }
+
+    public RunFailure mask(RunFailure failure) {
+        return new RunFailure(masker.apply(failure.explanation()));
+    }
+
+    private <T> T use(
             CredentialSource source,
             @Nullable RepoName repo,
             TokenPermissions permissions,
-            CredentialSession.Action action)
+            CredentialSession.Step<T> step)
             throws RunFailure {
-        sessions.add(credentials.openSession(source, repo, permissions));
         try {
-            sessions.getLast().run(action);
+            return open(source, repo, permissions).use(step);
         } catch (RunFailure e) {
-            throw new RunFailure(masker.apply(e.explanation()));
+            throw mask(e);
         }
+    }
+
+    private CredentialSession open(CredentialSource source, @Nullable RepoName repo, TokenPermissions permissions) {
+        sessions.add(credentials.openSession(source, repo, permissions));
+        return sessions.getLast();
     }
 
     @Override

@@ -6,7 +6,7 @@ import dev.postern.protocol.event.ChangeSummary;
 /**
  * Work that has passed the policy. The {@link Publisher} accepts nothing else.
  *
- * @param omissions the part of the body that names what the pull request lacks; empty if it lacks nothing
+ * @param note what to add to a pull request that was already open; may be empty
  */
 public record ApprovedChange(
-        ChangeSummary change, PullRequestContent pullRequest, String omissions, boolean touchesWorkflows) {}
+        ChangeSummary change, PullRequestContent pullRequest, String note, boolean touchesWorkflows) {}

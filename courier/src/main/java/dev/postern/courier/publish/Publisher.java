@@ -87,7 +87,7 @@ public final class Publisher {
             cancellation.delivered(event);
             List<String> problems = opened.isNew()
                     ? annotator.addLabelsAndReviewers(opened.pullRequest())
-                    : annotator.noteOmissions(opened.pullRequest(), approved);
+                    : annotator.addNote(opened.pullRequest(), approved);
             return problems.isEmpty() ? event : event.withReason(masker.apply(String.join("; ", problems)));
         }
     }

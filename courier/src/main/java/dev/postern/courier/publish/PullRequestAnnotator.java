@@ -30,14 +30,10 @@ record PullRequestAnnotator(
                 pullRequest.number(), plan.uid(), approved.change().commit()));
     }
 
-    /** For a pull request that was already open. A new one lists the omissions in its body. */
-    List<String> noteOmissions(Forge.PullRequest pullRequest, ApprovedChange approved) {
-        if (approved.omissions().isBlank()) {
-            return List.of();
-        }
-        String note = "The run `" + plan.run() + "` added " + approved.change().commit() + ".\n\n"
-                + approved.omissions().strip();
-        return attempt(api -> api.addNote(pullRequest.number(), plan.uid(), note));
+    List<String> addNote(Forge.PullRequest pullRequest, ApprovedChange approved) {
+        return approved.note().isEmpty()
+                ? List.of()
+                : attempt(api -> api.addNote(pullRequest.number(), plan.uid(), approved.note()));
     }
 
     List<String> addLabelsAndReviewers(Forge.PullRequest pullRequest) {

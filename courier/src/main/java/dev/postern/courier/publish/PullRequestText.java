@@ -23,7 +23,8 @@ public final class PullRequestText {
             CourierPlan plan, List<String> subjects, ChangeSummary change, AgentResult result, String omissions) {
         CourierPlan.PullRequest wanted = plan.pullRequest();
         String footer = "\n\n" + commits(subjects) + omissions
-                + size(change, result.submission().uncommittedFiles()) + PullRequestContent.footer(plan.run())
+                + size(change, result.submission().uncommittedFiles()) + cost(result) + "\n\n"
+                + PullRequestContent.footer(plan.run())
                 + "\n";
         int room = PullRequestContent.MAX_BODY_CHARS
                 - footer.length()
@@ -64,7 +65,18 @@ public final class PullRequestText {
         String changed = files(change.files()) + " changed, +" + change.additions() + " −" + change.deletions() + ".";
         String leftovers =
                 uncommitted == 0 ? "" : " The agent also changed " + files(uncommitted) + " that it did not commit.";
-        return changed + leftovers + "\n\n";
+        return changed + leftovers;
+    }
+
+    /** Returns a sentence with a space before it; empty if the cost is not known. */
+    private static String cost(AgentResult result) {
+        return result.costUsd() == null ? "" : " The run's model calls cost " + Text.dollars(result.costUsd()) + ".";
+    }
+
+    /** For a pull request that was already open. It is empty if there is nothing to say besides the commit. */
+    public static String note(CourierPlan plan, ChangeSummary change, AgentResult result, String omissions) {
+        String details = (cost(result) + "\n\n" + omissions).stripTrailing();
+        return details.isEmpty() ? "" : "The run `" + plan.run() + "` added " + change.commit() + "." + details;
     }
 
     private static String files(int count) {

@@ -297,4 +297,19 @@ class DeliveryTest extends CourierFixture {
 
         assertThat(run.run(COMMIT).url()).isNotNull();
     }
+
+    @Test
+    void thePullRequestSaysWhatEachOfItsRunsCost() throws IOException {
+        run.costUsd = 1.234;
+        run.run(COMMIT);
+        run = newRun();
+        run.ref = "agent/run";
+        run.costUsd = 0.0012;
+
+        run.run("put b.txt two; commit");
+
+        assertThat(github.pulls().all().getFirst().body())
+                .containsSubsequence(
+                        "+1 −0. The run's model calls cost $1.23.", "The run `ns/run` added", "cost $0.0012.");
+    }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 @RecordBuilder
 public record AgentStatus(
         @JsonPropertyDescription(
-                "The phase is Pending until the Job exists, then Running, and finally Succeeded or Failed.")
+                "The phase is Pending until the Job exists, and while a quota or a job queue holds it back. It is then Running, and finally Succeeded or Failed.")
         Phase phase,
 
         @JsonPropertyDescription(
@@ -89,8 +89,11 @@ public record AgentStatus(
 
     /** Only the fields that history and redelivery read of an Agent that has ended, so that a cached copy stays small. */
     public AgentStatus outline() {
-        AgentStatusBuilder outline =
-                AgentStatusBuilder.builder().phase(phase).jobName(jobName).completedAt(completedAt);
+        AgentStatusBuilder outline = AgentStatusBuilder.builder()
+                .observedGeneration(observedGeneration)
+                .phase(phase)
+                .jobName(jobName)
+                .completedAt(completedAt);
         return (holdsKeptWork() ? outline.branch(branch).delivery(delivery) : outline).build();
     }
 
@@ -128,10 +131,21 @@ public record AgentStatus(
                     "The gateway's estimate of the tokens used by calls for which the provider reported no count.")
             long estimatedTokens,
 
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+            @JsonPropertyDescription("The part of inputTokens that was written to the provider's cache.")
+            long cacheWriteTokens,
+
+            @JsonPropertyDescription("The cost of these tokens in US dollars, at the chart's prices.") @Nullable
+            Double costUsd,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY)
             @JsonPropertyDescription(
-                    "The cost in US dollars, if the agent CLI reports one. A hijacked agent can falsify this value.")
-            @Nullable
-            Double costUsd) {}
+                    "The models that have no price in the chart. They were counted at their provider's highest price, so costUsd may be too high.")
+            List<String> unpricedModels) {
+        public Usage {
+            unpricedModels = requireNonNullElse(unpricedModels, List.of());
+        }
+    }
 
     public enum Phase {
         @JsonProperty("Pending")

@@ -26,7 +26,7 @@ public record Recipe(
         String description,
 
         @JsonPropertyDescription(
-                "The model to use. It also selects the agent CLI: Codex for gpt-…, Gemini CLI for gemini-…, opencode for opencode/<provider>/<model>, and otherwise Claude Code. The default is claude-sonnet-4-6. The special value exec runs tool_config.command instead of an agent CLI.")
+                "The model to use. It also selects the agent CLI: Codex for gpt-…, Gemini CLI for gemini-…, opencode for opencode/<provider>/<model>, and otherwise Claude Code. The default is sonnet. The special value exec runs tool_config.command instead of an agent CLI.")
         @Nullable
         String model,
 
@@ -100,13 +100,28 @@ public record Recipe(
         return budget == null ? null : budget.maxTokens();
     }
 
+    public @Nullable Double maxCostUsd() {
+        return budget == null ? null : budget.maxCostUsd();
+    }
+
+    public boolean hasBudget() {
+        return maxTokens() != null || maxCostUsd() != null;
+    }
+
     public record Budget(
             @Min(1)
             @Max(1e15)
             @JsonPropertyDescription(
                     "The maximum number of input, output and cached tokens together. The run fails once the provider has counted more.")
             @Nullable
-            Long maxTokens) {}
+            Long maxTokens,
+
+            @Min(value = 0, inclusive = false)
+            @Max(1e9)
+            @JsonPropertyDescription(
+                    "The maximum cost of a run's model calls in US dollars, at the chart's prices. The default is the chart's run.budget.maxCostUsd.")
+            @Nullable
+            Double maxCostUsd) {}
 
     public record ToolConfig(
             @JsonPropertyDescription(

@@ -7,6 +7,7 @@ import dev.postern.common.net.ControlChannel;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.net.ProxyAndTrust;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.message.GatewayMessage;
 import dev.postern.protocol.message.GatewayReply;
 import dev.postern.protocol.plan.AgentPlan;
@@ -19,6 +20,7 @@ import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.plan.ModelPrice;
 import dev.postern.protocol.plan.OutputPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.Policy;
@@ -139,11 +141,12 @@ public final class AotTrainingRun {
                         Map.of("ANTHROPIC_API_KEY", "KEY"),
                         List.of(),
                         false,
-                        null,
-                        null,
+                        GatewayPlan.Limits.NONE,
+                        Map.of("m", new ModelPrice(1, 1, 1.0, 1.0, new ModelPrice.LongPrompt(1, 1, 1))),
+                        1,
                         ControlChannel.GATEWAY_PORT));
         try (ControlChannel channel = ControlChannel.connect(ControlChannel.GATEWAY_PORT, () -> !gateway.isAlive())) {
-            channel.send(new GatewayMessage.Hello(Map.of(), "m", NetworkSettings.DIRECT));
+            channel.send(new GatewayMessage.Hello(Map.of(), AllowedModels.only("m"), NetworkSettings.DIRECT));
             GatewayReply.Ready ready =
                     (GatewayReply.Ready) channel.receive(GatewayReply.class).orElseThrow();
             byte[] request = "{\"model\":\"m\"}".getBytes(UTF_8);
@@ -151,7 +154,7 @@ public final class AotTrainingRun {
                     .post(ready.url().resolve("/v1/messages"), request.length, Duration.ofMinutes(1));
             call.getOutputStream().write(request);
             call.getInputStream().readAllBytes();
-            channel.send(new GatewayMessage.Goodbye(null));
+            channel.send(new GatewayMessage.Goodbye());
             awaitSuccess(gateway);
         }
     }

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 public final class ChartDefaults {
     private ChartDefaults() {}
 
-    /** The settings for run pods, as the chart writes them into the operator's configuration. */
+    /** The settings for run pods, as the chart writes them into the operator's configuration, but with only one price. */
     public static JsonNode podSettings() throws IOException {
         JsonNode values = Yaml.parse(Files.readString(ProjectFiles.path("charts/postern/values.yaml")));
         return Yaml.parse("""
@@ -17,6 +17,8 @@ public final class ChartDefaults {
                 imagePullSecrets: [{ name: pull }]
                 network: { caBundle: "", noProxy: [] }
                 resources: %s
-                """.formatted(values.at("/run/resources")));
+                costs: { maxCostUsd: %s, prices: { anthropic: { claude-sonnet-4-6: { input: 3, output: 15 } } } }
+                placement: { platformChoosesUser: false }
+                """.formatted(values.at("/run/resources"), values.at("/run/budget/maxCostUsd")));
     }
 }

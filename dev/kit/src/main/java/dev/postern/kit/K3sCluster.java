@@ -15,7 +15,7 @@ public final class K3sCluster {
     private K3sCluster() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        try (K3sContainer k3s = new K3sContainer(DockerImageName.parse("rancher/k3s:v1.34.3-k3s1"))) {
+        try (K3sContainer k3s = new K3sContainer(DockerImageName.parse("rancher/k3s:v" + args[1] + "-k3s1"))) {
             k3s.start();
             Path kubeconfig = Files.createFile(
                     Path.of(args[0], "kubeconfig"),

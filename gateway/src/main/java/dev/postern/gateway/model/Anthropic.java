@@ -1,11 +1,9 @@
 package dev.postern.gateway.model;
 
 import com.fasterxml.jackson.core.JsonParser;
-import dev.postern.protocol.event.Event;
-import dev.postern.protocol.plan.ModelApi;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.gateway.budget.TokenCounts;
 import java.io.IOException;
-import java.util.Map;
-import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 
 /** Anthropic's Messages API. */
@@ -14,25 +12,25 @@ final class Anthropic extends Provider {
     private static final Pattern HEADERS = Pattern.compile(
             "(?i)anthropic-(version|beta|dangerous-direct-browser-access)|x-app|x-(stainless|claude-code)-[\\w-]+");
 
+    private static final String TOOL_DEFINITION = ".tool.definition";
+
     Anthropic() {
         super(TARGETS, HEADERS);
     }
 
-    /** The paths start with the version, which some clients take as a part of the base URL. */
     @Override
-    String normalizeBaseUrl(String url) {
-        return url.replaceFirst("/v1/*$", "");
+    boolean isListHeader(String name) {
+        return name.equalsIgnoreCase("anthropic-beta");
     }
 
     @Override
-    Map.Entry<String, String> keyHeader(String variable, String key) {
-        return variable.equals(ModelApi.ANTHROPIC.standardKeyVariable())
-                ? Map.entry("x-api-key", key)
-                : super.keyHeader(variable, key);
-    }
-
-    @Override
-    FieldUse classify(String path, JsonParser value) throws IOException {
+    FieldUse classify(String fullPath, JsonParser value) throws IOException {
+        // A block of a message can define a tool too, which gets the same checks as one in tools.
+        int definition = fullPath.indexOf(TOOL_DEFINITION);
+        String path = definition < 0 ? fullPath : ".tools" + fullPath.substring(definition + TOOL_DEFINITION.length());
+        if (path.endsWith(".source.data") || path.endsWith(".content.signature")) {
+            return FieldUse.BASE64;
+        }
         if (path.endsWith(".source.type")) {
             return switch (value.getText()) {
                 case "base64", "text", "content" -> FieldUse.ORDINARY;
@@ -44,6 +42,8 @@ final class Anthropic extends Provider {
             case ".tools.inputschema",
                     ".tools.inputexamples",
                     ".messages.content.input",
+                    ".messages.content.from",
+                    ".messages.content.to",
                     ".outputconfig.format",
                     ".outputformat" -> FieldUse.DATA;
             case ".tools.type" ->
@@ -55,17 +55,31 @@ final class Anthropic extends Provider {
             // Compaction at the provider is billed outside the reply's counts.
             case ".contextmanagement.edits.type" ->
                 value.getText().startsWith("clear_") ? FieldUse.ORDINARY : FieldUse.REFUSED;
-            case ".container", ".fallbacks" -> FieldUse.REFUSED;
+            case ".container", ".compaction", ".thread" -> FieldUse.REFUSED;
+            case ".speed", ".fallbacks.speed", ".inferencegeo" -> FieldUse.TIER;
             default -> path.endsWith(".model") ? FieldUse.MODEL : FieldUse.ORDINARY;
         };
     }
 
     @Override
-    Event.Usage usage(ToLongFunction<String> counts) {
-        return Event.Usage.of(
-                counts.applyAsLong(".inputtokens") + counts.applyAsLong(".cachecreationinputtokens"),
-                counts.applyAsLong(".outputtokens"),
-                counts.applyAsLong(".cachereadinputtokens"));
+    TokenCounts counts(JsonNode usage) {
+        long forAnHour = usage.at("/cache_creation/ephemeral_1h_input_tokens").asLong();
+        return new TokenCounts(
+                usage.path("input_tokens").asLong(),
+                usage.path("output_tokens").asLong(),
+                usage.path("cache_read_input_tokens").asLong(),
+                Math.max(0, usage.path("cache_creation_input_tokens").asLong() - forAnHour),
+                forAnHour,
+                usage.at("/server_tool_use/web_search_requests").asLong());
+    }
+
+    @Override
+    double priceFactor(String tier) {
+        return switch (tier) {
+            case "fast" -> 2;
+            case "us" -> 1.1;
+            default -> 1;
+        };
     }
 
     @Override

@@ -6,7 +6,13 @@ enum FieldUse {
     ORDINARY,
     /** It is the agent's own data, whose children may have any name. */
     DATA,
+    /** It is a file or other bytes in Base64, whose size says little about its tokens. */
+    BASE64,
+
     MODEL,
+
+    /** It selects a tier of service, which may cost more. */
+    TIER,
     /** The provider fetches this URL, unless it is a {@code data:} URL. */
     URL,
     WEB,

@@ -1,16 +1,15 @@
 package dev.postern.gateway.model;
 
 import com.fasterxml.jackson.core.JsonParser;
-import dev.postern.protocol.event.Event;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.gateway.budget.TokenCounts;
 import java.io.IOException;
-import java.util.Map;
-import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 
 /** Google's Gemini API. */
 final class Gemini extends Provider {
     private static final Pattern TARGETS = Pattern.compile(
-            "/v1(beta)?/models/(?<model>[\\w.-]+):(generateContent|streamGenerateContent|(?<free>countTokens))(\\?alt=sse)?");
+            "/v1(beta)?/models/(?<model>[\\w./-]+):(generateContent|streamGenerateContent|(?<free>countTokens))(\\?alt=sse)?");
     private static final Pattern HEADERS = Pattern.compile("(?i)x-goog-api-client");
 
     Gemini() {
@@ -18,8 +17,8 @@ final class Gemini extends Provider {
     }
 
     @Override
-    Map.Entry<String, String> keyHeader(String variable, String key) {
-        return Map.entry("x-goog-api-key", key);
+    boolean clientsMissStreamErrors() {
+        return true;
     }
 
     @Override
@@ -27,8 +26,12 @@ final class Gemini extends Provider {
         if (path.endsWith(".functioncall.args") || path.endsWith(".functionresponse.response")) {
             return FieldUse.DATA;
         }
+        if (path.endsWith(".inlinedata.data") || path.endsWith(".thoughtsignature")) {
+            return FieldUse.BASE64;
+        }
         return switch (path) {
             case ".model" -> FieldUse.MODEL;
+            case ".servicetier" -> FieldUse.TIER;
             case ".tools.functiondeclarations",
                     ".generationconfig.responseschema",
                     ".generationconfig.responsejsonschema" -> FieldUse.DATA;
@@ -45,13 +48,22 @@ final class Gemini extends Provider {
     }
 
     @Override
-    Event.Usage usage(ToLongFunction<String> counts) {
-        long cached = counts.applyAsLong(".cachedcontenttokencount");
-        return Event.Usage.of(
-                Math.max(0, counts.applyAsLong(".prompttokencount") - cached)
-                        + counts.applyAsLong(".tooluseprompttokencount"),
-                counts.applyAsLong(".candidatestokencount") + counts.applyAsLong(".thoughtstokencount"),
-                cached);
+    TokenCounts counts(JsonNode usage) {
+        long read = usage.path("cachedContentTokenCount").asLong();
+        return new TokenCounts(
+                Math.max(0, usage.path("promptTokenCount").asLong() - read)
+                        + usage.path("toolUsePromptTokenCount").asLong(),
+                usage.path("candidatesTokenCount").asLong()
+                        + usage.path("thoughtsTokenCount").asLong(),
+                read,
+                0,
+                0,
+                0);
+    }
+
+    @Override
+    double priceFactor(String tier) {
+        return tier.endsWith("priority") ? 1.8 : 1;
     }
 
     @Override

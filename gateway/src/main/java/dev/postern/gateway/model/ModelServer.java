@@ -2,13 +2,16 @@ package dev.postern.gateway.model;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.postern.common.RunFailure;
+import dev.postern.common.net.JdkNetworking;
 import dev.postern.common.net.ProxyAndTrust;
+import dev.postern.gateway.budget.PriceList;
+import dev.postern.gateway.budget.RunBudget;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.GatewayMessage;
 import dev.postern.protocol.plan.GatewayPlan;
+import dev.postern.protocol.plan.ModelCredentials;
 import dev.postern.sinks.EventLog;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
@@ -25,10 +28,10 @@ public final class ModelServer {
     private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(5);
 
     private final HttpServer server;
-    private final TokenBudget budget;
+    private final RunBudget budget;
     private final String keyVariable;
 
-    private ModelServer(HttpServer server, TokenBudget budget, String keyVariable) {
+    private ModelServer(HttpServer server, RunBudget budget, String keyVariable) {
         this.server = server;
         this.budget = budget;
         this.keyVariable = keyVariable;
@@ -38,16 +41,23 @@ public final class ModelServer {
     public static ModelServer start(
             GatewayPlan plan, GatewayMessage.Hello hello, ModelKeys keys, EventLog log, Consumer<String> failRun)
             throws RunFailure, IOException {
-        Upstream upstream = new Upstream(keys.baseUrl(), new ProxyAndTrust(hello.network()));
-        RequestFilter filter =
-                new RequestFilter(Provider.of(plan.api()), Pattern.compile(hello.allowedModels()), plan.allowsWeb());
-        TokenBudget budget = new TokenBudget(plan.maxTokens(), plan.maxTurns(), log, failRun);
+        ModelCredentials credentials = keys.credentials();
+        Upstream upstream = new Upstream(credentials.baseUrl(), new ProxyAndTrust(hello.network()));
+        RequestFilter filter = new RequestFilter(
+                Provider.of(plan.api()),
+                Pattern.compile(hello.allowedModels().own()),
+                Pattern.compile(hello.allowedModels().helpers()),
+                plan.allowsWeb());
+        PriceList prices = new PriceList(plan.prices());
+        RunBudget budget = new RunBudget(plan.limits(), prices, log, failRun);
+        Forwarder forwarder =
+                new Forwarder(filter, upstream, keys, prices, budget, log, Duration.ofSeconds(plan.overloadSeconds()));
 
-        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.createContext("/", new ModelProxy(filter, upstream, keys, budget, log));
+        HttpServer server = HttpServer.create(new InetSocketAddress(JdkNetworking.loopback(), 0), 0);
+        server.createContext("/", new ModelProxy(filter, budget, forwarder, log));
         server.setExecutor(Executors.newFixedThreadPool(PARALLEL_CALLS));
         server.start();
-        return new ModelServer(server, budget, keys.keyVariable());
+        return new ModelServer(server, budget, credentials.keyVariable());
     }
 
     public URI url() {

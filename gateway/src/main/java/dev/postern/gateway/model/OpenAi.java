@@ -2,9 +2,9 @@ package dev.postern.gateway.model;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.postern.protocol.event.Event;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.gateway.budget.TokenCounts;
 import java.io.IOException;
-import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 
 /** OpenAI's Responses API. */
@@ -22,6 +22,8 @@ final class OpenAi extends Provider {
     FieldUse classify(String path, JsonParser value) throws IOException {
         return switch (path) {
             case ".model" -> FieldUse.MODEL;
+            case ".servicetier" -> FieldUse.TIER;
+            case ".input.encryptedcontent", ".input.content.filedata" -> FieldUse.BASE64;
             case ".text.format", ".metadata", ".clientmetadata", ".input.arguments" -> FieldUse.DATA;
             case ".previousresponseid", ".conversation", ".prompt" -> FieldUse.REFUSED;
             case ".input.type" -> value.getText().equals("item_reference") ? FieldUse.REFUSED : FieldUse.ORDINARY;
@@ -48,10 +50,25 @@ final class OpenAi extends Provider {
     }
 
     @Override
-    Event.Usage usage(ToLongFunction<String> counts) {
-        long cached = counts.applyAsLong(".inputtokensdetails.cachedtokens");
-        return Event.Usage.of(
-                Math.max(0, counts.applyAsLong(".inputtokens") - cached), counts.applyAsLong(".outputtokens"), cached);
+    TokenCounts counts(JsonNode usage) {
+        long read = usage.at("/input_tokens_details/cached_tokens").asLong();
+        long written = usage.at("/input_tokens_details/cache_write_tokens").asLong();
+        return new TokenCounts(
+                Math.max(0, usage.path("input_tokens").asLong() - read - written),
+                usage.path("output_tokens").asLong(),
+                read,
+                written,
+                0,
+                0);
+    }
+
+    @Override
+    double priceFactor(String tier) {
+        return switch (tier) {
+            case "priority", "fast" -> 2;
+            case "ultrafast" -> 6;
+            default -> 1;
+        };
     }
 
     @Override

@@ -1,11 +1,10 @@
 package dev.postern.gateway.model;
 
 import com.fasterxml.jackson.core.JsonParser;
-import dev.postern.protocol.event.Event;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.gateway.budget.TokenCounts;
 import dev.postern.protocol.plan.ModelApi;
 import java.io.IOException;
-import java.util.Map;
-import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 
 /** What is particular to one provider's API. The path of a field is spelled as in {@link JsonFieldWalker}. */
@@ -41,19 +40,23 @@ abstract sealed class Provider permits Anthropic, OpenAi, Gemini {
         return COMMON_HEADERS.matcher(name).matches() || headers.matcher(name).matches();
     }
 
-    String normalizeBaseUrl(String url) {
-        return url;
-    }
-
-    /** The name and value of the header that carries the key from this variable. */
-    Map.Entry<String, String> keyHeader(String variable, String key) {
-        return Map.entry("Authorization", "Bearer " + key);
+    /** Whether a value for this header from the recipe is added to the CLI's, and does not replace it. */
+    boolean isListHeader(String name) {
+        return false;
     }
 
     abstract FieldUse classify(String path, JsonParser value) throws IOException;
 
-    /** @param counts the numbers of a reply so far, by their path below its usage object */
-    abstract Event.Usage usage(ToLongFunction<String> counts);
+    /** @param usage a reply's usage object, with each field as it was last reported */
+    abstract TokenCounts counts(JsonNode usage);
+
+    /** How many times the usual price a call costs that has this tier, speed or region. */
+    abstract double priceFactor(String tier);
+
+    /** Whether its clients take a stream for complete although it had an error, unless the connection breaks. */
+    boolean clientsMissStreamErrors() {
+        return false;
+    }
 
     /** Whether the object at this path holds a reply's token counts. */
     abstract boolean isUsage(String path);

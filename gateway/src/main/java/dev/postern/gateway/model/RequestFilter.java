@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.postern.common.text.Text;
+import dev.postern.gateway.budget.ModelRequest;
+import dev.postern.gateway.budget.RunBudget;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.net.URI;
@@ -13,16 +15,25 @@ import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses every request except inference on the run's models, with the tools that the recipe allows. */
-record RequestFilter(Provider provider, Pattern allowedModels, boolean allowsWeb) {
+record RequestFilter(Provider provider, Pattern ownModels, Pattern helperModels, boolean allowsWeb) {
+    /** About what a large image costs. */
+    private static final long MAX_TOKENS_PER_FILE = 2000;
+
     private static final String DATA_URL = "\"data:";
 
-    /** @param billed false for a call that only counts tokens */
-    record Target(String text, boolean namesModel, boolean billed) {}
+    /**
+     * @param model null if the body names it
+     * @param billed false for a call that only counts tokens
+     */
+    record Target(String text, @Nullable String model, boolean billed) {}
 
     Target target(String method, URI uri) throws RequestRefused {
         String text = uri.toString();
@@ -30,23 +41,24 @@ record RequestFilter(Provider provider, Pattern allowedModels, boolean allowsWeb
         if (!method.equals("POST") || !target.matches()) {
             throw RequestRefused.forbidden(quoted(method + " " + uri.getRawPath()) + " is not an inference call");
         }
-        boolean namesModel = target.namedGroups().containsKey("model");
-        if (namesModel) {
-            checkModel(target.group("model"));
+        String model = target.namedGroups().containsKey("model") ? target.group("model") : null;
+        if (model != null) {
+            checkModel(model);
         }
-        return new Target(text, namesModel, target.group("free") == null);
+        return new Target(text, model, target.group("free") == null);
     }
 
-    void check(Target target, FileChannel body) throws RequestRefused, IOException {
-        AtomicBoolean hasModel = new AtomicBoolean(target.namesModel());
+    boolean isOwnModel(String model) {
+        return ownModels.matcher(model).matches();
+    }
+
+    ModelRequest check(Target target, FileChannel body) throws RequestRefused, IOException {
+        Inspection inspection = new Inspection(target.model(), body);
         try (JsonParser parser = JsonFieldWalker.JSON.createParser(Channels.newInputStream(body.position(0)))) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new RequestRefused(400, "the request is not a JSON object");
             }
-            JsonFieldWalker.walk(parser, "", (path, value) -> {
-                hasModel.compareAndSet(false, path.equals(".model"));
-                return checkField(path, value, body);
-            });
+            JsonFieldWalker.walk(parser, "", inspection::checkField);
             if (parser.nextToken() != null) {
                 throw new RequestRefused(400, "the request is more than one JSON object");
             }
@@ -54,32 +66,83 @@ record RequestFilter(Provider provider, Pattern allowedModels, boolean allowsWeb
             // The parser's message would quote the prompt.
             throw new RequestRefused(400, "the request is not valid JSON");
         }
-        if (!hasModel.get()) {
-            throw new RequestRefused(400, "the request names no model");
-        }
+        return inspection.result();
     }
 
-    /** Returns whether the field's children must be checked too. */
-    private boolean checkField(String path, JsonParser value, FileChannel body) throws RequestRefused, IOException {
-        FieldUse use = provider.classify(path, value);
-        switch (use) {
-            case MODEL -> checkModel(value.getText());
-            case WEB, URL -> {
-                if (!allowsWeb && !(use == FieldUse.URL && isDataUrl(value, body))) {
-                    throw RequestRefused.forbidden(
-                            describe(path, value)
-                                    + " makes the provider access the web: to permit this, allow WebSearch or WebFetch in the recipe");
-                }
-            }
-            case REFUSED ->
-                throw RequestRefused.forbidden(describe(path, value) + " asks the provider for more than inference");
-            case ORDINARY, DATA -> {}
+    /** The walk through one request. */
+    private final class Inspection {
+        private final FileChannel body;
+        private final Set<Double> priceFactors = new HashSet<>();
+        private @Nullable String model;
+
+        /** Where the Base64 value that is being skipped began, or -1. */
+        private long base64Start = -1;
+
+        private long excessBytes;
+
+        Inspection(@Nullable String model, FileChannel body) {
+            this.model = model;
+            this.body = body;
         }
-        return use != FieldUse.DATA;
+
+        /** Returns whether the field's children must be checked too. */
+        boolean checkField(String path, JsonParser value) throws RequestRefused, IOException {
+            long offset = value.currentTokenLocation().getByteOffset();
+            endBase64At(offset);
+            FieldUse use = provider.classify(path, value);
+            boolean isInline = use == FieldUse.BASE64 || (use == FieldUse.URL && isDataUrl(value, body));
+            base64Start = isInline ? offset : -1;
+            switch (use) {
+                case MODEL -> noteModel(path, value.getText());
+                case TIER ->
+                    priceFactors.add(provider.priceFactor(value.getText().toLowerCase(Locale.ROOT)));
+                case WEB, URL -> {
+                    if (!allowsWeb && !isInline) {
+                        throw RequestRefused.forbidden(
+                                describe(path, value)
+                                        + " makes the provider access the web: to permit this, allow WebSearch or WebFetch in the recipe");
+                    }
+                }
+                case REFUSED ->
+                    throw RequestRefused.forbidden(
+                            describe(path, value) + " asks the provider for more than inference");
+                case ORDINARY, DATA, BASE64 -> {}
+            }
+            return use != FieldUse.DATA;
+        }
+
+        /** A request that names a cheap model and a dear one could be priced by the one and answered by the other. */
+        private void noteModel(String path, String id) throws RequestRefused {
+            checkModel(id);
+            if (path.equals(".model")) {
+                if (model != null && !model.equals(id)) {
+                    throw new RequestRefused(400, "the request names more than one model");
+                }
+                model = id;
+            }
+        }
+
+        private void endBase64At(long offset) {
+            if (base64Start >= 0) {
+                excessBytes += Math.max(0, offset - base64Start - MAX_TOKENS_PER_FILE * RunBudget.BYTES_PER_TOKEN);
+            }
+        }
+
+        ModelRequest result() throws RequestRefused, IOException {
+            if (model == null) {
+                throw new RequestRefused(400, "the request names no model");
+            }
+            endBase64At(body.size());
+            return new ModelRequest(
+                    model,
+                    priceFactors.stream().reduce(1.0, (one, other) -> one * other),
+                    body.size(),
+                    (body.size() - excessBytes) / RunBudget.BYTES_PER_TOKEN);
+        }
     }
 
     private void checkModel(String model) throws RequestRefused {
-        if (!allowedModels.matcher(model).matches()) {
+        if (!isOwnModel(model) && !helperModels.matcher(model).matches()) {
             throw RequestRefused.forbidden(
                     "the model " + quoted(model) + " is not allowed: a run may call only its own model");
         }

@@ -4,15 +4,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 
-/**
- * A reply on its way to the agent: what is read from it is passed on at once. It can be read to its end even when the
- * agent has disconnected, since the provider still charges for it and its token counts come last.
- */
+/** A reply on its way to the agent: what is read from it is passed on, without the keys. */
 final class TeeStream extends InputStream {
     private final InputStream reply;
     private final OutputStream agent;
     private final KeyRedactor redactor;
-    private boolean agentConnected = true;
+    private boolean hasEnded;
     private long bytes;
 
     TeeStream(InputStream reply, OutputStream agent, KeyRedactor redactor) {
@@ -35,14 +32,9 @@ final class TeeStream extends InputStream {
     public int read(byte[] into, int offset, int length) throws IOException {
         int count = reply.read(into, offset, length);
         bytes += Math.max(0, count);
-        if (agentConnected) {
-            try {
-                agent.write(count < 0 ? redactor.rest() : redactor.next(into, offset, count));
-                agent.flush();
-                agentConnected = count >= 0;
-            } catch (IOException _) {
-                agentConnected = false;
-            }
+        if (!hasEnded) {
+            hasEnded = count < 0;
+            agent.write(hasEnded ? redactor.rest() : redactor.next(into, offset, count));
         }
         return count;
     }

@@ -16,13 +16,14 @@ class AgentClisTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        ''                      | claude claude-sonnet-4-6 ANTHROPIC
+        ''                      | claude sonnet ANTHROPIC
         my-proxy-model          | claude my-proxy-model ANTHROPIC
         GPT-5                   | codex GPT-5 OPENAI
         o3                      | codex o3 OPENAI
+        openai/gpt-5            | codex openai/gpt-5 OPENAI
         my-codex                | codex my-codex OPENAI
         gpt-gemini              | gemini gpt-gemini GEMINI
-        opencode                | opencode anthropic/claude-sonnet-4-6 ANTHROPIC
+        opencode                | opencode anthropic/claude-sonnet-5-5 ANTHROPIC
         gemini-2.5-pro-opencode | opencode google/gemini-2.5-pro GEMINI
         opencode/openai/o3      | opencode openai/o3 OPENAI
         opencode/openrouter/a/b | opencode openrouter/a/b null

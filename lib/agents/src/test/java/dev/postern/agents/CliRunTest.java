@@ -7,6 +7,7 @@ import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.agents.spi.CliRun;
 import dev.postern.agents.spi.RunContext;
 import dev.postern.kit.Yaml;
+import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.OutputPlan;
 import dev.postern.protocol.plan.PodPaths;
@@ -43,6 +44,8 @@ class CliRunTest {
             opencode | 0 | { type: text, part: { text: Done } }, { type: step_finish, part: { reason: stop } } | Done
             opencode | 0 | { type: step_finish, part: { reason: length } }                       | opencode stopped before the end: length
             opencode | 0 | { type: step_finish, part: { reason: stop } }, { type: step_start }   | opencode exited with code 0 and no result
+            opencode | 1 | { type: error, error: { name: ContextOverflowError } }, { type: text, part: { text: Done } }, { type: step_finish, part: { reason: stop } } | Done
+            opencode | 1 | { type: step_finish, part: { reason: stop } }, { type: error, error: { name: ContextOverflowError } } | opencode failed: the conversation no longer fits the model's context window
             opencode | 0 | { type: error, error: { data: { message: busy } } }                   | opencode failed: busy
             """)
     void aRunSucceedsOnlyIfItsCliReportsSuccess(String cli, int exitCode, String events, String expected) {
@@ -68,12 +71,15 @@ class CliRunTest {
     @CsvSource({
         "claude, claude-sonnet-4-6[1m], claude-sonnet-4-6 claude-haiku-4-5 claude-3-5-haiku-latest small, claude-opus-4-1 claude-sonnet-4-5",
         "claude, opus, claude-opus-4-1, claude-sonnet-4-6",
+        "claude, claude-fable-5-2, claude-fable-5-1 claude-opus-5 claude-opus-4-8, claude-opus-4-1 claude-sonnet-5",
+        "claude, claude-sonnet-5-6, claude-sonnet-5-5, claude-opus-5 claude-sonnet-4-6",
         "codex, gpt-5.5, gpt-5.5, gpt-545 gpt-5.5-pro",
         "gemini, gemini-3-pro-preview, gemini-3.1-pro-preview-customtools gemini-3-flash-preview, gemini-2.5-pro",
         "opencode, openai/o3, o3, o3-pro"
     })
     void aCliMayCallItsModelAndItsHelpers(String cli, String model, String allowed, String refused) {
-        String models = newRun(cli, model).allowedModels(Map.of("ANTHROPIC_SMALL_FAST_MODEL", "small"));
+        AllowedModels patterns = newRun(cli, model).allowedModels(Map.of("ANTHROPIC_SMALL_FAST_MODEL", "small"));
+        String models = patterns.own() + "|" + patterns.helpers();
 
         assertThat(allowed.split(" ")).allMatch(id -> id.matches(models));
         assertThat(refused.split(" ")).noneMatch(id -> id.matches(models));

@@ -23,7 +23,8 @@ class SettingChecksTest {
                 false,
                 shell,
                 new LinkedHashMap<>(Map.of("docs", McpServer.Transport.SSE)));
-        return SettingChecks.check(choice, new RecipeSettings(List.of(), tools, 3, false, List.of())).stream()
+        return SettingChecks.check(choice, new RecipeSettings(choice.model(), List.of(), tools, 3, false, List.of()))
+                .stream()
                 .map(SettingProblem::field)
                 .toList();
     }

@@ -142,7 +142,7 @@ public record Planner(PodSettings settings) {
     }
 
     private ResolvedRecipe recipe(Recipe recipe, StationSpec station, RunOptions options, Problems problems) {
-        ResolvedStation resolvedStation = StationResolver.resolve(station, problems);
+        ResolvedStation resolvedStation = StationResolver.resolve(station, settings, problems);
         StationRules.check(resolvedStation, problems);
         ResolvedRecipe resolved = RecipeResolver.resolve(recipe, resolvedStation, settings, options, problems);
         RecipeRules.check(recipe, resolved, options, problems);

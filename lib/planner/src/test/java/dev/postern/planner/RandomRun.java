@@ -122,7 +122,9 @@ final class RandomRun {
                         random,
                         List.of(
                                 NetworkSettings.DIRECT,
-                                new NetworkSettings("", URI.create("http://proxy.example.com:3128"), List.of()))));
+                                new NetworkSettings("", URI.create("http://proxy.example.com:3128"), List.of()))),
+                new PodSettings.Costs(20.0, Map.of()),
+                new PodSettings.Placement(null, false));
         writeRecipe(random);
         container.put("image", pick(random, List.of("", "maven")));
         container

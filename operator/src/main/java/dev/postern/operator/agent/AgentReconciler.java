@@ -96,6 +96,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
             // The Job is deleted only now, when the result is safely in the status.
             background.cancel(agent);
             observer.leftoverJob(agent, context).ifPresent(actions::delete);
+            statusWriter.acknowledgeEdit(agent);
             return UpdateControl.noUpdate();
         }
         Optional<Job> job = observer.job(agent);

@@ -18,14 +18,18 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobStatus;
 import io.fabric8.kubernetes.api.model.batch.v1.JobStatusBuilder;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts objects down to the fields that the caches keep. Code that reads another field of a cached object must add it here. */
 public final class CachedFields {
@@ -61,6 +65,9 @@ public final class CachedFields {
         pruned.setStatus(new JobStatusBuilder()
                 .withFailed(status.getFailed())
                 .withSucceeded(status.getSucceeded())
+                .withConditions(status.getConditions().stream()
+                        .filter(condition -> "Suspended".equals(condition.getType()))
+                        .toList())
                 .build());
         return pruned;
     }
@@ -105,8 +112,18 @@ public final class CachedFields {
                 .map(container -> new ContainerBuilder()
                         .withName(container.getName())
                         .withRestartPolicy(container.getRestartPolicy())
+                        .withResources(memoryLimit(container))
                         .build())
                 .toList();
+    }
+
+    private static @Nullable ResourceRequirements memoryLimit(Container container) {
+        return Optional.ofNullable(container.getResources())
+                .map(resources -> resources.getLimits().get("memory"))
+                .map(limit -> new ResourceRequirementsBuilder()
+                        .addToLimits("memory", limit)
+                        .build())
+                .orElse(null);
     }
 
     private static List<ContainerStatus> states(List<ContainerStatus> containers) {

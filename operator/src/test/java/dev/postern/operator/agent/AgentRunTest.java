@@ -153,6 +153,50 @@ class AgentRunTest {
     }
 
     @Test
+    void aSuspendedJobWaitsWithoutATimeLimitAndThenGetsItsFullTimeForAPod() {
+        create.agent("run", "s");
+
+        cluster.patch(Job.class, "agent-job-run", "status: { conditions: [{ type: Suspended, status: 'True' }] }");
+        cluster.advance(Duration.ofDays(1));
+
+        assertThat(agent().reason()).contains(Reason.JOB_SUSPENDED);
+        assertThat(agent().getStatus().phase()).isEqualTo(AgentStatus.Phase.PENDING);
+        cluster.patch(Job.class, "agent-job-run", "status: { conditions: [{ type: Suspended, status: 'False' }] }");
+        cluster.advance(Duration.ofMinutes(29));
+        assertThat(agent().getStatus().phase()).isEqualTo(AgentStatus.Phase.RUNNING);
+    }
+
+    @Test
+    void runningOutOfMemoryNamesTheLimitAndWhereToRaiseIt() {
+        MockPod pod = start("run", "s");
+
+        pod.setContainers(
+                "node",
+                "{ terminated: { exitCode: 137, reason: OOMKilled } }",
+                exited(0, Json.write(Event.Delivery.skipped("x"))));
+
+        assertThat(awaitEnd().failureReason()).contains("at its limit of 4Gi", "run.resources.agent");
+    }
+
+    @Test
+    void anEditAfterTheEndIsObservedAndChangesNothingElse() {
+        MockPod pod = start("run", "s");
+        pod.setLog("agent", "all done\n");
+        pod.setContainers("node", exited(0, ""), exited(0, OPENED));
+        AgentStatus ended = awaitEnd();
+
+        AgentStatus edited =
+                cluster.patch(Agent.class, "run", "spec: { cancel: true }").getStatus();
+
+        assertThat(edited.observedGeneration()).isEqualTo(2);
+        assertThat(edited.conditions()).allMatch(condition -> condition.getObservedGeneration() == 2);
+        assertThat(edited)
+                .usingRecursiveComparison()
+                .ignoringFieldsMatchingRegexes(".*observedGeneration")
+                .isEqualTo(ended);
+    }
+
+    @Test
     void aDeletedJobIsNotCreatedAgain() {
         create.agent("run", "s");
 

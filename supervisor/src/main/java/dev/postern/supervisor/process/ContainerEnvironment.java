@@ -63,7 +63,8 @@ public record ContainerEnvironment(AgentEnvironment agent, Map<String, String> w
         initResult.masked().forEach(masker::add);
         plan.stationSecrets().forEach(name -> masker.add(container.getOrDefault(name, "")));
         withheld.secrets().forEach(masker::add);
-        return new ContainerEnvironment(agent, withheld.variables());
+        ProxySettings.secretsIn(agent.variables()).forEach(masker::add);
+        return new ContainerEnvironment(agent.with(ProxySettings.withSchemes(agent.variables())), withheld.variables());
     }
 
     /** Those of the named variables that were withheld, with their values. */

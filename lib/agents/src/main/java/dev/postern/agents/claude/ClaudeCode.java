@@ -20,7 +20,8 @@ import java.util.regex.Pattern;
 
 /** Claude Code, which runs the default model and every model id that no other CLI accepts. */
 public final class ClaudeCode implements AgentCli {
-    private static final String DEFAULT_MODEL = "claude-sonnet-4-6";
+    /** The CLI takes this alias for the newest Sonnet that it knows. */
+    private static final String DEFAULT_MODEL = "sonnet";
 
     /** Claude Code accepts a path rule for these tools, and then ignores it. */
     private static final Pattern IGNORED_PATH_RULE = Pattern.compile("(Write|MultiEdit|NotebookEdit|Glob|Grep)\\(.*");
@@ -52,7 +53,8 @@ public final class ClaudeCode implements AgentCli {
                 Capability.TOOL_RULES,
                 Capability.FILE_TOOLS_ONLY,
                 Capability.TURN_LIMIT,
-                Capability.MCP_OVER_SSE);
+                Capability.MCP_OVER_SSE,
+                Capability.OVERLOAD_RETRIES);
     }
 
     @Override

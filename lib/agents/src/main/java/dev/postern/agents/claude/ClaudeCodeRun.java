@@ -15,8 +15,10 @@ import dev.postern.agents.spi.RunContext;
 import dev.postern.agents.spi.ToolLists;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.McpServer;
+import dev.postern.protocol.plan.ModelTimeouts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,17 +40,21 @@ final class ClaudeCodeRun implements CliRun {
     private static final String RESULT_TOOL = "StructuredOutput";
 
     /** The variables that name a model for one of its roles. */
-    private static final Pattern MODEL_VARIABLE =
-            Pattern.compile("ANTHROPIC_(DEFAULT_[A-Z]+|SMALL_FAST)_MODEL|CLAUDE_CODE_SUBAGENT_MODEL");
+    private static final Pattern MODEL_VARIABLE = Pattern.compile(
+            "ANTHROPIC_(DEFAULT_[A-Z]+|SMALL_FAST)_MODEL|CLAUDE_CODE_((WORKFLOW_)?SUBAGENT|WEB_SEARCH)_MODEL");
 
-    private static final Map<String, String> VARIABLES = Map.of(
-            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
-            "1",
-            "DISABLE_AUTOUPDATER",
-            "1",
+    private static final String TIMEOUT_MILLIS = Long.toString(ModelTimeouts.CLI.toMillis());
+
+    private static final Map<String, String> VARIABLES = Map.ofEntries(
+            Map.entry("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+            Map.entry("DISABLE_AUTOUPDATER", "1"),
             // Without this, the CLI would call a newer model than the one that the recipe names and the gateway allows.
-            "CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP",
-            "1");
+            Map.entry("CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP", "1"),
+            // Without this, the CLI would give up after three minutes of overload at the most.
+            Map.entry("CLAUDE_CODE_RETRY_WATCHDOG", "1"),
+            Map.entry("API_TIMEOUT_MS", TIMEOUT_MILLIS),
+            Map.entry("CLAUDE_STREAM_IDLE_TIMEOUT_MS", TIMEOUT_MILLIS),
+            Map.entry("API_FORCE_IDLE_TIMEOUT", "0"));
 
     private final AgentCli cli;
     private final RunContext context;
@@ -66,13 +72,24 @@ final class ClaudeCodeRun implements CliRun {
 
     /** The CLI uses Haiku for its own small tasks. */
     @Override
-    public String allowedModels(Map<String, String> variables) {
+    public AllowedModels allowedModels(Map<String, String> variables) {
         Stream<String> named = variables.entrySet().stream()
                 .filter(variable -> MODEL_VARIABLE.matcher(variable.getKey()).matches())
                 .map(Map.Entry::getValue);
-        return Stream.concat(Stream.of(plan.model(), "haiku"), named)
-                .map(ClaudeCodeRun::idsOf)
+        String helpers = Stream.concat(
+                        Stream.concat(Stream.of("haiku"), named).map(ClaudeCodeRun::idsOf), fallbacksOf(plan.model()))
                 .collect(joining("|"));
+        return new AllowedModels(idsOf(plan.model()), helpers);
+    }
+
+    /** A request that a model's safety classifier flags is repeated on an earlier model, by the CLI or by the provider. */
+    private static Stream<String> fallbacksOf(String model) {
+        String id = model.toLowerCase(Locale.ROOT);
+        return Stream.of(
+                        id.matches(".*(opus|fable|mythos).*") ? "claude-opus-(4-8|[5-9][\\w.-]*)" : "",
+                        id.contains("fable") ? "claude-fable-[\\w.-]+" : "",
+                        id.matches(".*sonnet-[5-9].*") ? "claude-sonnet-[5-9][\\w.-]*" : "")
+                .filter(ids -> !ids.isEmpty());
     }
 
     /** The CLI turns an alias into the newest of its family, and leaves out a suffix that asks for the long context. */
@@ -215,13 +232,5 @@ final class ClaudeCodeRun implements CliRun {
         }
         String errors = last.path("errors").valueStream().map(JsonNode::asText).collect(joining("; "));
         return AgentOutcome.failed(exitCode, "Claude Code failed: " + (errors.isEmpty() ? text : errors));
-    }
-
-    @Override
-    public @Nullable Double costUsd() {
-        JsonNode last = result;
-        return last != null && last.path("total_cost_usd").isNumber()
-                ? last.path("total_cost_usd").asDouble()
-                : null;
     }
 }

@@ -14,6 +14,7 @@ import dev.postern.protocol.plan.ModelApi;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Codex, for OpenAI's models. */
 public final class Codex implements AgentCli {
@@ -47,18 +48,33 @@ public final class Codex implements AgentCli {
         return List.of("WebSearch");
     }
 
-    /** Codex does everything through its shell, so it cannot go without any of the basic tools. */
     @Override
     public List<SettingProblem> check(RecipeSettings settings) {
-        ToolLists tools = settings.tools();
+        return Stream.concat(checkBasicTools(settings.tools()), checkWebSearch(settings))
+                .toList();
+    }
+
+    /** Codex does everything through its shell, so it cannot go without any of the basic tools. */
+    private static Stream<SettingProblem> checkBasicTools(ToolLists tools) {
         // shell: false takes Bash away too, and is reported by itself.
         return tools.offered().containsAll(List.of("Read", "Edit", "Write"))
                         && (tools.offered().contains("Bash") || !tools.shell())
-                ? List.of()
-                : List.of(
+                ? Stream.empty()
+                : Stream.of(
                         SettingProblem.unenforceable(
                                 tools.field(),
                                 "Codex cannot enforce allowed_tools or disallowed_tools that take away Read, Edit, Write or Bash: allow all four"));
+    }
+
+    /** With these models, Codex sends the provider none of its hosted tools, of which the search is one. */
+    private static Stream<SettingProblem> checkWebSearch(RecipeSettings settings) {
+        return settings.tools().allowedTools().contains("WebSearch")
+                        && settings.model().matches("(?i)(.*/)?gpt-(5\\.[6-9]|[6-9]|daybreak).*")
+                ? Stream.of(SettingProblem.unenforceable(
+                        "allowed_tools",
+                        "Codex cannot offer WebSearch with " + settings.model()
+                                + ": remove it from allowed_tools, or choose gpt-5.5 or an earlier model"))
+                : Stream.empty();
     }
 
     @Override

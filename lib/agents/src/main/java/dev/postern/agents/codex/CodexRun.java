@@ -13,9 +13,11 @@ import dev.postern.agents.spi.RunContext;
 import dev.postern.agents.spi.Toml;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.McpServer;
 import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.plan.ModelTimeouts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,8 +61,8 @@ final class CodexRun implements CliRun {
     }
 
     @Override
-    public String allowedModels(Map<String, String> variables) {
-        return Pattern.quote(plan.model());
+    public AllowedModels allowedModels(Map<String, String> variables) {
+        return AllowedModels.only(Pattern.quote(plan.model()));
     }
 
     @Override
@@ -117,8 +119,12 @@ final class CodexRun implements CliRun {
                                         "wire_api",
                                         "responses",
                                         "supports_websockets",
-                                        false))),
+                                        false,
+                                        "stream_idle_timeout_ms",
+                                        ModelTimeouts.CLI.toMillis()))),
                 Map.entry("approval_policy", "never"),
+                // For some models, the CLI would otherwise choose a tier that costs twice as much.
+                Map.entry("service_tier", "default"),
                 // The pod is the sandbox. Codex's own sandbox blocks commits, and the CLI still exits with 0.
                 Map.entry("sandbox_mode", "danger-full-access"),
                 Map.entry("web_search", plan.tools().allowed().contains("WebSearch") ? "live" : "disabled"),

@@ -8,6 +8,7 @@ import dev.postern.agents.spi.Invocation;
 import dev.postern.agents.spi.RunContext;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.plan.OutputPlan;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,8 +27,8 @@ final class ExecRun implements CliRun {
     }
 
     @Override
-    public String allowedModels(Map<String, String> variables) {
-        return "";
+    public AllowedModels allowedModels(Map<String, String> variables) {
+        return AllowedModels.only("");
     }
 
     @Override

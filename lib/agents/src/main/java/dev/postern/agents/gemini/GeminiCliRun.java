@@ -13,8 +13,10 @@ import dev.postern.agents.spi.RunContext;
 import dev.postern.agents.spi.Toml;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.McpServer;
+import dev.postern.protocol.plan.ModelTimeouts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,10 +64,11 @@ final class GeminiCliRun implements CliRun {
 
     /** The CLI replaces a model that it deems outdated, and its helpers run on Flash. */
     @Override
-    public String allowedModels(Map<String, String> variables) {
+    public AllowedModels allowedModels(Map<String, String> variables) {
         String successor = plan.model().replace("gemini-3-pro", "gemini-3.1-pro");
-        return "(" + Pattern.quote(plan.model()) + "|" + Pattern.quote(successor)
-                + ")(-customtools)?|gemini-3[\\d.]*-flash[\\w-]*";
+        return new AllowedModels(
+                "(" + Pattern.quote(plan.model()) + "|" + Pattern.quote(successor) + ")(-customtools)?",
+                "gemini-3[\\d.]*-flash[\\w-]*");
     }
 
     @Override
@@ -74,6 +77,8 @@ final class GeminiCliRun implements CliRun {
         Path home = environment.newSettingsFolder(cli.id());
         Map<String, String> variables = new HashMap<>(environment.variables());
         variables.putAll(Map.of("GEMINI_CLI_HOME", home.toString(), "GEMINI_CLI_NO_RELAUNCH", "true", "NO_COLOR", "1"));
+        // This also raises the limit on silence in the body. By default, the CLI would wait only a minute.
+        variables.put("GEMINI_API_HEADERS_TIMEOUT_MS", Long.toString(ModelTimeouts.CLI.toMillis()));
         // With this the repository's hooks and MCP servers would run. --skip-trust is read too late for them.
         variables.remove("GEMINI_CLI_TRUST_WORKSPACE");
 

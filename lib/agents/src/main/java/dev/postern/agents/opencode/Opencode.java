@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 
 /** opencode, for any provider's models. It is selected by its name anywhere in the model id. */
 public final class Opencode implements AgentCli {
-    private static final String DEFAULT_MODEL = "claude-sonnet-4-6";
+    /** Neither opencode nor the API has an alias, so this is the newest Sonnet that the pinned version knows. */
+    private static final String DEFAULT_MODEL = "claude-sonnet-5-5";
 
     @Override
     public String id() {

@@ -2,6 +2,7 @@ package dev.postern.agents.opencode;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,8 +15,10 @@ import dev.postern.agents.spi.Invocation;
 import dev.postern.agents.spi.RunContext;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.McpServer;
+import dev.postern.protocol.plan.ModelTimeouts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +26,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.DoubleAdder;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +62,11 @@ final class OpencodeRun implements CliRun {
     /** The plugins that these hold or name are run in spite of every switch. */
     private static final List<String> PROJECT_FILES = List.of(".opencode", "opencode.json", "opencode.jsonc");
 
+    /** The current models of all three providers have at least this much. */
+    private static final int CONTEXT_TOKENS = 200_000;
+
+    private static final int OUTPUT_TOKENS = 32_000;
+
     private final AgentCli cli;
     private final RunContext context;
     private final CliPlan plan;
@@ -66,7 +74,7 @@ final class OpencodeRun implements CliRun {
     private volatile String stepText = "";
     private volatile String stepReason = "";
     private volatile @Nullable String error;
-    private final DoubleAdder cost = new DoubleAdder();
+    private volatile boolean overflowed;
 
     OpencodeRun(AgentCli cli, RunContext context) {
         this.cli = cli;
@@ -76,8 +84,8 @@ final class OpencodeRun implements CliRun {
     }
 
     @Override
-    public String allowedModels(Map<String, String> variables) {
-        return Pattern.quote(model.name());
+    public AllowedModels allowedModels(Map<String, String> variables) {
+        return AllowedModels.only(Pattern.quote(model.name()));
     }
 
     @Override
@@ -154,9 +162,9 @@ final class OpencodeRun implements CliRun {
                         model.provider(),
                         Map.of(
                                 "options",
-                                endpoint(environment.variables()),
+                                options(environment.variables()),
                                 "models",
-                                Map.of(model.name(), Map.of())))));
+                                Map.of(model.name(), declaration())))));
         ObjectNode permissions = config.putObject("permission").put("*", "deny").put("external_directory", "allow");
         plan.tools().allowed().stream()
                 .filter(PERMISSIONS::containsKey)
@@ -188,6 +196,22 @@ final class OpencodeRun implements CliRun {
         return config;
     }
 
+    /**
+     * The CLI compacts a conversation only for a model whose window it knows. A declared window replaces the known one,
+     * so none is declared for the older models, which the CLI knows and some of which have less.
+     */
+    private Map<String, Object> declaration() {
+        boolean mayBeUnknown =
+                model.api().isPresent() && !model.name().matches("(gpt-[34]|o[134]|claude-3|gemini-[12]).*");
+        return mayBeUnknown ? Map.of("limit", Map.of("context", CONTEXT_TOKENS, "output", OUTPUT_TOKENS)) : Map.of();
+    }
+
+    private Map<String, Object> options(Map<String, String> variables) {
+        Map<String, Object> options = new TreeMap<>(endpoint(variables));
+        Stream.of("headerTimeout", "chunkTimeout").forEach(name -> options.put(name, ModelTimeouts.CLI.toMillis()));
+        return options;
+    }
+
     /** Any other provider finds its own variables. */
     private Map<String, String> endpoint(Map<String, String> variables) {
         return model.api()
@@ -213,34 +237,36 @@ final class OpencodeRun implements CliRun {
                 stepReason = "";
             }
             case "text" -> stepText = event.at("/part/text").asText();
-            case "step_finish" -> {
-                stepReason = event.at("/part/reason").asText();
-                cost.add(event.at("/part/cost").asDouble());
-            }
-            case "error" ->
-                error = event.at("/error/data/message")
-                        .asText(event.at("/error/name").asText());
+            case "step_finish" -> stepReason = event.at("/part/reason").asText();
+            case "error" -> observeError(event.path("error"));
             default -> {}
         }
     }
 
-    /** The CLI exits with 0 when the model runs into its output limit. */
+    /** After an overflow, the CLI compacts the conversation and goes on. */
+    private void observeError(JsonNode reported) {
+        if (reported.path("name").asText().equals("ContextOverflowError")) {
+            overflowed = true;
+            stepReason = "";
+        } else {
+            error = reported.at("/data/message").asText(reported.path("name").asText());
+        }
+    }
+
+    /** The CLI exits with 0 when the model runs into its output limit, and with 1 after an overflow that it recovered from. */
     @Override
     public AgentOutcome outcome(int exitCode) {
-        if (error != null) {
-            return AgentOutcome.failed(exitCode, "opencode failed: " + error);
+        if (error != null || (overflowed && stepReason.isEmpty())) {
+            return AgentOutcome.failed(
+                    exitCode,
+                    "opencode failed: "
+                            + requireNonNullElse(error, "the conversation no longer fits the model's context window"));
         }
-        if (exitCode != 0 || stepReason.isEmpty()) {
+        if ((exitCode != 0 && !(overflowed && exitCode == 1)) || stepReason.isEmpty()) {
             return AgentOutcome.withoutResult(cli, exitCode);
         }
         return stepReason.equals("stop")
                 ? AgentOutcome.succeeded(stepText)
                 : AgentOutcome.failed("opencode stopped before the end: " + stepReason);
-    }
-
-    /** The CLI reports 0 for a model whose price it does not know. */
-    @Override
-    public @Nullable Double costUsd() {
-        return cost.sum() > 0 ? cost.sum() : null;
     }
 }

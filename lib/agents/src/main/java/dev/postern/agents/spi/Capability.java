@@ -13,5 +13,8 @@ public enum Capability {
     FILE_TOOLS_ONLY,
     /** It enforces {@code max_turns} itself. For a CLI without this, the gateway counts the calls. */
     TURN_LIMIT,
-    MCP_OVER_SSE
+    MCP_OVER_SSE,
+
+    /** It repeats a call for as long as the provider is too busy. For a CLI without this, the gateway repeats it. */
+    OVERLOAD_RETRIES
 }

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 /** A vendor's models, as recognised from their ids. An id that shows no other family is taken to be Anthropic's. */
 public enum ModelFamily {
     GOOGLE(ModelApi.GEMINI, ".*gemini.*", "gemini"),
-    OPENAI(ModelApi.OPENAI, ".*codex.*|(gpt|o[134]).*", "codex|gpt|o[134]"),
+    OPENAI(ModelApi.OPENAI, ".*codex.*|(openai/)?(gpt|o[134]).*", "(openai/)?(codex|gpt|o[134])"),
     ANTHROPIC(ModelApi.ANTHROPIC, ".*", "claude");
 
     private final ModelApi api;

@@ -9,4 +9,9 @@ import org.jspecify.annotations.Nullable;
  * @param languages those of the pull request's summary
  */
 public record RecipeSettings(
-        List<String> command, ToolLists tools, @Nullable Integer maxTurns, boolean hasBudget, List<String> languages) {}
+        String model,
+        List<String> command,
+        ToolLists tools,
+        @Nullable Integer maxTurns,
+        boolean hasBudget,
+        List<String> languages) {}

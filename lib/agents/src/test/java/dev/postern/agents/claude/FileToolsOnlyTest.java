@@ -90,7 +90,11 @@ class FileToolsOnlyTest {
                         "HOME",
                         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
                         "CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP",
-                        "DISABLE_AUTOUPDATER");
+                        "DISABLE_AUTOUPDATER",
+                        "API_FORCE_IDLE_TIMEOUT",
+                        "CLAUDE_STREAM_IDLE_TIMEOUT_MS",
+                        "API_TIMEOUT_MS",
+                        "CLAUDE_CODE_RETRY_WATCHDOG");
     }
 
     @Test

@@ -10,7 +10,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -42,7 +41,7 @@ public final class ControlChannel implements Closeable {
     /** @param onConnected runs after the listener is closed, and before the supervisor is told that it may continue */
     public static ControlChannel acceptOne(int port, Runnable onConnected) throws IOException {
         Socket socket;
-        try (ServerSocket listener = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        try (ServerSocket listener = new ServerSocket(port, 1, JdkNetworking.loopback())) {
             socket = listener.accept();
         }
         onConnected.run();
@@ -55,7 +54,7 @@ public final class ControlChannel implements Closeable {
         while (!cancelled.getAsBoolean()) {
             Socket socket = new Socket();
             try {
-                socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+                socket.connect(new InetSocketAddress(JdkNetworking.loopback(), port));
                 if (socket.getInputStream().read() >= 0) {
                     return new ControlChannel(socket);
                 }

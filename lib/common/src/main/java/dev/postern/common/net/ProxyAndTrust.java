@@ -1,13 +1,16 @@
 package dev.postern.common.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.postern.common.RunFailure;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.Authenticator;
 import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
+import java.net.PasswordAuthentication;
 import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.SocketAddress;
@@ -18,8 +21,9 @@ import java.security.NoSuchAlgorithmException;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -41,6 +45,40 @@ public final class ProxyAndTrust extends ProxySelector {
         this.network = network;
         this.customTrust = network.caBundle().isBlank() ? null : trusting(network.caBundle());
         this.sockets = customTrust == null ? null : customTrust.getSocketFactory();
+        // JGit's connections can take the proxy's password only from this default.
+        network.proxyLogin()
+                .ifPresent(login -> Authenticator.setDefault(
+                        new ProxyAuthenticator(Origin.of(requireNonNull(network.httpsProxy())), login)));
+    }
+
+    /** It never answers a server, which could otherwise ask for the proxy's password. */
+    private static final class ProxyAuthenticator extends Authenticator {
+        private final Origin proxy;
+        private final PasswordAuthentication login;
+
+        ProxyAuthenticator(Origin proxy, PasswordAuthentication login) {
+            this.proxy = proxy;
+            this.login = login;
+        }
+
+        @Override
+        protected @Nullable PasswordAuthentication getPasswordAuthentication() {
+            return getRequestorType() == RequestorType.PROXY
+                            && proxy.host().equalsIgnoreCase(getRequestingHost())
+                            && proxy.port() == getRequestingPort()
+                    ? login
+                    : null;
+        }
+    }
+
+    /** For {@code HttpClient}, which sends this header only to the proxy. An authenticator would make it throw on a server's 401. */
+    public Optional<String> proxyAuthorization(URI url) {
+        return network.proxyLogin()
+                .filter(_ -> !select(url).contains(Proxy.NO_PROXY))
+                .map(login -> "Basic "
+                        + Base64.getEncoder()
+                                .encodeToString(
+                                        (login.getUserName() + ":" + new String(login.getPassword())).getBytes(UTF_8)));
     }
 
     /**
@@ -77,10 +115,7 @@ public final class ProxyAndTrust extends ProxySelector {
     public List<Proxy> select(URI url) {
         URI proxy = network.httpsProxy();
         Origin origin = Origin.of(url);
-        boolean exempt = network.noProxy().stream()
-                .map(domain -> domain.toLowerCase(Locale.ROOT).replaceFirst("^\\.", ""))
-                .anyMatch(
-                        domain -> origin.host().equals(domain) || origin.host().endsWith("." + domain));
+        boolean exempt = NoProxy.exempts(network.noProxy(), origin);
         return List.of(
                 proxy == null || exempt || !origin.scheme().equals("https")
                         ? Proxy.NO_PROXY

@@ -13,6 +13,19 @@ public final class Urls {
     private Urls() {}
 
     public static URI http(String field, String text) throws RunFailure {
+        URI url = parse(field, text);
+        if (url.getRawUserInfo() != null) {
+            throw new RunFailure(field + " must not hold a user name or password: keep tokens in agent-secrets");
+        }
+        return url;
+    }
+
+    /** A proxy's address may lack the scheme, and may have a user name and a password. */
+    public static URI proxy(String field, String text) throws RunFailure {
+        return parse(field, text.contains("://") ? text.strip() : "http://" + text.strip());
+    }
+
+    private static URI parse(String field, String text) throws RunFailure {
         if (text.length() > MAX_CHARS) {
             throw new RunFailure(field + " is " + Text.pastLimit(MAX_CHARS, "characters"));
         }
@@ -24,9 +37,6 @@ public final class Urls {
         }
         if (!Set.of("http", "https").contains(Origin.of(url).scheme()) || url.getHost() == null) {
             throw new RunFailure(field + " must be an http or https URL");
-        }
-        if (url.getRawUserInfo() != null) {
-            throw new RunFailure(field + " must not hold a user name or password: keep tokens in agent-secrets");
         }
         return url;
     }

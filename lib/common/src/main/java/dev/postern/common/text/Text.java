@@ -57,4 +57,9 @@ public final class Text {
     public static String singleLine(String text) {
         return truncate(text.replaceAll("[\\s\\p{Cc}\\p{Zl}\\p{Zp}]+", " ").strip(), 500);
     }
+
+    /** Formats an amount in US dollars to the cent, or with four decimals if it is less than a cent. */
+    public static String dollars(double amount) {
+        return String.format(Locale.ROOT, amount > 0 && amount < 0.01 ? "$%.4f" : "$%.2f", amount);
+    }
 }

@@ -33,6 +33,7 @@ public final class ForgeHttpClient {
     private static final int MAX_REDIRECTS = 5;
     private static final int MAX_REPLY_BYTES = 16 << 20;
 
+    private final ProxyAndTrust proxyAndTrust;
     private final HttpClient client;
 
     public interface BodyReader {
@@ -40,7 +41,7 @@ public final class ForgeHttpClient {
     }
 
     public ForgeHttpClient(NetworkSettings network) throws RunFailure {
-        ProxyAndTrust proxyAndTrust = new ProxyAndTrust(network);
+        proxyAndTrust = new ProxyAndTrust(network);
         client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .connectTimeout(Duration.ofSeconds(10))
@@ -86,17 +87,23 @@ public final class ForgeHttpClient {
             return Optional.empty();
         }
         return TimeLimit.call(TIMEOUT.multipliedBy(3), "downloading from " + Origin.of(location.get()), () -> {
-            HttpResponse<InputStream> download = client.send(
-                    HttpRequest.newBuilder(location.get()).build(), HttpResponse.BodyHandlers.ofInputStream());
+            HttpResponse<InputStream> download =
+                    client.send(newRequest(location.get()).build(), HttpResponse.BodyHandlers.ofInputStream());
             try (InputStream body = download.body()) {
                 return download.statusCode() == 200 ? Optional.of(reader.read(body)) : Optional.empty();
             }
         });
     }
 
+    private HttpRequest.Builder newRequest(URI url) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(url);
+        proxyAndTrust.proxyAuthorization(url).ifPresent(login -> request.header("Proxy-Authorization", login));
+        return request;
+    }
+
     private ForgeResponse sendOnce(ForgeRequest request) throws RunFailure {
         Object body = request.body();
-        HttpRequest.Builder builder = HttpRequest.newBuilder(request.url())
+        HttpRequest.Builder builder = newRequest(request.url())
                 .method(
                         request.method(),
                         body == null

@@ -7,7 +7,9 @@ import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The supported kinds of forge, and how an address is matched to one. Nothing here sends a request. */
 public final class ForgeKinds {
@@ -16,6 +18,12 @@ public final class ForgeKinds {
 
     /** The first kind that recognizes an address is chosen. */
     private static final List<ForgeKind> ALL = List.of(new Gitea(), DEFAULT);
+
+    /** The forges that people are likely to try, each with a pattern for its API's address and its usual hosts. */
+    private static final Map<String, Pattern> UNSUPPORTED = Map.of(
+            "GitLab", Pattern.compile("(?i).*/api/v4|https?://gitlab\\.[^/]+(/.*)?"),
+            "Bitbucket", Pattern.compile("(?i).*/rest/api/[\\w.]+|https?://(api\\.)?bitbucket\\.[^/]+(/.*)?"),
+            "Azure DevOps", Pattern.compile("(?i)https://(dev\\.azure|[\\w-]+\\.visualstudio)\\.com(/.*)?"));
 
     private ForgeKinds() {}
 
@@ -28,6 +36,20 @@ public final class ForgeKinds {
 
     public static ForgeKind byApiUrl(URI apiUrl) {
         return ALL.stream().filter(kind -> kind.recognizes(apiUrl)).findFirst().orElse(DEFAULT);
+    }
+
+    /** Whether the address has the form of a supported forge's API. */
+    public static boolean isRecognized(URI apiUrl) {
+        return ALL.stream().anyMatch(kind -> kind.recognizes(apiUrl));
+    }
+
+    /** Returns the name of the unsupported forge that a repository or an API is on, as far as its address shows. */
+    public static Optional<String> unsupportedForgeAt(URI address) {
+        return UNSUPPORTED.entrySet().stream()
+                .filter(forge -> forge.getValue().matcher(address.toString()).matches() && !isRecognized(address))
+                .map(Map.Entry::getKey)
+                .sorted()
+                .findFirst();
     }
 
     /** Returns empty if the forge at this address cannot have a repository with this path. */

@@ -74,8 +74,10 @@ final class AgentContainer implements RunContainer {
                 PlanFile.at(
                         PodPaths.POD.rules(),
                         "rules.json",
-                        run.recipe().agent().model().cli().readOnlySettings()),
-                new PlanFile(PASSWD, passwd(run.recipe().station()), PASSWD)));
+                        run.recipe().agent().model().cli().readOnlySettings())));
+        if (run.recipe().station().uid() != null) {
+            files.add(new PlanFile(PASSWD, passwd(run.recipe().station()), PASSWD));
+        }
         if (!run.recipe().sinks().isEmpty()) {
             // A sink's address may be a credential, and the agent could read a file.
             files.add(new PlanFile(
@@ -94,7 +96,10 @@ final class AgentContainer implements RunContainer {
     @Override
     public List<Mount> mounts(ResolvedRun run) {
         List<Mount> mounts = new ArrayList<>();
-        mounts.add(Mount.planFileAt(this, PASSWD, Path.of("/etc/passwd")));
+        // A platform that chooses the user also adds it to this file, unless something is mounted there.
+        if (run.recipe().station().uid() != null) {
+            mounts.add(Mount.planFileAt(this, PASSWD, Path.of("/etc/passwd")));
+        }
         mounts.add(InitContainer.stage().readOnly());
         StationVolumes.shared().stream().map(Mount::emptyDir).forEach(mounts::add);
         if (run.delivery() != null) {
@@ -178,8 +183,8 @@ final class AgentContainer implements RunContainer {
 
     /** Java and ssh take the home folder from this file and not from HOME, and the image's own would be read-only. */
     private static String passwd(ResolvedStation station) {
-        return "root:x:0:0:root:/root:/bin/sh\nagent:x:" + station.uid() + ":" + station.gid() + ":agent:"
-                + StationVolumes.HOME + ":/bin/sh\n";
+        return "root:x:0:0:root:/root:/bin/sh\nagent:x:" + station.uid() + ":" + requireNonNullElse(station.gid(), 0L)
+                + ":agent:" + StationVolumes.HOME + ":/bin/sh\n";
     }
 
     /** The reference is optional, so that the supervisor can report which key is missing. */

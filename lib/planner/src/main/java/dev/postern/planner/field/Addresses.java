@@ -1,6 +1,7 @@
 package dev.postern.planner.field;
 
 import dev.postern.common.RunFailure;
+import dev.postern.common.net.BaseUrl;
 import dev.postern.common.net.Urls;
 import dev.postern.crds.Reason;
 import dev.postern.planner.problem.Rejection;
@@ -22,6 +23,14 @@ public final class Addresses {
     public static URI base(String field, String subject, String text) throws Rejection {
         try {
             return Urls.base(subject, text);
+        } catch (RunFailure e) {
+            throw new Rejection(Reason.INVALID_URL, field, e.explanation());
+        }
+    }
+
+    public static BaseUrl baseWithQuery(String field, String subject, String text) throws Rejection {
+        try {
+            return BaseUrl.parse(subject, text);
         } catch (RunFailure e) {
             throw new Rejection(Reason.INVALID_URL, field, e.explanation());
         }

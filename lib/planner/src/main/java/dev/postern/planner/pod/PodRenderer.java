@@ -60,7 +60,10 @@ final class PodRenderer {
         List<Volume> stationVolumes = template.getVolumes().stream()
                 .filter(volume -> agent.isPresent() || mountedVolumes.contains(volume.getName()))
                 .toList();
-        PodSpec pod = PodScheduling.appliedTo(template)
+        VolumeLimits.of(run.recipe())
+                .ifPresent(limit -> ownVolumes.values().forEach(volume -> VolumeLimits.apply(limit, volume)));
+        PodSpec pod = PodScheduling.appliedTo(
+                        template, run.recipe().settings().placement().architecture())
                 .withImagePullSecrets(Stream.concat(
                                 template.getImagePullSecrets().stream(),
                                 run.recipe().settings().imagePullSecrets().stream())

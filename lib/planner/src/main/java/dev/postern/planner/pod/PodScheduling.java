@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What every run pod needs of the scheduler, on top of what its Station asks. */
 public final class PodScheduling {
@@ -18,10 +19,16 @@ public final class PodScheduling {
     private static final List<String> LOST_NODE_TAINTS =
             List.of("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable");
 
+    private static final String ARCHITECTURE_LABEL = "kubernetes.io/arch";
+
     private PodScheduling() {}
 
-    static PodSpecBuilder appliedTo(PodSpec station) {
+    /** @param architecture the only one that Postern's images run on; null if that is not known */
+    static PodSpecBuilder appliedTo(PodSpec station, @Nullable String architecture) {
         PodSpecBuilder pod = station.edit().addNewSchedulingGate(GATE);
+        if (architecture != null && !station.getNodeSelector().containsKey(ARCHITECTURE_LABEL)) {
+            pod.addToNodeSelector(ARCHITECTURE_LABEL, architecture);
+        }
         LOST_NODE_TAINTS.stream()
                 .filter(taint -> station.getTolerations().stream().noneMatch(own -> taint.equals(own.getKey())))
                 .forEach(taint -> pod.addNewToleration("NoExecute", taint, "Exists", LOST_NODE_SECONDS, null));

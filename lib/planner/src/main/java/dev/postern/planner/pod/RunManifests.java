@@ -72,6 +72,12 @@ public record RunManifests(Secret plan, Job job) {
                 .addToAnnotations(ofStation.getAnnotations())
                 .addToAnnotations(metadata.getAnnotations())
                 .build();
+        // Kueue reads the queue and the priority from the Job.
+        ofStation.getLabels().forEach((name, value) -> {
+            if (name.startsWith("kueue.x-k8s.io/")) {
+                metadata.getLabels().put(name, value);
+            }
+        });
         if (run.delivery() != null) {
             metadata.getAnnotations().put(Labels.DESTINATION_ANNOTATION, Json.write(destination(run.delivery())));
         }

@@ -18,8 +18,8 @@ final class SecurityContexts {
         PodSecurityContext own = station.podSecurity();
         return own.edit()
                 .withRunAsNonRoot(requireNonNullElse(own.getRunAsNonRoot(), true))
-                .withRunAsUser(requireNonNullElse(own.getRunAsUser(), ResolvedStation.DEFAULT_ID))
-                .withRunAsGroup(requireNonNullElse(own.getRunAsGroup(), ResolvedStation.DEFAULT_ID))
+                .withRunAsUser(station.podUid())
+                .withRunAsGroup(station.podGid())
                 .withSeccompProfile(
                         requireNonNullElse(own.getSeccompProfile(), new SeccompProfile(null, "RuntimeDefault")))
                 .build();

@@ -3,6 +3,7 @@ package dev.postern.planner.request;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.planner.field.BrokerParameters;
 import dev.postern.planner.field.OptionalText;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** An earlier Agent's kept work, to be delivered without a model. */
@@ -50,7 +52,14 @@ public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
         return new Redelivery(
                 original,
                 new CourierPlan.FromKeptWork(
-                        work.secret(), work.start(), work.commit(), work.withoutEdits(), omissions));
+                        work.secret(),
+                        work.start(),
+                        work.commit(),
+                        work.withoutEdits(),
+                        omissions,
+                        Optional.ofNullable(original.getStatus().usage())
+                                .map(AgentStatus.Usage::costUsd)
+                                .orElse(null)));
     }
 
     /**

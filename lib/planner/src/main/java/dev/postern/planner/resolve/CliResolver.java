@@ -34,6 +34,7 @@ public final class CliResolver {
     /** What the recipe asks of this CLI, whether or not the CLI can enforce it. */
     public static RecipeSettings settings(Recipe recipe, ModelChoice choice) {
         return new RecipeSettings(
+                choice.model(),
                 recipe.toolConfig() == null ? List.of() : recipe.toolConfig().command(),
                 new ToolLists(
                         choice.cli(),
@@ -43,7 +44,7 @@ public final class CliResolver {
                         recipe.hasShell(),
                         McpServerResolver.transports(recipe)),
                 recipe.maxTurns(),
-                recipe.maxTokens() != null,
+                recipe.hasBudget(),
                 recipe.delivery() == null
                         ? List.of()
                         : recipe.delivery().pullRequest().languages().stream()

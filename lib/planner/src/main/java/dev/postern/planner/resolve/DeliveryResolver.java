@@ -56,13 +56,23 @@ public final class DeliveryResolver {
         if (remote.credential() == null && !problems.hasAt("parameters")) {
             problems.add(MISSING_CREDENTIAL);
         }
+        Optional<String> unsupported = ForgeKinds.unsupportedForgeAt(namedApi.orElse(remote.url()));
+        if (unsupported.isPresent()) {
+            problems.add(
+                    Reason.UNSUPPORTED_FORGE,
+                    namedApi.isPresent() ? API_URL : "resources.repos[0].url",
+                    unsupported.get()
+                            + " is not supported: Postern opens pull requests only on GitHub and Gitea. Without delivery, a recipe can clone from any git server");
+            return Optional.empty();
+        }
         Optional<URI> apiUrl = namedApi.or(() -> ForgeKinds.hostedApiUrl(remote.url()));
         if (apiUrl.isEmpty() && !problems.hasAt(API_URL)) {
             problems.add(
                     Reason.NO_API_URL,
                     API_URL,
                     "the repo is on " + Origin.of(remote.url()).host() + ", whose API address is not known: set "
-                            + API_URL);
+                            + API_URL
+                            + ", which ends in /api/v1 for Gitea and in /api/v3 for GitHub Enterprise Server");
         }
         return apiUrl.map(url -> new DeliverySettings(
                 url,

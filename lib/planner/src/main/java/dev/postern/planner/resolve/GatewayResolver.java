@@ -4,11 +4,13 @@ import dev.postern.agents.spi.Capability;
 import dev.postern.agents.spi.ModelChoice;
 import dev.postern.common.net.ControlChannel;
 import dev.postern.crds.definition.Recipe;
+import dev.postern.planner.run.PodSettings;
 import dev.postern.planner.run.ResolvedAgent;
 import dev.postern.planner.run.ResolvedGateway;
 import dev.postern.planner.run.RunModels;
 import dev.postern.planner.run.Variables;
 import dev.postern.protocol.plan.GatewayPlan;
+import dev.postern.protocol.plan.ModelTimeouts;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,7 @@ final class GatewayResolver {
     private GatewayResolver() {}
 
     /** Returns empty for a run that calls no model, and for a provider that the gateway does not support. */
-    static Optional<ResolvedGateway> resolve(Recipe recipe, ResolvedAgent agent) {
+    static Optional<ResolvedGateway> resolve(Recipe recipe, ResolvedAgent agent, PodSettings.Costs costs) {
         ModelChoice choice = agent.model();
         Variables variables = agent.environment().gateway();
         return agent.models()
@@ -29,19 +31,25 @@ final class GatewayResolver {
                         variables.mapped(),
                         choice.cli().defaultSecretKeys(api),
                         CliResolver.settings(recipe, choice).tools().allowsWeb(),
-                        recipe.maxTokens(),
-                        choice.has(Capability.TURN_LIMIT) ? null : recipe.maxTurns(),
+                        new GatewayPlan.Limits(
+                                recipe.maxTokens(),
+                                recipe.maxCostUsd() == null ? costs.maxCostUsd() : recipe.maxCostUsd(),
+                                recipe.maxCostUsd() == null,
+                                choice.has(Capability.TURN_LIMIT) ? null : recipe.maxTurns()),
+                        costs.pricesOf(api),
+                        choice.has(Capability.OVERLOAD_RETRIES) ? 0 : ModelTimeouts.OVERLOAD.toSeconds(),
                         ControlChannel.GATEWAY_PORT))
-                .map(plan -> new ResolvedGateway(plan, variables, bypassProblem(plan, agent.models())));
+                .map(plan -> new ResolvedGateway(plan, variables, bypassProblem(recipe, plan, agent.models())));
     }
 
-    private static @Nullable String bypassProblem(GatewayPlan plan, RunModels models) {
+    /** The chart's default budget is no reason to refuse a run. */
+    private static @Nullable String bypassProblem(Recipe recipe, GatewayPlan plan, RunModels models) {
         if (!models.mayBypassGateway()) {
             return "the recipe's allowedModels does not let an Agent choose " + models.id();
         }
-        if (plan.maxTokens() != null) {
+        if (recipe.hasBudget()) {
             return "budget cannot be enforced";
         }
-        return plan.maxTurns() == null ? null : "max_turns cannot be enforced";
+        return plan.limits().maxTurns() == null ? null : "max_turns cannot be enforced";
     }
 }

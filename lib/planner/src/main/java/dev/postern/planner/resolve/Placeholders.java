@@ -12,6 +12,7 @@ import dev.postern.planner.request.RunRequest;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -32,6 +33,13 @@ public final class Placeholders {
     /** The names in a recipe's prompt that these parameters leave as typed. */
     public static List<String> unfilledInPrompt(Recipe recipe, Map<String, String> parameters) {
         return unfilled(recipe.prompt(), parameters);
+    }
+
+    /** The same, but without the braces of shell variables and code spans. */
+    public static List<String> unfilledOutsideCode(String prompt, Set<String> parameters) {
+        return unfilled(NOT_A_PLACEHOLDER.matcher(prompt).replaceAll(" "), Map.of()).stream()
+                .filter(name -> !parameters.contains(name))
+                .toList();
     }
 
     /** Reports each template that would show a placeholder in the pull request. A prompt keeps its unknown braces. */

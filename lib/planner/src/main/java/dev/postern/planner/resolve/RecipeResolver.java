@@ -36,7 +36,8 @@ public final class RecipeResolver {
                 agent,
                 options.redelivery()
                         ? null
-                        : GatewayResolver.resolve(recipe, agent).orElse(null),
+                        : GatewayResolver.resolve(recipe, agent, settings.costs())
+                                .orElse(null),
                 // A redelivery runs no agent, so it needs only the repository that it pushes to.
                 options.redelivery() ? repos.stream().limit(1).toList() : repos,
                 RepoResolver.secretKeys(recipe.resources().repos()),

@@ -7,9 +7,9 @@ import dev.postern.crds.Reason;
 import dev.postern.crds.definition.Resources;
 import dev.postern.forge.ForgeKind;
 import dev.postern.forge.registry.ForgeKinds;
-import dev.postern.planner.field.Addresses;
 import dev.postern.planner.field.GitNames;
 import dev.postern.planner.field.OptionalText;
+import dev.postern.planner.field.RepoUrls;
 import dev.postern.planner.problem.ListEntry;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.problem.Rejection;
@@ -64,10 +64,9 @@ final class RepoResolver {
         return List.copyOf(clones);
     }
 
-    private static URI url(ListEntry<Resources.Repo> entry) throws Rejection {
+    private URI url(ListEntry<Resources.Repo> entry) throws Rejection {
         Resources.Repo repo = entry.value();
-        String text = ForgeKinds.expandShorthand(repo.url()).map(URI::toString).orElse(repo.url());
-        return Addresses.base(entry.field() + ".url", "the url of repo " + repo.name(), text);
+        return RepoUrls.parse(entry.field() + ".url", "the url of repo " + repo.name(), repo.url(), namedApi);
     }
 
     /** The recipe's {@code apiUrl} and the broker, which is asked by owner/name alone, apply only to the first repository's server. */

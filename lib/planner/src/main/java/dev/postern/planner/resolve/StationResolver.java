@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.crds.Reason;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.problem.Problems;
+import dev.postern.planner.run.PodSettings;
 import dev.postern.planner.run.ResolvedStation;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -16,7 +17,7 @@ import java.util.Optional;
 public final class StationResolver {
     private StationResolver() {}
 
-    public static ResolvedStation resolve(StationSpec station, Problems problems) {
+    public static ResolvedStation resolve(StationSpec station, PodSettings settings, Problems problems) {
         PodSpec pod = requireNonNullElse(station.template().getSpec(), new PodSpec());
         Optional<Container> agent = pod.getContainers().stream()
                 .filter(container -> ResolvedStation.AGENT_CONTAINER.equals(container.getName()))
@@ -31,6 +32,7 @@ public final class StationResolver {
                 requireNonNullElse(station.template().getMetadata(), new ObjectMeta()),
                 pod,
                 agent.orElseGet(Container::new),
-                Duration.ofMinutes(station.deadlineMinutes()));
+                Duration.ofMinutes(station.deadlineMinutes()),
+                settings.placement().platformChoosesUser());
     }
 }

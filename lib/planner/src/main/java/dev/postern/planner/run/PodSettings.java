@@ -1,9 +1,15 @@
 package dev.postern.planner.run;
 
 import dev.postern.common.net.NetworkSettings;
+import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.plan.ModelPrice;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What the chart says about every run pod. */
 public record PodSettings(
@@ -11,7 +17,24 @@ public record PodSettings(
         String imagePullPolicy,
         List<LocalObjectReference> imagePullSecrets,
         ContainerResources resources,
-        NetworkSettings network) {
+        NetworkSettings network,
+        Costs costs,
+        Placement placement) {
+    /**
+     * @param maxCostUsd the budget of a run whose recipe sets none; null for no limit
+     * @param prices by provider, in lower case, and then by model id
+     */
+    public record Costs(@Nullable Double maxCostUsd, Map<String, Map<String, ModelPrice>> prices) {
+        public Map<String, ModelPrice> pricesOf(ModelApi api) {
+            return new TreeMap<>(prices.getOrDefault(api.name().toLowerCase(Locale.ROOT), Map.of()));
+        }
+    }
+
+    /**
+     * @param architecture the only one that the images are built for; null if that is not known
+     * @param platformChoosesUser whether to leave the uid and the gid unset, for a platform such as OpenShift
+     */
+    public record Placement(@Nullable String architecture, boolean platformChoosesUser) {}
     /** @param agent the defaults for each resource that the Station does not name */
     public record ContainerResources(
             ResourceRequirements init,

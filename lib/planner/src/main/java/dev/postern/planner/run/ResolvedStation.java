@@ -13,33 +13,45 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Station's pod template, with the defaults applied.
  *
  * @param agent the container named {@code agent}, as the Station wrote it
  * @param deadline how long the agent may run
+ * @param platformChoosesUser whether a user or group that the Station does not name is left unset
  */
-public record ResolvedStation(ObjectMeta podMetadata, PodSpec pod, Container agent, Duration deadline) {
+public record ResolvedStation(
+        ObjectMeta podMetadata, PodSpec pod, Container agent, Duration deadline, boolean platformChoosesUser) {
     public static final String AGENT_CONTAINER = "agent";
     public static final String POD_FIELD = "template.spec";
 
     /** The user and group of a pod whose Station names none. */
-    public static final long DEFAULT_ID = 1000;
+    private static final long DEFAULT_ID = 1000;
 
     /** Every container of Postern's runs as this user, so that each can use the files that the others write. */
-    public long uid() {
-        return requireNonNullElse(
-                securityOf(agent).getRunAsUser(),
-                requireNonNullElse(podSecurity().getRunAsUser(), DEFAULT_ID));
+    public @Nullable Long uid() {
+        return Optional.ofNullable(securityOf(agent).getRunAsUser()).orElse(podUid());
     }
 
-    public long gid() {
-        return requireNonNullElse(
-                securityOf(agent).getRunAsGroup(),
-                requireNonNullElse(podSecurity().getRunAsGroup(), DEFAULT_ID));
+    public @Nullable Long gid() {
+        return Optional.ofNullable(securityOf(agent).getRunAsGroup()).orElse(podGid());
+    }
+
+    public @Nullable Long podUid() {
+        return orDefaultId(podSecurity().getRunAsUser());
+    }
+
+    public @Nullable Long podGid() {
+        return orDefaultId(podSecurity().getRunAsGroup());
+    }
+
+    private @Nullable Long orDefaultId(@Nullable Long id) {
+        return id != null || platformChoosesUser ? id : Long.valueOf(DEFAULT_ID);
     }
 
     public List<ListEntry<Container>> containers() {

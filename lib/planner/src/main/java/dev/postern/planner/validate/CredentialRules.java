@@ -64,7 +64,7 @@ final class CredentialRules {
                         "a sink credential", Set.copyOf(resolved.sinks().secretKeys())),
                 new ProtectedKeys(
                         "the budgeted model credential",
-                        recipe.maxTokens() == null ? Set.of() : Set.copyOf(gatewayKeys(resolved))));
+                        recipe.hasBudget() ? Set.copyOf(gatewayKeys(resolved)) : Set.of()));
     }
 
     private static List<String> gatewayKeys(ResolvedRecipe resolved) {

@@ -88,9 +88,9 @@ final class ModelRules {
         if (gateway != null) {
             String variable = gateway.plan().api().baseUrlVariable();
             OptionalText.of(gateway.variables().values().get(variable))
-                    .ifPresent(url -> problems.attempt(() -> Addresses.base("resources.env", variable, url)));
+                    .ifPresent(url -> problems.attempt(() -> Addresses.baseWithQuery("resources.env", variable, url)));
         } else if (route.choice().has(Capability.MODEL_CALLS)) {
-            if (recipe.maxTokens() != null) {
+            if (recipe.hasBudget()) {
                 problems.add(needsGateway("budget", route));
             }
             if (recipe.maxTurns() != null && !route.choice().has(Capability.TURN_LIMIT)) {

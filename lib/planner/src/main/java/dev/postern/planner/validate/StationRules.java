@@ -19,6 +19,7 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -148,7 +149,7 @@ public final class StationRules {
     }
 
     private void checkAgentPrivileges(String field, SecurityContext security) {
-        if (station.uid() == 0) {
+        if (Objects.equals(station.uid(), 0L)) {
             unsafe(
                     (security.getRunAsUser() == null ? POD + ".securityContext" : field) + ".runAsUser",
                     "root as the agent's user",

@@ -1,11 +1,15 @@
 package dev.postern.protocol.event;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -130,46 +134,49 @@ public sealed interface Event {
      *
      * @param inputTokens without those that were read from the provider's cache, which are {@code cachedTokens}
      * @param estimatedTokens for the calls that ended without the provider's count
-     * @param costUsd as the agent CLI reported it, so the agent can falsify it
+     * @param cacheWriteTokens the part of {@code inputTokens} that was written to the provider's cache
+     * @param costUsd from the counts and the chart's prices
+     * @param unpricedModels the models that have no price, and were counted at their provider's highest
      */
     record Usage(
             long inputTokens,
             long outputTokens,
             long cachedTokens,
             long estimatedTokens,
-            @Nullable Double costUsd) implements Event {
-        public static final Usage NONE = of(0, 0, 0);
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) long cacheWriteTokens,
+            @Nullable Double costUsd,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> unpricedModels)
+            implements Event {
+        public static final Usage NONE = new Usage(0, 0, 0, 0, 0, 0.0, List.of());
 
-        public static Usage of(long inputTokens, long outputTokens, long cachedTokens) {
-            return new Usage(inputTokens, outputTokens, cachedTokens, 0, null);
+        /** The whole event must fit into a termination message. */
+        private static final int MAX_UNPRICED_MODELS = 5;
+
+        public Usage {
+            unpricedModels = requireNonNullElse(unpricedModels, List.of());
         }
 
         public long total() {
             return inputTokens + outputTokens + cachedTokens + estimatedTokens;
         }
 
+        public double cost() {
+            return requireNonNullElse(costUsd, 0.0);
+        }
+
+        /** The cost is rounded to a billionth of a dollar, which removes the errors of binary fractions. */
         public Usage plus(Usage other) {
             return new Usage(
                     inputTokens + other.inputTokens,
                     outputTokens + other.outputTokens,
                     cachedTokens + other.cachedTokens,
                     estimatedTokens + other.estimatedTokens,
-                    null);
-        }
-
-        /** Adds estimated tokens until the total is at least the given number. */
-        public Usage atLeast(long tokens) {
-            return plus(new Usage(0, 0, 0, Math.max(0, tokens - total()), null));
-        }
-
-        /** Drops an implausible cost. The agent can make its CLI report any number, and the status cannot store infinity. */
-        public Usage withCost(@Nullable Double cost) {
-            return new Usage(
-                    inputTokens,
-                    outputTokens,
-                    cachedTokens,
-                    estimatedTokens,
-                    cost != null && cost >= 0 && cost < 1e9 ? cost : null);
+                    cacheWriteTokens + other.cacheWriteTokens,
+                    Math.rint((cost() + other.cost()) * 1e9) / 1e9,
+                    Stream.concat(unpricedModels.stream(), other.unpricedModels.stream())
+                            .distinct()
+                            .limit(MAX_UNPRICED_MODELS)
+                            .toList());
         }
     }
 

@@ -3,14 +3,31 @@ package dev.postern.protocol.message;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Text;
+import org.jspecify.annotations.Nullable;
 
-/** The supervisor's last message to the courier. It is sent when the agent has ended and the outbox is complete. */
-public record AgentResult(int exitCode, String summary, Submission submission) implements CourierMessage {
+/**
+ * The supervisor's last message to the courier. It is sent when the agent has ended and the outbox is complete.
+ *
+ * @param costUsd as the gateway counted it; null for a run without a gateway
+ */
+public record AgentResult(
+        int exitCode,
+        String summary,
+        Submission submission,
+        @Nullable Double costUsd) implements CourierMessage {
     /** This is more than fits into a pull request. */
     public static final int MAX_SUMMARY_CHARS = 100_000;
 
     public AgentResult {
         summary = Text.truncate(requireNonNullElse(summary, ""), MAX_SUMMARY_CHARS);
+    }
+
+    public AgentResult(int exitCode, String summary, Submission submission) {
+        this(exitCode, summary, submission, null);
+    }
+
+    public AgentResult withCost(@Nullable Double cost) {
+        return new AgentResult(exitCode, summary, submission, cost);
     }
 
     @Override

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.postern.common.net.NetworkSettings;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** What the supervisor sends to the gateway on their control channel: Hello and later Goodbye, or only Bypass. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
@@ -18,15 +17,14 @@ public sealed interface GatewayMessage {
      * The agent is about to start.
      *
      * @param variables the gateway's variables that were set in the agent's container, by its image or by {@code envFrom}
-     * @param allowedModels a regular expression for the run's model and the CLI's helper models
      * @param network the proxy and CA that the CLI would have used: the chart's, unless the Station or the recipe sets others
      */
-    record Hello(Map<String, String> variables, String allowedModels, NetworkSettings network)
+    record Hello(Map<String, String> variables, AllowedModels allowedModels, NetworkSettings network)
             implements GatewayMessage {}
 
     /** The CLI calls its provider directly, so the gateway has nothing to do. */
     record Bypass() implements GatewayMessage {}
 
     /** The agent has ended. */
-    record Goodbye(@Nullable Double costUsd) implements GatewayMessage {}
+    record Goodbye() implements GatewayMessage {}
 }

@@ -19,5 +19,5 @@ public sealed interface GatewayReply {
     record Stop(String reason) implements GatewayReply {}
 
     /** Every call is counted. */
-    record Done() implements GatewayReply {}
+    record Done(double costUsd) implements GatewayReply {}
 }

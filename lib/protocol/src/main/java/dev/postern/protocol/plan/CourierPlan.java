@@ -57,7 +57,9 @@ public record CourierPlan(
             String start,
             String commit,
             @Nullable String withoutEdits,
-            List<String> omissions) implements Source {}
+            List<String> omissions,
+            @Nullable Double costUsd)
+            implements Source {}
 
     /**
      * @param body {@code bodyTemplate} with its placeholders filled, split where the agent's summary goes

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param mapped the same for the recipe's {@code secrets}: by variable, the key of {@code agent-secrets}
  * @param defaultKeys keys of {@code agent-secrets} that are tried without a mapping, if no variable holds a model key
  * @param allowsWeb whether the provider may access the web on the agent's behalf
- * @param maxTurns null unless the gateway enforces this limit for the CLI
+ * @param prices those of the API's provider, by model id
+ * @param overloadSeconds for how long the gateway repeats a call that the provider is too busy for; 0 if the CLI does
  */
 public record GatewayPlan(
         ModelApi api,
@@ -19,6 +20,21 @@ public record GatewayPlan(
         Map<String, String> mapped,
         List<String> defaultKeys,
         boolean allowsWeb,
-        @Nullable Long maxTokens,
-        @Nullable Integer maxTurns,
-        int controlPort) {}
+        Limits limits,
+        Map<String, ModelPrice> prices,
+        long overloadSeconds,
+        int controlPort) {
+    /**
+     * Each limit is null if there is none.
+     *
+     * @param costIsDefault whether {@code maxCostUsd} comes from the chart, and not from the recipe
+     * @param maxTurns null also if the CLI enforces it
+     */
+    public record Limits(
+            @Nullable Long maxTokens,
+            @Nullable Double maxCostUsd,
+            boolean costIsDefault,
+            @Nullable Integer maxTurns) {
+        public static final Limits NONE = new Limits(null, null, false, null);
+    }
+}

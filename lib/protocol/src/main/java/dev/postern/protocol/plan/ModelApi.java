@@ -1,6 +1,7 @@
 package dev.postern.protocol.plan;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A model API that the gateway supports, and the variables that configure its clients. */
@@ -46,6 +47,26 @@ public enum ModelApi {
     /** The key variable that every CLI for this API reads. */
     public String standardKeyVariable() {
         return name() + "_API_KEY";
+    }
+
+    /** The name and value of the header that carries the key from this variable. */
+    public Map.Entry<String, String> keyHeader(String variable, String key) {
+        if (this == GEMINI) {
+            return Map.entry("x-goog-api-key", key);
+        }
+        return variable.equals(ANTHROPIC.standardKeyVariable())
+                ? Map.entry("x-api-key", key)
+                : Map.entry("Authorization", "Bearer " + key);
+    }
+
+    /** Anthropic's paths start with the version, which some clients take as a part of the base URL. */
+    public String normalizeBaseUrl(String url) {
+        return this == ANTHROPIC ? url.replaceFirst("/v1/*$", "") : url;
+    }
+
+    /** Google answers a bad key with 400. */
+    public static boolean rejectsKey(int status, String body) {
+        return status == 401 || (status == 400 && body.contains("\"API_KEY_INVALID\""));
     }
 
     /** The variables that can hold a secret: the keys and the headers. */

@@ -99,6 +99,8 @@ public final class ClusterEvidence implements Evidence {
                 .list()
                 .getItems()
                 .stream()
+                // After a failed pull, the kubelet also records Events that only name the state.
+                .filter(event -> !String.valueOf(event.getMessage()).matches("Error: (ErrImagePull|ImagePullBackOff)"))
                 .max(Comparator.comparing(Timestamps::created))
                 .map(event -> event.getMessage());
     }

@@ -7,11 +7,14 @@ import dev.postern.common.text.StreamTail;
 import dev.postern.crds.Reason;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
+import dev.postern.planner.run.StationVolumes;
 import dev.postern.protocol.event.Event;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,8 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
 
     /** For how long a courier whose log cannot be read is assumed to be keeping a failed agent's work. */
     private static final Duration UNREADABLE_COURIER_TIMEOUT = Duration.ofMinutes(3);
+
+    private static final Pattern FULL_VOLUME = Pattern.compile("EmptyDir volume \"([^\"]+)\" exceeds");
 
     /** Returns empty while the run is in progress. */
     public Optional<RunState> diagnose() {
@@ -190,13 +195,31 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
     }
 
     private static String describeDisruption(String cause) {
-        return "the pod was stopped: " + cause;
+        return "the pod was stopped: " + cause.strip() + diskAdvice(cause);
+    }
+
+    /** The limits on the pod and on Postern's volumes all follow from the agent's. */
+    private static String diskAdvice(String cause) {
+        Matcher volume = FULL_VOLUME.matcher(cause);
+        boolean isVolume = volume.find();
+        if (isVolume && !StationVolumes.isReserved(volume.group(1))) {
+            return " Raise the sizeLimit of that volume in the Station's template.";
+        }
+        if (isVolume || cause.contains("ephemeral local storage") || cause.contains("local ephemeral storage")) {
+            return " Raise limits.ephemeral-storage in " + limitSetting(RunContainers.AGENT) + ".";
+        }
+        return cause.contains("low on resource: ephemeral-storage")
+                ? " To get a node with more room, raise requests.ephemeral-storage in "
+                        + limitSetting(RunContainers.AGENT) + "."
+                : "";
     }
 
     private String describeExit(String container, ContainerStateTerminated end) {
         if (outOfMemory(end)) {
-            return "the container " + container + " ran out of memory (OOMKilled); raise its memory limit in "
-                    + limitSetting(container);
+            return "the container " + container + " ran out of memory (OOMKilled)"
+                    + pod.memoryLimit(container)
+                            .map(limit -> " at its limit of " + limit)
+                            .orElse("") + "; raise limits.memory in " + limitSetting(container);
         }
         String detail =
                 "StartError".equals(end.getReason()) ? requireNonNullElse(end.getMessage(), "") : lastLine(container);
@@ -206,10 +229,10 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
 
     private static String limitSetting(String container) {
         return RunContainers.named(container)
-                        .filter(own -> own.role() != RunContainer.Role.AGENT)
-                        .isPresent()
-                ? "the chart's run.resources." + container
-                : "the Station's template";
+                .map(own -> own.role() == RunContainer.Role.AGENT
+                        ? "the Station's container agent, or in the chart's run.resources.agent if the Station sets none"
+                        : "the chart's run.resources." + container)
+                .orElse("the Station's template");
     }
 
     private static boolean outOfMemory(ContainerStateTerminated end) {

@@ -57,6 +57,23 @@ public record PodState(Pod pod, boolean gone) {
                 .anyMatch(gate -> gate.getName().equals(PodScheduling.GATE));
     }
 
+    /** A scheduling gate of someone else's, such as a job queue. */
+    Optional<String> otherGate() {
+        return pod.getSpec().getSchedulingGates().stream()
+                .map(gate -> gate.getName())
+                .filter(name -> !name.equals(PodScheduling.GATE))
+                .findFirst();
+    }
+
+    Optional<String> memoryLimit(String container) {
+        return Stream.concat(pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
+                .filter(found -> found.getName().equals(container))
+                .findFirst()
+                .map(Container::getResources)
+                .map(resources -> resources.getLimits().get("memory"))
+                .map(Object::toString);
+    }
+
     /** On a lost node a deleted pod stays for good, since only its kubelet could confirm that it has stopped. */
     public boolean isAbandoned(Instant now) {
         return pod.isMarkedForDeletion()

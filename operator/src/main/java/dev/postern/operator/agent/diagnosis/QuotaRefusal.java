@@ -2,6 +2,7 @@ package dev.postern.operator.agent.diagnosis;
 
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,6 +29,17 @@ public final class QuotaRefusal {
         });
     }
 
+    /** Returns what to do if the quota refuses a pod that does not state a resource, such as a CPU limit. */
+    static Optional<String> missingResources(String message) {
+        return Pattern.compile("failed quota: \\S+ must specify .*")
+                .matcher(message)
+                .results()
+                .findFirst()
+                .map(
+                        refusal -> refusal.group()
+                                + "; give the namespace a LimitRange with defaults, or set them in the chart's run.resources and in the Station, and retry");
+    }
+
     public static String waitingMessage(String refusal) {
         return "waiting for room in a ResourceQuota: " + withoutVolatileParts(refusal);
     }
@@ -38,7 +50,7 @@ public final class QuotaRefusal {
                 .results()
                 .findFirst()
                 .map(match -> match.group().replaceFirst(", used: \\S+,", ","))
-                .orElse(message);
+                .orElseGet(() -> message.replaceFirst("pods \"[^\"]+\" is forbidden", "the pod is forbidden"));
     }
 
     private static Map<String, Quantity> amounts(String list) {

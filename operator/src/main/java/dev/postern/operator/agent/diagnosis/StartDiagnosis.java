@@ -7,15 +7,12 @@ import dev.postern.crds.agent.Agent;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.metadata.Timestamps;
-import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
-import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Explains a run that has not ended, and fails one that will never start. */
 public record StartDiagnosis(Evidence evidence, Instant now) {
@@ -25,32 +22,47 @@ public record StartDiagnosis(Evidence evidence, Instant now) {
     /** How long it may then take to pull its images, mount its volumes and clone. */
     static final Duration START_TIMEOUT = Duration.ofHours(1);
 
-    /** Long enough for the kubelet's second attempt. */
-    private static final Duration KUBELET_RETRY_TIME = Duration.ofSeconds(15);
-
     private static final Duration USUAL_START_TIME = Duration.ofSeconds(5);
     private static final Duration RECHECK = Duration.ofSeconds(10);
 
-    private static final Set<String> CANNOT_START = Set.of(
-            "ErrImagePull",
-            "ImagePullBackOff",
-            "InvalidImageName",
-            "ErrImageNeverPull",
-            "CreateContainerConfigError",
-            "CreateContainerError");
-
-    private static final Pattern TRANSIENT_CAUSE = Pattern.compile(
-            "(?i)QPS exceeded|too ?many ?requests|Internal Server Error|Bad Gateway|Service Unavailable|time-?out|connection reset|unexpected EOF");
-
     public RunState withoutPod(Agent agent, Job job) {
+        if (isSuspended(job)) {
+            return new RunState.Waiting(
+                    Reason.JOB_SUSPENDED,
+                    "the Job is suspended, for example because a job queue such as Kueue has not admitted it yet",
+                    null);
+        }
         Optional<String> warning = evidence.latestWarning(job);
+        Optional<String> missing = warning.flatMap(QuotaRefusal::missingResources);
+        if (missing.isPresent()) {
+            return pending(
+                    Timestamps.waitingSince(agent, Reason.QUOTA_NEEDS_RESOURCES, now),
+                    Reason.QUOTA_NEEDS_RESOURCES,
+                    missing.get());
+        }
         if (warning.filter(QuotaRefusal::isExhausted).isPresent()) {
             return new RunState.Waiting(Reason.QUOTA_EXHAUSTED, QuotaRefusal.waitingMessage(warning.get()), null);
         }
         return pending(
                 Timestamps.waitingSince(agent, Reason.POD_NOT_CREATED, now),
                 Reason.POD_NOT_CREATED,
-                warning.map(QuotaRefusal::withoutVolatileParts).orElse("waiting for the pod to be created"));
+                warning.map(QuotaRefusal::withoutVolatileParts)
+                        .map(StartDiagnosis::withAdvice)
+                        .orElse("waiting for the pod to be created"));
+    }
+
+    private static boolean isSuspended(Job job) {
+        return Stream.ofNullable(job.getStatus())
+                .flatMap(status -> status.getConditions().stream())
+                .anyMatch(condition -> "Suspended".equals(condition.getType()) && "True".equals(condition.getStatus()));
+    }
+
+    /** OpenShift lists its objection to each of its policies, which is longer than a status shows. */
+    private static String withAdvice(String refusal) {
+        return refusal.contains("security context constraint") && refusal.contains("runAsUser")
+                ? "the platform wants to choose the pod's user: set the chart's run.platformChoosesUser to true, and retry; "
+                        + refusal
+                : refusal;
     }
 
     public RunState withPod(Agent agent, PodState pod) {
@@ -75,6 +87,11 @@ public record StartDiagnosis(Evidence evidence, Instant now) {
     }
 
     private RunState progress(Agent agent, PodState pod) {
+        Optional<String> gate = pod.otherGate();
+        if (gate.isPresent()) {
+            return new RunState.Waiting(
+                    Reason.JOB_SUSPENDED, "the scheduling gate " + gate.get() + " holds the pod back", null);
+        }
         if (!pod.isScheduled()) {
             return pending(
                     pod.isGated() ? now : Timestamps.waitingSince(agent, Reason.POD_NOT_SCHEDULED, now),
@@ -84,13 +101,11 @@ public record StartDiagnosis(Evidence evidence, Instant now) {
                             .map(PodCondition::getMessage)
                             .orElse("waiting for the pod to be scheduled to a node"));
         }
-        Optional<ContainerStatus> stuck = pod.containers()
-                .filter(container -> container.getState().getWaiting() != null
-                        && CANNOT_START.contains(requireNonNullElse(
-                                container.getState().getWaiting().getReason(), "")))
+        Optional<StartError> stuck = pod.containers()
+                .flatMap(container -> StartError.of(container).stream())
                 .findFirst();
         if (stuck.isPresent()) {
-            return cannotStart(stuck.get(), pod);
+            return cannotStart(agent, stuck.get(), pod);
         }
         if (pod.termination(RunContainers.AGENT).isPresent()
                 || (!pod.hasContainer(RunContainers.AGENT) && pod.hasStarted(RunContainers.COURIER))) {
@@ -104,26 +119,21 @@ public record StartDiagnosis(Evidence evidence, Instant now) {
                 : new RunState.Waiting(Reason.POD_STARTING, warningIfSlow(pod).orElse("the pod is starting"), RECHECK);
     }
 
-    private RunState cannotStart(ContainerStatus container, PodState pod) {
-        ContainerStateWaiting waiting = container.getState().getWaiting();
-        String cause = requireNonNullElse(waiting.getMessage(), "");
-        String message = waiting.getReason().contains("Image")
-                ? "the image " + container.getImage() + " of the container " + container.getName()
-                        + " cannot be pulled (" + waiting.getReason() + "): " + cause
-                : "the container " + container.getName() + " cannot start (" + waiting.getReason() + "): " + cause;
-        String advice = waiting.getReason().contains("Image")
-                ? "; check the image's name and its pull secret"
-                : "; check the Secrets and ConfigMaps that the container refers to";
-        Duration left = Duration.between(now, pod.lastProgress().plus(KUBELET_RETRY_TIME));
+    private RunState cannotStart(Agent agent, StartError reported, PodState pod) {
+        StartError error = reported.lacksCause()
+                ? evidence.latestWarning(pod.pod()).map(reported::withCause).orElse(reported)
+                : reported;
         // One of the Station's own sidecars that cannot start is no reason to discard the agent's work.
         boolean agentCanContinue = pod.hasStarted(RunContainers.AGENT)
-                && !RunContainers.hasRole(container.getName(), RunContainer.Role.SUPPORT);
-        if (agentCanContinue || TRANSIENT_CAUSE.matcher(cause).find()) {
-            return new RunState.Waiting(Reason.CONTAINER_CANNOT_START, message, null);
-        }
-        return left.isPositive()
-                ? new RunState.Waiting(Reason.CONTAINER_CANNOT_START, message, left)
-                : RunState.Ended.failed(Reason.CONTAINER_CANNOT_START, message + advice);
+                && !RunContainers.hasRole(error.container(), RunContainer.Role.SUPPORT);
+        Instant since = Timestamps.waitingSince(agent, Reason.CONTAINER_CANNOT_START, now);
+        Duration left = error.timeLimit()
+                .filter(_ -> !agentCanContinue)
+                .map(limit -> Duration.between(now, since.plus(limit)))
+                .orElse(null);
+        return left == null || left.isPositive()
+                ? new RunState.Waiting(Reason.CONTAINER_CANNOT_START, error.message(), left)
+                : RunState.Ended.failed(Reason.CONTAINER_CANNOT_START, error.message() + "; " + error.advice());
     }
 
     /** The Job's Events and the pod are watched, so only the time limit needs a timer. */

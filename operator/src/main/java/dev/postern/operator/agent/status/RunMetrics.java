@@ -7,8 +7,8 @@ import dev.postern.crds.agent.AgentStatus;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.planner.metadata.Timestamps;
 import dev.postern.protocol.event.Event;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,6 +28,7 @@ public record RunMetrics(MeterRegistry meters) {
     void ended(Agent agent, AgentStatus status, RunState.Ended result) {
         count(
                 "postern.runs",
+                "Runs that have ended",
                 agent,
                 1,
                 "outcome",
@@ -41,7 +42,13 @@ public record RunMetrics(MeterRegistry meters) {
         }
         Event.Delivery delivery = result.delivery();
         if (delivery != null && delivery.cause() != null) {
-            count("postern.delivery.failures", agent, 1, "cause", lowerCase(delivery.cause()));
+            count(
+                    "postern.delivery.failures",
+                    "Deliveries that failed",
+                    agent,
+                    1,
+                    "cause",
+                    lowerCase(delivery.cause()));
         }
         Event.Usage usage = result.usage();
         if (usage != null) {
@@ -54,13 +61,19 @@ public record RunMetrics(MeterRegistry meters) {
                             usage.cachedTokens(),
                             "estimated",
                             usage.estimatedTokens())
-                    .forEach((type, tokens) -> count("postern.tokens", agent, tokens, "type", type));
+                    .forEach((type, tokens) ->
+                            count("postern.tokens", "Model tokens used", agent, tokens.doubleValue(), "type", type));
+            count("postern.cost.usd", "The cost of model calls in US dollars", agent, usage.cost());
         }
     }
 
-    private void count(String name, Agent agent, long amount, String... tags) {
-        meters.counter(name, Tags.of(tags).and(NAMESPACE, agent.getMetadata().getNamespace()))
-                .increment((double) amount);
+    private void count(String name, String description, Agent agent, double amount, String... tags) {
+        Counter.builder(name)
+                .description(description)
+                .tags(tags)
+                .tag(NAMESPACE, agent.getMetadata().getNamespace())
+                .register(meters)
+                .increment(amount);
     }
 
     private Timer timer(String name, String description, Agent agent) {

@@ -26,6 +26,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,9 @@ public record StatusFactory(Clock clock) {
     /** How a server looks from behind the chart's NetworkPolicy, which some clusters enforce by silence and some by refusal. */
     private static final Pattern UNREACHABLE = Pattern.compile(
             "(?i)connect(ion)? timed out|Failed to connect to|Connection refused|ConnectException|got no answer");
+
+    private static final Set<Reason> HELD_BACK =
+            EnumSet.of(Reason.QUOTA_EXHAUSTED, Reason.QUOTA_NEEDS_RESOURCES, Reason.JOB_SUSPENDED);
 
     /** The Job and the pod are null if they do not exist yet, or no longer do. The status keeps what it said about them. */
     public AgentStatus next(Agent agent, @Nullable Job job, @Nullable PodState pod, RunState state) {
@@ -49,7 +53,10 @@ public record StatusFactory(Clock clock) {
         status.station(hasJob ? agent.getSpec().stationRef() : null);
         switch (state) {
             case RunState.Waiting _ ->
-                status.phase(hasJob ? AgentStatus.Phase.RUNNING : AgentStatus.Phase.PENDING)
+                status.phase(
+                                hasJob && !HELD_BACK.contains(state.reason())
+                                        ? AgentStatus.Phase.RUNNING
+                                        : AgentStatus.Phase.PENDING)
                         .destination(destination(before, job, status.branch()));
             case RunState.Ended ended -> addResult(status, ended, agent, recipeOf(job, pod));
         }
@@ -114,7 +121,9 @@ public record StatusFactory(Clock clock) {
                         event.outputTokens(),
                         event.cachedTokens(),
                         event.estimatedTokens(),
-                        event.costUsd());
+                        event.cacheWriteTokens(),
+                        event.costUsd(),
+                        event.unpricedModels());
     }
 
     private static DeliveryStatus delivery(Event.Delivery event, Agent agent, @Nullable String recipe) {

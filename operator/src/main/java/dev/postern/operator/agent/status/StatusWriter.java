@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.agent.AgentStatusBuilder;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.reconcile.KubernetesEvents;
@@ -100,6 +101,26 @@ public final class StatusWriter {
         }
         if (changed) {
             recordProgress(agent, status, state);
+        }
+    }
+
+    /** An edit of an ended Agent changes nothing, but tools such as Flux wait until the status has seen it. */
+    public void acknowledgeEdit(Agent ended) {
+        Long generation = ended.getMetadata().getGeneration();
+        if (Objects.equals(ended.getStatus().observedGeneration(), generation)) {
+            return;
+        }
+        // The cache has only an outline of the status. One with a fault cannot be written back whole.
+        Agent whole = client.resource(ended).get();
+        if (whole != null
+                && whole.hasEnded()
+                && whole.fault().filter(fault -> !fault.isInSpec()).isEmpty()) {
+            whole.getStatus().conditions().forEach(condition -> condition.setObservedGeneration(generation));
+            update(
+                    whole.getMetadata(),
+                    AgentStatusBuilder.builder(whole.getStatus())
+                            .observedGeneration(generation)
+                            .build());
         }
     }
 

@@ -6,11 +6,14 @@ import static dev.postern.operator.agent.diagnosis.FakeRun.exited;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.text.Json;
+import dev.postern.kit.Yaml;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The endings that a real cluster seldom shows on demand. */
 class EndDiagnosisTest {
@@ -76,7 +79,7 @@ class EndDiagnosisTest {
         run.logs.put("courier", Json.write(Event.Delivery.skipped("gone")));
         assertThat(run.result(exited(0), exited(137, "OOMKilled", "")).message())
                 .isEqualTo(
-                        "the container agent ran out of memory (OOMKilled); raise its memory limit in the Station's template");
+                        "the container agent ran out of memory (OOMKilled); raise limits.memory in the Station's container agent, or in the chart's run.resources.agent if the Station sets none");
 
         run.logs.clear();
         assertThat(run.result(exited(137, "OOMKilled", ""), RUNNING).message())
@@ -107,5 +110,18 @@ class EndDiagnosisTest {
         assertThat(run.result(exited(1), RUNNING).message()).endsWith("silent");
         assertThat(run.pod(exited(1), RUNNING).occupiesNode()).isTrue();
         assertThat(run.pod(exited(1), exited(0)).occupiesNode()).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Usage of EmptyDir volume "workspace" exceeds the limit "1Gi".                | limits.ephemeral-storage in the Station's container agent, or in the chart's run.resources.agent
+            Pod ephemeral local storage usage exceeds the total limit of containers 3Gi. | limits.ephemeral-storage
+            Usage of EmptyDir volume "cache" exceeds the limit "1Gi".                    | the sizeLimit of that volume
+            The node was low on resource: ephemeral-storage.                             | requests.ephemeral-storage
+            """)
+    void aFullDiskNamesTheSetting(String message, String setting) {
+        run.podStatus = "{ phase: Failed, reason: Evicted, message: %s }".formatted(Yaml.quote(message + " "));
+
+        assertThat(run.result(exited(137), exited(137)).message()).contains(message, setting);
     }
 }

@@ -5,8 +5,11 @@ import static dev.postern.operator.agent.diagnosis.FakeRun.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.crds.Reason;
+import dev.postern.crds.agent.Agent;
+import dev.postern.kit.Yaml;
 import dev.postern.operator.agent.Agents;
 import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,19 +45,56 @@ class StartDiagnosisTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "not found, 14, false",
-        "not found, 15, true",
-        "429 Too Many Requests, 600, false",
-        "pull QPS exceeded, 600, false"
-    })
-    void aFailedPullGetsASecondAttemptAndMoreIfTheRegistryIsBusy(String cause, int seconds, boolean ends) {
-        run.now = START.plusSeconds(seconds);
+    @CsvSource(delimiter = '|', textBlock = """
+            ErrImagePull               | not found                                            | 15
+            ErrImagePull               | failed to authorize: 403 Forbidden                   | 40
+            ErrImagePull               | failed to authorize: 504 Gateway Timeout             |
+            ErrImagePull               | pull QPS exceeded                                    |
+            ErrImagePull               | failed to pull "app/not found": something new        |
+            ImagePullBackOff           | Back-off pulling image "app"                         |
+            InvalidImageName           | a timeout in the name                                | 15
+            CreateContainerConfigError | secret "s" not found                                 | 15
+            CreateContainerConfigError | failed to sync secret cache: timed out waiting       |
+            CreateContainerError       | context deadline exceeded                            |
+            """)
+    void onlyAStartErrorThatIsKnownToBeFinalEndsTheRunEarly(String reason, String cause, Integer seconds) {
+        run.warning = "Back-off pulling image \"app\"";
+        PodState pod =
+                run.pod(RUNNING, "{ waiting: { reason: %s, message: %s } }".formatted(reason, Yaml.quote(cause)));
+        Agent waiting = Agents.waitingFor(run.agent, Reason.CONTAINER_CANNOT_START);
+        Instant limit = START.plusSeconds(seconds == null ? 3000 : seconds);
 
-        RunState state = run.diagnose(RUNNING, "{ waiting: { reason: ErrImagePull, message: " + cause + " } }");
+        assertThat(new StartDiagnosis(run, limit.minusSeconds(1)).withPod(waiting, pod))
+                .isInstanceOf(RunState.Waiting.class);
+        RunState state = new StartDiagnosis(run, limit).withPod(waiting, pod);
 
-        assertThat(state.message()).contains("the image app", cause);
-        assertThat(state instanceof RunState.Ended).isEqualTo(ends);
+        assertThat(state.message()).contains(cause);
+        assertThat(state instanceof RunState.Ended).isEqualTo(seconds != null);
+    }
+
+    @Test
+    void theTimeCountsFromTheErrorAndAnEventExplainsABareBackOff() {
+        run.warning = "Failed to pull image \"app\": not found";
+        run.now = START.plusSeconds(600);
+
+        RunState state = run.diagnose(
+                RUNNING, "{ waiting: { reason: ImagePullBackOff, message: 'Back-off pulling image \"app\"' } }");
+
+        assertThat(state.message()).endsWith("not found");
+        assertThat(((RunState.Waiting) state).recheck()).isEqualTo(Duration.ofSeconds(15));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            failed quota: q: must specify limits.cpu for: agent,init                                   | run.resources
+            unable to validate against any security context constraint: [runAsUser: Invalid value: 1] | run.platformChoosesUser
+            """)
+    void aRefusalThatASettingCuresNamesIt(String refusal, String setting) {
+        run.warning = "pods \"x-abcde\" is forbidden: " + refusal;
+
+        assertThat(new StartDiagnosis(run, START).withoutPod(run.agent, run.job).message())
+                .contains(refusal, setting)
+                .doesNotContain("abcde");
     }
 
     @Test

@@ -1,0 +1,101 @@
+package dev.postern.cli.doctor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.postern.cli.repository.RepositoryAccess;
+import dev.postern.client.RecipeLookup;
+import dev.postern.common.RunFailure;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.spawner.SpawnerSpec;
+import dev.postern.forge.Forge;
+import dev.postern.forge.IssueTracker;
+import dev.postern.forge.auth.TokenPermissions;
+import dev.postern.forge.http.Retries;
+import dev.postern.forge.rest.RestApi;
+import dev.postern.planner.problem.Rejection;
+import dev.postern.planner.request.RunRequest;
+import dev.postern.planner.run.ForgeTarget;
+import dev.postern.protocol.plan.CredentialSource;
+import java.util.List;
+import java.util.Optional;
+
+/** Checks that the credential of a spawner for issues can do what its features need. */
+record SpawnerChecks(AgentSpawner spawner, RecipeLookup recipes, RepositoryAccess access, CheckResults results) {
+    void run() {
+        SpawnerSpec.Issues issues = spawner.getSpec().issues();
+        if (issues == null) {
+            return;
+        }
+        String name = "the spawner " + spawner.getMetadata().getName();
+        results.checkAndGet(name + " has a repository for its issues", this::target)
+                .ifPresent(found -> {
+                    results.check(
+                            name + " can read and label the issues of "
+                                    + found.repository().repo(),
+                            () -> checkIssues(found.repository(), issues));
+                    if (issues.followUp().checks()) {
+                        results.check(name + " can read the results of checks", () -> checkChecks(found));
+                    }
+                    if (issues.followUp().reviews()
+                            && !(found.repository().credential() instanceof CredentialSource.App)) {
+                        results.checkSilently(
+                                "every writer's review can start a follow-up of " + name,
+                                () -> warnOfOwnReviews(found.repository()));
+                    }
+                });
+    }
+
+    private record Target(ForgeTarget repository, String base) {}
+
+    private Target target() throws RunFailure, Rejection {
+        RunRequest run = recipes.resolve(
+                AgentSpec.of(spawner.getSpec().stationRef(), spawner.getSpec().parameters()));
+        return new Target(
+                recipes.planner().issueTarget(run),
+                requireNonNull(run.recipe().delivery()).pullRequest().base());
+    }
+
+    static void checkMayWriteIssues(RepositoryAccess access, ForgeTarget target) throws RunFailure {
+        if (target.credential() instanceof CredentialSource.App app) {
+            access.checkGranted(app, target.repo(), TokenPermissions.WRITE_ISSUES);
+        } else {
+            access.ask(target, TokenPermissions.WRITE_ISSUES, forge -> {
+                forge.checkMayWriteIssues();
+                return true;
+            });
+        }
+    }
+
+    private void checkIssues(ForgeTarget target, SpawnerSpec.Issues issues) throws RunFailure {
+        checkMayWriteIssues(access, target);
+        try {
+            access.tracker(target, TokenPermissions.WRITE_ISSUES).listLabelled(issues.label());
+        } catch (RunFailure e) {
+            throw access.mask(e);
+        }
+    }
+
+    private void checkChecks(Target target) throws RunFailure {
+        if (target.repository().credential() instanceof CredentialSource.App app) {
+            access.checkGranted(app, target.repository().repo(), TokenPermissions.READ_CHECKS);
+            return;
+        }
+        try {
+            for (Retries.Step<List<IssueTracker.Feedback>> source : access.tracker(
+                            target.repository(), TokenPermissions.READ_CHECKS)
+                    .failedChecks(RestApi.encodeBranch(target.base()))) {
+                source.run();
+            }
+        } catch (RunFailure e) {
+            throw access.mask(e);
+        }
+    }
+
+    private void warnOfOwnReviews(ForgeTarget target) throws RunFailure {
+        Optional<String> user = access.ask(target, TokenPermissions.READ_PULL_REQUESTS, Forge::userName);
+        throw CheckResults.Inconclusive.warning(
+                "its pull requests are opened by " + user.orElse("the token's owner")
+                        + ", and nobody can request changes on their own. If that is a reviewer's account, use a GitHub App or a machine account");
+    }
+}

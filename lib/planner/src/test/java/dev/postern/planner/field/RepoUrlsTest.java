@@ -1,0 +1,38 @@
+package dev.postern.planner.field;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.postern.planner.problem.Rejection;
+import java.net.URI;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RepoUrlsTest {
+    @ParameterizedTest
+    @CsvSource({
+        "git@github.com:acme/app.git, , https://github.com/acme/app.git",
+        "ssh://git@git.example.com:2222/acme/app, , https://git.example.com/acme/app",
+        "acme@acme.ghe.com:acme/app.git, , https://acme.ghe.com/acme/app.git",
+        "github.com/acme/app, , https://github.com/acme/app",
+        "' https://www.github.com/acme/app/ ', , https://github.com/acme/app",
+        "https://github.com/acme/app?tab=readme-ov-file#install, , https://github.com/acme/app",
+        "https://example.com/git/acme/wiki, https://example.com/git/api/v1, https://example.com/git/acme/wiki",
+        "https://example.com/git/acme/wiki, , https://example.com/git/acme/wiki",
+        "https://example.com/group/team/src/app.git, , https://example.com/group/team/src/app.git"
+    })
+    void acceptsAnAddressAsPeoplePasteIt(String pasted, URI apiUrl, URI expected) throws Rejection {
+        assertThat(RepoUrls.parse("url", "it", pasted, apiUrl)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "https://github.com/acme/app/pull/12, , https://github.com/acme/app",
+        "https://git.example.com/acme/app/src/branch/main, , https://git.example.com/acme/app",
+        "https://example.com/git/acme/app/issues, https://example.com/git/api/v1, https://example.com/git/acme/app"
+    })
+    void saysWhatToWriteInPlaceOfAPage(String pasted, URI apiUrl, String expected) {
+        assertThatThrownBy(() -> RepoUrls.parse("url", "it", pasted, apiUrl))
+                .hasMessageContaining("write " + expected + ",");
+    }
+}

@@ -1,0 +1,55 @@
+# Tests for `promtool test rules`.
+rule_files: [../../../charts/postern/alerts.yaml]
+tests:
+  - name: a standby replica alone is no leader
+    interval: 1m
+    input_series:
+      - { series: 'postern_leader{pod="a"}', values: 1x10 stale }
+      - { series: 'postern_leader{pod="b"}', values: 0x30 }
+    alert_rule_test:
+      - { alertname: PosternHasNoLeader, eval_time: 14m }
+      - alertname: PosternHasNoLeader
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations: { summary: "No replica of Postern's operator is the leader, so no run starts or ends." }
+
+  - name: only many failures that are most of the runs count
+    interval: 1m
+    input_series:
+      - { series: 'postern_runs_total{run_namespace="bad", outcome="failed", reason="InitFailed"}', values: 1+1x10 }
+      - { series: 'postern_runs_total{run_namespace="busy", outcome="failed", reason="InitFailed"}', values: 1+1x10 }
+      - { series: 'postern_runs_total{run_namespace="busy", outcome="succeeded"}', values: 5+5x10 }
+      - { series: 'postern_runs_total{run_namespace="few", outcome="failed", reason="InitFailed"}', values: 4x10 }
+      - { series: 'postern_runs_total{run_namespace="stopped", outcome="failed", reason="Cancelled"}', values: 1+1x10 }
+    alert_rule_test:
+      - alertname: PosternRunsAreFailing
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { severity: warning, run_namespace: bad }
+            exp_annotations: { summary: Most runs in bad have failed in the last hour. }
+
+  - name: the first rejection of a credential counts, for an hour
+    interval: 1m
+    input_series:
+      - { series: 'postern_delivery_failures_total{run_namespace="team", cause="credential"}', values: 1x70 }
+      - { series: 'postern_delivery_failures_total{run_namespace="other", cause="policy"}', values: 1x70 }
+    alert_rule_test:
+      - alertname: PosternCredentialIsRejected
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { severity: warning, run_namespace: team }
+            exp_annotations: { summary: A forge has rejected a git credential of team in the last hour. }
+      - { alertname: PosternCredentialIsRejected, eval_time: 65m }
+
+  - name: the cost of an hour counts, and not the total
+    interval: 1m
+    input_series:
+      - { series: 'postern_cost_usd_total{run_namespace="steady"}', values: 0+1x180 }
+      - { series: 'postern_cost_usd_total{run_namespace="dear"}', values: 0+2x180 }
+    alert_rule_test:
+      - alertname: PosternCostIsHigh
+        eval_time: 3h
+        exp_alerts:
+          - exp_labels: { severity: warning, run_namespace: dear }
+            exp_annotations: { summary: The runs that ended in dear in the last hour cost more than $100. }
