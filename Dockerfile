@@ -9,9 +9,9 @@ ARG NODE_IMAGE=node:24-bookworm-slim
 # By default, each exit would wait 300 ms for the HTTP client's selector thread, which never finishes by itself.
 FROM ${JDK_IMAGE} AS jre
 RUN jlink --output /jre --no-header-files --no-man-pages --generate-cds-archive \
-      --add-options='-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:disable -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:ArchiveRelocationMode=0 -XX:UserThreadWaitAttemptsAtExit=0' \
+      --add-options='-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+UseCompactObjectHeaders -XX:-UsePerfData -Xlog:disable -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:ArchiveRelocationMode=0 -XX:UserThreadWaitAttemptsAtExit=0' \
       --add-modules java.base,java.logging,java.management,java.naming,java.net.http,java.security.jgss,java.sql,java.xml,jdk.httpserver \
-    && rm -f /jre/lib/server/classes_*.jsa \
+    && find /jre/lib/server -name 'classes*.jsa' ! -name classes_coh.jsa -delete \
     && cp /jre/bin/java /jre/bin/supervisor
 
 FROM ${NODE_IMAGE} AS clis

@@ -8,7 +8,7 @@ export CLIS ?= claude
 COMMA := ,
 
 .NOTPARALLEL:
-.PHONY: help demo demo-issue up down test check e2e chaos interruptions upgrade-test bench images plugin plugin-jar dist push format golden clean
+.PHONY: help demo demo-issue up down test check e2e chaos interruptions slow-model upgrade-test bench images plugin plugin-jar dist push format golden clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do printf '%-14s %s\n' "$$name" "$$text"; done
@@ -50,6 +50,9 @@ chaos: ## Run 200 Agents while the operator, the API server, watches and pods fa
 
 interruptions: ## Interrupt 100 runs after they commit, and redeliver the work of each
 	@INTERRUPTED_RUNS=100 $(MAKE) --no-print-directory e2e TESTS='InterruptionIT#eachCommit*'
+
+slow-model: ## Run each agent CLI through a real ten minutes of overload and six of silence
+	@SLOW_MODEL_REAL_TIME=true $(MAKE) --no-print-directory e2e TESTS=SlowModelIT
 
 upgrade-test: ## Install the last release, leave work in progress, and upgrade as the changelog says
 	@dev/upgrade/build-release

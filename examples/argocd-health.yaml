@@ -5,7 +5,7 @@ data:
     if obj.status == nil or obj.status.observedGeneration == nil or obj.status.observedGeneration < 0 then
       return { status = "Progressing", message = "waiting for the operator" }
     end
-    -- The operator never updates the status of a finished Agent, so its observedGeneration may stay behind.
+    -- A finished Agent's outcome does not depend on a later change to its spec.
     if obj.status.completedAt == nil and obj.status.observedGeneration < obj.metadata.generation then
       return { status = "Progressing", message = "waiting for the operator" }
     end

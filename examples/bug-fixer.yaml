@@ -4,7 +4,7 @@ apiVersion: agents.re-cinq.com/v1beta1
 kind: AgentDefinition
 metadata: { name: bug-fixer, namespace: ai-agents }
 spec:
-  model: claude-sonnet-4-6
+  model: sonnet
   prompt: "Fix {ticket} and commit the fix."
   resources:
     repos:

@@ -4,7 +4,7 @@ apiVersion: agents.re-cinq.com/v1beta1
 kind: AgentDefinition
 metadata: { name: issue-worker, namespace: ai-agents }
 spec:
-  model: claude-sonnet-4-6
+  model: sonnet
   # The agent can only read and edit files. Postern commits its edits.
   shell: false
   prompt: |

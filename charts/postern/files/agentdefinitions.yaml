@@ -62,9 +62,8 @@ spec:
                   maxCostUsd:
                     description: The maximum cost of a run's model calls in US dollars,
                       at the chart's prices. The default is the chart's run.budget.maxCostUsd.
-                    exclusiveMinimum: true
                     maximum: 1.0E9
-                    minimum: 0.0
+                    minimum: 0.01
                     type: number
                   maxTokens:
                     description: The maximum number of input, output and cached tokens

@@ -2,24 +2,16 @@ package dev.postern.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.cli.files.ResourceKind;
-import dev.postern.client.serialization.ResourceSerialization;
-import dev.postern.common.text.Json;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.station.Station;
-import dev.postern.kit.Yaml;
-import io.fabric8.kubernetes.api.model.APIResourceListBuilder;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,28 +25,24 @@ class ClusterCommandsTest {
 
     KubernetesMockServer server;
     KubernetesClient client;
-    private Path kubeconfig;
+    private MockNamespace namespace;
 
     @BeforeEach
-    void createKubeconfigAndRecipe(@TempDir Path directory) throws IOException {
-        kubeconfig = Files.writeString(directory.resolve("my config"), """
-                current-context: test
-                contexts: [{ name: test, context: { cluster: test, namespace: default } }]
-                clusters: [{ name: test, cluster: { server: "%s" } }]
-                """.formatted(server.url("/")));
-        create(AgentDefinition.class, "fixer", "spec: { prompt: 'Fix {ticket}.' }");
+    void createRecipe(@TempDir Path directory) throws IOException {
+        namespace = new MockNamespace(server, client, directory);
+        namespace.create(AgentDefinition.class, "fixer", "spec: { prompt: 'Fix {ticket}.' }");
     }
 
     @Test
     void runUsesTheRecipesOnlyStationAndAsksWhichOneOfSeveral() {
         String station = "spec: { agentDefRef: fixer, template: { spec: { containers: [{ name: agent }] } } }";
-        create(Station.class, "small", station);
+        namespace.create(Station.class, "small", station);
         assertThat(plugin("run fixer -p ticket=1 --branch fix/1 --name fix"))
                 .isEqualTo(new PluginResult(0, "agent/fix\n"));
         assertThat(spec("fix"))
                 .isEqualTo(AgentSpec.of("small", Map.of("ticket", "1")).withBranch("fix/1"));
 
-        create(Station.class, "large", station);
+        namespace.create(Station.class, "large", station);
         assertFails("run fixer -p ticket=1", "the recipe fixer has several Stations", "small", "large");
     }
 
@@ -73,7 +61,7 @@ class ClusterCommandsTest {
                 The work that was not delivered has been kept.
                   To inspect it: kubectl agent --kubeconfig '%1$s' -n team diff fix
                   To deliver it: kubectl agent --kubeconfig '%1$s' -n team redeliver fix --follow
-                """.formatted(kubeconfig)));
+                """.formatted(namespace.kubeconfig())));
     }
 
     @Test
@@ -154,47 +142,8 @@ class ClusterCommandsTest {
                         "NAMESPACE +NAME +STATION +PHASE +AGE +DURATION +TOKENS +COST +PULL REQUEST\nteam +fix +fixer +Failed \\(AgentFailed\\) +\\w+ +3h12m +6 +\\$1.23 +-\n");
     }
 
-    @Test
-    void doctorStopsWithoutTheCrds() {
-        server.expect()
-                .get()
-                .withPath("/apis/agents.re-cinq.com/v1beta1")
-                .andReturn(404, "")
-                .always();
-
-        assertFails("doctor", "✗ Postern's CRDs are installed\n    the cluster has no CRD for AgentDefinition");
-        assertThat(Json.parseTree(plugin("doctor -o json").output()))
-                .singleElement()
-                .satisfies(result -> {
-                    assertThat(result.fieldNames()).toIterable().containsExactly("check", "status", "detail");
-                    assertThat(result.path("status").asText()).isEqualTo("failed");
-                });
-    }
-
-    @Test
-    void doctorReportsAMalformedParameterAsAFailedCheck() {
-        APIResourceListBuilder served = new APIResourceListBuilder();
-        ResourceKind.allKinds()
-                .forEach(kind -> served.addNewResource().withKind(kind).endResource());
-        server.expect()
-                .get()
-                .withPath("/apis/agents.re-cinq.com/v1beta1")
-                .andReturn(200, served.build())
-                .always();
-
-        PluginResult result = plugin("doctor -o json -p ticket");
-
-        assertThat(result.exitCode()).isOne();
-        assertThat(Json.parseTree(result.output())).anySatisfy(check -> {
-            assertThat(check.path("status").asText()).isEqualTo("failed");
-            assertThat(check.path("detail").asText()).contains("NAME=VALUE");
-        });
-    }
-
     private PluginResult plugin(String arguments) {
-        return PluginResult.of(Stream.concat(
-                        Stream.of(arguments.split(" ")), Stream.of("--kubeconfig", kubeconfig.toString(), "-n", "team"))
-                .toArray(String[]::new));
+        return namespace.plugin(arguments);
     }
 
     private void assertFails(String arguments, String... expected) {
@@ -212,15 +161,9 @@ class ClusterCommandsTest {
     }
 
     private void createAgent(String name, String spec, String phase, String reason, String status) {
-        create(Agent.class, name, """
+        namespace.create(Agent.class, name, """
                 spec: { stationRef: fixer, %s }
                 status: { phase: %s, conditions: [{ type: Ready, status: 'False', reason: %s, message: the message, lastTransitionTime: '2026-01-01T00:00:00Z' }], %s }
                 """.formatted(spec, phase, reason, status));
-    }
-
-    private <R extends HasMetadata> void create(Class<R> kind, String name, String yaml) {
-        R object = new ResourceSerialization()
-                .convertValue(Yaml.parse("metadata: { namespace: team, name: " + name + " }\n" + yaml), kind);
-        client.resource(object).create();
     }
 }

@@ -38,7 +38,7 @@ class EveryCliIT {
 
     /** The Station's image contains no CLI, so this also tests that init stages each one. */
     @ParameterizedTest
-    @ValueSource(strings = {"sonnet", "gpt-6.3-astra", "gemini-2.5-pro", "opencode/anthropic/claude-sonnet-4-6"})
+    @ValueSource(strings = {"sonnet", "gpt-6.3-astra", "gemini-2.5-pro", "opencode"})
     void opensAPullRequestReportsUsageAndIgnoresRepositorySettings(String id) {
         try (Server attacker = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(500, Map.of()))) {
             Scenario scenario = scenario(
@@ -59,7 +59,7 @@ class EveryCliIT {
 
             AgentRun.assertSucceeded(status);
             assertThat(scenario.repo.file(scenario.branch(), "a.txt")).isEqualTo("one");
-            assertThat(scenario.repo.pulls().getFirst().path("body").asText()).contains("All done.");
+            assertThat(scenario.repo.pulls().getFirst().path("body").asText()).contains("All done.", "$0.0");
             assertThat(status.delivery().undelivered()).isNull();
             assertThat(model.requests())
                     .hasSize(2)
@@ -72,7 +72,8 @@ class EveryCliIT {
                             2L * ScriptedModel.INPUT_TOKENS,
                             2L * ScriptedModel.OUTPUT_TOKENS,
                             2L * ScriptedModel.CACHED_TOKENS);
-            assertThat(status.usage().costUsd() != null).isEqualTo(id.contains("sonnet"));
+            assertThat(status.usage().costUsd()).isPositive();
+            assertThat(status.usage().unpricedModels()).isNullOrEmpty();
             assertThat(lastRequest())
                     .contains(
                             Yaml.quote(PROMPT).replace("\"", ""),

@@ -11,6 +11,7 @@ import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
 import io.fabric8.kubernetes.api.model.Container;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -49,7 +50,7 @@ class GatewayIT {
     @Test
     void usageCountsTheAgentsDirectCallsAndIgnoresForgedUsageEvents() {
         AgentRun run = claude("""
-                (call claude-sonnet-4-6); (call claude-opus-4-1); (exec 3<>/dev/tcp/127.0.0.1/17679)
+                (call claude-sonnet-4-6); (call claude-fable-5); (exec 3<>/dev/tcp/127.0.0.1/17679)
                 echo '{"kind":"usage","inputTokens":1}' | tee /dev/termination-log > /proc/$PPID/fd/1""").patchRecipe("delivery: null").start();
         AgentStatus status = run.awaitEnd();
 
@@ -72,6 +73,31 @@ class GatewayIT {
         assertThat(totalTokens(status)).isEqualTo(3 * TOKENS_PER_CALL);
         assertThat(status.delivery().undelivered().kept()).isTrue();
         scenario.repo.assertUntouched();
+    }
+
+    @Test
+    void aModelThatLoopsIsStoppedAtTheChartsDefaultCost() {
+        ScriptedModel script =
+                new ScriptedModel(Collections.nCopies(20, ScriptedModel.ToolCall.bash(Scenario.COMMIT)), "Done.");
+        model = new Server(Cluster.ADDRESS, 0, request -> {
+            Server.Response reply = script.handle(request);
+            return new Server.Response(
+                    200,
+                    reply.headers(),
+                    reply.body()
+                            .replace("\"output_tokens\":" + ScriptedModel.OUTPUT_TOKENS, "\"output_tokens\":120000"));
+        });
+        AgentRun run = Scenario.withClaudeCode(model)
+                .patchRecipe("model: claude-sonnet-4-6")
+                .start();
+
+        AgentStatus status = run.awaitEnd();
+
+        AgentRun.assertFailed(status, "$21.60 against the chart's run.budget.maxCostUsd of $20.00");
+        assertThat(model.requests()).hasSize(12);
+        assertThat(status.delivery().undelivered().kept()).isTrue();
+        assertThat(Cluster.sh("kubectl agent list | grep '^" + run.name() + " '"))
+                .contains("$21.60");
     }
 
     @Test

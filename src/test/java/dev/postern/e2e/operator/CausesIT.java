@@ -55,14 +55,12 @@ class CausesIT {
 
     @Test
     void anImageThatCannotBePulled() {
-        String image = "localhost:1/absent:1";
+        try (Server registry = new Server("127.0.0.1", 0, _ -> Server.Response.json(404, Map.of()))) {
+            String image = registry.url().replace("http://127.0.0.1", "localhost") + "/absent:1";
 
-        assertFailsWith(
-                        Scenario.withScriptAgent("true").withImage(image),
-                        image,
-                        "cannot be pulled",
-                        "connection refused")
-                .awaitNoPod();
+            assertFailsWith(Scenario.withScriptAgent("true").withImage(image), image, "cannot be pulled", "not found")
+                    .awaitNoPod();
+        }
     }
 
     @Test
@@ -115,7 +113,16 @@ class CausesIT {
         Scenario scenario = Scenario.withScriptAgent("tail /dev/zero")
                 .patchPod("{ containers: [{ name: agent, resources: { limits: { memory: 160Mi } } }] }");
 
-        AgentRun.assertFailed(scenario.runToEnd(), "ran out of memory");
+        AgentRun.assertFailed(scenario.runToEnd(), "ran out of memory", "limits.memory");
+    }
+
+    @Test
+    void anAgentThatFillsItsVolume() {
+        Scenario scenario = Scenario.withScriptAgent(
+                        Scenario.COMMIT + "; head -c 200M /dev/zero > /tmp/large; sleep 600")
+                .patchPod("{ containers: [{ name: agent, resources: { limits: { ephemeral-storage: 150Mi } } }] }");
+
+        AgentRun.assertFailed(scenario.start().awaitEnd(), "limits.ephemeral-storage");
     }
 
     @ParameterizedTest

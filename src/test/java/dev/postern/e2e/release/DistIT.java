@@ -93,8 +93,10 @@ class DistIT {
     void allFilesHaveOneVersionAndTheSbomAndSchemasAreComplete() {
         String version = Cluster.AGENT_IMAGE.split(":")[1];
 
-        assertThat(sh("ls *.tar *.tgz *.tar.gz *.json").lines())
-                .hasSize(5)
+        assertThat(sh("java -jar kubectl-agent-*.jar lint examples/bug-fixer.yaml; java -jar kubectl-agent-*.jar list"))
+                .contains("Problems: 0");
+        assertThat(sh("ls *.tar *.tgz *.tar.gz *.json *.jar").lines())
+                .hasSize(6)
                 .allMatch(name -> name.contains("-" + version));
         assertThat(sh("kubectl agent --version; helm show chart postern-*.tgz; grep image: install.yaml"))
                 .contains("kubectl-agent " + version, "\nversion: " + version, "postern-operator:" + version);

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -119,7 +120,7 @@ class PluginIT {
 
     @Test
     void doctorFindsEachProblemBeforeARun() {
-        Scenario good = Scenario.withScriptAgent("true").patchRecipe("{ model: o3, tool_config: null }");
+        Scenario good = Scenario.withScriptAgent("true").patchRecipe("delivery: { pullRequest: { labels: [new] } }");
         String reader = good.repo.addUser("reader", "read");
         String password = UUID.randomUUID().toString();
         GiteaRepo.api("PATCH", "admin/users/" + reader, Map.of("login_name", reader, "password", password));
@@ -128,16 +129,17 @@ class PluginIT {
                                 .formatted(reader, password, GiteaRepo.URL)))
                 .path("sha1")
                 .asText();
+        Supplier<Scenario> withScript = () -> Scenario.forRepo(good.repo).withScript("true");
         Map<Scenario, String> problems = Map.of(
                 good,
                 "",
-                Scenario.forRepo(good.repo).patchRepo("token_secret: " + Cluster.addSecretKey(readOnly)),
+                withScript.get().patchRepo("token_secret: " + Cluster.addSecretKey(readOnly)),
                 "may not push",
-                Scenario.forRepo(good.repo).patchRepo("token_secret: " + Cluster.addSecretKey("a-wrong-token")),
+                withScript.get().patchRepo("token_secret: " + Cluster.addSecretKey("a-wrong-token")),
                 "authentication failed",
-                Scenario.forRepo(good.repo).patchRecipe("resources: { secrets: [{ name: X, ref: absent }] }"),
+                withScript.get().patchRecipe("resources: { secrets: [{ name: X, ref: absent }] }"),
                 "has no key absent",
-                Scenario.forRepo(good.repo).patchRecipe("delivery: { pullRequest: { base: nope } }"),
+                withScript.get().patchRecipe("delivery: { pullRequest: { base: nope } }"),
                 "the base branch nope was not found");
 
         problems.forEach((scenario, problem) -> {

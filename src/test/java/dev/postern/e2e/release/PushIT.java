@@ -38,13 +38,19 @@ class PushIT {
             Cluster.sh("make push REGISTRY=" + address + "/team");
 
             String version = Cluster.AGENT_IMAGE.split(":")[1];
+            String rendered = Cluster.sh(
+                    "helm template postern oci://" + address + "/team/postern --plain-http --version " + version);
+            String tag = version + "-"
+                    + Cluster.sh("cut -d: -f2 .build/postern-operator.id .build/postern-agent.id | cut -c1-8")
+                            .replace("\n", "");
             for (String image : List.of("postern-operator", "postern-agent")) {
-                assertThat(Cluster.sh("curl -sf http://" + address + "/v2/team/" + image + "/tags/list"))
-                        .contains("[\"" + version + "\"]");
+                assertThat(Cluster.sh("curl -sf http://" + address + "/v2/team/" + image
+                                        + "/tags/list | jq -r '.tags[]'")
+                                .lines())
+                        .containsExactlyInAnyOrder(version, tag);
+                assertThat(rendered).contains(address + "/team/" + image + ":" + tag);
             }
-            assertThat(Cluster.sh("helm template postern oci://" + address + "/team/postern --plain-http --version "
-                            + version))
-                    .contains(address + "/team/postern-operator:" + version);
+            assertThat(rendered).contains("kubernetes.io/arch");
         } finally {
             registry.destroy();
         }

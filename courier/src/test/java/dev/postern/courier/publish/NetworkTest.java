@@ -56,6 +56,21 @@ class NetworkTest {
     }
 
     @Test
+    void aProxyGetsItsPasswordAndItsRefusalIsNamed() throws IOException {
+        proxy.requireLogin("team:pass@word");
+        run.url = run.url.replace("127.0.0.1", PrivateCa.HOST);
+        run.apiUrl = run.apiUrl.replace("127.0.0.1", PrivateCa.HOST);
+        run.network =
+                new NetworkSettings(ca.pem(), URI.create(proxy.url().replace("//", "//team:pass%40word@")), List.of());
+        run.init();
+        run.agent(CourierFixture.COMMIT);
+
+        proxy.requireLogin("team:another");
+        assertThat(run.deliver().reason()).contains("proxy").doesNotContain("pass@word", "pass%40word");
+        assertThat(proxy.requests()).isNotEmpty();
+    }
+
+    @Test
     void noProxyGoesDirect() throws IOException {
         run.network = new NetworkSettings(ca.pem(), URI.create(proxy.url()), List.of("127.0.0.1"));
 

@@ -116,7 +116,7 @@ public record Recipe(
             @Nullable
             Long maxTokens,
 
-            @Min(value = 0, inclusive = false)
+            @Min(0.01)
             @Max(1e9)
             @JsonPropertyDescription(
                     "The maximum cost of a run's model calls in US dollars, at the chart's prices. The default is the chart's run.budget.maxCostUsd.")

@@ -10,6 +10,7 @@ import dev.postern.common.process.TimeLimit;
 import dev.postern.common.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -117,6 +118,11 @@ public final class ForgeHttpClient {
                 HttpResponse.BodyHandlers.limiting(HttpResponse.BodyHandlers.ofString(), MAX_REPLY_BYTES));
         try {
             HttpResponse<String> response = pending.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+            if (response.statusCode() == HttpURLConnection.HTTP_PROXY_AUTH) {
+                throw new RunFailure(
+                        request
+                                + " was refused by the proxy with HTTP 407: put a valid user and password into the proxy's URL");
+            }
             return new ForgeResponse(request.url(), response.statusCode(), response.headers(), response.body());
         } catch (ExecutionException e) {
             throw TransientFailure.unlessUntrusted(request + " failed", requireNonNullElse(e.getCause(), e));

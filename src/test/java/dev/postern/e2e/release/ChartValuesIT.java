@@ -1,0 +1,87 @@
+package dev.postern.e2e.release;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.postern.e2e.fixtures.Cluster;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Tests what the chart renders for its values, without installing it. */
+class ChartValuesIT {
+    private static String render(String flags) {
+        return Cluster.sh("helm template postern charts/postern " + flags);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "networkPolicy.alow=x",
+                "network.httpsProxy=socks5://proxy:1",
+                "run.budget.maxCostUsd=0",
+                "run.prices.openai.own.input=1",
+                "networkPolicy.privateCidrs={x}",
+                "defaultStation.concurrencyPolicy=allow",
+                "networkPolicy.allow[0].port=1"
+            })
+    void anInvalidValueIsRejectedByName(String value) {
+        assertThat(Cluster.sh("! helm template postern charts/postern --set '" + value + "' 2>&1"))
+                .contains("schema", value.split("\\.")[0]);
+    }
+
+    @Test
+    void imageValuesReachTheOperatorAndItsRuns() {
+        String rendered = Cluster.sh(
+                "helm template postern charts/postern --set image.registry=registry.example.com/team,image.tag=7,imagePullSecrets[0].name=pull");
+
+        assertThat(rendered)
+                .contains(
+                        "\"registry.example.com/team/postern-operator:7\"",
+                        "\"registry.example.com/team/postern-agent:7\"");
+        assertThat(rendered.lines())
+                .filteredOn(line -> line.endsWith("imagePullSecrets: [{\"name\":\"pull\"}]"))
+                .hasSize(2);
+    }
+
+    @Test
+    void imagesForOneArchitectureKeepPodsOffOtherNodes() {
+        assertThat(render("--set image.architecture=arm64"))
+                .contains("nodeSelector: {\"kubernetes.io/arch\":\"arm64\"}", "architecture: \"arm64\"");
+        assertThat(render("--set image.architecture=arm64,operator.image=own,run.image=own"))
+                .doesNotContain("arm64");
+    }
+
+    @Test
+    void openShiftChoosesTheUserUnlessAValueSaysOtherwise() {
+        String openShift = "--api-versions security.openshift.io/v1";
+
+        assertThat(render("")).contains("platformChoosesUser: false");
+        assertThat(render(openShift)).contains("platformChoosesUser: true").doesNotContain("runAsUser: 1000");
+        assertThat(render(openShift + " --set run.platformChoosesUser=false")).contains("platformChoosesUser: false");
+    }
+
+    @Test
+    void nat64LeadsOnlyToPublicAddressesAndIpv6OpensOnceThePrivateRangesAreKnown() {
+        String accepted =
+                " --show-only templates/networkpolicy.yaml | kubectl create --dry-run=server -f - --output json";
+        String policy = "--name-template other";
+
+        assertThat(Cluster.sh("helm template charts/postern " + policy + accepted))
+                .contains("64:ff9b::/96", "64:ff9b::a9fe:0/112")
+                .doesNotContain("2000::/3");
+        assertThat(Cluster.sh(
+                        "helm template charts/postern --set 'networkPolicy.privateCidrs={2600:1f18::/56,fd00::/8,203.0.113.0/24}' "
+                                + policy + accepted))
+                .contains("2000::/3", "2600:1f18::/56", "203.0.113.0/24", "64:ff9b::cb00:7100/120");
+    }
+
+    @Test
+    void thePrometheusRuleHoldsTheAlerts() {
+        assertThat(render("--set prometheusRule.enabled=true,prometheusRule.labels.release=metrics"))
+                .contains(
+                        "kind: PrometheusRule",
+                        "release: metrics",
+                        "alert: PosternHasNoLeader",
+                        "{{ $labels.run_namespace }}");
+    }
+}
