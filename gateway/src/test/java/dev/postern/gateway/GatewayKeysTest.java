@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.message.GatewayReply;
-import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.model.ModelApi;
 import dev.postern.protocol.plan.PodPaths;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;

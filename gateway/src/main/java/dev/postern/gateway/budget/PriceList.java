@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Text;
 import dev.postern.protocol.event.Event;
-import dev.postern.protocol.plan.ModelPrice;
+import dev.postern.protocol.model.ModelPrice;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -11,7 +11,7 @@ import dev.postern.gateway.budget.ModelRequest;
 import dev.postern.gateway.budget.PriceList;
 import dev.postern.gateway.budget.RunBudget;
 import dev.postern.protocol.event.Event;
-import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.model.ModelApi;
 import dev.postern.protocol.plan.ModelCredentials;
 import dev.postern.sinks.EventLog;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.postern.gateway.model;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.gateway.budget.TokenCounts;
-import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.model.ModelApi;
 import java.io.IOException;
 import java.util.regex.Pattern;
 

@@ -4,7 +4,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.net.BaseUrl;
 import dev.postern.common.net.Origin;
 import dev.postern.common.net.ProxyAndTrust;
-import dev.postern.protocol.plan.ModelTimeouts;
+import dev.postern.protocol.model.ModelTimeout;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
@@ -72,7 +72,8 @@ final class Upstream {
 
     private HttpURLConnection postOnce(String target, Map<String, String> headers, FileChannel body)
             throws IOException {
-        HttpURLConnection call = proxyAndTrust.post(baseUrl.resolve(target), body.size(), ModelTimeouts.SILENCE);
+        HttpURLConnection call =
+                proxyAndTrust.post(baseUrl.resolve(target), body.size(), ModelTimeout.SILENCE.duration());
         headers.forEach(call::setRequestProperty);
         try (OutputStream out = call.getOutputStream()) {
             connectAttemptsLeft.set(Integer.MAX_VALUE);

@@ -2,7 +2,7 @@ package dev.postern.supervisor.process;
 
 import dev.postern.common.net.HeaderLines;
 import dev.postern.common.text.Text;
-import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.model.ModelApi;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

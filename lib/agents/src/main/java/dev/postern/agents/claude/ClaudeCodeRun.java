@@ -16,9 +16,9 @@ import dev.postern.agents.spi.ToolLists;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
 import dev.postern.protocol.message.AllowedModels;
+import dev.postern.protocol.model.ModelTimeout;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.McpServer;
-import dev.postern.protocol.plan.ModelTimeouts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +43,8 @@ final class ClaudeCodeRun implements CliRun {
     private static final Pattern MODEL_VARIABLE = Pattern.compile(
             "ANTHROPIC_(DEFAULT_[A-Z]+|SMALL_FAST)_MODEL|CLAUDE_CODE_((WORKFLOW_)?SUBAGENT|WEB_SEARCH)_MODEL");
 
-    private static final String TIMEOUT_MILLIS = Long.toString(ModelTimeouts.CLI.toMillis());
+    private static final String TIMEOUT_MILLIS =
+            Long.toString(ModelTimeout.CLI.duration().toMillis());
 
     private static final Map<String, String> VARIABLES = Map.ofEntries(
             Map.entry("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),

@@ -1,7 +1,7 @@
 package dev.postern.agents.claude;
 
 import dev.postern.agents.spi.ProviderSwitch;
-import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.model.ModelApi;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -10,7 +10,7 @@ import dev.postern.agents.spi.RecipeSettings;
 import dev.postern.agents.spi.RunContext;
 import dev.postern.agents.spi.SettingProblem;
 import dev.postern.agents.spi.ToolLists;
-import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.model.ModelApi;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -14,10 +14,10 @@ import dev.postern.agents.spi.Toml;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
 import dev.postern.protocol.message.AllowedModels;
+import dev.postern.protocol.model.ModelApi;
+import dev.postern.protocol.model.ModelTimeout;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.McpServer;
-import dev.postern.protocol.plan.ModelApi;
-import dev.postern.protocol.plan.ModelTimeouts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -121,7 +121,7 @@ final class CodexRun implements CliRun {
                                         "supports_websockets",
                                         false,
                                         "stream_idle_timeout_ms",
-                                        ModelTimeouts.CLI.toMillis()))),
+                                        ModelTimeout.CLI.duration().toMillis()))),
                 Map.entry("approval_policy", "never"),
                 // For some models, the CLI would otherwise choose a tier that costs twice as much.
                 Map.entry("service_tier", "default"),

@@ -8,7 +8,7 @@ import dev.postern.agents.spi.ModelChoice;
 import dev.postern.agents.spi.ModelFamily;
 import dev.postern.agents.spi.ProviderSwitch;
 import dev.postern.agents.spi.RunContext;
-import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.model.ModelApi;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -14,9 +14,9 @@ import dev.postern.agents.spi.Toml;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
 import dev.postern.protocol.message.AllowedModels;
+import dev.postern.protocol.model.ModelTimeout;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.McpServer;
-import dev.postern.protocol.plan.ModelTimeouts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,7 +78,9 @@ final class GeminiCliRun implements CliRun {
         Map<String, String> variables = new HashMap<>(environment.variables());
         variables.putAll(Map.of("GEMINI_CLI_HOME", home.toString(), "GEMINI_CLI_NO_RELAUNCH", "true", "NO_COLOR", "1"));
         // This also raises the limit on silence in the body. By default, the CLI would wait only a minute.
-        variables.put("GEMINI_API_HEADERS_TIMEOUT_MS", Long.toString(ModelTimeouts.CLI.toMillis()));
+        variables.put(
+                "GEMINI_API_HEADERS_TIMEOUT_MS",
+                Long.toString(ModelTimeout.CLI.duration().toMillis()));
         // With this the repository's hooks and MCP servers would run. --skip-trust is read too late for them.
         variables.remove("GEMINI_CLI_TRUST_WORKSPACE");
 

@@ -16,9 +16,9 @@ import dev.postern.agents.spi.RunContext;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
 import dev.postern.protocol.message.AllowedModels;
+import dev.postern.protocol.model.ModelTimeout;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.McpServer;
-import dev.postern.protocol.plan.ModelTimeouts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -208,7 +208,8 @@ final class OpencodeRun implements CliRun {
 
     private Map<String, Object> options(Map<String, String> variables) {
         Map<String, Object> options = new TreeMap<>(endpoint(variables));
-        Stream.of("headerTimeout", "chunkTimeout").forEach(name -> options.put(name, ModelTimeouts.CLI.toMillis()));
+        Stream.of("headerTimeout", "chunkTimeout")
+                .forEach(name -> options.put(name, ModelTimeout.CLI.duration().toMillis()));
         return options;
     }
 

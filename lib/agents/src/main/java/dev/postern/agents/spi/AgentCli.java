@@ -1,6 +1,6 @@
 package dev.postern.agents.spi;
 
-import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.model.ModelApi;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

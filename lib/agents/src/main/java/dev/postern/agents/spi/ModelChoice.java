@@ -1,6 +1,6 @@
 package dev.postern.agents.spi;
 
-import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.model.ModelApi;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.postern.agents.spi;
 
-import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.model.ModelApi;
 import java.util.Optional;
 import java.util.stream.Stream;
 

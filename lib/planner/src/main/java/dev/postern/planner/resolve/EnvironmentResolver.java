@@ -9,7 +9,7 @@ import dev.postern.planner.run.RunEnvironment;
 import dev.postern.planner.run.RunModels;
 import dev.postern.planner.run.SecretKey;
 import dev.postern.planner.run.Variables;
-import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.model.ModelApi;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvFromSource;
 import io.fabric8.kubernetes.api.model.EnvVar;

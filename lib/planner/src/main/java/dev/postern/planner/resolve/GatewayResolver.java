@@ -9,8 +9,8 @@ import dev.postern.planner.run.ResolvedAgent;
 import dev.postern.planner.run.ResolvedGateway;
 import dev.postern.planner.run.RunModels;
 import dev.postern.planner.run.Variables;
+import dev.postern.protocol.model.ModelTimeout;
 import dev.postern.protocol.plan.GatewayPlan;
-import dev.postern.protocol.plan.ModelTimeouts;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,9 @@ final class GatewayResolver {
                                 recipe.maxCostUsd() == null,
                                 choice.has(Capability.TURN_LIMIT) ? null : recipe.maxTurns()),
                         costs.pricesOf(api),
-                        choice.has(Capability.OVERLOAD_RETRIES) ? 0 : ModelTimeouts.OVERLOAD.toSeconds(),
+                        choice.has(Capability.OVERLOAD_RETRIES)
+                                ? 0
+                                : ModelTimeout.OVERLOAD.duration().toSeconds(),
                         ControlChannel.GATEWAY_PORT))
                 .map(plan -> new ResolvedGateway(plan, variables, bypassProblem(recipe, plan, agent.models())));
     }

@@ -2,7 +2,7 @@ package dev.postern.planner.run;
 
 import dev.postern.agents.spi.ModelChoice;
 import dev.postern.agents.spi.ProviderSwitch;
-import dev.postern.protocol.plan.ModelApi;
+import dev.postern.protocol.model.ModelApi;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.postern.planner.run;
 
 import dev.postern.common.net.NetworkSettings;
-import dev.postern.protocol.plan.ModelApi;
-import dev.postern.protocol.plan.ModelPrice;
+import dev.postern.protocol.model.ModelApi;
+import dev.postern.protocol.model.ModelPrice;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.util.List;

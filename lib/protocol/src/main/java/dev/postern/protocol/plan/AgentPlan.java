@@ -1,5 +1,6 @@
 package dev.postern.protocol.plan;
 
+import dev.postern.protocol.model.ModelApi;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

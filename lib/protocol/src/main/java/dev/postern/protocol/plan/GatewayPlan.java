@@ -1,5 +1,7 @@
 package dev.postern.protocol.plan;
 
+import dev.postern.protocol.model.ModelApi;
+import dev.postern.protocol.model.ModelPrice;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -5,6 +5,7 @@ import dev.postern.common.net.BaseUrl;
 import dev.postern.common.net.HeaderLines;
 import dev.postern.common.secrets.SecretReader;
 import dev.postern.common.text.Text;
+import dev.postern.protocol.model.ModelApi;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

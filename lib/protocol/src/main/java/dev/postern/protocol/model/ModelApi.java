@@ -1,4 +1,4 @@
-package dev.postern.protocol.plan;
+package dev.postern.protocol.model;
 
 import java.util.List;
 import java.util.Map;

@@ -1,17 +1,23 @@
-package dev.postern.protocol.plan;
+package dev.postern.protocol.model;
 
 import java.time.Duration;
 
 /** How long the gateway and the agent CLIs wait for a model. */
-public final class ModelTimeouts {
+public enum ModelTimeout {
     /** The gateway gives up on a call after this long without a byte. */
-    public static final Duration SILENCE = Duration.ofMinutes(10);
-
+    SILENCE(10),
     /** The gateway repeats a call for this long while the provider is too busy for it. */
-    public static final Duration OVERLOAD = Duration.ofMinutes(15);
-
+    OVERLOAD(15),
     /** A CLI waits longer than both together, because a call that it drops is still sent and paid for. */
-    public static final Duration CLI = Duration.ofMinutes(30);
+    CLI(30);
 
-    private ModelTimeouts() {}
+    private final int minutes;
+
+    ModelTimeout(int minutes) {
+        this.minutes = minutes;
+    }
+
+    public Duration duration() {
+        return Duration.ofMinutes(minutes);
+    }
 }

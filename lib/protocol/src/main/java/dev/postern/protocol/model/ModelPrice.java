@@ -1,4 +1,4 @@
-package dev.postern.protocol.plan;
+package dev.postern.protocol.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
