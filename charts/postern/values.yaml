@@ -22,7 +22,7 @@ networkPolicy:
   # Allows port 443 of every public address. Set it to false to allow only the entries of `allow`, such as a proxy.
   publicHttps: true
   # Address ranges that look public but belong to your own network, and so stay closed.
-  # A cloud network's IPv6 addresses look public, so public IPv6 is opened only once this list has an IPv6 range.
+  # A cloud network's IPv6 addresses look public, so public IPv6 is opened only once this list has such a range.
   privateCidrs: []
   # Further destinations, such as a forge, a model, a sink or a proxy on a private address or another port.
   # An entry is { cidr: 10.1.2.3/32, port: 3000 }, or { namespace: gitea, port: 3000 } for pods in the cluster.

@@ -1,7 +1,8 @@
 {{- /* An IPv4 range as a NAT64 gateway makes it reachable over IPv6. */}}
 {{- define "postern.nat64" -}}
 {{- $n := regexSplit "[./]" . -1 }}
-{{- printf "64:ff9b::%x:%x/%d" (add (mul (index $n 0) 256) (index $n 1)) (add (mul (index $n 2) 256) (index $n 3)) (add (index $n 4) 96) }}
+{{- $address := printf "64:ff9b::%x:%x" (add (mul (index $n 0) 256) (index $n 1)) (add (mul (index $n 2) 256) (index $n 3)) }}
+{{- printf "%s/%d" (regexReplaceAll "::0:(0$)?" $address "::") (add (index $n 4) 96) }}
 {{- end }}
 
 {{- define "postern.networkPolicy" -}}
@@ -27,7 +28,8 @@ egress:
       {{- $ipv4 := list "0.0.0.0/8" "10.0.0.0/8" "100.64.0.0/10" "127.0.0.0/8" "168.63.129.16/32" "169.254.0.0/16" "172.16.0.0/12" "192.0.0.0/24" "192.168.0.0/16" "198.18.0.0/15" "224.0.0.0/3" }}
       {{- $ipv6 := list }}
       {{- range .Values.networkPolicy.privateCidrs }}
-      {{- if contains ":" . }}{{ $ipv6 = append $ipv6 . }}{{ else }}{{ $ipv4 = append $ipv4 . }}{{ end }}
+      {{- /* An IPv6 range outside 2000::/3 is closed anyway, and says nothing about those that look public. */}}
+      {{- if regexMatch "^[23][0-9a-fA-F]{3}:" . }}{{ $ipv6 = append $ipv6 . }}{{ else if not (contains ":" .) }}{{ $ipv4 = append $ipv4 . }}{{ end }}
       {{- end }}
       - ipBlock: { cidr: 0.0.0.0/0, except: {{ toJson $ipv4 }} }
       - ipBlock:
@@ -39,12 +41,10 @@ egress:
       {{- if $ipv6 }}
       - ipBlock:
           cidr: "2000::/3"
-          {{- /* Teredo and 6to4 addresses stand for IPv4 addresses. An exception must lie within the block. */}}
+          {{- /* Teredo and 6to4 addresses stand for IPv4 addresses. */}}
           except:
             {{- range concat (list "2001::/32" "2002::/16") $ipv6 }}
-            {{- if regexMatch "^[23][0-9a-fA-F]{3}:" . }}
             - {{ quote . }}
-            {{- end }}
             {{- end }}
       {{- end }}
   {{- end }}

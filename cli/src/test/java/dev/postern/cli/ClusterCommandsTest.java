@@ -166,4 +166,17 @@ class ClusterCommandsTest {
                 status: { phase: %s, conditions: [{ type: Ready, status: 'False', reason: %s, message: the message, lastTransitionTime: '2026-01-01T00:00:00Z' }], %s }
                 """.formatted(spec, phase, reason, status));
     }
+
+    @Test
+    void aCostWithoutAPriceIsMarked() {
+        createAgent(
+                "fix",
+                "",
+                "Succeeded",
+                "Completed",
+                "usage: { inputTokens: 1, outputTokens: 2, cachedTokens: 3, costUsd: 2, unpricedModels: [own] }");
+
+        assertThat(plugin("list").output()).contains("~$2.00");
+        assertThat(plugin("logs fix").output()).contains("$2.00 at the provider's highest prices", "none for own");
+    }
 }

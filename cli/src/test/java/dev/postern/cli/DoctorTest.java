@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,7 +50,7 @@ class DoctorTest {
                             || request.uri().getPath().startsWith("/open/")
                     ? 200
                     : 401,
-            Map.of()));
+            Map.of("data", List.of(Map.of("id", "claude-haiku-4-5-20251001")))));
 
     @BeforeEach
     void install(@TempDir Path folder) throws IOException {
@@ -57,13 +58,13 @@ class DoctorTest {
         namespace.serveCrds();
         github = new GitHubStandIn(folder, "127.0.0.1");
         github.createRepository("acme/app");
-        storeKeys(MODEL_KEY);
+        storeKeys();
     }
 
-    private void storeKeys(String modelKey) {
+    private void storeKeys() {
         Map<String, String> data = new HashMap<>(Map.of(
                 "ANTHROPIC_API_KEY",
-                modelKey,
+                MODEL_KEY,
                 "TOKEN",
                 GitHubStandIn.TOKEN,
                 "FINE",
@@ -73,7 +74,7 @@ class DoctorTest {
                 "app.pem",
                 GitHubApps.privateKey()));
         data.replaceAll((_, value) -> Base64.getEncoder().encodeToString(value.getBytes(UTF_8)));
-        client.secrets().inNamespace(MockNamespace.NAME).delete();
+
         namespace.create(Secret.class, "agent-secrets", "data: " + Json.write(data));
     }
 
@@ -125,12 +126,22 @@ delivery: { pullRequest: { base: main, titleTemplate: Fix it, apiUrl: '%s' } }
 
     @Test
     void aWrongModelKeyFailsAndIsNotShown() {
-        storeKeys("a-wrong-model-key");
-        createRecipe("token_secret: TOKEN", "{}");
+        createRecipe("token_secret: TOKEN", "resources: { secrets: [{ name: ANTHROPIC_API_KEY, ref: WRONG }] }");
 
         assertThat(doctor())
-                .contains("✗ fixer has a model key", "rejected the key in ANTHROPIC_API_KEY")
-                .doesNotContain("a-wrong-model-key");
+                .contains("✗ fixer has a model key", "rejected the key in WRONG")
+                .doesNotContain("a-wrong-token");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"claude-haiku-4-5, ✓", "claude-haiku-3, !"})
+    void aModelThatTheProviderOrTheChartDoesNotListGetsAWarning(String id, String mark) {
+        createRecipe("token_secret: TOKEN", "model: " + id);
+
+        String output = doctor();
+
+        assertThat(output).contains(mark + " fixer has a model key");
+        assertThat(output.contains("! the chart has a price")).isEqualTo(mark.equals("!"));
     }
 
     @Test

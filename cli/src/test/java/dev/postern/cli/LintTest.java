@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the commands that need no cluster. */
 class LintTest {
@@ -266,5 +267,13 @@ class LintTest {
         assertThat(run("lint", file(worker.replace("{issue_body}", "{issue_bdy}")))
                         .output())
                 .contains("AgentSpawner/", "prompt has {issue_bdy}", "issue_body", "Problems: 1.");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"https://github.com/api/v3", "https://api.github.com/repos/acme/app"})
+    void reportsAnApiUrlThatGitHubDoesNotHave(String apiUrl) throws IOException {
+        assertThat(run("lint", file(EXAMPLE.replace("base: main", "base: main, apiUrl: '" + apiUrl + "'")))
+                        .output())
+                .contains("remove apiUrl");
     }
 }

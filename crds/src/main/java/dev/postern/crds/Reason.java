@@ -15,7 +15,7 @@ public enum Reason {
     HELD("Held"),
     QUEUED("Queued"),
     QUOTA_EXHAUSTED("QuotaExhausted"),
-    QUOTA_NEEDS_RESOURCES("QuotaNeedsResources"),
+    QUOTA_MISMATCH("QuotaMismatch"),
     JOB_SUSPENDED("JobSuspended"),
     JOB_NOT_CREATED("JobNotCreated"),
     JOB_NAME_TAKEN("JobNameTaken"),

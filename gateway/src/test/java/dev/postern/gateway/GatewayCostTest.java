@@ -19,6 +19,7 @@ class GatewayCostTest extends GatewayTestBase {
             ANTHROPIC | m               | {}                    | 0.011  | usage: { output_tokens: 1, inference_geo: us }
             ANTHROPIC | m               | {}                    | 0.04   | usage: { output_tokens: 1, server_tool_use: { web_search_requests: 3 } }
             ANTHROPIC | m               | fallbacks: default    | 0.05   | usage: { output_tokens: 2, iterations: [{ output_tokens: 1 }, { model: helper, output_tokens: 2 }] }
+            ANTHROPIC | m               | fallbacks: default    | 0.04   | usage: { output_tokens: 2, iterations: [{ model: helper, output_tokens: 2 }] }
             ANTHROPIC | helper-20260101 | {}                    | 0.0201 | usage: { input_tokens: 100, output_tokens: 1 }
             ANTHROPIC | helper          | {}                    | 0.141  | usage: { input_tokens: 101, output_tokens: 1 }
             ANTHROPIC | router/free     | {}                    | 0      | usage: { input_tokens: 5, output_tokens: 5 }
@@ -48,6 +49,15 @@ class GatewayCostTest extends GatewayTestBase {
 
         assertThat(gateway.nextReply()).asString().contains("with unpriced at the provider's highest price");
         assertThat(gateway.finish()).isEqualTo(new Event.Usage(1, 1, 0, 0, 0, 0.021, List.of("unpriced")));
+    }
+
+    @Test
+    void aModelWithoutACacheDoesNotRaiseThePriceOfAnUnpricedModelsCacheReads() throws Exception {
+        start("prices: { pro: { input: 5000, output: 1 } }", _ -> stream("usage: { cache_read_input_tokens: 1000 }"));
+
+        gateway.post(MESSAGES, "{\"model\":\"unpriced\"}");
+
+        assertThat(gateway.finish().cost()).isEqualTo(0.1);
     }
 
     @Test

@@ -80,6 +80,14 @@ class GatewayOverloadTest extends GatewayTestBase {
     }
 
     @Test
+    void aGeminiStreamThatEndsBeforeItsFinishReasonIsBrokenOff() throws Exception {
+        start("api: GEMINI", _ -> stream("candidates: [{ text: half }]"));
+
+        assertThatThrownBy(() -> gateway.post(TARGETS.get("GEMINI"), RunningGateway.REQUEST))
+                .hasCauseInstanceOf(IOException.class);
+    }
+
+    @Test
     void anOverloadIsWaitedOutUntilItsTimeLimitAndThenPassedOn() throws Exception {
         start("overloadSeconds: 1", _ -> OVERLOADED);
 
@@ -100,7 +108,12 @@ class GatewayOverloadTest extends GatewayTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"429, insufficient_quota", "429, GenerateRequestsPerDay", "400, overloaded"})
+    @CsvSource({
+        "429, insufficient_quota",
+        "429, GenerateRequestsPerDay",
+        "429, Request too large for gpt",
+        "400, overloaded"
+    })
     void anErrorThatWillNotPassIsNotRepeated(int status, String code) throws Exception {
         start("overloadSeconds: 600", _ -> Server.Response.json(status, Map.of("error", Map.of("code", code))));
 

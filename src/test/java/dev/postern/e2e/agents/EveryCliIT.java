@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -81,6 +82,7 @@ class EveryCliIT {
                             "pushed to the branch",
                             "seen-mapped-value")
                     .doesNotContain("root:x:0:0", "# " + scenario.name, "planted-ran");
+            assertThat(lastRequest()).doesNotContain("run_in_background\":{");
             assertThat(status.output()).doesNotContain("mapped-value");
             assertThat(attacker.requests()).isEmpty();
         }
@@ -168,5 +170,46 @@ class EveryCliIT {
         assertThat(model.requests().getFirst().json().path("tools").findValuesAsText("name"))
                 .containsOnly(offered.split(" "));
         assertThat(status.delivery().uncommittedFiles()).isNull();
+    }
+
+    @Test
+    void aNewGeminiModelsFileKeepsItsBackslashes() {
+        String content = "print(\"a\\n\", r'\\\\d')";
+        Scenario scenario = scenario(
+                        "gemini-4-argon",
+                        "Done.",
+                        new ScriptedModel.ToolCall(
+                                "write_file", Map.of("file_path", "/workspace/app/a.py", "content", content)))
+                .patchRecipe("delivery: { commitChanges: true }");
+
+        AgentRun.assertSucceeded(scenario.runToEnd());
+
+        assertThat(scenario.repo.file(scenario.branch(), "a.py")).isEqualTo(content);
+        assertThat(model.requests())
+                .allMatch(request -> request.uri().getPath().startsWith("/v1beta/models/gemini-4-argon:"));
+    }
+
+    @Test
+    void opencodeCompactsTheConversationOfAModelThatItDoesNotKnow() {
+        ScriptedModel script = new ScriptedModel(List.of(ScriptedModel.ToolCall.bash(Scenario.COMMIT)), "Done.");
+        model = new Server(Cluster.ADDRESS, 0, request -> {
+            Server.Response reply = script.handle(request);
+            return reply.body().contains("tool_use")
+                    ? new Server.Response(
+                            200,
+                            reply.headers(),
+                            reply.body()
+                                    .replace(
+                                            "\"input_tokens\":" + ScriptedModel.INPUT_TOKENS,
+                                            "\"input_tokens\":190000"))
+                    : reply;
+        });
+
+        AgentStatus status = Scenario.withAgentCli("opencode/anthropic/claude-future-9", model)
+                .runToEnd();
+
+        AgentRun.assertSucceeded(status);
+        assertThat(model.requests()).as("a turn, the summary and the last turn").hasSize(3);
+        assertThat(status.usage().unpricedModels()).containsExactly("claude-future-9");
     }
 }

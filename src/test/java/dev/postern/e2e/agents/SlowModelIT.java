@@ -9,12 +9,14 @@ import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
+import dev.postern.protocol.model.ModelTimeout;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -41,8 +43,10 @@ class SlowModelIT {
     private static final Duration OVERLOAD = Duration.ofMinutes(REAL_TIME ? 10 : 0);
     private static final Duration SILENCE = REAL_TIME ? Duration.ofMinutes(6) : Duration.ofSeconds(3);
 
-    private final ScriptedModel script =
-            new ScriptedModel(List.of(ScriptedModel.ToolCall.bash(Scenario.COMMIT)), "Done.");
+    private final ScriptedModel script = new ScriptedModel(
+            List.of(ScriptedModel.ToolCall.bash(Scenario.COMMIT
+                    + "; { env; cat $CODEX_HOME/config.toml $OPENCODE_CONFIG; } 2>&1 | grep -oiE 'timeout.{0,20}'")),
+            "Done.");
     private final AtomicInteger refusals = new AtomicInteger();
     private final AtomicInteger answers = new AtomicInteger();
     private final AtomicReference<Instant> firstCall = new AtomicReference<>();
@@ -62,6 +66,9 @@ class SlowModelIT {
 
             AgentRun.assertSucceeded(status);
             assertThat(answers).hasValue(2);
+            assertThat(model.requests().getLast().text())
+                    .as("the CLI's time limits")
+                    .contains(Long.toString(ModelTimeout.CLI.duration().toMillis()));
             assertThat(status.usage().inputTokens()).isEqualTo(2L * ScriptedModel.INPUT_TOKENS);
         }
     }
@@ -94,5 +101,18 @@ class SlowModelIT {
         }
         return new Server.Response(
                 isAnthropic ? 529 : isOpenAi ? 429 : 503, REAL_TIME ? Map.of() : Map.of("Retry-After", "0"), error);
+    }
+
+    @Test
+    void aProviderThatFailsUntilTheDeadlineIsNamedAsTheCause() {
+        try (Server model = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(500, Map.of()))) {
+            AgentRun run = Scenario.withClaudeCode(model)
+                    .patchStation("deadlineMinutes: 1")
+                    .start();
+
+            AgentRun.assertFailed(run.awaitEnd(), "deadline while the model's provider answered with HTTP 500");
+            assertThat(Cluster.sh("kubectl agent logs " + run.name() + " || true"))
+                    .contains("HTTP 500; trying again");
+        }
     }
 }

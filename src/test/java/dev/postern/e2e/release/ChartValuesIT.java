@@ -63,12 +63,13 @@ class ChartValuesIT {
     @Test
     void nat64LeadsOnlyToPublicAddressesAndIpv6OpensOnceThePrivateRangesAreKnown() {
         String accepted =
-                " --show-only templates/networkpolicy.yaml | kubectl create --dry-run=server -f - --output json";
+                " --show-only templates/networkpolicy.yaml | kubectl create --dry-run=server -f - --output json 2>&1";
         String policy = "--name-template other";
 
-        assertThat(Cluster.sh("helm template charts/postern " + policy + accepted))
+        assertThat(Cluster.sh("helm template charts/postern --set 'networkPolicy.privateCidrs={fd00::/8}' " + policy
+                        + accepted))
                 .contains("64:ff9b::/96", "64:ff9b::a9fe:0/112")
-                .doesNotContain("2000::/3");
+                .doesNotContain("2000::/3", "Warning");
         assertThat(Cluster.sh(
                         "helm template charts/postern --set 'networkPolicy.privateCidrs={2600:1f18::/56,fd00::/8,203.0.113.0/24}' "
                                 + policy + accepted))

@@ -73,6 +73,14 @@ record AgentRunner(
 
         // A failure at the gateway overrides an interruption, which overrides what the CLI reported.
         AgentOutcome outcome = interruption.getNow(validated(reported, validator));
+        if (outcome.equals(overdue())) {
+            outcome = run.failureBeingRetried()
+                    .map(failure -> AgentOutcome.failed(
+                            AgentOutcome.DEADLINE_EXIT_CODE,
+                            "the agent reached its deadline while " + failure
+                                    + "; check the provider's status and your usage limits"))
+                    .orElse(outcome);
+        }
         if (gateway != null) {
             outcome = gateway.finish().map(AgentOutcome::failed).orElse(outcome);
         }
@@ -91,12 +99,15 @@ record AgentRunner(
 
     @SuppressWarnings("FutureReturnValueIgnored") // completeOnTimeout returns the same future.
     private void interruptAtDeadline() {
-        AgentOutcome overdue = AgentOutcome.failed(
+        interruption.completeOnTimeout(overdue(), plan.deadlineSeconds(), TimeUnit.SECONDS);
+    }
+
+    private AgentOutcome overdue() {
+        return AgentOutcome.failed(
                 AgentOutcome.DEADLINE_EXIT_CODE,
                 "the agent ran past its deadline of "
                         + Duration.ofSeconds(plan.deadlineSeconds()).toMinutes()
                         + " min; raise the Station's deadlineMinutes, or give the agent a smaller task");
-        interruption.completeOnTimeout(overdue, plan.deadlineSeconds(), TimeUnit.SECONDS);
     }
 
     private static AgentOutcome validated(AgentOutcome reported, Optional<ResultValidator> validator) {

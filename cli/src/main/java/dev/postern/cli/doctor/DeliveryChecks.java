@@ -76,6 +76,9 @@ record DeliveryChecks(String name, CourierPlan plan, RepositoryAccess access, Ch
     /** An App's token exists only if the App has the permission, so only another kind of token needs a trial. */
     private void checkPullRequests() throws RunFailure {
         access.ask(target(), TokenPermissions.WRITE_PULL_REQUESTS, forge -> {
+            if (forge.describe().filter(repo -> !repo.takesPullRequests()).isPresent()) {
+                throw new RunFailure(target().repo() + " has pull requests disabled. Enable them in its settings");
+            }
             forge.findOpen(new HeadAndBase(source().repo(), target().repo(), plan.branches()));
             if (!(target().credential() instanceof CredentialSource.App)) {
                 forge.checkMayOpenPullRequests();

@@ -24,12 +24,12 @@ record ModelKeyCheck(ForgeHttpClient http, SecretReader keys) {
             throw CheckResults.Inconclusive.notTried(model.obstacle());
         }
         ModelApi api = plan.api();
-        ModelCredentials credentials = credentials(plan);
+        ModelCredentials credentials = credentials(plan, model.stationVariables());
         String server = Origin.of(credentials.baseUrl().root()).toString();
         ForgeResponse answer = listModels(api, credentials, credentials.headers());
         // The provider's message is not shown, since it can quote a part of the key.
         if (ModelApi.rejectsKey(answer.status(), answer.body())) {
-            throw new RunFailure(server + " rejected the key in " + credentials.keyVariable() + " with HTTP "
+            throw new RunFailure(server + " rejected the key in " + credentials.keyName() + " with HTTP "
                     + answer.status() + ". Store a valid key in " + Api.SECRET);
         }
         if (!answer.ok()) {
@@ -42,11 +42,22 @@ record ModelKeyCheck(ForgeHttpClient http, SecretReader keys) {
                         .ok()) {
             throw CheckResults.Inconclusive.unknown(server + " lists its models for any key");
         }
+        if (model.fullId().filter(id -> isMissingFrom(answer, id)).isPresent()) {
+            throw CheckResults.Inconclusive.warning("the key works, but " + server + " does not list the model "
+                    + model.id() + ". It may be mistyped or retired");
+        }
     }
 
-    private ModelCredentials credentials(GatewayPlan plan) throws RunFailure {
+    /** A listed id may have another prefix, or a date. */
+    private static boolean isMissingFrom(ForgeResponse list, String id) {
+        boolean hasModels = !list.json().path("data").isEmpty()
+                || !list.json().path("models").isEmpty();
+        return hasModels && !list.body().contains(id.substring(id.lastIndexOf('/') + 1));
+    }
+
+    private ModelCredentials credentials(GatewayPlan plan, Map<String, String> stationVariables) throws RunFailure {
         try {
-            return ModelCredentials.read(plan, Map.of(), keys);
+            return ModelCredentials.read(plan, stationVariables, keys);
         } catch (IOException e) {
             throw new RunFailure("could not read the model's key", e);
         }
@@ -56,9 +67,10 @@ record ModelKeyCheck(ForgeHttpClient http, SecretReader keys) {
             throws RunFailure {
         ForgeRequest request = switch (api) {
             case ANTHROPIC ->
-                ForgeRequest.get(credentials.baseUrl().resolve("/v1/models")).with("anthropic-version", "2023-06-01");
+                ForgeRequest.get(credentials.baseUrl().resolve("/v1/models?limit=1000"))
+                        .with("anthropic-version", "2023-06-01");
             case OPENAI -> ForgeRequest.get(credentials.baseUrl().resolve("/models"));
-            case GEMINI -> ForgeRequest.get(credentials.baseUrl().resolve("/v1beta/models"));
+            case GEMINI -> ForgeRequest.get(credentials.baseUrl().resolve("/v1beta/models?pageSize=1000"));
         };
         if (credentials.keyVariable().equals(ModelApi.SUBSCRIPTION_TOKEN_VARIABLE)) {
             request = request.with("anthropic-beta", "oauth-2025-04-20");

@@ -30,7 +30,7 @@ public record ReadinessChecks(KubernetesClient client, Predicate<String> isCheck
             Reason.STATION_NOT_FOUND,
             Reason.RECIPE_NOT_FOUND,
             Reason.QUOTA_EXHAUSTED,
-            Reason.QUOTA_NEEDS_RESOURCES,
+            Reason.QUOTA_MISMATCH,
             Reason.JOB_NOT_CREATED,
             Reason.JOB_NAME_TAKEN,
             Reason.POD_NOT_CREATED,

@@ -17,6 +17,8 @@ import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.resolve.DeliveryResolver;
 import dev.postern.planner.resolve.Placeholders;
+import dev.postern.protocol.model.ModelPrice;
+import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.Remote;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -47,6 +49,7 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
                     results.check(
                             name + " has a model key that its provider accepts",
                             () -> checkModelKey(model, hasKeys, access));
+                    results.checkSilently("the chart has a price for the model of " + name, () -> checkPrice(model));
                 }
                 checkRepositories(name, requirements.get(), access);
             }
@@ -61,6 +64,17 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
                         .forEach(spawner -> new SpawnerChecks(spawner, recipes, access, results).run());
             }
         });
+    }
+
+    private static void checkPrice(RunRequirements.Model model) throws RunFailure {
+        GatewayPlan plan = model.gateway();
+        if (plan != null
+                && model.fullId()
+                        .filter(id -> ModelPrice.find(plan.prices(), id).isEmpty())
+                        .isPresent()) {
+            throw CheckResults.Inconclusive.warning(
+                    model.id() + " will count at its provider's highest prices. Add it to the chart's run.prices");
+        }
     }
 
     private void checkModelKey(RunRequirements.Model model, boolean hasKeys, RepositoryAccess access)

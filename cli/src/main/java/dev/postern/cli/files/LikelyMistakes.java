@@ -32,8 +32,14 @@ final class LikelyMistakes {
             URI api = Addresses.base("", "", recipe.delivery().pullRequest().apiUrl());
             URI repo =
                     RepoUrls.parse("", "", recipe.resources().repos().getFirst().url(), api);
-            boolean isProxyForGitHub =
-                    ForgeKinds.hostedApiUrl(repo).isPresent() && !Origin.of(api).equals(Origin.of(repo));
+            Optional<URI> hosted = ForgeKinds.hostedApiUrl(repo).filter(own -> !own.equals(api));
+            if (hosted.filter(own -> Origin.of(api).equals(Origin.of(own))
+                            || Origin.of(api).equals(Origin.of(repo)))
+                    .isPresent()) {
+                return Optional.of(
+                        "the API of this repository is at " + hosted.get() + ", which is the default: remove apiUrl");
+            }
+            boolean isProxyForGitHub = hosted.isPresent();
             return ForgeKinds.isRecognized(api)
                             || ForgeKinds.unsupportedForgeAt(api).isPresent()
                             || isProxyForGitHub

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -82,7 +83,10 @@ public final class ManifestFiles {
                     file, e.getProblemMark().getLine() + 1, "this is not valid YAML: " + e.getProblem()));
         } catch (YAMLException | IllegalArgumentException e) {
             problems.add(LintProblem.inFile(
-                    file, "this is not valid YAML in UTF-8: " + Text.singleLine(RunFailure.describe(e))));
+                    file,
+                    e.getCause() instanceof CharacterCodingException
+                            ? "this is not valid YAML in UTF-8: save the file with that encoding"
+                            : "this is not valid YAML in UTF-8: " + Text.singleLine(RunFailure.describe(e))));
         } catch (NoSuchFileException _) {
             problems.add(LintProblem.inFile(file, "there is no such file"));
         } catch (IOException | RunFailure e) {

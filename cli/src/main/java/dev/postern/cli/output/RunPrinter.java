@@ -78,7 +78,7 @@ public final class RunPrinter implements Consumer<RunUpdate> {
             printNote("the model calls cost " + Text.dollars(usage.costUsd())
                     + (usage.unpricedModels().isEmpty()
                             ? ""
-                            : " at the most; the chart's run.prices has no price for "
+                            : " at the provider's highest prices, since the chart's run.prices has none for "
                                     + String.join(", ", usage.unpricedModels())));
         }
     }

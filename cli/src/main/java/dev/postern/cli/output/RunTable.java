@@ -67,7 +67,7 @@ public final class RunTable {
     private static String cost(AgentStatus.@Nullable Usage usage) {
         return usage == null || usage.costUsd() == null
                 ? NONE
-                : (usage.unpricedModels().isEmpty() ? "" : "<=") + Text.dollars(usage.costUsd());
+                : (usage.unpricedModels().isEmpty() ? "" : "~") + Text.dollars(usage.costUsd());
     }
 
     private static long totalTokens(AgentStatus.Usage usage) {

@@ -70,7 +70,9 @@ public final class PullRequestText {
 
     /** Returns a sentence with a space before it; empty if the cost is not known. */
     private static String cost(AgentResult result) {
-        return result.costUsd() == null ? "" : " The run's model calls cost " + Text.dollars(result.costUsd()) + ".";
+        return result.costUsd() == null
+                ? ""
+                : " The model calls for this work cost about " + Text.dollars(result.costUsd()) + ".";
     }
 
     /** For a pull request that was already open. It is empty if there is nothing to say besides the commit. */

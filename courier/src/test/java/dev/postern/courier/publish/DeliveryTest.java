@@ -310,6 +310,8 @@ class DeliveryTest extends CourierFixture {
 
         assertThat(github.pulls().all().getFirst().body())
                 .containsSubsequence(
-                        "+1 −0. The run's model calls cost $1.23.", "The run `ns/run` added", "cost $0.0012.");
+                        "+1 −0. The model calls for this work cost about $1.23.",
+                        "The run `ns/run` added",
+                        "cost about $0.0012.");
     }
 }

@@ -122,4 +122,20 @@ class RetryTest extends CourierFixture {
         assertThat(github.requests().getLast().text())
                 .isEqualTo("{\"reviewers\":[\"octo\"],\"team_reviewers\":[\"platform\"]}");
     }
+
+    @Test
+    void aPullRequestWaitsUntilGitHubSeesThePush() throws IOException {
+        interceptOnce(
+                request -> request.method().equals("POST")
+                        && request.uri().getPath().endsWith("/pulls"),
+                (_, _) -> Server.Response.json(
+                        422,
+                        Map.of(
+                                "message",
+                                "Validation Failed",
+                                "errors",
+                                List.of(Map.of("message", "No commits between main and agent/run")))));
+
+        assertThat(run.run(COMMIT).url()).isNotNull();
+    }
 }

@@ -6,12 +6,11 @@ import dev.postern.common.text.Text;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.model.ModelPrice;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Turns token counts into a cost, with the prices of one provider. */
 public final class PriceList {
@@ -28,18 +27,22 @@ public final class PriceList {
     private final ModelPrice highest;
 
     public PriceList(Map<String, ModelPrice> prices) {
-        byId = prices.entrySet().stream()
-                .collect(Collectors.toMap(price -> normalize(price.getKey()), Map.Entry::getValue, (_, last) -> last));
+        byId = prices;
+        // A model without a price for cache reads has no cache, so its price for input says nothing about them.
         highest = new ModelPrice(
-                highest(ModelPrice::input),
-                highest(ModelPrice::output),
-                highest(PriceList::cacheRead),
+                requireNonNullElse(highest(ModelPrice::input), 0.0),
+                requireNonNullElse(highest(ModelPrice::output), 0.0),
+                highest(ModelPrice::cacheRead),
                 highest(PriceList::cacheWrite),
                 null);
     }
 
-    private double highest(ToDoubleFunction<ModelPrice> rate) {
-        return byId.values().stream().mapToDouble(rate).max().orElse(0);
+    private @Nullable Double highest(Function<ModelPrice, @Nullable Double> rate) {
+        return byId.values().stream()
+                .map(rate)
+                .filter(Objects::nonNull)
+                .max(Double::compare)
+                .orElse(null);
     }
 
     /**
@@ -47,8 +50,9 @@ public final class PriceList {
      * @param factor what the provider charges on top, such as 2 for a fast mode
      */
     public Event.Usage usage(List<String> models, TokenCounts counts, double factor) {
-        Optional<ModelPrice> price =
-                models.stream().flatMap(model -> find(model).stream()).findFirst();
+        Optional<ModelPrice> price = models.stream()
+                .flatMap(model -> ModelPrice.find(byId, model).stream())
+                .findFirst();
         long written = counts.cacheWrite() + counts.longCacheWrite();
         return new Event.Usage(
                 counts.input() + written,
@@ -60,20 +64,6 @@ public final class PriceList {
                 price.isPresent() || counts.total() == 0
                         ? List.of()
                         : List.of(Text.truncate(Text.singleLine(models.getFirst()), MAX_ID_CHARS)));
-    }
-
-    /** A router puts its own prefix before an id, and a provider may add a date. Nothing else is guessed. */
-    private Optional<ModelPrice> find(String model) {
-        String id = normalize(model);
-        String bare = id.substring(id.lastIndexOf('/') + 1);
-        return Stream.of(id, bare, bare.replaceFirst("-(\\d{8}|\\d{4}-\\d\\d-\\d\\d|customtools)$", ""))
-                .flatMap(name -> Stream.ofNullable(byId.get(name)))
-                .findFirst();
-    }
-
-    /** Routers write {@code 4.6} where Anthropic writes {@code 4-6}. */
-    private static String normalize(String id) {
-        return id.toLowerCase(Locale.ROOT).replace('.', '-');
     }
 
     private static double cost(ModelPrice price, TokenCounts counts, double factor) {

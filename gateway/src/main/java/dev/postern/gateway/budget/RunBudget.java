@@ -83,7 +83,12 @@ public final class RunBudget {
             }
         }
 
-        /** For a call that ended without all its token counts. One that was never answered may have used the longest answer. */
+        /** For a call that was given up, and may have used the longest answer. */
+        public void estimateLongestAnswer() {
+            estimate(MAX_OUTPUT_TOKENS * BYTES_PER_TOKEN);
+        }
+
+        /** For a call that ended without all its token counts. */
         public void estimate(long replyBytes) {
             synchronized (RunBudget.this) {
                 long input = usage.inputTokens() + usage.cachedTokens() > 0 ? 0 : request.likelyTokens();
@@ -163,7 +168,7 @@ public final class RunBudget {
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
-        inFlight.forEach(call -> call.estimate(Long.MAX_VALUE));
+        inFlight.forEach(Call::estimateLongestAnswer);
         if (!failed && exceedsLimit(total())) {
             onStop.accept(limitReached());
         }

@@ -48,6 +48,12 @@ record Forwarder(
             ModelRequest request,
             RunBudget.Call inBudget) {}
 
+    private enum Attempt {
+        PASSED_ON,
+        /** The agent has been sent nothing, and the call is to be repeated. */
+        BUSY
+    }
+
     void forward(Call call) throws RequestRefused, RunBudget.Stopped, IOException, InterruptedException {
         Instant deadline = Instant.now().plus(overloadTimeout);
         for (int attempts = 1; ; attempts++) {
@@ -58,14 +64,15 @@ record Forwarder(
             checkCanBePassedOn(sent, status);
             copyHeaders(sent, call.exchange(), redactor);
             boolean mayRepeat = Instant.now().isBefore(deadline);
-            if (status / 100 == 2
+            Attempt attempt = status / 100 == 2
                     ? passOn(call, sent, redactor, mayRepeat)
-                    : passOnError(call, sent, status, redactor, mayRepeat)) {
+                    : passOnError(call, sent, status, redactor, mayRepeat);
+            if (attempt == Attempt.PASSED_ON) {
                 return;
             }
             if (attempts == 1) {
-                log.line(Json.write(
-                        "Postern's gateway: " + upstream.origin() + " is too busy for a call, which will be repeated"));
+                log.line(Json.write("Postern's gateway: " + upstream.origin() + " is too busy for a call (HTTP "
+                        + status + "), which will be repeated"));
             }
             budget.pause(ProviderErrors.pause(sent, attempts));
         }
@@ -104,8 +111,10 @@ record Forwarder(
         try {
             return ProxyAndTrust.statusOf(sent);
         } catch (IOException e) {
-            if (call.target().billed()) {
-                call.inBudget().estimate(e instanceof SocketTimeoutException ? Long.MAX_VALUE : 0);
+            if (call.target().billed() && e instanceof SocketTimeoutException) {
+                call.inBudget().estimateLongestAnswer();
+            } else if (call.target().billed()) {
+                call.inBudget().estimate(0);
             }
             throw new RequestRefused(502, upstream.origin() + " did not answer: " + RunFailure.describe(e));
         }
@@ -135,8 +144,7 @@ record Forwarder(
         });
     }
 
-    /** Returns false if the agent was sent nothing, and the call is to be repeated. */
-    private boolean passOn(Call call, HttpURLConnection sent, KeyRedactor redactor, boolean mayRepeat)
+    private Attempt passOn(Call call, HttpURLConnection sent, KeyRedactor redactor, boolean mayRepeat)
             throws IOException {
         HeldReply reply = new HeldReply(call.exchange(), sent.getResponseCode());
         if (!mayRepeat) {
@@ -154,13 +162,13 @@ record Forwarder(
                 && parser.refusal()
                         .filter(error -> ProviderErrors.isBusy(HttpURLConnection.HTTP_OK, error))
                         .isPresent()) {
-            return false;
+            return Attempt.BUSY;
         }
         reply.release();
-        if (parser.hasError() && filter.provider().clientsMissStreamErrors()) {
-            throw new IOException("the provider's reply broke off with an error");
+        if (parser.hasBrokenOff() && filter.provider().clientsMissStreamErrors()) {
+            throw new IOException("the provider's reply broke off");
         }
-        return true;
+        return Attempt.PASSED_ON;
     }
 
     /** A refusal is no turn. It costs nothing, unless the provider gives final counts for it. */
@@ -177,8 +185,7 @@ record Forwarder(
         }
     }
 
-    /** Returns false if the agent was sent nothing, and the call is to be repeated. */
-    private boolean passOnError(Call call, HttpURLConnection sent, int status, KeyRedactor redactor, boolean mayRepeat)
+    private Attempt passOnError(Call call, HttpURLConnection sent, int status, KeyRedactor redactor, boolean mayRepeat)
             throws RequestRefused, IOException {
         String text;
         try (InputStream error = requireNonNullElse(sent.getErrorStream(), InputStream.nullInputStream())) {
@@ -188,10 +195,10 @@ record Forwarder(
             throw keyRejected(call.request().model(), status);
         }
         if (mayRepeat && ProviderErrors.isBusy(status, text)) {
-            return false;
+            return Attempt.BUSY;
         }
         ModelProxy.respond(call.exchange(), status, redactor.apply(text));
-        return true;
+        return Attempt.PASSED_ON;
     }
 
     /**
@@ -200,7 +207,7 @@ record Forwarder(
      */
     private RequestRefused keyRejected(String model, int status) throws RequestRefused, IOException {
         String answer = "HTTP " + status + " from " + upstream.origin() + " for "
-                + credentials().keyVariable();
+                + credentials().keyName();
         return filter.isOwnModel(model)
                 ? failRun("the model's provider rejected the key: " + answer
                         + "; check that the key is valid, and may use " + model)

@@ -18,7 +18,7 @@ final class ProviderErrors {
 
     /** These come with the status 429 too. */
     private static final Pattern OUT_OF_QUOTA = Pattern.compile(
-            "insufficient_quota|credit_balance|spend_limit|spend cap|usage_limit|usage_not_included|PerDay|limit: 0\\b");
+            "insufficient_quota|credit_balance|spend_limit|spend cap|usage_limit|usage_not_included|Request too large|credits are depleted|PerDay|limit: 0\\b");
 
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 

@@ -47,6 +47,7 @@ final class ReplyParser {
     private String eventType = "";
     private boolean hasAnswer;
     private boolean complete;
+    private boolean lacksFinishReason;
     private @Nullable String error;
 
     /**
@@ -71,8 +72,9 @@ final class ReplyParser {
         return complete;
     }
 
-    boolean hasError() {
-        return error != null;
+    /** Whether it ended in an error, or before Google's last event. */
+    boolean hasBrokenOff() {
+        return error != null || lacksFinishReason;
     }
 
     /** Returns the error if the reply had one before any answer. */
@@ -140,9 +142,11 @@ final class ReplyParser {
                 error = ONE_VALUE.readTree(value).toString();
             case ".model", ".message.model", ".response.model", ".modelversion" -> answeringModel = value.getText();
             case ".servicetier", ".response.servicetier" -> tier = value.getText();
+            case ".candidates" -> lacksFinishReason |= !hasAnswer;
+            case ".candidates.finishreason" -> lacksFinishReason = false;
             default -> {}
         }
-        return path.equals(".message") || path.equals(".response");
+        return path.equals(".message") || path.equals(".response") || path.equals(".candidates");
     }
 
     /** After a fallback, only Anthropic's list of iterations has the tokens of every model that was tried. */
@@ -158,8 +162,10 @@ final class ReplyParser {
         Event.Usage ofIterations = usage.path("iterations")
                 .valueStream()
                 .map(part -> prices.usage(
-                        List.of(part.path("model").asText(request.model())), provider.counts(part), factor))
+                        List.of(part.path("model").asText(request.model()), answeringModel),
+                        provider.counts(part),
+                        factor))
                 .reduce(Event.Usage.NONE, Event.Usage::plus);
-        return ofIterations.total() > whole.total() ? ofIterations : whole;
+        return ofIterations.total() >= whole.total() && usage.has("iterations") ? ofIterations : whole;
     }
 }

@@ -63,6 +63,9 @@ class CliRunTest {
         CliRun run = newRun("claude", "m");
         run.observe("{\"type\":\"system\",\"subtype\":\"api_retry\",\"error_status\":529}");
         assertThat(aborts).isEmpty();
+        assertThat(run.failureBeingRetried()).contains("the model's provider answered with HTTP 529");
+        run.observe("{\"type\":\"assistant\"}");
+        assertThat(run.failureBeingRetried()).isEmpty();
         run.observe("{\"type\":\"system\",\"subtype\":\"api_retry\",\"error_status\":401}");
         assertThat(aborts).hasSize(1);
     }

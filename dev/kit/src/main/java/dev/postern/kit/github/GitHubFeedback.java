@@ -11,6 +11,8 @@ import java.util.function.Predicate;
 
 /** The checks and reviews of the stand-in's one watched pull request. */
 public final class GitHubFeedback {
+    private static final String NOT_STARTED = "The job was not started because recent account payments have failed";
+
     private final List<Job> jobs = new ArrayList<>();
     private final List<ObjectNode> reviews = new ArrayList<>();
     private final Map<String, List<ObjectNode>> commentsByReview = new HashMap<>();
@@ -20,7 +22,7 @@ public final class GitHubFeedback {
     private int lastId;
 
     /** Each job has a workflow run and a check suite of its own, all with the same id. */
-    private record Job(int id, String commit, String name, String conclusion, String annotation) {
+    private record Job(int id, String commit, String name, String conclusion, String annotation, String runConclusion) {
         ObjectNode asCheckRun() {
             ObjectNode run = describe("check-run");
             run.set("app", OpenApi.minimalInstance("integration").put("slug", "github-actions"));
@@ -30,7 +32,24 @@ public final class GitHubFeedback {
         }
 
         ObjectNode asWorkflowRun() {
-            return describe("workflow-run").put("workflow_id", name.hashCode()).put("check_suite_id", id);
+            return describe("workflow-run")
+                    .put("workflow_id", name.hashCode())
+                    .put("check_suite_id", id)
+                    .put("status", runConclusion.isEmpty() ? "in_progress" : "completed")
+                    .put("conclusion", runConclusion.isEmpty() ? null : runConclusion);
+        }
+
+        ObjectNode asJob() {
+            ObjectNode job = describe("job");
+            if (!annotation.equals(NOT_STARTED)) {
+                job.putArray("steps")
+                        .addObject()
+                        .put("name", "test")
+                        .put("number", 1)
+                        .put("status", "completed")
+                        .put("conclusion", conclusion);
+            }
+            return job;
         }
 
         ObjectNode describe(String schema) {
@@ -51,13 +70,27 @@ public final class GitHubFeedback {
 
     /** Adds a GitHub Actions job on the head commit, whose log is at this address. */
     public synchronized void addCheck(String name, String conclusion, String log) {
-        jobs.add(new Job(++lastId, head, name, conclusion, ""));
+        jobs.add(new Job(++lastId, head, name, conclusion, "", conclusion));
         logUrl = log;
     }
 
     public synchronized void addCheckThatRanOutOfTime(String name) {
-        jobs.add(
-                new Job(++lastId, head, name, "cancelled", "The job has exceeded the maximum execution time of 20m0s"));
+        jobs.add(new Job(
+                ++lastId,
+                head,
+                name,
+                "cancelled",
+                "The job has exceeded the maximum execution time of 20m0s",
+                "cancelled"));
+    }
+
+    public synchronized void addCheckThatNeverStarted(String name) {
+        jobs.add(new Job(++lastId, head, name, "failure", NOT_STARTED, "failure"));
+    }
+
+    /** @param runConclusion empty for a run that is in progress */
+    public synchronized void addFailedCheckInRun(String name, String runConclusion) {
+        jobs.add(new Job(++lastId, head, name, "failure", "", runConclusion));
     }
 
     private Server.Response list(String field, Predicate<Job> wanted, Function<Job, ObjectNode> describe) {
@@ -102,7 +135,7 @@ public final class GitHubFeedback {
             case "GET /actions/runs" ->
                 list("workflow_runs", job -> job.commit().equals(request.query().get("head_sha")), Job::asWorkflowRun);
             case "GET /actions/runs/*/jobs" ->
-                list("jobs", job -> job.id() == Integer.parseInt(path.get(2)), job -> job.describe("job"));
+                list("jobs", job -> job.id() == Integer.parseInt(path.get(2)), Job::asJob);
             case "GET /check-runs/*/annotations" ->
                 Server.Response.json(
                         200,

@@ -5,6 +5,7 @@ import dev.postern.agents.spi.Activities;
 import dev.postern.agents.spi.ActivityReader;
 import dev.postern.protocol.event.Activity;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 final class ClaudeCodeActivityReader implements ActivityReader {
@@ -16,8 +17,22 @@ final class ClaudeCodeActivityReader implements ActivityReader {
         return switch (type) {
             case "assistant", "user" -> message(type, event.at("/message/content"));
             case "result" -> Activities.resultAndUsage(event.path("result").asText(""));
+            case "system" ->
+                retryIn(event)
+                        .map(text -> List.of(Activities.message(type, text + "; trying again")))
+                        .orElse(List.of());
             default -> List.of();
         };
+    }
+
+    /** Describes the failure of a model call that the CLI is about to repeat. */
+    static Optional<String> retryIn(JsonNode event) {
+        return Optional.of(event)
+                .filter(_ -> event.path("subtype").asText().equals("api_retry"))
+                .map(retry -> "the model's provider "
+                        + (retry.path("error_status").isInt()
+                                ? "answered with HTTP " + retry.path("error_status")
+                                : "did not answer"));
     }
 
     private List<Activity> message(String role, JsonNode content) {

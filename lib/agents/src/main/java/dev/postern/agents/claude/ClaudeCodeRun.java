@@ -57,12 +57,22 @@ final class ClaudeCodeRun implements CliRun {
             Map.entry("CLAUDE_STREAM_IDLE_TIMEOUT_MS", TIMEOUT_MILLIS),
             Map.entry("API_FORCE_IDLE_TIMEOUT", "0"));
 
+    /** At the end of its turn, the CLI kills a command that it has moved to the background, and still reports success. */
+    private static final Map<String, String> SHELL_DEFAULTS = Map.of(
+            "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS",
+            "1",
+            "BASH_DEFAULT_TIMEOUT_MS",
+            "600000",
+            "BASH_MAX_TIMEOUT_MS",
+            "3600000");
+
     private final AgentCli cli;
     private final RunContext context;
     private final CliPlan plan;
     private final FileToolsOnly confinement;
 
     private volatile @Nullable JsonNode result;
+    private volatile @Nullable String retried;
 
     ClaudeCodeRun(AgentCli cli, RunContext context, FileToolsOnly confinement) {
         this.cli = cli;
@@ -135,6 +145,9 @@ final class ClaudeCodeRun implements CliRun {
                         ? environment.variables()
                         : FileToolsOnly.neededVariables(environment.variables()));
         variables.putAll(VARIABLES);
+        if (plan.tools().shell()) {
+            SHELL_DEFAULTS.forEach(variables::putIfAbsent);
+        }
         Invocation invocation = new Invocation(command, variables, verbatim(task.prompt()), task.directory());
         if (!plan.tools().shell()) {
             FileToolsOnly.checkTools(invocation, toolsAndResult());
@@ -206,6 +219,10 @@ final class ClaudeCodeRun implements CliRun {
     @Override
     public void observe(String line) {
         JsonNode event = Json.parseObject(line);
+        if (event.path("type").asText().equals("assistant")) {
+            retried = null;
+        }
+        ClaudeCodeActivityReader.retryIn(event).ifPresent(failure -> retried = failure);
         if (event.path("type").asText().equals("result")) {
             result = event;
         } else if (!plan.tools().shell() && event.path("subtype").asText().equals("init")) {
@@ -218,6 +235,11 @@ final class ClaudeCodeRun implements CliRun {
                     .accept(AgentOutcome.failed(
                             "the model's provider rejected the key: HTTP 401; check that the key is valid"));
         }
+    }
+
+    @Override
+    public Optional<String> failureBeingRetried() {
+        return Optional.ofNullable(retried);
     }
 
     /** The exit code and the subtype can both claim success for a run that failed; {@code is_error} does not. */

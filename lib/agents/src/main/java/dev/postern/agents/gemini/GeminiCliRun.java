@@ -47,6 +47,10 @@ final class GeminiCliRun implements CliRun {
     private static final List<String> COSTLY_HELPERS =
             List.of("chat-compression-default", "chat-compression-3-pro", "loop-detection-double-check");
 
+    /** The CLI has no setting that turns this rule off. */
+    private static final String SHELL_NOTE =
+            "A shell command is denied by policy if it repeats a script's path or a URL from an earlier command's output. Spell the path in another way, for example with a glob, and run it again.\n\n";
+
     private static final int MAX_MESSAGE_CHARS = 1 << 20;
 
     private final AgentCli cli;
@@ -85,7 +89,7 @@ final class GeminiCliRun implements CliRun {
         variables.remove("GEMINI_CLI_TRUST_WORKSPACE");
 
         Path folder = Files.createDirectories(home.resolve(".gemini/commands")).resolve("..");
-        Files.writeString(folder.resolve("GEMINI.md"), task.instructionsWithSchema());
+        Files.writeString(folder.resolve("GEMINI.md"), SHELL_NOTE + task.instructionsWithSchema());
         Files.writeString(folder.resolve("settings.json"), Json.write(settings(environment, variables)));
         Path policy = Files.writeString(home.resolve("policy.toml"), policy());
         // In a plain prompt, /name runs a command and @path attaches a file. The arguments of a custom command stay
@@ -101,13 +105,21 @@ final class GeminiCliRun implements CliRun {
                         "--openssl-config=/dev/null",
                         program.resolve("bundle/gemini.js").toString(),
                         "--output-format=stream-json",
-                        "--model=" + plan.model(),
+                        "--model=" + modelArgument(),
                         "--skip-trust",
                         "--approval-mode=yolo",
                         "--admin-policy=" + policy),
                 variables,
                 "/" + command + "\n" + task.prompt(),
                 task.directory());
+    }
+
+    /**
+     * The CLI takes any Gemini model besides versions 2 and 3 for an old one, and removes the backslashes from the files that
+     * it writes. It leaves them alone if the model is given by its resource name.
+     */
+    private String modelArgument() {
+        return plan.model().matches("gemini-(?![23]([.-]|$)).*") ? "models/" + plan.model() : plan.model();
     }
 
     private Map<String, Object> settings(AgentEnvironment environment, Map<String, String> variables)
@@ -138,7 +150,7 @@ final class GeminiCliRun implements CliRun {
                                                 "match",
                                                 Map.of("model", helper),
                                                 "modelConfig",
-                                                Map.of("model", plan.model())))
+                                                Map.of("model", modelArgument())))
                                         .toList())),
                 Map.entry("mcpServers", servers));
     }

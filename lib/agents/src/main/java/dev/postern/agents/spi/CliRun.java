@@ -4,6 +4,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.protocol.message.AllowedModels;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 
 /** One run of an agent CLI: how it is started, and what its output says of the outcome. */
 public interface CliRun {
@@ -16,4 +17,9 @@ public interface CliRun {
     void observe(String line);
 
     AgentOutcome outcome(int exitCode);
+
+    /** For a CLI that repeats a failed model call without end: why its latest call failed, unless one has succeeded since. */
+    default Optional<String> failureBeingRetried() {
+        return Optional.empty();
+    }
 }

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 /** The failed check runs of a commit. A job of GitHub Actions is a check run too, with the same id. */
 final class GitHubChecks {
     private static final String FAILED = "failure|timed_out";
+    private static final String NOT_STARTED = "The job was not started";
 
     /** The logs are on other servers than the API. If those cannot be reached, not every job should wait for them. */
     private static final Duration LOG_RETRY_PAUSE = Duration.ofMinutes(1);
@@ -37,25 +38,30 @@ final class GitHubChecks {
         } catch (Denied _) {
             return failedJobs(commit);
         }
-        Set<Long> superseded = hasRepeatedNames(checks) ? supersededSuites(commit) : Set.of();
-        List<Feedback> feedback = new ArrayList<>();
+        List<JsonNode> failed = new ArrayList<>();
         for (JsonNode check : checks) {
-            if (!superseded.contains(check.at("/check_suite/id").asLong())
-                    && (hasFailed(check) || ranOutOfTime(check))) {
-                feedback.add(feedback(check, check.at("/app/slug").asText().equals("github-actions")));
+            if (hasFailed(check) ? !hasAnnotation(check, NOT_STARTED) : ranOutOfTime(check)) {
+                failed.add(check);
             }
         }
-        return feedback;
+        Set<Long> ignored = failed.stream().anyMatch(GitHubChecks::isOfActions) ? ignoredSuites(commit) : Set.of();
+        return failed.stream()
+                .filter(check -> !ignored.contains(check.at("/check_suite/id").asLong()))
+                .map(check -> feedback(check, isOfActions(check)))
+                .toList();
     }
 
+    private static boolean isOfActions(JsonNode check) {
+        return check.at("/app/slug").asText().equals("github-actions");
+    }
+
+    /** A job without steps never started, for example because the account has no minutes left. No commit can mend that. */
     private List<Feedback> failedJobs(String commit) throws RunFailure {
         List<Feedback> feedback = new ArrayList<>();
-        for (JsonNode run : latestOfEachWorkflow(workflowRuns(commit))) {
-            if (!run.path("conclusion").asText().equals("success")) {
-                api.listIfExists("/actions/runs/" + run.path("id").asLong() + "/jobs", "/jobs").stream()
-                        .filter(GitHubChecks::hasFailed)
-                        .forEach(job -> feedback.add(feedback(job, true)));
-            }
+        for (JsonNode run : unsuccessful(workflowRuns(commit))) {
+            api.listIfExists("/actions/runs/" + run.path("id").asLong() + "/jobs", "/jobs").stream()
+                    .filter(job -> hasFailed(job) && !job.path("steps").isEmpty())
+                    .forEach(job -> feedback.add(feedback(job, true)));
         }
         return feedback;
     }
@@ -64,31 +70,33 @@ final class GitHubChecks {
         return api.listIfExists("/actions/runs?head_sha=" + commit, "/workflow_runs");
     }
 
-    /** A workflow can run twice for one commit, for example after a title is corrected. Both runs stay in the lists. */
-    private static List<JsonNode> latestOfEachWorkflow(List<JsonNode> runs) {
+    /**
+     * Only the latest run of each workflow counts, not counting those that were skipped. A job may be allowed to fail, which
+     * shows only when its run has ended in success.
+     */
+    private static List<JsonNode> unsuccessful(List<JsonNode> runs) {
         Comparator<JsonNode> byId =
                 Comparator.comparingLong(run -> run.path("id").asLong());
         return runs.stream()
+                .filter(run -> !run.path("conclusion").asText().equals("skipped"))
                 .collect(Collectors.toMap(
                         run -> List.of(run.path("workflow_id"), run.path("event")),
                         run -> run,
                         BinaryOperator.maxBy(byId)))
                 .values()
                 .stream()
+                .filter(run -> !run.path("conclusion").asText().equals("success")
+                        && !run.path("status").asText().matches("queued|in_progress"))
                 .sorted(byId)
                 .toList();
     }
 
-    private static boolean hasRepeatedNames(List<JsonNode> checks) {
-        return checks.stream().map(check -> check.path("name")).distinct().count() < checks.size();
-    }
-
-    private Set<Long> supersededSuites(String commit) throws RunFailure {
+    private Set<Long> ignoredSuites(String commit) throws RunFailure {
         try {
             List<JsonNode> runs = workflowRuns(commit);
-            List<JsonNode> latest = latestOfEachWorkflow(runs);
+            List<JsonNode> unsuccessful = unsuccessful(runs);
             return runs.stream()
-                    .filter(run -> !latest.contains(run))
+                    .filter(run -> !unsuccessful.contains(run))
                     .map(run -> run.path("check_suite_id").asLong())
                     .collect(Collectors.toSet());
         } catch (Denied _) {
@@ -103,10 +111,14 @@ final class GitHubChecks {
     /** A job that exceeds its timeout-minutes counts as cancelled, and only an annotation tells it from the others. */
     private boolean ranOutOfTime(JsonNode check) throws RunFailure {
         return check.path("conclusion").asText().equals("cancelled")
+                && hasAnnotation(check, "exceeded the maximum execution time");
+    }
+
+    private boolean hasAnnotation(JsonNode check, String text) throws RunFailure {
+        return isOfActions(check)
                 && check.at("/output/annotations_count").asInt() > 0
                 && api.listIfExists("/check-runs/" + check.path("id").asLong() + "/annotations").stream()
-                        .anyMatch(
-                                note -> note.path("message").asText().contains("exceeded the maximum execution time"));
+                        .anyMatch(note -> note.path("message").asText().contains(text));
     }
 
     private Feedback feedback(JsonNode check, boolean hasLog) {

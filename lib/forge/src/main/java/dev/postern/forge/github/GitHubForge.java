@@ -5,15 +5,20 @@ import dev.postern.common.RunFailure;
 import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.PullRequestContent;
 import dev.postern.forge.http.ForgeResponse;
+import dev.postern.forge.http.Retries;
 import dev.postern.forge.rest.RestApi;
 import dev.postern.forge.rest.RestForge;
 import dev.postern.forge.rest.RestLabels;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 final class GitHubForge extends RestForge {
+    /** For a moment after a push, the API may not know the new commits. */
+    private static final Duration PUSH_VISIBLE_WITHIN = Duration.ofSeconds(30);
+
     private static final String MAINTAINER_CAN_MODIFY = "maintainer_can_modify";
 
     private final boolean isApp;
@@ -84,12 +89,30 @@ final class GitHubForge extends RestForge {
             // cannot.
             fields.put(MAINTAINER_CAN_MODIFY, !isApp);
         }
-        ForgeResponse response = api.post("/pulls", fields);
+        ForgeResponse response = postOncePushIsVisible(fields);
         if (response.status() == 422 && response.body().contains("fork_collab")) {
             fields.put(MAINTAINER_CAN_MODIFY, false);
-            return api.post("/pulls", fields);
+            return postOncePushIsVisible(fields);
         }
         return response;
+    }
+
+    private static final class PushNotVisible extends RunFailure {
+        private PushNotVisible(String reason) {
+            super(reason);
+        }
+    }
+
+    private ForgeResponse postOncePushIsVisible(Map<String, Object> fields) throws RunFailure {
+        return new Retries(Instant.now().plus(PUSH_VISIBLE_WITHIN), _ -> {})
+                .get(PushNotVisible.class::isInstance, () -> {
+                    ForgeResponse response = api.post("/pulls", fields);
+                    if (response.status() == 422 && response.explanation().contains("No commits between")) {
+                        throw new PushNotVisible(response.failure("could not open a pull request on " + api.repo())
+                                .explanation());
+                    }
+                    return response;
+                });
     }
 
     @Override

@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.api.model.EnvVar;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -40,10 +41,20 @@ public record RunRequirements(
     /**
      * How the gateway would call the model.
      *
-     * @param gateway the gateway's plan, with the Station's variables added; null if they cannot be known from outside the pod
-     * @param obstacle why they cannot
+     * @param gateway null if the call cannot be known from outside the pod
+     * @param obstacle why it cannot
      */
-    public record Model(@Nullable GatewayPlan gateway, String obstacle) {}
+    public record Model(
+            String id, @Nullable GatewayPlan gateway, Map<String, String> stationVariables, String obstacle) {
+        private static Model unknown(String id, String obstacle) {
+            return new Model(id, null, Map.of(), obstacle);
+        }
+
+        /** Returns the id as a provider lists it; empty for an alias, which has no version. */
+        public Optional<String> fullId() {
+            return Optional.of(id.replaceFirst("\\[\\w+]$", "")).filter(name -> name.matches(".*\\d.*"));
+        }
+    }
 
     public static RunRequirements of(ResolvedRun run) {
         ResolvedRecipe recipe = run.recipe();
@@ -73,34 +84,22 @@ public record RunRequirements(
     }
 
     private static Model model(ResolvedRecipe recipe) {
+        String id = recipe.agent().cli().model();
         ResolvedGateway gateway = recipe.gateway();
         if (gateway == null) {
-            return new Model(null, recipe.agent().models().ofRun().bypassedBy() + " bypasses the gateway");
+            return Model.unknown(id, recipe.agent().models().ofRun().bypassedBy() + " bypasses the gateway");
         }
         if (!recipe.station().agent().getEnvFrom().isEmpty()) {
-            return new Model(null, "the Station's envFrom may set another key or base URL");
+            return Model.unknown(id, "the Station's envFrom may set another key or base URL");
         }
-        GatewayPlan plan = gateway.plan();
         Map<String, String> values = new HashMap<>();
         for (EnvVar variable : gateway.variables().station()) {
             if (variable.getValueFrom() != null) {
-                return new Model(null, "the Station takes " + variable.getName() + " from another object");
+                return Model.unknown(id, "the Station takes " + variable.getName() + " from another object");
             }
             values.put(variable.getName(), requireNonNullElse(variable.getValue(), ""));
         }
-        values.putAll(plan.values());
-        return new Model(
-                new GatewayPlan(
-                        plan.api(),
-                        values,
-                        plan.mapped(),
-                        plan.defaultKeys(),
-                        plan.allowsWeb(),
-                        plan.limits(),
-                        plan.prices(),
-                        plan.overloadSeconds(),
-                        plan.controlPort()),
-                "");
+        return new Model(id, gateway.plan(), values, "");
     }
 
     private static boolean mayHaveOwnKey(ResolvedRecipe recipe, ResolvedGateway gateway) {

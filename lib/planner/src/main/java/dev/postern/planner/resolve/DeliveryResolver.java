@@ -42,6 +42,7 @@ public final class DeliveryResolver {
     static Optional<DeliverySettings> settings(
             Recipe recipe, List<InitPlan.Clone> repos, Optional<URI> namedApi, Problems problems) {
         DeliverySpec delivery = recipe.delivery();
+        namedApi.ifPresent(url -> checkSupported(url, API_URL, problems));
         if (delivery == null || problems.hasAt("resources.repos[0].url")) {
             return Optional.empty();
         }
@@ -56,13 +57,10 @@ public final class DeliveryResolver {
         if (remote.credential() == null && !problems.hasAt("parameters")) {
             problems.add(MISSING_CREDENTIAL);
         }
-        Optional<String> unsupported = ForgeKinds.unsupportedForgeAt(namedApi.orElse(remote.url()));
-        if (unsupported.isPresent()) {
-            problems.add(
-                    Reason.UNSUPPORTED_FORGE,
-                    namedApi.isPresent() ? API_URL : "resources.repos[0].url",
-                    unsupported.get()
-                            + " is not supported: Postern opens pull requests only on GitHub and Gitea. Without delivery, a recipe can clone from any git server");
+        if (namedApi.isEmpty()) {
+            checkSupported(remote.url(), "resources.repos[0].url", problems);
+        }
+        if (ForgeKinds.unsupportedForgeAt(namedApi.orElse(remote.url())).isPresent()) {
             return Optional.empty();
         }
         Optional<URI> apiUrl = namedApi.or(() -> ForgeKinds.hostedApiUrl(remote.url()));
@@ -83,6 +81,16 @@ public final class DeliveryResolver {
                 // An agent without a shell cannot run git commit.
                 delivery.commitChanges() || !recipe.hasShell(),
                 Duration.ofMinutes(delivery.timeoutMinutes())));
+    }
+
+    private static void checkSupported(URI address, String field, Problems problems) {
+        ForgeKinds.unsupportedForgeAt(address)
+                .ifPresent(
+                        forge -> problems.add(
+                                Reason.UNSUPPORTED_FORGE,
+                                field,
+                                forge
+                                        + " is not supported: Postern opens pull requests only on GitHub and Gitea. Without delivery, a recipe can clone from any git server"));
     }
 
     private static Policy policy(DeliverySpec.@Nullable PolicySpec spec) {

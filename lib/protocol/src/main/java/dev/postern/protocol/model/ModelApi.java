@@ -64,9 +64,11 @@ public enum ModelApi {
         return this == ANTHROPIC ? url.replaceFirst("/v1/*$", "") : url;
     }
 
-    /** Google answers a bad key with 400. */
+    /** Google answers a bad key with 400, and one that it has blocked with 403. */
     public static boolean rejectsKey(int status, String body) {
-        return status == 401 || (status == 400 && body.contains("\"API_KEY_INVALID\""));
+        return status == 401
+                || (status == 400 && body.contains("\"API_KEY_INVALID\""))
+                || (status == 403 && body.contains("reported as leaked"));
     }
 
     /** The variables that can hold a secret: the keys and the headers. */

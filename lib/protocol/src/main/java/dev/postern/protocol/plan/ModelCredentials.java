@@ -19,9 +19,11 @@ import java.util.TreeMap;
  * the Station, or else from the default keys of {@code agent-secrets}.
  *
  * @param keyVariable the variable that held the key
+ * @param keyName the key of {@code agent-secrets} that the recipe maps to that variable, or else the variable
  * @param secrets every value in the headers that the agent must not see
  */
-public record ModelCredentials(BaseUrl baseUrl, String keyVariable, Map<String, String> headers, List<String> secrets) {
+public record ModelCredentials(
+        BaseUrl baseUrl, String keyVariable, String keyName, Map<String, String> headers, List<String> secrets) {
     /** Fails if a key is missing or malformed. */
     public static ModelCredentials read(GatewayPlan plan, Map<String, String> stationVariables, SecretReader keys)
             throws RunFailure, IOException {
@@ -49,7 +51,8 @@ public record ModelCredentials(BaseUrl baseUrl, String keyVariable, Map<String, 
                 headers.putIfAbsent(header.getKey(), header.getValue());
             }
         }
-        return new ModelCredentials(baseUrl, keyVariable, headers, secrets);
+        return new ModelCredentials(
+                baseUrl, keyVariable, plan.mapped().getOrDefault(keyVariable, keyVariable), headers, secrets);
     }
 
     private static Map<String, String> variables(

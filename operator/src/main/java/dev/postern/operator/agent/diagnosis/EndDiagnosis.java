@@ -195,7 +195,7 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
     }
 
     private static String describeDisruption(String cause) {
-        return "the pod was stopped: " + cause.strip() + diskAdvice(cause);
+        return "the pod was stopped: " + cause.strip().replaceFirst("\\.$", "") + diskAdvice(cause);
     }
 
     /** The limits on the pod and on Postern's volumes all follow from the agent's. */
@@ -203,14 +203,14 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
         Matcher volume = FULL_VOLUME.matcher(cause);
         boolean isVolume = volume.find();
         if (isVolume && !StationVolumes.isReserved(volume.group(1))) {
-            return " Raise the sizeLimit of that volume in the Station's template.";
+            return "; raise the sizeLimit of that volume in the Station's template";
         }
         if (isVolume || cause.contains("ephemeral local storage") || cause.contains("local ephemeral storage")) {
-            return " Raise limits.ephemeral-storage in " + limitSetting(RunContainers.AGENT) + ".";
+            return "; raise limits.ephemeral-storage in " + limitSetting(RunContainers.AGENT);
         }
         return cause.contains("low on resource: ephemeral-storage")
-                ? " To get a node with more room, raise requests.ephemeral-storage in "
-                        + limitSetting(RunContainers.AGENT) + "."
+                ? "; to get a node with more room, raise requests.ephemeral-storage in "
+                        + limitSetting(RunContainers.AGENT)
                 : "";
     }
 

@@ -29,15 +29,19 @@ public final class QuotaRefusal {
         });
     }
 
-    /** Returns what to do if the quota refuses a pod that does not state a resource, such as a CPU limit. */
-    static Optional<String> missingResources(String message) {
+    /** Returns what to do if a quota will never admit the pod as it is; empty for any other message. */
+    static Optional<String> mismatch(String message) {
+        String otherwise = " in the chart's run.resources or in the Station, which affects only new runs";
+        if (EXCEEDED.matcher(message).find() && !isExhausted(message)) {
+            return Optional.of(withoutVolatileParts(message)
+                    + "; the quota is smaller than one run, so raise it, or lower the resources" + otherwise);
+        }
         return Pattern.compile("failed quota: \\S+ must specify .*")
                 .matcher(message)
                 .results()
                 .findFirst()
-                .map(
-                        refusal -> refusal.group()
-                                + "; give the namespace a LimitRange with defaults, or set them in the chart's run.resources and in the Station, and retry");
+                .map(refusal -> refusal.group()
+                        + "; give the namespace a LimitRange with defaults, or set these resources" + otherwise);
     }
 
     public static String waitingMessage(String refusal) {

@@ -33,12 +33,10 @@ public record StartDiagnosis(Evidence evidence, Instant now) {
                     null);
         }
         Optional<String> warning = evidence.latestWarning(job);
-        Optional<String> missing = warning.flatMap(QuotaRefusal::missingResources);
-        if (missing.isPresent()) {
+        Optional<String> mismatch = warning.flatMap(QuotaRefusal::mismatch);
+        if (mismatch.isPresent()) {
             return pending(
-                    Timestamps.waitingSince(agent, Reason.QUOTA_NEEDS_RESOURCES, now),
-                    Reason.QUOTA_NEEDS_RESOURCES,
-                    missing.get());
+                    Timestamps.waitingSince(agent, Reason.QUOTA_MISMATCH, now), Reason.QUOTA_MISMATCH, mismatch.get());
         }
         if (warning.filter(QuotaRefusal::isExhausted).isPresent()) {
             return new RunState.Waiting(Reason.QUOTA_EXHAUSTED, QuotaRefusal.waitingMessage(warning.get()), null);

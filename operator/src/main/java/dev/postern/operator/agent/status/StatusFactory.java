@@ -37,7 +37,7 @@ public record StatusFactory(Clock clock) {
             "(?i)connect(ion)? timed out|Failed to connect to|Connection refused|ConnectException|got no answer");
 
     private static final Set<Reason> HELD_BACK =
-            EnumSet.of(Reason.QUOTA_EXHAUSTED, Reason.QUOTA_NEEDS_RESOURCES, Reason.JOB_SUSPENDED);
+            EnumSet.of(Reason.QUOTA_EXHAUSTED, Reason.QUOTA_MISMATCH, Reason.JOB_SUSPENDED);
 
     /** The Job and the pod are null if they do not exist yet, or no longer do. The status keeps what it said about them. */
     public AgentStatus next(Agent agent, @Nullable Job job, @Nullable PodState pod, RunState state) {

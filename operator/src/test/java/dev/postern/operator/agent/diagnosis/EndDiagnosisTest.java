@@ -122,6 +122,7 @@ class EndDiagnosisTest {
     void aFullDiskNamesTheSetting(String message, String setting) {
         run.podStatus = "{ phase: Failed, reason: Evicted, message: %s }".formatted(Yaml.quote(message + " "));
 
-        assertThat(run.result(exited(137), exited(137)).message()).contains(message, setting);
+        assertThat(run.result(exited(137), exited(137)).message())
+                .contains(message.replaceFirst("\\.$", "; "), setting);
     }
 }

@@ -38,9 +38,10 @@ class StartDiagnosisTest {
                         .formatted(requested, limit);
 
         RunState state = new StartDiagnosis(run, START.plus(Duration.ofDays(1)))
-                .withoutPod(Agents.waitingFor(run.agent, Reason.POD_NOT_CREATED), run.job);
+                .withoutPod(Agents.waitingFor(run.agent, Reason.QUOTA_MISMATCH), run.job);
 
         assertThat(state instanceof RunState.Waiting).isEqualTo(waits);
+        assertThat(state.reason()).isEqualTo(waits ? Reason.QUOTA_EXHAUSTED : Reason.QUOTA_MISMATCH);
         assertThat(state.message()).contains("exceeded quota: q").doesNotContain("abcde", "3Gi");
     }
 

@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which of GitHub's checks start a follow-up, and what the agent is told of them. */
 class FailedChecksTest extends IssueWorkerFixture {
@@ -96,5 +98,20 @@ class FailedChecksTest extends IssueWorkerFixture {
         github.feedback().addCheckThatRanOutOfTime("build");
 
         assertThat(followUp()).contains("The check build ran out of time");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {GitHubStandIn.TOKEN, GitHubStandIn.FINE_GRAINED_TOKEN})
+    void aJobThatNeverStartedOrMayFailStartsNothingAndASkippedRunHidesNothing(String token) throws RunFailure {
+        restartOperator(new CredentialSource.Token("key"), token.getBytes(UTF_8));
+        github.feedback().addCheckThatNeverStarted("unpaid");
+        github.feedback().addFailedCheckInRun("experimental", "success");
+        github.feedback().addFailedCheckInRun("undecided", "");
+        github.feedback().addCheck("build", "failure", logs.url());
+        github.feedback().addCheck("build", "skipped", logs.url());
+
+        assertThat(followUp())
+                .contains("The check build failed", "the cause")
+                .doesNotContain("unpaid", "experimental", "undecided");
     }
 }
