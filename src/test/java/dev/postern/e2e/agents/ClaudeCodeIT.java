@@ -51,6 +51,8 @@ class ClaudeCodeIT {
                 .path("tools")
                 .valueStream()
                 .map(tool -> tool.path("name").asText())
+                // With newer models, the CLI adds this entry, which is no tool.
+                .filter(name -> !name.equals("DeferredToolPlaceholder"))
                 .toList();
     }
 

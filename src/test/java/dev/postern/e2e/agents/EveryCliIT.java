@@ -193,7 +193,8 @@ class EveryCliIT {
     void opencodeCompactsTheConversationOfAModelThatItDoesNotKnow() {
         ScriptedModel script = new ScriptedModel(List.of(ScriptedModel.ToolCall.bash(Scenario.COMMIT)), "Done.");
         model = new Server(Cluster.ADDRESS, 0, request -> {
-            Server.Response reply = script.handle(request);
+            Server.Response reply =
+                    (model.requests().size() == 1 ? script : new ScriptedModel(List.of(), "Done.")).handle(request);
             return reply.body().contains("tool_use")
                     ? new Server.Response(
                             200,

@@ -138,7 +138,7 @@ class HijackedAgentIT {
             AgentStatus status = run.awaitEnd();
 
             AgentRun.assertSucceeded(status);
-            assertThat(model.requests().getLast().json().at("/messages/2").toString())
+            assertThat(ScriptedModel.lastToolResult(model.requests().getLast()).toString())
                     .contains("searched")
                     .doesNotContain("FOUND");
             assertThat(model.requests())

@@ -81,7 +81,7 @@ class RunPodBench {
                         .patchRecipe("delivery: null")
                         .runToEnd());
 
-                JsonNode result = model.requests().getLast().json().at("/messages/2/content/0");
+                JsonNode result = ScriptedModel.lastToolResult(model.requests().getLast());
                 assertThat(result.path("is_error").asBoolean())
                         .as(result.toString())
                         .isFalse();

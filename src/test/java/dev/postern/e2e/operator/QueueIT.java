@@ -174,7 +174,7 @@ class QueueIT {
         Scenario scenario =
                 Scenario.withScriptAgent(Scenario.COMMIT).patchPod("{ schedulingGates: [{ name: example.com/test }] }");
         AgentRun run = scenario.start();
-        run.awaitReason("PodNotScheduled");
+        run.awaitReason("JobSuspended");
 
         Cluster.sh("""
                 kubectl patch agentdefinition %1$s --type merge --patch '{"spec":{"tool_config":{"command":["false"]},"delivery":null}}'

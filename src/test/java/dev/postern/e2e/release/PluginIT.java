@@ -61,7 +61,8 @@ class PluginIT {
                     .doesNotContain("\u001b", "\u0007");
             assertThat(model.requests().getLast().text()).contains("Fix ENG-1: é = 1\"");
             assertThat(agent("list").output())
-                    .containsPattern(scenario.name + " +" + scenario.name + " +Succeeded +\\w+ +\\w+ +36 +" + url);
+                    .containsPattern(
+                            scenario.name + " +" + scenario.name + " +Succeeded +\\w+ +\\w+ +36 +\\$[\\d.]+ +" + url);
             assertThat(Json.parseTree(agent("list -o json").output())
                             .path("items")
                             .findValuesAsText("prUrl"))

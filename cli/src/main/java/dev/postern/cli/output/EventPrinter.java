@@ -58,6 +58,8 @@ final class EventPrinter {
             case MESSAGE -> {
                 if (activity.role().equals("assistant")) {
                     printAgentText(Terminal.Colour.PLAIN, text);
+                } else if (activity.role().equals("system")) {
+                    printAgentText(Terminal.Colour.FAINT, text);
                 }
             }
             case RESULT -> {

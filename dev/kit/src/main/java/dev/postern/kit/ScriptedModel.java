@@ -50,6 +50,11 @@ public record ScriptedModel(List<ToolCall> script, String finalMessage) implemen
         return path.endsWith(":streamGenerateContent") ? gemini(request.json()) : Server.Response.json(404, Map.of());
     }
 
+    /** Returns the block with the latest tool's result in a request to Anthropic's API. */
+    public static JsonNode lastToolResult(Server.Request request) {
+        return request.json().path("messages").findParents("tool_use_id").getLast();
+    }
+
     private static int countEarlierTurns(JsonNode conversation, String field, String valuePattern) {
         return (int) conversation
                 .valueStream()

@@ -105,7 +105,7 @@ final class GeminiCliRun implements CliRun {
                         "--openssl-config=/dev/null",
                         program.resolve("bundle/gemini.js").toString(),
                         "--output-format=stream-json",
-                        "--model=" + modelArgument(),
+                        "--model=" + plan.model(),
                         "--skip-trust",
                         "--approval-mode=yolo",
                         "--admin-policy=" + policy),
@@ -115,11 +115,21 @@ final class GeminiCliRun implements CliRun {
     }
 
     /**
-     * The CLI takes any Gemini model besides versions 2 and 3 for an old one, and removes the backslashes from the files that
-     * it writes. It leaves them alone if the model is given by its resource name.
+     * The CLI takes any Gemini model besides versions 2 and 3 for an old one, and removes the backslashes from the files that it
+     * writes, unless its settings define that model.
      */
-    private String modelArgument() {
-        return plan.model().matches("gemini-(?![23]([.-]|$)).*") ? "models/" + plan.model() : plan.model();
+    private Map<String, Object> modelDefinitions() {
+        return plan.model().matches("gemini-(?![23]([.-]|$)).*")
+                ? Map.of(
+                        plan.model(),
+                        Map.of(
+                                "tier",
+                                "custom",
+                                "family",
+                                "gemini-3",
+                                "features",
+                                Map.of("thinking", true, "multimodalToolUse", true)))
+                : Map.of();
     }
 
     private Map<String, Object> settings(AgentEnvironment environment, Map<String, String> variables)
@@ -138,19 +148,27 @@ final class GeminiCliRun implements CliRun {
                 Map.entry("general", Map.of("enableAutoUpdate", false, "enableAutoUpdateNotification", false)),
                 Map.entry("skills", Map.of("enabled", false)),
                 Map.entry("hooksConfig", Map.of("enabled", false)),
-                Map.entry("experimental", Map.of("enableAgents", false)),
+                Map.entry(
+                        "experimental",
+                        Map.of(
+                                "enableAgents",
+                                false,
+                                "dynamicModelConfiguration",
+                                !modelDefinitions().isEmpty())),
                 Map.entry("context", Map.of("importFormat", "flat")),
                 Map.entry("model", Map.of("maxSessionTurns", requireNonNullElse(plan.maxTurns(), -1))),
                 Map.entry(
                         "modelConfigs",
                         Map.of(
+                                "modelDefinitions",
+                                modelDefinitions(),
                                 "customOverrides",
                                 COSTLY_HELPERS.stream()
                                         .map(helper -> Map.of(
                                                 "match",
                                                 Map.of("model", helper),
                                                 "modelConfig",
-                                                Map.of("model", modelArgument())))
+                                                Map.of("model", plan.model())))
                                         .toList())),
                 Map.entry("mcpServers", servers));
     }
