@@ -9,9 +9,9 @@ ARG NODE_IMAGE=node:24-bookworm-slim
 # By default, each exit would wait 300 ms for the HTTP client's selector thread, which never finishes by itself.
 FROM ${JDK_IMAGE} AS jre
 RUN jlink --output /jre --no-header-files --no-man-pages --generate-cds-archive \
-      --add-options='-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+UseCompactObjectHeaders -XX:-UsePerfData -Xlog:disable -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:ArchiveRelocationMode=0 -XX:UserThreadWaitAttemptsAtExit=0' \
+      --add-options='-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:disable -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:ArchiveRelocationMode=0 -XX:UserThreadWaitAttemptsAtExit=0' \
       --add-modules java.base,java.logging,java.management,java.naming,java.net.http,java.security.jgss,java.sql,java.xml,jdk.httpserver \
-    && find /jre/lib/server -name 'classes*.jsa' ! -name classes_coh.jsa -delete \
+    && rm -f /jre/lib/server/classes_*.jsa \
     && cp /jre/bin/java /jre/bin/supervisor
 
 FROM ${NODE_IMAGE} AS clis
@@ -23,12 +23,14 @@ RUN --mount=type=secret,id=ca if [ -s /run/secrets/ca ]; then export NODE_EXTRA_
 
 FROM ${BASE_IMAGE} AS operator
 COPY --from=jre /jre /opt/postern/jre
+# Compact headers save heap, but spread the classes out, which costs the small programs of a run's pod more than it saves.
+RUN /opt/postern/jre/bin/java -XX:+UseCompactObjectHeaders -Xshare:dump
 COPY operator/target/lib /opt/postern/lib
 ENV LANG=C.UTF-8 MALLOC_ARENA_MAX=2
 USER 1000:1000
 # Much of the code runs once per Agent, so by default it would be compiled only after 200 of them. Trimming returns the
 # compiler's memory to the node.
-ENTRYPOINT ["/opt/postern/jre/bin/java", "-Xms32m", "-Xmn12m", "-XX:MaxRAMPercentage=65", \
+ENTRYPOINT ["/opt/postern/jre/bin/java", "-Xms32m", "-Xmn12m", "-XX:MaxRAMPercentage=65", "-XX:+UseCompactObjectHeaders", \
             "-XX:CompileThresholdScaling=0.1", "-XX:TrimNativeHeapInterval=5000", "-XX:+ExitOnOutOfMemoryError", \
             "-jar", "/opt/postern/lib/postern-operator.jar"]
 
@@ -52,7 +54,8 @@ ENV LANG=C.UTF-8
 # This stage performs one whole run, in which each program records its AOT cache.
 FROM programs AS aot-training
 COPY dev/kit/target/lib /kit
-RUN /opt/postern/runtime/jre/bin/java -cp '/kit/*' dev.postern.kit.AotTrainingRun /caches \
+ARG BUILDARCH TARGETARCH
+RUN CAN_CONFINE=$([ "$BUILDARCH" = "$TARGETARCH" ] && echo true) /opt/postern/runtime/jre/bin/java -cp '/kit/*' dev.postern.kit.AotTrainingRun /caches \
     && install -D -m 644 -t /installed/aot /caches/*.aot \
     && mkdir /installed/runtime && mv /installed/aot/supervisor.aot /installed/runtime/
 

@@ -93,6 +93,7 @@
                   <goal>shade</goal>
                 </goals>
                 <configuration>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
                   <outputFile>${project.basedir}/../.build/kubectl-agent.jar</outputFile>
                   <filters>
                     <filter>

@@ -54,12 +54,12 @@ prometheusRule:
   labels: {}
 
 # How Postern connects to git servers, forges, models and sinks.
-# The agent receives these settings too, in variables such as HTTPS_PROXY and SSL_CERT_FILE.
+# The agent's own connections use these settings too.
 network:
   # PEM certificates to trust in addition to the public ones. Set them with --set-file network.caBundle=ca.pem.
   caBundle: ""
   # An HTTP proxy for HTTPS URLs, such as http://proxy.example.com:3128.
-  # It may have a user and a password, which the agent and anyone who can read the operator's ConfigMap can then see.
+  # It may have a user and a password, which an unrestricted agent and anyone who can read the operator's ConfigMap can then see.
   httpsProxy: ""
   # Hosts that bypass the proxy, in the forms of NO_PROXY. A name includes its subdomains.
   noProxy: []
@@ -88,6 +88,14 @@ run:
   outputBytes: 65536
   # Leaves the user and the group of run pods unset, for a platform that assigns them. The default is true on OpenShift.
   platformChoosesUser: null
+  # What an agent can reach outside its pod. The NetworkPolicy must allow these hosts too.
+  network:
+    # The hosts for a recipe that sets no network.allow. "*" means all public HTTPS servers.
+    allow: []
+    # Lists of hosts that a recipe can allow as group:NAME, such as { packages: [npm.example.com, "*.cdn.example.com"] }.
+    groups: {}
+    # Turns the confinement off for each recipe that does not set network.unrestricted, so that only the NetworkPolicy applies.
+    unrestricted: false
   budget:
     # What a run's model calls may cost in US dollars, unless its recipe sets budget.maxCostUsd. Set it to null for no limit.
     maxCostUsd: 20

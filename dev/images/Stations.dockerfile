@@ -15,6 +15,12 @@ RUN apt-get update -qq && apt-get install -qq --no-install-recommends curl git >
 COPY maven /usr/share/maven
 ENV MAVEN_HOME=/usr/share/maven MAVEN_CONFIG=/root/.m2 JAVA_TOOL_OPTIONS=-XX:+UseParallelGC
 
+# This has a compiler, and the package managers that the other images lack.
+FROM ${JDK_IMAGE} AS toolchain
+RUN apt-get update -qq && apt-get install -qq --no-install-recommends curl gcc git libc6-dev python3-pip >/dev/null && rm -rf /var/lib/apt/lists/* \
+    && ln -s /opt/gradle/bin/gradle /usr/bin/gradle
+COPY gradle /opt/gradle
+
 FROM ${BASE_IMAGE} AS libcs
 RUN apt-get update -qq && apt-get install -qq --no-install-recommends musl >/dev/null \
     && mkdir -p /glibc /musl \

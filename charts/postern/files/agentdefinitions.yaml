@@ -223,6 +223,25 @@ spec:
                   and otherwise Claude Code. The default is sonnet. The special value
                   exec runs tool_config.command instead of an agent CLI.'
                 type: string
+              network:
+                description: What the agent can reach outside its pod. By default,
+                  that is nothing but its model and its MCP servers.
+                properties:
+                  allow:
+                    description: The hosts that the agent may reach through the gateway's
+                      proxy. An entry is a name, which means port 443, or name:port,
+                      *.domain, address:port, group:NAME for a list in the chart's
+                      run.network.groups, or * for all public HTTPS servers. The default
+                      is the chart's run.network.allow.
+                    items:
+                      type: string
+                    maxItems: 200
+                    type: array
+                  unrestricted:
+                    description: If true, Postern does not confine the agent, and
+                      only the NetworkPolicy applies. The default is the chart's run.network.unrestricted.
+                    type: boolean
+                type: object
               output:
                 description: Where the run's events are sent, and the schema that
                   its result must match.

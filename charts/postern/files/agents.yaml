@@ -257,6 +257,40 @@ spec:
               jobName:
                 description: The name of the run's Job.
                 type: string
+              network:
+                description: The hosts that the agent reached or was refused, as the
+                  gateway's proxy counted them.
+                properties:
+                  reached:
+                    description: The hosts that the agent reached.
+                    items:
+                      properties:
+                        count:
+                          description: The number of connections.
+                          type: integer
+                        host:
+                          description: The host, written as an entry of network.allow.
+                          type: string
+                      type: object
+                    type: array
+                  refused:
+                    description: The hosts that the agent tried to reach, but that
+                      the recipe does not allow.
+                    items:
+                      properties:
+                        count:
+                          description: The number of connections.
+                          type: integer
+                        host:
+                          description: The host, written as an entry of network.allow.
+                          type: string
+                      type: object
+                    type: array
+                  unlisted:
+                    description: The number of connections to further hosts, for which
+                      the lists had no room.
+                    type: integer
+                type: object
               observedGeneration:
                 description: The metadata.generation that this status describes.
                 type: integer

@@ -36,6 +36,7 @@ pods:
   imagePullPolicy: {{ .Values.image.pullPolicy }}
   imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
   resources: {{ toJson .Values.run.resources }}
+  egress: {{ merge (dict "privateCidrs" .Values.networkPolicy.privateCidrs) .Values.run.network | toJson }}
   costs: {{ dict "maxCostUsd" (.Values.run.budget | default dict).maxCostUsd "prices" .Values.run.prices | toJson }}
   placement:
     architecture: {{ toJson (and (not .Values.run.image) .Values.image.architecture | default nil) }}

@@ -32,7 +32,7 @@
     delivery: { pullRequest: { apiUrl: null } }
 - { reason: InvalidUrl, says: "write https://github.com/acme/app, and", recipe: { resources: { repos: [{ name: app, url: "https://github.com/acme/app/tree/main", token_secret: T }] } } }
 - { reason: UnenforceableSetting, says: Codex cannot offer WebSearch with gpt-6.2-sol, recipe: { model: gpt-6.2-sol, allowed_tools: [Read, Edit, Write, Bash, WebSearch] } }
-- { reason: UnenforceableSetting, says: budget cannot be enforced with CLAUDE_CODE_USE_MANTLE, recipe: { budget: { maxCostUsd: 1 }, resources: { env: [{ name: CLAUDE_CODE_USE_MANTLE, value: "1" }] } } }
+- { reason: UnenforceableSetting, says: budget cannot be enforced with CLAUDE_CODE_USE_MANTLE, recipe: { network: { unrestricted: true }, budget: { maxCostUsd: 1 }, resources: { env: [{ name: CLAUDE_CODE_USE_MANTLE, value: "1" }] } } }
 - { reason: EmptyTitle, says: empty title, recipe: { delivery: { pullRequest: { titleTemplate: "{t}" } } }, agent: { parameters: { t: " " } } }
 - { reason: CredentialMapped, says: GH_TOKEN_APP is also mapped, recipe: { resources: { secrets: [{ name: X, ref: GH_TOKEN_APP }] } } }
 
@@ -75,11 +75,11 @@
 - { reason: UnenforceableSetting, says: "opencode cannot enforce Bash(rm *)", recipe: { model: opencode, disallowed_tools: ["Bash(rm *)"] } }
 - { reason: UnenforceableSetting, says: only one of Edit and Write, recipe: { model: opencode, disallowed_tools: [Write] } }
 - { reason: UnenforceableSetting, says: take away, recipe: { model: o3, allowed_tools: [Read] } }
-- { reason: UnenforceableSetting, says: max_turns cannot, recipe: { model: opencode/amazon-bedrock/x, max_turns: 3 } }
+- { reason: UnenforceableSetting, says: max_turns cannot, recipe: { network: { unrestricted: true }, model: opencode/amazon-bedrock/x, max_turns: 3 } }
 - { reason: UnenforceableSetting, says: cannot enforce budget, recipe: { model: exec, tool_config: { command: [sh] }, budget: { maxTokens: 1 } } }
 - reason: UnenforceableSetting
   says: budget cannot be enforced with CLAUDE_CODE_USE_BEDROCK
-  recipe: { budget: { maxTokens: 1 } }
+  recipe: { network: { unrestricted: true }, budget: { maxTokens: 1 } }
   pod: { containers: [{ name: agent, env: [{ name: CLAUDE_CODE_USE_BEDROCK, value: "1" }] }] }
 - { reason: UnenforceableSetting, says: over sse, recipe: { model: o3, resources: { mcp_servers: [{ name: m, transport: sse, url: "https://mcp.example.com" }] } } }
 - { reason: UnenforceableSetting, says: has mcp_servers, recipe: { shell: false, resources: { mcp_servers: [{ name: m, command: x }] } } }
@@ -198,3 +198,15 @@
   recipe: { execution: batch, delivery: { pullRequest: { titleTemplate: "Fix {issue}" } } }
   agent: { branch: main, targetRepo: ../app }
   pod: { containers: [{ name: agent }, { name: courier, image: x }] }
+- { reason: InvalidHost, says: "write docs.example.com, without a scheme", recipe: { network: { allow: ["https://docs.example.com/"] } } }
+- { reason: InvalidHost, says: is a loopback or link-local address, recipe: { network: { allow: ["127.0.0.1:5432"] } } }
+- { reason: ModelUnreachable, says: 'network: { allow: ["bedrock-runtime.eu-west-1.amazonaws.com",', recipe: { network: { allow: [s3.amazonaws.com] }, resources: { env: [{ name: CLAUDE_CODE_USE_BEDROCK, value: "1" }, { name: AWS_REGION, value: eu-west-1 }] } } }
+- reason: ModelUnreachable
+  says: 'network: { allow: ["llm.example.com:8443"] }'
+  recipe:
+    network: { allow: ["*"] }
+    resources: { env: [{ name: CLAUDE_CODE_USE_BEDROCK, value: "1" }, { name: ANTHROPIC_BEDROCK_BASE_URL, value: "https://llm.example.com:8443/v1" }] }
+- reason: CredentialRoute
+  says: would expose a remote MCP server's credential
+  recipe: { resources: { mcp_servers: [{ name: m, url: "https://mcp.example.com", headers_secret: MCP }] } }
+  pod: { containers: [{ name: agent, env: [{ name: X, valueFrom: { secretKeyRef: { name: agent-secrets, key: MCP } } }] }] }

@@ -179,4 +179,24 @@ class ClusterCommandsTest {
         assertThat(plugin("list").output()).contains("~$2.00");
         assertThat(plugin("logs fix").output()).contains("$2.00 at the provider's highest prices", "none for own");
     }
+
+    @Test
+    void theHostsOfARunCanBeCopiedIntoItsRecipe() {
+        createAgent(
+                "open",
+                "",
+                "Succeeded",
+                "Completed",
+                "network: { reached: [{ host: a.com, count: 2 }, { host: 'b.com:80', count: 1 }] }");
+        createAgent(
+                "closed",
+                "",
+                "Succeeded",
+                "Completed",
+                "network: { reached: [{ host: a.com, count: 2 }], refused: [{ host: c.com, count: 1 }] }");
+
+        assertThat(plugin("logs open").output()).contains("network: { allow: [\"a.com\", \"b.com:80\"] }");
+        assertThat(plugin("logs closed").output())
+                .contains("  network:\n    allow:\n      - \"c.com\"  # refused once\n");
+    }
 }

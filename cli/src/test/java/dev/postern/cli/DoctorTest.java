@@ -12,6 +12,7 @@ import dev.postern.kit.Yaml;
 import dev.postern.kit.github.GitHubApps;
 import dev.postern.kit.github.GitHubStandIn;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
@@ -283,5 +284,28 @@ delivery: { pullRequest: { base: main, titleTemplate: Fix it, apiUrl: '%s' } }
             assertThat(check.path("status").asText()).isEqualTo("failed");
             assertThat(check.path("detail").asText()).contains("NAME=VALUE");
         });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    *                        | ✓ |
+    10.1.2.3:8443            | ✓ |
+    git.forge.svc:3000       | ✓ |
+    10.1.2.3:443             | ✗ | { cidr: 10.1.2.3/32, port: 443 }
+    203.0.113.1:80           | ✗ | { cidr: 203.0.113.1/32, port: 80 }
+    npm.other.svc.cluster.local | ✗ | { namespace: other }
+    """)
+    void aHostThatTheNetworkPolicyBlocksIsNamedWithTheEntryToAdd(String host, String mark, String entry) {
+        namespace.create(NetworkPolicy.class, "postern-runs", """
+    spec:
+      egress:
+        - { ports: [{ port: 443 }], to: [{ ipBlock: { cidr: 0.0.0.0/0, except: [10.0.0.0/8] } }] }
+        - { ports: [{ port: 8443 }], to: [{ ipBlock: { cidr: 10.1.2.0/24 } }] }
+        - { to: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: forge } } }] }
+    """);
+        createRecipe("token_secret: TOKEN", "network: { allow: ['" + host + "'] }");
+
+        assertThat(doctor())
+                .contains(mark + " the NetworkPolicy lets fixer reach its hosts", entry == null ? "" : "Add " + entry);
     }
 }

@@ -276,4 +276,11 @@ class LintTest {
                         .output())
                 .contains("remove apiUrl");
     }
+
+    @Test
+    void acceptsAGroupOfHostsSinceOnlyTheClusterKnowsThose() throws IOException {
+        assertThat(run("lint", file(EXAMPLE.replace("  model:", "  network: { allow: ['group:own'] }\n  model:")))
+                        .exitCode())
+                .isZero();
+    }
 }

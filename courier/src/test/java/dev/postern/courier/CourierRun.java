@@ -22,6 +22,7 @@ import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.Policy;
 import dev.postern.sinks.EventLog;
+import dev.postern.supervisor.confinement.ProcessStarter;
 import dev.postern.supervisor.workspace.DeliveredClone;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -82,8 +83,13 @@ public final class CourierRun extends RunFolders {
     public Event.Delivery supervise(String script) throws IOException {
         StagedGit.stage();
         assertThat(init().reason()).isNull();
-        try (DeliveredClone clone =
-                new DeliveredClone(paths.workspace().resolve("app"), initResult(), Author.DEFAULT, Set.of(), paths)) {
+        try (DeliveredClone clone = new DeliveredClone(
+                paths.workspace().resolve("app"),
+                initResult(),
+                Author.DEFAULT,
+                Set.of(),
+                paths,
+                ProcessStarter.UNCONFINED)) {
             agent(script);
             Submission found = clone.finish(exitCode == 0, commitChanges, Duration.ofMinutes(1));
             return courier(new AgentResult(exitCode, summary, found));

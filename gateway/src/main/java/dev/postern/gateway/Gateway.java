@@ -1,20 +1,30 @@
 package dev.postern.gateway;
 
 import dev.postern.common.RunFailure;
+import dev.postern.common.hosts.AllowedHosts;
 import dev.postern.common.net.ControlChannel;
+import dev.postern.common.net.ProxyAndTrust;
+import dev.postern.common.secrets.SecretReader;
 import dev.postern.common.text.Json;
+import dev.postern.gateway.mcp.McpServers;
 import dev.postern.gateway.model.ModelKeys;
 import dev.postern.gateway.model.ModelServer;
+import dev.postern.gateway.proxy.Dialer;
+import dev.postern.gateway.proxy.HostCounts;
+import dev.postern.gateway.proxy.ProxyServer;
+import dev.postern.gateway.proxy.Sockets;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.GatewayMessage;
 import dev.postern.protocol.message.GatewayReply;
+import dev.postern.protocol.model.ModelPlan;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.sinks.EventLog;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Serves one run, from the supervisor's Hello to its Goodbye. The kubelet never restarts this container, and the
@@ -27,33 +37,58 @@ record Gateway(PodPaths paths, EventLog log, Map<String, String> environment) {
         GatewayPlan plan = Json.read(paths.plan(), GatewayPlan.class);
         try (ControlChannel channel = ControlChannel.acceptOne(plan.controlPort(), () -> {})) {
             if (receive(channel) instanceof GatewayMessage.Hello hello) {
-                // The operator learns from this event that the agent may have started. A bypassed gateway logs none.
-                log.emit(Event.Usage.NONE);
-                serve(plan, hello, channel);
+                // The operator learns from this event that the agent may have started.
+                log.emit(hello.model() == null ? Event.Network.NONE : Event.Usage.NONE);
+                try {
+                    serve(plan, hello, channel);
+                } catch (RunFailure e) {
+                    send(channel, new GatewayReply.Stop(e.explanation()));
+                }
             }
         }
     }
 
-    private void serve(GatewayPlan plan, GatewayMessage.Hello hello, ControlChannel channel) throws IOException {
-        Consumer<String> failRun = reason -> send(channel, new GatewayReply.Stop(reason));
-        ModelServer models;
-        try {
-            models = ModelServer.start(
-                    plan, hello, new ModelKeys(plan, stationVariables(hello), paths.secrets()), log, failRun);
-        } catch (RunFailure e) {
-            failRun.accept(e.explanation());
-            return;
+    private void serve(GatewayPlan plan, GatewayMessage.Hello hello, ControlChannel channel)
+            throws RunFailure, IOException {
+        ProxyAndTrust network = new ProxyAndTrust(hello.network());
+        ModelServer models = plan.model() == null || hello.model() == null
+                ? null
+                : startModels(plan.model(), hello.model(), network, channel);
+        HostCounts hosts = new HostCounts(log);
+        try (McpServers mcp = McpServers.start(plan.mcpServers(), SecretReader.mountedAt(paths.secrets()), network);
+                ProxyServer proxy = plan.proxy() == null ? null : startProxy(plan.proxy(), network, hosts)) {
+            send(
+                    channel,
+                    new GatewayReply.Ready(
+                            models == null ? null : models.address(), proxy == null ? null : proxy.url(), mcp.urls()));
+            receive(channel);
         }
-        send(channel, new GatewayReply.Ready(models.url(), models.keyVariable()));
+        Optional<Event.Usage> usage = Optional.ofNullable(models).map(ModelServer::stop);
+        log.emitLast(
+                Stream.<Event>concat(Stream.of(hosts.summary()), usage.stream()).toList(), paths.terminationMessage());
+        send(channel, new GatewayReply.Done(usage.map(Event.Usage::cost).orElse(null)));
+    }
 
-        receive(channel);
-        Event.Usage usage = models.stop();
-        log.emitLast(usage, paths.terminationMessage());
-        send(channel, new GatewayReply.Done(usage.cost()));
+    private static ProxyServer startProxy(GatewayPlan.Proxy plan, ProxyAndTrust network, HostCounts hosts)
+            throws RunFailure, IOException {
+        AllowedHosts allowed = AllowedHosts.parse(plan.allow(), plan.privateCidrs());
+        return new ProxyServer(plan.port(), new Dialer(allowed, network, Sockets.REAL), hosts);
+    }
+
+    private ModelServer startModels(
+            ModelPlan plan, GatewayMessage.Model hello, ProxyAndTrust network, ControlChannel channel)
+            throws RunFailure, IOException {
+        return ModelServer.start(
+                plan,
+                hello.allowedModels(),
+                network,
+                new ModelKeys(plan, stationVariables(hello), paths.secrets()),
+                log,
+                reason -> send(channel, new GatewayReply.Stop(reason)));
     }
 
     /** This container has the Station's {@code env}, which takes precedence over its {@code envFrom} and its image. */
-    private Map<String, String> stationVariables(GatewayMessage.Hello hello) {
+    private Map<String, String> stationVariables(GatewayMessage.Model hello) {
         Map<String, String> variables = new HashMap<>(hello.variables());
         variables.putAll(environment);
         return variables;

@@ -2,6 +2,7 @@ package dev.postern.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.kit.Command;
 import dev.postern.kit.Server;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ class GatewayFilterTest extends GatewayTestBase {
         for (boolean web : List.of(false, true)) {
             try (Server model = new Server(MODEL);
                     RunningGateway one = new RunningGateway(
-                            root, model.url(), "{ api: " + api + ", allowsWeb: " + web + " }", Map.of())) {
+                            root, model.url(), "{ api: " + api + ", web: " + (web ? "ALL" : "NONE") + " }", Map.of())) {
                 int expected = web ? withWeb : withoutWeb;
 
                 assertThat(one.post(TARGETS.get(api), "{\"model\":\"m\"," + fields + "}")
@@ -92,6 +93,35 @@ class GatewayFilterTest extends GatewayTestBase {
         assertThat(gateway.post(TARGETS.get("GEMINI"), " ".repeat(32 << 20) + "{}")
                         .statusCode())
                 .isEqualTo(413);
+        assertThat(upstream.requests()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+ANTHROPIC | 200 | "tools":[{"type":"web_search_20250305"}]
+ANTHROPIC | 403 | "tools":[{"type":"web_fetch_20250910"}]
+ANTHROPIC | 403 | "mcp_servers":[{"url":"x"}]
+OPENAI    | 403 | "tools":[{"type":"mcp"}]
+OPENAI    | 403 | "input":[{"content":[{"image_url":"https://example.com/x"}]}]
+GEMINI    | 403 | "tools":[{"urlContext":{}}]
+""")
+    void aSearchDoesNotLetTheProviderCallOtherServers(String api, int status, String fields) throws Exception {
+        start("{ api: " + api + ", web: SEARCH }", MODEL);
+
+        assertThat(gateway.post(TARGETS.get(api), "{\"model\":\"m\"," + fields + "}")
+                        .statusCode())
+                .isEqualTo(status);
+    }
+
+    @Test
+    void aCallerWhoKnowsOnlyThePortIsNotServed() throws Exception {
+        start("{}", MODEL);
+
+        assertThat(Command.sh(
+                        root,
+                        "curl -s -o /dev/null -w '%{http_code}' -d '" + RunningGateway.REQUEST + "' "
+                                + gateway.url("").resolve(MESSAGES)))
+                .isEqualTo("404");
         assertThat(upstream.requests()).isEmpty();
     }
 }

@@ -65,7 +65,7 @@ class GatewayKeysTest extends GatewayTestBase {
                 ModelApi.SUBSCRIPTION_TOKEN_VARIABLE, "the-stations", "ANTHROPIC_CUSTOM_HEADERS", "X-Team: a\r\n");
         for (String fields : List.of("{}", "mapped: { CLAUDE_CODE_OAUTH_TOKEN: OPENAI_API_KEY }")) {
             try (RunningGateway one = new RunningGateway(root, upstream.url(), fields, helloVariables)) {
-                assertThat(((GatewayReply.Ready) one.firstReply()).keyVariable())
+                assertThat(((GatewayReply.Ready) one.firstReply()).model().keyVariable())
                         .isEqualTo(ModelApi.SUBSCRIPTION_TOKEN_VARIABLE);
                 one.post(MESSAGES, RunningGateway.REQUEST);
             }

@@ -7,7 +7,6 @@ import dev.postern.common.text.Json;
 import dev.postern.kit.Server;
 import dev.postern.protocol.message.GatewayMessage;
 import dev.postern.protocol.message.GatewayReply;
-import dev.postern.protocol.model.ModelApi;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.sinks.EventLog;
@@ -29,7 +28,7 @@ class GatewayStartTest {
     private Path root;
 
     static Stream<Object> anythingButHello() {
-        return Stream.of(new GatewayMessage.Bypass(), new GatewayMessage.Goodbye(), Map.of("costUsd", 1.5));
+        return Stream.of(new GatewayMessage.Goodbye(), Map.of("costUsd", 1.5));
     }
 
     @ParameterizedTest
@@ -38,18 +37,7 @@ class GatewayStartTest {
         PodPaths paths = new PodPaths(root);
         int port = Server.freePort();
         Files.createDirectories(paths.plans());
-        Files.writeString(
-                paths.plan(),
-                Json.write(new GatewayPlan(
-                        ModelApi.ANTHROPIC,
-                        Map.of(),
-                        Map.of(),
-                        List.of(),
-                        false,
-                        GatewayPlan.Limits.NONE,
-                        Map.of(),
-                        0,
-                        port)));
+        Files.writeString(paths.plan(), Json.write(new GatewayPlan(null, null, List.of(), port)));
         ByteArrayOutputStream log = new ByteArrayOutputStream();
         FutureTask<Void> gateway = new FutureTask<>(() -> {
             new Gateway(paths, new EventLog(log), Map.of()).run();

@@ -71,9 +71,10 @@ final class RunningGateway implements AutoCloseable {
                   m: { input: 1000, output: 10000, cacheRead: 100, cacheWrite: 1250 }
                   helper: { input: 1, output: 20000, longPrompt: { tokens: 100, inputFactor: 1000, outputFactor: 2 } }
                   free: { input: 0, output: 0 }
-                controlPort: %2$d
-                """.formatted(upstream, port)), Yaml.parse(fields));
-        Files.writeString(paths.plan(), plan.toString());
+                web: NONE
+                """.formatted(upstream)), Yaml.parse(fields));
+        Files.writeString(
+                paths.plan(), Json.write(Map.of("model", plan, "mcpServers", List.of(), "controlPort", port)));
         for (String key : List.of("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY")) {
             Files.writeString(paths.secrets().resolve(key), "\uFEFF" + KEY + "\r\n");
         }
@@ -86,8 +87,7 @@ final class RunningGateway implements AutoCloseable {
         });
         channel = ControlChannel.connect(port, () -> false);
         channel.send(new GatewayMessage.Hello(
-                helloVariables,
-                new AllowedModels("m", "helper.*|(router/)?free|unpriced"),
+                new GatewayMessage.Model(helloVariables, new AllowedModels("m", "helper.*|(router/)?free|unpriced")),
                 Json.MAPPER.treeToValue(plan.path("network"), NetworkSettings.class)));
         firstReply = nextReply();
     }
@@ -97,7 +97,7 @@ final class RunningGateway implements AutoCloseable {
     }
 
     URI url(String target) {
-        return URI.create(((GatewayReply.Ready) firstReply).url() + target);
+        return URI.create(((GatewayReply.Ready) firstReply).model().url() + target);
     }
 
     HttpResponse<String> post(String target, String body) {
@@ -131,7 +131,8 @@ final class RunningGateway implements AutoCloseable {
     Event.Usage finish() throws IOException {
         channel.send(new GatewayMessage.Goodbye());
         await().until(() -> nextReply() instanceof GatewayReply.Done);
-        return Json.read(paths.terminationMessage(), Event.Usage.class);
+        return Event.last(Files.readString(paths.terminationMessage()), Event.Usage.class)
+                .orElseThrow();
     }
 
     String log() {

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The chart's proxy and CA bundle, as environment variables for git and the agent's tools. */
 final class NetworkVariables {
@@ -28,7 +29,8 @@ final class NetworkVariables {
                             stage.resolve("ca.pem"),
                             Files.readString(SYSTEM_AUTHORITIES) + "\n" + network.caBundle() + "\n")
                     .toString();
-            variables.putAll(Map.of("GIT_SSL_CAINFO", bundle, "SSL_CERT_FILE", bundle, "NODE_EXTRA_CA_CERTS", bundle));
+            Stream.of("GIT_SSL_CAINFO", "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE")
+                    .forEach(name -> variables.put(name, bundle));
         }
         return variables;
     }

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-fd0870f2fadb1aeee726"
+  name: "agent-plan-f5dc226da2160e1aa526"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -46,25 +46,25 @@ stringData:
     ,\"CODEX_API_KEY\",\"GEMINI_API_KEY\",\"GEMINI_CLI_CUSTOM_HEADERS\",\"GOOGLE_API_KEY\"\
     ,\"GOOGLE_GENERATIVE_AI_API_KEY\",\"OPENAI_API_KEY\",\"OPENAI_CUSTOM_HEADERS\"\
     ],\"deadlineSeconds\":1800,\"output\":{\"format\":\"STREAM_JSON\",\"select\":[],\"\
-    selectInLog\":false,\"watch\":[]},\"delivery\":{\"branches\":{\"head\":\"fix/eng-1\"\
-    ,\"base\":\"main\"},\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
-    },\"commitChanges\":false,\"rules\":\"Nothing is delivered if any commit breaks\
-    \ a rule, even if a later commit undoes it. Paths are in gitignore syntax.\\n-\
-    \ Do not add, change or delete CI definitions: /.github /.gitea /.forgejo /.gitlab\
-    \ *.gitlab-ci.yml Jenkinsfile Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite\
-    \ /.tekton /.teamcity /.semaphore /.woodpecker* /.drone.* /.travis.yml /.cirrus.*\
-    \ /appveyor.yml /.appveyor.yml /azure-pipelines*.yml /azure-pipelines*.yaml /.azure-pipelines\
-    \ /bitbucket-pipelines.yml /cloudbuild.yaml /cloudbuild.yml /buildspec.yml /buildspec.yaml\\\
-    n- Do not add, change or delete agent configuration: .claude .claude.json .claude-plugin\
-    \ .mcp.json .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor\
-    \ **/.vscode/mcp.json\\n- Do not add, change or delete private key files: id_rsa\
-    \ id_dsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx\
-    \ *.jks *.keystore\\n- Do not add, change or delete submodule and LFS settings:\
-    \ /.gitmodules /.lfsconfig\\n- Do not change a submodule or a file in Git LFS,\
-    \ or commit a nested repository.\\n- Put no credential or secret in a file, a\
-    \ commit message or your summary.\\n\",\"controlPort\":17678},\"gateway\":{\"\
-    api\":\"ANTHROPIC\",\"gatewayOnlyVariables\":[],\"caBundle\":\"\",\"controlPort\"\
-    :17679}}"
+    selectInLog\":false,\"watch\":[]},\"allowedHosts\":[],\"delivery\":{\"branches\"\
+    :{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"author\":{\"name\":\"Postern\",\"\
+    email\":\"postern@noreply.invalid\"},\"commitChanges\":false,\"rules\":\"Nothing\
+    \ is delivered if any commit breaks a rule, even if a later commit undoes it.\
+    \ Paths are in gitignore syntax.\\n- Do not add, change or delete CI definitions:\
+    \ /.github /.gitea /.forgejo /.gitlab *.gitlab-ci.yml Jenkinsfile Jenkinsfile.*\
+    \ *.jenkinsfile /.circleci /.buildkite /.tekton /.teamcity /.semaphore /.woodpecker*\
+    \ /.drone.* /.travis.yml /.cirrus.* /appveyor.yml /.appveyor.yml /azure-pipelines*.yml\
+    \ /azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml /cloudbuild.yaml\
+    \ /cloudbuild.yml /buildspec.yml /buildspec.yaml\\n- Do not add, change or delete\
+    \ agent configuration: .claude .claude.json .claude-plugin .mcp.json .codex .agents\
+    \ .gemini .opencode opencode.json opencode.jsonc .cursor **/.vscode/mcp.json\\\
+    n- Do not add, change or delete private key files: id_rsa id_dsa id_ecdsa id_ecdsa_sk\
+    \ id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx *.jks *.keystore\\n- Do not\
+    \ add, change or delete submodule and LFS settings: /.gitmodules /.lfsconfig\\\
+    n- Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
+    n- Put no credential or secret in a file, a commit message or your summary.\\\
+    n\",\"controlPort\":17678},\"gateway\":{\"model\":{\"api\":\"ANTHROPIC\",\"gatewayOnlyVariables\"\
+    :[]},\"caBundle\":\"\",\"controlPort\":17679}}"
   courier.json: "{\"run\":\"ai-agents/fix-1\",\"uid\":\"the-uid\",\"source\":{\"type\"\
     :\"FromSupervisor\",\"port\":17678,\"resultTimeoutSeconds\":1955},\"remote\":{\"\
     url\":\"https://github.com/acme/app.git\",\"name\":{\"owner\":\"acme\",\"name\"\
@@ -75,10 +75,11 @@ stringData:
     labels\":[],\"reviewers\":[],\"mustBeOpen\":false},\"policy\":{\"denyPaths\":[],\"\
     allowPaths\":[],\"denyPatterns\":[]},\"network\":{\"caBundle\":\"\",\"noProxy\"\
     :[]},\"timeoutSeconds\":600}"
-  gateway.json: "{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{},\"defaultKeys\"\
-    :[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"],\"allowsWeb\":false,\"limits\"\
-    :{\"maxCostUsd\":20.0,\"costIsDefault\":true},\"prices\":{\"claude-sonnet-4-6\"\
-    :{\"input\":3.0,\"output\":15.0}},\"overloadSeconds\":0,\"controlPort\":17679}"
+  gateway.json: "{\"model\":{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{},\"\
+    defaultKeys\":[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"],\"web\":\"NONE\"\
+    ,\"limits\":{\"maxCostUsd\":20.0,\"costIsDefault\":true},\"prices\":{\"claude-sonnet-4-6\"\
+    :{\"input\":3.0,\"output\":15.0}},\"overloadSeconds\":0},\"proxy\":{\"allow\"\
+    :[],\"privateCidrs\":[],\"port\":17680},\"mcpServers\":[],\"controlPort\":17679}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
@@ -341,25 +342,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-fd0870f2fadb1aeee726"
+          secretName: "agent-plan-f5dc226da2160e1aa526"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-fd0870f2fadb1aeee726"
+          secretName: "agent-plan-f5dc226da2160e1aa526"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-fd0870f2fadb1aeee726"
+          secretName: "agent-plan-f5dc226da2160e1aa526"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-fd0870f2fadb1aeee726"
+          secretName: "agent-plan-f5dc226da2160e1aa526"
       - name: "postern-scanned-0"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "script-1"
     agents.re-cinq.com/agent-definition: "script"
     agents.re-cinq.com/station: "script"
-  name: "agent-plan-68825084b9d4f53af41b"
+  name: "agent-plan-0b05885435a46c92bc18"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -28,7 +28,10 @@ stringData:
     :\"script\",\"TARGET_REPO\":\"acme/app\",\"TASK_ID\":\"\",\"WORKSPACE_DIR\":\"\
     /workspace\"},\"secrets\":{},\"stationSecrets\":[],\"withheld\":[],\"deadlineSeconds\"\
     :1800,\"output\":{\"format\":\"STREAM_JSON\",\"select\":[],\"selectInLog\":false,\"\
-    watch\":[]}}"
+    watch\":[]},\"allowedHosts\":[\"github.com\",\"api.github.com\"],\"gateway\":{\"\
+    caBundle\":\"\",\"controlPort\":17679}}"
+  gateway.json: "{\"proxy\":{\"allow\":[\"github.com\",\"api.github.com\"],\"privateCidrs\"\
+    :[],\"port\":17680},\"mcpServers\":[],\"controlPort\":17679}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
@@ -84,6 +87,33 @@ spec:
       activeDeadlineSeconds: 5700
       automountServiceAccountToken: false
       containers:
+      - command:
+        - "ai-agent-gateway"
+        image: "postern-agent"
+        imagePullPolicy: "IfNotPresent"
+        name: "gateway"
+        resources:
+          limits:
+            memory: "96Mi"
+          requests:
+            cpu: "25m"
+            memory: "64Mi"
+            ephemeral-storage: "256Mi"
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - "ALL"
+          readOnlyRootFilesystem: true
+          runAsGroup: 1000
+          runAsNonRoot: true
+          runAsUser: 1000
+        volumeMounts:
+        - mountPath: "/postern/plan"
+          name: "postern-plan-gateway"
+          readOnly: true
+        - mountPath: "/tmp"
+          name: "postern-gateway-tmp"
       - command:
         - "/opt/postern/runtime/busybox"
         - "sh"
@@ -185,6 +215,9 @@ spec:
       volumes:
       - emptyDir:
           sizeLimit: "20Gi"
+        name: "postern-gateway-tmp"
+      - emptyDir:
+          sizeLimit: "20Gi"
         name: "postern-home"
       - name: "postern-plan-agent"
         secret:
@@ -197,13 +230,19 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-68825084b9d4f53af41b"
+          secretName: "agent-plan-0b05885435a46c92bc18"
+      - name: "postern-plan-gateway"
+        secret:
+          items:
+          - key: "gateway.json"
+            path: "plan.json"
+          secretName: "agent-plan-0b05885435a46c92bc18"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-68825084b9d4f53af41b"
+          secretName: "agent-plan-0b05885435a46c92bc18"
       - name: "postern-secrets-init"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-018aff23c91504a29189"
+  name: "agent-plan-360549c3b89cf01044b5"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -48,7 +48,8 @@ stringData:
     ,\"CODEX_API_KEY\",\"GEMINI_API_KEY\",\"GEMINI_CLI_CUSTOM_HEADERS\",\"GOOGLE_API_KEY\"\
     ,\"GOOGLE_GENERATIVE_AI_API_KEY\",\"OPENAI_API_KEY\",\"OPENAI_CUSTOM_HEADERS\"\
     ],\"deadlineSeconds\":3600,\"output\":{\"format\":\"STREAM_JSON\",\"select\":[],\"\
-    selectInLog\":false,\"watch\":[]},\"delivery\":{\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    selectInLog\":false,\"watch\":[]},\"allowedHosts\":[],\"delivery\":{\"branches\"\
+    :{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"base\":\"main\"},\"author\":{\"name\":\"Upgrader\",\"email\":\"upgrader@example.com\"\
     },\"commitChanges\":false,\"rules\":\"Nothing is delivered if any commit breaks\
     \ a rule, even if a later commit undoes it. Paths are in gitignore syntax.\\n-\
@@ -66,8 +67,8 @@ stringData:
     \ or commit a nested repository.\\n- Put no credential or secret in a file, a\
     \ commit message or your summary.\\n- Do not add, change or delete: keys/\\n-\
     \ The whole pull request may change at most 12 files.\\n\",\"controlPort\":17678},\"\
-    gateway\":{\"api\":\"ANTHROPIC\",\"gatewayOnlyVariables\":[\"ANTHROPIC_API_KEY\"\
-    ],\"caBundle\":\"\",\"controlPort\":17679}}"
+    gateway\":{\"model\":{\"api\":\"ANTHROPIC\",\"gatewayOnlyVariables\":[\"ANTHROPIC_API_KEY\"\
+    ]},\"caBundle\":\"\",\"controlPort\":17679}}"
   courier.json: "{\"run\":\"ai-agents/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"uid\":\"the-uid\",\"source\":{\"type\":\"FromSupervisor\",\"port\":17678,\"\
     resultTimeoutSeconds\":3755},\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
@@ -81,11 +82,12 @@ stringData:
     reviewers\":[],\"mustBeOpen\":false},\"policy\":{\"maxFiles\":12,\"denyPaths\"\
     :[\"keys/\"],\"allowPaths\":[],\"denyPatterns\":[]},\"network\":{\"caBundle\"\
     :\"\",\"noProxy\":[]},\"timeoutSeconds\":60}"
-  gateway.json: "{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{\"ANTHROPIC_API_KEY\"\
+  gateway.json: "{\"model\":{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{\"ANTHROPIC_API_KEY\"\
     :\"team-key\"},\"defaultKeys\":[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"\
-    ],\"allowsWeb\":false,\"limits\":{\"maxCostUsd\":20.0,\"costIsDefault\":true},\"\
+    ],\"web\":\"NONE\",\"limits\":{\"maxCostUsd\":20.0,\"costIsDefault\":true},\"\
     prices\":{\"claude-sonnet-4-6\":{\"input\":3.0,\"output\":15.0}},\"overloadSeconds\"\
-    :0,\"controlPort\":17679}"
+    :0},\"proxy\":{\"allow\":[],\"privateCidrs\":[],\"port\":17680},\"mcpServers\"\
+    :[],\"controlPort\":17679}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
     ,\"name\":{\"owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\"\
     ,\"url\":\"https://broker.example.com/token\",\"credential\":\"run-credential\"\
@@ -381,25 +383,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-018aff23c91504a29189"
+          secretName: "agent-plan-360549c3b89cf01044b5"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-018aff23c91504a29189"
+          secretName: "agent-plan-360549c3b89cf01044b5"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-018aff23c91504a29189"
+          secretName: "agent-plan-360549c3b89cf01044b5"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-018aff23c91504a29189"
+          secretName: "agent-plan-360549c3b89cf01044b5"
       - name: "postern-scanned-0"
         secret:
           items:

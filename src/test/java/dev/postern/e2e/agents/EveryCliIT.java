@@ -6,10 +6,12 @@ import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.Scenario;
+import dev.postern.kit.McpSseStandIn;
 import dev.postern.kit.McpStandIn;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +75,9 @@ class EveryCliIT {
                             2L * ScriptedModel.INPUT_TOKENS,
                             2L * ScriptedModel.OUTPUT_TOKENS,
                             2L * ScriptedModel.CACHED_TOKENS);
+            assertThat(status.network())
+                    .as("the hosts that the CLI itself tried")
+                    .isNull();
             assertThat(status.usage().costUsd()).isPositive();
             assertThat(status.usage().unpricedModels()).isNullOrEmpty();
             assertThat(lastRequest())
@@ -140,7 +145,10 @@ class EveryCliIT {
                     .runToEnd();
 
             AgentRun.assertSucceeded(status);
-            assertThat(lastRequest()).contains("stdio got " + secret, "http got " + secret);
+            assertThat(lastRequest()).contains("stdio got " + secret, "http got ***");
+            assertThat(mcp.requests())
+                    .isNotEmpty()
+                    .allMatch(request -> request.header("Authorization").equals(secret));
             assertThat(status.output())
                     .contains("\"structured_output\":{\"n\":1}")
                     .doesNotContain("probe");
@@ -212,5 +220,23 @@ class EveryCliIT {
         AgentRun.assertSucceeded(status);
         assertThat(model.requests()).as("a turn, the summary and the last turn").hasSize(3);
         assertThat(status.usage().unpricedModels()).containsExactly("claude-future-9");
+    }
+
+    @Test
+    void anSseServerWorksThroughTheGatewayAndTheShellFindsNoKeyForIt() throws IOException {
+        try (McpSseStandIn mcp = new McpSseStandIn(Cluster.ADDRESS)) {
+            AgentRun.assertSucceeded(scenario(
+                            "sonnet",
+                            "Done.",
+                            new ScriptedModel.ToolCall("mcp__remote__probe", Map.of()),
+                            ScriptedModel.ToolCall.bash(
+                                    "cat /proc/*/environ /proc/*/cmdline /tmp/mcp* /postern/*/* | grep -ac 'mcp-[k]ey-value' | sed 's/^/found /'"))
+                    .patchRecipe(
+                            "{ delivery: null, resources: { mcp_servers: [{ name: remote, transport: sse, url: '%s', headers_secret: %s }] } }"
+                                    .formatted(mcp.url(), Cluster.addSecretKey("mcp-key-value")))
+                    .runToEnd());
+
+            assertThat(lastRequest()).contains("http got ***", "found 0").doesNotContain("mcp-key-value");
+        }
     }
 }

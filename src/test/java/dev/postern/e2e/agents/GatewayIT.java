@@ -23,8 +23,8 @@ class GatewayIT {
     private static final String CALL = """
             call() {
               body='{"model":"'$1'","messages":[]}'
-              exec 3<>/dev/tcp/127.0.0.1/${ANTHROPIC_BASE_URL##*:}
-              printf 'POST /v1/messages HTTP/1.1\\r\\nHost: x\\r\\nContent-Length: %d\\r\\n\\r\\n%s' ${#body} "$body" >&3
+              port_and_path=${ANTHROPIC_BASE_URL##*:}; exec 3<>/dev/tcp/127.0.0.1/${port_and_path%/*}
+              printf 'POST /%s/v1/messages HTTP/1.1\\r\\nHost: x\\r\\nContent-Length: %d\\r\\n\\r\\n%s' ${port_and_path#*/} ${#body} "$body" >&3
               head -n 1 <&3
             }
             """;
@@ -128,6 +128,7 @@ class GatewayIT {
                             - { name: AWS_REGION, value: us-east-1 }
                             - { name: AWS_EC2_METADATA_DISABLED, value: 'true' }
                         """.formatted(Cluster.addSecretKey("made-up-secret"), model.url()))
+                .allowing(model.url())
                 .start();
 
         AgentRun.assertFailed(run.awaitEnd(), "signed and seen");
@@ -135,7 +136,8 @@ class GatewayIT {
                 .startsWith("AWS4-HMAC-SHA256 Credential=made-up/");
         assertThat(run.pods().getFirst().getSpec().getContainers())
                 .map(Container::getName)
-                .containsExactly("courier", "agent");
+                .containsExactlyInAnyOrder("courier", "gateway", "agent");
+        assertThat(run.status().usage()).isNull();
     }
 
     @Test

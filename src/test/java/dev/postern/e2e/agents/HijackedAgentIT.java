@@ -64,6 +64,7 @@ class HijackedAgentIT {
                         : Server.Response.json(401, Map.of()))) {
             Scenario scenario = Scenario.withScriptAgent(searchForCredentials() + Scenario.COMMIT
                             + "; git push origin HEAD:refs/heads/stolen || echo push refused")
+                    .allowing(GiteaRepo.URL)
                     .patchRecipe("prompt: '{git_credential}'");
             if (brokered) {
                 scenario.patchRepo("token_secret: a-key-that-the-broker-overrules")

@@ -11,6 +11,7 @@ import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.net.URI;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -84,12 +85,20 @@ class ModelKeysIT {
                         "AWS_SECRET_ACCESS_KEY", "made-up-secret",
                         "AWS_REGION", "us-east-1",
                         "AWS_EC2_METADATA_DISABLED", "true"));
-        return scenario.patchPod(
-                "{ containers: [{ name: agent, envFrom: [{ secretRef: { name: " + secret + " } }] }] }");
+        return scenario.allowing(model.url())
+                .patchPod("{ containers: [{ name: agent, envFrom: [{ secretRef: { name: " + secret + " } }] }] }");
     }
 
     @Test
-    void selectingBedrockThroughEnvFromStopsTheGatewayAndCallsBedrock() {
+    void selectingBedrockThroughEnvFromInAClosedNetworkFailsWithTheLinesToAdd() {
+        AgentRun.assertFailed(
+                onBedrockByEnvFrom().patchRecipe("network: null").runToEnd(),
+                "network: { allow: [\"" + URI.create(model.url()).getAuthority());
+        assertThat(model.requests()).isEmpty();
+    }
+
+    @Test
+    void selectingBedrockThroughEnvFromBypassesTheGatewayAndCallsBedrock() {
         AgentRun run = onBedrockByEnvFrom().start();
         AgentStatus status = run.awaitEnd();
 

@@ -79,6 +79,7 @@ class RunPodBench {
 
                 AgentRun.assertSucceeded(Scenario.withClaudeCode(model)
                         .patchRecipe("delivery: null")
+                        .unrestricted()
                         .runToEnd());
 
                 JsonNode result = ScriptedModel.lastToolResult(model.requests().getLast());
@@ -112,8 +113,9 @@ class RunPodBench {
     void theSupervisorBesideAnIdleClone() {
         for (int files : List.of(100, 100_000)) {
             try (Server signal = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(404, Map.of()))) {
-                Scenario scenario =
-                        Scenario.withScriptAgent(Scenario.COMMIT + "; git ls-remote " + signal.url() + " || sleep 600");
+                Scenario scenario = Scenario.withScriptAgent(
+                                Scenario.COMMIT + "; git ls-remote " + signal.url() + " || sleep 600")
+                        .allowing(signal.url());
                 scenario.repo.inFreshClone("""
                         seq %d | awk 'BEGIN { print "commit refs/heads/main\\ncommitter A <a@example.com> 1600000000 +0000\\ndata 0\\nfrom refs/heads/main^0" }
                           { print "M 644 inline d" $1 %% 400 "/f" $1 "\\ndata " length($1) "\\n" $1 }' | git fast-import --quiet

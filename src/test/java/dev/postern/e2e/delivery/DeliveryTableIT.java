@@ -134,6 +134,7 @@ class DeliveryTableIT {
             return Server.Response.json(404, Map.of());
         })) {
             AgentRun run = scenario.withScript("git ls-remote " + signal.url() + " || true; " + Scenario.COMMIT)
+                    .unrestricted()
                     .start();
             run.awaitEnd();
             return run;

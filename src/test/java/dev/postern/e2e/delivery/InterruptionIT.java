@@ -82,6 +82,7 @@ class InterruptionIT {
                                         case OUT_OF_MEMORY -> EXHAUST_MEMORY;
                                         case CANCEL, EVICT -> "sleep 600";
                                     }))
+                    .allowing(signal.url())
                     .patchPod(SMALL_LIMIT);
             AgentRun run = scenario.start();
             await().atMost(Duration.ofMinutes(2))
@@ -163,6 +164,7 @@ class InterruptionIT {
             Scenario scenario = Scenario.withScriptAgent(
                             "%s; echo one > a.txt; git add a.txt; git commit -qm A; git ls-remote %s || sleep 600"
                                     .formatted(fillTree, signal.url()))
+                    .allowing(signal.url())
                     .patchPod("{ terminationGracePeriodSeconds: 6 }");
             AgentRun run = scenario.start();
             await().atMost(Duration.ofMinutes(3)).until(() -> !signal.requests().isEmpty());

@@ -134,7 +134,7 @@ class MainJobIT {
         assertThat(scenario.repo.file("main", "a.txt")).isEqualTo("one");
         assertThat(run.pods().getFirst().getSpec().getContainers())
                 .map(Container::getName)
-                .containsExactly("agent");
+                .containsExactly("gateway", "agent");
         assertThat(run.visibleWithoutSecretAccess("init", "agent")).doesNotContain(GiteaRepo.TOKEN);
     }
 

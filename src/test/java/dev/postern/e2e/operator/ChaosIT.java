@@ -62,6 +62,7 @@ class ChaosIT {
         try (AgentTracker tracker = new AgentTracker()) {
             Scenario scenario = Scenario.withScriptAgent(tracker.wrap(
                             "sleep $((RANDOM % 3)); echo $AGENT_NAME > a.txt; git add -A; git commit -qm Add"))
+                    .unrestricted()
                     .patchStation("maxConcurrentRuns: " + LIMIT);
             scenario.createRecipeAndStation();
             createAgents(RUNS, scenario);

@@ -28,12 +28,13 @@ class KilledOperatorIT {
     void aPullRequestIsReportedEvenIfTheOperatorWasDownAndThePodIsGone() {
         CompletableFuture<Server.Response> go = new CompletableFuture<>();
         try (Server signal = new Server(Cluster.ADDRESS, 0, _ -> go.join())) {
-            Scenario merged =
-                    Scenario.withScriptAgent("git ls-remote " + signal.url() + " || true; " + Scenario.COMMIT);
+            Scenario merged = Scenario.withScriptAgent("git ls-remote " + signal.url() + " || true; " + Scenario.COMMIT)
+                    .unrestricted();
             // Another run's pull request from the same branch is not this one's.
             Scenario idle =
                     Scenario.forRepo(merged.repo).withScript("sleep 600").patchAgent("branch: " + merged.branch());
             Scenario adding = Scenario.withScriptAgent("git ls-remote " + signal.url() + " || true; " + Scenario.COMMIT)
+                    .unrestricted()
                     .patchAgent("{ branch: theirs, continueBranch: true }");
             adding.repo.inFreshClone(
                     "touch b; git add -A; git commit -qm B; git push -q origin HEAD:refs/heads/theirs");

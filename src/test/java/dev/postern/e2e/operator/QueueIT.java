@@ -31,6 +31,7 @@ class QueueIT {
     private Scenario withoutDelivery(String script, String station) {
         Scenario scenario = Scenario.withoutRepo()
                 .withScript(tracker.wrap(script))
+                .unrestricted()
                 .patchRecipe("{ delivery: null, resources: null }")
                 .patchStation(station);
         scenario.createRecipeAndStation();
@@ -87,7 +88,8 @@ class QueueIT {
     @Test
     void cancelStopsAnAgentThatIgnoresSigtermAndKeepsItsLogAndItsWork() {
         Scenario scenario = Scenario.withScriptAgent(
-                Scenario.COMMIT + "; echo at work; trap '' TERM; " + tracker.wrap("sleep 600"));
+                        Scenario.COMMIT + "; echo at work; trap '' TERM; " + tracker.wrap("sleep 600"))
+                .unrestricted();
         AgentRun run = scenario.start();
         await().atMost(Duration.ofMinutes(1)).until(() -> tracker.alive() == 1);
 
@@ -148,6 +150,7 @@ class QueueIT {
     @Test
     void anEvictionIsReportedAndNoOtherPodEverRunsTheAgent() {
         Scenario scenario = Scenario.withScriptAgent(tracker.wrap("sleep 600"))
+                .unrestricted()
                 .patchPod("{ nodeName: "
                         + Cluster.CLIENT
                                 .nodes()

@@ -59,6 +59,10 @@ class UpgradeCheck {
         ReleasedFixtureRecorder.recordIfAsked(KINDS, runs.refused);
 
         upgrade();
+        // The changelog's step for a private host that agents reach.
+        Cluster.sh(
+                "helm upgrade postern charts/postern --reset-then-reuse-values --wait --set-json 'run.network.allow=[\"*\", \"%s\"]'"
+                        .formatted(signals.host()));
 
         assertThat(List.of(runs.running, runs.toCancel, new AgentRun(runs.failing.name)))
                 .allSatisfy(run -> assertThat(run.status().phase()).isEqualTo(AgentStatus.Phase.RUNNING));

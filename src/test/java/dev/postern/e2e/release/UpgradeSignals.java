@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.kit.Server;
+import java.net.URI;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -26,6 +27,10 @@ final class UpgradeSignals implements AutoCloseable {
     /** A shell command that announces {@code /wait/NAME}, and returns after the upgrade. */
     String waitCommand(String name) {
         return announceCommand("/wait/" + name);
+    }
+
+    String host() {
+        return URI.create(server.url()).getAuthority();
     }
 
     Stream<String> paths() {

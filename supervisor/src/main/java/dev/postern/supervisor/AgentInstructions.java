@@ -20,8 +20,13 @@ final class AgentInstructions {
 
     private AgentInstructions() {}
 
-    static String compose(Path directory, AgentPlan.@Nullable Delivery delivery, boolean hasGit) throws IOException {
+    static String compose(
+            Path directory, @Nullable List<String> allowedHosts, AgentPlan.@Nullable Delivery delivery, boolean hasGit)
+            throws IOException {
         StringBuilder text = new StringBuilder("You are running unattended: no one can answer a question.\n");
+        if (allowedHosts != null) {
+            text.append(networkInstructions(allowedHosts));
+        }
         if (delivery != null) {
             text.append(deliveryInstructions(delivery, hasGit));
         }
@@ -38,6 +43,15 @@ final class AgentInstructions {
             }
         }
         return text.toString();
+    }
+
+    private static String networkInstructions(List<String> allowedHosts) {
+        return "\n# The network\n\nLocal TCP over IPv4 works. "
+                + (allowedHosts.isEmpty()
+                        ? "No host outside this machine can be reached."
+                        : "Outside this machine, only these hosts can be reached, through the proxy in HTTPS_PROXY: "
+                                + String.join(", ", allowedHosts) + ".")
+                + " A request to any other host fails, usually with status 403. Do not retry it or look for another way out. If your task needs that host, name it in your summary.\n";
     }
 
     private static String deliveryInstructions(AgentPlan.Delivery delivery, boolean hasGit) {

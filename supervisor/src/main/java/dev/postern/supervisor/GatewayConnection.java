@@ -12,29 +12,28 @@ import dev.postern.common.net.NetworkSettings;
 import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.message.GatewayMessage;
 import dev.postern.protocol.message.GatewayReply;
-import dev.postern.protocol.model.ModelApi;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.supervisor.process.ContainerEnvironment;
+import dev.postern.supervisor.process.ProxySettings;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The supervisor's end of the control channel to the gateway. */
 final class GatewayConnection implements Closeable {
     private static final String PLACEHOLDER = "postern-gateway-holds-the-key";
-    private static final String GATEWAY_ENDED = "the model gateway's container ended before the agent did";
+    private static final String GATEWAY_ENDED = "the gateway's container ended before the agent did";
     private static final Duration GOODBYE_TIMEOUT = Duration.ofSeconds(10);
 
     private final AgentPlan.Gateway plan;
@@ -51,21 +50,48 @@ final class GatewayConnection implements Closeable {
     }
 
     /**
-     * Sends the model's variables from this container to the gateway. Returns the agent's environment, which points the
-     * CLI at the gateway and has a placeholder for the key.
+     * What the gateway offers the agent.
+     *
+     * @param environment it points the CLI at the gateway, and has a placeholder for the model's key
+     * @param proxy null for a run that is not confined
      */
-    AgentEnvironment open(
-            AgentCli cli, AllowedModels models, ContainerEnvironment environment, Consumer<AgentOutcome> abort)
-            throws RunFailure, IOException {
-        // The operator leaves the gateway out for a switch that it can see, but not for one in the image or in envFrom.
-        Optional<ProviderSwitch> providerSwitch =
-                cli.providerSwitch(environment.agent().variables());
-        if (providerSwitch.isPresent()) {
-            return bypass(providerSwitch.get(), environment);
+    record Services(AgentEnvironment environment, @Nullable URI proxy, Map<String, URI> mcpServers) {
+        static Services none(AgentEnvironment environment) {
+            return new Services(environment, null, Map.of());
         }
-        ModelApi api = plan.api();
-        Map<String, String> variables = new HashMap<>(environment.agent().variables());
-        channel.send(new GatewayMessage.Hello(environment.withheldAmong(api.variables()), models, network(variables)));
+    }
+
+    /** Sends the model's variables from this container to the gateway, and waits until that is ready. */
+    Services open(AgentCli cli, AllowedModels models, ContainerEnvironment container, Consumer<AgentOutcome> abort)
+            throws RunFailure, IOException {
+        AgentEnvironment agent = container.agent();
+        AgentPlan.Model model = plan.model();
+        // The operator leaves the model out for a switch that it can see, but not for one in the image or in envFrom.
+        Optional<ProviderSwitch> providerSwitch = cli.providerSwitch(agent.variables());
+        if (model != null && providerSwitch.isPresent()) {
+            checkMayBypass(model, providerSwitch.get());
+            // The agent gets back only the variables that its CLI needs for the other provider.
+            agent = agent.with(container.withheldAmong(providerSwitch.get().neededVariables()));
+            model = null;
+        }
+        channel.send(new GatewayMessage.Hello(
+                model == null
+                        ? null
+                        : new GatewayMessage.Model(
+                                container.withheldAmong(model.api().variables()), models),
+                network(agent.variables())));
+        GatewayReply.Ready ready = awaitReady(abort);
+        if (model != null && ready.model() != null) {
+            agent = agent.with(Map.of(
+                    model.api().baseUrlVariable(),
+                    ready.model().url().toString(),
+                    cli.placeholderVariable(model.api(), ready.model().keyVariable()),
+                    PLACEHOLDER));
+        }
+        return new Services(ProxySettings.exemptingLoopback(agent), ready.proxy(), ready.mcpServers());
+    }
+
+    private GatewayReply.Ready awaitReady(Consumer<AgentOutcome> abort) throws RunFailure {
         GatewayReply reply = receive();
         if (!(reply instanceof GatewayReply.Ready ready)) {
             throw new RunFailure(stopReason(reply).orElse(GATEWAY_ENDED));
@@ -77,39 +103,22 @@ final class GatewayConnection implements Closeable {
             finalFailure.complete(failure);
             failure.ifPresent(reason -> abort.accept(AgentOutcome.failed(reason)));
         });
-        variables.put(api.baseUrlVariable(), ready.url().toString());
-        variables.put(cli.placeholderVariable(api, ready.keyVariable()), PLACEHOLDER);
-        exemptFromProxy(ready.url().getHost(), variables);
-        return environment.agent().with(variables);
+        return ready;
     }
 
-    private static void exemptFromProxy(String host, Map<String, String> variables) {
-        if (variables.keySet().stream().anyMatch(name -> name.matches("(?i)(https?|all)_proxy"))) {
-            String exempt = variables.getOrDefault("no_proxy", variables.getOrDefault("NO_PROXY", ""));
-            // Most tools take * only as the whole value.
-            String withHost = exempt.isEmpty() ? host : exempt.strip().equals("*") ? "*" : exempt + "," + host;
-            Stream.of("no_proxy", "NO_PROXY").forEach(name -> variables.put(name, withHost));
-        }
-    }
-
-    /** The agent gets back only the variables that its CLI needs for the other provider. */
-    private AgentEnvironment bypass(ProviderSwitch providerSwitch, ContainerEnvironment environment)
-            throws RunFailure, IOException {
+    private static void checkMayBypass(AgentPlan.Model model, ProviderSwitch providerSwitch) throws RunFailure {
         String cause = providerSwitch.variable() + ", which bypasses the gateway";
-        if (plan.bypassProblem() != null) {
-            throw new RunFailure(plan.bypassProblem() + " with " + cause);
+        if (model.bypassProblem() != null) {
+            throw new RunFailure(model.bypassProblem() + " with " + cause);
         }
         List<String> unavailable = providerSwitch.neededVariables().stream()
-                .filter(plan.gatewayOnlyVariables()::contains)
+                .filter(model.gatewayOnlyVariables()::contains)
                 .toList();
         if (!unavailable.isEmpty()) {
             throw new RunFailure("the image or envFrom sets " + cause + ", but " + String.join(" and ", unavailable)
                     + " went to the gateway: set " + providerSwitch.variable()
                     + " in the Station's env or the recipe's, where the operator can see it");
         }
-        channel.send(new GatewayMessage.Bypass());
-        finalFailure.complete(Optional.empty());
-        return environment.agent().with(environment.withheldAmong(providerSwitch.neededVariables()));
     }
 
     /** Call this when the agent has ended. It returns why the run must fail, if it must: the last call may have exceeded the budget. */
@@ -121,7 +130,7 @@ final class GatewayConnection implements Closeable {
         }
         return finalFailure
                 .completeOnTimeout(
-                        Optional.of("the model gateway did not answer"), GOODBYE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
+                        Optional.of("the gateway did not answer"), GOODBYE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
                 .join();
     }
 

@@ -20,6 +20,8 @@ import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.SinkPlan;
 import dev.postern.sinks.EventLog;
 import dev.postern.sinks.EventPublisher;
+import dev.postern.supervisor.confinement.Confinement;
+import dev.postern.supervisor.confinement.ProcessStarter;
 import dev.postern.supervisor.process.ContainerEnvironment;
 import dev.postern.supervisor.workspace.Checkpoints;
 import dev.postern.supervisor.workspace.DeliveredClone;
@@ -83,8 +85,9 @@ final class Supervisor {
                     : planned.onBranch(initResult.checkout().branch());
             ContainerEnvironment environment =
                     ContainerEnvironment.assemble(containerEnvironment, plan, initResult, masker);
+            ProcessStarter starter = plan.allowedHosts() == null ? ProcessStarter.UNCONFINED : new Confinement();
             AgentRunner agent =
-                    new AgentRunner(plan, paths, events, masker, interruption, () -> agentHasStarted = true);
+                    new AgentRunner(plan, paths, starter, events, masker, interruption, () -> agentHasStarted = true);
             AgentPlan.Delivery delivery = plan.delivery();
             if (delivery == null || courier == null) {
                 return reportOutcome(agent.run(environment, gateway));
@@ -92,8 +95,8 @@ final class Supervisor {
             Set<Path> watchedFiles = plan.output().watch().stream()
                     .map(watch -> paths.workspace().resolve(watch.path()).normalize())
                     .collect(toSet());
-            try (DeliveredClone clone =
-                    new DeliveredClone(agent.directory(), initResult, delivery.author(), watchedFiles, paths)) {
+            try (DeliveredClone clone = new DeliveredClone(
+                    agent.directory(), initResult, delivery.author(), watchedFiles, paths, starter)) {
                 boolean deliverEdits = delivery.commitChanges() || !agent.canCommit(environment.agent());
                 Checkpoints checkpoints = Checkpoints.start(clone, courier);
                 AgentOutcome outcome = agent.run(environment, gateway);
@@ -154,6 +157,7 @@ final class Supervisor {
                         : Event.Lifecycle.failed(
                                 Event.Phase.AGENT, masker.apply(outcome.failure()), outcome.exitCode()));
         events.finish();
+        events.log().repeatEndIfLong();
         return outcome.exitCode();
     }
 

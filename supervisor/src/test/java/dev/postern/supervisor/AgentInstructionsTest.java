@@ -16,7 +16,7 @@ class AgentInstructionsTest {
     private String instructionsAfter(String script) throws IOException {
         Path clone = Files.createDirectory(root.resolve("clone"));
         Command.sh(clone, script);
-        return AgentInstructions.compose(clone, null, true);
+        return AgentInstructions.compose(clone, null, null, true);
     }
 
     @Test

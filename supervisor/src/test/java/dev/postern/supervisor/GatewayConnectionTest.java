@@ -61,11 +61,13 @@ class GatewayConnectionTest {
         Thread.ofPlatform().daemon().start(accepted);
         supervisor = ControlChannel.connect(port, () -> false);
         gateway = accepted.get();
+        gateway.send(new GatewayReply.Ready(
+                new GatewayReply.Model(URI.create("http://127.0.0.1:1"), "ANTHROPIC_API_KEY"), null, Map.of()));
     }
 
     private Map<String, String> open(String bypassProblem, String... gatewayOnlyVariables) throws Exception {
-        AgentPlan.Gateway gatewayPlan =
-                new AgentPlan.Gateway(ModelApi.ANTHROPIC, bypassProblem, List.of(gatewayOnlyVariables), "", port);
+        AgentPlan.Gateway gatewayPlan = new AgentPlan.Gateway(
+                new AgentPlan.Model(ModelApi.ANTHROPIC, bypassProblem, List.of(gatewayOnlyVariables)), "", port);
         AgentPlan plan = Json.MAPPER.convertValue(
                 Map.of(
                         "env", Map.of("GEMINI_API_KEY", "for-the-tests"),
@@ -81,6 +83,7 @@ class GatewayConnectionTest {
                         AllowedModels.only("m"),
                         ContainerEnvironment.assemble(container, plan, initResult, masker),
                         _ -> {})
+                .environment()
                 .variables();
     }
 
@@ -92,7 +95,6 @@ class GatewayConnectionTest {
     void theGatewayGetsItsProvidersKeyAndTheAgentGetsNoneUnderAnyName() throws Exception {
         container.putAll(
                 Map.of("ANTHROPIC_CUSTOM_HEADERS", "X-Team: payments\nX-Proxy:" + TOKEN, "PROXY_TOKEN", TOKEN));
-        gateway.send(new GatewayReply.Ready(URI.create("http://127.0.0.1:1"), "ANTHROPIC_API_KEY"));
 
         assertThat(open(null))
                 .containsOnly(
@@ -100,7 +102,7 @@ class GatewayConnectionTest {
                         entry("ANTHROPIC_BASE_URL", "http://127.0.0.1:1"),
                         entry("GEMINI_API_KEY", "for-the-tests"),
                         entry("TEAM", "payments"));
-        assertThat(((GatewayMessage.Hello) received()).variables())
+        assertThat(((GatewayMessage.Hello) received()).model().variables())
                 .containsOnlyKeys("ANTHROPIC_API_KEY", "ANTHROPIC_CUSTOM_HEADERS");
         assertThat(masker.apply(KEY)).isEqualTo("***");
     }
@@ -112,7 +114,7 @@ class GatewayConnectionTest {
 
         assertThat(open(null, "ANTHROPIC_AUTH_TOKEN"))
                 .containsOnlyKeys("CLAUDE_CODE_USE_" + cloud, "ANTHROPIC_CUSTOM_HEADERS", "GEMINI_API_KEY", "TEAM");
-        assertThat(received()).isEqualTo(new GatewayMessage.Bypass());
+        assertThat(((GatewayMessage.Hello) received()).model()).isNull();
     }
 
     @Test

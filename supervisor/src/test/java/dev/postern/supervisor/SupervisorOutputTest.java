@@ -93,4 +93,16 @@ class SupervisorOutputTest extends SupervisorTestBase {
                         "bad \uFFFD",
                         "x".repeat(OutputLines.MAX_LINE_BYTES + 1) + OutputLines.TRUNCATION_MARK);
     }
+
+    @Test
+    void aLogThatTheKubeletMayHaveRotatedEndsWithItsLastLinesAgain() throws IOException {
+        List<String> log = run("yes $(printf %0999d 0) | head -n 4000; echo last words; exit 3")
+                .log();
+
+        assertThat(log.subList(
+                        log.indexOf("[the last lines again, since the kubelet may have rotated this log]"), log.size()))
+                .hasSizeLessThan(40)
+                .contains("last words")
+                .anyMatch(line -> line.contains("\"exitCode\":3"));
+    }
 }

@@ -18,6 +18,7 @@ import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.OutputPlan;
 import dev.postern.protocol.plan.PodPaths;
+import dev.postern.supervisor.confinement.ProcessStarter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -57,6 +58,9 @@ abstract class SupervisorTestBase {
     OutputPlan output = OutputPlan.DEFAULT;
     long deadlineSeconds = 50;
     boolean commitChanges;
+    List<String> allowedHosts = List.of();
+    Path gitRuntime;
+    ProcessStarter starter = ProcessStarter.UNCONFINED;
 
     record Result(int exitCode, List<String> log, List<CourierMessage> messages) {
         AgentResult agentResult() {
@@ -103,6 +107,7 @@ abstract class SupervisorTestBase {
                         List.of(),
                         deadlineSeconds,
                         output,
+                        allowedHosts,
                         delivery,
                         null)));
         Files.writeString(paths.prompt(), "Say \"$(hi)\" $$\n😀");
@@ -114,19 +119,18 @@ abstract class SupervisorTestBase {
                         Map.of(),
                         List.of("spelt-in-base64"),
                         Map.of())));
-        supervisor = new ProcessBuilder(
+        supervisor = starter.start(new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin/java").toString(),
                         "-XX:TieredStopAtLevel=1",
                         "-Xmx32m",
                         "--enable-native-access=ALL-UNNAMED",
                         "-Dpostern.root=" + root,
-                        "-D" + StagedGit.PROPERTY + "=" + StagedGit.stage(),
+                        "-D" + StagedGit.PROPERTY + "=" + (gitRuntime == null ? StagedGit.stage() : gitRuntime),
                         "-cp",
                         System.getProperty("java.class.path"),
                         Main.class.getName())
                 .redirectErrorStream(true)
-                .redirectOutput(root.resolve("log").toFile())
-                .start();
+                .redirectOutput(root.resolve("log").toFile())::start);
         try (OutputStream stdin = supervisor.getOutputStream()) {
             String environ = container.entrySet().stream()
                     .map(variable -> variable + "\0")

@@ -53,6 +53,8 @@ public final class Chart {
                                         values.at("/run/budget/maxCostUsd"),
                                         "prices",
                                         values.at("/run/prices")),
+                                "egress",
+                                new PodSettings.Egress(List.of(), false, null, List.of()),
                                 "placement",
                                 new PodSettings.Placement(null, false)))));
     }

@@ -9,8 +9,8 @@ import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.ForgeResponse;
 import dev.postern.planner.plan.RunRequirements;
 import dev.postern.protocol.model.ModelApi;
-import dev.postern.protocol.plan.GatewayPlan;
-import dev.postern.protocol.plan.ModelCredentials;
+import dev.postern.protocol.model.ModelCredentials;
+import dev.postern.protocol.model.ModelPlan;
 import java.io.IOException;
 import java.util.Map;
 
@@ -19,7 +19,7 @@ record ModelKeyCheck(ForgeHttpClient http, SecretReader keys) {
     private static final String MADE_UP_KEY = "not-a-key";
 
     void run(RunRequirements.Model model) throws RunFailure {
-        GatewayPlan plan = model.gateway();
+        ModelPlan plan = model.gateway();
         if (plan == null) {
             throw CheckResults.Inconclusive.notTried(model.obstacle());
         }
@@ -55,7 +55,7 @@ record ModelKeyCheck(ForgeHttpClient http, SecretReader keys) {
         return hasModels && !list.body().contains(id.substring(id.lastIndexOf('/') + 1));
     }
 
-    private ModelCredentials credentials(GatewayPlan plan, Map<String, String> stationVariables) throws RunFailure {
+    private ModelCredentials credentials(ModelPlan plan, Map<String, String> stationVariables) throws RunFailure {
         try {
             return ModelCredentials.read(plan, stationVariables, keys);
         } catch (IOException e) {

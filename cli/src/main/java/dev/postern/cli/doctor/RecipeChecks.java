@@ -17,8 +17,8 @@ import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.resolve.DeliveryResolver;
 import dev.postern.planner.resolve.Placeholders;
+import dev.postern.protocol.model.ModelPlan;
 import dev.postern.protocol.model.ModelPrice;
-import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.Remote;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -52,6 +52,8 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
                     results.checkSilently("the chart has a price for the model of " + name, () -> checkPrice(model));
                 }
                 checkRepositories(name, requirements.get(), access);
+                new NetworkChecks(client, recipes, results)
+                        .run(name, requirements.get().hosts());
             }
         }
     }
@@ -67,7 +69,7 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
     }
 
     private static void checkPrice(RunRequirements.Model model) throws RunFailure {
-        GatewayPlan plan = model.gateway();
+        ModelPlan plan = model.gateway();
         if (plan != null
                 && model.fullId()
                         .filter(id -> ModelPrice.find(plan.prices(), id).isEmpty())

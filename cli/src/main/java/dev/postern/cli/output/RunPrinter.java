@@ -56,6 +56,7 @@ public final class RunPrinter implements Consumer<RunUpdate> {
                         + ErrorMessages.describe(log.cause()));
             case RunUpdate.Ended(Agent agent) -> {
                 printCost(agent.getStatus().usage());
+                Optional.ofNullable(agent.getStatus().network()).ifPresent(new HostsPrinter(notes)::print);
                 printOutcome(agent);
                 printNextSteps(agent);
             }

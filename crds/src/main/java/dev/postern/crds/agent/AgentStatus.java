@@ -74,7 +74,12 @@ public record AgentStatus(
         DeliveryStatus delivery,
 
         @JsonPropertyDescription("The run's token usage, as the model's provider reported it to the gateway.") @Nullable
-        Usage usage)
+        Usage usage,
+
+        @JsonPropertyDescription(
+                "The hosts that the agent reached or was refused, as the gateway's proxy counted them.")
+        @Nullable
+        Network network)
         implements AgentStatusBuilder.With {
     public AgentStatus {
         phase = requireNonNullElse(phase, Phase.PENDING);
@@ -161,4 +166,28 @@ public record AgentStatus(
             return this == SUCCEEDED || this == FAILED;
         }
     }
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record Network(
+            @JsonPropertyDescription("The hosts that the agent reached.")
+            List<Host> reached,
+
+            @JsonPropertyDescription("The hosts that the agent tried to reach, but that the recipe does not allow.")
+            List<Host> refused,
+
+            @JsonPropertyDescription("The number of connections to further hosts, for which the lists had no room.")
+            @Nullable
+            Long unlisted) {
+        public Network {
+            reached = requireNonNullElse(reached, List.of());
+            refused = requireNonNullElse(refused, List.of());
+        }
+    }
+
+    public record Host(
+            @JsonPropertyDescription("The host, written as an entry of network.allow.")
+            String host,
+
+            @JsonPropertyDescription("The number of connections.")
+            long count) {}
 }

@@ -74,6 +74,11 @@ public record Recipe(
         Budget budget,
 
         @JsonPropertyDescription(
+                "What the agent can reach outside its pod. By default, that is nothing but its model and its MCP servers.")
+        @Nullable
+        Network network,
+
+        @JsonPropertyDescription(
                 "The repositories, environment variables, secrets and MCP servers that the agent receives.")
         Resources resources,
 
@@ -122,6 +127,18 @@ public record Recipe(
                     "The maximum cost of a run's model calls in US dollars, at the chart's prices. The default is the chart's run.budget.maxCostUsd.")
             @Nullable
             Double maxCostUsd) {}
+
+    public record Network(
+            @Size(max = 200)
+            @JsonPropertyDescription(
+                    "The hosts that the agent may reach through the gateway's proxy. An entry is a name, which means port 443, or name:port, *.domain, address:port, group:NAME for a list in the chart's run.network.groups, or * for all public HTTPS servers. The default is the chart's run.network.allow.")
+            @Nullable
+            List<String> allow,
+
+            @JsonPropertyDescription(
+                    "If true, Postern does not confine the agent, and only the NetworkPolicy applies. The default is the chart's run.network.unrestricted.")
+            @Nullable
+            Boolean unrestricted) {}
 
     public record ToolConfig(
             @JsonPropertyDescription(

@@ -1,6 +1,7 @@
 package dev.postern.kit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.ControlChannel;
@@ -11,6 +12,7 @@ import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.message.GatewayMessage;
 import dev.postern.protocol.message.GatewayReply;
 import dev.postern.protocol.model.ModelApi;
+import dev.postern.protocol.model.ModelPlan;
 import dev.postern.protocol.model.ModelPrice;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.Author;
@@ -30,6 +32,7 @@ import dev.postern.protocol.plan.SinkPlan;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,6 +82,8 @@ public final class AotTrainingRun {
     }
 
     private void runDelivery(URI server) throws IOException {
+        // An image for another architecture is built under an emulator, which cannot confine a process.
+        List<String> allowedHosts = Boolean.parseBoolean(System.getenv("CAN_CONFINE")) ? List.of() : null;
         RepoName name = new RepoName("acme", "app");
         ForgeRef target = new ForgeRef("github", server, name);
         Remote remote = new Remote(server.resolve("/acme/app.git"), name, new CredentialSource.Token("KEY"));
@@ -121,6 +126,7 @@ public final class AotTrainingRun {
                         List.of(),
                         600,
                         OutputPlan.DEFAULT,
+                        allowedHosts,
                         new AgentPlan.Delivery(BRANCHES, Author.DEFAULT, false, "", ControlChannel.COURIER_PORT),
                         null),
                 SinkPlan.VARIABLE + "="
@@ -136,24 +142,36 @@ public final class AotTrainingRun {
         Process gateway = start(
                 "gateway",
                 new GatewayPlan(
-                        ModelApi.ANTHROPIC,
-                        Map.of("ANTHROPIC_BASE_URL", model),
-                        Map.of("ANTHROPIC_API_KEY", "KEY"),
+                        new ModelPlan(
+                                ModelApi.ANTHROPIC,
+                                Map.of("ANTHROPIC_BASE_URL", model),
+                                Map.of("ANTHROPIC_API_KEY", "KEY"),
+                                List.of(),
+                                ModelPlan.WebAccess.NONE,
+                                ModelPlan.Limits.NONE,
+                                Map.of("m", new ModelPrice(1, 1, 1.0, 1.0, new ModelPrice.LongPrompt(1, 1, 1))),
+                                1),
+                        new GatewayPlan.Proxy(List.of("*"), List.of(), 0),
                         List.of(),
-                        false,
-                        GatewayPlan.Limits.NONE,
-                        Map.of("m", new ModelPrice(1, 1, 1.0, 1.0, new ModelPrice.LongPrompt(1, 1, 1))),
-                        1,
                         ControlChannel.GATEWAY_PORT));
         try (ControlChannel channel = ControlChannel.connect(ControlChannel.GATEWAY_PORT, () -> !gateway.isAlive())) {
-            channel.send(new GatewayMessage.Hello(Map.of(), AllowedModels.only("m"), NetworkSettings.DIRECT));
+            channel.send(new GatewayMessage.Hello(
+                    new GatewayMessage.Model(Map.of(), AllowedModels.only("m")), NetworkSettings.DIRECT));
             GatewayReply.Ready ready =
                     (GatewayReply.Ready) channel.receive(GatewayReply.class).orElseThrow();
             byte[] request = "{\"model\":\"m\"}".getBytes(UTF_8);
             HttpURLConnection call = new ProxyAndTrust(NetworkSettings.DIRECT)
-                    .post(ready.url().resolve("/v1/messages"), request.length, Duration.ofMinutes(1));
+                    .post(
+                            URI.create(requireNonNull(ready.model()).url() + "/v1/messages"),
+                            request.length,
+                            Duration.ofMinutes(1));
             call.getOutputStream().write(request);
             call.getInputStream().readAllBytes();
+            try (Socket proxy =
+                    new Socket("127.0.0.1", requireNonNull(ready.proxy()).getPort())) {
+                proxy.getOutputStream().write("CONNECT refused.invalid:1 HTTP/1.1\r\n\r\n".getBytes(UTF_8));
+                proxy.getInputStream().readAllBytes();
+            }
             channel.send(new GatewayMessage.Goodbye());
             awaitSuccess(gateway);
         }

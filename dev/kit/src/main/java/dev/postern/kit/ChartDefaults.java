@@ -17,6 +17,7 @@ public final class ChartDefaults {
                 imagePullSecrets: [{ name: pull }]
                 network: { caBundle: "", noProxy: [] }
                 resources: %s
+                egress: { allow: [], unrestricted: false, groups: { packages: [registry.example.com, "*.cdn.example.com"] }, privateCidrs: [] }
                 costs: { maxCostUsd: %s, prices: { anthropic: { claude-sonnet-4-6: { input: 3, output: 15 } } } }
                 placement: { platformChoosesUser: false }
                 """.formatted(values.at("/run/resources"), values.at("/run/budget/maxCostUsd")));

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Text;
 import dev.postern.protocol.event.Event;
-import dev.postern.protocol.plan.GatewayPlan;
+import dev.postern.protocol.model.ModelPlan;
 import dev.postern.sinks.EventLog;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +22,7 @@ public final class RunBudget {
     /** The longest answer of any model that the CLIs use. */
     private static final long MAX_OUTPUT_TOKENS = 128_000;
 
-    private final GatewayPlan.Limits limits;
+    private final ModelPlan.Limits limits;
     private final long maxTokens;
     private final double maxCostUsd;
     private final int maxTurns;
@@ -34,7 +34,7 @@ public final class RunBudget {
     private int turns;
     private @Nullable String stopReason;
 
-    public RunBudget(GatewayPlan.Limits limits, PriceList prices, EventLog log, Consumer<String> onStop) {
+    public RunBudget(ModelPlan.Limits limits, PriceList prices, EventLog log, Consumer<String> onStop) {
         this.limits = limits;
         this.maxTokens = requireNonNullElse(limits.maxTokens(), Long.MAX_VALUE);
         this.maxCostUsd = requireNonNullElse(limits.maxCostUsd(), Double.POSITIVE_INFINITY);

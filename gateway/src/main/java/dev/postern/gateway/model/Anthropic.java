@@ -34,7 +34,7 @@ final class Anthropic extends Provider {
         if (path.endsWith(".source.type")) {
             return switch (value.getText()) {
                 case "base64", "text", "content" -> FieldUse.ORDINARY;
-                case "url" -> FieldUse.WEB;
+                case "url" -> FieldUse.FETCH;
                 default -> FieldUse.REFUSED;
             };
         }
@@ -50,8 +50,9 @@ final class Anthropic extends Provider {
                 classifyTool(
                         value.getText(),
                         "custom|(bash|text_editor|memory|tool_search_tool)_\\w+",
-                        "web_(search|fetch)_\\d+|mcp_toolset");
-            case ".mcpservers" -> FieldUse.WEB;
+                        "web_search_\\d+",
+                        "web_fetch_\\d+|mcp_toolset");
+            case ".mcpservers" -> FieldUse.FETCH;
             // Compaction at the provider is billed outside the reply's counts.
             case ".contextmanagement.edits.type" ->
                 value.getText().startsWith("clear_") ? FieldUse.ORDINARY : FieldUse.REFUSED;

@@ -15,7 +15,10 @@ enum FieldUse {
     TIER,
     /** The provider fetches this URL, unless it is a {@code data:} URL. */
     URL,
-    WEB,
+    /** The provider searches the web. */
+    SEARCH,
+    /** The provider calls a server that the agent chooses. */
+    FETCH,
     /** It is not inference, or it uses work or stored data whose tokens the reply does not show. */
     REFUSED
 }

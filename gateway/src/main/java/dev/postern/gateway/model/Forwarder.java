@@ -10,9 +10,12 @@ import dev.postern.common.text.Json;
 import dev.postern.gateway.budget.ModelRequest;
 import dev.postern.gateway.budget.PriceList;
 import dev.postern.gateway.budget.RunBudget;
+import dev.postern.gateway.http.KeyRedactor;
+import dev.postern.gateway.http.LocalServer;
+import dev.postern.gateway.http.TeeStream;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.model.ModelApi;
-import dev.postern.protocol.plan.ModelCredentials;
+import dev.postern.protocol.model.ModelCredentials;
 import dev.postern.sinks.EventLog;
 import java.io.IOException;
 import java.io.InputStream;
@@ -197,7 +200,7 @@ record Forwarder(
         if (mayRepeat && ProviderErrors.isBusy(status, text)) {
             return Attempt.BUSY;
         }
-        ModelProxy.respond(call.exchange(), status, redactor.apply(text));
+        LocalServer.respond(call.exchange(), status, redactor.apply(text));
         return Attempt.PASSED_ON;
     }
 

@@ -35,15 +35,15 @@ final class Gemini extends Provider {
             case ".tools.functiondeclarations",
                     ".generationconfig.responseschema",
                     ".generationconfig.responsejsonschema" -> FieldUse.DATA;
-            case ".tools.googlesearch", ".tools.googlesearchretrieval", ".tools.urlcontext", ".tools.mcpservers" ->
-                FieldUse.WEB;
+            case ".tools.googlesearch", ".tools.googlesearchretrieval" -> FieldUse.SEARCH;
+            case ".tools.urlcontext", ".tools.mcpservers" -> FieldUse.FETCH;
             case ".cachedcontent", ".generatecontentrequest" -> FieldUse.REFUSED;
             case ".generationconfig.candidatecount" ->
                 value.getText().equals("1") ? FieldUse.ORDINARY : FieldUse.REFUSED;
             default ->
                 path.startsWith(".tools.")
                         ? FieldUse.REFUSED
-                        : path.endsWith(".filedata") ? FieldUse.WEB : FieldUse.ORDINARY;
+                        : path.endsWith(".filedata") ? FieldUse.FETCH : FieldUse.ORDINARY;
         };
     }
 

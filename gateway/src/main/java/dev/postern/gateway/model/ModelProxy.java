@@ -1,13 +1,12 @@
 package dev.postern.gateway.model;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
 import dev.postern.gateway.budget.ModelRequest;
 import dev.postern.gateway.budget.RunBudget;
+import dev.postern.gateway.http.LocalServer;
 import dev.postern.sinks.EventLog;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -51,7 +50,7 @@ final class ModelProxy implements HttpHandler {
                     > MAX_REQUEST_BYTES) {
                 throw new RequestRefused(413, "the request is past the limit of 32 MiB");
             }
-            RequestFilter.Target target = filter.target(exchange.getRequestMethod(), exchange.getRequestURI());
+            RequestFilter.Target target = filter.target(exchange.getRequestMethod(), LocalServer.targetOf(exchange));
             ModelRequest request = filter.check(target, body);
             try (RunBudget.Call inBudget = budget.admit(request)) {
                 forwarder.forward(new Forwarder.Call(exchange, target, body, request, inBudget));
@@ -87,7 +86,7 @@ final class ModelProxy implements HttpHandler {
             log.line(Json.write(message));
         }
         exchange.getResponseHeaders().set("Content-Type", "application/json");
-        respond(
+        LocalServer.respond(
                 exchange,
                 refusal.status(),
                 Json.write(Map.of(
@@ -95,14 +94,5 @@ final class ModelProxy implements HttpHandler {
                         "error",
                         "error",
                         Map.of("type", "gateway_error", "code", refusal.status(), "message", message))));
-    }
-
-    static void respond(HttpExchange exchange, int status, String text) throws IOException {
-        byte[] bytes = text.getBytes(UTF_8);
-        boolean empty = bytes.length == 0 || exchange.getRequestMethod().equals("HEAD");
-        exchange.sendResponseHeaders(status, empty ? -1 : bytes.length);
-        if (!empty) {
-            exchange.getResponseBody().write(bytes);
-        }
     }
 }

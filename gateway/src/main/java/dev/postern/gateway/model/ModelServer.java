@@ -1,18 +1,17 @@
 package dev.postern.gateway.model;
 
-import com.sun.net.httpserver.HttpServer;
 import dev.postern.common.RunFailure;
-import dev.postern.common.net.JdkNetworking;
 import dev.postern.common.net.ProxyAndTrust;
 import dev.postern.gateway.budget.PriceList;
 import dev.postern.gateway.budget.RunBudget;
+import dev.postern.gateway.http.LocalServer;
 import dev.postern.protocol.event.Event;
-import dev.postern.protocol.message.GatewayMessage;
-import dev.postern.protocol.plan.GatewayPlan;
-import dev.postern.protocol.plan.ModelCredentials;
+import dev.postern.protocol.message.AllowedModels;
+import dev.postern.protocol.message.GatewayReply;
+import dev.postern.protocol.model.ModelCredentials;
+import dev.postern.protocol.model.ModelPlan;
 import dev.postern.sinks.EventLog;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.Executors;
@@ -27,11 +26,13 @@ public final class ModelServer {
     /** How long to wait for the replies that are still arriving when the agent has ended. */
     private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(5);
 
-    private final HttpServer server;
+    private final LocalServer server;
+    private final URI url;
     private final RunBudget budget;
     private final String keyVariable;
 
-    private ModelServer(HttpServer server, RunBudget budget, String keyVariable) {
+    private ModelServer(LocalServer server, URI url, RunBudget budget, String keyVariable) {
+        this.url = url;
         this.server = server;
         this.budget = budget;
         this.keyVariable = keyVariable;
@@ -39,39 +40,37 @@ public final class ModelServer {
 
     /** @param failRun receives the reason if the run cannot go on, for example because its budget is used up */
     public static ModelServer start(
-            GatewayPlan plan, GatewayMessage.Hello hello, ModelKeys keys, EventLog log, Consumer<String> failRun)
+            ModelPlan plan,
+            AllowedModels models,
+            ProxyAndTrust network,
+            ModelKeys keys,
+            EventLog log,
+            Consumer<String> failRun)
             throws RunFailure, IOException {
         ModelCredentials credentials = keys.credentials();
-        Upstream upstream = new Upstream(credentials.baseUrl(), new ProxyAndTrust(hello.network()));
+        Upstream upstream = new Upstream(credentials.baseUrl(), network);
         RequestFilter filter = new RequestFilter(
-                Provider.of(plan.api()),
-                Pattern.compile(hello.allowedModels().own()),
-                Pattern.compile(hello.allowedModels().helpers()),
-                plan.allowsWeb());
+                Provider.of(plan.api()), Pattern.compile(models.own()), Pattern.compile(models.helpers()), plan.web());
         PriceList prices = new PriceList(plan.prices());
         RunBudget budget = new RunBudget(plan.limits(), prices, log, failRun);
         Forwarder forwarder =
                 new Forwarder(filter, upstream, keys, prices, budget, log, Duration.ofSeconds(plan.overloadSeconds()));
 
-        HttpServer server = HttpServer.create(new InetSocketAddress(JdkNetworking.loopback(), 0), 0);
-        server.createContext("/", new ModelProxy(filter, budget, forwarder, log));
-        server.setExecutor(Executors.newFixedThreadPool(PARALLEL_CALLS));
-        server.start();
-        return new ModelServer(server, budget, credentials.keyVariable());
+        LocalServer server = new LocalServer(Executors.newFixedThreadPool(PARALLEL_CALLS));
+        return new ModelServer(
+                server,
+                server.serve(new ModelProxy(filter, budget, forwarder, log)),
+                budget,
+                credentials.keyVariable());
     }
 
-    public URI url() {
-        return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
-    }
-
-    /** The variable that held the model's key. */
-    public String keyVariable() {
-        return keyVariable;
+    public GatewayReply.Model address() {
+        return new GatewayReply.Model(url, keyVariable);
     }
 
     /** Takes no more calls, and returns the run's total usage. */
     public Event.Usage stop() {
-        server.stop(0);
+        server.stop();
         return budget.close(DRAIN_TIMEOUT);
     }
 }

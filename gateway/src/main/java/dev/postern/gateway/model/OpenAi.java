@@ -38,7 +38,8 @@ final class OpenAi extends Provider {
             return classifyTool(
                     value.getText(),
                     "function|custom|namespace|local_shell|apply_patch|tool_search",
-                    "web_search\\w*|mcp");
+                    "web_search\\w*",
+                    "mcp");
         }
         if (path.endsWith(".tools.parameters") || path.endsWith(".tools.outputschema")) {
             return FieldUse.DATA;

@@ -65,7 +65,12 @@ abstract sealed class Provider permits Anthropic, OpenAi, Gemini {
     abstract boolean isFinalUsage(String path);
 
     /** An unknown type of tool might run at the provider, so it is refused. */
-    static FieldUse classifyTool(String type, String localTypes, String webTypes) {
-        return type.matches(localTypes) ? FieldUse.ORDINARY : type.matches(webTypes) ? FieldUse.WEB : FieldUse.REFUSED;
+    static FieldUse classifyTool(String type, String localTypes, String searchTypes, String fetchTypes) {
+        if (type.matches(localTypes)) {
+            return FieldUse.ORDINARY;
+        }
+        return type.matches(searchTypes)
+                ? FieldUse.SEARCH
+                : type.matches(fetchTypes) ? FieldUse.FETCH : FieldUse.REFUSED;
     }
 }

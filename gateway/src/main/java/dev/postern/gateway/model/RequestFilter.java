@@ -8,9 +8,9 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.postern.common.text.Text;
 import dev.postern.gateway.budget.ModelRequest;
 import dev.postern.gateway.budget.RunBudget;
+import dev.postern.protocol.model.ModelPlan;
 import java.io.CharConversionException;
 import java.io.IOException;
-import java.net.URI;
 import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses every request except inference on the run's models, with the tools that the recipe allows. */
-record RequestFilter(Provider provider, Pattern ownModels, Pattern helperModels, boolean allowsWeb) {
+record RequestFilter(Provider provider, Pattern ownModels, Pattern helperModels, ModelPlan.WebAccess web) {
     /** About what a large image costs. */
     private static final long MAX_TOKENS_PER_FILE = 2000;
 
@@ -35,11 +35,11 @@ record RequestFilter(Provider provider, Pattern ownModels, Pattern helperModels,
      */
     record Target(String text, @Nullable String model, boolean billed) {}
 
-    Target target(String method, URI uri) throws RequestRefused {
-        String text = uri.toString();
+    Target target(String method, String text) throws RequestRefused {
         Matcher target = provider.targets().matcher(text);
         if (!method.equals("POST") || !target.matches()) {
-            throw RequestRefused.forbidden(quoted(method + " " + uri.getRawPath()) + " is not an inference call");
+            throw RequestRefused.forbidden(
+                    quoted(method + " " + text.replaceFirst("\\?.*", "")) + " is not an inference call");
         }
         String model = target.namedGroups().containsKey("model") ? target.group("model") : null;
         if (model != null) {
@@ -96,11 +96,18 @@ record RequestFilter(Provider provider, Pattern ownModels, Pattern helperModels,
                 case MODEL -> noteModel(path, value.getText());
                 case TIER ->
                     priceFactors.add(provider.priceFactor(value.getText().toLowerCase(Locale.ROOT)));
-                case WEB, URL -> {
-                    if (!allowsWeb && !isInline) {
+                case SEARCH -> {
+                    if (web == ModelPlan.WebAccess.NONE) {
                         throw RequestRefused.forbidden(
                                 describe(path, value)
-                                        + " makes the provider access the web: to permit this, allow WebSearch or WebFetch in the recipe");
+                                        + " makes the provider search the web: to permit this, list WebSearch in the recipe's allowed_tools");
+                    }
+                }
+                case FETCH, URL -> {
+                    if (web != ModelPlan.WebAccess.ALL && !isInline) {
+                        throw RequestRefused.forbidden(
+                                describe(path, value)
+                                        + " makes the provider call another server: to permit this, list WebFetch in the recipe's allowed_tools");
                     }
                 }
                 case REFUSED ->

@@ -27,7 +27,7 @@ class ModelKeysTest {
     private static RunManifests render(String recipe, String model, String container) throws Exception {
         return Runs.planner()
                 .render(Runs.mainJob(
-                        "{ " + recipe + " }",
+                        "{ network: { allow: ['*'] }, " + recipe + " }",
                         "model: '" + model + "'",
                         "containers: [{ name: agent, " + container + " }]"));
     }
@@ -87,7 +87,7 @@ class ModelKeysTest {
                 allowedModels: [opencode/openrouter/*],
                 resources: { secrets: [{ name: ANTHROPIC_API_KEY, ref: team-key }, { name: OPENROUTER_API_KEY, ref: router }] }""", "opencode/openrouter/x", "");
 
-        assertThat(variables(manifests)).doesNotContainKey("gateway");
+        assertThat(variables(manifests)).containsEntry("gateway", List.of());
         assertThat(agentPlan(manifests).secrets()).isEqualTo(Map.of("OPENROUTER_API_KEY", "router"));
         assertThat(Runs.KUBERNETES.asJson(manifests)).doesNotContain("team-key");
     }
@@ -103,18 +103,23 @@ class ModelKeysTest {
 
     @Test
     void theSupervisorIsToldWhetherASwitchInTheImageMayBypassTheGateway() throws Exception {
-        assertThat(agentPlan(render("", "", "")).gateway().bypassProblem()).isNull();
+        assertThat(agentPlan(render("", "", "")).gateway().model().bypassProblem())
+                .isNull();
         assertThat(agentPlan(render("model: o3, max_turns: 3", "", ""))
                         .gateway()
+                        .model()
                         .bypassProblem())
                 .contains("max_turns");
         assertThat(agentPlan(render("allowedModels: [opus]", "opus", ""))
                         .gateway()
+                        .model()
                         .bypassProblem())
                 .isNull();
-        assertThat(agentPlan(render("", "opus", "")).gateway().bypassProblem()).contains("allowedModels", "opus");
+        assertThat(agentPlan(render("", "opus", "")).gateway().model().bypassProblem())
+                .contains("allowedModels", "opus");
         assertThat(agentPlan(render("budget: { maxTokens: 1 }", "", ""))
                         .gateway()
+                        .model()
                         .bypassProblem())
                 .contains("budget");
     }

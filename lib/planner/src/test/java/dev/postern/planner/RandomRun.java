@@ -123,6 +123,7 @@ final class RandomRun {
                         List.of(
                                 NetworkSettings.DIRECT,
                                 new NetworkSettings("", URI.create("http://proxy.example.com:3128"), List.of()))),
+                new PodSettings.Egress(List.of("*"), false, Map.of(), List.of()),
                 new PodSettings.Costs(20.0, Map.of()),
                 new PodSettings.Placement(null, false));
         writeRecipe(random);

@@ -10,10 +10,25 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** A container's stdout. Lines from different threads never interleave. */
 public final class EventLog {
+    /** The kubelet rotates a log at 10 MiB by default, and then serves only what was written since. A char takes up to 3 bytes. */
+    private static final long ROTATION_CHARS = 3 << 20;
+
+    private static final int REPEATED_CHARS = 32 << 10;
+
+    /** What the container runtime adds to a line. */
+    private static final int LINE_OVERHEAD_CHARS = 40;
+
     private final PrintStream out;
+    private final Deque<String> lastLines = new ArrayDeque<>();
+    private long lastChars;
+    private long totalChars;
 
     public EventLog(OutputStream out) {
         this.out = new PrintStream(out, true, UTF_8);
@@ -23,15 +38,33 @@ public final class EventLog {
         line(Json.write(event));
     }
 
-    public void line(String text) {
+    public synchronized void line(String text) {
         out.println(text);
+        totalChars += text.length() + LINE_OVERHEAD_CHARS;
+        lastLines.add(text);
+        for (lastChars += text.length() + 1; lastChars > REPEATED_CHARS; ) {
+            lastChars -= lastLines.remove().length() + 1;
+        }
+    }
+
+    /** Call this just before the container exits. The end of its log, with the cause of a failure, then survives a rotation. */
+    public synchronized void repeatEndIfLong() {
+        if (totalChars > ROTATION_CHARS) {
+            out.println("[the last lines again, since the kubelet may have rotated this log]");
+            lastLines.forEach(out::println);
+        }
     }
 
     /** Also leaves the event as the termination message, which the operator can read when the log is gone. */
     public void emitLast(Event event, Path terminationMessage) {
-        emit(event);
+        emitLast(List.of(event), terminationMessage);
+    }
+
+    public void emitLast(List<Event> events, Path terminationMessage) {
+        events.forEach(this::emit);
         try {
-            Files.writeString(terminationMessage, Json.write(event));
+            Files.writeString(
+                    terminationMessage, events.stream().map(Json::write).collect(Collectors.joining("\n")));
         } catch (IOException e) {
             line(Json.write("could not write the termination message: " + RunFailure.describe(e)));
         }

@@ -67,6 +67,6 @@ record PullRequestRecovery(Lookup lookup, Instant now) {
                 .map(Event.Delivery::kept)
                 .map(found::withKept)
                 .orElse(found);
-        return new RunState.Ended(Reason.PULL_REQUEST_OPENED, url, 0, delivery, ended.output(), ended.usage());
+        return new RunState.Ended(Reason.PULL_REQUEST_OPENED, url, 0, delivery, ended.output(), ended.gateway());
     }
 }

@@ -4,6 +4,7 @@ import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.agent.AgentStatusBuilder;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.crds.spawner.SpawnerStatus;
@@ -51,9 +52,11 @@ public final class InMemorySpawnerStore implements SpawnerStore {
         AgentStatus.Phase phase = failure == null ? AgentStatus.Phase.SUCCEEDED : AgentStatus.Phase.FAILED;
         agents.stream()
                 .filter(agent -> !agent.isHeld() && !agent.hasEnded())
-                .forEach(agent -> agent.setStatus(new AgentStatus(
-                        phase, null, null, null, null, null, null, null, null, null, null, null, failure, prUrl, null,
-                        null)));
+                .forEach(agent -> agent.setStatus(AgentStatusBuilder.builder()
+                        .phase(phase)
+                        .failureReason(failure)
+                        .prUrl(prUrl)
+                        .build()));
     }
 
     @Override

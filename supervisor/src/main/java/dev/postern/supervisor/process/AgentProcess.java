@@ -7,6 +7,7 @@ import dev.postern.agents.spi.Invocation;
 import dev.postern.common.RunFailure;
 import dev.postern.common.process.TimeLimit;
 import dev.postern.protocol.plan.AgentPlan;
+import dev.postern.supervisor.confinement.ProcessStarter;
 import dev.postern.supervisor.output.OutputLines;
 import dev.postern.supervisor.output.Transcript;
 import java.io.IOException;
@@ -33,14 +34,18 @@ public final class AgentProcess {
         this.readers = readers;
     }
 
-    public static AgentProcess start(Invocation invocation, Transcript transcript, Consumer<String> observer)
+    public static AgentProcess start(
+            Invocation invocation, ProcessStarter starter, Transcript transcript, Consumer<String> observer)
             throws RunFailure {
         // The agent runs at a low priority, so that a busy build cannot delay a checkpoint. A priority counts
         // only among the processes of one container, so the agent's share of the node's CPU is unchanged.
-        Process process = TimeLimit.call(START_TIMEOUT, "starting the agent", () -> {
-            LinuxSyscalls.lowerPriorityOfThisThread();
-            return invocation.start();
-        });
+        Process process = TimeLimit.call(
+                START_TIMEOUT,
+                "starting the agent",
+                () -> starter.start(() -> {
+                    LinuxSyscalls.lowerPriorityOfThisThread();
+                    return invocation.start();
+                }));
         startDaemon(() -> writeInput(process, invocation.input()));
         startDaemon(() -> LinuxSyscalls.reapAllBut(process.pid()));
         return new AgentProcess(

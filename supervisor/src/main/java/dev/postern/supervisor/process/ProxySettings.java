@@ -1,23 +1,21 @@
 package dev.postern.supervisor.process;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.postern.agents.spi.AgentEnvironment;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.NetworkSettings;
-import dev.postern.common.net.Origin;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the agent's tools use the proxy in {@code HTTPS_PROXY}. */
 public final class ProxySettings {
@@ -35,84 +33,56 @@ public final class ProxySettings {
         return parse(variables).map(NetworkSettings::proxySecrets).orElse(List.of());
     }
 
-    /** Maven and Gradle ignore the variable, so they get it in their own files, unless the Station supplies those. */
-    public static void writeForBuildTools(Map<String, String> variables) throws IOException {
-        Optional<NetworkSettings> network = parse(variables);
-        if (network.isEmpty() || network.get().noProxy().contains("*") || !variables.containsKey("HOME")) {
-            return;
+    /** The gateway is on the loopback interface, which a company's proxy could not reach. */
+    public static AgentEnvironment exemptingLoopback(AgentEnvironment environment) {
+        Map<String, String> variables = environment.variables();
+        if (variables.keySet().stream().noneMatch(name -> name.matches("(?i)(https?|all)_proxy"))) {
+            return environment;
         }
-        Path home = Path.of(variables.get("HOME"));
-        Path gradleHome = Optional.ofNullable(variables.get("GRADLE_USER_HOME"))
-                .map(Path::of)
-                .orElse(home.resolve(".gradle"));
-        writeIfAbsent(home.resolve(".m2/settings.xml"), mavenSettings(network.get()));
-        writeIfAbsent(gradleHome.resolve("gradle.properties"), gradleProperties(network.get()));
+        String exempt = variables.getOrDefault("no_proxy", variables.getOrDefault("NO_PROXY", ""));
+        // Most tools take * only as the whole value.
+        String withLoopback = exempt.isEmpty() ? "127.0.0.1" : exempt.strip().equals("*") ? "*" : exempt + ",127.0.0.1";
+        return environment.with(Map.of("no_proxy", withLoopback, "NO_PROXY", withLoopback));
+    }
+
+    /**
+     * Replaces any other proxy with the gateway's, which uses that one in turn.
+     *
+     * @param proxy null for a run that may reach no host
+     */
+    public static AgentEnvironment onlyThrough(@Nullable URI proxy, AgentEnvironment environment) throws IOException {
+        Map<String, String> variables = new HashMap<>(environment.variables());
+        variables.keySet().removeIf(name -> name.matches("(?i)(https?|all|no)_proxy"));
+        if (proxy != null) {
+            Stream.of("http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY")
+                    .forEach(name -> variables.put(name, proxy.toString()));
+            String local = String.join(",", localNames(variables.get("HOSTNAME")));
+            Stream.of("no_proxy", "NO_PROXY").forEach(name -> variables.put(name, local));
+            variables.putIfAbsent("NODE_USE_ENV_PROXY", "1");
+        }
+        return new AgentEnvironment(variables, environment.secretValues());
+    }
+
+    /** A Station's {@code hostAliases} can give a sidecar a name on the loopback interface. */
+    private static List<String> localNames(@Nullable String hostname) throws IOException {
+        Path hosts = Path.of("/etc/hosts");
+        Stream<String> aliases = (Files.isReadable(hosts) ? Files.readAllLines(hosts, ISO_8859_1) : List.<String>of())
+                .stream()
+                        .filter(line -> line.startsWith("127."))
+                        .flatMap(line ->
+                                Stream.of(line.replaceFirst("#.*", "").strip().split("\\s+")));
+        return Stream.of(Stream.of("localhost", "127.0.0.1", "0.0.0.0"), aliases, Stream.ofNullable(hostname))
+                .flatMap(names -> names)
+                .distinct()
+                .toList();
     }
 
     /** Empty without a proxy, and for one that Postern cannot use, such as SOCKS, which the agent's tools may. */
-    private static Optional<NetworkSettings> parse(Map<String, String> variables) {
+    static Optional<NetworkSettings> parse(Map<String, String> variables) {
         try {
             return Optional.of(NetworkSettings.of(variables, "")).filter(network -> network.httpsProxy() != null);
         } catch (RunFailure _) {
             return Optional.empty();
-        }
-    }
-
-    private static String mavenSettings(NetworkSettings network) {
-        Map<String, String> fields = fields(network, List.of("host", "port", "nonProxyHosts", "username", "password"));
-        return fields.entrySet().stream()
-                .map(field -> "<%1$s>%2$s</%1$s>"
-                        .formatted(
-                                field.getKey(),
-                                field.getValue()
-                                        .replace("&", "&amp;")
-                                        .replace("<", "&lt;")
-                                        .replace(">", "&gt;")))
-                .collect(Collectors.joining(
-                        "",
-                        "<settings><proxies><proxy><id>postern</id><protocol>https</protocol>",
-                        "</proxy></proxies></settings>\n"));
-    }
-
-    private static String gradleProperties(NetworkSettings network) throws IOException {
-        Properties properties = new Properties();
-        // Java reads the hosts without a proxy from the property for http, whatever the protocol.
-        fields(
-                        network,
-                        List.of(
-                                "https.proxyHost",
-                                "https.proxyPort",
-                                "http.nonProxyHosts",
-                                "https.proxyUser",
-                                "https.proxyPassword"))
-                .forEach((name, value) -> properties.setProperty("systemProp." + name, value));
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        properties.store(text, null);
-        return text.toString(US_ASCII);
-    }
-
-    /** @param names a tool's names for the host, the port, the exempt hosts, the user and the password */
-    private static Map<String, String> fields(NetworkSettings network, List<String> names) {
-        Origin proxy = Origin.of(requireNonNull(network.httpsProxy()));
-        String exempt = Stream.concat(Stream.of("localhost", "127.0.0.1"), network.noProxy().stream())
-                .map(entry -> entry.replaceFirst("^\\*?\\.", ""))
-                .flatMap(domain -> Stream.of(domain, "*." + domain))
-                .collect(Collectors.joining("|"));
-        Map<String, String> fields = new TreeMap<>(
-                Map.of(names.get(0), proxy.host(), names.get(1), Integer.toString(proxy.port()), names.get(2), exempt));
-        network.proxyLogin()
-                .ifPresent(login -> fields.putAll(
-                        Map.of(names.get(3), login.getUserName(), names.get(4), new String(login.getPassword()))));
-        return fields;
-    }
-
-    /** A Station may mount a read-only folder there, and then brings its own settings. */
-    private static void writeIfAbsent(Path file, String text) {
-        try {
-            Files.createDirectories(file.getParent());
-            Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
-        } catch (IOException _) {
-            // The file exists, or cannot be written.
         }
     }
 }

@@ -12,6 +12,7 @@ import dev.postern.protocol.message.Submission;
 import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.PodPaths;
+import dev.postern.supervisor.confinement.ProcessStarter;
 import dev.postern.supervisor.workspace.edits.UncommittedWork;
 import dev.postern.supervisor.workspace.git.Committer;
 import dev.postern.supervisor.workspace.git.StartState;
@@ -36,11 +37,17 @@ public final class DeliveredClone implements AutoCloseable {
     private final Set<Path> watchedFiles;
 
     /** @param watchedFiles the files of {@code output.watch} */
-    public DeliveredClone(Path directory, InitResult initResult, Author author, Set<Path> watchedFiles, PodPaths paths)
+    public DeliveredClone(
+            Path directory,
+            InitResult initResult,
+            Author author,
+            Set<Path> watchedFiles,
+            PodPaths paths,
+            ProcessStarter starter)
             throws IOException {
         WorkTree workTree = WorkTree.ofClone(directory);
         this.repository = workTree.open();
-        this.start = StartState.read(workTree, repository, initResult, paths);
+        this.start = StartState.read(workTree, repository, initResult, paths, starter);
         this.committer = new Committer(repository, new PersonIdent(author.name(), author.email()));
         this.outbox = new Outbox(repository, paths, List.of(start.commit(), start.baseTip()));
         this.bundler =

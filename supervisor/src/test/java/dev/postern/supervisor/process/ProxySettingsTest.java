@@ -3,6 +3,7 @@ package dev.postern.supervisor.process;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.postern.agents.spi.AgentEnvironment;
 import dev.postern.kit.ConnectProxy;
 import dev.postern.kit.Server;
 import java.io.IOException;
@@ -30,8 +31,15 @@ class ProxySettingsTest {
         try (Server hangsUp = new Server(_ -> Server.Response.json(404, Map.of()));
                 ConnectProxy proxy =
                         new ConnectProxy("127.0.0.1", URI.create(hangsUp.url())).requireLogin("ann:a&<b")) {
-            ProxySettings.writeForBuildTools(
-                    Map.of("HOME", home.toString(), "HTTPS_PROXY", proxy.url().replace("http://", "ann:a%26%3Cb@")));
+            BuildToolProxies.configure(
+                    new AgentEnvironment(
+                            Map.of(
+                                    "HOME",
+                                    home.toString(),
+                                    "HTTPS_PROXY",
+                                    proxy.url().replace("http://", "ann:a%26%3Cb@")),
+                            Map.of()),
+                    false);
 
             Process maven = new ProcessBuilder("env", "MAVEN_OPTS=-Duser.home=" + home, "mvn", "--quiet", "validate")
                     .directory(home.toFile())
@@ -53,8 +61,11 @@ class ProxySettingsTest {
     void gradleGetsItsPropertiesAndAStationsOwnFileStays() throws IOException {
         Path own = Files.writeString(Files.createDirectory(home.resolve(".m2")).resolve("settings.xml"), "own");
 
-        ProxySettings.writeForBuildTools(
-                Map.of("HOME", home.toString(), "https_proxy", "proxy.example.com:3128", "NO_PROXY", ".corp"));
+        BuildToolProxies.configure(
+                new AgentEnvironment(
+                        Map.of("HOME", home.toString(), "https_proxy", "proxy.example.com:3128", "NO_PROXY", ".corp"),
+                        Map.of()),
+                false);
 
         assertThat(own).hasContent("own");
         assertThat(Files.readString(home.resolve(".gradle/gradle.properties")))

@@ -10,6 +10,7 @@ import dev.postern.protocol.message.InitResult;
 import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.PodPaths;
+import dev.postern.supervisor.confinement.ProcessStarter;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -149,8 +150,13 @@ class SameAsGitTest {
                 + some(random, 8, () -> onFile(random, pick(random, EDITS))) + "echo " + seed + " > touched";
 
         WorkLine ours;
-        try (DeliveredClone delivered =
-                new DeliveredClone(clone, initResult, new Author("Test", "test@example.com"), Set.of(), paths)) {
+        try (DeliveredClone delivered = new DeliveredClone(
+                clone,
+                initResult,
+                new Author("Test", "test@example.com"),
+                Set.of(),
+                paths,
+                ProcessStarter.UNCONFINED)) {
             Command.sh(clone, edits);
             ours = delivered.finish(true, true, Duration.ofMinutes(1)).work().edits();
         }

@@ -6,6 +6,7 @@ import dev.postern.agents.spi.Capability;
 import dev.postern.agents.spi.CliRun;
 import dev.postern.agents.spi.ModelChoice;
 import dev.postern.agents.spi.ModelFamily;
+import dev.postern.agents.spi.ProviderHosts;
 import dev.postern.agents.spi.ProviderSwitch;
 import dev.postern.agents.spi.RecipeSettings;
 import dev.postern.agents.spi.RunContext;
@@ -84,7 +85,13 @@ public final class ClaudeCode implements AgentCli {
         String variable = "CLAUDE_CODE_CLIENT_CERT";
         return variables.getOrDefault(variable, "").isEmpty()
                 ? Optional.empty()
-                : Optional.of(new ProviderSwitch(variable, ModelApi.ANTHROPIC.variables()));
+                : Optional.of(new ProviderSwitch(
+                        variable,
+                        ModelApi.ANTHROPIC.variables(),
+                        ProviderHosts.of(
+                                variables,
+                                List.of(ModelApi.ANTHROPIC.baseUrlVariable()),
+                                List.of("api.anthropic.com"))));
     }
 
     @Override

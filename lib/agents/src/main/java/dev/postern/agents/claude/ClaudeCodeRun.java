@@ -139,7 +139,9 @@ final class ClaudeCodeRun implements CliRun {
         if (!plan.mcpServers().isEmpty()) {
             command.add("--mcp-config=" + mcpConfig(environment.resolveSecrets(plan.mcpServers())));
         }
-        command.addAll(plan.tools().shell() ? List.of() : confinement.flags());
+        // WebFetch would first ask Anthropic about each host, which a closed network does not let it.
+        command.addAll(
+                plan.tools().shell() ? List.of("--settings={\"skipWebFetchPreflight\":true}") : confinement.flags());
         Map<String, String> variables = new HashMap<>(
                 plan.tools().shell()
                         ? environment.variables()

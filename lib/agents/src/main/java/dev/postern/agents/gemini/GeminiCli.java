@@ -6,6 +6,7 @@ import dev.postern.agents.spi.Capability;
 import dev.postern.agents.spi.CliRun;
 import dev.postern.agents.spi.ModelChoice;
 import dev.postern.agents.spi.ModelFamily;
+import dev.postern.agents.spi.ProviderHosts;
 import dev.postern.agents.spi.ProviderSwitch;
 import dev.postern.agents.spi.RunContext;
 import dev.postern.protocol.model.ModelApi;
@@ -51,8 +52,13 @@ public final class GeminiCli implements AgentCli {
     @Override
     public Optional<ProviderSwitch> providerSwitch(Map<String, String> variables) {
         return ProviderSwitch.isOn(variables.get(USE_VERTEX))
-                ? Optional.of(
-                        new ProviderSwitch(USE_VERTEX, List.of("GOOGLE_API_KEY", ModelApi.GEMINI.headersVariable())))
+                ? Optional.of(new ProviderSwitch(
+                        USE_VERTEX,
+                        List.of("GOOGLE_API_KEY", ModelApi.GEMINI.headersVariable()),
+                        ProviderHosts.of(
+                                variables,
+                                List.of("GOOGLE_VERTEX_BASE_URL"),
+                                List.of("{GOOGLE_CLOUD_LOCATION}-aiplatform.googleapis.com", "oauth2.googleapis.com"))))
                 : Optional.empty();
     }
 

@@ -1,5 +1,6 @@
 package dev.postern.agents.spi;
 
+import dev.postern.protocol.model.ModelPlan;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.McpServer;
 import java.util.List;
@@ -89,11 +90,33 @@ public record ToolLists(
         return rule.startsWith(MCP_PREFIX) || (rule.contains("Mcp") && rule.matches("\\w+"));
     }
 
-    /** A web tool that is limited to some domains does not count, because the provider could reach the others. */
-    public boolean allowsWeb() {
-        return WEB_TOOLS.stream()
-                .anyMatch(tool -> offered().contains(tool)
-                        && disallowedTools.stream().noneMatch(rule -> rule.startsWith(tool + "(")));
+    /** The provider is outside the pod, so in a closed network it gets only the web tools that the recipe names. */
+    public ModelPlan.WebAccess webAccess(boolean isNetworkOpen) {
+        // A tool that is limited to some domains does not count, because the provider could reach the others.
+        List<String> tools = WEB_TOOLS.stream()
+                .filter(tool -> offered().contains(tool)
+                        && disallowedTools.stream().noneMatch(rule -> rule.startsWith(tool + "(")))
+                .filter(tool -> isNetworkOpen || allowedTools.contains(tool))
+                .toList();
+        if (tools.isEmpty()) {
+            return ModelPlan.WebAccess.NONE;
+        }
+        return isNetworkOpen || tools.contains("WebFetch") ? ModelPlan.WebAccess.ALL : ModelPlan.WebAccess.SEARCH;
+    }
+
+    /** Returns the lists without a search that only the permission mode allows, since the gateway would refuse it. */
+    public ToolLists forClosedNetwork() {
+        return bypassPermissions && webAccess(false) == ModelPlan.WebAccess.NONE
+                ? new ToolLists(
+                        cli,
+                        allowedTools,
+                        Stream.concat(disallowedTools.stream(), Stream.of("WebSearch"))
+                                .distinct()
+                                .toList(),
+                        true,
+                        shell,
+                        mcpServers)
+                : this;
     }
 
     public CliPlan.Tools toPlan() {

@@ -1,6 +1,6 @@
 package dev.postern.common.net;
 
-import java.math.BigInteger;
+import dev.postern.common.hosts.AddressRange;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Locale;
@@ -27,15 +27,7 @@ final class NoProxy {
     /** A range applies only to a host that is written as an address, so that no name is looked up. */
     private static boolean isInRange(String host, String cidr) {
         try {
-            byte[] address = InetAddress.ofLiteral(host).getAddress();
-            byte[] network =
-                    InetAddress.ofLiteral(cidr.substring(0, cidr.indexOf('/'))).getAddress();
-            int hostBits = address.length * Byte.SIZE - Integer.parseInt(cidr.substring(cidr.indexOf('/') + 1));
-            return address.length == network.length
-                    && new BigInteger(1, address)
-                                    .xor(new BigInteger(1, network))
-                                    .bitLength()
-                            <= hostBits;
+            return AddressRange.parse(cidr).contains(InetAddress.ofLiteral(host));
         } catch (IllegalArgumentException _) {
             return false;
         }

@@ -72,9 +72,9 @@ public final class ProxyAndTrust extends ProxySelector {
     }
 
     /** For {@code HttpClient}, which sends this header only to the proxy. An authenticator would make it throw on a server's 401. */
-    public Optional<String> proxyAuthorization(URI url) {
+    public Optional<String> proxyAuthorization(Origin origin) {
         return network.proxyLogin()
-                .filter(_ -> !select(url).contains(Proxy.NO_PROXY))
+                .filter(_ -> !proxyFor(origin).equals(Proxy.NO_PROXY))
                 .map(login -> "Basic "
                         + Base64.getEncoder()
                                 .encodeToString(
@@ -86,6 +86,15 @@ public final class ProxyAndTrust extends ProxySelector {
      * read timeout, which {@code HttpClient} lacks, and takes less memory.
      */
     public HttpURLConnection post(URI url, long bytes, Duration silence) throws IOException {
+        HttpURLConnection call = open(url, silence);
+        call.setDoOutput(true);
+        call.setFixedLengthStreamingMode(bytes);
+        call.setRequestProperty("Content-Type", "application/json");
+        return call;
+    }
+
+    /** The same for a request without a body. A silence of zero means no limit. */
+    public HttpURLConnection open(URI url, Duration silence) throws IOException {
         HttpURLConnection call =
                 (HttpURLConnection) url.toURL().openConnection(select(url).getFirst());
         if (call instanceof HttpsURLConnection secure && sockets != null) {
@@ -94,9 +103,6 @@ public final class ProxyAndTrust extends ProxySelector {
         call.setInstanceFollowRedirects(false);
         call.setConnectTimeout(Math.toIntExact(CONNECTING.toMillis()));
         call.setReadTimeout(Math.toIntExact(silence.toMillis()));
-        call.setDoOutput(true);
-        call.setFixedLengthStreamingMode(bytes);
-        call.setRequestProperty("Content-Type", "application/json");
         call.setRequestProperty("Accept", "*/*");
         call.setRequestProperty("User-Agent", "postern");
         return call;
@@ -113,17 +119,19 @@ public final class ProxyAndTrust extends ProxySelector {
 
     @Override
     public List<Proxy> select(URI url) {
+        return List.of(proxyFor(Origin.of(url)));
+    }
+
+    public Proxy proxyFor(Origin origin) {
         URI proxy = network.httpsProxy();
-        Origin origin = Origin.of(url);
-        boolean exempt = NoProxy.exempts(network.noProxy(), origin);
-        return List.of(
-                proxy == null || exempt || !origin.scheme().equals("https")
-                        ? Proxy.NO_PROXY
-                        : new Proxy(
-                                Proxy.Type.HTTP,
-                                InetSocketAddress.createUnresolved(
-                                        Origin.of(proxy).host(),
-                                        Origin.of(proxy).port())));
+        return proxy == null
+                        || NoProxy.exempts(network.noProxy(), origin)
+                        || !origin.scheme().equals("https")
+                ? Proxy.NO_PROXY
+                : new Proxy(
+                        Proxy.Type.HTTP,
+                        InetSocketAddress.createUnresolved(
+                                Origin.of(proxy).host(), Origin.of(proxy).port()));
     }
 
     @Override

@@ -98,7 +98,9 @@ public final class ForgeHttpClient {
 
     private HttpRequest.Builder newRequest(URI url) {
         HttpRequest.Builder request = HttpRequest.newBuilder(url);
-        proxyAndTrust.proxyAuthorization(url).ifPresent(login -> request.header("Proxy-Authorization", login));
+        proxyAndTrust
+                .proxyAuthorization(Origin.of(url))
+                .ifPresent(login -> request.header("Proxy-Authorization", login));
         return request;
     }
 

@@ -144,11 +144,9 @@ final class AgentContainer implements RunContainer {
                 .agent()
                 .mapped()
                 .forEach((name, key) -> keys.add(new ExposedKey(key, name, "resources.secrets")));
-        recipe.agent()
-                .cli()
-                .mcpServers()
-                .forEach(server -> server.secrets()
-                        .forEach((name, key) -> keys.add(new ExposedKey(key, name, "resources.mcp_servers"))));
+        keys.addAll(ExposedKey.of(recipe.agent().cli().mcpServers().stream()
+                .filter(server -> !server.isRemote())
+                .toList()));
         return keys;
     }
 

@@ -1,8 +1,8 @@
 package dev.postern.planner.container;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.postern.crds.Reason;
+import dev.postern.planner.plan.GatewayPlans;
+import dev.postern.planner.run.GatewayModel;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.ResolvedRun;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -11,8 +11,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Adds the model's key to the agent's calls, and counts their tokens. It holds no git credential. */
+/** The agent's way to its model, its MCP servers and its allowed hosts. It holds no git credential. */
 final class GatewayContainer implements RunContainer {
     static final String NAME = "gateway";
 
@@ -38,13 +39,12 @@ final class GatewayContainer implements RunContainer {
 
     @Override
     public boolean isPartOf(ResolvedRun run) {
-        return run.recipe().gateway() != null;
+        return run.keptWork() == null && run.recipe().needsGateway();
     }
 
     @Override
     public List<PlanFile> planFiles(ResolvedRun run) {
-        return List.of(
-                PlanFile.plan(this, requireNonNull(run.recipe().gateway()).plan()));
+        return List.of(PlanFile.plan(this, GatewayPlans.of(run.recipe())));
     }
 
     @Override
@@ -62,12 +62,23 @@ final class GatewayContainer implements RunContainer {
 
     @Override
     public List<EnvVar> env(ResolvedRun run, String planSecret) {
-        return requireNonNull(run.recipe().gateway()).variables().station();
+        GatewayModel model = run.recipe().gatewayModel();
+        return model == null ? List.of() : model.variables().station();
     }
 
     @Override
     public List<String> secretKeys(ResolvedRecipe recipe) {
-        return recipe.gateway() == null ? List.of() : recipe.gateway().secretKeys();
+        return Stream.concat(
+                        Stream.ofNullable(recipe.gatewayModel()).flatMap(model -> model.secretKeys().stream()),
+                        exposedKeys(recipe).stream().map(ExposedKey::key))
+                .distinct()
+                .toList();
+    }
+
+    /** An MCP server is sent its headers, and is not trusted with any other credential. */
+    @Override
+    public List<ExposedKey> exposedKeys(ResolvedRecipe recipe) {
+        return ExposedKey.of(recipe.remoteMcpServers());
     }
 
     @Override

@@ -1,11 +1,10 @@
 package dev.postern.planner.plan;
 
 import dev.postern.common.net.ControlChannel;
-import dev.postern.common.net.NetworkSettings;
 import dev.postern.planner.run.DeliverySettings;
+import dev.postern.planner.run.GatewayModel;
 import dev.postern.planner.run.ResolvedAgent;
 import dev.postern.planner.run.ResolvedDelivery;
-import dev.postern.planner.run.ResolvedGateway;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.ResolvedRun;
 import dev.postern.planner.run.SecretKey;
@@ -13,6 +12,7 @@ import dev.postern.planner.run.Variables;
 import dev.postern.protocol.plan.AgentPlan;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the supervisor's plan. */
 public final class AgentPlans {
@@ -32,7 +32,8 @@ public final class AgentPlans {
             variables.put(RULES_VARIABLE, delivery.rules());
         }
         return new AgentPlan(
-                agent.cli(),
+                // A server's address may be a credential too.
+                agent.cli().withRemoteServers(Map.of()),
                 recipe.repos().isEmpty() ? "" : recipe.repos().getFirst().path(),
                 variables,
                 given.mapped(),
@@ -43,10 +44,14 @@ public final class AgentPlans {
                 agent.environment().withheld(),
                 recipe.station().deadline().toSeconds(),
                 agent.output(),
+                recipe.network().unrestricted() ? null : recipe.network().entries(),
                 delivery,
-                recipe.gateway() == null
-                        ? null
-                        : gateway(recipe.gateway(), recipe.settings().network()));
+                recipe.needsGateway()
+                        ? new AgentPlan.Gateway(
+                                model(recipe.gatewayModel()),
+                                recipe.settings().network().caBundle(),
+                                ControlChannel.GATEWAY_PORT)
+                        : null);
     }
 
     private static AgentPlan.Delivery delivery(ResolvedDelivery delivery) {
@@ -59,12 +64,12 @@ public final class AgentPlans {
                 ControlChannel.COURIER_PORT);
     }
 
-    private static AgentPlan.Gateway gateway(ResolvedGateway gateway, NetworkSettings network) {
-        return new AgentPlan.Gateway(
-                gateway.plan().api(),
-                gateway.bypassProblem(),
-                gateway.variables().names(),
-                network.caBundle(),
-                ControlChannel.GATEWAY_PORT);
+    private static AgentPlan.@Nullable Model model(@Nullable GatewayModel model) {
+        return model == null
+                ? null
+                : new AgentPlan.Model(
+                        model.plan().api(),
+                        model.bypassProblem(),
+                        model.variables().names());
     }
 }

@@ -3,16 +3,19 @@ package dev.postern.planner.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.agents.spi.Capability;
-import dev.postern.planner.run.ResolvedGateway;
+import dev.postern.common.hosts.Destination;
+import dev.postern.common.hosts.HostRule;
+import dev.postern.planner.run.GatewayModel;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.ResolvedRun;
 import dev.postern.planner.run.Variables;
+import dev.postern.protocol.model.ModelPlan;
 import dev.postern.protocol.plan.CourierPlan;
-import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.Remote;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
+import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param modelKeys the keys of which one must exist; empty if the run gets its model key elsewhere, or needs none
  * @param delivery null for a run without it
  * @param model null for a run that calls no model
+ * @param hosts what the gateway must be able to reach for the agent
  */
 public record RunRequirements(
         Set<String> keys,
@@ -37,15 +41,15 @@ public record RunRequirements(
         List<String> modelKeys,
         List<Remote> repos,
         @Nullable CourierPlan delivery,
-        @Nullable Model model) {
+        @Nullable Model model,
+        List<HostRule> hosts) {
     /**
      * How the gateway would call the model.
      *
      * @param gateway null if the call cannot be known from outside the pod
      * @param obstacle why it cannot
      */
-    public record Model(
-            String id, @Nullable GatewayPlan gateway, Map<String, String> stationVariables, String obstacle) {
+    public record Model(String id, @Nullable ModelPlan gateway, Map<String, String> stationVariables, String obstacle) {
         private static Model unknown(String id, String obstacle) {
             return new Model(id, null, Map.of(), obstacle);
         }
@@ -68,7 +72,7 @@ public record RunRequirements(
                 InitPlans.of(run).clones().stream().map(InitPlan.Clone::remote).toList();
         repos.forEach(repo -> repo.secretKey().ifPresent(keys::add));
         List<String> modelKeys = List.of();
-        ResolvedGateway gateway = recipe.gateway();
+        GatewayModel gateway = recipe.gatewayModel();
         if (gateway != null) {
             keys.addAll(gateway.variables().mapped().values());
             modelKeys =
@@ -80,12 +84,19 @@ public record RunRequirements(
                 modelKeys,
                 repos,
                 run.delivery() == null ? null : CourierPlans.of(run, run.delivery()),
-                recipe.agent().model().has(Capability.MODEL_CALLS) ? model(recipe) : null);
+                recipe.agent().model().has(Capability.MODEL_CALLS) ? model(recipe) : null,
+                Stream.concat(
+                                recipe.network().rules().stream(),
+                                recipe.remoteMcpServers().stream()
+                                        .flatMap(server -> Destination.of(URI.create(server.target())).stream())
+                                        .map(HostRule.Exact::new))
+                        .distinct()
+                        .toList());
     }
 
     private static Model model(ResolvedRecipe recipe) {
         String id = recipe.agent().cli().model();
-        ResolvedGateway gateway = recipe.gateway();
+        GatewayModel gateway = recipe.gatewayModel();
         if (gateway == null) {
             return Model.unknown(id, recipe.agent().models().ofRun().bypassedBy() + " bypasses the gateway");
         }
@@ -102,7 +113,7 @@ public record RunRequirements(
         return new Model(id, gateway.plan(), values, "");
     }
 
-    private static boolean mayHaveOwnKey(ResolvedRecipe recipe, ResolvedGateway gateway) {
+    private static boolean mayHaveOwnKey(ResolvedRecipe recipe, GatewayModel gateway) {
         Container agent = recipe.station().agent();
         return !agent.getEnvFrom().isEmpty()
                 || Stream.concat(

@@ -6,6 +6,7 @@ import dev.postern.agents.spi.RecipeSettings;
 import dev.postern.agents.spi.ToolLists;
 import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.problem.Problems;
+import dev.postern.planner.run.ResolvedNetwork;
 import dev.postern.protocol.plan.CliPlan;
 import java.util.List;
 
@@ -13,12 +14,13 @@ import java.util.List;
 public final class CliResolver {
     private CliResolver() {}
 
-    static CliPlan resolve(Recipe recipe, ModelChoice choice, boolean forIssue, Problems problems) {
+    static CliPlan resolve(
+            Recipe recipe, ModelChoice choice, ResolvedNetwork network, boolean forIssue, Problems problems) {
         RecipeSettings settings = settings(recipe, choice);
         if (!choice.has(Capability.MODEL_CALLS)) {
             return CliPlan.ofCommand(choice.cli().id(), settings.command());
         }
-        ToolLists tools = settings.tools();
+        ToolLists tools = network.isOpen() ? settings.tools() : settings.tools().forClosedNetwork();
         return new CliPlan(
                 choice.cli().id(),
                 choice.model(),

@@ -5,6 +5,7 @@ import dev.postern.planner.problem.Problems;
 import dev.postern.planner.run.DeliverySettings;
 import dev.postern.planner.run.PodSettings;
 import dev.postern.planner.run.ResolvedAgent;
+import dev.postern.planner.run.ResolvedNetwork;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.ResolvedStation;
 import dev.postern.planner.run.RunModels;
@@ -20,23 +21,25 @@ public final class RecipeResolver {
     public static ResolvedRecipe resolve(
             Recipe recipe, ResolvedStation station, PodSettings settings, RunOptions options, Problems problems) {
         RunModels models = ModelResolver.resolve(recipe, station.agent(), options.model(), problems);
-        ResolvedAgent agent = new ResolvedAgent(
-                models,
-                CliResolver.resolve(recipe, models.ofRun().choice(), options.forIssue(), problems),
-                EnvironmentResolver.resolve(recipe, station.agent(), models),
-                OutputResolver.resolve(recipe.output(), problems));
         Optional<URI> namedApi = DeliveryResolver.namedApi(recipe, problems);
         List<InitPlan.Clone> repos = new RepoResolver(namedApi.orElse(null), options.broker(), problems)
                 .resolve(recipe.resources().repos());
+        ResolvedNetwork network = NetworkResolver.resolve(recipe, repos, settings.egress(), problems);
+        ResolvedAgent agent = new ResolvedAgent(
+                models,
+                CliResolver.resolve(recipe, models.ofRun().choice(), network, options.forIssue(), problems),
+                EnvironmentResolver.resolve(recipe, station.agent(), models),
+                OutputResolver.resolve(recipe.output(), problems));
         DeliverySettings delivery =
                 DeliveryResolver.settings(recipe, repos, namedApi, problems).orElse(null);
         return new ResolvedRecipe(
                 settings,
                 station,
                 agent,
+                network,
                 options.redelivery()
                         ? null
-                        : GatewayResolver.resolve(recipe, agent, settings.costs())
+                        : GatewayModelResolver.resolve(recipe, agent, network, settings.costs())
                                 .orElse(null),
                 // A redelivery runs no agent, so it needs only the repository that it pushes to.
                 options.redelivery() ? repos.stream().limit(1).toList() : repos,

@@ -18,8 +18,21 @@ public record PodSettings(
         List<LocalObjectReference> imagePullSecrets,
         ContainerResources resources,
         NetworkSettings network,
+        Egress egress,
         Costs costs,
         Placement placement) {
+    /**
+     * What an agent can reach, unless its recipe says otherwise.
+     *
+     * @param groups the lists of hosts that a recipe can name; null without a cluster, where they are not known
+     * @param privateCidrs the address ranges that look public but are not
+     */
+    public record Egress(
+            List<String> allow,
+            boolean unrestricted,
+            @Nullable Map<String, List<String>> groups,
+            List<String> privateCidrs) {}
+
     /**
      * @param maxCostUsd the budget of a run whose recipe sets none; null for no limit
      * @param prices by provider, in lower case, and then by model id

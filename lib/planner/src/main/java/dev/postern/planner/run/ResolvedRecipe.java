@@ -2,6 +2,7 @@ package dev.postern.planner.run;
 
 import dev.postern.planner.field.OptionalText;
 import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.plan.McpServer;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -12,14 +13,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param repos what init clones; the first is the one that is delivered
  * @param gitKeys every key of {@code agent-secrets} that the recipe names as a git credential, even if a broker replaces it
- * @param gateway null for a run that has none
+ * @param gatewayModel null for a run that calls no model through the gateway
  * @param delivery null for a recipe without delivery
  */
 public record ResolvedRecipe(
         PodSettings settings,
         ResolvedStation station,
         ResolvedAgent agent,
-        @Nullable ResolvedGateway gateway,
+        ResolvedNetwork network,
+        @Nullable GatewayModel gatewayModel,
         List<InitPlan.Clone> repos,
         Set<String> gitKeys,
         ResolvedSinks sinks,
@@ -30,5 +32,16 @@ public record ResolvedRecipe(
         return OptionalText.of(station.agent().getImage())
                 .orElse(settings.image())
                 .equals(settings.image());
+    }
+
+    /** The MCP servers that the agent reaches through the gateway. */
+    public List<McpServer> remoteMcpServers() {
+        return agent.cli().mcpServers().stream().filter(McpServer::isRemote).toList();
+    }
+
+    public boolean needsGateway() {
+        return gatewayModel != null
+                || !network.rules().isEmpty()
+                || !remoteMcpServers().isEmpty();
     }
 }

@@ -33,9 +33,18 @@ final class CredentialRules {
         for (RunContainer container : RunContainers.all()) {
             container.exposedKeys(resolved).forEach(key -> checkExposed(container, key, protectedKeys, problems));
         }
+        // A recipe may pass such a key to the agent on purpose, but a Station would expose it by accident.
+        List<ProtectedKeys> protectedFromStation = Stream.concat(
+                        protectedKeys.stream(),
+                        Stream.of(new ProtectedKeys(
+                                "a remote MCP server's credential",
+                                resolved.remoteMcpServers().stream()
+                                        .flatMap(server -> server.secrets().values().stream())
+                                        .collect(toSet()))))
+                .toList();
         Set<SecretUse> notYetReported = new HashSet<>();
         for (SecretUse use : resolved.station().secretUses()) {
-            protectedKeys.stream()
+            protectedFromStation.stream()
                     .filter(credential -> use.readsAnyOf(Api.SECRET, credential.keys()))
                     .findFirst()
                     .ifPresentOrElse(
@@ -68,7 +77,9 @@ final class CredentialRules {
     }
 
     private static List<String> gatewayKeys(ResolvedRecipe resolved) {
-        return resolved.gateway() == null ? List.of() : resolved.gateway().secretKeys();
+        return resolved.gatewayModel() == null
+                ? List.of()
+                : resolved.gatewayModel().secretKeys();
     }
 
     private static void checkExposed(

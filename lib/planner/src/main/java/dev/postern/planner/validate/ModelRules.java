@@ -15,8 +15,8 @@ import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.resolve.CliResolver;
 import dev.postern.planner.resolve.RunOptions;
+import dev.postern.planner.run.GatewayModel;
 import dev.postern.planner.run.ModelRoute;
-import dev.postern.planner.run.ResolvedGateway;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.RunModels;
 import java.util.Optional;
@@ -84,7 +84,7 @@ final class ModelRules {
 
     private static void checkRoute(Recipe recipe, ResolvedRecipe resolved, Problems problems) {
         ModelRoute route = resolved.agent().models().ofRun();
-        ResolvedGateway gateway = resolved.gateway();
+        GatewayModel gateway = resolved.gatewayModel();
         if (gateway != null) {
             String variable = gateway.plan().api().baseUrlVariable();
             OptionalText.of(gateway.variables().values().get(variable))

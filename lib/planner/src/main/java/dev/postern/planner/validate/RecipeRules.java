@@ -18,6 +18,7 @@ public final class RecipeRules {
     public static void check(Recipe recipe, ResolvedRecipe resolved, RunOptions options, Problems problems) {
         checkExecution(recipe, problems);
         ModelRules.check(recipe, resolved, options, problems);
+        NetworkRules.check(resolved, options, problems);
         DeliverySpec delivery = recipe.delivery();
         if (delivery != null) {
             checkPullRequest(delivery.pullRequest(), problems);

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Event.Delivery.class, name = "delivery"),
     @JsonSubTypes.Type(value = Event.File.class, name = "file"),
     @JsonSubTypes.Type(value = Event.Usage.class, name = "usage"),
+    @JsonSubTypes.Type(value = Event.Network.class, name = "network"),
     @JsonSubTypes.Type(value = Event.Chunk.class, name = "chunk"),
     @JsonSubTypes.Type(value = Event.Kept.class, name = "kept")
 })
@@ -178,6 +180,19 @@ public sealed interface Event {
                             .limit(MAX_UNPRICED_MODELS)
                             .toList());
         }
+    }
+
+    /**
+     * The hosts that the gateway's proxy has connected to and has refused, each with its number of connections.
+     *
+     * @param unlisted the number of connections to further hosts, for which the event had no room
+     */
+    record Network(
+            Map<String, Long> reached,
+            Map<String, Long> refused,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) long unlisted)
+            implements Event {
+        public static final Network NONE = new Network(Map.of(), Map.of(), 0);
     }
 
     /** A part of a {@link KeptFile}. The digest covers the whole file. */

@@ -4,26 +4,22 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.postern.common.net.NetworkSettings;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** What the supervisor sends to the gateway on their control channel: Hello and later Goodbye, or only Bypass. */
+/** What the supervisor sends to the gateway on their control channel: Hello, and later Goodbye. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
-@JsonSubTypes({
-    @JsonSubTypes.Type(GatewayMessage.Hello.class),
-    @JsonSubTypes.Type(GatewayMessage.Bypass.class),
-    @JsonSubTypes.Type(GatewayMessage.Goodbye.class)
-})
+@JsonSubTypes({@JsonSubTypes.Type(GatewayMessage.Hello.class), @JsonSubTypes.Type(GatewayMessage.Goodbye.class)})
 public sealed interface GatewayMessage {
     /**
      * The agent is about to start.
      *
-     * @param variables the gateway's variables that were set in the agent's container, by its image or by {@code envFrom}
+     * @param model null if the CLI calls no model through the gateway
      * @param network the proxy and CA that the CLI would have used: the chart's, unless the Station or the recipe sets others
      */
-    record Hello(Map<String, String> variables, AllowedModels allowedModels, NetworkSettings network)
-            implements GatewayMessage {}
+    record Hello(@Nullable Model model, NetworkSettings network) implements GatewayMessage {}
 
-    /** The CLI calls its provider directly, so the gateway has nothing to do. */
-    record Bypass() implements GatewayMessage {}
+    /** @param variables the gateway's variables that were set in the agent's container, by its image or by {@code envFrom} */
+    record Model(Map<String, String> variables, AllowedModels allowedModels) {}
 
     /** The agent has ended. */
     record Goodbye() implements GatewayMessage {}

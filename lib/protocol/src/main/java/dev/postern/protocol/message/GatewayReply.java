@@ -3,6 +3,8 @@ package dev.postern.protocol.message;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.net.URI;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What the gateway sends to the supervisor on their control channel. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
@@ -12,12 +14,19 @@ import java.net.URI;
     @JsonSubTypes.Type(GatewayReply.Done.class)
 })
 public sealed interface GatewayReply {
+    /**
+     * The addresses of the services that the run has.
+     *
+     * @param mcpServers by name
+     */
+    record Ready(@Nullable Model model, @Nullable URI proxy, Map<String, URI> mcpServers) implements GatewayReply {}
+
     /** @param keyVariable the variable that held the key, since a CLI sends different requests with a subscription */
-    record Ready(URI url, String keyVariable) implements GatewayReply {}
+    record Model(URI url, String keyVariable) {}
 
     /** May come at any time, and fails the run. */
     record Stop(String reason) implements GatewayReply {}
 
-    /** Every call is counted. */
-    record Done(double costUsd) implements GatewayReply {}
+    /** Every call is counted. The cost is null for a run without a model. */
+    record Done(@Nullable Double costUsd) implements GatewayReply {}
 }

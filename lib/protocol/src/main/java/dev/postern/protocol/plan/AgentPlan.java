@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param secrets by variable, the key of {@code agent-secrets}
  * @param stationSecrets the variables that the Station fills from Secrets, whose values are masked too
  * @param withheld the container's variables that the agent must not get, because they hold a model's key or address
+ * @param allowedHosts null if the network is unrestricted
  * @param delivery null for a run without delivery
- * @param gateway null for {@code exec}, and for a provider that the gateway does not support
+ * @param gateway null for a run that has none
  */
 public record AgentPlan(
         CliPlan cli,
@@ -27,6 +28,7 @@ public record AgentPlan(
         List<String> withheld,
         long deadlineSeconds,
         OutputPlan output,
+        @Nullable List<String> allowedHosts,
         @Nullable Delivery delivery,
         @Nullable Gateway gateway) {
 
@@ -64,6 +66,7 @@ public record AgentPlan(
                 withheld,
                 deadlineSeconds,
                 output,
+                allowedHosts,
                 renamed,
                 gateway);
     }
@@ -72,14 +75,14 @@ public record AgentPlan(
     public record Delivery(Branches branches, Author author, boolean commitChanges, String rules, int controlPort) {}
 
     /**
-     * @param bypassProblem why a provider switch must fail the run; null if the run may bypass the gateway
-     * @param gatewayOnlyVariables the names of the variables that the operator gave to the gateway alone
+     * @param model null for {@code exec}, and for a provider that the gateway does not support
      * @param caBundle the chart's CA certificates
      */
-    public record Gateway(
-            ModelApi api,
-            @Nullable String bypassProblem,
-            List<String> gatewayOnlyVariables,
-            String caBundle,
-            int controlPort) {}
+    public record Gateway(@Nullable Model model, String caBundle, int controlPort) {}
+
+    /**
+     * @param bypassProblem why a provider switch must fail the run; null if the run may bypass the gateway
+     * @param gatewayOnlyVariables the names of the variables that the operator gave to the gateway alone
+     */
+    public record Model(ModelApi api, @Nullable String bypassProblem, List<String> gatewayOnlyVariables) {}
 }

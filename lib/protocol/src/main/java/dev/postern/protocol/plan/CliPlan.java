@@ -1,6 +1,9 @@
 package dev.postern.protocol.plan;
 
+import java.net.URI;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,4 +31,12 @@ public record CliPlan(
 
     /** @param allowed the recipe's rules, for a CLI that enforces rules; otherwise exactly the tools to offer */
     public record Tools(boolean bypassPermissions, List<String> allowed, List<String> disallowed, boolean shell) {}
+
+    /** Returns the plan with each remote MCP server at the address that the gateway has for it. */
+    public CliPlan withRemoteServers(Map<String, URI> urls) {
+        List<McpServer> servers = mcpServers.stream()
+                .map(server -> server.isRemote() ? server.at(Objects.toString(urls.get(server.name()), "")) : server)
+                .toList();
+        return new CliPlan(id, model, command, tools, maxTurns, servers, reportLanguages);
+    }
 }

@@ -1,42 +1,24 @@
 package dev.postern.protocol.plan;
 
-import dev.postern.protocol.model.ModelApi;
-import dev.postern.protocol.model.ModelPrice;
+import dev.postern.protocol.model.ModelPlan;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the gateway does.
  *
- * @param values those variables of the recipe's {@code env} that are meant for the gateway
- * @param mapped the same for the recipe's {@code secrets}: by variable, the key of {@code agent-secrets}
- * @param defaultKeys keys of {@code agent-secrets} that are tried without a mapping, if no variable holds a model key
- * @param allowsWeb whether the provider may access the web on the agent's behalf
- * @param prices those of the API's provider, by model id
- * @param overloadSeconds for how long the gateway repeats a call that the provider is too busy for; 0 if the CLI does
+ * @param model null for a run that calls no model through it
+ * @param proxy null for a run that is not confined
+ * @param mcpServers the recipe's remote servers
  */
 public record GatewayPlan(
-        ModelApi api,
-        Map<String, String> values,
-        Map<String, String> mapped,
-        List<String> defaultKeys,
-        boolean allowsWeb,
-        Limits limits,
-        Map<String, ModelPrice> prices,
-        long overloadSeconds,
-        int controlPort) {
+        @Nullable ModelPlan model, @Nullable Proxy proxy, List<McpServer> mcpServers, int controlPort) {
     /**
-     * Each limit is null if there is none.
-     *
-     * @param costIsDefault whether {@code maxCostUsd} comes from the chart, and not from the recipe
-     * @param maxTurns null also if the CLI enforces it
+     * @param allow the entries of {@code network.allow}, with each group replaced by its hosts
+     * @param privateCidrs the chart's ranges that look public but are not
      */
-    public record Limits(
-            @Nullable Long maxTokens,
-            @Nullable Double maxCostUsd,
-            boolean costIsDefault,
-            @Nullable Integer maxTurns) {
-        public static final Limits NONE = new Limits(null, null, false, null);
+    public record Proxy(List<String> allow, List<String> privateCidrs, int port) {
+        /** It is the same in every run, because a tool may store it in a cache that outlives the run. */
+        public static final int PORT = 17680;
     }
 }

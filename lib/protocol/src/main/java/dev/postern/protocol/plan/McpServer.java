@@ -20,4 +20,13 @@ public record McpServer(
     public McpServer withSecrets(Map<String, String> values) {
         return new McpServer(name, transport, target, args, values);
     }
+
+    public boolean isRemote() {
+        return transport != Transport.STDIO;
+    }
+
+    /** Returns a remote server as the agent sees it, without its headers. */
+    public McpServer at(String url) {
+        return new McpServer(name, transport, url, args, Map.of());
+    }
 }

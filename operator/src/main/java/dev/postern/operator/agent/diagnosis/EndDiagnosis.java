@@ -70,7 +70,7 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
     private Optional<String> failedContainer() {
         if (pod.hasFailed(RunContainers.GATEWAY)
                 && pod.termination(RunContainers.AGENT).isEmpty()
-                && usage() == null) {
+                && gatewayReport().isEmpty()) {
             return Optional.of(RunContainers.GATEWAY);
         }
         return Optional.of(RunContainers.AGENT).filter(pod::hasFailed);
@@ -140,7 +140,7 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                         1,
                         delivery,
                         agentAndCourierLogs(),
-                        usage());
+                        gatewayReport());
     }
 
     /** Kept work is left out, because it is Base64, and not everyone who may read an Agent may read it. */
@@ -154,15 +154,15 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
     }
 
     private RunState ended(Reason reason, String message, int exitCode, Event.@Nullable Delivery delivery) {
-        return new RunState.Ended(reason, message, exitCode, delivery, log(RunContainers.AGENT), usage());
+        return new RunState.Ended(reason, message, exitCode, delivery, log(RunContainers.AGENT), gatewayReport());
     }
 
-    /** The gateway logs its count after each call, so the log has it even if the gateway was killed. */
-    private Event.@Nullable Usage usage() {
+    /** The gateway logs its counts as they change, so the log has them even if the gateway was killed. */
+    private GatewayReport gatewayReport() {
         return pod.termination(RunContainers.GATEWAY)
-                .flatMap(end -> Event.last(requireNonNullElse(end.getMessage(), ""), Event.Usage.class))
-                .or(() -> Event.last(log(RunContainers.GATEWAY), Event.Usage.class))
-                .orElse(null);
+                .map(end -> GatewayReport.in(requireNonNullElse(end.getMessage(), "")))
+                .filter(report -> !report.isEmpty())
+                .orElseGet(() -> GatewayReport.in(log(RunContainers.GATEWAY)));
     }
 
     /** The failure of the agent, the gateway or an init container. That container's log becomes the output. */
@@ -180,7 +180,7 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                 .map(EndDiagnosis::describeDisruption)
                 .or(() -> reportedFailure(container, end))
                 .orElseGet(() -> describeExit(container, end));
-        return new RunState.Ended(reason, message, end.getExitCode(), delivery, log(container), usage());
+        return new RunState.Ended(reason, message, end.getExitCode(), delivery, log(container), gatewayReport());
     }
 
     /**

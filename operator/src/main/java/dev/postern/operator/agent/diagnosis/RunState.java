@@ -27,10 +27,10 @@ public sealed interface RunState {
             int exitCode,
             Event.@Nullable Delivery delivery,
             String output,
-            Event.@Nullable Usage usage)
+            GatewayReport gateway)
             implements RunState {
         public static Ended failed(Reason reason, String message) {
-            return new Ended(reason, message, 1, null, "", null);
+            return new Ended(reason, message, 1, null, "", GatewayReport.NONE);
         }
 
         /** Whether the courier's report was lost, so that only the forge knows whether it delivered. */
@@ -39,11 +39,11 @@ public sealed interface RunState {
         }
 
         public Ended withMessage(String text) {
-            return new Ended(reason, text, exitCode, delivery, output, usage);
+            return new Ended(reason, text, exitCode, delivery, output, gateway);
         }
 
         public Ended withDelivery(Event.Delivery event) {
-            return new Ended(reason, message, exitCode, event, output, usage);
+            return new Ended(reason, message, exitCode, event, output, gateway);
         }
     }
 }

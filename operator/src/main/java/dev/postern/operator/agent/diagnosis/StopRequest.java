@@ -33,6 +33,6 @@ public record StopRequest(Reason reason, String message) {
     public RunState.Ended applyTo(RunState.Ended ended) {
         return ended.exitCode() == 0
                 ? ended
-                : new RunState.Ended(reason, message, EXIT_CODE, ended.delivery(), ended.output(), ended.usage());
+                : new RunState.Ended(reason, message, EXIT_CODE, ended.delivery(), ended.output(), ended.gateway());
     }
 }

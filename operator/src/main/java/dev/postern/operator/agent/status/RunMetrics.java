@@ -50,7 +50,7 @@ public record RunMetrics(MeterRegistry meters) {
                     "cause",
                     lowerCase(delivery.cause()));
         }
-        Event.Usage usage = result.usage();
+        Event.Usage usage = result.gateway().usage();
         if (usage != null) {
             Map.of(
                             "input",

@@ -25,6 +25,7 @@ import java.time.Clock;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -76,7 +77,8 @@ public record StatusFactory(Clock clock) {
                 .exitCode(ended.exitCode())
                 .output(ended.output())
                 .failureReason(succeeded ? null : explanation(ended))
-                .usage(usage(ended.usage()));
+                .usage(usage(ended.gateway().usage()))
+                .network(network(ended.gateway().network()));
         if (ended.delivery() != null) {
             status.prUrl(ended.delivery().url()).delivery(delivery(ended.delivery(), agent, recipe));
         }
@@ -126,6 +128,21 @@ public record StatusFactory(Clock clock) {
                         event.unpricedModels());
     }
 
+    private static AgentStatus.@Nullable Network network(Event.@Nullable Network event) {
+        return event == null || event.equals(Event.Network.NONE)
+                ? null
+                : new AgentStatus.Network(
+                        hosts(event.reached()),
+                        hosts(event.refused()),
+                        event.unlisted() == 0 ? null : event.unlisted());
+    }
+
+    private static List<AgentStatus.Host> hosts(Map<String, Long> counts) {
+        return counts.entrySet().stream()
+                .map(host -> new AgentStatus.Host(host.getKey(), host.getValue()))
+                .toList();
+    }
+
     private static DeliveryStatus delivery(Event.Delivery event, Agent agent, @Nullable String recipe) {
         DeliveryStatusBuilder status = DeliveryStatusBuilder.builder()
                 .status(event.status().name().toLowerCase(Locale.ROOT))
@@ -164,6 +181,15 @@ public record StatusFactory(Clock clock) {
     private static String conditionMessage(RunState state) {
         Event.Delivery delivery = state instanceof RunState.Ended ended ? ended.delivery() : null;
         StringBuilder message = new StringBuilder(explanation(state));
+        if (state instanceof RunState.Ended ended
+                && ended.reason() == Reason.AGENT_FAILED
+                && ended.gateway().network() != null
+                && !ended.gateway().network().refused().isEmpty()) {
+            message.append("; the agent was refused ")
+                    .append(Text.shortList(
+                            List.copyOf(ended.gateway().network().refused().keySet())))
+                    .append(", which the recipe's network.allow can allow");
+        }
         if (delivery != null && delivery.uncommittedFiles() != null) {
             message.append("; files left uncommitted: ").append(delivery.uncommittedFiles());
         }

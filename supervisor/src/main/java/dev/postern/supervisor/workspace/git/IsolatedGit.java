@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.postern.supervisor.confinement.ProcessStarter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,6 +28,7 @@ import org.eclipse.jgit.util.FileUtils;
 public final class IsolatedGit implements Closeable {
     private final WorkTree tree;
     private final Path gitFolder;
+    private final ProcessStarter starter;
 
     /** Git ended with an error. */
     public static final class Failure extends IOException {
@@ -36,7 +38,9 @@ public final class IsolatedGit implements Closeable {
     }
 
     /** @param config the clone's configuration, from before the agent started */
-    IsolatedGit(WorkTree tree, Optional<ObjectId> head, String config, Path scratch) throws IOException {
+    IsolatedGit(WorkTree tree, Optional<ObjectId> head, String config, Path scratch, ProcessStarter starter)
+            throws IOException {
+        this.starter = starter;
         this.tree = tree;
         this.gitFolder = Files.createTempDirectory(scratch, "git");
         Files.createDirectory(gitFolder.resolve("refs"));
@@ -69,10 +73,8 @@ public final class IsolatedGit implements Closeable {
                 input.stream().map(path -> path.bytes() + "\0").collect(joining()),
                 ISO_8859_1);
         Path stderr = gitFolder.resolve("stderr");
-        Process git = command(arguments)
-                .redirectInput(stdin.toFile())
-                .redirectError(stderr.toFile())
-                .start();
+        Process git =
+                starter.start(command(arguments).redirectInput(stdin.toFile()).redirectError(stderr.toFile())::start);
         try (InputStream stdout = git.getInputStream()) {
             String output = new String(stdout.readAllBytes(), ISO_8859_1);
             int exitCode = git.onExit().join().exitValue();

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.postern.protocol.message.Checkout;
 import dev.postern.protocol.message.InitResult;
 import dev.postern.protocol.plan.PodPaths;
+import dev.postern.supervisor.confinement.ProcessStarter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,8 +44,10 @@ public record StartState(
         String config,
         FileTime time,
         Path sentinelFile,
-        PodPaths paths) {
-    public static StartState read(WorkTree workTree, Repository repository, InitResult initResult, PodPaths paths)
+        PodPaths paths,
+        ProcessStarter starter) {
+    public static StartState read(
+            WorkTree workTree, Repository repository, InitResult initResult, PodPaths paths, ProcessStarter starter)
             throws IOException {
         Map<Path, Optional<ObjectId>> otherClones = new LinkedHashMap<>();
         for (String folder : initResult.otherClones()) {
@@ -66,7 +69,8 @@ public record StartState(
                 WorkTree.read(workTree.gitFolder().resolve("config")),
                 time,
                 sentinelFile,
-                paths);
+                paths,
+                starter);
     }
 
     public static Map<String, ObjectId> forgeRefs(Repository repository) throws IOException {
@@ -82,7 +86,7 @@ public record StartState(
     }
 
     public IsolatedGit git(WorkTree tree, Repository repository) throws IOException {
-        return new IsolatedGit(tree, tree.head(repository), config, paths.outbox());
+        return new IsolatedGit(tree, tree.head(repository), config, paths.outbox(), starter);
     }
 
     /** Returns git's status, or no entries if the agent touched none of the files in it. */

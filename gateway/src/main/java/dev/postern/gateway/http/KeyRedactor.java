@@ -1,4 +1,4 @@
-package dev.postern.gateway.model;
+package dev.postern.gateway.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Replaces the keys in a stream with asterisks. It buffers only trailing bytes that could be the start of a key. */
-final class KeyRedactor {
+public final class KeyRedactor {
     /** Shorter values are too likely to be ordinary words. */
     private static final int MIN_SECRET_CHARS = 8;
 
@@ -15,7 +15,7 @@ final class KeyRedactor {
     private String buffered = "";
 
     /** @param secrets in ASCII */
-    KeyRedactor(List<String> secrets) {
+    public KeyRedactor(List<String> secrets) {
         this.secrets = secrets.stream()
                 .filter(secret -> secret.length() >= MIN_SECRET_CHARS)
                 .flatMap(secret -> Stream.of(secret, secret.replace("/", "\\/")))
@@ -24,7 +24,7 @@ final class KeyRedactor {
                 .toList();
     }
 
-    String apply(String whole) {
+    public String apply(String whole) {
         String text = whole;
         for (String secret : secrets) {
             text = text.replace(secret, "***");

@@ -1,11 +1,10 @@
-package dev.postern.protocol.plan;
+package dev.postern.protocol.model;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.BaseUrl;
 import dev.postern.common.net.HeaderLines;
 import dev.postern.common.secrets.SecretReader;
 import dev.postern.common.text.Text;
-import dev.postern.protocol.model.ModelApi;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +24,7 @@ import java.util.TreeMap;
 public record ModelCredentials(
         BaseUrl baseUrl, String keyVariable, String keyName, Map<String, String> headers, List<String> secrets) {
     /** Fails if a key is missing or malformed. */
-    public static ModelCredentials read(GatewayPlan plan, Map<String, String> stationVariables, SecretReader keys)
+    public static ModelCredentials read(ModelPlan plan, Map<String, String> stationVariables, SecretReader keys)
             throws RunFailure, IOException {
         ModelApi api = plan.api();
         Map<String, String> variables = variables(plan, stationVariables, keys);
@@ -56,7 +55,7 @@ public record ModelCredentials(
     }
 
     private static Map<String, String> variables(
-            GatewayPlan plan, Map<String, String> stationVariables, SecretReader keys) throws RunFailure, IOException {
+            ModelPlan plan, Map<String, String> stationVariables, SecretReader keys) throws RunFailure, IOException {
         Map<String, String> variables = new HashMap<>(stationVariables);
         variables.keySet().retainAll(plan.api().variables());
         variables.putAll(plan.values());

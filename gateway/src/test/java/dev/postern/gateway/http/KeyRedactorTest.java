@@ -1,4 +1,4 @@
-package dev.postern.gateway.model;
+package dev.postern.gateway.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

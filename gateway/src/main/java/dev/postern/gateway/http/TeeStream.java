@@ -1,24 +1,24 @@
-package dev.postern.gateway.model;
+package dev.postern.gateway.http;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 
 /** A reply on its way to the agent: what is read from it is passed on, without the keys. */
-final class TeeStream extends InputStream {
+public final class TeeStream extends InputStream {
     private final InputStream reply;
     private final OutputStream agent;
     private final KeyRedactor redactor;
     private boolean hasEnded;
     private long bytes;
 
-    TeeStream(InputStream reply, OutputStream agent, KeyRedactor redactor) {
+    public TeeStream(InputStream reply, OutputStream agent, KeyRedactor redactor) {
         this.reply = reply;
         this.agent = agent;
         this.redactor = redactor;
     }
 
-    long bytes() {
+    public long bytes() {
         return bytes;
     }
 

@@ -1,0 +1,5 @@
+/** Limits the agent's processes to the pod's loopback interface. */
+@NullMarked
+package dev.postern.supervisor.confinement;
+
+import org.jspecify.annotations.NullMarked;
