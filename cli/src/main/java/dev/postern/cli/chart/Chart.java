@@ -34,6 +34,7 @@ public final class Chart {
     public static OperatorConfig defaults() {
         JsonNode values = read("values.yaml");
         return OperatorConfig.parse(Json.write(Map.of(
+                "release", "postern",
                 "defaultStation", values.withObject("/defaultStation").remove(List.of("enabled")),
                 "pods",
                         Map.of(
