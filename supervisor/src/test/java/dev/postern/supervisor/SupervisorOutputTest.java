@@ -96,7 +96,7 @@ class SupervisorOutputTest extends SupervisorTestBase {
 
     @Test
     void aLogThatTheKubeletMayHaveRotatedEndsWithItsLastLinesAgain() throws IOException {
-        List<String> log = run("yes $(printf %0999d 0) | head -n 4000; echo last words; exit 3")
+        List<String> log = run("yes $(printf %0999d 0) | head -n 10000; echo last words; exit 3")
                 .log();
 
         assertThat(log.subList(

@@ -17,18 +17,18 @@ import java.util.stream.Collectors;
 
 /** A container's stdout. Lines from different threads never interleave. */
 public final class EventLog {
-    /** The kubelet rotates a log at 10 MiB by default, and then serves only what was written since. A char takes up to 3 bytes. */
-    private static final long ROTATION_CHARS = 3 << 20;
+    /** The kubelet rotates a log at 10 MiB by default, and then serves only what was written since. */
+    private static final long ROTATION_BYTES = 9 << 20;
 
     private static final int REPEATED_CHARS = 32 << 10;
 
     /** What the container runtime adds to a line. */
-    private static final int LINE_OVERHEAD_CHARS = 40;
+    private static final int LINE_OVERHEAD_BYTES = 40;
 
     private final PrintStream out;
     private final Deque<String> lastLines = new ArrayDeque<>();
     private long lastChars;
-    private long totalChars;
+    private long totalBytes;
 
     public EventLog(OutputStream out) {
         this.out = new PrintStream(out, true, UTF_8);
@@ -39,8 +39,9 @@ public final class EventLog {
     }
 
     public synchronized void line(String text) {
-        out.println(text);
-        totalChars += text.length() + LINE_OVERHEAD_CHARS;
+        byte[] bytes = (text + "\n").getBytes(UTF_8);
+        out.writeBytes(bytes);
+        totalBytes += bytes.length + LINE_OVERHEAD_BYTES;
         lastLines.add(text);
         for (lastChars += text.length() + 1; lastChars > REPEATED_CHARS; ) {
             lastChars -= lastLines.remove().length() + 1;
@@ -49,7 +50,7 @@ public final class EventLog {
 
     /** Call this just before the container exits. The end of its log, with the cause of a failure, then survives a rotation. */
     public synchronized void repeatEndIfLong() {
-        if (totalChars > ROTATION_CHARS) {
+        if (totalBytes > ROTATION_BYTES) {
             out.println("[the last lines again, since the kubelet may have rotated this log]");
             lastLines.forEach(out::println);
         }
