@@ -40,7 +40,7 @@ FROM ${BASE_IMAGE} AS programs
 RUN apt-get update -qq \
     && apt-get install -qq --no-install-recommends busybox-static ca-certificates git >/dev/null \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb \
-    && install -D /bin/busybox /opt/postern/runtime/busybox \
+    && install -D /bin/busybox /opt/postern/runtime/busybox && ln -s busybox /opt/postern/runtime/setsid \
     && install -D -m 644 /usr/lib/locale/C.utf8/LC_CTYPE /opt/postern/runtime/locale/C.UTF-8/LC_CTYPE
 COPY supervisor/src/main/sh/stage-git /tmp/
 RUN /tmp/stage-git /opt/postern/runtime/git && rm /tmp/stage-git

@@ -29,6 +29,16 @@
       <artifactId>re2j</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.eclipse.jgit</groupId>
+      <artifactId>org.eclipse.jgit.ssh.apache</artifactId>
+    </dependency>
+    <!-- The SSH library needs this for Ed25519. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.postern</groupId>
       <artifactId>postern-kit</artifactId>
       <scope>test</scope>

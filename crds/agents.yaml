@@ -113,6 +113,22 @@ spec:
                 description: The branch that the run pushes to. It is set once the
                   init container has checked the branch name or chosen another.
                 type: string
+              checks:
+                description: The verifier's results for the last commit that it checked.
+                items:
+                  properties:
+                    name:
+                      description: The name of the check. It is setup if the recipe's
+                        setup failed on the commit.
+                      type: string
+                    passed:
+                      description: Whether the check exited with 0.
+                      type: boolean
+                    seconds:
+                      description: How long the check ran.
+                      type: integer
+                  type: object
+                type: array
               completedAt:
                 description: The time at which the run ended.
                 type: string
@@ -315,6 +331,9 @@ spec:
               prUrl:
                 description: The URL of the pull request.
                 type: string
+              rounds:
+                description: How often the agent submitted its work.
+                type: integer
               startedAt:
                 description: The time at which the Job was created.
                 type: string

@@ -25,7 +25,9 @@ follow_container() {
   "${logs[@]}" --follow | jq --raw-input --raw-output --unbuffered --arg container "$1" '
     fromjson? | objects
     | if .kind == "delivery" or (.kind == "lifecycle" and .status != "running") then [.status, .reason // empty] | join(": ")
-      elif .type == "assistant" then .message.content[] | .text // "\(.name): \(.input.command // .input.file_path // .input.status)"
+      elif $container == "agent" and .kind == "check" and .status != "started" then "check \(.name) \(.status)\(.firstError // "" | sub("^(?=.)"; ": "))"
+      elif .kind == "round" then "round \(.round) of \(.maxRounds)"
+      elif .type == "assistant" then .message.content[] | (.text // empty | split("\n")[0]) // "\(.name): \(.input.command // .input.file_path // .input.status)"
       else empty end
     | "    [\($container)] \(.)"'
 }
@@ -45,9 +47,19 @@ create_repo() { # OWNER
   say "Creating the repository $1/app, whose greet.sh has a typo"
   api orgs --data "{\"username\": \"$1\"}" >/dev/null
   api "orgs/$1/repos" --data '{"name": "app", "auto_init": true, "default_branch": "main"}' >/dev/null
-  # shellcheck disable=SC2016
-  api "repos/$1/app/contents/greet.sh" --data "$(jq --null-input --arg text $'#!/bin/sh\necho "Helo, $1!"\n' \
-    '{content: ($text | @base64), message: "Add a greeting"}')" >/dev/null
+  add_file "$1" greet.sh <<'END'
+#!/bin/sh
+echo "Helo, $1!"
+END
+  add_file "$1" test.sh <<'END'
+expect() { [ "$1" = "$2" ] || { echo "FAIL: expected '$2', but got '$1'"; exit 1; }; }
+expect "$(sh greet.sh Ada)" 'Hello, Ada!'
+expect "$(sh greet.sh)" 'Hello, world!'
+END
+}
+
+add_file() { # OWNER PATH, with the content on stdin
+  api "repos/$1/app/contents/$2" --data "$(jq --raw-input --slurp --arg path "$2" '{content: @base64, message: "Add \($path)"}')" >/dev/null
 }
 
 # apply_example FILE SED-ARGUMENT...: applies an example with local URLs, and prints the name of its last object.
@@ -62,6 +74,7 @@ apply_example() {
 show_pull_request() { # OWNER
   local pull=repos/$1/app/pulls/${url##*/}
   printf '\nPull request: %s\nTitle:        %s\n\n' "$url" "$(api "$pull" | jq --raw-output .title)"
+  api "$pull" | jq --raw-output .body | grep -v '^<!--' | cat -s
   api "$pull.diff"
   echo
 }

@@ -9,6 +9,8 @@ spec:
   resources:
     repos:
       - { name: app, url: "https://github.com/acme/app.git", token_secret: GH_TOKEN_APP }
+  # To have each change tested before it is pushed, remove the # below and write your own command.
+  # verify: { checks: [{ name: test, run: sh test.sh }] }
   delivery:
     pullRequest: { base: main, titleTemplate: "Fix {ticket}", draft: true }
 ---

@@ -21,6 +21,12 @@ RUN apt-get update -qq && apt-get install -qq --no-install-recommends curl gcc g
     && ln -s /opt/gradle/bin/gradle /usr/bin/gradle
 COPY gradle /opt/gradle
 
+# A database for a sidecar. It runs as any user who has an entry in /etc/passwd, and keeps its data in /tmp.
+FROM ${BASE_IMAGE} AS postgres
+RUN apt-get update -qq && apt-get install -qq --no-install-recommends postgresql >/dev/null && rm -rf /var/lib/apt/lists/* /var/lib/postgresql \
+    && ln -s /usr/lib/postgresql/*/bin/initdb /usr/lib/postgresql/*/bin/postgres /usr/local/bin/ && useradd --uid 1000 app
+CMD ["sh", "-c", "initdb --no-sync --username app /tmp/data && exec postgres -D /tmp/data -k /tmp -h '*'"]
+
 FROM ${BASE_IMAGE} AS libcs
 RUN apt-get update -qq && apt-get install -qq --no-install-recommends musl >/dev/null \
     && mkdir -p /glibc /musl \

@@ -67,6 +67,13 @@
       <artifactId>kubernetes-httpclient-jdk</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- The sample project of RealProjectsIT downloads this from the local repository. -->
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -95,6 +95,12 @@ spec:
                     description: If true, Postern commits the changes that the agent
                       left uncommitted. The default is false.
                     type: boolean
+                  commitMessage:
+                    description: The message of the commits that Postern makes from
+                      the agent's uncommitted changes. It takes the same placeholders
+                      as bodyTemplate. The default is the agent's title.
+                    minLength: 1
+                    type: string
                   policy:
                     description: Additional rules that the commits must pass. The
                       built-in rules refuse changes to CI definitions and agent configuration,
@@ -145,11 +151,10 @@ spec:
                         type: string
                       bodyTemplate:
                         description: The description of the pull request, in Markdown.
-                          The Agent must have a parameter for each {placeholder} in
-                          it, except that the first {summary} is replaced by the agent's
-                          summary. The default is the summary alone. Postern always
-                          appends the commits, the size of the change and the run's
-                          name.
+                          It takes the same placeholders as titleTemplate, and the
+                          first {summary} is replaced by the agent's summary. The
+                          default is the summary alone. Postern always appends its
+                          own report.
                         type: string
                       draft:
                         description: 'If true, the pull request is opened as a draft.
@@ -176,14 +181,30 @@ spec:
                         type: array
                       titleTemplate:
                         description: The title of the pull request. The Agent must
-                          have a parameter for each {placeholder} in it. The title
-                          is truncated to 250 characters.
+                          have a parameter for each {placeholder} in it, except that
+                          {title} is the agent's own title if there is no such parameter.
+                          The title is truncated to 250 characters.
                         minLength: 1
                         type: string
                     required:
                     - base
                     - titleTemplate
                     type: object
+                  signOff:
+                    description: If true, every commit that is pushed has the configured
+                      author and a Signed-off-by line. The default is false.
+                    type: boolean
+                  signWithApp:
+                    description: If true, GitHub signs every commit as the first repository's
+                      github_app. It cannot be combined with author or signingKey.
+                      The default is false.
+                    type: boolean
+                  signingKey:
+                    description: The key of the Secret agent-secrets that holds an
+                      OpenSSH private key, of the type Ed25519 or RSA and without
+                      a passphrase. The courier signs every commit with it.
+                    pattern: ^[-._a-zA-Z0-9]{1,253}$
+                    type: string
                   timeoutMinutes:
                     default: 10
                     description: The time allowed for the delivery, including its
@@ -211,6 +232,13 @@ spec:
                 - interactive
                 - realtime
                 type: string
+              maxRounds:
+                description: How often the agent may submit its work. After a failed
+                  check, or a refusal that it can mend, it is told why and gets another
+                  round. The default is 3, or 1 for exec. This requires delivery.
+                maximum: 20.0
+                minimum: 1.0
+                type: integer
               max_turns:
                 description: The maximum number of model turns. The run fails if the
                   model needs more.
@@ -228,11 +256,11 @@ spec:
                   that is nothing but its model and its MCP servers.
                 properties:
                   allow:
-                    description: The hosts that the agent may reach through the gateway's
-                      proxy. An entry is a name, which means port 443, or name:port,
-                      *.domain, address:port, group:NAME for a list in the chart's
-                      run.network.groups, or * for all public HTTPS servers. The default
-                      is the chart's run.network.allow.
+                    description: The hosts that setup, the agent and the checks may
+                      reach through the gateway's proxy. An entry is a name, which
+                      means port 443, or name:port, *.domain, address:port, group:NAME
+                      for a list in the chart's run.network.groups, or * for all public
+                      HTTPS servers. The default is the chart's run.network.allow.
                     items:
                       type: string
                     maxItems: 200
@@ -547,12 +575,43 @@ spec:
                       type: object
                     type: array
                 type: object
+              setup:
+                description: Shell commands that prepare the first repository, such
+                  as npm ci. They run before the agent starts, and in the verifier
+                  before the checks. If one fails, the run ends before the model is
+                  called.
+                items:
+                  type: string
+                maxItems: 50
+                type: array
               shell:
                 description: If false, the agent has no shell. It can only read and
                   edit files in the first repository, and Postern commits its changes,
                   as with delivery.commitChanges. This requires Claude Code. The default
                   is true.
                 type: boolean
+              skills:
+                description: Folders of skills that the model gets, in addition to
+                  the first repository's own.
+                items:
+                  properties:
+                    configMap:
+                      description: The name of a ConfigMap that has the skills, in
+                        place of repo and path.
+                      pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
+                      type: string
+                    path:
+                      description: The folder in that repository. It holds either
+                        one skill, or a folder for each skill. The default is the
+                        repository's root.
+                      type: string
+                    repo:
+                      description: The name of the entry of resources.repos that has
+                        the skills.
+                      type: string
+                  type: object
+                maxItems: 20
+                type: array
               tool_config:
                 description: The settings that apply when model is exec.
                 properties:
@@ -563,6 +622,74 @@ spec:
                     items:
                       type: string
                     type: array
+                type: object
+              verify:
+                description: Checks that must pass on the commit to deliver. They
+                  run in a container that the agent cannot write to. This requires
+                  delivery.
+                properties:
+                  checks:
+                    description: The checks, which run in this order. Each must exit
+                      with 0.
+                    items:
+                      properties:
+                        name:
+                          description: The name under which the status and the pull
+                            request show the result.
+                          pattern: ^[A-Za-z0-9][A-Za-z0-9 ._:/-]{0,62}$
+                          type: string
+                        run:
+                          description: The shell command. It runs in a fresh checkout
+                            of the commit to deliver, after setup.
+                          minLength: 1
+                          type: string
+                        timeoutMinutes:
+                          default: 15
+                          description: The check fails if it runs for longer than
+                            this.
+                          maximum: 1440.0
+                          minimum: 1.0
+                          type: integer
+                      required:
+                      - name
+                      - run
+                      type: object
+                    maxItems: 20
+                    minItems: 1
+                    type: array
+                  onFailure:
+                    description: What happens if a check still fails after the last
+                      round. The default, Keep, fails the run and keeps the work.
+                      Draft opens a draft pull request that shows the failure.
+                    enum:
+                    - Draft
+                    - Keep
+                    type: string
+                  resources:
+                    description: The verifier's requests and limits. By default, it
+                      has the agent's limits for CPU, memory and disk, small requests,
+                      and no GPU.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          x-kubernetes-int-or-string: true
+                        description: The most that the verifier may use, as in a container.
+                        type: object
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          x-kubernetes-int-or-string: true
+                        description: The resources that are reserved for the verifier,
+                          as in a container.
+                        type: object
+                    type: object
+                required:
+                - checks
                 type: object
             required:
             - prompt

@@ -210,3 +210,31 @@
   says: would expose a remote MCP server's credential
   recipe: { resources: { mcp_servers: [{ name: m, url: "https://mcp.example.com", headers_secret: MCP }] } }
   pod: { containers: [{ name: agent, env: [{ name: X, valueFrom: { secretKeyRef: { name: agent-secrets, key: MCP } } }] }] }
+
+- { reason: NoDelivery, says: verify needs a recipe with delivery, recipe: { delivery: null, verify: { checks: [{ name: a, run: b }] } } }
+- { reason: NoDelivery, says: maxRounds needs a recipe with delivery, recipe: { delivery: null, maxRounds: 2 } }
+- { reason: UnenforceableSetting, says: setup runs only in the verifier, recipe: { shell: false, setup: [npm ci] } }
+- { reason: UnenforceableSetting, says: cannot use skills, recipe: { model: exec, tool_config: { command: [sh] }, skills: [{ configMap: a }] } }
+- { reason: InvalidCheck, says: another check, recipe: { verify: { checks: [{ name: a, run: b }, { name: a, run: c }] } } }
+- { reason: InvalidCheck, says: the recipe's setup, recipe: { verify: { checks: [{ name: setup, run: b }] } } }
+- { reason: InvalidCheck, says: would always pass, recipe: { verify: { checks: [{ name: a, run: " " }] } } }
+- { reason: InvalidCheck, says: "memroy, which is not a resource", recipe: { verify: { checks: [{ name: a, run: b }], resources: { limits: { memroy: 1Gi } } } } }
+- { reason: InvalidCheck, says: more memory than its limit, recipe: { verify: { checks: [{ name: a, run: b }], resources: { requests: { memory: 2Gi }, limits: { memory: 1Gi } } } } }
+- { reason: InvalidSkill, says: either repo and path, recipe: { skills: [{ repo: app, configMap: a }] } }
+- { reason: InvalidSkill, says: not the name of an entry, recipe: { skills: [{ repo: acme/skills }] } }
+- { reason: InvalidSkill, says: inside its repository, recipe: { skills: [{ repo: app, path: a/../../b }] } }
+- { reason: InvalidSigning, says: combined with signingKey, recipe: { delivery: { signWithApp: true, signingKey: ssh } } }
+- { reason: InvalidSigning, says: combined with author, recipe: { delivery: { signWithApp: true, author: { name: a, email: b } } } }
+- { reason: InvalidSigning, says: set github_app, recipe: { delivery: { signWithApp: true } } }
+- { reason: MissingParameter, says: commitMessage needs the parameter nothing, recipe: { delivery: { commitMessage: "{title} {summary} {nothing}" } } }
+- { reason: CredentialMapped, says: ssh is also mapped, recipe: { delivery: { signingKey: ssh }, resources: { secrets: [{ name: X, ref: ssh }] } } }
+- { reason: CredentialMapped, says: only the courier may hold it, recipe: { delivery: { signingKey: GH_TOKEN_APP } } }
+- { reason: CredentialMapped, says: only the courier may hold it, recipe: { delivery: { signingKey: ANTHROPIC_API_KEY } } }
+- reason: CredentialMapped
+  says: only the courier may hold it
+  recipe: { delivery: { signingKey: ssh }, output: { sinks: [{ type: http, url: "https://example.com", headers_secret: ssh }] } }
+- reason: CredentialRoute
+  says: would expose the signing credential
+  recipe: { delivery: { signingKey: ssh } }
+  pod: { containers: [{ name: agent }, { name: db, image: db, env: [{ name: K, valueFrom: { secretKeyRef: { name: agent-secrets, key: ssh } } }] }] }
+- { reason: ReservedName, says: container named verifier, pod: { containers: [{ name: agent }, { name: verifier, image: x }] } }

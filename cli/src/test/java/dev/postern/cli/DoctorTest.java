@@ -308,4 +308,14 @@ delivery: { pullRequest: { base: main, titleTemplate: Fix it, apiUrl: '%s' } }
         assertThat(doctor())
                 .contains(mark + " the NetworkPolicy lets fixer reach its hosts", entry == null ? "" : "Add " + entry);
     }
+
+    @Test
+    void aSigningKeyThatIsNoKeyAndMissingSkillsAreFound() {
+        createRecipe("token_secret: TOKEN", "{ skills: [{ configMap: team }], delivery: { signingKey: WRONG } }");
+
+        assertThat(doctor())
+                .contains(
+                        "the signing key WRONG of agent-secrets is not an OpenSSH private key",
+                        "✗ fixer has its skills in the ConfigMap team");
+    }
 }

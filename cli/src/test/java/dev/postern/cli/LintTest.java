@@ -57,13 +57,13 @@ class LintTest {
             '  prompt:'      | '  promt:'           | spec.promt: there is no such field; did you mean prompt?
             draft: true      | draft: 'true'        | spec.delivery.pullRequest.draft: string found, boolean expected
             ticket: ENG-1    | ticket: yes          | spec.parameters.ticket: boolean found, string expected; put the value in quotes
-            base: main       | base: a..b           | a.yaml:11: AgentDefinition/bug-fixer: spec.delivery.pullRequest.base: the base "a..b" is not a name
+            base: main       | base: a..b           | a.yaml:13: AgentDefinition/bug-fixer: spec.delivery.pullRequest.base: the base "a..b" is not a name
             fix/eng-1        | main                 | Agent/fix-: spec.branch: the branch main equals the base
             github.com       | git.example.com      | spec.delivery.pullRequest.apiUrl: the repo is on git.example.com
             'stationRef: bug-fixer' | 'stationRef: Bug_fixer' | spec.stationRef: must be an object name
             v1beta1          | v1alpha1             | apiVersion: must be the constant value
             kind: AgentDefinition | kind: AgentDef  | kind: must be one of
-            draft: true      | base: other          | a.yaml:11: this is not valid YAML: found duplicate key base
+            draft: true      | base: other          | a.yaml:13: this is not valid YAML: found duplicate key base
             """)
     void namesTheFileTheFieldAndTheCause(String right, String wrong, String expected) throws IOException {
         PluginResult result = run(

@@ -3,9 +3,11 @@ package dev.postern.courier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.common.RunFailure;
-import dev.postern.common.net.ControlChannel;
 import dev.postern.common.secrets.SecretMasker;
+import dev.postern.common.secrets.SecretReader;
 import dev.postern.common.text.Json;
+import dev.postern.courier.commits.CommitFinisher;
+import dev.postern.courier.commits.SigningKey;
 import dev.postern.courier.publish.Publisher;
 import dev.postern.courier.publish.PushCancellation;
 import dev.postern.git.Repositories;
@@ -14,6 +16,7 @@ import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.Checkout;
 import dev.postern.protocol.message.CourierMessage;
+import dev.postern.protocol.message.CourierReply;
 import dev.postern.protocol.message.FoundWork;
 import dev.postern.protocol.message.Submission;
 import dev.postern.protocol.message.WorkLine;
@@ -25,12 +28,13 @@ import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.eclipse.jgit.lib.Repository;
+import org.jspecify.annotations.Nullable;
 
 /** Waits for the agent's work, has it kept and delivered, and reports one delivery event. */
 final class Courier {
@@ -74,45 +78,87 @@ final class Courier {
     private Event.Delivery deliver(CourierPlan plan, Checkout checkout) throws RunFailure, IOException {
         // The repository is opened while the agent works, so that the delivery does not wait for it.
         try (Repository repository = Repositories.openBare(paths.baseRepository())) {
-            Publisher publisher = new Publisher(plan, repository, paths, masker, events, cancellation);
-            DeliveryCoordinator handler =
-                    new DeliveryCoordinator(plan, checkout, repository, paths, masker, events.log());
-            Optional<AgentResult> result = switch (plan.source()) {
-                case CourierPlan.FromSupervisor fromSupervisor -> awaitResult(fromSupervisor, handler);
-                case CourierPlan.FromKeptWork fromKeptWork -> Optional.of(resultOf(fromKeptWork));
-            };
-            return result.isPresent()
-                    ? handler.keepAndDeliver(result.get(), publisher, cancellation)
-                    : handler.keepLastCheckpoint();
+            WorkKeeper keeper = new WorkKeeper(plan, checkout, repository, paths, masker, events.log());
+            Conclusion conclusion = new Conclusion(
+                    plan,
+                    checkout,
+                    keeper,
+                    new Publisher(plan, repository, paths, masker, events, cancellation),
+                    cancellation,
+                    masker);
+            CommitFinisher finisher;
+            try {
+                finisher = new CommitFinisher(repository, plan.commits(), signingKey(plan.commits(), repository));
+            } catch (RunFailure e) {
+                return Event.Delivery.failed(Event.Delivery.Cause.CREDENTIAL, e.explanation());
+            }
+            // The verifier connects first, so the agent can never take its place.
+            try (VerifierConnection verifier =
+                    plan.verifier() == null ? null : VerifierConnection.accept(plan.verifier())) {
+                BiFunction<Consumer<CourierReply>, Integer, Rounds> newRounds = (supervisor, maxRounds) -> new Rounds(
+                        keeper,
+                        new SubmissionJudge(
+                                plan, keeper, finisher, verifier, masker, event -> report(event, supervisor)),
+                        conclusion,
+                        cancellation,
+                        supervisor,
+                        maxRounds);
+                return switch (plan.source()) {
+                    case CourierPlan.FromKeptWork kept ->
+                        newRounds.apply(_ -> {}, 1).submit(resultOf(kept)).orElseThrow();
+                    case CourierPlan.FromSupervisor source -> {
+                        try (SupervisorConnection supervisor = new SupervisorConnection(source, this::onConnected)) {
+                            yield follow(supervisor, newRounds.apply(supervisor::reply, source.maxRounds()), keeper);
+                        }
+                    }
+                };
+            }
         }
     }
 
-    /** Empty if the agent's container dies first. */
-    private Optional<AgentResult> awaitResult(CourierPlan.FromSupervisor plan, DeliveryCoordinator handler)
+    private @Nullable SigningKey signingKey(CourierPlan.Commits commits, Repository repository)
             throws RunFailure, IOException {
-        try (ControlChannel channel = ControlChannel.acceptOne(plan.port(), this::onConnected)) {
-            Instant deadline = Instant.now().plusSeconds(plan.resultTimeoutSeconds());
-            while (true) {
-                channel.setReadTimeout(
-                        Collections.max(List.of(Duration.between(Instant.now(), deadline), Duration.ofSeconds(1))));
-                switch (channel.receive(CourierMessage.class).orElse(null)) {
-                    case CourierMessage.Checkpoint checkpoint -> handler.checkpoint(checkpoint, channel.hasMore());
-                    case AgentResult result -> {
-                        return Optional.of(result);
-                    }
-                    case null -> {
-                        return Optional.empty();
-                    }
+        return commits.signingKey() == null
+                ? null
+                : SigningKey.read(commits.signingKey(), SecretReader.mountedAt(paths.secrets()), repository);
+    }
+
+    private Event.Delivery follow(SupervisorConnection supervisor, Rounds rounds, WorkKeeper keeper)
+            throws RunFailure, IOException {
+        Optional<Event.Delivery> end = Optional.empty();
+        try {
+            while (end.isEmpty()) {
+                switch (supervisor.receive().orElse(null)) {
+                    case CourierMessage.Ready _ -> rounds.prepareVerifier();
+                    case CourierMessage.NotStarted _ -> end = Optional.of(rounds.endWithoutAgent());
+                    case CourierMessage.Checkpoint checkpoint -> keeper.checkpoint(checkpoint, supervisor.hasMore());
+                    case AgentResult result -> end = rounds.submit(result);
+                    case CourierMessage.NoMoreRounds(String reason) -> end = Optional.of(rounds.endEarly(reason));
+                    case null -> end = Optional.of(rounds.endWithoutSupervisor());
                 }
             }
         } catch (SocketTimeoutException _) {
-            handler.keepLastCheckpoint();
+            rounds.endWithoutSupervisor();
             throw new RunFailure(
                     "the supervisor sent no result, even after the run's deadline; check the log of the agent's container");
         }
+        if (events.hasSinks()) {
+            supervisor.awaitEnd();
+        }
+        return end.get();
     }
 
-    /** This event tells the operator that the supervisor has started, and that a delivery event will follow. */
+    /** Of the events before the push, the sinks get only the checks. */
+    private void report(Event event, Consumer<CourierReply> supervisor) {
+        if (event instanceof Event.Check) {
+            events.emit(event);
+        } else {
+            events.log().emit(event);
+        }
+        supervisor.accept(new CourierReply.Progress(event));
+    }
+
+    /** This event tells the operator that the other containers have connected, and that a delivery event will follow. */
     private void onConnected() {
         hasWork = true;
         events.log().emit(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.RUNNING, null));
@@ -120,7 +166,7 @@ final class Courier {
 
     /** Kept work is delivered as if its agent had just succeeded. */
     private AgentResult resultOf(CourierPlan.FromKeptWork fromKeptWork) throws RunFailure, IOException {
-        hasWork = true;
+        onConnected();
         if (!Files.exists(paths.kept().resolve(KeptFile.BUNDLE.key()))) {
             throw new RunFailure("the Secret " + fromKeptWork.secret()
                     + " that held the kept work no longer exists; retry the run instead");

@@ -4,45 +4,70 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.ControlChannel;
 import dev.postern.common.text.Json;
 import dev.postern.init.RunFolders;
 import dev.postern.kit.Command;
 import dev.postern.kit.Server;
 import dev.postern.kit.StagedGit;
 import dev.postern.kit.github.GitHubStandIn;
+import dev.postern.protocol.command.ShellStep;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
 import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.CourierMessage;
+import dev.postern.protocol.message.CourierReply;
 import dev.postern.protocol.message.FoundWork;
 import dev.postern.protocol.message.Submission;
+import dev.postern.protocol.message.VerifierReply;
+import dev.postern.protocol.message.VerifierRequest;
 import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.Policy;
+import dev.postern.protocol.plan.TextTemplate;
 import dev.postern.sinks.EventLog;
 import dev.postern.supervisor.confinement.ProcessStarter;
 import dev.postern.supervisor.workspace.DeliveredClone;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
 /** Runs the courier on the volumes that init prepared. The test acts as the agent and the supervisor. */
 public final class CourierRun extends RunFolders {
+    /** The exit code with which a check of {@link #verifyWith} takes the verifier down. */
+    public static final int VERIFIER_DIES = 99;
+
+    public final List<String> verifiedCommits = new CopyOnWriteArrayList<>();
+    public final List<CourierReply.Again> feedback = new ArrayList<>();
+
+    /** What the supervisor does if it is offered more rounds than it has scripts. */
+    public SupervisorScript afterLastScript = Socket::close;
+
+    public int exitCodeAfterFeedback;
+    public boolean draft = true;
     public final String uid = UUID.randomUUID().toString();
-    public String title = "Fix it";
-    public List<String> body = List.of("", "");
+    public TextTemplate title = TextTemplate.of("Fix it");
+    public TextTemplate body = TextTemplate.of(TextTemplate.Slot.SUMMARY);
+    public CourierPlan.Commits commits = CourierPlan.Commits.DEFAULT;
+    public CourierPlan.Verifier verifier;
+    public int maxRounds = 1;
     public List<String> labels = List.of();
     public List<String> reviewers = List.of();
     public String summary = "";
@@ -83,13 +108,7 @@ public final class CourierRun extends RunFolders {
     public Event.Delivery supervise(String script) throws IOException {
         StagedGit.stage();
         assertThat(init().reason()).isNull();
-        try (DeliveredClone clone = new DeliveredClone(
-                paths.workspace().resolve("app"),
-                initResult(),
-                Author.DEFAULT,
-                Set.of(),
-                paths,
-                ProcessStarter.UNCONFINED)) {
+        try (DeliveredClone clone = deliveredClone()) {
             agent(script);
             Submission found = clone.finish(exitCode == 0, commitChanges, Duration.ofMinutes(1));
             return courier(new AgentResult(exitCode, summary, found));
@@ -116,6 +135,87 @@ public final class CourierRun extends RunFolders {
                 costUsd);
     }
 
+    /** Gives the recipe one check, and plays a verifier in which it passes if this script does in a checkout of the commit. */
+    public void verifyWith(String script, boolean draftOnFailure) {
+        int port = Server.freePort();
+        verifier = new CourierPlan.Verifier(
+                port, null, List.of(new ShellStep("test", List.of(script), 60)), 60, draftOnFailure);
+        Thread.ofPlatform().daemon().start(() -> {
+            try (ControlChannel channel = ControlChannel.connect(port, () -> false)) {
+                while (channel.receive(VerifierRequest.class).orElse(null)
+                        instanceof VerifierRequest.Verify(int round, String commit)) {
+                    verifiedCommits.add(commit);
+                    channel.send(new VerifierReply.Progress(Event.Check.started(round, "test")));
+                    Command check = Command.run(
+                            Files.createTempDirectory(paths.root(), "check"),
+                            Map.of(),
+                            "sh",
+                            "-c",
+                            "git --git-dir %s archive %s | tar -x; %s"
+                                    .formatted(paths.baseRepository(), commit, script));
+                    if (check.exitCode() == VERIFIER_DIES) {
+                        return;
+                    }
+                    channel.send(new VerifierReply.Progress(
+                            check.exitCode() == 0
+                                    ? new Event.Check(
+                                            round, "test", Event.Lifecycle.Progress.SUCCEEDED, 75L, null, null, null)
+                                    : new Event.Check(
+                                            round,
+                                            "test",
+                                            Event.Lifecycle.Progress.FAILED,
+                                            2L,
+                                            "failed",
+                                            null,
+                                            check.output())));
+                    channel.send(new VerifierReply.Done());
+                }
+            } catch (RunFailure | IOException e) {
+                throw new IllegalStateException(e);
+            }
+        });
+    }
+
+    /** Runs init and the courier, and plays a supervisor whose agent runs the next of these scripts in each round that it gets. */
+    public Event.Delivery rounds(String... scripts) throws IOException {
+        StagedGit.stage();
+        assertThat(init().reason()).isNull();
+        try (DeliveredClone clone = deliveredClone()) {
+            return courier(channel -> {
+                BufferedReader replies = new BufferedReader(new InputStreamReader(channel.getInputStream(), UTF_8));
+                for (String script : scripts) {
+                    agent(script);
+                    int code = feedback.isEmpty() ? 0 : exitCodeAfterFeedback;
+                    Submission found = clone.finish(code == 0, commitChanges, Duration.ofMinutes(1));
+                    send(channel, new AgentResult(code, code == 0 ? summary : "", found, costUsd));
+                    CourierReply reply = replies.lines()
+                            .map(line -> Json.parse(line, CourierReply.class).orElseThrow())
+                            .filter(each -> !(each instanceof CourierReply.Progress))
+                            .findFirst()
+                            .orElse(null);
+                    if (!(reply instanceof CourierReply.Again again)) {
+                        return;
+                    }
+                    feedback.add(again);
+                    if (again instanceof CourierReply.Refused) {
+                        clone.markRefused(found.work());
+                    }
+                }
+                afterLastScript.run(channel);
+            });
+        }
+    }
+
+    private DeliveredClone deliveredClone() throws IOException {
+        return new DeliveredClone(
+                paths.workspace().resolve("app"),
+                initResult(),
+                Author.DEFAULT,
+                Set.of(),
+                paths,
+                ProcessStarter.UNCONFINED);
+    }
+
     /** Runs the courier, sends it these messages, and closes the channel. */
     public Event.Delivery courier(CourierMessage... messages) throws IOException {
         return courier(channel -> {
@@ -136,7 +236,8 @@ public final class CourierRun extends RunFolders {
 
     public Event.Delivery courier(SupervisorScript supervisor) throws IOException {
         int port = Server.freePort();
-        CompletableFuture<Integer> exitCode = startCourier(new CourierPlan.FromSupervisor(port, resultTimeoutSeconds));
+        CompletableFuture<Integer> exitCode =
+                startCourier(new CourierPlan.FromSupervisor(port, resultTimeoutSeconds, maxRounds));
         try (Socket channel = await().atMost(Duration.ofMinutes(1))
                 .failFast(
                         () -> assertThat(exitCode).as(() -> log.toString(UTF_8)).isNotDone())
@@ -182,9 +283,15 @@ public final class CourierRun extends RunFolders {
         courier.stop();
     }
 
+    /** For a courier that ends before the supervisor connects. */
+    public Event.Delivery courierAlone() throws IOException {
+        return reportedDelivery(startCourier(new CourierPlan.FromSupervisor(Server.freePort(), 1, 1))
+                .join());
+    }
+
     private CompletableFuture<Integer> startCourier(CourierPlan.Source source) throws IOException {
         CourierPlan.PullRequest pullRequest =
-                new CourierPlan.PullRequest(targetRef(), title, body, true, labels, reviewers, followsUp);
+                new CourierPlan.PullRequest(targetRef(), title, body, draft, labels, reviewers, followsUp);
         Files.writeString(
                 paths.plan(),
                 Json.write(new CourierPlan(
@@ -195,7 +302,10 @@ public final class CourierRun extends RunFolders {
                         ref,
                         branches,
                         pullRequest,
+                        commits,
                         policy,
+                        verifier,
+                        "sonnet",
                         network,
                         timeoutSeconds)));
         courier = new Courier(paths, new EventLog(log));

@@ -120,7 +120,7 @@ class FindingWorkTest extends CourierFixture {
         inFreshClone("git checkout -qb ahead; put theirs x; commit; git push -q origin ahead");
         run.commitChanges = true;
 
-        assertThat(supervise(script)).isEqualTo(Event.Delivery.noNewCommits());
+        assertThat(supervise(script)).isEqualTo(Event.Delivery.noNewCommits().withRounds(1, List.of()));
     }
 
     @ParameterizedTest
@@ -138,7 +138,8 @@ class FindingWorkTest extends CourierFixture {
         String mayFetch = "git config http.extraHeader 'Authorization: %s'; "
                 .formatted(new Credential("x-access-token", GitHubStandIn.TOKEN).basic());
 
-        assertThat(supervise(someonePushes + mayFetch + script)).isEqualTo(Event.Delivery.noNewCommits());
+        assertThat(supervise(someonePushes + mayFetch + script))
+                .isEqualTo(Event.Delivery.noNewCommits().withRounds(1, List.of()));
     }
 
     @Test

@@ -40,7 +40,10 @@ public enum Reason {
 
     // An Agent has failed after its Job was created.
     INIT_FAILED("InitFailed"),
+    SETUP_FAILED("SetupFailed"),
     AGENT_FAILED("AgentFailed"),
+    CHECKS_FAILED("ChecksFailed"),
+    VERIFIER_FAILED("VerifierFailed"),
     GATEWAY_FAILED("GatewayFailed"),
     DELIVERY_FAILED("DeliveryFailed"),
     OUT_OF_MEMORY("OutOfMemory"),
@@ -78,6 +81,9 @@ public enum Reason {
     MISSING_COMMAND("MissingCommand"),
     UNENFORCEABLE_SETTING("UnenforceableSetting"),
     INVALID_MCP_SERVER("InvalidMcpServer"),
+    INVALID_CHECK("InvalidCheck"),
+    INVALID_SKILL("InvalidSkill"),
+    INVALID_SIGNING("InvalidSigning"),
     MISSING_PARAMETER("MissingParameter"),
     INVALID_OUTPUT("InvalidOutput"),
     INVALID_SCHEMA("InvalidSchema"),

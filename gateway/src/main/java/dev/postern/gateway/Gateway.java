@@ -61,12 +61,34 @@ record Gateway(PodPaths paths, EventLog log, Map<String, String> environment) {
                     channel,
                     new GatewayReply.Ready(
                             models == null ? null : models.address(), proxy == null ? null : proxy.url(), mcp.urls()));
-            receive(channel);
+            followRounds(channel, Optional.ofNullable(models), mcp);
         }
         Optional<Event.Usage> usage = Optional.ofNullable(models).map(ModelServer::stop);
         log.emitLast(
                 Stream.<Event>concat(Stream.of(hosts.summary()), usage.stream()).toList(), paths.terminationMessage());
-        send(channel, new GatewayReply.Done(usage.map(Event.Usage::cost).orElse(null)));
+        send(channel, new GatewayReply.Done());
+    }
+
+    private static void followRounds(ControlChannel channel, Optional<ModelServer> models, McpServers mcp) {
+        while (true) {
+            switch (receive(channel)) {
+                case GatewayMessage.Suspend _ -> {
+                    mcp.setSuspended(true);
+                    send(
+                            channel,
+                            new GatewayReply.Suspended(models.map(ModelServer::suspend)
+                                    .map(Event.Usage::cost)
+                                    .orElse(null)));
+                }
+                case GatewayMessage.Resume _ -> {
+                    mcp.setSuspended(false);
+                    models.ifPresent(ModelServer::resume);
+                }
+                case GatewayMessage.Hello _, GatewayMessage.Goodbye _ -> {
+                    return;
+                }
+            }
+        }
     }
 
     private static ProxyServer startProxy(GatewayPlan.Proxy plan, ProxyAndTrust network, HostCounts hosts)

@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.postern.kit.Server;
 import dev.postern.protocol.event.Event;
+import dev.postern.protocol.message.GatewayMessage;
+import dev.postern.protocol.message.GatewayReply;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -119,5 +121,20 @@ class GatewayBudgetTest extends GatewayTestBase {
                         + "\",\"type\":\"base64\"}}]}]}");
 
         assertThat(gateway.finish().estimatedTokens()).isBetween(2000L, 2100L);
+    }
+
+    @Test
+    void betweenRoundsNoCallIsTakenAndOneBudgetCoversAllRounds() throws Exception {
+        start("limits: { maxTokens: 30 }", MODEL);
+        call();
+
+        gateway.send(new GatewayMessage.Suspend());
+        assertThat(gateway.nextReply()).isEqualTo(new GatewayReply.Suspended(ONE_CALL.costUsd()));
+        assertThat(call().statusCode()).isEqualTo(403);
+        gateway.send(new GatewayMessage.Resume());
+        await().until(() -> call().statusCode() == 200);
+
+        assertThat(gateway.nextReply()).asString().contains("36 tokens against budget.maxTokens of 30");
+        assertThat(upstream.requests()).hasSize(2);
     }
 }

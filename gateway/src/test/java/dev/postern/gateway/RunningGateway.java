@@ -127,6 +127,10 @@ final class RunningGateway implements AutoCloseable {
         return channel.receive(GatewayReply.class).orElseThrow();
     }
 
+    void send(GatewayMessage message) throws IOException {
+        channel.send(message);
+    }
+
     /** Sends Goodbye, and returns the termination message. */
     Event.Usage finish() throws IOException {
         channel.send(new GatewayMessage.Goodbye());

@@ -87,11 +87,9 @@ record ForgeChecks(
     }
 
     /** This is also the courier's first request, so a refusal here would stop the delivery. */
-    boolean hasOpenPullRequest(String branch) throws RunFailure {
+    Optional<Forge.PullRequest> openPullRequest(String branch) throws RunFailure {
         try {
-            return forTarget
-                    .use(credential -> target(credential).findOpen(headAndBase.withHead(branch)))
-                    .isPresent();
+            return forTarget.use(credential -> target(credential).findOpen(headAndBase.withHead(branch)));
         } catch (TransientFailure | RepositoryNotFound e) {
             throw e;
         } catch (RunFailure e) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.Origin;
+import dev.postern.forge.DescriptionSection;
 import dev.postern.forge.Forge;
 import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.auth.CredentialProvider;
@@ -41,7 +42,7 @@ final class Preflight implements AutoCloseable {
 
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final List<Future<?>> started = new ArrayList<>();
-    private final Map<String, Boolean> hasOpenPullRequest = new ConcurrentHashMap<>();
+    private final Map<String, Optional<Forge.PullRequest>> openPullRequests = new ConcurrentHashMap<>();
     private final Map<String, Future<Forge.Protection>> protections = new HashMap<>();
     private final InitPlan.Delivery delivery;
     private final Remote remote;
@@ -119,7 +120,7 @@ final class Preflight implements AutoCloseable {
         try {
             retries.get(() -> {
                 try {
-                    hasOpenPullRequest.put(branch, checks.hasOpenPullRequest(branch));
+                    openPullRequests.put(branch, checks.openPullRequest(branch));
                 } catch (TransientFailure e) {
                     if (onOtherServer && e.unreachable()) {
                         throw e;
@@ -141,8 +142,8 @@ final class Preflight implements AutoCloseable {
 
     void checkUnprotected(String branch, boolean exists) throws RunFailure {
         Optional<String> refusal = await(protection(branch))
-                .flatMap(found ->
-                        found.refusal(branch, exists, checks.headAndBase().source()));
+                .flatMap(found -> found.refusal(
+                        branch, exists, delivery.signed(), checks.headAndBase().source()));
         if (refusal.isPresent()) {
             throw new RunFailure(refusal.get());
         }
@@ -154,10 +155,21 @@ final class Preflight implements AutoCloseable {
 
     /** Returns empty if the forge does not answer. A follow-up uses its branch either way, so it does not retry. */
     Optional<Boolean> hasOpenPullRequest(String branch) {
-        return Optional.ofNullable(hasOpenPullRequest.get(branch))
-                .or(() -> ask(
-                        delivery.mustBeOpen() ? retries.limitedTo(Duration.ZERO) : questionRetries(),
-                        () -> checks.hasOpenPullRequest(branch)));
+        if (!openPullRequests.containsKey(branch)) {
+            ask(
+                            delivery.mustBeOpen() ? retries.limitedTo(Duration.ZERO) : questionRetries(),
+                            () -> checks.openPullRequest(branch))
+                    .ifPresent(answer -> openPullRequests.put(branch, answer));
+        }
+        return Optional.ofNullable(openPullRequests.get(branch)).map(Optional::isPresent);
+    }
+
+    /** Returns the summary that an earlier run put into the branch's pull request. It asks the forge nothing new. */
+    String earlierSummary(String branch) {
+        return openPullRequests
+                .getOrDefault(branch, Optional.empty())
+                .flatMap(pullRequest -> DescriptionSection.SUMMARY.readFrom(pullRequest.body()))
+                .orElse("");
     }
 
     /** Returns the merge commits of the pull requests from this branch, or none if the forge does not answer. */

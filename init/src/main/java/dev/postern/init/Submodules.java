@@ -26,11 +26,17 @@ final class Submodules {
             }
         }
         update(git);
-        for (String folder : git.run(List.of("submodule", "--quiet", "foreach", "pwd"))
-                .lines()
-                .toList()) {
-            checkOut(git.in(Path.of(folder)), parent);
+        for (Path folder : folders(git)) {
+            checkOut(git.in(folder), parent);
         }
+    }
+
+    /** Returns the folders of the submodules that are checked out, but not those of theirs. */
+    static List<Path> folders(NativeGit git) throws RunFailure {
+        return git.run(List.of("submodule", "--quiet", "foreach", "pwd"))
+                .lines()
+                .map(Path::of)
+                .toList();
     }
 
     private static void update(NativeGit git) throws RunFailure {

@@ -41,6 +41,7 @@ final class WorkspaceCloner {
     private final CredentialProvider credentials;
     private final Map<String, String> agentTokens = new HashMap<>();
     private final List<String> agentMaskedValues = new ArrayList<>();
+    private String earlierSummary = "";
 
     WorkspaceCloner(InitPlan plan, PodPaths paths, SecretMasker masker, EventPublisher events)
             throws RunFailure, IOException {
@@ -77,12 +78,14 @@ final class WorkspaceCloner {
                 copy.checkOutSubmodules();
                 if (delivery == null) {
                     giveCredentialToAgent(copy, cloneCredentials.forAgent(repo.remote()));
+                } else if (delivery.verified()) {
+                    new VerifierWorkspace(paths).add(copy, isFirst(repo));
                 }
             }
         }
         List<String> otherClones =
                 plan.clones().stream().skip(1).map(InitPlan.Clone::path).toList();
-        return new InitResult(checkout, otherClones, agentTokens, agentMaskedValues, networkVariables);
+        return new InitResult(checkout, earlierSummary, otherClones, agentTokens, agentMaskedValues, networkVariables);
     }
 
     private boolean isFirst(InitPlan.Clone repo) {
@@ -108,6 +111,7 @@ final class WorkspaceCloner {
             }
             copy.cloneWithAuthor(plan.author());
             Checkout checkout = BranchSelector.checkOut(delivery, copy, preflight);
+            earlierSummary = preflight.earlierSummary(checkout.branch());
             copy.copyObjectsTo(paths.baseRepository());
             Files.writeString(paths.checkout(), Json.write(checkout));
             // The operator reads the chosen branch from here, and puts it into the Agent's status.

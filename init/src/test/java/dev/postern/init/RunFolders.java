@@ -44,6 +44,8 @@ public class RunFolders {
     public boolean generatedBranch;
     public boolean followsUp;
     public boolean redelivery;
+    public boolean signed;
+    public boolean verified;
     public List<InitPlan.Clone> otherClones = List.of();
     public Branches branches = new Branches("agent/run", "main");
     public RepoName target = new RepoName("acme", "app");
@@ -87,7 +89,15 @@ public class RunFolders {
         InitPlan.Delivery delivery = branches == null
                 ? null
                 : new InitPlan.Delivery(
-                        branches, continueBranch, generatedBranch, ref, targetRef(), followsUp, redelivery);
+                        branches,
+                        continueBranch,
+                        generatedBranch,
+                        ref,
+                        targetRef(),
+                        followsUp,
+                        redelivery,
+                        signed,
+                        verified);
         return init(new InitPlan(clones, delivery, Author.DEFAULT, List.of(), network, timeoutSeconds));
     }
 

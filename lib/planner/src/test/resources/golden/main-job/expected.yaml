@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-f5dc226da2160e1aa526"
+  name: "agent-plan-47c706388386ea7bff8f"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -23,34 +23,11 @@ immutable: true
 stringData:
   agent.json: "{\"cli\":{\"id\":\"claude\",\"model\":\"claude-sonnet-4-6\",\"command\"\
     :[],\"tools\":{\"bypassPermissions\":false,\"allowed\":[\"Read\",\"Glob\",\"Grep\"\
-    ,\"Edit\",\"Write\",\"NotebookEdit\",\"Bash\"],\"disallowed\":[],\"shell\":true},\"\
-    mcpServers\":[]},\"directory\":\"app\",\"env\":{\"AGENT_NAME\":\"fix-1\",\"BRANCH_NAME\"\
-    :\"fix/eng-1\",\"DELIVERY_RULES\":\"Nothing is delivered if any commit breaks\
-    \ a rule, even if a later commit undoes it. Paths are in gitignore syntax.\\n-\
-    \ Do not add, change or delete CI definitions: /.github /.gitea /.forgejo /.gitlab\
-    \ *.gitlab-ci.yml Jenkinsfile Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite\
-    \ /.tekton /.teamcity /.semaphore /.woodpecker* /.drone.* /.travis.yml /.cirrus.*\
-    \ /appveyor.yml /.appveyor.yml /azure-pipelines*.yml /azure-pipelines*.yaml /.azure-pipelines\
-    \ /bitbucket-pipelines.yml /cloudbuild.yaml /cloudbuild.yml /buildspec.yml /buildspec.yaml\\\
-    n- Do not add, change or delete agent configuration: .claude .claude.json .claude-plugin\
-    \ .mcp.json .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor\
-    \ **/.vscode/mcp.json\\n- Do not add, change or delete private key files: id_rsa\
-    \ id_dsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx\
-    \ *.jks *.keystore\\n- Do not add, change or delete submodule and LFS settings:\
-    \ /.gitmodules /.lfsconfig\\n- Do not change a submodule or a file in Git LFS,\
-    \ or commit a nested repository.\\n- Put no credential or secret in a file, a\
-    \ commit message or your summary.\\n\",\"STATION_NAME\":\"bug-fixer\",\"TARGET_REPO\"\
-    :\"acme/app\",\"TASK_ID\":\"\",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\":{},\"\
-    stationSecrets\":[],\"withheld\":[\"ANTHROPIC_API_KEY\",\"ANTHROPIC_AUTH_TOKEN\"\
-    ,\"ANTHROPIC_BASE_URL\",\"ANTHROPIC_CUSTOM_HEADERS\",\"CLAUDE_CODE_OAUTH_TOKEN\"\
-    ,\"CODEX_API_KEY\",\"GEMINI_API_KEY\",\"GEMINI_CLI_CUSTOM_HEADERS\",\"GOOGLE_API_KEY\"\
-    ,\"GOOGLE_GENERATIVE_AI_API_KEY\",\"OPENAI_API_KEY\",\"OPENAI_CUSTOM_HEADERS\"\
-    ],\"deadlineSeconds\":1800,\"output\":{\"format\":\"STREAM_JSON\",\"select\":[],\"\
-    selectInLog\":false,\"watch\":[]},\"allowedHosts\":[],\"delivery\":{\"branches\"\
-    :{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"author\":{\"name\":\"Postern\",\"\
-    email\":\"postern@noreply.invalid\"},\"commitChanges\":false,\"rules\":\"Nothing\
-    \ is delivered if any commit breaks a rule, even if a later commit undoes it.\
-    \ Paths are in gitignore syntax.\\n- Do not add, change or delete CI definitions:\
+    ,\"Edit\",\"Write\",\"NotebookEdit\",\"Bash\",\"Skill\"],\"disallowed\":[],\"\
+    shell\":true},\"mcpServers\":[]},\"directory\":\"app\",\"environment\":{\"env\"\
+    :{\"AGENT_NAME\":\"fix-1\",\"BRANCH_NAME\":\"fix/eng-1\",\"DELIVERY_RULES\":\"\
+    Nothing is delivered if any commit breaks a rule, even if a later commit undoes\
+    \ it. Paths are in gitignore syntax.\\n- Do not add, change or delete CI definitions:\
     \ /.github /.gitea /.forgejo /.gitlab *.gitlab-ci.yml Jenkinsfile Jenkinsfile.*\
     \ *.jenkinsfile /.circleci /.buildkite /.tekton /.teamcity /.semaphore /.woodpecker*\
     \ /.drone.* /.travis.yml /.cirrus.* /appveyor.yml /.appveyor.yml /azure-pipelines*.yml\
@@ -63,17 +40,44 @@ stringData:
     \ add, change or delete submodule and LFS settings: /.gitmodules /.lfsconfig\\\
     n- Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
     n- Put no credential or secret in a file, a commit message or your summary.\\\
-    n\",\"controlPort\":17678},\"gateway\":{\"model\":{\"api\":\"ANTHROPIC\",\"gatewayOnlyVariables\"\
-    :[]},\"caBundle\":\"\",\"controlPort\":17679}}"
+    n\",\"STATION_NAME\":\"bug-fixer\",\"TARGET_REPO\":\"acme/app\",\"TASK_ID\":\"\
+    \",\"WORKSPACE_DIR\":\"/workspace\"},\"secrets\":{},\"stationSecrets\":[],\"withheld\"\
+    :[\"ANTHROPIC_API_KEY\",\"ANTHROPIC_AUTH_TOKEN\",\"ANTHROPIC_BASE_URL\",\"ANTHROPIC_CUSTOM_HEADERS\"\
+    ,\"CLAUDE_CODE_OAUTH_TOKEN\",\"CODEX_API_KEY\",\"GEMINI_API_KEY\",\"GEMINI_CLI_CUSTOM_HEADERS\"\
+    ,\"GOOGLE_API_KEY\",\"GOOGLE_GENERATIVE_AI_API_KEY\",\"OPENAI_API_KEY\",\"OPENAI_CUSTOM_HEADERS\"\
+    ]},\"skills\":[],\"deadlineSeconds\":1800,\"output\":{\"format\":\"STREAM_JSON\"\
+    ,\"select\":[],\"selectInLog\":false,\"watch\":[]},\"allowedHosts\":[],\"delivery\"\
+    :{\"branches\":{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"author\":{\"name\"\
+    :\"Postern\",\"email\":\"postern@noreply.invalid\"},\"commitChanges\":false,\"\
+    rules\":\"Nothing is delivered if any commit breaks a rule, even if a later commit\
+    \ undoes it. Paths are in gitignore syntax.\\n- Do not add, change or delete CI\
+    \ definitions: /.github /.gitea /.forgejo /.gitlab *.gitlab-ci.yml Jenkinsfile\
+    \ Jenkinsfile.* *.jenkinsfile /.circleci /.buildkite /.tekton /.teamcity /.semaphore\
+    \ /.woodpecker* /.drone.* /.travis.yml /.cirrus.* /appveyor.yml /.appveyor.yml\
+    \ /azure-pipelines*.yml /azure-pipelines*.yaml /.azure-pipelines /bitbucket-pipelines.yml\
+    \ /cloudbuild.yaml /cloudbuild.yml /buildspec.yml /buildspec.yaml\\n- Do not add,\
+    \ change or delete agent configuration: .claude .claude.json .claude-plugin .mcp.json\
+    \ .codex .agents .gemini .opencode opencode.json opencode.jsonc .cursor **/.vscode/mcp.json\\\
+    n- Do not add, change or delete private key files: id_rsa id_dsa id_ecdsa id_ecdsa_sk\
+    \ id_ed25519 id_ed25519_sk *.key *.ppk *.p12 *.pfx *.jks *.keystore\\n- Do not\
+    \ add, change or delete submodule and LFS settings: /.gitmodules /.lfsconfig\\\
+    n- Do not change a submodule or a file in Git LFS, or commit a nested repository.\\\
+    n- Put no credential or secret in a file, a commit message or your summary.\\\
+    n\",\"checks\":[],\"maxRounds\":3,\"controlPort\":17678,\"verified\":false},\"\
+    gateway\":{\"model\":{\"api\":\"ANTHROPIC\",\"gatewayOnlyVariables\":[]},\"caBundle\"\
+    :\"\",\"controlPort\":17679}}"
   courier.json: "{\"run\":\"ai-agents/fix-1\",\"uid\":\"the-uid\",\"source\":{\"type\"\
-    :\"FromSupervisor\",\"port\":17678,\"resultTimeoutSeconds\":1955},\"remote\":{\"\
-    url\":\"https://github.com/acme/app.git\",\"name\":{\"owner\":\"acme\",\"name\"\
-    :\"app\"},\"credential\":{\"type\":\"Token\",\"key\":\"GH_TOKEN_APP\"}},\"branches\"\
-    :{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"pullRequest\":{\"target\":{\"kind\"\
-    :\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\":{\"owner\":\"acme\"\
-    ,\"name\":\"app\"}},\"title\":\"Fix ENG-1\",\"body\":[\"\",\"\"],\"draft\":true,\"\
-    labels\":[],\"reviewers\":[],\"mustBeOpen\":false},\"policy\":{\"denyPaths\":[],\"\
-    allowPaths\":[],\"denyPatterns\":[]},\"network\":{\"caBundle\":\"\",\"noProxy\"\
+    :\"FromSupervisor\",\"port\":17678,\"resultTimeoutSeconds\":1955,\"maxRounds\"\
+    :3},\"remote\":{\"url\":\"https://github.com/acme/app.git\",\"name\":{\"owner\"\
+    :\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\",\"key\":\"GH_TOKEN_APP\"\
+    }},\"branches\":{\"head\":\"fix/eng-1\",\"base\":\"main\"},\"pullRequest\":{\"\
+    target\":{\"kind\":\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\":{\"\
+    owner\":\"acme\",\"name\":\"app\"}},\"title\":{\"literals\":[\"Fix ENG-1\"],\"\
+    slots\":[]},\"body\":{\"literals\":[\"\",\"\"],\"slots\":[\"SUMMARY\"]},\"draft\"\
+    :true,\"labels\":[],\"reviewers\":[],\"mustBeOpen\":false},\"commits\":{\"author\"\
+    :{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"signOff\":false,\"\
+    signWithApp\":false},\"policy\":{\"denyPaths\":[],\"allowPaths\":[],\"denyPatterns\"\
+    :[]},\"model\":\"claude-sonnet-4-6\",\"network\":{\"caBundle\":\"\",\"noProxy\"\
     :[]},\"timeoutSeconds\":600}"
   gateway.json: "{\"model\":{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{},\"\
     defaultKeys\":[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"],\"web\":\"NONE\"\
@@ -86,16 +90,18 @@ stringData:
     :\"GH_TOKEN_APP\"}],\"delivery\":{\"branches\":{\"head\":\"fix/eng-1\",\"base\"\
     :\"main\"},\"continueBranch\":false,\"generatedBranch\":false,\"target\":{\"kind\"\
     :\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\":{\"owner\":\"acme\"\
-    ,\"name\":\"app\"}},\"mustBeOpen\":false,\"redelivery\":false},\"author\":{\"\
-    name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"staged\":[],\"network\"\
-    :{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\":120}"
+    ,\"name\":\"app\"}},\"mustBeOpen\":false,\"redelivery\":false,\"signed\":false,\"\
+    verified\":false},\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
+    },\"staged\":[],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
+    :120}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
   prompt: "Fix ENG-1 and commit the fix."
-  rules.json: "{\"disableAllHooks\":true,\"permissions\":{\"deny\":[\"Edit(//**/.git)\"\
-    ,\"Edit(//**/.git/**)\",\"Edit(//**/.claude)\",\"Edit(//**/.claude/**)\",\"Read(//proc/**)\"\
-    ]}}"
+  rules.json: "{\"disableAllHooks\":true,\"disableBundledSkills\":true,\"disableSkillShellExecution\"\
+    :true,\"enabledPlugins\":{\"cc-plugin-plugin-authoring@builtin\":false},\"permissions\"\
+    :{\"deny\":[\"Edit(//**/.git)\",\"Edit(//**/.git/**)\",\"Edit(//**/.claude)\"\
+    ,\"Edit(//**/.claude/**)\",\"Read(//proc/**)\"]}}"
 ---
 apiVersion: "batch/v1"
 kind: "Job"
@@ -342,25 +348,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-f5dc226da2160e1aa526"
+          secretName: "agent-plan-47c706388386ea7bff8f"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-f5dc226da2160e1aa526"
+          secretName: "agent-plan-47c706388386ea7bff8f"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-f5dc226da2160e1aa526"
+          secretName: "agent-plan-47c706388386ea7bff8f"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-f5dc226da2160e1aa526"
+          secretName: "agent-plan-47c706388386ea7bff8f"
       - name: "postern-scanned-0"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "script-1"
     agents.re-cinq.com/agent-definition: "script"
     agents.re-cinq.com/station: "script"
-  name: "agent-plan-0b05885435a46c92bc18"
+  name: "agent-plan-d3493598eaf319c56f8a"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -23,13 +23,13 @@ immutable: true
 stringData:
   agent.json: "{\"cli\":{\"id\":\"exec\",\"model\":\"\",\"command\":[\"sh\",\"-c\"\
     ,\"echo $(date) $$\"],\"tools\":{\"bypassPermissions\":false,\"allowed\":[],\"\
-    disallowed\":[],\"shell\":true},\"mcpServers\":[]},\"directory\":\"app\",\"env\"\
-    :{\"AGENT_NAME\":\"script-1\",\"BRANCH_NAME\":\"agent/script-1\",\"STATION_NAME\"\
+    disallowed\":[],\"shell\":true},\"mcpServers\":[]},\"directory\":\"app\",\"environment\"\
+    :{\"env\":{\"AGENT_NAME\":\"script-1\",\"BRANCH_NAME\":\"agent/script-1\",\"STATION_NAME\"\
     :\"script\",\"TARGET_REPO\":\"acme/app\",\"TASK_ID\":\"\",\"WORKSPACE_DIR\":\"\
-    /workspace\"},\"secrets\":{},\"stationSecrets\":[],\"withheld\":[],\"deadlineSeconds\"\
-    :1800,\"output\":{\"format\":\"STREAM_JSON\",\"select\":[],\"selectInLog\":false,\"\
-    watch\":[]},\"allowedHosts\":[\"github.com\",\"api.github.com\"],\"gateway\":{\"\
-    caBundle\":\"\",\"controlPort\":17679}}"
+    /workspace\"},\"secrets\":{},\"stationSecrets\":[],\"withheld\":[]},\"skills\"\
+    :[],\"deadlineSeconds\":1800,\"output\":{\"format\":\"STREAM_JSON\",\"select\"\
+    :[],\"selectInLog\":false,\"watch\":[]},\"allowedHosts\":[\"github.com\",\"api.github.com\"\
+    ],\"gateway\":{\"caBundle\":\"\",\"controlPort\":17679}}"
   gateway.json: "{\"proxy\":{\"allow\":[\"github.com\",\"api.github.com\"],\"privateCidrs\"\
     :[],\"port\":17680},\"mcpServers\":[],\"controlPort\":17679}"
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
@@ -230,19 +230,19 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-0b05885435a46c92bc18"
+          secretName: "agent-plan-d3493598eaf319c56f8a"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-0b05885435a46c92bc18"
+          secretName: "agent-plan-d3493598eaf319c56f8a"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-0b05885435a46c92bc18"
+          secretName: "agent-plan-d3493598eaf319c56f8a"
       - name: "postern-secrets-init"
         secret:
           items:

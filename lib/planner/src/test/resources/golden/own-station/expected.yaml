@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-360549c3b89cf01044b5"
+  name: "agent-plan-82820b2040d90e8aaa3b"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -24,7 +24,7 @@ stringData:
   agent.json: "{\"cli\":{\"id\":\"claude\",\"model\":\"sonnet\",\"command\":[],\"\
     tools\":{\"bypassPermissions\":false,\"allowed\":[\"Read\",\"Bash(mvn *)\"],\"\
     disallowed\":[],\"shell\":true},\"maxTurns\":20,\"mcpServers\":[]},\"directory\"\
-    :\"app\",\"env\":{\"AGENT_NAME\":\"a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    :\"app\",\"environment\":{\"env\":{\"AGENT_NAME\":\"a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"BRANCH_NAME\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"DELIVERY_RULES\":\"Nothing is delivered if any commit breaks a rule, even if\
     \ a later commit undoes it. Paths are in gitignore syntax.\\n- Do not add, change\
@@ -47,9 +47,9 @@ stringData:
     ,\"ANTHROPIC_BASE_URL\",\"ANTHROPIC_CUSTOM_HEADERS\",\"CLAUDE_CODE_OAUTH_TOKEN\"\
     ,\"CODEX_API_KEY\",\"GEMINI_API_KEY\",\"GEMINI_CLI_CUSTOM_HEADERS\",\"GOOGLE_API_KEY\"\
     ,\"GOOGLE_GENERATIVE_AI_API_KEY\",\"OPENAI_API_KEY\",\"OPENAI_CUSTOM_HEADERS\"\
-    ],\"deadlineSeconds\":3600,\"output\":{\"format\":\"STREAM_JSON\",\"select\":[],\"\
-    selectInLog\":false,\"watch\":[]},\"allowedHosts\":[],\"delivery\":{\"branches\"\
-    :{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    ]},\"skills\":[],\"deadlineSeconds\":3600,\"output\":{\"format\":\"STREAM_JSON\"\
+    ,\"select\":[],\"selectInLog\":false,\"watch\":[]},\"allowedHosts\":[],\"delivery\"\
+    :{\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"base\":\"main\"},\"author\":{\"name\":\"Upgrader\",\"email\":\"upgrader@example.com\"\
     },\"commitChanges\":false,\"rules\":\"Nothing is delivered if any commit breaks\
     \ a rule, even if a later commit undoes it. Paths are in gitignore syntax.\\n-\
@@ -66,22 +66,26 @@ stringData:
     \ /.gitmodules /.lfsconfig\\n- Do not change a submodule or a file in Git LFS,\
     \ or commit a nested repository.\\n- Put no credential or secret in a file, a\
     \ commit message or your summary.\\n- Do not add, change or delete: keys/\\n-\
-    \ The whole pull request may change at most 12 files.\\n\",\"controlPort\":17678},\"\
-    gateway\":{\"model\":{\"api\":\"ANTHROPIC\",\"gatewayOnlyVariables\":[\"ANTHROPIC_API_KEY\"\
-    ]},\"caBundle\":\"\",\"controlPort\":17679}}"
+    \ The whole pull request may change at most 12 files.\\n\",\"checks\":[],\"maxRounds\"\
+    :3,\"controlPort\":17678,\"verified\":false},\"gateway\":{\"model\":{\"api\":\"\
+    ANTHROPIC\",\"gatewayOnlyVariables\":[\"ANTHROPIC_API_KEY\"]},\"caBundle\":\"\"\
+    ,\"controlPort\":17679}}"
   courier.json: "{\"run\":\"ai-agents/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"uid\":\"the-uid\",\"source\":{\"type\":\"FromSupervisor\",\"port\":17678,\"\
-    resultTimeoutSeconds\":3755},\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
+    resultTimeoutSeconds\":3755,\"maxRounds\":3},\"remote\":{\"url\":\"https://git.example.com/bot/app.git\"\
     ,\"name\":{\"owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\"\
     ,\"url\":\"https://broker.example.com/token\",\"credential\":\"run-credential\"\
     }},\"recipeRef\":\"develop\",\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"base\":\"main\"},\"pullRequest\":{\"target\":{\"kind\":\"github\",\"apiUrl\"\
     :\"https://git.example.com/api/v3\",\"repo\":{\"owner\":\"acme\",\"name\":\"app\"\
-    }},\"title\":\"@release: upgrade @⁠acme/ui {library}\",\"body\":[\"For @⁠acme/ui\
-    \ {library}: \",\" Thanks.\"],\"draft\":false,\"labels\":[\"dependencies\"],\"\
-    reviewers\":[],\"mustBeOpen\":false},\"policy\":{\"maxFiles\":12,\"denyPaths\"\
-    :[\"keys/\"],\"allowPaths\":[],\"denyPatterns\":[]},\"network\":{\"caBundle\"\
-    :\"\",\"noProxy\":[]},\"timeoutSeconds\":60}"
+    }},\"title\":{\"literals\":[\"@release: upgrade @⁠acme/ui {library}\"],\"slots\"\
+    :[]},\"body\":{\"literals\":[\"For @⁠acme/ui {library}: \",\" Thanks.\"],\"slots\"\
+    :[\"SUMMARY\"]},\"draft\":false,\"labels\":[\"dependencies\"],\"reviewers\":[],\"\
+    mustBeOpen\":false},\"commits\":{\"author\":{\"name\":\"Upgrader\",\"email\":\"\
+    upgrader@example.com\"},\"signOff\":false,\"signWithApp\":false},\"policy\":{\"\
+    maxFiles\":12,\"denyPaths\":[\"keys/\"],\"allowPaths\":[],\"denyPatterns\":[]},\"\
+    model\":\"sonnet\",\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\"\
+    :60}"
   gateway.json: "{\"model\":{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{\"ANTHROPIC_API_KEY\"\
     :\"team-key\"},\"defaultKeys\":[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"\
     ],\"web\":\"NONE\",\"limits\":{\"maxCostUsd\":20.0,\"costIsDefault\":true},\"\
@@ -100,16 +104,17 @@ stringData:
     ,\"base\":\"main\"},\"continueBranch\":false,\"generatedBranch\":true,\"recipeRef\"\
     :\"develop\",\"target\":{\"kind\":\"github\",\"apiUrl\":\"https://git.example.com/api/v3\"\
     ,\"repo\":{\"owner\":\"acme\",\"name\":\"app\"}},\"mustBeOpen\":false,\"redelivery\"\
-    :false},\"author\":{\"name\":\"Upgrader\",\"email\":\"upgrader@example.com\"},\"\
-    staged\":[\"runtime\",\"cli/claude\"],\"network\":{\"caBundle\":\"\",\"noProxy\"\
-    :[]},\"retrySeconds\":60}"
+    :false,\"signed\":false,\"verified\":false},\"author\":{\"name\":\"Upgrader\"\
+    ,\"email\":\"upgrader@example.com\"},\"staged\":[\"runtime\",\"cli/claude\"],\"\
+    network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\":60}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:2000:1000:agent:/home/agent:/bin/sh
   prompt: "Upgrade @acme/ui {library}. {git_credential} and {unknown} stay."
-  rules.json: "{\"disableAllHooks\":true,\"permissions\":{\"deny\":[\"Edit(//**/.git)\"\
-    ,\"Edit(//**/.git/**)\",\"Edit(//**/.claude)\",\"Edit(//**/.claude/**)\",\"Read(//proc/**)\"\
-    ]}}"
+  rules.json: "{\"disableAllHooks\":true,\"disableBundledSkills\":true,\"disableSkillShellExecution\"\
+    :true,\"enabledPlugins\":{\"cc-plugin-plugin-authoring@builtin\":false},\"permissions\"\
+    :{\"deny\":[\"Edit(//**/.git)\",\"Edit(//**/.git/**)\",\"Edit(//**/.claude)\"\
+    ,\"Edit(//**/.claude/**)\",\"Read(//proc/**)\"]}}"
 ---
 apiVersion: "batch/v1"
 kind: "Job"
@@ -383,25 +388,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-360549c3b89cf01044b5"
+          secretName: "agent-plan-82820b2040d90e8aaa3b"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-360549c3b89cf01044b5"
+          secretName: "agent-plan-82820b2040d90e8aaa3b"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-360549c3b89cf01044b5"
+          secretName: "agent-plan-82820b2040d90e8aaa3b"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-360549c3b89cf01044b5"
+          secretName: "agent-plan-82820b2040d90e8aaa3b"
       - name: "postern-scanned-0"
         secret:
           items:

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -41,23 +42,11 @@ class DeliveryBench {
         Map<Integer, List<Long>> millis = new TreeMap<>(Map.of(3_000, new ArrayList<>(), 30_000, new ArrayList<>()));
         try (GitHubStandIn github = new GitHubStandIn(folder, Cluster.ADDRESS)) {
             millis.keySet().forEach(commits -> addCommits(github.createRepository("acme/app" + commits), commits));
-            AtomicLong pushed = new AtomicLong();
-            github.intercept((request, next) -> {
-                Server.Response response = next.handle(request);
-                if (request.uri().getPath().endsWith("/git-receive-pack")) {
-                    pushed.set(System.currentTimeMillis());
-                }
-                return response;
-            });
-            String token = Cluster.addSecretKey(GitHubStandIn.TOKEN);
+            AtomicLong pushed = timeOfLastPush(github);
             for (int round = 0; round < ROUNDS; round++) {
                 millis.forEach((commits, times) -> {
-                    AgentStatus status = Scenario.withoutRepo()
-                            .withScript(Scenario.COMMIT + PRINT_EXIT_TIME)
-                            .patchRepo("{ url: '%s', token_secret: %s }"
-                                    .formatted(github.cloneUrl("acme/app" + commits), token))
-                            .withForgeApi(github.apiUrl())
-                            .runToEnd();
+                    AgentStatus status =
+                            onStandIn(github, "acme/app" + commits, "").runToEnd();
                     AgentRun.assertSucceeded(status);
                     times.add(pushed.get() - agentExit(status));
                 });
@@ -68,6 +57,55 @@ class DeliveryBench {
         System.out.printf(
                 "BENCH ten times the history: %.2fx%n",
                 (double) median(millis.get(30_000)) / median(millis.get(3_000)));
+    }
+
+    /** The baseline is a plain delivery, plus the time that the agent's container takes for the same setup and check, with warm caches. */
+    @Test
+    void agentExitToPushWithAVerifier(@TempDir Path folder) {
+        String setup =
+                "mkdir -p ~/cache; [ -f ~/cache/1 ] || for i in $(seq 2000); do head -c 50k /dev/urandom > ~/cache/$i; done; rm -rf deps; cp -r ~/cache deps";
+        String check = "cat deps/* | sha256sum; sleep 19";
+        String timed =
+                "start=$(date +%%s%%3N); %s; %s; echo took $(($(date +%%s%%3N) - start)); ".formatted(setup, check);
+        List<Long> verified = new ArrayList<>();
+        List<Long> baseline = new ArrayList<>();
+        try (GitHubStandIn github = new GitHubStandIn(folder, Cluster.ADDRESS)) {
+            addCommits(github.createRepository("acme/app"), 3_000);
+            AtomicLong pushed = timeOfLastPush(github);
+            for (int round = 0; round < 3; round++) {
+                AgentStatus plain =
+                        onStandIn(github, "acme/app", timed).withSetup(setup).runToEnd();
+                baseline.add(1_000_000 * (pushed.get() - agentExit(plain) + numberAfter("took", plain)));
+                AgentStatus checked = onStandIn(github, "acme/app", "")
+                        .withSetup(setup)
+                        .withCheck(check)
+                        .runToEnd();
+                verified.add(1_000_000 * (pushed.get() - agentExit(checked)));
+                Stream.of(plain, checked).forEach(AgentRun::assertSucceeded);
+            }
+        }
+        Timings.report("agent exit to push, with a verifier", verified, baseline);
+    }
+
+    private static AtomicLong timeOfLastPush(GitHubStandIn github) {
+        AtomicLong pushed = new AtomicLong();
+        github.intercept((request, next) -> {
+            Server.Response response = next.handle(request);
+            if (request.uri().getPath().endsWith("/git-receive-pack")) {
+                pushed.set(System.currentTimeMillis());
+            }
+            return response;
+        });
+        return pushed;
+    }
+
+    /** @param before what the agent does before it commits */
+    private static Scenario onStandIn(GitHubStandIn github, String repo, String before) {
+        return Scenario.withoutRepo()
+                .withScript(before + Scenario.COMMIT + PRINT_EXIT_TIME)
+                .patchRepo("{ url: '%s', token_secret: %s }"
+                        .formatted(github.cloneUrl(repo), Cluster.addSecretKey(GitHubStandIn.TOKEN)))
+                .withForgeApi(github.apiUrl());
     }
 
     @Test
@@ -118,7 +156,11 @@ class DeliveryBench {
     }
 
     private static long agentExit(AgentStatus status) {
-        return Long.parseLong(Pattern.compile("ended at (\\d+)")
+        return numberAfter("ended at", status);
+    }
+
+    private static long numberAfter(String words, AgentStatus status) {
+        return Long.parseLong(Pattern.compile(words + " (\\d+)")
                 .matcher(status.output())
                 .results()
                 .findFirst()

@@ -11,7 +11,6 @@ import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
-import dev.postern.kit.DemoModel;
 import dev.postern.kit.github.GitHubStandIn;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -25,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Tests the main use case, from an Agent to a pull request. */
 class MainJobIT {
-    /** Uses the demo's script, which changes only the three URLs in the example. */
+    /** Uses the demo's script, which changes only the three URLs in the example, and turns on its check. */
     @Test
     void theExampleBecomesADraftPullRequest() {
         String printed = Cluster.sh("dev/example");
@@ -35,23 +34,35 @@ class MainJobIT {
                         .replace("job.batch/agent-job-", ""));
         AgentStatus status = run.status();
         JsonNode pull = new GiteaRepo("acme/app").pulls().getFirst();
-        assertThat(printed).contains("scripted", status.prUrl(), "WIP: Fix ENG-1", "+echo \"Hello, $1!\"");
+        assertThat(printed)
+                .contains(
+                        "scripted",
+                        status.prUrl(),
+                        "WIP: Fix ENG-1",
+                        "check test failed: FAIL: expected",
+                        "round 2 of 3",
+                        "+echo \"Hello, ${1:-world}!\"");
         assertThat(status.prUrl()).isEqualTo(pull.path("html_url").asText());
         assertThat(status.delivery())
                 .isEqualTo(new DeliveryStatus(
                         "opened", null, "fix/eng-1", pull.at("/head/sha").asText(), 1, 1, 1, null, null));
         assertThat(pull.path("draft").asBoolean()).isTrue();
         assertThat(pull.path("body").asText())
-                .contains(DemoModel.SCRIPT.finalMessage(), "1 file changed, +1 −1", run.name());
+                .contains("and now says **Hello**", "| `test` | ✅ passed |", "1 file changed, +1 −1", run.name());
         Cluster.sh("kubectl wait --for=condition=Ready --timeout=0 agent/" + run.name());
         assertThat(Cluster.sh("kubectl get agent " + run.name()))
                 .matches("NAME +PHASE +PULL REQUEST +AGE\\n\\S+ +Succeeded +http\\S+ +\\w+");
 
         PodSpec pod = run.pods().getFirst().getSpec();
         assertThat(pod.getInitContainers()).map(Container::getName).containsExactly("init");
-        assertThat(pod.getContainers()).map(Container::getName).containsExactly("courier", "gateway", "agent");
+        assertThat(pod.getContainers())
+                .map(Container::getName)
+                .containsExactly("courier", "verifier", "gateway", "agent");
         assertThat(pod.getVolumes()).map(Volume::getName).contains("outbox");
-        assertThat(List.of(mebibytes(pod.getInitContainers()), mebibytes(pod.getContainers())))
+        List<Container> withoutVerifier = pod.getContainers().stream()
+                .filter(container -> !container.getName().equals("verifier"))
+                .toList();
+        assertThat(List.of(mebibytes(pod.getInitContainers()), mebibytes(withoutVerifier)))
                 .allMatch(limit -> limit <= 768);
 
         Cluster.sh("kubectl delete agent " + run.name());

@@ -99,7 +99,7 @@ class PackageManagersIT {
         assertThat(status.output())
                 .contains("installed from " + byName(allowed), "403")
                 .doesNotContain("installed from " + byName(other));
-        assertThat(status.conditions().getFirst().getMessage()).contains("the agent was refused " + refused);
+        assertThat(status.conditions().getFirst().getMessage()).contains("the proxy refused " + refused);
         assertThat(status.network().reached())
                 .map(AgentStatus.Host::host)
                 .containsExactly(URI.create(byName(allowed)).getAuthority());

@@ -45,7 +45,7 @@ class IssueWorkerIT {
         assertThat(pull.at("/head/ref").asText()).isEqualTo("agents/issue-1");
         assertThat(pull.path("body").asText())
                 .startsWith("Closes #1")
-                .contains("The greeting now says Hello.", "Die Begrüßung lautet jetzt Hello.");
+                .contains("The greeting now says Hello, and the script stops", "Die Begrüßung lautet jetzt Hello, und");
         assertThat(printed).contains(pull.path("html_url").asText(), "+set -eu");
         assertThat(repo.inFreshClone("git rev-list --count origin/main..origin/agents/issue-1"))
                 .isEqualTo("2");

@@ -7,104 +7,149 @@ import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.agents.spi.AgentTask;
 import dev.postern.agents.spi.Capability;
 import dev.postern.agents.spi.CliRun;
+import dev.postern.agents.spi.Guidance;
 import dev.postern.agents.spi.Invocation;
 import dev.postern.agents.spi.ProviderSwitch;
 import dev.postern.agents.spi.RunContext;
 import dev.postern.common.RunFailure;
 import dev.postern.common.hosts.AllowedHosts;
-import dev.postern.common.secrets.SecretMasker;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.CliPlan;
-import dev.postern.protocol.plan.PodPaths;
-import dev.postern.sinks.EventPublisher;
 import dev.postern.supervisor.confinement.Confinement;
-import dev.postern.supervisor.confinement.ProcessStarter;
+import dev.postern.supervisor.connection.GatewayConnection;
+import dev.postern.supervisor.guidance.RepositoryGuidance;
+import dev.postern.supervisor.output.OutputLines;
 import dev.postern.supervisor.output.ResultValidator;
 import dev.postern.supervisor.output.Transcript;
 import dev.postern.supervisor.output.WatchedFile;
-import dev.postern.supervisor.process.AgentProcess;
-import dev.postern.supervisor.process.BuildToolProxies;
 import dev.postern.supervisor.process.ContainerEnvironment;
-import dev.postern.supervisor.process.ProxySettings;
+import dev.postern.supervisor.process.ProcessTree;
+import dev.postern.supervisor.process.ShellRunner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs the agent's CLI to its end, and decides the outcome.
- *
- * @param interruption completed by whatever ends the agent early
- */
-record AgentRunner(
-        AgentPlan plan,
-        PodPaths paths,
-        ProcessStarter starter,
-        EventPublisher events,
-        SecretMasker masker,
-        CompletableFuture<AgentOutcome> interruption,
-        Runnable onStarted) {
+/** Runs the agent's CLI, once for each round, and decides each outcome. */
+final class AgentRunner {
+    private final RunServices services;
+    private final AgentPlan plan;
+    private final AgentCli cli;
+    private final CliRun run;
+    private final AgentEnvironment environment;
+    private final @Nullable GatewayConnection gateway;
+    private final Transcript transcript;
+    private final Optional<ResultValidator> validator;
+    private boolean hasStarted;
 
-    Path directory() {
-        return paths.workspace().resolve(plan.directory());
+    /** Opens the gateway, and starts the clock for the run's deadline. */
+    AgentRunner(
+            AgentPlan plan, RunServices services, ContainerEnvironment container, @Nullable GatewayConnection gateway)
+            throws RunFailure, IOException {
+        this.plan = plan;
+        this.services = services;
+        this.gateway = gateway;
+        this.cli = AgentClis.byId(plan.cli().id());
+        checkProviderIsAllowed(container.agent());
+        AllowedModels models =
+                newRun(plan.cli()).allowedModels(container.agent().variables());
+        GatewayConnection.Services offered = gateway == null
+                ? GatewayConnection.Services.none(container.agent())
+                : gateway.open(cli, models, container, services.interruption()::complete);
+        this.run = newRun(plan.cli().withRemoteServers(offered.mcpServers()));
+        this.environment =
+                ContainerEnvironment.withProxy(offered.environment(), plan.allowedHosts() != null, offered.proxy());
+        this.validator = ResultValidator.of(plan);
+        this.transcript = new Transcript(services.events(), services.masker(), plan.output(), callsModel());
+        var _ = services.interruption().completeOnTimeout(overdue(), plan.deadlineSeconds(), TimeUnit.SECONDS);
     }
 
-    boolean canCommit(AgentEnvironment environment) {
+    Path directory() {
+        return services.paths().workspace().resolve(plan.directory());
+    }
+
+    boolean canCommit() {
         return environment.findProgram("git").isPresent() && plan.cli().tools().shell();
     }
 
-    AgentOutcome run(ContainerEnvironment container, @Nullable GatewayConnection gateway)
-            throws RunFailure, IOException {
-        AgentCli cli = AgentClis.byId(plan.cli().id());
-        checkProviderIsAllowed(cli, container.agent());
-        AllowedModels models =
-                newRun(cli, plan.cli()).allowedModels(container.agent().variables());
-        GatewayConnection.Services services = gateway == null
-                ? GatewayConnection.Services.none(container.agent())
-                : gateway.open(cli, models, container, interruption::complete);
-        CliRun run = newRun(cli, plan.cli().withRemoteServers(services.mcpServers()));
-        AgentEnvironment environment = withProxy(services);
-        Optional<ResultValidator> validator = ResultValidator.of(plan);
-        Invocation invocation = run.prepare(task(environment, validator), environment);
+    @Nullable
+    Double costUsd() {
+        return gateway == null ? null : gateway.costUsd();
+    }
 
-        events.emit(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.STARTED, cli.id()));
-        Transcript transcript =
-                new Transcript(events, masker, plan.output(), cli.capabilities().contains(Capability.MODEL_CALLS));
-        AgentProcess process = AgentProcess.start(invocation, starter, transcript, run::observe);
-        onStarted.run();
-        interruptAtDeadline();
-        AgentOutcome reported = run.outcome(process.awaitEnd(interruption));
+    /** Runs commands with the agent's own environment and confinement. */
+    ShellRunner shell() {
+        return new ShellRunner(
+                directory(),
+                environment,
+                services.starter(),
+                transcript,
+                services.masker(),
+                "the Station's container agent");
+    }
+
+    AgentOutcome runFirstRound(AgentInstructions.BranchState branch) throws RunFailure, IOException {
+        AgentTask task = new AgentTask(
+                Files.readString(services.paths().prompt()),
+                new AgentInstructions(plan, directory(), canCommit(), branch).compose(),
+                callsModel() ? RepositoryGuidance.read(directory(), plan.skills()) : Guidance.NONE,
+                validator.map(ResultValidator::schema).orElse(null),
+                directory());
+        Invocation invocation = run.prepare(task, environment);
+        services.events().emit(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.STARTED, cli.id()));
+        return run(invocation);
+    }
+
+    AgentOutcome runLaterRound(int round, String feedback) {
+        try {
+            Invocation invocation = run.resume(round, feedback);
+            Optional.ofNullable(gateway).ifPresent(GatewayConnection::resume);
+            return run(invocation);
+        } catch (RunFailure | IOException e) {
+            return AgentOutcome.failed("round " + round + " could not start: " + RunFailure.describe(e));
+        }
+    }
+
+    /** Call this once, after the last round. */
+    void finish() {
+        Optional.ofNullable(gateway).ifPresent(GatewayConnection::finish);
+        if (hasStarted) {
+            plan.output()
+                    .watch()
+                    .forEach(watch -> services.events()
+                            .emit(WatchedFile.read(services.paths().workspace(), watch, services.masker())));
+        }
+    }
+
+    private AgentOutcome run(Invocation invocation) throws RunFailure {
+        // The CLI's lines are observed unmasked, because the courier must see a secret in the summary to refuse it.
+        Consumer<String> observer = run::observe;
+        ProcessTree process = ProcessTree.start(
+                invocation,
+                services.starter(),
+                stdout -> OutputLines.read(stdout, observer.andThen(transcript::fromStdout)),
+                stderr -> OutputLines.read(stderr, transcript::fromStderr));
+        hasStarted = true;
+        AgentOutcome reported = run.outcome(process.awaitEnd(services.interruption()));
 
         // A failure at the gateway overrides an interruption, which overrides what the CLI reported.
-        AgentOutcome outcome = interruption.isDone()
-                ? interrupted(run)
-                : validated(gateway == null ? withNetworkAdvice(reported) : reported, validator);
+        AgentOutcome outcome = services.interruption().isDone() ? interrupted() : validated(reported);
         if (gateway != null) {
-            outcome = gateway.finish().map(AgentOutcome::failed).orElse(outcome);
+            outcome = gateway.suspend().map(AgentOutcome::failed).orElse(outcome);
         }
         transcript.close(outcome);
-        plan.output().watch().forEach(watch -> events.emit(WatchedFile.read(paths.workspace(), watch, masker)));
         return outcome;
     }
 
-    private AgentEnvironment withProxy(GatewayConnection.Services services) throws IOException {
-        boolean isConfined = plan.allowedHosts() != null;
-        return BuildToolProxies.configure(
-                isConfined
-                        ? ProxySettings.onlyThrough(services.proxy(), services.environment())
-                        : services.environment(),
-                isConfined);
-    }
-
-    private AgentOutcome interrupted(CliRun run) {
-        AgentOutcome outcome = interruption.join();
+    private AgentOutcome interrupted() {
+        AgentOutcome outcome = services.interruption().join();
         return run.failureBeingRetried()
                 .filter(_ -> outcome.equals(overdue()))
                 .map(failure -> AgentOutcome.failed(
@@ -114,21 +159,28 @@ record AgentRunner(
                 .orElse(outcome);
     }
 
-    /** In a run without a proxy, nothing else says that a connection was refused. */
-    private AgentOutcome withNetworkAdvice(AgentOutcome reported) {
-        return reported.failure() != null
-                        && starter instanceof Confinement confinement
-                        && confinement.hasOpenedSockets()
-                ? AgentOutcome.failed(
+    private AgentOutcome validated(AgentOutcome reported) {
+        return reported.failure() == null
+                ? validator.map(found -> found.validate(reported)).orElse(reported)
+                : AgentOutcome.failed(
                         reported.exitCode(),
-                        reported.failure()
-                                + "; if it needs a host outside its pod, add that to the recipe's network.allow")
-                : reported;
+                        hasOpenedSockets() ? withNetworkAdvice(reported.failure()) : reported.failure());
+    }
+
+    boolean hasOpenedSockets() {
+        return services.starter() instanceof Confinement confinement && confinement.hasOpenedSockets();
+    }
+
+    /** In a run without a proxy, nothing else says that a connection was refused. */
+    String withNetworkAdvice(String failure) {
+        return gateway == null && plan.allowedHosts() != null
+                ? failure + "; if it needs a host outside its pod, add that to the recipe's network.allow"
+                : failure;
     }
 
     /** The operator makes the same check, but cannot see a switch in the image or in envFrom. */
-    private void checkProviderIsAllowed(AgentCli cli, AgentEnvironment environment) throws RunFailure {
-        Optional<ProviderSwitch> providerSwitch = cli.providerSwitch(environment.variables());
+    private void checkProviderIsAllowed(AgentEnvironment given) throws RunFailure {
+        Optional<ProviderSwitch> providerSwitch = cli.providerSwitch(given.variables());
         if (plan.allowedHosts() != null && providerSwitch.isPresent()) {
             Optional<String> advice = providerSwitch
                     .get()
@@ -140,21 +192,12 @@ record AgentRunner(
         }
     }
 
-    private CliRun newRun(AgentCli cli, CliPlan cliPlan) {
-        return cli.newRun(new RunContext(cliPlan, plan.output(), paths, interruption::complete));
+    private boolean callsModel() {
+        return cli.capabilities().contains(Capability.MODEL_CALLS);
     }
 
-    private AgentTask task(AgentEnvironment environment, Optional<ResultValidator> validator) throws IOException {
-        return new AgentTask(
-                Files.readString(paths.prompt()),
-                AgentInstructions.compose(directory(), plan.allowedHosts(), plan.delivery(), canCommit(environment)),
-                validator.map(ResultValidator::schema).orElse(null),
-                directory());
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // completeOnTimeout returns the same future.
-    private void interruptAtDeadline() {
-        interruption.completeOnTimeout(overdue(), plan.deadlineSeconds(), TimeUnit.SECONDS);
+    private CliRun newRun(CliPlan cliPlan) {
+        return cli.newRun(new RunContext(cliPlan, plan.output(), services.paths(), services.interruption()::complete));
     }
 
     private AgentOutcome overdue() {
@@ -163,11 +206,5 @@ record AgentRunner(
                 "the agent ran past its deadline of "
                         + Duration.ofSeconds(plan.deadlineSeconds()).toMinutes()
                         + " min; raise the Station's deadlineMinutes, or give the agent a smaller task");
-    }
-
-    private static AgentOutcome validated(AgentOutcome reported, Optional<ResultValidator> validator) {
-        return reported.failure() == null && validator.isPresent()
-                ? validator.get().validate(reported)
-                : reported;
     }
 }

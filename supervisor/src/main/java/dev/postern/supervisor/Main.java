@@ -6,9 +6,12 @@ import dev.postern.protocol.plan.PodPaths;
 import dev.postern.sinks.EventLog;
 import dev.postern.supervisor.process.ContainerEnvironment;
 import dev.postern.supervisor.process.LinuxSyscalls;
+import dev.postern.supervisor.verifier.Verifier;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 
-/** Started by the {@code supervise} script, which passes the container's environment on stdin. */
+/** Started by the {@code supervise} script, which passes the container's environment on stdin. The argument {@code verifier} starts that program instead. */
 public final class Main {
     private Main() {}
 
@@ -16,8 +19,13 @@ public final class Main {
         JdkNetworking.configure();
         LinuxSyscalls.hideFromOtherProcesses();
         LinuxSyscalls.adoptOrphans();
-        Supervisor supervisor = new Supervisor(
-                PodPaths.ofThisProcess(), new EventLog(System.out), ContainerEnvironment.decode(System.in));
+        PodPaths paths = PodPaths.ofThisProcess();
+        EventLog log = new EventLog(System.out);
+        Map<String, String> environment = ContainerEnvironment.decode(System.in);
+        if (List.of(args).equals(List.of("verifier"))) {
+            System.exit(new Verifier(paths, log, environment).run());
+        }
+        Supervisor supervisor = new Supervisor(paths, log, environment);
         GracefulShutdown.run(supervisor::run, () -> {
             supervisor.terminate();
             return true;

@@ -6,15 +6,12 @@ import static java.util.stream.Collectors.toSet;
 import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.ControlChannel;
-import dev.postern.common.process.TimeLimit;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.command.EnvironmentPlan;
 import dev.postern.protocol.event.Event;
-import dev.postern.protocol.message.AgentResult;
-import dev.postern.protocol.message.FoundWork;
+import dev.postern.protocol.message.CourierMessage;
 import dev.postern.protocol.message.InitResult;
-import dev.postern.protocol.message.Submission;
-import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.SinkPlan;
@@ -22,12 +19,12 @@ import dev.postern.sinks.EventLog;
 import dev.postern.sinks.EventPublisher;
 import dev.postern.supervisor.confinement.Confinement;
 import dev.postern.supervisor.confinement.ProcessStarter;
+import dev.postern.supervisor.connection.CourierConnection;
+import dev.postern.supervisor.connection.GatewayConnection;
 import dev.postern.supervisor.process.ContainerEnvironment;
-import dev.postern.supervisor.workspace.Checkpoints;
 import dev.postern.supervisor.workspace.DeliveredClone;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -43,10 +40,8 @@ final class Supervisor {
     private final SecretMasker masker = new SecretMasker();
     private final EventPublisher events;
 
-    /** Completed by whatever ends the agent early: the deadline, a signal, the gateway, or an unrecoverable error of its CLI. */
     private final CompletableFuture<AgentOutcome> interruption = new CompletableFuture<>();
-
-    private boolean agentHasStarted;
+    private @Nullable AgentRunner agent;
 
     Supervisor(PodPaths paths, EventLog log, Map<String, String> containerEnvironment) {
         this.paths = paths;
@@ -70,73 +65,57 @@ final class Supervisor {
                 return run(plan, courier, connection);
             }
         } catch (RunFailure | IOException e) {
-            return reportOutcome(AgentOutcome.failed(RunFailure.describe(e)));
+            return reportOutcome(Event.Phase.AGENT, AgentOutcome.failed(RunFailure.describe(e)));
         }
     }
 
-    /** The sinks get the outcome before the courier does, so that the courier's events follow this container's. */
-    private int run(AgentPlan planned, @Nullable ControlChannel courier, @Nullable GatewayConnection gateway)
+    /** The sinks get the outcome before the courier does, so that the courier's last event follows this container's. */
+    private int run(AgentPlan plan, @Nullable ControlChannel courier, @Nullable GatewayConnection gateway)
             throws IOException {
+        Rounds.End end;
+        Event.Phase phase = Event.Phase.AGENT;
         try {
             connectSinks();
-            InitResult initResult = Json.read(paths.initResult(), InitResult.class);
-            AgentPlan plan = initResult.checkout() == null
-                    ? planned
-                    : planned.onBranch(initResult.checkout().branch());
-            ContainerEnvironment environment =
-                    ContainerEnvironment.assemble(containerEnvironment, plan, initResult, masker);
-            ProcessStarter starter = plan.allowedHosts() == null ? ProcessStarter.UNCONFINED : new Confinement();
-            AgentRunner agent =
-                    new AgentRunner(plan, paths, starter, events, masker, interruption, () -> agentHasStarted = true);
-            AgentPlan.Delivery delivery = plan.delivery();
-            if (delivery == null || courier == null) {
-                return reportOutcome(agent.run(environment, gateway));
-            }
-            Set<Path> watchedFiles = plan.output().watch().stream()
-                    .map(watch -> paths.workspace().resolve(watch.path()).normalize())
-                    .collect(toSet());
-            try (DeliveredClone clone = new DeliveredClone(
-                    agent.directory(), initResult, delivery.author(), watchedFiles, paths, starter)) {
-                boolean deliverEdits = delivery.commitChanges() || !agent.canCommit(environment.agent());
-                Checkpoints checkpoints = Checkpoints.start(clone, courier);
-                AgentOutcome outcome = agent.run(environment, gateway);
-                AgentResult result = finish(clone, checkpoints, outcome, deliverEdits)
-                        .withCost(gateway == null ? null : gateway.costUsd());
-                reportOutcome(outcome);
-                courier.send(result);
-                return outcome.exitCode();
-            }
+            end = runAgent(plan, courier, gateway);
         } catch (RunFailure e) {
-            int exitCode = reportOutcome(AgentOutcome.failed(e.explanation()));
-            if (courier != null && !agentHasStarted) {
-                // Without a result, the courier would report that work may have been lost.
-                courier.send(new AgentResult(exitCode, "", Submission.ofCommits(FoundWork.NONE)));
-            }
-            return exitCode;
+            phase = e instanceof Setup.Failure ? Event.Phase.SETUP : phase;
+            end = new Rounds.End(AgentOutcome.failed(e.explanation()), new CourierMessage.NotStarted());
         }
+        Optional.ofNullable(agent).ifPresent(AgentRunner::finish);
+        int exitCode = reportOutcome(phase, end.outcome());
+        if (courier != null && end.unsent() != null) {
+            courier.send(end.unsent());
+        }
+        return exitCode;
     }
 
-    /** The commits go first, since a look through a large working tree can outlast the pod's grace period. */
-    private static AgentResult finish(
-            DeliveredClone clone, Checkpoints checkpoints, AgentOutcome outcome, boolean deliverEdits) {
-        FoundWork known = checkpoints.stop();
-        Submission result;
-        try {
-            clone.restore();
-            known = checkpoints.sendLast();
-            Duration time = AgentPlan.BUNDLING_TIMEOUT.minus(Checkpoints.TIME_LIMIT.multipliedBy(2));
-            result = TimeLimit.call(
-                    time,
-                    "bundling the agent's work",
-                    () -> clone.finish(
-                            outcome.exitCode() == 0,
-                            deliverEdits,
-                            time.multipliedBy(2).dividedBy(3)));
-        } catch (RunFailure | IOException e) {
-            WorkLine rest = WorkLine.withoutBundle("the work since the last checkpoint", RunFailure.describe(e));
-            result = Submission.ofCommits(known.withEdits(rest)).withObstacle(rest.problem());
+    /** @throws RunFailure only before the agent has started */
+    private Rounds.End runAgent(
+            AgentPlan planned, @Nullable ControlChannel courier, @Nullable GatewayConnection gateway)
+            throws RunFailure, IOException {
+        InitResult initResult = Json.read(paths.initResult(), InitResult.class);
+        AgentPlan plan = initResult.checkout() == null
+                ? planned
+                : planned.onBranch(initResult.checkout().branch());
+        ContainerEnvironment environment =
+                ContainerEnvironment.assemble(containerEnvironment, plan.environment(), initResult, masker);
+        ProcessStarter starter = plan.allowedHosts() == null ? ProcessStarter.UNCONFINED : new Confinement();
+        RunServices services = new RunServices(paths, starter, events, masker, interruption);
+        agent = new AgentRunner(plan, services, environment, gateway);
+        if (plan.delivery() == null || courier == null) {
+            if (plan.setup() != null) {
+                Setup.Failure.throwIf(new Setup(services, agent).run(plan.setup()));
+            }
+            return new Rounds.End(agent.runFirstRound(AgentInstructions.BranchState.NEW), null);
         }
-        return new AgentResult(outcome.exitCode(), outcome.summary(), result);
+        Set<Path> watchedFiles = plan.output().watch().stream()
+                .map(watch -> paths.workspace().resolve(watch.path()).normalize())
+                .collect(toSet());
+        try (DeliveredClone clone = new DeliveredClone(
+                agent.directory(), initResult, plan.delivery().author(), watchedFiles, paths, starter)) {
+            return new Rounds(plan, services, agent, clone, new CourierConnection(courier, events.log()))
+                    .run(initResult);
+        }
     }
 
     private void connectSinks() throws RunFailure, IOException {
@@ -145,17 +124,16 @@ final class Supervisor {
             events.connect(
                     Json.MAPPER.readValue(plan, SinkPlan.class),
                     containerEnvironment.getOrDefault(SinkPlan.POD_VARIABLE, ""),
-                    key -> Optional.ofNullable(containerEnvironment.get(AgentPlan.SECRET_VARIABLE_PREFIX + key))
+                    key -> Optional.ofNullable(containerEnvironment.get(EnvironmentPlan.SECRET_VARIABLE_PREFIX + key))
                             .map(value -> value.getBytes(UTF_8)));
         }
     }
 
-    private int reportOutcome(AgentOutcome outcome) {
+    private int reportOutcome(Event.Phase phase, AgentOutcome outcome) {
         events.emit(
                 outcome.failure() == null
-                        ? Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.SUCCEEDED, null)
-                        : Event.Lifecycle.failed(
-                                Event.Phase.AGENT, masker.apply(outcome.failure()), outcome.exitCode()));
+                        ? Event.Lifecycle.of(phase, Event.Lifecycle.Progress.SUCCEEDED, null)
+                        : Event.Lifecycle.failed(phase, masker.apply(outcome.failure()), outcome.exitCode()));
         events.finish();
         events.log().repeatEndIfLong();
         return outcome.exitCode();

@@ -3,7 +3,7 @@ package dev.postern.supervisor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.protocol.message.FoundWork;
+import dev.postern.protocol.message.CourierMessage;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -48,9 +48,8 @@ class SupervisorEnvironmentTest extends SupervisorTestBase {
 
         assertThat(result.log().getLast()).contains("has no key my-key");
         assertThat(clone.resolve("ran")).doesNotExist();
-        assertThat(result.agentResult().exitCode()).isEqualTo(1);
-        assertThat(result.agentResult().work())
+        assertThat(result.messages())
                 .as("the courier learns that there was no work to lose")
-                .isEqualTo(FoundWork.NONE);
+                .containsExactly(new CourierMessage.NotStarted());
     }
 }

@@ -105,4 +105,13 @@ class SupervisorOutputTest extends SupervisorTestBase {
                 .contains("last words")
                 .anyMatch(line -> line.contains("\"exitCode\":3"));
     }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"echo 'Title: Done' > $AGENT_SUMMARY | Title: Done", "ln -s /proc/self/status $AGENT_SUMMARY | ''"
+            })
+    void aCommandCanWriteASummaryButNotLinkToOne(String script, String summary) throws IOException {
+        assertThat(run(script).agentResult().summary().strip()).isEqualTo(summary);
+    }
 }

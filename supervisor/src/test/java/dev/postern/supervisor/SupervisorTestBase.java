@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import dev.postern.common.text.Json;
 import dev.postern.kit.Command;
 import dev.postern.kit.StagedGit;
+import dev.postern.protocol.command.EnvironmentPlan;
+import dev.postern.protocol.command.ShellStep;
 import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.Checkout;
 import dev.postern.protocol.message.CourierMessage;
@@ -58,6 +60,7 @@ abstract class SupervisorTestBase {
     OutputPlan output = OutputPlan.DEFAULT;
     long deadlineSeconds = 50;
     boolean commitChanges;
+    List<String> setup = List.of();
     List<String> allowedHosts = List.of();
     Path gitRuntime;
     ProcessStarter starter = ProcessStarter.UNCONFINED;
@@ -94,6 +97,8 @@ abstract class SupervisorTestBase {
                 new Author("Bot", "bot@example.com"),
                 commitChanges,
                 "",
+                List.of(),
+                1,
                 courier.getLocalPort());
         CliPlan cli = CliPlan.ofCommand("exec", List.of("/bin/sh", "-c", script, "agent"));
         Files.writeString(
@@ -101,9 +106,8 @@ abstract class SupervisorTestBase {
                 Json.write(new AgentPlan(
                         cli,
                         "app",
-                        Map.of("FROM_RECIPE", "$(x) é"),
-                        secrets,
-                        List.of("OF_STATION"),
+                        new EnvironmentPlan(Map.of("FROM_RECIPE", "$(x) é"), secrets, List.of("OF_STATION"), List.of()),
+                        setup.isEmpty() ? null : new ShellStep(ShellStep.SETUP, setup, 50),
                         List.of(),
                         deadlineSeconds,
                         output,
@@ -115,6 +119,7 @@ abstract class SupervisorTestBase {
                 paths.initResult(),
                 Json.write(new InitResult(
                         new Checkout(URI.create("https://example.com/a/b"), "agent/run", start, start),
+                        "",
                         List.of(),
                         Map.of(),
                         List.of("spelt-in-base64"),

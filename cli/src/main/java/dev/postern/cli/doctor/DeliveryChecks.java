@@ -40,6 +40,13 @@ record DeliveryChecks(String name, CourierPlan plan, RepositoryAccess access, Ch
                             () -> checkAppHas(target(), TokenPermissions.READ_TEAMS),
                             "without this, a team is not asked for a review"));
         }
+        if (plan.verifier() != null && target().credential() instanceof CredentialSource.App) {
+            results.check(
+                    name + " can post the result of its checks as a commit status",
+                    () -> warnUnless(
+                            () -> checkAppHas(target(), TokenPermissions.WRITE_STATUSES),
+                            "without this, branch protection cannot require the checks"));
+        }
         if (mayChangeWorkflows()) {
             results.check(
                     name + " can push a change to a workflow",
@@ -90,11 +97,12 @@ record DeliveryChecks(String name, CourierPlan plan, RepositoryAccess access, Ch
     private void checkBranchRules() throws RunFailure {
         String branch = plan.branches().head();
         Forge.Protection rules = access.ask(source(), TokenPermissions.READ, forge -> forge.protection(branch));
-        Optional<String> refusal = rules.refusal(branch, false, source().repo());
+        Optional<String> refusal = rules.refusal(branch, false, plan.commits().areSigned(), source().repo());
         if (refusal.isPresent()) {
             throw new RunFailure(refusal.get());
         }
-        if (rules.ruleAgainstUpdate() != null) {
+        if (rules.refusal(branch, true, plan.commits().areSigned(), source().repo())
+                .isPresent()) {
             throw CheckResults.Inconclusive.warning("the rule " + rules.ruleAgainstUpdate()
                     + " refuses pushes to such a branch once it exists, so follow-ups will fail");
         }
@@ -109,9 +117,9 @@ record DeliveryChecks(String name, CourierPlan plan, RepositoryAccess access, Ch
                         TokenPermissions.READ,
                         forge -> forge.protection(plan.branches().base()))
                 .signatureRule();
-        if (rule != null) {
-            throw CheckResults.Inconclusive.warning(
-                    "the rule " + rule + " requires signed commits, and Postern's are not signed");
+        if (rule != null && !plan.commits().areSigned()) {
+            throw CheckResults.Inconclusive.warning("the rule " + rule
+                    + " requires signed commits: set the recipe's delivery.signingKey or delivery.signWithApp");
         }
     }
 

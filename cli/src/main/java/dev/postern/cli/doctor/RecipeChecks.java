@@ -7,6 +7,7 @@ import dev.postern.cli.repository.RepositoryAccess;
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.HeaderLines;
+import dev.postern.common.secrets.SigningKeyText;
 import dev.postern.common.text.Text;
 import dev.postern.crds.Api;
 import dev.postern.crds.agent.AgentSpec;
@@ -43,6 +44,11 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
         if (requirements.isPresent()) {
             boolean hasKeys = results.check(
                     name + " has the keys that it needs in " + Api.SECRET, () -> checkKeys(requirements.get()));
+            requirements
+                    .get()
+                    .configMaps()
+                    .forEach(skills -> results.check(
+                            name + " has its skills in the ConfigMap " + skills, () -> checkConfigMap(skills)));
             try (RepositoryAccess access = new RepositoryAccess(client, recipes)) {
                 RunRequirements.Model model = requirements.get().model();
                 if (model != null) {
@@ -144,6 +150,19 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
         }
         for (String key : requirements.headerKeys()) {
             HeaderLines.parse("the key " + key, value.apply(key));
+        }
+        String signingKey = requirements.delivery() == null
+                ? null
+                : requirements.delivery().commits().signingKey();
+        if (signingKey != null) {
+            SigningKeyText.clean(signingKey, value.apply(signingKey));
+        }
+    }
+
+    private void checkConfigMap(String name) throws RunFailure {
+        if (client.configMaps().inNamespace(recipes.namespace()).withName(name).get() == null) {
+            throw new RunFailure("the namespace " + recipes.namespace()
+                    + " has no such ConfigMap. Create it, or remove it from the recipe's skills");
         }
     }
 

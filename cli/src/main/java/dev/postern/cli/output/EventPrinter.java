@@ -1,5 +1,7 @@
 package dev.postern.cli.output;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.agents.ActivityParser;
 import dev.postern.common.text.Json;
@@ -22,6 +24,11 @@ final class EventPrinter {
     /** Some agent CLIs send a message in fragments. */
     private final StringBuilder pendingMessage = new StringBuilder();
 
+    /** The agent's log repeats some of the courier's events, where they belong between the rounds. */
+    private final Set<Event> printedByAgent = new HashSet<>();
+
+    private boolean agentLogHasEnded;
+
     EventPrinter(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -37,13 +44,44 @@ final class EventPrinter {
         pendingMessage.setLength(0);
         Optional<Event> event = Event.last(line, Event.class);
         if (event.isPresent()) {
-            describe(event.get())
-                    .ifPresent(step -> terminal.println(Terminal.Colour.CYAN, "» " + Text.singleLine(step)));
+            printEvent(event.get());
         } else if (json.has("type")) {
             parser.parse(json).forEach(this::printActivity);
         } else {
             printAgentText(Terminal.Colour.PLAIN, line);
         }
+    }
+
+    private void printEvent(Event event) {
+        if (agentLogHasEnded && printedByAgent.contains(event)) {
+            return;
+        }
+        if (!agentLogHasEnded) {
+            printedByAgent.add(event);
+        }
+        // The courier's log begins with this event.
+        agentLogHasEnded |= event.equals(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.RUNNING, null));
+        if (event instanceof Event.Check check) {
+            printCheck(check);
+        } else {
+            describe(event).ifPresent(step -> printStep(Terminal.Colour.CYAN, step));
+        }
+    }
+
+    private void printCheck(Event.Check check) {
+        String time = " (" + check.seconds() + " s)";
+        switch (check.status()) {
+            case STARTED, RUNNING -> printStep(Terminal.Colour.CYAN, "running " + check.title() + " in the verifier");
+            case SUCCEEDED -> printStep(Terminal.Colour.GREEN, check.title() + " passed" + time);
+            case FAILED -> {
+                printAgentText(Terminal.Colour.FAINT, requireNonNullElse(check.output(), ""));
+                printStep(Terminal.Colour.RED, check.failure() + time);
+            }
+        }
+    }
+
+    private void printStep(Terminal.Colour colour, String step) {
+        terminal.println(colour, "» " + Text.singleLine(step));
     }
 
     private void printActivity(Activity activity) {
@@ -89,6 +127,12 @@ final class EventPrinter {
             case Event.Lifecycle step
             when step.tool() != null ->
                 Optional.of(step.step().map(EventPrinter::describeStep).orElse("starting " + step.tool()));
+            case Event.Lifecycle step
+            when step.phase() == Event.Phase.SETUP && step.status() == Event.Lifecycle.Progress.STARTED ->
+                Optional.of("running the setup");
+            case Event.Round next ->
+                Optional.of("round " + next.round() + " of " + next.maxRounds() + ", since the work was not accepted: "
+                        + next.reason());
             case Event.File file -> Optional.of("the watched file " + file.path() + " " + describeFile(file));
             default -> Optional.empty();
         };

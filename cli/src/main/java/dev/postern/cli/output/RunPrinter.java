@@ -103,7 +103,10 @@ public final class RunPrinter implements Consumer<RunUpdate> {
         if (agent.getStatus().holdsKeptWork()) {
             notes.println("The work that was not delivered has been kept.");
             notes.println("  To inspect it: " + commands.plugin("diff", name));
-            notes.println("  To deliver it: " + commands.plugin("redeliver", name, "--follow"));
+            notes.println((agent.getStatus().hasFailedCheck()
+                            ? "  To check it again, and deliver it if it passes: "
+                            : "  To deliver it: ")
+                    + commands.plugin("redeliver", name, "--follow"));
         } else if (hasFailed(agent)
                 && agent.reason().filter(STOPPED_ON_PURPOSE::contains).isEmpty()) {
             String command = agent.getSpec().redeliver() == null ? "retry" : "redeliver";

@@ -60,7 +60,7 @@ public final class RunTable {
                 + agent.reason()
                         .filter(_ -> phase != AgentStatus.Phase.SUCCEEDED)
                         .map(reason -> " (" + reason + ")")
-                        .orElse("");
+                        .orElse(agent.getStatus().hasFailedCheck() ? " (checks failed)" : "");
     }
 
     /** With a model that has no price, the cost is an upper bound. */

@@ -11,7 +11,6 @@ import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
 import dev.postern.protocol.message.AgentResult;
-import dev.postern.protocol.message.CourierMessage;
 import dev.postern.protocol.message.FoundWork;
 import dev.postern.sinks.EventLog;
 import java.time.Duration;
@@ -29,6 +28,10 @@ public final class KeptWorkExporter {
     private final EventLog log;
     private long loggedBytes;
     private String loggedDigest = "";
+
+    /** A round that fails has no summary, so its work is kept with that of the round before. */
+    private String lastSummary = "";
+
     private @Nullable Packed lastPacked;
 
     /** The last copy that is in the log. */
@@ -50,19 +53,17 @@ public final class KeptWorkExporter {
         return loggedBytes < CHECKPOINT_LOG_BYTES;
     }
 
-    /** Empty if there is no work. */
-    public Optional<KeptWork> keep(KeptWorkPacker packer, CourierMessage message) {
-        if (message.work().lines().isEmpty()) {
-            return Optional.empty();
-        }
-        KeptWork kept = switch (message) {
-            case CourierMessage.Checkpoint(FoundWork work, boolean _) ->
-                export(packer, work, KeptWork.MAX_BUNDLE_BYTES, null, null);
-            case AgentResult result -> export(packer, result.work(), WorkLimits.BUNDLE_BYTES, result.summary(), null);
-        };
-        // If none of this work can be kept, the last checkpoint's copy remains valid.
-        return Optional.of(
-                kept.commit() == null && logged != null ? logged.withReason(String.valueOf(kept.reason())) : kept);
+    public KeptWork keepCheckpoint(KeptWorkPacker packer, FoundWork work) {
+        return orLastCopy(export(packer, work, KeptWork.MAX_BUNDLE_BYTES, null, null));
+    }
+
+    public KeptWork keepResult(KeptWorkPacker packer, AgentResult result) {
+        return orLastCopy(export(packer, result.work(), WorkLimits.BUNDLE_BYTES, result.summary(), null));
+    }
+
+    /** If none of the work can be kept, the last copy remains valid. */
+    private KeptWork orLastCopy(KeptWork kept) {
+        return kept.commit() == null && logged != null ? logged.withReason(String.valueOf(kept.reason())) : kept;
     }
 
     /**
@@ -74,7 +75,12 @@ public final class KeptWorkExporter {
         boolean allFitted = lastPacked != null && !lastPacked.bundle().isTrimmed();
         return remainder.lines().isEmpty()
                 ? Optional.empty()
-                : Optional.of(export(packer, remainder, WorkLimits.BUNDLE_BYTES, summary, allFitted ? null : pushed));
+                : Optional.of(export(
+                        packer,
+                        remainder,
+                        WorkLimits.BUNDLE_BYTES,
+                        summary,
+                        allFitted && pushed.isReproducible() ? null : pushed));
     }
 
     /** @param summary null for a checkpoint */
@@ -98,10 +104,11 @@ public final class KeptWorkExporter {
         if (description.commit() == null) {
             return description;
         }
-        String redacted = summary == null ? "" : packer.checker().redact(summary);
+        lastSummary = summary == null || summary.isBlank() ? lastSummary : summary;
+        String redacted = packer.checker().redact(lastSummary);
         if (summary == null) {
             description = description.withReason("only the commits of the last checkpoint were kept");
-        } else if (!redacted.equals(summary)) {
+        } else if (!redacted.equals(lastSummary)) {
             description = description.withReason(
                     "a credential in the agent's summary was replaced with " + SecretScanner.REDACTED);
         }

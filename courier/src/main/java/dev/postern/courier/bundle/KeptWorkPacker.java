@@ -34,8 +34,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record KeptWorkPacker(
         Repository repository, Checkout checkout, BundleImporter importer, PolicyChecker checker, SecretMasker masker) {
-    /** The commit that was checked, and the one that was pushed in its place. They differ if a message was escaped. */
-    public record Pushed(ObjectId checked, ObjectId commit) {}
+    /**
+     * The commit that the agent submitted, and the one that was pushed in its place. They differ if it was signed, or its message was changed.
+     *
+     * @param isReproducible whether a redelivery of the first would give the second again
+     */
+    public record Pushed(ObjectId checked, ObjectId commit, boolean isReproducible) {}
 
     /** @param base if not null, the bundle builds on this commit and does not repeat it */
     KeptBundle pack(FoundWork work, long maxBytes, @Nullable Pushed base) throws RunFailure, IOException {

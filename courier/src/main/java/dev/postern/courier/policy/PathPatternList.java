@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  * Patterns in gitignore syntax, matched without regard to case. A path is matched both literally and as macOS or
  * Windows would normalize it.
  */
-final class PathPatternList {
+public final class PathPatternList {
     private static final Pattern GIT_FOLDER = Pattern.compile("(^|/)(\\.git|git~1)(/|:|$)");
     private static final Pattern PLAIN = Pattern.compile("[\\w/-]+(\\.[\\w/-]*[\\w-])*");
 
@@ -16,14 +16,14 @@ final class PathPatternList {
 
     private final List<PathPattern> lastFirst;
 
-    PathPatternList(List<String> rules) {
+    public PathPatternList(List<String> rules) {
         lastFirst = rules.reversed().stream()
                 .map(rule -> PathPattern.parse(fold(rule)))
                 .toList();
     }
 
     /** Whether the path matches on at least one file system. Use this for a list that denies. */
-    boolean mayContain(String path) {
+    public boolean mayContain(String path) {
         return matches(literal(path)) || matches(normalized(path));
     }
 

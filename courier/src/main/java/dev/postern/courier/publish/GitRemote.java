@@ -40,8 +40,12 @@ record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
             @Nullable String defaultBranch) {}
 
     static final class Rejected extends RunFailure {
-        Rejected(String message) {
-            super("the push was rejected: " + message.strip());
+        Rejected(RemoteRefUpdate update, PushResult result) {
+            super("the push was rejected: "
+                    + (requireNonNullElse(
+                                            update.getMessage(),
+                                            update.getStatus().name()) + " " + result.getMessages())
+                            .strip());
         }
     }
 
@@ -89,11 +93,39 @@ record GitRemote(Repository repository, URI url, ForgeHttpClient http) {
                 case REJECTED_REMOTE_CHANGED, AWAITING_REPORT, NOT_ATTEMPTED ->
                     throw new TransientFailure(
                             "the outcome of the push is unknown: " + update.getStatus(), Duration.ZERO);
-                default ->
-                    throw new Rejected(requireNonNullElse(
-                                    update.getMessage(), update.getStatus().name()) + " " + result.getMessages());
+                default -> throw new Rejected(update, result);
             };
         });
+    }
+
+    /** Puts a commit's objects on the forge, under a ref that is not a branch. */
+    void upload(Credential credential, ObjectId commit, String ref, Branches branches) throws RunFailure {
+        Tips tips = tips(credential, branches);
+        run(credential, "the push failed", transport -> {
+            fetchBaseIfUnknown(transport, branches.base(), tips.base());
+            return force(transport, commit.name(), ref);
+        });
+    }
+
+    void delete(Credential credential, String ref) throws RunFailure {
+        run(credential, "could not delete " + ref, transport -> force(transport, null, ref));
+    }
+
+    void fetch(Credential credential, String commit) throws RunFailure {
+        run(
+                credential,
+                "could not fetch the commit " + commit,
+                transport -> transport.fetch(NullProgressMonitor.INSTANCE, List.of(new RefSpec(commit))));
+    }
+
+    /** @param commit null to delete the ref */
+    private PushResult force(Transport transport, @Nullable String commit, String ref) throws IOException, Rejected {
+        RemoteRefUpdate update = new RemoteRefUpdate(repository, commit, ref, true, null, null);
+        PushResult result = transport.push(NullProgressMonitor.INSTANCE, List.of(update));
+        return switch (update.getStatus()) {
+            case OK, UP_TO_DATE, NON_EXISTING -> result;
+            default -> throw new Rejected(update, result);
+        };
     }
 
     /**

@@ -1,6 +1,8 @@
 package dev.postern.courier.publish;
 
 import dev.postern.common.RunFailure;
+import dev.postern.courier.description.PullRequestText;
+import dev.postern.courier.description.RunResults;
 import dev.postern.forge.Forge;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
@@ -13,7 +15,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Adds labels, reviewers and notes to a pull request. None of these may fail a delivery, so each method returns the
+ * Adds labels, reviewers and a commit status to a pull request, and keeps its description current. None of these may fail a delivery, so each method returns the
  * problems that it met instead of throwing.
  */
 record PullRequestAnnotator(
@@ -25,15 +27,40 @@ record PullRequestAnnotator(
     }
 
     /** Records the push that is about to happen, so that the operator can find it if the courier's result is lost. */
-    List<String> announcePush(Forge.PullRequest pullRequest, ApprovedChange approved) {
-        return attempt(api -> api.announcePush(
-                pullRequest.number(), plan.uid(), approved.change().commit()));
+    List<String> announcePush(Forge.PullRequest pullRequest, String commit) {
+        return attempt(api -> api.announcePush(pullRequest.number(), plan.uid(), commit));
     }
 
-    List<String> addNote(Forge.PullRequest pullRequest, ApprovedChange approved) {
-        return approved.note().isEmpty()
+    /** A pull request that a failed check made a draft is ready again once the checks pass, unless the recipe wants drafts. */
+    List<String> update(Forge.PullRequest pullRequest, PullRequestText text, RunResults results, String commit) {
+        long number = pullRequest.number();
+        boolean isMended = results.failed().isEmpty()
+                && !results.checks().isEmpty()
+                && !plan.pullRequest().draft()
+                && PullRequestText.showsFailure(pullRequest.body());
+        return Stream.concat(
+                        isMended ? attempt(api -> api.setDraft(number, false)).stream() : Stream.empty(),
+                        attempt(api -> api.editDescription(
+                                        number,
+                                        body -> text.update(body, results, commit),
+                                        plan.uid(),
+                                        text.reportAlone(results, commit)))
+                                .stream())
+                .toList();
+    }
+
+    /** @param onDenied runs if the credential may not write statuses, which is no problem for a repository that requires none */
+    List<String> postStatus(Forge.PullRequest pullRequest, RunResults results, String commit, Runnable onDenied) {
+        return results.checks().isEmpty()
                 ? List.of()
-                : attempt(api -> api.addNote(pullRequest.number(), plan.uid(), approved.note()));
+                : attempt(api -> {
+                    if (!api.postStatus(
+                            commit,
+                            new Forge.CommitStatus(
+                                    results.failed().isEmpty(), results.headline(), pullRequest.url()))) {
+                        onDenied.run();
+                    }
+                });
     }
 
     List<String> addLabelsAndReviewers(Forge.PullRequest pullRequest) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.common.RunFailure;
 import dev.postern.protocol.event.Event;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -48,13 +49,25 @@ public final class PushCancellation {
         delivered = event;
     }
 
+    public static Event.Delivery stopped() {
+        return Event.Delivery.skipped(STOPPED);
+    }
+
+    /** Runs a step that comes before the push. Returns empty as soon as the run is cancelled. */
+    public <T> Optional<T> unlessCancelled(Supplier<T> step) {
+        CompletableFuture<T> outcome =
+                CompletableFuture.supplyAsync(step, Thread.ofPlatform().daemon()::start);
+        CompletableFuture.anyOf(outcome, cancelled).join();
+        return isCancelled() ? Optional.empty() : Optional.of(outcome.join());
+    }
+
     /** Returns at once if cancelled before the push, and within the grace period if cancelled later. */
     public Event.Delivery runUnlessCancelled(Supplier<Event.Delivery> delivery) {
         CompletableFuture<Event.Delivery> outcome =
                 CompletableFuture.supplyAsync(delivery, Thread.ofPlatform().daemon()::start);
         CompletableFuture.anyOf(outcome, cancelled).join();
         if (cancelledBeforePush.getNow(false)) {
-            return Event.Delivery.skipped(STOPPED);
+            return stopped();
         }
         if (!isCancelled()) {
             return outcome.join();

@@ -40,14 +40,13 @@ record PushCredentialReader(Remote remote, SecretReader secrets, ForgeHttpClient
     }
 
     /** Each session obtains its credential at its first use, with only the permissions that this change needs. */
-    Sessions open(
-            ApprovedChange approved, HeadAndBase headAndBase, CourierPlan.PullRequest pullRequest, Retries retries) {
+    Sessions open(ApprovedChange approved, HeadAndBase headAndBase, CourierPlan plan, Retries retries) {
         CredentialSource source = requireNonNull(remote.credential());
         CredentialProvider provider = Forges.credentials(http, secrets, masker, retries);
         TokenPermissions push = approved.touchesWorkflows()
                 ? TokenPermissions.PUSH.and(TokenPermissions.PUSH_WORKFLOWS)
                 : TokenPermissions.PUSH;
-        TokenPermissions api = permissionsFor(pullRequest);
+        TokenPermissions api = permissionsFor(plan);
         CredentialSession forWorkflows =
                 provider.openSession(source, headAndBase.source(), push.andIfGranted(TokenPermissions.PUSH_WORKFLOWS));
         if (headAndBase.fromFork()) {
@@ -61,9 +60,13 @@ record PushCredentialReader(Remote remote, SecretReader secrets, ForgeHttpClient
         return new Sessions(both, both, forWorkflows);
     }
 
-    /** A missing label or reviewer does not fail a delivery, so their permissions are optional. */
-    private static TokenPermissions permissionsFor(CourierPlan.PullRequest pullRequest) {
+    /** A missing label, reviewer or commit status does not fail a delivery, so their permissions are optional. */
+    private static TokenPermissions permissionsFor(CourierPlan plan) {
+        CourierPlan.PullRequest pullRequest = plan.pullRequest();
         TokenPermissions permissions = TokenPermissions.WRITE_PULL_REQUESTS;
+        if (plan.verifier() != null) {
+            permissions = permissions.andIfGranted(TokenPermissions.WRITE_STATUSES);
+        }
         if (!pullRequest.labels().isEmpty()) {
             permissions = permissions.andIfGranted(TokenPermissions.WRITE_ISSUES);
         }

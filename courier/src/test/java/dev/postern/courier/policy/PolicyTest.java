@@ -10,6 +10,7 @@ import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.plan.Policy;
+import dev.postern.protocol.plan.TextTemplate;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -104,7 +105,7 @@ class PolicyTest extends CourierFixture {
         assertThat(run.kept(KeptFile.SUMMARY).orElseThrow()).asString(UTF_8).isEqualTo("I used REDACTED");
 
         run = newRun();
-        run.title = TOKEN;
+        run.title = TextTemplate.of(TOKEN);
         Event.Delivery refused = run.run(COMMIT);
         assertRefused(refused, "a GitHub token", "title");
         assertThat(refused.reason()).endsWith("remove the value from the recipe or the Agent's parameters");

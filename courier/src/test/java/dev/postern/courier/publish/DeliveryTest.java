@@ -36,15 +36,28 @@ class DeliveryTest extends CourierFixture {
         GitHubPulls.Pull pull = github.pulls().all().getFirst();
         assertThat(event)
                 .isEqualTo(Event.Delivery.opened(
-                        pull.url(), new ChangeSummary("agent/run", onOrigin("git rev-parse agent/run"), 2, 3, 1)));
+                                pull.url(),
+                                new ChangeSummary("agent/run", onOrigin("git rev-parse agent/run"), 2, 3, 1))
+                        .withRounds(1, List.of()));
         assertThat(List.of(pull.title(), pull.head(), pull.base(), pull.draft()))
                 .isEqualTo(List.of("Fix it", "agent/run", "main", true));
-        assertThat(pull.body()).isEqualTo("""
-                ### The agent's summary
+        assertThat(pull.body().replaceAll("(summary|report) \\p{XDigit}+", "$1"))
+                .isEqualTo("""
+                <!-- postern summary -->
 
-                ```text
+                ## The agent's summary
+
                 Added a. Thanks @\u2060octo, fixes #\u20601.
-                ```
+
+                <!-- postern end of summary -->
+
+                <!-- postern report -->
+
+                ---
+
+                ## Postern's report
+
+                The recipe has no checks, so Postern has not tested this change.
 
                 ### Commits
 
@@ -55,35 +68,12 @@ class DeliveryTest extends CourierFixture {
 
                 2 files changed, +3 −1.
 
+                - The run `ns/run` pushed %s after 1 round with the model sonnet.
+
+                <!-- postern end of report -->
+
                 Opened by Postern for the run `ns/run`.
-                """);
-    }
-
-    @Test
-    void theSummaryGoesWhereTheTemplatePutsItAndACopyIsOneNewFile() throws IOException {
-        run.summary = "Copied.";
-        run.body = List.of("Before", "After");
-
-        run.run("cp README.md COPY.md; commit");
-
-        assertThat(github.pulls().all().getFirst().body())
-                .startsWith("Before\n\n### The agent's summary")
-                .contains("```\n\nAfter\n\n### Commits", "1 file changed, +1 −0");
-    }
-
-    @Test
-    void cutsALongTitleAndSummaryAndKeepsTheFooter() throws IOException {
-        run.title = "😀".repeat(300);
-        run.summary = "😀".repeat(35_000);
-
-        run.run(COMMIT);
-
-        GitHubPulls.Pull pull = github.pulls().all().getFirst();
-        assertThat(pull.title()).isEqualTo("😀".repeat(124) + "…");
-        assertThat(pull.body())
-                .hasSizeBetween(65_500, 65_536)
-                .contains("😀…\n```")
-                .endsWith("`ns/run`.\n");
+                """.formatted(onOrigin("git rev-parse agent/run")));
     }
 
     @Test
@@ -124,14 +114,16 @@ class DeliveryTest extends CourierFixture {
 
         assertThat(second)
                 .isEqualTo(Event.Delivery.opened(
-                        first.url(), new ChangeSummary("agent/run", onOrigin("git rev-parse agent/run"), 2, 2, 0)));
+                                first.url(),
+                                new ChangeSummary("agent/run", onOrigin("git rev-parse agent/run"), 2, 2, 0))
+                        .withRounds(1, List.of()));
         assertThat(github.pulls().all()).hasSize(1);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"git commit -q --allow-empty -m Nothing", COMMIT + "; git revert --no-edit HEAD"})
     void commitsThatChangeNothingAreSkipped(String script) throws IOException {
-        assertThat(run.run(script)).isEqualTo(Event.Delivery.noNewCommits());
+        assertThat(run.run(script)).isEqualTo(Event.Delivery.noNewCommits().withRounds(1, List.of()));
         assertThat(branches()).isEqualTo("main");
     }
 
@@ -310,8 +302,8 @@ class DeliveryTest extends CourierFixture {
 
         assertThat(github.pulls().all().getFirst().body())
                 .containsSubsequence(
-                        "+1 −0. The model calls for this work cost about $1.23.",
-                        "The run `ns/run` added",
+                        "The model calls for this work cost about $1.23.",
+                        "The run `ns/run` pushed",
                         "cost about $0.0012.");
     }
 }

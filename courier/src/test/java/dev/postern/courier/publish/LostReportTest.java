@@ -106,7 +106,8 @@ class LostReportTest extends CourierFixture {
         openPull("x".repeat(bodyChars));
 
         for (String uid : List.of("one", "one", "two", "one")) {
-            forge().addNote(1, uid, "Left out by " + uid);
+            String note = "Left out by " + uid;
+            forge().editDescription(1, body -> body.contains(note) ? body : body + "\n" + note, uid, note);
         }
 
         assertThat(github.requests())

@@ -73,6 +73,12 @@ public record AgentStatus(
         @JsonPropertyDescription("The result of the delivery.") @Nullable
         DeliveryStatus delivery,
 
+        @JsonPropertyDescription("How often the agent submitted its work.") @Nullable
+        Integer rounds,
+
+        @JsonPropertyDescription("The verifier's results for the last commit that it checked.")
+        List<Check> checks,
+
         @JsonPropertyDescription("The run's token usage, as the model's provider reported it to the gateway.") @Nullable
         Usage usage,
 
@@ -84,6 +90,11 @@ public record AgentStatus(
     public AgentStatus {
         phase = requireNonNullElse(phase, Phase.PENDING);
         conditions = requireNonNullElse(conditions, List.of());
+        checks = requireNonNullElse(checks, List.of());
+    }
+
+    public boolean hasFailedCheck() {
+        return checks.stream().anyMatch(check -> !check.passed());
     }
 
     public boolean holdsKeptWork() {
@@ -151,6 +162,16 @@ public record AgentStatus(
             unpricedModels = requireNonNullElse(unpricedModels, List.of());
         }
     }
+
+    public record Check(
+            @JsonPropertyDescription("The name of the check. It is setup if the recipe's setup failed on the commit.")
+            String name,
+
+            @JsonPropertyDescription("Whether the check exited with 0.")
+            boolean passed,
+
+            @JsonPropertyDescription("How long the check ran.")
+            long seconds) {}
 
     public enum Phase {
         @JsonProperty("Pending")

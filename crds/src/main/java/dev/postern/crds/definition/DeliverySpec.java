@@ -30,6 +30,28 @@ public record DeliverySpec(
         @JsonPropertyDescription("The name and email address on the commits.") @Nullable
         AuthorSpec author,
 
+        @Size(min = 1)
+        @JsonPropertyDescription(
+                "The message of the commits that Postern makes from the agent's uncommitted changes. It takes the same placeholders as bodyTemplate. The default is the agent's title.")
+        @Nullable
+        String commitMessage,
+
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        @JsonPropertyDescription(
+                "If true, every commit that is pushed has the configured author and a Signed-off-by line. The default is false.")
+        boolean signOff,
+
+        @Pattern("^[-._a-zA-Z0-9]{1,253}$")
+        @JsonPropertyDescription(
+                "The key of the Secret agent-secrets that holds an OpenSSH private key, of the type Ed25519 or RSA and without a passphrase. The courier signs every commit with it.")
+        @Nullable
+        String signingKey,
+
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        @JsonPropertyDescription(
+                "If true, GitHub signs every commit as the first repository's github_app. It cannot be combined with author or signingKey. The default is false.")
+        boolean signWithApp,
+
         @Default("10")
         @Min(1)
         @Max(1440)
@@ -50,11 +72,11 @@ public record DeliverySpec(
             @Required
             @Size(min = 1)
             @JsonPropertyDescription(
-                    "The title of the pull request. The Agent must have a parameter for each {placeholder} in it. The title is truncated to 250 characters.")
+                    "The title of the pull request. The Agent must have a parameter for each {placeholder} in it, except that {title} is the agent's own title if there is no such parameter. The title is truncated to 250 characters.")
             String titleTemplate,
 
             @JsonPropertyDescription(
-                    "The description of the pull request, in Markdown. The Agent must have a parameter for each {placeholder} in it, except that the first {summary} is replaced by the agent's summary. The default is the summary alone. Postern always appends the commits, the size of the change and the run's name.")
+                    "The description of the pull request, in Markdown. It takes the same placeholders as titleTemplate, and the first {summary} is replaced by the agent's summary. The default is the summary alone. Postern always appends its own report.")
             @Nullable
             String bodyTemplate,
 

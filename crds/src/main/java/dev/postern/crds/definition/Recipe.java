@@ -70,6 +70,27 @@ public record Recipe(
         @Nullable
         Boolean shell,
 
+        @Size(max = 50)
+        @JsonPropertyDescription(
+                "Shell commands that prepare the first repository, such as npm ci. They run before the agent starts, and in the verifier before the checks. If one fails, the run ends before the model is called.")
+        List<String> setup,
+
+        @JsonPropertyDescription(
+                "Checks that must pass on the commit to deliver. They run in a container that the agent cannot write to. This requires delivery.")
+        @Nullable
+        VerifySpec verify,
+
+        @Min(1)
+        @Max(20)
+        @JsonPropertyDescription(
+                "How often the agent may submit its work. After a failed check, or a refusal that it can mend, it is told why and gets another round. The default is 3, or 1 for exec. This requires delivery.")
+        @Nullable
+        Integer maxRounds,
+
+        @Size(max = 20)
+        @JsonPropertyDescription("Folders of skills that the model gets, in addition to the first repository's own.")
+        List<SkillSpec> skills,
+
         @JsonPropertyDescription("Limits on what one run may spend.") @Nullable
         Budget budget,
 
@@ -91,6 +112,8 @@ public record Recipe(
         DeliverySpec delivery) {
     public Recipe {
         allowedModels = requireNonNullElse(allowedModels, List.of());
+        setup = requireNonNullElse(setup, List.of());
+        skills = requireNonNullElse(skills, List.of());
         allowedTools = requireNonNullElse(allowedTools, List.of());
         disallowedTools = requireNonNullElse(disallowedTools, List.of());
         resources = requireNonNullElse(resources, new Resources(List.of(), List.of(), List.of(), List.of()));
@@ -131,7 +154,7 @@ public record Recipe(
     public record Network(
             @Size(max = 200)
             @JsonPropertyDescription(
-                    "The hosts that the agent may reach through the gateway's proxy. An entry is a name, which means port 443, or name:port, *.domain, address:port, group:NAME for a list in the chart's run.network.groups, or * for all public HTTPS servers. The default is the chart's run.network.allow.")
+                    "The hosts that setup, the agent and the checks may reach through the gateway's proxy. An entry is a name, which means port 443, or name:port, *.domain, address:port, group:NAME for a list in the chart's run.network.groups, or * for all public HTTPS servers. The default is the chart's run.network.allow.")
             @Nullable
             List<String> allow,
 

@@ -8,6 +8,8 @@ import dev.postern.common.net.ControlChannel;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.net.ProxyAndTrust;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.command.EnvironmentPlan;
+import dev.postern.protocol.command.ShellStep;
 import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.message.GatewayMessage;
 import dev.postern.protocol.message.GatewayReply;
@@ -29,6 +31,7 @@ import dev.postern.protocol.plan.Policy;
 import dev.postern.protocol.plan.Remote;
 import dev.postern.protocol.plan.RepoName;
 import dev.postern.protocol.plan.SinkPlan;
+import dev.postern.protocol.plan.TextTemplate;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
@@ -36,6 +39,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -50,6 +54,13 @@ public final class AotTrainingRun {
     private static final Path RUNTIME = PodPaths.POD.installation().resolve("runtime");
     private static final Branches BRANCHES = new Branches("agent/run", "main");
 
+    /** It stands in for Claude Code. */
+    private static final String AGENT = """
+            #!/bin/sh
+            seq 101 > a.txt; git commit -am Edit; sleep 1; touch b.txt
+            printf '%s\\n' '{"type":"result","is_error":false,"result":"Title: Edit\\n\\n## Why\\n\\n- One **more** `line`"}'
+            """;
+
     private final Path root;
     private final Path caches;
 
@@ -62,8 +73,10 @@ public final class AotTrainingRun {
     public static void main(String[] args) throws IOException, RunFailure {
         Path root = Files.createTempDirectory("aot-training");
         Command.sh(root, """
-                git init -q -b main seed; cd seed; seq 100 > a.txt; git add -A; git commit -qm Start
+                git init -q -b main seed; cd seed; seq 100 > a.txt; echo @a.txt > CLAUDE.md; git add -A; git commit -qm Start
                 git clone -q --bare . ../acme/app.git""");
+        Files.setPosixFilePermissions(
+                Files.writeString(root.resolve("claude"), AGENT), PosixFilePermissions.fromString("rwx------"));
         try (Server server = new Server(request -> handle(root, request))) {
             AotTrainingRun training = new AotTrainingRun(root, Files.createDirectories(Path.of(args[0])));
             training.runDelivery(URI.create(server.url()));
@@ -91,7 +104,7 @@ public final class AotTrainingRun {
                 "init",
                 new InitPlan(
                         List.of(new InitPlan.Clone(remote, "app", null, null, false, null)),
-                        new InitPlan.Delivery(BRANCHES, false, true, null, target, false, false),
+                        new InitPlan.Delivery(BRANCHES, false, true, null, target, false, false, false, false),
                         Author.DEFAULT,
                         List.of(),
                         NetworkSettings.DIRECT,
@@ -101,34 +114,46 @@ public final class AotTrainingRun {
                 new CourierPlan(
                         "run",
                         "uid",
-                        new CourierPlan.FromSupervisor(ControlChannel.COURIER_PORT, 600),
+                        new CourierPlan.FromSupervisor(ControlChannel.COURIER_PORT, 600, 2),
                         remote,
                         null,
                         BRANCHES,
                         new CourierPlan.PullRequest(
-                                target, "Title", List.of("", ""), false, List.of(), List.of(), false),
+                                target,
+                                TextTemplate.of("Title"),
+                                TextTemplate.of(TextTemplate.Slot.SUMMARY),
+                                false,
+                                List.of(),
+                                List.of(),
+                                false),
+                        CourierPlan.Commits.DEFAULT,
                         Policy.DEFAULT,
+                        null,
+                        "m",
                         NetworkSettings.DIRECT,
                         600));
         awaitSuccess(start(
                 "supervisor",
                 new AgentPlan(
-                        CliPlan.ofCommand(
-                                "exec",
-                                List.of(
-                                        "sh",
-                                        "-c",
-                                        "echo '{\"type\":\"result\"}'; seq 101 > a.txt; git commit -am Edit; sleep 1; touch b.txt")),
+                        new CliPlan(
+                                "claude",
+                                "sonnet",
+                                List.of(),
+                                new CliPlan.Tools(false, List.of("Bash"), List.of(), true),
+                                null,
+                                List.of(),
+                                null),
                         "app",
-                        Map.of(),
-                        Map.of(),
-                        List.of(),
+                        EnvironmentPlan.EMPTY,
+                        new ShellStep(ShellStep.SETUP, List.of("touch built"), 600),
                         List.of(),
                         600,
                         OutputPlan.DEFAULT,
                         allowedHosts,
-                        new AgentPlan.Delivery(BRANCHES, Author.DEFAULT, false, "", ControlChannel.COURIER_PORT),
+                        new AgentPlan.Delivery(
+                                BRANCHES, Author.DEFAULT, false, "", List.of(), 2, ControlChannel.COURIER_PORT),
                         null),
+                "PATH=" + root + ":/usr/bin:/bin",
                 SinkPlan.VARIABLE + "="
                         + Json.write(new SinkPlan(
                                 new SinkPlan.Source("a", "s", null, "n"),
@@ -172,6 +197,8 @@ public final class AotTrainingRun {
                 proxy.getOutputStream().write("CONNECT refused.invalid:1 HTTP/1.1\r\n\r\n".getBytes(UTF_8));
                 proxy.getInputStream().readAllBytes();
             }
+            channel.send(new GatewayMessage.Suspend());
+            channel.receive(GatewayReply.class);
             channel.send(new GatewayMessage.Goodbye());
             awaitSuccess(gateway);
         }

@@ -8,34 +8,60 @@ import java.util.Map;
  * the address and the port.
  */
 public final class DemoModel {
+    /** Its first round fixes the spelling, but fails the demo's test for a greeting without a name. */
     public static final ScriptedModel SCRIPT = new ScriptedModel(
-            List.of(
-                    ScriptedModel.ToolCall.bash("ls"),
-                    ScriptedModel.ToolCall.read("greet.sh"),
-                    ScriptedModel.ToolCall.write("greet.sh", "#!/bin/sh\necho \"Hello, $1!\"\n"),
-                    ScriptedModel.ToolCall.bash("git add greet.sh && git commit -m 'Spell the greeting correctly'")),
-            "The greeting said \"Helo\". It now says \"Hello\".");
+                    List.of(
+                            ScriptedModel.ToolCall.bash("ls"),
+                            ScriptedModel.ToolCall.read("greet.sh"),
+                            ScriptedModel.ToolCall.write("greet.sh", "#!/bin/sh\necho \"Hello, $1!\"\n"),
+                            ScriptedModel.ToolCall.bash(
+                                    "git add greet.sh && git commit -m 'Spell the greeting correctly'")),
+                    "The greeting said \"Helo\". It now says \"Hello\".")
+            .thenAfterFeedback(
+                    List.of(
+                            ScriptedModel.ToolCall.write("greet.sh", "#!/bin/sh\necho \"Hello, ${1:-world}!\"\n"),
+                            ScriptedModel.ToolCall.bash("git commit -am 'Greet the world if there is no name'")),
+                    """
+                    Title: Correct the greeting
+
+                    `greet.sh` had two faults:
+
+                    - It said **Helo**, and now says **Hello**.
+                    - Without a name, it printed `Hello, !`. It now greets the world.""");
 
     private DemoModel() {}
 
     private static Server.Response handle(Server.Request request) {
         if (request.text().contains("lacks set -eu")) {
-            return edit("set -eu\n", "The script now stops at errors.", "Das Skript hält jetzt bei Fehlern an.")
+            return edit(
+                            "set -eu\n",
+                            "Stop at errors",
+                            "The greeting now says Hello, and the script stops at errors.",
+                            "Die Begrüßung lautet jetzt Hello, und das Skript hält bei Fehlern an.")
                     .handle(request);
         }
         return (request.text().contains("Resolve issue")
-                        ? edit("", "The greeting now says Hello.", "Die Begrüßung lautet jetzt Hello.")
+                        ? edit(
+                                "",
+                                "Correct the greeting",
+                                "The greeting now says Hello.",
+                                "Die Begrüßung lautet jetzt Hello.")
                         : SCRIPT)
                 .handle(request);
     }
 
-    private static ScriptedModel edit(String preamble, String english, String german) {
+    private static ScriptedModel edit(String preamble, String title, String english, String german) {
         return new ScriptedModel(
                 List.of(
                         ScriptedModel.ToolCall.read("greet.sh"),
                         ScriptedModel.ToolCall.write("greet.sh", "#!/bin/sh\n" + preamble + "echo \"Hello, $1!\"\n"),
-                        ScriptedModel.ToolCall.structuredOutput(
-                                Map.of("status", "done", "summary", Map.of("English", english, "German", german)))),
+                        ScriptedModel.ToolCall.structuredOutput(Map.of(
+                                "status",
+                                "done",
+                                "title",
+                                title,
+                                "summary",
+                                Map.of("English", english, "German", german)))),
                 english);
     }
 

@@ -9,15 +9,21 @@ import java.util.stream.Stream;
 /**
  * A mock of the Anthropic, OpenAI and Google model APIs. It replies with one tool call of the script per turn, and then
  * with the final message.
+ *
+ * @param replies the model's turns in all rounds, of which the last is repeated
  */
-public record ScriptedModel(List<ToolCall> script, String finalMessage) implements Server.Handler {
+public record ScriptedModel(List<Reply> replies) implements Server.Handler {
     /** The token usage that every reply reports. */
     public static final int INPUT_TOKENS = 10;
 
     public static final int OUTPUT_TOKENS = 5;
     public static final int CACHED_TOKENS = 3;
 
-    public record ToolCall(String name, Map<String, ?> input) {
+    public sealed interface Reply {}
+
+    public record FinalMessage(String text) implements Reply {}
+
+    public record ToolCall(String name, Map<String, ?> input) implements Reply {
         /** The call with which Claude Code reports a structured result, such as that of a run for an issue. */
         public static ToolCall structuredOutput(Map<String, ?> result) {
             return new ToolCall("StructuredOutput", result);
@@ -35,6 +41,23 @@ public record ScriptedModel(List<ToolCall> script, String finalMessage) implemen
         public static ToolCall read(String path) {
             return new ToolCall("Read", Map.of("file_path", path));
         }
+    }
+
+    public ScriptedModel(List<ToolCall> script, String finalMessage) {
+        this(Stream.<Reply>concat(script.stream(), Stream.of(new FinalMessage(finalMessage)))
+                .toList());
+    }
+
+    /** Adds a round, which is reached only by a request that holds the whole conversation of the earlier rounds. */
+    public ScriptedModel thenAfterFeedback(List<ToolCall> script, String finalMessage) {
+        return new ScriptedModel(
+                Stream.concat(replies.stream(), new ScriptedModel(script, finalMessage).replies().stream())
+                        .toList());
+    }
+
+    /** Returns the final message of the last round. */
+    public String finalMessage() {
+        return ((FinalMessage) replies.getLast()).text();
     }
 
     /** Derives the turn from the conversation in the request, so one server can serve any number of runs. */
@@ -62,8 +85,12 @@ public record ScriptedModel(List<ToolCall> script, String finalMessage) implemen
                 .count();
     }
 
-    private ToolCall toolCallFor(int turn, JsonNode request) {
-        ToolCall call = script.get(turn);
+    private Reply replyFor(int turn, JsonNode request) {
+        Reply reply = replies.get(Math.min(turn, replies.size() - 1));
+        return reply instanceof ToolCall call ? withOfferedName(call, request) : reply;
+    }
+
+    private static ToolCall withOfferedName(ToolCall call, JsonNode request) {
         if (!call.name().equals("Bash")) {
             return call;
         }
@@ -82,10 +109,10 @@ public record ScriptedModel(List<ToolCall> script, String finalMessage) implemen
 
     private Server.Response gemini(JsonNode request) {
         int turn = countEarlierTurns(request.path("contents"), "role", "model");
-        ToolCall call = turn < script.size() ? toolCallFor(turn, request) : null;
-        Map<String, Object> part = call == null
-                ? Map.of("text", finalMessage)
-                : Map.of("functionCall", Map.of("name", call.name(), "args", call.input()));
+        Map<String, Object> part = switch (replyFor(turn, request)) {
+            case FinalMessage(String text) -> Map.of("text", text);
+            case ToolCall call -> Map.of("functionCall", Map.of("name", call.name(), "args", call.input()));
+        };
         return Server.Response.text(
                 200,
                 "text/event-stream",
@@ -109,16 +136,19 @@ public record ScriptedModel(List<ToolCall> script, String finalMessage) implemen
     }
 
     private Server.Response openAi(JsonNode request) {
-        int turn = countEarlierTurns(request.path("input"), "type", "\\w+_call_output");
-        Map<String, Object> item = turn < script.size()
-                ? openAiCall("call_" + turn, toolCallFor(turn, request), request.has("tools"))
-                : Map.of(
+        int turn = countEarlierTurns(request.path("input"), "type", "\\w+_call_output")
+                + countEarlierTurns(request.path("input"), "role", "assistant");
+        Map<String, Object> item = switch (replyFor(turn, request)) {
+            case ToolCall call -> openAiCall("call_" + turn, call, request.has("tools"));
+            case FinalMessage(String text) ->
+                Map.of(
                         "type",
                         "message",
                         "role",
                         "assistant",
                         "content",
-                        List.of(Map.of("type", "output_text", "text", finalMessage)));
+                        List.of(Map.of("type", "output_text", "text", text)));
+        };
         Map<String, Object> usage = Map.of(
                 "input_tokens",
                 INPUT_TOKENS + CACHED_TOKENS,
@@ -171,7 +201,7 @@ public record ScriptedModel(List<ToolCall> script, String finalMessage) implemen
 
     private Server.Response anthropic(JsonNode request) {
         int turn = countEarlierTurns(request.path("messages"), "role", "assistant");
-        boolean last = turn >= script.size();
+        Reply reply = replyFor(turn, request);
         Map<String, Object> message = Map.of(
                 "id",
                 "msg_" + turn,
@@ -185,24 +215,20 @@ public record ScriptedModel(List<ToolCall> script, String finalMessage) implemen
                 List.of(),
                 "usage",
                 Map.of("input_tokens", INPUT_TOKENS, "cache_read_input_tokens", CACHED_TOKENS, "output_tokens", 1));
-        Map<String, Object> block = last
-                ? Map.of("type", "text", "text", "")
-                : Map.of(
-                        "type",
-                        "tool_use",
-                        "id",
-                        "toolu_" + turn,
-                        "name",
-                        toolCallFor(turn, request).name(),
-                        "input",
-                        Map.of());
-        Map<String, Object> delta = last
-                ? Map.of("type", "text_delta", "text", finalMessage)
-                : Map.of(
+        Map<String, Object> block = switch (reply) {
+            case FinalMessage _ -> Map.of("type", "text", "text", "");
+            case ToolCall call ->
+                Map.of("type", "tool_use", "id", "toolu_" + turn, "name", call.name(), "input", Map.of());
+        };
+        Map<String, Object> delta = switch (reply) {
+            case FinalMessage(String text) -> Map.of("type", "text_delta", "text", text);
+            case ToolCall call ->
+                Map.of(
                         "type",
                         "input_json_delta",
                         "partial_json",
-                        Server.JSON.valueToTree(script.get(turn).input()).toString());
+                        Server.JSON.valueToTree(call.input()).toString());
+        };
         return Server.Response.text(
                 200,
                 "text/event-stream",
@@ -216,7 +242,7 @@ public record ScriptedModel(List<ToolCall> script, String finalMessage) implemen
                                 "message_delta",
                                 Map.of(
                                         "delta",
-                                        Map.of("stop_reason", last ? "end_turn" : "tool_use"),
+                                        Map.of("stop_reason", reply instanceof FinalMessage ? "end_turn" : "tool_use"),
                                         "usage",
                                         Map.of("output_tokens", OUTPUT_TOKENS))),
                         event("message_stop", Map.of())));

@@ -33,6 +33,7 @@ public final class RunBudget {
     private Event.Usage finishedUsage = Event.Usage.NONE;
     private int turns;
     private @Nullable String stopReason;
+    private boolean isSuspended;
 
     public RunBudget(ModelPlan.Limits limits, PriceList prices, EventLog log, Consumer<String> onStop) {
         this.limits = limits;
@@ -44,7 +45,7 @@ public final class RunBudget {
         this.onStop = onStop;
     }
 
-    /** The run has been stopped, or has ended. The message says why. */
+    /** The run has been stopped, or the agent has ended. The message says why. */
     public static final class Stopped extends Exception {
         private Stopped(String reason) {
             super(reason, null, false, false);
@@ -59,6 +60,7 @@ public final class RunBudget {
         private final Event.Usage worstCase;
 
         private Event.Usage usage = Event.Usage.NONE;
+        private boolean isAbandoned;
 
         private Call(ModelRequest request) {
             this.request = request;
@@ -86,6 +88,13 @@ public final class RunBudget {
         /** For a call that was given up, and may have used the longest answer. */
         public void estimateLongestAnswer() {
             estimate(MAX_OUTPUT_TOKENS * BYTES_PER_TOKEN);
+        }
+
+        private void abandon() {
+            if (!isAbandoned) {
+                isAbandoned = true;
+                estimateLongestAnswer();
+            }
         }
 
         /** For a call that ended without all its token counts. */
@@ -119,11 +128,12 @@ public final class RunBudget {
      * exceed its budget by at most one call.
      */
     public synchronized Call admit(ModelRequest request) throws Stopped, InterruptedException {
-        while (stopReason == null
+        while (isRunning()
                 && !inFlight.isEmpty()
                 && (reachesLimit(worstCase()) || turns + inFlight.size() >= maxTurns)) {
             wait();
         }
+        throwIfStopped();
         if (reachesLimit(total())) {
             stop(limitReached());
         }
@@ -139,13 +149,17 @@ public final class RunBudget {
 
     /** Waits before a call is repeated, but no longer than the run lasts. */
     public synchronized void pause(Duration time) throws Stopped, InterruptedException {
-        waitWhile(() -> stopReason == null, time);
+        waitWhile(this::isRunning, time);
         throwIfStopped();
     }
 
+    private boolean isRunning() {
+        return stopReason == null && !isSuspended;
+    }
+
     private void throwIfStopped() throws Stopped {
-        if (stopReason != null) {
-            throw new Stopped(stopReason);
+        if (!isRunning()) {
+            throw new Stopped(requireNonNullElse(stopReason, "the agent has ended"));
         }
     }
 
@@ -158,19 +172,22 @@ public final class RunBudget {
         }
     }
 
-    /** Admits nothing more, and returns the total once the calls in flight have ended, or the time is up. */
-    public synchronized Event.Usage close(Duration timeout) {
-        boolean failed = stopReason != null;
-        stopReason = requireNonNullElse(stopReason, "the run has ended");
+    public synchronized void resume() {
+        isSuspended = false;
+    }
+
+    /** Admits nothing until {@link #resume}, and returns the total once the calls in flight have ended, or the time is up. */
+    public synchronized Event.Usage suspend(Duration timeout) {
+        isSuspended = true;
         notifyAll();
         try {
             waitWhile(() -> !inFlight.isEmpty(), timeout);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
-        inFlight.forEach(Call::estimateLongestAnswer);
-        if (!failed && exceedsLimit(total())) {
-            onStop.accept(limitReached());
+        inFlight.forEach(Call::abandon);
+        if (exceedsLimit(total())) {
+            stop(limitReached());
         }
         return total();
     }

@@ -1,5 +1,6 @@
 package dev.postern.gateway.mcp;
 
+import com.sun.net.httpserver.HttpHandler;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.ProxyAndTrust;
 import dev.postern.common.secrets.SecretReader;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class McpServers implements AutoCloseable {
     private final Map<String, URI> urls = new TreeMap<>();
     private @Nullable LocalServer local;
+    private volatile boolean isSuspended;
 
     private McpServers() {}
 
@@ -31,9 +33,26 @@ public final class McpServers implements AutoCloseable {
             McpCredentials credentials = new McpCredentials(server, keys);
             credentials.headers();
             McpRelay relay = new McpRelay(server, credentials, network);
-            started.urls.put(server.name(), started.local.serve(relay));
+            started.urls.put(server.name(), started.local.serve(started.unlessSuspended(relay)));
         }
         return started;
+    }
+
+    private HttpHandler unlessSuspended(HttpHandler relay) {
+        return exchange -> {
+            if (isSuspended) {
+                try (exchange) {
+                    LocalServer.respond(exchange, 403, "Postern's gateway: the agent has ended");
+                }
+            } else {
+                relay.handle(exchange);
+            }
+        };
+    }
+
+    /** The agent's code runs in the verifier between two rounds, and may know the addresses. */
+    public void setSuspended(boolean suspended) {
+        isSuspended = suspended;
     }
 
     public Map<String, URI> urls() {

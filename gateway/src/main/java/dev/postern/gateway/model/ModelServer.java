@@ -68,9 +68,18 @@ public final class ModelServer {
         return new GatewayReply.Model(url, keyVariable);
     }
 
+    /** Refuses calls until {@link #resume}, and returns the run's usage so far. */
+    public Event.Usage suspend() {
+        return budget.suspend(DRAIN_TIMEOUT);
+    }
+
+    public void resume() {
+        budget.resume();
+    }
+
     /** Takes no more calls, and returns the run's total usage. */
     public Event.Usage stop() {
         server.stop();
-        return budget.close(DRAIN_TIMEOUT);
+        return suspend();
     }
 }

@@ -150,4 +150,15 @@ class McpServersTest {
         assertThat(curl("-d new " + url)).endsWith("served");
         never.cancel(false);
     }
+
+    @Test
+    void betweenRoundsNothingIsForwarded() throws Exception {
+        URI url = start(_ -> Server.Response.text(200, "text/plain", "answered"));
+
+        servers.setSuspended(true);
+        assertThat(curl(url)).contains(" 403 ");
+        servers.setSuspended(false);
+        assertThat(curl(url)).contains("answered");
+        assertThat(upstream.requests()).hasSize(1);
+    }
 }

@@ -78,8 +78,9 @@ public final class SettingChecks {
     /** It does no harm to deny a tool that the CLI does not have. */
     private boolean deniesMissingTool(String rule) {
         return !tools.allowedTools().contains(rule)
-                && AgentClis.ALL.stream()
-                        .anyMatch(other -> other.optionalTools().contains(rule));
+                && (rule.equals(ToolLists.SKILL_TOOL)
+                        || AgentClis.ALL.stream()
+                                .anyMatch(other -> other.optionalTools().contains(rule)));
     }
 
     private void checkShell() {
@@ -106,6 +107,7 @@ public final class SettingChecks {
         }
         tools.allowedTools().stream()
                 .filter(rule -> !ToolLists.FILE_TOOLS.contains(ToolLists.toolOf(rule)))
+                .filter(rule -> !ToolLists.toolOf(rule).equals(ToolLists.SKILL_TOOL))
                 .forEach(rule -> reject(
                         "allowed_tools",
                         "shell: false allows only file tools, but allowed_tools has " + rule + ": remove that entry"));

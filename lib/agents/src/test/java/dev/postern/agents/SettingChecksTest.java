@@ -61,6 +61,16 @@ class SettingChecksTest {
     }
 
     @Test
+    void onlyClaudeCodeHasTheSkillToolAndItNeedsNoShell() {
+        assertThat(refusedFields("gemini-2.5-pro", List.of(), List.of("Skill"), true))
+                .isEmpty();
+        assertThat(refusedFields("gemini-2.5-pro", List.of("Skill"), List.of(), true))
+                .containsExactly("allowed_tools[0]");
+        assertThat(refusedFields("sonnet", List.of("Read", "Skill(review)"), List.of(), false))
+                .doesNotContain("allowed_tools");
+    }
+
+    @Test
     void theTransportOfAServerThatIsNotOfferedDoesNotMatter() {
         assertThat(refusedFields("gpt-5", List.of(), List.of("mcp__docs"), true))
                 .isEmpty();

@@ -1,10 +1,12 @@
 package dev.postern.forge;
 
 import dev.postern.common.RunFailure;
+import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.RepoName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The pull requests of one repository, and the settings that could prevent one. An instance is for one thread at a time. */
@@ -14,6 +16,13 @@ public interface Forge {
             return body.lines().anyMatch(PullRequestContent.footer(run)::equals);
         }
     }
+
+    record CommitStatus(boolean passed, String description, String url) {
+        /** The name by which branch protection requires the status. */
+        public static final String CONTEXT = "postern/verify";
+    }
+
+    record SignedCommit(String id, Author author) {}
 
     /** @param delivered false if the run announced a push, and the pull request does not contain that commit */
     record RunPullRequest(String url, boolean delivered) {}
@@ -44,14 +53,19 @@ public interface Forge {
             @Nullable String doubt) {
         public static final Protection NONE = new Protection(null, null, null, null);
 
-        /** Returns why a push to the branch is certain to be refused, if it is. */
-        public Optional<String> refusal(String branch, boolean exists, RepoName repo) {
+        /**
+         * Returns why a push to the branch is certain to be refused, if it is.
+         *
+         * @param signed whether the commits will be signed
+         */
+        public Optional<String> refusal(String branch, boolean exists, boolean signed, RepoName repo) {
             return Optional.ofNullable(exists ? ruleAgainstUpdate : ruleAgainstCreation)
-                    .map(rule -> branch + " is a protected branch: the rule " + rule + " of " + repo
-                            + (rule.equals(signatureRule)
-                                    ? " requires signed commits, and Postern's are not signed"
-                                    : " does not let the credential push to it")
-                            + "; choose another branch name, or change the rule");
+                    .filter(rule -> !(signed && rule.equals(signatureRule)))
+                    .map(
+                            rule -> branch + " is a protected branch: the rule " + rule + " of " + repo
+                                    + (rule.equals(signatureRule)
+                                            ? " requires signed commits; set the recipe's delivery.signingKey or delivery.signWithApp, or choose another branch name"
+                                            : " does not let the credential push to it; choose another branch name, or change the rule"));
         }
     }
 
@@ -95,8 +109,23 @@ public interface Forge {
     /** Records a coming push to an open pull request, for {@link #findPullRequestOfRun}. It is safe to repeat. */
     void announcePush(long number, String uid, String commit) throws RunFailure;
 
-    /** Adds Markdown to an open pull request, once for each run. */
-    void addNote(long number, String uid, String text) throws RunFailure;
+    /**
+     * Changes the description of an open pull request. If that is not possible, it adds a comment, once for each run.
+     *
+     * @param edit gets the description as it is now
+     */
+    void editDescription(long number, UnaryOperator<String> edit, String uid, String comment) throws RunFailure;
+
+    /** Makes an open pull request a draft, or ready for review, unless it already is. */
+    void setDraft(long number, boolean draft) throws RunFailure;
+
+    /** Does nothing, and returns false, if the credential may not write commit statuses. */
+    boolean postStatus(String commit, CommitStatus status) throws RunFailure;
+
+    /** Has the forge create a commit from objects that it already has, and sign it as the credential's app. */
+    default SignedCommit createSignedCommit(String message, String tree, List<String> parents) throws RunFailure {
+        throw new RunFailure("only GitHub signs commits for an app: use delivery.signingKey in place of signWithApp");
+    }
 
     /** Returns the new pull request, or the one that is already open. */
     PullRequest open(HeadAndBase headAndBase, PullRequestContent content) throws RunFailure;

@@ -1,5 +1,6 @@
 package dev.postern.git;
 
+import dev.postern.protocol.plan.Author;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,13 @@ public final class CommitRewriter {
     private final Map<ObjectId, ObjectId> copies = new HashMap<>();
     private TreeOverlay.FileFilter files = TreeOverlay.FileFilter.UNCHANGED;
     private UnaryOperator<String> messages = UnaryOperator.identity();
-    private UnaryOperator<String> identities = UnaryOperator.identity();
+    private UnaryOperator<PersonIdent> identities = UnaryOperator.identity();
+
+    private Signer signer = _ -> {};
+
+    public interface Signer {
+        void sign(CommitBuilder commit) throws IOException;
+    }
 
     public CommitRewriter(Repository repository) {
         this.repository = repository;
@@ -44,7 +51,18 @@ public final class CommitRewriter {
 
     /** Changes the names and email addresses of authors and committers. */
     public CommitRewriter changingIdentities(UnaryOperator<String> change) {
-        identities = change;
+        identities = person -> renamed(person, change.apply(person.getName()), change.apply(person.getEmailAddress()));
+        return this;
+    }
+
+    /** Makes this person the author and the committer of each copy. The times stay as they are. */
+    public CommitRewriter settingIdentity(Author author) {
+        identities = person -> renamed(person, author.name(), author.email());
+        return this;
+    }
+
+    public CommitRewriter signingWith(Signer key) {
+        signer = key;
         return this;
     }
 
@@ -78,7 +96,7 @@ public final class CommitRewriter {
     }
 
     /**
-     * A copy drops the signature, which would no longer be valid. A commit whose changes are all left out is dropped.
+     * A copy drops the original signature, which would no longer be valid. A commit whose changes are all left out is dropped.
      */
     private ObjectId copy(RevCommit commit, RevWalk walk, ObjectInserter inserter) throws IOException {
         List<ObjectId> parents = Stream.of(commit.getParents())
@@ -100,17 +118,14 @@ public final class CommitRewriter {
         CommitBuilder copy = new CommitBuilder();
         copy.setTreeId(tree);
         copy.setParentIds(parents);
-        copy.setAuthor(changed(commit.getAuthorIdent()));
-        copy.setCommitter(changed(commit.getCommitterIdent()));
+        copy.setAuthor(identities.apply(commit.getAuthorIdent()));
+        copy.setCommitter(identities.apply(commit.getCommitterIdent()));
         copy.setMessage(messages.apply(commit.getFullMessage()));
+        signer.sign(copy);
         return inserter.insert(copy);
     }
 
-    private PersonIdent changed(PersonIdent person) {
-        return new PersonIdent(
-                identities.apply(person.getName()),
-                identities.apply(person.getEmailAddress()),
-                person.getWhenAsInstant(),
-                person.getZoneId());
+    private static PersonIdent renamed(PersonIdent person, String name, String email) {
+        return new PersonIdent(name, email, person.getWhenAsInstant(), person.getZoneId());
     }
 }

@@ -88,11 +88,12 @@ class ModelKeysPropertyTest {
                     Map<String, String> files = manifests.plan().getStringData();
                     String given = Runs.KUBERNETES.asJson(agent) + files.get("agent.json") + files.get("prompt");
                     JsonNode plan = Json.parseTree(files.get("agent.json"));
-                    List<String> withheld = plan.path("withheld")
+                    List<String> withheld = plan.at("/environment/withheld")
                             .valueStream()
                             .map(JsonNode::asText)
                             .toList();
-                    String named = given.replace(plan.path("withheld").toString(), "");
+                    String named =
+                            given.replace(plan.at("/environment/withheld").toString(), "");
                     return run.keys.stream().filter(key -> switch (key.place()) {
                         case RECIPE_VALUE, RECIPE_SECRET, STATION_VALUE, STATION_SECRET -> named.contains(key.marker());
                         case IMAGE -> !withheld.contains(key.variable());

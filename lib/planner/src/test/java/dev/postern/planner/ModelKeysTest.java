@@ -88,7 +88,7 @@ class ModelKeysTest {
                 resources: { secrets: [{ name: ANTHROPIC_API_KEY, ref: team-key }, { name: OPENROUTER_API_KEY, ref: router }] }""", "opencode/openrouter/x", "");
 
         assertThat(variables(manifests)).containsEntry("gateway", List.of());
-        assertThat(agentPlan(manifests).secrets()).isEqualTo(Map.of("OPENROUTER_API_KEY", "router"));
+        assertThat(agentPlan(manifests).environment().secrets()).isEqualTo(Map.of("OPENROUTER_API_KEY", "router"));
         assertThat(Runs.KUBERNETES.asJson(manifests)).doesNotContain("team-key");
     }
 
@@ -155,7 +155,8 @@ class ModelKeysTest {
         assertThat(variables(manifests).get("agent"))
                 .map(EnvVar::getName)
                 .contains("ANTHROPIC_API_KEY", "ANTHROPIC_CUSTOM_HEADERS");
-        assertThat(agentPlan(manifests).withheld()).contains("ANTHROPIC_API_KEY", "ANTHROPIC_CUSTOM_HEADERS");
+        assertThat(agentPlan(manifests).environment().withheld())
+                .contains("ANTHROPIC_API_KEY", "ANTHROPIC_CUSTOM_HEADERS");
     }
 
     @Test
@@ -165,7 +166,7 @@ class ModelKeysTest {
                 "gpt-5",
                 "envFrom: [{ prefix: X_, secretRef: { name: agent-secrets } }]");
 
-        assertThat(agentPlan(manifests).withheld()).contains("X_team-key", "X_OPENAI_API_KEY");
+        assertThat(agentPlan(manifests).environment().withheld()).contains("X_team-key", "X_OPENAI_API_KEY");
     }
 
     @Test
@@ -176,7 +177,7 @@ class ModelKeysTest {
                 "",
                 "");
 
-        assertThat(agentPlan(manifests).secrets()).isEqualTo(Map.of("GEMINI_API_KEY", "for-tests"));
+        assertThat(agentPlan(manifests).environment().secrets()).isEqualTo(Map.of("GEMINI_API_KEY", "for-tests"));
     }
 
     @ParameterizedTest
@@ -187,7 +188,7 @@ class ModelKeysTest {
                 "",
                 "env: [{ name: CLAUDE_CODE_USE_BEDROCK, value: '1' }, { name: " + variable + ", value: '1' }]");
 
-        assertThat(agentPlan(manifests).secrets().containsKey("ANTHROPIC_API_KEY"))
+        assertThat(agentPlan(manifests).environment().secrets().containsKey("ANTHROPIC_API_KEY"))
                 .isEqualTo(taken);
     }
 

@@ -25,6 +25,8 @@ public final class EventLog {
     /** What the container runtime adds to a line. */
     private static final int LINE_OVERHEAD_BYTES = 40;
 
+    private static final int MAX_BYTES_PER_CHAR = 3;
+
     private final PrintStream out;
     private final Deque<String> lastLines = new ArrayDeque<>();
     private long lastChars;
@@ -39,12 +41,14 @@ public final class EventLog {
     }
 
     public synchronized void line(String text) {
-        byte[] bytes = (text + "\n").getBytes(UTF_8);
-        out.writeBytes(bytes);
-        totalBytes += bytes.length + LINE_OVERHEAD_BYTES;
+        out.println(text);
+        totalBytes += LINE_OVERHEAD_BYTES
+                + text.chars()
+                        .map(character -> character < 0x80 ? 1 : MAX_BYTES_PER_CHAR)
+                        .sum();
         lastLines.add(text);
-        for (lastChars += text.length() + 1; lastChars > REPEATED_CHARS; ) {
-            lastChars -= lastLines.remove().length() + 1;
+        for (lastChars += text.length() + LINE_OVERHEAD_BYTES; lastChars > REPEATED_CHARS; ) {
+            lastChars -= lastLines.remove().length() + LINE_OVERHEAD_BYTES;
         }
     }
 

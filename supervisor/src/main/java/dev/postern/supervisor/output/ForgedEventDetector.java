@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 
 /** Finds the agent's lines that a reader could take for one of Postern's own events. */
 final class ForgedEventDetector {
-    private static final Set<String> EVENT_KINDS = Set.of("lifecycle", "file", "delivery", "chunk", "kept", "usage");
+    private static final Set<String> EVENT_KINDS =
+            Set.of("lifecycle", "round", "check", "file", "delivery", "chunk", "kept", "usage");
 
     /** Some readers start a new line at these, and an object that follows would be a line of its own. */
     private static final Pattern OBJECT_AFTER_LINE_BREAK = Pattern.compile("\\R[ \t]*\\{\\s*\"");

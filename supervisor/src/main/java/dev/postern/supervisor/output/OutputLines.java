@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** Splits a process's output into lines, in bounded memory. Bytes that are not UTF-8 become U+FFFD. */
 public final class OutputLines {
@@ -19,10 +20,16 @@ public final class OutputLines {
     private OutputLines() {}
 
     public static void read(InputStream output, Consumer<String> lines) {
-        new OutputLines().split(output, lines);
+        read(output, lines, _ -> {});
     }
 
-    private void split(InputStream output, Consumer<String> lines) {
+    /** @param progress receives the number of bytes so far, also in the middle of a line */
+    public static void read(InputStream output, Consumer<String> lines, LongConsumer progress) {
+        new OutputLines().split(output, lines, progress);
+    }
+
+    private void split(InputStream output, Consumer<String> lines, LongConsumer progress) {
+        long total = 0;
         byte[] chunk = new byte[64 << 10];
         try (output) {
             for (int length; (length = output.read(chunk)) >= 0; ) {
@@ -34,6 +41,8 @@ public final class OutputLines {
                     }
                 }
                 append(chunk, from, length);
+                total += length;
+                progress.accept(total);
                 HeapTrimmer.collectIfGrown();
             }
         } catch (IOException _) {

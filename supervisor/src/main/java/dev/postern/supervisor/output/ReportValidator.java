@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,24 +34,27 @@ public record ReportValidator(List<String> languages) implements ResultValidator
                 "properties",
                         Map.of(
                                 "status",
-                                        Map.of(
-                                                "enum",
-                                                List.of("done", "blocked"),
-                                                "type",
-                                                "string",
-                                                "description",
-                                                "blocked if you could not finish"),
-                                "reason", text("If blocked: why, and what a person should do"),
+                                Map.of(
+                                        "enum",
+                                        List.of("done", "blocked"),
+                                        "type",
+                                        "string",
+                                        "description",
+                                        "blocked if you could not finish"),
+                                "title",
+                                text("If done: the pull request's title"),
+                                "reason",
+                                text("If blocked: why, and what a person should do"),
                                 "summary",
-                                        Map.of(
-                                                "type",
-                                                "object",
-                                                "description",
-                                                "If done: the pull request's description",
-                                                "properties",
-                                                summaries,
-                                                "required",
-                                                keys()))));
+                                Map.of(
+                                        "type",
+                                        "object",
+                                        "description",
+                                        "If done: the pull request's description, in Markdown",
+                                        "properties",
+                                        summaries,
+                                        "required",
+                                        keys()))));
     }
 
     @Override
@@ -70,10 +74,12 @@ public record ReportValidator(List<String> languages) implements ResultValidator
         if (!languages.isEmpty() && !missing.isEmpty()) {
             return AgentOutcome.failed("the agent's result has no summary in " + String.join(", ", missing));
         }
-        return AgentOutcome.succeeded(keys().stream()
-                .map(key -> (keys().size() > 1 ? "[" + key + "]\n" : "")
-                        + report.path("summary").path(key).asText(""))
-                .collect(joining("\n\n")));
+        String title = Text.singleLine(report.path("title").asText(""));
+        return AgentOutcome.succeeded((title.isEmpty() ? "" : "Title: " + title + "\n\n")
+                + keys().stream()
+                        .map(key -> (keys().size() > 1 ? "**" + key + "**\n\n" : "")
+                                + report.path("summary").path(key).asText(""))
+                        .collect(joining("\n\n")));
     }
 
     private List<String> keys() {

@@ -39,6 +39,12 @@ public final class Transcript {
         rateLimiter.offer(line);
     }
 
+    /** Logs the lines that the rate limit has held back. */
+    public synchronized void flush() {
+        rateLimiter.flush();
+    }
+
+    /** Call this at the end of each round. */
     public synchronized void close(AgentOutcome outcome) {
         if (plan.format() == OutputPlan.Format.JSON) {
             ObjectNode result = Json.MAPPER

@@ -6,19 +6,21 @@ import dev.postern.agents.spi.AgentEnvironment;
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Text;
+import dev.postern.protocol.command.EnvironmentPlan;
 import dev.postern.protocol.message.InitResult;
-import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.SinkPlan;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The variables of the agent's container, divided into those that the agent gets and those that it must not get.
+ * The variables of the agent's or the verifier's container, divided into those that untrusted code gets and those that it must not get.
  *
  * @param withheld the model's keys, headers and base URL
  */
@@ -40,14 +42,15 @@ public record ContainerEnvironment(AgentEnvironment agent, Map<String, String> w
      * and the recipe's secrets. Every secret value is added to the masker.
      */
     public static ContainerEnvironment assemble(
-            Map<String, String> container, AgentPlan plan, InitResult initResult, SecretMasker masker)
+            Map<String, String> container, EnvironmentPlan plan, InitResult initResult, SecretMasker masker)
             throws RunFailure {
         Map<String, String> variables = new HashMap<>(initResult.network());
         Map<String, String> secretValues = new HashMap<>();
         WithheldVariables withheld = WithheldVariables.of(container, plan.withheld());
         container.forEach((name, value) -> {
-            if (name.startsWith(AgentPlan.SECRET_VARIABLE_PREFIX)) {
-                secretValues.put(name.substring(AgentPlan.SECRET_VARIABLE_PREFIX.length()), Text.trimSecret(value));
+            if (name.startsWith(EnvironmentPlan.SECRET_VARIABLE_PREFIX)) {
+                secretValues.put(
+                        name.substring(EnvironmentPlan.SECRET_VARIABLE_PREFIX.length()), Text.trimSecret(value));
             } else if (!name.equals(SinkPlan.VARIABLE)
                     && !name.equals(SinkPlan.POD_VARIABLE)
                     && !withheld.covers(name, value)) {
@@ -65,6 +68,17 @@ public record ContainerEnvironment(AgentEnvironment agent, Map<String, String> w
         withheld.secrets().forEach(masker::add);
         ProxySettings.secretsIn(agent.variables()).forEach(masker::add);
         return new ContainerEnvironment(agent.with(ProxySettings.withSchemes(agent.variables())), withheld.variables());
+    }
+
+    /**
+     * Points tools at the only way out of a closed network, or else at the company's proxy.
+     *
+     * @param proxy the gateway's; null if there is none
+     */
+    public static AgentEnvironment withProxy(AgentEnvironment environment, boolean isConfined, @Nullable URI proxy)
+            throws IOException {
+        return BuildToolProxies.configure(
+                isConfined ? ProxySettings.onlyThrough(proxy, environment) : environment, isConfined);
     }
 
     /** Those of the named variables that were withheld, with their values. */

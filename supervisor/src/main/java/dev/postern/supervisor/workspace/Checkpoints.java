@@ -44,8 +44,7 @@ public final class Checkpoints {
         this.courier = courier;
     }
 
-    public static Checkpoints start(DeliveredClone clone, ControlChannel courier) throws IOException {
-        clone.warmUp();
+    public static Checkpoints start(DeliveredClone clone, ControlChannel courier) {
         Checkpoints checkpoints = new Checkpoints(clone, courier);
         checkpoints.thread.start();
         return checkpoints;

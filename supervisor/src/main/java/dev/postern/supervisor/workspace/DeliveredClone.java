@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.postern.common.RunFailure;
 import dev.postern.common.process.TimeLimit;
 import dev.postern.common.text.Json;
+import dev.postern.git.NewCommits;
 import dev.postern.protocol.message.CourierMessage;
 import dev.postern.protocol.message.FoundWork;
 import dev.postern.protocol.message.InitResult;
@@ -13,6 +14,7 @@ import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.supervisor.confinement.ProcessStarter;
+import dev.postern.supervisor.workspace.edits.EmptiedFiles;
 import dev.postern.supervisor.workspace.edits.UncommittedWork;
 import dev.postern.supervisor.workspace.git.Committer;
 import dev.postern.supervisor.workspace.git.StartState;
@@ -21,7 +23,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.PersonIdent;
 import org.eclipse.jgit.lib.Repository;
@@ -30,11 +35,13 @@ import org.eclipse.jgit.lib.Repository;
 public final class DeliveredClone implements AutoCloseable {
 
     private final Repository repository;
-    private final StartState start;
+
     private final Committer committer;
     private final Outbox outbox;
     private final WorkBundler bundler;
     private final Set<Path> watchedFiles;
+    private final Set<ObjectId> refused = ConcurrentHashMap.newKeySet();
+    private StartState start;
 
     /** @param watchedFiles the files of {@code output.watch} */
     public DeliveredClone(
@@ -51,8 +58,44 @@ public final class DeliveredClone implements AutoCloseable {
         this.committer = new Committer(repository, new PersonIdent(author.name(), author.email()));
         this.outbox = new Outbox(repository, paths, List.of(start.commit(), start.baseTip()));
         this.bundler =
-                new WorkBundler(start, requireNonNull(initResult.checkout()).branch(), committer, outbox);
+                new WorkBundler(start, requireNonNull(initResult.checkout()).branch(), committer, outbox, refused);
         this.watchedFiles = watchedFiles;
+    }
+
+    /** Call this after the recipe's setup, so that no file which that changed counts as touched by the agent. */
+    public void afterSetup() throws RunFailure, IOException {
+        restore();
+        if (!start.workTree().head(repository).equals(Optional.of(start.commit()))) {
+            throw new RunFailure("the setup made a commit or checked out another, but the agent must start from "
+                    + start.commit().name());
+        }
+        start = start.fromNow();
+    }
+
+    /** Whether the run starts from the tip of this branch on the forge. */
+    public boolean continues(String branch) {
+        return start.commit().equals(start.refs().get(Constants.R_REMOTES + "origin/" + branch));
+    }
+
+    /** The agent is told to rewrite these commits, so they do not count as lost when it does. */
+    public void markRefused(FoundWork work) throws IOException {
+        if (work.commits() != null && work.commits().tip() != null) {
+            refused.addAll(NewCommits.find(
+                            repository,
+                            List.of(ObjectId.fromString(work.commits().tip())),
+                            start.published())
+                    .commits());
+        }
+    }
+
+    /** An agent without a shell cannot delete a file, so it withdraws one that it added in an earlier round by emptying it. */
+    public void deleteEmptiedFiles(FoundWork earlier) throws IOException {
+        if (earlier.edits() != null && earlier.edits().tip() != null) {
+            EmptiedFiles.delete(
+                    repository,
+                    ObjectId.fromString(earlier.edits().tip()),
+                    start.workTree().directory());
+        }
     }
 
     Path gitFolder() {
@@ -71,7 +114,7 @@ public final class DeliveredClone implements AutoCloseable {
      * Runs the steps of a checkpoint once, on a throwaway commit, because the JVM's first pass is many times slower
      * than later ones.
      */
-    void warmUp() throws IOException {
+    public void warmUp() throws IOException {
         Json.write(new CourierMessage.Checkpoint(commits(), false));
         ObjectId commit = committer.commit(
                 repository.parseCommit(start.commit()).getTree(), List.of(start.commit()), null, "Warm up");

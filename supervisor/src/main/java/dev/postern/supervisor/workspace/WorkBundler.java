@@ -2,6 +2,7 @@ package dev.postern.supervisor.workspace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.postern.git.OwnCommits;
 import dev.postern.protocol.message.FoundWork;
 import dev.postern.protocol.message.Submission;
 import dev.postern.protocol.message.WorkLine;
@@ -30,14 +31,15 @@ import org.eclipse.jgit.lib.Repository;
  * Finds the lines of work in the clone, and writes a bundle of each to the outbox.
  *
  * @param branch the name of the run's branch
+ * @param refused the commits that the courier refused in earlier rounds, which are still kept until the agent has finished rewriting them
  */
-record WorkBundler(StartState start, String branch, Committer committer, Outbox outbox) {
+record WorkBundler(StartState start, String branch, Committer committer, Outbox outbox, Set<ObjectId> refused) {
     /** The status lists each line, and a termination message holds only a few kilobytes. */
     private static final int MAX_OTHER_LINES = 20;
 
     /** @param deliver whether the courier will try to deliver; otherwise every line is trimmed to the size of kept work */
     Submission bundle(UncommittedWork uncommitted, boolean deliver, boolean deliverEdits) throws IOException {
-        AgentCommits agentCommits = findCommits(uncommitted);
+        AgentCommits agentCommits = findCommits(uncommitted, deliver ? refused : Set.of());
         WorkSelection selection =
                 WorkSelection.of(agentCommits, start, repository(), branchTip(), uncommitted.edits(), deliverEdits);
         ObjectId tip = selection.tip();
@@ -71,10 +73,12 @@ record WorkBundler(StartState start, String branch, Committer committer, Outbox 
         return committer.repository();
     }
 
-    private AgentCommits findCommits(UncommittedWork uncommitted) throws IOException {
+    /** @param rewritten commits that do not count as work if the agent has moved away from them */
+    private AgentCommits findCommits(UncommittedWork uncommitted, Set<ObjectId> rewritten) throws IOException {
         List<Tip> tips = new ArrayList<>(new TipFinder(repository(), committer, start.refs())
                 .find(start.workTree().withLinked()));
         tips.addAll(uncommitted.looseCommits());
+        tips.removeIf(tip -> tip.isOnlyInReflog() && rewritten.contains(tip.id()));
         List<ObjectId> fetched = FetchedCommits.find(start.workTree(), repository());
         return new AgentCommits(
                 repository(),
@@ -98,7 +102,7 @@ record WorkBundler(StartState start, String branch, Committer committer, Outbox 
     }
 
     private ObjectId commit(UncommittedEdits edits, boolean deliver) throws IOException {
-        return edits.commit(committer, deliver ? "Apply the agent's edits" : "Add what the agent left uncommitted");
+        return edits.commit(committer, deliver ? OwnCommits.EDITS_TO_DELIVER : OwnCommits.EDITS_TO_KEEP);
     }
 
     private WorkLine write(String name, ObjectId tip, Outbox.Prerequisites prerequisites, boolean deliver) {

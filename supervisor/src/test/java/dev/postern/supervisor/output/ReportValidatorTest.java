@@ -25,7 +25,7 @@ class ReportValidatorTest {
             assertThat(new ReportValidator(List.of("en", "de")).validate(reported))
                     .isEqualTo(
                             failure == null
-                                    ? AgentOutcome.succeeded("[en]\nYes.\n\n[de]\nJa.")
+                                    ? AgentOutcome.succeeded("**en**\n\nYes.\n\n**de**\n\nJa.")
                                     : AgentOutcome.failed(1, failure));
         }
     }

@@ -90,19 +90,25 @@ public final class GitHubPulls {
     }
 
     public synchronized void setBody(int number, String body) {
+        replace(number, body, pulls.get(number - 1).draft());
+    }
+
+    /** A pull request's node id is its number. */
+    synchronized Server.Response changeDraft(JsonNode mutation) {
+        int number = mutation.at("/variables/id").asInt();
+        replace(
+                number,
+                pulls.get(number - 1).body(),
+                mutation.path("query").asText().contains("convertPullRequestToDraft"));
+        return Server.Response.json(200, Map.of("data", Map.of()));
+    }
+
+    private void replace(int number, String body, boolean draft) {
         Pull old = pulls.get(number - 1);
         pulls.set(
                 number - 1,
                 new Pull(
-                        number,
-                        old.url(),
-                        old.repo(),
-                        old.source(),
-                        old.head(),
-                        old.base(),
-                        old.title(),
-                        body,
-                        old.draft()));
+                        number, old.url(), old.repo(), old.source(), old.head(), old.base(), old.title(), body, draft));
         markUpdated(number);
     }
 
@@ -229,6 +235,8 @@ public final class GitHubPulls {
     private ObjectNode describe(Pull pull, ObjectNode reply) {
         reply.put("number", pull.number())
                 .put("html_url", pull.url())
+                .put("node_id", Integer.toString(pull.number()))
+                .put("draft", pull.draft())
                 .put("title", pull.title())
                 .put("body", pull.body())
                 .setAll(state(pull.number()));

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,7 @@ public final class GitHubStandIn implements AutoCloseable {
     private final Server server;
     private final GitHubRepositories repositories;
     private final GitHubPulls pulls;
+    private final GitHubCommits commits;
     private final GitHubIssues issues = new GitHubIssues();
     private final GitHubFeedback feedback = new GitHubFeedback();
     private final GitHubApps apps = new GitHubApps();
@@ -64,6 +66,7 @@ public final class GitHubStandIn implements AutoCloseable {
         this.server = new Server(address, 0, tls, request -> interceptor.intercept(request, this::handle));
         this.repositories = new GitHubRepositories(root);
         this.pulls = new GitHubPulls(server.url(), repositories);
+        this.commits = new GitHubCommits(root);
     }
 
     /** Makes a repository whose main branch has one commit, and returns its folder. */
@@ -91,6 +94,10 @@ public final class GitHubStandIn implements AutoCloseable {
 
     public GitHubPulls pulls() {
         return pulls;
+    }
+
+    public GitHubCommits commits() {
+        return commits;
     }
 
     public GitHubIssues issues() {
@@ -123,7 +130,12 @@ public final class GitHubStandIn implements AutoCloseable {
         }
         if (path.equals("/api/graphql")) {
             problems.addAll(GraphQlSchema.check(request.json()));
-            return isValid(tokenOf(request)) ? issues.handleGraphQl(request.json()) : BAD_CREDENTIALS;
+            if (!isValid(tokenOf(request))) {
+                return BAD_CREDENTIALS;
+            }
+            return request.json().path("query").asText().startsWith("mutation")
+                    ? pulls.changeDraft(request.json())
+                    : issues.handleGraphQl(request.json());
         }
         if (!path.startsWith("/api/v3/")) {
             return handleGit(request, repo);
@@ -239,6 +251,8 @@ public final class GitHubStandIn implements AutoCloseable {
                 pulls.create(repo, request.json(), (source, writing) -> allows(token, source, "contents", writing));
             case "POST /pulls/*/requested_reviewers" ->
                 pulls.requestReview(request.json(), allows(token, repo, "members", false), operation);
+            case "POST /statuses/*" -> commits.addStatus(path.get(1), request.json(), operation);
+            case "POST /git/commits" -> commits.create(repo, request.json(), !isPersonal(token), operation);
             case "POST /issues/*/labels" ->
                 issues.addLabels(path.get(1), request.json(), allows(token, repo, "issues", true));
             default ->
@@ -253,9 +267,15 @@ public final class GitHubStandIn implements AutoCloseable {
         if (route.contains("/check-runs")) {
             return !token.equals(FINE_GRAINED_TOKEN) && allows(token, repo, "checks", writing);
         }
-        String scope = route.contains("/actions/")
-                ? "actions"
-                : route.endsWith("/status") ? "statuses" : route.contains("/pulls") ? "pull_requests" : "issues";
+        String scope = Stream.of(
+                        Map.entry("/actions/", "actions"),
+                        Map.entry("/status", "statuses"),
+                        Map.entry("/git/", "contents"),
+                        Map.entry("/pulls", "pull_requests"))
+                .filter(part -> route.contains(part.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse("issues");
         // A pull request is an issue too.
         return allows(token, repo, scope, writing)
                 || (route.contains("/issues/") && allows(token, repo, "pull_requests", writing));

@@ -55,6 +55,7 @@ public final class ClaudeCode implements AgentCli {
                 Capability.FILE_TOOLS_ONLY,
                 Capability.TURN_LIMIT,
                 Capability.MCP_OVER_SSE,
+                Capability.SKILL_TOOL,
                 Capability.OVERLOAD_RETRIES);
     }
 

@@ -1,10 +1,11 @@
 package dev.postern.agents.claude;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.postern.agents.session.CliSession;
+import dev.postern.agents.session.TurnBudget;
 import dev.postern.agents.spi.AgentCli;
 import dev.postern.agents.spi.AgentEnvironment;
 import dev.postern.agents.spi.AgentOutcome;
@@ -12,65 +13,38 @@ import dev.postern.agents.spi.AgentTask;
 import dev.postern.agents.spi.CliRun;
 import dev.postern.agents.spi.Invocation;
 import dev.postern.agents.spi.RunContext;
-import dev.postern.agents.spi.ToolLists;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
 import dev.postern.protocol.message.AllowedModels;
-import dev.postern.protocol.model.ModelTimeout;
 import dev.postern.protocol.plan.CliPlan;
-import dev.postern.protocol.plan.McpServer;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Claude Code in print mode. */
 final class ClaudeCodeRun implements CliRun {
-    /** The CLI offers a schema to the model as this tool. */
-    private static final String RESULT_TOOL = "StructuredOutput";
-
     /** The variables that name a model for one of its roles. */
     private static final Pattern MODEL_VARIABLE = Pattern.compile(
             "ANTHROPIC_(DEFAULT_[A-Z]+|SMALL_FAST)_MODEL|CLAUDE_CODE_((WORKFLOW_)?SUBAGENT|WEB_SEARCH)_MODEL");
-
-    private static final String TIMEOUT_MILLIS =
-            Long.toString(ModelTimeout.CLI.duration().toMillis());
-
-    private static final Map<String, String> VARIABLES = Map.ofEntries(
-            Map.entry("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
-            Map.entry("DISABLE_AUTOUPDATER", "1"),
-            // Without this, the CLI would call a newer model than the one that the recipe names and the gateway allows.
-            Map.entry("CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP", "1"),
-            // Without this, the CLI would give up after three minutes of overload at the most.
-            Map.entry("CLAUDE_CODE_RETRY_WATCHDOG", "1"),
-            Map.entry("API_TIMEOUT_MS", TIMEOUT_MILLIS),
-            Map.entry("CLAUDE_STREAM_IDLE_TIMEOUT_MS", TIMEOUT_MILLIS),
-            Map.entry("API_FORCE_IDLE_TIMEOUT", "0"));
-
-    /** At the end of its turn, the CLI kills a command that it has moved to the background, and still reports success. */
-    private static final Map<String, String> SHELL_DEFAULTS = Map.of(
-            "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS",
-            "1",
-            "BASH_DEFAULT_TIMEOUT_MS",
-            "600000",
-            "BASH_MAX_TIMEOUT_MS",
-            "3600000");
 
     private final AgentCli cli;
     private final RunContext context;
     private final CliPlan plan;
     private final FileToolsOnly confinement;
+    private final TurnBudget turns;
+    private final UUID sessionId = UUID.randomUUID();
 
+    private @Nullable CliSession session;
+    private @Nullable ClaudeCodeLauncher launcher;
+    private volatile String lastReplyId = "";
     private volatile @Nullable JsonNode result;
     private volatile @Nullable String retried;
 
@@ -79,6 +53,7 @@ final class ClaudeCodeRun implements CliRun {
         this.context = context;
         this.plan = context.plan();
         this.confinement = confinement;
+        this.turns = new TurnBudget(plan.maxTurns());
     }
 
     /** The CLI uses Haiku for its own small tasks. */
@@ -116,45 +91,28 @@ final class ClaudeCodeRun implements CliRun {
 
     @Override
     public Invocation prepare(AgentTask task, AgentEnvironment environment) throws RunFailure, IOException {
-        // The CLI accepts only the schema of an object, and only in its own version of JSON Schema.
-        ObjectNode schema = task.schema() instanceof ObjectNode whole
-                        && whole.path("type").asText().equals("object")
-                ? whole.deepCopy().without("$schema")
-                : null;
-        Path instructions = Files.writeString(
-                Files.createTempFile("briefing", ".md"),
-                schema == null ? task.instructionsWithSchema() : task.instructions());
-        List<String> command = new ArrayList<>(List.of(program(environment).toString(), "--print", "--verbose"));
-        command.addAll(List.of("--input-format=stream-json", "--output-format=stream-json", "--model=" + plan.model()));
-        // By default the CLI would run the clone's hooks and MCP servers, and let its settings redirect the key.
-        command.addAll(List.of(
-                "--setting-sources=user", "--strict-mcp-config", "--append-system-prompt-file=" + instructions));
-        if (plan.maxTurns() != null) {
-            command.add("--max-turns=" + plan.maxTurns());
-        }
-        command.addAll(permissions());
-        if (schema != null) {
-            command.add("--json-schema=" + schema);
-        }
-        if (!plan.mcpServers().isEmpty()) {
-            command.add("--mcp-config=" + mcpConfig(environment.resolveSecrets(plan.mcpServers())));
-        }
-        // WebFetch would first ask Anthropic about each host, which a closed network does not let it.
-        command.addAll(
-                plan.tools().shell() ? List.of("--settings={\"skipWebFetchPreflight\":true}") : confinement.flags());
-        Map<String, String> variables = new HashMap<>(
-                plan.tools().shell()
-                        ? environment.variables()
-                        : FileToolsOnly.neededVariables(environment.variables()));
-        variables.putAll(VARIABLES);
-        if (plan.tools().shell()) {
-            SHELL_DEFAULTS.forEach(variables::putIfAbsent);
-        }
-        Invocation invocation = new Invocation(command, variables, verbatim(task.prompt()), task.directory());
+        session = new CliSession(cli, task, environment, List.of("projects"));
+        launcher = new ClaudeCodeLauncher(program(environment), plan, confinement, task, environment);
         if (!plan.tools().shell()) {
-            FileToolsOnly.checkTools(invocation, toolsAndResult());
+            Invocation query = launcher.invocation(
+                    environment.newSettingsFolder(cli.id()), List.of("--no-session-persistence"), "");
+            FileToolsOnly.checkTools(query, launcher.tools().expected());
         }
-        return invocation;
+        return startRound("--session-id=" + sessionId, task.prompt());
+    }
+
+    @Override
+    public Invocation resume(int round, String feedback) throws RunFailure, IOException {
+        result = null;
+        retried = null;
+        lastReplyId = "";
+        return startRound("--resume=" + sessionId, feedback);
+    }
+
+    private Invocation startRound(String sessionFlag, String message) throws RunFailure, IOException {
+        List<String> flags = new ArrayList<>(List.of(sessionFlag));
+        turns.remaining().ifPresent(limit -> flags.add("--max-turns=" + limit));
+        return requireNonNull(launcher).invocation(requireNonNull(session).nextSettingsFolder(), flags, message);
     }
 
     /** A copy on the Station's PATH takes precedence over the one in the agent image. */
@@ -163,72 +121,18 @@ final class ClaudeCodeRun implements CliRun {
         return own.isPresent() ? own.get() : context.installationOf(cli).resolve(plan.id());
     }
 
-    private static Path mcpConfig(List<McpServer> servers) throws IOException {
-        Map<String, Object> config = new TreeMap<>();
-        for (McpServer server : servers) {
-            config.put(
-                    server.name(),
-                    server.transport() == McpServer.Transport.STDIO
-                            ? Map.of("command", server.target(), "args", server.args(), "env", server.secrets())
-                            : Map.of(
-                                    "type",
-                                    server.transport().name().toLowerCase(Locale.ROOT),
-                                    "url",
-                                    server.target(),
-                                    "headers",
-                                    server.secrets()));
-        }
-        return Files.writeString(Files.createTempFile("mcp", ".json"), Json.write(Map.of("mcpServers", config)));
-    }
-
-    private List<String> permissions() {
-        List<String> flags = new ArrayList<>(List.of("--permission-prompts=none"));
-        plan.tools().disallowed().forEach(rule -> flags.add("--disallowedTools=" + rule));
-        if (plan.tools().bypassPermissions()) {
-            flags.add("--permission-mode=bypassPermissions");
-            return flags;
-        }
-        plan.tools().allowed().forEach(rule -> flags.add("--allowedTools=" + rule));
-        flags.add("--permission-mode=dontAsk");
-        // A rule only skips the permission prompt, and some tools never prompt, so every other tool is removed.
-        flags.add("--tools=" + tools().collect(joining(",")));
-        return flags;
-    }
-
-    private Stream<String> tools() {
-        return plan.tools().allowed().stream()
-                .filter(rule -> !rule.startsWith(ToolLists.MCP_PREFIX))
-                .flatMap(ClaudeCodeRun::toolsOf)
-                .distinct();
-    }
-
-    private Set<String> toolsAndResult() {
-        return Stream.concat(tools(), Stream.of(RESULT_TOOL)).collect(toSet());
-    }
-
-    /** A path rule for Edit is also the only way to allow Write on that path. */
-    private static Stream<String> toolsOf(String rule) {
-        return rule.startsWith("Edit(") ? Stream.of("Edit", "Write") : Stream.of(ToolLists.toolOf(rule));
-    }
-
-    /** {@code client_composed} stops the CLI from running a leading {@code /command} and from attaching {@code @path}. */
-    private static String verbatim(String prompt) {
-        return Json.write(Map.of(
-                        "type", "user", "client_composed", true, "message", Map.of("role", "user", "content", prompt)))
-                + "\n";
-    }
-
     @Override
     public void observe(String line) {
         JsonNode event = Json.parseObject(line);
         if (event.path("type").asText().equals("assistant")) {
             retried = null;
+            countTurn(event);
         }
         ClaudeCodeActivityReader.retryIn(event).ifPresent(failure -> retried = failure);
         if (event.path("type").asText().equals("result")) {
             result = event;
         } else if (!plan.tools().shell() && event.path("subtype").asText().equals("init")) {
-            FileToolsOnly.toolProblem(event, toolsAndResult())
+            FileToolsOnly.toolProblem(event, requireNonNull(launcher).tools().expected())
                     .ifPresent(reason -> context.abort().accept(AgentOutcome.failed(reason)));
         } else if (event.path("subtype").asText().equals("api_retry")
                 && event.path("error_status").asInt() == 401) {
@@ -236,6 +140,15 @@ final class ClaudeCodeRun implements CliRun {
             context.abort()
                     .accept(AgentOutcome.failed(
                             "the model's provider rejected the key: HTTP 401; check that the key is valid"));
+        }
+    }
+
+    /** The CLI prints one event for each block of a reply, and does not count the replies to a sub-agent. */
+    private void countTurn(JsonNode event) {
+        String replyId = event.at("/message/id").asText();
+        if (!event.hasNonNull("parent_tool_use_id") && !replyId.equals(lastReplyId)) {
+            lastReplyId = replyId;
+            turns.countTurn();
         }
     }
 
@@ -254,6 +167,9 @@ final class ClaudeCodeRun implements CliRun {
         String text = last.path("result").asText("");
         if (exitCode == 0 && !last.path("is_error").asBoolean(true)) {
             return AgentOutcome.succeeded(text).withResult(last.path("structured_output"));
+        }
+        if (last.path("subtype").asText().equals("error_max_turns")) {
+            return AgentOutcome.failed(exitCode, turns.exhaustedMessage());
         }
         String errors = last.path("errors").valueStream().map(JsonNode::asText).collect(joining("; "));
         return AgentOutcome.failed(exitCode, "Claude Code failed: " + (errors.isEmpty() ? text : errors));

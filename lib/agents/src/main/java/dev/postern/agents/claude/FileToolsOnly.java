@@ -26,9 +26,7 @@ import java.util.stream.Stream;
 
 /** Confines Claude Code under {@code shell: false}. A check that fails stops the run before any model is called. */
 record FileToolsOnly(Path rules, Predicate<Path> isWritable) {
-    static final String RULES = Json.write(Map.of(
-            "disableAllHooks",
-            true,
+    static final String RULES = SkillPlugin.settingsWith(
             "permissions",
             Map.of(
                     "deny",
@@ -37,7 +35,7 @@ record FileToolsOnly(Path rules, Predicate<Path> isWritable) {
                             "Edit(//**/.git/**)",
                             "Edit(//**/.claude)",
                             "Edit(//**/.claude/**)",
-                            "Read(//proc/**)"))));
+                            "Read(//proc/**)")));
 
     private static final Duration TOOL_QUERY_TIMEOUT = Duration.ofMinutes(1);
 
@@ -60,6 +58,13 @@ record FileToolsOnly(Path rules, Predicate<Path> isWritable) {
                     "the rules for shell: false are writable at " + rules + ": they must be mounted read-only");
         }
         return List.of("--restricted", "--settings=" + rules);
+    }
+
+    /** Returns the flags that let the file tools read these folders outside the clone. */
+    static List<String> readOnly(List<Path> folders) {
+        return folders.stream()
+                .flatMap(folder -> Stream.of("--add-dir=" + folder, ClaudeCodeTools.denyEditsIn(folder)))
+                .toList();
     }
 
     static Map<String, String> neededVariables(Map<String, String> variables) {

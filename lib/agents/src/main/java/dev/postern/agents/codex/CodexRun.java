@@ -3,11 +3,13 @@ package dev.postern.agents.codex;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.agents.session.CliSession;
 import dev.postern.agents.spi.AgentCli;
 import dev.postern.agents.spi.AgentEnvironment;
 import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.agents.spi.AgentTask;
 import dev.postern.agents.spi.CliRun;
+import dev.postern.agents.spi.Guidance;
 import dev.postern.agents.spi.Invocation;
 import dev.postern.agents.spi.RunContext;
 import dev.postern.agents.spi.Toml;
@@ -21,11 +23,13 @@ import dev.postern.protocol.plan.McpServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Codex in its non-interactive mode, {@code codex exec}. */
@@ -48,9 +52,13 @@ final class CodexRun implements CliRun {
 
     private static final Map<String, Boolean> OFF = Map.of("enabled", false);
 
+    private static final Pattern SKILL_MENTION = Pattern.compile("\\$([\\w:-]+)");
+
     private final AgentCli cli;
     private final RunContext context;
     private final CliPlan plan;
+    private @Nullable CliSession session;
+    private volatile String threadId = "";
     private volatile String lastMessage = "";
     private volatile @Nullable JsonNode turnEnd;
 
@@ -67,24 +75,41 @@ final class CodexRun implements CliRun {
 
     @Override
     public Invocation prepare(AgentTask task, AgentEnvironment environment) throws RunFailure, IOException {
-        Path home = environment.newSettingsFolder(cli.id());
-        Files.writeString(home.resolve("config.toml"), Toml.write(config(task, environment)));
-        return new Invocation(
-                List.of(
-                        context.installationOf(cli).resolve("bin/codex").toString(),
-                        "exec",
-                        "--json",
-                        "--strict-config",
-                        "--skip-git-repo-check",
-                        "--ephemeral",
-                        "--model=" + plan.model(),
-                        "-"),
-                environment.with(Map.of("CODEX_HOME", home.toString())).variables(),
-                task.prompt(),
-                task.directory());
+        session = new CliSession(cli, task, environment, List.of("sessions"));
+        return startRound(session, List.of(), task.prompt());
     }
 
-    private Map<String, Object> config(AgentTask task, AgentEnvironment environment) throws RunFailure {
+    @Override
+    public Invocation resume(int round, String feedback) throws RunFailure, IOException {
+        lastMessage = "";
+        turnEnd = null;
+        return startRound(requireNonNull(session), List.of("resume", "--", threadId), feedback);
+    }
+
+    private Invocation startRound(CliSession session, List<String> subcommand, String message)
+            throws RunFailure, IOException {
+        Path home = session.nextSettingsFolder();
+        Files.writeString(
+                home.resolve("config.toml"), Toml.write(config(session.task(), session.environment(), message)));
+        List<String> command = new ArrayList<>(List.of(
+                context.installationOf(cli).resolve("bin/codex").toString(),
+                "exec",
+                "--json",
+                "--strict-config",
+                "--skip-git-repo-check",
+                "--model=" + plan.model()));
+        command.addAll(subcommand);
+        command.add("-");
+        return new Invocation(
+                command,
+                session.environment()
+                        .with(Map.of("CODEX_HOME", home.toString()))
+                        .variables(),
+                message,
+                session.task().directory());
+    }
+
+    private Map<String, Object> config(AgentTask task, AgentEnvironment environment, String message) throws RunFailure {
         Map<String, Object> servers = new TreeMap<>();
         for (McpServer server : environment.resolveSecrets(plan.mcpServers())) {
             // Unless it is required, Codex goes on without a server that is slow or broken.
@@ -103,7 +128,7 @@ final class CodexRun implements CliRun {
                             : Map.of("url", server.target(), "http_headers", server.secrets(), "required", true));
         }
         return Map.ofEntries(
-                Map.entry("developer_instructions", task.instructionsWithSchema()),
+                Map.entry("developer_instructions", task.fullInstructions()),
                 Map.entry("model_provider", "postern"),
                 Map.entry(
                         "model_providers",
@@ -137,9 +162,21 @@ final class CodexRun implements CliRun {
                 Map.entry("analytics", OFF),
                 Map.entry("feedback", OFF),
                 Map.entry("agents", OFF),
-                Map.entry("skills", Map.of("include_instructions", false, "bundled", OFF)),
+                Map.entry(
+                        "skills",
+                        Map.of("include_instructions", false, "bundled", OFF, "config", disabledSkills(task, message))),
                 Map.entry("features", FEATURES_OFF.stream().collect(Collectors.toMap(feature -> feature, _ -> false))),
                 Map.entry("mcp_servers", servers));
+    }
+
+    /** The CLI attaches the clone's skill for each {@code $name} in a message, and can disable skills only one by one. */
+    private static List<Map<String, Object>> disabledSkills(AgentTask task, String message) {
+        return Stream.concat(
+                        task.guidance().skills().stream().map(Guidance.Skill::name),
+                        SKILL_MENTION.matcher(message).results().map(mention -> mention.group(1)))
+                .distinct()
+                .map(name -> Map.<String, Object>of("name", name, "enabled", false))
+                .toList();
     }
 
     @Override
@@ -147,6 +184,8 @@ final class CodexRun implements CliRun {
         JsonNode event = Json.parseObject(line);
         if (event.path("type").asText().matches("turn\\.(completed|failed)")) {
             turnEnd = event;
+        } else if (event.path("type").asText().equals("thread.started")) {
+            threadId = event.path("thread_id").asText();
         } else if (event.at("/item/type").asText().equals("agent_message")) {
             lastMessage = event.at("/item/text").asText();
         }

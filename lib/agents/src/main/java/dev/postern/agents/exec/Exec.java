@@ -66,7 +66,7 @@ public final class Exec implements AgentCli {
                         rejectIf(
                                 !settings.languages().isEmpty(),
                                 "delivery.pullRequest.languages",
-                                "writes no summary, so it cannot use languages"),
+                                "calls no model, so it cannot use languages"),
                         rejectIf(settings.maxTurns() != null, "max_turns", "cannot enforce max_turns"),
                         rejectIf(settings.hasBudget(), "budget", "has no gateway, so it cannot enforce budget"),
                         rejectIf(!tools.mcpServers().isEmpty(), "resources.mcp_servers", "cannot use mcp_servers"))

@@ -1,8 +1,10 @@
 package dev.postern.agents.gemini;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.agents.session.CliSession;
+import dev.postern.agents.session.TurnBudget;
 import dev.postern.agents.spi.AgentCli;
 import dev.postern.agents.spi.AgentEnvironment;
 import dev.postern.agents.spi.AgentOutcome;
@@ -16,40 +18,32 @@ import dev.postern.common.text.Json;
 import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.model.ModelTimeout;
 import dev.postern.protocol.plan.CliPlan;
-import dev.postern.protocol.plan.McpServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Gemini CLI in headless mode. */
 final class GeminiCliRun implements CliRun {
-    private static final Map<String, List<String>> TOOLS = Map.of(
-            "Read", List.of("read_file"),
-            "Glob", List.of("glob", "list_directory"),
-            "Grep", List.of("grep_search"),
-            "Edit", List.of("replace"),
-            "Write", List.of("write_file"),
-            "Bash", List.of("run_shell_command", "list_background_processes", "read_background_output"),
-            "WebSearch", List.of("google_web_search"),
-            "WebFetch", List.of("web_fetch"));
-
-    /** By default these helpers call a Pro model that the run did not ask for. */
-    private static final List<String> COSTLY_HELPERS =
-            List.of("chat-compression-default", "chat-compression-3-pro", "loop-detection-double-check");
-
     /** The CLI has no setting that turns this rule off. */
     private static final String SHELL_NOTE =
             "A shell command is denied by policy if it repeats a script's path or a URL from an earlier command's output. Spell the path in another way, for example with a glob, and run it again.\n\n";
+
+    /**
+     * The CLI would load each GEMINI.md itself, and follow its links out of the clone and its imports into .git. No
+     * setting stops that, so this script fails the one check with which the CLI looks for such a file.
+     */
+    private static final String HIDE_GEMINI_MD = """
+            const fs = require("node:fs");
+            const access = fs.promises.access;
+            fs.promises.access = (path, mode) =>
+              mode === fs.constants.R_OK && String(path).endsWith("/GEMINI.md") ? access("") : access(path, mode);
+            """;
 
     private static final int MAX_MESSAGE_CHARS = 1 << 20;
 
@@ -57,6 +51,11 @@ final class GeminiCliRun implements CliRun {
     private final RunContext context;
     private final CliPlan plan;
     private final StringBuilder lastMessage = new StringBuilder();
+    private final GeminiCliSettings settings;
+    private final TurnBudget turns;
+    private final UUID sessionId = UUID.randomUUID();
+    private @Nullable CliSession session;
+    private boolean awaitsReply = true;
     private @Nullable JsonNode result;
     private String lastError = "";
 
@@ -64,6 +63,8 @@ final class GeminiCliRun implements CliRun {
         this.cli = cli;
         this.context = context;
         this.plan = context.plan();
+        this.settings = new GeminiCliSettings(cli, plan, "instructions-" + UUID.randomUUID() + "/GUIDANCE.md");
+        this.turns = new TurnBudget(plan.maxTurns());
     }
 
     /** The CLI replaces a model that it deems outdated, and its helpers run on Flash. */
@@ -77,9 +78,25 @@ final class GeminiCliRun implements CliRun {
 
     @Override
     public Invocation prepare(AgentTask task, AgentEnvironment environment) throws RunFailure, IOException {
+        session = new CliSession(cli, task, environment, List.of(".gemini/tmp", ".gemini/projects.json"));
+        return startRound(session, "--session-id=" + sessionId, task.prompt());
+    }
+
+    @Override
+    public synchronized Invocation resume(int round, String feedback) throws RunFailure, IOException {
+        result = null;
+        lastError = "";
+        lastMessage.setLength(0);
+        awaitsReply = true;
+        return startRound(requireNonNull(session), "--resume=" + sessionId, feedback);
+    }
+
+    private Invocation startRound(CliSession session, String sessionFlag, String message)
+            throws RunFailure, IOException {
+        AgentTask task = session.task();
         Path program = context.installationOf(cli);
-        Path home = environment.newSettingsFolder(cli.id());
-        Map<String, String> variables = new HashMap<>(environment.variables());
+        Path home = session.nextSettingsFolder();
+        Map<String, String> variables = new HashMap<>(session.environment().variables());
         variables.putAll(Map.of("GEMINI_CLI_HOME", home.toString(), "GEMINI_CLI_NO_RELAUNCH", "true", "NO_COLOR", "1"));
         // This also raises the limit on silence in the body. By default, the CLI would wait only a minute.
         variables.put(
@@ -89,9 +106,12 @@ final class GeminiCliRun implements CliRun {
         variables.remove("GEMINI_CLI_TRUST_WORKSPACE");
 
         Path folder = Files.createDirectories(home.resolve(".gemini/commands")).resolve("..");
-        Files.writeString(folder.resolve("GEMINI.md"), SHELL_NOTE + task.instructionsWithSchema());
-        Files.writeString(folder.resolve("settings.json"), Json.write(settings(environment, variables)));
-        Path policy = Files.writeString(home.resolve("policy.toml"), policy());
+        Path instructions = folder.resolve(settings.instructionsFile());
+        Files.createDirectory(requireNonNull(instructions.getParent()));
+        Files.writeString(instructions, SHELL_NOTE + task.fullInstructions());
+        Files.writeString(
+                folder.resolve("settings.json"), Json.write(settings.general(session, turns.remaining(), variables)));
+        Path policy = Files.writeString(home.resolve("policy.toml"), settings.policy());
         // In a plain prompt, /name runs a command and @path attaches a file. The arguments of a custom command stay
         // text, so the prompt is passed to one, under a name that no repository can guess.
         String command = "task-" + UUID.randomUUID();
@@ -103,117 +123,23 @@ final class GeminiCliRun implements CliRun {
                         program.resolve("bin/node").toString(),
                         // This Node was not built for the Station's image, or for the settings of its OpenSSL.
                         "--openssl-config=/dev/null",
+                        "--require=" + Files.writeString(home.resolve("preload.cjs"), HIDE_GEMINI_MD),
                         program.resolve("bundle/gemini.js").toString(),
                         "--output-format=stream-json",
                         "--model=" + plan.model(),
+                        sessionFlag,
                         "--skip-trust",
                         "--approval-mode=yolo",
                         "--admin-policy=" + policy),
                 variables,
-                "/" + command + "\n" + task.prompt(),
+                "/" + command + "\n" + message,
                 task.directory());
-    }
-
-    /**
-     * The CLI takes any Gemini model besides versions 2 and 3 for an old one, and removes the backslashes from the files that it
-     * writes, unless its settings define that model.
-     */
-    private Map<String, Object> modelDefinitions() {
-        return plan.model().matches("gemini-(?![23]([.-]|$)).*")
-                ? Map.of(
-                        plan.model(),
-                        Map.of(
-                                "tier",
-                                "custom",
-                                "family",
-                                "gemini-3",
-                                "features",
-                                Map.of("thinking", true, "multimodalToolUse", true)))
-                : Map.of();
-    }
-
-    private Map<String, Object> settings(AgentEnvironment environment, Map<String, String> variables)
-            throws RunFailure {
-        Map<String, Object> servers = new TreeMap<>();
-        for (McpServer server : environment.resolveSecrets(plan.mcpServers())) {
-            servers.put(server.name(), server(server, variables));
-        }
-        String login = cli.providerSwitch(variables).isPresent() ? "vertex-ai" : "gemini-api-key";
-        return Map.ofEntries(
-                // Without useExternal, the repository's .gemini/.env is read in spite of ignoreLocalEnv.
-                Map.entry("security", Map.of("auth", Map.of("selectedType", login, "useExternal", true))),
-                Map.entry("advanced", Map.of("ignoreLocalEnv", true)),
-                Map.entry("privacy", Map.of("usageStatisticsEnabled", false)),
-                Map.entry("telemetry", Map.of("enabled", false)),
-                Map.entry("general", Map.of("enableAutoUpdate", false, "enableAutoUpdateNotification", false)),
-                Map.entry("skills", Map.of("enabled", false)),
-                Map.entry("hooksConfig", Map.of("enabled", false)),
-                Map.entry(
-                        "experimental",
-                        Map.of(
-                                "enableAgents",
-                                false,
-                                "dynamicModelConfiguration",
-                                !modelDefinitions().isEmpty())),
-                Map.entry("context", Map.of("importFormat", "flat")),
-                Map.entry("model", Map.of("maxSessionTurns", requireNonNullElse(plan.maxTurns(), -1))),
-                Map.entry(
-                        "modelConfigs",
-                        Map.of(
-                                "modelDefinitions",
-                                modelDefinitions(),
-                                "customOverrides",
-                                COSTLY_HELPERS.stream()
-                                        .map(helper -> Map.of(
-                                                "match",
-                                                Map.of("model", helper),
-                                                "modelConfig",
-                                                Map.of("model", plan.model())))
-                                        .toList())),
-                Map.entry("mcpServers", servers));
-    }
-
-    /** The CLI expands {@code $NAME} in its settings, and a second time in variables and headers. */
-    private static Map<String, Object> server(McpServer server, Map<String, String> variables) {
-        UnaryOperator<String> literal = text -> {
-            String name = "POSTERN_MCP_" + variables.size();
-            variables.put(name, text);
-            return "${" + name + "}";
-        };
-        Map<String, String> secrets = new TreeMap<>(server.secrets());
-        secrets.replaceAll((_, value) -> literal.apply(value.replace("$", "\\$")));
-        return server.transport() == McpServer.Transport.STDIO
-                ? Map.of(
-                        "command",
-                        literal.apply(server.target()),
-                        "args",
-                        server.args().stream().map(literal).toList(),
-                        "env",
-                        secrets)
-                : Map.of(
-                        "type",
-                        server.transport().name().toLowerCase(Locale.ROOT),
-                        "url",
-                        literal.apply(server.target()),
-                        "headers",
-                        secrets);
-    }
-
-    private String policy() throws IOException {
-        List<Map<String, Object>> rules = new ArrayList<>();
-        rules.add(Map.of("toolName", "*", "decision", "deny", "priority", 900));
-        plan.tools().allowed().stream()
-                .flatMap(tool -> TOOLS.getOrDefault(tool, List.of()).stream())
-                .forEach(tool -> rules.add(Map.of("toolName", tool, "decision", "allow", "priority", 910)));
-        plan.mcpServers()
-                .forEach(server -> rules.add(
-                        Map.of("toolName", "*", "mcpName", server.name(), "decision", "allow", "priority", 910)));
-        return Toml.write(Map.of("rule", rules));
     }
 
     @Override
     public synchronized void observe(String line) {
         JsonNode event = Json.parseObject(line);
+        countTurn(event);
         switch (event.path("type").asText()) {
             case "result" -> result = event;
             case "error" -> lastError = event.path("message").asText();
@@ -227,6 +153,18 @@ final class GeminiCliRun implements CliRun {
                 }
             }
             default -> {}
+        }
+    }
+
+    /** A turn begins with the model's first output after the prompt, or after the results of its tool calls. */
+    private void countTurn(JsonNode event) {
+        String type = event.path("type").asText();
+        if (type.equals("tool_result")) {
+            awaitsReply = true;
+        } else if (awaitsReply
+                && (type.equals("tool_use") || event.path("role").asText().equals("assistant"))) {
+            awaitsReply = false;
+            turns.countTurn();
         }
     }
 

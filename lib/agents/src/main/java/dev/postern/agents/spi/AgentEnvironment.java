@@ -49,7 +49,11 @@ public record AgentEnvironment(Map<String, String> variables, Map<String, String
 
     /** A fresh folder for a CLI's settings, so that none from the image or an earlier run applies. */
     public Path newSettingsFolder(String cli) throws IOException {
-        return Files.createTempDirectory(Path.of(variables.getOrDefault("HOME", "/tmp")), "." + cli + "-");
+        return Files.createTempDirectory(home(), "." + cli + "-");
+    }
+
+    public Path home() {
+        return Path.of(variables.getOrDefault("HOME", "/tmp"));
     }
 
     public String path() {

@@ -14,6 +14,8 @@ public enum Capability {
     /** It enforces {@code max_turns} itself. For a CLI without this, the gateway counts the calls. */
     TURN_LIMIT,
     MCP_OVER_SSE,
+    /** It loads skills with the tool {@code Skill}. With a CLI without this, the model reads their files. */
+    SKILL_TOOL,
 
     /** It repeats a call for as long as the provider is too busy. For a CLI without this, the gateway repeats it. */
     OVERLOAD_RETRIES

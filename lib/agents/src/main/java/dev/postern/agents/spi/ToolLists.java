@@ -24,6 +24,7 @@ public record ToolLists(
     public static final List<String> FILE_TOOLS = List.of("Read", "Glob", "Grep", "Edit", "Write");
     public static final List<String> DEFAULT_TOOLS =
             List.of("Read", "Glob", "Grep", "Edit", "Write", "NotebookEdit", "Bash");
+    public static final String SKILL_TOOL = "Skill";
     public static final String MCP_PREFIX = "mcp__";
 
     private static final List<String> WEB_TOOLS = List.of("WebSearch", "WebFetch");
@@ -52,7 +53,7 @@ public record ToolLists(
 
     /** Every tool of the CLI, and every MCP server of the recipe. */
     public List<String> available() {
-        return Stream.of(DEFAULT_TOOLS.stream(), cli.optionalTools().stream(), serverTools())
+        return Stream.of(DEFAULT_TOOLS.stream(), skillTool(), cli.optionalTools().stream(), serverTools())
                 .flatMap(tools -> tools)
                 .toList();
     }
@@ -63,7 +64,8 @@ public record ToolLists(
             return available();
         }
         return allowedTools.isEmpty()
-                ? Stream.concat((shell ? DEFAULT_TOOLS : FILE_TOOLS).stream(), serverTools())
+                ? Stream.of((shell ? DEFAULT_TOOLS : FILE_TOOLS).stream(), skillTool(), serverTools())
+                        .flatMap(tools -> tools)
                         .toList()
                 : allowedTools;
     }
@@ -122,6 +124,10 @@ public record ToolLists(
     public CliPlan.Tools toPlan() {
         List<String> allowed = cli.capabilities().contains(Capability.TOOL_RULES) ? allowed() : offered();
         return new CliPlan.Tools(bypassPermissions, allowed, disallowedTools, shell);
+    }
+
+    private Stream<String> skillTool() {
+        return cli.capabilities().contains(Capability.SKILL_TOOL) ? Stream.of(SKILL_TOOL) : Stream.empty();
     }
 
     private Stream<String> serverTools() {

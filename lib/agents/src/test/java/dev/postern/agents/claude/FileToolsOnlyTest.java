@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.postern.agents.spi.AgentEnvironment;
 import dev.postern.agents.spi.AgentTask;
+import dev.postern.agents.spi.Guidance;
 import dev.postern.agents.spi.Invocation;
 import dev.postern.agents.spi.RunContext;
 import dev.postern.agents.spi.ToolLists;
@@ -51,7 +52,7 @@ class FileToolsOnlyTest {
                         "ANTHROPIC_API_KEY",
                         "made-up",
                         "HOME",
-                        "/h",
+                        root.toString(),
                         "ANTHROPIC_ADMIN_KEY",
                         "a",
                         "CLAUDE_CODE_USE_VERTEX",
@@ -75,7 +76,7 @@ class FileToolsOnlyTest {
                         new ClaudeCode(),
                         new RunContext(plan, OutputPlan.DEFAULT, paths, _ -> {}),
                         new FileToolsOnly(paths.rules(), isWritable))
-                .prepare(new AgentTask("", "", null, root), environment);
+                .prepare(new AgentTask("", "", Guidance.NONE, null, root), environment);
     }
 
     @Test
@@ -90,6 +91,7 @@ class FileToolsOnlyTest {
                         "HOME",
                         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
                         "CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP",
+                        "CLAUDE_CONFIG_DIR",
                         "DISABLE_AUTOUPDATER",
                         "API_FORCE_IDLE_TIMEOUT",
                         "CLAUDE_STREAM_IDLE_TIMEOUT_MS",

@@ -18,12 +18,13 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /**
- * A loopback connection from the supervisor to the courier or the gateway, which carries one JSON message per line.
+ * A loopback connection between two of a run's containers, which carries one JSON message per line.
  * The other end accepts only one connection, and that is made before the agent starts, so the agent can never connect.
  */
 public final class ControlChannel implements Closeable {
     public static final int COURIER_PORT = 17678;
     public static final int GATEWAY_PORT = 17679;
+    public static final int VERIFIER_PORT = 17681;
 
     /** Large enough for the longest summary, even if JSON escapes every character of it. */
     private static final int MAX_MESSAGE_BYTES = 1 << 20;
@@ -35,10 +36,11 @@ public final class ControlChannel implements Closeable {
 
     private ControlChannel(Socket socket) throws IOException {
         this.socket = socket;
+        socket.setTcpNoDelay(true);
         this.in = new BufferedInputStream(socket.getInputStream());
     }
 
-    /** @param onConnected runs after the listener is closed, and before the supervisor is told that it may continue */
+    /** @param onConnected runs after the listener is closed, and before the other end is told that it may continue */
     public static ControlChannel acceptOne(int port, Runnable onConnected) throws IOException {
         Socket socket;
         try (ServerSocket listener = new ServerSocket(port, 1, JdkNetworking.loopback())) {
@@ -63,7 +65,7 @@ public final class ControlChannel implements Closeable {
             }
             socket.close();
         }
-        throw new RunFailure("the agent's container was told to stop before the pod's other containers had started");
+        throw new RunFailure("the container was told to stop before the pod's other containers had started");
     }
 
     public synchronized void send(Object message) throws IOException {
@@ -86,7 +88,7 @@ public final class ControlChannel implements Closeable {
 
     /** After this long without data, {@link #receive} throws a {@link SocketTimeoutException}. */
     public void setReadTimeout(Duration limit) throws IOException {
-        socket.setSoTimeout(Math.toIntExact(limit.toMillis()));
+        socket.setSoTimeout(Math.clamp(limit.toMillis(), 1, Integer.MAX_VALUE));
     }
 
     @Override

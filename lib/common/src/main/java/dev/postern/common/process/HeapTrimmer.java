@@ -5,7 +5,7 @@ package dev.postern.common.process;
  * there, and the limit must be generous enough for the worst case.
  */
 public final class HeapTrimmer {
-    private static final long MIN_GROWTH_BYTES = 10 << 20;
+    private static final long MIN_GROWTH_BYTES = 7 << 20;
 
     private static long thresholdBytes = MIN_GROWTH_BYTES;
 

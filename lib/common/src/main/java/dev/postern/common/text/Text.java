@@ -7,13 +7,22 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Small text operations that several programs need. */
 public final class Text {
     private static final int MAX_LISTED = 3;
     private static final int MAX_LISTED_CHARS = 120;
 
+    private static final Pattern INVISIBLE = Pattern.compile(
+            "[\\p{Cf}\\p{Cc}\\x{34F}\\x{115F}\\x{1160}\\x{3164}\\x{FFA0}\\x{FE00}-\\x{FE0F}\\x{E0000}-\\x{E0FFF}&&[^\n\t]]");
+
     private Text() {}
+
+    /** Removes invisible characters, and normalizes line endings. */
+    public static String visible(String text) {
+        return INVISIBLE.matcher(text.replaceAll("\r\n?", "\n")).replaceAll("");
+    }
 
     /** At most {@code limit} chars, ending in an ellipsis if any were dropped, and never half a character. */
     public static String truncate(String text, int limit) {

@@ -37,7 +37,7 @@ class ForgeTextEscaperTest {
     @Test
     void aValueCannotUseMarkdownToRebuildAMentionOrHideText() {
         assertThat(ForgeTextEscaper.escapeMarkdown("&#64;a @*b* <!-- ![x](y) snake_case `c`"))
-                .isEqualTo("\\&#\u206064;a @\\*b\\* \\<!-- !\\[x](y) snake_case \\`c\\`");
+                .isEqualTo("\\&#\u206064;a @\\*b\\* \\<\u2060!-- !\\[x]\u2060(y) snake_case \\`c\\`");
     }
 
     @Test

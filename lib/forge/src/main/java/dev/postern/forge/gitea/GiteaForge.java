@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
 import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.PullRequestContent;
+import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.ForgeResponse;
 import dev.postern.forge.rest.RestApi;
 import dev.postern.forge.rest.RestForge;
@@ -15,6 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 
 final class GiteaForge extends RestForge {
+    private static final String DRAFT_PREFIX = "WIP: ";
+
     GiteaForge(RestApi api) {
         super(api, new GiteaLabels(api));
     }
@@ -118,8 +121,19 @@ final class GiteaForge extends RestForge {
     }
 
     @Override
+    public void setDraft(long number, boolean draft) throws RunFailure {
+        String failure = "could not mark the pull request as " + (draft ? "a draft" : "ready for review");
+        String title = api.get("/pulls/" + number).expect(failure).path("title").asText();
+        if (title.startsWith(DRAFT_PREFIX) != draft) {
+            String changed = draft ? DRAFT_PREFIX + title : title.substring(DRAFT_PREFIX.length());
+            api.send(ForgeRequest.patch(api.url("/pulls/" + number), Map.of("title", changed)))
+                    .expect(failure);
+        }
+    }
+
+    @Override
     protected ForgeResponse requestOpen(HeadAndBase headAndBase, PullRequestContent content) throws RunFailure {
-        String title = (content.draft() ? "WIP: " : "") + content.title();
+        String title = (content.draft() ? DRAFT_PREFIX : "") + content.title();
         return api.post(
                 "/pulls",
                 Map.of(

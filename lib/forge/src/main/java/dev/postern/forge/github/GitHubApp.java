@@ -116,6 +116,7 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppT
             case READ_PULL_REQUESTS -> Map.of("pull_requests", READ);
             case WRITE_PULL_REQUESTS -> Map.of("pull_requests", WRITE);
             case WRITE_ISSUES -> Map.of("issues", WRITE);
+            case WRITE_STATUSES -> Map.of("statuses", WRITE);
             case READ_CHECKS -> Map.of("checks", READ, "statuses", READ, "actions", READ);
             case READ_TEAMS -> Map.of("members", READ);
         };

@@ -9,6 +9,7 @@ import dev.postern.forge.http.Retries;
 import dev.postern.forge.rest.RestApi;
 import dev.postern.forge.rest.RestForge;
 import dev.postern.forge.rest.RestLabels;
+import dev.postern.protocol.plan.Author;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -67,6 +68,37 @@ final class GitHubForge extends RestForge {
     @Override
     public Protection protection(String branch) throws RunFailure {
         return new GitHubRulesets(api, isApp).protection(branch);
+    }
+
+    @Override
+    public void setDraft(long number, boolean draft) throws RunFailure {
+        String failure = "could not mark the pull request as " + (draft ? "a draft" : "ready for review");
+        JsonNode pull = api.get("/pulls/" + number).expect(failure);
+        if (pull.path("draft").asBoolean() != draft) {
+            new GitHubGraphQl(api)
+                    .send(
+                            "mutation($id: ID!) { %s(input: { pullRequestId: $id }) { clientMutationId } }"
+                                    .formatted(draft ? "convertPullRequestToDraft" : "markPullRequestReadyForReview"),
+                            Map.of("id", pull.path("node_id").asText()),
+                            failure);
+        }
+    }
+
+    /** GitHub signs only if the request names no author, committer or signature. */
+    @Override
+    public SignedCommit createSignedCommit(String message, String tree, List<String> parents) throws RunFailure {
+        JsonNode commit = api.post("/git/commits", Map.of("message", message, "tree", tree, "parents", parents))
+                .expect("GitHub could not create the commit to sign");
+        if (!commit.at("/verification/verified").asBoolean()) {
+            throw new RunFailure("GitHub did not sign the commit ("
+                    + commit.at("/verification/reason").asText()
+                    + "): signWithApp needs the token of an App's installation");
+        }
+        return new SignedCommit(
+                commit.path("sha").asText(),
+                new Author(
+                        commit.at("/author/name").asText(),
+                        commit.at("/author/email").asText()));
     }
 
     @Override

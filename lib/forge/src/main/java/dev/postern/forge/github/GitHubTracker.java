@@ -2,14 +2,12 @@ package dev.postern.forge.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
-import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.ForgeResponse;
 import dev.postern.forge.http.Retries;
 import dev.postern.forge.rest.RestApi;
 import dev.postern.forge.rest.RestJson;
 import dev.postern.forge.rest.RestLabels;
 import dev.postern.forge.rest.RestTracker;
-import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -100,23 +98,11 @@ final class GitHubTracker extends RestTracker {
     }
 
     private JsonNode queryIssue(long number) throws RunFailure {
-        URI endpoint = URI.create(api.apiUrl().toString().replaceFirst("/v3$", "") + "/graphql");
         Map<String, Object> variables =
                 Map.of("owner", api.repo().owner(), "name", api.repo().name(), "number", number);
-        ForgeResponse response =
-                api.send(ForgeRequest.post(endpoint, Map.of("query", ISSUE_QUERY, "variables", variables)));
-        JsonNode answer = response.expect("could not read issue " + number);
-        List<String> errors = answer.path("errors")
-                .valueStream()
-                .map(error -> error.path("type").asText())
-                .toList();
-        if (!errors.stream().allMatch("NOT_FOUND"::equals)) {
-            // GraphQL reports every error with status 200, even a rate limit.
-            int status = errors.stream().anyMatch(type -> type.startsWith("RATE_LIMIT")) ? 429 : response.status();
-            throw new ForgeResponse(response.url(), status, response.headers(), response.body())
-                    .failure("could not read issue " + number);
-        }
-        return answer.at("/data/repository/issue");
+        return new GitHubGraphQl(api)
+                .send(ISSUE_QUERY, variables, "could not read issue " + number)
+                .at("/repository/issue");
     }
 
     /** GitHub has check runs as well as commit statuses. */

@@ -8,6 +8,7 @@ import dev.postern.forge.http.TransientFailure;
 import dev.postern.forge.http.Unauthorized;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -16,11 +17,12 @@ record PullRequestNotes(RestApi api, long number) {
     private static final String COMMENT_INTRO = "Postern could not add this note to the description.";
 
     void announcePush(String uid, String commit) throws RunFailure {
-        write(pushKey(uid) + commit + " -->", "");
+        String key = pushKey(uid) + commit + " -->";
+        write(body -> body.contains(key) ? body : (body + "\n\n" + key + "\n").stripLeading(), key, "");
     }
 
-    void add(String uid, String text) throws RunFailure {
-        write("<!-- postern run " + uid + " notes -->", "\n\n" + text.strip());
+    void edit(UnaryOperator<String> change, String uid, String comment) throws RunFailure {
+        write(change, "<!-- postern run " + uid + " notes -->", "\n\n" + comment.strip());
     }
 
     List<String> announcedCommits(JsonNode pullRequest, String uid) throws RunFailure {
@@ -35,16 +37,16 @@ record PullRequestNotes(RestApi api, long number) {
         return "<!-- postern run " + uid + " pushes ";
     }
 
-    /** Appends to the description, which notifies no one and needs no further permission. If that fails, it adds a comment. */
-    private void write(String key, String text) throws RunFailure {
+    /** Edits the description, which notifies no one and needs no further permission. If that fails, it adds a comment. */
+    private void write(UnaryOperator<String> change, String key, String text) throws RunFailure {
         String failure = "could not add a note to the pull request";
         String body = RestJson.body(api.get("/pulls/" + number).expect(failure));
-        if (body.contains(key)) {
+        String changed = change.apply(body);
+        if (changed.equals(body)) {
             return;
         }
-        String longer = (body + "\n\n" + key + text + "\n").stripLeading();
-        boolean edited = longer.length() <= PullRequestContent.MAX_BODY_CHARS
-                && api.send(ForgeRequest.patch(api.url("/pulls/" + number), Map.of("body", longer)))
+        boolean edited = changed.length() <= PullRequestContent.MAX_BODY_CHARS
+                && api.send(ForgeRequest.patch(api.url("/pulls/" + number), Map.of("body", changed)))
                         .unlessUnauthorized(failure)
                         .unlessTransient(failure)
                         .ok();

@@ -2,9 +2,11 @@ package dev.postern.forge.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
+import dev.postern.common.text.Text;
 import dev.postern.forge.Forge;
 import dev.postern.forge.HeadAndBase;
 import dev.postern.forge.PullRequestContent;
+import dev.postern.forge.http.Denied;
 import dev.postern.forge.http.ForgeResponse;
 import dev.postern.forge.http.TransientFailure;
 import java.net.URI;
@@ -14,9 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** Pull requests, for forges whose API is modelled on GitHub's. */
 public abstract class RestForge implements Forge {
+    /** GitHub's limit. */
+    private static final int MAX_STATUS_CHARS = 140;
+
     protected final RestApi api;
     private final RestLabels labels;
 
@@ -106,8 +112,30 @@ public abstract class RestForge implements Forge {
     }
 
     @Override
-    public final void addNote(long number, String uid, String text) throws RunFailure {
-        new PullRequestNotes(api, number).add(uid, text);
+    public final void editDescription(long number, UnaryOperator<String> edit, String uid, String comment)
+            throws RunFailure {
+        new PullRequestNotes(api, number).edit(edit, uid, comment);
+    }
+
+    @Override
+    public final boolean postStatus(String commit, CommitStatus status) throws RunFailure {
+        try {
+            api.post(
+                            "/statuses/" + commit,
+                            Map.of(
+                                    "context",
+                                    CommitStatus.CONTEXT,
+                                    "state",
+                                    status.passed() ? "success" : "failure",
+                                    "description",
+                                    Text.truncate(status.description(), MAX_STATUS_CHARS),
+                                    "target_url",
+                                    status.url()))
+                    .expect("could not post the commit status");
+            return true;
+        } catch (Denied _) {
+            return false;
+        }
     }
 
     @Override

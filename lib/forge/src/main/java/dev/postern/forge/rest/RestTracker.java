@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
+import dev.postern.forge.Forge;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.Retries;
@@ -148,6 +149,8 @@ public abstract class RestTracker implements IssueTracker {
     protected final List<Feedback> failedStatuses(String commit) throws RunFailure {
         return api.listIfExists("/commits/" + commit + "/status", "/statuses").stream()
                 .filter(status -> outcome(status).matches("failure|error"))
+                // The agent has already used its rounds on Postern's own checks.
+                .filter(status -> !status.path("context").asText().equals(Forge.CommitStatus.CONTEXT))
                 .map(status -> new Feedback(
                         "status-" + commit + "-" + status.path("id").asText(),
                         () -> "The check " + status.path("context").asText() + " failed: "

@@ -3,25 +3,19 @@ package dev.postern.planner.container;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Json;
-import dev.postern.crds.Api;
 import dev.postern.crds.Reason;
-import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.plan.AgentPlans;
 import dev.postern.planner.plan.SinkPlans;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.ResolvedRun;
 import dev.postern.planner.run.ResolvedStation;
 import dev.postern.planner.run.StationVolumes;
-import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.SinkPlan;
 import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,7 +29,6 @@ import java.util.stream.Stream;
 final class AgentContainer implements RunContainer {
     static final String NAME = ResolvedStation.AGENT_CONTAINER;
 
-    private static final String PASSWD = "passwd";
     private static final String SINKS = "agent-sinks.json";
 
     /** After the agent's deadline, the supervisor needs time to bundle the commits. */
@@ -75,9 +68,7 @@ final class AgentContainer implements RunContainer {
                         PodPaths.POD.rules(),
                         "rules.json",
                         run.recipe().agent().model().cli().readOnlySettings())));
-        if (run.recipe().station().uid() != null) {
-            files.add(new PlanFile(PASSWD, passwd(run.recipe().station()), PASSWD));
-        }
+        StationImage.passwd(run.recipe().station()).ifPresent(files::add);
         if (!run.recipe().sinks().isEmpty()) {
             // A sink's address may be a credential, and the agent could read a file.
             files.add(new PlanFile(
@@ -88,37 +79,29 @@ final class AgentContainer implements RunContainer {
 
     @Override
     public List<String> command(ResolvedRun run) {
-        Path runtime =
-                (run.recipe().usesAgentImage() ? PodPaths.POD.installation() : PodPaths.POD.stage()).resolve("runtime");
-        return List.of(runtime + "/busybox", "sh", runtime + "/supervise");
+        return StationImage.command(run.recipe());
     }
 
     @Override
     public List<Mount> mounts(ResolvedRun run) {
-        List<Mount> mounts = new ArrayList<>();
-        // A platform that chooses the user also adds it to this file, unless something is mounted there.
-        if (run.recipe().station().uid() != null) {
-            mounts.add(Mount.planFileAt(this, PASSWD, Path.of("/etc/passwd")));
-        }
-        mounts.add(InitContainer.stage().readOnly());
+        List<Mount> mounts =
+                new ArrayList<>(StationImage.mounts(this, run.recipe().station()));
         StationVolumes.shared().stream().map(Mount::emptyDir).forEach(mounts::add);
         if (run.delivery() != null) {
             mounts.add(CourierContainer.outbox());
         }
+        List<String> skills = run.recipe().agent().skillConfigMaps();
+        skills.forEach(name ->
+                mounts.add(Mount.configMap("postern-skills-" + skills.indexOf(name), name, PodPaths.POD.skills(name))));
         return mounts;
     }
 
     @Override
     public List<EnvVar> env(ResolvedRun run, String planSecret) {
-        List<EnvVar> variables =
-                new ArrayList<>(run.recipe().agent().environment().agent().station());
-        if (variables.stream().noneMatch(variable -> "HOME".equals(variable.getName()))) {
-            variables.addFirst(new EnvVar("HOME", StationVolumes.HOME.toString(), null));
-        }
-        secretKeys(run.recipe())
-                .forEach(key -> variables.add(fromSecret(AgentPlan.SECRET_VARIABLE_PREFIX + key, Api.SECRET, key)));
+        List<EnvVar> variables = new ArrayList<>(
+                StationImage.env(run.recipe().agent().environment().agent().station(), secretKeys(run.recipe())));
         if (!run.recipe().sinks().isEmpty()) {
-            variables.add(fromSecret(SinkPlan.VARIABLE, planSecret, SINKS));
+            variables.add(StationImage.fromSecret(SinkPlan.VARIABLE, planSecret, SINKS));
         }
         variables.addAll(SinkAccess.podName(run.recipe()));
         return variables;
@@ -171,28 +154,7 @@ final class AgentContainer implements RunContainer {
 
     @Override
     public Container template(ResolvedRecipe recipe) {
-        ContainerBuilder agent = recipe.station().agent().edit().withWorkingDir(null);
-        if (OptionalText.of(agent.getImage()).isEmpty()) {
-            agent.withImage(recipe.settings().image())
-                    .withImagePullPolicy(recipe.settings().imagePullPolicy());
-        }
-        return agent.build();
-    }
-
-    /** Java and ssh take the home folder from this file and not from HOME, and the image's own would be read-only. */
-    private static String passwd(ResolvedStation station) {
-        return "root:x:0:0:root:/root:/bin/sh\nagent:x:" + station.uid() + ":" + requireNonNullElse(station.gid(), 0L)
-                + ":agent:" + StationVolumes.HOME + ":/bin/sh\n";
-    }
-
-    /** The reference is optional, so that the supervisor can report which key is missing. */
-    private static EnvVar fromSecret(String name, String secret, String key) {
-        return new EnvVarBuilder()
-                .withName(name)
-                .withNewValueFrom()
-                .withNewSecretKeyRef(key, secret, true)
-                .endValueFrom()
-                .build();
+        return StationImage.template(recipe);
     }
 
     private static Map<String, Quantity> without(Set<String> names, Map<String, Quantity> quantities) {

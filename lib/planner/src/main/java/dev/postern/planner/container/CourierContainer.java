@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.postern.crds.Reason;
 import dev.postern.planner.plan.CourierPlans;
+import dev.postern.planner.run.DeliverySettings;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.ResolvedRun;
 import dev.postern.protocol.plan.CourierPlan;
@@ -14,9 +15,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Checks the agent's commits, pushes them and opens the pull request. It holds the first repository's credential. */
+/** Checks the agent's commits, pushes them and opens the pull request. It holds the first repository's credential and the signing key. */
 final class CourierContainer implements RunContainer {
     static final String NAME = "courier";
 
@@ -96,9 +98,11 @@ final class CourierContainer implements RunContainer {
 
     @Override
     public List<String> secretKeys(ResolvedRecipe recipe) {
-        return Stream.concat(
+        return Stream.of(
                         recipe.repos().stream().limit(1).flatMap(repo -> repo.remote().secretKey().stream()),
+                        Optional.ofNullable(recipe.delivery()).map(DeliverySettings::signingKey).stream(),
                         recipe.sinks().secretKeys().stream())
+                .flatMap(keys -> keys)
                 .distinct()
                 .toList();
     }

@@ -39,7 +39,7 @@ final class GatewayContainer implements RunContainer {
 
     @Override
     public boolean isPartOf(ResolvedRun run) {
-        return run.keptWork() == null && run.recipe().needsGateway();
+        return run.usesStation() && run.recipe().needsGateway();
     }
 
     @Override

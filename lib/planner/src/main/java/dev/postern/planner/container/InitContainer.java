@@ -68,6 +68,9 @@ final class InitContainer implements RunContainer {
         if (run.delivery() != null) {
             mounts.add(CourierContainer.repository());
         }
+        if (run.recipe().verifier().isPresent()) {
+            mounts.add(VerifierVolumes.workspaceAt(PodPaths.POD.verifierWorkspace()));
+        }
         return mounts;
     }
 

@@ -31,7 +31,7 @@ public record Mount(VolumeMount mount, @Nullable Volume volume) {
         return emptyDir(StationVolumes.mount(volume, path));
     }
 
-    static Mount emptyDir(VolumeMount mount) {
+    public static Mount emptyDir(VolumeMount mount) {
         return new Mount(
                 mount,
                 new VolumeBuilder()
@@ -39,6 +39,32 @@ public record Mount(VolumeMount mount, @Nullable Volume volume) {
                         .withNewEmptyDir()
                         .endEmptyDir()
                         .build());
+    }
+
+    /** A writable empty folder in memory. */
+    static Mount inMemory(String volume, Path path) {
+        return new Mount(
+                StationVolumes.mount(volume, path),
+                new VolumeBuilder()
+                        .withName(volume)
+                        .withNewEmptyDir()
+                        .withMedium("Memory")
+                        .endEmptyDir()
+                        .build());
+    }
+
+    /** The ConfigMap is optional, so that a missing one ends in a clear message and not in a pod that waits forever. */
+    static Mount configMap(String volume, String configMap, Path path) {
+        return new Mount(
+                        StationVolumes.mount(volume, path),
+                        new VolumeBuilder()
+                                .withName(volume)
+                                .withNewConfigMap()
+                                .withName(configMap)
+                                .withOptional(true)
+                                .endConfigMap()
+                                .build())
+                .readOnly();
     }
 
     /** Only the container's own entries of the plan Secret. */
@@ -87,6 +113,20 @@ public record Mount(VolumeMount mount, @Nullable Volume volume) {
                         .withOptional(true)
                         .build(),
                 path);
+    }
+
+    /** Only a folder of the volume, at the path that it has in this mount. */
+    Mount only(Path folder) {
+        return new Mount(
+                mount.edit()
+                        .withMountPath(folder.toString())
+                        .withSubPath(path().relativize(folder).toString())
+                        .build(),
+                volume);
+    }
+
+    Path path() {
+        return StationVolumes.pathOf(mount);
     }
 
     Mount readOnly() {

@@ -8,10 +8,15 @@ public final class RunContainers {
     public static final String INIT = InitContainer.NAME;
     public static final String GATEWAY = GatewayContainer.NAME;
     public static final String AGENT = AgentContainer.NAME;
+    public static final String VERIFIER = VerifierContainer.NAME;
     public static final String COURIER = CourierContainer.NAME;
 
-    private static final List<RunContainer> ALL =
-            List.of(new InitContainer(), new GatewayContainer(), new AgentContainer(), new CourierContainer());
+    private static final List<RunContainer> ALL = List.of(
+            new InitContainer(),
+            new GatewayContainer(),
+            new AgentContainer(),
+            new VerifierContainer(),
+            new CourierContainer());
 
     private RunContainers() {}
 

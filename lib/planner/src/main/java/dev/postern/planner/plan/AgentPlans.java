@@ -7,10 +7,10 @@ import dev.postern.planner.run.ResolvedAgent;
 import dev.postern.planner.run.ResolvedDelivery;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.ResolvedRun;
-import dev.postern.planner.run.SecretKey;
-import dev.postern.planner.run.Variables;
 import dev.postern.protocol.plan.AgentPlan;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -24,34 +24,35 @@ public final class AgentPlans {
     public static AgentPlan of(ResolvedRun run) {
         ResolvedRecipe recipe = run.recipe();
         ResolvedAgent agent = recipe.agent();
-        Variables given = agent.environment().agent();
         AgentPlan.Delivery delivery = run.delivery() == null ? null : delivery(run.delivery());
-        Map<String, String> variables = new TreeMap<>(given.values());
-        variables.putAll(run.variables());
+        Map<String, String> variables = new TreeMap<>(run.variables());
         if (delivery != null) {
             variables.put(RULES_VARIABLE, delivery.rules());
         }
         return new AgentPlan(
                 // A server's address may be a credential too.
                 agent.cli().withRemoteServers(Map.of()),
-                recipe.repos().isEmpty() ? "" : recipe.repos().getFirst().path(),
-                variables,
-                given.mapped(),
-                given.station().stream()
-                        .filter(variable -> SecretKey.of(variable).isPresent())
-                        .map(Variables::nameOf)
-                        .toList(),
-                agent.environment().withheld(),
+                recipe.directory(),
+                EnvironmentPlans.of(
+                        agent.environment().agent(),
+                        variables,
+                        agent.environment().withheld()),
+                agent.setup(),
+                agent.skills(),
                 recipe.station().deadline().toSeconds(),
                 agent.output(),
                 recipe.network().unrestricted() ? null : recipe.network().entries(),
                 delivery,
-                recipe.needsGateway()
-                        ? new AgentPlan.Gateway(
-                                model(recipe.gatewayModel()),
-                                recipe.settings().network().caBundle(),
-                                ControlChannel.GATEWAY_PORT)
-                        : null);
+                gateway(recipe).orElse(null));
+    }
+
+    static Optional<AgentPlan.Gateway> gateway(ResolvedRecipe recipe) {
+        return recipe.needsGateway()
+                ? Optional.of(new AgentPlan.Gateway(
+                        model(recipe.gatewayModel()),
+                        recipe.settings().network().caBundle(),
+                        ControlChannel.GATEWAY_PORT))
+                : Optional.empty();
     }
 
     private static AgentPlan.Delivery delivery(ResolvedDelivery delivery) {
@@ -61,6 +62,8 @@ public final class AgentPlans {
                 settings.author(),
                 settings.commitChanges(),
                 settings.policy().describe(),
+                settings.verifier() == null ? List.of() : settings.verifier().checks(),
+                settings.maxRounds(),
                 ControlChannel.COURIER_PORT);
     }
 

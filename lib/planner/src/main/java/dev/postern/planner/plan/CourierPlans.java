@@ -1,6 +1,7 @@
 package dev.postern.planner.plan;
 
 import dev.postern.common.net.ControlChannel;
+import dev.postern.planner.run.DeliverySettings;
 import dev.postern.planner.run.ResolvedDelivery;
 import dev.postern.planner.run.ResolvedRun;
 import dev.postern.protocol.plan.AgentPlan;
@@ -18,22 +19,39 @@ public final class CourierPlans {
         return new CourierPlan(
                 run.identity().namespace() + "/" + run.identity().name(),
                 run.identity().uid(),
-                delivery.keptWork() == null ? supervisor(run.recipe().station().deadline()) : delivery.keptWork(),
+                delivery.keptWork() == null
+                        ? supervisor(
+                                run.recipe().station().deadline(),
+                                delivery.settings().maxRounds())
+                        : delivery.keptWork(),
                 delivery.remote(),
                 delivery.recipeRef(),
                 delivery.branches(),
                 delivery.pullRequest(),
+                delivery.commits(),
                 delivery.settings().policy(),
+                run.recipe().verifier().map(CourierPlans::verifier).orElse(null),
+                // The recipe's model may not be the one that did the kept work.
+                delivery.keptWork() == null ? run.recipe().agent().cli().model() : "",
                 run.recipe().settings().network(),
                 delivery.settings().timeout().toSeconds());
     }
 
-    private static CourierPlan.Source supervisor(Duration agentDeadline) {
+    private static CourierPlan.Verifier verifier(DeliverySettings.Verifier verifier) {
+        return new CourierPlan.Verifier(
+                ControlChannel.VERIFIER_PORT,
+                verifier.setup(),
+                verifier.checks(),
+                verifier.timeout().toSeconds(),
+                verifier.draftOnFailure());
+    }
+
+    private static CourierPlan.Source supervisor(Duration agentDeadline, int maxRounds) {
         Duration timeout = agentDeadline
                 .plus(AgentPlan.TERMINATION_GRACE)
                 .plus(AgentPlan.BUNDLING_TIMEOUT)
                 .plus(AgentPlan.SHUTDOWN_TIMEOUT)
                 .plus(SUPERVISOR_MARGIN);
-        return new CourierPlan.FromSupervisor(ControlChannel.COURIER_PORT, timeout.toSeconds());
+        return new CourierPlan.FromSupervisor(ControlChannel.COURIER_PORT, timeout.toSeconds(), maxRounds);
     }
 }

@@ -10,6 +10,7 @@ import dev.postern.protocol.plan.InitPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Writes the init container's plan. */
@@ -42,7 +43,9 @@ public final class InitPlans {
                         delivery.recipeRef(),
                         delivery.pullRequest().target(),
                         delivery.pullRequest().mustBeOpen(),
-                        fromKeptWork != null),
+                        fromKeptWork != null,
+                        delivery.commits().areSigned(),
+                        recipe.verifier().isPresent()),
                 delivery.settings().author(),
                 staged(run),
                 network,
@@ -52,9 +55,10 @@ public final class InitPlans {
 
     /** The folders of Postern's installation that init copies for a Station with an image of its own. */
     private static List<String> staged(ResolvedRun run) {
-        return run.recipe().usesAgentImage() || run.keptWork() != null
+        Optional<String> cli =
+                run.recipe().agent().model().cli().installationFolder().filter(_ -> run.keptWork() == null);
+        return run.recipe().usesAgentImage() || !run.usesStation()
                 ? List.of()
-                : Stream.concat(Stream.of("runtime"), run.recipe().agent().model().cli().installationFolder().stream())
-                        .toList();
+                : Stream.concat(Stream.of("runtime"), cli.stream()).toList();
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.agents.spi.Capability;
 import dev.postern.common.hosts.Destination;
 import dev.postern.common.hosts.HostRule;
+import dev.postern.planner.run.DeliverySettings;
 import dev.postern.planner.run.GatewayModel;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.ResolvedRun;
@@ -42,7 +43,8 @@ public record RunRequirements(
         List<Remote> repos,
         @Nullable CourierPlan delivery,
         @Nullable Model model,
-        List<HostRule> hosts) {
+        List<HostRule> hosts,
+        List<String> configMaps) {
     /**
      * How the gateway would call the model.
      *
@@ -71,6 +73,7 @@ public record RunRequirements(
         List<Remote> repos =
                 InitPlans.of(run).clones().stream().map(InitPlan.Clone::remote).toList();
         repos.forEach(repo -> repo.secretKey().ifPresent(keys::add));
+        Optional.ofNullable(recipe.delivery()).map(DeliverySettings::signingKey).ifPresent(keys::add);
         List<String> modelKeys = List.of();
         GatewayModel gateway = recipe.gatewayModel();
         if (gateway != null) {
@@ -91,7 +94,8 @@ public record RunRequirements(
                                         .flatMap(server -> Destination.of(URI.create(server.target())).stream())
                                         .map(HostRule.Exact::new))
                         .distinct()
-                        .toList());
+                        .toList(),
+                recipe.agent().skillConfigMaps());
     }
 
     private static Model model(ResolvedRecipe recipe) {

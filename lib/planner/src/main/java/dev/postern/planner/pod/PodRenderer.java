@@ -48,15 +48,24 @@ final class PodRenderer {
         List<Container> containers =
                 new ArrayList<>(containers(RunContainer.Role.SUPPORT).reversed());
         Optional<Container> agent = containers(RunContainer.Role.AGENT).stream().findFirst();
-        if (agent.isPresent()) {
+        if (run.usesStation()) {
             template.getInitContainers().stream()
                     .map(SecurityContexts::withDefaults)
                     .forEach(initContainers::add);
             template.getContainers().stream()
-                    .map(own -> own.equals(station.agent()) ? agent.get() : SecurityContexts.withDefaults(own))
+                    .flatMap(own -> own.equals(station.agent())
+                            ? agent.stream()
+                            : Stream.of(SecurityContexts.withDefaults(own)))
                     .forEach(containers::add);
+            Stream.concat(initContainers.stream(), containers.stream())
+                    .flatMap(container -> container.getVolumeMounts().stream())
+                    .forEach(mount -> mountedVolumes.add(mount.getName()));
+            StationVolumes.shared().stream()
+                    .filter(mount -> mountedVolumes.contains(mount.getName()))
+                    .map(Mount::emptyDir)
+                    .forEach(this::addVolumeOf);
         }
-        // A pod without an agent has none of the Station's containers, and only the volumes that ours mount.
+        // A pod without an agent has only those of the Station's volumes that something mounts.
         List<Volume> stationVolumes = template.getVolumes().stream()
                 .filter(volume -> agent.isPresent() || mountedVolumes.contains(volume.getName()))
                 .toList();

@@ -1,5 +1,9 @@
 package dev.postern.planner.resolve;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.postern.agents.spi.Capability;
+import dev.postern.agents.spi.ModelChoice;
 import dev.postern.common.net.Origin;
 import dev.postern.crds.Reason;
 import dev.postern.crds.definition.DeliverySpec;
@@ -10,6 +14,7 @@ import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.run.DeliverySettings;
+import dev.postern.planner.run.ResolvedStation;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.Policy;
@@ -30,6 +35,8 @@ public final class DeliveryResolver {
 
     private static final String API_URL = "delivery.pullRequest.apiUrl";
 
+    private static final int DEFAULT_ROUNDS = 3;
+
     private DeliveryResolver() {}
 
     static Optional<URI> namedApi(Recipe recipe, Problems problems) {
@@ -40,7 +47,12 @@ public final class DeliveryResolver {
 
     /** Returns empty for a recipe without delivery, and for one whose repository or forge is unknown. */
     static Optional<DeliverySettings> settings(
-            Recipe recipe, List<InitPlan.Clone> repos, Optional<URI> namedApi, Problems problems) {
+            Recipe recipe,
+            ResolvedStation station,
+            ModelChoice model,
+            List<InitPlan.Clone> repos,
+            Optional<URI> namedApi,
+            Problems problems) {
         DeliverySpec delivery = recipe.delivery();
         namedApi.ifPresent(url -> checkSupported(url, API_URL, problems));
         if (delivery == null || problems.hasAt("resources.repos[0].url")) {
@@ -80,6 +92,10 @@ public final class DeliveryResolver {
                         : new Author(delivery.author().name(), delivery.author().email()),
                 // An agent without a shell cannot run git commit.
                 delivery.commitChanges() || !recipe.hasShell(),
+                delivery.signingKey(),
+                // A command that was not written for rounds would only repeat itself.
+                requireNonNullElse(recipe.maxRounds(), model.has(Capability.MODEL_CALLS) ? DEFAULT_ROUNDS : 1),
+                StepResolver.verifier(recipe, station).orElse(null),
                 Duration.ofMinutes(delivery.timeoutMinutes())));
     }
 

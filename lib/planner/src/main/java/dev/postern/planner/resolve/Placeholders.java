@@ -17,6 +17,7 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Fills {@code {name}} from an Agent's parameters. */
 public final class Placeholders {
@@ -24,6 +25,9 @@ public final class Placeholders {
 
     /** The braces in a body that need no parameter: the summary's position, shell variables, and code spans. */
     private static final Pattern NOT_A_PLACEHOLDER = Pattern.compile("\\{summary}|\\$\\{|`[^`]*+`");
+
+    /** The agent's own title, unless a parameter has this name. */
+    static final String TITLE = "title";
 
     /** How much of a list of names a message shows. */
     private static final int LISTED_CHARS = 300;
@@ -45,7 +49,7 @@ public final class Placeholders {
     /** Reports each template that would show a placeholder in the pull request. A prompt keeps its unknown braces. */
     public static void checkFilled(Recipe recipe, Map<String, String> parameters, Problems problems) {
         for (Template template : templates(recipe)) {
-            List<String> missing = unfilled(template.text(), parameters);
+            List<String> missing = template.unfilled(parameters);
             if (!missing.isEmpty()) {
                 problems.add(
                         Reason.MISSING_PARAMETER,
@@ -61,11 +65,23 @@ public final class Placeholders {
     /** For previewing a run: each parameter that the pull request needs and the Agent lacks gets a sample value. */
     public static RunRequest withSamples(RunRequest run) {
         return run.withSampleParameters(templates(run.recipe()).stream()
-                .flatMap(template -> unfilled(template.text(), Map.of()).stream())
+                .flatMap(template -> template.unfilled(Map.of()).stream())
                 .toList());
     }
 
-    private record Template(String field, String text) {}
+    private record Template(String field, String text) {
+        static Template withSummary(String field, @Nullable String text) {
+            return new Template(
+                    field,
+                    NOT_A_PLACEHOLDER.matcher(requireNonNullElse(text, "")).replaceAll(" "));
+        }
+
+        List<String> unfilled(Map<String, String> parameters) {
+            return Placeholders.unfilled(text, parameters).stream()
+                    .filter(name -> !name.equals(TITLE))
+                    .toList();
+        }
+    }
 
     private static List<Template> templates(Recipe recipe) {
         if (recipe.delivery() == null) {
@@ -74,11 +90,8 @@ public final class Placeholders {
         DeliverySpec.PullRequest wanted = recipe.delivery().pullRequest();
         return List.of(
                 new Template("titleTemplate", wanted.titleTemplate()),
-                new Template(
-                        "bodyTemplate",
-                        NOT_A_PLACEHOLDER
-                                .matcher(requireNonNullElse(wanted.bodyTemplate(), ""))
-                                .replaceAll(" ")));
+                Template.withSummary("bodyTemplate", wanted.bodyTemplate()),
+                Template.withSummary("commitMessage", recipe.delivery().commitMessage()));
     }
 
     private static List<String> unfilled(String template, Map<String, String> parameters) {

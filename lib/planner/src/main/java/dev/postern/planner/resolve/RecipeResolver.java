@@ -29,9 +29,16 @@ public final class RecipeResolver {
                 models,
                 CliResolver.resolve(recipe, models.ofRun().choice(), network, options.forIssue(), problems),
                 EnvironmentResolver.resolve(recipe, station.agent(), models),
-                OutputResolver.resolve(recipe.output(), problems));
-        DeliverySettings delivery =
-                DeliveryResolver.settings(recipe, repos, namedApi, problems).orElse(null);
+                OutputResolver.resolve(recipe.output(), problems),
+                // Without a shell, nothing in the agent's container runs the repository's code.
+                StepResolver.setup(recipe, station)
+                        .filter(_ -> recipe.hasShell())
+                        .orElse(null),
+                SkillResolver.resolve(recipe, repos, problems),
+                SkillResolver.configMaps(recipe));
+        DeliverySettings delivery = DeliveryResolver.settings(
+                        recipe, station, models.ofRun().choice(), repos, namedApi, problems)
+                .orElse(null);
         return new ResolvedRecipe(
                 settings,
                 station,
@@ -41,8 +48,10 @@ public final class RecipeResolver {
                         ? null
                         : GatewayModelResolver.resolve(recipe, agent, network, settings.costs())
                                 .orElse(null),
-                // A redelivery runs no agent, so it needs only the repository that it pushes to.
-                options.redelivery() ? repos.stream().limit(1).toList() : repos,
+                // A redelivery that runs no checks needs only the repository that it pushes to.
+                options.redelivery() && recipe.verify() == null
+                        ? repos.stream().limit(1).toList()
+                        : repos,
                 RepoResolver.secretKeys(recipe.resources().repos()),
                 new SinkResolver(station, repos, problems)
                         .resolve(recipe.output().sinks()),

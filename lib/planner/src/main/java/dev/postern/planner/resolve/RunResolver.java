@@ -3,7 +3,6 @@ package dev.postern.planner.resolve;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.ForgeTextEscaper;
-import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.AgentSpec;
@@ -26,12 +25,11 @@ import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.Remote;
 import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.plan.TextTemplate;
 import java.net.URI;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** Adds an Agent to its resolved recipe: its names, its branch, and the texts that its parameters fill. */
 public final class RunResolver {
@@ -64,7 +62,7 @@ public final class RunResolver {
                 resolver.prompt(),
                 resolver.variables(),
                 Optional.ofNullable(request.recipe().delivery())
-                        .flatMap(delivery -> resolver.delivery(delivery.pullRequest()))
+                        .flatMap(delivery -> resolver.delivery(delivery))
                         .orElse(null));
     }
 
@@ -106,8 +104,9 @@ public final class RunResolver {
     }
 
     /** Returns empty if the forge or the target repository is unknown, which has been reported. */
-    private Optional<ResolvedDelivery> delivery(DeliverySpec.PullRequest wanted) {
-        String title = title(wanted);
+    private Optional<ResolvedDelivery> delivery(DeliverySpec delivery) {
+        DeliverySpec.PullRequest wanted = delivery.pullRequest();
+        TextTemplate title = title(wanted);
         DeliverySettings settings = recipe.delivery();
         if (settings == null) {
             return Optional.empty();
@@ -130,6 +129,7 @@ public final class RunResolver {
                                 wanted.labels(),
                                 wanted.reviewers(),
                                 followUp().isPresent()),
+                        commits(delivery, settings),
                         request.redelivery() == null
                                 ? null
                                 : request.redelivery().work()));
@@ -146,10 +146,14 @@ public final class RunResolver {
                                 : "the repo's URL has no owner/name to open the pull request on: set targetRepo"));
     }
 
-    private String title(DeliverySpec.PullRequest wanted) {
-        String title = fill(wanted.titleTemplate(), ForgeTextEscaper::escapeReferences, MAX_TITLE_CHARS);
+    private TextTemplate title(DeliverySpec.PullRequest wanted) {
+        TextTemplate title = new TemplateResolver(
+                        spec.parameters(), ForgeTextEscaper::escapeReferences, MAX_TITLE_CHARS)
+                .withTitle(wanted.titleTemplate());
         // A template that is blank by itself is the recipe's problem.
-        if (title.isBlank() && !wanted.titleTemplate().isBlank()) {
+        if (title.slots().isEmpty()
+                && title.literals().getFirst().isBlank()
+                && !wanted.titleTemplate().isBlank()) {
             problems.add(
                     Reason.EMPTY_TITLE,
                     "delivery.pullRequest.titleTemplate",
@@ -158,19 +162,25 @@ public final class RunResolver {
         return title;
     }
 
-    /** The template is split at the summary before it is filled, so that a parameter's value cannot place the summary. */
-    private List<String> body(DeliverySpec.PullRequest wanted) {
+    private TextTemplate body(DeliverySpec.PullRequest wanted) {
         String template = request.issue()
                         .map(issue -> "Closes #" + issue.number() + "\n\n")
                         .orElse("")
                 + OptionalText.of(wanted.bodyTemplate()).orElse("{summary}");
-        return Stream.of(template.split("\\{summary}", 2))
-                .map(part -> fill(part, ForgeTextEscaper::escapeMarkdown, MAX_BODY_PART_CHARS))
-                .toList();
+        return new TemplateResolver(spec.parameters(), ForgeTextEscaper::escapeMarkdown, MAX_BODY_PART_CHARS)
+                .withTitleAndSummary(template);
     }
 
-    /** Only the parameters are escaped. They may hold an outsider's text, while the template is the team's own. */
-    private String fill(String template, UnaryOperator<String> escape, int limit) {
-        return Text.truncate(Placeholders.fill(template, spec.parameters(), escape, limit), limit);
+    private CourierPlan.Commits commits(DeliverySpec delivery, DeliverySettings settings) {
+        TemplateResolver messages =
+                new TemplateResolver(spec.parameters(), ForgeTextEscaper::escapeReferences, MAX_BODY_PART_CHARS);
+        return new CourierPlan.Commits(
+                settings.author(),
+                OptionalText.of(delivery.commitMessage())
+                        .map(messages::withTitleAndSummary)
+                        .orElse(null),
+                delivery.signOff(),
+                settings.signingKey(),
+                delivery.signWithApp());
     }
 }

@@ -24,6 +24,7 @@ public record ResolvedDelivery(
         boolean continueBranch,
         boolean generatedBranch,
         CourierPlan.PullRequest pullRequest,
+        CourierPlan.Commits commits,
         CourierPlan.@Nullable FromKeptWork keptWork) {
 
     public ForgeTarget target() {

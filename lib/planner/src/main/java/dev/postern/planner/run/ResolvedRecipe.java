@@ -4,6 +4,7 @@ import dev.postern.planner.field.OptionalText;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.McpServer;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,15 @@ public record ResolvedRecipe(
         return OptionalText.of(station.agent().getImage())
                 .orElse(settings.image())
                 .equals(settings.image());
+    }
+
+    /** Where commands start, relative to the workspace. */
+    public String directory() {
+        return repos.isEmpty() ? "" : repos.getFirst().path();
+    }
+
+    public Optional<DeliverySettings.Verifier> verifier() {
+        return Optional.ofNullable(delivery).map(DeliverySettings::verifier);
     }
 
     /** The MCP servers that the agent reaches through the gateway. */

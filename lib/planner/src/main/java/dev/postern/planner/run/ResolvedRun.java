@@ -19,6 +19,11 @@ public record ResolvedRun(
         Map<String, String> variables,
         @Nullable ResolvedDelivery delivery) {
 
+    /** Whether the pod runs the repository's code, and so has the Station's image and its own containers. */
+    public boolean usesStation() {
+        return keptWork() == null || recipe.verifier().isPresent();
+    }
+
     /** Null unless this is a redelivery, whose pod has no agent. */
     public CourierPlan.@Nullable FromKeptWork keptWork() {
         return delivery == null ? null : delivery.keptWork();

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.postern.crds.Api;
 import dev.postern.crds.Reason;
+import dev.postern.crds.definition.DeliverySpec;
 import dev.postern.crds.definition.Recipe;
 import dev.postern.crds.definition.Resources;
 import dev.postern.planner.container.ExposedKey;
@@ -17,6 +18,7 @@ import dev.postern.planner.run.SecretKey;
 import dev.postern.planner.run.SecretUse;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -52,7 +54,7 @@ final class CredentialRules {
                             () -> notYetReported.add(use));
         }
         checkGatewayHasNoGitKey(resolved, problems);
-        if (!options.redelivery()
+        if ((!options.redelivery() || recipe.verify() != null)
                 && resolved.agent().models().gatewayApis().findAny().isPresent()) {
             resolved.station().secretsMountedInAgent().stream()
                     .filter(notYetReported::contains)
@@ -69,6 +71,12 @@ final class CredentialRules {
                 .collect(toSet());
         return List.of(
                 new ProtectedKeys("the git credential", recipe.delivery() == null ? appKeys : resolved.gitKeys()),
+                new ProtectedKeys(
+                        "the signing credential",
+                        Optional.ofNullable(recipe.delivery())
+                                .map(DeliverySpec::signingKey)
+                                .map(Set::of)
+                                .orElse(Set.of())),
                 new ProtectedKeys(
                         "a sink credential", Set.copyOf(resolved.sinks().secretKeys())),
                 new ProtectedKeys(

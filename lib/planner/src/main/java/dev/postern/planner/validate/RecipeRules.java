@@ -28,7 +28,11 @@ public final class RecipeRules {
         }
         OutputRules.check(recipe.output(), resolved.agent(), problems);
         SizeRules.checkRecipe(resolved, problems);
+        StepRules.check(recipe, resolved, problems);
         CredentialRules.check(recipe, resolved, options, problems);
+        if (delivery != null) {
+            SigningRules.check(delivery, resolved, problems);
+        }
     }
 
     private static void checkExecution(Recipe recipe, Problems problems) {

@@ -51,7 +51,7 @@ class PlaceholdersTest {
 
         assertThat(files).containsEntry("prompt", "Fix {other} in {\"a\": {b}}");
         assertThat(Json.parseTree(files.get("courier.json"))
-                        .at("/pullRequest/title")
+                        .at("/pullRequest/title/literals/0")
                         .asText())
                 .isEqualTo("Fix {other} {} { x }");
     }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
+import dev.postern.protocol.command.ShellStep;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Event.Lifecycle.class, name = "lifecycle"),
+    @JsonSubTypes.Type(value = Event.Round.class, name = "round"),
+    @JsonSubTypes.Type(value = Event.Check.class, name = "check"),
     @JsonSubTypes.Type(value = Event.Delivery.class, name = "delivery"),
     @JsonSubTypes.Type(value = Event.File.class, name = "file"),
     @JsonSubTypes.Type(value = Event.Usage.class, name = "usage"),
@@ -46,6 +49,8 @@ public sealed interface Event {
     enum Phase {
         @JsonProperty("init")
         INIT,
+        @JsonProperty("setup")
+        SETUP,
         @JsonProperty("agent")
         AGENT,
         @JsonProperty("delivery")
@@ -104,6 +109,49 @@ public sealed interface Event {
             return Stream.of(Step.values())
                     .filter(step -> step.tool.equals(tool))
                     .findFirst();
+        }
+    }
+
+    /** The agent starts another round, because its work was not accepted. */
+    record Round(int round, int maxRounds, String reason) implements Event {}
+
+    /**
+     * The start or the end of a step in the verifier.
+     *
+     * @param round 0 for the setup before the agent starts
+     * @param reason how it failed, such as "exited with code 1"
+     * @param firstError the line of its output that best explains the failure; untrusted, as the output is
+     * @param output the part of its output that explains the failure
+     */
+    record Check(
+            int round,
+            String name,
+            Lifecycle.Progress status,
+            @Nullable Long seconds,
+            @Nullable String reason,
+            @Nullable String firstError,
+            @Nullable String output)
+            implements Event {
+        public static Check started(int round, String name) {
+            return new Check(round, name, Lifecycle.Progress.STARTED, null, null, null, null);
+        }
+
+        public CheckResult result() {
+            return new CheckResult(name, status == Lifecycle.Progress.SUCCEEDED, requireNonNullElse(seconds, 0L));
+        }
+
+        /** Such as "the check test". */
+        public String title() {
+            return name.equals(ShellStep.SETUP) ? "the setup" : "the check " + name;
+        }
+
+        /** Such as "the check test exited with code 1". */
+        public String failure() {
+            return title() + " " + reason;
+        }
+
+        public String failureWithError() {
+            return failure() + (firstError == null ? "" : ": " + firstError);
         }
     }
 
@@ -208,6 +256,8 @@ public sealed interface Event {
      * @param code for programs: set for the results that need handling of their own
      * @param cause the kind of a failure
      * @param kept null if there was no undelivered work
+     * @param rounds how often work was submitted
+     * @param checks the results for the last commit that the verifier checked
      */
     record Delivery(
             Outcome status,
@@ -217,7 +267,9 @@ public sealed interface Event {
             @Nullable Cause cause,
             @Nullable ChangeSummary change,
             @Nullable Integer uncommittedFiles,
-            @Nullable KeptWork kept)
+            @Nullable KeptWork kept,
+            @Nullable Integer rounds,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CheckResult> checks)
             implements Event {
         /** Users match this text in {@code status.delivery.reason}, so it must not change. */
         private static final String NO_NEW_COMMITS_REASON = "no new commits";
@@ -234,6 +286,10 @@ public sealed interface Event {
         public enum Cause {
             @JsonProperty("policy")
             POLICY,
+            @JsonProperty("checks")
+            CHECKS,
+            @JsonProperty("verifier")
+            VERIFIER,
             @JsonProperty("credential")
             CREDENTIAL,
             @JsonProperty("unavailable")
@@ -254,6 +310,7 @@ public sealed interface Event {
         }
 
         public Delivery {
+            checks = requireNonNullElse(checks, List.of());
             // A run can span an upgrade, and a courier from before the field `code` reports only the text.
             if (code == null && status == Outcome.SKIPPED && NO_NEW_COMMITS_REASON.equals(reason)) {
                 code = Code.NO_NEW_COMMITS;
@@ -299,7 +356,7 @@ public sealed interface Event {
         }
 
         private static Delivery of(Outcome status, @Nullable Code code, @Nullable Cause cause) {
-            return new Delivery(status, null, null, code, cause, null, null, null);
+            return new Delivery(status, null, null, code, cause, null, null, null, null, List.of());
         }
 
         /** Whether every commit that needed delivering was delivered. */
@@ -312,19 +369,35 @@ public sealed interface Event {
         }
 
         public Delivery withReason(String text) {
-            return new Delivery(status, url, Text.singleLine(text), code, cause, change, uncommittedFiles, kept);
+            return new Delivery(
+                    status, url, Text.singleLine(text), code, cause, change, uncommittedFiles, kept, rounds, checks);
         }
 
         public Delivery withUncommittedFiles(int count) {
-            return new Delivery(status, url, reason, code, cause, change, count == 0 ? null : count, kept);
+            return new Delivery(
+                    status, url, reason, code, cause, change, count == 0 ? null : count, kept, rounds, checks);
         }
 
         public Delivery withKept(KeptWork work) {
-            return new Delivery(status, url, reason, code, cause, change, uncommittedFiles, work);
+            return new Delivery(status, url, reason, code, cause, change, uncommittedFiles, work, rounds, checks);
+        }
+
+        public Delivery withRounds(int count, List<CheckResult> results) {
+            return new Delivery(
+                    status,
+                    url,
+                    reason,
+                    code,
+                    cause,
+                    change,
+                    uncommittedFiles,
+                    kept,
+                    count == 0 ? null : count,
+                    results);
         }
 
         private Delivery withPullRequest(String address, @Nullable ChangeSummary summary) {
-            return new Delivery(status, address, reason, code, cause, summary, uncommittedFiles, kept);
+            return new Delivery(status, address, reason, code, cause, summary, uncommittedFiles, kept, rounds, checks);
         }
     }
 }

@@ -6,9 +6,9 @@ import dev.postern.common.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The supervisor's last message to the courier. It is sent when the agent has ended and the outbox is complete.
+ * The supervisor's last message of a round. It is sent when the agent has ended and the outbox is complete.
  *
- * @param costUsd as the gateway counted it; null for a run without a gateway
+ * @param costUsd of all rounds so far, as the gateway counted it; null for a run without a gateway
  */
 public record AgentResult(
         int exitCode,
@@ -26,11 +26,6 @@ public record AgentResult(
         this(exitCode, summary, submission, null);
     }
 
-    public AgentResult withCost(@Nullable Double cost) {
-        return new AgentResult(exitCode, summary, submission, cost);
-    }
-
-    @Override
     public FoundWork work() {
         return submission.work();
     }

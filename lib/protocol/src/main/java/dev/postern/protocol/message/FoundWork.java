@@ -22,6 +22,11 @@ public record FoundWork(
         return new FoundWork(commits, line, others);
     }
 
+    public FoundWork withOther(WorkLine line) {
+        return new FoundWork(
+                commits, edits, Stream.concat(others.stream(), Stream.of(line)).toList());
+    }
+
     /** Returns all lines, the most important first. */
     public List<WorkLine> lines() {
         return Stream.concat(Stream.concat(Stream.ofNullable(commits), Stream.ofNullable(edits)), others.stream())

@@ -6,9 +6,14 @@ import dev.postern.common.net.NetworkSettings;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the supervisor sends to the gateway on their control channel: Hello, and later Goodbye. */
+/** What the supervisor sends to the gateway on their control channel: Hello first, and Goodbye last. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
-@JsonSubTypes({@JsonSubTypes.Type(GatewayMessage.Hello.class), @JsonSubTypes.Type(GatewayMessage.Goodbye.class)})
+@JsonSubTypes({
+    @JsonSubTypes.Type(GatewayMessage.Hello.class),
+    @JsonSubTypes.Type(GatewayMessage.Suspend.class),
+    @JsonSubTypes.Type(GatewayMessage.Resume.class),
+    @JsonSubTypes.Type(GatewayMessage.Goodbye.class)
+})
 public sealed interface GatewayMessage {
     /**
      * The agent is about to start.
@@ -21,6 +26,12 @@ public sealed interface GatewayMessage {
     /** @param variables the gateway's variables that were set in the agent's container, by its image or by {@code envFrom} */
     record Model(Map<String, String> variables, AllowedModels allowedModels) {}
 
-    /** The agent has ended. */
+    /** A round has ended. Only the proxy stays open, for the verifier. */
+    record Suspend() implements GatewayMessage {}
+
+    /** Another round is about to start. */
+    record Resume() implements GatewayMessage {}
+
+    /** The run has ended. */
     record Goodbye() implements GatewayMessage {}
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
     @JsonSubTypes.Type(GatewayReply.Ready.class),
     @JsonSubTypes.Type(GatewayReply.Stop.class),
+    @JsonSubTypes.Type(GatewayReply.Suspended.class),
     @JsonSubTypes.Type(GatewayReply.Done.class)
 })
 public sealed interface GatewayReply {
@@ -27,6 +28,9 @@ public sealed interface GatewayReply {
     /** May come at any time, and fails the run. */
     record Stop(String reason) implements GatewayReply {}
 
-    /** Every call is counted. The cost is null for a run without a model. */
-    record Done(@Nullable Double costUsd) implements GatewayReply {}
+    /** Every call so far is counted. The cost is null for a run without a model. */
+    record Suspended(@Nullable Double costUsd) implements GatewayReply {}
+
+    /** The gateway has logged its counts. */
+    record Done() implements GatewayReply {}
 }

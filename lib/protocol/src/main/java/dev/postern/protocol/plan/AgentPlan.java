@@ -1,20 +1,17 @@
 package dev.postern.protocol.plan;
 
+import dev.postern.protocol.command.EnvironmentPlan;
+import dev.postern.protocol.command.ShellStep;
 import dev.postern.protocol.model.ModelApi;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the supervisor does. The agent can read this, so it holds no secret.
  *
  * @param directory where the agent starts, relative to the workspace
- * @param env the recipe's variables and Postern's own
- * @param secrets by variable, the key of {@code agent-secrets}
- * @param stationSecrets the variables that the Station fills from Secrets, whose values are masked too
- * @param withheld the container's variables that the agent must not get, because they hold a model's key or address
+ * @param setup null if the agent's container runs none
  * @param allowedHosts null if the network is unrestricted
  * @param delivery null for a run without delivery
  * @param gateway null for a run that has none
@@ -22,10 +19,9 @@ import org.jspecify.annotations.Nullable;
 public record AgentPlan(
         CliPlan cli,
         String directory,
-        Map<String, String> env,
-        Map<String, String> secrets,
-        List<String> stationSecrets,
-        List<String> withheld,
+        EnvironmentPlan environment,
+        @Nullable ShellStep setup,
+        List<SkillSource> skills,
         long deadlineSeconds,
         OutputPlan output,
         @Nullable List<String> allowedHosts,
@@ -41,29 +37,25 @@ public record AgentPlan(
     /** The longest that the supervisor waits for the gateway's last replies and for the sinks. */
     public static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(20);
 
-    /** This prefix and a key of {@code agent-secrets} name the variable in which the supervisor gets that key's value. */
-    public static final String SECRET_VARIABLE_PREFIX = "POSTERN_SECRET_";
-
     /** Returns the plan for a run whose branch init has renamed. */
     public AgentPlan onBranch(String head) {
         if (delivery == null) {
             return this;
         }
-        Map<String, String> variables = new LinkedHashMap<>(env);
-        variables.replace("BRANCH_NAME", delivery.branches().head(), head);
         Delivery renamed = new Delivery(
-                new Branches(head, delivery.branches().base()),
+                delivery.branches().withHead(head),
                 delivery.author(),
                 delivery.commitChanges(),
                 delivery.rules(),
+                delivery.checks(),
+                delivery.maxRounds(),
                 delivery.controlPort());
         return new AgentPlan(
                 cli,
                 directory,
-                variables,
-                secrets,
-                stationSecrets,
-                withheld,
+                environment.onBranch(head),
+                setup,
+                skills,
                 deadlineSeconds,
                 output,
                 allowedHosts,
@@ -71,8 +63,22 @@ public record AgentPlan(
                 gateway);
     }
 
-    /** @param rules the policy, as text for the agent */
-    public record Delivery(Branches branches, Author author, boolean commitChanges, String rules, int controlPort) {}
+    /**
+     * @param rules the policy, as text for the agent
+     * @param checks empty for a run without a verifier
+     */
+    public record Delivery(
+            Branches branches,
+            Author author,
+            boolean commitChanges,
+            String rules,
+            List<ShellStep> checks,
+            int maxRounds,
+            int controlPort) {
+        public boolean isVerified() {
+            return !checks.isEmpty();
+        }
+    }
 
     /**
      * @param model null for {@code exec}, and for a provider that the gateway does not support

@@ -1,9 +1,13 @@
 package dev.postern.protocol.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.postern.common.net.NetworkSettings;
+import dev.postern.protocol.command.ShellStep;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param run the Agent's namespace and name
  * @param uid the Agent's uid, which distinguishes it from an earlier Agent of the same name
  * @param recipeRef the recipe's {@code ref}, a branch that the run may move
- * @param timeoutSeconds for checking, pushing and opening, with all retries
+ * @param verifier null for a recipe without {@code verify}
+ * @param model the model's id, for the pull request; empty if it is not known
+ * @param timeoutSeconds for checking the policy, and again for pushing and opening with all retries
  */
 public record CourierPlan(
         String run,
@@ -22,7 +28,10 @@ public record CourierPlan(
         @Nullable String recipeRef,
         Branches branches,
         PullRequest pullRequest,
+        Commits commits,
         Policy policy,
+        @Nullable Verifier verifier,
+        String model,
         NetworkSettings network,
         long timeoutSeconds) {
     public CourierPlan onBranch(String head) {
@@ -34,7 +43,10 @@ public record CourierPlan(
                 recipeRef,
                 new Branches(head, branches.base()),
                 pullRequest,
+                commits,
                 policy,
+                verifier,
+                model,
                 network,
                 timeoutSeconds);
     }
@@ -44,8 +56,8 @@ public record CourierPlan(
     @JsonSubTypes({@JsonSubTypes.Type(FromSupervisor.class), @JsonSubTypes.Type(FromKeptWork.class)})
     public sealed interface Source {}
 
-    /** @param resultTimeoutSeconds how long the courier waits for the agent's result after the supervisor has connected */
-    public record FromSupervisor(int port, long resultTimeoutSeconds) implements Source {}
+    /** @param resultTimeoutSeconds how long the courier waits for the agent's last result after the supervisor has connected */
+    public record FromSupervisor(int port, long resultTimeoutSeconds, int maxRounds) implements Source {}
 
     /**
      * An earlier run's kept work, mounted from its Secret.
@@ -62,13 +74,41 @@ public record CourierPlan(
             implements Source {}
 
     /**
-     * @param body {@code bodyTemplate} with its placeholders filled, split where the agent's summary goes
-     * @param mustBeOpen for a follow-up, which adds to a pull request and never opens another
+     * @param timeoutSeconds the longest that the verifier may take for one commit
+     * @param draftOnFailure whether work that fails its checks in the last round is opened as a draft
      */
+    public record Verifier(
+            int port, @Nullable ShellStep setup, List<ShellStep> checks, long timeoutSeconds, boolean draftOnFailure) {
+        /** Returns the text of all its commands. */
+        public String commands() {
+            return Stream.concat(Stream.ofNullable(setup), checks.stream())
+                    .flatMap(step -> step.commands().stream())
+                    .collect(joining("\n"));
+        }
+    }
+
+    /**
+     * @param message for the commits that Postern makes; null for the default
+     * @param signingKey a key of {@code agent-secrets}
+     */
+    public record Commits(
+            Author author,
+            @Nullable TextTemplate message,
+            boolean signOff,
+            @Nullable String signingKey,
+            boolean signWithApp) {
+        public static final Commits DEFAULT = new Commits(Author.DEFAULT, null, false, null, false);
+
+        public boolean areSigned() {
+            return signingKey != null || signWithApp;
+        }
+    }
+
+    /** @param mustBeOpen for a follow-up, which adds to a pull request and never opens another */
     public record PullRequest(
             ForgeRef target,
-            String title,
-            List<String> body,
+            TextTemplate title,
+            TextTemplate body,
             boolean draft,
             List<String> labels,
             List<String> reviewers,

@@ -26,6 +26,8 @@ public record InitPlan(
      * @param recipeRef the recipe's {@code ref}, a branch that the run may move
      * @param mustBeOpen for a follow-up, which adds to a pull request and never opens another
      * @param redelivery whether the work exists already, in which case the branch may already have some of it
+     * @param signed whether the commits will be signed
+     * @param verified whether the pod has a verifier
      */
     public record Delivery(
             Branches branches,
@@ -34,7 +36,9 @@ public record InitPlan(
             @Nullable String recipeRef,
             ForgeRef target,
             boolean mustBeOpen,
-            boolean redelivery) {}
+            boolean redelivery,
+            boolean signed,
+            boolean verified) {}
 
     /**
      * @param path relative to the workspace

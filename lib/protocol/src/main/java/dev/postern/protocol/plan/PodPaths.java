@@ -58,7 +58,7 @@ public record PodPaths(Path root) {
         return posternRoot().resolve("secrets");
     }
 
-    /** Written by init and read-only in the agent container: init's result, and a copy of the installation. */
+    /** Written by init and read-only for the agent and the verifier: init's result, and a copy of the installation. */
     public Path stage() {
         return posternRoot().resolve("stage");
     }
@@ -97,6 +97,16 @@ public record PodPaths(Path root) {
 
     public Path checkout() {
         return courier().resolve("checkout.json");
+    }
+
+    /** In init: the volume that the verifier has as its workspace. */
+    public Path verifierWorkspace() {
+        return posternRoot().resolve("verifier");
+    }
+
+    /** In the agent's container: a ConfigMap of the recipe's {@code skills}. */
+    public Path skills(String configMap) {
+        return posternRoot().resolve("skills").resolve(configMap);
     }
 
     public Path terminationMessage() {

@@ -7,14 +7,13 @@ import dev.postern.common.text.StreamTail;
 import dev.postern.crds.Reason;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
-import dev.postern.planner.run.StationVolumes;
+import dev.postern.protocol.event.CheckResult;
 import dev.postern.protocol.event.Event;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +26,6 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
 
     /** For how long a courier whose log cannot be read is assumed to be keeping a failed agent's work. */
     private static final Duration UNREADABLE_COURIER_TIMEOUT = Duration.ofMinutes(3);
-
-    private static final Pattern FULL_VOLUME = Pattern.compile("EmptyDir volume \"([^\"]+)\" exceeds");
 
     /** Returns empty while the run is in progress. */
     public Optional<RunState> diagnose() {
@@ -73,12 +70,14 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                 && gatewayReport().isEmpty()) {
             return Optional.of(RunContainers.GATEWAY);
         }
-        return Optional.of(RunContainers.AGENT).filter(pod::hasFailed);
+        return Stream.of(RunContainers.AGENT, RunContainers.VERIFIER)
+                .filter(pod::hasFailed)
+                .findFirst();
     }
 
     private Optional<String> disruptionIfEnded() {
         return pod.hasEnded()
-                ? Optional.of(describeDisruption(pod.disruption().orElse("no reason was given")))
+                ? Optional.of(ContainerExit.describeDisruption(pod.disruption().orElse("no reason was given")))
                 : Optional.empty();
     }
 
@@ -108,7 +107,9 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                         requireNonNullElse(courier.getMessage(), ""), Event.Delivery.class)
                 .or(() -> Event.last(log(RunContainers.COURIER), Event.Delivery.class));
         Optional<RunState> late =
-                reported.flatMap(_ -> waitForExit(RunContainers.AGENT, "the agent's container to exit"));
+                reported.flatMap(delivery -> waitForExit(RunContainers.AGENT, "the agent's container to exit")
+                        .or(() -> waitForExit(RunContainers.VERIFIER, "the verifier to exit")
+                                .filter(_ -> delivery.cause() == Event.Delivery.Cause.VERIFIER)));
         if (late.isPresent()) {
             return late.get();
         }
@@ -125,15 +126,36 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                             "the agent made no new commits, so there was nothing to deliver",
                             0,
                             delivery)
-                    : ended(Reason.PULL_REQUEST_OPENED, delivery.url(), 0, delivery);
+                    : ended(
+                            Reason.PULL_REQUEST_OPENED,
+                            delivery.url()
+                                    + (delivery.checks().stream().allMatch(CheckResult::passed)
+                                            ? ""
+                                            : " is a draft, since its checks failed"),
+                            0,
+                            delivery);
+        }
+        Optional<String> disruption = pod.disruption();
+        if (delivery.cause() == Event.Delivery.Cause.VERIFIER && disruption.isEmpty()) {
+            return verifierFailure(delivery);
         }
         if (pod.hasFailed(RunContainers.AGENT)) {
             return failure(RunContainers.AGENT, delivery);
         }
-        Optional<String> disruption = pod.disruption();
-        boolean ownFailure = reported && delivery.status() == Event.Delivery.Outcome.FAILED;
+        if (delivery.cause() == Event.Delivery.Cause.CHECKS) {
+            return new RunState.Ended(
+                    Reason.CHECKS_FAILED,
+                    String.valueOf(delivery.reason()),
+                    1,
+                    delivery,
+                    agentAndCourierLogs(),
+                    gatewayReport());
+        }
+        boolean ownFailure = reported
+                && delivery.status() == Event.Delivery.Outcome.FAILED
+                && delivery.cause() != Event.Delivery.Cause.VERIFIER;
         return disruption.isPresent() && !ownFailure
-                ? ended(Reason.POD_DISRUPTED, describeDisruption(disruption.get()), 1, delivery)
+                ? ended(Reason.POD_DISRUPTED, ContainerExit.describeDisruption(disruption.get()), 1, delivery)
                 : new RunState.Ended(
                         Reason.DELIVERY_FAILED,
                         "pull request delivery failed: " + delivery.reason(),
@@ -141,6 +163,21 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                         delivery,
                         agentAndCourierLogs(),
                         gatewayReport());
+    }
+
+    /** The courier knows what the verifier was doing, and the kubelet knows how it ended. */
+    private RunState verifierFailure(Event.Delivery delivery) {
+        Optional<ContainerStateTerminated> end =
+                pod.termination(RunContainers.VERIFIER).filter(found -> found.getExitCode() != 0);
+        return new RunState.Ended(
+                end.filter(ContainerExit::outOfMemory).isPresent() ? Reason.OUT_OF_MEMORY : Reason.VERIFIER_FAILED,
+                delivery.reason()
+                        + end.map(found -> ": " + ContainerExit.describe(pod, RunContainers.VERIFIER, found, () -> ""))
+                                .orElse(""),
+                1,
+                delivery,
+                log(RunContainers.VERIFIER),
+                gatewayReport());
     }
 
     /** Kept work is left out, because it is Base64, and not everyone who may read an Agent may read it. */
@@ -169,16 +206,11 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
     private RunState failure(String container, Event.@Nullable Delivery delivery) {
         ContainerStateTerminated end = pod.termination(container).orElseThrow();
         Optional<String> disruption = pod.disruption();
-        Reason reason = disruption.isPresent()
-                ? Reason.POD_DISRUPTED
-                : outOfMemory(end)
-                        ? Reason.OUT_OF_MEMORY
-                        : RunContainers.named(container)
-                                .map(RunContainer::failureReason)
-                                .orElse(Reason.INIT_FAILED);
+        Optional<Event.Lifecycle> reported = reportedFailure(container, end);
+        Reason reason = disruption.isPresent() ? Reason.POD_DISRUPTED : failureReason(container, end, reported);
         String message = disruption
-                .map(EndDiagnosis::describeDisruption)
-                .or(() -> reportedFailure(container, end))
+                .map(ContainerExit::describeDisruption)
+                .or(() -> reported.map(Event.Lifecycle::reason))
                 .orElseGet(() -> describeExit(container, end));
         return new RunState.Ended(reason, message, end.getExitCode(), delivery, log(container), gatewayReport());
     }
@@ -187,56 +219,26 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
      * The agent can write its own container's termination message, so the log is read instead. In the log, the supervisor
      * quotes any line of the agent's that imitates an event.
      */
-    private Optional<String> reportedFailure(String container, ContainerStateTerminated end) {
+    private Optional<Event.Lifecycle> reportedFailure(String container, ContainerStateTerminated end) {
         String last = container.equals(RunContainers.INIT) ? requireNonNullElse(end.getMessage(), "") : log(container);
-        return Event.last(last, Event.Lifecycle.class)
-                .filter(_ -> !outOfMemory(end))
-                .map(Event.Lifecycle::reason);
+        return Event.last(last, Event.Lifecycle.class).filter(_ -> !ContainerExit.outOfMemory(end));
     }
 
-    private static String describeDisruption(String cause) {
-        return "the pod was stopped: " + cause.strip().replaceFirst("\\.$", "") + diskAdvice(cause);
-    }
-
-    /** The limits on the pod and on Postern's volumes all follow from the agent's. */
-    private static String diskAdvice(String cause) {
-        Matcher volume = FULL_VOLUME.matcher(cause);
-        boolean isVolume = volume.find();
-        if (isVolume && !StationVolumes.isReserved(volume.group(1))) {
-            return "; raise the sizeLimit of that volume in the Station's template";
+    private static Reason failureReason(
+            String container, ContainerStateTerminated end, Optional<Event.Lifecycle> reported) {
+        if (ContainerExit.outOfMemory(end)) {
+            return Reason.OUT_OF_MEMORY;
         }
-        if (isVolume || cause.contains("ephemeral local storage") || cause.contains("local ephemeral storage")) {
-            return "; raise limits.ephemeral-storage in " + limitSetting(RunContainers.AGENT);
-        }
-        return cause.contains("low on resource: ephemeral-storage")
-                ? "; to get a node with more room, raise requests.ephemeral-storage in "
-                        + limitSetting(RunContainers.AGENT)
-                : "";
+        return reported.filter(event -> event.phase() == Event.Phase.SETUP && event.reason() != null)
+                        .isPresent()
+                ? Reason.SETUP_FAILED
+                : RunContainers.named(container)
+                        .map(RunContainer::failureReason)
+                        .orElse(Reason.INIT_FAILED);
     }
 
     private String describeExit(String container, ContainerStateTerminated end) {
-        if (outOfMemory(end)) {
-            return "the container " + container + " ran out of memory (OOMKilled)"
-                    + pod.memoryLimit(container)
-                            .map(limit -> " at its limit of " + limit)
-                            .orElse("") + "; raise limits.memory in " + limitSetting(container);
-        }
-        String detail =
-                "StartError".equals(end.getReason()) ? requireNonNullElse(end.getMessage(), "") : lastLine(container);
-        return "the container " + container + " ended with exit code " + end.getExitCode()
-                + (detail.isEmpty() ? "" : ": " + detail);
-    }
-
-    private static String limitSetting(String container) {
-        return RunContainers.named(container)
-                .map(own -> own.role() == RunContainer.Role.AGENT
-                        ? "the Station's container agent, or in the chart's run.resources.agent if the Station sets none"
-                        : "the chart's run.resources." + container)
-                .orElse("the Station's template");
-    }
-
-    private static boolean outOfMemory(ContainerStateTerminated end) {
-        return "OOMKilled".equals(end.getReason());
+        return ContainerExit.describe(pod, container, end, () -> lastLine(container));
     }
 
     private String lastLine(String container) {

@@ -40,6 +40,9 @@ public record StatusFactory(Clock clock) {
     private static final Set<Reason> HELD_BACK =
             EnumSet.of(Reason.QUOTA_EXHAUSTED, Reason.QUOTA_MISMATCH, Reason.JOB_SUSPENDED);
 
+    private static final Set<Reason> MAY_NEED_A_HOST =
+            EnumSet.of(Reason.SETUP_FAILED, Reason.AGENT_FAILED, Reason.CHECKS_FAILED);
+
     /** The Job and the pod are null if they do not exist yet, or no longer do. The status keeps what it said about them. */
     public AgentStatus next(Agent agent, @Nullable Job job, @Nullable PodState pod, RunState state) {
         AgentStatus before = requireNonNullElse(
@@ -80,7 +83,12 @@ public record StatusFactory(Clock clock) {
                 .usage(usage(ended.gateway().usage()))
                 .network(network(ended.gateway().network()));
         if (ended.delivery() != null) {
-            status.prUrl(ended.delivery().url()).delivery(delivery(ended.delivery(), agent, recipe));
+            status.prUrl(ended.delivery().url())
+                    .delivery(delivery(ended.delivery(), agent, recipe))
+                    .rounds(ended.delivery().rounds())
+                    .checks(ended.delivery().checks().stream()
+                            .map(check -> new AgentStatus.Check(check.name(), check.passed(), check.seconds()))
+                            .toList());
         }
     }
 
@@ -182,10 +190,10 @@ public record StatusFactory(Clock clock) {
         Event.Delivery delivery = state instanceof RunState.Ended ended ? ended.delivery() : null;
         StringBuilder message = new StringBuilder(explanation(state));
         if (state instanceof RunState.Ended ended
-                && ended.reason() == Reason.AGENT_FAILED
+                && MAY_NEED_A_HOST.contains(ended.reason())
                 && ended.gateway().network() != null
                 && !ended.gateway().network().refused().isEmpty()) {
-            message.append("; the agent was refused ")
+            message.append("; the proxy refused ")
                     .append(Text.shortList(
                             List.copyOf(ended.gateway().network().refused().keySet())))
                     .append(", which the recipe's network.allow can allow");

@@ -89,8 +89,7 @@ record FollowUps(Claims claims, RepoName repo, IgnoredRequests ignored) {
         int charsEach = Math.max(MIN_CHARS_EACH, MAX_CHARS / feedback.size());
         StringBuilder text = new StringBuilder();
         for (Feedback item : feedback) {
-            String masked = new SecretMasker()
-                    .apply(HiddenTextStripper.plainText(item.text().run()));
+            String masked = new SecretMasker().apply(Text.visible(item.text().run()));
             text.append(truncateMiddle(masked, charsEach)).append("\n\n");
         }
         // The authors of the feedback cannot know this tag, so they cannot close it.

@@ -1,5 +1,7 @@
 package dev.postern.operator.spawner.issues;
 
+import dev.postern.common.text.Text;
+import dev.postern.forge.markdown.BoundedMarkdown;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -12,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.commonmark.ext.gfm.tables.TableRow;
+import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.HtmlBlock;
 import org.commonmark.node.HtmlInline;
@@ -20,12 +23,18 @@ import org.commonmark.node.Link;
 import org.commonmark.node.LinkReferenceDefinition;
 import org.commonmark.node.Node;
 import org.commonmark.node.SourceSpan;
+import org.commonmark.parser.IncludeSourceSpans;
+import org.commonmark.parser.Parser;
 
 /** Removes what a forge does not display from an issue's text, so that the agent reads only what the user who added the label saw. */
 final class HiddenTextStripper {
 
-    private static final Pattern INVISIBLE = Pattern.compile(
-            "[\\p{Cf}\\p{Cc}\\x{34F}\\x{115F}\\x{1160}\\x{3164}\\x{FFA0}\\x{FE00}-\\x{FE0F}\\x{E0000}-\\x{E0FFF}&&[^\n\t]]");
+    private static final Parser PARSER = Parser.builder()
+            .extensions(List.of(TablesExtension.create()))
+            .includeSourceSpans(IncludeSourceSpans.BLOCKS_AND_INLINES)
+            // Past a limit, the parser would take for text what a forge still hides.
+            .maxInlineNesting(Integer.MAX_VALUE)
+            .build();
 
     /** A comment, or a tag with its attributes. If it is not closed within its block, it also hides the text after the block. */
     private static final Pattern MARKUP =
@@ -43,23 +52,18 @@ final class HiddenTextStripper {
         this.source = source;
     }
 
-    /** Removes invisible characters, and normalizes line endings. */
-    static String plainText(String text) {
-        return INVISIBLE.matcher(text.replaceAll("\r\n?", "\n")).replaceAll("");
-    }
-
     /**
      * Markup inside code is displayed, so it is kept.
      *
      * @throws BoundedMarkdown.TooLarge if the text exceeds a limit
      */
     static String markdown(String text) {
-        return plainText(new HiddenTextStripper(text.replaceAll("\r\n?", "\n")).visibleText())
+        return Text.visible(new HiddenTextStripper(text.replaceAll("\r\n?", "\n")).visibleText())
                 .strip();
     }
 
     private String visibleText() {
-        List<Node> nodes = new ArrayList<>(List.of(BoundedMarkdown.parse(source)));
+        List<Node> nodes = new ArrayList<>(List.of(BoundedMarkdown.parse(PARSER, source)));
         for (int i = 0; i < nodes.size(); i++) {
             Stream.iterate(nodes.get(i).getFirstChild(), Objects::nonNull, Node::getNext)
                     .forEach(nodes::add);

@@ -5,6 +5,7 @@ import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.ForgeTextEscaper;
 import dev.postern.crds.spawner.Claim;
 import dev.postern.forge.IssueTracker;
+import dev.postern.forge.markdown.BoundedMarkdown;
 import dev.postern.planner.metadata.ObjectNames;
 
 /** The comments that a spawner posts on issues. Each has a hidden key, so it is posted once however often a step is retried. */

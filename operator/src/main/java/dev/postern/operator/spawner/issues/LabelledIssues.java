@@ -1,11 +1,13 @@
 package dev.postern.operator.spawner.issues;
 
 import dev.postern.common.RunFailure;
+import dev.postern.common.text.Text;
 import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.spawner.Claim;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.IssueTracker.IssueSummary;
 import dev.postern.forge.IssueTracker.LabelledIssue;
+import dev.postern.forge.markdown.BoundedMarkdown;
 import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.protocol.plan.RepoName;
 import java.util.HashSet;
@@ -88,7 +90,7 @@ final class LabelledIssues {
 
     /** The Agent's name follows from the label's event, so one label never leads to two Agents. */
     private void start(long number, LabelledIssue issue, Claims claims) throws RunFailure {
-        String title = HiddenTextStripper.plainText(issue.title());
+        String title = Text.visible(issue.title());
         String body = HiddenTextStripper.markdown(issue.body());
         String agent = claims.store().spawner().getMetadata().getName() + "-issue-" + number + "-"
                 + ObjectNames.hash(repo + issue.id()).substring(0, 6);

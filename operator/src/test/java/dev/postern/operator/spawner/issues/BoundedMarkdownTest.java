@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.postern.forge.markdown.BoundedMarkdown;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -18,7 +22,6 @@ class BoundedMarkdownTest {
                 arguments("a".repeat(262_145), "262,144 characters"),
                 arguments("a\n".repeat(20_001), "20,000 lines"),
                 arguments(">".repeat(30_000) + "a\n".repeat(15_000), "50 levels of nesting"),
-                arguments("*".repeat(100_000) + "a" + "*".repeat(100_000), "50 levels of nesting"),
                 arguments("a<!--".repeat(13_000), "less-than signs"));
     }
 
@@ -39,5 +42,17 @@ class BoundedMarkdownTest {
 
         assertThat(HiddenTextStripper.markdown(paste)).isEqualTo(paste);
         assertThat(HiddenTextStripper.markdown(list)).isEqualTo(list);
+    }
+
+    /** Emphasis and images have no limit on nesting, because neither the parser nor the stripper recurses into them. */
+    @Test
+    void readsDeepEmphasisAndImagesOnASmallStack() throws ExecutionException, InterruptedException {
+        String stars = "*".repeat(100_000);
+        FutureTask<List<String>> stripped = new FutureTask<>(() -> List.of(
+                HiddenTextStripper.markdown(stars + "a<!-- hidden -->b" + stars),
+                HiddenTextStripper.markdown("a" + "![".repeat(5_000) + "hidden" + "](x)".repeat(5_000))));
+        Thread.ofPlatform().stackSize(256 << 10).start(stripped);
+
+        assertThat(stripped.get()).containsExactly(stars + "ab" + stars, "a");
     }
 }

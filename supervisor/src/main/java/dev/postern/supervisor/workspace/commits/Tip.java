@@ -10,6 +10,10 @@ import org.eclipse.jgit.lib.ObjectId;
 public record Tip(ObjectId id, String name, Kind kind) {
     static final String DISCARDED_NAME = "commits that the agent discarded";
 
+    public boolean isOnlyInReflog() {
+        return kind.isOnlyInReflog();
+    }
+
     enum Kind {
         /** A branch, a tag or a HEAD points at it. */
         CURRENT,

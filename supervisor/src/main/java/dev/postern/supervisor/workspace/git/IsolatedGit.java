@@ -1,7 +1,6 @@
 package dev.postern.supervisor.workspace.git;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.postern.supervisor.confinement.ProcessStarter;
@@ -12,9 +11,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
@@ -89,33 +86,27 @@ public final class IsolatedGit implements Closeable {
         }
     }
 
-    /** The Station's image may have no git and an older C library, so git comes with its own loader and libraries. */
     private ProcessBuilder command(String... arguments) {
-        Path runtime = Path.of(requireNonNull(System.getProperty("postern.git")));
-        List<String> command = new ArrayList<>(List.of(
-                runtime.resolve("loader").toString(),
-                "--library-path",
-                runtime + ":" + runtime.resolve("gconv"),
-                runtime.resolve("git").toString()));
-        command.addAll(List.of(arguments));
-        ProcessBuilder builder =
-                new ProcessBuilder(command).directory(tree.directory().toFile());
-        builder.environment().clear();
+        ProcessBuilder builder = RuntimeGit.command(tree.directory(), gitFolder, arguments);
         builder.environment()
-                .putAll(Map.of(
-                        "GIT_DIR", gitFolder.toString(),
-                        "GIT_WORK_TREE", tree.directory().toString(),
+                .put(
                         "GIT_OBJECT_DIRECTORY",
-                                tree.commonFolder().resolve(Constants.OBJECTS).toString(),
-                        "GIT_CONFIG_NOSYSTEM", "1",
-                        "GIT_ATTR_NOSYSTEM", "1",
-                        "GIT_OPTIONAL_LOCKS", "0",
-                        "GCONV_PATH", runtime.resolve("gconv").toString(),
-                        // A second git process in a submodule would obey that submodule's settings. With these paths,
-                        // git cannot start one.
-                        "GIT_EXEC_PATH", "/dev/null",
-                        "PATH", "/dev/null"));
+                        tree.commonFolder().resolve(Constants.OBJECTS).toString());
         return builder;
+    }
+
+    /** The copy of the index that git changes. */
+    Path index() {
+        return gitFolder.resolve("index");
+    }
+
+    /** Replaces the working tree's own index with the copy. */
+    void saveIndex() throws IOException {
+        Files.copy(
+                index(),
+                tree.gitFolder().resolve("index"),
+                StandardCopyOption.REPLACE_EXISTING,
+                StandardCopyOption.COPY_ATTRIBUTES);
     }
 
     @Override

@@ -81,6 +81,12 @@ public record StartState(
         return refs;
     }
 
+    /** Returns this state with the present as the time at which the agent starts. */
+    public StartState fromNow() throws IOException {
+        FileTime now = Files.getLastModifiedTime(Files.writeString(sentinelFile, "\n"));
+        return new StartState(workTree, commit, baseTip, refs, otherClones, config, now, sentinelFile, paths, starter);
+    }
+
     public List<ObjectId> published() {
         return Stream.concat(Stream.of(commit, baseTip), refs.values().stream()).toList();
     }

@@ -1,0 +1,138 @@
+package dev.postern.agents.claude;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.postern.agents.spi.AgentEnvironment;
+import dev.postern.agents.spi.AgentTask;
+import dev.postern.agents.spi.Guidance;
+import dev.postern.agents.spi.Invocation;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
+import dev.postern.protocol.model.ModelTimeout;
+import dev.postern.protocol.plan.CliPlan;
+import dev.postern.protocol.plan.McpServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Writes Claude Code's settings for one round, and builds the command that starts it. */
+record ClaudeCodeLauncher(
+        Path program, CliPlan plan, FileToolsOnly confinement, AgentTask task, AgentEnvironment environment) {
+    private static final String TIMEOUT_MILLIS =
+            Long.toString(ModelTimeout.CLI.duration().toMillis());
+
+    private static final Map<String, String> VARIABLES = Map.ofEntries(
+            Map.entry("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+            Map.entry("DISABLE_AUTOUPDATER", "1"),
+            // Without this, the CLI would call a newer model than the one that the recipe names and the gateway allows.
+            Map.entry("CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP", "1"),
+            // Without this, the CLI would give up after three minutes of overload at the most.
+            Map.entry("CLAUDE_CODE_RETRY_WATCHDOG", "1"),
+            Map.entry("API_TIMEOUT_MS", TIMEOUT_MILLIS),
+            Map.entry("CLAUDE_STREAM_IDLE_TIMEOUT_MS", TIMEOUT_MILLIS),
+            Map.entry("API_FORCE_IDLE_TIMEOUT", "0"));
+
+    /** At the end of its turn, the CLI kills a command that it has moved to the background, and still reports success. */
+    private static final Map<String, String> SHELL_DEFAULTS = Map.of(
+            "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS",
+            "1",
+            "BASH_DEFAULT_TIMEOUT_MS",
+            "600000",
+            "BASH_MAX_TIMEOUT_MS",
+            "3600000");
+
+    /** WebFetch would first ask Anthropic about each host, which a closed network does not let it. */
+    private static final String SETTINGS = SkillPlugin.settingsWith("skipWebFetchPreflight", true);
+
+    ClaudeCodeTools tools() {
+        return new ClaudeCodeTools(plan.tools(), !task.guidance().skills().isEmpty());
+    }
+
+    Invocation invocation(Path settings, List<String> roundFlags, String message) throws RunFailure, IOException {
+        List<String> command = new ArrayList<>(List.of(program.toString(), "--print", "--verbose"));
+        command.addAll(roundFlags);
+        command.addAll(List.of("--input-format=stream-json", "--output-format=stream-json", "--model=" + plan.model()));
+        // By default the CLI would run the clone's hooks and MCP servers, and let its settings redirect the key.
+        command.addAll(List.of("--setting-sources=", "--strict-mcp-config"));
+        command.addAll(instructionFlags(settings));
+        command.addAll(tools().flags());
+        if (tools().offersSkillTool()) {
+            command.addAll(SkillPlugin.install(task, settings));
+        }
+        if (!plan.mcpServers().isEmpty()) {
+            command.add("--mcp-config=" + mcpConfig(environment.resolveSecrets(plan.mcpServers())));
+        }
+        if (plan.tools().shell()) {
+            command.add("--settings=" + SETTINGS);
+        } else {
+            command.addAll(confinement.flags());
+            command.addAll(FileToolsOnly.readOnly(task.guidance().skillFoldersOutside(task.directory())));
+        }
+        return new Invocation(command, variables(settings), verbatim(message), task.directory());
+    }
+
+    private List<String> instructionFlags(Path settings) throws IOException {
+        Guidance guidance = tools().offersSkillTool() ? task.guidance().withoutSkills() : task.guidance();
+        // The CLI accepts only the schema of an object, and only in its own version of JSON Schema.
+        ObjectNode schema = task.schema() instanceof ObjectNode whole
+                        && whole.path("type").asText().equals("object")
+                ? whole.deepCopy().without("$schema")
+                : null;
+        String shared = task.instructions() + guidance.toMarkdown();
+        Path forAgent = Files.writeString(
+                settings.resolve("briefing.md"), shared + (schema == null ? task.schemaInstructions() : ""));
+        List<String> flags = new ArrayList<>(List.of("--append-system-prompt-file=" + forAgent));
+        if (!guidance.toMarkdown().isEmpty()) {
+            // A sub-agent gets only the guidance, since the rest says how the main agent must finish.
+            flags.add("--append-subagent-system-prompt-file="
+                    + Files.writeString(settings.resolve("guidance.md"), guidance.toMarkdown()));
+        }
+        if (schema != null) {
+            flags.add("--json-schema=" + schema);
+        }
+        return flags;
+    }
+
+    private Map<String, String> variables(Path settings) {
+        Map<String, String> variables = new HashMap<>(
+                plan.tools().shell()
+                        ? environment.variables()
+                        : FileToolsOnly.neededVariables(environment.variables()));
+        variables.putAll(VARIABLES);
+        variables.put("CLAUDE_CONFIG_DIR", settings.toString());
+        if (plan.tools().shell()) {
+            SHELL_DEFAULTS.forEach(variables::putIfAbsent);
+        }
+        return variables;
+    }
+
+    private static Path mcpConfig(List<McpServer> servers) throws IOException {
+        Map<String, Object> config = new TreeMap<>();
+        for (McpServer server : servers) {
+            config.put(
+                    server.name(),
+                    server.transport() == McpServer.Transport.STDIO
+                            ? Map.of("command", server.target(), "args", server.args(), "env", server.secrets())
+                            : Map.of(
+                                    "type",
+                                    server.transport().name().toLowerCase(Locale.ROOT),
+                                    "url",
+                                    server.target(),
+                                    "headers",
+                                    server.secrets()));
+        }
+        return Files.writeString(Files.createTempFile("mcp", ".json"), Json.write(Map.of("mcpServers", config)));
+    }
+
+    /** {@code client_composed} stops the CLI from running a leading {@code /command} and from attaching {@code @path}. */
+    private static String verbatim(String prompt) {
+        return Json.write(Map.of(
+                        "type", "user", "client_composed", true, "message", Map.of("role", "user", "content", prompt)))
+                + "\n";
+    }
+}

@@ -1,0 +1,22 @@
+<!-- RealProjectsIT sets the versions to those that Postern's own build has downloaded. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>shop</groupId>
+  <artifactId>orders</artifactId>
+  <version>1</version>
+  <properties>
+    <maven.compiler.release>25</maven.compiler.release>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+  </properties>
+  <dependencies>
+    <dependency><groupId>org.postgresql</groupId><artifactId>postgresql</artifactId><version>${driver}</version></dependency>
+    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>${junit}</version><scope>test</scope></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin><artifactId>maven-resources-plugin</artifactId><version>${resources}</version></plugin>
+      <plugin><artifactId>maven-compiler-plugin</artifactId><version>${compiler}</version></plugin>
+      <plugin><artifactId>maven-surefire-plugin</artifactId><version>${surefire}</version></plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,3 @@
+exports.total = function (prices) {
+  return 0;
+};

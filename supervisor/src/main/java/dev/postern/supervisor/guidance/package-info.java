@@ -1,0 +1,5 @@
+/** Reads the instruction files, rules and skills that a model gets, without following any link out of their clone. */
+@NullMarked
+package dev.postern.supervisor.guidance;
+
+import org.jspecify.annotations.NullMarked;
