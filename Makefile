@@ -17,7 +17,7 @@ demo: needs-cluster images ## Run the example on a throwaway cluster, and show i
 	@dev/tools cluster
 	@dev/demo example
 
-demo-issue: needs-cluster images ## Show an issue becoming a pull request, and a failed check getting a follow-up run
+demo-issue: needs-cluster images ## Show a conversation on an issue: a question, its answer, the pull request and a review comment
 	@dev/tools cluster
 	@dev/demo example-issue
 
@@ -60,7 +60,7 @@ upgrade-test: ## Install the last release, leave work in progress, and upgrade a
 
 bench: ## Run the benchmarks of docs/performance.md (select some with TESTS=OperatorBench)
 	@dev/tools build check corpus
-	@for tests in $(or $(TESTS),DeliveryBench FalseAlarmBench RunPodBench NetworkBench SpawnerBench BurstBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
+	@for tests in $(or $(TESTS),DeliveryBench FalseAlarmBench RunPodBench NetworkBench SpawnerBench ConversationBench BurstBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
 
 images: needs-images .build/jars ## Build the operator and agent images (select the agent CLIs with CLIS='claude codex')
 	@dev/tools images

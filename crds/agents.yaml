@@ -52,6 +52,41 @@ spec:
                 description: If true, and branch already exists, the run starts from
                   the tip of that branch and adds its commits to it.
                 type: boolean
+              continues:
+                description: The name of an earlier Agent of the same recipe. This
+                  run takes over its branch, targetRepo and parameters, and is told
+                  the instructions and summaries so far.
+                pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
+                type: string
+              files:
+                description: Files for the agent. They are put under /workspace/inputs,
+                  and named in the prompt.
+                items:
+                  properties:
+                    configMap:
+                      description: The name of a ConfigMap that holds the file. It
+                        must have the label agents.re-cinq.com/input.
+                      pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
+                      type: string
+                    content:
+                      description: The file's content in Base64. Set either this,
+                        or configMap and key.
+                      type: string
+                    key:
+                      description: The file's key in that ConfigMap.
+                      pattern: ^[-._a-zA-Z0-9]{1,253}$
+                      type: string
+                    path:
+                      description: The file's path below /workspace/inputs.
+                      type: string
+                  required:
+                  - path
+                  type: object
+                maxItems: 50
+                type: array
+              message:
+                description: What to do now. It is added to the recipe's prompt.
+                type: string
               model:
                 description: The model to use instead of the recipe's. The recipe's
                   allowedModels must permit it.
@@ -99,7 +134,12 @@ spec:
                 ? has(oldSelf.model) && self.model == oldSelf.model : !has(oldSelf.model))
                 && (has(self.redeliver) ? has(oldSelf.redeliver) && self.redeliver
                 == oldSelf.redeliver : !has(oldSelf.redeliver)) && (has(self.continueBranch)
-                && self.continueBranch) == (has(oldSelf.continueBranch) && oldSelf.continueBranch)'
+                && self.continueBranch) == (has(oldSelf.continueBranch) && oldSelf.continueBranch)
+                && (has(self.continues) ? has(oldSelf.continues) && self.continues
+                == oldSelf.continues : !has(oldSelf.continues)) && (has(self.message)
+                ? has(oldSelf.message) && self.message == oldSelf.message : !has(oldSelf.message))
+                && (has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files
+                : !has(oldSelf.files))'
             - message: cancel cannot be taken back
               rule: (has(self.cancel) && self.cancel) || !(has(oldSelf.cancel) &&
                 oldSelf.cancel)
@@ -270,6 +310,51 @@ spec:
               failureReason:
                 description: An explanation of why the run failed.
                 type: string
+              inherited:
+                description: What the run has taken over from the Agent in spec.continues.
+                  It is stored here so that the earlier Agent can be deleted.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: The annotations that name the issue or the pull request
+                      of the earlier run.
+                    type: object
+                  branch:
+                    description: The earlier run's branch.
+                    type: string
+                  parameters:
+                    additionalProperties:
+                      type: string
+                    description: The earlier run's parameters, without those of a
+                      credential broker.
+                    type: object
+                  targetRepo:
+                    description: The earlier run's targetRepo.
+                    type: string
+                  turns:
+                    description: The instructions and summaries of all earlier runs,
+                      oldest first.
+                    items:
+                      properties:
+                        kind:
+                          description: 'Who said it: Instruction is from a person,
+                            Feedback from a review, Summary, Reply and Question are
+                            from an agent, and Outcome is from Postern.'
+                          enum:
+                          - Feedback
+                          - Instruction
+                          - Outcome
+                          - Question
+                          - Reply
+                          - Summary
+                          type: string
+                        text:
+                          description: What was said. A long text is shortened.
+                          type: string
+                      type: object
+                    type: array
+                type: object
               jobName:
                 description: The name of the run's Job.
                 type: string
@@ -331,6 +416,27 @@ spec:
               prUrl:
                 description: The URL of the pull request.
                 type: string
+              report:
+                description: What the agent said at its end. These are its own words,
+                  and nothing has verified them.
+                properties:
+                  answers:
+                    additionalProperties:
+                      type: string
+                    description: The agent's answer to each review thread, by the
+                      thread's number in the prompt.
+                    type: object
+                  question:
+                    description: What the agent needs from a person, if it is blocked.
+                    type: string
+                  reply:
+                    description: The agent's reply to the instruction that it was
+                      given.
+                    type: string
+                  summary:
+                    description: What the agent says that it did.
+                    type: string
+                type: object
               rounds:
                 description: How often the agent submitted its work.
                 type: integer

@@ -57,18 +57,41 @@ spec:
                       comment, when a run does not produce a pull request.
                     pattern: ^[^,]{1,50}$
                     type: string
+                  commands:
+                    description: If true, a comment that starts with /postern is an
+                      instruction, if its author has write access. Each issue also
+                      gets a status comment.
+                    type: boolean
                   followUp:
                     description: Which feedback on the pull request starts a follow-up
                       run on the same branch.
                     properties:
                       checks:
-                        description: If true, a failed check on the pull request's
-                          latest commit starts a follow-up run.
+                        description: If true, failed checks on the pull request's
+                          latest commit start a follow-up run once all its checks
+                          have ended. A check that also fails on the base does not
+                          count.
                         type: boolean
+                      comments:
+                        description: If true, a review comment from a user with write
+                          access starts a follow-up run, and its thread gets an answer.
+                        type: boolean
+                      conflicts:
+                        description: If true, a conflict with the base starts a follow-up
+                          run, which merges the base into the branch.
+                        type: boolean
+                      ignoreChecks:
+                        description: Globs of the names of checks that never start
+                          a follow-up run, and that none waits for.
+                        items:
+                          type: string
+                        maxItems: 100
+                        type: array
                       maxRounds:
                         default: 3
-                        description: The maximum number of follow-up runs. If more
-                          feedback arrives after that, the issue is marked as blocked.
+                        description: The maximum number of follow-up runs since the
+                          label or the last command. If more feedback arrives after
+                          that, the issue is marked as blocked.
                         maximum: 100.0
                         minimum: 1.0
                         type: integer
@@ -96,6 +119,19 @@ spec:
                     maximum: 86400.0
                     minimum: 1.0
                     type: integer
+                  webhook:
+                    description: If set, a signed delivery of the forge's webhook
+                      starts a poll at once. The chart's webhook.enabled must be true.
+                    properties:
+                      secretRef:
+                        description: The key of agent-secrets that holds the webhook's
+                          secret. No recipe or Station of the namespace may use that
+                          key.
+                        pattern: ^[-._a-zA-Z0-9]{1,253}$
+                        type: string
+                    required:
+                    - secretRef
+                    type: object
                   workingLabel:
                     default: agent-working
                     description: The label that the spawner puts on an issue while
@@ -136,6 +172,21 @@ spec:
               observedGeneration: -1
             description: What the spawner has started, and whether it is working.
             properties:
+              commands:
+                description: How far the spawner has read the repository's comments
+                  for commands.
+                properties:
+                  handled:
+                    description: The ids of the later comments whose commands have
+                      been dealt with.
+                    items:
+                      type: string
+                    type: array
+                  since:
+                    description: Every command from before this time has been dealt
+                      with.
+                    type: string
+                type: object
               conditions:
                 description: The spawner's conditions. If it is not ready, the reason
                   names the cause, such as a bad token, an invalid schedule or a rate
@@ -156,6 +207,17 @@ spec:
                       type: string
                   type: object
                 type: array
+              enabledAt:
+                description: When the settings that read comments were turned on.
+                  Earlier comments start no run.
+                properties:
+                  commands:
+                    description: When issues.commands was turned on.
+                    type: string
+                  comments:
+                    description: When issues.followUp.comments was turned on.
+                    type: string
+                type: object
               issues:
                 description: The issues that are being worked on, or whose pull requests
                   are watched.
@@ -170,34 +232,63 @@ spec:
                         the issue.
                       type: string
                     handled:
-                      description: The failed checks and reviews that have already
-                        started a follow-up run, and the commits that they refer to.
+                      description: The failed checks, reviews and conflicts that have
+                        already been dealt with, and the commits that they refer to.
                       items:
                         type: string
                       type: array
                     labelledAt:
-                      description: The time at which the issue was labelled. Reviews
-                        from before this time are ignored.
+                      description: The time of the label, of the first command, or
+                        of the latest /postern stop. Reviews from before this time
+                        are ignored.
                       type: string
                     number:
                       description: The number of the issue.
                       type: integer
+                    outOfRounds:
+                      description: If true, followUp.maxRounds has been reached, and
+                        reviews wait for a command.
+                      type: boolean
+                    paused:
+                      description: If true, no follow-up starts until a person gives
+                        a command or a review.
+                      type: boolean
+                    pending:
+                      description: The commands and reviews that wait for the next
+                        run.
+                      items:
+                        type: string
+                      type: array
                     pullRequest:
                       description: The number of the pull request, or 0 if there is
                         none yet.
+                      type: integer
+                    renewedAt:
+                      description: The round from which followUp.maxRounds counts.
                       type: integer
                     round:
                       description: The number of follow-up runs that have started.
                       type: integer
                     step:
-                      description: The step is Claiming until the issue has its working
-                        label, Working while an Agent runs, and Watching while the
-                        spawner waits for feedback on the pull request.
+                      description: The step is Queued while the first run waits for
+                        its turn, Claiming until the issue has its working label,
+                        Working while an Agent runs, and Watching while the spawner
+                        waits for a command, or for feedback on the pull request.
                       enum:
                       - Claiming
+                      - Queued
                       - Watching
                       - Working
                       type: string
+                    stopReason:
+                      description: Why the spawner is cancelling the present run.
+                      type: string
+                    taken:
+                      description: The commands and reviews that the present run works
+                        on.
+                      items:
+                        type: string
+                      type: array
                     title:
                       description: The issue's title at the time it was labelled.
                       type: string

@@ -32,13 +32,16 @@ follow_container() {
     | "    [\($container)] \(.)"'
 }
 
-# Follows the Agent's run to its end, and sets `url` to its pull request.
-follow_run() {
+follow_to_end() {
   local container
   say "Following the run of the Agent ${agent#*/}"
   await 60 "the run to start" started
   for container in init agent courier; do follow_container $container; done
   await 60 "the run to end" ended
+}
+
+# Sets `url` to the Agent's pull request.
+require_pull_request() {
   url=$(status_field prUrl)
   [ -n "$url" ] || die "the run opened no pull request: $(status_field failureReason)"
 }

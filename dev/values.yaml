@@ -8,3 +8,5 @@ run:
 # Gitea and the scripted model are on a private address.
 networkPolicy:
   allow: [{ cidr: 10.77.0.1/32 }, { cidr: 172.16.0.0/12 }]
+webhook:
+  enabled: true

@@ -1,5 +1,6 @@
-# Opens a pull request for each issue of acme/app that has the label agent-ready. It runs the agent again when a check
-# fails or a reviewer requests changes. docs/issue-worker.md explains how to create the credential and the Secret.
+# Opens a pull request for each issue of acme/app that has the label agent-ready. It runs the agent again for a comment that
+# starts with /postern, a review, a failed check or a conflict.
+# docs/issue-worker.md explains how to create the credential and the Secret.
 apiVersion: agents.re-cinq.com/v1beta1
 kind: AgentDefinition
 metadata: { name: issue-worker, namespace: ai-agents }
@@ -9,7 +10,7 @@ spec:
   shell: false
   prompt: |
     Resolve issue {issue_number} of {repo} with the smallest change that does it.
-    If you cannot, report that you are blocked.
+    If you cannot, or have a question, report that you are blocked.
 
     # {issue_title}
 
@@ -40,4 +41,5 @@ spec:
   stationRef: issue-worker
   issues:
     pollSeconds: 60
-    followUp: { checks: true, reviews: true }
+    commands: true
+    followUp: { checks: true, reviews: true, comments: true, conflicts: true }

@@ -43,6 +43,18 @@ history:
   # An Agent that failed, or that has kept work, is kept for at least this long after its end.
   failedMinutes: 4320
 
+# Webhooks make a spawner poll as soon as something happens on its forge. The spawner needs issues.webhook too.
+webhook:
+  # Opens a port on each replica, and creates the Service <release>-webhooks for it.
+  enabled: false
+  # An Ingress for that Service is created if host is set.
+  ingress:
+    host: ""
+    className: ""
+    # The Secret with the host's certificate.
+    tlsSecret: ""
+    annotations: {}
+
 podMonitor:
   # Creates a PodMonitor for the operator's metrics. This requires the Prometheus Operator.
   enabled: false

@@ -30,6 +30,7 @@ namespace: {{ .Release.Namespace | quote }}
 release: {{ .Release.Name | quote }}
 watched: {{ include "postern.watched" . }}
 history: {{ toJson .Values.history }}
+webhooks: {{ .Values.webhook.enabled }}
 outputBytes: {{ int .Values.run.outputBytes }}
 pods:
   image: {{ .Values.run.image | default (include "postern.image" (dict "root" . "name" "agent")) | quote }}

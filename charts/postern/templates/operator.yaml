@@ -48,6 +48,9 @@ spec:
           args: [/etc/postern/config.yaml]
           ports:
             - { name: http, containerPort: 8080 }
+            {{- if .Values.webhook.enabled }}
+            - { name: webhook, containerPort: 8081 }
+            {{- end }}
           startupProbe:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 1

@@ -25,6 +25,10 @@
 - apiGroups: [""]
   resources: [secrets]
   verbs: [create]
+# A spawner keeps each issue's conversation in a ConfigMap. The operator also checks the label of those that an Agent's files name.
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [get, create, update, delete]
 # The operator patches a pod to remove its scheduling gate, or to stop it.
 - apiGroups: [""]
   resources: [pods]
@@ -91,6 +95,12 @@ rules:
     resources: [leases]
     resourceNames: [{{ .Release.Name }}]
     verbs: [get, update, patch]
+  {{- if .Values.webhook.enabled }}
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [{{ .Release.Name }}-webhooks]
+    verbs: [get, list, watch, patch]
+  {{- end }}
 ---
 {{ include "postern.binding" $leader }}
 {{- range include "postern.watched" . | fromJsonArray | default (list "") }}

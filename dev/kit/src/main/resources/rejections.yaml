@@ -238,3 +238,14 @@
   recipe: { delivery: { signingKey: ssh } }
   pod: { containers: [{ name: agent }, { name: db, image: db, env: [{ name: K, valueFrom: { secretKeyRef: { name: agent-secrets, key: ssh } } }] }] }
 - { reason: ReservedName, says: container named verifier, pod: { containers: [{ name: agent }, { name: verifier, image: x }] } }
+- { reason: InvalidFile, says: must be relative, agent: { files: [{ path: ../app/a, content: "" }] } }
+- { reason: InvalidFile, says: must be relative, agent: { files: [{ path: /etc/passwd, content: "" }] } }
+- { reason: InvalidFile, says: must be relative, agent: { files: [{ path: a/.., content: "" }] } }
+- { reason: InvalidFile, says: starts with a dot, agent: { files: [{ path: .claude/settings.json, content: "" }] } }
+- { reason: InvalidFile, says: collides with a, agent: { files: [{ path: a, content: "" }, { path: a/b, content: "" }] } }
+- { reason: InvalidFile, says: is not Base64, agent: { files: [{ path: a, content: "plain text!" }] } }
+- { reason: InvalidFile, says: both configMap and key, agent: { files: [{ path: a, configMap: b }] } }
+- reason: InvalidFile
+  says: where the recipe clones a repo
+  agent: { files: [{ path: a, content: "" }] }
+  recipe: { resources: { repos: [{ name: inputs, url: acme/app, token_secret: T }] } }

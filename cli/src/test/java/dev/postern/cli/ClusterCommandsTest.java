@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.agent.InputFile;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.station.Station;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -87,6 +89,32 @@ class ClusterCommandsTest {
         assertThat(spec("second"))
                 .isEqualTo(AgentSpec.of("fixer", Map.of("ticket", "1", "note", "new"))
                         .withTaskId("task"));
+    }
+
+    @Test
+    void continueNamesTheEarlierAgentAndTheMessage() {
+        createAgent("fix", "parameters: { ticket: '1' }", "Succeeded", "PullRequestOpened", "");
+
+        assertThat(plugin("continue agent/fix docs --name second")).isEqualTo(new PluginResult(0, "agent/second\n"));
+        assertThat(spec("second"))
+                .isEqualTo(AgentSpec.of("fixer").withContinues("fix").withMessage("docs"));
+        assertFails("continue absent docs", "absent");
+    }
+
+    @Test
+    void runPutsFilesIntoTheAgentUpToTheLimit(@TempDir Path directory) throws IOException {
+        Path image = Files.write(directory.resolve("a=b.png"), new byte[] {0, -1});
+        Path large = Files.write(directory.resolve("large"), new byte[640 << 10]);
+
+        assertThat(plugin("run fixer -p ticket=1 --name fix --file %1$s --file ui/c.png=%1$s".formatted(image))
+                        .exitCode())
+                .isZero();
+        assertThat(spec("fix").files())
+                .containsExactly(
+                        new InputFile("a=b.png", "AP8=", null, null), new InputFile("ui/c.png", "AP8=", null, null));
+        assertFails("run fixer -p ticket=1 --file %s --file %s".formatted(image, large), "655,360 bytes", "ConfigMaps");
+        assertFails("run fixer -p ticket=1 --file absent", "the file absent does not exist");
+        assertFails("run fixer -p ticket=1 --file ../a=" + image, "must be relative");
     }
 
     @Test

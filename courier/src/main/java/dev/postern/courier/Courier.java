@@ -6,11 +6,14 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.secrets.SecretReader;
 import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
 import dev.postern.courier.commits.CommitFinisher;
 import dev.postern.courier.commits.SigningKey;
+import dev.postern.courier.description.AgentSummary;
 import dev.postern.courier.publish.Publisher;
 import dev.postern.courier.publish.PushCancellation;
 import dev.postern.git.Repositories;
+import dev.postern.protocol.event.AgentReply;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.message.AgentResult;
@@ -40,6 +43,8 @@ import org.jspecify.annotations.Nullable;
 final class Courier {
     /** The log of a deleted pod disappears with its container, so the operator gets this long to read the kept work. */
     private static final Duration LOG_READ_DELAY = Duration.ofSeconds(5);
+
+    private static final int MAX_REPORT_CHARS = 8_000;
 
     private final PodPaths paths;
     private final SecretMasker masker = new SecretMasker();
@@ -126,13 +131,17 @@ final class Courier {
     private Event.Delivery follow(SupervisorConnection supervisor, Rounds rounds, WorkKeeper keeper)
             throws RunFailure, IOException {
         Optional<Event.Delivery> end = Optional.empty();
+        AgentResult last = null;
         try {
             while (end.isEmpty()) {
                 switch (supervisor.receive().orElse(null)) {
                     case CourierMessage.Ready _ -> rounds.prepareVerifier();
                     case CourierMessage.NotStarted _ -> end = Optional.of(rounds.endWithoutAgent());
                     case CourierMessage.Checkpoint checkpoint -> keeper.checkpoint(checkpoint, supervisor.hasMore());
-                    case AgentResult result -> end = rounds.submit(result);
+                    case AgentResult result -> {
+                        last = result;
+                        end = rounds.submit(result);
+                    }
                     case CourierMessage.NoMoreRounds(String reason) -> end = Optional.of(rounds.endEarly(reason));
                     case null -> end = Optional.of(rounds.endWithoutSupervisor());
                 }
@@ -145,7 +154,19 @@ final class Courier {
         if (events.hasSinks()) {
             supervisor.awaitEnd();
         }
-        return end.get();
+        return last == null ? end.get() : withReport(end.get(), last, keeper);
+    }
+
+    /** The operator puts the report into the Agent's status, from where a spawner may post it. */
+    private Event.Delivery withReport(Event.Delivery event, AgentResult result, WorkKeeper keeper) {
+        Event.Report report = new Event.Report(
+                Text.truncate(keeper.redact(AgentSummary.parse(result.summary()).text()), MAX_REPORT_CHARS),
+                result.reply().limitedTo(MAX_REPORT_CHARS, keeper::redact));
+        if (report.equals(new Event.Report("", AgentReply.NONE))) {
+            return event;
+        }
+        events.log().emit(report);
+        return event.withReport();
     }
 
     /** Of the events before the push, the sinks get only the checks. */
@@ -180,6 +201,7 @@ final class Courier {
                 summary,
                 Submission.ofCommitsAndEdits(
                         new FoundWork(commits, WorkLine.bundled("the kept work", fromKeptWork.commit()), List.of())),
-                fromKeptWork.costUsd());
+                fromKeptWork.costUsd(),
+                AgentReply.NONE);
     }
 }

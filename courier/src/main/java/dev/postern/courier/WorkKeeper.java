@@ -68,7 +68,8 @@ final class WorkKeeper {
             // The value is only searched for here. PushCredentialReader is what exchanges it for a push credential.
             secrets.add("git_credential", broker.credential());
         }
-        this.checker = new PolicyChecker(repository, plan.policy(), secrets.formats());
+        this.checker =
+                new PolicyChecker(repository, plan.policy(), plan.pullRequest().foreign(), secrets.formats());
     }
 
     private static Function<String, Path> bundleOfTip(CourierPlan plan, PodPaths paths) throws IOException {
@@ -146,7 +147,8 @@ final class WorkKeeper {
     private KeptWorkPacker packer(FoundWork work) throws IOException {
         importer.retain(work);
         if (secrets.read(paths.scannedSecrets())) {
-            checker = new PolicyChecker(repository, plan.policy(), secrets.formats());
+            checker = new PolicyChecker(
+                    repository, plan.policy(), plan.pullRequest().foreign(), secrets.formats());
         }
         return new KeptWorkPacker(repository, checkout, importer, checker, masker);
     }

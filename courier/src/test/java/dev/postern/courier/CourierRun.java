@@ -13,6 +13,7 @@ import dev.postern.kit.Server;
 import dev.postern.kit.StagedGit;
 import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.protocol.command.ShellStep;
+import dev.postern.protocol.event.AgentReply;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
@@ -73,6 +74,8 @@ public final class CourierRun extends RunFolders {
     public String summary = "";
     public int exitCode;
     public Double costUsd;
+    public AgentReply agentReply = AgentReply.NONE;
+    public boolean foreign;
     public boolean commitChanges;
     public Policy policy = Policy.DEFAULT;
     public long resultTimeoutSeconds = 30;
@@ -132,7 +135,8 @@ public final class CourierRun extends RunFolders {
                 exitCode,
                 summary,
                 Submission.ofCommits(new FoundWork(WorkLine.bundled("the commits", commit), null, List.of())),
-                costUsd);
+                costUsd,
+                agentReply);
     }
 
     /** Gives the recipe one check, and plays a verifier in which it passes if this script does in a checkout of the commit. */
@@ -185,9 +189,10 @@ public final class CourierRun extends RunFolders {
                 BufferedReader replies = new BufferedReader(new InputStreamReader(channel.getInputStream(), UTF_8));
                 for (String script : scripts) {
                     agent(script);
+                    clone.deleteEmptiedConflicts();
                     int code = feedback.isEmpty() ? 0 : exitCodeAfterFeedback;
                     Submission found = clone.finish(code == 0, commitChanges, Duration.ofMinutes(1));
-                    send(channel, new AgentResult(code, code == 0 ? summary : "", found, costUsd));
+                    send(channel, new AgentResult(code, code == 0 ? summary : "", found, costUsd, agentReply));
                     CourierReply reply = replies.lines()
                             .map(line -> Json.parse(line, CourierReply.class).orElseThrow())
                             .filter(each -> !(each instanceof CourierReply.Progress))
@@ -291,7 +296,7 @@ public final class CourierRun extends RunFolders {
 
     private CompletableFuture<Integer> startCourier(CourierPlan.Source source) throws IOException {
         CourierPlan.PullRequest pullRequest =
-                new CourierPlan.PullRequest(targetRef(), title, body, draft, labels, reviewers, followsUp);
+                new CourierPlan.PullRequest(targetRef(), title, body, draft, labels, reviewers, followsUp, foreign);
         Files.writeString(
                 paths.plan(),
                 Json.write(new CourierPlan(

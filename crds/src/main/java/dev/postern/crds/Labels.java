@@ -15,6 +15,9 @@ public final class Labels {
     /** Names the spawner that created an Agent. */
     public static final String SPAWNER = Api.GROUP + "/spawner";
 
+    /** A ConfigMap needs this label before an Agent's {@code files} may name it. */
+    public static final String INPUT = Api.GROUP + "/input";
+
     /** An Agent does not start while it has this annotation. */
     public static final String HOLD_ANNOTATION = Api.GROUP + "/hold";
 

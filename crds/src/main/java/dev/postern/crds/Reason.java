@@ -13,6 +13,7 @@ public enum Reason {
     RECIPE_NOT_FOUND("RecipeNotFound"),
     RECIPE_IS_NEW("RecipeIsNew"),
     HELD("Held"),
+    EARLIER_RUN_IN_PROGRESS("EarlierRunInProgress"),
     QUEUED("Queued"),
     QUOTA_EXHAUSTED("QuotaExhausted"),
     QUOTA_MISMATCH("QuotaMismatch"),
@@ -92,6 +93,8 @@ public enum Reason {
     INVALID_ARGUMENT("InvalidArgument"),
     NO_KEPT_WORK("NoKeptWork"),
     OTHER_RECIPE("OtherRecipe"),
+    NO_EARLIER_RUN("NoEarlierRun"),
+    INVALID_FILE("InvalidFile"),
     NO_DELIVERY("NoDelivery"),
     CREDENTIAL_MAPPED("CredentialMapped"),
     CREDENTIAL_ROUTE("CredentialRoute"),
@@ -115,6 +118,7 @@ public enum Reason {
 
     // A spawner records these only as Events.
     LABEL_IGNORED("LabelIgnored"),
+    COMMAND_IGNORED("CommandIgnored"),
     REVIEW_IGNORED("ReviewIgnored");
 
     private static final Map<String, Reason> BY_VALUE =

@@ -1,5 +1,6 @@
 package dev.postern.crds;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.crds.CrdCompatibility.Change;
@@ -11,15 +12,31 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Compares the generated CRDs, which {@link CrdGoldenTest} keeps current, with those of the last release. */
 class ReleasedCrdsTest {
     /** No program can tell whether a CEL rule or a pattern accepts every released object, so a reviewer says why it does. */
-    private static final List<Reviewed> REVIEWED = List.of();
+    private static final List<Reviewed> REVIEWED = List.of(new Reviewed(
+            new Change(
+                    Kind.RULE_CHANGED,
+                    "Agent.spec",
+                    "self.stationRef == oldSelf.stationRef"
+                            + unchanged("parameters", "taskId", "branch", "targetRepo", "model", "redeliver")
+                            + " && (has(self.continueBranch) && self.continueBranch) == (has(oldSelf.continueBranch) && oldSelf.continueBranch)"
+                            + unchanged("continues", "message", "files")),
+            "The rule only adds continues, message and files, which no released Agent has."));
 
-    /** For example {@code new Reviewed(new Change(Kind.RULE_CHANGED, "Agent.spec", "!has(self.x)"), "The field x is new.")}. */
     private record Reviewed(Change change, String reason) {}
+
+    private static String unchanged(String... optionalFields) {
+        return Stream.of(optionalFields)
+                .map(
+                        " && (has(self.%1$s) ? has(oldSelf.%1$s) && self.%1$s == oldSelf.%1$s : !has(oldSelf.%1$s))"
+                                ::formatted)
+                .collect(joining());
+    }
 
     @Test
     void noChangeRejectsAReleasedObjectOrDropsOneOfItsFields() throws IOException {

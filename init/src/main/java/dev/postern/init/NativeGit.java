@@ -111,6 +111,11 @@ final class NativeGit {
         return result.ok() ? result.output().lines().reduce((_, last) -> last) : Optional.empty();
     }
 
+    /** Runs a local command, and returns its output whether or not it fails. */
+    String outputOf(String... arguments) throws RunFailure {
+        return execute(List.of(arguments)).output();
+    }
+
     /** Returns the keys and values of the repository's own settings that match. */
     Map<String, String> settings(String keyRegex) throws RunFailure {
         Result result = execute(List.of("config", "--local", "--null", "--get-regexp", keyRegex));

@@ -1,5 +1,6 @@
 package dev.postern.init;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.RunFailure;
@@ -8,12 +9,15 @@ import dev.postern.common.secrets.SecretReader;
 import dev.postern.common.text.Json;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialProvider;
+import dev.postern.forge.auth.CredentialSession;
+import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
 import dev.postern.forge.registry.Forges;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.Checkout;
 import dev.postern.protocol.message.InitResult;
+import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.sinks.EventPublisher;
@@ -32,7 +36,10 @@ final class WorkspaceCloner {
     /** The agent's token is put into this variable on every kind of forge, as well as into the one that the recipe names. */
     private static final String DEFAULT_TOKEN_VARIABLE = "GH_TOKEN";
 
+    private static final Duration ATTACHMENT_RETRIES = Duration.ofSeconds(20);
+
     private final InitPlan plan;
+    private final SecretMasker masker;
     private final PodPaths paths;
     private final EventPublisher events;
     private final Map<String, String> networkVariables;
@@ -46,6 +53,7 @@ final class WorkspaceCloner {
     WorkspaceCloner(InitPlan plan, PodPaths paths, SecretMasker masker, EventPublisher events)
             throws RunFailure, IOException {
         this.plan = plan;
+        this.masker = masker;
         this.paths = paths;
         this.events = events;
         this.networkVariables = NetworkVariables.of(plan.network(), paths.stage());
@@ -60,6 +68,9 @@ final class WorkspaceCloner {
     InitResult cloneAll() throws RunFailure, IOException {
         InitPlan.Delivery delivery = plan.delivery();
         Checkout checkout = null;
+        InputFiles inputs = new InputFiles(plan.inputs(), paths);
+        StringBuilder notes = new StringBuilder(inputs.copyFiles());
+        InitResult.BaseMerge merge = null;
         try (CloneCredentials cloneCredentials = new CloneCredentials(http, credentials)) {
             // Every credential is obtained before any clone, since one repository may be a submodule of another.
             for (InitPlan.Clone repo : plan.clones()) {
@@ -81,11 +92,45 @@ final class WorkspaceCloner {
                 } else if (delivery.verified()) {
                     new VerifierWorkspace(paths).add(copy, isFirst(repo));
                 }
+                if (delivery != null && isFirst(repo)) {
+                    notes.append(fetchAttachments(
+                            inputs, delivery, requireNonNull(repo.remote().credential()), access));
+                    if (delivery.merge() != InitPlan.Merge.NONE) {
+                        BaseMerger.Started started =
+                                new BaseMerger(copy.git(), delivery, requireNonNull(checkout)).start();
+                        notes.append(started.promptNotes());
+                        merge = started.merge();
+                    }
+                }
             }
         }
         List<String> otherClones =
                 plan.clones().stream().skip(1).map(InitPlan.Clone::path).toList();
-        return new InitResult(checkout, earlierSummary, otherClones, agentTokens, agentMaskedValues, networkVariables);
+        return new InitResult(
+                checkout,
+                earlierSummary,
+                otherClones,
+                agentTokens,
+                agentMaskedValues,
+                networkVariables,
+                notes.toString(),
+                merge);
+    }
+
+    /** An App's token for the clone can read nothing but code. */
+    private String fetchAttachments(
+            InputFiles inputs, InitPlan.Delivery delivery, CredentialSource source, CloneAccess access)
+            throws IOException {
+        CredentialProvider provider = credentials.withRetries(retries.limitedTo(ATTACHMENT_RETRIES));
+        try (CredentialSession session = source instanceof CredentialSource.App
+                ? provider.openSession(source, delivery.target().repo(), TokenPermissions.READ_ISSUES)
+                : provider.sessionUsing(requireNonNull(access.credential()))) {
+            return inputs.fetchAttachments(
+                    (attachment, file, maxBytes) ->
+                            session.use(credential -> Forges.forge(http, delivery.target(), credential)
+                                    .saveAttachment(attachment, file, maxBytes)),
+                    problem -> events.log().line(Json.write(masker.apply(problem))));
+        }
     }
 
     private boolean isFirst(InitPlan.Clone repo) {

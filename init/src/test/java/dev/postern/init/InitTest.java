@@ -15,6 +15,7 @@ import dev.postern.protocol.message.InitResult;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.plan.InputPlan;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -149,7 +150,8 @@ class InitTest extends InitFixture {
                 Files.createDirectories(run.paths.installation()),
                 "mkdir -p runtime/bin cli; touch cli/claude; install /dev/null runtime/bin/java");
 
-        run.init(new InitPlan(List.of(), null, Author.DEFAULT, List.of("runtime"), NetworkSettings.DIRECT, 1));
+        run.init(new InitPlan(
+                List.of(), null, Author.DEFAULT, List.of("runtime"), NetworkSettings.DIRECT, 1, InputPlan.NONE));
 
         assertThat(run.paths.stage().resolve("runtime/bin/java")).isExecutable();
         assertThat(run.paths.stage().resolve("cli")).doesNotExist();

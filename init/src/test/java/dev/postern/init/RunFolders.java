@@ -17,6 +17,7 @@ import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.plan.InputPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.Remote;
 import dev.postern.protocol.plan.RepoName;
@@ -46,6 +47,8 @@ public class RunFolders {
     public boolean redelivery;
     public boolean signed;
     public boolean verified;
+    public InitPlan.Merge merge = InitPlan.Merge.NONE;
+    public InputPlan inputs = InputPlan.NONE;
     public List<InitPlan.Clone> otherClones = List.of();
     public Branches branches = new Branches("agent/run", "main");
     public RepoName target = new RepoName("acme", "app");
@@ -97,8 +100,9 @@ public class RunFolders {
                         followsUp,
                         redelivery,
                         signed,
-                        verified);
-        return init(new InitPlan(clones, delivery, Author.DEFAULT, List.of(), network, timeoutSeconds));
+                        verified,
+                        merge);
+        return init(new InitPlan(clones, delivery, Author.DEFAULT, List.of(), network, timeoutSeconds, inputs));
     }
 
     public Event.Lifecycle init(InitPlan plan) throws IOException {

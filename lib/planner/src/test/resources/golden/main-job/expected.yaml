@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-47c706388386ea7bff8f"
+  name: "agent-plan-fbefdae5764b3f3d1bad"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -74,11 +74,11 @@ stringData:
     target\":{\"kind\":\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\":{\"\
     owner\":\"acme\",\"name\":\"app\"}},\"title\":{\"literals\":[\"Fix ENG-1\"],\"\
     slots\":[]},\"body\":{\"literals\":[\"\",\"\"],\"slots\":[\"SUMMARY\"]},\"draft\"\
-    :true,\"labels\":[],\"reviewers\":[],\"mustBeOpen\":false},\"commits\":{\"author\"\
-    :{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"signOff\":false,\"\
-    signWithApp\":false},\"policy\":{\"denyPaths\":[],\"allowPaths\":[],\"denyPatterns\"\
-    :[]},\"model\":\"claude-sonnet-4-6\",\"network\":{\"caBundle\":\"\",\"noProxy\"\
-    :[]},\"timeoutSeconds\":600}"
+    :true,\"labels\":[],\"reviewers\":[],\"mustBeOpen\":false,\"foreign\":false},\"\
+    commits\":{\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
+    },\"signOff\":false,\"signWithApp\":false},\"policy\":{\"denyPaths\":[],\"allowPaths\"\
+    :[],\"denyPatterns\":[]},\"model\":\"claude-sonnet-4-6\",\"network\":{\"caBundle\"\
+    :\"\",\"noProxy\":[]},\"timeoutSeconds\":600}"
   gateway.json: "{\"model\":{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{},\"\
     defaultKeys\":[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"],\"web\":\"NONE\"\
     ,\"limits\":{\"maxCostUsd\":20.0,\"costIsDefault\":true},\"prices\":{\"claude-sonnet-4-6\"\
@@ -91,9 +91,9 @@ stringData:
     :\"main\"},\"continueBranch\":false,\"generatedBranch\":false,\"target\":{\"kind\"\
     :\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\":{\"owner\":\"acme\"\
     ,\"name\":\"app\"}},\"mustBeOpen\":false,\"redelivery\":false,\"signed\":false,\"\
-    verified\":false},\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
-    },\"staged\":[],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
-    :120}"
+    verified\":false,\"merge\":\"NONE\"},\"author\":{\"name\":\"Postern\",\"email\"\
+    :\"postern@noreply.invalid\"},\"staged\":[],\"network\":{\"caBundle\":\"\",\"\
+    noProxy\":[]},\"retrySeconds\":120,\"inputs\":{\"files\":[],\"attachments\":[]}}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
@@ -348,25 +348,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-47c706388386ea7bff8f"
+          secretName: "agent-plan-fbefdae5764b3f3d1bad"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-47c706388386ea7bff8f"
+          secretName: "agent-plan-fbefdae5764b3f3d1bad"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-47c706388386ea7bff8f"
+          secretName: "agent-plan-fbefdae5764b3f3d1bad"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-47c706388386ea7bff8f"
+          secretName: "agent-plan-fbefdae5764b3f3d1bad"
       - name: "postern-scanned-0"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-82820b2040d90e8aaa3b"
+  name: "agent-plan-27cdda09c7ce5cc16c98"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -81,10 +81,10 @@ stringData:
     }},\"title\":{\"literals\":[\"@release: upgrade @⁠acme/ui {library}\"],\"slots\"\
     :[]},\"body\":{\"literals\":[\"For @⁠acme/ui {library}: \",\" Thanks.\"],\"slots\"\
     :[\"SUMMARY\"]},\"draft\":false,\"labels\":[\"dependencies\"],\"reviewers\":[],\"\
-    mustBeOpen\":false},\"commits\":{\"author\":{\"name\":\"Upgrader\",\"email\":\"\
-    upgrader@example.com\"},\"signOff\":false,\"signWithApp\":false},\"policy\":{\"\
-    maxFiles\":12,\"denyPaths\":[\"keys/\"],\"allowPaths\":[],\"denyPatterns\":[]},\"\
-    model\":\"sonnet\",\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\"\
+    mustBeOpen\":false,\"foreign\":false},\"commits\":{\"author\":{\"name\":\"Upgrader\"\
+    ,\"email\":\"upgrader@example.com\"},\"signOff\":false,\"signWithApp\":false},\"\
+    policy\":{\"maxFiles\":12,\"denyPaths\":[\"keys/\"],\"allowPaths\":[],\"denyPatterns\"\
+    :[]},\"model\":\"sonnet\",\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\"\
     :60}"
   gateway.json: "{\"model\":{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{\"ANTHROPIC_API_KEY\"\
     :\"team-key\"},\"defaultKeys\":[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"\
@@ -104,9 +104,10 @@ stringData:
     ,\"base\":\"main\"},\"continueBranch\":false,\"generatedBranch\":true,\"recipeRef\"\
     :\"develop\",\"target\":{\"kind\":\"github\",\"apiUrl\":\"https://git.example.com/api/v3\"\
     ,\"repo\":{\"owner\":\"acme\",\"name\":\"app\"}},\"mustBeOpen\":false,\"redelivery\"\
-    :false,\"signed\":false,\"verified\":false},\"author\":{\"name\":\"Upgrader\"\
-    ,\"email\":\"upgrader@example.com\"},\"staged\":[\"runtime\",\"cli/claude\"],\"\
-    network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\":60}"
+    :false,\"signed\":false,\"verified\":false,\"merge\":\"NONE\"},\"author\":{\"\
+    name\":\"Upgrader\",\"email\":\"upgrader@example.com\"},\"staged\":[\"runtime\"\
+    ,\"cli/claude\"],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
+    :60,\"inputs\":{\"files\":[],\"attachments\":[]}}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:2000:1000:agent:/home/agent:/bin/sh
@@ -388,25 +389,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-82820b2040d90e8aaa3b"
+          secretName: "agent-plan-27cdda09c7ce5cc16c98"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-82820b2040d90e8aaa3b"
+          secretName: "agent-plan-27cdda09c7ce5cc16c98"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-82820b2040d90e8aaa3b"
+          secretName: "agent-plan-27cdda09c7ce5cc16c98"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-82820b2040d90e8aaa3b"
+          secretName: "agent-plan-27cdda09c7ce5cc16c98"
       - name: "postern-scanned-0"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "tested-1"
     agents.re-cinq.com/agent-definition: "tested"
     agents.re-cinq.com/station: "node"
-  name: "agent-plan-62db3ffbdaff716640d1"
+  name: "agent-plan-15e3591980e8279d5d8d"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -81,16 +81,16 @@ stringData:
     :{\"target\":{\"kind\":\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\"\
     :{\"owner\":\"acme\",\"name\":\"app\"}},\"title\":{\"literals\":[\"[7] \",\"\"\
     ],\"slots\":[\"TITLE\"]},\"body\":{\"literals\":[\"\",\"\"],\"slots\":[\"SUMMARY\"\
-    ]},\"draft\":false,\"labels\":[],\"reviewers\":[],\"mustBeOpen\":false},\"commits\"\
-    :{\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"},\"message\"\
-    :{\"literals\":[\"fix: \",\"\\n\\nRefs: #7\"],\"slots\":[\"TITLE\"]},\"signOff\"\
-    :false,\"signingKey\":\"bot-ssh-key\",\"signWithApp\":false},\"policy\":{\"denyPaths\"\
-    :[],\"allowPaths\":[],\"denyPatterns\":[]},\"verifier\":{\"port\":17681,\"setup\"\
-    :{\"name\":\"setup\",\"commands\":[\"npm ci\"],\"timeoutSeconds\":1800},\"checks\"\
-    :[{\"name\":\"lint\",\"commands\":[\"npm run lint\"],\"timeoutSeconds\":900},{\"\
-    name\":\"test\",\"commands\":[\"npm test\"],\"timeoutSeconds\":1200}],\"timeoutSeconds\"\
-    :4500,\"draftOnFailure\":false},\"model\":\"sonnet\",\"network\":{\"caBundle\"\
-    :\"\",\"noProxy\":[]},\"timeoutSeconds\":600}"
+    ]},\"draft\":false,\"labels\":[],\"reviewers\":[],\"mustBeOpen\":false,\"foreign\"\
+    :false},\"commits\":{\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
+    },\"message\":{\"literals\":[\"fix: \",\"\\n\\nRefs: #7\"],\"slots\":[\"TITLE\"\
+    ]},\"signOff\":false,\"signingKey\":\"bot-ssh-key\",\"signWithApp\":false},\"\
+    policy\":{\"denyPaths\":[],\"allowPaths\":[],\"denyPatterns\":[]},\"verifier\"\
+    :{\"port\":17681,\"setup\":{\"name\":\"setup\",\"commands\":[\"npm ci\"],\"timeoutSeconds\"\
+    :1800},\"checks\":[{\"name\":\"lint\",\"commands\":[\"npm run lint\"],\"timeoutSeconds\"\
+    :900},{\"name\":\"test\",\"commands\":[\"npm test\"],\"timeoutSeconds\":1200}],\"\
+    timeoutSeconds\":4500,\"draftOnFailure\":false},\"model\":\"sonnet\",\"network\"\
+    :{\"caBundle\":\"\",\"noProxy\":[]},\"timeoutSeconds\":600}"
   gateway.json: "{\"model\":{\"api\":\"ANTHROPIC\",\"values\":{},\"mapped\":{},\"\
     defaultKeys\":[\"ANTHROPIC_API_KEY\",\"CLAUDE_CODE_OAUTH_TOKEN\"],\"web\":\"NONE\"\
     ,\"limits\":{\"maxCostUsd\":20.0,\"costIsDefault\":true},\"prices\":{\"claude-sonnet-4-6\"\
@@ -104,9 +104,10 @@ stringData:
     base\":\"main\"},\"continueBranch\":false,\"generatedBranch\":true,\"target\"\
     :{\"kind\":\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\":{\"owner\"\
     :\"acme\",\"name\":\"app\"}},\"mustBeOpen\":false,\"redelivery\":false,\"signed\"\
-    :true,\"verified\":true},\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
-    },\"staged\":[\"runtime\",\"cli/claude\"],\"network\":{\"caBundle\":\"\",\"noProxy\"\
-    :[]},\"retrySeconds\":120}"
+    :true,\"verified\":true,\"merge\":\"NONE\"},\"author\":{\"name\":\"Postern\",\"\
+    email\":\"postern@noreply.invalid\"},\"staged\":[\"runtime\",\"cli/claude\"],\"\
+    network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\":120,\"inputs\":{\"\
+    files\":[],\"attachments\":[]}}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
@@ -507,25 +508,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-62db3ffbdaff716640d1"
+          secretName: "agent-plan-15e3591980e8279d5d8d"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-62db3ffbdaff716640d1"
+          secretName: "agent-plan-15e3591980e8279d5d8d"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-62db3ffbdaff716640d1"
+          secretName: "agent-plan-15e3591980e8279d5d8d"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-62db3ffbdaff716640d1"
+          secretName: "agent-plan-15e3591980e8279d5d8d"
       - name: "postern-plan-verifier"
         secret:
           items:
@@ -533,7 +534,7 @@ spec:
             path: "passwd"
           - key: "verifier.json"
             path: "plan.json"
-          secretName: "agent-plan-62db3ffbdaff716640d1"
+          secretName: "agent-plan-15e3591980e8279d5d8d"
       - name: "postern-scanned-0"
         secret:
           items:

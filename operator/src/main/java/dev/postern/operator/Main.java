@@ -7,6 +7,9 @@ import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
 import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.common.net.JdkNetworking;
+import dev.postern.operator.webhook.WakeRelay;
+import dev.postern.operator.webhook.WebhookHandler;
+import dev.postern.operator.webhook.WebhookSecrets;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.micrometer.core.instrument.Gauge;
@@ -36,6 +39,7 @@ import org.slf4j.LoggerFactory;
 public final class Main {
     private static final Logger LOG = LoggerFactory.getLogger(Main.class);
     private static final int PORT = 8080;
+    private static final int WEBHOOK_PORT = 8081;
     private static final int THREADS = 16;
 
     private static final RetryPolicy<Object> UNTIL_STARTED = RetryPolicy.builder()
@@ -50,6 +54,10 @@ public final class Main {
     public static void main(String[] args) throws IOException {
         JdkNetworking.configure();
         System.setProperty("sun.net.httpserver.nodelay", "true");
+        // The webhook's port may face the internet. The limit on connections is for each port.
+        System.setProperty("sun.net.httpserver.maxReqTime", "10");
+        System.setProperty("sun.net.httpserver.maxReqHeaderSize", "32768");
+        System.setProperty("jdk.httpserver.maxConnections", "256");
         OperatorConfig config = OperatorConfig.parse(Files.readString(Path.of(args[0])));
         KubernetesClient client = new KubernetesClientBuilder()
                 .withHttpClientFactory(new ChaChaFirstHttpClientFactory())
@@ -66,6 +74,8 @@ public final class Main {
                 .register(meters);
         // It comes before the health check answers, so that a rolling update keeps the old leader until then.
         new WarmUp(client, config).run();
+        Optional<WakeRelay> webhooks =
+                config.webhooks() ? Optional.of(serveWebhooks(client, config)) : Optional.empty();
         serveHealthAndMetrics(() -> areHealthy(byNamespace.values()), meters);
 
         LeaderElection leaderElection = new LeaderElection(config, Main::exitAfterLosingLease);
@@ -75,6 +85,8 @@ public final class Main {
             leaderElection.release();
         }));
         leaderElection.await();
+        webhooks.ifPresent(
+                relay -> relay.lead(uid -> byNamespace.values().forEach(controllers -> controllers.wakeSpawner(uid))));
         // Each namespace starts on its own, so that one which was deleted does not hold up the others.
         namespaces.forEach(namespace -> Thread.ofPlatform()
                 .start(() -> Failsafe.with(UNTIL_STARTED).run(() -> {
@@ -109,6 +121,18 @@ public final class Main {
     private static void exitAfterLosingLease() {
         LOG.error("Lost the leader lease, so this replica exits");
         Runtime.getRuntime().halt(1);
+    }
+
+    private static WakeRelay serveWebhooks(KubernetesClient client, OperatorConfig config) throws IOException {
+        WakeRelay relay = new WakeRelay(client, config);
+        HttpServer server = HttpServer.create(
+                new InetSocketAddress(WEBHOOK_PORT),
+                0,
+                "/",
+                new WebhookHandler(new WebhookSecrets(client, config.watched(), Clock.systemUTC()), relay::wake));
+        server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
+        server.start();
+        return relay;
     }
 
     private static void serveHealthAndMetrics(BooleanSupplier healthy, PrometheusMeterRegistry meters)

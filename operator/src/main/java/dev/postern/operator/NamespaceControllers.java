@@ -101,6 +101,10 @@ final class NamespaceControllers {
         repeat(caches::audit);
     }
 
+    void wakeSpawner(String uid) {
+        spawnerReconciler.wake(uid);
+    }
+
     void deleteExpiredAgents() {
         history.deleteExpired();
     }

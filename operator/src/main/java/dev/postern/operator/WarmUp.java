@@ -82,6 +82,7 @@ record WarmUp(KubernetesClient client, OperatorConfig config) {
                         agent.getSpec().stationRef(),
                         json.unmarshal(STATION, Station.class).getSpec(),
                         json.unmarshal(RECIPE, AgentDefinition.class).getSpec(),
+                        null,
                         null));
         json.clone(manifests.plan());
         Job job = CachedFields.job(watched(json.asJson(json.clone(manifests.job())), Job.class));

@@ -30,6 +30,20 @@ class ChartValuesIT {
     }
 
     @Test
+    void webhooksAreOffByDefaultAndTheIngressLeadsOnlyToTheirPort() {
+        assertThat(render("")).doesNotContain("8081", "kind: Service\n", "kind: Ingress");
+
+        String flags =
+                "--show-only templates/webhook.yaml --set webhook.enabled=true,webhook.ingress.host=hooks.example.com,webhook.ingress.tlsSecret=tls,webhook.ingress.className=nginx";
+        assertThat(render(flags))
+                .contains("targetPort: webhook", "path: /webhooks")
+                .doesNotContain("8080");
+        assertThat(render(
+                        flags + " -n ai-agents | kubectl apply --dry-run=server --server-side --force-conflicts -f -"))
+                .contains("ingress.networking.k8s.io/postern-webhooks");
+    }
+
+    @Test
     void imageValuesReachTheOperatorAndItsRuns() {
         String rendered = Cluster.sh(
                 "helm template postern charts/postern --set image.registry=registry.example.com/team,image.tag=7,imagePullSecrets[0].name=pull");

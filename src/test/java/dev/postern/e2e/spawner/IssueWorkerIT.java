@@ -37,7 +37,7 @@ class IssueWorkerIT {
     }
 
     @Test
-    void theExampleGoesFromLabelToPullRequestToFollowUp() {
+    void theExampleGoesFromLabelToQuestionToPullRequestToReview() {
         String printed = Cluster.sh("dev/example-issue; kubectl delete agentspawner issue-worker");
 
         GiteaRepo repo = new GiteaRepo("shop/app");
@@ -45,17 +45,23 @@ class IssueWorkerIT {
         assertThat(pull.at("/head/ref").asText()).isEqualTo("agents/issue-1");
         assertThat(pull.path("body").asText())
                 .startsWith("Closes #1")
-                .contains("The greeting now says Hello, and the script stops", "Die Begrüßung lautet jetzt Hello, und");
-        assertThat(printed).contains(pull.path("html_url").asText(), "+set -eu");
+                .contains("The greeting now says Hello, and greets the world", "Die Begrüßung lautet jetzt Hello, und");
+        assertThat(printed)
+                .contains(
+                        pull.path("html_url").asText(),
+                        "> Should the greeting be",
+                        "It now greets the world.",
+                        "Postern: Done",
+                        "+echo \"Hello, ${1:-world}!\"");
         assertThat(repo.inFreshClone("git rev-list --count origin/main..origin/agents/issue-1"))
                 .isEqualTo("2");
     }
 
     @Test
-    void aReviewStartsAFollowUpThatKeepsAPersonsCommit() {
+    void aReviewAndAFailedCheckStartFollowUpsThatKeepAPersonsCommit() {
         Scenario scenario = Scenario.withScriptAgent(APPEND);
         GiteaRepo repo = scenario.repo;
-        spawner = SpawnerFixture.forIssues(scenario, "followUp: { reviews: true }");
+        spawner = SpawnerFixture.forIssues(scenario, "followUp: { reviews: true, checks: true }");
         int issue = spawner.openReadyIssue("Repair it.<!-- hidden -->");
         repo.repoApi("POST", "/issues/" + issue + "/comments", Map.of("body", "a comment"));
         AgentRun.assertSucceeded(spawner.awaitRun(1).awaitEnd());
@@ -87,6 +93,14 @@ class IssueWorkerIT {
         assertThat(repo.inFreshClone("git log --format=%s origin/main..origin/agents/issue-1 | xargs"))
                 .isEqualTo("Work Theirs Work");
         assertThat(repo.pulls()).hasSize(1);
+
+        repo.repoApi(
+                "POST",
+                "/statuses/" + repo.inFreshClone("git rev-parse origin/agents/issue-1"),
+                Map.of("state", "failure", "context", "lint", "description", "too long"));
+
+        AgentRun.assertSucceeded(spawner.awaitRun(3).awaitEnd());
+        assertThat(repo.file("agents/issue-1", "log.txt")).contains("The check lint failed: too long");
     }
 
     @Test

@@ -23,7 +23,8 @@ record AgentInstructions(AgentPlan plan, Path directory, boolean canCommit, Bran
     }
 
     String compose() throws IOException {
-        StringBuilder text = new StringBuilder("You are running unattended: no one can answer a question.\n");
+        StringBuilder text =
+                new StringBuilder("You are running unattended: no one can answer a question while you work.\n");
         if (plan.allowedHosts() != null) {
             text.append(network(plan.allowedHosts()));
         }

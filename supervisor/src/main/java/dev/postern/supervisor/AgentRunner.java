@@ -13,6 +13,7 @@ import dev.postern.agents.spi.ProviderSwitch;
 import dev.postern.agents.spi.RunContext;
 import dev.postern.common.RunFailure;
 import dev.postern.common.hosts.AllowedHosts;
+import dev.postern.protocol.event.AgentReply;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.plan.AgentPlan;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the agent's CLI, once for each round, and decides each outcome. */
@@ -95,13 +97,19 @@ final class AgentRunner {
                 "the Station's container agent");
     }
 
-    AgentOutcome runFirstRound(AgentInstructions.BranchState branch) throws RunFailure, IOException {
+    /** @param promptNotes what init has to add to the prompt */
+    AgentOutcome runFirstRound(AgentInstructions.BranchState branch, String promptNotes)
+            throws RunFailure, IOException {
         AgentTask task = new AgentTask(
-                Files.readString(services.paths().prompt()),
+                Files.readString(services.paths().prompt()) + promptNotes,
                 new AgentInstructions(plan, directory(), canCommit(), branch).compose(),
                 callsModel() ? RepositoryGuidance.read(directory(), plan.skills()) : Guidance.NONE,
                 validator.map(ResultValidator::schema).orElse(null),
-                directory());
+                directory(),
+                Stream.of(services.paths().inputs())
+                        .filter(folder ->
+                                Files.isDirectory(folder) && !directory().startsWith(folder))
+                        .toList());
         Invocation invocation = run.prepare(task, environment);
         services.events().emit(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.STARTED, cli.id()));
         return run(invocation);
@@ -165,6 +173,11 @@ final class AgentRunner {
                 : AgentOutcome.failed(
                         reported.exitCode(),
                         hasOpenedSockets() ? withNetworkAdvice(reported.failure()) : reported.failure());
+    }
+
+    /** Returns what the agent said to people in its report, if it was asked for one. */
+    AgentReply replyIn(AgentOutcome outcome) {
+        return validator.map(found -> found.replyIn(outcome)).orElse(AgentReply.NONE);
     }
 
     boolean hasOpenedSockets() {

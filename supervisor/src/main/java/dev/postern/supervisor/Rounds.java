@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.common.RunFailure;
 import dev.postern.common.process.TimeLimit;
+import dev.postern.protocol.event.AgentReply;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.Checkout;
@@ -52,15 +53,23 @@ final class Rounds {
     }
 
     End run(InitResult initResult) throws RunFailure, IOException {
+        InitResult.BaseMerge merge = initResult.merge();
+        if (merge != null && merge.unneeded()) {
+            return new End(AgentOutcome.succeeded(""), new AgentResult(0, "", Submission.ofCommits(FoundWork.NONE)));
+        }
         AgentInstructions.BranchState branch = new AgentInstructions.BranchState(
                 initResult.earlierSummary(),
-                prepare(requireNonNull(initResult.checkout())).orElse(null));
+                prepare(requireNonNull(initResult.checkout()), merge != null).orElse(null));
         String feedback = "";
+        AgentReply reply = AgentReply.NONE;
         for (int round = 1; ; round++) {
             Checkpoints checkpoints = Checkpoints.start(clone, courier.channel());
-            AgentOutcome outcome = round == 1 ? agent.runFirstRound(branch) : agent.runLaterRound(round, feedback);
+            AgentOutcome outcome = round == 1
+                    ? agent.runFirstRound(branch, initResult.promptNotes())
+                    : agent.runLaterRound(round, feedback);
+            reply = reply.updatedBy(agent.replyIn(outcome));
             AgentResult result = new AgentResult(
-                    outcome.exitCode(), outcome.summary(), findWork(checkpoints, outcome), agent.costUsd());
+                    outcome.exitCode(), outcome.summary(), findWork(checkpoints, outcome), agent.costUsd(), reply);
             // The verifier needs the gateway, which ends with this container, so a run that has one always waits for
             // the answer.
             if (outcome.failure() != null || (round == delivery.maxRounds() && !delivery.isVerified())) {
@@ -88,7 +97,7 @@ final class Rounds {
      * The two containers share the loopback interface and the sidecars, so their setups run one after the other. If the setup works on
      * the base, but not on the branch that the run continues, the agent can mend that, and this returns the failure.
      */
-    private Optional<String> prepare(Checkout checkout) throws RunFailure, IOException {
+    private Optional<String> prepare(Checkout checkout, boolean merging) throws RunFailure, IOException {
         Optional<String> onBase =
                 delivery.isVerified() ? courier.prepareVerifier().map(agent::withNetworkAdvice) : Optional.empty();
         boolean startsOnBase = checkout.start().equals(checkout.baseTip());
@@ -96,8 +105,12 @@ final class Rounds {
         Optional<String> onStart = Optional.empty();
         if (plan.setup() != null) {
             onStart = setup.run(plan.setup());
-            boolean isBranchAtFault =
-                    delivery.isVerified() && onBase.isEmpty() && !startsOnBase && clone.continues(checkout.branch());
+            // The markers of a conflict can break any setup.
+            boolean isBranchAtFault = merging
+                    || (delivery.isVerified()
+                            && onBase.isEmpty()
+                            && !startsOnBase
+                            && clone.continues(checkout.branch()));
             Setup.Failure.throwIf(onStart.filter(_ -> !isBranchAtFault));
             clone.afterSetup();
         }
@@ -125,6 +138,7 @@ final class Rounds {
             Duration time = AgentPlan.BUNDLING_TIMEOUT.minus(Checkpoints.TIME_LIMIT.multipliedBy(2));
             return TimeLimit.call(time, "bundling the agent's work", () -> {
                 setup.revealChangedFiles();
+                clone.deleteEmptiedConflicts();
                 if (!plan.cli().tools().shell()) {
                     clone.deleteEmptiedFiles(submitted);
                 }

@@ -106,7 +106,8 @@ final class Supervisor {
             if (plan.setup() != null) {
                 Setup.Failure.throwIf(new Setup(services, agent).run(plan.setup()));
             }
-            return new Rounds.End(agent.runFirstRound(AgentInstructions.BranchState.NEW), null);
+            return new Rounds.End(
+                    agent.runFirstRound(AgentInstructions.BranchState.NEW, initResult.promptNotes()), null);
         }
         Set<Path> watchedFiles = plan.output().watch().stream()
                 .map(watch -> paths.workspace().resolve(watch.path()).normalize())

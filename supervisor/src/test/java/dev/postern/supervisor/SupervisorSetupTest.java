@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.CourierMessage;
+import dev.postern.protocol.message.InitResult;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -87,5 +88,14 @@ class SupervisorSetupTest extends SupervisorTestBase {
         setup = List.of("trap '' TERM; kill 0");
 
         assertThat(filesIn(run(COMMIT).agentResult())).isEqualTo("A a.txt");
+    }
+
+    @Test
+    void aRunForAConflictThatDoesNotExistStartsNeitherTheSetupNorTheAgent() throws IOException {
+        setup = List.of("touch prepared");
+        merge = new InitResult.BaseMerge(List.of(), true);
+
+        assertThat(run("touch started").agentResult().exitCode()).isZero();
+        assertThat(clone).isDirectoryNotContaining("glob:**/{prepared,started}");
     }
 }

@@ -71,6 +71,8 @@ abstract class SupervisorTestBase {
         }
     }
 
+    InitResult.BaseMerge merge;
+
     @BeforeEach
     void prepare() throws IOException {
         paths = new PodPaths(root);
@@ -123,7 +125,9 @@ abstract class SupervisorTestBase {
                         List.of(),
                         Map.of(),
                         List.of("spelt-in-base64"),
-                        Map.of())));
+                        Map.of(),
+                        "",
+                        merge)));
         supervisor = starter.start(new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin/java").toString(),
                         "-XX:TieredStopAtLevel=1",

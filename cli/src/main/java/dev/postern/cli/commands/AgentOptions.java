@@ -7,6 +7,8 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.agent.AgentSpecBuilder;
+import dev.postern.crds.agent.InputFile;
+import dev.postern.planner.resolve.InputResolver;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -16,10 +18,12 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 import picocli.CommandLine;
@@ -62,6 +66,12 @@ final class AgentOptions {
             description = "If the branch exists, start from its commits and add to them.")
     private boolean continueBranch;
 
+    @CommandLine.Option(
+            names = "--file",
+            paramLabel = "[NAME=]PATH",
+            description = "Give the agent a file, as /workspace/inputs/NAME. The default name is the file's own.")
+    private List<String> fileArguments = new ArrayList<>();
+
     /** Returns the spec for a new run of a Station, or of a recipe that has at most one Station. */
     AgentSpec specFor(String name, RecipeLookup recipes) throws RunFailure {
         List<String> stationRefs = recipes.stationRefsFor(name);
@@ -84,7 +94,8 @@ final class AgentOptions {
             }
             parameters.put(parts[0], parameterValue(parts[1]));
         }
-        AgentSpecBuilder spec = base.with().parameters(parameters).cancel(null);
+        AgentSpecBuilder spec =
+                base.with().parameters(parameters).files(files(base)).cancel(null);
         Optional.ofNullable(taskId).ifPresent(spec::taskId);
         Optional.ofNullable(branch).ifPresent(spec::branch);
         Optional.ofNullable(targetRepo).ifPresent(spec::targetRepo);
@@ -93,6 +104,44 @@ final class AgentOptions {
             spec.continueBranch(true);
         }
         return spec.build();
+    }
+
+    /** The content goes into the Agent itself, so this takes no right beyond creating one. */
+    private List<InputFile> files(AgentSpec base) throws RunFailure {
+        List<InputFile> given = new ArrayList<>();
+        int room = InputResolver.MAX_CONTENT_BYTES;
+        for (String argument : fileArguments) {
+            String[] parts = Files.exists(Path.of(argument)) ? new String[] {argument} : argument.split("=", 2);
+            Path file = Path.of(parts[parts.length - 1]);
+            byte[] content = readBytes(file, room + 1);
+            room -= content.length;
+            if (room < 0) {
+                throw new RunFailure(
+                        "with " + file + ", the files are " + Text.pastLimit(InputResolver.MAX_CONTENT_BYTES, "bytes")
+                                + ". Put the larger ones into ConfigMaps, and name those in the Agent's spec.files");
+            }
+            given.add(new InputFile(
+                    parts.length == 2 ? parts[0] : String.valueOf(file.getFileName()),
+                    Base64.getEncoder().encodeToString(content),
+                    null,
+                    null));
+        }
+        return Stream.concat(
+                        base.files().stream()
+                                .filter(earlier -> given.stream()
+                                        .noneMatch(file -> file.path().equals(earlier.path()))),
+                        given.stream())
+                .toList();
+    }
+
+    private static byte[] readBytes(Path file, int limit) throws RunFailure {
+        try (InputStream in = Files.newInputStream(file)) {
+            return in.readNBytes(limit);
+        } catch (NoSuchFileException _) {
+            throw new RunFailure("the file " + file + " does not exist");
+        } catch (IOException e) {
+            throw new RunFailure("could not read the file " + file, e);
+        }
     }
 
     private static String parameterValue(String argument) throws RunFailure {

@@ -20,6 +20,7 @@ import picocli.CommandLine;
             ListCommand.class,
             LogsCommand.class,
             CancelCommand.class,
+            ContinueCommand.class,
             RetryCommand.class,
             RedeliverCommand.class,
             DiffCommand.class,

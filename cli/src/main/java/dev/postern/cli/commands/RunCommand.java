@@ -45,7 +45,7 @@ final class RunCommand extends CreateAgentCommand {
     /** Any other problem is left for the operator to report in the Agent's status. */
     private boolean preventsCreation(Problem problem) {
         return switch (problem.reason()) {
-            case INVALID_MODEL, MODEL_NOT_ALLOWED, NO_AGENT_CONTAINER -> true;
+            case INVALID_FILE, INVALID_MODEL, MODEL_NOT_ALLOWED, NO_AGENT_CONTAINER -> true;
             case MISSING_PARAMETER -> !allowUnfilled;
             default -> false;
         };

@@ -5,19 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.postern.cli.repository.RepositoryAccess;
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
+import dev.postern.crds.Api;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.forge.Forge;
-import dev.postern.forge.IssueTracker;
+import dev.postern.forge.PullRequestFeedback;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.Retries;
-import dev.postern.forge.rest.RestApi;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.ForgeTarget;
 import dev.postern.protocol.plan.CredentialSource;
-import java.util.List;
 import java.util.Optional;
 
 /** Checks that the credential of a spawner for issues can do what its features need. */
@@ -34,6 +33,10 @@ record SpawnerChecks(AgentSpawner spawner, RecipeLookup recipes, RepositoryAcces
                             name + " can read and label the issues of "
                                     + found.repository().repo(),
                             () -> checkIssues(found.repository(), issues));
+                    spawner.getSpec()
+                            .webhookKey()
+                            .ifPresent(
+                                    key -> results.check(name + " can receive its webhook", () -> checkWebhook(key)));
                     if (issues.followUp().checks()) {
                         results.check(name + " can read the results of checks", () -> checkChecks(found));
                     }
@@ -82,9 +85,10 @@ record SpawnerChecks(AgentSpawner spawner, RecipeLookup recipes, RepositoryAcces
             return;
         }
         try {
-            for (Retries.Step<List<IssueTracker.Feedback>> source : access.tracker(
+            for (Retries.Step<PullRequestFeedback.Checks> source : access.tracker(
                             target.repository(), TokenPermissions.READ_CHECKS)
-                    .failedChecks(RestApi.encodeBranch(target.base()))) {
+                    .pullRequests()
+                    .checks(target.base())) {
                 source.run();
             }
         } catch (RunFailure e) {
@@ -97,5 +101,14 @@ record SpawnerChecks(AgentSpawner spawner, RecipeLookup recipes, RepositoryAcces
         throw CheckResults.Inconclusive.warning(
                 "its pull requests are opened by " + user.orElse("the token's owner")
                         + ", and nobody can request changes on their own. If that is a reviewer's account, use a GitHub App or a machine account");
+    }
+
+    private void checkWebhook(String key) throws RunFailure {
+        if (!recipes.settings().webhooks()) {
+            throw new RunFailure("the operator receives no webhooks: set the chart's webhook.enabled to true");
+        }
+        if (!access.hasKey(key)) {
+            throw new RunFailure(Api.SECRET + " has no key " + key + ", or it is empty: add the webhook's secret");
+        }
     }
 }

@@ -44,7 +44,8 @@ public final class Linter {
 
     private Linter(ManifestFiles files, PodSettings settings) {
         this.files = files;
-        this.planner = new Planner(settings);
+        this.planner = new Planner(settings)
+                .beside(files.all(AgentSpawner.class).stream().map(Manifest::object));
         this.problems = new ArrayList<>(files.problems());
     }
 
@@ -87,10 +88,10 @@ public final class Linter {
                         .orElseGet(() -> planner.problems(station)));
     }
 
-    /** A redelivery depends on the status of its original, which files do not have. */
+    /** A redelivery or a continuation depends on the status of an earlier Agent, which files do not have. */
     private void checkAgent(Manifest<Agent> manifest) {
         AgentSpec spec = manifest.object().getSpec();
-        if (spec.redeliver() == null) {
+        if (spec.redeliver() == null && spec.continues() == null) {
             checkRun(manifest, spec, planner::problems);
         }
     }

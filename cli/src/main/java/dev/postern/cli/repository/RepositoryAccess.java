@@ -1,5 +1,7 @@
 package dev.postern.cli.repository;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.postern.client.ForgeAccess;
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
@@ -22,12 +24,15 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a recipe's repositories from this machine with the recipe's credentials. Closing it revokes the tokens that it created. */
 public final class RepositoryAccess implements AutoCloseable {
     private final SecretMasker masker = new SecretMasker();
     private final List<CredentialSession> sessions = new ArrayList<>();
+    private final Function<String, Optional<byte[]>> secrets;
     private final ForgeHttpClient http;
     private final CredentialProvider credentials;
 
@@ -45,6 +50,7 @@ public final class RepositoryAccess implements AutoCloseable {
         NetworkSettings network = NetworkSettings.of(
                 System.getenv(), recipes.settings().pods().network().caBundle());
         ForgeAccess forges = new ForgeAccess(client, network);
+        secrets = key -> ForgeAccess.secret(client, recipes.namespace(), key);
         http = forges.http();
         credentials = forges.credentials(recipes.namespace(), masker);
     }
@@ -81,6 +87,12 @@ public final class RepositoryAccess implements AutoCloseable {
     /** Fails unless the App has these permissions. It creates no token. */
     public void checkGranted(CredentialSource.App app, RepoName repo, TokenPermissions permissions) throws RunFailure {
         credentials.checkGranted(app, repo, permissions);
+    }
+
+    public boolean hasKey(String key) {
+        return secrets.apply(key)
+                .filter(value -> !new String(value, UTF_8).isBlank())
+                .isPresent();
     }
 
     public RunFailure mask(RunFailure failure) {

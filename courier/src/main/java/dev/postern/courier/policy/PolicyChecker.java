@@ -20,9 +20,14 @@ public final class PolicyChecker {
     private final DeniedPathRule deniedPaths;
     private final DeniedPatternRule deniedPatterns;
     private final SizeRule size;
+    private final boolean foreign;
 
-    /** @param runSecrets the values of the run's own secrets, which no setting can allow */
-    public PolicyChecker(Repository repository, Policy policy, List<SecretFormat> runSecrets) {
+    /**
+     * @param foreign whether the branch is that of a person's pull request, whose earlier changes do not count towards the size
+     * @param runSecrets the values of the run's own secrets, which no setting can allow
+     */
+    public PolicyChecker(Repository repository, Policy policy, boolean foreign, List<SecretFormat> runSecrets) {
+        this.foreign = foreign;
         this.repository = repository;
         this.allowed = new PathPatternList(policy.allowPaths());
         this.secrets = new SecretRule(runSecrets, allowed);
@@ -49,7 +54,10 @@ public final class PolicyChecker {
             }
         }
         ChangeSummary change = PullRequestSize.of(repository, range, branch);
-        size.check(change, range.tip());
+        size.check(
+                foreign ? PullRequestSize.ofRun(repository, range, branch) : change,
+                range.tip(),
+                foreign ? "the run's work" : "the pull request");
         return change;
     }
 

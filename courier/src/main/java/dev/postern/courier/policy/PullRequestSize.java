@@ -4,6 +4,9 @@ import dev.postern.git.TreeDiff;
 import dev.postern.protocol.event.ChangeSummary;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +18,7 @@ import java.util.stream.Stream;
 import org.eclipse.jgit.diff.DiffEntry;
 import org.eclipse.jgit.diff.RenameDetector;
 import org.eclipse.jgit.lib.AbbreviatedObjectId;
+import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.treewalk.filter.TreeFilter;
@@ -53,6 +57,31 @@ final class PullRequestSize {
             int moved = (all.size() - notMoved.size()) / 2;
             return new ChangeSummary(
                     branch, range.tip().name(), files.size() + moved, Math.toIntExact(added), Math.toIntExact(deleted));
+        }
+    }
+
+    /** Measures only what this run changed. After a merge, a file is compared with the closer of its two earlier versions. */
+    static ChangeSummary ofRun(Repository repository, CommitRange range, String branch) throws IOException {
+        try (ObjectReader reader = repository.newObjectReader()) {
+            ChangedLines lines = new ChangedLines(reader);
+            long added = 0;
+            long deleted = 0;
+            for (TreeDiff.Difference file : range.netChange().differences()) {
+                List<ChangedLines.Count> counts = new ArrayList<>();
+                for (TreeDiff.Entry before : file.before()) {
+                    counts.add(lines.count(before, file.after()));
+                }
+                ChangedLines.Count least =
+                        Collections.min(counts, Comparator.comparingLong(count -> count.added() + count.deleted()));
+                added += least.added();
+                deleted += least.deleted();
+            }
+            return new ChangeSummary(
+                    branch,
+                    range.tip().name(),
+                    range.netChange().differences().size(),
+                    Math.toIntExact(added),
+                    Math.toIntExact(deleted));
         }
     }
 

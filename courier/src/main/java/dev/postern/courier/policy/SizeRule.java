@@ -7,17 +7,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses a pull request that exceeds the recipe's {@code maxFiles} or {@code maxLines}. */
 record SizeRule(Policy policy) {
-    void check(ChangeSummary change, RevCommit tip) throws PolicyViolation {
-        check("maxFiles", policy.maxFiles(), change.files(), "files", tip);
-        check("maxLines", policy.maxLines(), (long) change.additions() + change.deletions(), "lines", tip);
+    void check(ChangeSummary change, RevCommit tip, String subject) throws PolicyViolation {
+        check("maxFiles", policy.maxFiles(), change.files(), "files", tip, subject);
+        check("maxLines", policy.maxLines(), (long) change.additions() + change.deletions(), "lines", tip, subject);
     }
 
-    private static void check(String field, @Nullable Integer limit, long actual, String unit, RevCommit tip)
+    private static void check(
+            String field, @Nullable Integer limit, long actual, String unit, RevCommit tip, String subject)
             throws PolicyViolation {
         if (limit != null && actual > limit) {
             throw new PolicyViolation(
                     field + " " + limit,
-                    "the pull request at " + PolicyViolation.name(tip) + " changes " + actual + " " + unit,
+                    subject + " at " + PolicyViolation.name(tip) + " changes " + actual + " " + unit,
                     "to deliver it, raise delivery.policy." + field);
         }
     }

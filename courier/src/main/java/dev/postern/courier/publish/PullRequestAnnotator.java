@@ -28,11 +28,16 @@ record PullRequestAnnotator(
 
     /** Records the push that is about to happen, so that the operator can find it if the courier's result is lost. */
     List<String> announcePush(Forge.PullRequest pullRequest, String commit) {
-        return attempt(api -> api.announcePush(pullRequest.number(), plan.uid(), commit));
+        return plan.pullRequest().foreign()
+                ? List.of()
+                : attempt(api -> api.announcePush(pullRequest.number(), plan.uid(), commit));
     }
 
     /** A pull request that a failed check made a draft is ready again once the checks pass, unless the recipe wants drafts. */
     List<String> update(Forge.PullRequest pullRequest, PullRequestText text, RunResults results, String commit) {
+        if (plan.pullRequest().foreign()) {
+            return List.of();
+        }
         long number = pullRequest.number();
         boolean isMended = results.failed().isEmpty()
                 && !results.checks().isEmpty()

@@ -1,10 +1,13 @@
 package dev.postern.crds.agent;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.postern.crds.Api;
 import dev.postern.crds.Labels;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.URL;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,20 +18,16 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface AgentSource {
     static AgentSource of(Agent agent) {
-        return of(agent.getMetadata(), agent.getSpec().parameters());
-    }
-
-    /** For a redelivery, which has the metadata of one Agent and the parameters of two. */
-    static AgentSource of(ObjectMeta metadata, Map<String, String> parameters) {
-        return Issue.read(metadata, parameters)
+        return Issue.read(agent.getMetadata().getAnnotations(), agent.getSpec().parameters())
                 .map(AgentSource.class::cast)
-                .orElseGet(() -> metadata.getLabels().containsKey(Labels.SPAWNER) ? new Scheduled() : new Manual());
+                .orElseGet(() ->
+                        agent.getMetadata().getLabels().containsKey(Labels.SPAWNER) ? new Scheduled() : new Manual());
     }
 
     /** Makes a rerun or a redelivery count for the same issue as the earlier Agent. It changes no parameter. */
     static void inherit(Agent earlier, Agent repeat) {
         if (of(earlier) instanceof Issue issue) {
-            issue.annotate(repeat);
+            repeat.getMetadata().getAnnotations().putAll(issue.annotations());
         }
     }
 
@@ -53,7 +52,11 @@ public sealed interface AgentSource {
             String title,
             String body,
             String url,
-            @Nullable String followUp) implements AgentSource {
+            @Nullable String followUp,
+            IssueContext context)
+            implements AgentSource {
+        private static final KubernetesSerialization JSON = new KubernetesSerialization();
+        private static final String CONTEXT_ANNOTATION = Api.GROUP + "/issue-context";
         private static final String ANNOTATION = Api.GROUP + "/issue";
 
         // Recipes name these parameters in their placeholders, except for the last.
@@ -65,34 +68,55 @@ public sealed interface AgentSource {
         private static final String FOLLOW_UP = "follow_up";
 
         /** Stands in for a real issue when a recipe is checked. */
-        public static final Issue SAMPLE = new Issue(1, "x", "x", "x", "x", null);
+        public static final Issue SAMPLE = new Issue(1, "x", "x", "x", "x", null, IssueContext.NONE);
 
         /** The branch that the first round pushes, unless that name cannot be used. */
         public String defaultBranch() {
-            return "agents/issue-" + number;
+            return defaultBranchOf(number);
         }
 
-        public Issue withFollowUp(String feedback) {
-            return new Issue(number, repo, title, body, url, feedback);
+        public static String defaultBranchOf(long issue) {
+            return "agents/issue-" + issue;
+        }
+
+        /** Whether the run adds to an open pull request, and may open no other. */
+        public boolean needsOpenPullRequest() {
+            return followUp != null || context.pullRequest() != null;
+        }
+
+        /** Returns the same issue without what was meant for one run alone. */
+        public Issue forLaterRun() {
+            return new Issue(
+                    number,
+                    repo,
+                    title,
+                    body,
+                    url,
+                    null,
+                    new IssueContext(context.pullRequest(), IssueContext.Merge.NONE, context.attachments(), List.of()));
         }
 
         @Override
         public void writeTo(Agent agent) {
-            annotate(agent);
-            Map<String, String> parameters = new HashMap<>(agent.getSpec().parameters());
+            agent.getMetadata().getAnnotations().putAll(annotations());
+            agent.setSpec(agent.getSpec().withParameters(addedTo(agent.getSpec().parameters())));
+        }
+
+        public Map<String, String> addedTo(Map<String, String> others) {
+            Map<String, String> parameters = new HashMap<>(others);
             parameters.putAll(Map.of(NUMBER, Long.toString(number), REPO, repo, TITLE, title, BODY, body, URL, url));
-            if (followUp != null) {
-                parameters.put(FOLLOW_UP, followUp);
-            }
-            agent.setSpec(agent.getSpec().withParameters(parameters));
+            parameters.compute(FOLLOW_UP, (_, _) -> followUp);
+            return parameters;
         }
 
-        private void annotate(Agent agent) {
-            agent.getMetadata().getAnnotations().put(ANNOTATION, Long.toString(number));
+        public Map<String, String> annotations() {
+            return context.equals(IssueContext.NONE)
+                    ? Map.of(ANNOTATION, Long.toString(number))
+                    : Map.of(ANNOTATION, Long.toString(number), CONTEXT_ANNOTATION, JSON.asJson(context));
         }
 
-        private static Optional<Issue> read(ObjectMeta metadata, Map<String, String> parameters) {
-            return Optional.ofNullable(metadata.getAnnotations().get(ANNOTATION))
+        public static Optional<Issue> read(Map<String, String> annotations, Map<String, String> parameters) {
+            return Optional.ofNullable(annotations.get(ANNOTATION))
                     .filter(number -> number.matches("\\d{1,18}"))
                     .map(number -> new Issue(
                             Long.parseLong(number),
@@ -100,7 +124,17 @@ public sealed interface AgentSource {
                             parameters.getOrDefault(TITLE, ""),
                             parameters.getOrDefault(BODY, ""),
                             parameters.getOrDefault(URL, ""),
-                            parameters.get(FOLLOW_UP)));
+                            parameters.get(FOLLOW_UP),
+                            readContext(annotations.getOrDefault(CONTEXT_ANNOTATION, "{}"))));
+        }
+
+        /** Anyone who may create an Agent can write this annotation, so it may hold anything. */
+        private static IssueContext readContext(String json) {
+            try {
+                return requireNonNullElse(JSON.unmarshal(json, IssueContext.class), IssueContext.NONE);
+            } catch (RuntimeException _) {
+                return IssueContext.NONE;
+            }
         }
     }
 }

@@ -7,8 +7,10 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.postern.crds.Api;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -62,12 +64,28 @@ public record AgentSpec(
         @JsonPropertyDescription(
                 "Set this to true to stop the run. The Agent and its status remain. Nothing is delivered unless the push has already begun.")
         @Nullable
-        Boolean cancel)
+        Boolean cancel,
+
+        @io.fabric8.generator.annotation.Pattern(Api.OBJECT_NAME)
+        @JsonPropertyDescription(
+                "The name of an earlier Agent of the same recipe. This run takes over its branch, targetRepo and parameters, and is told the instructions and summaries so far.")
+        @Nullable
+        String continues,
+
+        @JsonPropertyDescription("What to do now. It is added to the recipe's prompt.") @Nullable
+        String message,
+
+        @Size(max = MAX_FILES)
+        @JsonPropertyDescription("Files for the agent. They are put under /workspace/inputs, and named in the prompt.")
+        List<InputFile> files)
         implements AgentSpecBuilder.With {
     /** The only fields that may change once the Agent exists. The CRD's rule for all others is generated. */
     public static final Set<String> MUTABLE_FIELDS = Set.of("cancel");
 
+    public static final int MAX_FILES = 50;
+
     public AgentSpec {
+        files = requireNonNullElse(files, List.of());
         parameters = requireNonNullElse(parameters, Map.of());
     }
 

@@ -85,7 +85,17 @@ public record AgentStatus(
         @JsonPropertyDescription(
                 "The hosts that the agent reached or was refused, as the gateway's proxy counted them.")
         @Nullable
-        Network network)
+        Network network,
+
+        @JsonPropertyDescription(
+                "What the agent said at its end. These are its own words, and nothing has verified them.")
+        @Nullable
+        AgentReport report,
+
+        @JsonPropertyDescription(
+                "What the run has taken over from the Agent in spec.continues. It is stored here so that the earlier Agent can be deleted.")
+        @Nullable
+        Inherited inherited)
         implements AgentStatusBuilder.With {
     public AgentStatus {
         phase = requireNonNullElse(phase, Phase.PENDING);

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The spawner's record of its work on one labelled issue. Each write to the forge follows from this record, so any step
+ * The spawner's record of its work on one issue, or on a person's pull request. Each write to the forge follows from this record, so any step
  * can be repeated after a crash.
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -20,7 +20,7 @@ public record Claim(
         @JsonPropertyDescription("The number of the issue.") long number,
 
         @JsonPropertyDescription(
-                "The step is Claiming until the issue has its working label, Working while an Agent runs, and Watching while the spawner waits for feedback on the pull request.")
+                "The step is Queued while the first run waits for its turn, Claiming until the issue has its working label, Working while an Agent runs, and Watching while the spawner waits for a command, or for feedback on the pull request.")
         Step step,
 
         @JsonPropertyDescription("The name of the first Agent that was created for the issue.")
@@ -32,7 +32,8 @@ public record Claim(
         @JsonPropertyDescription("The label that the spawner puts on the issue while a run is in progress.")
         String workingLabel,
 
-        @JsonPropertyDescription("The time at which the issue was labelled. Reviews from before this time are ignored.")
+        @JsonPropertyDescription(
+                "The time of the label, of the first command, or of the latest /postern stop. Reviews from before this time are ignored.")
         String labelledAt,
 
         @JsonPropertyDescription("The number of follow-up runs that have started.")
@@ -45,15 +46,43 @@ public record Claim(
         long pullRequest,
 
         @JsonPropertyDescription(
-                "The failed checks and reviews that have already started a follow-up run, and the commits that they refer to.")
-        List<String> handled)
+                "The failed checks, reviews and conflicts that have already been dealt with, and the commits that they refer to.")
+        List<String> handled,
+
+        @JsonPropertyDescription("The commands and reviews that wait for the next run.")
+        List<String> pending,
+
+        @JsonPropertyDescription("The commands and reviews that the present run works on.")
+        List<String> taken,
+
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        @JsonPropertyDescription("The round from which followUp.maxRounds counts.")
+        int renewedAt,
+
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        @JsonPropertyDescription("If true, no follow-up starts until a person gives a command or a review.")
+        boolean paused,
+
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        @JsonPropertyDescription("If true, followUp.maxRounds has been reached, and reviews wait for a command.")
+        boolean outOfRounds,
+
+        @JsonPropertyDescription("Why the spawner is cancelling the present run.") @Nullable
+        String stopReason)
         implements ClaimBuilder.With {
+    /** How the id of a review or of a review comment begins. */
+    public static final String REVIEW_PREFIX = "review-";
+
     public Claim {
+        pending = requireNonNullElse(pending, List.of());
+        taken = requireNonNullElse(taken, List.of());
         title = requireNonNullElse(title, "");
         handled = requireNonNullElse(handled, List.of());
     }
 
     public enum Step {
+        @JsonProperty("Queued")
+        QUEUED,
         @JsonProperty("Claiming")
         CLAIMING,
         @JsonProperty("Working")
@@ -71,17 +100,55 @@ public record Claim(
         return withStep(Step.WORKING);
     }
 
-    public Claim onBranch(String chosen) {
-        return withBranch(chosen);
+    /** Whether the claim has a run, and so counts towards {@code maxConcurrentRuns}. */
+    public boolean hasRun() {
+        return step == Step.CLAIMING || step == Step.WORKING;
     }
 
-    public Claim watching(long opened) {
-        return withStep(Step.WATCHING).withPullRequest(opened);
+    /** Whether a command on a person's pull request made the claim. */
+    public boolean onForeignPullRequest() {
+        return pullRequest == number;
     }
 
-    public Claim nextRound(List<String> feedback) {
+    /** Whether the claim has no run, and something that people asked for may start one. */
+    public boolean wantsRun() {
+        return !hasRun() && !pending.isEmpty() && !outOfRounds;
+    }
+
+    public Claim watching() {
+        return withStep(Step.WATCHING).withTaken(List.of()).withStopReason(null);
+    }
+
+    /** Withdraws what waits, and has the run cancelled if there is one. */
+    public Claim stopped(String reason) {
+        return withPending(List.of()).withPaused(true).withStopReason(reason);
+    }
+
+    /** The run takes all that is pending. */
+    public Claim nextRun() {
         return withStep(Step.CLAIMING)
-                .withRound(round + 1)
-                .withHandled(Stream.concat(handled.stream(), feedback.stream()).toList());
+                .withRound(step == Step.QUEUED ? round : round + 1)
+                .withTaken(pending)
+                .withPending(List.of())
+                .withPaused(false)
+                .withOutOfRounds(false);
+    }
+
+    /** A stop that found no run to cancel is over with the next request. */
+    public Claim plusRequest(String id) {
+        return withPending(Stream.concat(pending.stream(), Stream.of(id))
+                        .distinct()
+                        .toList())
+                .withStopReason(hasRun() ? stopReason : null);
+    }
+
+    /** Returns {@link #handled} without the checks and conflicts. */
+    public List<String> handledReviews() {
+        return handled.stream().filter(id -> id.startsWith(REVIEW_PREFIX)).toList();
+    }
+
+    public Claim plusHandled(List<String> ids) {
+        return withHandled(
+                Stream.concat(handled.stream(), ids.stream()).distinct().toList());
     }
 }

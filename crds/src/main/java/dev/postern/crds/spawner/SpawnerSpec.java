@@ -12,9 +12,12 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -49,6 +52,11 @@ public record SpawnerSpec(
         Issues issues) {
     public SpawnerSpec {
         parameters = requireNonNullElse(parameters, Map.of());
+    }
+
+    /** The key of {@code agent-secrets} that signs the deliveries of this spawner's webhook. */
+    public Optional<String> webhookKey() {
+        return Optional.ofNullable(issues).map(Issues::webhook).map(Webhook::secretRef);
     }
 
     public enum ConcurrencyPolicy {
@@ -93,7 +101,16 @@ public record SpawnerSpec(
             Integer maxConcurrentRuns,
 
             @JsonPropertyDescription("Which feedback on the pull request starts a follow-up run on the same branch.")
-            FollowUp followUp) {
+            FollowUp followUp,
+
+            @JsonPropertyDescription(
+                    "If true, a comment that starts with /postern is an instruction, if its author has write access. Each issue also gets a status comment.")
+            boolean commands,
+
+            @JsonPropertyDescription(
+                    "If set, a signed delivery of the forge's webhook starts a poll at once. The chart's webhook.enabled must be true.")
+            @Nullable
+            Webhook webhook) {
         /** Forges separate the labels of a filter with commas. */
         private static final String LABEL = "^[^,]{1,50}$";
 
@@ -105,27 +122,59 @@ public record SpawnerSpec(
             blockedLabel = requireNonNullElse(blockedLabel, "agent-blocked");
             pollSeconds = requireNonNullElse(pollSeconds, 60);
             maxConcurrentRuns = requireNonNullElse(maxConcurrentRuns, 1);
-            followUp = requireNonNullElse(followUp, new FollowUp(false, false, 3));
+            followUp = requireNonNullElse(followUp, new FollowUp(false, false, false, false, List.of(), 3));
+        }
+
+        /** Whether the spawner follows an issue beyond its first run. */
+        public boolean watches() {
+            return commands || followUp.checks() || followUp.reviews() || followUp.comments() || followUp.conflicts();
+        }
+
+        /** Whether the spawner answers people on a pull request. */
+        public boolean replies() {
+            return commands || followUp.comments();
         }
     }
 
+    public record Webhook(
+            @Required
+            @Pattern("^[-._a-zA-Z0-9]{1,253}$")
+            @JsonPropertyDescription(
+                    "The key of agent-secrets that holds the webhook's secret. No recipe or Station of the namespace may use that key.")
+            String secretRef) {}
+
     public record FollowUp(
             @JsonPropertyDescription(
-                    "If true, a failed check on the pull request's latest commit starts a follow-up run.")
+                    "If true, failed checks on the pull request's latest commit start a follow-up run once all its checks have ended. A check that also fails on the base does not count.")
             boolean checks,
 
             @JsonPropertyDescription(
                     "If true, a review that requests changes starts a follow-up run. The reviewer must have write access.")
             boolean reviews,
 
+            @JsonPropertyDescription(
+                    "If true, a review comment from a user with write access starts a follow-up run, and its thread gets an answer.")
+            boolean comments,
+
+            @JsonPropertyDescription(
+                    "If true, a conflict with the base starts a follow-up run, which merges the base into the branch.")
+            boolean conflicts,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            @Size(max = 100)
+            @JsonPropertyDescription(
+                    "Globs of the names of checks that never start a follow-up run, and that none waits for.")
+            List<String> ignoreChecks,
+
             @Default("3")
             @Min(1)
             @Max(100)
             @JsonPropertyDescription(
-                    "The maximum number of follow-up runs. If more feedback arrives after that, the issue is marked as blocked.")
+                    "The maximum number of follow-up runs since the label or the last command. If more feedback arrives after that, the issue is marked as blocked.")
             Integer maxRounds) {
         public FollowUp {
             maxRounds = requireNonNullElse(maxRounds, 3);
+            ignoreChecks = requireNonNullElse(ignoreChecks, List.of());
         }
     }
 }

@@ -33,7 +33,14 @@ public record SpawnerStatus(
         Repository repository,
 
         @JsonPropertyDescription("The issues that are being worked on, or whose pull requests are watched.")
-        List<Claim> issues)
+        List<Claim> issues,
+
+        @JsonPropertyDescription("How far the spawner has read the repository's comments for commands.") @Nullable
+        Commands commands,
+
+        @JsonPropertyDescription("When the settings that read comments were turned on. Earlier comments start no run.")
+        @Nullable
+        EnabledAt enabledAt)
         implements SpawnerStatusBuilder.With {
     public static final SpawnerStatus NONE = SpawnerStatusBuilder.builder().build();
 
@@ -56,7 +63,34 @@ public record SpawnerStatus(
             String secretKey,
 
             @JsonPropertyDescription("The ID of the GitHub App, if one is used.") @Nullable
-            String appId) {}
+            String appId) {
+        /** The credential may differ. */
+        public boolean isSameAs(@Nullable Repository other) {
+            return other != null && apiUrl.equals(other.apiUrl) && name.equalsIgnoreCase(other.name);
+        }
+    }
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record Commands(
+            @JsonPropertyDescription("Every command from before this time has been dealt with.")
+            String since,
+
+            @JsonPropertyDescription("The ids of the later comments whose commands have been dealt with.")
+            List<String> handled) {
+        public Commands {
+            handled = requireNonNullElse(handled, List.of());
+        }
+    }
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record EnabledAt(
+            @JsonPropertyDescription("When issues.commands was turned on.") @Nullable
+            String commands,
+
+            @JsonPropertyDescription("When issues.followUp.comments was turned on.") @Nullable
+            String comments) {
+        public static final EnabledAt NEITHER = new EnabledAt(null, null);
+    }
 
     public SpawnerStatus withConditions(List<Condition> current, Long generation) {
         return withConditions(current).withObservedGeneration(generation);

@@ -6,8 +6,8 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import org.junit.jupiter.api.Test;
 
 class AgentSourceTest {
-    private static final AgentSource.Issue ISSUE =
-            new AgentSource.Issue(7, "acme/app", "Crash", "It crashes.", "https://forge.example/7", "Fix the test.");
+    private static final AgentSource.Issue ISSUE = new AgentSource.Issue(
+            7, "acme/app", "Crash", "It crashes.", "https://forge.example/7", "Fix the test.", IssueContext.NONE);
 
     private static final String STORED_ISSUE = """
             metadata: { annotations: { agents.re-cinq.com/issue: "7" } }
@@ -61,7 +61,7 @@ class AgentSourceTest {
         Agent repeat = withMetadata("{}");
         AgentSource.inherit(agent(STORED_ISSUE), repeat);
 
-        assertThat(AgentSource.of(repeat)).isEqualTo(new AgentSource.Issue(7, "", "", "", "", null));
+        assertThat(AgentSource.of(repeat)).isEqualTo(new AgentSource.Issue(7, "", "", "", "", null, IssueContext.NONE));
         assertThat(repeat.getSpec().parameters()).containsOnlyKeys("team");
     }
 }

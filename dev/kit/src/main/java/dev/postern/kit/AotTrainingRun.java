@@ -25,6 +25,7 @@ import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.plan.InputPlan;
 import dev.postern.protocol.plan.OutputPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.Policy;
@@ -104,11 +105,13 @@ public final class AotTrainingRun {
                 "init",
                 new InitPlan(
                         List.of(new InitPlan.Clone(remote, "app", null, null, false, null)),
-                        new InitPlan.Delivery(BRANCHES, false, true, null, target, false, false, false, false),
+                        new InitPlan.Delivery(
+                                BRANCHES, false, true, null, target, false, false, false, false, InitPlan.Merge.NONE),
                         Author.DEFAULT,
                         List.of(),
                         NetworkSettings.DIRECT,
-                        1)));
+                        1,
+                        InputPlan.NONE)));
         Process courier = start(
                 "courier",
                 new CourierPlan(
@@ -125,6 +128,7 @@ public final class AotTrainingRun {
                                 false,
                                 List.of(),
                                 List.of(),
+                                false,
                                 false),
                         CourierPlan.Commits.DEFAULT,
                         Policy.DEFAULT,

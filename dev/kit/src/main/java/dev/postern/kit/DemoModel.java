@@ -1,5 +1,6 @@
 package dev.postern.kit;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -29,39 +30,54 @@ public final class DemoModel {
                     - It said **Helo**, and now says **Hello**.
                     - Without a name, it printed `Hello, !`. It now greets the world.""");
 
+    private static final ScriptedModel QUESTION = new ScriptedModel(
+            List.of(
+                    ScriptedModel.ToolCall.read("greet.sh"),
+                    ScriptedModel.ToolCall.structuredOutput(
+                            Map.of("status", "blocked", "reason", "Should the greeting be **Hello** or **Hi**?"))),
+            "");
+
     private DemoModel() {}
 
+    /** The prompt of a later run repeats what came before it, so the latest step of the conversation is tried first. */
     private static Server.Response handle(Server.Request request) {
-        if (request.text().contains("lacks set -eu")) {
+        String prompt = request.json().at("/messages/0").toString();
+        if (prompt.contains("Review thread 1")) {
             return edit(
-                            "set -eu\n",
-                            "Stop at errors",
-                            "The greeting now says Hello, and the script stops at errors.",
-                            "Die Begrüßung lautet jetzt Hello, und das Skript hält bei Fehlern an.")
+                            "${1:-world}",
+                            Map.of(
+                                    "answers",
+                                    List.of(Map.of(
+                                            "thread", 1, "text", "It printed `Hello, !`. It now greets the world."))),
+                            "The greeting now says Hello, and greets the world if there is no name.",
+                            "Die Begrüßung lautet jetzt Hello, und ohne Namen gilt sie der Welt.")
                     .handle(request);
         }
-        return (request.text().contains("Resolve issue")
-                        ? edit(
-                                "",
-                                "Correct the greeting",
-                                "The greeting now says Hello.",
-                                "Die Begrüßung lautet jetzt Hello.")
-                        : SCRIPT)
-                .handle(request);
+        if (prompt.contains("What to do now")) {
+            return edit(
+                            "$1",
+                            Map.of("reply", "The script now says **Hello**."),
+                            "The greeting now says Hello.",
+                            "Die Begrüßung lautet jetzt Hello.")
+                    .handle(request);
+        }
+        return (prompt.contains("Resolve issue") ? QUESTION : SCRIPT).handle(request);
     }
 
-    private static ScriptedModel edit(String preamble, String title, String english, String german) {
+    private static ScriptedModel edit(String name, Map<String, ?> answers, String english, String german) {
+        Map<String, Object> report = new HashMap<>(answers);
+        report.putAll(Map.of(
+                "status",
+                "done",
+                "title",
+                "Correct the greeting",
+                "summary",
+                Map.of("English", english, "German", german)));
         return new ScriptedModel(
                 List.of(
                         ScriptedModel.ToolCall.read("greet.sh"),
-                        ScriptedModel.ToolCall.write("greet.sh", "#!/bin/sh\n" + preamble + "echo \"Hello, $1!\"\n"),
-                        ScriptedModel.ToolCall.structuredOutput(Map.of(
-                                "status",
-                                "done",
-                                "title",
-                                title,
-                                "summary",
-                                Map.of("English", english, "German", german)))),
+                        ScriptedModel.ToolCall.write("greet.sh", "#!/bin/sh\necho \"Hello, " + name + "!\"\n"),
+                        ScriptedModel.ToolCall.structuredOutput(report)),
                 english);
     }
 

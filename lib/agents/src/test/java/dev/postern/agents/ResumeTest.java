@@ -55,7 +55,7 @@ class ResumeTest {
                 null);
         run = AgentClis.byId(id).newRun(new RunContext(plan, OutputPlan.DEFAULT, paths, _ -> {}));
         Invocation first = run.prepare(
-                new AgentTask("task", "", Guidance.NONE, null, clone),
+                new AgentTask("task", "", Guidance.NONE, null, clone, List.of()),
                 new AgentEnvironment(
                         Map.of("HOME", home.toString(), "PATH", "/none", "OPENAI_BASE_URL", "http://localhost"),
                         Map.of()));

@@ -52,7 +52,7 @@ public final class ForgeAccess {
     }
 
     public CredentialProvider credentials(String namespace, SecretMasker masker) throws RunFailure {
-        return Forges.credentials(http(), key -> secret(namespace, key), masker, NO_RETRIES);
+        return Forges.credentials(http(), key -> secret(client, namespace, key), masker, NO_RETRIES);
     }
 
     /** Returns the pull request that this run opened or was about to push to, whether or not it is still open. */
@@ -88,7 +88,8 @@ public final class ForgeAccess {
         }
     }
 
-    private Optional<byte[]> secret(String namespace, String key) {
+    /** Reads a key of {@code agent-secrets}. */
+    public static Optional<byte[]> secret(KubernetesClient client, String namespace, String key) {
         return Optional.ofNullable(client.secrets()
                         .inNamespace(namespace)
                         .withName(Api.SECRET)

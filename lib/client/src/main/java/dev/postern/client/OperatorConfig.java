@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param watched the namespaces to watch; empty for all namespaces
  * @param outputBytes the maximum size of {@code status.output}
  * @param defaultStation null if the default Station is disabled
+ * @param webhooks whether the replicas receive the deliveries of forges
  * @param networkPolicy the policy that the operator creates in each namespace when it watches all of them; otherwise null, because the chart creates it
  */
 public record OperatorConfig(
@@ -24,6 +25,7 @@ public record OperatorConfig(
         PodSettings pods,
         @Nullable StationSpec defaultStation,
         Retention history,
+        boolean webhooks,
         @Nullable NetworkPolicySpec networkPolicy) {
 
     /** @param failedMinutes also applies to a successful run that has kept work */

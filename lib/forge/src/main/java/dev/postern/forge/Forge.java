@@ -2,7 +2,9 @@ package dev.postern.forge;
 
 import dev.postern.common.RunFailure;
 import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.InputPlan;
 import dev.postern.protocol.plan.RepoName;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -126,6 +128,9 @@ public interface Forge {
     default SignedCommit createSignedCommit(String message, String tree, List<String> parents) throws RunFailure {
         throw new RunFailure("only GitHub signs commits for an app: use delivery.signingKey in place of signWithApp");
     }
+
+    /** Saves a file that an issue or a comment of this repository shows, and returns its media type. It fetches nothing else. */
+    String saveAttachment(InputPlan.Attachment attachment, Path file, long maxBytes) throws RunFailure;
 
     /** Returns the new pull request, or the one that is already open. */
     PullRequest open(HeadAndBase headAndBase, PullRequestContent content) throws RunFailure;

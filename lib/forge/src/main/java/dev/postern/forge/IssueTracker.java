@@ -1,19 +1,17 @@
 package dev.postern.forge;
 
 import dev.postern.common.RunFailure;
-import dev.postern.forge.http.Retries;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 
 /**
- * The issues of one repository, and the checks and reviews of its pull requests. Every write is safe to repeat. An
+ * The issues of one repository, of which its pull requests are a kind. Every write is safe to repeat. An
  * instance is for one thread at a time.
  */
 public interface IssueTracker {
-    /** @param version changes whenever the issue does */
-    record IssueSummary(long number, String version, boolean pullRequest) {}
+
+    record IssueSummary(long number, Instant updated, boolean pullRequest) {}
 
     /** @param reason why the user is not treated as a writer; empty for a writer */
     record Access(boolean canWrite, String reason) {
@@ -25,17 +23,24 @@ public interface IssueTracker {
         }
     }
 
-    record IgnoredReview(String id, String author, String reason) {}
+    /** @param attachments those that the forge shows beside the text */
+    record IssueText(String title, String body, String url, List<String> attachments) {}
+
+    /** @param edited whether the title or the body may have changed since the time in question */
+    record CheckedText(IssueText text, boolean edited) {}
 
     /**
      * An issue, and the last time that the label was put on it.
      *
-     * @param edited whether the title or body may have changed since
+     * @param uses each time that it was, oldest first
      */
-    record LabelledIssue(String id, String actor, Instant at, boolean edited, String title, String body, String url) {}
+    record LabelledIssue(String id, String actor, Instant at, CheckedText text, List<Instant> uses) {}
 
-    /** @param text fetches the text, which may take further requests */
-    record Feedback(String id, Retries.Step<String> text) {}
+    record IssueState(boolean open, boolean pullRequest, List<String> labels) {
+        public boolean has(String label) {
+            return labels.stream().anyMatch(label::equalsIgnoreCase);
+        }
+    }
 
     /** Returns the open issues and pull requests with this label, oldest first. */
     List<IssueSummary> listLabelled(String label) throws RunFailure;
@@ -55,18 +60,22 @@ public interface IssueTracker {
 
     void removeLabel(long issue, String label) throws RunFailure;
 
-    /** @param key is hidden in the comment, so that a repeated call finds the comment and adds no other */
-    void commentOnce(long issue, String key, String text) throws RunFailure;
+    /** Returns the issues and pull requests, open or not, that were updated at this time or later. A check is no update. */
+    List<IssueSummary> listUpdatedSince(Instant since) throws RunFailure;
 
-    /** Returns the number of the pull request whose web page is at this address. */
-    long pullRequestNumber(String webUrl);
+    /** Returns empty if it was deleted. */
+    Optional<IssueState> state(long number) throws RunFailure;
 
-    /** Returns empty once the pull request is closed or merged. */
-    Optional<String> headCommitIfOpen(long pullRequest) throws RunFailure;
+    /** Whether the label's last event took it off. */
+    boolean wasUnlabelled(long number, String label) throws RunFailure;
 
-    /** Returns one step for each source of checks, because a credential may be able to read only some of them. */
-    List<Retries.Step<List<Feedback>>> failedChecks(String commit);
+    /** Returns the present text of an issue or a pull request that someone read at this time. */
+    CheckedText textReadAt(long number, Instant time) throws RunFailure;
 
-    /** Returns the unresolved requests for changes that writers made after {@code since}, and passes the rest to {@code ignored}. */
-    List<Feedback> changeRequests(long pullRequest, Instant since, Consumer<IgnoredReview> ignored) throws RunFailure;
+    /** Returns the id of the attachment at this address, or empty if the forge would not host one there. It makes no request. */
+    Optional<String> attachmentAt(String address);
+
+    IssueComments comments();
+
+    PullRequestFeedback pullRequests();
 }

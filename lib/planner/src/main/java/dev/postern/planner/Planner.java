@@ -1,8 +1,10 @@
 package dev.postern.planner;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.postern.crds.definition.Recipe;
+import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.plan.InitPlans;
 import dev.postern.planner.pod.RunManifests;
@@ -23,10 +25,13 @@ import dev.postern.planner.validate.RecipeRules;
 import dev.postern.planner.validate.RunRules;
 import dev.postern.planner.validate.SizeRules;
 import dev.postern.planner.validate.StationRules;
+import dev.postern.planner.validate.WebhookKeyRules;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.Remote;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Turns an Agent into the Secret and the Job that start its run, in four steps:
@@ -41,7 +46,7 @@ import java.util.List;
  * The first two steps take the Station, then the recipe on it, then the Agent, so each can also be validated without
  * the later ones. The last two steps cannot reject a run.
  */
-public record Planner(PodSettings settings) {
+public record Planner(PodSettings settings, Set<String> webhookKeys) {
 
     /** A Station with nothing but the agent's container, on which a recipe is judged if it has no other. */
     public static final StationSpec PLAIN_STATION = new KubernetesSerialization()
@@ -52,6 +57,18 @@ public record Planner(PodSettings settings) {
     /** The fields that decide where a run's work goes. */
     private static final List<String> DELIVERY_FIELDS =
             List.of("issues", "resources.repos", "delivery", "parameters", "branch", "targetRepo");
+
+    public Planner(PodSettings settings) {
+        this(settings, Set.of());
+    }
+
+    /** Returns a planner that lets no run have the secrets of these spawners' webhooks. */
+    public Planner beside(Stream<AgentSpawner> spawners) {
+        return new Planner(
+                settings,
+                spawners.flatMap(spawner -> spawner.getSpec().webhookKey().stream())
+                        .collect(toSet()));
+    }
 
     /** All four steps. */
     public RunManifests render(RunRequest request) throws Rejection {
@@ -116,7 +133,9 @@ public record Planner(PodSettings settings) {
         Problems problems = new Problems();
         ResolvedRun run = Rejection.insteadOfCrash(() -> issueRun(request, problems));
         Rejection.throwIfAny(problems.at(DELIVERY_FIELDS));
-        return requireNonNull(run.delivery()).target();
+        ForgeTarget target = requireNonNull(run.delivery()).target();
+        WebhookKeyRules.check(target, webhookKeys);
+        return target;
     }
 
     /** The repositories that a run clones, even if a problem elsewhere would now stop that run. */
@@ -146,6 +165,7 @@ public record Planner(PodSettings settings) {
         StationRules.check(resolvedStation, problems);
         ResolvedRecipe resolved = RecipeResolver.resolve(recipe, resolvedStation, settings, options, problems);
         RecipeRules.check(recipe, resolved, options, problems);
+        WebhookKeyRules.check(resolved, webhookKeys, problems);
         return resolved;
     }
 }

@@ -160,21 +160,14 @@ final class RandomRun {
                 "exec",
                 "CLAUDE_CODE_USE_BEDROCK",
                 "1");
-        Agent agent = RunRequest.sample(new AgentSpec(
-                "s",
-                parameters,
-                "$(GEMINI_API_KEY)",
-                null,
-                null,
-                chosen == null ? null : chosen.id(),
-                null,
-                null,
-                null));
+        Agent agent = RunRequest.sample(AgentSpec.of("s", parameters)
+                .withTaskId("$(GEMINI_API_KEY)")
+                .withModel(chosen == null ? null : chosen.id()));
         StationSpec station = Runs.KUBERNETES.unmarshal(
                 "{\"agentDefRef\": \"r\", \"template\": {\"spec\": {\"containers\": [" + container + "]}}}",
                 StationSpec.class);
         RunRequest request =
-                new RunRequest(agent, "s", station, Runs.KUBERNETES.convertValue(recipe, Recipe.class), null);
+                new RunRequest(agent, "s", station, Runs.KUBERNETES.convertValue(recipe, Recipe.class), null, null);
         try {
             return Optional.of(new Planner(settings).render(redelivery ? Runs.asRedelivery(request) : request));
         } catch (Rejection _) {

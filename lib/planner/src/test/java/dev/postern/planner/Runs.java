@@ -57,7 +57,8 @@ public final class Runs {
                 request.stationName(),
                 request.station(),
                 request.recipe(),
-                new Redelivery(request.agent(), work));
+                new Redelivery(request.agent(), work),
+                null);
     }
 
     private static JsonNode patched(JsonNode target, List<JsonNode> patches) {
@@ -82,6 +83,7 @@ public final class Runs {
                 agent.getSpec().stationRef(),
                 station,
                 KUBERNETES.convertValue(patched(documents.getFirst().path("spec"), recipePatches), Recipe.class),
+                null,
                 null);
     }
 }

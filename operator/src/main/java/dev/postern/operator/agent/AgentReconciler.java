@@ -5,6 +5,7 @@ import dev.postern.client.OperatorConfig;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.Inherited;
 import dev.postern.operator.agent.admission.AdmissionQueue;
 import dev.postern.operator.agent.diagnosis.LatestEvents;
 import dev.postern.operator.agent.diagnosis.RunState;
@@ -68,7 +69,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
         observer = new RunObserver(client, sources.jobs(), deletedPods, evictions, clock);
         AdmissionQueue queue =
                 new AdmissionQueue(agent -> observer.cachedJob(agent).isPresent(), sources::wake, clock);
-        launcher = new RunLauncher(client, config, queue, clock);
+        launcher = new RunLauncher(client, config, queue, caches.spawners(), clock);
         decider = new RunDecider(client, config.outputBytes(), forges, courierLogs, jobWarnings, background, keptWork);
         actions = new RunActions(client);
         statusWriter = new StatusWriter(client, metrics, clock);
@@ -109,6 +110,10 @@ public final class AgentReconciler implements Reconciler<Agent> {
             case RunLauncher.NotLaunched(RunState state) -> {
                 statusWriter.write(agent, null, null, state);
                 yield recheckIfNeeded(state);
+            }
+            case RunLauncher.Inherits(Inherited inherited) -> {
+                statusWriter.writeInherited(agent, inherited);
+                yield UpdateControl.noUpdate();
             }
             case RunLauncher.StillQueued _ -> UpdateControl.noUpdate();
         };

@@ -10,6 +10,7 @@ import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.agent.status.KeptWorkStore;
 import dev.postern.operator.reconcile.BackgroundCalls;
 import dev.postern.planner.container.RunContainers;
+import dev.postern.protocol.event.Event;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Objects;
 import java.util.Optional;
@@ -81,8 +82,17 @@ final class RunDecider {
         Evidence evidence = evidence(run);
         Decision decision = Decision.of(run, evidence, outputBytes);
         return decision.state() instanceof RunState.Ended ended
-                ? decision.withState(keptWork.store(ended, run.agent(), pod, evidence, run.time()))
+                ? decision.withState(
+                        keptWork.store(withReport(ended, pod, evidence), run.agent(), pod, evidence, run.time()))
                 : decision;
+    }
+
+    private static RunState.Ended withReport(RunState.Ended ended, PodState pod, Evidence evidence) {
+        return ended.delivery() != null && ended.delivery().reported()
+                ? ended.withReport(evidence.log(pod, RunContainers.COURIER)
+                        .flatMap(log -> Event.last(log, Event.Report.class))
+                        .orElse(null))
+                : ended;
     }
 
     /** Kept work is reported with its recipe, which only the Job still names. */

@@ -2,6 +2,7 @@ package dev.postern.operator.cache;
 
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.Station;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
@@ -24,6 +25,7 @@ public final class Caches {
     private final List<WatchAudit<?>> audits = new CopyOnWriteArrayList<>();
     private final InformerStore<Agent> agents;
     private final InformerStore<Station> stations;
+    private final InformerStore<AgentSpawner> spawners;
     private final InformerStore<AgentDefinition> recipes;
 
     public Caches(KubernetesClient client, Optional<String> namespace) {
@@ -31,11 +33,16 @@ public final class Caches {
         this.namespace = namespace;
         agents = pruned(Agent.class, null, CachedFields::agent);
         stations = unpruned(Station.class);
+        spawners = unpruned(AgentSpawner.class);
         recipes = unpruned(AgentDefinition.class);
     }
 
     public InformerStore<Agent> agents() {
         return agents;
+    }
+
+    public InformerStore<AgentSpawner> spawners() {
+        return spawners;
     }
 
     public InformerStore<Station> stations() {

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An informer's objects of one kind, each cut down to what the operator reads. */
@@ -33,6 +34,11 @@ public final class InformerStore<R extends HasMetadata> extends BasicItemStore<R
 
     public Optional<R> find(String namespace, String name) {
         return Optional.ofNullable(get(Cache.namespaceKeyFunc(namespace, name)));
+    }
+
+    /** It looks at every object, so use it only for a kind that has few. */
+    public Stream<R> inNamespace(String namespace) {
+        return values().filter(resource -> resource.getMetadata().getNamespace().equals(namespace));
     }
 
     /** Whether this very object is in the store, and not only another of the same name. */

@@ -1,17 +1,23 @@
 package dev.postern.operator.spawner;
 
+import dev.postern.client.runs.RunClient;
+import dev.postern.common.RunFailure;
+import dev.postern.common.process.TimeLimit;
 import dev.postern.common.text.Text;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.SpawnerStatus;
+import dev.postern.operator.cache.InformerStore;
 import dev.postern.operator.reconcile.KubernetesEvents;
 import dev.postern.operator.reconcile.OptimisticWrites;
+import dev.postern.planner.container.RunContainers;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -34,30 +40,30 @@ final class ClusterSpawnerStore implements SpawnerStore {
             spawner -> spawner.getMetadata().getResourceVersion(),
             Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
 
+    private static final Duration LOG_TIMEOUT = Duration.ofSeconds(2);
+    private static final int MAX_LINE_BYTES = 1024;
+
     private final KubernetesClient client;
-    private final UnfinishedAgents unfinished;
-    private final UnaryOperator<AgentSpawner> writeStatus;
+    private final Cached cached;
+    private final boolean deleted;
     private volatile AgentSpawner spawner;
 
-    private ClusterSpawnerStore(
-            KubernetesClient client,
-            UnfinishedAgents unfinished,
-            AgentSpawner spawner,
-            UnaryOperator<AgentSpawner> writeStatus) {
+    record Cached(UnfinishedAgents unfinished, InformerStore<AgentSpawner> spawners) {}
+
+    private ClusterSpawnerStore(KubernetesClient client, Cached cached, AgentSpawner spawner, boolean deleted) {
         this.client = client;
-        this.unfinished = unfinished;
+        this.cached = cached;
         this.spawner = spawner;
-        this.writeStatus = writeStatus;
+        this.deleted = deleted;
     }
 
-    static ClusterSpawnerStore of(KubernetesClient client, UnfinishedAgents unfinished, AgentSpawner spawner) {
-        return new ClusterSpawnerStore(
-                client, unfinished, spawner, changed -> client.resource(changed).updateStatus());
+    static ClusterSpawnerStore of(KubernetesClient client, Cached cached, AgentSpawner spawner) {
+        return new ClusterSpawnerStore(client, cached, spawner, false);
     }
 
-    /** Keeps changes of the status in memory. */
-    static ClusterSpawnerStore ofDeleted(KubernetesClient client, UnfinishedAgents unfinished, AgentSpawner last) {
-        return new ClusterSpawnerStore(client, unfinished, last, UnaryOperator.identity());
+    /** Keeps changes of the status in memory, and writes no record. */
+    static ClusterSpawnerStore ofDeleted(KubernetesClient client, Cached cached, AgentSpawner last) {
+        return new ClusterSpawnerStore(client, cached, last, true);
     }
 
     /**
@@ -72,12 +78,12 @@ final class ClusterSpawnerStore implements SpawnerStore {
                 .filter(current -> !current.isMarkedForDeletion())
                 .map(current -> current.getMetadata().getResourceVersion().equals(known.getResourceVersion())
                         ? this
-                        : of(client, unfinished, current));
+                        : of(client, cached, current));
     }
 
     /** Returns the cached spawner, unless a broken watch made the cache miss a write that this store knows. */
-    AgentSpawner newerOf(AgentSpawner cached) {
-        return Collections.max(List.of(cached, spawner), BY_RESOURCE_VERSION);
+    AgentSpawner newerOf(AgentSpawner fromCache) {
+        return Collections.max(List.of(fromCache, spawner), BY_RESOURCE_VERSION);
     }
 
     @Override
@@ -88,10 +94,10 @@ final class ClusterSpawnerStore implements SpawnerStore {
     @Override
     public synchronized void updateStatus(UnaryOperator<SpawnerStatus> change) {
         SpawnerStatus next = change.apply(status());
-        if (!next.equals(spawner.getStatus())) {
+        if (!next.equals(status())) {
             AgentSpawner changed = client.getKubernetesSerialization().clone(spawner);
             changed.setStatus(next);
-            spawner = writeStatus.apply(changed);
+            spawner = deleted ? changed : client.resource(changed).updateStatus();
         }
     }
 
@@ -106,12 +112,12 @@ final class ClusterSpawnerStore implements SpawnerStore {
 
     @Override
     public Stream<Agent> cachedUnfinishedAgents() {
-        return unfinished.all(spawner);
+        return cached.unfinished().all(spawner);
     }
 
     @Override
     public Stream<Agent> cachedHeldAgents() {
-        return unfinished.held(spawner);
+        return cached.unfinished().held(spawner);
     }
 
     @Override
@@ -122,6 +128,59 @@ final class ClusterSpawnerStore implements SpawnerStore {
     @Override
     public void release(Agent agent) {
         client.resource(agent).patch(PatchContext.of(PatchType.JSON_MERGE), REMOVE_HOLD);
+    }
+
+    @Override
+    public void cancel(Agent agent) {
+        new RunClient(client).cancel(agent);
+    }
+
+    @Override
+    public Stream<AgentSpawner> cachedOtherSpawners() {
+        return cached.spawners()
+                .values()
+                .filter(other -> !other.getMetadata()
+                        .getUid()
+                        .equals(spawner.getMetadata().getUid()));
+    }
+
+    @Override
+    public String lastLineOfCourier(Agent agent) {
+        String pod = agent.getStatus().podName();
+        try {
+            return pod == null
+                    ? ""
+                    : TimeLimit.call(
+                            LOG_TIMEOUT,
+                            "reading the log",
+                            () -> client.pods()
+                                    .inNamespace(spawner.getMetadata().getNamespace())
+                                    .withName(pod)
+                                    .inContainer(RunContainers.COURIER)
+                                    .limitBytes(MAX_LINE_BYTES)
+                                    .tailingLines(1)
+                                    .withReadyWaitTimeout(0)
+                                    .getLog());
+        } catch (RunFailure _) {
+            return "";
+        }
+    }
+
+    @Override
+    public Optional<String> readRecord(String name) {
+        return new SpawnerRecords(client, spawner).read(name);
+    }
+
+    @Override
+    public void writeRecord(String name, String text) {
+        if (!deleted) {
+            new SpawnerRecords(client, spawner).write(name, text);
+        }
+    }
+
+    @Override
+    public void deleteRecord(String name) {
+        new SpawnerRecords(client, spawner).delete(name);
     }
 
     @Override

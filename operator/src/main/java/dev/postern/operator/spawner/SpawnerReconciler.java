@@ -13,6 +13,7 @@ import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.InformerStore;
 import dev.postern.operator.reconcile.BackgroundCalls;
+import dev.postern.operator.reconcile.ReconcileTrigger;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -21,6 +22,7 @@ import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
@@ -58,6 +60,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
     private final KubernetesClient client;
     private final List<Registration> registrations = new ArrayList<>();
     private final ExecutorService cleanUps = Executors.newVirtualThreadPerTaskExecutor();
+    private final ReconcileTrigger<AgentSpawner> webhooks = new ReconcileTrigger<>("webhooks");
     private final SpawnerConditions conditions;
     private final InformerStore<AgentSpawner> spawners;
     private final InformerStore<Agent> agents;
@@ -88,7 +91,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
         conditions = new SpawnerConditions(client, clock);
         agents = caches.pruned(Agent.class, Labels.SPAWNER, CachedFields::agent);
         agents.listen(unfinished);
-        spawners = caches.unpruned(AgentSpawner.class);
+        spawners = caches.spawners();
 
         for (Trigger.Factory factory : triggers) {
             BackgroundCalls<AgentSpawner, TriggerResult> background =
@@ -145,8 +148,21 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
         return stateByUid.computeIfAbsent(
                 spawner.getMetadata().getUid(),
                 _ -> spawners.contains(spawner)
-                        ? new SpawnerState(newTriggers(), ClusterSpawnerStore.of(client, unfinished, spawner))
+                        ? new SpawnerState(newTriggers(), ClusterSpawnerStore.of(client, cached(), spawner))
                         : null);
+    }
+
+    private ClusterSpawnerStore.Cached cached() {
+        return new ClusterSpawnerStore.Cached(unfinished, spawners);
+    }
+
+    /** Tells the spawner with this uid, if it is here, that something has happened on its forge. */
+    public void wake(String uid) {
+        SpawnerState state = stateByUid.get(uid);
+        if (state != null) {
+            state.triggers.forEach(Trigger::onWebhook);
+            webhooks.trigger(ResourceID.fromResource(state.store.spawner()));
+        }
     }
 
     private List<Trigger> newTriggers() {
@@ -165,7 +181,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
     private void onDeleted(AgentSpawner cached) {
         SpawnerState state = stateByUid.remove(cached.getMetadata().getUid());
         AgentSpawner last = state == null ? cached : state.store.newerOf(cached);
-        SpawnerStore store = ClusterSpawnerStore.ofDeleted(client, unfinished, last);
+        SpawnerStore store = ClusterSpawnerStore.ofDeleted(client, cached(), last);
         (state == null ? newTriggers() : state.triggers)
                 .forEach(trigger -> cleanUps.execute(() -> trigger.cleanUp(store)));
     }
@@ -195,7 +211,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
 
     @Override
     public List<EventSource<?, AgentSpawner>> prepareEventSources(EventSourceContext<AgentSpawner> context) {
-        List<EventSource<?, AgentSpawner>> sources = new ArrayList<>();
+        List<EventSource<?, AgentSpawner>> sources = new ArrayList<>(List.of(webhooks));
         registrations.forEach(registration -> sources.add(registration.context().background()));
         sources.add(new InformerEventSource<>(
                 InformerEventSourceConfiguration.from(Agent.class, AgentSpawner.class)

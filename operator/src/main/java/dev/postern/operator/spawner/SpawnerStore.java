@@ -38,6 +38,21 @@ public interface SpawnerStore {
     /** Lets a held Agent start. */
     void release(Agent agent);
 
+    void cancel(Agent agent);
+
+    /** The spawners in the watched namespaces, without this one. The cache may be out of date. */
+    Stream<AgentSpawner> cachedOtherSpawners();
+
+    /** Returns the empty string if the log cannot be read. */
+    String lastLineOfCourier(Agent agent);
+
+    /** A record is a text that is too large for the status. It is deleted with the spawner. */
+    Optional<String> readRecord(String name);
+
+    void writeRecord(String name, String text);
+
+    void deleteRecord(String name);
+
     /** Fails if the Agent has changed since it was read. */
     void delete(Agent agent);
 

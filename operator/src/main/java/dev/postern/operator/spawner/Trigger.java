@@ -23,6 +23,9 @@ public interface Trigger {
     /** One of the spawner's Agents has ended or was deleted. A reconcile follows. It must not block. */
     default void onAgentFinished(AgentSource source) {}
 
+    /** The forge has sent a signed delivery. A reconcile follows. It must not block. */
+    default void onWebhook() {}
+
     /** Runs on a virtual thread after the spawner was deleted. The store holds the spawner's last state, in memory. */
     default void cleanUp(SpawnerStore store) {}
 }

@@ -11,7 +11,9 @@ import dev.postern.crds.spawner.SpawnerStatus;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -32,12 +34,20 @@ public final class InMemorySpawnerStore implements SpawnerStore {
     /** Whether the cache has yet to see any Agent. */
     public boolean cacheIsBehind;
 
+    public final Map<String, String> records = new HashMap<>();
+    public final List<AgentSpawner> otherSpawners = new ArrayList<>();
+    public String courierLog = "";
+
     private final AgentSpawner spawner = new AgentSpawner();
 
     public InMemorySpawnerStore(String spec) {
+        this("worker", spec);
+    }
+
+    public InMemorySpawnerStore(String name, String spec) {
         spawner.setMetadata(new ObjectMetaBuilder()
-                .withName("worker")
-                .withUid("uid")
+                .withName(name)
+                .withUid("uid-" + name)
                 .withCreationTimestamp("2026-01-01T00:00:00Z")
                 .build());
         setSpec(spec);
@@ -49,14 +59,14 @@ public final class InMemorySpawnerStore implements SpawnerStore {
 
     /** They succeed unless a failure is given. */
     public void endRunningAgents(String prUrl, String failure) {
-        AgentStatus.Phase phase = failure == null ? AgentStatus.Phase.SUCCEEDED : AgentStatus.Phase.FAILED;
-        agents.stream()
-                .filter(agent -> !agent.isHeld() && !agent.hasEnded())
-                .forEach(agent -> agent.setStatus(AgentStatusBuilder.builder()
-                        .phase(phase)
-                        .failureReason(failure)
-                        .prUrl(prUrl)
-                        .build()));
+        endRunningAgents(AgentStatusBuilder.builder().failureReason(failure).prUrl(prUrl));
+    }
+
+    public void endRunningAgents(AgentStatusBuilder result) {
+        AgentStatus status = result.phase(
+                        result.failureReason() == null ? AgentStatus.Phase.SUCCEEDED : AgentStatus.Phase.FAILED)
+                .build();
+        agents.stream().filter(agent -> !agent.isHeld() && !agent.hasEnded()).forEach(agent -> agent.setStatus(status));
     }
 
     @Override
@@ -66,8 +76,11 @@ public final class InMemorySpawnerStore implements SpawnerStore {
 
     @Override
     public void updateStatus(UnaryOperator<SpawnerStatus> change) {
-        spawner.setStatus(change.apply(status()));
-        afterWrite.run();
+        SpawnerStatus next = change.apply(status());
+        if (!next.equals(status())) {
+            spawner.setStatus(next);
+            afterWrite.run();
+        }
     }
 
     @Override
@@ -114,6 +127,39 @@ public final class InMemorySpawnerStore implements SpawnerStore {
     @Override
     public void delete(Agent agent) {
         agents.remove(agent);
+        afterWrite.run();
+    }
+
+    @Override
+    public void cancel(Agent agent) {
+        agent.setSpec(agent.getSpec().withCancel(true));
+        afterWrite.run();
+    }
+
+    @Override
+    public Stream<AgentSpawner> cachedOtherSpawners() {
+        return otherSpawners.stream();
+    }
+
+    @Override
+    public String lastLineOfCourier(Agent agent) {
+        return courierLog;
+    }
+
+    @Override
+    public Optional<String> readRecord(String name) {
+        return Optional.ofNullable(records.get(name));
+    }
+
+    @Override
+    public void writeRecord(String name, String text) {
+        records.put(name, text);
+        afterWrite.run();
+    }
+
+    @Override
+    public void deleteRecord(String name) {
+        records.remove(name);
         afterWrite.run();
     }
 }

@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
+import dev.postern.protocol.event.AgentReply;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * Checks the report that a model is asked to end with: done, with a summary in each language, or blocked, with a reason.
@@ -18,6 +20,9 @@ import java.util.Map;
 public record ReportValidator(List<String> languages) implements ResultValidator {
 
     private static final String ANY_LANGUAGE = "text";
+
+    /** The courier keeps less, so it sees the whole of any secret that it would otherwise cut through. */
+    private static final int MAX_REPLY_CHARS = 16_000;
 
     @Override
     public JsonNode schema() {
@@ -40,11 +45,32 @@ public record ReportValidator(List<String> languages) implements ResultValidator
                                         "type",
                                         "string",
                                         "description",
-                                        "blocked if you could not finish"),
+                                        "blocked if you could not finish, or need an answer from a person"),
                                 "title",
                                 text("If done: the pull request's title"),
                                 "reason",
-                                text("If blocked: why, and what a person should do"),
+                                text("If blocked: why, and what a person should do or answer"),
+                                "reply",
+                                text(
+                                        "If the prompt ends with an instruction or a question from a person: your reply to them, in Markdown"),
+                                "answers",
+                                Map.of(
+                                        "type",
+                                        "array",
+                                        "description",
+                                        "If the prompt has review threads: your answer to each",
+                                        "items",
+                                        Map.of(
+                                                "type",
+                                                "object",
+                                                "required",
+                                                List.of("thread", "text"),
+                                                "properties",
+                                                Map.of(
+                                                        "thread",
+                                                        Map.of("type", "integer"),
+                                                        "text",
+                                                        text("In Markdown")))),
                                 "summary",
                                 Map.of(
                                         "type",
@@ -63,7 +89,8 @@ public record ReportValidator(List<String> languages) implements ResultValidator
         String status = report.path("status").asText();
         if (status.equals("blocked")) {
             return AgentOutcome.failed(
-                    "the agent is blocked: " + report.path("reason").asText("it gave no reason"));
+                            "the agent is blocked: " + report.path("reason").asText("it gave no reason"))
+                    .withResult(report);
         }
         if (!status.equals("done")) {
             return AgentOutcome.failed("the agent ended without reporting a result");
@@ -71,15 +98,33 @@ public record ReportValidator(List<String> languages) implements ResultValidator
         List<String> missing = keys().stream()
                 .filter(key -> report.path("summary").path(key).asText("").isBlank())
                 .toList();
+        if (!report.has("summary") && (report.has("reply") || report.has("answers"))) {
+            return AgentOutcome.succeeded("").withResult(report);
+        }
         if (!languages.isEmpty() && !missing.isEmpty()) {
             return AgentOutcome.failed("the agent's result has no summary in " + String.join(", ", missing));
         }
         String title = Text.singleLine(report.path("title").asText(""));
         return AgentOutcome.succeeded((title.isEmpty() ? "" : "Title: " + title + "\n\n")
-                + keys().stream()
-                        .map(key -> (keys().size() > 1 ? "**" + key + "**\n\n" : "")
-                                + report.path("summary").path(key).asText(""))
-                        .collect(joining("\n\n")));
+                        + keys().stream()
+                                .map(key -> (keys().size() > 1 ? "**" + key + "**\n\n" : "")
+                                        + report.path("summary").path(key).asText(""))
+                                .collect(joining("\n\n")))
+                .withResult(report);
+    }
+
+    @Override
+    public AgentReply replyIn(AgentOutcome validated) {
+        JsonNode report = validated.result();
+        Map<String, String> answers = new HashMap<>();
+        report.path("answers")
+                .forEach(answer -> answers.put(
+                        answer.path("thread").asText(), answer.path("text").asText("")));
+        String question = report.path("status").asText().equals("blocked")
+                ? report.path("reason").asText("")
+                : "";
+        return new AgentReply(report.path("reply").asText(""), question, answers)
+                .limitedTo(MAX_REPLY_CHARS, UnaryOperator.identity());
     }
 
     private List<String> keys() {

@@ -5,6 +5,7 @@ import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.common.RunFailure;
 import dev.postern.common.schema.ResultSchema;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.event.AgentReply;
 import dev.postern.protocol.plan.AgentPlan;
 import java.util.Optional;
 
@@ -13,6 +14,11 @@ public interface ResultValidator {
     JsonNode schema();
 
     AgentOutcome validate(AgentOutcome reported);
+
+    /** @param validated an outcome that {@link #validate} has returned */
+    default AgentReply replyIn(AgentOutcome validated) {
+        return AgentReply.NONE;
+    }
 
     static Optional<ResultValidator> of(AgentPlan plan) throws RunFailure {
         String schema = plan.output().schema();

@@ -20,6 +20,7 @@ import dev.postern.supervisor.workspace.git.Committer;
 import dev.postern.supervisor.workspace.git.StartState;
 import dev.postern.supervisor.workspace.git.WorkTree;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -41,6 +42,7 @@ public final class DeliveredClone implements AutoCloseable {
     private final WorkBundler bundler;
     private final Set<Path> watchedFiles;
     private final Set<ObjectId> refused = ConcurrentHashMap.newKeySet();
+    private final List<Path> conflicts;
     private StartState start;
 
     /** @param watchedFiles the files of {@code output.watch} */
@@ -60,6 +62,11 @@ public final class DeliveredClone implements AutoCloseable {
         this.bundler =
                 new WorkBundler(start, requireNonNull(initResult.checkout()).branch(), committer, outbox, refused);
         this.watchedFiles = watchedFiles;
+        this.conflicts = Optional.ofNullable(initResult.merge()).stream()
+                .flatMap(merge -> merge.conflicts().stream())
+                .map(directory::resolve)
+                .filter(file -> !EmptiedFiles.isEmpty(file))
+                .toList();
     }
 
     /** Call this after the recipe's setup, so that no file which that changed counts as touched by the agent. */
@@ -95,6 +102,15 @@ public final class DeliveredClone implements AutoCloseable {
                     repository,
                     ObjectId.fromString(earlier.edits().tip()),
                     start.workTree().directory());
+        }
+    }
+
+    /** In the same way, an agent decides that a file with a conflict goes. */
+    public void deleteEmptiedConflicts() throws IOException {
+        for (Path file : conflicts) {
+            if (EmptiedFiles.isEmpty(file)) {
+                Files.delete(file);
+            }
         }
     }
 

@@ -102,6 +102,9 @@ record WorkBundler(StartState start, String branch, Committer committer, Outbox 
     }
 
     private ObjectId commit(UncommittedEdits edits, boolean deliver) throws IOException {
+        if (edits.parents().indexOf(start.baseTip()) > 0) {
+            return edits.commit(committer, OwnCommits.BASE_MERGE);
+        }
         return edits.commit(committer, deliver ? OwnCommits.EDITS_TO_DELIVER : OwnCommits.EDITS_TO_KEEP);
     }
 

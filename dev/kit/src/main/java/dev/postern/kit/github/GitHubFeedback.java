@@ -3,21 +3,24 @@ package dev.postern.kit.github;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.postern.kit.Server;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** The checks and reviews of the stand-in's one watched pull request. */
+/** The stand-in's checks, and its pull requests without a branch in git, which all share one head and one state. */
 public final class GitHubFeedback {
+    /** The number of such a pull request. Any other that is not in use also works. */
+    public static final int PULL = 9000;
+
     private static final String NOT_STARTED = "The job was not started because recent account payments have failed";
 
     private final List<Job> jobs = new ArrayList<>();
-    private final List<ObjectNode> reviews = new ArrayList<>();
-    private final Map<String, List<ObjectNode>> commentsByReview = new HashMap<>();
-    private String head = "0".repeat(40);
-    private String state = "open";
+    private final GitHubIssues issues;
+    private @Nullable Boolean mergeable = true;
+    private volatile String head = "0".repeat(40);
+    private volatile String state = "open";
     private String logUrl = "";
     private int lastId;
 
@@ -56,16 +59,37 @@ public final class GitHubFeedback {
             return OpenApi.minimalInstance(schema)
                     .put("id", id)
                     .put("name", name)
-                    .put("conclusion", conclusion);
+                    .put("status", conclusion.isEmpty() ? "in_progress" : "completed")
+                    .put("conclusion", conclusion.isEmpty() ? null : conclusion);
         }
     }
 
-    public synchronized void pushNewCommit() {
-        head = "%040d".formatted(++lastId);
+    GitHubFeedback(GitHubIssues issues) {
+        this.issues = issues;
     }
 
-    public synchronized void close() {
+    public void pushNewCommit() {
+        head = "%040d".formatted(issues.touch(PULL).getEpochSecond());
+    }
+
+    /** @param answer null while GitHub is working it out */
+    public synchronized void setMergeable(@Nullable Boolean answer) {
+        mergeable = answer;
+    }
+
+    /** A later check of the same name takes its place. */
+    public synchronized void addCheckOn(String commit, String name, String conclusion) {
+        jobs.removeIf(job -> job.commit().equals(commit) && job.name().equals(name));
+        jobs.add(new Job(++lastId, commit, name, conclusion, "", conclusion));
+    }
+
+    public String head() {
+        return head;
+    }
+
+    public void close() {
         state = "closed";
+        issues.get(PULL).close();
     }
 
     /** Adds a GitHub Actions job on the head commit, whose log is at this address. */
@@ -99,37 +123,19 @@ public final class GitHubFeedback {
     }
 
     /** @param comments each comment's text, by its author */
-    public synchronized void addReview(String user, String verdict, String body, Map<String, String> comments) {
-        reviews.add(withAuthor(
-                user,
-                OpenApi.minimalInstance("pull-request-review")
-                        .put("id", ++lastId)
-                        .put("state", verdict)
-                        .put("body", body)
-                        .put("submitted_at", "2026-06-01T00:00:00Z")));
-        commentsByReview.put(
-                Integer.toString(lastId),
-                comments.entrySet().stream()
-                        .map(comment -> withAuthor(
-                                comment.getKey(),
-                                OpenApi.minimalInstance("review-comment").put("body", comment.getValue())))
-                        .toList());
-    }
-
-    private static ObjectNode withAuthor(String user, ObjectNode written) {
-        return written.set("user", OpenApi.minimalInstance("simple-user").put("login", user));
+    public void addReview(String user, String verdict, String body, Map<String, String> comments) {
+        issues.comments().addReview(PULL, user, verdict, body, comments);
     }
 
     synchronized Server.Response handle(String route, List<String> path, Server.Request request, OpenApi operation) {
         return switch (route) {
             case "GET /pulls/*" -> {
-                ObjectNode pull = operation.minimalReply(200).put("state", state);
-                pull.withObject("/head").put("sha", head);
+                ObjectNode pull =
+                        operation.minimalReply(200).put("state", state).put("mergeable", mergeable);
+                pull.withObject("/head").put("sha", head).put("ref", "agents/issue-1");
+                pull.withObject("/base").put("ref", "main");
                 yield Server.Response.json(200, pull);
             }
-            case "GET /pulls/*/reviews" -> Server.Response.json(200, reviews);
-            case "GET /pulls/*/reviews/*/comments" ->
-                Server.Response.json(200, commentsByReview.getOrDefault(path.get(3), List.of()));
             case "GET /commits/*/check-runs" ->
                 list("check_runs", job -> job.commit().equals(path.get(1)), Job::asCheckRun);
             case "GET /actions/runs" ->

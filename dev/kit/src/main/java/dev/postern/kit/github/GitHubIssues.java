@@ -3,35 +3,46 @@ package dev.postern.kit.github;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.postern.kit.Server;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The stand-in's issues. Its clock moves a second with each change. Only the user {@link #WRITER} can write. */
+/** The stand-in's issues. Its clock moves at least a second with each change. {@link #WRITER}, the owner of the tokens and every bot can write. */
 public final class GitHubIssues {
     public static final String WRITER = "maintainer";
 
     private final Map<Integer, Issue> issues = new TreeMap<>();
     private final Set<String> labels = new TreeSet<>();
-    private Instant clock = Instant.parse("2026-01-01T00:00:00Z");
+    private final GitHubComments comments = new GitHubComments(this);
+    private final GitHubUploads uploads;
+    private Instant clock = Instant.EPOCH;
+
+    GitHubIssues(GitHubUploads uploads) {
+        this.uploads = uploads;
+    }
 
     public final class Issue {
         private final int number;
         private final Instant created = tick();
-        private final Set<String> labels = new TreeSet<>();
-        private final List<String> comments = new ArrayList<>();
-        private final List<ObjectNode> events = new ArrayList<>();
+        private final Set<String> labels = new ConcurrentSkipListSet<>();
+        private final List<ObjectNode> events = new CopyOnWriteArrayList<>();
         private String title = "Title";
         private String body;
         private boolean isPull;
+        private volatile String state = "open";
         private Instant updated = created;
         private @Nullable Instant edited;
 
@@ -74,9 +85,21 @@ public final class GitHubIssues {
         }
 
         public Issue comment(String text) {
-            comments.add(text);
-            updated = tick();
+            comments.add(number, "outsider", text);
             return this;
+        }
+
+        public GitHubComment comment(String user, String text) {
+            return comments.add(number, user, text);
+        }
+
+        public int number() {
+            return number;
+        }
+
+        public void close() {
+            state = "closed";
+            updated = tick();
         }
 
         public Issue asPullRequest() {
@@ -89,7 +112,7 @@ public final class GitHubIssues {
         }
 
         public List<String> comments() {
-            return List.copyOf(comments);
+            return comments.on(number).stream().map(GitHubComment::body).toList();
         }
 
         private ObjectNode event(String type, String user) {
@@ -105,7 +128,9 @@ public final class GitHubIssues {
         private ObjectNode describe() {
             ObjectNode issue = OpenApi.minimalInstance("issue")
                     .put("number", number)
-                    .put("state", "open")
+                    .put("state", state)
+                    .put("title", title)
+                    .put("body", body)
                     .put("created_at", created.toString())
                     .put("updated_at", updated.toString());
             labels.forEach(label -> issue.withArray("labels").addObject().put("name", label));
@@ -124,9 +149,37 @@ public final class GitHubIssues {
         return Set.copyOf(labels);
     }
 
-    private Instant tick() {
-        clock = clock.plusSeconds(1);
+    public GitHubComments comments() {
+        return comments;
+    }
+
+    public synchronized Issue get(int number) {
+        return issue(Integer.toString(number));
+    }
+
+    public synchronized void letTimePass(Duration time) {
+        clock = tick().plus(time);
+    }
+
+    synchronized Instant tick() {
+        clock = Collections.max(List.of(clock.plusSeconds(1), Instant.now().truncatedTo(ChronoUnit.SECONDS)));
         return clock;
+    }
+
+    /** Records an update of an issue or a pull request, and returns its time. */
+    synchronized Instant touch(int number) {
+        get(number).updated = tick();
+        return clock;
+    }
+
+    static Instant since(Server.Request request) {
+        return Instant.parse(request.query().getOrDefault("since", Instant.EPOCH.toString()));
+    }
+
+    ObjectNode withHtml(ObjectNode text, Server.Request request) {
+        return request.header("Accept").contains("full")
+                ? text.put("body_html", uploads.render(text.path("body").asText()))
+                : text;
     }
 
     private Issue issue(String number) {
@@ -135,12 +188,22 @@ public final class GitHubIssues {
     }
 
     synchronized Server.Response handleGraphQl(JsonNode request) {
+        if (request.path("variables").has("id")) {
+            return Server.Response.json(
+                    200,
+                    Map.of(
+                            "data",
+                            Map.of(
+                                    "node",
+                                    comments.byId(request.at("/variables/id").asText())
+                                            .describeEdit())));
+        }
         Issue issue = issue(request.at("/variables/number").asText());
         ObjectNode answer = Server.JSON.createObjectNode();
         answer.withObject("/data/repository/issue")
                 .put("title", issue.title)
                 .put("body", issue.body)
-                .put("state", "OPEN")
+                .put("state", issue.state.toUpperCase(Locale.ROOT))
                 .put("url", "https://example.com/" + issue.number)
                 .put("lastEditedAt", issue.edited == null ? null : issue.edited.toString());
         return Server.Response.json(200, answer);
@@ -154,7 +217,7 @@ public final class GitHubIssues {
             return Server.Response.json(
                     403, Map.of("message", "You do not have permission to create labels on this repository."));
         }
-        names.forEach(name -> issue(number).label("postern", name));
+        names.forEach(name -> issue(number).label(GitHubStandIn.USER, name));
         return Server.Response.json(200, List.of());
     }
 
@@ -172,18 +235,17 @@ public final class GitHubIssues {
                 page(
                         request,
                         issues.values().stream()
-                                .filter(issue ->
-                                        issue.labels.contains(request.query().get("labels")))
+                                .filter(issue -> !request.query().containsKey("labels")
+                                        || issue.labels.contains(request.query().get("labels")))
+                                .filter(issue -> List.of("all", issue.state)
+                                                .contains(request.query().get("state"))
+                                        && !issue.updated.isBefore(since(request)))
                                 .sorted(Comparator.comparing((Issue issue) -> issue.updated)
                                         .reversed()),
                         Issue::describe);
-            case "GET /issues/*" -> Server.Response.json(200, issue(path.get(1)).describe());
+            case "GET /issues/*" ->
+                Server.Response.json(200, withHtml(issue(path.get(1)).describe(), request));
             case "GET /issues/*/events" -> page(request, issue(path.get(1)).events.stream(), event -> event);
-            case "GET /issues/*/comments" ->
-                page(
-                        request,
-                        issue(path.get(1)).comments.stream(),
-                        text -> OpenApi.minimalInstance("issue-comment").put("body", text));
             case "GET /labels" ->
                 page(
                         request,
@@ -193,14 +255,15 @@ public final class GitHubIssues {
                 Server.Response.json(
                         200,
                         OpenApi.minimalInstance("repository-collaborator-permission")
-                                .put("permission", path.get(1).equals(WRITER) ? "write" : "read"));
+                                .put(
+                                        "permission",
+                                        List.of(WRITER, GitHubStandIn.USER).contains(path.get(1))
+                                                        || path.get(1).endsWith("[bot]")
+                                                ? "write"
+                                                : "read"));
             case "POST /labels" -> {
                 labels.add(request.json().path("name").asText());
                 yield Server.Response.json(201, OpenApi.minimalInstance("label"));
-            }
-            case "POST /issues/*/comments" -> {
-                issue(path.get(1)).comment(request.json().path("body").asText());
-                yield Server.Response.json(201, OpenApi.minimalInstance("issue-comment"));
             }
             case "DELETE /issues/*/labels/*" -> {
                 boolean had = issue(path.get(1)).labels.contains(path.get(3));
@@ -213,7 +276,7 @@ public final class GitHubIssues {
         };
     }
 
-    private static <T> Server.Response page(Server.Request request, Stream<T> items, Function<T, JsonNode> describe) {
+    static <T> Server.Response page(Server.Request request, Stream<T> items, Function<T, JsonNode> describe) {
         long size = Long.parseLong(request.query().getOrDefault("per_page", "30"));
         return Server.Response.json(
                 200,

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
+import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
@@ -19,7 +21,8 @@ public final class GitHubPulls {
 
     private final String url;
     private final GitHubRepositories repositories;
-    private final List<Pull> pulls = new ArrayList<>();
+    private final GitHubIssues issues;
+    private final SequencedMap<Integer, Pull> pulls = new TreeMap<>();
     private final List<String> reviewers = new ArrayList<>();
 
     /** Each pull request's state and timestamps, by its number. */
@@ -41,13 +44,14 @@ public final class GitHubPulls {
         }
     }
 
-    GitHubPulls(String url, GitHubRepositories repositories) {
+    GitHubPulls(String url, GitHubRepositories repositories, GitHubIssues issues) {
+        this.issues = issues;
         this.repositories = repositories;
         this.url = url;
     }
 
     public synchronized List<Pull> all() {
-        return List.copyOf(pulls);
+        return List.copyOf(pulls.values());
     }
 
     /** Adds a pull request that someone else opened. */
@@ -56,17 +60,19 @@ public final class GitHubPulls {
     }
 
     private synchronized Pull add(String repo, String source, String head, String base, JsonNode fields) {
-        int number = pulls.size() + 1;
-        pulls.add(new Pull(
+        int number = issues.open(fields.path("body").asText()).asPullRequest().number();
+        pulls.put(
                 number,
-                url + "/" + repo + "/pull/" + number,
-                repo,
-                source,
-                head,
-                base,
-                fields.path("title").asText(),
-                fields.path("body").asText(),
-                fields.path("draft").asBoolean()));
+                new Pull(
+                        number,
+                        url + "/" + repo + "/pull/" + number,
+                        repo,
+                        source,
+                        head,
+                        base,
+                        fields.path("title").asText(),
+                        fields.path("body").asText(),
+                        fields.path("draft").asBoolean()));
         states.put(
                 number,
                 Server.JSON
@@ -74,15 +80,17 @@ public final class GitHubPulls {
                         .put("state", "open")
                         .put("created_at", Instant.now().toString()));
         markUpdated(number);
-        return pulls.getLast();
+        return get(number);
     }
 
     public synchronized void close(int number) {
+        issues.get(number).close();
         markUpdated(number).put("state", "closed");
     }
 
     /** Records a merge that the test has made with git. */
     public synchronized void markMerged(int number, String mergeCommit) {
+        issues.get(number).close();
         markUpdated(number)
                 .put("state", "closed")
                 .put("merged_at", Instant.now().toString())
@@ -90,29 +98,31 @@ public final class GitHubPulls {
     }
 
     public synchronized void setBody(int number, String body) {
-        replace(number, body, pulls.get(number - 1).draft());
+        replace(number, body, get(number).draft());
     }
 
     /** A pull request's node id is its number. */
     synchronized Server.Response changeDraft(JsonNode mutation) {
         int number = mutation.at("/variables/id").asInt();
-        replace(
-                number,
-                pulls.get(number - 1).body(),
-                mutation.path("query").asText().contains("convertPullRequestToDraft"));
+        replace(number, get(number).body(), mutation.path("query").asText().contains("convertPullRequestToDraft"));
         return Server.Response.json(200, Map.of("data", Map.of()));
     }
 
     private void replace(int number, String body, boolean draft) {
-        Pull old = pulls.get(number - 1);
-        pulls.set(
-                number - 1,
+        Pull old = get(number);
+        pulls.put(
+                number,
                 new Pull(
                         number, old.url(), old.repo(), old.source(), old.head(), old.base(), old.title(), body, draft));
         markUpdated(number);
     }
 
+    private Pull get(int number) {
+        return requireNonNull(pulls.get(number));
+    }
+
     private ObjectNode markUpdated(int number) {
+        issues.touch(number);
         return state(number).put("updated_at", Instant.now().toString());
     }
 
@@ -137,7 +147,7 @@ public final class GitHubPulls {
             }
             setBody(number, body);
         }
-        Pull pull = pulls.get(number - 1);
+        Pull pull = get(number);
         return Server.Response.json(
                 200,
                 route.endsWith("/commits")
@@ -146,7 +156,18 @@ public final class GitHubPulls {
                                 .filter(_ -> isFirstPage(request.query()))
                                 .map(GitHubRepositories::commit)
                                 .toList()
-                        : describe(pull, operation.minimalReply(200)));
+                        : describe(pull, operation.minimalReply(200))
+                                .put(
+                                        "mergeable",
+                                        repositories
+                                                .git(
+                                                        pull.source(),
+                                                        "merge-tree",
+                                                        "--write-tree",
+                                                        pull.base(),
+                                                        pull.head())
+                                                .findAny()
+                                                .isPresent()));
     }
 
     /** Every list fits on one page. */
@@ -158,7 +179,7 @@ public final class GitHubPulls {
         String head = query.getOrDefault("head", "");
         return Server.Response.json(
                 200,
-                pulls.reversed().stream()
+                pulls.reversed().values().stream()
                         .filter(pull -> isFirstPage(query) && hasState(query.getOrDefault("state", "open"), pull))
                         .filter(pull ->
                                 pull.repo().equals(repo) && pull.base().equals(query.getOrDefault("base", pull.base())))
@@ -187,7 +208,7 @@ public final class GitHubPulls {
                 || fields.path("body").asText().length() > 65_536) {
             return invalid("title or body is too long");
         }
-        if (pulls.stream()
+        if (pulls.values().stream()
                 .filter(pull -> hasState("open", pull))
                 .anyMatch(pull -> List.of(pull.repo(), pull.source(), pull.head(), pull.base())
                         .equals(List.of(repo, source, branch, base)))) {

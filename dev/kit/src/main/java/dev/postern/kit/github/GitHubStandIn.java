@@ -46,8 +46,9 @@ public final class GitHubStandIn implements AutoCloseable {
     private final GitHubRepositories repositories;
     private final GitHubPulls pulls;
     private final GitHubCommits commits;
-    private final GitHubIssues issues = new GitHubIssues();
-    private final GitHubFeedback feedback = new GitHubFeedback();
+    private final GitHubUploads uploads;
+    private final GitHubIssues issues;
+    private final GitHubFeedback feedback;
     private final GitHubApps apps = new GitHubApps();
     private final List<String> problems = new CopyOnWriteArrayList<>();
     private volatile Interceptor interceptor = (request, next) -> next.handle(request);
@@ -65,7 +66,10 @@ public final class GitHubStandIn implements AutoCloseable {
         this.root = root;
         this.server = new Server(address, 0, tls, request -> interceptor.intercept(request, this::handle));
         this.repositories = new GitHubRepositories(root);
-        this.pulls = new GitHubPulls(server.url(), repositories);
+        this.uploads = new GitHubUploads(server.url());
+        this.issues = new GitHubIssues(uploads);
+        this.feedback = new GitHubFeedback(issues);
+        this.pulls = new GitHubPulls(server.url(), repositories, issues);
         this.commits = new GitHubCommits(root);
     }
 
@@ -104,6 +108,10 @@ public final class GitHubStandIn implements AutoCloseable {
         return issues;
     }
 
+    public GitHubUploads uploads() {
+        return uploads;
+    }
+
     public GitHubFeedback feedback() {
         return feedback;
     }
@@ -138,7 +146,8 @@ public final class GitHubStandIn implements AutoCloseable {
                     : issues.handleGraphQl(request.json());
         }
         if (!path.startsWith("/api/v3/")) {
-            return handleGit(request, repo);
+            Optional<Server.Response> upload = uploads.handle(request);
+            return upload.isPresent() ? upload.get() : handleGit(request, repo);
         }
         // A branch's name may have slashes.
         String template = OpenApi.templateOf(path.substring("/api/v3".length()).replaceFirst(BRANCH, "$1x"));
@@ -224,6 +233,9 @@ public final class GitHubStandIn implements AutoCloseable {
         }
         if (template.matches(".*/(branches/\\{branch}|rulesets/\\{ruleset_id})")) {
             String name = request.uri().getPath().replaceFirst(".*?/(branches|rulesets)/", "");
+            if (template.endsWith("{repo}/branches/{branch}") && !allows(token, repo, "contents", false)) {
+                return FORBIDDEN;
+            }
             return template.contains("/rulesets/")
                     ? repositories.ruleset(name, operation)
                     : template.contains("/rules/")
@@ -244,6 +256,9 @@ public final class GitHubStandIn implements AutoCloseable {
                 .split("/"));
         if (route.matches("(GET|PATCH) /pulls/\\*(/commits)?") && pulls.has(path.get(1))) {
             return pulls.handle(route, Integer.parseInt(path.get(1)), request, operation);
+        }
+        if (route.matches(".*/(comments|reviews)\\b.*")) {
+            return issues.comments().handle(route, path, request);
         }
         return switch (route) {
             case "GET /pulls" -> pulls.list(repo, request.query());

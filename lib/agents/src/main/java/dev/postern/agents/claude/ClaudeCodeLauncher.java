@@ -71,7 +71,7 @@ record ClaudeCodeLauncher(
             command.add("--settings=" + SETTINGS);
         } else {
             command.addAll(confinement.flags());
-            command.addAll(FileToolsOnly.readOnly(task.guidance().skillFoldersOutside(task.directory())));
+            command.addAll(FileToolsOnly.readOnly(task.foldersOutside()));
         }
         return new Invocation(command, variables(settings), verbatim(message), task.directory());
     }

@@ -100,9 +100,8 @@ record GeminiCliSettings(AgentCli cli, CliPlan plan, String instructionsFile) {
 
     /** Without boundary markers, an import in the instructions can reach nothing outside the folder of their file. */
     private Map<String, Object> contextSettings(AgentTask task) {
-        List<String> skillFolders = task.guidance().skillFoldersOutside(task.directory()).stream()
-                .map(Path::toString)
-                .toList();
+        List<String> foldersOutside =
+                task.foldersOutside().stream().map(Path::toString).toList();
         return Map.of(
                 "importFormat",
                 "flat",
@@ -111,7 +110,7 @@ record GeminiCliSettings(AgentCli cli, CliPlan plan, String instructionsFile) {
                 "memoryBoundaryMarkers",
                 List.of(),
                 "includeDirectories",
-                skillFolders);
+                foldersOutside);
     }
 
     /** The CLI expands {@code $NAME} in its settings, and a second time in variables and headers. */

@@ -2,6 +2,8 @@ package dev.postern.agents.spi;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +17,14 @@ public record AgentTask(
         String instructions,
         Guidance guidance,
         @Nullable JsonNode schema,
-        Path directory) {
+        Path directory,
+        List<Path> inputFolders) {
+
+    /** Returns the folders that a CLI must be able to read, even if it is confined to the directory. */
+    public List<Path> foldersOutside() {
+        return Stream.concat(guidance.skillFoldersOutside(directory).stream(), inputFolders.stream())
+                .toList();
+    }
     /** Returns all that a model is told besides the prompt, for a CLI that has no setting for skills or a schema. */
     public String fullInstructions() {
         return instructions + guidance.toMarkdown() + schemaInstructions();

@@ -33,7 +33,7 @@ public record Guidance(String instructions, List<Skill> skills, List<Path> outsi
     }
 
     /** Returns the folders of the skills that a CLI cannot read if it is confined to this directory. */
-    public List<Path> skillFoldersOutside(Path directory) {
+    List<Path> skillFoldersOutside(Path directory) {
         return skills.stream()
                 .map(Skill::folder)
                 .filter(folder -> !folder.startsWith(directory))

@@ -76,7 +76,7 @@ class FileToolsOnlyTest {
                         new ClaudeCode(),
                         new RunContext(plan, OutputPlan.DEFAULT, paths, _ -> {}),
                         new FileToolsOnly(paths.rules(), isWritable))
-                .prepare(new AgentTask("", "", Guidance.NONE, null, root), environment);
+                .prepare(new AgentTask("", "", Guidance.NONE, null, root, List.of()), environment);
     }
 
     @Test

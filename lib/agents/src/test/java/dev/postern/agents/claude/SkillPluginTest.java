@@ -29,7 +29,8 @@ class SkillPluginTest {
         Files.createFile(root.resolve("link.md"));
         Guidance.Skill skill = new Guidance.Skill("a", "---\nhooks: y", Path.of("/skills/a/SKILL.md"), body);
 
-        SkillPlugin.install(new AgentTask("", "", new Guidance("", List.of(skill), List.of()), null, root), root);
+        SkillPlugin.install(
+                new AgentTask("", "", new Guidance("", List.of(skill), List.of()), null, root, List.of()), root);
 
         assertThat(root.resolve("postern/skills/a/SKILL.md"))
                 .content(UTF_8)

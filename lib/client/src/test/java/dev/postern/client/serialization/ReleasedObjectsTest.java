@@ -24,7 +24,10 @@ class ReleasedObjectsTest {
             /spec/concurrencyPolicy: Allow
             /spec/delivery/commitChanges: false
             /spec/delivery/pullRequest/draft: false
+            /spec/issues/commands: false
             /spec/issues/followUp/checks: false
+            /spec/issues/followUp/comments: false
+            /spec/issues/followUp/conflicts: false
             /spec/issues/followUp/maxRounds: 3
             /spec/issues/followUp/reviews: false
             /spec/maxConcurrentRuns: 0

@@ -22,6 +22,7 @@ public record TokenPermissions(
         PUSH_WORKFLOWS,
         READ_PULL_REQUESTS,
         WRITE_PULL_REQUESTS,
+        READ_ISSUES,
         WRITE_ISSUES,
         WRITE_STATUSES,
         READ_CHECKS,
@@ -33,6 +34,7 @@ public record TokenPermissions(
     public static final TokenPermissions PUSH_WORKFLOWS = of(Operation.PUSH_WORKFLOWS);
     public static final TokenPermissions READ_PULL_REQUESTS = of(Operation.READ_PULL_REQUESTS);
     public static final TokenPermissions WRITE_PULL_REQUESTS = READ.and(of(Operation.WRITE_PULL_REQUESTS));
+    public static final TokenPermissions READ_ISSUES = READ_PULL_REQUESTS.and(of(Operation.READ_ISSUES));
     public static final TokenPermissions WRITE_ISSUES = of(Operation.WRITE_ISSUES);
     public static final TokenPermissions WRITE_STATUSES = of(Operation.WRITE_STATUSES);
     public static final TokenPermissions READ_CHECKS = READ_PULL_REQUESTS.and(of(Operation.READ_CHECKS));

@@ -8,6 +8,7 @@ import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.ForgeResponse;
 import dev.postern.forge.rest.RestApi;
 import dev.postern.forge.rest.RestForge;
+import dev.postern.protocol.plan.InputPlan;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -150,5 +151,10 @@ final class GiteaForge extends RestForge {
     @Override
     protected boolean isAlreadyOpenError(ForgeResponse response) {
         return response.status() == 409;
+    }
+
+    @Override
+    public String saveAttachment(InputPlan.Attachment attachment, Path file, long maxBytes) throws RunFailure {
+        return new GiteaAttachments(api).save(attachment, file, maxBytes);
     }
 }

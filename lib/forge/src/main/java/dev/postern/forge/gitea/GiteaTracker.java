@@ -3,7 +3,10 @@ package dev.postern.forge.gitea;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.postern.common.RunFailure;
+import dev.postern.forge.IssueComments;
+import dev.postern.forge.PullRequestFeedback;
 import dev.postern.forge.rest.RestApi;
+import dev.postern.forge.rest.RestComments;
 import dev.postern.forge.rest.RestJson;
 import dev.postern.forge.rest.RestTracker;
 import java.time.Instant;
@@ -16,29 +19,46 @@ final class GiteaTracker extends RestTracker {
     }
 
     @Override
-    protected List<IssueSummary> fetchLabelled(String label) throws RunFailure {
+    public List<IssueSummary> listLabelled(String label) throws RunFailure {
         return oldestFirst(api.listIfExists("/issues?state=open&labels=" + RestApi.encode(label)), label);
     }
 
     @Override
     public Optional<LabelledIssue> findLabelled(long number, String label) throws RunFailure {
         JsonNode issue = api.getIfExists("/issues/" + number).orElse(MissingNode.getInstance());
-        List<JsonNode> events = eventsSinceLabelChange(number, label);
-        // A label event's body is "1" if the label was added.
-        if (!isOpenWithLabel(issue, label)
-                || events.isEmpty()
-                || !events.getFirst().path("body").asText().equals("1")) {
+        List<JsonNode> all = events(number);
+        List<JsonNode> events = sinceLabelChange(all, label);
+        if (!isOpenWithLabel(issue, label) || events.isEmpty() || !addsLabel(events.getFirst())) {
             return Optional.empty();
         }
-        JsonNode event = events.getFirst();
-        Instant at = RestJson.time(event, "created_at");
-        // Gitea records when an issue was last updated in any way, but not when it was last edited.
-        boolean edited =
-                events.stream().anyMatch(later -> later.path("type").asText().equals("change_title"))
-                        || (RestJson.time(issue, "updated_at").isAfter(at)
-                                && !access(RestJson.author(issue)).canWrite());
-        return Optional.of(
-                labelledIssue(event, edited, issue, issue.path("html_url").asText()));
+        return Optional.of(labelledIssue(
+                events.getFirst(), all, checked(issue, RestJson.time(events.getFirst(), "created_at"), events)));
+    }
+
+    @Override
+    public CheckedText textReadAt(long number, Instant time) throws RunFailure {
+        JsonNode issue = api.get("/issues/" + number).expect("could not read issue " + number);
+        List<JsonNode> later = RestJson.time(issue, "updated_at").isAfter(time)
+                ? events(number).stream()
+                        .filter(event -> RestJson.time(event, "created_at").isAfter(time))
+                        .toList()
+                : List.of();
+        return checked(issue, time, later);
+    }
+
+    /** Gitea records when an issue was last updated in any way, but not when it was last edited. */
+    private CheckedText checked(JsonNode issue, Instant time, List<JsonNode> laterEvents) throws RunFailure {
+        boolean edited = laterEvents.stream()
+                        .anyMatch(event -> event.path("type").asText().equals("change_title"))
+                || (RestJson.time(issue, "updated_at").isAfter(time)
+                        && !access(RestJson.author(issue)).canWrite());
+        return new CheckedText(
+                new IssueText(
+                        issue.path("title").asText(),
+                        RestJson.body(issue),
+                        issue.path("html_url").asText(),
+                        GiteaAttachments.listedIn(issue)),
+                edited);
     }
 
     @Override
@@ -52,18 +72,30 @@ final class GiteaTracker extends RestTracker {
     }
 
     @Override
-    protected String outcome(JsonNode status) {
-        return status.path("status").asText();
-    }
-
-    @Override
-    protected boolean requestsChanges(JsonNode review) {
-        return review.path("state").asText().equals("REQUEST_CHANGES")
-                && !review.path("dismissed").asBoolean();
+    protected boolean addsLabel(JsonNode event) {
+        return event.path("body").asText().equals("1");
     }
 
     @Override
     public Access access(String user) throws RunFailure {
         return user.isEmpty() ? Access.NONE : new GiteaPushAccess(api).of(user);
+    }
+
+    @Override
+    public Optional<String> attachmentAt(String address) {
+        return GiteaAttachments.idOf(address);
+    }
+
+    @Override
+    public IssueComments comments() {
+        return new RestComments(
+                api,
+                comment -> GiteaPullRequests.remark(comment, RestJson.time(comment, "created_at")),
+                GiteaAttachments::listedIn);
+    }
+
+    @Override
+    public PullRequestFeedback pullRequests() {
+        return new GiteaPullRequests(api);
     }
 }

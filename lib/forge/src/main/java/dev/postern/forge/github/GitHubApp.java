@@ -115,6 +115,7 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppT
             case PUSH_WORKFLOWS -> Map.of("workflows", WRITE);
             case READ_PULL_REQUESTS -> Map.of("pull_requests", READ);
             case WRITE_PULL_REQUESTS -> Map.of("pull_requests", WRITE);
+            case READ_ISSUES -> Map.of("issues", READ);
             case WRITE_ISSUES -> Map.of("issues", WRITE);
             case WRITE_STATUSES -> Map.of("statuses", WRITE);
             case READ_CHECKS -> Map.of("checks", READ, "statuses", READ, "actions", READ);

@@ -2,7 +2,8 @@ package dev.postern.forge.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
-import dev.postern.forge.IssueTracker.Feedback;
+import dev.postern.forge.PullRequestFeedback.Checks;
+import dev.postern.forge.PullRequestFeedback.FailedCheck;
 import dev.postern.forge.http.Denied;
 import dev.postern.forge.rest.RestApi;
 import java.time.Duration;
@@ -15,7 +16,7 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The failed check runs of a commit. A job of GitHub Actions is a check run too, with the same id. */
+/** The check runs of a commit. A job of GitHub Actions is a check run too, with the same id. */
 final class GitHubChecks {
     private static final String FAILED = "failure|timed_out";
     private static final String NOT_STARTED = "The job was not started";
@@ -31,12 +32,12 @@ final class GitHubChecks {
     }
 
     /** A fine-grained token cannot read check runs at all, so it gets those of Actions from their own API. */
-    List<Feedback> failed(String commit) throws RunFailure {
+    Checks of(String commit) throws RunFailure {
         List<JsonNode> checks;
         try {
-            checks = api.listIfExists("/commits/" + commit + "/check-runs", "/check_runs");
+            checks = api.listIfExists("/commits/" + RestApi.encode(commit) + "/check-runs", "/check_runs");
         } catch (Denied _) {
-            return failedJobs(commit);
+            return jobs(commit);
         }
         List<JsonNode> failed = new ArrayList<>();
         for (JsonNode check : checks) {
@@ -44,11 +45,24 @@ final class GitHubChecks {
                 failed.add(check);
             }
         }
-        Set<Long> ignored = failed.stream().anyMatch(GitHubChecks::isOfActions) ? ignoredSuites(commit) : Set.of();
-        return failed.stream()
-                .filter(check -> !ignored.contains(check.at("/check_suite/id").asLong()))
-                .map(check -> feedback(check, isOfActions(check)))
-                .toList();
+        // A job that needs another has no check run yet, so only its workflow shows that more is to come.
+        List<JsonNode> runs =
+                failed.stream().anyMatch(GitHubChecks::isOfActions) ? workflowRunsIfVisible(commit) : List.of();
+        Set<Long> ignored = ignoredSuites(runs);
+        return new Checks(
+                failed.stream()
+                        .filter(check ->
+                                !ignored.contains(check.at("/check_suite/id").asLong()))
+                        .map(check -> feedback(check, isOfActions(check)))
+                        .toList(),
+                Stream.concat(running(checks), running(runs)).toList());
+    }
+
+    /** One that waits for a person's approval does not count. */
+    private static Stream<String> running(List<JsonNode> checksOrRuns) {
+        return checksOrRuns.stream()
+                .filter(item -> item.path("status").asText().matches("queued|in_progress|pending"))
+                .map(item -> item.path("name").asText());
     }
 
     private static boolean isOfActions(JsonNode check) {
@@ -56,18 +70,19 @@ final class GitHubChecks {
     }
 
     /** A job without steps never started, for example because the account has no minutes left. No commit can mend that. */
-    private List<Feedback> failedJobs(String commit) throws RunFailure {
-        List<Feedback> feedback = new ArrayList<>();
-        for (JsonNode run : unsuccessful(workflowRuns(commit))) {
+    private Checks jobs(String commit) throws RunFailure {
+        List<JsonNode> runs = workflowRuns(commit);
+        List<FailedCheck> feedback = new ArrayList<>();
+        for (JsonNode run : unsuccessful(runs)) {
             api.listIfExists("/actions/runs/" + run.path("id").asLong() + "/jobs", "/jobs").stream()
                     .filter(job -> hasFailed(job) && !job.path("steps").isEmpty())
                     .forEach(job -> feedback.add(feedback(job, true)));
         }
-        return feedback;
+        return new Checks(feedback, running(runs).toList());
     }
 
     private List<JsonNode> workflowRuns(String commit) throws RunFailure {
-        return api.listIfExists("/actions/runs?head_sha=" + commit, "/workflow_runs");
+        return api.listIfExists("/actions/runs?head_sha=" + RestApi.encode(commit), "/workflow_runs");
     }
 
     /**
@@ -91,17 +106,20 @@ final class GitHubChecks {
                 .toList();
     }
 
-    private Set<Long> ignoredSuites(String commit) throws RunFailure {
+    private List<JsonNode> workflowRunsIfVisible(String commit) throws RunFailure {
         try {
-            List<JsonNode> runs = workflowRuns(commit);
-            List<JsonNode> unsuccessful = unsuccessful(runs);
-            return runs.stream()
-                    .filter(run -> !unsuccessful.contains(run))
-                    .map(run -> run.path("check_suite_id").asLong())
-                    .collect(Collectors.toSet());
+            return workflowRuns(commit);
         } catch (Denied _) {
-            return Set.of();
+            return List.of();
         }
+    }
+
+    private static Set<Long> ignoredSuites(List<JsonNode> runs) {
+        List<JsonNode> unsuccessful = unsuccessful(runs);
+        return runs.stream()
+                .filter(run -> !unsuccessful.contains(run))
+                .map(run -> run.path("check_suite_id").asLong())
+                .collect(Collectors.toSet());
     }
 
     private static boolean hasFailed(JsonNode checkOrStep) {
@@ -121,10 +139,11 @@ final class GitHubChecks {
                         .anyMatch(note -> note.path("message").asText().contains(text));
     }
 
-    private Feedback feedback(JsonNode check, boolean hasLog) {
+    private FailedCheck feedback(JsonNode check, boolean hasLog) {
         long id = check.path("id").asLong();
-        return new Feedback(
+        return new FailedCheck(
                 "check-" + id,
+                check.path("name").asText(),
                 () -> Stream.of(
                                 Stream.of("title", "summary", "text")
                                         .map(part ->

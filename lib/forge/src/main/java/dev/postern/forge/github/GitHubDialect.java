@@ -10,7 +10,8 @@ final class GitHubDialect implements RestDialect {
     private static final int PAGE_SIZE = 100;
 
     static ForgeRequest withApiVersion(ForgeRequest request) {
-        return request.with("Accept", "application/vnd.github+json").with("X-GitHub-Api-Version", "2022-11-28");
+        return request.with("Accept", request.headers().getOrDefault("Accept", "application/vnd.github+json"))
+                .with("X-GitHub-Api-Version", "2022-11-28");
     }
 
     /** Any address that no other kind of forge recognizes is taken for GitHub's, so a mistyped one ends up here. */

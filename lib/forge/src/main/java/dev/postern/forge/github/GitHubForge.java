@@ -10,6 +10,8 @@ import dev.postern.forge.rest.RestApi;
 import dev.postern.forge.rest.RestForge;
 import dev.postern.forge.rest.RestLabels;
 import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.InputPlan;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -150,5 +152,10 @@ final class GitHubForge extends RestForge {
     @Override
     protected boolean isAlreadyOpenError(ForgeResponse response) {
         return response.status() == 422 && response.explanation().contains("A pull request already exists");
+    }
+
+    @Override
+    public String saveAttachment(InputPlan.Attachment attachment, Path file, long maxBytes) throws RunFailure {
+        return new GitHubAttachments(api).save(attachment, file, maxBytes);
     }
 }

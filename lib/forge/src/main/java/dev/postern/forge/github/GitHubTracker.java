@@ -2,9 +2,11 @@ package dev.postern.forge.github;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
+import dev.postern.forge.IssueComments;
+import dev.postern.forge.PullRequestFeedback;
 import dev.postern.forge.http.ForgeResponse;
-import dev.postern.forge.http.Retries;
 import dev.postern.forge.rest.RestApi;
+import dev.postern.forge.rest.RestComments;
 import dev.postern.forge.rest.RestJson;
 import dev.postern.forge.rest.RestLabels;
 import dev.postern.forge.rest.RestTracker;
@@ -18,20 +20,20 @@ final class GitHubTracker extends RestTracker {
 
     /** Only GraphQL says when a body was edited. One query returns the text and that time, so they are consistent. */
     static final String ISSUE_QUERY =
-            "query($owner: String!, $name: String!, $number: Int!) { repository(owner: $owner, name: $name) { issue(number: $number) { title body url state lastEditedAt } } }";
+            "query($owner: String!, $name: String!, $number: Int!) { repository(owner: $owner, name: $name) { issue: issueOrPullRequest(number: $number) { ... on Issue { title body url state lastEditedAt } ... on PullRequest { title body url lastEditedAt } } } }";
 
-    private final GitHubChecks checks;
+    private final GitHubPullRequests feedback;
     private @Nullable ForgeResponse firstPage;
     private List<IssueSummary> listed = List.of();
 
     GitHubTracker(RestApi api) {
         super(api, new RestLabels(api));
-        checks = new GitHubChecks(api);
+        feedback = new GitHubPullRequests(api);
     }
 
     /** Labelling an issue moves it to the front of this order, so the list is read again only if its first page changes. */
     @Override
-    protected List<IssueSummary> fetchLabelled(String label) throws RunFailure {
+    public List<IssueSummary> listLabelled(String label) throws RunFailure {
         String path = "/issues?state=open&sort=updated&direction=desc&labels=" + RestApi.encode(label);
         ForgeResponse first = api.get(api.page(path, 1));
         if (!first.equals(firstPage)) {
@@ -45,22 +47,41 @@ final class GitHubTracker extends RestTracker {
     @Override
     public Optional<LabelledIssue> findLabelled(long number, String label) throws RunFailure {
         JsonNode issue = queryIssue(number);
-        List<JsonNode> events = eventsSinceLabelChange(number, label);
-        if (!issue.path("state").asText().equals("OPEN")
-                || events.isEmpty()
-                || !events.getFirst().path("event").asText().equals("labeled")) {
+        List<JsonNode> all = events(number);
+        List<JsonNode> events = sinceLabelChange(all, label);
+        if (!issue.path("state").asText().equals("OPEN") || events.isEmpty() || !addsLabel(events.getFirst())) {
             // The issue may have left a later page of the list, so the next poll must read all pages.
             firstPage = null;
             return Optional.empty();
         }
-        JsonNode event = events.getFirst();
-        Instant at = RestJson.time(event, "created_at");
-        // Times are in whole seconds, so an edit in the same second may have come after.
+        return Optional.of(labelledIssue(
+                events.getFirst(), all, checked(issue, RestJson.time(events.getFirst(), "created_at"), events)));
+    }
+
+    @Override
+    public CheckedText textReadAt(long number, Instant time) throws RunFailure {
+        JsonNode issue = queryIssue(number);
+        return checked(
+                issue,
+                time,
+                events(number).stream()
+                        .filter(event -> !RestJson.time(event, "created_at").isBefore(time))
+                        .toList());
+    }
+
+    /** Times are in whole seconds, so an edit in the same second may have come after. */
+    private static CheckedText checked(JsonNode issue, Instant time, List<JsonNode> laterEvents) {
         boolean edited = (issue.hasNonNull("lastEditedAt")
-                        && !RestJson.time(issue, "lastEditedAt").isBefore(at))
-                || events.stream()
-                        .anyMatch(later -> later.path("event").asText().equals("renamed"));
-        return Optional.of(labelledIssue(event, edited, issue, issue.path("url").asText()));
+                        && !RestJson.time(issue, "lastEditedAt").isBefore(time))
+                || laterEvents.stream()
+                        .anyMatch(event -> event.path("event").asText().equals("renamed"));
+        return new CheckedText(
+                new IssueText(
+                        issue.path("title").asText(),
+                        RestJson.body(issue),
+                        issue.path("url").asText(),
+                        List.of()),
+                edited);
     }
 
     @Override
@@ -74,14 +95,8 @@ final class GitHubTracker extends RestTracker {
     }
 
     @Override
-    protected String outcome(JsonNode status) {
-        return status.path("state").asText();
-    }
-
-    /** A review that was dismissed has another state. */
-    @Override
-    protected boolean requestsChanges(JsonNode review) {
-        return review.path("state").asText().equals("CHANGES_REQUESTED");
+    protected boolean addsLabel(JsonNode event) {
+        return event.path("event").asText().equals("labeled");
     }
 
     /** GitHub's answer accounts for teams and the organization's base permission. */
@@ -105,9 +120,18 @@ final class GitHubTracker extends RestTracker {
                 .at("/repository/issue");
     }
 
-    /** GitHub has check runs as well as commit statuses. */
     @Override
-    public List<Retries.Step<List<Feedback>>> failedChecks(String commit) {
-        return List.of(() -> checks.failed(commit), () -> failedStatuses(commit));
+    public Optional<String> attachmentAt(String address) {
+        return new GitHubAttachments(api).idOf(address);
+    }
+
+    @Override
+    public IssueComments comments() {
+        return new RestComments(api, feedback::remarkOfComment, _ -> List.of());
+    }
+
+    @Override
+    public PullRequestFeedback pullRequests() {
+        return feedback;
     }
 }

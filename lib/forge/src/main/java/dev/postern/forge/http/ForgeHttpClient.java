@@ -8,6 +8,7 @@ import dev.postern.common.net.Origin;
 import dev.postern.common.net.ProxyAndTrust;
 import dev.postern.common.process.TimeLimit;
 import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -16,6 +17,8 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -94,6 +97,38 @@ public final class ForgeHttpClient {
                 return download.statusCode() == 200 ? Optional.of(reader.read(body)) : Optional.empty();
             }
         });
+    }
+
+    /** Saves a file and returns its media type. It follows redirects to any origin, without the request's headers. */
+    public String save(ForgeRequest first, Path file, long maxBytes) throws RunFailure {
+        ForgeRequest request = first;
+        for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+            HttpRequest.Builder builder = newRequest(request.url()).header("User-Agent", "postern");
+            request.headers().forEach(builder::setHeader);
+            HttpResponse<InputStream> response = TimeLimit.call(
+                    TIMEOUT,
+                    "the download",
+                    () -> client.send(builder.build(), HttpResponse.BodyHandlers.ofInputStream()));
+            Optional<URI> next = response.headers()
+                    .firstValue("Location")
+                    .filter(_ -> response.statusCode() / 100 == 3)
+                    .map(request.url()::resolve);
+            long size = TimeLimit.call(TIMEOUT.multipliedBy(3), "the download", () -> {
+                try (InputStream body = response.body()) {
+                    return Files.size(Files.write(file, body.readNBytes(Math.toIntExact(maxBytes + 1))));
+                }
+            });
+            if (next.isPresent()) {
+                request = ForgeRequest.get(next.get());
+            } else if (response.statusCode() != 200) {
+                throw new RunFailure("the forge answered with HTTP " + response.statusCode());
+            } else if (size > maxBytes) {
+                throw new RunFailure("it is " + Text.pastLimit(maxBytes, "bytes"));
+            } else {
+                return response.headers().firstValue("Content-Type").orElse("");
+            }
+        }
+        throw new RunFailure("the download was redirected more than " + MAX_REDIRECTS + " times");
     }
 
     private HttpRequest.Builder newRequest(URI url) {

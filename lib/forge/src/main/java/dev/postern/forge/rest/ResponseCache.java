@@ -4,23 +4,23 @@ import dev.postern.common.RunFailure;
 import dev.postern.forge.http.ForgeRequest;
 import dev.postern.forge.http.ForgeResponse;
 import java.net.URI;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Map;
+import java.util.LinkedHashMap;
 import java.util.Optional;
-import java.util.Set;
+import java.util.SequencedMap;
 
-/** Remembers responses by their ETags, for as long as they keep being asked for. It is for one thread at a time. */
+/** Remembers the most recently used responses by their ETags. It is for one thread at a time. */
 final class ResponseCache {
-    /** Bounds the cache even if {@link #evictUnused} is never called. */
-    static final int MAX_URLS_BETWEEN_EVICTIONS = 2000;
+    static final int MAX_CHARS = 4 << 20;
+
+    /** What a response takes besides its body, which is mostly its headers. */
+    private static final int OVERHEAD_CHARS = 4096;
 
     interface Sender {
         ForgeResponse send(ForgeRequest request) throws RunFailure;
     }
 
-    private final Map<URI, ForgeResponse> responses = new HashMap<>();
-    private final Set<URI> used = new HashSet<>();
+    private final SequencedMap<URI, ForgeResponse> responses = new LinkedHashMap<>();
+    private long chars;
 
     /** Makes a conditional request, and returns the remembered response if the server says that it still holds. */
     ForgeResponse get(URI url, Sender sender) throws RunFailure {
@@ -31,22 +31,23 @@ final class ResponseCache {
                         ? request
                         : request.with("If-None-Match", etag(cached).orElseThrow()));
         ForgeResponse current = cached != null && response.status() == 304 ? cached : response;
+        forget(url);
         if (current.ok() && etag(current).isPresent()) {
-            responses.put(url, current);
-            used.add(url);
-        } else {
-            responses.remove(url);
+            responses.putLast(url, current);
+            chars += sizeOf(current);
         }
-        if (used.size() >= MAX_URLS_BETWEEN_EVICTIONS) {
-            evictUnused();
+        while (chars > MAX_CHARS && responses.size() > 1) {
+            forget(responses.sequencedKeySet().getFirst());
         }
         return current;
     }
 
-    /** Forgets the responses that were not asked for since the previous eviction. */
-    void evictUnused() {
-        responses.keySet().retainAll(used);
-        used.clear();
+    private void forget(URI url) {
+        Optional.ofNullable(responses.remove(url)).ifPresent(response -> chars -= sizeOf(response));
+    }
+
+    private static int sizeOf(ForgeResponse response) {
+        return response.body().length() + OVERHEAD_CHARS;
     }
 
     private static Optional<String> etag(ForgeResponse response) {

@@ -15,6 +15,7 @@ import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -130,11 +131,6 @@ public final class RestApi {
         return send(ForgeRequest.post(url(path), body));
     }
 
-    /** Call this once in each poll. */
-    void evictUnusedResponses() {
-        cache.evictUnused();
-    }
-
     /** Returns empty for a resource that was deleted or never existed. */
     public Optional<JsonNode> getIfExists(String path) throws RunFailure {
         return getIfExists(path, cannotRead(path));
@@ -163,6 +159,16 @@ public final class RestApi {
     public Optional<String> download(String path, ForgeHttpClient.BodyReader reader) throws RunFailure {
         return authenticator.use(credential ->
                 http.downloadAfterRedirect(dialect.authorize(ForgeRequest.get(url(path)), credential), reader));
+    }
+
+    /** Saves a file from the forge's own server, and returns its media type. */
+    public String save(URI url, Path file, long maxBytes) throws RunFailure {
+        return authenticator.use(
+                credential -> http.save(dialect.authorize(ForgeRequest.get(url), credential), file, maxBytes));
+    }
+
+    public String saveWithoutCredential(URI url, Path file, long maxBytes) throws RunFailure {
+        return http.save(ForgeRequest.get(url), file, maxBytes);
     }
 
     public List<JsonNode> list(String path, String failure) throws RunFailure {

@@ -6,6 +6,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.forge.IssueTracker;
+import dev.postern.forge.PullRequestFeedback;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.http.ForgeHttpClient;
@@ -58,6 +59,8 @@ class RestApiTest {
                 .mapToObj(number -> Map.<String, Object>of(
                         "number",
                         number,
+                        "updated_at",
+                        "2026-01-01T00:00:00Z",
                         "state",
                         "open",
                         "created_at",
@@ -69,34 +72,31 @@ class RestApiTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"/api/v3", "/gitea/api/v1"})
-    void keepsAnEtagOnlyWhileEachPollUsesIt(String apiPath) throws RunFailure {
+    void asksConditionallyForWhatItHasSeen(String apiPath) throws RunFailure {
         try (Server server = new Server(RestApiTest::withEtag)) {
-            IssueTracker tracker = tracker(server, apiPath);
+            PullRequestFeedback pullRequests = tracker(server, apiPath).pullRequests();
 
-            for (boolean readsPullRequest : List.of(true, true, false, true)) {
-                tracker.listLabelled("agent");
-                if (readsPullRequest) {
-                    assertThat(tracker.headCommitIfOpen(7)).contains("abc");
-                }
+            for (int i = 0; i < 3; i++) {
+                assertThat(pullRequests.findOpen(7).orElseThrow().headCommit()).isEqualTo("abc");
             }
 
             assertThat(server.requests())
                     .filteredOn(request -> request.uri().getPath().equals(apiPath + "/repos/acme/app/pulls/7"))
                     .extracting(request -> request.header("If-None-Match"))
-                    .containsExactly("", ETAG, "");
+                    .containsExactly("", ETAG, ETAG);
         }
     }
 
     @Test
-    void dropsOldEtagsEvenIfNothingEverEvictsThem() throws RunFailure {
+    void dropsTheResponsesThatWereUsedLongestAgo() throws RunFailure {
         ResponseCache cache = new ResponseCache();
         List<Boolean> conditional = new ArrayList<>();
         HttpHeaders headers = HttpHeaders.of(Map.of("ETag", List.of(ETAG)), (_, _) -> true);
         ResponseCache.Sender sender = request -> {
             conditional.add(request.headers().containsKey("If-None-Match"));
-            return new ForgeResponse(request.url(), 200, headers, "");
+            return new ForgeResponse(request.url(), 200, headers, "x".repeat(1000));
         };
-        int last = 2 * ResponseCache.MAX_URLS_BETWEEN_EVICTIONS;
+        int last = ResponseCache.MAX_CHARS / 1000;
         for (int number = 0; number <= last; number++) {
             cache.get(URI.create("/pulls/" + number), sender);
         }

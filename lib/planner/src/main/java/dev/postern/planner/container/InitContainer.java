@@ -49,8 +49,10 @@ final class InitContainer implements RunContainer {
 
     @Override
     public List<PlanFile> planFiles(ResolvedRun run) {
-        return Stream.concat(Stream.of(PlanFile.plan(this, InitPlans.of(run))), SinkAccess.planFile(run).stream())
-                .toList();
+        List<PlanFile> files = new ArrayList<>(List.of(PlanFile.plan(this, InitPlans.of(run))));
+        files.addAll(SinkAccess.planFile(run));
+        run.inputs().contents().forEach((key, base64) -> files.add(new PlanFile(key, base64, key)));
+        return files;
     }
 
     @Override
@@ -65,6 +67,9 @@ final class InitContainer implements RunContainer {
         mounts.add(stage());
         mounts.addAll(Mount.secretKeys(this, run.recipe()));
         mounts.addAll(SinkAccess.volumes(run.recipe()));
+        List<String> inputs = run.inputs().configMaps();
+        inputs.forEach(name -> mounts.add(
+                Mount.configMap("postern-inputs-" + inputs.indexOf(name), name, PodPaths.POD.inputConfigMap(name))));
         if (run.delivery() != null) {
             mounts.add(CourierContainer.repository());
         }

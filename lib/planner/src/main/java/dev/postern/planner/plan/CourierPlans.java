@@ -30,20 +30,25 @@ public final class CourierPlans {
                 delivery.pullRequest(),
                 delivery.commits(),
                 delivery.settings().policy(),
-                run.recipe().verifier().map(CourierPlans::verifier).orElse(null),
+                run.recipe()
+                        .verifier()
+                        .map(verifier ->
+                                verifier(verifier, delivery.pullRequest().foreign()))
+                        .orElse(null),
                 // The recipe's model may not be the one that did the kept work.
                 delivery.keptWork() == null ? run.recipe().agent().cli().model() : "",
                 run.recipe().settings().network(),
                 delivery.settings().timeout().toSeconds());
     }
 
-    private static CourierPlan.Verifier verifier(DeliverySettings.Verifier verifier) {
+    /** A person's pull request is never made a draft, so it gets no work that fails its checks. */
+    private static CourierPlan.Verifier verifier(DeliverySettings.Verifier verifier, boolean foreign) {
         return new CourierPlan.Verifier(
                 ControlChannel.VERIFIER_PORT,
                 verifier.setup(),
                 verifier.checks(),
                 verifier.timeout().toSeconds(),
-                verifier.draftOnFailure());
+                verifier.draftOnFailure() && !foreign);
     }
 
     private static CourierPlan.Source supervisor(Duration agentDeadline, int maxRounds) {

@@ -25,7 +25,14 @@ public final class InitPlans {
         ResolvedDelivery delivery = run.delivery();
         NetworkSettings network = recipe.settings().network();
         if (delivery == null) {
-            return new InitPlan(recipe.repos(), null, Author.DEFAULT, staged(run), network, CLONE_RETRIES.toSeconds());
+            return new InitPlan(
+                    recipe.repos(),
+                    null,
+                    Author.DEFAULT,
+                    staged(run),
+                    network,
+                    CLONE_RETRIES.toSeconds(),
+                    run.inputs().plan());
         }
         CourierPlan.FromKeptWork fromKeptWork = delivery.keptWork();
         List<InitPlan.Clone> clones = new ArrayList<>(recipe.repos());
@@ -45,12 +52,14 @@ public final class InitPlans {
                         delivery.pullRequest().mustBeOpen(),
                         fromKeptWork != null,
                         delivery.commits().areSigned(),
-                        recipe.verifier().isPresent()),
+                        recipe.verifier().isPresent(),
+                        delivery.merge()),
                 delivery.settings().author(),
                 staged(run),
                 network,
                 Math.min(
-                        CLONE_RETRIES.toSeconds(), delivery.settings().timeout().toSeconds()));
+                        CLONE_RETRIES.toSeconds(), delivery.settings().timeout().toSeconds()),
+                run.inputs().plan());
     }
 
     /** The folders of Postern's installation that init copies for a Station with an image of its own. */

@@ -67,7 +67,7 @@ public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
      * opens. A broker's credential belongs to its own run, and is not passed on.
      */
     AgentSpec inheritInto(AgentSpec own) {
-        AgentSpec earlier = original.getSpec();
+        AgentSpec earlier = Continuation.specOf(original);
         Map<String, String> parameters = new HashMap<>(earlier.parameters());
         parameters.keySet().removeIf(BrokerParameters::includes);
         parameters.putAll(own.parameters());
@@ -75,15 +75,11 @@ public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
                 .or(() -> OptionalText.of(original.getStatus().branch()))
                 .or(() -> OptionalText.of(earlier.branch()))
                 .orElse("agent/" + original.getMetadata().getName());
-        return new AgentSpec(
-                own.stationRef(),
-                parameters,
-                own.taskId(),
-                branch,
-                OptionalText.of(own.targetRepo()).orElse(earlier.targetRepo()),
-                own.model(),
-                own.redeliver(),
-                null,
-                own.cancel());
+        return own.with()
+                .parameters(parameters)
+                .branch(branch)
+                .targetRepo(OptionalText.of(own.targetRepo()).orElse(earlier.targetRepo()))
+                .continueBranch(null)
+                .build();
     }
 }

@@ -1,9 +1,12 @@
 package dev.postern.planner.request;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.agent.Inherited;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.metadata.Timestamps;
@@ -21,6 +24,8 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
 
     /** How long a new recipe stays off the default Station, since the same sync may be about to apply its own. */
     private static final Duration STATION_GRACE = Duration.ofSeconds(5);
+
+    private static final Duration EARLIER_RUN_RECHECK = Duration.ofSeconds(5);
 
     public sealed interface Result {}
 
@@ -111,11 +116,52 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
         }
         AgentSpec spec = agent.getSpec();
         if (spec.redeliver() == null) {
-            return new Found(new RunRequest(agent, spec.stationRef(), station, recipe.getSpec(), null));
+            RunRequest run = new RunRequest(agent, spec.stationRef(), station, recipe.getSpec(), null, null);
+            return spec.continues() == null
+                    ? new Found(run)
+                    : Continuation.storedIn(agent)
+                            .map(stored -> continuing(run, stored))
+                            .orElseGet(() -> continuation(run, requireNonNull(spec.continues())));
         }
         Optional<Agent> original = catalog.agent(spec.redeliver()).filter(Agent::hasEnded);
         return original.flatMap(ReferenceResolver::rejectionOfFaulty)
                 .orElseGet(() -> redelivery(agent, station, recipe, original));
+    }
+
+    private Result continuation(RunRequest run, String name) {
+        Agent named = name.equals(run.name()) ? null : catalog.agent(name).orElse(null);
+        if (named == null) {
+            return new Rejected(
+                    Reason.NO_EARLIER_RUN,
+                    "continues names " + name
+                            + ", which is not an earlier Agent: check the name, or start a new run with branch and continueBranch");
+        }
+        if (!named.hasEnded()) {
+            return new Waiting(
+                    Reason.EARLIER_RUN_IN_PROGRESS,
+                    "waiting for the end of " + name + ", which this run continues",
+                    EARLIER_RUN_RECHECK);
+        }
+        // Only the run that did the work knows the task.
+        Agent earlier = Optional.ofNullable(named.getSpec().redeliver())
+                .flatMap(catalog::agent)
+                .filter(Agent::hasEnded)
+                .orElse(named);
+        String stationRef = earlier.getSpec().stationRef();
+        String recipe = catalog.station(stationRef)
+                .map(station -> station.getSpec().agentDefRef())
+                .orElse(stationRef);
+        if (!recipe.equals(run.station().agentDefRef())) {
+            return new Rejected(
+                    Reason.OTHER_RECIPE,
+                    name + " ran the recipe " + recipe + ", not "
+                            + run.station().agentDefRef() + ": set stationRef to " + stationRef);
+        }
+        return rejectionOfFaulty(earlier).orElseGet(() -> continuing(run, Continuation.from(earlier, named)));
+    }
+
+    private static Result continuing(RunRequest run, Inherited inherited) {
+        return new Found(new RunRequest(run.agent(), run.stationName(), run.station(), run.recipe(), null, inherited));
     }
 
     private static Result redelivery(
@@ -130,7 +176,7 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
                                     "redeliver names " + spec.redeliver()
                                             + ", which is not an Agent that has ended: check the name, or wait for that run to end")),
                     station.agentDefRef());
-            return new Found(new RunRequest(agent, spec.stationRef(), station, recipe.getSpec(), redelivery));
+            return new Found(new RunRequest(agent, spec.stationRef(), station, recipe.getSpec(), redelivery, null));
         } catch (Rejection rejection) {
             return refused(rejection);
         }

@@ -3,6 +3,8 @@ package dev.postern.planner.request;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.agent.Inherited;
+import dev.postern.crds.agent.IssueContext;
 import dev.postern.crds.definition.Recipe;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.field.GitNames;
@@ -19,17 +21,19 @@ import org.jspecify.annotations.Nullable;
  * An Agent, together with the objects that it refers to.
  *
  * @param redelivery null for a run with an agent of its own
+ * @param inherited null unless the Agent continues another
  */
 public record RunRequest(
         Agent agent,
         String stationName,
         StationSpec station,
         Recipe recipe,
-        @Nullable Redelivery redelivery) {
+        @Nullable Redelivery redelivery,
+        @Nullable Inherited inherited) {
 
     /** For previewing the run of an Agent that has not been created. */
     public static RunRequest sample(AgentSpec spec, StationSpec station, Recipe recipe) {
-        return new RunRequest(sample(spec), spec.stationRef(), station, recipe, null);
+        return new RunRequest(sample(spec), spec.stationRef(), station, recipe, null, null);
     }
 
     public static Agent sample(AgentSpec spec) {
@@ -50,7 +54,7 @@ public record RunRequest(
         Agent copy = new Agent();
         copy.setMetadata(new ObjectMetaBuilder(agent.getMetadata()).build());
         copy.setSpec(agent.getSpec().withParameters(parameters));
-        return new RunRequest(copy, stationName, station, recipe, redelivery);
+        return new RunRequest(copy, stationName, station, recipe, redelivery, inherited);
     }
 
     /** Returns this run as a spawner would start it for an issue. */
@@ -64,17 +68,31 @@ public record RunRequest(
         return agent.getMetadata().getName();
     }
 
-    /** For a redelivery, this includes what it inherits from the original Agent. */
+    /** This includes what the Agent takes over from one that it redelivers or continues. */
     public AgentSpec spec() {
-        return redelivery == null ? agent.getSpec() : redelivery.inheritInto(agent.getSpec());
+        if (redelivery != null) {
+            return redelivery.inheritInto(agent.getSpec());
+        }
+        return inherited == null ? agent.getSpec() : Continuation.inheritInto(agent.getSpec(), inherited);
     }
 
-    /** A redelivery is for the issue that its original was for. */
+    /** A run is for the issue of the Agent that it redelivers or continues. */
     public Optional<AgentSource.Issue> issue() {
-        Agent source = redelivery == null ? agent : redelivery.original();
-        return AgentSource.of(source.getMetadata(), spec().parameters()) instanceof AgentSource.Issue issue
-                ? Optional.of(issue)
-                : Optional.empty();
+        Map<String, String> annotations = redelivery != null
+                ? Continuation.annotationsOf(redelivery.original())
+                : Continuation.merged(
+                        inherited == null ? Map.of() : inherited.annotations(),
+                        agent.getMetadata().getAnnotations());
+        return AgentSource.Issue.read(annotations, spec().parameters());
+    }
+
+    public IssueContext issueContext() {
+        return issue().map(AgentSource.Issue::context).orElse(IssueContext.NONE);
+    }
+
+    /** Whether the run starts at the tip of its branch, if that exists. */
+    public boolean continuesBranch() {
+        return inherited != null || Boolean.TRUE.equals(spec().continueBranch());
     }
 
     public String branch() {

@@ -1,17 +1,21 @@
 package dev.postern.planner.resolve;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.postern.common.text.ForgeTextEscaper;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.agent.IssueContext;
+import dev.postern.crds.agent.Turn;
 import dev.postern.crds.definition.DeliverySpec;
 import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.metadata.OwnerReferences;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.problem.Rejection;
+import dev.postern.planner.request.EarlierTurns;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.DeliverySettings;
 import dev.postern.planner.run.ResolvedDelivery;
@@ -27,9 +31,11 @@ import dev.postern.protocol.plan.Remote;
 import dev.postern.protocol.plan.RepoName;
 import dev.postern.protocol.plan.TextTemplate;
 import java.net.URI;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Adds an Agent to its resolved recipe: its names, its branch, and the texts that its parameters fill. */
 public final class RunResolver {
@@ -61,6 +67,7 @@ public final class RunResolver {
                 recipe,
                 resolver.prompt(),
                 resolver.variables(),
+                InputResolver.resolve(request, recipe, problems),
                 Optional.ofNullable(request.recipe().delivery())
                         .flatMap(delivery -> resolver.delivery(delivery))
                         .orElse(null));
@@ -78,11 +85,20 @@ public final class RunResolver {
     private String prompt() {
         return Placeholders.fill(
                         request.recipe().prompt(), spec.parameters(), UnaryOperator.identity(), MAX_PROMPT_BYTES)
-                + followUp().map(text -> "\n\n" + text).orElse("");
+                + Stream.concat(message().stream(), request.issue().map(AgentSource.Issue::followUp).stream())
+                        .map(text -> "\n\n" + text)
+                        .collect(joining());
     }
 
-    private Optional<String> followUp() {
-        return request.issue().map(AgentSource.Issue::followUp);
+    private Optional<String> message() {
+        Optional<String> message = OptionalText.of(spec.message());
+        List<Turn> earlier = request.inherited() == null
+                ? request.issueContext().turns()
+                : request.inherited().turns();
+        return request.inherited() == null && earlier.isEmpty()
+                ? message
+                : Optional.of(EarlierTurns.describe(earlier) + "# What to do now\n\n"
+                        + message.orElse("Go on with the task."));
     }
 
     private Map<String, String> variables() {
@@ -113,14 +129,22 @@ public final class RunResolver {
         }
         InitPlan.Clone repo = recipe.repos().getFirst();
         Remote remote = repo.remote();
+        Optional<IssueContext.PullRequest> open =
+                Optional.ofNullable(request.issueContext().pullRequest());
         return problems.attempt(() -> target(settings.apiUrl()))
                 .map(target -> new ResolvedDelivery(
                         settings,
                         new Remote(remote.url(), requireNonNullElse(remote.name(), target.repo()), remote.credential()),
                         repo.ref(),
-                        new Branches(request.branch(), wanted.base()),
-                        Boolean.TRUE.equals(spec.continueBranch()),
+                        new Branches(
+                                request.branch(),
+                                open.map(IssueContext.PullRequest::base).orElse(wanted.base())),
+                        request.continuesBranch(),
                         request.hasGeneratedBranch(),
+                        request.redelivery() == null
+                                ? InitPlan.Merge.valueOf(
+                                        request.issueContext().merge().name())
+                                : InitPlan.Merge.NONE,
                         new CourierPlan.PullRequest(
                                 target,
                                 title,
@@ -128,7 +152,10 @@ public final class RunResolver {
                                 wanted.draft(),
                                 wanted.labels(),
                                 wanted.reviewers(),
-                                followUp().isPresent()),
+                                request.issue()
+                                        .filter(AgentSource.Issue::needsOpenPullRequest)
+                                        .isPresent(),
+                                open.filter(IssueContext.PullRequest::foreign).isPresent()),
                         commits(delivery, settings),
                         request.redelivery() == null
                                 ? null

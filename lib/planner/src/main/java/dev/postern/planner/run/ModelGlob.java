@@ -1,11 +1,10 @@
 package dev.postern.planner.run;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.re2j.Pattern;
 import dev.postern.agents.AgentClis;
 import dev.postern.agents.spi.Capability;
 import dev.postern.agents.spi.ModelChoice;
+import dev.postern.planner.field.Globs;
 import dev.postern.protocol.model.ModelApi;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,15 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record ModelGlob(Pattern pattern, @Nullable ModelChoice example) {
     public static ModelGlob of(String glob) {
-        String expression = Stream.of(glob.replaceAll("\\*+", "*").split(""))
-                .map(character -> switch (character) {
-                    case "*" -> ".*";
-                    case "?" -> ".";
-                    default -> Pattern.quote(character);
-                })
-                .collect(joining());
         return new ModelGlob(
-                Pattern.compile(expression, Pattern.CASE_INSENSITIVE),
+                Globs.compile(glob),
                 AgentClis.selectForGlob(glob)
                         .filter(choice -> choice.has(Capability.MODEL_CALLS))
                         .orElse(null));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.Remote;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ public record ResolvedDelivery(
         Branches branches,
         boolean continueBranch,
         boolean generatedBranch,
+        InitPlan.Merge merge,
         CourierPlan.PullRequest pullRequest,
         CourierPlan.Commits commits,
         CourierPlan.@Nullable FromKeptWork keptWork) {

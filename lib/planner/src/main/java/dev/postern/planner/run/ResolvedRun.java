@@ -17,6 +17,7 @@ public record ResolvedRun(
         ResolvedRecipe recipe,
         String prompt,
         Map<String, String> variables,
+        ResolvedInputs inputs,
         @Nullable ResolvedDelivery delivery) {
 
     /** Whether the pod runs the repository's code, and so has the Station's image and its own containers. */

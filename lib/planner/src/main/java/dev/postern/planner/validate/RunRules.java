@@ -22,10 +22,23 @@ public final class RunRules {
         DeliverySpec delivery = request.recipe().delivery();
         if (delivery != null) {
             checkBranch(request.branch(), delivery.pullRequest().base()).ifPresent(problems::add);
+            Optional.ofNullable(request.issueContext().pullRequest())
+                    .flatMap(
+                            open -> GitNames.check(Reason.INVALID_BASE, BRANCH, "the pull request's base", open.base()))
+                    .ifPresent(problems::add);
         } else if (request.redelivery() != null) {
             problems.add(needsDelivery("redeliver"));
         } else if (Boolean.TRUE.equals(spec.continueBranch())) {
             problems.add(needsDelivery("continueBranch"));
+        }
+        if (request.redelivery() != null
+                && (spec.continues() != null
+                        || spec.message() != null
+                        || !spec.files().isEmpty())) {
+            problems.add(
+                    Reason.INVALID_FIELD,
+                    "redeliver",
+                    "a redelivery runs no agent, so it takes no continues, message or files: remove them");
         }
         SizeRules.checkRun(run, problems);
         Placeholders.checkFilled(request.recipe(), spec.parameters(), problems);

@@ -11,6 +11,7 @@ import dev.postern.planner.field.ArgumentLimits;
 import dev.postern.planner.plan.AgentPlans;
 import dev.postern.planner.plan.SinkPlans;
 import dev.postern.planner.problem.ListEntry;
+import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.resolve.RunResolver;
 import dev.postern.planner.run.DeliverySettings;
@@ -25,6 +26,9 @@ public final class SizeRules {
     /** The Agent's field behind each variable that it can make too long. */
     private static final Map<String, String> AGENT_FIELDS =
             new TreeMap<>(Map.of("TASK_ID", "taskId", "TARGET_REPO", "targetRepo", "BRANCH_NAME", "branch"));
+
+    /** A Secret holds 1 MiB, and the plans need the rest. */
+    private static final int MAX_PROMPT_AND_FILES_BYTES = 960 << 10;
 
     private SizeRules() {}
 
@@ -59,6 +63,14 @@ public final class SizeRules {
             }
         });
         checkPrompt(run.prompt(), run.recipe(), problems);
+        long planBytes = run.prompt().getBytes(UTF_8).length
+                + run.inputs().contents().values().stream()
+                        .mapToLong(String::length)
+                        .sum();
+        if (planBytes > MAX_PROMPT_AND_FILES_BYTES && !problems.hasAt("prompt") && !problems.hasAt("files")) {
+            problems.add(Problem.limitExceeded(
+                    "files", "the prompt, together with the Base64 of files,", MAX_PROMPT_AND_FILES_BYTES, "bytes"));
+        }
         if (!problems.hasAt("taskId")) {
             checkSinks(SinkPlans.source(run.identity()), run.recipe(), problems);
         }

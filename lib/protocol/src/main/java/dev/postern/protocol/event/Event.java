@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Event.File.class, name = "file"),
     @JsonSubTypes.Type(value = Event.Usage.class, name = "usage"),
     @JsonSubTypes.Type(value = Event.Network.class, name = "network"),
+    @JsonSubTypes.Type(value = Event.Report.class, name = "report"),
     @JsonSubTypes.Type(value = Event.Chunk.class, name = "chunk"),
     @JsonSubTypes.Type(value = Event.Kept.class, name = "kept")
 })
@@ -44,6 +45,10 @@ public sealed interface Event {
     /** It looks only at the start of the line, so it also recognizes an event that was cut short. */
     static boolean isAboutKeptWork(String line) {
         return line.startsWith("{\"kind\":\"chunk\"") || line.startsWith("{\"kind\":\"kept\"");
+    }
+
+    static boolean isReport(String line) {
+        return line.startsWith("{\"kind\":\"report\"");
     }
 
     enum Phase {
@@ -243,6 +248,9 @@ public sealed interface Event {
         public static final Network NONE = new Network(Map.of(), Map.of(), 0);
     }
 
+    /** The agent's last words. They do not fit into a termination message, so the delivery event only says that the log has them. */
+    record Report(String summary, AgentReply reply) implements Event {}
+
     /** A part of a {@link KeptFile}. The digest covers the whole file. */
     record Chunk(String file, int index, String sha256, String data) implements Event {}
 
@@ -258,6 +266,7 @@ public sealed interface Event {
      * @param kept null if there was no undelivered work
      * @param rounds how often work was submitted
      * @param checks the results for the last commit that the verifier checked
+     * @param reported whether a {@link Report} precedes this event
      */
     record Delivery(
             Outcome status,
@@ -269,7 +278,8 @@ public sealed interface Event {
             @Nullable Integer uncommittedFiles,
             @Nullable KeptWork kept,
             @Nullable Integer rounds,
-            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CheckResult> checks)
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CheckResult> checks,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reported)
             implements Event {
         /** Users match this text in {@code status.delivery.reason}, so it must not change. */
         private static final String NO_NEW_COMMITS_REASON = "no new commits";
@@ -356,7 +366,7 @@ public sealed interface Event {
         }
 
         private static Delivery of(Outcome status, @Nullable Code code, @Nullable Cause cause) {
-            return new Delivery(status, null, null, code, cause, null, null, null, null, List.of());
+            return new Delivery(status, null, null, code, cause, null, null, null, null, List.of(), false);
         }
 
         /** Whether every commit that needed delivering was delivered. */
@@ -370,16 +380,37 @@ public sealed interface Event {
 
         public Delivery withReason(String text) {
             return new Delivery(
-                    status, url, Text.singleLine(text), code, cause, change, uncommittedFiles, kept, rounds, checks);
+                    status,
+                    url,
+                    Text.singleLine(text),
+                    code,
+                    cause,
+                    change,
+                    uncommittedFiles,
+                    kept,
+                    rounds,
+                    checks,
+                    reported);
         }
 
         public Delivery withUncommittedFiles(int count) {
             return new Delivery(
-                    status, url, reason, code, cause, change, count == 0 ? null : count, kept, rounds, checks);
+                    status,
+                    url,
+                    reason,
+                    code,
+                    cause,
+                    change,
+                    count == 0 ? null : count,
+                    kept,
+                    rounds,
+                    checks,
+                    reported);
         }
 
         public Delivery withKept(KeptWork work) {
-            return new Delivery(status, url, reason, code, cause, change, uncommittedFiles, work, rounds, checks);
+            return new Delivery(
+                    status, url, reason, code, cause, change, uncommittedFiles, work, rounds, checks, reported);
         }
 
         public Delivery withRounds(int count, List<CheckResult> results) {
@@ -393,11 +424,17 @@ public sealed interface Event {
                     uncommittedFiles,
                     kept,
                     count == 0 ? null : count,
-                    results);
+                    results,
+                    reported);
+        }
+
+        public Delivery withReport() {
+            return new Delivery(status, url, reason, code, cause, change, uncommittedFiles, kept, rounds, checks, true);
         }
 
         private Delivery withPullRequest(String address, @Nullable ChangeSummary summary) {
-            return new Delivery(status, address, reason, code, cause, summary, uncommittedFiles, kept, rounds, checks);
+            return new Delivery(
+                    status, address, reason, code, cause, summary, uncommittedFiles, kept, rounds, checks, reported);
         }
     }
 }

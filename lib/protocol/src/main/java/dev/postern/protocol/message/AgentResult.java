@@ -3,6 +3,7 @@ package dev.postern.protocol.message;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Text;
+import dev.postern.protocol.event.AgentReply;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,16 +15,18 @@ public record AgentResult(
         int exitCode,
         String summary,
         Submission submission,
-        @Nullable Double costUsd) implements CourierMessage {
+        @Nullable Double costUsd,
+        AgentReply reply) implements CourierMessage {
     /** This is more than fits into a pull request. */
     public static final int MAX_SUMMARY_CHARS = 100_000;
 
     public AgentResult {
+        reply = requireNonNullElse(reply, AgentReply.NONE);
         summary = Text.truncate(requireNonNullElse(summary, ""), MAX_SUMMARY_CHARS);
     }
 
     public AgentResult(int exitCode, String summary, Submission submission) {
-        this(exitCode, summary, submission, null);
+        this(exitCode, summary, submission, null, AgentReply.NONE);
     }
 
     public FoundWork work() {

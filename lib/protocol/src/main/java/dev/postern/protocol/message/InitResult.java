@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param tokens the git tokens of a run without delivery, by variable
  * @param masked every encoding of those tokens that the agent can read, to be masked in its output
  * @param network the variables for the chart's proxy and CA, which the Station and the recipe may override
+ * @param promptNotes what the prompt says of the input files and the merge; may be empty
  */
 public record InitResult(
         @Nullable Checkout checkout,
@@ -20,9 +21,19 @@ public record InitResult(
         List<String> otherClones,
         Map<String, String> tokens,
         List<String> masked,
-        Map<String, String> network) {
+        Map<String, String> network,
+        String promptNotes,
+        @Nullable BaseMerge merge) {
+
+    /**
+     * A merge of the base that init has started, and that the agent's work concludes.
+     *
+     * @param conflicts the paths that git could not merge
+     * @param unneeded whether the run was only for a conflict that does not exist
+     */
+    public record BaseMerge(List<String> conflicts, boolean unneeded) {}
     /** For a run with delivery, one repository and a direct network connection. */
     public static InitResult of(Checkout checkout) {
-        return new InitResult(checkout, "", List.of(), Map.of(), List.of(), Map.of());
+        return new InitResult(checkout, "", List.of(), Map.of(), List.of(), Map.of(), "", null);
     }
 }

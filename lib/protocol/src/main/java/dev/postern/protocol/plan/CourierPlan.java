@@ -104,7 +104,10 @@ public record CourierPlan(
         }
     }
 
-    /** @param mustBeOpen for a follow-up, which adds to a pull request and never opens another */
+    /**
+     * @param mustBeOpen for a follow-up, which adds to a pull request and never opens another
+     * @param foreign whether it is a person's pull request, of which the run changes nothing but the branch
+     */
     public record PullRequest(
             ForgeRef target,
             TextTemplate title,
@@ -112,7 +115,8 @@ public record CourierPlan(
             boolean draft,
             List<String> labels,
             List<String> reviewers,
-            boolean mustBeOpen) {
+            boolean mustBeOpen,
+            boolean foreign) {
         public boolean hasTeamReviewers() {
             return reviewers.stream().anyMatch(reviewer -> reviewer.contains("/"));
         }

@@ -17,7 +17,17 @@ public record InitPlan(
         Author author,
         List<String> staged,
         NetworkSettings network,
-        long retrySeconds) {
+        long retrySeconds,
+        InputPlan inputs) {
+
+    /** Whether init starts a merge of the base into the branch. */
+    public enum Merge {
+        NONE,
+        /** The agent has other work as well. */
+        FIRST,
+        /** Without a conflict, the agent does not start. */
+        ONLY
+    }
     /**
      * Where the work is to go, so that init can find out early whether it can get there.
      *
@@ -38,7 +48,8 @@ public record InitPlan(
             boolean mustBeOpen,
             boolean redelivery,
             boolean signed,
-            boolean verified) {}
+            boolean verified,
+            Merge merge) {}
 
     /**
      * @param path relative to the workspace

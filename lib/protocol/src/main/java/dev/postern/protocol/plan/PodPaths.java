@@ -19,6 +19,16 @@ public record PodPaths(Path root) {
         return root.resolve("workspace");
     }
 
+    /** The files that the Agent or its issue gives to the agent. */
+    public Path inputs() {
+        return workspace().resolve("inputs");
+    }
+
+    /** In init: a ConfigMap of the Agent's {@code files}. */
+    public Path inputConfigMap(String name) {
+        return posternRoot().resolve("inputs").resolve(name);
+    }
+
     /** The parent of every mount below, so that a Station has only one path to avoid. */
     public Path posternRoot() {
         return root.resolve("postern");

@@ -184,7 +184,7 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
     private String agentAndCourierLogs() {
         String courier = log(RunContainers.COURIER)
                 .lines()
-                .filter(line -> !Event.isAboutKeptWork(line))
+                .filter(line -> !Event.isAboutKeptWork(line) && !Event.isReport(line))
                 .map(line -> line + "\n")
                 .collect(joining());
         return StreamTail.of(log(RunContainers.AGENT) + StreamTail.of(courier, outputBytes / 4), outputBytes);

@@ -27,8 +27,23 @@ public sealed interface RunState {
             int exitCode,
             Event.@Nullable Delivery delivery,
             String output,
-            GatewayReport gateway)
+            GatewayReport gateway,
+            Event.@Nullable Report report)
             implements RunState {
+        public Ended(
+                Reason reason,
+                String message,
+                int exitCode,
+                Event.@Nullable Delivery delivery,
+                String output,
+                GatewayReport gateway) {
+            this(reason, message, exitCode, delivery, output, gateway, null);
+        }
+
+        public Ended withReport(Event.@Nullable Report event) {
+            return new Ended(reason, message, exitCode, delivery, output, gateway, event);
+        }
+
         public static Ended failed(Reason reason, String message) {
             return new Ended(reason, message, 1, null, "", GatewayReport.NONE);
         }
@@ -39,11 +54,11 @@ public sealed interface RunState {
         }
 
         public Ended withMessage(String text) {
-            return new Ended(reason, text, exitCode, delivery, output, gateway);
+            return new Ended(reason, text, exitCode, delivery, output, gateway, report);
         }
 
         public Ended withDelivery(Event.Delivery event) {
-            return new Ended(reason, message, exitCode, event, output, gateway);
+            return new Ended(reason, message, exitCode, event, output, gateway, report);
         }
     }
 }

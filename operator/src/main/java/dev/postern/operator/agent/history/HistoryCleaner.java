@@ -7,6 +7,7 @@ import dev.postern.client.OperatorConfig;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.spawner.Claim;
 import dev.postern.crds.station.Station;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.cache.InformerStore;
@@ -63,12 +64,12 @@ public final class HistoryCleaner {
                 .orElse(StationSpec.DEFAULT_HISTORY_LIMIT);
     }
 
-    /** A follow-up takes the issue's text from the Agents that its spawner's claim names, so those must stay. */
+    /** A spawner reads the result of a claim's latest Agent, and people are told of the work that it has kept, so that one stays. */
     private void deleteUnclaimed(String namespace, List<Agent> expired) {
         Set<String> claimed = client.resources(AgentSpawner.class).inNamespace(namespace).list().getItems().stream()
                 .flatMap(spawner -> Stream.ofNullable(spawner.getStatus()))
                 .flatMap(status -> status.issues().stream())
-                .flatMap(claim -> Stream.of(claim.firstAgent(), claim.agent()))
+                .map(Claim::agent)
                 .collect(toSet());
         expired.stream()
                 .filter(agent -> !claimed.contains(agent.getMetadata().getName()))

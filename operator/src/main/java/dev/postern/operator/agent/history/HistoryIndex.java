@@ -27,8 +27,8 @@ final class HistoryIndex {
     private final Map<String, Finished> byUid = new HashMap<>();
     private final Map<Key, History> histories = new HashMap<>();
 
-    /** By the uid of each unfinished redelivery, the Agent whose kept work it needs. */
-    private final Map<String, ResourceID> redelivered = new HashMap<>();
+    /** By the uid of each unfinished Agent, the Agent that it redelivers or continues. */
+    private final Map<String, ResourceID> neededBy = new HashMap<>();
 
     /** Each Station has one history of succeeded Agents and one of failed ones. */
     record Key(String namespace, String station, AgentStatus.Phase phase) {
@@ -75,26 +75,25 @@ final class HistoryIndex {
 
     synchronized void agentChanged(Agent agent, boolean exists) {
         String uid = agent.getMetadata().getUid();
-        redelivered.remove(uid);
+        neededBy.remove(uid);
         Optional.ofNullable(byUid.remove(uid)).ifPresent(this::remove);
         if (!exists) {
             return;
         }
-        if (!agent.hasEnded() && agent.getSpec().redeliver() != null) {
-            redelivered.put(
-                    uid,
-                    new ResourceID(
-                            agent.getSpec().redeliver(), agent.getMetadata().getNamespace()));
-        }
+        Optional.ofNullable(agent.getSpec().redeliver())
+                .or(() -> Optional.ofNullable(agent.getSpec().continues()))
+                .filter(_ -> !agent.hasEnded())
+                .ifPresent(earlier -> neededBy.put(
+                        uid, new ResourceID(earlier, agent.getMetadata().getNamespace())));
         if (agent.hasEnded() && agent.getStatus().completedAt() != null && !agent.isMarkedForDeletion()) {
             Instant completed = Instant.parse(agent.getStatus().completedAt());
             add(new Finished(agent, completed, completed.plus(retentionOf(agent.getStatus()))));
         }
     }
 
-    /** The Agents that are past both their history limit and their retention time, and that no redelivery needs. */
+    /** The Agents that are past both their history limit and their retention time, and that no other Agent needs. */
     synchronized List<Agent> expired(ToIntFunction<Key> limit, Instant now) {
-        Set<ResourceID> needed = Set.copyOf(redelivered.values());
+        Set<ResourceID> needed = Set.copyOf(neededBy.values());
         return histories.entrySet().stream()
                 .flatMap(history -> history.getValue().expired(limit.applyAsInt(history.getKey()), now))
                 .filter(agent -> !needed.contains(ResourceID.fromResource(agent)))

@@ -1,16 +1,20 @@
 package dev.postern.operator.agent.launch;
 
+import dev.postern.client.ClusterCatalog;
 import dev.postern.client.OperatorConfig;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.Inherited;
+import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.agent.admission.AdmissionQueue;
 import dev.postern.operator.agent.diagnosis.QuotaRefusal;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.agent.diagnosis.StartDiagnosis;
 import dev.postern.operator.agent.diagnosis.StopRequest;
+import dev.postern.operator.cache.InformerStore;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import dev.postern.planner.Planner;
 import dev.postern.planner.metadata.ObjectNames;
@@ -48,6 +52,7 @@ public final class RunLauncher {
     private final KubernetesClient client;
     private final OperatorConfig config;
     private final AdmissionQueue queue;
+    private final InformerStore<AgentSpawner> spawners;
     private final Clock clock;
     private final SharedRequests requests;
 
@@ -60,7 +65,16 @@ public final class RunLauncher {
     /** The Agent is behind others in its queue, and its status already says so. */
     public record StillQueued() implements Result {}
 
-    public RunLauncher(KubernetesClient client, OperatorConfig config, AdmissionQueue queue, Clock clock) {
+    /** This must be in the Agent's status before its run starts, because the earlier Agent may be deleted from then on. */
+    public record Inherits(Inherited inherited) implements Result {}
+
+    public RunLauncher(
+            KubernetesClient client,
+            OperatorConfig config,
+            AdmissionQueue queue,
+            InformerStore<AgentSpawner> spawners,
+            Clock clock) {
+        this.spawners = spawners;
         this.client = client;
         this.config = config;
         this.queue = queue;
@@ -95,8 +109,17 @@ public final class RunLauncher {
 
     /** The run is validated first, so that one which would be refused neither queues nor replaces another. */
     private Result launch(RunRequest request, SharedRequests.Attempt attempt) {
+        Agent agent = request.agent();
+        if (request.inherited() != null
+                && (agent.getStatus() == null || agent.getStatus().inherited() == null)) {
+            return new Inherits(request.inherited());
+        }
         try {
-            ResolvedRun run = Rejection.insteadOfCrash(() -> new Planner(config.pods()).validate(request));
+            String namespace = agent.getMetadata().getNamespace();
+            ResolvedRun run = Rejection.insteadOfCrash(() -> new Planner(config.pods())
+                    .beside(spawners.inNamespace(namespace))
+                    .validate(request));
+            InputConfigMaps.check(run.inputs(), new ClusterCatalog(client, namespace));
             return queue.admit(request.agent(), request.station())
                     ? create(request.agent(), Rejection.insteadOfCrash(() -> RunManifests.of(run)), attempt)
                     : enqueue(request);

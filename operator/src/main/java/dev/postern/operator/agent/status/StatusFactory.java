@@ -7,6 +7,7 @@ import dev.postern.common.text.Text;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentReport;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.agent.AgentStatusBuilder;
 import dev.postern.crds.agent.DeliveryStatus;
@@ -49,6 +50,7 @@ public record StatusFactory(Clock clock) {
                 agent.getStatus(), AgentStatusBuilder.builder().build());
         AgentStatusBuilder status = AgentStatusBuilder.builder()
                 .observedGeneration(agent.getMetadata().getGeneration())
+                .inherited(before.inherited())
                 .jobName(job == null ? before.jobName() : job.getMetadata().getName())
                 .startedAt(job == null ? before.startedAt() : job.getMetadata().getCreationTimestamp())
                 .podName(pod == null ? before.podName() : pod.name())
@@ -80,6 +82,7 @@ public record StatusFactory(Clock clock) {
                 .exitCode(ended.exitCode())
                 .output(ended.output())
                 .failureReason(succeeded ? null : explanation(ended))
+                .report(report(ended.report()))
                 .usage(usage(ended.gateway().usage()))
                 .network(network(ended.gateway().network()));
         if (ended.delivery() != null) {
@@ -121,6 +124,16 @@ public record StatusFactory(Clock clock) {
                 + (blocked
                         ? "; if that server has a private address or a port other than 443, add it to the chart's networkPolicy.allow"
                         : "");
+    }
+
+    private static @Nullable AgentReport report(Event.@Nullable Report event) {
+        return event == null
+                ? null
+                : new AgentReport(
+                        event.summary(),
+                        event.reply().text(),
+                        event.reply().question(),
+                        event.reply().answers());
     }
 
     private static AgentStatus.@Nullable Usage usage(Event.@Nullable Usage event) {

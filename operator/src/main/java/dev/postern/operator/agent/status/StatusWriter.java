@@ -1,10 +1,13 @@
 package dev.postern.operator.agent.status;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.agent.AgentStatusBuilder;
+import dev.postern.crds.agent.Inherited;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.reconcile.KubernetesEvents;
@@ -102,6 +105,15 @@ public final class StatusWriter {
         if (changed) {
             recordProgress(agent, status, state);
         }
+    }
+
+    /** The write causes another reconcile, which launches the run. */
+    public void writeInherited(Agent agent, Inherited inherited) {
+        update(
+                agent.getMetadata(),
+                requireNonNullElse(
+                                agent.getStatus(), AgentStatusBuilder.builder().build())
+                        .withInherited(inherited));
     }
 
     /** An edit of an ended Agent changes nothing, but tools such as Flux wait until the status has seen it. */

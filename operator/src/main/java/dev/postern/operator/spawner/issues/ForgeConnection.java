@@ -11,11 +11,13 @@ import dev.postern.forge.registry.Forges;
 import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.planner.run.ForgeTarget;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** One spawner's access to its repository. The token and the ETags are reused until the repository or the spec changes. */
 final class ForgeConnection implements AutoCloseable {
     private final ForgeAccess access;
+    private final Clock clock;
     private @Nullable Open open;
 
     private record Open(
@@ -25,7 +27,8 @@ final class ForgeConnection implements AutoCloseable {
         void run(IssueWorker worker, SpawnerStore store) throws RunFailure;
     }
 
-    ForgeConnection(ForgeAccess access) {
+    ForgeConnection(ForgeAccess access, Clock clock) {
+        this.clock = clock;
         this.access = access;
     }
 
@@ -71,13 +74,18 @@ final class ForgeConnection implements AutoCloseable {
         CredentialSession session = access.credentials(metadata.getNamespace(), masker)
                 .openSession(target.credential(), target.repo(), permissions(IssueWorker.settings(store)));
         IssueWorker worker =
-                new IssueWorker(Forges.issueTracker(access.http(), target.forge(), session), target.repo());
+                new IssueWorker(Forges.issueTracker(access.http(), target.forge(), session), target.repo(), clock);
         open = new Open(target, metadata.getGeneration(), worker, session, masker);
         return open;
     }
 
-    private static TokenPermissions permissions(SpawnerSpec.Issues issues) {
-        TokenPermissions needed = TokenPermissions.WRITE_ISSUES.and(TokenPermissions.READ_PULL_REQUESTS);
+    static TokenPermissions permissions(SpawnerSpec.Issues issues) {
+        TokenPermissions needed = TokenPermissions.WRITE_ISSUES.and(
+                issues.replies() ? TokenPermissions.WRITE_PULL_REQUESTS : TokenPermissions.READ_PULL_REQUESTS);
+        if (issues.followUp().checks() || issues.followUp().conflicts()) {
+            // Both look at the tip of the base.
+            needed = needed.and(TokenPermissions.READ);
+        }
         return issues.followUp().checks() ? needed.andIfGranted(TokenPermissions.READ_CHECKS) : needed;
     }
 }

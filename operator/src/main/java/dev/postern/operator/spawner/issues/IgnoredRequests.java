@@ -2,18 +2,19 @@ package dev.postern.operator.spawner.issues;
 
 import dev.postern.crds.Reason;
 import dev.postern.crds.spawner.Claim;
-import dev.postern.forge.IssueTracker;
+import dev.postern.forge.IssueComments;
 import dev.postern.operator.spawner.SpawnerStore;
+import dev.postern.operator.spawner.issues.claims.Claims;
 import dev.postern.protocol.plan.RepoName;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Records one Event on the spawner for each label or review that starts no run, however many polls see it. */
+/** Records one Event on the spawner for each label, command or review that starts no run, however many polls see it. */
 final class IgnoredRequests {
-    private record Request(long issue, String id) {}
+    private record Ignored(long issue, String id) {}
 
     private final RepoName repo;
-    private final Set<Request> reported = new HashSet<>();
+    private final Set<Ignored> reported = new HashSet<>();
 
     IgnoredRequests(RepoName repo) {
         this.repo = repo;
@@ -23,31 +24,35 @@ final class IgnoredRequests {
     void label(Claims claims, long issue, String id, String actor, String reason) {
         report(
                 claims.store(),
-                new Request(issue, id),
+                new Ignored(issue, id),
                 Reason.LABEL_IGNORED,
                 "The label %s that %s put on %s#%d starts no run: %s."
                         .formatted(claims.spec().label(), displayName(actor), repo, issue, reason));
     }
 
-    void review(SpawnerStore store, Claim claim, IssueTracker.IgnoredReview review) {
+    void review(SpawnerStore store, Claim claim, String id, String author, String reason) {
         report(
                 store,
-                new Request(claim.number(), review.id()),
+                new Ignored(claim.number(), id),
                 Reason.REVIEW_IGNORED,
                 "The review by %s of %s#%d, the pull request for issue %d, starts no run: %s."
-                        .formatted(
-                                displayName(review.author()),
-                                repo,
-                                claim.pullRequest(),
-                                claim.number(),
-                                review.reason()));
+                        .formatted(displayName(author), repo, claim.pullRequest(), claim.number(), reason));
+    }
+
+    void command(SpawnerStore store, IssueComments.Comment command, String reason) {
+        report(
+                store,
+                new Ignored(command.issue(), CommandReader.idOf(command)),
+                Reason.COMMAND_IGNORED,
+                "The command by %s on %s#%d starts no run: %s."
+                        .formatted(displayName(command.remark().author()), repo, command.issue(), reason));
     }
 
     void retainOnly(Set<Long> issues) {
         reported.removeIf(request -> !issues.contains(request.issue()));
     }
 
-    private void report(SpawnerStore store, Request request, Reason reason, String message) {
+    private void report(SpawnerStore store, Ignored request, Reason reason, String message) {
         if (!reported.contains(request)) {
             store.recordWarning(reason, repo + "#" + request.issue() + " " + request.id(), message);
             reported.add(request);

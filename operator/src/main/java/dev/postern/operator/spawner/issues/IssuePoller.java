@@ -10,7 +10,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSource;
-import dev.postern.crds.spawner.Claim;
+import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.forge.http.Unauthorized;
@@ -18,6 +18,8 @@ import dev.postern.operator.spawner.Health;
 import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.operator.spawner.TriggerContext;
 import dev.postern.operator.spawner.TriggerResult;
+import dev.postern.operator.spawner.issues.claims.Claims;
+import dev.postern.operator.spawner.issues.claims.RunStarter;
 import dev.postern.planner.Planner;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.Catalog;
@@ -28,6 +30,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -69,7 +72,7 @@ final class IssuePoller {
 
     IssuePoller(TriggerContext context) {
         this.context = context;
-        this.connection = new ForgeConnection(context.forges());
+        this.connection = new ForgeConnection(context.forges(), context.clock());
     }
 
     /** Claims that remain after {@code issues} was removed from the spec are still completed. */
@@ -132,12 +135,12 @@ final class IssuePoller {
         }
         SpawnerStatus.Repository current = target.toStatus();
         SpawnerStatus.Repository earlier = store.status().repository();
-        if (earlier != null
-                && !(earlier.apiUrl().equals(current.apiUrl()) && earlier.name().equals(current.name()))) {
+        if (earlier != null && !earlier.isSameAs(current)) {
             runOnClaimedRepository(store, IssueWorker::advanceClaims);
-            store.updateStatus(status -> status.withIssues(status.issues().stream()
-                    .filter(claim -> claim.step() != Claim.Step.WATCHING)
-                    .toList()));
+            store.status().issues().stream()
+                    .filter(claim -> !claim.hasRun())
+                    .forEach(claim -> Claims.remove(store, claim));
+            store.updateStatus(status -> status.withCommands(null).withEnabledAt(null));
             if (!store.status().issues().isEmpty()) {
                 return;
             }
@@ -149,16 +152,26 @@ final class IssuePoller {
     /** Resolves the recipe as it would be for one of the spawner's Agents. */
     private ForgeTarget recipeRepository(SpawnerStore store) throws Rejection {
         Instant now = context.clock().instant();
-        Agent sample = Claims.newAgent(store, "sample", AgentSource.Issue.SAMPLE, null);
+        Agent sample = RunStarter.newAgent(store, "sample", AgentSource.Issue.SAMPLE, null);
         sample.getMetadata().setCreationTimestamp(now.toString());
         Catalog catalog =
                 new ClusterCatalog(context.client(), sample.getMetadata().getNamespace());
         return switch (new ReferenceResolver(catalog, context.config().defaultStation(), now).resolve(sample)) {
             case ReferenceResolver.Found(RunRequest run) ->
-                new Planner(context.config().pods()).issueTarget(run);
+                new Planner(context.config().pods())
+                        .beside(spawnersOfNamespace(store))
+                        .issueTarget(run);
             case ReferenceResolver.Unresolved unresolved ->
                 throw new Rejection(unresolved.reason(), STATION_REF, unresolved.message());
         };
+    }
+
+    private static Stream<AgentSpawner> spawnersOfNamespace(SpawnerStore store) {
+        String namespace = store.spawner().getMetadata().getNamespace();
+        return Stream.concat(
+                Stream.of(store.spawner()),
+                store.cachedOtherSpawners()
+                        .filter(other -> namespace.equals(other.getMetadata().getNamespace())));
     }
 
     /** Runs the task on the repository that the status names, if there are claims in it. */

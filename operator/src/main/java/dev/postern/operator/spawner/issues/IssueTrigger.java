@@ -1,5 +1,6 @@
 package dev.postern.operator.spawner.issues;
 
+import dev.failsafe.RateLimiter;
 import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.operator.reconcile.BackgroundCalls;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides when a spawner's issues are polled. The polls run in the background, and this reports the latest one's result. */
 public final class IssueTrigger implements Trigger {
+    private static final int WOKEN_POLLS_PER_PERIOD = 10;
+    private static final Duration WOKEN_PERIOD = Duration.ofSeconds(10);
+
     private final Clock clock;
     private final BackgroundCalls<AgentSpawner, TriggerResult> background;
     private final IssuePoller poller;
@@ -26,6 +30,11 @@ public final class IssueTrigger implements Trigger {
     private Health health = new Health.Unknown();
     private Instant nextPoll = Instant.EPOCH;
     private volatile boolean agentFinished;
+    private volatile boolean woken;
+
+    /** A busy repository sends deliveries without end, and each poll may use the credential's quota. */
+    private final RateLimiter<Object> wokenPolls =
+            RateLimiter.burstyBuilder(WOKEN_POLLS_PER_PERIOD, WOKEN_PERIOD).build();
 
     public IssueTrigger(TriggerContext context) {
         this.clock = context.clock();
@@ -50,9 +59,10 @@ public final class IssueTrigger implements Trigger {
         }
         Instant now = clock.instant();
         if (!background.isPending(spawner)) {
-            if (!agentFinished && now.isBefore(nextPoll)) {
-                return new TriggerResult(health, Duration.between(now, nextPoll));
+            if (!agentFinished && now.isBefore(nextPoll) && !(woken && wokenPolls.tryAcquirePermit())) {
+                return new TriggerResult(health, woken ? Duration.ofSeconds(1) : Duration.between(now, nextPoll));
             }
+            woken = false;
             agentFinished = false;
             polledGeneration = generation;
             nextPoll = now;
@@ -72,6 +82,11 @@ public final class IssueTrigger implements Trigger {
         if (source instanceof AgentSource.Issue) {
             agentFinished = true;
         }
+    }
+
+    @Override
+    public void onWebhook() {
+        woken = true;
     }
 
     @Override

@@ -8,7 +8,13 @@ import dev.postern.crds.spawner.Claim;
 import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.forge.IssueTracker;
 import dev.postern.operator.spawner.SpawnerStore;
+import dev.postern.operator.spawner.issues.claims.ActiveRuns;
+import dev.postern.operator.spawner.issues.claims.Claims;
+import dev.postern.operator.spawner.issues.claims.DeferredFailure;
+import dev.postern.operator.spawner.issues.claims.RunStarter;
 import dev.postern.protocol.plan.RepoName;
+import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -17,25 +23,56 @@ final class IssueWorker {
     private final IssueTracker tracker;
     private final RepoName repo;
     private final IgnoredRequests ignored;
+    private final Clock clock;
     private final LabelledIssues labelled;
+    private final CommandReader commands;
+    private final FollowUps followUps;
+    private final StatusComments statusComments = new StatusComments();
     private List<String> createdLabels = List.of();
 
-    IssueWorker(IssueTracker tracker, RepoName repo) {
+    IssueWorker(IssueTracker tracker, RepoName repo, Clock clock) {
         this.tracker = tracker;
         this.repo = repo;
+        this.clock = clock;
         this.ignored = new IgnoredRequests(repo);
-        this.labelled = new LabelledIssues(tracker, repo, ignored);
+        this.labelled = new LabelledIssues(tracker, ignored);
+        this.commands = new CommandReader(ignored);
+        this.followUps = new FollowUps(ignored);
     }
 
-    /** Advances the existing claims, and then starts follow-ups and new issues if the spawner allows it. */
+    /**
+     * First reads what has happened, and then starts the runs that are due. A suspended spawner still reads, so that a run can be stopped.
+     */
     void poll(SpawnerStore store) throws RunFailure {
+        if (store.spec().issues() == null || store.spawner().specFault().isPresent()) {
+            advanceClaims(store);
+            return;
+        }
         Claims claims = claims(store);
         DeferredFailure failure = new DeferredFailure();
-        advance(claims, failure);
-        if (store.mayStartRuns() && store.spec().issues() != null) {
+        Instant now = clock.instant();
+        CommentSettings.record(store, now);
+
+        // A removed label withdraws what waits, so it is noticed before a command that was written after it is
+        // accepted.
+        followRuns(claims, failure);
+        if (claims.spec().commands()) {
+            failure.attempt(() -> commands.read(claims, now, failure));
+        }
+        applyStops(claims, failure);
+        followUps.read(claims, now, failure);
+        applyStops(claims, failure);
+
+        // What people have asked for comes first, then the failed checks and conflicts, and then new issues.
+        if (store.mayStartRuns()) {
             createLabels(claims.spec());
-            startFollowUps(claims, failure);
-            startLabelledIssues(claims, failure);
+            FaultFinder faults = followUps.faultFinder(claims, now, failure);
+            startRequested(claims, faults, failure);
+            followUps.startForFaults(claims, faults, now, failure);
+            readLabels(claims, faults, failure);
+        }
+        if (claims.spec().commands()) {
+            statusComments.update(claims, failure);
         }
         failure.rethrow();
     }
@@ -43,7 +80,8 @@ final class IssueWorker {
     /** Starts nothing new. */
     void advanceClaims(SpawnerStore store) throws RunFailure {
         DeferredFailure failure = new DeferredFailure();
-        advance(claims(store), failure);
+        followRuns(claims(store), failure);
+        applyStops(claims(store), failure);
         failure.rethrow();
     }
 
@@ -52,7 +90,12 @@ final class IssueWorker {
         Claims claims = claims(store);
         DeferredFailure failure = new DeferredFailure();
         for (Claim claim : claims.active()) {
-            failure.attempt(() -> claims.abandon(claim));
+            failure.attempt(() -> new ActiveRuns(claims).abandon(claim));
+        }
+        for (Claim claim : claims.all()) {
+            if (claim.wantsRun()) {
+                failure.attempt(() -> new WaitingClaims(claims).end(claim, "the AgentSpawner was deleted"));
+            }
         }
         failure.rethrow();
     }
@@ -63,13 +106,28 @@ final class IssueWorker {
     }
 
     private Claims claims(SpawnerStore store) {
-        return new Claims(store, tracker, settings(store));
+        return new Claims(store, tracker, repo, settings(store));
     }
 
-    private static void advance(Claims claims, DeferredFailure failure) throws RunFailure {
-        claims.deleteOrphanedAgents();
+    private static void followRuns(Claims claims, DeferredFailure failure) throws RunFailure {
+        new RunStarter(claims).deleteOrphanedAgents();
         for (Claim claim : claims.active()) {
-            failure.attempt(() -> claims.advance(claim));
+            failure.attempt(() -> new ActiveRuns(claims).advance(claim));
+        }
+    }
+
+    private static void applyStops(Claims claims, DeferredFailure failure) throws RunFailure {
+        for (Claim claim : claims.all()) {
+            String reason = claim.stopReason();
+            if (reason != null && claim.hasRun()) {
+                claims.store()
+                        .agent(claim.agent())
+                        .filter(agent -> !agent.hasEnded()
+                                && !Boolean.TRUE.equals(agent.getSpec().cancel()))
+                        .ifPresent(claims.store()::cancel);
+            } else if (reason != null) {
+                failure.attempt(() -> new WaitingClaims(claims).withdraw(claim, reason));
+            }
         }
     }
 
@@ -81,16 +139,17 @@ final class IssueWorker {
         }
     }
 
-    private void startFollowUps(Claims claims, DeferredFailure failure) throws RunFailure {
-        FollowUps followUps = new FollowUps(claims, repo, ignored);
+    private static void startRequested(Claims claims, FaultFinder faults, DeferredFailure failure) throws RunFailure {
         for (Claim claim : claims.all()) {
-            if (claim.step() == Claim.Step.WATCHING && claims.canStartAnother()) {
-                failure.attempt(() -> followUps.startIfThereIsFeedback(claim, failure));
+            if (claim.wantsRun() && claims.canStartAnother()) {
+                failure.attempt(() -> new WaitingClaims(claims)
+                        .startNext(claim, claims.conversationOf(claim), faults.find(claim, true)));
             }
         }
     }
 
-    private void startLabelledIssues(Claims claims, DeferredFailure failure) throws RunFailure {
+    /** With commands, a label that must wait is accepted at once, so that its issue can show that it is queued. */
+    private void readLabels(Claims claims, FaultFinder faults, DeferredFailure failure) throws RunFailure {
         List<IssueTracker.IssueSummary> issues =
                 tracker.listLabelled(claims.spec().label());
         labelled.retainOnly(issues);
@@ -99,9 +158,11 @@ final class IssueWorker {
                         claims.all().stream().map(Claim::number))
                 .collect(toSet()));
         for (IssueTracker.IssueSummary issue : issues) {
-            if (claims.canStartAnother()
-                    && claims.active().stream().noneMatch(claim -> claim.number() == issue.number())) {
-                failure.attempt(() -> labelled.startIfApproved(issue, claims));
+            if ((claims.canStartAnother() || claims.spec().commands())
+                    && claims.find(issue.number())
+                            .filter(claim -> claim.step() != Claim.Step.WATCHING)
+                            .isEmpty()) {
+                failure.attempt(() -> labelled.startIfApproved(issue, claims, faults));
             }
         }
     }

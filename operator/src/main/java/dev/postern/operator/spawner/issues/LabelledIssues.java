@@ -1,15 +1,14 @@
 package dev.postern.operator.spawner.issues;
 
 import dev.postern.common.RunFailure;
-import dev.postern.common.text.Text;
-import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.spawner.Claim;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.IssueTracker.IssueSummary;
 import dev.postern.forge.IssueTracker.LabelledIssue;
 import dev.postern.forge.markdown.BoundedMarkdown;
-import dev.postern.planner.metadata.ObjectNames;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.operator.spawner.issues.claims.Claims;
+import dev.postern.operator.spawner.issues.claims.Conversation;
+import dev.postern.operator.spawner.issues.claims.Request;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +18,6 @@ import java.util.function.Consumer;
 /** Decides whether the label on an issue starts a run. It does if a user with write access added it to the current text. */
 final class LabelledIssues {
     private final IssueTracker tracker;
-    private final RepoName repo;
     private final IgnoredRequests ignored;
 
     /** Issues whose label starts no run. They are not checked again until they change. */
@@ -28,9 +26,8 @@ final class LabelledIssues {
     /** Issues that the forge listed with the label, but without an event for it. */
     private final Set<IssueSummary> withoutLabelEvent = new HashSet<>();
 
-    LabelledIssues(IssueTracker tracker, RepoName repo, IgnoredRequests ignored) {
+    LabelledIssues(IssueTracker tracker, IgnoredRequests ignored) {
         this.tracker = tracker;
-        this.repo = repo;
         this.ignored = ignored;
     }
 
@@ -40,7 +37,7 @@ final class LabelledIssues {
         withoutLabelEvent.retainAll(current);
     }
 
-    void startIfApproved(IssueSummary summary, Claims claims) throws RunFailure {
+    void startIfApproved(IssueSummary summary, Claims claims, FaultFinder faults) throws RunFailure {
         if (rejected.contains(summary)) {
             return;
         }
@@ -54,7 +51,7 @@ final class LabelledIssues {
         }
         Optional<LabelledIssue> issue = tracker.findLabelled(number, label);
         if (issue.isPresent()) {
-            startIfApproved(summary, issue.get(), claims);
+            startIfApproved(summary, issue.get(), claims, faults);
         } else if (!withoutLabelEvent.add(summary)) {
             // This waits for a second poll, because the label may just have been removed, or its event may be late.
             ignored.label(
@@ -66,45 +63,55 @@ final class LabelledIssues {
         }
     }
 
-    private void startIfApproved(IssueSummary summary, LabelledIssue issue, Claims claims) throws RunFailure {
+    private void startIfApproved(IssueSummary summary, LabelledIssue issue, Claims claims, FaultFinder faults)
+            throws RunFailure {
         long number = summary.number();
         Consumer<String> reportIgnored = reason -> ignored.label(claims, number, issue.id(), issue.actor(), reason);
         IssueTracker.Access access = tracker.access(issue.actor());
         if (!access.canWrite()) {
             reportIgnored.accept(access.reason());
             rejected.add(summary);
-        } else if (issue.edited()) {
+            return;
+        }
+        if (LoopGuard.lastRow(issue.uses()).size() > LoopGuard.MAX_IN_A_ROW) {
+            reportIgnored.accept(LoopGuard.reason("such labels"));
+            rejected.add(summary);
+            return;
+        }
+        ApprovedTexts texts = new ApprovedTexts(
+                tracker, claims.find(number).map(claims::conversationOf).orElse(Conversation.EMPTY));
+        try {
+            if (texts.addTask(number, issue.text())) {
+                accept(number, issue, texts.conversation(), claims, faults);
+                return;
+            }
             reportIgnored.accept("the issue was edited or updated afterwards");
             claims.comments().editedAfterLabelling(number, issue.id());
-            tracker.removeLabel(number, claims.spec().label());
-        } else {
-            try {
-                start(number, issue, claims);
-            } catch (BoundedMarkdown.TooLarge e) {
-                reportIgnored.accept("the text of the issue is " + e.getMessage());
-                claims.comments().tooLarge(number, issue.id(), e);
-                tracker.removeLabel(number, claims.spec().label());
-            }
+        } catch (BoundedMarkdown.TooLarge e) {
+            reportIgnored.accept("the text of the issue is " + e.getMessage());
+            claims.comments().tooLarge(number, issue.id(), e);
         }
+        tracker.removeLabel(number, claims.spec().label());
     }
 
-    /** The Agent's name follows from the label's event, so one label never leads to two Agents. */
-    private void start(long number, LabelledIssue issue, Claims claims) throws RunFailure {
-        String title = Text.visible(issue.title());
-        String body = HiddenTextStripper.markdown(issue.body());
-        String agent = claims.store().spawner().getMetadata().getName() + "-issue-" + number + "-"
-                + ObjectNames.hash(repo + issue.id()).substring(0, 6);
-        Claim claim = new Claim(
-                number,
-                Claim.Step.CLAIMING,
-                agent,
-                title,
-                claims.spec().workingLabel(),
-                issue.at().toString(),
-                0,
-                null,
-                0,
-                List.of());
-        claims.start(claim, new AgentSource.Issue(number, repo.toString(), title, body, issue.url(), null));
+    /** The new claim keeps the pull request of an earlier one, so that a run which fails does not end the watch. */
+    private void accept(long number, LabelledIssue issue, Conversation approved, Claims claims, FaultFinder faults)
+            throws RunFailure {
+        Request label = new Request("label-" + issue.id(), Request.Kind.LABEL, number, "", null);
+        Conversation conversation = approved.plus(label);
+        Claim fresh = claims.newClaim(number, issue.id(), issue.at(), conversation.title());
+        Claim claim = claims.find(number)
+                .map(old -> fresh.withPullRequest(old.pullRequest())
+                        .withBranch(old.branch())
+                        .withPending(old.pending())
+                        .withHandled(old.handledReviews()))
+                .orElse(fresh)
+                .plusRequest(label.id());
+        claims.save(number, conversation);
+        if (claims.canStartAnother()) {
+            new WaitingClaims(claims).startNext(claim, conversation, faults.find(claim, true));
+        } else {
+            claims.save(claim);
+        }
     }
 }

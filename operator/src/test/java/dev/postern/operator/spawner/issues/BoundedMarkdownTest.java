@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.postern.forge.markdown.BoundedMarkdown;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
@@ -28,7 +29,7 @@ class BoundedMarkdownTest {
     @ParameterizedTest(name = "{index}: {1}")
     @MethodSource
     void refusesTextThatExceedsALimit(String body, String limit) {
-        assertThatThrownBy(() -> HiddenTextStripper.markdown(body))
+        assertThatThrownBy(() -> HiddenTextStripper.markdown(body, _ -> Optional.empty()))
                 .isInstanceOf(BoundedMarkdown.TooLarge.class)
                 .hasMessageContaining(limit);
     }
@@ -40,8 +41,8 @@ class BoundedMarkdownTest {
                 .mapToObj(level -> "  ".repeat(level) + "- a")
                 .collect(joining("\n"));
 
-        assertThat(HiddenTextStripper.markdown(paste)).isEqualTo(paste);
-        assertThat(HiddenTextStripper.markdown(list)).isEqualTo(list);
+        assertThat(HiddenTextStripper.markdown(paste, _ -> Optional.empty())).isEqualTo(paste);
+        assertThat(HiddenTextStripper.markdown(list, _ -> Optional.empty())).isEqualTo(list);
     }
 
     /** Emphasis and images have no limit on nesting, because neither the parser nor the stripper recurses into them. */
@@ -49,10 +50,11 @@ class BoundedMarkdownTest {
     void readsDeepEmphasisAndImagesOnASmallStack() throws ExecutionException, InterruptedException {
         String stars = "*".repeat(100_000);
         FutureTask<List<String>> stripped = new FutureTask<>(() -> List.of(
-                HiddenTextStripper.markdown(stars + "a<!-- hidden -->b" + stars),
-                HiddenTextStripper.markdown("a" + "![".repeat(5_000) + "hidden" + "](x)".repeat(5_000))));
+                HiddenTextStripper.markdown(stars + "a<!-- hidden -->b" + stars, _ -> Optional.empty()),
+                HiddenTextStripper.markdown(
+                        "a" + "![".repeat(5_000) + "hidden" + "](x)".repeat(5_000), _ -> Optional.empty())));
         Thread.ofPlatform().stackSize(256 << 10).start(stripped);
 
-        assertThat(stripped.get()).containsExactly(stars + "ab" + stars, "a");
+        assertThat(stripped.get()).containsExactly(stars + "ab" + stars, "a[an image that was not fetched]");
     }
 }

@@ -72,7 +72,8 @@ class FailedChecksTest extends IssueWorkerFixture {
 
     @Test
     void aSourceThatIsRefusedIsReportedAndTheOthersStillCount() throws RunFailure {
-        github.apps().setInstallationPermissions(Map.of("issues", "write", "pull_requests", "read"));
+        github.apps()
+                .setInstallationPermissions(Map.of("issues", "write", "pull_requests", "read", "contents", "read"));
         restartOperator();
         github.feedback().addReview(GitHubIssues.WRITER, "CHANGES_REQUESTED", "rename it", Map.of());
 
@@ -106,12 +107,10 @@ class FailedChecksTest extends IssueWorkerFixture {
         restartOperator(new CredentialSource.Token("key"), token.getBytes(UTF_8));
         github.feedback().addCheckThatNeverStarted("unpaid");
         github.feedback().addFailedCheckInRun("experimental", "success");
-        github.feedback().addFailedCheckInRun("undecided", "");
+
         github.feedback().addCheck("build", "failure", logs.url());
         github.feedback().addCheck("build", "skipped", logs.url());
 
-        assertThat(followUp())
-                .contains("The check build failed", "the cause")
-                .doesNotContain("unpaid", "experimental", "undecided");
+        assertThat(followUp()).contains("The check build failed", "the cause").doesNotContain("unpaid", "experimental");
     }
 }

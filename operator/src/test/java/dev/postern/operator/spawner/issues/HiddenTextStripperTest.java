@@ -3,6 +3,9 @@ package dev.postern.operator.spawner.issues;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,37 +20,39 @@ class HiddenTextStripperTest {
                 "ab\n\n[//]: # (evil)",
                 "a<?evil?>b",
                 "a<x title='>evil'>b",
-                "a![evil](pixel.png)b",
                 "ab\n\n[evil]: https://example.com/evil",
                 "a\u200b\u202e\udb40\udc45\ufe0fb"
             })
     void removesHiddenText(String body) {
-        assertThat(HiddenTextStripper.markdown(body)).isEqualTo("ab");
+        assertThat(HiddenTextStripper.markdown(body, _ -> Optional.empty())).isEqualTo("ab");
     }
 
     @Test
     void removesTableCellsThatHaveNoColumn() {
         assertThat(HiddenTextStripper.markdown(
-                        "| a | b |\n|---|---|\n| 1 | x \\| y | evil |\n1 | 2 | evil\n| | | evil\n| 1 |"))
+                        "| a | b |\n|---|---|\n| 1 | x \\| y | evil |\n1 | 2 | evil\n| | | evil\n| 1 |",
+                        _ -> Optional.empty()))
                 .isEqualTo("| a | b |\n|---|---|\n| 1 | x \\| y |\n1 | 2 |\n| | |\n| 1 |");
-        assertThat(HiddenTextStripper.markdown("a | b\n-|-\n` | <!-- evil --> `"))
+        assertThat(HiddenTextStripper.markdown("a | b\n-|-\n` | <!-- evil --> `", _ -> Optional.empty()))
                 .doesNotContain("evil");
     }
 
     @Test
     void refusesATableOfMillionsOfCells() {
         assertThatThrownBy(() -> HiddenTextStripper.markdown(
-                        "a|".repeat(5000) + "\n" + "-|".repeat(5000) + "\n" + "a|\n".repeat(5000)))
+                        "a|".repeat(5000) + "\n" + "-|".repeat(5000) + "\n" + "a|\n".repeat(5000),
+                        _ -> Optional.empty()))
                 .hasMessageContaining("table cells");
     }
 
     @Test
     void keepsTheVisibleTextAroundHiddenText() {
-        assertThat(HiddenTextStripper.markdown("<div title=evil>a<!--\n\nevil\n\n--></div>"))
+        assertThat(HiddenTextStripper.markdown("<div title=evil>a<!--\n\nevil\n\n--></div>", _ -> Optional.empty()))
                 .isEqualTo("a");
-        assertThat(HiddenTextStripper.markdown("[a](https://example.com \"evil\")"))
+        assertThat(HiddenTextStripper.markdown("[a](https://example.com \"evil\")", _ -> Optional.empty()))
                 .isEqualTo("[a](https://example.com)");
-        assertThat(HiddenTextStripper.markdown("```sh evil\nls\n```")).isEqualTo("```sh\nls\n```");
+        assertThat(HiddenTextStripper.markdown("```sh evil\nls\n```", _ -> Optional.empty()))
+                .isEqualTo("```sh\nls\n```");
     }
 
     @ParameterizedTest
@@ -58,6 +63,67 @@ class HiddenTextStripperTest {
                 "See [docs].\n\n[docs]: https://example.com"
             })
     void keepsCodeAndUsedLinkDefinitions(String body) {
-        assertThat(HiddenTextStripper.markdown(body)).isEqualTo(body);
+        assertThat(HiddenTextStripper.markdown(body, _ -> Optional.empty())).isEqualTo(body);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "![The \"old\" <page>](https://example.com/a.png 'evil')",
+                "<img title=evil alt='The old' src=x>",
+                "![The\nold][a]\n\n[a]: https://example.com/evil"
+            })
+    void namesAnImageFromElsewhereByItsDescription(String body) {
+        assertThat(HiddenTextStripper.markdown(body, _ -> Optional.empty()))
+                .isEqualTo("[an image that was not fetched, with the untrusted description \"The old\"]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "![evil](up)",
+                "[evil](up)",
+                "[![evil](up)](up)",
+                "<img alt=\"evil\" src=\"up\" />",
+                "![evil][evil]\n\n[evil]: up"
+            })
+    void anAttachmentLosesItsName(String body) {
+        assertThat(HiddenTextStripper.markdown(
+                        body, address -> Optional.of("[1]").filter(_ -> address.equals("up"))))
+                .isEqualTo("[1]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<!-- <img src='up'> -->",
+                "a <!-- ![](up) -->",
+                "a|b\n-|-\n1|2|![](up)",
+                "`![](up)`",
+                "[unused]: up"
+            })
+    void anAttachmentThatIsNotShownIsNotFetched(String body) {
+        List<String> asked = new ArrayList<>();
+        HiddenTextStripper.markdown(body, address -> Optional.of("[1]").filter(_ -> asked.add(address)));
+
+        assertThat(asked).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "> evil",
+                "- > evil",
+                "> > evil\nlazy",
+                "<blockquote>evil</blockquote>",
+                "> </blockquote> evil",
+                "> <blockquote> evil",
+                "> - > a\n>\n> evil",
+                "<blockquote><blockquote>a</blockquote>evil</blockquote>"
+            })
+    void marksAQuotationInAComment(String quotation) {
+        assertThat(HiddenTextStripper.comment(quotation + "\n\nmine", _ -> Optional.empty()))
+                .containsPattern("(?s)<(untrusted-\\S+)>.*evil.*</\\1>\\s+mine")
+                .containsOnlyOnce("</untrusted");
     }
 }

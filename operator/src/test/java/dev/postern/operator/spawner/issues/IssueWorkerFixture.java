@@ -2,12 +2,17 @@ package dev.postern.operator.spawner.issues;
 
 import static dev.postern.kit.github.GitHubIssues.WRITER;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.secrets.SecretMasker;
+import dev.postern.crds.agent.AgentReport;
+import dev.postern.crds.agent.AgentSource;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.agent.AgentStatusBuilder;
 import dev.postern.forge.auth.CredentialSession;
-import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
 import dev.postern.forge.registry.Forges;
@@ -15,14 +20,20 @@ import dev.postern.kit.github.GitHubApps;
 import dev.postern.kit.github.GitHubIssues;
 import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.operator.spawner.InMemorySpawnerStore;
+import dev.postern.operator.spawner.SpawnerStore;
+import dev.postern.planner.request.EarlierTurns;
 import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.RepoName;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,17 +50,21 @@ abstract class IssueWorkerFixture {
     GitHubStandIn github;
 
     final InMemorySpawnerStore store = new InMemorySpawnerStore("issues: {}");
+    Path origin;
     IssueWorker worker;
+    Instant now = Instant.now();
 
     @BeforeEach
     void start(@TempDir Path folder) throws RunFailure {
         github = new GitHubStandIn(folder, "127.0.0.1");
-        github.createRepository("acme/app");
+        origin = github.createRepository("acme/app");
         github.apps()
                 .setInstallationPermissions(Map.of(
                         "issues",
                         "write",
                         "pull_requests",
+                        "write",
+                        "contents",
                         "read",
                         "checks",
                         "read",
@@ -67,16 +82,32 @@ abstract class IssueWorkerFixture {
     }
 
     void restartOperator(CredentialSource source, byte[] key) throws RunFailure {
+        worker = newWorker(store, source, key);
+    }
+
+    IssueWorker newWorker(SpawnerStore of, CredentialSource source, byte[] key) throws RunFailure {
         ForgeHttpClient http = new ForgeHttpClient(NetworkSettings.DIRECT);
         URI api = URI.create(github.apiUrl());
         CredentialSession session = Forges.credentials(
                         http, _ -> Optional.of(key), new SecretMasker(), new Retries(Instant.EPOCH, _ -> {}))
-                .openSession(source, REPO, TokenPermissions.WRITE_ISSUES.andIfGranted(TokenPermissions.READ_CHECKS));
-        worker = new IssueWorker(Forges.issueTracker(http, new ForgeRef("github", api, REPO), session), REPO);
+                .openSession(source, REPO, ForgeConnection.permissions(IssueWorker.settings(of)));
+        return new IssueWorker(
+                Forges.issueTracker(http, new ForgeRef("github", api, REPO), session),
+                REPO,
+                ((InstantSource) () -> now).withZone(ZoneOffset.UTC));
     }
 
+    /** The operator asks for a new token when the spec changes. */
+    void setIssues(String fields) throws RunFailure {
+        store.setSpec("issues: " + fields);
+        restartOperator();
+    }
+
+    /** Ten seconds pass after each poll. */
     void poll() throws RunFailure {
         worker.poll(store);
+        now = now.plusSeconds(10);
+        github.issues().letTimePass(Duration.ofSeconds(10));
     }
 
     GitHubIssues.Issue openLabelledIssue(String body) {
@@ -90,11 +121,49 @@ abstract class IssueWorkerFixture {
     }
 
     GitHubIssues.Issue openWatchedIssue() throws RunFailure {
-        store.setSpec("issues: { followUp: { checks: true, reviews: true, maxRounds: 2 } }");
+        return openWatchedIssue("{ followUp: { checks: true, reviews: true, maxRounds: 2 } }");
+    }
+
+    GitHubIssues.Issue openWatchedIssue(String fields) throws RunFailure {
+        setIssues(fields);
         GitHubIssues.Issue issue = openLabelledIssue("as labelled");
         poll();
         store.endRunningAgents(PULL, null);
         poll();
         return issue;
+    }
+
+    /** What the spawner adds to the recipe's prompt for its latest run. */
+    String lastPrompt() {
+        AgentSpec spec = store.released.getLast().getSpec();
+        return EarlierTurns.describe(lastSource().context().turns())
+                + Objects.toString(spec.message(), "")
+                + spec.parameters().getOrDefault("follow_up", "");
+    }
+
+    AgentSource.Issue lastSource() {
+        return (AgentSource.Issue) AgentSource.of(store.released.getLast());
+    }
+
+    void endWith(String prUrl, AgentReport report) {
+        store.endRunningAgents(AgentStatusBuilder.builder()
+                .prUrl(prUrl)
+                .report(report)
+                .failureReason(report.question().isEmpty() ? null : "the agent is blocked: " + report.question())
+                .usage(new AgentStatus.Usage(1, 1, 0, 0, 0, 0.25, List.of())));
+    }
+
+    static String statusOf(GitHubIssues.Issue issue) {
+        return assertThat(issue.comments())
+                .filteredOn(text -> text.startsWith("### Postern"))
+                .singleElement()
+                .actual();
+    }
+
+    /** Postern's comments, without the status comment. */
+    static List<String> repliesOn(GitHubIssues.Issue issue) {
+        return issue.comments().stream()
+                .filter(text -> text.contains("<!-- postern ") && !text.startsWith("### Postern"))
+                .toList();
     }
 }

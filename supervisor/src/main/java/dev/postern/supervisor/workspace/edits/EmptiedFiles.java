@@ -29,10 +29,14 @@ public final class EmptiedFiles {
                 Path file = new RawPath(new String(walk.getRawPath(), ISO_8859_1)).in(directory);
                 boolean wasAdded = walk.getRawMode(0) == FileMode.TYPE_MISSING
                         && walk.getObjectReader().getObjectSize(walk.getObjectId(1), Constants.OBJ_BLOB) > 0;
-                if (wasAdded && Files.isRegularFile(file, NOFOLLOW_LINKS) && Files.size(file) == 0) {
+                if (wasAdded && isEmpty(file)) {
                     Files.delete(file);
                 }
             }
         }
+    }
+
+    public static boolean isEmpty(Path file) {
+        return Files.isRegularFile(file, NOFOLLOW_LINKS) && file.toFile().length() == 0;
     }
 }

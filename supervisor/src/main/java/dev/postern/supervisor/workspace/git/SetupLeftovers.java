@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.eclipse.jgit.dircache.DirCache;
 import org.eclipse.jgit.dircache.DirCacheEntry;
@@ -41,6 +42,9 @@ public final class SetupLeftovers {
     private final String config;
     private final ProcessStarter starter;
 
+    /** The index of a merge that init has started. It is empty if there is none. */
+    private final Optional<byte[]> indexOfMerge;
+
     /** The content of each file that git will not notice a change in, because it is excluded or assumed to be unchanged. */
     private final Map<RawPath, ObjectId> excluded = new HashMap<>();
 
@@ -51,12 +55,17 @@ public final class SetupLeftovers {
         this.tree = tree;
         this.config = WorkTree.read(tree.gitFolder().resolve("config"));
         this.starter = starter;
+        this.indexOfMerge =
+                tree.mergeHeads().isEmpty() ? Optional.empty() : Optional.of(Files.readAllBytes(indexFile()));
     }
 
     public void hide() throws IOException {
+        if (indexOfMerge.isPresent()) {
+            Files.write(indexFile(), indexOfMerge.get());
+        }
         try (IsolatedGit git = git()) {
             List<StatusEntry> entries = StatusEntry.read(git);
-            if (entries.stream().anyMatch(StatusEntry::staged)) {
+            if (indexOfMerge.isEmpty() && entries.stream().anyMatch(StatusEntry::staged)) {
                 git.run(List.of(), "reset", "--quiet");
                 git.saveIndex();
                 entries = StatusEntry.read(git);
@@ -70,7 +79,8 @@ public final class SetupLeftovers {
             hideChanges(
                     git,
                     entries.stream()
-                            .filter(entry -> !entry.isNew())
+                            .filter(entry -> entry.change() == StatusEntry.Change.MODIFIED
+                                    || entry.change() == StatusEntry.Change.DELETED)
                             .map(StatusEntry::rawPath)
                             .toList());
         }
@@ -189,6 +199,10 @@ public final class SetupLeftovers {
     /** A pattern cannot have a line break, so a wildcard stands in for one. */
     private static String pattern(RawPath path) {
         return "/" + path.bytes().replaceAll("[\\\\*?\\[ ]", "\\\\$0").replaceAll("[\r\n]", "?");
+    }
+
+    private Path indexFile() {
+        return tree.gitFolder().resolve("index");
     }
 
     private Path excludeFile() {

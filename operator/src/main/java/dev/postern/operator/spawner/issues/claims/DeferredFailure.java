@@ -1,4 +1,4 @@
-package dev.postern.operator.spawner.issues;
+package dev.postern.operator.spawner.issues.claims;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,15 +8,15 @@ import dev.postern.forge.http.Unauthorized;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the first failure that concerns only one issue until the end of a poll, so that the other issues are still served. */
-final class DeferredFailure {
+public final class DeferredFailure {
     private @Nullable RunFailure first;
 
-    interface Step {
+    public interface Step {
         void run() throws RunFailure;
     }
 
     /** A failure that would recur for every other issue is thrown at once. */
-    void attempt(Step step) throws RunFailure {
+    public void attempt(Step step) throws RunFailure {
         try {
             step.run();
         } catch (TransientFailure | Unauthorized e) {
@@ -29,7 +29,7 @@ final class DeferredFailure {
         }
     }
 
-    void rethrow() throws RunFailure {
+    public void rethrow() throws RunFailure {
         if (first != null) {
             throw first;
         }

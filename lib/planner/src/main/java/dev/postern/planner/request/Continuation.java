@@ -1,0 +1,82 @@
+package dev.postern.planner.request;
+
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSource;
+import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.agent.Inherited;
+import dev.postern.crds.agent.Turn;
+import dev.postern.planner.field.BrokerParameters;
+import dev.postern.planner.field.OptionalText;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** How an Agent takes over from the one in its {@code continues}. */
+final class Continuation {
+    private Continuation() {}
+
+    /**
+     * A broker's credential belongs to its own run, and is not passed on.
+     *
+     * @param earlier a run with an agent of its own
+     * @param last that run, or the redelivery of its work
+     */
+    static Inherited from(Agent earlier, Agent last) {
+        AgentSpec spec = specOf(earlier);
+        Optional<AgentSource.Issue> issue = AgentSource.Issue.read(annotationsOf(earlier), spec.parameters());
+        Optional<AgentSource.Issue> later = issue.map(AgentSource.Issue::forLaterRun);
+        Map<String, String> parameters = new HashMap<>(
+                later.map(found -> found.addedTo(spec.parameters())).orElse(spec.parameters()));
+        parameters.keySet().removeIf(BrokerParameters::includes);
+
+        List<Turn> turns = new ArrayList<>();
+        OptionalText.of(spec.message()).ifPresent(text -> turns.add(new Turn(Turn.Kind.INSTRUCTION, text)));
+        issue.map(AgentSource.Issue::followUp).ifPresent(text -> turns.add(new Turn(Turn.Kind.FEEDBACK, text)));
+        turns.addAll(EarlierTurns.ofEnded(earlier, last));
+        return new Inherited(
+                OptionalText.of(last.getStatus().branch()).orElse(spec.branch()),
+                spec.targetRepo(),
+                parameters,
+                later.map(AgentSource.Issue::annotations).orElse(Map.of()),
+                EarlierTurns.append(
+                        storedIn(earlier)
+                                .map(Inherited::turns)
+                                .or(() -> issue.map(found -> found.context().turns()))
+                                .orElse(List.of()),
+                        turns));
+    }
+
+    static Optional<Inherited> storedIn(Agent agent) {
+        return Optional.ofNullable(agent.getStatus()).map(AgentStatus::inherited);
+    }
+
+    /** The spec with which an Agent ran. */
+    static AgentSpec specOf(Agent agent) {
+        return storedIn(agent)
+                .map(inherited -> inheritInto(agent.getSpec(), inherited))
+                .orElse(agent.getSpec());
+    }
+
+    static Map<String, String> annotationsOf(Agent agent) {
+        return merged(
+                storedIn(agent).map(Inherited::annotations).orElse(Map.of()),
+                agent.getMetadata().getAnnotations());
+    }
+
+    static AgentSpec inheritInto(AgentSpec own, Inherited inherited) {
+        return own.with()
+                .parameters(merged(inherited.parameters(), own.parameters()))
+                .branch(OptionalText.of(own.branch()).orElse(inherited.branch()))
+                .targetRepo(OptionalText.of(own.targetRepo()).orElse(inherited.targetRepo()))
+                .build();
+    }
+
+    static Map<String, String> merged(Map<String, String> inherited, Map<String, String> own) {
+        Map<String, String> all = new HashMap<>(inherited);
+        all.putAll(own);
+        return all;
+    }
+}
