@@ -339,8 +339,9 @@ spec:
                       properties:
                         kind:
                           description: 'Who said it: Instruction is from a person,
-                            Feedback from a review, Summary, Reply and Question are
-                            from an agent, and Outcome is from Postern.'
+                            Withdrawn is an instruction whose run was stopped, Feedback
+                            is from a review or a check, Summary, Reply and Question
+                            are from an agent, and Outcome is from Postern.'
                           enum:
                           - Feedback
                           - Instruction
@@ -348,6 +349,7 @@ spec:
                           - Question
                           - Reply
                           - Summary
+                          - Withdrawn
                           type: string
                         text:
                           description: What was said. A long text is shortened.

@@ -1,7 +1,9 @@
 package dev.postern.cli.commands;
 
 import dev.postern.common.RunFailure;
+import dev.postern.crds.Labels;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.AgentSpec;
 import picocli.CommandLine;
 
@@ -29,6 +31,14 @@ final class ContinueCommand extends CreateAgentCommand {
                     + cluster().suggest().plugin("retry", earlierName));
         }
         Agent earlier = cluster().agent(earlierName);
+        String spawner = earlier.getMetadata().getLabels().get(Labels.SPAWNER);
+        if (spawner != null && AgentSource.of(earlier) instanceof AgentSource.Issue) {
+            terminal()
+                    .stderr()
+                    .println(
+                            "warning: the AgentSpawner " + spawner
+                                    + " will not know of this run, and may start another on the same branch. A /postern comment avoids that.");
+        }
         return newAgent(options.applyTo(AgentSpec.of(earlier.getSpec().stationRef())
                 .withContinues(earlier.getMetadata().getName())
                 .withMessage(message)));

@@ -94,7 +94,9 @@ final class SchemaValidator {
                                 .orElse("");
             case "type" ->
                 message.getError()
-                        + (message.getError().contains("string expected") ? "; put the value in quotes" : "");
+                        + (message.getError().contains("string expected") && !isMap(message.getInstanceNode())
+                                ? "; put the value in quotes"
+                                : "");
             default -> message.getError();
         };
     }
@@ -118,5 +120,10 @@ final class SchemaValidator {
 
     private static IntStream letters(String text) {
         return text.toLowerCase(Locale.ROOT).chars().filter(Character::isLetter);
+    }
+
+    /** YAML reads a {placeholder} without quotes as a map too, but as one without values. */
+    private static boolean isMap(JsonNode value) {
+        return value.isObject() && value.valueStream().anyMatch(member -> !member.isNull());
     }
 }

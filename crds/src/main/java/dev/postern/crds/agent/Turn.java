@@ -8,7 +8,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 /** Something that was said about a task before the present run. */
 public record Turn(
         @JsonPropertyDescription(
-                "Who said it: Instruction is from a person, Feedback from a review, Summary, Reply and Question are from an agent, and Outcome is from Postern.")
+                "Who said it: Instruction is from a person, Withdrawn is an instruction whose run was stopped, Feedback is from a review or a check, Summary, Reply and Question are from an agent, and Outcome is from Postern.")
         Kind kind,
 
         @JsonPropertyDescription("What was said. A long text is shortened.")
@@ -21,6 +21,8 @@ public record Turn(
     public enum Kind {
         @JsonProperty("Instruction")
         INSTRUCTION,
+        @JsonProperty("Withdrawn")
+        WITHDRAWN,
         @JsonProperty("Feedback")
         FEEDBACK,
         @JsonProperty("Summary")

@@ -35,7 +35,7 @@ final class Continuation {
         List<Turn> turns = new ArrayList<>();
         OptionalText.of(spec.message()).ifPresent(text -> turns.add(new Turn(Turn.Kind.INSTRUCTION, text)));
         issue.map(AgentSource.Issue::followUp).ifPresent(text -> turns.add(new Turn(Turn.Kind.FEEDBACK, text)));
-        turns.addAll(EarlierTurns.ofEnded(earlier, last));
+
         return new Inherited(
                 OptionalText.of(last.getStatus().branch()).orElse(spec.branch()),
                 spec.targetRepo(),
@@ -46,7 +46,7 @@ final class Continuation {
                                 .map(Inherited::turns)
                                 .or(() -> issue.map(found -> found.context().turns()))
                                 .orElse(List.of()),
-                        turns));
+                        EarlierTurns.ofEnded(turns, earlier, last)));
     }
 
     static Optional<Inherited> storedIn(Agent agent) {

@@ -95,6 +95,14 @@ public record RunRequest(
         return inherited != null || Boolean.TRUE.equals(spec().continueBranch());
     }
 
+    /** Whether a redelivery or a continuation goes to a branch of its own, and so to a new pull request. */
+    public boolean leavesEarlierBranch() {
+        String earlier = redelivery != null
+                ? redelivery.inheritInto(AgentSpec.of(stationName)).branch()
+                : inherited == null ? null : inherited.branch();
+        return earlier != null && !earlier.equals(branch());
+    }
+
     public String branch() {
         return OptionalText.of(spec().branch()).orElseGet(this::defaultBranch);
     }

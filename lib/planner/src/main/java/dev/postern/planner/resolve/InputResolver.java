@@ -32,6 +32,8 @@ public final class InputResolver {
     /** An agent CLI may read settings from a folder whose name starts with a dot. */
     private static final Pattern PATH = Pattern.compile("([^./][^/]*/)*(?!\\.\\.?$)[^/]+");
 
+    private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]*+={0,2}");
+
     private final List<InputPlan.File> files = new ArrayList<>();
     private final Map<String, String> contents = new TreeMap<>();
     private long bytes;
@@ -87,14 +89,13 @@ public final class InputResolver {
         }
         // The base64 command wraps its lines.
         String base64 = file.content().replaceAll("\\s", "");
-        try {
-            bytes += Base64.getDecoder().decode(base64).length;
-        } catch (IllegalArgumentException _) {
+        if (base64.length() % 4 != 0 || !BASE64.matcher(base64).matches()) {
             throw new Rejection(
                     Reason.INVALID_FILE,
                     field + ".content",
                     "the content of " + file.path() + " is not Base64: encode it, for example with the base64 command");
         }
+        bytes += Base64.getDecoder().decode(base64).length;
         String key = "input-" + contents.size();
         contents.put(key, base64);
         return new InputPlan.File(file.path(), null, key);
@@ -118,7 +119,11 @@ public final class InputResolver {
             throw new Rejection(
                     Reason.INVALID_FILE,
                     field,
-                    "the path " + path + " collides with " + taken.get() + ", which is in use: choose another");
+                    "the path " + path + " collides with "
+                            + (taken.get().equals(InputPlan.ATTACHMENTS)
+                                    ? "the folder that is reserved for an issue's attachments"
+                                    : "the earlier file " + taken.get())
+                            + ": choose another path");
         }
     }
 }

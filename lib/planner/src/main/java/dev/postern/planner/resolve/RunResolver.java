@@ -85,7 +85,8 @@ public final class RunResolver {
     private String prompt() {
         return Placeholders.fill(
                         request.recipe().prompt(), spec.parameters(), UnaryOperator.identity(), MAX_PROMPT_BYTES)
-                + Stream.concat(message().stream(), request.issue().map(AgentSource.Issue::followUp).stream())
+                + Stream.of(foreignPullRequest(), message(), request.issue().map(AgentSource.Issue::followUp))
+                        .flatMap(Optional::stream)
                         .map(text -> "\n\n" + text)
                         .collect(joining());
     }
@@ -98,7 +99,21 @@ public final class RunResolver {
         return request.inherited() == null && earlier.isEmpty()
                 ? message
                 : Optional.of(EarlierTurns.describe(earlier) + "# What to do now\n\n"
-                        + message.orElse("Go on with the task."));
+                        + message.orElse(hasFaults() ? "Deal with what follows." : "Go on with the task."));
+    }
+
+    private boolean hasFaults() {
+        return request.issue()
+                .filter(issue -> issue.followUp() != null || issue.context().merge() != IssueContext.Merge.NONE)
+                .isPresent();
+    }
+
+    private Optional<String> foreignPullRequest() {
+        return Optional.ofNullable(request.issueContext().pullRequest())
+                .filter(IssueContext.PullRequest::foreign)
+                .map(
+                        _ ->
+                                "The text above describes a person's pull request, whose changes are already on the current branch.");
     }
 
     private Map<String, String> variables() {
@@ -153,9 +168,10 @@ public final class RunResolver {
                                 wanted.labels(),
                                 wanted.reviewers(),
                                 request.issue()
-                                        .filter(AgentSource.Issue::needsOpenPullRequest)
+                                        .filter(issue -> issue.needsOpenPullRequest() && !request.leavesEarlierBranch())
                                         .isPresent(),
-                                open.filter(IssueContext.PullRequest::foreign).isPresent()),
+                                open.filter(found -> found.foreign() && !request.leavesEarlierBranch())
+                                        .isPresent()),
                         commits(delivery, settings),
                         request.redelivery() == null
                                 ? null

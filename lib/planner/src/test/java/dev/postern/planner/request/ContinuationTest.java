@@ -30,6 +30,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ContinuationTest {
     private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
@@ -173,5 +174,41 @@ class ContinuationTest {
         assertThat(turns).filteredOn(Turn::kind, Turn.Kind.INSTRUCTION).hasSize(20);
         assertThat(turns.getLast().text()).startsWith("19s");
         assertThat(EarlierTurns.describe(turns)).hasSizeLessThan(35_000);
+    }
+
+    @Test
+    void aContinuationOnAnotherBranchMayOpenAPullRequestOfItsOwn() throws IOException, Rejection {
+        Agent first = add(
+                Agent.class, "first", "{ spec: { stationRef: fixer, branch: feature }, status: { phase: Succeeded } }");
+        new AgentSource.Issue(
+                        7,
+                        "acme/app",
+                        "t",
+                        "b",
+                        "u",
+                        null,
+                        new IssueContext(
+                                new IssueContext.PullRequest("release", true),
+                                IssueContext.Merge.NONE,
+                                List.of(),
+                                List.of()))
+                .writeTo(first);
+
+        ResolvedRun run = Runs.planner()
+                .validate(found(
+                        add(Agent.class, "second", "spec: { stationRef: fixer, continues: first, branch: other }")));
+
+        assertThat(run.delivery().branches()).isEqualTo(new Branches("other", "release"));
+        assertThat(run.delivery().pullRequest())
+                .matches(pullRequest -> !pullRequest.foreign() && !pullRequest.mustBeOpen());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Hello world", "SGk"})
+    void aFileWhoseContentOnlyLooksLikeBase64IsRefused(String content) throws IOException {
+        RunRequest request = found(add(
+                Agent.class, "a", "spec: { stationRef: fixer, files: [{ path: a, content: %s }] }".formatted(content)));
+
+        assertThat(Runs.planner().problems(request)).singleElement().asString().contains("not Base64");
     }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Takes the texts that writers have approved into a conversation, with their attachments and without anything hidden. */
 final class ApprovedTexts {
-    private static final Pattern COMMAND = Pattern.compile("(?i)\\A[\\s\\uFEFF]*+/postern(?:[\\s\\u00A0]++|\\z)");
+    private static final Pattern COMMAND = Pattern.compile("(?i)\\A[\\s\\uFEFF]*+/postern[:,]?(?:[\\s\\u00A0]++|\\z)");
 
     private final IssueTracker tracker;
     private Conversation conversation;

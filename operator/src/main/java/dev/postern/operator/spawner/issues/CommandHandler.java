@@ -169,7 +169,8 @@ record CommandHandler(Claims claims, IgnoredRequests ignored, List<Comment> batc
             Optional<Claim> existing)
             throws RunFailure {
         if (!state.open()) {
-            throw new Refusal("this " + (state.pullRequest() ? "pull request" : "issue") + " is closed");
+            throw new Refusal("this " + (state.pullRequest() ? "pull request" : "issue")
+                    + " is closed. Reopen it, and write the command again");
         }
         if (pullRequest.filter(OpenPullRequest::fromFork).isPresent()) {
             throw new Refusal(

@@ -93,7 +93,7 @@ final class FollowUps {
                                 .state(claim.number())
                                 .filter(IssueTracker.IssueState::open)
                                 .isEmpty())) {
-            claims.remove(claim);
+            new WaitingClaims(claims).endWatch(claim);
             return;
         }
         if (pullRequest.isPresent()) {

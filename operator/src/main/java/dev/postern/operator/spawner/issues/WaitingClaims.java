@@ -48,7 +48,7 @@ record WaitingClaims(Claims claims) {
                 claims.tracker().state(waiting.number()).filter(IssueTracker.IssueState::open);
         String label = claims.spec().label();
         if (issue.isEmpty()) {
-            end(waiting, "this was closed");
+            end(waiting, waiting.onForeignPullRequest() ? "the pull request was closed" : StatusText.ISSUE_CLOSED);
         } else if (pending.size() < waiting.pending().size()) {
             withdraw(waiting, "someone has deleted the ConfigMap that held the instructions");
         } else if (!pending.isEmpty()
@@ -97,6 +97,20 @@ record WaitingClaims(Claims claims) {
 
     void end(Claim claim, String reason) throws RunFailure {
         DeferredFailure refused = claim.pending().isEmpty() ? new DeferredFailure() : showStopped(claim, reason);
+        claims.remove(claim);
+        refused.rethrow();
+    }
+
+    /** The comment of a run that was stopped or has failed stays, because it may name kept work. */
+    void endWatch(Claim claim) throws RunFailure {
+        DeferredFailure refused = new DeferredFailure();
+        if (claims.spec().commands() && !claim.paused()) {
+            refused.attempt(() -> claims.comments()
+                    .showStatus(
+                            claim.number(),
+                            StatusText.closed(
+                                    claim, claims.conversationOf(claim).costUsd())));
+        }
         claims.remove(claim);
         refused.rethrow();
     }

@@ -54,7 +54,7 @@ class CommandsTest extends IssueWorkerFixture {
     void commandsDuringARunAreTakenTogetherByTheNextWhichKnowsWhatWentBefore() throws RunFailure {
         GitHubComment first = issue.comment(WRITER, "/postern first");
         poll();
-        issue.comment(WRITER, "/postern second");
+        issue.comment(WRITER, "/postern: second");
         poll();
         github.issues().get(GitHubFeedback.PULL).comment(WRITER, "/postern third");
         endWith(PULL, replying("the reply"));

@@ -150,7 +150,7 @@ class StoppingTest extends IssueWorkerFixture {
         store.endRunningAgents(null, "the run was cancelled");
         poll();
 
-        assertThat(lastPrompt()).containsSubsequence("use XML", "A person stopped that run", "use JSON");
+        assertThat(lastPrompt()).containsSubsequence("withdrew by stopping", "use XML", "use JSON");
     }
 
     @Test
@@ -190,5 +190,18 @@ class StoppingTest extends IssueWorkerFixture {
         poll();
 
         assertThat(lastPrompt()).containsSubsequence("Which colour?", "Blue.");
+    }
+
+    @Test
+    void theStatusOfAClosedIssueGivesNoAdviceThatWouldBeRefused() throws RunFailure {
+        GitHubIssues.Issue done = openWatchedIssue("{ commands: true }");
+        GitHubIssues.Issue running = openLabelledIssue("text");
+        poll();
+        done.close();
+        running.close();
+        assertCancelledAndEnd();
+
+        assertThat(statusOf(done)).contains("Ended").doesNotContain("/postern");
+        assertThat(statusOf(running)).contains("is kept", "reopen it");
     }
 }

@@ -44,7 +44,7 @@ public record ActiveRuns(Claims claims) {
         }
         Optional<IssueTracker.IssueState> issue = tracker.state(claim.number()).filter(IssueTracker.IssueState::open);
         if (issue.isEmpty()) {
-            return Optional.of("the issue was closed");
+            return Optional.of(StatusText.ISSUE_CLOSED);
         }
         return !issue.get().has(claim.workingLabel()) && tracker.wasUnlabelled(claim.number(), claim.workingLabel())
                 ? Optional.of("the label `" + claim.workingLabel() + "` was removed")

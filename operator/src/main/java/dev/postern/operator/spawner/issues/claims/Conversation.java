@@ -8,6 +8,7 @@ import dev.postern.planner.request.EarlierTurns;
 import dev.postern.protocol.event.AgentReply;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -57,15 +58,12 @@ public record Conversation(
     }
 
     /** Adds what the claim's run was asked and how it ended. It is safe to repeat. */
-    Conversation after(Claim claim, List<Turn> ending, double costOfRun) {
+    Conversation after(Claim claim, UnaryOperator<List<Turn>> withEnding, double costOfRun) {
         if (lastRecorded.equals(claim.agent())) {
             return this;
         }
         return with().lastRecorded(claim.agent())
-                .turns(EarlierTurns.append(
-                        turns,
-                        Stream.concat(RunPrompt.turnsOf(requests(claim.taken())).stream(), ending.stream())
-                                .toList()))
+                .turns(EarlierTurns.append(turns, withEnding.apply(RunPrompt.turnsOf(requests(claim.taken())))))
                 .costUsd(costUsd + costOfRun)
                 .build();
     }

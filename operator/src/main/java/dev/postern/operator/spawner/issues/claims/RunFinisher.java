@@ -30,7 +30,7 @@ public record RunFinisher(Claims claims) {
         };
         conclude(
                 ended,
-                before.after(claim, EarlierTurns.ofEnded(agent, agent), outcome.costUsd()),
+                before.after(claim, asked -> EarlierTurns.ofEnded(asked, agent, agent), outcome.costUsd()),
                 outcome,
                 claim.pullRequest() != 0);
     }
@@ -38,7 +38,7 @@ public record RunFinisher(Claims claims) {
     void finishWithoutAgent(Claim claim, String reason) throws RunFailure {
         conclude(
                 undelivered(claim),
-                claims.conversationOf(claim).after(claim, List.of(EarlierTurns.UNDELIVERED), 0),
+                claims.conversationOf(claim).after(claim, asked -> EarlierTurns.ofFailed(asked, reason), 0),
                 RunOutcome.failed(reason),
                 claim.pullRequest() != 0);
     }

@@ -8,6 +8,7 @@ import dev.postern.common.text.ForgeTextEscaper;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentReport;
 import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.forge.markdown.SafeMarkdown;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -18,11 +19,13 @@ import org.jspecify.annotations.Nullable;
  * How a run ended, in the terms of the people on its issue.
  *
  * @param detail the pull request's address, or the reason for a stop or a failure
+ * @param commit the one that was pushed
  * @param keptBy the Agent's name, if it has kept work
  */
 record RunOutcome(
         Kind kind,
         String detail,
+        @Nullable String commit,
         AgentReport report,
         @Nullable String keptBy,
         double costUsd) {
@@ -37,7 +40,7 @@ record RunOutcome(
     }
 
     static RunOutcome failed(String reason) {
-        return new RunOutcome(Kind.FAILED, reason, AgentReport.NONE, null, 0);
+        return new RunOutcome(Kind.FAILED, reason, null, AgentReport.NONE, null, 0);
     }
 
     /** @param mayChangeNothing whether the run has done its job even if it has no commit */
@@ -47,6 +50,9 @@ record RunOutcome(
         BiFunction<Kind, String, RunOutcome> outcome = (kind, detail) -> new RunOutcome(
                 kind,
                 detail,
+                Optional.ofNullable(status.delivery())
+                        .map(DeliveryStatus::commit)
+                        .orElse(null),
                 report,
                 status.holdsKeptWork() ? agent.getMetadata().getName() : null,
                 costOf(status));
@@ -75,7 +81,8 @@ record RunOutcome(
     /** Postern's own sentence comes first, so no text of the agent's can start a comment, and be taken for a command. */
     String describe() {
         return switch (kind) {
-                    case DELIVERED -> "The changes are in " + detail + ".";
+                    case DELIVERED ->
+                        "The changes are in " + detail + (commit == null ? "" : ", up to the commit " + commit) + ".";
                     case UNCHANGED -> "The agent changed no code.";
                     case QUESTION -> "The agent needs an answer before it can go on:\n\n" + quoted(report.question());
                     case STOPPED -> "Postern has stopped the run, because " + detail + ".";

@@ -12,7 +12,7 @@ import java.util.Set;
 public final class StatusText {
     private static final Set<Reason> QUEUED = EnumSet.of(Reason.QUEUED, Reason.QUOTA_EXHAUSTED, Reason.JOB_SUSPENDED);
 
-    private static final String GO_ON = "To go on, write a comment that starts with `/postern`";
+    public static final String ISSUE_CLOSED = "the issue was closed";
 
     private StatusText() {}
 
@@ -45,7 +45,18 @@ public final class StatusText {
                 + (claim.pullRequest() == 0 || claim.onForeignPullRequest()
                         ? ""
                         : " The work so far is in #" + claim.pullRequest() + ".")
-                + "\n\n" + GO_ON + ".";
+                + "\n\n" + goOn(reason) + ".";
+    }
+
+    public static String closed(Claim claim, double totalCostUsd) {
+        return heading("Ended") + "Postern no longer watches "
+                + (claim.pullRequest() == 0 ? "this issue" : "#" + claim.pullRequest()) + "."
+                + (totalCostUsd == 0 ? "" : "\n\n<sub>All runs together cost " + dollars(totalCostUsd) + "</sub>");
+    }
+
+    private static String goOn(String reason) {
+        return "To go on, " + (reason.equals(ISSUE_CLOSED) ? "reopen it, and then " : "")
+                + "write a comment that starts with `/postern`";
     }
 
     /** @param totalCostUsd of all the issue's runs */
@@ -69,7 +80,8 @@ public final class StatusText {
             case DELIVERED, UNCHANGED -> "To ask for more, write a comment that starts with `/postern`.";
             case QUESTION -> "To answer, write a comment that starts with `/postern`.";
             case STOPPED, FAILED ->
-                GO_ON + (claim.onForeignPullRequest() ? "." : ", or add the label `" + spec.label() + "`.");
+                goOn(outcome.detail())
+                        + (claim.onForeignPullRequest() ? "." : ", or add the label `" + spec.label() + "`.");
         };
     }
 
