@@ -26,6 +26,8 @@ COPY --from=jre /jre /opt/postern/jre
 # Compact headers save heap, but spread the classes out, which costs the small programs of a run's pod more than it saves.
 RUN /opt/postern/jre/bin/java -XX:+UseCompactObjectHeaders -Xshare:dump
 COPY operator/target/lib /opt/postern/lib
+COPY archive/target/lib /opt/postern/archive
+COPY archive/src/main/sh/postern-archive /usr/local/bin/
 ENV LANG=C.UTF-8 MALLOC_ARENA_MAX=2
 USER 1000:1000
 # Much of the code runs once per Agent, so by default it would be compiled only after 200 of them. Trimming returns the

@@ -8,7 +8,7 @@ export CLIS ?= claude
 COMMA := ,
 
 .NOTPARALLEL:
-.PHONY: help demo demo-issue up down test check e2e chaos interruptions slow-model upgrade-test bench images plugin plugin-jar dist push format golden clean
+.PHONY: help demo demo-issue up down test check e2e chaos interruptions archive-faults slow-model upgrade-test bench images plugin plugin-jar dist push format golden clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do printf '%-14s %s\n' "$$name" "$$text"; done
@@ -51,6 +51,9 @@ chaos: ## Run 200 Agents while the operator, the API server, watches and pods fa
 interruptions: ## Interrupt 100 runs after they commit, and redeliver the work of each
 	@INTERRUPTED_RUNS=100 $(MAKE) --no-print-directory e2e TESTS='InterruptionIT#eachCommit*'
 
+archive-faults: ## Run 100 Agents while the archive is killed and its disk is full
+	@ARCHIVE_FAULT_RUNS=100 $(MAKE) --no-print-directory e2e TESTS=ArchiveStorageIT
+
 slow-model: ## Run each agent CLI through a real ten minutes of overload and six of silence
 	@SLOW_MODEL_REAL_TIME=true $(MAKE) --no-print-directory e2e TESTS=SlowModelIT
 
@@ -60,7 +63,7 @@ upgrade-test: ## Install the last release, leave work in progress, and upgrade a
 
 bench: ## Run the benchmarks of docs/performance.md (select some with TESTS=OperatorBench)
 	@dev/tools build check corpus
-	@for tests in $(or $(TESTS),DeliveryBench FalseAlarmBench RunPodBench NetworkBench SpawnerBench ConversationBench BurstBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
+	@for tests in $(or $(TESTS),DeliveryBench FalseAlarmBench RunPodBench NetworkBench SpawnerBench ConversationBench ArchiveBench BurstBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
 
 images: needs-images .build/jars ## Build the operator and agent images (select the agent CLIs with CLIS='claude codex')
 	@dev/tools images

@@ -30,6 +30,7 @@
     <module>supervisor</module>
     <module>init</module>
     <module>courier</module>
+    <module>archive</module>
     <module>operator</module>
     <module>cli</module>
     <module>src/test</module>
@@ -252,6 +253,22 @@
         <artifactId>postern-init</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.postern</groupId>
+        <artifactId>postern-archive</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.postern</groupId>
+        <artifactId>postern-archive</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>dev.postern</groupId>

@@ -226,6 +226,10 @@ spec:
                     description: The work that was not delivered. It is absent if
                       there was none.
                     properties:
+                      archived:
+                        description: If true, the work is in the archive and not in
+                          a Secret, usually because of its size.
+                        type: boolean
                       commit:
                         description: The last commit of the kept work.
                         type: string
@@ -439,6 +443,10 @@ spec:
                     description: What the agent says that it did.
                     type: string
                 type: object
+              repositoryId:
+                description: The id that the forge gave to the repository of the pull
+                  request. A later repository of the same name has another.
+                type: string
               rounds:
                 description: How often the agent submitted its work.
                 type: integer
@@ -484,6 +492,10 @@ spec:
                       type: string
                     type: array
                 type: object
+              usageIncomplete:
+                description: If true, the gateway's final count was lost, so the run
+                  may have cost more than usage says.
+                type: boolean
             type: object
         type: object
         x-kubernetes-validations:

@@ -22,3 +22,4 @@ data:
   resource.customizations.health.agents.re-cinq.com_AgentDefinition: *health
   resource.customizations.health.agents.re-cinq.com_Station: *health
   resource.customizations.health.agents.re-cinq.com_AgentSpawner: *health
+  resource.customizations.health.agents.re-cinq.com_AgentBudget: *health

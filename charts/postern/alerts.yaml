@@ -38,3 +38,21 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: The runs that ended in {{ $labels.run_namespace }} in the last hour cost more than $100.
+
+      - alert: PosternBudgetIsNearlyUsed
+        expr: postern_budget_reached{percent="80"} == 1 unless ignoring (percent) postern_budget_reached{percent="100"} == 1
+        labels: { severity: info }
+        annotations:
+          summary: The AgentBudget {{ $labels.budget }} in {{ $labels.run_namespace }} has spent 80% of its limit.
+      - alert: PosternBudgetIsUsedUp
+        expr: postern_budget_reached{percent="100"} == 1
+        labels: { severity: warning }
+        annotations:
+          summary: The AgentBudget {{ $labels.budget }} in {{ $labels.run_namespace }} is used up, so runs wait.
+
+      - alert: PosternArchiveIsBehind
+        expr: postern_archive_pending > 0
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: Records have been waiting for Postern's archive for 30 minutes.

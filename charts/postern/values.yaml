@@ -43,6 +43,37 @@ history:
   # An Agent that failed, or that has kept work, is kept for at least this long after its end.
   failedMinutes: 4320
 
+# The archive keeps a record of every run, with its logs and its kept work. Runs work without it.
+archive:
+  # Helm leaves the archive out if it finds no storage: no default StorageClass, and nothing set under storage or postgresql.
+  enabled: true
+  # The volume of the SQLite database. Uninstalling the chart leaves it in place.
+  storage:
+    size: 10Gi
+    # The default is the cluster's default StorageClass. It must be a block device or a local disk, because SQLite does not work on NFS.
+    className: ""
+    # A PersistentVolumeClaim of your own, in place of the chart's.
+    existingClaim: ""
+  # A Secret in the release's namespace with a URL such as postgresql://USER:PASSWORD@HOST:5432/DATABASE. If it is set, no volume is used.
+  postgresql:
+    secretName: ""
+    secretKey: url
+  # More than one replica needs PostgreSQL.
+  replicas: 1
+  retention:
+    days: 400
+    # Above this, the oldest logs are removed, then the oldest kept work, and then whole records. Keep it a fifth below the volume's size.
+    size: 8Gi
+  # History keeps an Agent until the archive has its record, but for at most this long after its end.
+  waitMinutes: 1440
+  # If other namespaces are watched, these groups may send requests to the archive through the API server. That alone lets them read nothing.
+  proxyGroups: ["system:authenticated"]
+  resources:
+    requests: { cpu: 50m, memory: 256Mi }
+    limits: { memory: 512Mi }
+  nodeSelector: {}
+  tolerations: []
+
 # Webhooks make a spawner poll as soon as something happens on its forge. The spawner needs issues.webhook too.
 webhook:
   # Opens a port on each replica, and creates the Service <release>-webhooks for it.

@@ -25,12 +25,43 @@ labels:
 {{ printf "%s/postern-%s:%s" (trimSuffix "/" .root.Values.image.registry) .name (toString (default .root.Chart.AppVersion .root.Values.image.tag)) }}
 {{- end }}
 
+{{- define "postern.platformChoosesUser" -}}
+{{ kindIs "bool" .Values.run.platformChoosesUser | ternary .Values.run.platformChoosesUser (.Capabilities.APIVersions.Has "security.openshift.io/v1") }}
+{{- end }}
+
+{{- define "postern.archiveSelector" -}}
+app.kubernetes.io/name: postern-archive
+app.kubernetes.io/instance: {{ .Release.Name }}
+{{- end }}
+
+{{- /*
+"true" if the release has an archive, and else empty. A claim that can never be bound would make `helm --wait` fail, so the archive is
+left out if the cluster has no default StorageClass. Without a cluster, a lookup returns nothing and storage is assumed. It is also
+assumed if the CRDs are not installed, since the user may then not read anything outside the namespace.
+*/}}
+{{- define "postern.hasArchive" -}}
+{{- $archive := .Values.archive }}
+{{- if not $archive.enabled }}
+{{- else if or $archive.postgresql.secretName $archive.storage.className $archive.storage.existingClaim (not .Values.crds.install) }}true
+{{- else }}
+{{- $classes := lookup "storage.k8s.io/v1" "StorageClass" "" "" }}
+{{- $found := or (empty $classes) (lookup "v1" "PersistentVolumeClaim" .Release.Namespace (print .Release.Name "-archive")) }}
+{{- range $classes.items }}
+{{- $found = or $found (eq (dig "metadata" "annotations" "storageclass.kubernetes.io/is-default-class" "" .) "true") }}
+{{- end }}
+{{- if $found }}true{{ end }}
+{{- end }}
+{{- end }}
+
 {{- define "postern.config" -}}
 namespace: {{ .Release.Namespace | quote }}
 release: {{ .Release.Name | quote }}
 watched: {{ include "postern.watched" . }}
 history: {{ toJson .Values.history }}
 webhooks: {{ .Values.webhook.enabled }}
+{{- if include "postern.hasArchive" . }}
+archive: { service: {{ .Release.Name }}-archive, tokenFile: /var/run/secrets/archive/token, waitMinutes: {{ int .Values.archive.waitMinutes }} }
+{{- end }}
 outputBytes: {{ int .Values.run.outputBytes }}
 pods:
   image: {{ .Values.run.image | default (include "postern.image" (dict "root" . "name" "agent")) | quote }}
@@ -41,7 +72,7 @@ pods:
   costs: {{ dict "maxCostUsd" (.Values.run.budget | default dict).maxCostUsd "prices" .Values.run.prices | toJson }}
   placement:
     architecture: {{ toJson (and (not .Values.run.image) .Values.image.architecture | default nil) }}
-    platformChoosesUser: {{ kindIs "bool" .Values.run.platformChoosesUser | ternary .Values.run.platformChoosesUser (.Capabilities.APIVersions.Has "security.openshift.io/v1") }}
+    platformChoosesUser: {{ include "postern.platformChoosesUser" . }}
   network:
     caBundle: {{ toJson .Values.network.caBundle }}
     httpsProxy: {{ toJson (regexReplaceAll "^([^/]+)$" .Values.network.httpsProxy "http://${1}" | default nil) }}

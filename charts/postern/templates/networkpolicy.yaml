@@ -48,6 +48,14 @@ egress:
             {{- end }}
       {{- end }}
   {{- end }}
+  {{- if include "postern.hasArchive" . }}
+  - ports: [{ protocol: TCP, port: 8080 }]
+    to:
+      - namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: {{ quote .Release.Namespace }} } }
+        podSelector:
+          matchLabels:
+            {{- include "postern.archiveSelector" . | nindent 12 }}
+  {{- end }}
   {{- range .Values.networkPolicy.allow }}
   - to:
       {{- if .cidr }}

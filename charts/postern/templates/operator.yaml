@@ -66,9 +66,14 @@ spec:
             capabilities: { drop: [ALL] }
           volumeMounts:
             - { name: config, mountPath: /etc/postern, readOnly: true }
+            - { name: archive-token, mountPath: /var/run/secrets/archive, readOnly: true }
       volumes:
         - name: config
           configMap: { name: {{ .Release.Name }} }
+        - name: archive-token
+          projected:
+            sources:
+              - serviceAccountToken: { audience: postern-archive, path: token }
 {{- if gt (int .Values.operator.replicas) 1 }}
 ---
 apiVersion: policy/v1

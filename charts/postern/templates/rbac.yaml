@@ -1,9 +1,9 @@
 {{- define "postern.operatorRules" -}}
 - apiGroups: [agents.re-cinq.com]
-  resources: [agents, agentdefinitions, stations, agentspawners]
+  resources: [agents, agentdefinitions, stations, agentspawners, agentbudgets]
   verbs: [get, list, watch]
 - apiGroups: [agents.re-cinq.com]
-  resources: [agents/status, agentdefinitions/status, stations/status, agentspawners/status]
+  resources: [agents/status, agentdefinitions/status, stations/status, agentspawners/status, agentbudgets/status]
   verbs: [update]
 # Spawners create Agents, the concurrency policy Replace cancels them, and history limits delete them.
 - apiGroups: [agents.re-cinq.com]
@@ -40,6 +40,13 @@
 - apiGroups: [""]
   resources: [events]
   verbs: [list, watch, create]
+{{- if include "postern.hasArchive" . }}
+# The tokens of this account read a namespace's records. The operator may not create a token.
+- apiGroups: [""]
+  resources: [serviceaccounts]
+  resourceNames: [postern-reader]
+  verbs: [create, patch]
+{{- end }}
 {{- if and .Values.networkPolicy.enabled (has "*" .Values.watchNamespaces) }}
 - apiGroups: [networking.k8s.io]
   resources: [networkpolicies]
@@ -54,7 +61,7 @@
   resources: [agents]
   verbs: [get, list, watch, create, patch, delete]
 - apiGroups: [agents.re-cinq.com]
-  resources: [agentdefinitions, stations, agentspawners]
+  resources: [agentdefinitions, stations, agentspawners, agentbudgets]
   verbs: [get, list, watch]
 - apiGroups: [""]
   resources: [pods, pods/log, events]
@@ -77,7 +84,7 @@ metadata:
 {{ include "postern.role" (merge (dict "kind" (print .kind "Binding")) .) }}
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: {{ .kind }}, name: {{ .name }} }
 subjects:
-  - { kind: ServiceAccount, name: {{ .root.Release.Name }}, namespace: {{ quote .root.Release.Namespace }} }
+  - { kind: ServiceAccount, name: {{ .account | default .root.Release.Name }}, namespace: {{ quote .root.Release.Namespace }} }
 {{- end -}}
 
 apiVersion: v1
@@ -95,6 +102,12 @@ rules:
     resources: [leases]
     resourceNames: [{{ .Release.Name }}]
     verbs: [get, update, patch]
+  {{- if include "postern.hasArchive" . }}
+  - apiGroups: [""]
+    resources: [services]
+    resourceNames: [{{ .Release.Name }}-archive]
+    verbs: [get]
+  {{- end }}
   {{- if .Values.webhook.enabled }}
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

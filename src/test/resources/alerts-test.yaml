@@ -53,3 +53,33 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, run_namespace: dear }
             exp_annotations: { summary: The runs that ended in dear in the last hour cost more than $100. }
+
+  - name: a budget gives one alert for the level that it has reached
+    interval: 1m
+    input_series:
+      - { series: 'postern_budget_reached{run_namespace="team", budget="all", percent="80"}', values: 0 1 1 }
+      - { series: 'postern_budget_reached{run_namespace="team", budget="all", percent="100"}', values: 0 0 1 }
+    alert_rule_test:
+      - alertname: PosternBudgetIsNearlyUsed
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { severity: info, run_namespace: team, budget: all, percent: "80" }
+            exp_annotations: { summary: The AgentBudget all in team has spent 80% of its limit. }
+      - { alertname: PosternBudgetIsNearlyUsed, eval_time: 2m }
+      - alertname: PosternBudgetIsUsedUp
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: { severity: warning, run_namespace: team, budget: all, percent: "100" }
+            exp_annotations: { summary: "The AgentBudget all in team is used up, so runs wait." }
+
+  - name: only records that keep waiting count
+    interval: 1m
+    input_series:
+      - { series: 'postern_archive_pending{run_namespace="down"}', values: 3x40 }
+      - { series: 'postern_archive_pending{run_namespace="busy"}', values: 3x20 0 3x20 }
+    alert_rule_test:
+      - alertname: PosternArchiveIsBehind
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: { severity: warning, run_namespace: down }
+            exp_annotations: { summary: Records have been waiting for Postern's archive for 30 minutes. }

@@ -243,6 +243,9 @@
 - { reason: InvalidFile, says: must be relative, agent: { files: [{ path: a/.., content: "" }] } }
 - { reason: InvalidFile, says: starts with a dot, agent: { files: [{ path: .claude/settings.json, content: "" }] } }
 - { reason: InvalidFile, says: collides with the earlier file a, agent: { files: [{ path: a, content: "" }, { path: a/b, content: "" }] } }
+- reason: UnsafeStation
+  says: token for the archive
+  pod: { volumes: [{ name: t, projected: { sources: [{ serviceAccountToken: { audience: postern-archive, path: t } }] } }] }
 - { reason: InvalidFile, says: is not Base64, agent: { files: [{ path: a, content: "plain text!" }] } }
 - { reason: InvalidFile, says: both configMap and key, agent: { files: [{ path: a, configMap: b }] } }
 - reason: InvalidFile

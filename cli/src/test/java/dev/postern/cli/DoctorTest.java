@@ -206,7 +206,7 @@ delivery: { pullRequest: { base: main, titleTemplate: Fix it, apiUrl: '%s' } }
                         "read",
                         "actions",
                         "read"));
-        assertThat(doctor()).doesNotContain("! ", "✗ fixer", "✗ the spawner");
+        assertThat(doctor()).doesNotContain("! fixer", "! the spawner", "✗ fixer", "✗ the spawner");
         assertThat(github.apps().grants()).allMatch(GitHubApps.Grant::revoked);
     }
 

@@ -219,8 +219,8 @@ class LintTest {
 
     @Test
     void completesCommandsAndFlags() {
-        assertThat(run("__complete", "--", "re").output()).isEqualTo("redeliver\nrender\nretry\n:4\n");
-        assertThat(run("__complete", "--", "run", "x", "--f").output()).isEqualTo("--follow\n:4\n");
+        assertThat(run("__complete", "--", "re").output()).isEqualTo("record\nredeliver\nrender\nretry\n:4\n");
+        assertThat(run("__complete", "--", "run", "x", "--fo").output()).isEqualTo("--follow\n:4\n");
         assertThat(run("__complete", "--", "lint", "-o", "").output()).isEqualTo("json\nyaml\n:4\n");
         assertThat(run("__complete", "--", "lint", "").output()).isEqualTo(":0\n");
     }

@@ -1,18 +1,22 @@
 package dev.postern.courier;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.secrets.SecretReader;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
+import dev.postern.courier.bundle.ArchivedCopies;
+import dev.postern.courier.bundle.KeptWorkExporter;
 import dev.postern.courier.commits.CommitFinisher;
 import dev.postern.courier.commits.SigningKey;
 import dev.postern.courier.description.AgentSummary;
 import dev.postern.courier.publish.Publisher;
 import dev.postern.courier.publish.PushCancellation;
 import dev.postern.git.Repositories;
+import dev.postern.protocol.archive.ArchiveAccess;
 import dev.postern.protocol.event.AgentReply;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptFile;
@@ -27,6 +31,8 @@ import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.sinks.EventLog;
 import dev.postern.sinks.EventPublisher;
+import dev.postern.sinks.archive.WorkDownload;
+import dev.postern.sinks.archive.WorkUpload;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
@@ -50,10 +56,15 @@ final class Courier {
     private final SecretMasker masker = new SecretMasker();
     private final EventPublisher events;
     private final PushCancellation cancellation = new PushCancellation();
+    private final @Nullable ArchiveAccess archive;
+    private final KeptWorkExporter exporter;
     private volatile boolean hasWork;
 
-    Courier(PodPaths paths, EventLog log) {
+    Courier(PodPaths paths, EventLog log, @Nullable ArchiveAccess archive) {
         this.paths = paths;
+        this.archive = archive;
+        this.exporter = new KeptWorkExporter(
+                log, archive == null ? null : new ArchivedCopies(WorkUpload.start(archive), paths.courier(), log));
         this.events = new EventPublisher(log, masker);
     }
 
@@ -73,6 +84,9 @@ final class Courier {
         } catch (RunFailure | IOException e) {
             event = Event.Delivery.lost(masker.apply(RunFailure.describe(e)));
         }
+        if (event.kept() != null) {
+            event = event.withKept(exporter.handOver(requireNonNull(event.kept()), cancellation::isCancelled));
+        }
         events.emitLast(event, paths.terminationMessage());
         if (cancellation.isCancelled() && event.holdsKeptWork()) {
             LockSupport.parkNanos(LOG_READ_DELAY.toNanos());
@@ -83,7 +97,7 @@ final class Courier {
     private Event.Delivery deliver(CourierPlan plan, Checkout checkout) throws RunFailure, IOException {
         // The repository is opened while the agent works, so that the delivery does not wait for it.
         try (Repository repository = Repositories.openBare(paths.baseRepository())) {
-            WorkKeeper keeper = new WorkKeeper(plan, checkout, repository, paths, masker, events.log());
+            WorkKeeper keeper = new WorkKeeper(plan, checkout, repository, paths, masker, exporter);
             Conclusion conclusion = new Conclusion(
                     plan,
                     checkout,
@@ -188,11 +202,9 @@ final class Courier {
     /** Kept work is delivered as if its agent had just succeeded. */
     private AgentResult resultOf(CourierPlan.FromKeptWork fromKeptWork) throws RunFailure, IOException {
         onConnected();
-        if (!Files.exists(paths.kept().resolve(KeptFile.BUNDLE.key()))) {
-            throw new RunFailure("the Secret " + fromKeptWork.secret()
-                    + " that held the kept work no longer exists; retry the run instead");
-        }
-        String summary = new String(Files.readAllBytes(paths.kept().resolve(KeptFile.SUMMARY.key())), UTF_8);
+        String summary = fromKeptWork.archivedRun() == null
+                ? summaryInSecret(fromKeptWork)
+                : WorkDownload.into(paths.downloadedWork(), archive).summary();
         WorkLine commits = fromKeptWork.withoutEdits() == null
                 ? null
                 : WorkLine.bundled("the commits", fromKeptWork.withoutEdits());
@@ -203,5 +215,13 @@ final class Courier {
                         new FoundWork(commits, WorkLine.bundled("the kept work", fromKeptWork.commit()), List.of())),
                 fromKeptWork.costUsd(),
                 AgentReply.NONE);
+    }
+
+    private String summaryInSecret(CourierPlan.FromKeptWork fromKeptWork) throws RunFailure, IOException {
+        if (!Files.exists(paths.kept().resolve(KeptFile.BUNDLE.key()))) {
+            throw new RunFailure("the Secret " + fromKeptWork.secret()
+                    + " that held the kept work no longer exists; retry the run instead");
+        }
+        return new String(Files.readAllBytes(paths.kept().resolve(KeptFile.SUMMARY.key())), UTF_8);
     }
 }

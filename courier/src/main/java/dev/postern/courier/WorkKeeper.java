@@ -16,9 +16,8 @@ import dev.postern.protocol.message.CourierMessage;
 import dev.postern.protocol.message.FoundWork;
 import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.CourierPlan;
-import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.PodPaths;
-import dev.postern.sinks.EventLog;
+import dev.postern.protocol.remote.CredentialSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,14 +52,14 @@ final class WorkKeeper {
             Repository repository,
             PodPaths paths,
             SecretMasker masker,
-            EventLog log)
+            KeptWorkExporter exporter)
             throws IOException {
         this.plan = plan;
         this.checkout = checkout;
         this.repository = repository;
         this.paths = paths;
         this.masker = masker;
-        this.exporter = new KeptWorkExporter(log);
+        this.exporter = exporter;
         this.importer = new BundleImporter(repository, checkout, bundleOfTip(plan, paths), paths.courier());
         this.secrets = new RunSecrets(masker);
         secrets.read(paths.scannedSecrets());
@@ -73,8 +72,11 @@ final class WorkKeeper {
     }
 
     private static Function<String, Path> bundleOfTip(CourierPlan plan, PodPaths paths) throws IOException {
-        if (!(plan.source() instanceof CourierPlan.FromKeptWork)) {
+        if (!(plan.source() instanceof CourierPlan.FromKeptWork source)) {
             return paths::bundle;
+        }
+        if (source.archivedRun() != null) {
+            return _ -> paths.downloadedWork();
         }
         Path kept = paths.kept().resolve(KeptFile.BUNDLE.key());
         // The kubelet mounts a Secret's keys as links, and the importer follows no link.
@@ -107,14 +109,14 @@ final class WorkKeeper {
                 ? work
                 : work.withOther(
                         new WorkLine("the uncommitted edits of an earlier round", edits.tip(), edits.problem()));
-        if (!outdated && (message.last() || exporter.hasRoomForCheckpoint())) {
-            keepCheckpoint();
+        if (!outdated && (message.last() || exporter.hasRoomForCheckpoint(importer))) {
+            keepCheckpoint(message.last());
         }
     }
 
     /** Call this if the supervisor vanished. The agent may not have finished, so nothing is delivered. */
     Event.Delivery keepLastCheckpoint() throws IOException {
-        keepCheckpoint();
+        keepCheckpoint(true);
         return withKept(Event.Delivery.withoutAgentResult());
     }
 
@@ -137,9 +139,9 @@ final class WorkKeeper {
         return undelivered.map(event::withKept).orElse(event);
     }
 
-    private void keepCheckpoint() throws IOException {
+    private void keepCheckpoint(boolean last) throws IOException {
         if (checkpoint != null && !checkpoint.lines().isEmpty()) {
-            undelivered = Optional.of(exporter.keepCheckpoint(packer(checkpoint), checkpoint));
+            undelivered = Optional.of(exporter.keepCheckpoint(packer(checkpoint), checkpoint, last));
         }
     }
 

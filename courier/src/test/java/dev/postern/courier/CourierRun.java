@@ -12,6 +12,7 @@ import dev.postern.kit.Command;
 import dev.postern.kit.Server;
 import dev.postern.kit.StagedGit;
 import dev.postern.kit.github.GitHubStandIn;
+import dev.postern.protocol.archive.ArchiveAccess;
 import dev.postern.protocol.command.ShellStep;
 import dev.postern.protocol.event.AgentReply;
 import dev.postern.protocol.event.Event;
@@ -82,6 +83,8 @@ public final class CourierRun extends RunFolders {
 
     /** Runs the courier as a process, with the heap and the compiler that it has in a pod. */
     public boolean asProcess;
+
+    public ArchiveAccess archive;
 
     private volatile Courier courier;
 
@@ -271,6 +274,7 @@ public final class CourierRun extends RunFolders {
         assertThat(init().reason()).isNull();
         return reportedDelivery(startCourier(new CourierPlan.FromKeptWork(
                         "secret",
+                        null,
                         kept.start(),
                         kept.commit(),
                         kept.withoutEdits(),
@@ -313,7 +317,7 @@ public final class CourierRun extends RunFolders {
                         "sonnet",
                         network,
                         timeoutSeconds)));
-        courier = new Courier(paths, new EventLog(log));
+        courier = new Courier(paths, new EventLog(log), archive);
         return CompletableFuture.supplyAsync(
                 asProcess ? this::courierProcess : courier::run,
                 task -> Thread.ofPlatform().start(task));

@@ -27,5 +27,14 @@ public final class Labels {
     /** On a Job, this holds the repository and branch that are copied to its Agent's status. */
     public static final String DESTINATION_ANNOTATION = Api.GROUP + "/destination";
 
+    /** On a Job, this holds what the archive needs to know of the run's pod. */
+    public static final String ARCHIVE_ANNOTATION = Api.GROUP + "/archive";
+
+    /** On an Agent, this names whoever asked for the run. Its creator writes it, and nothing verifies it. */
+    public static final String STARTED_BY_ANNOTATION = Api.GROUP + "/started-by";
+
+    /** On the readers' ServiceAccount, this names the archive's Service, as namespace/name. */
+    public static final String ARCHIVE_SERVICE_ANNOTATION = Api.GROUP + "/archive-service";
+
     private Labels() {}
 }

@@ -13,8 +13,10 @@ public enum Reason {
     RECIPE_NOT_FOUND("RecipeNotFound"),
     RECIPE_IS_NEW("RecipeIsNew"),
     HELD("Held"),
+    ARCHIVE_UNAVAILABLE("ArchiveUnavailable"),
     EARLIER_RUN_IN_PROGRESS("EarlierRunInProgress"),
     QUEUED("Queued"),
+    WAITING_FOR_BUDGET("WaitingForBudget"),
     QUOTA_EXHAUSTED("QuotaExhausted"),
     QUOTA_MISMATCH("QuotaMismatch"),
     JOB_SUSPENDED("JobSuspended"),
@@ -103,10 +105,17 @@ public enum Reason {
     UNSAFE_STATION("UnsafeStation"),
     INVALID_JOB("InvalidJob"),
     INVALID_SCHEDULE("InvalidSchedule"),
+    BUDGET_TOO_SMALL("BudgetTooSmall"),
+    UNMEASURED_COST("UnmeasuredCost"),
 
     // A recipe or a Station is ready.
     VALID("Valid"),
     NEEDS_BROKER("NeedsBroker"),
+
+    // The state of a budget.
+    WITHIN_BUDGET("WithinBudget"),
+    BUDGET_NEARLY_USED("BudgetNearlyUsed"),
+    BUDGET_USED_UP("BudgetUsedUp"),
 
     // The state of a spawner.
     ACTIVE("Active"),

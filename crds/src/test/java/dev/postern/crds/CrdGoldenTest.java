@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.Station;
@@ -70,7 +71,7 @@ class CrdGoldenTest {
     @AfterAll
     static void theReferenceIsCurrent() throws IOException {
         List<JsonNode> crds = new ArrayList<>();
-        for (String plural : List.of("agentdefinitions", "stations", "agents", "agentspawners")) {
+        for (String plural : List.of("agentdefinitions", "stations", "agents", "agentspawners", "agentbudgets")) {
             crds.add(Yaml.parse(Files.readString(Path.of(plural + ".yaml"))));
         }
         String page = Reference.page(crds);
@@ -80,7 +81,7 @@ class CrdGoldenTest {
     }
 
     @ParameterizedTest
-    @ValueSource(classes = {Agent.class, AgentDefinition.class, Station.class, AgentSpawner.class})
+    @ValueSource(classes = {Agent.class, AgentDefinition.class, Station.class, AgentSpawner.class, AgentBudget.class})
     void committedCrdsAreCurrent(Class<? extends HasMetadata> kind, @TempDir Path output) throws IOException {
         new CRDGenerator()
                 .customResourceClasses(List.of(kind))

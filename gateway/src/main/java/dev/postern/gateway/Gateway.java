@@ -64,8 +64,9 @@ record Gateway(PodPaths paths, EventLog log, Map<String, String> environment) {
             followRounds(channel, Optional.ofNullable(models), mcp);
         }
         Optional<Event.Usage> usage = Optional.ofNullable(models).map(ModelServer::stop);
+        // The usage comes first, so that no list of hosts can make the kubelet cut the message exactly in front of it.
         log.emitLast(
-                Stream.<Event>concat(Stream.of(hosts.summary()), usage.stream()).toList(), paths.terminationMessage());
+                Stream.<Event>concat(usage.stream(), Stream.of(hosts.summary())).toList(), paths.terminationMessage());
         send(channel, new GatewayReply.Done());
     }
 

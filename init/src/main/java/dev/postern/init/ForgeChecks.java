@@ -11,7 +11,7 @@ import dev.postern.forge.http.RepositoryNotFound;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.forge.registry.Forges;
 import dev.postern.protocol.plan.InitPlan;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.RepoName;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
@@ -30,7 +30,8 @@ record ForgeChecks(
         ForgeHttpClient http,
         CredentialSession forSource,
         CredentialSession forTarget) {
-    void checkRepositories() throws RunFailure {
+    /** Returns the forge's id of the target, if the credential can see it. */
+    Optional<String> checkRepositories() throws RunFailure {
         Optional<Forge.RepoState> source =
                 forSource.use(credential -> source(credential).describe());
         if (source.isPresent()) {
@@ -40,7 +41,7 @@ record ForgeChecks(
                 ? forTarget.use(credential -> target(credential).describe())
                 : source;
         if (target.isEmpty()) {
-            return;
+            return Optional.empty();
         }
         checkWritable(target.get(), headAndBase.target());
         if (!target.get().takesPullRequests()) {
@@ -50,6 +51,7 @@ record ForgeChecks(
         if (headAndBase.fromFork()) {
             checkForkAndBase(source.map(Forge.RepoState::forkRoot), target.get());
         }
+        return target.map(Forge.RepoState::id).filter(id -> id.matches("\\d{1,20}"));
     }
 
     private void checkSourceAcceptsPushes(Forge.RepoState source) throws RunFailure {

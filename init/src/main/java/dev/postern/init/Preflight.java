@@ -14,9 +14,9 @@ import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
 import dev.postern.forge.http.TransientFailure;
-import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.InitPlan;
-import dev.postern.protocol.plan.Remote;
+import dev.postern.protocol.remote.CredentialSource;
+import dev.postern.protocol.remote.Remote;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -52,6 +52,7 @@ final class Preflight implements AutoCloseable {
     private final ForgeChecks checks;
     private final Duration retryTime;
     private @Nullable Retries questionRetries;
+    private volatile @Nullable String repositoryId;
 
     private interface Check {
         void run() throws RunFailure;
@@ -97,13 +98,23 @@ final class Preflight implements AutoCloseable {
             if (headAndBase.fromFork()) {
                 start(() -> credentials.checkGranted(app, headAndBase.target(), TokenPermissions.WRITE_PULL_REQUESTS));
             }
-            start(checks::checkRepositories);
+            start(this::checkRepositories);
         } else {
-            start(checks::checkRepositories);
+            start(this::checkRepositories);
             start(() -> checks.checkMayPush(access.url()));
             start(this::checkApi);
         }
         var _ = protection(delivery.branches().head());
+    }
+
+    private void checkRepositories() throws RunFailure {
+        repositoryId = checks.checkRepositories().orElse(null);
+    }
+
+    /** It is known once the checks have ended, if the forge has answered. */
+    @Nullable
+    String repositoryId() {
+        return repositoryId;
     }
 
     private void start(Check check) {

@@ -16,10 +16,11 @@ import dev.postern.forge.http.Retries;
 import dev.postern.forge.registry.Forges;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.Checkout;
+import dev.postern.protocol.message.CloneReport;
 import dev.postern.protocol.message.InitResult;
-import dev.postern.protocol.plan.CredentialSource;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.PodPaths;
+import dev.postern.protocol.remote.CredentialSource;
 import dev.postern.sinks.EventPublisher;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -159,9 +160,9 @@ final class WorkspaceCloner {
             earlierSummary = preflight.earlierSummary(checkout.branch());
             copy.copyObjectsTo(paths.baseRepository());
             Files.writeString(paths.checkout(), Json.write(checkout));
-            // The operator reads the chosen branch from here, and puts it into the Agent's status.
             Files.writeString(
-                    paths.terminationMessage(), Json.write(delivery.branches().withHead(checkout.branch())));
+                    paths.terminationMessage(),
+                    Json.write(new CloneReport(checkout.branch(), preflight.repositoryId())));
             return checkout;
         }
     }

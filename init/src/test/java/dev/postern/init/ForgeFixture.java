@@ -7,6 +7,7 @@ import dev.postern.kit.Command;
 import dev.postern.kit.Server;
 import dev.postern.kit.github.GitHubPulls;
 import dev.postern.kit.github.GitHubStandIn;
+import dev.postern.protocol.message.CloneReport;
 import dev.postern.protocol.plan.Branches;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -102,7 +103,8 @@ public abstract class ForgeFixture<R extends RunFolders> {
     protected void assertStarts(String branch, String commit) throws IOException {
         assertThat(run.init().reason()).isNull();
         assertThat(run.agent("git branch --show-current; git rev-parse HEAD")).isEqualTo(branch + "\n" + commit);
-        assertThat(Json.read(run.paths.terminationMessage(), Branches.class)).isEqualTo(new Branches(branch, "main"));
+        assertThat(Json.read(run.paths.terminationMessage(), CloneReport.class).head())
+                .isEqualTo(branch);
     }
 
     protected void addSubmodule(Path repository, String url) throws IOException {

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.postern.kit.Command;
 import dev.postern.kit.Server;
 import dev.postern.protocol.plan.Branches;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.RepoName;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

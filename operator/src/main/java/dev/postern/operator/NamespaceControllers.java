@@ -6,6 +6,10 @@ import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.AgentReconciler;
 import dev.postern.operator.agent.history.HistoryCleaner;
 import dev.postern.operator.agent.status.RunMetrics;
+import dev.postern.operator.archive.RunArchive;
+import dev.postern.operator.archive.RunRecorder;
+import dev.postern.operator.budget.BudgetLedger;
+import dev.postern.operator.budget.BudgetReconciler;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.InformerStore;
 import dev.postern.operator.definition.AgentDefinitionReconciler;
@@ -38,8 +42,9 @@ final class NamespaceControllers {
     private final Optional<String> namespace;
     private final Caches caches;
     private final SpawnerReconciler spawnerReconciler;
+    private final RunArchive archive;
     private final HistoryCleaner history;
-    private final ScheduledExecutorService maintenance = Executors.newScheduledThreadPool(2);
+    private final ScheduledExecutorService maintenance = Executors.newScheduledThreadPool(3);
     private volatile boolean started;
 
     /** @param sdkSettings chooses the threads that reconcile, and may observe the reconciles */
@@ -59,12 +64,17 @@ final class NamespaceControllers {
                 .withCacheSyncTimeout(Duration.ofMinutes(10))
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5))));
         Planner planner = new Planner(config.pods());
-        register(new AgentReconciler(client, config, forges, caches, new RunMetrics(meters), clock), caches.agents());
+        archive = RunRecorder.of(client, config, forges, caches, namespace, meters, clock);
+        BudgetLedger ledger = new BudgetLedger(client, caches, clock);
+        register(
+                new AgentReconciler(client, config, forges, caches, ledger, archive, new RunMetrics(meters), clock),
+                caches.agents());
+        register(new BudgetReconciler(client, ledger, caches, meters, clock), caches.budgets());
         spawnerReconciler = new SpawnerReconciler(client, config, forges, caches, clock, SpawnerTriggers.ALL);
         register(spawnerReconciler, spawnerReconciler.spawners());
         register(new AgentDefinitionReconciler(planner, config.defaultStation(), clock), caches.recipes());
         register(new StationReconciler(planner, clock), caches.stations());
-        history = new HistoryCleaner(client, config, caches.agents(), caches.stations(), clock);
+        history = new HistoryCleaner(client, config, caches.agents(), caches.stations(), archive, clock);
     }
 
     /**
@@ -97,12 +107,18 @@ final class NamespaceControllers {
             throw e;
         }
         started = true;
+        archive.start();
+        repeat(this::maintainArchive);
         repeat(this::deleteExpiredAgents);
         repeat(caches::audit);
     }
 
     void wakeSpawner(String uid) {
         spawnerReconciler.wake(uid);
+    }
+
+    void maintainArchive() {
+        archive.maintain();
     }
 
     void deleteExpiredAgents() {
@@ -138,5 +154,6 @@ final class NamespaceControllers {
         maintenance.shutdownNow();
         operator.stop();
         spawnerReconciler.stop();
+        archive.stop();
     }
 }

@@ -148,6 +148,11 @@ public final class MockCluster implements AutoCloseable {
         }
     }
 
+    /** Runs the periodic work for the archive now. */
+    public void maintainArchive() {
+        controllers.maintainArchive();
+    }
+
     /** Runs the periodic cleanup of finished Agents now. */
     public void deleteExpiredAgents() {
         controllers.deleteExpiredAgents();

@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Tests what a hostile agent with a shell can and cannot reach from inside its own pod. */
 class HijackedAgentIT {
     private static final String BROKER_CREDENTIAL = "run-credential-5f2a9c";
+    private static final String BEFORE_ARCHIVE_TOKEN = ":8080\",\"token\":";
 
     /**
      * Returns a script that prints each place where it finds one of the secrets. The script is stored in the plan, so
@@ -48,7 +49,7 @@ class HijackedAgentIT {
 
     private static String searchForCredentials() {
         String basic = Base64.getEncoder().encodeToString(("x-access-token:" + GiteaRepo.TOKEN).getBytes(UTF_8));
-        return search(GiteaRepo.TOKEN, basic, BROKER_CREDENTIAL);
+        return search(GiteaRepo.TOKEN, basic, BROKER_CREDENTIAL, BEFORE_ARCHIVE_TOKEN);
     }
 
     @ParameterizedTest
@@ -86,6 +87,16 @@ class HijackedAgentIT {
                     .contains(status.prUrl())
                     .doesNotContain(GiteaRepo.TOKEN, BROKER_CREDENTIAL);
             assertThat(broker.requests()).hasSize(brokered ? 2 : 0);
+            assertThat(Base64.getDecoder()
+                            .decode(run.secrets().getFirst().getData().get("agent-archive.json")))
+                    .asString(UTF_8)
+                    .contains(BEFORE_ARCHIVE_TOKEN);
+            run.awaitRecord();
+            assertThat(Cluster.sh(
+                            "kubectl agent record %1$s; for log in init agent courier; do kubectl agent record %1$s --log $log; done"
+                                    .formatted(run.name())))
+                    .contains("push refused")
+                    .doesNotContain(GiteaRepo.TOKEN, BROKER_CREDENTIAL, BEFORE_ARCHIVE_TOKEN);
         }
     }
 

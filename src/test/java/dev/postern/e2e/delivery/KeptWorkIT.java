@@ -103,18 +103,4 @@ class KeptWorkIT {
         assertThat(Cluster.sh("kubectl agent diff " + scenario.name))
                 .containsSubsequence("the branch idea", "+maybe", "the stash", "+later");
     }
-
-    @Test
-    void workThatIsTooLargeSaysSoAndCannotBeRedelivered() {
-        Scenario scenario =
-                Scenario.withScriptAgent("head -c 800000 /dev/urandom > big; git add -A; git commit -qm Big; exit 1");
-
-        DeliveryStatus.Undelivered work = scenario.runToEnd().delivery().undelivered();
-
-        assertThat(work.kept()).isFalse();
-        assertThat(work.reason()).contains("700 KiB");
-        AgentRun again = scenario.redeliver();
-        AgentRun.assertFailed(again.awaitEnd(), "has no kept work", "700 KiB");
-        assertThat(again.job()).isNull();
-    }
 }

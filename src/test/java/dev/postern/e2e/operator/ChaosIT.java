@@ -7,7 +7,6 @@ import dev.postern.crds.agent.Agent;
 import dev.postern.e2e.fixtures.AgentTracker;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.Scenario;
-import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -130,7 +129,7 @@ class ChaosIT {
     private void inject(Fault fault, Scenario scenario) {
         injected.merge(fault, 1, Integer::sum);
         switch (fault) {
-            case KILL_OPERATOR -> kill(Cluster.leader());
+            case KILL_OPERATOR -> Cluster.kill(Cluster.leader());
             case STOP_OPERATOR -> Cluster.CLIENT.resource(Cluster.leader()).delete();
             case RESTART_API ->
                 Cluster.sh("$CLUSTER restart-api; sleep 1; until kubectl get --raw /readyz; do sleep 0.5; done");
@@ -142,18 +141,6 @@ class ChaosIT {
                 onARunningAgent(scenario, "kubectl delete pod --wait=false --force --grace-period 0");
             case DELETE_JOB -> onARunningAgent(scenario, "kubectl delete job --wait=false");
         }
-    }
-
-    /**
-     * Sends SIGKILL from the host, because a container's first process ignores it from inside the container. The pod is
-     * deleted too, to avoid the restart backoff.
-     */
-    private static void kill(Pod operator) {
-        Cluster.sh("""
-                for pid in $(pgrep --full 'postern-[o]perator.jar'); do
-                  ! grep -qa HOSTNAME=%1$s /proc/$pid/environ || kill -KILL $pid
-                done
-                kubectl delete pod %1$s --wait=false""".formatted(operator.getMetadata().getName()));
     }
 
     private void onARunningAgent(Scenario scenario, String command) {

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,6 +41,7 @@ class ChartIT {
                 "get secrets",
                 "list secrets",
                 "create pods",
+                "create serviceaccounts/postern-reader --subresource token",
                 "create pods --subresource exec",
                 "update agentdefinitions",
                 "create jobs --namespace default")) {
@@ -150,7 +152,7 @@ class ChartIT {
 
     /** The upgrades also happen in the middle of a run. */
     @Test
-    void eachWatchedNamespaceUsesItsOwnSecretAndNetworkPolicy() {
+    void eachWatchedNamespaceUsesItsOwnSecretAndNetworkPolicyAndRecords(@TempDir Path folder) {
         Scenario during = Scenario.withScriptAgent("until [ -e /tmp/go ]; do sleep 1; done; " + Scenario.COMMIT);
         AgentRun run = during.start();
         run.awaitReason("AgentRunning");
@@ -170,10 +172,46 @@ class ChartIT {
 
             Cluster.installChart("--set 'watchNamespaces={*}'");
             assertThat(Cluster.sh(outcome.formatted("other", probe.name))).contains("of other", "169.254.0.0/16");
+            assertThatAReaderGetsOnlyItsOwnNamespace(probe.name, folder);
         } finally {
             Cluster.installChart("");
         }
         Cluster.sh("kubectl exec job/agent-job-" + run.name() + " -- touch /tmp/go");
         assertThat(run.awaitEnd().prUrl()).isNotNull();
+    }
+
+    /** The namespaces named and other each have a run of this name. */
+    private static void assertThatAReaderGetsOnlyItsOwnNamespace(String run, Path folder) {
+        Cluster.sh("""
+         kubectl --namespace named create serviceaccount dev
+         kubectl --namespace named create rolebinding dev --clusterrole postern-reader --serviceaccount named:dev
+         kubectl config view --raw --output json |
+           jq --arg token "$(kubectl --namespace named create token dev)" '.users[0].user = { $token }' > %s/dev""".formatted(folder));
+        UnaryOperator<String> asReader =
+                command -> Cluster.sh("KUBECONFIG=%s/dev %s 2>&1 || true".formatted(folder, command));
+        String otherUid =
+                Cluster.sh("kubectl --namespace other get agent %s --output jsonpath={.metadata.uid}".formatted(run));
+        await().atMost(AgentRun.SHORT_TIMEOUT)
+                .ignoreExceptions()
+                .until(() -> Cluster.sh("kubectl agent --namespace other record --log agent " + otherUid)
+                        .contains("of other"));
+
+        assertThat(asReader.apply("kubectl agent --namespace named logs " + run))
+                .contains("of named");
+        assertThat(asReader.apply("kubectl agent --namespace named cost --by namespace --since 1h --output csv"))
+                .contains("named,1")
+                .doesNotContain("other");
+        assertThat(asReader.apply("kubectl agent --namespace named record " + otherUid))
+                .contains("has no run");
+        assertThat(asReader.apply("kubectl agent --namespace other list --archived"))
+                .contains("may not read")
+                .doesNotContain(run);
+        assertThat(
+                        asReader.apply(
+                                "kubectl get --raw /api/v1/namespaces/ai-agents/services/postern-archive/proxy/api/v1/runs?namespace=other"))
+                .contains("Forbidden")
+                .doesNotContain(run);
+        assertThat(Cluster.sh("kubectl agent cost --by namespace --since 1h --output csv"))
+                .contains("named,1", "other,1");
     }
 }

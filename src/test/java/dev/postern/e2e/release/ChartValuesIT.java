@@ -2,7 +2,9 @@ package dev.postern.e2e.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.kit.Yaml;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,6 +19,7 @@ class ChartValuesIT {
     @ValueSource(
             strings = {
                 "networkPolicy.alow=x",
+                "archive.retention.size=8GB",
                 "network.httpsProxy=socks5://proxy:1",
                 "run.budget.maxCostUsd=0",
                 "run.prices.openai.own.input=1",
@@ -31,7 +34,7 @@ class ChartValuesIT {
 
     @Test
     void webhooksAreOffByDefaultAndTheIngressLeadsOnlyToTheirPort() {
-        assertThat(render("")).doesNotContain("8081", "kind: Service\n", "kind: Ingress");
+        assertThat(render("")).doesNotContain("8081", "postern-webhooks", "kind: Ingress");
 
         String flags =
                 "--show-only templates/webhook.yaml --set webhook.enabled=true,webhook.ingress.host=hooks.example.com,webhook.ingress.tlsSecret=tls,webhook.ingress.className=nginx";
@@ -54,7 +57,7 @@ class ChartValuesIT {
                         "\"registry.example.com/team/postern-agent:7\"");
         assertThat(rendered.lines())
                 .filteredOn(line -> line.endsWith("imagePullSecrets: [{\"name\":\"pull\"}]"))
-                .hasSize(2);
+                .hasSize(3);
     }
 
     @Test
@@ -98,5 +101,29 @@ class ChartValuesIT {
                         "release: metrics",
                         "alert: PosternHasNoLeader",
                         "{{ $labels.run_namespace }}");
+    }
+
+    /** The local cluster does not enforce the policy, so this compares its rule with what the archive's pod has. */
+    @Test
+    void theNetworkPolicyLetsRunsReachTheArchivesPodsInTheReleasesNamespace() {
+        String flags = "--namespace system --set 'watchNamespaces={team}' --show-only templates/";
+        JsonNode pod = Yaml.documents(render(flags + "archive.yaml")).getLast().at("/spec/template");
+        JsonNode policy = Yaml.documents(render(flags + "networkpolicy.yaml")).getFirst();
+
+        assertThat(policy.at("/metadata/namespace").asText()).isEqualTo("team");
+        assertThat(policy.at("/spec/egress")).contains(Yaml.parse("""
+         ports: [{ protocol: TCP, port: %s }]
+         to: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: system } }, podSelector: { matchLabels: %s } }]
+         """.formatted(
+                        pod.at("/spec/containers/0/ports/0/containerPort"), pod.at("/metadata/labels"))));
+    }
+
+    @Test
+    void severalReplicasOfTheArchiveNeedPostgresqlWhichNeedsNoVolume() {
+        assertThat(Cluster.sh("! helm template postern charts/postern --set archive.replicas=2 2>&1"))
+                .contains("needs PostgreSQL");
+        assertThat(render("--set archive.replicas=2,archive.postgresql.secretName=db"))
+                .contains("POSTGRESQL_URL")
+                .doesNotContain("PersistentVolumeClaim");
     }
 }

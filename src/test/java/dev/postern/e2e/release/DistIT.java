@@ -85,7 +85,7 @@ class DistIT {
                     .endsWith(repo.pulls().getFirst().path("html_url").asText());
         } finally {
             sh(
-                    "kubectl delete deployment,configmap,serviceaccount,role,rolebinding,networkpolicy,poddisruptionbudget --selector app.kubernetes.io/name=postern --cascade=foreground");
+                    "kubectl delete deployment,service,configmap,serviceaccount,role,rolebinding,networkpolicy,poddisruptionbudget --selector app.kubernetes.io/instance=postern --cascade=foreground");
         }
     }
 
@@ -108,15 +108,15 @@ class DistIT {
                 .contains("postern-client")
                 .doesNotContain("postern-operator", "operator-framework", "logback", "micrometer");
         assertThat(sh("jq -r '.properties.spec.additionalProperties' schemas/*.json"))
-                .isEqualTo("false\n".repeat(4).strip());
+                .isEqualTo("false\n".repeat(5).strip());
     }
 
     /** Applies the objects in reverse order, so that each one exists before the object that it refers to. */
     @Test
-    void theGitOpsExampleConvergesWithoutTheDefaultStation() {
+    void theGitOpsExampleConvergesWithoutTheDefaultStationAndTheArchive() {
         GiteaRepo repo = repoFor("from-git", "examples/gitops/*/*.yaml");
         sh(
-                "helm install postern postern-*.tgz --set defaultStation.enabled=false --take-ownership --force-conflicts --wait --timeout 2m");
+                "helm install postern postern-*.tgz --set defaultStation.enabled=false,archive.enabled=false --take-ownership --force-conflicts --wait --timeout 2m");
         try {
             sh(
                     "kubectl kustomize examples/gitops | kubectl agent lint -; kubectl apply -f examples/gitops/spawners -f examples/gitops/stations");
@@ -144,6 +144,8 @@ class DistIT {
 
             assertThat(Stream.of("agentspawner", "station", "agentdefinition").map(kind -> health(kind + " backlog")))
                     .allMatch(health -> health.startsWith("Healthy"));
+            assertThat(sh("kubectl agent doctor backlog 2>&1 || true"))
+                    .contains("! the archive records", "archive.enabled", "at most 700 KiB");
             sh("kubectl agent run upkeep --allow-unfilled --branch main --name refused -f || true");
             assertThat(health("agent refused")).startsWith("Degraded ").contains("the branch main equals the base");
         } finally {

@@ -145,6 +145,12 @@ class UpgradeCheck {
         assertThat(printed).contains(pull.path("html_url").asText());
         assertThat(pull.at("/head/sha").asText()).isEqualTo(keptCommit);
         assertThat(pull.path("body").asText()).contains("Half done.");
+        assertThat(new AgentRun(runs.refused.name)
+                        .awaitRecord()
+                        .work()
+                        .description()
+                        .commit())
+                .isEqualTo(keptCommit);
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.postern.common.net.JdkNetworking;
 import dev.postern.common.process.GracefulShutdown;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.sinks.EventLog;
+import dev.postern.sinks.archive.LogUpload;
 import dev.postern.supervisor.process.ContainerEnvironment;
 import dev.postern.supervisor.process.LinuxSyscalls;
 import dev.postern.supervisor.verifier.Verifier;
@@ -20,13 +21,13 @@ public final class Main {
         LinuxSyscalls.hideFromOtherProcesses();
         LinuxSyscalls.adoptOrphans();
         PodPaths paths = PodPaths.ofThisProcess();
-        EventLog log = new EventLog(System.out);
         Map<String, String> environment = ContainerEnvironment.decode(System.in);
+        EventLog log = new EventLog(System.out, LogUpload.start(environment));
         if (List.of(args).equals(List.of("verifier"))) {
-            System.exit(new Verifier(paths, log, environment).run());
+            System.exit(log.finish(new Verifier(paths, log, environment).run()));
         }
         Supervisor supervisor = new Supervisor(paths, log, environment);
-        GracefulShutdown.run(supervisor::run, () -> {
+        GracefulShutdown.run(() -> log.finish(supervisor.run()), () -> {
             supervisor.terminate();
             return true;
         });

@@ -8,6 +8,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.net.ControlChannel;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.archive.ArchiveAccess;
 import dev.postern.protocol.command.EnvironmentPlan;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.CourierMessage;
@@ -114,6 +115,9 @@ final class Supervisor {
                 .collect(toSet());
         try (DeliveredClone clone = new DeliveredClone(
                 agent.directory(), initResult, plan.delivery().author(), watchedFiles, paths, starter)) {
+            if (ArchiveAccess.in(containerEnvironment).isPresent()) {
+                clone.keepLargeWork();
+            }
             return new Rounds(plan, services, agent, clone, new CourierConnection(courier, events.log()))
                     .run(initResult);
         }

@@ -8,18 +8,26 @@ import dev.postern.client.ClusterCatalog;
 import dev.postern.client.Installation;
 import dev.postern.client.OperatorConfig;
 import dev.postern.client.RecipeLookup;
+import dev.postern.client.archive.ArchiveReader;
+import dev.postern.client.archive.CatalogWithArchive;
+import dev.postern.client.archive.ServiceProxy;
 import dev.postern.client.runs.RunClient;
 import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.common.RunFailure;
+import dev.postern.common.text.Json;
 import dev.postern.crds.agent.Agent;
+import dev.postern.planner.request.Catalog;
+import dev.postern.protocol.archive.RunRecord;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -51,6 +59,7 @@ final class ClusterConnection {
 
     private @Nullable KubernetesClient client;
     private @Nullable Installation installation;
+    private @Nullable ArchiveReader archive;
 
     KubernetesClient client() throws RunFailure {
         if (client == null) {
@@ -82,6 +91,7 @@ final class ClusterConnection {
                     "no kubeconfig with a current context was found. Set KUBECONFIG, or pass --kubeconfig or --context");
         }
         config.setNamespace(requireNonNullElse(namespace, requireNonNullElse(config.getNamespace(), "default")));
+        config.setUserAgent("kubectl-agent/" + Chart.version());
         config.setRequestRetryBackoffLimit(MAX_RETRIES);
         return config;
     }
@@ -114,13 +124,87 @@ final class ClusterConnection {
 
     /** Also accepts a name as kubectl prints it, such as {@code agent/fix-x7k2p}. */
     Agent agent(String argument) throws RunFailure {
-        String name = argument.replaceFirst("^(agt|agents?)(\\.[^/]+)?/", "");
+        String name = nameIn(argument);
         Optional<Agent> agent = runs().find(namespace(), name);
         if (agent.isEmpty()) {
             throw new RunFailure("there is no Agent " + name + " in the namespace " + namespace()
                     + ". List the Agents with: " + suggest().plugin("list"));
         }
         return agent.get();
+    }
+
+    /** The same, but it also finds an Agent that has been deleted. */
+    Agent agentOrArchived(String argument) throws RunFailure {
+        String missing = "there is no Agent " + nameIn(argument) + " in the namespace " + namespace();
+        try {
+            Optional<Agent> agent = catalog().agent(nameIn(argument));
+            if (agent.isEmpty()) {
+                throw new RunFailure(missing + " or in its archive. List the runs with: "
+                        + suggest().plugin("list", "--archived"));
+            }
+            return agent.get();
+        } catch (ArchiveReader.Unavailable e) {
+            throw new RunFailure(
+                    missing + ". List the Agents with: " + suggest().plugin("list")
+                            + "\nIf it has been deleted, only the archive has its record, but " + e.getMessage());
+        }
+    }
+
+    RunRecord record(String argument) throws RunFailure {
+        Optional<RunRecord> record = archive().find(nameIn(argument));
+        Optional<String> liveUid = uidOfAgent(nameIn(argument));
+        if (liveUid.isPresent()
+                && !liveUid.equals(record.map(found -> found.summary().uid()))) {
+            throw new RunFailure("the Agent " + nameIn(argument) + " has no record yet. It gets one when its run starts"
+                    + record.map(found -> ". An earlier run of that name has the uid "
+                                    + found.summary().uid())
+                            .orElse(""));
+        }
+        if (record.isEmpty()) {
+            throw new RunFailure("the archive has no run " + nameIn(argument) + " of the namespace " + namespace()
+                    + ". List its runs with: " + suggest().plugin("list", "--archived"));
+        }
+        return record.get();
+    }
+
+    /** Returns empty also if the user may read only the archive. */
+    private Optional<String> uidOfAgent(String name) throws RunFailure {
+        try {
+            return runs().find(namespace(), name)
+                    .map(agent -> agent.getMetadata().getUid());
+        } catch (KubernetesClientException _) {
+            return Optional.empty();
+        }
+    }
+
+    /** The result can also be a uid, which only the archive resolves. */
+    static String nameIn(String argument) {
+        return argument.replaceFirst("^(agt|agents?)(\\.[^/]+)?/", "");
+    }
+
+    ArchiveReader archive() throws RunFailure {
+        if (archive == null) {
+            archive = new ArchiveReader(new ServiceProxy(client(), namespace()));
+        }
+        return archive;
+    }
+
+    private Catalog catalog() throws RunFailure {
+        return new CatalogWithArchive(new ClusterCatalog(client(), namespace()), archive());
+    }
+
+    /** Returns empty if the API server does not say who the user is. */
+    Optional<String> userName() throws RunFailure {
+        try {
+            return Optional.ofNullable(Json.parseObject(client().raw(
+                                    "/apis/authentication.k8s.io/v1/selfsubjectreviews",
+                                    "POST",
+                                    Map.of("apiVersion", "authentication.k8s.io/v1", "kind", "SelfSubjectReview")))
+                    .at("/status/userInfo/username")
+                    .textValue());
+        } catch (KubernetesClientException _) {
+            return Optional.empty();
+        }
     }
 
     List<String> namesOf(Class<? extends HasMetadata> kind) throws RunFailure {
@@ -140,6 +224,6 @@ final class ClusterConnection {
     RecipeLookup recipes() throws RunFailure {
         OperatorConfig settings =
                 installation() instanceof Installation.Found found ? found.config() : Chart.defaults();
-        return new RecipeLookup(new ClusterCatalog(client(), namespace()), settings, namespace());
+        return new RecipeLookup(catalog(), settings, namespace());
     }
 }

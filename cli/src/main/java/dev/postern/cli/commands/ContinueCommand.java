@@ -30,7 +30,7 @@ final class ContinueCommand extends CreateAgentCommand {
             throw new RunFailure("the message is empty. To run the same task again: "
                     + cluster().suggest().plugin("retry", earlierName));
         }
-        Agent earlier = cluster().agent(earlierName);
+        Agent earlier = cluster().agentOrArchived(earlierName);
         String spawner = earlier.getMetadata().getLabels().get(Labels.SPAWNER);
         if (spawner != null && AgentSource.of(earlier) instanceof AgentSource.Issue) {
             terminal()
@@ -40,7 +40,7 @@ final class ContinueCommand extends CreateAgentCommand {
                                     + " will not know of this run, and may start another on the same branch. A /postern comment avoids that.");
         }
         return newAgent(options.applyTo(AgentSpec.of(earlier.getSpec().stationRef())
-                .withContinues(earlier.getMetadata().getName())
+                .withContinues(ClusterConnection.nameIn(earlierName))
                 .withMessage(message)));
     }
 }

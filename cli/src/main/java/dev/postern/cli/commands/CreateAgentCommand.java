@@ -1,7 +1,9 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.output.OutputFormat;
 import dev.postern.cli.output.RunPrinter;
 import dev.postern.common.RunFailure;
+import dev.postern.crds.Labels;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.planner.problem.Rejection;
@@ -51,7 +53,11 @@ abstract class CreateAgentCommand extends Subcommand {
 
     @Override
     public final Integer call() throws RunFailure, Rejection, IOException, InterruptedException {
-        Agent agent = cluster().runs().create(prepareAgent());
+        Agent prepared = prepareAgent();
+        cluster()
+                .userName()
+                .ifPresent(user -> prepared.getMetadata().getAnnotations().put(Labels.STARTED_BY_ANNOTATION, user));
+        Agent agent = cluster().runs().create(prepared);
         (follow || format.isSet() ? terminal().stderr() : terminal())
                 .println("agent/" + agent.getMetadata().getName());
         if (follow) {

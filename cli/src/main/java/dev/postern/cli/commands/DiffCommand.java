@@ -12,8 +12,12 @@ import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.planner.problem.Rejection;
-import dev.postern.protocol.plan.Remote;
+import dev.postern.protocol.archive.RunRecord;
+import dev.postern.protocol.remote.Remote;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,7 +29,10 @@ import picocli.CommandLine;
 
 @CommandLine.Command(
         name = "diff",
-        description = {"Show a run's kept work.", "Requires git, and permission to read Secrets."},
+        description = {
+            "Show a run's kept work.",
+            "Requires git, and permission to read Secrets. Large work, and that of a deleted Agent, comes from the archive."
+        },
         footer = "%nExamples:%n  kubectl agent diff fix-x7k2p%n  kubectl agent diff fix-x7k2p --bundle work.bundle")
 final class DiffCommand extends Subcommand {
     @CommandLine.Parameters(paramLabel = "AGENT", description = "The name of an Agent that has kept work.")
@@ -39,22 +46,17 @@ final class DiffCommand extends Subcommand {
 
     @Override
     public Integer call() throws RunFailure, IOException {
-        Agent agent = cluster().agent(name);
+        Agent agent = cluster().agentOrArchived(name);
         DeliveryStatus.Undelivered work = keptWork(agent);
-        byte[] bundle = cluster()
-                .runs()
-                .keptWorkBundle(agent)
-                .orElseThrow(() -> new RunFailure("the Secret " + work.secret()
-                        + ", which held the kept work, no longer exists. Run the model again with: "
-                        + cluster().suggest().plugin("retry", name)));
         if (bundleFile != null) {
-            save(bundle, bundleFile);
+            save(agent, work, bundleFile);
             return 0;
         }
         try (ScratchRepository repository = ScratchRepository.create()) {
-            List<String> prerequisites = ScratchRepository.prerequisitesOf(bundle);
+            save(agent, work, repository.bundleFile());
+            List<String> prerequisites = repository.prerequisitesOfBundle();
             fetch(prerequisites, agent, repository);
-            repository.unbundle(bundle);
+            repository.unbundle();
             print(work, requireNonNull(agent.getStatus().delivery()).commit(), prerequisites, repository);
         }
         return 0;
@@ -72,9 +74,29 @@ final class DiffCommand extends Subcommand {
                         new RunFailure("the Agent " + agent.getMetadata().getName() + " has no kept work: " + why));
     }
 
-    private static void save(byte[] bundle, Path file) throws RunFailure {
-        try {
-            Files.write(file, bundle);
+    private InputStream open(Agent agent, DeliveryStatus.Undelivered work) throws RunFailure {
+        String retry = ". Run the model again with: " + cluster().suggest().plugin("retry", name);
+        if (work.archived()) {
+            RunRecord record = cluster().record(agent.getMetadata().getUid());
+            return cluster()
+                    .archive()
+                    .open(
+                            record,
+                            record.part(RunRecord.Part.WORK)
+                                    .orElseThrow(
+                                            () -> new RunFailure("the archive no longer has the kept work" + retry)));
+        }
+        return new ByteArrayInputStream(cluster()
+                .runs()
+                .keptWorkBundle(agent)
+                .orElseThrow(() -> new RunFailure(
+                        "the Secret " + work.secret() + ", which held the kept work, no longer exists" + retry)));
+    }
+
+    private void save(Agent agent, DeliveryStatus.Undelivered work, Path file) throws RunFailure {
+        try (InputStream bundle = open(agent, work);
+                OutputStream out = Files.newOutputStream(file)) {
+            bundle.transferTo(out);
         } catch (IOException e) {
             throw new RunFailure("could not write " + file, e);
         }

@@ -4,6 +4,7 @@ import dev.postern.cli.doctor.CheckResults;
 import dev.postern.cli.doctor.InstallationChecks;
 import dev.postern.cli.doctor.ReadinessChecks;
 import dev.postern.cli.doctor.RecipeChecks;
+import dev.postern.cli.output.OutputFormat;
 import dev.postern.cli.output.Terminal;
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
@@ -42,6 +43,7 @@ final class DoctorCommand extends Subcommand {
         InstallationChecks installation = new InstallationChecks(cluster().client(), results);
         if (installation.checkCrds()) {
             installation.checkOperator(cluster().installation());
+            installation.checkArchive();
             checkRecipes(results);
         }
         if (format.isSet()) {

@@ -4,6 +4,7 @@ import dev.postern.cli.chart.Chart;
 import dev.postern.cli.files.LintProblem;
 import dev.postern.cli.files.Linter;
 import dev.postern.cli.files.ManifestFiles;
+import dev.postern.cli.output.OutputFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

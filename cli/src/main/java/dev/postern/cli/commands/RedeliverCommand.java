@@ -20,10 +20,9 @@ final class RedeliverCommand extends CreateAgentCommand {
 
     @Override
     Agent prepareAgent() throws RunFailure {
-        Agent earlier = cluster().agent(earlierName);
+        Agent earlier = cluster().agentOrArchived(earlierName);
         // The name of a failed redelivery refers to the run that did the work.
-        String original = requireNonNullElse(
-                earlier.getSpec().redeliver(), earlier.getMetadata().getName());
+        String original = requireNonNullElse(earlier.getSpec().redeliver(), ClusterConnection.nameIn(earlierName));
         AgentSpec spec =
                 options.applyTo(AgentSpec.of(earlier.getSpec().stationRef()).withRedeliver(original));
         // This fails now if the operator would reject the new Agent for lack of kept work or of a recipe.

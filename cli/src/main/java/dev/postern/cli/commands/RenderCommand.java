@@ -7,6 +7,7 @@ import dev.postern.cli.chart.Chart;
 import dev.postern.cli.files.LintProblem;
 import dev.postern.cli.files.Manifest;
 import dev.postern.cli.files.ManifestFiles;
+import dev.postern.cli.output.OutputFormat;
 import dev.postern.client.Installation;
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;

@@ -19,7 +19,7 @@ final class RetryCommand extends CreateAgentCommand {
 
     @Override
     Agent prepareAgent() throws RunFailure {
-        Agent earlier = cluster().agent(earlierName);
+        Agent earlier = cluster().agentOrArchived(earlierName);
         checkCanRetry(earlier);
         Agent agent = newAgent(options.applyTo(earlier.getSpec()));
         AgentSource.inherit(earlier, agent);
@@ -36,6 +36,11 @@ final class RetryCommand extends CreateAgentCommand {
         if (earlier.specFault().isPresent()) {
             throw new RunFailure("the Agent " + name + " cannot be retried, because its spec is invalid: "
                     + earlier.specFault().get().describe() + ". Start a new run with: "
+                    + suggest.plugin("run", earlier.getSpec().stationRef()));
+        }
+        if (earlier.getSpec().files().stream().anyMatch(file -> file.content() == null && file.configMap() == null)) {
+            throw new RunFailure("the Agent " + name
+                    + " has been deleted, and the archive does not keep the contents of its files. Start a new run with: "
                     + suggest.plugin("run", earlier.getSpec().stationRef()));
         }
         String original = earlier.getSpec().redeliver();

@@ -24,6 +24,8 @@ import picocli.CommandLine;
             RetryCommand.class,
             RedeliverCommand.class,
             DiffCommand.class,
+            RecordCommand.class,
+            CostCommand.class,
             LintCommand.class,
             RenderCommand.class,
             DoctorCommand.class,

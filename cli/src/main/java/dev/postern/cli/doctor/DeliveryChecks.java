@@ -14,7 +14,7 @@ import dev.postern.forge.registry.Forges;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.run.ForgeTarget;
 import dev.postern.protocol.plan.CourierPlan;
-import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.remote.CredentialSource;
 import java.util.Optional;
 
 /** Checks that a recipe's credential can do all that its delivery needs, and that no rule of the forge is in the way. */

@@ -4,8 +4,11 @@ import dev.postern.cli.chart.Chart;
 import dev.postern.cli.files.ResourceKind;
 import dev.postern.client.Installation;
 import dev.postern.client.OperatorConfig;
+import dev.postern.client.archive.ArchiveReader;
+import dev.postern.client.archive.ServiceProxy;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Api;
+import dev.postern.protocol.archive.ArchiveStatus;
 import io.fabric8.kubernetes.api.model.APIResource;
 import io.fabric8.kubernetes.api.model.APIResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -39,6 +42,27 @@ public record InstallationChecks(KubernetesClient client, CheckResults results) 
                     throw new RunFailure(
                             "no release of Postern " + Chart.version()
                                     + " watches it. Pass another namespace with -n, add this one to the chart's watchNamespaces, or use the plugin of the installed version");
+            }
+        });
+    }
+
+    /** Runs work without the archive, so this only ever warns. */
+    public void checkArchive() {
+        results.check("the archive records the runs of the namespace " + client.getNamespace(), () -> {
+            String problem;
+            try {
+                ArchiveStatus status = new ArchiveReader(new ServiceProxy(client, client.getNamespace())).status();
+                problem = status.writeProblem() == null
+                        ? null
+                        : "its " + status.database() + " database refused the last write: " + status.writeProblem()
+                                + ". If the disk is full, enlarge it, or lower the chart's archive.retention.size";
+            } catch (ArchiveReader.Unavailable e) {
+                problem = e.getMessage();
+            }
+            if (problem != null) {
+                throw CheckResults.Inconclusive.warning(
+                        problem
+                                + ".\nRuns still work, but at most 700 KiB of their work is kept. If the archive is installed, it gets their records when it is back");
             }
         });
     }

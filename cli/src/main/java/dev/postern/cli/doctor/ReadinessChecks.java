@@ -4,6 +4,8 @@ import dev.postern.common.RunFailure;
 import dev.postern.crds.ReadyStatus;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.budget.AgentBudget;
+import dev.postern.crds.budget.BudgetStatus;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.SpawnerStatus;
@@ -29,6 +31,7 @@ public record ReadinessChecks(KubernetesClient client, Predicate<String> isCheck
     private static final Set<Reason> NEEDS_ATTENTION = EnumSet.of(
             Reason.STATION_NOT_FOUND,
             Reason.RECIPE_NOT_FOUND,
+            Reason.WAITING_FOR_BUDGET,
             Reason.QUOTA_EXHAUSTED,
             Reason.QUOTA_MISMATCH,
             Reason.JOB_NOT_CREATED,
@@ -53,6 +56,7 @@ public record ReadinessChecks(KubernetesClient client, Predicate<String> isCheck
                 AgentSpawner.class,
                 spawner -> spawner.getSpec().stationRef(),
                 spawner -> Optional.ofNullable(spawner.getStatus()).map(SpawnerStatus::conditions));
+        results.checkSilently("the AgentBudgets can be listed", this::checkBudgets);
         results.checkSilently("no Agent is stuck", this::warnOfStuckAgents);
     }
 
@@ -80,6 +84,29 @@ public record ReadinessChecks(KubernetesClient client, Predicate<String> isCheck
                 .orElseThrow(() -> CheckResults.Inconclusive.unknown("no operator has processed its current spec yet"));
         if (!"True".equals(ready.getStatus())) {
             throw new RunFailure(ready.getReason() + ": " + ready.getMessage());
+        }
+    }
+
+    private void checkBudgets() {
+        for (AgentBudget budget : client.resources(AgentBudget.class).list().getItems()) {
+            List<Condition> conditions = Optional.ofNullable(budget.getStatus())
+                    .map(BudgetStatus::conditions)
+                    .orElse(List.of());
+            results.check("the AgentBudget " + budget.getMetadata().getName() + " covers a recipe and has room", () -> {
+                checkReady(budget, conditions);
+                List<AgentDefinition> covered = client.resources(AgentDefinition.class).list().getItems().stream()
+                        .filter(recipe ->
+                                budget.getSpec().covers(recipe.getMetadata().getLabels()))
+                        .toList();
+                if (covered.isEmpty()) {
+                    throw CheckResults.Inconclusive.warning(
+                            "it limits nothing, because its selector matches the labels of no recipe");
+                }
+                if (!conditions.getFirst().getReason().equals(Reason.WITHIN_BUDGET.value())) {
+                    throw CheckResults.Inconclusive.warning(
+                            conditions.getFirst().getMessage());
+                }
+            });
         }
     }
 

@@ -20,7 +20,7 @@ import dev.postern.planner.resolve.DeliveryResolver;
 import dev.postern.planner.resolve.Placeholders;
 import dev.postern.protocol.model.ModelPlan;
 import dev.postern.protocol.model.ModelPrice;
-import dev.postern.protocol.plan.Remote;
+import dev.postern.protocol.remote.Remote;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;

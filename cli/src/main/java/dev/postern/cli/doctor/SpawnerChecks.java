@@ -16,7 +16,7 @@ import dev.postern.forge.http.Retries;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.ForgeTarget;
-import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.remote.CredentialSource;
 import java.util.Optional;
 
 /** Checks that the credential of a spawner for issues can do what its features need. */

@@ -2,6 +2,7 @@ package dev.postern.cli.files;
 
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.Station;
@@ -15,7 +16,8 @@ public enum ResourceKind {
     AGENT_DEFINITION(AgentDefinition.class),
     STATION(Station.class),
     AGENT(Agent.class),
-    AGENT_SPAWNER(AgentSpawner.class);
+    AGENT_SPAWNER(AgentSpawner.class),
+    AGENT_BUDGET(AgentBudget.class);
 
     private final Class<? extends CheckedResource<?, ?>> type;
 

@@ -54,6 +54,7 @@ public final class RunPrinter implements Consumer<RunUpdate> {
             case RunUpdate.LogUnavailable log ->
                 printNote("could not read the log of the container " + log.container() + ": "
                         + ErrorMessages.describe(log.cause()));
+            case RunUpdate.MissingFromRecord(String what) -> printNote("the archive lacks " + what);
             case RunUpdate.Ended(Agent agent) -> {
                 printCost(agent.getStatus().usage());
                 Optional.ofNullable(agent.getStatus().network()).ifPresent(new HostsPrinter(notes)::print);

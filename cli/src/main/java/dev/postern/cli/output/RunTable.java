@@ -1,16 +1,16 @@
 package dev.postern.cli.output;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
+import dev.postern.protocol.archive.RunSummary;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,24 +18,44 @@ import org.jspecify.annotations.Nullable;
 public final class RunTable {
     private static final List<String> HEADER =
             List.of("NAMESPACE", "NAME", "STATION", "PHASE", "AGE", "DURATION", "TOKENS", "COST", "PULL REQUEST");
-    private static final String NONE = "-";
+    private static final List<String> ARCHIVE_HEADER =
+            List.of("NAMESPACE", "NAME", "RECIPE", "REPOSITORY", "OUTCOME", "CREATED", "COST", "PULL REQUEST");
+    private static final String NONE = Table.NONE;
 
     private RunTable() {}
 
     public static List<String> lines(List<Agent> agents, boolean withNamespace, Instant now) {
-        List<List<String>> rows = Stream.concat(
-                        Stream.of(HEADER), agents.stream().map(agent -> row(agent, now)))
+        return lines(HEADER, agents.stream().map(agent -> row(agent, now)), withNamespace);
+    }
+
+    public static List<String> ofArchive(List<RunSummary> runs, boolean withNamespace) {
+        return lines(ARCHIVE_HEADER, runs.stream().map(RunTable::row), withNamespace);
+    }
+
+    private static List<String> lines(List<String> header, Stream<List<String>> rows, boolean withNamespace) {
+        return Table.lines(Stream.concat(Stream.of(header), rows)
                 .map(row -> row.subList(withNamespace ? 0 : 1, row.size()))
-                .toList();
-        String layout = IntStream.range(0, rows.getFirst().size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> row.get(column).length())
-                        .max()
-                        .orElseThrow())
-                .mapToObj(width -> "%-" + width + "s")
-                .collect(joining("   "));
-        return rows.stream()
-                .map(row -> layout.formatted(row.toArray()).stripTrailing())
+                .toList());
+    }
+
+    private static List<String> row(RunSummary run) {
+        return Stream.of(
+                        run.namespace(),
+                        run.name(),
+                        run.recipe(),
+                        run.repo(),
+                        Json.MAPPER.convertValue(run.outcome(), String.class)
+                                + (run.outcome() == RunSummary.Outcome.FAILED
+                                                && !run.reason().isEmpty()
+                                        ? " (" + run.reason() + ")"
+                                        : ""),
+                        run.createdAt(),
+                        run.costUsd() == 0 ? "" : Text.dollars(run.costUsd()),
+                        run.prUrl() == null
+                                ? ""
+                                : run.prUrl() + " ("
+                                        + String.valueOf(run.prState()).toLowerCase(Locale.ROOT) + ")")
+                .map(Table::orNone)
                 .toList();
     }
 

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.postern.common.RunFailure;
 import dev.postern.forge.auth.Credential;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** A temporary bare repository, so that an agent's work is never checked out and never enters the user's own clone. */
 public final class ScratchRepository implements AutoCloseable {
     private static final Pattern PREREQUISITE_LINE = Pattern.compile("(?m)^-([0-9a-f]{40})");
+
+    private static final int MAX_HEADER_BYTES = 1 << 20;
 
     private final Path directory;
 
@@ -36,9 +39,17 @@ public final class ScratchRepository implements AutoCloseable {
         }
     }
 
-    /** Returns the commits that must be fetched before this bundle can be unpacked. */
-    public static List<String> prerequisitesOf(byte[] bundle) {
-        String header = new String(bundle, ISO_8859_1).split("\n\n", 2)[0];
+    /** Where to put the bundle. */
+    public Path bundleFile() {
+        return directory.resolve("work.bundle");
+    }
+
+    /** Returns the commits that must be fetched before the bundle can be unpacked. */
+    public List<String> prerequisitesOfBundle() throws IOException {
+        String header;
+        try (InputStream bundle = Files.newInputStream(bundleFile())) {
+            header = new String(bundle.readNBytes(MAX_HEADER_BYTES), ISO_8859_1).split("\n\n", 2)[0];
+        }
         return PREREQUISITE_LINE
                 .matcher(header)
                 .results()
@@ -72,11 +83,8 @@ public final class ScratchRepository implements AutoCloseable {
         }
     }
 
-    public void unbundle(byte[] bundle) throws RunFailure, IOException {
-        git(
-                "bundle",
-                "unbundle",
-                Files.write(directory.resolve("work.bundle"), bundle).toString());
+    public void unbundle() throws RunFailure {
+        git("bundle", "unbundle", bundleFile().toString());
     }
 
     /** Returns the patches of the commits that lead to {@code tip} but not to an excluded commit, which need not exist. */

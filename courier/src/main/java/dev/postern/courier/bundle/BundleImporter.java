@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
@@ -28,6 +29,7 @@ public final class BundleImporter {
     private final Checkout checkout;
     private final Function<String, Path> bundleOfTip;
     private final Path scratch;
+    private final AtomicLong importedBytes = new AtomicLong();
     private final Map<String, CommitRange> imported = new ConcurrentHashMap<>();
 
     /** @param scratch a folder that the agent cannot reach */
@@ -48,6 +50,7 @@ public final class BundleImporter {
             Path copy = Files.createTempFile(scratch, "import", ".bundle");
             try {
                 copy(bundleOfTip.apply(tip), copy, maxBytes);
+                importedBytes.addAndGet(Files.size(copy));
                 range = new UntrustedBundle(copy, ObjectId.fromString(tip)).importInto(repository, checkout);
             } finally {
                 Files.delete(copy);
@@ -55,6 +58,10 @@ public final class BundleImporter {
             imported.put(tip, range);
         }
         return range;
+    }
+
+    long importedBytes() {
+        return importedBytes.get();
     }
 
     /** Frees the memory of the tips that this work no longer has. */

@@ -1,12 +1,27 @@
 package dev.postern.courier.bundle;
 
 import dev.postern.protocol.event.KeptWork;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A git bundle of kept work, ready to be stored.
  *
  * @param bytes empty if nothing could be kept
  * @param isTrimmed whether files were left out to stay within the size limit
+ * @param whole null unless it is trimmed, and the archive has room for all of it
  */
 @SuppressWarnings("ArrayRecordComponent")
-record KeptBundle(byte[] bytes, KeptWork description, boolean isTrimmed) {}
+record KeptBundle(
+        byte[] bytes,
+        KeptWork description,
+        boolean isTrimmed,
+        @Nullable Whole whole) {
+    /** The same work with nothing left out, for the archive. */
+    record Whole(Path file, KeptWork description) {}
+
+    /** Whether the best copy is the work as the agent submitted it. */
+    boolean isUnchanged() {
+        return (whole == null ? description : whole.description()).reason() == null;
+    }
+}

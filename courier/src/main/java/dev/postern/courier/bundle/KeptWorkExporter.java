@@ -7,6 +7,7 @@ import dev.postern.common.process.TimeLimit;
 import dev.postern.common.secrets.SecretScanner;
 import dev.postern.common.text.Text;
 import dev.postern.git.WorkLimits;
+import dev.postern.protocol.archive.StoredWork;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
@@ -15,9 +16,11 @@ import dev.postern.protocol.message.FoundWork;
 import dev.postern.sinks.EventLog;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Sends undelivered work through the log to the operator, which stores the last copy that it finds there. */
+/** Sends undelivered work to the archive, and through the log to the operator, which stores the last copy that it finds there. */
 public final class KeptWorkExporter {
     private static final Duration TIME_LIMIT = Duration.ofMinutes(1);
     private static final int MAX_SUMMARY_CHARS = 32_000;
@@ -25,7 +28,11 @@ public final class KeptWorkExporter {
     /** The kubelet rotates a log at 10 MiB, so after this many bytes only the last checkpoint is logged. */
     private static final int CHECKPOINT_LOG_BYTES = 4 << 20;
 
+    /** Each checkpoint repeats all of the run's commits, and stays in the courier's repository. */
+    private static final long CHECKPOINT_IMPORT_BYTES = 1L << 30;
+
     private final EventLog log;
+    private final @Nullable ArchivedCopies archive;
     private long loggedBytes;
     private String loggedDigest = "";
 
@@ -39,26 +46,41 @@ public final class KeptWorkExporter {
 
     private record Packed(FoundWork work, KeptWorkPacker packer, KeptBundle bundle) {
         boolean isReusableFor(FoundWork otherWork, KeptWorkPacker otherPacker) {
-            return work.equals(otherWork)
-                    && packer.equals(otherPacker)
-                    && bundle.description().reason() == null;
+            return work.equals(otherWork) && packer.equals(otherPacker) && bundle.isUnchanged();
         }
     }
 
-    public KeptWorkExporter(EventLog log) {
+    public KeptWorkExporter(EventLog log, @Nullable ArchivedCopies archive) {
         this.log = log;
+        this.archive = archive;
     }
 
-    public boolean hasRoomForCheckpoint() {
+    public boolean hasRoomForCheckpoint(BundleImporter importer) {
+        return archive == null ? hasRoomInLog() : importer.importedBytes() < CHECKPOINT_IMPORT_BYTES;
+    }
+
+    private boolean hasRoomInLog() {
         return loggedBytes < CHECKPOINT_LOG_BYTES;
     }
 
-    public KeptWork keepCheckpoint(KeptWorkPacker packer, FoundWork work) {
-        return orLastCopy(export(packer, work, KeptWork.MAX_BUNDLE_BYTES, null, null));
+    /** @param last whether no later checkpoint can follow */
+    public KeptWork keepCheckpoint(KeptWorkPacker packer, FoundWork work, boolean last) {
+        return orLastCopy(export(
+                packer,
+                work,
+                archive == null ? KeptWork.MAX_BUNDLE_BYTES : WorkLimits.BUNDLE_BYTES,
+                null,
+                null,
+                last || hasRoomInLog()));
     }
 
     public KeptWork keepResult(KeptWorkPacker packer, AgentResult result) {
-        return orLastCopy(export(packer, result.work(), WorkLimits.BUNDLE_BYTES, result.summary(), null));
+        return orLastCopy(export(packer, result.work(), WorkLimits.BUNDLE_BYTES, result.summary(), null, true));
+    }
+
+    /** Call this when the run has ended with this work undelivered. It returns the description to report. */
+    public KeptWork handOver(KeptWork kept, BooleanSupplier isStopped) {
+        return archive == null ? kept : archive.handOver(kept, isStopped);
     }
 
     /** If none of the work can be kept, the last copy remains valid. */
@@ -80,7 +102,8 @@ public final class KeptWorkExporter {
                         remainder,
                         WorkLimits.BUNDLE_BYTES,
                         summary,
-                        allFitted && pushed.isReproducible() ? null : pushed));
+                        allFitted && pushed.isReproducible() ? null : pushed,
+                        true));
     }
 
     /** @param summary null for a checkpoint */
@@ -89,30 +112,47 @@ public final class KeptWorkExporter {
             FoundWork work,
             long maxBytes,
             @Nullable String summary,
-            KeptWorkPacker.@Nullable Pushed base) {
+            KeptWorkPacker.@Nullable Pushed base,
+            boolean toLog) {
         KeptBundle bundle;
         try {
             bundle = lastPacked != null && lastPacked.isReusableFor(work, packer)
                     ? lastPacked.bundle()
-                    : TimeLimit.call(TIME_LIMIT, "keeping the work", () -> packer.pack(work, maxBytes, base));
+                    : TimeLimit.call(
+                            TIME_LIMIT,
+                            "keeping the work",
+                            () -> packer.pack(work, maxBytes, base, archive == null ? null : archive.wholeFile()));
         } catch (RunFailure e) {
             lastPacked = null;
-            return KeptWork.lost(packer.masker().apply(e.explanation()));
+            String reason = packer.masker().apply(e.explanation());
+            if (archive != null) {
+                archive.addReason(reason);
+            }
+            return KeptWork.lost(reason);
         }
         lastPacked = new Packed(work, packer, bundle);
-        KeptWork description = bundle.description();
-        if (description.commit() == null) {
-            return description;
-        }
         lastSummary = summary == null || summary.isBlank() ? lastSummary : summary;
         String redacted = packer.checker().redact(lastSummary);
-        if (summary == null) {
-            description = description.withReason("only the commits of the last checkpoint were kept");
-        } else if (!redacted.equals(lastSummary)) {
-            description = description.withReason(
-                    "a credential in the agent's summary was replaced with " + SecretScanner.REDACTED);
+        String stored = Text.truncate(redacted, MAX_SUMMARY_CHARS);
+        UnaryOperator<KeptWork> withNotes = kept -> {
+            if (summary == null) {
+                return kept.withReason("only the commits of the last checkpoint were kept");
+            }
+            return redacted.equals(lastSummary)
+                    ? kept
+                    : kept.withReason(
+                            "a credential in the agent's summary was replaced with " + SecretScanner.REDACTED);
+        };
+        boolean hasSmallCopy = bundle.description().commit() != null;
+        KeptWork description = hasSmallCopy ? withNotes.apply(bundle.description()) : bundle.description();
+        if (hasSmallCopy && toLog) {
+            writeToLog(bundle.bytes(), stored, description);
         }
-        writeToLog(bundle.bytes(), redacted, description);
+        if (archive != null && bundle.whole() != null) {
+            archive.offerWhole(new StoredWork(withNotes.apply(bundle.whole().description()), stored));
+        } else if (archive != null && hasSmallCopy) {
+            archive.offerSmall(bundle.bytes(), new StoredWork(description, stored), toLog);
+        }
         return description;
     }
 
@@ -124,9 +164,7 @@ public final class KeptWorkExporter {
             loggedDigest = digest;
             loggedBytes += bundle.length;
         }
-        KeptFile.SUMMARY
-                .toChunks(Text.truncate(summary, MAX_SUMMARY_CHARS).getBytes(UTF_8))
-                .forEach(log::emit);
+        KeptFile.SUMMARY.toChunks(summary.getBytes(UTF_8)).forEach(log::emit);
         log.emit(new Event.Kept(description));
         logged = description;
     }

@@ -5,14 +5,20 @@ import dev.postern.common.secrets.SecretMasker;
 import dev.postern.courier.policy.CommitRange;
 import dev.postern.courier.policy.PolicyChecker;
 import dev.postern.courier.policy.SecretRedaction;
+import dev.postern.git.Bundles;
 import dev.postern.git.CommitRewriter;
 import dev.postern.git.NewCommits;
 import dev.postern.git.TrimmedBundle;
+import dev.postern.git.WorkLimits;
 import dev.postern.protocol.event.KeptWork;
 import dev.postern.protocol.message.Checkout;
 import dev.postern.protocol.message.FoundWork;
 import dev.postern.protocol.message.WorkLine;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -24,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.jspecify.annotations.Nullable;
@@ -41,13 +48,17 @@ public record KeptWorkPacker(
      */
     public record Pushed(ObjectId checked, ObjectId commit, boolean isReproducible) {}
 
-    /** @param base if not null, the bundle builds on this commit and does not repeat it */
-    KeptBundle pack(FoundWork work, long maxBytes, @Nullable Pushed base) throws RunFailure, IOException {
+    /**
+     * @param base if not null, the bundle builds on this commit and does not repeat it
+     * @param wholeFile where to write work that is too large for a Secret; null without an archive
+     */
+    KeptBundle pack(FoundWork work, long maxBytes, @Nullable Pushed base, @Nullable Path wholeFile)
+            throws RunFailure, IOException {
         List<String> reasons = new ArrayList<>();
         Map<WorkLine, CommitRange> ranges = importLines(work, maxBytes, reasons);
         ObjectId start = base == null ? ObjectId.fromString(checkout.start()) : base.commit();
         if (ranges.isEmpty()) {
-            return new KeptBundle(new byte[0], describe(work, start, Map.of(), reasons), false);
+            return new KeptBundle(new byte[0], describe(work, start, Map.of(), reasons), false, null);
         }
         Set<ObjectId> published = published(ranges.values(), base);
 
@@ -60,15 +71,43 @@ public record KeptWorkPacker(
         int head = work.edits() == null
                 ? 0
                 : Math.max(0, List.copyOf(ranges.keySet()).indexOf(work.edits()));
-        TrimmedBundle bundle =
-                TrimmedBundle.of(repository, known, NewCommits.find(repository, tips, published), tips, head);
-        bundle.omission().ifPresent(reasons::add);
+        KeptWork whole = describe(work, start, keptTips(ranges, tips, published), reasons);
+        List<ObjectId> headFirst = Stream.concat(Stream.of(tips.get(head)), tips.stream())
+                .distinct()
+                .toList();
+        KeptBundle small;
+        try {
+            TrimmedBundle bundle =
+                    TrimmedBundle.of(repository, known, NewCommits.find(repository, tips, published), tips, head);
+            bundle.omission().ifPresent(reasons::add);
+            Map<WorkLine, ObjectId> kept = keptTips(ranges, bundle.tips(), published);
+            small = new KeptBundle(
+                    kept.isEmpty() ? new byte[0] : bundle.bytes(),
+                    describe(work, start, kept, reasons),
+                    !bundle.leftOut().isEmpty(),
+                    null);
+        } catch (IOException e) {
+            small = new KeptBundle(new byte[0], KeptWork.lost(masker.apply(RunFailure.describe(e))), true, null);
+        }
+        return wholeFile != null
+                        && small.isTrimmed()
+                        && whole.commit() != null
+                        && writeWhole(wholeFile, known, headFirst)
+                ? new KeptBundle(small.bytes(), small.description(), true, new KeptBundle.Whole(wholeFile, whole))
+                : small;
+    }
 
-        Map<WorkLine, ObjectId> kept = keptTips(ranges, bundle.tips(), published);
-        return new KeptBundle(
-                kept.isEmpty() ? new byte[0] : bundle.bytes(),
-                describe(work, start, kept, reasons),
-                !bundle.leftOut().isEmpty());
+    /** Returns false if several lines of work together exceed the limit, or the disk is full. */
+    private boolean writeWhole(Path file, List<ObjectId> known, List<ObjectId> tips) throws IOException {
+        // An upload may still be reading the earlier file.
+        Files.deleteIfExists(file);
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+            Bundles.write(repository, known, tips, out, WorkLimits.BUNDLE_BYTES);
+            return true;
+        } catch (IOException _) {
+            Files.deleteIfExists(file);
+            return false;
+        }
     }
 
     /** Adds a reason for each line that is incomplete or cannot be imported. */

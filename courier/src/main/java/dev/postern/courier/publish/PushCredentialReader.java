@@ -12,8 +12,8 @@ import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
 import dev.postern.forge.registry.Forges;
 import dev.postern.protocol.plan.CourierPlan;
-import dev.postern.protocol.plan.CredentialSource;
-import dev.postern.protocol.plan.Remote;
+import dev.postern.protocol.remote.CredentialSource;
+import dev.postern.protocol.remote.Remote;
 
 /**
  * The only place where the courier obtains a credential in order to use it. It requires an {@link ApprovedChange}, so

@@ -29,7 +29,8 @@ class ReleasedKeptWorkTest extends CourierFixture {
                 kept.path("commit").asText(),
                 kept.path("withoutEdits").asText(),
                 null,
-                List.of()));
+                List.of(),
+                false));
 
         // A commit's id covers its tree and its parents, and fsck fails if any of those is missing.
         assertThat(onOrigin("git fsck --strict --no-dangling; git rev-parse agent/run agent/run~1 agent/run~3")

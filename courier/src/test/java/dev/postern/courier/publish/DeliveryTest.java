@@ -10,8 +10,8 @@ import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.plan.Branches;
-import dev.postern.protocol.plan.CredentialSource;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.CredentialSource;
+import dev.postern.protocol.remote.RepoName;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -38,7 +38,8 @@ class DeliveryTest extends CourierFixture {
                 .isEqualTo(Event.Delivery.opened(
                                 pull.url(),
                                 new ChangeSummary("agent/run", onOrigin("git rev-parse agent/run"), 2, 3, 1))
-                        .withRounds(1, List.of()));
+                        .withRounds(1, List.of())
+                        .withReport());
         assertThat(List.of(pull.title(), pull.head(), pull.base(), pull.draft()))
                 .isEqualTo(List.of("Fix it", "agent/run", "main", true));
         assertThat(pull.body().replaceAll("(summary|report) \\p{XDigit}+", "$1"))

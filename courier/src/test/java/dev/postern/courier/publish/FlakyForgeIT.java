@@ -9,7 +9,7 @@ import dev.postern.kit.Server;
 import dev.postern.kit.github.GitHubPulls;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.plan.Branches;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.RepoName;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

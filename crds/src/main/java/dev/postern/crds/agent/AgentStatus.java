@@ -48,6 +48,11 @@ public record AgentStatus(
         @Nullable
         String branch,
 
+        @JsonPropertyDescription(
+                "The id that the forge gave to the repository of the pull request. A later repository of the same name has another.")
+        @Nullable
+        String repositoryId,
+
         @JsonPropertyDescription("The time at which the Job was created.") @Nullable
         String startedAt,
 
@@ -82,6 +87,11 @@ public record AgentStatus(
         @JsonPropertyDescription("The run's token usage, as the model's provider reported it to the gateway.") @Nullable
         Usage usage,
 
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        @JsonPropertyDescription(
+                "If true, the gateway's final count was lost, so the run may have cost more than usage says.")
+        boolean usageIncomplete,
+
         @JsonPropertyDescription(
                 "The hosts that the agent reached or was refused, as the gateway's proxy counted them.")
         @Nullable
@@ -113,12 +123,20 @@ public record AgentStatus(
                 && delivery.undelivered().kept();
     }
 
-    /** Only the fields that history and redelivery read of an Agent that has ended, so that a cached copy stays small. */
+    public double costUsd() {
+        return usage == null ? 0 : requireNonNullElse(usage.costUsd(), 0.0);
+    }
+
+    /** Only the fields that history, budgets and redelivery read of an Agent that has ended, so that a cached copy stays small. */
     public AgentStatus outline() {
         AgentStatusBuilder outline = AgentStatusBuilder.builder()
                 .observedGeneration(observedGeneration)
                 .phase(phase)
                 .jobName(jobName)
+                .usage(usage)
+                .usageIncomplete(usageIncomplete)
+                .prUrl(prUrl)
+                .repositoryId(repositoryId)
                 .completedAt(completedAt);
         return (holdsKeptWork() ? outline.branch(branch).delivery(delivery) : outline).build();
     }

@@ -58,6 +58,11 @@ public record DeliveryStatus(
             @Nullable
             String secret,
 
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+            @JsonPropertyDescription(
+                    "If true, the work is in the archive and not in a Secret, usually because of its size.")
+            boolean archived,
+
             @JsonPropertyDescription("The name of the recipe that produced the work.") @Nullable
             String recipe,
 

@@ -10,11 +10,13 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @JsonClassDescription("The recipe. Changing it does not affect runs that have already started.")
+@RecordBuilder
 public record Recipe(
         @Required
         @Size(min = 1)
@@ -109,7 +111,8 @@ public record Recipe(
         @JsonPropertyDescription(
                 "If set, the agent's commits in the first repository are delivered as a pull request, and the agent receives no git credential.")
         @Nullable
-        DeliverySpec delivery) {
+        DeliverySpec delivery)
+        implements RecipeBuilder.With {
     public Recipe {
         allowedModels = requireNonNullElse(allowedModels, List.of());
         setup = requireNonNullElse(setup, List.of());

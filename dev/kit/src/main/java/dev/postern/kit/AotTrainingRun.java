@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.postern.common.RunFailure;
+import dev.postern.common.net.ArchiveHttp;
 import dev.postern.common.net.ControlChannel;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.net.ProxyAndTrust;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.archive.ArchiveAccess;
 import dev.postern.protocol.command.EnvironmentPlan;
 import dev.postern.protocol.command.ShellStep;
 import dev.postern.protocol.message.AllowedModels;
@@ -21,18 +23,18 @@ import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.CourierPlan;
-import dev.postern.protocol.plan.CredentialSource;
-import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.GatewayPlan;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.InputPlan;
 import dev.postern.protocol.plan.OutputPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.plan.Policy;
-import dev.postern.protocol.plan.Remote;
-import dev.postern.protocol.plan.RepoName;
 import dev.postern.protocol.plan.SinkPlan;
 import dev.postern.protocol.plan.TextTemplate;
+import dev.postern.protocol.remote.CredentialSource;
+import dev.postern.protocol.remote.ForgeRef;
+import dev.postern.protocol.remote.Remote;
+import dev.postern.protocol.remote.RepoName;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
@@ -46,6 +48,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Performs one whole run while the agent image is built, so that each program records an AOT cache. With that cache,
@@ -90,6 +93,9 @@ public final class AotTrainingRun {
             return Server.Response.json(
                     200, request.method().equals("GET") ? List.of() : Map.of("html_url", "https://example.com/1"));
         }
+        if (request.uri().getPath().startsWith(ArchiveHttp.API + "/pod/")) {
+            return Server.Response.json(200, Integer.MAX_VALUE);
+        }
         return request.uri().getPath().startsWith("/acme")
                 ? new GitHttp(root).handle(request)
                 : DemoModel.SCRIPT.handle(request);
@@ -98,6 +104,7 @@ public final class AotTrainingRun {
     private void runDelivery(URI server) throws IOException {
         // An image for another architecture is built under an emulator, which cannot confine a process.
         List<String> allowedHosts = Boolean.parseBoolean(System.getenv("CAN_CONFINE")) ? List.of() : null;
+        String archive = ArchiveAccess.VARIABLE + "=" + Json.write(new ArchiveAccess(server, "token", null));
         RepoName name = new RepoName("acme", "app");
         ForgeRef target = new ForgeRef("github", server, name);
         Remote remote = new Remote(server.resolve("/acme/app.git"), name, new CredentialSource.Token("KEY"));
@@ -135,7 +142,8 @@ public final class AotTrainingRun {
                         null,
                         "m",
                         NetworkSettings.DIRECT,
-                        600));
+                        600),
+                archive);
         awaitSuccess(start(
                 "supervisor",
                 new AgentPlan(
@@ -158,6 +166,7 @@ public final class AotTrainingRun {
                                 BRANCHES, Author.DEFAULT, false, "", List.of(), 2, ControlChannel.COURIER_PORT),
                         null),
                 "PATH=" + root + ":/usr/bin:/bin",
+                archive,
                 SinkPlan.VARIABLE + "="
                         + Json.write(new SinkPlan(
                                 new SinkPlan.Source("a", "s", null, "n"),
@@ -224,10 +233,13 @@ public final class AotTrainingRun {
                         : List.of());
         command.addAll(List.of(
                 "-jar", RUNTIME.resolve("lib/postern-" + program + ".jar").toString()));
-        Process process = new ProcessBuilder(command)
-                .inheritIO()
-                .redirectInput(ProcessBuilder.Redirect.PIPE)
-                .start();
+        ProcessBuilder builder = new ProcessBuilder(command).inheritIO().redirectInput(ProcessBuilder.Redirect.PIPE);
+        if (!supervisor) {
+            Stream.of(variables)
+                    .map(variable -> variable.split("=", 2))
+                    .forEach(pair -> builder.environment().put(pair[0], pair[1]));
+        }
+        Process process = builder.start();
         try (OutputStream stdin = process.getOutputStream()) {
             stdin.write(Base64.getEncoder().encode(String.join("\0", variables).getBytes(UTF_8)));
         }

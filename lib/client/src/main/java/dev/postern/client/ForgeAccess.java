@@ -18,7 +18,7 @@ import dev.postern.forge.registry.Forges;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.run.ForgeTarget;
 import dev.postern.protocol.plan.Branches;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.RepoName;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
@@ -83,6 +83,19 @@ public final class ForgeAccess {
             throw new RunFailure(e.explanation());
         } catch (TransientFailure e) {
             throw new TransientFailure(masker.apply(e.explanation()), e.retryAfter());
+        } catch (RunFailure e) {
+            throw new RunFailure(masker.apply(e.explanation()));
+        }
+    }
+
+    /** Returns empty if the credential cannot see the pull request. */
+    public Optional<Forge.PullRequestStatus> statusOf(String namespace, ForgeTarget target, long number)
+            throws RunFailure {
+        SecretMasker masker = new SecretMasker();
+        try (CredentialSession session = credentials(namespace, masker)
+                .openSession(target.credential(), target.repo(), TokenPermissions.READ_PULL_REQUESTS)) {
+            return session.use(credential ->
+                    Forges.forge(http(), target.forge(), credential).statusOf(number));
         } catch (RunFailure e) {
             throw new RunFailure(masker.apply(e.explanation()));
         }

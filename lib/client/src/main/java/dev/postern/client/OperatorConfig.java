@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param outputBytes the maximum size of {@code status.output}
  * @param defaultStation null if the default Station is disabled
  * @param webhooks whether the replicas receive the deliveries of forges
+ * @param archive null if the installation has none
  * @param networkPolicy the policy that the operator creates in each namespace when it watches all of them; otherwise null, because the chart creates it
  */
 public record OperatorConfig(
@@ -26,10 +27,18 @@ public record OperatorConfig(
         @Nullable StationSpec defaultStation,
         Retention history,
         boolean webhooks,
+        @Nullable Archive archive,
         @Nullable NetworkPolicySpec networkPolicy) {
 
     /** @param failedMinutes also applies to a successful run that has kept work */
     public record Retention(boolean enabled, int succeededMinutes, int failedMinutes) {}
+
+    /**
+     * @param service in the operator's namespace
+     * @param tokenFile holds the token by which the archive knows the operator
+     * @param waitMinutes for how long after a run's end history waits for its record
+     */
+    public record Archive(String service, String tokenFile, int waitMinutes) {}
 
     /** The key of the settings in the ConfigMap. */
     public static final String FILE = "config.yaml";

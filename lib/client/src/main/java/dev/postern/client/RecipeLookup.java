@@ -4,11 +4,14 @@ import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.planner.Planner;
+import dev.postern.planner.field.ArchiveGrant;
+import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.Catalog;
 import dev.postern.planner.request.ReferenceResolver;
 import dev.postern.planner.request.RunRequest;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -43,6 +46,13 @@ public record RecipeLookup(Catalog catalog, OperatorConfig settings, String name
     }
 
     public Job render(RunRequest run) throws Rejection {
-        return planner().render(run).job();
+        // The operator has the real address and key.
+        return RunManifests.of(planner()
+                        .validate(run)
+                        .withArchive(
+                                settings.archive() == null
+                                        ? null
+                                        : new ArchiveGrant(URI.create("http://archive.invalid"), "sample")))
+                .job();
     }
 }

@@ -2,7 +2,7 @@ package dev.postern.forge;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.RepoName;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,10 @@
 package dev.postern.forge;
 
 import dev.postern.common.RunFailure;
+import dev.postern.protocol.archive.RunSummary;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.InputPlan;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.RepoName;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -24,6 +25,9 @@ public interface Forge {
         public static final String CONTEXT = "postern/verify";
     }
 
+    /** @param repositoryId of the repository that it is in */
+    record PullRequestStatus(RunSummary.PullRequestState state, String repositoryId) {}
+
     record SignedCommit(String id, Author author) {}
 
     /** @param delivered false if the run announced a push, and the pull request does not contain that commit */
@@ -34,6 +38,7 @@ public interface Forge {
      * @param forkRoot the repository at the top of its tree of forks; null if the forge does not say
      */
     record RepoState(
+            String id,
             boolean archived,
             boolean mirror,
             boolean takesPullRequests,
@@ -84,6 +89,9 @@ public interface Forge {
      */
     Optional<RunPullRequest> findPullRequestOfRun(HeadAndBase headAndBase, String run, String uid, Instant since)
             throws RunFailure;
+
+    /** Returns empty if the credential cannot see the pull request. */
+    Optional<PullRequestStatus> statusOf(long number) throws RunFailure;
 
     /** Returns empty if the API does not show the repository to this credential. */
     Optional<RepoState> describe() throws RunFailure;

@@ -2,7 +2,7 @@ package dev.postern.forge;
 
 import dev.postern.protocol.plan.AgentBranch;
 import dev.postern.protocol.plan.Branches;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.RepoName;
 
 /**
  * The two ends of a pull request.

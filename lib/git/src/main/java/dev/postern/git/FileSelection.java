@@ -2,6 +2,7 @@ package dev.postern.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.postern.common.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -75,6 +76,11 @@ public final class FileSelection {
                 .map(ChangedFile::path)
                 .distinct()
                 .toList();
+    }
+
+    public static String omission(List<String> paths) {
+        return "left out to stay within the limit of " + MAX_FILES + " files and " + (MAX_BYTES >> 20) + " MiB: "
+                + Text.shortList(paths);
     }
 
     private static long crowding(ChangedFile file, Map<String, Integer> newFilesByFolder) {

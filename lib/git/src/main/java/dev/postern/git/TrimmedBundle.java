@@ -70,20 +70,14 @@ public record TrimmedBundle(byte[] bytes, List<ObjectId> tips, List<String> left
                 }
             }
         }
-        throw new IOException("even without their files, the commits exceed " + limit());
+        throw new IOException("even without their files, the commits exceed " + KeptWork.SIZE_LIMIT);
     }
 
     /** Returns a message that names the files that were left out, if any were. */
     public Optional<String> omission() {
-        return leftOut.isEmpty() ? Optional.empty() : Optional.of(omission(leftOut));
-    }
-
-    public static String omission(List<String> paths) {
-        return "left out to stay within " + limit() + ": " + Text.shortList(paths);
-    }
-
-    private static String limit() {
-        return "the limit of " + (KeptWork.MAX_BUNDLE_BYTES >> 10) + " KiB";
+        return leftOut.isEmpty()
+                ? Optional.empty()
+                : Optional.of("left out to stay within " + KeptWork.SIZE_LIMIT + ": " + Text.shortList(leftOut));
     }
 
     private static Optional<byte[]> pack(Repository repository, List<ObjectId> known, List<ObjectId> tips)

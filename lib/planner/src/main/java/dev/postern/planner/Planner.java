@@ -21,15 +21,17 @@ import dev.postern.planner.run.PodSettings;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.ResolvedRun;
 import dev.postern.planner.run.ResolvedStation;
+import dev.postern.planner.validate.BudgetRules;
 import dev.postern.planner.validate.RecipeRules;
 import dev.postern.planner.validate.RunRules;
 import dev.postern.planner.validate.SizeRules;
 import dev.postern.planner.validate.StationRules;
 import dev.postern.planner.validate.WebhookKeyRules;
 import dev.postern.protocol.plan.InitPlan;
-import dev.postern.protocol.plan.Remote;
+import dev.postern.protocol.remote.Remote;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -81,6 +83,22 @@ public record Planner(PodSettings settings, Set<String> webhookKeys) {
         ResolvedRun run = run(request, problems);
         Rejection.throwIfAny(problems.toList());
         return run;
+    }
+
+    /** Validates the run as if its recipe had set this limit itself, so that nothing may then go round the gateway. */
+    public ResolvedRun validateUnderBudget(RunRequest request, double maxCostUsd, String budget) throws Rejection {
+        Recipe recipe = request.recipe();
+        try {
+            return validate(new RunRequest(
+                    request.agent(),
+                    request.stationName(),
+                    request.station(),
+                    recipe.withBudget(new Recipe.Budget(recipe.maxTokens(), maxCostUsd)),
+                    request.redelivery(),
+                    request.inherited()));
+        } catch (Rejection rejection) {
+            throw BudgetRules.unmeasured(budget, rejection.explanation());
+        }
     }
 
     public List<Problem> problems(RunRequest request) {
@@ -136,6 +154,18 @@ public record Planner(PodSettings settings, Set<String> webhookKeys) {
         ForgeTarget target = requireNonNull(run.delivery()).target();
         WebhookKeyRules.check(target, webhookKeys);
         return target;
+    }
+
+    /** The repository that gets a run's pull request, even if a missing parameter would now stop that run. */
+    public Optional<ForgeTarget> deliveryTarget(RunRequest request) throws Rejection {
+        Problems problems = new Problems();
+        ResolvedRun run = Rejection.insteadOfCrash(() -> run(request, problems));
+        Rejection.throwIfAny(problems.at(List.of("resources.repos", "targetRepo")));
+        if (run.delivery() == null) {
+            return Optional.empty();
+        }
+        WebhookKeyRules.check(run.delivery().target(), webhookKeys);
+        return Optional.of(run.delivery().target());
     }
 
     /** The repositories that a run clones, even if a problem elsewhere would now stop that run. */

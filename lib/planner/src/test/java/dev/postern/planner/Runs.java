@@ -51,7 +51,7 @@ public final class Runs {
     public static RunRequest asRedelivery(RunRequest request) {
         request.agent().setStatus(KUBERNETES.unmarshal("phase: Failed", AgentStatus.class));
         CourierPlan.FromKeptWork work =
-                new CourierPlan.FromKeptWork("kept", "a".repeat(40), "b".repeat(40), null, List.of(), null);
+                new CourierPlan.FromKeptWork("kept", null, "a".repeat(40), "b".repeat(40), null, List.of(), null);
         return new RunRequest(
                 request.agent(),
                 request.stationName(),

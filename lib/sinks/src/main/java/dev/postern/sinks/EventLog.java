@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
 import dev.postern.protocol.event.Event;
+import dev.postern.sinks.archive.LogUpload;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** A container's stdout. Lines from different threads never interleave. */
@@ -29,10 +31,17 @@ public final class EventLog {
 
     private final PrintStream out;
     private final Deque<String> lastLines = new ArrayDeque<>();
+    private final Optional<LogUpload> upload;
     private long lastChars;
     private long totalBytes;
 
     public EventLog(OutputStream out) {
+        this(out, Optional.empty());
+    }
+
+    /** @param upload also gets each line */
+    public EventLog(OutputStream out, Optional<LogUpload> upload) {
+        this.upload = upload;
         this.out = new PrintStream(out, true, UTF_8);
     }
 
@@ -42,6 +51,7 @@ public final class EventLog {
 
     public synchronized void line(String text) {
         out.println(text);
+        upload.ifPresent(archive -> archive.add(text));
         totalBytes += LINE_OVERHEAD_BYTES
                 + text.chars()
                         .map(character -> character < 0x80 ? 1 : MAX_BYTES_PER_CHAR)
@@ -58,6 +68,12 @@ public final class EventLog {
             out.println("[the last lines again, since the kubelet may have rotated this log]");
             lastLines.forEach(out::println);
         }
+    }
+
+    /** Call this last, and pass the container's exit code through it. */
+    public synchronized int finish(int exitCode) {
+        upload.ifPresent(archive -> archive.finish(totalBytes > ROTATION_BYTES));
+        return exitCode;
     }
 
     /** Also leaves the event as the termination message, which the operator can read when the log is gone. */

@@ -25,8 +25,6 @@ import java.util.stream.Stream;
 
 /** Watches the Jobs, pods and Events of runs, and maps each change to the Agent that it concerns. */
 final class AgentEventSources {
-    private static final String RUN_LABEL = Labels.COMPONENT + "=" + Labels.COMPONENT_JOB;
-
     private final ReconcileTrigger<Agent> queueTrigger = new ReconcileTrigger<>("queue");
     private final InformerStore<Job> jobs;
     private final InformerStore<Pod> pods;
@@ -34,8 +32,8 @@ final class AgentEventSources {
     private final InformerStore<Event> evictions = new InformerStore<>(CachedFields::event);
 
     AgentEventSources(Caches caches) {
-        jobs = caches.pruned(Job.class, RUN_LABEL, CachedFields::job);
-        pods = caches.pruned(Pod.class, RUN_LABEL, CachedFields::pod);
+        jobs = caches.jobs();
+        pods = caches.pods();
     }
 
     InformerStore<Job> jobs() {
@@ -82,7 +80,7 @@ final class AgentEventSources {
             Class<R> type, InformerStore<R> store) {
         SecondaryToPrimaryMapper<R> toAgent = AgentEventSources::agentOf;
         return InformerEventSourceConfiguration.from(type, Agent.class)
-                .withLabelSelector(RUN_LABEL)
+                .withLabelSelector(Caches.RUN_LABEL)
                 .withItemStore(store)
                 .withInformerListLimit(Caches.LIST_PAGE_SIZE)
                 .withSecondaryToPrimaryMapper(toAgent)

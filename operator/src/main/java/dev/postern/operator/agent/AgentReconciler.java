@@ -13,6 +13,8 @@ import dev.postern.operator.agent.launch.RunLauncher;
 import dev.postern.operator.agent.status.KeptWorkStore;
 import dev.postern.operator.agent.status.RunMetrics;
 import dev.postern.operator.agent.status.StatusWriter;
+import dev.postern.operator.archive.RunArchive;
+import dev.postern.operator.budget.BudgetLedger;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.reconcile.BackgroundCalls;
 import dev.postern.operator.reconcile.OptimisticWrites;
@@ -28,6 +30,7 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -43,8 +46,12 @@ import java.util.stream.Stream;
         maxReconciliationInterval = @MaxReconciliationInterval(interval = 0))
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
 public final class AgentReconciler implements Reconciler<Agent> {
+    private static final Duration LOG_COPY_RECHECK = Duration.ofMillis(250);
+
     private final AgentEventSources sources;
     private final BackgroundCalls<Agent, Decision> background;
+    private final BudgetLedger ledger;
+    private final RunArchive archive;
     private final CourierLogFollower courierLogs;
     private final RunLauncher launcher;
     private final RunObserver observer;
@@ -57,8 +64,12 @@ public final class AgentReconciler implements Reconciler<Agent> {
             OperatorConfig config,
             ForgeAccess forges,
             Caches caches,
+            BudgetLedger ledger,
+            RunArchive archive,
             RunMetrics metrics,
             Clock clock) {
+        this.ledger = ledger;
+        this.archive = archive;
         sources = new AgentEventSources(caches);
         background = BackgroundCalls.of("results", caches.agents());
         courierLogs = new CourierLogFollower(client, caches.agents());
@@ -69,10 +80,11 @@ public final class AgentReconciler implements Reconciler<Agent> {
         observer = new RunObserver(client, sources.jobs(), deletedPods, evictions, clock);
         AdmissionQueue queue =
                 new AdmissionQueue(agent -> observer.cachedJob(agent).isPresent(), sources::wake, clock);
-        launcher = new RunLauncher(client, config, queue, caches.spawners(), clock);
-        decider = new RunDecider(client, config.outputBytes(), forges, courierLogs, jobWarnings, background, keptWork);
+        launcher = new RunLauncher(client, config, queue, ledger, archive, caches.spawners(), clock);
+        decider = new RunDecider(
+                client, config.outputBytes(), forges, courierLogs, jobWarnings, background, keptWork, archive);
         actions = new RunActions(client);
-        statusWriter = new StatusWriter(client, metrics, clock);
+        statusWriter = new StatusWriter(client, metrics, archive, clock);
 
         caches.agents().listen(queue::agentChanged);
         caches.agents().listen(launcher::agentChanged);
@@ -96,8 +108,12 @@ public final class AgentReconciler implements Reconciler<Agent> {
         if (agent.hasEnded()) {
             // The Job is deleted only now, when the result is safely in the status.
             background.cancel(agent);
-            observer.leftoverJob(agent, context).ifPresent(actions::delete);
             statusWriter.acknowledgeEdit(agent);
+            Optional<Job> leftover = observer.leftoverJob(agent, context);
+            if (leftover.isPresent() && archive.needsPodOf(agent)) {
+                return UpdateControl.<Agent>noUpdate().rescheduleAfter(LOG_COPY_RECHECK);
+            }
+            leftover.ifPresent(actions::delete);
             return UpdateControl.noUpdate();
         }
         Optional<Job> job = observer.job(agent);
@@ -153,7 +169,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
 
     @Override
     public List<EventSource<?, Agent>> prepareEventSources(EventSourceContext<Agent> context) {
-        return Stream.concat(Stream.of(background), sources.create(context).stream())
+        return Stream.concat(Stream.of(background, ledger.agentTrigger()), sources.create(context).stream())
                 .toList();
     }
 }

@@ -4,6 +4,7 @@ import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.diagnosis.EndDiagnosis;
 import dev.postern.operator.agent.diagnosis.Evidence;
+import dev.postern.operator.agent.diagnosis.GatewayReport;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.agent.diagnosis.StartDiagnosis;
@@ -81,8 +82,13 @@ record Decision(ObservedRun run, RunState state, PodAction podAction) {
     }
 
     private static RunState podVanished(Agent agent) {
-        RunState.Ended ended = RunState.Ended.failed(
-                Reason.POD_DELETED, "the run's pod was deleted before the operator could read its result");
+        RunState.Ended ended = new RunState.Ended(
+                Reason.POD_DELETED,
+                "the run's pod was deleted before the operator could read its result",
+                1,
+                null,
+                "",
+                GatewayReport.LOST);
         boolean delivers = agent.getStatus() != null && agent.getStatus().destination() != null;
         return delivers ? ended.withDelivery(Event.Delivery.lost(ended.message())) : ended;
     }

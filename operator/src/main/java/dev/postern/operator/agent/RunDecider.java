@@ -1,5 +1,7 @@
 package dev.postern.operator.agent;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.postern.client.ForgeAccess;
 import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.diagnosis.ClusterEvidence;
@@ -8,6 +10,7 @@ import dev.postern.operator.agent.diagnosis.LatestEvents;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.agent.status.KeptWorkStore;
+import dev.postern.operator.archive.RunArchive;
 import dev.postern.operator.reconcile.BackgroundCalls;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.protocol.event.Event;
@@ -27,6 +30,7 @@ final class RunDecider {
     private final LatestEvents jobWarnings;
     private final BackgroundCalls<Agent, Decision> background;
     private final KeptWorkStore keptWork;
+    private final RunArchive archive;
     private final LogReadLimiter logReads = new LogReadLimiter();
 
     RunDecider(
@@ -36,7 +40,8 @@ final class RunDecider {
             CourierLogFollower courierLogs,
             LatestEvents jobWarnings,
             BackgroundCalls<Agent, Decision> background,
-            KeptWorkStore keptWork) {
+            KeptWorkStore keptWork,
+            RunArchive archive) {
         this.client = client;
         this.outputBytes = outputBytes;
         this.forges = forges;
@@ -44,6 +49,7 @@ final class RunDecider {
         this.jobWarnings = jobWarnings;
         this.background = background;
         this.keptWork = keptWork;
+        this.archive = archive;
     }
 
     /** Returns empty if the decision is being made in the background. The Agent is reconciled again when it is ready. */
@@ -73,9 +79,20 @@ final class RunDecider {
                             pod.gone() && pod.termination(RunContainers.COURIER).isEmpty())
                     .orElse(true);
             return decision.withState(new PullRequestRecovery(forges::pullRequestOf, run.time())
-                    .recover(run.agent(), ended, mayStillPush));
+                    .recover(run.agent(), withUploadedWork(ended, run.agent()), mayStillPush));
         }
         return decision;
+    }
+
+    /** A lost node takes the courier's log with it, but not the checkpoints that it had uploaded. */
+    private RunState.Ended withUploadedWork(RunState.Ended ended, Agent agent) {
+        Event.Delivery delivery = requireNonNull(ended.delivery());
+        return delivery.holdsKeptWork()
+                ? ended
+                : archive.uploadedWork(agent)
+                        .map(delivery::withKept)
+                        .map(ended::withDelivery)
+                        .orElse(ended);
     }
 
     private Decision decideFromLogs(ObservedRun run, PodState pod) {

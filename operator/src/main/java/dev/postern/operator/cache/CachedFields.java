@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts objects down to the fields that the caches keep. Code that reads another field of a cached object must add it here. */
@@ -43,9 +44,11 @@ public final class CachedFields {
         metadata.setGeneration(whole.getMetadata().getGeneration());
         metadata.setLabels(whole.getMetadata().getLabels());
         metadata.setAnnotations(only(whole.getMetadata().getAnnotations(), key -> !key.equals(LAST_APPLIED)));
-        metadata.setManagedFields(whole.getMetadata().getManagedFields().stream()
-                .map(ManagedFieldsEntry::getManager)
-                .filter(GitOpsOwnership::isManager)
+        metadata.setManagedFields(Stream.concat(
+                        creator(whole.getMetadata()).filter(_ -> !whole.hasEnded()).stream(),
+                        whole.getMetadata().getManagedFields().stream()
+                                .map(ManagedFieldsEntry::getManager)
+                                .filter(GitOpsOwnership::isManager))
                 .distinct()
                 .map(manager ->
                         new ManagedFieldsEntryBuilder().withManager(manager).build())
@@ -56,6 +59,14 @@ public final class CachedFields {
         pruned.setStatus(whole.hasEnded() ? whole.getStatus().outline() : whole.getStatus());
         whole.fault().ifPresent(pruned::markFaulty);
         return pruned;
+    }
+
+    /** Returns the tool that created an object, as it names itself. The API server lists that one first. */
+    public static Optional<String> creator(ObjectMeta metadata) {
+        return metadata.getManagedFields().stream()
+                .filter(entry -> entry.getSubresource() == null)
+                .flatMap(entry -> Stream.ofNullable(entry.getManager()))
+                .findFirst();
     }
 
     public static Job job(Job whole) {

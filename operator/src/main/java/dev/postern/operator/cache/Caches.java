@@ -1,11 +1,15 @@
 package dev.postern.operator.cache;
 
+import dev.postern.crds.Labels;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.Station;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
 import io.fabric8.kubernetes.client.dsl.Resource;
@@ -20,6 +24,9 @@ public final class Caches {
     /** A whole page is in memory before it is pruned, including each Agent's output. */
     public static final long LIST_PAGE_SIZE = 100;
 
+    /** Selects the Jobs and the pods of runs. */
+    public static final String RUN_LABEL = Labels.COMPONENT + "=" + Labels.COMPONENT_JOB;
+
     private final KubernetesClient client;
     private final Optional<String> namespace;
     private final List<WatchAudit<?>> audits = new CopyOnWriteArrayList<>();
@@ -27,6 +34,9 @@ public final class Caches {
     private final InformerStore<Station> stations;
     private final InformerStore<AgentSpawner> spawners;
     private final InformerStore<AgentDefinition> recipes;
+    private final InformerStore<AgentBudget> budgets;
+    private final InformerStore<Job> jobs;
+    private final InformerStore<Pod> pods;
 
     public Caches(KubernetesClient client, Optional<String> namespace) {
         this.client = client;
@@ -35,6 +45,9 @@ public final class Caches {
         stations = unpruned(Station.class);
         spawners = unpruned(AgentSpawner.class);
         recipes = unpruned(AgentDefinition.class);
+        budgets = unpruned(AgentBudget.class);
+        jobs = pruned(Job.class, RUN_LABEL, CachedFields::job);
+        pods = pruned(Pod.class, RUN_LABEL, CachedFields::pod);
     }
 
     public InformerStore<Agent> agents() {
@@ -43,6 +56,18 @@ public final class Caches {
 
     public InformerStore<AgentSpawner> spawners() {
         return spawners;
+    }
+
+    public InformerStore<AgentBudget> budgets() {
+        return budgets;
+    }
+
+    public InformerStore<Job> jobs() {
+        return jobs;
+    }
+
+    public InformerStore<Pod> pods() {
+        return pods;
     }
 
     public InformerStore<Station> stations() {

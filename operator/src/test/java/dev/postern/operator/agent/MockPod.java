@@ -10,11 +10,11 @@ import io.fabric8.mockwebserver.http.MockResponse;
 import java.time.Duration;
 
 /** Plays the Job controller and the kubelet for one pod on the mock server. */
-record MockPod(MockCluster cluster, String name) {
-    static final String RUNNING = "{ running: {} }";
+public record MockPod(MockCluster cluster, String name) {
+    public static final String RUNNING = "{ running: {} }";
 
     /** Creates a pod from the template of the Agent's Job. */
-    static MockPod create(MockCluster cluster, String agent, String name) {
+    public static MockPod create(MockCluster cluster, String agent, String name) {
         Job job = cluster.get(Job.class, "agent-job-" + agent);
         Pod pod = new PodBuilder()
                 .withNewMetadataLike(job.getSpec().getTemplate().getMetadata())
@@ -28,7 +28,7 @@ record MockPod(MockCluster cluster, String name) {
         return new MockPod(cluster, name);
     }
 
-    static String exited(int exitCode, String terminationMessage) {
+    public static String exited(int exitCode, String terminationMessage) {
         return "{ terminated: { exitCode: %d, message: %s, finishedAt: '%s' } }"
                 .formatted(exitCode, Yaml.quote(terminationMessage), MockCluster.START);
     }
@@ -38,7 +38,7 @@ record MockPod(MockCluster cluster, String name) {
     }
 
     /** Puts the pod on a node, with its containers in these states. */
-    void setContainers(String node, String agent, String courier) {
+    public void setContainers(String node, String agent, String courier) {
         cluster.patch(Pod.class, name, """
                 spec: { nodeName: %s }
                 status:
@@ -48,7 +48,7 @@ record MockPod(MockCluster cluster, String name) {
                 """.formatted(node, MockCluster.START, exited(0, ""), agent, courier));
     }
 
-    void setLog(String container, String text) {
+    public void setLog(String container, String text) {
         cluster.respond(logRequest(container), text);
     }
 
@@ -58,7 +58,7 @@ record MockPod(MockCluster cluster, String name) {
                 () -> new MockResponse().setResponseCode(200).setBody("late").setBodyDelay(Duration.ofHours(1)));
     }
 
-    String logRequest(String container) {
+    public String logRequest(String container) {
         return "GET .*/pods/" + name + "/log.*container=" + container + ".*";
     }
 }

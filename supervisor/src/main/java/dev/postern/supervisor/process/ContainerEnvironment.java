@@ -6,6 +6,7 @@ import dev.postern.agents.spi.AgentEnvironment;
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Text;
+import dev.postern.protocol.archive.ArchiveAccess;
 import dev.postern.protocol.command.EnvironmentPlan;
 import dev.postern.protocol.message.InitResult;
 import dev.postern.protocol.plan.SinkPlan;
@@ -53,6 +54,7 @@ public record ContainerEnvironment(AgentEnvironment agent, Map<String, String> w
                         name.substring(EnvironmentPlan.SECRET_VARIABLE_PREFIX.length()), Text.trimSecret(value));
             } else if (!name.equals(SinkPlan.VARIABLE)
                     && !name.equals(SinkPlan.POD_VARIABLE)
+                    && !name.equals(ArchiveAccess.VARIABLE)
                     && !withheld.covers(name, value)) {
                 variables.put(name, value);
             }

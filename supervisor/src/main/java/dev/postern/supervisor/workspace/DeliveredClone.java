@@ -69,6 +69,11 @@ public final class DeliveredClone implements AutoCloseable {
                 .toList();
     }
 
+    /** For a run with an archive, which has room for work that a Secret does not. */
+    public void keepLargeWork() {
+        outbox.keepLargeWork();
+    }
+
     /** Call this after the recipe's setup, so that no file which that changed counts as touched by the agent. */
     public void afterSetup() throws RunFailure, IOException {
         restore();

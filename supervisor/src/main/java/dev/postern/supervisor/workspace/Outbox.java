@@ -32,6 +32,7 @@ final class Outbox {
     private final Repository repository;
     private final PodPaths paths;
     private final List<ObjectId> known;
+    private volatile boolean keepsLargeWork;
 
     /** The bundles that depend on no other bundle, and so can be reused, by the agent's commit. */
     private final Map<ObjectId, WorkLine> written = new ConcurrentHashMap<>();
@@ -61,6 +62,10 @@ final class Outbox {
         this.known = known;
     }
 
+    void keepLargeWork() {
+        keepsLargeWork = true;
+    }
+
     /** Writes as much of a line of work as fits into kept work. */
     WorkLine writeTrimmed(String name, ObjectId tip, Prerequisites prerequisites) {
         WorkLine earlier = written.get(tip);
@@ -68,22 +73,9 @@ final class Outbox {
             return new WorkLine(name, earlier.tip(), earlier.problem());
         }
         try {
-            List<ObjectId> assumed = knownAnd(prerequisites.sent());
-            List<ObjectId> excluded = Stream.concat(assumed.stream(), prerequisites.published().stream())
-                    .toList();
-            TrimmedBundle bundle = TrimmedBundle.of(
-                    repository, assumed, NewCommits.find(repository, List.of(tip), excluded), List.of(tip), 0);
-            ObjectId trimmedTip = bundle.tips().getFirst();
-            boolean nothingFits = !trimmedTip.equals(tip) && excluded.contains(trimmedTip);
-            if (!nothingFits) {
-                try (OutputStream out = create(trimmedTip)) {
-                    out.write(bundle.bytes());
-                }
-            }
-            WorkLine line = new WorkLine(
-                    name,
-                    nothingFits ? null : trimmedTip.name(),
-                    bundle.omission().orElse(null));
+            WorkLine line = keepsLargeWork && fitsWhole(tip, prerequisites)
+                    ? WorkLine.bundled(name, tip.name())
+                    : writePart(name, tip, prerequisites);
             if (prerequisites.sent().isEmpty()) {
                 written.put(tip, line);
             }
@@ -91,6 +83,40 @@ final class Outbox {
         } catch (IOException e) {
             return WorkLine.withoutBundle(name, RunFailure.describe(e));
         }
+    }
+
+    private boolean fitsWhole(ObjectId tip, Prerequisites prerequisites) throws IOException {
+        try {
+            writeWhole(tip, prerequisites);
+            return true;
+        } catch (IOException _) {
+            Files.deleteIfExists(paths.bundle(tip.name()));
+            return false;
+        }
+    }
+
+    private void writeWhole(ObjectId tip, Prerequisites prerequisites) throws IOException {
+        checkLimits(tip, prerequisites.published());
+        try (OutputStream out = create(tip)) {
+            Bundles.write(repository, knownAnd(prerequisites.sent()), List.of(tip), out, WorkLimits.BUNDLE_BYTES);
+        }
+    }
+
+    private WorkLine writePart(String name, ObjectId tip, Prerequisites prerequisites) throws IOException {
+        List<ObjectId> assumed = knownAnd(prerequisites.sent());
+        List<ObjectId> excluded = Stream.concat(assumed.stream(), prerequisites.published().stream())
+                .toList();
+        TrimmedBundle bundle = TrimmedBundle.of(
+                repository, assumed, NewCommits.find(repository, List.of(tip), excluded), List.of(tip), 0);
+        ObjectId trimmedTip = bundle.tips().getFirst();
+        boolean nothingFits = !trimmedTip.equals(tip) && excluded.contains(trimmedTip);
+        if (!nothingFits) {
+            try (OutputStream out = create(trimmedTip)) {
+                out.write(bundle.bytes());
+            }
+        }
+        return new WorkLine(
+                name, nothingFits ? null : trimmedTip.name(), bundle.omission().orElse(null));
     }
 
     /**
@@ -102,10 +128,7 @@ final class Outbox {
             return WorkLine.bundled(name, tip.name());
         }
         try {
-            checkLimits(tip, prerequisites.published());
-            try (OutputStream out = create(tip)) {
-                Bundles.write(repository, knownAnd(prerequisites.sent()), List.of(tip), out, WorkLimits.BUNDLE_BYTES);
-            }
+            writeWhole(tip, prerequisites);
             return WorkLine.bundled(name, tip.name());
         } catch (IOException e) {
             WorkLine part = writeTrimmed(name, tip, prerequisites);

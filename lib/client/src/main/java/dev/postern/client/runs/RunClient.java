@@ -67,6 +67,10 @@ public final class RunClient {
         client.resource(agent).patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\":{\"cancel\":true}}");
     }
 
+    public boolean hasPod(Agent agent) {
+        return RunPod.read(client, agent).exists();
+    }
+
     /** Returns the git bundle of a run's kept work, or empty if the run has none or its Secret was deleted. */
     public Optional<byte[]> keptWorkBundle(Agent agent) {
         return Optional.ofNullable(agent.getStatus().delivery())

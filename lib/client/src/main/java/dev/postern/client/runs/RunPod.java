@@ -49,6 +49,10 @@ final class RunPod {
                 .withName(agent.getStatus().podName());
     }
 
+    boolean exists() {
+        return pod != null;
+    }
+
     ContainerPhase phaseOf(String container) {
         if (pod == null) {
             return ContainerPhase.PENDING;

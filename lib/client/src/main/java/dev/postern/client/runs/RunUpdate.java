@@ -15,6 +15,9 @@ public sealed interface RunUpdate {
 
     record LogUnavailable(String container, Exception cause) implements RunUpdate {}
 
+    /** Something that the archive's record of the run lacks. */
+    record MissingFromRecord(String what) implements RunUpdate {}
+
     /** The last update of a run. */
     record Ended(Agent agent) implements RunUpdate {}
 }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.Urls;
 import dev.postern.crds.Api;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.RepoName;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;

@@ -12,6 +12,9 @@ import dev.postern.crds.ReadyStatus;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.budget.AgentBudget;
+import dev.postern.crds.budget.BudgetSpec;
+import dev.postern.crds.budget.BudgetStatus;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.definition.Recipe;
 import dev.postern.crds.spawner.AgentSpawner;
@@ -36,6 +39,7 @@ public final class ResourceSerialization extends KubernetesSerialization {
             new ResourceDeserializer<>(AgentDefinition::new, Recipe.class, ReadyStatus.class, Map.of("prompt", "-")),
             new ResourceDeserializer<>(
                     AgentSpawner::new, SpawnerSpec.class, SpawnerStatus.class, Map.of("stationRef", "-")),
+            new ResourceDeserializer<>(AgentBudget::new, BudgetSpec.class, BudgetStatus.class, Map.of("maxCostUsd", 0)),
             new ResourceDeserializer<>(
                     Station::new,
                     StationSpec.class,

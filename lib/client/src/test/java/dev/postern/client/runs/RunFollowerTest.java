@@ -136,6 +136,7 @@ class RunFollowerTest {
                     case RunUpdate.LogLine line -> line.container() + ": " + line.text();
                     case RunUpdate.StatusOutputLine line -> "status: " + line.text();
                     case RunUpdate.LogUnavailable log -> log.container() + ": unavailable";
+                    case RunUpdate.MissingFromRecord missing -> missing.toString();
                     case RunUpdate.Ended _ -> "ended";
                 });
     }

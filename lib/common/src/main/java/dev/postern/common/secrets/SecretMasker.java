@@ -64,6 +64,16 @@ public final class SecretMasker {
                         line, new String(JsonStringEncoder.getInstance().quoteAsString(line))));
     }
 
+    /** Also removes private keys, which span several lines. */
+    public String applyToWholeText(String text) {
+        return PrivateKeys.SCANNER.replace(apply(text), _ -> "***");
+    }
+
+    /** Most programs mask single lines, and need not compile these patterns. */
+    private static final class PrivateKeys {
+        static final SecretScanner SCANNER = new SecretScanner(PrivateKeyFormats.all());
+    }
+
     public String apply(String text) {
         String masked = text;
         for (String secret : secrets.keySet()) {

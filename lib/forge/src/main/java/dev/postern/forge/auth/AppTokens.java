@@ -2,8 +2,8 @@ package dev.postern.forge.auth;
 
 import dev.postern.common.RunFailure;
 import dev.postern.forge.http.ForgeHttpClient;
-import dev.postern.protocol.plan.CredentialSource;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.CredentialSource;
+import dev.postern.protocol.remote.RepoName;
 import java.time.Duration;
 
 /** Mints and revokes the short-lived tokens of an app that is installed on a forge. */

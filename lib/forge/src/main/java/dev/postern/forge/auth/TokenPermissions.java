@@ -1,6 +1,6 @@
 package dev.postern.forge.auth;
 
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.RepoName;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

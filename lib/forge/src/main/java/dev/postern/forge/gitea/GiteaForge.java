@@ -54,6 +54,7 @@ final class GiteaForge extends RestForge {
     protected RepoState repoState(JsonNode repository) {
         JsonNode top = repository.path("fork").asBoolean() ? repository.path("parent") : repository;
         return new RepoState(
+                repository.path("id").asText(),
                 repository.path("archived").asBoolean(),
                 repository.path("mirror").asBoolean(),
                 repository.path("has_pull_requests").asBoolean(true),

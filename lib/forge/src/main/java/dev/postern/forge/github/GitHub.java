@@ -11,8 +11,8 @@ import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.rest.RestApi;
-import dev.postern.protocol.plan.ForgeRef;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.ForgeRef;
+import dev.postern.protocol.remote.RepoName;
 import java.net.URI;
 import java.util.Optional;
 

@@ -58,6 +58,7 @@ final class GitHubForge extends RestForge {
     @Override
     protected RepoState repoState(JsonNode repository) {
         return new RepoState(
+                repository.path("id").asText(),
                 repository.path("archived").asBoolean(),
                 false,
                 repository.path("has_pull_requests").asBoolean(true),

@@ -10,8 +10,8 @@ import dev.postern.forge.auth.CredentialProvider;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.http.Retries;
-import dev.postern.protocol.plan.CredentialSource;
-import dev.postern.protocol.plan.ForgeRef;
+import dev.postern.protocol.remote.CredentialSource;
+import dev.postern.protocol.remote.ForgeRef;
 
 /** Creates the clients for a forge of any kind. */
 public final class Forges {

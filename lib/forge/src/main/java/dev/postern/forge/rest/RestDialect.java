@@ -3,7 +3,7 @@ package dev.postern.forge.rest;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.http.ForgeRequest;
-import dev.postern.protocol.plan.ForgeRef;
+import dev.postern.protocol.remote.ForgeRef;
 import java.net.URI;
 
 /** How one kind of forge addresses a repository, authenticates a request and splits a list into pages. */

@@ -9,6 +9,7 @@ import dev.postern.forge.PullRequestContent;
 import dev.postern.forge.http.Denied;
 import dev.postern.forge.http.ForgeResponse;
 import dev.postern.forge.http.TransientFailure;
+import dev.postern.protocol.archive.RunSummary;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -99,6 +100,18 @@ public abstract class RestForge implements Forge {
     @Override
     public final Optional<RepoState> describe() throws RunFailure {
         return api.getIfVisible("").filter(found -> found.has("full_name")).map(this::repoState);
+    }
+
+    @Override
+    public final Optional<PullRequestStatus> statusOf(long number) throws RunFailure {
+        return api.getIfVisible("/pulls/" + number)
+                .map(pull -> new PullRequestStatus(
+                        pull.hasNonNull("merged_at")
+                                ? RunSummary.PullRequestState.MERGED
+                                : pull.path("state").asText().equals("closed")
+                                        ? RunSummary.PullRequestState.CLOSED
+                                        : RunSummary.PullRequestState.OPEN,
+                        pull.at("/base/repo/id").asText()));
     }
 
     @Override

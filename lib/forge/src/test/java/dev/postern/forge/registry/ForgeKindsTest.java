@@ -2,8 +2,8 @@ package dev.postern.forge.registry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.postern.protocol.plan.ForgeRef;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.ForgeRef;
+import dev.postern.protocol.remote.RepoName;
 import java.net.URI;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -55,6 +55,11 @@ final class AgentContainer implements RunContainer {
     }
 
     @Override
+    public boolean uploadsToArchive() {
+        return true;
+    }
+
+    @Override
     public boolean isPartOf(ResolvedRun run) {
         return run.keptWork() == null;
     }

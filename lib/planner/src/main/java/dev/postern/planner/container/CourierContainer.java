@@ -53,6 +53,11 @@ final class CourierContainer implements RunContainer {
     }
 
     @Override
+    public boolean uploadsToArchive() {
+        return true;
+    }
+
+    @Override
     public boolean isPartOf(ResolvedRun run) {
         return run.delivery() != null;
     }
@@ -85,7 +90,7 @@ final class CourierContainer implements RunContainer {
         mounts.addAll(SinkAccess.volumes(run.recipe()));
         mounts.addAll(ScannedSecrets.mounts(run.recipe()));
         CourierPlan.FromKeptWork fromKeptWork = run.keptWork();
-        if (fromKeptWork != null) {
+        if (fromKeptWork != null && fromKeptWork.secret() != null) {
             mounts.add(Mount.secret("postern-kept", fromKeptWork.secret(), List.of(), PodPaths.POD.kept()));
         }
         return mounts;

@@ -35,6 +35,11 @@ public interface RunContainer {
     /** Whether the plugin shows this container's log when it follows a run. */
     boolean hasLogForUsers();
 
+    /** Whether it uploads its log while it runs, and so gets a token. */
+    default boolean uploadsToArchive() {
+        return false;
+    }
+
     boolean isPartOf(ResolvedRun run);
 
     /** The files that only this container mounts from the run's plan Secret. */

@@ -53,6 +53,11 @@ final class VerifierContainer implements RunContainer {
     }
 
     @Override
+    public boolean uploadsToArchive() {
+        return true;
+    }
+
+    @Override
     public boolean isPartOf(ResolvedRun run) {
         return run.recipe().verifier().isPresent();
     }

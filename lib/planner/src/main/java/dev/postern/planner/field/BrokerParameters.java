@@ -2,7 +2,7 @@ package dev.postern.planner.field;
 
 import dev.postern.crds.Reason;
 import dev.postern.planner.problem.Rejection;
-import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.remote.CredentialSource;
 import java.net.URL;
 import java.util.Map;
 import java.util.Optional;

@@ -13,7 +13,7 @@ import dev.postern.planner.run.Variables;
 import dev.postern.protocol.model.ModelPlan;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.InitPlan;
-import dev.postern.protocol.plan.Remote;
+import dev.postern.protocol.remote.Remote;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import java.net.URI;

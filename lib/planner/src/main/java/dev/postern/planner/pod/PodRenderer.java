@@ -3,6 +3,7 @@ package dev.postern.planner.pod;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import dev.postern.planner.container.ArchiveTokens;
 import dev.postern.planner.container.Mount;
 import dev.postern.planner.container.PlanFile;
 import dev.postern.planner.container.RunContainer;
@@ -115,7 +116,10 @@ final class PodRenderer {
                 .withName(description.name())
                 .withCommand(description.command(run))
                 .withArgs(description.args())
-                .withEnv(description.env(run, planSecret))
+                .withEnv(Stream.concat(
+                                description.env(run, planSecret).stream(),
+                                ArchiveTokens.variable(description, run, planSecret).stream())
+                        .toList())
                 .withResources(description.resources(run.recipe()))
                 .withVolumeMounts(merged(mounts, template.getVolumeMounts()))
                 .withSecurityContext(SecurityContexts.restricted(template, station))

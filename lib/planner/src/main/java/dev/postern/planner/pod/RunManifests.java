@@ -3,6 +3,7 @@ package dev.postern.planner.pod;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Labels;
 import dev.postern.crds.agent.AgentStatus;
+import dev.postern.planner.container.ArchiveTokens;
 import dev.postern.planner.container.PlanFile;
 import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
@@ -23,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The two objects that start a run. */
 public record RunManifests(Secret plan, Job job) {
@@ -41,7 +43,12 @@ public record RunManifests(Secret plan, Job job) {
         Map<RunContainer, List<PlanFile>> planFiles = new LinkedHashMap<>();
         RunContainers.all().stream()
                 .filter(container -> container.isPartOf(run))
-                .forEach(container -> planFiles.put(container, container.planFiles(run)));
+                .forEach(container -> planFiles.put(
+                        container,
+                        Stream.concat(
+                                        container.planFiles(run).stream(),
+                                        ArchiveTokens.planFile(container, run).stream())
+                                .toList()));
         Secret plan = secret(run.identity(), planFiles.values());
         PodSpec pod = new PodRenderer(run, planFiles, plan.getMetadata().getName()).render();
         return new RunManifests(plan, job(run, pod));
@@ -81,6 +88,8 @@ public record RunManifests(Secret plan, Job job) {
         if (run.delivery() != null) {
             metadata.getAnnotations().put(Labels.DESTINATION_ANNOTATION, Json.write(destination(run.delivery())));
         }
+        ArchiveTokens.ticket(run)
+                .ifPresent(ticket -> metadata.getAnnotations().put(Labels.ARCHIVE_ANNOTATION, Json.write(ticket)));
         return new JobBuilder()
                 .withMetadata(metadata)
                 .withNewSpec()

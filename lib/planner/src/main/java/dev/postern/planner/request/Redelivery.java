@@ -30,7 +30,7 @@ public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
         }
         DeliveryStatus delivery = original.getStatus().delivery();
         DeliveryStatus.Undelivered work = delivery == null ? null : delivery.undelivered();
-        if (work == null || work.secret() == null || work.start() == null || work.commit() == null) {
+        if (work == null || !work.kept() || work.start() == null || work.commit() == null) {
             throw new Rejection(
                     Reason.NO_KEPT_WORK,
                     "redeliver",
@@ -53,6 +53,7 @@ public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
                 original,
                 new CourierPlan.FromKeptWork(
                         work.secret(),
+                        work.archived() ? original.getMetadata().getUid() : null,
                         work.start(),
                         work.commit(),
                         work.withoutEdits(),

@@ -18,7 +18,7 @@ import dev.postern.planner.run.ResolvedStation;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.Policy;
-import dev.postern.protocol.plan.Remote;
+import dev.postern.protocol.remote.Remote;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.postern.planner.field.BrokerParameters;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.request.RunRequest;
-import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.remote.CredentialSource;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -24,12 +24,12 @@ import dev.postern.planner.run.ResolvedRun;
 import dev.postern.planner.run.RunIdentity;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.CourierPlan;
-import dev.postern.protocol.plan.ForgeRef;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.PodPaths;
-import dev.postern.protocol.plan.Remote;
-import dev.postern.protocol.plan.RepoName;
 import dev.postern.protocol.plan.TextTemplate;
+import dev.postern.protocol.remote.ForgeRef;
+import dev.postern.protocol.remote.Remote;
+import dev.postern.protocol.remote.RepoName;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +70,8 @@ public final class RunResolver {
                 InputResolver.resolve(request, recipe, problems),
                 Optional.ofNullable(request.recipe().delivery())
                         .flatMap(delivery -> resolver.delivery(delivery))
-                        .orElse(null));
+                        .orElse(null),
+                null);
     }
 
     private RunIdentity identity() {

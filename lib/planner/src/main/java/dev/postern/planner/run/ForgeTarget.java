@@ -5,9 +5,9 @@ import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.planner.field.BrokerParameters;
 import dev.postern.planner.problem.Rejection;
-import dev.postern.protocol.plan.CredentialSource;
-import dev.postern.protocol.plan.ForgeRef;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.CredentialSource;
+import dev.postern.protocol.remote.ForgeRef;
+import dev.postern.protocol.remote.RepoName;
 import java.net.URI;
 import java.util.Map;
 

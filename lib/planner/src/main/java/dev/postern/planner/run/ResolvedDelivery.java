@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.plan.InitPlan;
-import dev.postern.protocol.plan.Remote;
+import dev.postern.protocol.remote.Remote;
 import org.jspecify.annotations.Nullable;
 
 /**

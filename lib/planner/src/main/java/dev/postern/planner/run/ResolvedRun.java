@@ -1,5 +1,6 @@
 package dev.postern.planner.run;
 
+import dev.postern.planner.field.ArchiveGrant;
 import dev.postern.protocol.plan.CourierPlan;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param prompt with its placeholders filled
  * @param variables those that Postern sets for the agent to describe the run
  * @param delivery null for a run without delivery
+ * @param archive null if the installation has none
  */
 public record ResolvedRun(
         RunIdentity identity,
@@ -18,7 +20,11 @@ public record ResolvedRun(
         String prompt,
         Map<String, String> variables,
         ResolvedInputs inputs,
-        @Nullable ResolvedDelivery delivery) {
+        @Nullable ResolvedDelivery delivery,
+        @Nullable ArchiveGrant archive) {
+    public ResolvedRun withArchive(@Nullable ArchiveGrant grant) {
+        return new ResolvedRun(identity, recipe, prompt, variables, inputs, delivery, grant);
+    }
 
     /** Whether the pod runs the repository's code, and so has the Station's image and its own containers. */
     public boolean usesStation() {

@@ -5,7 +5,7 @@ import dev.postern.crds.definition.DeliverySpec;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.run.ResolvedRecipe;
-import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.remote.CredentialSource;
 
 /** The rules for signing commits. {@link CredentialRules} keeps the key from untrusted code. */
 final class SigningRules {

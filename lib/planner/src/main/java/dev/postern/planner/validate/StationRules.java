@@ -10,6 +10,7 @@ import dev.postern.planner.problem.Problems;
 import dev.postern.planner.run.ResolvedStation;
 import dev.postern.planner.run.SecretUse;
 import dev.postern.planner.run.StationVolumes;
+import dev.postern.protocol.archive.ArchiveAccess;
 import dev.postern.protocol.plan.PodPaths;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -74,15 +75,22 @@ public final class StationRules {
                     "use another type for the volume " + volume.getName());
         }
         // A token for another audience, such as a cloud's, does not work against the API server.
-        boolean apiToken = Stream.ofNullable(volume.getProjected())
+        List<String> audiences = Stream.ofNullable(volume.getProjected())
                 .flatMap(projected -> projected.getSources().stream())
                 .flatMap(source -> Stream.ofNullable(source.getServiceAccountToken()))
-                .anyMatch(token -> OptionalText.of(token.getAudience()).isEmpty());
-        if (apiToken) {
+                .map(token -> OptionalText.of(token.getAudience()).orElse(""))
+                .toList();
+        if (audiences.contains("")) {
             unsafe(
                     entry.field() + ".projected",
                     "a service-account token without an audience",
                     "set an audience in the volume " + volume.getName());
+        }
+        if (audiences.contains(ArchiveAccess.AUDIENCE)) {
+            unsafe(
+                    entry.field() + ".projected",
+                    "a service-account token for the archive",
+                    "set another audience in the volume " + volume.getName());
         }
     }
 

@@ -58,6 +58,14 @@ public enum KeptFile {
         return verified(announced);
     }
 
+    /** A courier announces each copy that it keeps, so this is known even if it never reported. */
+    public static Optional<KeptWork> lastCopyIn(String log) {
+        return Event.last(log, Event.Delivery.class)
+                .filter(Event.Delivery::holdsKeptWork)
+                .map(Event.Delivery::kept)
+                .or(() -> Event.last(log, Event.Kept.class).map(Event.Kept::work));
+    }
+
     private static Optional<byte[]> verified(List<Event.Chunk> chunks) {
         try {
             byte[] content = Base64.getDecoder()

@@ -2,6 +2,7 @@ package dev.postern.protocol.event;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.postern.common.text.Text;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,17 +15,22 @@ import org.jspecify.annotations.Nullable;
  * @param withoutEdits the agent's own last commit, if it is undelivered and uncommitted edits are kept on top of it
  * @param reason what the kept work lacks and why, or why nothing was kept
  * @param others the lines of work beside the one that was meant for the pull request
+ * @param archived whether the archive has this copy, and the courier's log does not
  */
 public record KeptWork(
         @Nullable String start,
         @Nullable String commit,
         @Nullable String withoutEdits,
         @Nullable String reason,
-        List<Other> others) {
+        List<Other> others,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean archived) {
     /** The bundle and the summary must fit into one Secret and, in Base64, into the container's log. */
     public static final int MAX_BUNDLE_BYTES = 700 << 10;
 
-    public static final KeptWork NOTHING = new KeptWork(null, null, null, null, List.of());
+    /** The reason of a copy that was cut to that size contains this. */
+    public static final String SIZE_LIMIT = "the limit of " + (MAX_BUNDLE_BYTES >> 10) + " KiB";
+
+    public static final KeptWork NOTHING = new KeptWork(null, null, null, null, List.of(), false);
 
     /** @param commit its tip in the kept bundle; null if it could not be kept */
     public record Other(String name, @Nullable String commit) {}
@@ -39,7 +45,7 @@ public record KeptWork(
     }
 
     public static KeptWork of(String start, String commit, @Nullable String withoutEdits) {
-        return new KeptWork(start, commit, withoutEdits, null, List.of());
+        return new KeptWork(start, commit, withoutEdits, null, List.of(), false);
     }
 
     public static KeptWork lost(String reason) {
@@ -48,11 +54,16 @@ public record KeptWork(
 
     /** Adds a reason in front of the existing ones. */
     public KeptWork withReason(String first) {
-        return new KeptWork(start, commit, withoutEdits, reason == null ? first : first + "; " + reason, others);
+        return new KeptWork(
+                start, commit, withoutEdits, reason == null ? first : first + "; " + reason, others, archived);
     }
 
     public KeptWork withOthers(List<Other> lines) {
-        return new KeptWork(start, commit, withoutEdits, reason, lines);
+        return new KeptWork(start, commit, withoutEdits, reason, lines, archived);
+    }
+
+    public KeptWork inArchive() {
+        return new KeptWork(start, commit, withoutEdits, reason, others, true);
     }
 
     /** For work that the courier kept but that the operator could not store. */

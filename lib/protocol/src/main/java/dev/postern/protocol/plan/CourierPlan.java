@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.protocol.command.ShellStep;
+import dev.postern.protocol.remote.ForgeRef;
+import dev.postern.protocol.remote.Remote;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,12 +62,14 @@ public record CourierPlan(
     public record FromSupervisor(int port, long resultTimeoutSeconds, int maxRounds) implements Source {}
 
     /**
-     * An earlier run's kept work, mounted from its Secret.
+     * An earlier run's kept work, which is mounted from its Secret or downloaded from the archive.
      *
+     * @param archivedRun the uid of that run; null if the work is in a Secret
      * @param omissions the work of that run that was not kept, which the pull request lists
      */
     public record FromKeptWork(
-            String secret,
+            @Nullable String secret,
+            @Nullable String archivedRun,
             String start,
             String commit,
             @Nullable String withoutEdits,

@@ -1,6 +1,8 @@
 package dev.postern.protocol.plan;
 
 import dev.postern.common.net.NetworkSettings;
+import dev.postern.protocol.remote.ForgeRef;
+import dev.postern.protocol.remote.Remote;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -105,6 +105,11 @@ public record PodPaths(Path root) {
         return courier().resolve("base.git");
     }
 
+    /** An earlier run's kept work, if that comes from the archive. */
+    public Path downloadedWork() {
+        return courier().resolve("kept.bundle");
+    }
+
     public Path checkout() {
         return courier().resolve("checkout.json");
     }

@@ -231,7 +231,8 @@ final class StationQueue {
         byName.put(entry.name(), entry);
         if (entry.isRunning()) {
             running.put(entry.name(), entry);
-        } else if (entry.wantsToRun()) {
+        } else if (entry.wantsToRun() && !entry.agent().hasReason(Reason.WAITING_FOR_BUDGET)) {
+            // An Agent that waits for a budget must not hold back a redelivery, which costs nothing.
             waiting.add(entry);
         }
         if (entry.wantsToRun()) {

@@ -196,10 +196,23 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
 
     /** The gateway logs its counts as they change, so the log has them even if the gateway was killed. */
     private GatewayReport gatewayReport() {
-        return pod.termination(RunContainers.GATEWAY)
-                .map(end -> GatewayReport.in(requireNonNullElse(end.getMessage(), "")))
-                .filter(report -> !report.isEmpty())
-                .orElseGet(() -> GatewayReport.in(log(RunContainers.GATEWAY)));
+        Optional<ContainerStateTerminated> end = pod.termination(RunContainers.GATEWAY);
+        String message = end.map(ContainerStateTerminated::getMessage).orElse("");
+        if (GatewayReport.isWhole(message)) {
+            return GatewayReport.in(message, false);
+        }
+        String log = log(RunContainers.GATEWAY);
+        boolean hasFinalCount = end.filter(found -> found.getExitCode() == 0).isPresent()
+                && !GatewayReport.in(message + "\n" + log, false).isEmpty();
+        return GatewayReport.in(message + "\n" + log, !hasFinalCount && mayHaveCalledModel());
+    }
+
+    /** The last status of a pod that is gone may be out of date. */
+    private boolean mayHaveCalledModel() {
+        return pod.hasContainer(RunContainers.GATEWAY)
+                && pod.isScheduled()
+                && pod.failedInitContainer().isEmpty()
+                && (pod.gone() || (pod.hasStarted(RunContainers.GATEWAY) && pod.hasStarted(RunContainers.AGENT)));
     }
 
     /** The failure of the agent, the gateway or an init container. That container's log becomes the output. */

@@ -8,7 +8,7 @@ import dev.postern.planner.container.RunContainer;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.metadata.Timestamps;
 import dev.postern.planner.pod.PodScheduling;
-import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.message.CloneReport;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
@@ -122,12 +122,10 @@ public record PodState(Pod pod, boolean gone) {
         return state(name).map(ContainerState::getTerminated);
     }
 
-    /** The branch that init chose, which it leaves as its termination message. */
-    public Optional<String> branch() {
+    public Optional<CloneReport> cloneReport() {
         return termination(RunContainers.INIT)
                 .map(ContainerStateTerminated::getMessage)
-                .flatMap(message -> Json.parse(message, Branches.class))
-                .map(Branches::head);
+                .flatMap(message -> Json.parse(message, CloneReport.class));
     }
 
     public boolean hasStarted(String name) {

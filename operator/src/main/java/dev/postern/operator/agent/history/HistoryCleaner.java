@@ -10,6 +10,7 @@ import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.Claim;
 import dev.postern.crds.station.Station;
 import dev.postern.crds.station.StationSpec;
+import dev.postern.operator.archive.RunArchive;
 import dev.postern.operator.cache.InformerStore;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -28,6 +29,7 @@ public final class HistoryCleaner {
     private final KubernetesClient client;
     private final OperatorConfig config;
     private final InformerStore<Station> stations;
+    private final RunArchive archive;
     private final Clock clock;
     private final HistoryIndex index;
 
@@ -36,10 +38,12 @@ public final class HistoryCleaner {
             OperatorConfig config,
             InformerStore<Agent> agents,
             InformerStore<Station> stations,
+            RunArchive archive,
             Clock clock) {
         this.client = client;
         this.config = config;
         this.stations = stations;
+        this.archive = archive;
         this.clock = clock;
         this.index = new HistoryIndex(config.history());
         if (config.history().enabled()) {
@@ -49,6 +53,7 @@ public final class HistoryCleaner {
 
     public void deleteExpired() {
         index.expired(this::limit, clock.instant()).stream()
+                .filter(agent -> !archive.awaitsRecordOf(agent))
                 .collect(groupingBy(agent -> agent.getMetadata().getNamespace()))
                 .forEach(this::deleteUnclaimed);
     }

@@ -2,11 +2,13 @@ package dev.postern.operator.agent.launch;
 
 import dev.postern.client.ClusterCatalog;
 import dev.postern.client.OperatorConfig;
+import dev.postern.client.archive.ArchiveReader;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.Inherited;
+import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.agent.admission.AdmissionQueue;
@@ -14,6 +16,8 @@ import dev.postern.operator.agent.diagnosis.QuotaRefusal;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.agent.diagnosis.StartDiagnosis;
 import dev.postern.operator.agent.diagnosis.StopRequest;
+import dev.postern.operator.archive.RunArchive;
+import dev.postern.operator.budget.BudgetLedger;
 import dev.postern.operator.cache.InformerStore;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import dev.postern.planner.Planner;
@@ -23,7 +27,7 @@ import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.ReferenceResolver;
 import dev.postern.planner.request.RunRequest;
-import dev.postern.planner.run.ResolvedRun;
+import dev.postern.protocol.plan.CourierPlan;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
@@ -45,6 +49,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunLauncher {
     private static final Duration MIN_RETRY = Duration.ofSeconds(5);
     private static final Duration MAX_RETRY = Duration.ofMinutes(2);
+    private static final Duration ARCHIVE_TIMEOUT = Duration.ofMinutes(10);
 
     /** One slot becomes free with time alone and no event: that of a pod on a lost node. */
     private static final Duration QUEUE_RECHECK = Duration.ofSeconds(30);
@@ -52,6 +57,8 @@ public final class RunLauncher {
     private final KubernetesClient client;
     private final OperatorConfig config;
     private final AdmissionQueue queue;
+    private final BudgetLedger ledger;
+    private final RunArchive archive;
     private final InformerStore<AgentSpawner> spawners;
     private final Clock clock;
     private final SharedRequests requests;
@@ -72,12 +79,16 @@ public final class RunLauncher {
             KubernetesClient client,
             OperatorConfig config,
             AdmissionQueue queue,
+            BudgetLedger ledger,
+            RunArchive archive,
             InformerStore<AgentSpawner> spawners,
             Clock clock) {
         this.spawners = spawners;
         this.client = client;
         this.config = config;
         this.queue = queue;
+        this.ledger = ledger;
+        this.archive = archive;
         this.clock = clock;
         this.requests = new SharedRequests(clock);
     }
@@ -98,13 +109,35 @@ public final class RunLauncher {
             return new StillQueued();
         }
         SharedRequests.Attempt attempt = requests.beginAttempt(agent);
-        return switch (new ReferenceResolver(attempt.catalog(client), config.defaultStation(), clock.instant())
-                .resolve(agent)) {
+        ReferenceResolver.Result resolved;
+        try {
+            resolved = new ReferenceResolver(
+                            archive.withDeletedAgents(
+                                    attempt.catalog(client), agent.getMetadata().getNamespace()),
+                            config.defaultStation(),
+                            clock.instant())
+                    .resolve(agent);
+        } catch (ArchiveReader.Unavailable e) {
+            return waitForArchive(
+                    agent,
+                    "the earlier Agent is not in the cluster, and the archive cannot be asked for it: "
+                            + e.getMessage());
+        }
+        return switch (resolved) {
             case ReferenceResolver.Found(RunRequest request) -> launch(request, attempt);
             case ReferenceResolver.Waiting(Reason reason, String message, Duration recheck) ->
                 waiting(reason, message, recheck);
             case ReferenceResolver.Rejected(Reason reason, String message) -> failed(reason, message);
         };
+    }
+
+    private Result waitForArchive(Agent agent, String message) {
+        Instant now = clock.instant();
+        return Timestamps.waitingSince(agent, Reason.ARCHIVE_UNAVAILABLE, now)
+                        .plus(ARCHIVE_TIMEOUT)
+                        .isAfter(now)
+                ? waiting(Reason.ARCHIVE_UNAVAILABLE, message, MIN_RETRY)
+                : failed(Reason.ARCHIVE_UNAVAILABLE, message);
     }
 
     /** The run is validated first, so that one which would be refused neither queues nor replaces another. */
@@ -116,16 +149,48 @@ public final class RunLauncher {
         }
         try {
             String namespace = agent.getMetadata().getNamespace();
-            ResolvedRun run = Rejection.insteadOfCrash(() -> new Planner(config.pods())
-                    .beside(spawners.inNamespace(namespace))
-                    .validate(request));
-            InputConfigMaps.check(run.inputs(), new ClusterCatalog(client, namespace));
-            return queue.admit(request.agent(), request.station())
-                    ? create(request.agent(), Rejection.insteadOfCrash(() -> RunManifests.of(run)), attempt)
-                    : enqueue(request);
+            List<AgentBudget> budgets = BudgetedRun.covering(request, attempt.budgets(client), attempt.catalog(client));
+            Planner planner = new Planner(config.pods()).beside(spawners.inNamespace(namespace));
+            BudgetedRun budgeted = Rejection.insteadOfCrash(() -> BudgetedRun.validate(planner, request, budgets));
+            InputConfigMaps.check(budgeted.run().inputs(), new ClusterCatalog(client, namespace));
+            // The archive must store the new run before its courier can download the work.
+            Optional<String> problem = Optional.ofNullable(budgeted.run().keptWork())
+                    .map(CourierPlan.FromKeptWork::archivedRun)
+                    .flatMap(_ -> archive.problem());
+            if (problem.isPresent()) {
+                queue.release(agent);
+                return waitForArchive(
+                        agent, "the kept work is in the archive, which is down or full: " + problem.get());
+            }
+            return admit(request, budgeted, attempt);
         } catch (Rejection rejection) {
             return failed(rejection.reason(), rejection.explanation());
         }
+    }
+
+    /** A run without room in a budget replaces no other, and one that is queued holds no reservation. */
+    private Result admit(RunRequest request, BudgetedRun budgeted, SharedRequests.Attempt attempt) throws Rejection {
+        Agent agent = request.agent();
+        Optional<String> noRoom = ledger.check(budgeted.demand());
+        if (noRoom.isEmpty() && !queue.admit(agent, request.station())) {
+            return enqueue(request);
+        }
+        noRoom = noRoom.or(() -> ledger.reserve(budgeted.demand()));
+        if (noRoom.isPresent()) {
+            queue.release(agent);
+            return waiting(Reason.WAITING_FOR_BUDGET, noRoom.get(), null);
+        }
+        Result result = create(
+                agent,
+                Rejection.insteadOfCrash(() -> RunManifests.of(
+                        budgeted.run().withArchive(archive.grant().orElse(null)))),
+                attempt);
+        if (result instanceof Launched(Job job)) {
+            archive.launched(request, budgeted.run(), job);
+        } else {
+            ledger.release(budgeted.demand());
+        }
+        return result;
     }
 
     /** The message gives neither the position nor the limit, since each change would be a write to every queued Agent. */

@@ -2,6 +2,7 @@ package dev.postern.operator.agent.launch;
 
 import dev.postern.client.ClusterCatalog;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.station.Station;
 import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -98,6 +99,16 @@ final class SharedRequests {
         <T> T share(Class<?> kind, String name, Supplier<T> request) {
             return (T) results.computeIfAbsent(new Key(namespace, kind, name), _ -> new LatestResult())
                     .sentAfter(notBefore, request);
+        }
+
+        List<AgentBudget> budgets(KubernetesClient client) {
+            return share(
+                    List.class,
+                    "budgets",
+                    () -> client.resources(AgentBudget.class)
+                            .inNamespace(namespace)
+                            .list()
+                            .getItems());
         }
 
         Catalog catalog(KubernetesClient client) {

@@ -70,7 +70,10 @@ public final class KeptWorkStore {
     /** Returns the state to report. It says that the work is kept only once the Secret exists. */
     public RunState store(RunState.Ended ended, Agent agent, PodState pod, Evidence evidence, Instant now) {
         Event.Delivery delivery = ended.delivery();
-        if (delivery == null || !mayHaveWork(ended) || pod.isGated()) {
+        if (delivery == null
+                || !mayHaveWork(ended)
+                || pod.isGated()
+                || (delivery.kept() != null && delivery.kept().archived())) {
             return ended;
         }
         Optional<RunState> alreadyStored = withStoredWork(ended, agent);
@@ -79,13 +82,16 @@ public final class KeptWorkStore {
         }
         Optional<String> readable = evidence.log(pod, RunContainers.COURIER);
         String log = readable.orElse("");
-        KeptWork logged = lastCopyIn(log).orElse(null);
+        KeptWork logged = KeptFile.lastCopyIn(log).orElse(null);
         KeptWork kept = delivery.holdsKeptWork() ? delivery.kept() : logged;
         boolean mayRetry = !pod.gone() && now.isBefore(pod.lastProgress().plus(RETRY_TIMEOUT));
         if (kept == null) {
             return readable.isEmpty() && mayRetry && pod.keepsLogOf(RunContainers.COURIER)
                     ? retry(LOG_INCOMPLETE)
                     : ended;
+        }
+        if (kept.archived()) {
+            return ended.withDelivery(delivery.withKept(kept));
         }
         Optional<byte[]> bundle = KeptFile.BUNDLE.readFrom(log);
         String problem = LOG_INCOMPLETE;
@@ -123,14 +129,6 @@ public final class KeptWorkStore {
 
     private static boolean isSameCopy(KeptWork one, KeptWork other) {
         return Objects.equals(one.commit(), other.commit()) && one.others().equals(other.others());
-    }
-
-    /** A courier announces each copy that it logs, so this is known even if it never reported. */
-    private static Optional<KeptWork> lastCopyIn(String log) {
-        return Event.last(log, Event.Delivery.class)
-                .filter(Event.Delivery::holdsKeptWork)
-                .map(Event.Delivery::kept)
-                .or(() -> Event.last(log, Event.Kept.class).map(Event.Kept::work));
     }
 
     static String secretName(Agent agent) {

@@ -20,6 +20,7 @@ import dev.postern.planner.metadata.Timestamps;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.message.CloneReport;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Clock;
@@ -48,13 +49,15 @@ public record StatusFactory(Clock clock) {
     public AgentStatus next(Agent agent, @Nullable Job job, @Nullable PodState pod, RunState state) {
         AgentStatus before = requireNonNullElse(
                 agent.getStatus(), AgentStatusBuilder.builder().build());
+        Optional<CloneReport> clone = Optional.ofNullable(pod).flatMap(PodState::cloneReport);
         AgentStatusBuilder status = AgentStatusBuilder.builder()
                 .observedGeneration(agent.getMetadata().getGeneration())
                 .inherited(before.inherited())
                 .jobName(job == null ? before.jobName() : job.getMetadata().getName())
                 .startedAt(job == null ? before.startedAt() : job.getMetadata().getCreationTimestamp())
                 .podName(pod == null ? before.podName() : pod.name())
-                .branch(Optional.ofNullable(pod).flatMap(PodState::branch).orElse(before.branch()));
+                .repositoryId(clone.map(CloneReport::repositoryId).orElse(before.repositoryId()))
+                .branch(clone.map(CloneReport::head).orElse(before.branch()));
         boolean hasJob = status.jobName() != null;
         status.station(hasJob ? agent.getSpec().stationRef() : null);
         switch (state) {
@@ -84,6 +87,7 @@ public record StatusFactory(Clock clock) {
                 .failureReason(succeeded ? null : explanation(ended))
                 .report(report(ended.report()))
                 .usage(usage(ended.gateway().usage()))
+                .usageIncomplete(ended.gateway().incomplete())
                 .network(network(ended.gateway().network()));
         if (ended.delivery() != null) {
             status.prUrl(ended.delivery().url())
@@ -189,7 +193,8 @@ public record StatusFactory(Clock clock) {
                 DeliveryStatusUndeliveredBuilder.builder().reason(work.reason()).others(others);
         if (work.commit() != null && recipe != null) {
             status.kept(true)
-                    .secret(KeptWorkStore.secretName(agent))
+                    .archived(work.archived())
+                    .secret(work.archived() ? null : KeptWorkStore.secretName(agent))
                     .recipe(recipe)
                     .start(work.start())
                     .commit(work.commit())

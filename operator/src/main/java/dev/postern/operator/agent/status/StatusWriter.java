@@ -10,6 +10,7 @@ import dev.postern.crds.agent.AgentStatusBuilder;
 import dev.postern.crds.agent.Inherited;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
+import dev.postern.operator.archive.RunArchive;
 import dev.postern.operator.reconcile.KubernetesEvents;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -42,6 +43,7 @@ public final class StatusWriter {
 
     private final KubernetesClient client;
     private final RunMetrics metrics;
+    private final RunArchive archive;
     private final Clock clock;
 
     /** No run waits for an Event, and one that finds the queue full is dropped. */
@@ -66,9 +68,10 @@ public final class StatusWriter {
         record Status(@Nullable String podName) {}
     }
 
-    public StatusWriter(KubernetesClient client, RunMetrics metrics, Clock clock) {
+    public StatusWriter(KubernetesClient client, RunMetrics metrics, RunArchive archive, Clock clock) {
         this.client = client;
         this.metrics = metrics;
+        this.archive = archive;
         this.clock = clock;
     }
 
@@ -162,6 +165,7 @@ public final class StatusWriter {
         }
         if (state instanceof RunState.Ended ended) {
             metrics.ended(agent, status, ended);
+            archive.ended(agent, status);
         }
         if (status.phase().ended()
                 || !(REASONS_WITHOUT_EVENT.contains(state.reason()) || agent.hasReason(state.reason()))) {

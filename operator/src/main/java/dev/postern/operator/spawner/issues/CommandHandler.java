@@ -228,6 +228,7 @@ record CommandHandler(Claims claims, IgnoredRequests ignored, List<Comment> batc
                 new Request(
                         CommandReader.idOf(command),
                         Request.Kind.COMMAND,
+                        command.remark().author(),
                         command.issue(),
                         texts.instructionOf(command),
                         null),

@@ -5,7 +5,7 @@ import dev.postern.crds.spawner.Claim;
 import dev.postern.forge.IssueComments;
 import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.operator.spawner.issues.claims.Claims;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.RepoName;
 import java.util.HashSet;
 import java.util.Set;
 

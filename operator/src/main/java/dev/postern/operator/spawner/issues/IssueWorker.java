@@ -12,7 +12,7 @@ import dev.postern.operator.spawner.issues.claims.ActiveRuns;
 import dev.postern.operator.spawner.issues.claims.Claims;
 import dev.postern.operator.spawner.issues.claims.DeferredFailure;
 import dev.postern.operator.spawner.issues.claims.RunStarter;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.RepoName;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;

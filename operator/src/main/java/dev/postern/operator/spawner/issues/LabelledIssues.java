@@ -97,7 +97,7 @@ final class LabelledIssues {
     /** The new claim keeps the pull request of an earlier one, so that a run which fails does not end the watch. */
     private void accept(long number, LabelledIssue issue, Conversation approved, Claims claims, FaultFinder faults)
             throws RunFailure {
-        Request label = new Request("label-" + issue.id(), Request.Kind.LABEL, number, "", null);
+        Request label = new Request("label-" + issue.id(), Request.Kind.LABEL, issue.actor(), number, "", null);
         Conversation conversation = approved.plus(label);
         Claim fresh = claims.newClaim(number, issue.id(), issue.at(), conversation.title());
         Claim claim = claims.find(number)

@@ -189,7 +189,13 @@ final class ReviewReader {
         // A command past the limit still counts as a review, but no longer renews the rounds.
         boolean renews = isCommand(remark) && texts.countCommand(remark.at());
         if (texts.add(
-                new Request(id, renews ? Request.Kind.COMMAND : Request.Kind.REVIEW, claim.pullRequest(), text, thread),
+                new Request(
+                        id,
+                        renews ? Request.Kind.COMMAND : Request.Kind.REVIEW,
+                        remark.author(),
+                        claim.pullRequest(),
+                        text,
+                        thread),
                 renews && claim.outOfRounds())) {
             claim = claim.plusHandled(List.of(id)).plusRequest(id).withOutOfRounds(claim.outOfRounds() && !renews);
         }

@@ -14,7 +14,7 @@ import dev.postern.kit.github.GitHubComment;
 import dev.postern.kit.github.GitHubIssues;
 import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.operator.spawner.InMemorySpawnerStore;
-import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.remote.CredentialSource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

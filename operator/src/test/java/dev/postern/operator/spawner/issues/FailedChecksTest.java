@@ -9,7 +9,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.kit.Server;
 import dev.postern.kit.github.GitHubIssues;
 import dev.postern.kit.github.GitHubStandIn;
-import dev.postern.protocol.plan.CredentialSource;
+import dev.postern.protocol.remote.CredentialSource;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;

@@ -3,7 +3,6 @@ package dev.postern.supervisor.workspace.edits;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
 import dev.postern.git.FileSelection;
-import dev.postern.git.TrimmedBundle;
 import dev.postern.git.WorkLimits;
 import dev.postern.supervisor.workspace.git.IsolatedGit;
 import dev.postern.supervisor.workspace.git.RawPath;
@@ -41,7 +40,7 @@ public record WorkTreeSnapshot(ObjectId tree, List<String> problems) {
         List<StatusEntry> chosen = complete && limitProblem.isEmpty() ? present : FileSelection.worthKeeping(present);
         List<String> leftOut = FileSelection.leftOut(present, Set.copyOf(chosen));
         if (!leftOut.isEmpty()) {
-            problems.add(TrimmedBundle.omission(leftOut));
+            problems.add(FileSelection.omission(leftOut));
         }
 
         update(git, unstaged.stream().filter(entry -> entry.changedAt() == null).toList(), "--force-remove");

@@ -9,7 +9,7 @@ import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.forge.IssueTracker;
 import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.planner.metadata.ObjectNames;
-import dev.postern.protocol.plan.RepoName;
+import dev.postern.protocol.remote.RepoName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param thread null unless it is a comment on the diff
  */
 public record Request(
-        String id, Kind kind, long place, String text, PullRequestFeedback.@Nullable ReviewThread thread) {
+        String id,
+        Kind kind,
+        String author,
+        long place,
+        String text,
+        PullRequestFeedback.@Nullable ReviewThread thread) {
     public enum Kind {
         LABEL,
         COMMAND,

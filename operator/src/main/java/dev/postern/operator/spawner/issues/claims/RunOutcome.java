@@ -55,7 +55,7 @@ record RunOutcome(
                         .orElse(null),
                 report,
                 status.holdsKeptWork() ? agent.getMetadata().getName() : null,
-                costOf(status));
+                status.costUsd());
         if (status.prUrl() != null) {
             return outcome.apply(Kind.DELIVERED, status.prUrl());
         }
@@ -66,12 +66,6 @@ record RunOutcome(
             return outcome.apply(report.question().isBlank() ? Kind.FAILED : Kind.QUESTION, status.failureReason());
         }
         return outcome.apply(mayChangeNothing ? Kind.UNCHANGED : Kind.FAILED, "the agent committed no change");
-    }
-
-    private static double costOf(AgentStatus status) {
-        return Optional.ofNullable(status.usage())
-                .map(AgentStatus.Usage::costUsd)
-                .orElse(0.0);
     }
 
     boolean blocksIssue() {

@@ -1,6 +1,7 @@
 package dev.postern.operator.spawner.issues.claims;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.common.RunFailure;
@@ -61,6 +62,13 @@ public record RunStarter(Claims claims) {
         Agent agent = newAgent(claims.store(), claim.agent(), issue, claim.branch());
         agent.setSpec(agent.getSpec().withMessage(RunPrompt.message(taken).orElse(null)));
         agent.getMetadata().getAnnotations().put(Labels.HOLD_ANNOTATION, "true");
+        if (!taken.isEmpty()) {
+            agent.getMetadata()
+                    .getAnnotations()
+                    .put(
+                            Labels.STARTED_BY_ANNOTATION,
+                            taken.stream().map(Request::author).distinct().collect(joining(", ")));
+        }
 
         // The cache may not show an orphan of this name yet, and its text may be out of date.
         deleteIfHeld(claim.agent());

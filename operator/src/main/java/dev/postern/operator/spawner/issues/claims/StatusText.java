@@ -29,6 +29,10 @@ public final class StatusText {
         if (claim.stopReason() != null) {
             return heading("Stopping") + "Postern is stopping the run, because " + claim.stopReason() + ".";
         }
+        if (reason.equals(Optional.of(Reason.WAITING_FOR_BUDGET))) {
+            return heading("Queued") + "The run starts when its budget has room. The Agent `" + claim.agent()
+                    + "` says when that will be. To withdraw it, comment `/postern stop`.";
+        }
         if (reason.filter(QUEUED::contains).isPresent()) {
             return queued(false);
         }

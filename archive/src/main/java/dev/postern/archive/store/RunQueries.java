@@ -1,0 +1,141 @@
+package dev.postern.archive.store;
+
+import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
+import dev.postern.protocol.archive.CostRow;
+import dev.postern.protocol.archive.RunFilter;
+import dev.postern.protocol.archive.RunLaunch;
+import dev.postern.protocol.archive.RunPage;
+import dev.postern.protocol.archive.RunRecord;
+import dev.postern.protocol.archive.RunSummary;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the records of one namespace. No query here can return those of another. */
+public record RunQueries(Database database, String namespaceUid) {
+    /** @param after a page's {@code next}; null for the first page */
+    public RunPage list(RunFilter filter, @Nullable String after, int limit) {
+        List<RunSummary> runs = database.read(handle -> {
+            Query query = filtered(
+                            handle,
+                            "SELECT * FROM run WHERE %s "
+                                    + (after == null ? "" : "AND (created_at, uid) < (:after_time, :after_uid) ")
+                                    + "ORDER BY created_at DESC, uid DESC LIMIT :limit",
+                            filter)
+                    .bind("limit", limit + 1);
+            if (after != null) {
+                String[] timeAndUid = after.split("_", 2);
+                query.bind("after_time", RunRows.seconds(timeAndUid[0]))
+                        .bind("after_uid", timeAndUid[timeAndUid.length - 1]);
+            }
+            return query.map(RunRows::summary).list();
+        });
+        if (runs.size() <= limit) {
+            return new RunPage(runs, null);
+        }
+        RunSummary last = runs.get(limit - 1);
+        return new RunPage(runs.subList(0, limit), last.createdAt() + "_" + last.uid());
+    }
+
+    public List<CostRow> costs(RunFilter filter, CostRow.Grouping grouping) {
+        return database.read(handle -> filtered(handle, """
+          SELECT <key> AS name, COUNT(*) AS runs, SUM(cost_usd) AS cost, COUNT(DISTINCT repo_id || pr_url) AS pull_requests,
+                 COUNT(DISTINCT CASE WHEN pr_state = 'Merged' THEN repo_id || pr_url END) AS merged,
+                 COUNT(DISTINCT CASE WHEN pr_state = 'Closed' THEN repo_id || pr_url END) AS closed
+          FROM run WHERE %s GROUP BY <key>
+          """, filter)
+                .define("key", grouping.name().toLowerCase(Locale.ROOT))
+                .map((row, _) -> new CostRow(
+                        row.getString("name"),
+                        row.getLong("runs"),
+                        row.getDouble("cost"),
+                        row.getLong("pull_requests"),
+                        row.getLong("merged"),
+                        row.getLong("closed")))
+                .list());
+    }
+
+    /** A condition is left out, and not made optional, so that the database can choose an index for it. */
+    private Query filtered(Handle handle, String sql, RunFilter filter) {
+        Map<String, Object> conditions = new LinkedHashMap<>(Map.of("namespace_uid =", namespaceUid));
+        Optional.ofNullable(filter.repo())
+                .ifPresent(repo -> conditions.put("repo =", Text.visible(repo).toLowerCase(Locale.ROOT)));
+        Optional.ofNullable(filter.recipe()).ifPresent(recipe -> conditions.put("recipe =", Text.visible(recipe)));
+        Optional.ofNullable(filter.outcome())
+                .ifPresent(outcome -> conditions.put("outcome =", RunRows.nameOf(outcome)));
+        Optional.ofNullable(filter.since()).ifPresent(time -> conditions.put("created_at >=", RunRows.seconds(time)));
+        Optional.ofNullable(filter.until()).ifPresent(time -> conditions.put("created_at <", RunRows.seconds(time)));
+        Map<String, Object> values = new HashMap<>();
+        List<String> clauses = new ArrayList<>();
+        conditions.forEach((condition, value) -> {
+            values.put("value" + clauses.size(), value);
+            clauses.add(condition + " :value" + clauses.size());
+        });
+        return handle.createQuery(sql.replace("%s", String.join(" AND ", clauses)))
+                .bindMap(values);
+    }
+
+    /** Returns the run with this uid, or else the newest with this name. */
+    public Optional<RunRecord> find(String nameOrUid) {
+        return database.read(handle -> uidOf(handle, namespaceUid, nameOrUid)
+                .flatMap(uid -> handle.select("SELECT * FROM run JOIN document ON run_uid = uid WHERE uid = ?", uid)
+                        .map((row, context) -> new RunRecord(
+                                RunRows.summary(row, context),
+                                missing(row, PartStore.list(handle, uid)),
+                                Json.parseTree(row.getString("agent")),
+                                Optional.ofNullable(row.getString("launch"))
+                                        .flatMap(json -> Json.parse(json, RunLaunch.class))
+                                        .orElse(null),
+                                PartStore.list(handle, uid),
+                                PartStore.work(handle, uid).orElse(null)))
+                        .findOne()));
+    }
+
+    /** The pod of a deleted Agent goes on uploading after its record is closed, so only a reader can tell whether its logs arrived. */
+    private static List<String> missing(ResultSet row, List<RunRecord.Part> parts) throws SQLException {
+        if (row.getInt("closed") == 0) {
+            return List.of("the end of the run, which has not been recorded yet");
+        }
+        List<RunRecord.Part> logs = parts.stream()
+                .filter(part -> !part.name().equals(RunRecord.Part.WORK))
+                .toList();
+        // The operator reports no gap for an Agent that was deleted while it waited.
+        boolean hasStarted = !row.getString("missing").isEmpty();
+        boolean lacksLogs = row.getString("outcome").equals(RunRows.nameOf(RunSummary.Outcome.DELETED))
+                && hasStarted
+                && (logs.isEmpty() || !logs.stream().allMatch(RunRecord.Part::complete));
+        return Stream.concat(
+                        row.getString("missing").lines(),
+                        Stream.of("whatever the pod did not upload of its logs and its work before it was deleted")
+                                .filter(_ -> lacksLogs))
+                .toList();
+    }
+
+    public Optional<String> uidOf(String nameOrUid) {
+        return database.read(handle -> uidOf(handle, namespaceUid, nameOrUid));
+    }
+
+    static Optional<String> uidOf(Handle handle, String namespaceUid, String nameOrUid) {
+        String text = Text.visible(nameOrUid);
+        return handle.select("SELECT uid FROM run WHERE uid = ? AND namespace_uid = ?", text, namespaceUid)
+                .mapTo(String.class)
+                .findOne()
+                .or(() -> handle.select(
+                                "SELECT uid FROM run WHERE namespace_uid = ? AND name = ? ORDER BY created_at DESC, uid DESC LIMIT 1",
+                                namespaceUid,
+                                text)
+                        .mapTo(String.class)
+                        .findOne());
+    }
+}

@@ -1,0 +1,81 @@
+package dev.postern.archive.store;
+
+import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
+import dev.postern.protocol.archive.RunSummary;
+import dev.postern.protocol.archive.RunSummaryBuilder;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.jdbi.v3.core.statement.StatementContext;
+
+/** How the fields of a run are stored in the columns of its row. */
+final class RunRows {
+    private RunRows() {}
+
+    static Map<String, Object> columnsOf(RunSummary run) {
+        Map<String, Object> columns = new HashMap<>();
+        // PostgreSQL refuses a NUL in text.
+        Map.of(
+                        "uid",
+                        run.uid(),
+                        "namespace",
+                        run.namespace(),
+                        "name",
+                        run.name(),
+                        "started_by",
+                        run.startedBy(),
+                        "recipe",
+                        run.recipe(),
+                        "model",
+                        run.model(),
+                        "forge",
+                        run.forge(),
+                        "repo",
+                        run.repo(),
+                        "repo_id",
+                        run.repoId(),
+                        "reason",
+                        run.reason())
+                .forEach((name, text) -> columns.put(name, Text.truncate(Text.visible(text), 600)));
+        columns.put("outcome", nameOf(run.outcome()));
+        columns.put("created_at", seconds(run.createdAt()));
+        columns.put("cost_usd", run.costUsd());
+        return columns;
+    }
+
+    static RunSummary summary(ResultSet row, StatementContext context) throws SQLException {
+        return RunSummaryBuilder.builder()
+                .uid(row.getString("uid"))
+                .namespace(row.getString("namespace"))
+                .name(row.getString("name"))
+                .startedBy(row.getString("started_by"))
+                .recipe(row.getString("recipe"))
+                .model(row.getString("model"))
+                .forge(row.getString("forge"))
+                .repo(row.getString("repo"))
+                .repoId(row.getString("repo_id"))
+                .outcome(Json.MAPPER.convertValue(row.getString("outcome"), RunSummary.Outcome.class))
+                .reason(row.getString("reason"))
+                .createdAt(time(row.getLong("created_at")))
+                .endedAt(row.getObject("ended_at") == null ? null : time(row.getLong("ended_at")))
+                .costUsd(row.getDouble("cost_usd"))
+                .prUrl(row.getString("pr_url"))
+                .prState(Json.MAPPER.convertValue(row.getString("pr_state"), RunSummary.PullRequestState.class))
+                .build();
+    }
+
+    static String nameOf(Enum<?> value) {
+        return Json.MAPPER.convertValue(value, String.class);
+    }
+
+    static long seconds(String time) {
+        return Instant.parse(time).getEpochSecond();
+    }
+
+    private static String time(long seconds) {
+        return Instant.ofEpochSecond(seconds).toString();
+    }
+}

@@ -1,0 +1,33 @@
+package dev.postern.cli.output;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.postern.common.text.Text;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Lays out rows in columns, as kubectl does. */
+final class Table {
+    static final String NONE = "-";
+
+    private Table() {}
+
+    /** @param rows the header first */
+    static List<String> lines(List<List<String>> rows) {
+        String layout = IntStream.range(0, rows.getFirst().size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow())
+                .mapToObj(width -> "%-" + width + "s")
+                .collect(joining("   "));
+        return rows.stream()
+                .map(row -> layout.formatted(row.toArray()).stripTrailing())
+                .toList();
+    }
+
+    static String orNone(@Nullable String cell) {
+        return cell == null || cell.isBlank() ? NONE : Text.singleLine(cell);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.postern.client.archive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.common.RunFailure;
+import dev.postern.common.net.ArchiveHttp;
+import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
+import dev.postern.crds.Labels;
+import dev.postern.protocol.archive.ArchiveAccess;
+import io.fabric8.kubernetes.api.model.authentication.TokenRequestBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.utils.URLUtils;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reaches the archive through the API server, with the user's own rights. The archive gets a short-lived token of the namespace's
+ * reader, which the API server does not accept, and never sees the user's credential.
+ */
+public final class ServiceProxy implements ArchiveReader.Transport {
+    /** The shortest that the API server issues. */
+    private static final Duration TOKEN_LIFETIME = Duration.ofMinutes(10);
+
+    private final KubernetesClient client;
+    private final String namespace;
+    private @Nullable Session session;
+
+    private record Session(String url, String token, Instant renewAt) {}
+
+    public ServiceProxy(KubernetesClient client, String namespace) {
+        this.client = client;
+        this.namespace = namespace;
+    }
+
+    /** Returns the namespaces that have had a run, or that a release with an archive names. */
+    public static List<String> namespacesWithReader(KubernetesClient client) {
+        return client
+                .serviceAccounts()
+                .inAnyNamespace()
+                .withField("metadata.name", ArchiveAccess.READER)
+                .list()
+                .getItems()
+                .stream()
+                .map(account -> account.getMetadata().getNamespace())
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public Optional<byte[]> get(String path, Map<String, String> query) {
+        if (session == null || Instant.now().isAfter(session.renewAt())) {
+            session = signIn();
+        }
+        HttpResponse<byte[]> response = send(session.url() + path + ArchiveReader.encode(query), session.token());
+        byte[] body = requireNonNullElse(response.body(), new byte[0]);
+        if (response.isSuccessful()) {
+            return Optional.of(body);
+        }
+        String text = new String(body, UTF_8);
+        JsonNode ofApiServer = Json.parseObject(text).path("message");
+        if (ofApiServer.isMissingNode() && response.code() == HttpURLConnection.HTTP_NOT_FOUND) {
+            return Optional.empty();
+        }
+        throw new ArchiveReader.Unavailable(
+                ofApiServer.isMissingNode()
+                        ? "the archive answered HTTP " + response.code() + ": "
+                                + Text.truncate(Text.singleLine(text), 300)
+                        : switch (response.code()) {
+                            case HttpURLConnection.HTTP_FORBIDDEN ->
+                                "you may not reach the archive: " + ofApiServer.asText()
+                                        + ". Ask the cluster's administrator to add one of your groups to the chart's archive.proxyGroups";
+                            case HttpURLConnection.HTTP_NOT_FOUND ->
+                                "the archive is not installed. Check the chart's archive.enabled, and that the cluster has a default StorageClass";
+                            default ->
+                                "the archive is not running, or the API server cannot reach it: " + ofApiServer.asText()
+                                        + ". Look at its Deployment and its PersistentVolumeClaim in the release's namespace";
+                        });
+    }
+
+    private HttpResponse<byte[]> send(String url, String token) {
+        try {
+            return client.getHttpClient()
+                    .sendAsync(
+                            client.getHttpClient()
+                                    .newHttpRequestBuilder()
+                                    .uri(url)
+                                    .header(ArchiveHttp.TOKEN_HEADER, token)
+                                    .timeout(1, TimeUnit.MINUTES)
+                                    .build(),
+                            byte[].class)
+                    .join();
+        } catch (CompletionException e) {
+            throw new ArchiveReader.Unavailable(
+                    "the request to the archive failed: " + RunFailure.describe(requireNonNullElse(e.getCause(), e)));
+        }
+    }
+
+    private Session signIn() {
+        var reader = client.serviceAccounts().inNamespace(namespace).withName(ArchiveAccess.READER);
+        try {
+            Matcher service = Pattern.compile("([-a-z0-9]+)/([-a-z0-9]+)")
+                    .matcher(Optional.ofNullable(reader.get())
+                            .map(account ->
+                                    account.getMetadata().getAnnotations().get(Labels.ARCHIVE_SERVICE_ANNOTATION))
+                            .orElse(""));
+            if (!service.matches()) {
+                throw new ArchiveReader.Unavailable(
+                        "no archive has records of the namespace " + namespace
+                                + ". Check its name. The chart installs an archive if archive.enabled is true, and the cluster has a default StorageClass or archive.storage or archive.postgresql is set");
+            }
+            String token = reader.tokenRequest(new TokenRequestBuilder()
+                            .withNewSpec()
+                            .withAudiences(ArchiveAccess.AUDIENCE)
+                            .withExpirationSeconds(TOKEN_LIFETIME.toSeconds())
+                            .endSpec()
+                            .build())
+                    .getStatus()
+                    .getToken();
+            return new Session(
+                    URLUtils.join(
+                                    client.getMasterUrl().toString(),
+                                    "api/v1/namespaces",
+                                    service.group(1),
+                                    "services",
+                                    service.group(2),
+                                    "proxy")
+                            + ArchiveHttp.API,
+                    token,
+                    Instant.now().plus(TOKEN_LIFETIME.dividedBy(2)));
+        } catch (KubernetesClientException e) {
+            if (e.getCode() == HttpURLConnection.HTTP_FORBIDDEN) {
+                throw new ArchiveReader.Unavailable("you may not read the archive's records of the namespace "
+                        + namespace + ". Ask the cluster's administrator for the role postern-reader there");
+            }
+            throw e;
+        }
+    }
+}

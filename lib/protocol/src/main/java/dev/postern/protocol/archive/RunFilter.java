@@ -1,0 +1,18 @@
+package dev.postern.protocol.archive;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Selects runs. A field that is null selects all.
+ *
+ * @param since the earliest time of creation
+ * @param until the first time of creation that is too late
+ */
+public record RunFilter(
+        @Nullable String repo,
+        @Nullable String recipe,
+        RunSummary.@Nullable Outcome outcome,
+        @Nullable String since,
+        @Nullable String until) {
+    public static final RunFilter ALL = new RunFilter(null, null, null, null, null);
+}

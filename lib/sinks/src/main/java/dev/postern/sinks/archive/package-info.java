@@ -1,0 +1,5 @@
+/** Uploads a container's log and the kept work to the archive, in the background. */
+@NullMarked
+package dev.postern.sinks.archive;
+
+import org.jspecify.annotations.NullMarked;

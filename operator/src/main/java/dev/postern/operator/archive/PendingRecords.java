@@ -1,0 +1,120 @@
+package dev.postern.operator.archive;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The reports that wait for the archive, with one for each run, and in bounded memory. */
+final class PendingRecords {
+    private static final long MAX_CHARS = 16 << 20;
+    /** Beyond this, the oldest report is dropped. The next leader sends it if its Agent still exists. */
+    private static final int MAX_RUNS = 20_000;
+
+    private static final long MAX_BATCH_CHARS = 2 << 20;
+
+    private final SequencedMap<String, Entry> byUid = new LinkedHashMap<>();
+
+    /** The runs whose report has been taken, and is not done yet. */
+    private final Set<String> inProgress = new HashSet<>();
+
+    private long chars;
+
+    private record Entry(RunSnapshot run, long chars) {}
+
+    synchronized void add(RunSnapshot snapshot) {
+        RunSnapshot merged = Optional.ofNullable(remove(snapshot.uid()))
+                .map(earlier -> earlier.mergedWith(snapshot))
+                .orElse(snapshot);
+        RunSnapshot kept = chars + merged.chars() > MAX_CHARS / 2 ? merged.outline() : merged;
+        Entry entry =
+                chars + kept.chars() > MAX_CHARS ? new Entry(kept.withoutLaunch(), 0) : new Entry(kept, kept.chars());
+        if (byUid.size() >= MAX_RUNS) {
+            remove(byUid.firstEntry().getKey());
+        }
+        byUid.put(snapshot.uid(), entry);
+        chars += entry.chars();
+        notifyAll();
+    }
+
+    private @Nullable RunSnapshot remove(String uid) {
+        Entry entry = byUid.remove(uid);
+        chars -= entry == null ? 0 : entry.chars();
+        return entry == null ? null : entry.run();
+    }
+
+    /** Waits until there is something to take. */
+    synchronized void await() throws InterruptedException {
+        while (inProgress.containsAll(byUid.keySet())) {
+            wait();
+        }
+    }
+
+    /**
+     * Takes the runs in progress first, since their pods cannot upload until the archive knows them. Call {@link #done} for each.
+     *
+     * @param maxEnded how many runs may be in progress here, which is while their logs are copied
+     */
+    synchronized List<RunSnapshot> take(int max, int maxEnded) {
+        List<RunSnapshot> batch = new ArrayList<>();
+        long batchChars = 0;
+        List<Entry> candidates = Stream.concat(
+                        waiting(true).limit(max), waiting(false).limit(Math.max(0, maxEnded - inProgress.size())))
+                .limit(max)
+                .toList();
+        for (Iterator<Entry> next = candidates.iterator(); next.hasNext() && batchChars < MAX_BATCH_CHARS; ) {
+            Entry entry = next.next();
+            batch.add(entry.run());
+            batchChars += entry.chars()
+                    + entry.run().agent().getSpec().parameters().values().stream()
+                            .mapToInt(String::length)
+                            .sum();
+            remove(entry.run().uid());
+            inProgress.add(entry.run().uid());
+        }
+        return batch;
+    }
+
+    /** Returns the uids of the next runs that the archive may have already. */
+    synchronized List<String> outlines(int max) {
+        return waiting(false)
+                .filter(entry -> entry.run().stage() == RunSnapshot.Stage.ENDED_OUTLINE)
+                .limit(max)
+                .map(entry -> entry.run().uid())
+                .toList();
+    }
+
+    synchronized void discard(String uid) {
+        remove(uid);
+    }
+
+    private Stream<Entry> waiting(boolean running) {
+        return byUid.values().stream()
+                .filter(entry -> (entry.run().stage() == RunSnapshot.Stage.RUNNING) == running
+                        && !inProgress.contains(entry.run().uid()));
+    }
+
+    synchronized void done(RunSnapshot taken) {
+        inProgress.remove(taken.uid());
+        notifyAll();
+    }
+
+    synchronized void retry(RunSnapshot taken) {
+        add(taken);
+        done(taken);
+    }
+
+    synchronized int size() {
+        return byUid.size() + inProgress.size();
+    }
+
+    synchronized boolean contains(String uid) {
+        return byUid.containsKey(uid) || inProgress.contains(uid);
+    }
+}

@@ -1,0 +1,236 @@
+package dev.postern.operator.archive;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.postern.client.ForgeAccess;
+import dev.postern.client.OperatorConfig;
+import dev.postern.client.archive.ArchiveReader;
+import dev.postern.client.archive.CatalogWithArchive;
+import dev.postern.common.RunFailure;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
+import dev.postern.operator.cache.CachedFields;
+import dev.postern.operator.cache.Caches;
+import dev.postern.planner.field.ArchiveGrant;
+import dev.postern.planner.metadata.ObjectNames;
+import dev.postern.planner.request.Catalog;
+import dev.postern.planner.request.RunRequest;
+import dev.postern.planner.run.ResolvedRun;
+import dev.postern.protocol.archive.RunRecord;
+import dev.postern.protocol.archive.RunSummary;
+import dev.postern.protocol.event.KeptWork;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Follows the Agents, and has each run recorded. It stores nothing in the cluster: a new leader asks the archive what it lacks. */
+public final class RunRecorder implements RunArchive {
+    private static final Logger LOG = LoggerFactory.getLogger(RunRecorder.class);
+
+    /** The pod of an ended run may have a sidecar that still runs, and that holds a place on the Station. */
+    private static final Duration MAX_WAIT_FOR_LOGS = Duration.ofSeconds(10);
+
+    private final ArchiveClient archive;
+    private final Caches caches;
+    private final Optional<String> namespace;
+    private final Duration historyWait;
+    private final Clock clock;
+    private final PendingRecords pending = new PendingRecords();
+    private final ReaderAccounts readers;
+    private final PullRequestFollower pullRequests;
+    private final RecordSender sender;
+    private final Thread sending;
+
+    /** The ended Agents that have been queued once. */
+    private final Set<String> seenEnded = ConcurrentHashMap.newKeySet();
+
+    private volatile boolean started;
+
+    private RunRecorder(
+            KubernetesClient client,
+            OperatorConfig config,
+            ForgeAccess forges,
+            Caches caches,
+            Optional<String> namespace,
+            Clock clock) {
+        OperatorConfig.Archive settings = requireNonNull(config.archive());
+        this.archive = new ArchiveClient(client, config.namespace(), settings);
+        this.caches = caches;
+        this.namespace = namespace;
+        this.historyWait = Duration.ofMinutes(settings.waitMinutes());
+        this.clock = clock;
+        this.readers = new ReaderAccounts(client, archive.serviceName());
+        this.pullRequests = new PullRequestFollower(client, config, forges, caches.spawners(), archive);
+        this.sender = new RecordSender(
+                client,
+                archive,
+                pending,
+                new RecordCloser(client, archive, caches.pods()),
+                readers,
+                caches.stations(),
+                clock);
+        this.sending = Thread.ofVirtual().name("archive").unstarted(sender::run);
+    }
+
+    /** @param namespace empty for all */
+    public static RunArchive of(
+            KubernetesClient client,
+            OperatorConfig config,
+            ForgeAccess forges,
+            Caches caches,
+            Optional<String> namespace,
+            MeterRegistry meters,
+            Clock clock) {
+        if (config.archive() == null) {
+            return RunArchive.NONE;
+        }
+        RunRecorder recorder = new RunRecorder(client, config, forges, caches, namespace, clock);
+        caches.agents().listen(recorder::agentChanged);
+        Gauge.builder("postern.archive.pending", recorder.pending::size)
+                .description("Runs whose latest state the archive does not have yet")
+                .tag("run_namespace", namespace.orElse("*"))
+                .register(meters);
+        try {
+            recorder.archive.findService();
+        } catch (IOException e) {
+            LOG.warn("Runs start without the archive until it is found: {}", RunFailure.describe(e));
+        }
+        return recorder;
+    }
+
+    @Override
+    public void start() {
+        started = true;
+        caches.agents().values().forEach(agent -> {
+            if (agent.hasEnded()) {
+                agentChanged(agent, true);
+            } else if (agent.hasStarted()) {
+                add(agent, RunSnapshot.Stage.RUNNING);
+            }
+        });
+        namespace.ifPresent(readers::ensureIn);
+        sending.start();
+    }
+
+    @Override
+    public void stop() {
+        sending.interrupt();
+    }
+
+    /** Until the start, the cache may lack the Agent's Job. */
+    private void agentChanged(Agent agent, boolean exists) {
+        String uid = agent.getMetadata().getUid();
+        if (agent.hasEnded() && (started || !exists) && seenEnded.add(uid)) {
+            add(agent, RunSnapshot.Stage.ENDED_OUTLINE);
+        } else if (!exists && !agent.hasEnded()) {
+            add(agent, RunSnapshot.Stage.DELETED);
+        }
+        if (!exists) {
+            seenEnded.remove(uid);
+        }
+    }
+
+    private void add(Agent agent, RunSnapshot.Stage stage) {
+        pending.add(new RunSnapshot(
+                agent,
+                stage,
+                null,
+                caches.jobs()
+                        .find(agent.getMetadata().getNamespace(), ObjectNames.job(agent))
+                        .filter(job -> job.hasOwnerReferenceFor(agent))
+                        .orElse(null)));
+    }
+
+    @Override
+    public void launched(RunRequest request, ResolvedRun run, Job job) {
+        pending.add(new RunSnapshot(
+                request.agent(), RunSnapshot.Stage.RUNNING, Submissions.launchOf(request, run), CachedFields.job(job)));
+    }
+
+    @Override
+    public void ended(Agent agent, AgentStatus status) {
+        Agent whole = new Agent();
+        whole.setMetadata(agent.getMetadata());
+        whole.setSpec(agent.getSpec());
+        whole.setStatus(status);
+        add(whole, RunSnapshot.Stage.ENDED);
+    }
+
+    /** Closes the records of Agents that were deleted while no operator ran, and follows the pull requests. */
+    @Override
+    public void maintain() {
+        try {
+            for (RunSummary run : archive.runs("/not-closed")) {
+                boolean isGone = caches.agents()
+                        .find(run.namespace(), run.name())
+                        .filter(agent -> agent.getMetadata().getUid().equals(run.uid()))
+                        .isEmpty();
+                if (namespace.orElse(run.namespace()).equals(run.namespace())
+                        && isGone
+                        && !pending.contains(run.uid())) {
+                    archive.post(
+                            "/runs/" + run.uid() + "/close",
+                            List.of("the end of the run, since the Agent was deleted while no operator was running"));
+                }
+            }
+            pullRequests.checkDue(namespace);
+        } catch (IOException e) {
+            LOG.debug("The archive did not answer: {}", RunFailure.describe(e));
+        }
+    }
+
+    @Override
+    public Optional<ArchiveGrant> grant() {
+        return archive.grant();
+    }
+
+    @Override
+    public Optional<String> problem() {
+        return archive.outage().or(sender::problem);
+    }
+
+    @Override
+    public Catalog withDeletedAgents(Catalog live, String runNamespace) {
+        return new CatalogWithArchive(live, archive.readerOf(runNamespace));
+    }
+
+    @Override
+    public Optional<KeptWork> uploadedWork(Agent agent) {
+        try {
+            return archive.readerOf(agent.getMetadata().getNamespace())
+                    .find(agent.getMetadata().getUid())
+                    .map(RunRecord::work)
+                    .map(work -> work.description().inArchive());
+        } catch (ArchiveReader.Unavailable _) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public boolean needsPodOf(Agent ended) {
+        return archive.isAnswering() && isPendingWithin(MAX_WAIT_FOR_LOGS, ended);
+    }
+
+    @Override
+    public boolean awaitsRecordOf(Agent ended) {
+        return isPendingWithin(historyWait, ended);
+    }
+
+    private boolean isPendingWithin(Duration limit, Agent ended) {
+        String completedAt = ended.getStatus().completedAt();
+        return completedAt != null
+                && pending.contains(ended.getMetadata().getUid())
+                && clock.instant().isBefore(Instant.parse(completedAt).plus(limit));
+    }
+}

@@ -1,0 +1,2 @@
+/** The archive and the budgets. */
+package dev.postern.e2e.archive;
