@@ -1,6 +1,7 @@
 package dev.postern.planner.run;
 
 import dev.postern.agents.spi.ModelChoice;
+import dev.postern.planner.field.ModelGlob;
 import dev.postern.protocol.model.ModelApi;
 import java.util.List;
 import java.util.stream.Stream;

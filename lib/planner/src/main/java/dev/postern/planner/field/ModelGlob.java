@@ -1,10 +1,9 @@
-package dev.postern.planner.run;
+package dev.postern.planner.field;
 
 import com.google.re2j.Pattern;
 import dev.postern.agents.AgentClis;
 import dev.postern.agents.spi.Capability;
 import dev.postern.agents.spi.ModelChoice;
-import dev.postern.planner.field.Globs;
 import dev.postern.protocol.model.ModelApi;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +23,13 @@ public record ModelGlob(Pattern pattern, @Nullable ModelChoice example) {
     }
 
     /** Text anywhere in an id can select the CLI, so {@code claude-*} must not allow {@code claude-x/y-opencode}. */
-    boolean allows(String id, ModelChoice choice) {
+    public boolean allows(String id, ModelChoice choice) {
         return pattern.matches(id)
                 && (example == null || (choice.usesSameCliAs(example) && choice.api() == example.api()));
     }
 
     /** The APIs that a model which matches it can use. */
-    Stream<ModelApi> apis() {
+    public Stream<ModelApi> apis() {
         return example == null ? Stream.of(ModelApi.values()) : Stream.ofNullable(example.api());
     }
 }
