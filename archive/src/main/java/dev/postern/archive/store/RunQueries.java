@@ -88,18 +88,24 @@ public record RunQueries(Database database, String namespaceUid) {
 
     /** Returns the run with this uid, or else the newest with this name. */
     public Optional<RunRecord> find(String nameOrUid) {
-        return database.read(handle -> uidOf(handle, namespaceUid, nameOrUid)
-                .flatMap(uid -> handle.select("SELECT * FROM run JOIN document ON run_uid = uid WHERE uid = ?", uid)
-                        .map((row, context) -> new RunRecord(
-                                RunRows.summary(row, context),
-                                missing(row, PartStore.list(handle, uid)),
-                                Json.parseTree(row.getString("agent")),
-                                Optional.ofNullable(row.getString("launch"))
-                                        .flatMap(json -> Json.parse(json, RunLaunch.class))
-                                        .orElse(null),
-                                PartStore.list(handle, uid),
-                                PartStore.work(handle, uid).orElse(null)))
-                        .findOne()));
+        return database.read(handle -> uidOf(handle, namespaceUid, nameOrUid).flatMap(uid -> record(handle, uid)));
+    }
+
+    private static Optional<RunRecord> record(Handle handle, String uid) {
+        return handle.select("SELECT * FROM run JOIN document ON run_uid = uid WHERE uid = ?", uid)
+                .map((row, context) -> {
+                    List<RunRecord.Part> parts = PartStore.list(handle, uid);
+                    return new RunRecord(
+                            RunRows.summary(row, context),
+                            missing(row, parts),
+                            Json.parseTree(row.getString("agent")),
+                            Optional.ofNullable(row.getString("launch"))
+                                    .flatMap(json -> Json.parse(json, RunLaunch.class))
+                                    .orElse(null),
+                            parts,
+                            PartStore.work(handle, uid).orElse(null));
+                })
+                .findOne();
     }
 
     /** The pod of a deleted Agent goes on uploading after its record is closed, so only a reader can tell whether its logs arrived. */
