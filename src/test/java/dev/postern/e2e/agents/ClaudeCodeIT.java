@@ -145,13 +145,21 @@ class ClaudeCodeIT {
     }
 
     @Test
-    void disallowedToolsAlsoApplyInBypassMode() {
+    void bypassModeObeysDisallowedToolsAndKeepsSubAgentsOnTheRunsModel() {
         AgentRun.assertSucceeded(claude(write("a.txt", "a"), bash("touch b"))
                 .patchRecipe("{ permission_mode: bypass, disallowed_tools: [Bash] }")
                 .patchRecipe("delivery: { commitChanges: true }")
                 .runToEnd());
 
-        assertThat(offeredTools()).contains("Agent").doesNotContain("Bash");
+        assertThat(offeredTools()).doesNotContain("Bash");
+        assertThat(requests().getFirst().path("tools"))
+                .filteredOn(tool -> tool.path("name").asText().equals("Agent"))
+                .singleElement()
+                .satisfies(
+                        tool -> assertThat(tool.at("/input_schema/properties").fieldNames())
+                                .toIterable()
+                                .contains("prompt")
+                                .doesNotContain("model"));
         assertThat(toolCallSuccesses()).containsExactly(true, false);
     }
 

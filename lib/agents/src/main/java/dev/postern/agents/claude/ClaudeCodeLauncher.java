@@ -37,14 +37,13 @@ record ClaudeCodeLauncher(
             Map.entry("CLAUDE_STREAM_IDLE_TIMEOUT_MS", TIMEOUT_MILLIS),
             Map.entry("API_FORCE_IDLE_TIMEOUT", "0"));
 
-    /** At the end of its turn, the CLI kills a command that it has moved to the background, and still reports success. */
-    private static final Map<String, String> SHELL_DEFAULTS = Map.of(
-            "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS",
-            "1",
-            "BASH_DEFAULT_TIMEOUT_MS",
-            "600000",
-            "BASH_MAX_TIMEOUT_MS",
-            "3600000");
+    private static final Map<String, String> SHELL_DEFAULTS = Map.ofEntries(
+            // At the end of its turn, the CLI kills a command that is in the background, and still reports success.
+            Map.entry("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1"),
+            Map.entry("BASH_DEFAULT_TIMEOUT_MS", "600000"),
+            Map.entry("BASH_MAX_TIMEOUT_MS", "3600000"),
+            // Without this, the model could start a sub-agent on a model that the gateway refuses.
+            Map.entry("CLAUDE_CODE_SUBAGENT_MODEL_FORCE", "1"));
 
     /** WebFetch would first ask Anthropic about each host, which a closed network does not let it. */
     private static final String SETTINGS = SkillPlugin.settingsWith("skipWebFetchPreflight", true);
