@@ -104,6 +104,17 @@ class SlowModelIT {
     }
 
     @Test
+    void claudeCodeDoesNotWaitForAQuotaThatIsUsedUp() {
+        try (Server model = new Server(
+                Cluster.ADDRESS,
+                0,
+                _ -> Server.Response.json(429, Map.of("error", Map.of("message", "insufficient_quota"))))) {
+            AgentRun.assertFailed(Scenario.withClaudeCode(model).runToEnd(), "insufficient_quota");
+            assertThat(model.requests()).hasSize(1);
+        }
+    }
+
+    @Test
     void aProviderThatFailsUntilTheDeadlineIsNamedAsTheCause() {
         try (Server model = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(500, Map.of()))) {
             AgentRun run = Scenario.withClaudeCode(model)

@@ -200,6 +200,10 @@ record Forwarder(
         if (mayRepeat && ProviderErrors.isBusy(status, text)) {
             return Attempt.BUSY;
         }
+        if (ProviderErrors.isOutOfQuota(text)) {
+            // Claude Code would take the status 429 for a rate limit, and repeat the call until the run's deadline.
+            call.exchange().getResponseHeaders().set("x-should-retry", "false");
+        }
         LocalServer.respond(call.exchange(), status, redactor.apply(text));
         return Attempt.PASSED_ON;
     }

@@ -27,7 +27,11 @@ final class ProviderErrors {
     /** @param status 200 for an error inside a stream */
     static boolean isBusy(int status, String error) {
         return (status == HttpURLConnection.HTTP_OK ? BUSY_CODE.matcher(error).find() : BUSY_STATUSES.contains(status))
-                && !OUT_OF_QUOTA.matcher(error).find();
+                && !isOutOfQuota(error);
+    }
+
+    static boolean isOutOfQuota(String error) {
+        return OUT_OF_QUOTA.matcher(error).find();
     }
 
     /** Returns as long as the provider asks for, or else twice as long after each attempt, up to a minute. */
