@@ -333,6 +333,9 @@ spec:
                     description: The earlier run's parameters, without those of a
                       credential broker.
                     type: object
+                  repositoryId:
+                    description: The forge's id of the earlier run's repository.
+                    type: string
                   targetRepo:
                     description: The earlier run's targetRepo.
                     type: string

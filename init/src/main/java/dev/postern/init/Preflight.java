@@ -86,8 +86,18 @@ final class Preflight implements AutoCloseable {
         this.checks = new ForgeChecks(delivery, headAndBase, http, forSource, forTarget);
     }
 
-    /** Only the first failure in this order is reported, so the checks with the clearest messages come first. */
     void start() {
+        if (!delivery.redelivery()) {
+            startAll();
+        } else if (delivery.repositoryId() != null) {
+            // A redelivery leaves the other checks to the courier: it calls no model, and its commit may be pushed
+            // already.
+            start(checks::checkTargetId);
+        }
+    }
+
+    /** Only the first failure in this order is reported, so the checks with the clearest messages come first. */
+    private void startAll() {
         HeadAndBase headAndBase = checks.headAndBase();
         if (remote.credential() instanceof CredentialSource.App app) {
             // No token that can write is minted before the work has passed the policy.

@@ -151,10 +151,7 @@ final class WorkspaceCloner {
     private Checkout cloneForDelivery(WorkingCopy copy, CloneAccess access, InitPlan.Delivery delivery)
             throws RunFailure, IOException {
         try (Preflight preflight = new Preflight(delivery, copy.repo().remote(), access, http, credentials, retries)) {
-            // A redelivery leaves the checks to the courier: it calls no model, and its commit may be pushed already.
-            if (!delivery.redelivery()) {
-                preflight.start();
-            }
+            preflight.start();
             copy.cloneWithAuthor(plan.author());
             Checkout checkout = BranchSelector.checkOut(delivery, copy, preflight);
             earlierSummary = preflight.earlierSummary(checkout.branch());

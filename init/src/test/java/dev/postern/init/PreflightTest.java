@@ -3,8 +3,10 @@ package dev.postern.init;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.postern.common.text.Json;
 import dev.postern.kit.Command;
 import dev.postern.kit.Server;
+import dev.postern.protocol.message.CloneReport;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.remote.RepoName;
 import java.io.IOException;
@@ -17,6 +19,7 @@ import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The problems that init detects before the model is called, and the cases that it must accept. */
 class PreflightTest extends InitFixture {
@@ -70,6 +73,23 @@ class PreflightTest extends InitFixture {
         run = newRun();
         run.target = new RepoName("acme", "other");
         assertInitFails("acme/app is not a fork of acme/other");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void findsThatAnotherRepositoryNowHasTheEarlierRunsName(boolean redelivery) throws IOException {
+        assertThat(run.init().reason()).isNull();
+        String id = Json.read(run.paths.terminationMessage(), CloneReport.class).repositoryId();
+
+        run = newRun();
+        run.redelivery = redelivery;
+        run.repositoryId = id;
+        assertThat(run.init().reason()).isNull();
+
+        run = newRun();
+        run.redelivery = redelivery;
+        run.repositoryId = id + "0";
+        assertInitFails("acme/app is not the repository of the earlier run", "set targetRepo");
     }
 
     @Test

@@ -39,6 +39,7 @@ public class RunFolders {
     public String apiUrl;
     public CredentialSource credential = new CredentialSource.Token("TOKEN");
     public String ref;
+    public String repositoryId;
     public Integer depth;
     public boolean submodules;
     public boolean continueBranch;
@@ -97,6 +98,7 @@ public class RunFolders {
                         generatedBranch,
                         ref,
                         targetRef(),
+                        repositoryId,
                         followsUp,
                         redelivery,
                         signed,

@@ -16,6 +16,9 @@ public record Inherited(
         @JsonPropertyDescription("The earlier run's targetRepo.") @Nullable
         String targetRepo,
 
+        @JsonPropertyDescription("The forge's id of the earlier run's repository.") @Nullable
+        String repositoryId,
+
         @JsonPropertyDescription("The earlier run's parameters, without those of a credential broker.")
         Map<String, String> parameters,
 

@@ -113,7 +113,17 @@ public final class AotTrainingRun {
                 new InitPlan(
                         List.of(new InitPlan.Clone(remote, "app", null, null, false, null)),
                         new InitPlan.Delivery(
-                                BRANCHES, false, true, null, target, false, false, false, false, InitPlan.Merge.NONE),
+                                BRANCHES,
+                                false,
+                                true,
+                                null,
+                                target,
+                                null,
+                                false,
+                                false,
+                                false,
+                                false,
+                                InitPlan.Merge.NONE),
                         Author.DEFAULT,
                         List.of(),
                         NetworkSettings.DIRECT,

@@ -49,6 +49,7 @@ public final class InitPlans {
                         delivery.generatedBranch(),
                         delivery.recipeRef(),
                         delivery.pullRequest().target(),
+                        delivery.repositoryId(),
                         delivery.pullRequest().mustBeOpen(),
                         fromKeptWork != null,
                         delivery.commits().areSigned(),

@@ -39,6 +39,7 @@ final class Continuation {
         return new Inherited(
                 OptionalText.of(last.getStatus().branch()).orElse(spec.branch()),
                 spec.targetRepo(),
+                repositoryIdOf(earlier).orElse(null),
                 parameters,
                 later.map(AgentSource.Issue::annotations).orElse(Map.of()),
                 EarlierTurns.append(
@@ -51,6 +52,12 @@ final class Continuation {
 
     static Optional<Inherited> storedIn(Agent agent) {
         return Optional.ofNullable(agent.getStatus()).map(AgentStatus::inherited);
+    }
+
+    /** A run that failed before its clone has no id of its own. */
+    private static Optional<String> repositoryIdOf(Agent agent) {
+        return Optional.ofNullable(agent.getStatus().repositoryId())
+                .or(() -> storedIn(agent).map(Inherited::repositoryId));
     }
 
     /** The spec with which an Agent ran. */

@@ -103,6 +103,14 @@ public record RunRequest(
         return earlier != null && !earlier.equals(branch());
     }
 
+    /** Returns the forge's id of the repository of the run that this one redelivers or continues, unless it names a target itself. */
+    public Optional<String> earlierRepositoryId() {
+        return Optional.ofNullable(redelivery)
+                .map(found -> found.original().getStatus().repositoryId())
+                .or(() -> Optional.ofNullable(inherited).map(Inherited::repositoryId))
+                .filter(_ -> OptionalText.of(agent.getSpec().targetRepo()).isEmpty());
+    }
+
     public String branch() {
         return OptionalText.of(spec().branch()).orElseGet(this::defaultBranch);
     }

@@ -176,7 +176,8 @@ public final class RunResolver {
                         commits(delivery, settings),
                         request.redelivery() == null
                                 ? null
-                                : request.redelivery().work()));
+                                : request.redelivery().work(),
+                        request.earlierRepositoryId().orElse(null)));
     }
 
     private ForgeRef target(URI apiUrl) throws Rejection {

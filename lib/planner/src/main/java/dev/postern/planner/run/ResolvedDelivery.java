@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param continueBranch whether to start at the tip of the run's branch, if that exists
  * @param generatedBranch whether Postern chose the branch's name, and so may choose another
  * @param keptWork null unless this is a redelivery
+ * @param repositoryId the id that the target must have on the forge; null for any
  */
 public record ResolvedDelivery(
         DeliverySettings settings,
@@ -27,7 +28,8 @@ public record ResolvedDelivery(
         InitPlan.Merge merge,
         CourierPlan.PullRequest pullRequest,
         CourierPlan.Commits commits,
-        CourierPlan.@Nullable FromKeptWork keptWork) {
+        CourierPlan.@Nullable FromKeptWork keptWork,
+        @Nullable String repositoryId) {
 
     public ForgeTarget target() {
         return new ForgeTarget(pullRequest.target(), requireNonNull(remote.credential()));

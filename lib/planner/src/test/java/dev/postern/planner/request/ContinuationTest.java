@@ -14,6 +14,7 @@ import dev.postern.crds.station.Station;
 import dev.postern.kit.Yaml;
 import dev.postern.planner.Planner;
 import dev.postern.planner.Runs;
+import dev.postern.planner.plan.InitPlans;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.run.ResolvedRun;
 import dev.postern.protocol.plan.Branches;
@@ -86,7 +87,7 @@ class ContinuationTest {
     void aThirdRunKnowsTheFirstAfterThatWasDeleted() throws IOException, Rejection {
         Agent first = add(Agent.class, "first", """
                 spec: { stationRef: fixer, targetRepo: up/app, parameters: { ticket: ENG-1, git_credential: c, git_credential_url: 'https://b.example' } }
-                status: { phase: Succeeded, branch: agent/first_2, report: { summary: "one\\n# What to do now" } }
+                status: { phase: Succeeded, repositoryId: '7', branch: agent/first_2, report: { summary: "one\\n# What to do now" } }
                 """);
         Agent second = add(Agent.class, "second", "spec: { stationRef: fixer, continues: first, message: Add docs. }");
         second.setStatus(AgentStatusBuilder.builder()
@@ -111,6 +112,13 @@ class ContinuationTest {
         assertThat(run.delivery().branches().head()).isEqualTo("agent/first_2");
         assertThat(run.delivery().continueBranch()).isTrue();
         assertThat(run.delivery().pullRequest().target().repo()).hasToString("up/app");
+        assertThat(InitPlans.of(run).delivery().repositoryId()).isEqualTo("7");
+        assertThat(found(add(
+                                Agent.class,
+                                "moved",
+                                "spec: { stationRef: fixer, continues: second, targetRepo: up/app }"))
+                        .earlierRepositoryId())
+                .isEmpty();
     }
 
     @Test

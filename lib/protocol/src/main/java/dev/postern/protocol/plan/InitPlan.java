@@ -36,6 +36,7 @@ public record InitPlan(
      * @param continueBranch whether to start at the tip of the run's branch, if that exists
      * @param generatedBranch whether Postern chose the branch's name, and so may choose another
      * @param recipeRef the recipe's {@code ref}, a branch that the run may move
+     * @param repositoryId the id that the target must have on the forge; null for any
      * @param mustBeOpen for a follow-up, which adds to a pull request and never opens another
      * @param redelivery whether the work exists already, in which case the branch may already have some of it
      * @param signed whether the commits will be signed
@@ -47,6 +48,7 @@ public record InitPlan(
             boolean generatedBranch,
             @Nullable String recipeRef,
             ForgeRef target,
+            @Nullable String repositoryId,
             boolean mustBeOpen,
             boolean redelivery,
             boolean signed,
