@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.text.Json;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.kit.Server;
@@ -143,6 +144,15 @@ delivery: { pullRequest: { base: main, titleTemplate: Fix it, apiUrl: '%s' } }
 
         assertThat(output).contains(mark + " fixer has a model key");
         assertThat(output.contains("! the chart has a price")).isEqualTo(mark.equals("!"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5, false", "6, true"})
+    void aRecipeWhoseLimitExceedsAWholeBudgetFails(int limit, boolean fails) {
+        createRecipe("token_secret: TOKEN", "budget: { maxCostUsd: %d }".formatted(limit));
+        namespace.create(AgentBudget.class, "team", "spec: { maxCostUsd: 5, period: Month }");
+
+        assertThat(doctor().contains("✗ fixer can run under its AgentBudgets")).isEqualTo(fails);
     }
 
     @Test

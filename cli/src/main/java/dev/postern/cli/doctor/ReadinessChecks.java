@@ -88,17 +88,17 @@ public record ReadinessChecks(KubernetesClient client, Predicate<String> isCheck
     }
 
     private void checkBudgets() {
+        List<AgentDefinition> recipes =
+                client.resources(AgentDefinition.class).list().getItems();
         for (AgentBudget budget : client.resources(AgentBudget.class).list().getItems()) {
             List<Condition> conditions = Optional.ofNullable(budget.getStatus())
                     .map(BudgetStatus::conditions)
                     .orElse(List.of());
             results.check("the AgentBudget " + budget.getMetadata().getName() + " covers a recipe and has room", () -> {
                 checkReady(budget, conditions);
-                List<AgentDefinition> covered = client.resources(AgentDefinition.class).list().getItems().stream()
-                        .filter(recipe ->
-                                budget.getSpec().covers(recipe.getMetadata().getLabels()))
-                        .toList();
-                if (covered.isEmpty()) {
+                if (recipes.stream()
+                        .noneMatch(recipe ->
+                                budget.getSpec().covers(recipe.getMetadata().getLabels()))) {
                     throw CheckResults.Inconclusive.warning(
                             "it limits nothing, because its selector matches the labels of no recipe");
                 }

@@ -11,6 +11,7 @@ import dev.postern.common.secrets.SigningKeyText;
 import dev.postern.common.text.Text;
 import dev.postern.crds.Api;
 import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.planner.plan.RunRequirements;
@@ -18,6 +19,8 @@ import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.resolve.DeliveryResolver;
 import dev.postern.planner.resolve.Placeholders;
+import dev.postern.planner.run.ResolvedRun;
+import dev.postern.planner.validate.BudgetRules;
 import dev.postern.protocol.model.ModelPlan;
 import dev.postern.protocol.model.ModelPrice;
 import dev.postern.protocol.remote.Remote;
@@ -39,27 +42,27 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
 
     public void checkRun(AgentSpec spec) throws RunFailure {
         String name = spec.stationRef();
-        Optional<RunRequirements> requirements = results.checkAndGet(name + " exists", () -> recipes.resolve(spec))
-                .flatMap(run -> requirementsOf(name, run));
-        if (requirements.isPresent()) {
-            boolean hasKeys = results.check(
-                    name + " has the keys that it needs in " + Api.SECRET, () -> checkKeys(requirements.get()));
+        Optional<ResolvedRun> run = results.checkAndGet(name + " exists", () -> recipes.resolve(spec))
+                .flatMap(request -> validate(name, request));
+        if (run.isPresent()) {
+            RunRequirements requirements = RunRequirements.of(run.get());
+            results.checkSilently(name + " can run under its AgentBudgets", () -> checkBudgets(run.get()));
+            boolean hasKeys =
+                    results.check(name + " has the keys that it needs in " + Api.SECRET, () -> checkKeys(requirements));
             requirements
-                    .get()
                     .configMaps()
                     .forEach(skills -> results.check(
                             name + " has its skills in the ConfigMap " + skills, () -> checkConfigMap(skills)));
             try (RepositoryAccess access = new RepositoryAccess(client, recipes)) {
-                RunRequirements.Model model = requirements.get().model();
+                RunRequirements.Model model = requirements.model();
                 if (model != null) {
                     results.check(
                             name + " has a model key that its provider accepts",
                             () -> checkModelKey(model, hasKeys, access));
                     results.checkSilently("the chart has a price for the model of " + name, () -> checkPrice(model));
                 }
-                checkRepositories(name, requirements.get(), access);
-                new NetworkChecks(client, recipes, results)
-                        .run(name, requirements.get().hosts());
+                checkRepositories(name, requirements, access);
+                new NetworkChecks(client, recipes, results).run(name, requirements.hosts());
             }
         }
     }
@@ -72,6 +75,25 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
                         .forEach(spawner -> new SpawnerChecks(spawner, recipes, access, results).run());
             }
         });
+    }
+
+    private void checkBudgets(ResolvedRun run) throws RunFailure {
+        Map<String, String> labels = recipes.catalog()
+                .recipe(run.identity().recipe())
+                .map(recipe -> recipe.getMetadata().getLabels())
+                .orElse(Map.of());
+        try {
+            for (AgentBudget budget : client.resources(AgentBudget.class).list().getItems()) {
+                if (budget.getSpec().covers(labels)) {
+                    BudgetRules.checkCanFit(
+                            BudgetRules.limitOf(run, budget.getMetadata().getName())
+                                    .orElse(0),
+                            budget);
+                }
+            }
+        } catch (Rejection rejection) {
+            throw new RunFailure(rejection.explanation());
+        }
     }
 
     private static void checkPrice(RunRequirements.Model model) throws RunFailure {
@@ -97,10 +119,10 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
     }
 
     /** Records a result, and returns empty, if the operator would reject the run. */
-    private Optional<RunRequirements> requirementsOf(String name, RunRequest run) {
+    private Optional<ResolvedRun> validate(String name, RunRequest run) {
         try {
-            return Optional.of(Rejection.insteadOfCrash(
-                    () -> RunRequirements.of(recipes.planner().validate(Placeholders.withSamples(run)))));
+            return Optional.of(
+                    Rejection.insteadOfCrash(() -> recipes.planner().validate(Placeholders.withSamples(run))));
         } catch (Rejection rejection) {
             // A recipe without a credential is valid if each of its Agents names a broker.
             boolean mayUseBroker = rejection.problems().equals(List.of(DeliveryResolver.MISSING_CREDENTIAL));

@@ -10,6 +10,7 @@ import dev.postern.operator.cache.Caches;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import dev.postern.operator.reconcile.ReconcileTrigger;
 import dev.postern.planner.problem.Rejection;
+import dev.postern.planner.validate.BudgetRules;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Clock;
@@ -80,15 +81,7 @@ public final class BudgetLedger {
      */
     public Optional<String> check(Demand demand) throws Rejection {
         for (AgentBudget budget : demand.budgets()) {
-            if (budget.fault().isEmpty() && demand.usd() > budget.getSpec().maxCostUsd()) {
-                throw new Rejection(
-                        Reason.BUDGET_TOO_SMALL,
-                        "budget.maxCostUsd",
-                        "the run may cost " + Text.dollars(demand.usd()) + ", which is more than the whole AgentBudget "
-                                + budget.getMetadata().getName() + " of "
-                                + Text.dollars(budget.getSpec().maxCostUsd())
-                                + ": set a lower budget.maxCostUsd in the recipe, or raise that budget");
-            }
+            BudgetRules.checkCanFit(demand.usd(), budget);
         }
         // The run is told of the longest wait.
         return demand.budgets().stream()

@@ -1,7 +1,9 @@
 package dev.postern.planner.validate;
 
 import dev.postern.agents.spi.Capability;
+import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
+import dev.postern.crds.budget.AgentBudget;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.run.GatewayModel;
 import dev.postern.planner.run.ResolvedAgent;
@@ -45,6 +47,18 @@ public final class BudgetRules {
             throw unmeasured(budget, "its command gets a model's key in " + key.get() + ": remove that variable");
         }
         return OptionalDouble.empty();
+    }
+
+    public static void checkCanFit(double limitUsd, AgentBudget budget) throws Rejection {
+        if (budget.fault().isEmpty() && limitUsd > budget.getSpec().maxCostUsd()) {
+            throw new Rejection(
+                    Reason.BUDGET_TOO_SMALL,
+                    "budget.maxCostUsd",
+                    "the run may cost " + Text.dollars(limitUsd) + ", which is more than the whole AgentBudget "
+                            + budget.getMetadata().getName() + " of "
+                            + Text.dollars(budget.getSpec().maxCostUsd())
+                            + ": set a lower budget.maxCostUsd in the recipe, or raise that budget");
+        }
     }
 
     public static Rejection unmeasured(String budget, String cause) {
