@@ -8,15 +8,12 @@ import org.jspecify.annotations.Nullable;
  * A git bundle of kept work, ready to be stored.
  *
  * @param bytes empty if nothing could be kept
- * @param isTrimmed whether files were left out to stay within the size limit
  * @param whole null unless it is trimmed, and the archive has room for all of it
  */
 @SuppressWarnings("ArrayRecordComponent")
 record KeptBundle(
-        byte[] bytes,
-        KeptWork description,
-        boolean isTrimmed,
-        @Nullable Whole whole) {
+        byte[] bytes, KeptWork description, @Nullable Whole whole) {
+
     /** The same work with nothing left out, for the archive. */
     record Whole(Path file, KeptWork description) {}
 

@@ -94,7 +94,8 @@ public final class KeptWorkExporter {
      */
     public Optional<KeptWork> keepRemainder(
             KeptWorkPacker packer, FoundWork remainder, String summary, KeptWorkPacker.Pushed pushed) {
-        boolean allFitted = lastPacked != null && !lastPacked.bundle().isTrimmed();
+        boolean allFitted =
+                lastPacked != null && !lastPacked.bundle().description().trimmed();
         return remainder.lines().isEmpty()
                 ? Optional.empty()
                 : Optional.of(export(

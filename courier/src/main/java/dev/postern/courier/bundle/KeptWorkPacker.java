@@ -58,7 +58,7 @@ public record KeptWorkPacker(
         Map<WorkLine, CommitRange> ranges = importLines(work, maxBytes, reasons);
         ObjectId start = base == null ? ObjectId.fromString(checkout.start()) : base.commit();
         if (ranges.isEmpty()) {
-            return new KeptBundle(new byte[0], describe(work, start, Map.of(), reasons), false, null);
+            return new KeptBundle(new byte[0], describe(work, start, Map.of(), reasons), null);
         }
         Set<ObjectId> published = published(ranges.values(), base);
 
@@ -83,17 +83,20 @@ public record KeptWorkPacker(
             Map<WorkLine, ObjectId> kept = keptTips(ranges, bundle.tips(), published);
             small = new KeptBundle(
                     kept.isEmpty() ? new byte[0] : bundle.bytes(),
-                    describe(work, start, kept, reasons),
-                    !bundle.leftOut().isEmpty(),
+                    describe(work, start, kept, reasons)
+                            .withTrimmed(!bundle.leftOut().isEmpty()),
                     null);
         } catch (IOException e) {
-            small = new KeptBundle(new byte[0], KeptWork.lost(masker.apply(RunFailure.describe(e))), true, null);
+            small = new KeptBundle(
+                    new byte[0],
+                    KeptWork.lost(masker.apply(RunFailure.describe(e))).withTrimmed(true),
+                    null);
         }
         return wholeFile != null
-                        && small.isTrimmed()
+                        && small.description().trimmed()
                         && whole.commit() != null
                         && writeWhole(wholeFile, known, headFirst)
-                ? new KeptBundle(small.bytes(), small.description(), true, new KeptBundle.Whole(wholeFile, whole))
+                ? new KeptBundle(small.bytes(), small.description(), new KeptBundle.Whole(wholeFile, whole))
                 : small;
     }
 

@@ -30,6 +30,7 @@ class ReleasedKeptWorkTest extends CourierFixture {
                 kept.path("withoutEdits").asText(),
                 null,
                 List.of(),
+                false,
                 false));
 
         // A commit's id covers its tree and its parents, and fsck fails if any of those is missing.

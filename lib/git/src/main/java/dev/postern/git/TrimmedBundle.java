@@ -29,6 +29,8 @@ public record TrimmedBundle(byte[] bytes, List<ObjectId> tips, List<String> left
     /** Raises the limits on paths above any folder of dependencies, and above the longest path that Linux allows. */
     private static final int PATH_LIMIT_FACTOR = 4;
 
+    private static final String SIZE_LIMIT = "the limit of " + (KeptWork.MAX_BUNDLE_BYTES >> 10) + " KiB";
+
     /**
      * @param known as for {@link Bundles#write}
      * @param commits all new commits of the tips
@@ -70,14 +72,14 @@ public record TrimmedBundle(byte[] bytes, List<ObjectId> tips, List<String> left
                 }
             }
         }
-        throw new IOException("even without their files, the commits exceed " + KeptWork.SIZE_LIMIT);
+        throw new IOException("even without their files, the commits exceed " + SIZE_LIMIT);
     }
 
     /** Returns a message that names the files that were left out, if any were. */
     public Optional<String> omission() {
         return leftOut.isEmpty()
                 ? Optional.empty()
-                : Optional.of("left out to stay within " + KeptWork.SIZE_LIMIT + ": " + Text.shortList(leftOut));
+                : Optional.of("left out to stay within " + SIZE_LIMIT + ": " + Text.shortList(leftOut));
     }
 
     private static Optional<byte[]> pack(Repository repository, List<ObjectId> known, List<ObjectId> tips)

@@ -2,7 +2,6 @@ package dev.postern.operator.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.postern.crds.agent.AgentStatus;
@@ -132,13 +131,14 @@ record RecordCloser(KubernetesClient client, ArchiveClient archive, InformerStor
         boolean hasLargerCopy = part(receipt, RunRecord.Part.WORK)
                 .filter(part -> part.bytes() > KeptWork.MAX_BUNDLE_BYTES)
                 .isPresent();
+        String log = courierLog.get().orElse("");
         if (hasLargerCopy
                 && run.status().prUrl() == null
-                && requireNonNullElse(work.reason(), "").contains(KeptWork.SIZE_LIMIT)) {
+                && KeptFile.lastCopyIn(log).filter(KeptWork::trimmed).isPresent()) {
             return Optional.of(
                     "perhaps the last commits of the kept work, since the courier could not confirm its last upload");
         }
-        return copyWork(run, courierLog.get().orElse("")) || Objects.equals(work.commit(), receipt.workCommit())
+        return copyWork(run, log) || Objects.equals(work.commit(), receipt.workCommit())
                 ? Optional.empty()
                 : Optional.of((receipt.workCommit() == null ? "" : "the last state of ")
                         + "the kept work, which only the Agent's Secret has");

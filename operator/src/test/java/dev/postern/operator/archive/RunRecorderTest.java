@@ -34,12 +34,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The operator on the mock server, with a real archive. */
 class RunRecorderTest {
@@ -97,10 +100,10 @@ class RunRecorderTest {
         cluster.eventually(() -> assertThat(agent(name).hasEnded()).isTrue());
     }
 
-    private void endWithKeptWork(String name) {
+    private void endWithKeptWork(String name, KeptWork work) {
         end(
                 name,
-                Event.Delivery.failed(Event.Delivery.Cause.POLICY, "refused").withKept(WORK),
+                Event.Delivery.failed(Event.Delivery.Cause.POLICY, "refused").withKept(work),
                 Stream.concat(
                                 KeptFile.BUNDLE.toChunks("the bundle".getBytes(UTF_8)).stream(),
                                 KeptFile.SUMMARY.toChunks("the summary".getBytes(UTF_8)).stream())
@@ -225,7 +228,7 @@ class RunRecorderTest {
     @Test
     void smallWorkThatOnlyTheLogHadIsRedeliveredAndContinuedAfterItsAgentIsDeleted() throws Exception {
         create.agent("fix", "s", "{ branch: feature, message: Use tabs. }");
-        endWithKeptWork("fix");
+        endWithKeptWork("fix", WORK);
         assertThat(awaitRecord("fix", RunSummary.Outcome.FAILED).work()).isEqualTo(new StoredWork(WORK, "the summary"));
         assertThat(archive.text(NAMESPACE, "fix", "courier")).doesNotContain("chunk");
         cluster.delete(Agent.class, "fix");
@@ -242,6 +245,21 @@ class RunRecorderTest {
                 .contains("Use tabs.");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theLastCopyReplacesALargeCheckpointUnlessItIsTrimmed(boolean trimmed) throws IOException {
+        create.agent("fix", "s");
+        awaitRecord("fix", RunSummary.Outcome.RUNNING);
+        TestArchive.keep(
+                archive.with(accessOfCourier("fix").token()), "checkpoint", new byte[KeptWork.MAX_BUNDLE_BYTES + 1]);
+
+        endWithKeptWork("fix", WORK.withTrimmed(trimmed));
+
+        RunRecord record = awaitRecord("fix", RunSummary.Outcome.FAILED);
+        assertThat(record.work().description().commit()).isEqualTo(trimmed ? "checkpoint" : WORK.commit());
+        assertThat(record.missing()).hasSize(trimmed ? 1 : 0);
+    }
+
     @Test
     void aRedeliveryOfADeletedAgentWaitsForTheArchive() {
         archive.stop();
@@ -252,6 +270,28 @@ class RunRecorderTest {
         cluster.advance(Duration.ofMinutes(11));
 
         assertThat(agent("again").getStatus().failureReason()).contains("the archive cannot be asked");
+    }
+
+    @Test
+    void aRedeliveryWaitsUntilAFullArchiveCanStoreItsToken() {
+        create.agent("fix", "s");
+        endWithKeptWork("fix", WORK);
+        awaitRecord("fix", RunSummary.Outcome.FAILED);
+        cluster.delete(Agent.class, "fix");
+        archive.database.write(handle ->
+                handle.execute("CREATE TRIGGER no_room BEFORE INSERT ON run BEGIN SELECT RAISE(FAIL, 'full'); END"));
+
+        // The operator learns that the archive is full from the report of the first of these.
+        AtomicInteger number = new AtomicInteger();
+        cluster.eventually(() -> assertThat(create.agent("again-" + number.incrementAndGet(), "s", "redeliver: fix")
+                        .reason())
+                .contains(Reason.ARCHIVE_UNAVAILABLE));
+        archive.database.write(handle -> handle.execute("DROP TRIGGER no_room"));
+
+        cluster.eventually(() -> {
+            cluster.advance(Duration.ofSeconds(5));
+            assertThat(agent("again-" + number).hasStarted()).isTrue();
+        });
     }
 
     @Test

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason what the kept work lacks and why, or why nothing was kept
  * @param others the lines of work beside the one that was meant for the pull request
  * @param archived whether the archive has this copy, and the courier's log does not
+ * @param trimmed whether files were left out to stay within {@link #MAX_BUNDLE_BYTES}
  */
 public record KeptWork(
         @Nullable String start,
@@ -23,14 +24,12 @@ public record KeptWork(
         @Nullable String withoutEdits,
         @Nullable String reason,
         List<Other> others,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean archived) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean archived,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean trimmed) {
     /** The bundle and the summary must fit into one Secret and, in Base64, into the container's log. */
     public static final int MAX_BUNDLE_BYTES = 700 << 10;
 
-    /** The reason of a copy that was cut to that size contains this. */
-    public static final String SIZE_LIMIT = "the limit of " + (MAX_BUNDLE_BYTES >> 10) + " KiB";
-
-    public static final KeptWork NOTHING = new KeptWork(null, null, null, null, List.of(), false);
+    public static final KeptWork NOTHING = new KeptWork(null, null, null, null, List.of(), false, false);
 
     /** @param commit its tip in the kept bundle; null if it could not be kept */
     public record Other(String name, @Nullable String commit) {}
@@ -45,7 +44,7 @@ public record KeptWork(
     }
 
     public static KeptWork of(String start, String commit, @Nullable String withoutEdits) {
-        return new KeptWork(start, commit, withoutEdits, null, List.of(), false);
+        return new KeptWork(start, commit, withoutEdits, null, List.of(), false, false);
     }
 
     public static KeptWork lost(String reason) {
@@ -55,15 +54,19 @@ public record KeptWork(
     /** Adds a reason in front of the existing ones. */
     public KeptWork withReason(String first) {
         return new KeptWork(
-                start, commit, withoutEdits, reason == null ? first : first + "; " + reason, others, archived);
+                start, commit, withoutEdits, reason == null ? first : first + "; " + reason, others, archived, trimmed);
     }
 
     public KeptWork withOthers(List<Other> lines) {
-        return new KeptWork(start, commit, withoutEdits, reason, lines, archived);
+        return new KeptWork(start, commit, withoutEdits, reason, lines, archived, trimmed);
     }
 
     public KeptWork inArchive() {
-        return new KeptWork(start, commit, withoutEdits, reason, others, true);
+        return new KeptWork(start, commit, withoutEdits, reason, others, true, trimmed);
+    }
+
+    public KeptWork withTrimmed(boolean value) {
+        return new KeptWork(start, commit, withoutEdits, reason, others, archived, value);
     }
 
     /** For work that the courier kept but that the operator could not store. */
