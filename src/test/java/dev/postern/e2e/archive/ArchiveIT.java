@@ -26,11 +26,13 @@ class ArchiveIT {
         AgentRun run = scenario.start();
         AgentStatus refused = run.awaitEnd();
         AgentRun.assertFailed(refused, "CI definitions");
-        assertThat(run.awaitRecord().missing()).isEmpty();
+        RunRecord record = run.awaitRecord();
+        assertThat(record.missing()).isEmpty();
+        String uid = record.summary().uid();
         Cluster.sh("kubectl delete agent --cascade=foreground " + scenario.name);
 
-        assertThat(Cluster.sh("kubectl agent logs %s 2>&1 || true".formatted(scenario.name)))
-                .containsSubsequence("asked: Fix it.", "CI definitions", "redeliver " + scenario.name);
+        assertThat(Cluster.sh("kubectl agent logs %s 2>&1 || true".formatted(uid)))
+                .containsSubsequence("asked: Fix it.", "CI definitions", "redeliver " + uid);
         assertThat(Cluster.sh("kubectl agent diff " + scenario.name)).contains(".github/ci.yml", "big6");
         Cluster.sh("kubectl patch agentdefinition %s --type merge --patch '%s'"
                 .formatted(scenario.name, Yaml.parse("spec: { delivery: { policy: { allowPaths: [.github/] } } }")));
@@ -90,6 +92,11 @@ class ArchiveIT {
                             .formatted(record.summary().uid())))
                     .isEqualTo(status.prUrl());
             assertThat(model.requests().getLast().text()).containsSubsequence("Added a.", "And more.");
+
+            assertThat(Cluster.sh("kubectl agent retry %1$s --name %1$s-again --output json 2>/dev/null"
+                            .formatted(scenario.name)))
+                    .contains("\"" + scenario.name + "\"");
+            Cluster.sh("kubectl delete agent " + scenario.name + "-again");
         }
     }
 

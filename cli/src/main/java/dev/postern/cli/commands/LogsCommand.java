@@ -36,6 +36,7 @@ final class LogsCommand extends Subcommand {
     public Integer call() throws RunFailure, IOException, InterruptedException {
         SuggestedCommands suggest = cluster().suggest();
         RunPrinter printer = raw ? RunPrinter.raw(terminal(), suggest) : RunPrinter.transcript(terminal(), suggest);
+        printer.referToRunAs(ClusterConnection.nameIn(name));
         Agent agent;
         boolean onlyInArchive;
         try {

@@ -1,5 +1,7 @@
 package dev.postern.cli.output;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.postern.client.runs.RunUpdate;
 import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
@@ -28,6 +30,7 @@ public final class RunPrinter implements Consumer<RunUpdate> {
     private final SuggestedCommands commands;
     private final Set<String> printedWaits = new HashSet<>();
     private final Instant start = Instant.now();
+    private @Nullable String reference;
 
     private RunPrinter(Consumer<String> logLines, Terminal notes, SuggestedCommands commands) {
         this.logLines = logLines;
@@ -42,6 +45,11 @@ public final class RunPrinter implements Consumer<RunUpdate> {
     /** Prints the log lines as they are, and everything else to standard error. */
     public static RunPrinter raw(Terminal terminal, SuggestedCommands commands) {
         return new RunPrinter(terminal::println, terminal.stderr(), commands);
+    }
+
+    /** The suggested commands then name the run as the user did. Its own name may by now be that of a later run. */
+    public void referToRunAs(String nameOrUid) {
+        reference = nameOrUid;
     }
 
     @Override
@@ -100,7 +108,7 @@ public final class RunPrinter implements Consumer<RunUpdate> {
     }
 
     private void printNextSteps(Agent agent) {
-        String name = agent.getMetadata().getName();
+        String name = requireNonNullElse(reference, agent.getMetadata().getName());
         if (agent.getStatus().holdsKeptWork()) {
             notes.println("The work that was not delivered has been kept.");
             notes.println("  To inspect it: " + commands.plugin("diff", name));
