@@ -26,21 +26,34 @@ final class PendingRecords {
 
     private long chars;
 
-    private record Entry(RunSnapshot run, long chars) {}
+    private record Entry(RunSnapshot run, long chars) {
+        Entry(RunSnapshot run) {
+            this(run, run.chars());
+        }
+    }
 
     synchronized void add(RunSnapshot snapshot) {
         RunSnapshot merged = Optional.ofNullable(remove(snapshot.uid()))
                 .map(earlier -> earlier.mergedWith(snapshot))
                 .orElse(snapshot);
-        RunSnapshot kept = chars + merged.chars() > MAX_CHARS / 2 ? merged.outline() : merged;
-        Entry entry =
-                chars + kept.chars() > MAX_CHARS ? new Entry(kept.withoutLaunch(), 0) : new Entry(kept, kept.chars());
+        Entry entry = shrunkToFit(merged);
         if (byUid.size() >= MAX_RUNS) {
             remove(byUid.firstEntry().getKey());
         }
         byUid.put(snapshot.uid(), entry);
         chars += entry.chars();
         notifyAll();
+    }
+
+    private Entry shrunkToFit(RunSnapshot run) {
+        Entry whole = new Entry(run);
+        if (chars + whole.chars() <= MAX_CHARS / 2) {
+            return whole;
+        }
+        Entry outline = new Entry(run.outline());
+        return chars + outline.chars() <= MAX_CHARS
+                ? outline
+                : new Entry(outline.run().withoutLaunch(), 0);
     }
 
     private @Nullable RunSnapshot remove(String uid) {

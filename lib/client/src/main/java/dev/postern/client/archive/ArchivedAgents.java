@@ -9,8 +9,8 @@ import dev.postern.crds.agent.AgentStatusBuilder;
 import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.crds.agent.DeliveryStatusBuilder;
 import dev.postern.crds.agent.DeliveryStatusUndeliveredBuilder;
+import dev.postern.planner.request.KeptWorkStatus;
 import dev.postern.protocol.archive.RunRecord;
-import dev.postern.protocol.event.KeptWork;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.List;
 
@@ -73,18 +73,7 @@ public final class ArchivedAgents {
                             .build()))
                     : status;
         }
-        KeptWork work = record.work().description();
-        return status.withDelivery(delivery.withUndelivered(DeliveryStatusUndeliveredBuilder.builder()
-                .kept(true)
-                .archived(true)
-                .recipe(record.summary().recipe())
-                .reason(work.reason())
-                .start(work.start())
-                .commit(work.commit())
-                .withoutEdits(work.withoutEdits())
-                .others(work.others().stream()
-                        .map(other -> new DeliveryStatus.OtherWork(other.name(), other.commit()))
-                        .toList())
-                .build()));
+        return status.withDelivery(delivery.withUndelivered(KeptWorkStatus.of(
+                record.work().description().inArchive(), record.summary().recipe(), null)));
     }
 }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.ArchiveHttp;
 import dev.postern.common.text.Json;
-import dev.postern.common.text.Text;
 import dev.postern.crds.Labels;
 import dev.postern.protocol.archive.ArchiveAccess;
 import io.fabric8.kubernetes.api.model.authentication.TokenRequestBuilder;
@@ -77,8 +76,7 @@ public final class ServiceProxy implements ArchiveReader.Transport {
         }
         throw new ArchiveReader.Unavailable(
                 ofApiServer.isMissingNode()
-                        ? "the archive answered HTTP " + response.code() + ": "
-                                + Text.truncate(Text.singleLine(text), 300)
+                        ? RunFailure.describe(new ArchiveHttp.Refused(response.code(), text))
                         : switch (response.code()) {
                             case HttpURLConnection.HTTP_FORBIDDEN ->
                                 "you may not reach the archive: " + ofApiServer.asText()
@@ -143,8 +141,9 @@ public final class ServiceProxy implements ArchiveReader.Transport {
                     Instant.now().plus(TOKEN_LIFETIME.dividedBy(2)));
         } catch (KubernetesClientException e) {
             if (e.getCode() == HttpURLConnection.HTTP_FORBIDDEN) {
-                throw new ArchiveReader.Unavailable("you may not read the archive's records of the namespace "
-                        + namespace + ". Ask the cluster's administrator for the role postern-reader there");
+                throw new ArchiveReader.Unavailable(
+                        "you may not read the archive's records of the namespace " + namespace
+                                + ". Ask the cluster's administrator for the chart's role <release>-reader there, such as postern-reader");
             }
             throw e;
         }

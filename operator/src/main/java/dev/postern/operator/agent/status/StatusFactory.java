@@ -12,11 +12,11 @@ import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.agent.AgentStatusBuilder;
 import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.crds.agent.DeliveryStatusBuilder;
-import dev.postern.crds.agent.DeliveryStatusUndeliveredBuilder;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.reconcile.Conditions;
 import dev.postern.planner.metadata.Timestamps;
+import dev.postern.planner.request.KeptWorkStatus;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptWork;
@@ -173,7 +173,10 @@ public record StatusFactory(Clock clock) {
                 .status(event.status().name().toLowerCase(Locale.ROOT))
                 .reason(event.reason())
                 .uncommittedFiles(event.uncommittedFiles())
-                .undelivered(event.kept() == null ? null : undelivered(event.kept(), agent, recipe));
+                .undelivered(
+                        event.kept() == null
+                                ? null
+                                : KeptWorkStatus.of(event.kept(), recipe, KeptWorkStore.secretName(agent)));
         ChangeSummary change = event.change();
         if (change != null) {
             status.branch(change.branch())
@@ -181,24 +184,6 @@ public record StatusFactory(Clock clock) {
                     .files(change.files())
                     .additions(change.additions())
                     .deletions(change.deletions());
-        }
-        return status.build();
-    }
-
-    private static DeliveryStatus.Undelivered undelivered(KeptWork work, Agent agent, @Nullable String recipe) {
-        List<DeliveryStatus.OtherWork> others = work.others().stream()
-                .map(other -> new DeliveryStatus.OtherWork(other.name(), other.commit()))
-                .toList();
-        DeliveryStatusUndeliveredBuilder status =
-                DeliveryStatusUndeliveredBuilder.builder().reason(work.reason()).others(others);
-        if (work.commit() != null && recipe != null) {
-            status.kept(true)
-                    .archived(work.archived())
-                    .secret(work.archived() ? null : KeptWorkStore.secretName(agent))
-                    .recipe(recipe)
-                    .start(work.start())
-                    .commit(work.commit())
-                    .withoutEdits(work.withoutEdits());
         }
         return status.build();
     }
