@@ -71,6 +71,22 @@ class ControlChannelTest extends CourierFixture {
     }
 
     @Test
+    void aCheckpointCountsAsTrimmedIfNoneOfTheLaterWorkFits() throws IOException {
+        FoundWork small = run.bundle().work();
+        run.exitCode = 1;
+        Event.Delivery event = run.courier(channel -> {
+            CourierRun.send(channel, new CourierMessage.Checkpoint(small, false));
+            await().until(() -> run.kept(KeptFile.BUNDLE).isPresent());
+            run.agent(
+                    "for i in $(seq 20); do put b.txt $i; git add -A; head -c 45000 /dev/urandom | base64 | git commit -qF -; done");
+            CourierRun.send(channel, run.bundle());
+        });
+
+        assertThat(event.kept().commit()).isEqualTo(small.commits().tip());
+        assertThat(event.kept().trimmed()).isTrue();
+    }
+
+    @Test
     void aCheckpointIsSearchedForCredentials() throws IOException {
         run.addRunSecret("key", "very-secret-value");
         run.agent("put b.txt very-secret-value; commit");

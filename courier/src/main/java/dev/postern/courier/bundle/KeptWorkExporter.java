@@ -85,7 +85,9 @@ public final class KeptWorkExporter {
 
     /** If none of the work can be kept, the last copy remains valid. */
     private KeptWork orLastCopy(KeptWork kept) {
-        return kept.commit() == null && logged != null ? logged.withReason(String.valueOf(kept.reason())) : kept;
+        return kept.commit() == null && logged != null
+                ? logged.withReason(String.valueOf(kept.reason())).withTrimmed(logged.trimmed() || kept.trimmed())
+                : kept;
     }
 
     /**

@@ -48,6 +48,7 @@ class ArchivedCopiesTest extends CourierFixture {
             KeptWork kept = run.run(LARGE).kept();
 
             assertThat(kept.archived()).isFalse();
+            assertThat(kept.trimmed()).isTrue();
             assertThat(kept.reason()).containsSubsequence("the disk is full", "700 KiB", "big");
             assertThat(inKeptWork(changes("kept"))).isEqualTo("A a.txt");
         }

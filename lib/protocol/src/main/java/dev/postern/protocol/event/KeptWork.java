@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason what the kept work lacks and why, or why nothing was kept
  * @param others the lines of work beside the one that was meant for the pull request
  * @param archived whether the archive has this copy, and the courier's log does not
- * @param trimmed whether files were left out to stay within {@link #MAX_BUNDLE_BYTES}
+ * @param trimmed whether some of the work was left out to stay within {@link #MAX_BUNDLE_BYTES}
  */
 public record KeptWork(
         @Nullable String start,
