@@ -43,7 +43,7 @@ record ForgeChecks(
         if (target.isEmpty()) {
             return Optional.empty();
         }
-        checkId(target.get());
+
         checkWritable(target.get(), headAndBase.target());
         if (!target.get().takesPullRequests()) {
             throw new RunFailure("pull requests are switched off in " + headAndBase.target()
@@ -52,24 +52,16 @@ record ForgeChecks(
         if (headAndBase.fromFork()) {
             checkForkAndBase(source.map(Forge.RepoState::forkRoot), target.get());
         }
-        return target.map(Forge.RepoState::id).filter(id -> id.matches("\\d{1,20}"));
+        return idOf(target);
     }
 
-    void checkTargetId() throws RunFailure {
-        Optional<Forge.RepoState> target =
-                forTarget.use(credential -> target(credential).describe());
-        if (target.isPresent()) {
-            checkId(target.get());
-        }
+    /** Returns empty if the credential cannot see the target. */
+    Optional<String> targetId() throws RunFailure {
+        return idOf(forTarget.use(credential -> target(credential).describe()));
     }
 
-    /** A repository can be deleted, and its name given to one that must not get the earlier run's work or words. */
-    private void checkId(Forge.RepoState target) throws RunFailure {
-        if (delivery.repositoryId() != null && !delivery.repositoryId().equals(target.id())) {
-            throw new RunFailure(headAndBase.target() + " is not the repository of the earlier run, which had the id "
-                    + delivery.repositoryId() + " on the forge: to deliver there all the same, set targetRepo to "
-                    + headAndBase.target());
-        }
+    private static Optional<String> idOf(Optional<Forge.RepoState> repository) {
+        return repository.map(Forge.RepoState::id).filter(id -> id.matches("\\d{1,20}"));
     }
 
     private void checkSourceAcceptsPushes(Forge.RepoState source) throws RunFailure {

@@ -17,6 +17,7 @@ import dev.postern.forge.http.TransientFailure;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.remote.CredentialSource;
 import dev.postern.protocol.remote.Remote;
+import dev.postern.protocol.remote.RepoName;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -87,13 +88,32 @@ final class Preflight implements AutoCloseable {
     }
 
     void start() {
+        String earlierId = delivery.repositoryId();
+        if (earlierId != null) {
+            start(() -> checkTargetHasId(earlierId));
+        } else if (delivery.redelivery()) {
+            start(() -> repositoryId = checks.targetId().orElse(null));
+        }
+        // A redelivery leaves the other checks to the courier: it calls no model, and its commit may be pushed already.
         if (!delivery.redelivery()) {
             startAll();
-        } else if (delivery.repositoryId() != null) {
-            // A redelivery leaves the other checks to the courier: it calls no model, and its commit may be pushed
-            // already.
-            start(checks::checkTargetId);
         }
+    }
+
+    /** A deleted repository's name may now be another's. The courier does not check this, so the forge must answer here. */
+    private void checkTargetHasId(String earlierId) throws RunFailure {
+        RepoName target = checks.headAndBase().target();
+        Optional<String> id;
+        try {
+            id = retries.get(checks::targetId);
+        } catch (TransientFailure e) {
+            throw new RunFailure("could not check that " + target + " is still the earlier run's repository", e);
+        }
+        if (!id.orElse(earlierId).equals(earlierId)) {
+            throw new RunFailure(target + " is not the repository of the earlier run, which had the id " + earlierId
+                    + " on the forge: to use it anyway, set targetRepo, or pass --target-repo " + target);
+        }
+        repositoryId = earlierId;
     }
 
     /** Only the first failure in this order is reported, so the checks with the clearest messages come first. */
@@ -118,7 +138,7 @@ final class Preflight implements AutoCloseable {
     }
 
     private void checkRepositories() throws RunFailure {
-        repositoryId = checks.checkRepositories().orElse(null);
+        checks.checkRepositories().ifPresent(id -> repositoryId = id);
     }
 
     /** It is known once the checks have ended, if the forge has answered. */

@@ -78,6 +78,7 @@ class PreflightTest extends InitFixture {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void findsThatAnotherRepositoryNowHasTheEarlierRunsName(boolean redelivery) throws IOException {
+        run.redelivery = redelivery;
         assertThat(run.init().reason()).isNull();
         String id = Json.read(run.paths.terminationMessage(), CloneReport.class).repositoryId();
 
@@ -89,6 +90,9 @@ class PreflightTest extends InitFixture {
         run = newRun();
         run.redelivery = redelivery;
         run.repositoryId = id + "0";
+        interceptOnce(
+                request -> request.uri().getPath().equals("/api/v3/repos/acme/app"),
+                (_, _) -> Server.Response.json(502, List.of()));
         assertInitFails("acme/app is not the repository of the earlier run", "set targetRepo");
     }
 

@@ -38,8 +38,10 @@ final class Continuation {
 
         return new Inherited(
                 OptionalText.of(last.getStatus().branch()).orElse(spec.branch()),
-                spec.targetRepo(),
-                repositoryIdOf(earlier).orElse(null),
+                OptionalText.of(last.getSpec().targetRepo()).orElse(spec.targetRepo()),
+                repositoryIdOf(last)
+                        .or(() -> unlessRetargeted(last, repositoryIdOf(earlier)))
+                        .orElse(null),
                 parameters,
                 later.map(AgentSource.Issue::annotations).orElse(Map.of()),
                 EarlierTurns.append(
@@ -55,9 +57,15 @@ final class Continuation {
     }
 
     /** A run that failed before its clone has no id of its own. */
-    private static Optional<String> repositoryIdOf(Agent agent) {
+    static Optional<String> repositoryIdOf(Agent agent) {
         return Optional.ofNullable(agent.getStatus().repositoryId())
-                .or(() -> storedIn(agent).map(Inherited::repositoryId));
+                .or(() -> unlessRetargeted(agent, storedIn(agent).map(Inherited::repositoryId)));
+    }
+
+    /** An earlier run's repository does not bind an Agent that names its target itself. */
+    static Optional<String> unlessRetargeted(Agent agent, Optional<String> earlierRepositoryId) {
+        return earlierRepositoryId.filter(
+                _ -> OptionalText.of(agent.getSpec().targetRepo()).isEmpty());
     }
 
     /** The spec with which an Agent ran. */

@@ -105,10 +105,11 @@ public record RunRequest(
 
     /** Returns the forge's id of the repository of the run that this one redelivers or continues, unless it names a target itself. */
     public Optional<String> earlierRepositoryId() {
-        return Optional.ofNullable(redelivery)
-                .map(found -> found.original().getStatus().repositoryId())
-                .or(() -> Optional.ofNullable(inherited).map(Inherited::repositoryId))
-                .filter(_ -> OptionalText.of(agent.getSpec().targetRepo()).isEmpty());
+        return Continuation.unlessRetargeted(
+                agent,
+                redelivery != null
+                        ? Continuation.repositoryIdOf(redelivery.original())
+                        : Optional.ofNullable(inherited).map(Inherited::repositoryId));
     }
 
     public String branch() {

@@ -121,6 +121,45 @@ class ContinuationTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+redeliver: first                    | {}                                   | acme/app  | 7
+redeliver: first                    | { repositoryId: '8' }                | acme/app  | 8
+redeliver: first, targetRepo: b/app | {}                                   | b/app     |
+continues: first, targetRepo: b/app | { inherited: { repositoryId: '7' } } | b/app     |
+""")
+    void aContinuationExpectsTheRepositoryOfTheLastRun(String spec, String status, String target, String id)
+            throws IOException, Rejection {
+        add(Agent.class, "first", "{ spec: { stationRef: fixer }, status: { phase: Failed, repositoryId: '7' } }");
+        add(
+                Agent.class,
+                "last",
+                "{ spec: { stationRef: fixer, %s }, status: %s }"
+                        .formatted(spec, Yaml.patched(Yaml.parse(status), Yaml.parse("phase: Failed"))));
+
+        ResolvedRun run = Runs.planner()
+                .validate(found(add(
+                        Agent.class,
+                        "next",
+                        "spec: { stationRef: fixer, continues: last, parameters: { ticket: t } }")));
+
+        assertThat(run.delivery().pullRequest().target().repo()).hasToString(target);
+        assertThat(run.delivery().repositoryId()).isEqualTo(id);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"repositoryId: '7'", "inherited: { repositoryId: '7' }"})
+    void aRedeliveryExpectsTheRepositoryOfItsWork(String status) {
+        add(Agent.class, "first", """
+spec: { stationRef: fixer }
+status: { phase: Failed, %s, delivery: { status: failed, undelivered: { kept: true, recipe: fixer, start: a, commit: b } } }
+""".formatted(status));
+
+        assertThat(found(add(Agent.class, "again", "spec: { stationRef: fixer, redeliver: first }"))
+                        .earlierRepositoryId())
+                .contains("7");
+    }
+
     @Test
     void aRunForAPersonsPullRequestIsContinuedOnItWithoutTheMergeOrTheFeedback() throws IOException, Rejection {
         Agent first = add(
