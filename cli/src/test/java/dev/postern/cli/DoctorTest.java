@@ -147,10 +147,14 @@ delivery: { pullRequest: { base: main, titleTemplate: Fix it, apiUrl: '%s' } }
     }
 
     @ParameterizedTest
-    @CsvSource({"5, false", "6, true"})
-    void aRecipeWhoseLimitExceedsAWholeBudgetFails(int limit, boolean fails) {
-        createRecipe("token_secret: TOKEN", "budget: { maxCostUsd: %d }".formatted(limit));
-        namespace.create(AgentBudget.class, "team", "spec: { maxCostUsd: 5, period: Month }");
+    @CsvSource(delimiter = '|', textBlock = """
+budget: { maxCostUsd: 20 }                                         | false
+budget: { maxCostUsd: 21 }                                         | true
+resources: { secrets: [{ name: MY_KEY, ref: ANTHROPIC_API_KEY }] } | true
+""")
+    void aRecipeFailsIfABudgetWouldRejectItsRuns(String patch, boolean fails) {
+        createRecipe("token_secret: TOKEN", patch);
+        namespace.create(AgentBudget.class, "team", "spec: { maxCostUsd: 20, period: Month }");
 
         assertThat(doctor().contains("✗ fixer can run under its AgentBudgets")).isEqualTo(fails);
     }

@@ -31,6 +31,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -42,11 +43,12 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
 
     public void checkRun(AgentSpec spec) throws RunFailure {
         String name = spec.stationRef();
-        Optional<ResolvedRun> run = results.checkAndGet(name + " exists", () -> recipes.resolve(spec))
-                .flatMap(request -> validate(name, request));
+        Optional<RunRequest> request = results.checkAndGet(name + " exists", () -> recipes.resolve(spec));
+        Optional<ResolvedRun> run = request.flatMap(found -> validate(name, found));
         if (run.isPresent()) {
             RunRequirements requirements = RunRequirements.of(run.get());
-            results.checkSilently(name + " can run under its AgentBudgets", () -> checkBudgets(run.get()));
+            results.checkSilently(
+                    name + " can run under its AgentBudgets", () -> checkBudgets(request.orElseThrow(), run.get()));
             boolean hasKeys =
                     results.check(name + " has the keys that it needs in " + Api.SECRET, () -> checkKeys(requirements));
             requirements
@@ -77,18 +79,19 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
         });
     }
 
-    private void checkBudgets(ResolvedRun run) throws RunFailure {
+    private void checkBudgets(RunRequest request, ResolvedRun run) throws RunFailure {
         Map<String, String> labels = recipes.catalog()
                 .recipe(run.identity().recipe())
                 .map(recipe -> recipe.getMetadata().getLabels())
                 .orElse(Map.of());
         try {
             for (AgentBudget budget : client.resources(AgentBudget.class).list().getItems()) {
-                if (budget.getSpec().covers(labels)) {
-                    BudgetRules.checkCanFit(
-                            BudgetRules.limitOf(run, budget.getMetadata().getName())
-                                    .orElse(0),
-                            budget);
+                String name = budget.getMetadata().getName();
+                OptionalDouble limit =
+                        budget.getSpec().covers(labels) ? BudgetRules.limitOf(run, name) : OptionalDouble.empty();
+                if (limit.isPresent()) {
+                    recipes.planner().validateUnderBudget(Placeholders.withSamples(request), limit.getAsDouble(), name);
+                    BudgetRules.checkCanFit(limit.getAsDouble(), budget);
                 }
             }
         } catch (Rejection rejection) {
