@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.postern.common.net.ArchiveHttp;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -50,6 +51,12 @@ class StalledArchiveTest {
                                     upload -> assertThat(upload.getInputStream().available())
                                             .isPositive()));
 
+            for (Socket upload : uploads) {
+                InputStream answer = upload.getInputStream();
+                if (answer.available() > 0) {
+                    assertThat(answer.readNBytes(12)).asString(UTF_8).isEqualTo("HTTP/1.1 503");
+                }
+            }
             for (Socket upload : uploads) {
                 upload.close();
             }

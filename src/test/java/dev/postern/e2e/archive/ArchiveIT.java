@@ -60,7 +60,7 @@ class ArchiveIT {
                     .withCheck("echo the output of the check")
                     .allowing(model.url());
             scenario.createRecipeAndStation();
-            Cluster.sh("kubectl agent run %1$s --name %1$s".formatted(scenario.name));
+            Cluster.sh("kubectl agent run %1$s --name %1$s --task-id ENG-7".formatted(scenario.name));
             AgentRun run = new AgentRun(scenario.name);
             AgentStatus status = run.awaitEnd();
             run.awaitRecord();
@@ -95,7 +95,7 @@ class ArchiveIT {
 
             assertThat(Cluster.sh("kubectl agent retry %1$s --name %1$s-again --output json 2>/dev/null"
                             .formatted(scenario.name)))
-                    .contains("\"" + scenario.name + "\"");
+                    .contains("ENG-7");
             Cluster.sh("kubectl delete agent " + scenario.name + "-again");
         }
     }

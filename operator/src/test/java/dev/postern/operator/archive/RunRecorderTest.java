@@ -287,9 +287,10 @@ class RunRecorderTest {
                         .reason())
                 .contains(Reason.ARCHIVE_UNAVAILABLE));
         archive.database.write(handle -> handle.execute("DROP TRIGGER no_room"));
+        awaitRecord("again-1", RunSummary.Outcome.RUNNING);
 
         cluster.eventually(() -> {
-            cluster.advance(Duration.ofSeconds(5));
+            cluster.advance(Duration.ofSeconds(1));
             assertThat(agent("again-" + number).hasStarted()).isTrue();
         });
     }
