@@ -44,6 +44,7 @@ public final class DemoModel {
         String prompt = request.json().at("/messages/0").toString();
         if (prompt.contains("Review thread 1")) {
             return edit(
+                            "Greet the world if there is no name",
                             "${1:-world}",
                             Map.of(
                                     "answers",
@@ -55,6 +56,7 @@ public final class DemoModel {
         }
         if (prompt.contains("What to do now")) {
             return edit(
+                            "Correct the greeting",
                             "$1",
                             Map.of("reply", "The script now says **Hello**."),
                             "The greeting now says Hello.",
@@ -64,15 +66,11 @@ public final class DemoModel {
         return (prompt.contains("Resolve issue") ? QUESTION : SCRIPT).handle(request);
     }
 
-    private static ScriptedModel edit(String name, Map<String, ?> answers, String english, String german) {
+    private static ScriptedModel edit(
+            String title, String name, Map<String, ?> answers, String english, String german) {
         Map<String, Object> report = new HashMap<>(answers);
-        report.putAll(Map.of(
-                "status",
-                "done",
-                "title",
-                "Correct the greeting",
-                "summary",
-                Map.of("English", english, "German", german)));
+        report.putAll(
+                Map.of("status", "done", "title", title, "summary", Map.of("English", english, "German", german)));
         return new ScriptedModel(
                 List.of(
                         ScriptedModel.ToolCall.read("greet.sh"),
