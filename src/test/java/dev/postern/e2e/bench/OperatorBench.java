@@ -82,16 +82,37 @@ class OperatorBench {
         LaunchTiming afterStart = LaunchTiming.measure(station, sample);
         afterStart.reportFirstTwenty();
         double withNone = afterStart.reportWarm("Agent created to Job");
+        reportAfterRestart("10,000 stored that have no record yet", () -> storeFinishedAgents(10_000), withNone);
+        reportAfterRestart("10,000 stored", () -> {}, withNone);
+    }
+
+    private static void reportAfterRestart(String what, Runnable whileDown, double withNone) {
         try (PeakMemorySampler memory = new PeakMemorySampler(OPERATOR, "VmHWM")) {
             Cluster.withOperatorDown(() -> {
-                storeFinishedAgents(10_000);
+                whileDown.run();
                 memory.getAndResetMib();
             });
-            double withMany = LaunchTiming.measure(station, sample).reportWarm("the same with 10,000 stored");
-            System.out.printf("BENCH 10,000 stored: %.2fx the launch with none%n", withMany / withNone);
+            Instant start = Instant.now();
+            double withMany = LaunchTiming.measure(station, sample).reportWarm("the same with " + what);
+            await().pollInterval(Duration.ofSeconds(1))
+                    .atMost(Duration.ofMinutes(15))
+                    .until(OperatorBench::hasNoPendingRecords);
             System.out.printf(
-                    "BENCH 10,000 stored: %.0f MiB resident at the most, from the start on%n", memory.getAndResetMib());
+                    "BENCH %s: %.2fx the launch with none, %.0f MiB resident at the most, all recorded within %d s%n",
+                    what,
+                    withMany / withNone,
+                    memory.getAndResetMib(),
+                    Duration.between(start, Instant.now()).toSeconds());
         }
+    }
+
+    private static boolean hasNoPendingRecords() {
+        return Cluster.sh("kubectl get --raw /api/v1/namespaces/%s/pods/%s:8080/proxy/metrics"
+                        .formatted(
+                                Cluster.NAMESPACE,
+                                Cluster.leader().getMetadata().getName()))
+                .lines()
+                .anyMatch(line -> line.matches("postern_archive_pending.* 0\\.0"));
     }
 
     @Test
