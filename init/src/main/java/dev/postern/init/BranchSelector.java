@@ -1,6 +1,7 @@
 package dev.postern.init;
 
 import dev.postern.common.RunFailure;
+import dev.postern.forge.http.TransientFailure;
 import dev.postern.protocol.message.Checkout;
 import dev.postern.protocol.plan.AgentBranch;
 import dev.postern.protocol.plan.Branches;
@@ -32,9 +33,10 @@ record BranchSelector(
     record Start(String branch, String commit) {}
 
     static Checkout checkOut(InitPlan.Delivery delivery, WorkingCopy copy, Preflight preflight) throws RunFailure {
+        preflight.awaitRepositoryId();
         String baseTip = copy.baseTip(delivery.branches().base());
-        BranchSelector selector =
-                new BranchSelector(delivery, copy, preflight, copy.branchNames(), baseTip, copy.resolveRefOr(baseTip));
+        BranchSelector selector = new BranchSelector(
+                delivery, copy, preflight, copy.branchNames(), baseTip, resolveFreshStart(delivery, copy, baseTip));
         preflight.awaitChecks();
         Optional<AgentBranch> generated =
                 AgentBranch.parse(delivery.branches().head()).filter(_ -> delivery.generatedBranch());
@@ -46,6 +48,20 @@ record BranchSelector(
             preflight.checkUnprotected(start.branch(), selector.existing().contains(start.branch()));
         }
         return copy.startBranch(start.branch(), start.commit(), baseTip);
+    }
+
+    /** A redelivery's ref is not the recipe's, but the commit at which the earlier run started. */
+    private static String resolveFreshStart(InitPlan.Delivery delivery, WorkingCopy copy, String baseTip)
+            throws RunFailure {
+        try {
+            return copy.resolveRefOr(baseTip);
+        } catch (RunFailure e) {
+            throw !delivery.redelivery() || e instanceof TransientFailure
+                    ? e
+                    : new RunFailure(
+                            "the repository lacks the commit that the kept work builds on, so push it to any branch from a clone that has it",
+                            e);
+        }
     }
 
     private Start selectGenerated(AgentBranch planned) throws RunFailure {

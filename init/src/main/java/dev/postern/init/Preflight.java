@@ -175,6 +175,13 @@ final class Preflight implements AutoCloseable {
         }
     }
 
+    /** In a repository that has replaced the earlier run's, a missing branch or commit is only a symptom. */
+    void awaitRepositoryId() throws RunFailure {
+        if (delivery.repositoryId() != null) {
+            await(started.getFirst());
+        }
+    }
+
     void awaitChecks() throws RunFailure {
         for (Future<?> check : started) {
             await(check);

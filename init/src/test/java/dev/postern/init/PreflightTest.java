@@ -23,6 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The problems that init detects before the model is called, and the cases that it must accept. */
 class PreflightTest extends InitFixture {
+    private static final String UNKNOWN_COMMIT = "1".repeat(40);
+
     private void assertInitFails(String... reason) throws IOException {
         assertThat(run.init().reason()).contains(reason);
         assertThat(github.requests())
@@ -90,10 +92,19 @@ class PreflightTest extends InitFixture {
         run = newRun();
         run.redelivery = redelivery;
         run.repositoryId = id + "0";
+        run.ref = UNKNOWN_COMMIT;
         interceptOnce(
                 request -> request.uri().getPath().equals("/api/v3/repos/acme/app"),
                 (_, _) -> Server.Response.json(502, List.of()));
         assertInitFails("acme/app is not the repository of the earlier run", "set targetRepo");
+    }
+
+    @Test
+    void findsThatTheRepositoryLacksTheCommitThatKeptWorkBuildsOn() throws IOException {
+        run.redelivery = true;
+        run.ref = UNKNOWN_COMMIT;
+
+        assertInitFails("lacks the commit that the kept work builds on", UNKNOWN_COMMIT);
     }
 
     @Test
