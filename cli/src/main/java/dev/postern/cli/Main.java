@@ -3,6 +3,7 @@ package dev.postern.cli;
 import dev.postern.cli.commands.RootCommand;
 import dev.postern.cli.output.ErrorMessages;
 import dev.postern.cli.output.Terminal;
+import dev.postern.cli.output.UsageFailure;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.JdkNetworking;
 import picocli.CommandLine;
@@ -33,7 +34,7 @@ public final class Main {
                 .setParameterExceptionHandler((failure, _) -> reportUsageError(failure, args.length == 0))
                 .setExecutionExceptionHandler((failure, _, _) -> {
                     terminal.printError(ErrorMessages.describe(failure));
-                    return CommandLine.ExitCode.SOFTWARE;
+                    return failure instanceof UsageFailure ? CommandLine.ExitCode.USAGE : CommandLine.ExitCode.SOFTWARE;
                 })
                 .execute(args);
     }

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 class UsageTest {
@@ -27,6 +28,19 @@ class UsageTest {
 
         assertThat(help.exitCode()).isZero();
         assertThat(help.output()).startsWith("Usage: kubectl agent ").contains("--namespace", "\nExample");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cost --month 2027-13",
+                "cost --by bogus",
+                "list --archived --since yesterday",
+                "list --archived --limit 0",
+                "list --recipe fixer"
+            })
+    void aWrongFlagExitsWith2(String arguments) {
+        assertThat(PluginResult.of(arguments.split(" ")).exitCode()).isEqualTo(2);
     }
 
     @Test

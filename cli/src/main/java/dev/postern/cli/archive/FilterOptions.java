@@ -1,6 +1,6 @@
 package dev.postern.cli.archive;
 
-import dev.postern.common.RunFailure;
+import dev.postern.cli.output.UsageFailure;
 import dev.postern.planner.metadata.Timestamps;
 import dev.postern.protocol.archive.RunFilter;
 import dev.postern.protocol.archive.RunSummary;
@@ -47,9 +47,9 @@ public final class FilterOptions {
             description = "Only the runs created in this month in UTC, such as 2026-12.")
     private @Nullable String month;
 
-    public RunFilter toFilter(Instant now) throws RunFailure {
+    public RunFilter toFilter(Instant now) throws UsageFailure {
         if (repo != null && !repo.matches("[^/:]+/[^/:]+")) {
-            throw new RunFailure("--repo must be an owner and a name, such as acme/app");
+            throw new UsageFailure("--repo must be an owner and a name, such as acme/app");
         }
         if (month == null) {
             return new RunFilter(
@@ -60,17 +60,17 @@ public final class FilterOptions {
                     until == null ? null : time("--until", until, now));
         }
         if (since != null || until != null) {
-            throw new RunFailure("--month cannot be combined with --since or --until");
+            throw new UsageFailure("--month cannot be combined with --since or --until");
         }
         try {
             return inMonth(YearMonth.parse(month));
         } catch (DateTimeParseException _) {
-            throw new RunFailure("--month must be a year and a month, such as 2026-12");
+            throw new UsageFailure("--month must be a year and a month, such as 2026-12");
         }
     }
 
     /** Without a start, it selects the month in which the selection ends. */
-    public RunFilter toFilterWithStart(Instant now) throws RunFailure {
+    public RunFilter toFilterWithStart(Instant now) throws UsageFailure {
         RunFilter filter = toFilter(now);
         Instant last =
                 filter.until() == null ? now : Instant.parse(filter.until()).minusSeconds(1);
@@ -93,7 +93,7 @@ public final class FilterOptions {
                 start(selected.plusMonths(1).atDay(1)));
     }
 
-    private static String time(String flag, String text, Instant now) throws RunFailure {
+    private static String time(String flag, String text, Instant now) throws UsageFailure {
         Matcher ago = AGO.matcher(text);
         try {
             if (ago.matches()) {
@@ -101,7 +101,7 @@ public final class FilterOptions {
             }
             return text.contains("T") ? Timestamps.format(Instant.parse(text)) : start(LocalDate.parse(text));
         } catch (DateTimeParseException _) {
-            throw new RunFailure(
+            throw new UsageFailure(
                     flag
                             + " must be an age such as 12h or 30d, a day such as 2026-12-01, or a time such as 2026-12-01T08:00:00Z");
         }

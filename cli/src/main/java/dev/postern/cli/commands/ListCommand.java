@@ -4,6 +4,7 @@ import dev.postern.cli.archive.AllNamespaces;
 import dev.postern.cli.archive.FilterOptions;
 import dev.postern.cli.output.OutputFormat;
 import dev.postern.cli.output.RunTable;
+import dev.postern.cli.output.UsageFailure;
 import dev.postern.client.runs.RunClient;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
@@ -60,7 +61,7 @@ final class ListCommand extends Subcommand {
             return listArchived(filter);
         }
         if (!filter.equals(RunFilter.ALL)) {
-            throw new RunFailure("--repo, --recipe, --outcome, --since, --until and --month need --archived");
+            throw new UsageFailure("--repo, --recipe, --outcome, --since, --until and --month need --archived");
         }
         RunClient runs = cluster().runs();
         List<Agent> agents = allNamespaces
@@ -84,7 +85,7 @@ final class ListCommand extends Subcommand {
 
     private int listArchived(RunFilter filter) throws RunFailure, IOException {
         if (selector != null || limit < 1) {
-            throw new RunFailure(
+            throw new UsageFailure(
                     selector == null
                             ? "--limit must be at least 1"
                             : "--selector cannot be combined with --archived. Select with --recipe or --repo");

@@ -94,19 +94,20 @@ public record ReadinessChecks(KubernetesClient client, Predicate<String> isCheck
             List<Condition> conditions = Optional.ofNullable(budget.getStatus())
                     .map(BudgetStatus::conditions)
                     .orElse(List.of());
-            results.check("the AgentBudget " + budget.getMetadata().getName() + " covers a recipe and has room", () -> {
-                checkReady(budget, conditions);
-                if (recipes.stream()
-                        .noneMatch(recipe ->
-                                budget.getSpec().covers(recipe.getMetadata().getLabels()))) {
-                    throw CheckResults.Inconclusive.warning(
-                            "it limits nothing, because its selector matches the labels of no recipe");
-                }
-                if (!conditions.getFirst().getReason().equals(Reason.WITHIN_BUDGET.value())) {
-                    throw CheckResults.Inconclusive.warning(
-                            conditions.getFirst().getMessage());
-                }
-            });
+            results.check(
+                    "the AgentBudget " + budget.getMetadata().getName() + " covers a recipe and is not used up", () -> {
+                        checkReady(budget, conditions);
+                        if (recipes.stream()
+                                .noneMatch(recipe -> budget.getSpec()
+                                        .covers(recipe.getMetadata().getLabels()))) {
+                            throw CheckResults.Inconclusive.warning(
+                                    "it limits nothing, because its selector matches the labels of no recipe");
+                        }
+                        if (!conditions.getFirst().getReason().equals(Reason.WITHIN_BUDGET.value())) {
+                            throw CheckResults.Inconclusive.warning(
+                                    conditions.getFirst().getMessage());
+                        }
+                    });
         }
     }
 
