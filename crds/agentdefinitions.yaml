@@ -147,7 +147,9 @@ spec:
                           for Gitea and Forgejo.
                         type: string
                       base:
-                        description: The branch that the pull request goes into.
+                        description: The branch that the pull request goes into. HEAD
+                          means the default branch of the repository that gets the
+                          pull request.
                         type: string
                       bodyTemplate:
                         description: The description of the pull request, in Markdown.
@@ -496,6 +498,14 @@ spec:
                       first one, and only that one is delivered.
                     items:
                       properties:
+                        allow:
+                          description: Globs, such as acme/*, for the other repositories
+                            on the same server that an Agent's repo and targetRepo
+                            may name. Only the first repository can have it.
+                          items:
+                            type: string
+                          maxItems: 1000
+                          type: array
                         depth:
                           description: Makes a shallow clone with this many commits,
                             and only of the branches that the run needs.
@@ -612,6 +622,11 @@ spec:
                   type: object
                 maxItems: 20
                 type: array
+              stationRef:
+                description: The name of a shared Station to run on, in place of the
+                  default Station. That Station's recipes must permit this recipe.
+                pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
+                type: string
               tool_config:
                 description: The settings that apply when model is exec.
                 properties:

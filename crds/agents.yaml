@@ -54,8 +54,8 @@ spec:
                 type: boolean
               continues:
                 description: The name of an earlier Agent of the same recipe. This
-                  run takes over its branch, targetRepo and parameters, and is told
-                  the instructions and summaries so far.
+                  run takes over its repo, branch, targetRepo and parameters, and
+                  is told the instructions and summaries so far.
                 pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
                 type: string
               files:
@@ -101,19 +101,26 @@ spec:
               redeliver:
                 description: The name of an earlier Agent of the same recipe that
                   has kept work. This run checks and delivers that work, and calls
-                  no model. The earlier Agent's branch, targetRepo and parameters
+                  no model. The earlier Agent's repo, branch, targetRepo and parameters
                   are the defaults.
                 pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
                 type: string
+              repo:
+                description: The repository, as owner/name, to work on in place of
+                  the recipe's first one. It is on the same server, and that repository's
+                  allow must permit it.
+                type: string
               stationRef:
                 description: The name of the Station to run on. It can also name an
-                  AgentDefinition that has no Station, which then runs on the default
+                  AgentDefinition that has no Station of its own, which then runs
+                  on the shared Station in its stationRef, or else on the default
                   Station.
                 pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
                 type: string
               targetRepo:
                 description: The repository, as owner/name, in which the pull request
-                  is opened. The default is the recipe's first repository.
+                  is opened. The default is the repository that the run works on.
+                  If the recipe's first repository has allow, that must permit it.
                 type: string
               taskId:
                 description: An identifier of your choice for the task. The agent
@@ -139,7 +146,8 @@ spec:
                 == oldSelf.continues : !has(oldSelf.continues)) && (has(self.message)
                 ? has(oldSelf.message) && self.message == oldSelf.message : !has(oldSelf.message))
                 && (has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files
-                : !has(oldSelf.files))'
+                : !has(oldSelf.files)) && (has(self.repo) ? has(oldSelf.repo) && self.repo
+                == oldSelf.repo : !has(oldSelf.repo))'
             - message: cancel cannot be taken back
               rule: (has(self.cancel) && self.cancel) || !(has(oldSelf.cancel) &&
                 oldSelf.cancel)
@@ -279,7 +287,8 @@ spec:
                   if the pod is lost.
                 properties:
                   base:
-                    description: The branch that the pull request goes into.
+                    description: The branch that the pull request goes into, or HEAD
+                      for the default branch.
                     type: string
                   branch:
                     description: The branch that is pushed.
@@ -333,6 +342,9 @@ spec:
                     description: The earlier run's parameters, without those of a
                       credential broker.
                     type: object
+                  repo:
+                    description: The earlier run's repo.
+                    type: string
                   repositoryId:
                     description: The forge's id of the earlier run's repository.
                     type: string

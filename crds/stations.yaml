@@ -42,6 +42,7 @@ spec:
             properties:
               agentDefRef:
                 description: The name of the AgentDefinition (the recipe) to run.
+                  A shared Station has recipes instead.
                 pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
                 type: string
               concurrencyPolicy:
@@ -64,8 +65,9 @@ spec:
                 type: integer
               failedRunsHistoryLimit:
                 default: 3
-                description: The number of failed Agents to keep. Recent Agents, and
-                  those that a GitOps tool manages, are kept in addition.
+                description: The number of failed Agents to keep, for each recipe.
+                  Recent Agents, and those that a GitOps tool manages, are kept in
+                  addition.
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: integer
@@ -76,10 +78,19 @@ spec:
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: integer
+              recipes:
+                description: Globs, such as team-a-*, for the recipes that may share
+                  this Station by naming it in their stationRef. Their runs have one
+                  queue.
+                items:
+                  type: string
+                maxItems: 1000
+                type: array
               successfulRunsHistoryLimit:
                 default: 3
-                description: The number of succeeded Agents to keep. Recent Agents,
-                  and those that a GitOps tool manages, are kept in addition.
+                description: The number of succeeded Agents to keep, for each recipe.
+                  Recent Agents, and those that a GitOps tool manages, are kept in
+                  addition.
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: integer
@@ -3511,7 +3522,6 @@ spec:
                     type: object
                 type: object
             required:
-            - agentDefRef
             - template
             type: object
           status:

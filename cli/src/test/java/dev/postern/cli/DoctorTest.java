@@ -8,6 +8,7 @@ import dev.postern.crds.agent.Agent;
 import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.kit.Command;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import dev.postern.kit.github.GitHubApps;
@@ -124,6 +125,18 @@ delivery: { pullRequest: { base: main, titleTemplate: Fix it, apiUrl: '%s' } }
                 .isNotEmpty()
                 .allMatch(request -> request.method().equals("GET"));
         assertThat(github.pulls().all()).isEmpty();
+    }
+
+    @Test
+    void theFlagRepoChecksAnotherRepositoryAndItsDefaultBranch() {
+        Command.sh(github.createRepository("acme/shop"), "git branch -m main trunk");
+        createRecipe("token_secret: TOKEN, allow: [acme/s*]", "delivery: { pullRequest: { base: HEAD } }");
+
+        assertThat(namespace.plugin("doctor --repo acme/shop").output())
+                .contains("✓ fixer can push, and its base branch trunk exists", "pull requests on acme/shop")
+                .doesNotContain("✗ fixer");
+        assertThat(namespace.plugin("doctor --repo acme/other").output())
+                .contains("✗ fixer is valid", "does not allow acme/other");
     }
 
     @Test

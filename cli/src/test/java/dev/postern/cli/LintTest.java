@@ -48,7 +48,23 @@ class LintTest {
 
     @Test
     void theExamplesPass() {
-        assertThat(run("lint", "../examples")).isEqualTo(new PluginResult(0, "Objects checked: 9. Problems: 0.\n"));
+        assertThat(run("lint", "../examples")).isEqualTo(new PluginResult(0, "Objects checked: 12. Problems: 0.\n"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            repo: acme/web-shop      | repo: acme/billing | Agent/upgrade-node-: spec.repo: the recipe does not allow acme/billing
+            upgrade-*                | other-*            | AgentDefinition/upgrade-node: spec.stationRef: the Station node does not allow the recipe
+            stationRef: upgrade-node | stationRef: node   | Agent/upgrade-node-: spec.stationRef: the Station node is shared
+            'recipes: ['             | '# ['              | Station/node: spec.agentDefRef: the Station has no recipe
+            """)
+    void checksARecipeForManyRepositoriesOnASharedStation(String right, String wrong, String expected)
+            throws IOException {
+        PluginResult result =
+                run("lint", file(read("../examples/many-repositories.yaml").replace(right, wrong)));
+
+        assertThat(result.exitCode()).isOne();
+        assertThat(result.output()).containsOnlyOnce(expected);
     }
 
     @ParameterizedTest

@@ -80,7 +80,7 @@ final class Courier {
         try {
             events.connect(paths);
             Checkout checkout = Json.read(paths.checkout(), Checkout.class);
-            event = deliver(Json.read(paths.plan(), CourierPlan.class).onBranch(checkout.branch()), checkout);
+            event = deliver(Json.read(paths.plan(), CourierPlan.class).onBranches(checkout.branches()), checkout);
         } catch (RunFailure | IOException e) {
             event = Event.Delivery.lost(masker.apply(RunFailure.describe(e)));
         }

@@ -203,8 +203,8 @@ class FindingWorkTest extends CourierFixture {
 
     private void addSubmodule() throws IOException {
         Path lib = github.createRepository("acme/lib");
-        run.otherClones =
-                List.of(new InitPlan.Clone(run.remote(github.cloneUrl("acme/lib")), "docs", null, null, false, null));
+        run.otherClones = List.of(new InitPlan.Clone(
+                run.remote(github.cloneUrl("acme/lib")), "docs", null, null, false, null, List.of()));
         inFreshClone("git -c protocol.file.allow=always submodule add -q " + lib
                 + " lib; git config -f .gitmodules submodule.lib.url " + github.cloneUrl("acme/lib")
                 + "; commit; git push -q");

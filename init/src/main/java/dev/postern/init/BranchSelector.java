@@ -41,13 +41,12 @@ record BranchSelector(
         Optional<AgentBranch> generated =
                 AgentBranch.parse(delivery.branches().head()).filter(_ -> delivery.generatedBranch());
         Start start = generated.isPresent() ? selector.selectGenerated(generated.get()) : selector.selectNamed();
+        Branches branches = delivery.branches().withHead(start.branch());
         if (!delivery.redelivery()) {
-            delivery.branches()
-                    .withHead(start.branch())
-                    .checkNotDefault(copy.defaultBranch().orElse(null));
+            branches.checkNotDefault(copy.defaultBranch().orElse(null));
             preflight.checkUnprotected(start.branch(), selector.existing().contains(start.branch()));
         }
-        return copy.startBranch(start.branch(), start.commit(), baseTip);
+        return copy.startBranch(branches, start.commit(), baseTip);
     }
 
     /** A redelivery's ref is not the recipe's, but the commit at which the earlier run started. */

@@ -4,6 +4,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.protocol.message.Checkout;
 import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.InitPlan;
 import java.io.IOException;
 import java.net.URI;
@@ -51,9 +52,14 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
     }
 
     String baseTip(String base) throws RunFailure {
-        String tip = branchTip(base)
-                .orElseThrow(() -> new RunFailure(
-                        "the base branch " + base + " was not found in " + url + ": check delivery.pullRequest.base"));
+        String tip = branchTip(base).orElse(null);
+        if (tip == null) {
+            throw new RunFailure(
+                    branchNames().isEmpty()
+                            ? url + " is empty, and a pull request needs a base branch: push a first commit"
+                            : "the base branch " + base + " was not found in " + url
+                                    + ": check delivery.pullRequest.base");
+        }
         if (tip.length() != SHA1_CHARS) {
             throw new RunFailure(url + " uses SHA-256 object ids, and delivery supports only SHA-1 repositories");
         }
@@ -114,10 +120,10 @@ record WorkingCopy(NativeGit git, URI url, InitPlan.Clone repo) {
                 .orElse(0L));
     }
 
-    Checkout startBranch(String branch, String start, String baseTip) throws RunFailure {
+    Checkout startBranch(Branches branches, String start, String baseTip) throws RunFailure {
         deepenToMergeBase(start, baseTip);
-        git.run("checkout", "--quiet", "--force", "-B", branch, start, "--");
-        return new Checkout(url, branch, start, baseTip);
+        git.run("checkout", "--quiet", "--force", "-B", branches.head(), start, "--");
+        return new Checkout(url, branches, start, baseTip);
     }
 
     void checkOutSubmodules() throws RunFailure {

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.secrets.SecretReader;
+import dev.postern.common.text.Globs;
 import dev.postern.common.text.Json;
+import dev.postern.forge.CloneUrls;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialProvider;
 import dev.postern.forge.auth.CredentialSession;
@@ -18,9 +20,12 @@ import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.Checkout;
 import dev.postern.protocol.message.CloneReport;
 import dev.postern.protocol.message.InitResult;
+import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.protocol.remote.CredentialSource;
+import dev.postern.protocol.remote.Remote;
+import dev.postern.protocol.remote.RepoName;
 import dev.postern.sinks.EventPublisher;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,6 +35,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Clones the repositories of one plan into the workspace. */
@@ -67,7 +73,6 @@ final class WorkspaceCloner {
     }
 
     InitResult cloneAll() throws RunFailure, IOException {
-        InitPlan.Delivery delivery = plan.delivery();
         Checkout checkout = null;
         InputFiles inputs = new InputFiles(plan.inputs(), paths);
         StringBuilder notes = new StringBuilder(inputs.copyFiles());
@@ -76,7 +81,10 @@ final class WorkspaceCloner {
             // Every credential is obtained before any clone, since one repository may be a submodule of another.
             for (InitPlan.Clone repo : plan.clones()) {
                 cloneCredentials.open(repo.remote(), isFirst(repo));
+                checkStillAllowed(repo, cloneCredentials.of(repo.remote()));
             }
+            InitPlan.Delivery delivery =
+                    plan.delivery() == null ? null : withBaseResolved(plan.delivery(), cloneCredentials);
             for (InitPlan.Clone repo : plan.clones()) {
                 events.emit(Event.Lifecycle.running(Event.Lifecycle.Step.CLONE));
                 CloneAccess access = cloneCredentials.of(repo.remote());
@@ -116,6 +124,37 @@ final class WorkspaceCloner {
                 networkVariables,
                 notes.toString(),
                 merge);
+    }
+
+    /** A forge also serves a repository under its former names, and those must be no way round the recipe's allow. */
+    private static void checkStillAllowed(InitPlan.Clone repo, CloneAccess access) throws RunFailure {
+        if (repo.allow().isEmpty() || access.url().equals(repo.remote().url())) {
+            return;
+        }
+        Optional<RepoName> name = CloneUrls.lastTwoSegments(access.url());
+        if (name.filter(found -> Globs.anyMatches(repo.allow(), found.toString()))
+                .isEmpty()) {
+            throw new RunFailure(repo.remote().name() + " has moved to " + access.url()
+                    + ", which the recipe does not allow: add it to resources.repos[0].allow");
+        }
+    }
+
+    /** The forge is asked and not the clone, because a fork's default branch need not be its parent's. */
+    private InitPlan.Delivery withBaseResolved(InitPlan.Delivery delivery, CloneCredentials cloneCredentials)
+            throws RunFailure {
+        String base = delivery.branches().base();
+        if (!base.equals(Branches.DEFAULT_BRANCH)) {
+            return delivery;
+        }
+        Remote source = plan.clones().getFirst().remote();
+        RepoName target = delivery.target().repo();
+        try (CredentialSession session = target.equals(source.name())
+                ? credentials.sessionUsing(
+                        requireNonNull(cloneCredentials.of(source).credential()))
+                : credentials.openSession(requireNonNull(source.credential()), target, TokenPermissions.READ)) {
+            return delivery.withBase(session.use(credential ->
+                    Forges.forge(http, delivery.target(), credential).resolveBase(base)));
+        }
     }
 
     /** An App's token for the clone can read nothing but code. */

@@ -59,8 +59,8 @@ class CredentialScopeTest extends InitFixture {
 
         run = newRun();
         run.submodules = true;
-        run.otherClones =
-                List.of(new InitPlan.Clone(run.remote(github.cloneUrl("acme/app-lib")), "lib", null, 1, false, null));
+        run.otherClones = List.of(new InitPlan.Clone(
+                run.remote(github.cloneUrl("acme/app-lib")), "lib", null, 1, false, null, List.of()));
         assertThat(run.init().reason()).isNull();
         assertThat(run.agent("cat lib/README.md; grep -rli authorization .. || true"))
                 .isEqualTo("# App");
@@ -77,8 +77,8 @@ class CredentialScopeTest extends InitFixture {
         try (Server broker = new Server(
                 request -> request.text().contains("acme/app") ? minted : Server.Response.json(403, Map.of()))) {
             run.credential = new CredentialSource.Broker(URI.create(broker.url()), "run-credential");
-            run.otherClones = List.of(
-                    new InitPlan.Clone(run.remote(github.cloneUrl("acme/docs")), "docs", null, null, false, null));
+            run.otherClones = List.of(new InitPlan.Clone(
+                    run.remote(github.cloneUrl("acme/docs")), "docs", null, null, false, null, List.of()));
 
             assertThat(run.init().reason()).isNull();
         }
@@ -106,8 +106,8 @@ git config -f .gitmodules 'submodule.a b.url' git@127.0.0.1:acme/inner.git; git 
 git update-index --add --cacheinfo "160000,$(git -C %s rev-parse main),in ner"; git commit -qm Inner; git push -q""".formatted(lib, inner));
         addSubmodule(lib, address);
         run.otherClones = Stream.of("lib", "inner")
-                .map(name ->
-                        new InitPlan.Clone(run.remote(github.cloneUrl("acme/" + name)), name, null, 1, false, null))
+                .map(name -> new InitPlan.Clone(
+                        run.remote(github.cloneUrl("acme/" + name)), name, null, 1, false, null, List.of()))
                 .toList();
 
         assertThat(run.init().reason()).isNull();

@@ -37,7 +37,7 @@ class InitTest extends InitFixture {
         assertThat(run.init().status()).isEqualTo(Event.Lifecycle.Progress.SUCCEEDED);
 
         assertThat(run.initResult())
-                .isEqualTo(InitResult.of(new Checkout(URI.create(run.url), "agent/run", release, release)));
+                .isEqualTo(InitResult.of(new Checkout(URI.create(run.url), run.branches, release, release)));
         assertThat(run.agent("git status -sb; git tag; git rev-parse -q --verify origin/main >/dev/null; cat a.txt"))
                 .isEqualTo("## agent/run\nv1\none");
         assertThat(run.agent("grep -rliE 'authorization|" + GitHubStandIn.TOKEN + "' .. || true"))

@@ -38,6 +38,7 @@ public class RunFolders {
     public String url;
     public String apiUrl;
     public CredentialSource credential = new CredentialSource.Token("TOKEN");
+    public List<String> allow = List.of();
     public String ref;
     public String repositoryId;
     public Integer depth;
@@ -89,7 +90,7 @@ public class RunFolders {
 
     public Event.Lifecycle init() throws IOException {
         List<InitPlan.Clone> clones = new ArrayList<>(otherClones);
-        clones.addFirst(new InitPlan.Clone(remote(url), "app", ref, depth, submodules, "MY-TOKEN"));
+        clones.addFirst(new InitPlan.Clone(remote(url), "app", ref, depth, submodules, "MY-TOKEN", allow));
         InitPlan.Delivery delivery = branches == null
                 ? null
                 : new InitPlan.Delivery(

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "fix-1"
     agents.re-cinq.com/agent-definition: "bug-fixer"
     agents.re-cinq.com/station: "bug-fixer"
-  name: "agent-plan-fbefdae5764b3f3d1bad"
+  name: "agent-plan-ef650200646b9b4f17fd"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -87,13 +87,14 @@ stringData:
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
-    :\"GH_TOKEN_APP\"}],\"delivery\":{\"branches\":{\"head\":\"fix/eng-1\",\"base\"\
-    :\"main\"},\"continueBranch\":false,\"generatedBranch\":false,\"target\":{\"kind\"\
-    :\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\":{\"owner\":\"acme\"\
-    ,\"name\":\"app\"}},\"mustBeOpen\":false,\"redelivery\":false,\"signed\":false,\"\
-    verified\":false,\"merge\":\"NONE\"},\"author\":{\"name\":\"Postern\",\"email\"\
-    :\"postern@noreply.invalid\"},\"staged\":[],\"network\":{\"caBundle\":\"\",\"\
-    noProxy\":[]},\"retrySeconds\":120,\"inputs\":{\"files\":[],\"attachments\":[]}}"
+    :\"GH_TOKEN_APP\",\"allow\":[]}],\"delivery\":{\"branches\":{\"head\":\"fix/eng-1\"\
+    ,\"base\":\"main\"},\"continueBranch\":false,\"generatedBranch\":false,\"target\"\
+    :{\"kind\":\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\":{\"owner\"\
+    :\"acme\",\"name\":\"app\"}},\"mustBeOpen\":false,\"redelivery\":false,\"signed\"\
+    :false,\"verified\":false,\"merge\":\"NONE\"},\"author\":{\"name\":\"Postern\"\
+    ,\"email\":\"postern@noreply.invalid\"},\"staged\":[],\"network\":{\"caBundle\"\
+    :\"\",\"noProxy\":[]},\"retrySeconds\":120,\"inputs\":{\"files\":[],\"attachments\"\
+    :[]}}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
@@ -348,25 +349,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-fbefdae5764b3f3d1bad"
+          secretName: "agent-plan-ef650200646b9b4f17fd"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-fbefdae5764b3f3d1bad"
+          secretName: "agent-plan-ef650200646b9b4f17fd"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-fbefdae5764b3f3d1bad"
+          secretName: "agent-plan-ef650200646b9b4f17fd"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-fbefdae5764b3f3d1bad"
+          secretName: "agent-plan-ef650200646b9b4f17fd"
       - name: "postern-scanned-0"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "script-1"
     agents.re-cinq.com/agent-definition: "script"
     agents.re-cinq.com/station: "script"
-  name: "agent-plan-46d9d0c8f28a2bff06f2"
+  name: "agent-plan-7bd03a28d0fc90bdd0c0"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -35,9 +35,9 @@ stringData:
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
-    :\"GH_TOKEN_APP\"}],\"author\":{\"name\":\"Postern\",\"email\":\"postern@noreply.invalid\"\
-    },\"staged\":[],\"network\":{\"caBundle\":\"\",\"noProxy\":[]},\"retrySeconds\"\
-    :120,\"inputs\":{\"files\":[],\"attachments\":[]}}"
+    :\"GH_TOKEN_APP\",\"allow\":[]}],\"author\":{\"name\":\"Postern\",\"email\":\"\
+    postern@noreply.invalid\"},\"staged\":[],\"network\":{\"caBundle\":\"\",\"noProxy\"\
+    :[]},\"retrySeconds\":120,\"inputs\":{\"files\":[],\"attachments\":[]}}"
   passwd: |
     root:x:0:0:root:/root:/bin/sh
     agent:x:1000:1000:agent:/home/agent:/bin/sh
@@ -230,19 +230,19 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-46d9d0c8f28a2bff06f2"
+          secretName: "agent-plan-7bd03a28d0fc90bdd0c0"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-46d9d0c8f28a2bff06f2"
+          secretName: "agent-plan-7bd03a28d0fc90bdd0c0"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-46d9d0c8f28a2bff06f2"
+          secretName: "agent-plan-7bd03a28d0fc90bdd0c0"
       - name: "postern-secrets-init"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "a-name-that-is-much-too-long-for-a-job-and-also-for-2fb9e6dce6"
     agents.re-cinq.com/agent-definition: "upgrader"
     agents.re-cinq.com/station: "java"
-  name: "agent-plan-27cdda09c7ce5cc16c98"
+  name: "agent-plan-ec333bc52d5902163f8b"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -96,11 +96,11 @@ stringData:
     ,\"name\":{\"owner\":\"bot\",\"name\":\"app\"},\"credential\":{\"type\":\"Broker\"\
     ,\"url\":\"https://broker.example.com/token\",\"credential\":\"run-credential\"\
     }},\"path\":\"app\",\"ref\":\"develop\",\"submodules\":false,\"tokenVariable\"\
-    :\"git.token\"},{\"remote\":{\"url\":\"https://github.com/acme/docs.git\",\"name\"\
-    :{\"owner\":\"acme\",\"name\":\"docs\"},\"credential\":{\"type\":\"App\",\"id\"\
-    :\"4242\",\"key\":\"app.pem\",\"forgeKind\":\"github\",\"apiUrl\":\"https://api.github.com\"\
-    }},\"path\":\"reference/docs\",\"depth\":1,\"submodules\":false}],\"delivery\"\
-    :{\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
+    :\"git.token\",\"allow\":[]},{\"remote\":{\"url\":\"https://github.com/acme/docs.git\"\
+    ,\"name\":{\"owner\":\"acme\",\"name\":\"docs\"},\"credential\":{\"type\":\"App\"\
+    ,\"id\":\"4242\",\"key\":\"app.pem\",\"forgeKind\":\"github\",\"apiUrl\":\"https://api.github.com\"\
+    }},\"path\":\"reference/docs\",\"depth\":1,\"submodules\":false,\"allow\":[]}],\"\
+    delivery\":{\"branches\":{\"head\":\"agent/a-name-that-is-much-too-long-for-a-job-and-also-for-the-value-of-a-label\"\
     ,\"base\":\"main\"},\"continueBranch\":false,\"generatedBranch\":true,\"recipeRef\"\
     :\"develop\",\"target\":{\"kind\":\"github\",\"apiUrl\":\"https://git.example.com/api/v3\"\
     ,\"repo\":{\"owner\":\"acme\",\"name\":\"app\"}},\"mustBeOpen\":false,\"redelivery\"\
@@ -389,25 +389,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-27cdda09c7ce5cc16c98"
+          secretName: "agent-plan-ec333bc52d5902163f8b"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-27cdda09c7ce5cc16c98"
+          secretName: "agent-plan-ec333bc52d5902163f8b"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-27cdda09c7ce5cc16c98"
+          secretName: "agent-plan-ec333bc52d5902163f8b"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-27cdda09c7ce5cc16c98"
+          secretName: "agent-plan-ec333bc52d5902163f8b"
       - name: "postern-scanned-0"
         secret:
           items:

@@ -11,7 +11,7 @@ metadata:
     agents.re-cinq.com/agent: "tested-1"
     agents.re-cinq.com/agent-definition: "tested"
     agents.re-cinq.com/station: "node"
-  name: "agent-plan-15e3591980e8279d5d8d"
+  name: "agent-plan-69cb3ec759bc3a3522ad"
   namespace: "ai-agents"
   ownerReferences:
   - apiVersion: "agents.re-cinq.com/v1beta1"
@@ -100,8 +100,8 @@ stringData:
   init.json: "{\"clones\":[{\"remote\":{\"url\":\"https://github.com/acme/app.git\"\
     ,\"name\":{\"owner\":\"acme\",\"name\":\"app\"},\"credential\":{\"type\":\"Token\"\
     ,\"key\":\"GH_TOKEN_APP\"}},\"path\":\"app\",\"submodules\":false,\"tokenVariable\"\
-    :\"GH_TOKEN_APP\"}],\"delivery\":{\"branches\":{\"head\":\"agent/tested-1\",\"\
-    base\":\"main\"},\"continueBranch\":false,\"generatedBranch\":true,\"target\"\
+    :\"GH_TOKEN_APP\",\"allow\":[]}],\"delivery\":{\"branches\":{\"head\":\"agent/tested-1\"\
+    ,\"base\":\"main\"},\"continueBranch\":false,\"generatedBranch\":true,\"target\"\
     :{\"kind\":\"github\",\"apiUrl\":\"https://api.github.com\",\"repo\":{\"owner\"\
     :\"acme\",\"name\":\"app\"}},\"mustBeOpen\":false,\"redelivery\":false,\"signed\"\
     :true,\"verified\":true,\"merge\":\"NONE\"},\"author\":{\"name\":\"Postern\",\"\
@@ -508,25 +508,25 @@ spec:
             path: "prompt"
           - key: "rules.json"
             path: "rules.json"
-          secretName: "agent-plan-15e3591980e8279d5d8d"
+          secretName: "agent-plan-69cb3ec759bc3a3522ad"
       - name: "postern-plan-courier"
         secret:
           items:
           - key: "courier.json"
             path: "plan.json"
-          secretName: "agent-plan-15e3591980e8279d5d8d"
+          secretName: "agent-plan-69cb3ec759bc3a3522ad"
       - name: "postern-plan-gateway"
         secret:
           items:
           - key: "gateway.json"
             path: "plan.json"
-          secretName: "agent-plan-15e3591980e8279d5d8d"
+          secretName: "agent-plan-69cb3ec759bc3a3522ad"
       - name: "postern-plan-init"
         secret:
           items:
           - key: "init.json"
             path: "plan.json"
-          secretName: "agent-plan-15e3591980e8279d5d8d"
+          secretName: "agent-plan-69cb3ec759bc3a3522ad"
       - name: "postern-plan-verifier"
         secret:
           items:
@@ -534,7 +534,7 @@ spec:
             path: "passwd"
           - key: "verifier.json"
             path: "plan.json"
-          secretName: "agent-plan-15e3591980e8279d5d8d"
+          secretName: "agent-plan-69cb3ec759bc3a3522ad"
       - name: "postern-scanned-0"
         secret:
           items:

@@ -74,7 +74,7 @@ final class NamespaceControllers {
         register(spawnerReconciler, spawnerReconciler.spawners());
         register(new AgentDefinitionReconciler(planner, config.defaultStation(), clock), caches.recipes());
         register(new StationReconciler(planner, clock), caches.stations());
-        history = new HistoryCleaner(client, config, caches.agents(), caches.stations(), archive, clock);
+        history = new HistoryCleaner(client, config, caches, archive, clock);
     }
 
     /**

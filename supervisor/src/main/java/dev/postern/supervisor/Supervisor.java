@@ -97,7 +97,7 @@ final class Supervisor {
         InitResult initResult = Json.read(paths.initResult(), InitResult.class);
         AgentPlan plan = initResult.checkout() == null
                 ? planned
-                : planned.onBranch(initResult.checkout().branch());
+                : planned.onBranches(initResult.checkout().branches());
         ContainerEnvironment environment =
                 ContainerEnvironment.assemble(containerEnvironment, plan.environment(), initResult, masker);
         ProcessStarter starter = plan.allowedHosts() == null ? ProcessStarter.UNCONFINED : new Confinement();

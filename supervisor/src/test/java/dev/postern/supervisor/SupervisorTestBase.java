@@ -120,7 +120,7 @@ abstract class SupervisorTestBase {
         Files.writeString(
                 paths.initResult(),
                 Json.write(new InitResult(
-                        new Checkout(URI.create("https://example.com/a/b"), "agent/run", start, start),
+                        new Checkout(URI.create("https://example.com/a/b"), delivery.branches(), start, start),
                         "",
                         List.of(),
                         Map.of(),

@@ -40,6 +40,12 @@ final class AgentOptions {
                     "Set the parameter that fills the placeholder {NAME}. NAME=@FILE reads the value from a file, and NAME=@- from stdin. Write @@ for a value that starts with @.")
     private List<String> parameterArguments = new ArrayList<>();
 
+    @CommandLine.Option(
+            names = "--repo",
+            paramLabel = "OWNER/NAME",
+            description = "The repository to work on instead of the recipe's, if the recipe allows it.")
+    private @Nullable String repo;
+
     @CommandLine.Option(names = "--branch", paramLabel = "NAME", description = "The branch to push the commits to.")
     private @Nullable String branch;
 
@@ -97,6 +103,7 @@ final class AgentOptions {
         AgentSpecBuilder spec =
                 base.with().parameters(parameters).files(files(base)).cancel(null);
         Optional.ofNullable(taskId).ifPresent(spec::taskId);
+        Optional.ofNullable(repo).ifPresent(spec::repo);
         Optional.ofNullable(branch).ifPresent(spec::branch);
         Optional.ofNullable(targetRepo).ifPresent(spec::targetRepo);
         Optional.ofNullable(model).ifPresent(spec::model);

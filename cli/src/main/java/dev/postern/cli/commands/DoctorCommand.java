@@ -66,14 +66,14 @@ final class DoctorCommand extends Subcommand {
         new ReadinessChecks(cluster().client(), isChecked, results).run();
     }
 
-    /** The name itself, its Stations if it is a recipe's, and its recipe if it is a Station's. */
+    /** The name itself, its own and its shared Stations if it is a recipe's, and its recipe if it is a Station's. */
     private static List<String> namesRelatedTo(String name, RecipeLookup recipes) {
-        return Stream.of(
-                        Stream.of(name),
-                        recipes.stationRefsFor(name).stream(),
-                        recipes.catalog().station(name).stream()
-                                .map(station -> station.getSpec().agentDefRef()))
-                .flatMap(names -> names)
+        return Stream.concat(
+                        Stream.of(
+                                name,
+                                recipes.catalog().stationNameFor(name),
+                                recipes.catalog().recipeNameFor(name)),
+                        recipes.stationRefsFor(name).stream())
                 .toList();
     }
 

@@ -13,6 +13,7 @@ import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.forge.registry.Forges;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.run.ForgeTarget;
+import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.CourierPlan;
 import dev.postern.protocol.remote.CredentialSource;
 import java.util.Optional;
@@ -20,6 +21,23 @@ import java.util.Optional;
 /** Checks that a recipe's credential can do all that its delivery needs, and that no rule of the forge is in the way. */
 record DeliveryChecks(String name, CourierPlan plan, RepositoryAccess access, CheckResults results) {
     void run() {
+        Branches planned = plan.branches();
+        if (planned.base().equals(Branches.DEFAULT_BRANCH)) {
+            results.checkAndGet(
+                            name + " can look up the default branch of " + target().repo(),
+                            () -> resolveBase(access, target(), planned.base()))
+                    .map(base -> plan.onBranches(planned.withBase(base)))
+                    .ifPresent(resolved -> new DeliveryChecks(name, resolved, access, results).checkAll());
+        } else {
+            checkAll();
+        }
+    }
+
+    static String resolveBase(RepositoryAccess access, ForgeTarget target, String base) throws RunFailure {
+        return access.ask(target, TokenPermissions.READ, forge -> forge.resolveBase(base));
+    }
+
+    private void checkAll() {
         String base = plan.branches().base();
         boolean canPush = results.check(name + " can push, and its base branch " + base + " exists", this::checkPush);
         results.check(name + " can open pull requests on " + target().repo(), this::checkPullRequests);

@@ -88,7 +88,7 @@ record SpawnerChecks(AgentSpawner spawner, RecipeLookup recipes, RepositoryAcces
             for (Retries.Step<PullRequestFeedback.Checks> source : access.tracker(
                             target.repository(), TokenPermissions.READ_CHECKS)
                     .pullRequests()
-                    .checks(target.base())) {
+                    .checks(DeliveryChecks.resolveBase(access, target.repository(), target.base()))) {
                 source.run();
             }
         } catch (RunFailure e) {

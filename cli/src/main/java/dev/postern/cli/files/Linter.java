@@ -16,10 +16,12 @@ import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.Catalog;
 import dev.postern.planner.request.RunRequest;
+import dev.postern.planner.request.SharedStations;
 import dev.postern.planner.run.PodSettings;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -54,6 +56,7 @@ public final class Linter {
         Linter linter = new Linter(files, settings);
         files.allWithIncomplete(AgentDefinition.class).forEach(linter::checkRecipe);
         files.allWithIncomplete(Station.class).forEach(linter::checkStation);
+        files.allWithIncomplete(AgentDefinition.class).forEach(linter::checkOnSharedStation);
         files.allWithIncomplete(Agent.class).forEach(linter::checkAgent);
         files.allWithIncomplete(AgentSpawner.class).forEach(linter::checkSpawner);
         return linter.problems.stream()
@@ -78,7 +81,8 @@ public final class Linter {
 
     private void checkStation(Manifest<Station> manifest) {
         StationSpec station = manifest.object().getSpec();
-        Optional<AgentDefinition> recipe = catalog(manifest.object()).recipe(station.agentDefRef());
+        Optional<AgentDefinition> recipe =
+                Optional.ofNullable(station.agentDefRef()).flatMap(catalog(manifest.object())::recipe);
         report(
                 manifest,
                 "agentDefRef",
@@ -86,6 +90,22 @@ public final class Linter {
                 () -> recipe.map(found ->
                                 planner.readiness(found.getSpec(), station).problems())
                         .orElseGet(() -> planner.problems(station)));
+    }
+
+    /** A problem that only the two together have is reported at the recipe, since the Station serves others too. */
+    private void checkOnSharedStation(Manifest<AgentDefinition> manifest) {
+        AgentDefinition recipe = manifest.object();
+        Optional.ofNullable(recipe.getSpec().stationRef())
+                .flatMap(catalog(recipe)::station)
+                .ifPresent(station -> report(
+                        manifest,
+                        "stationRef",
+                        List.of(recipe, station),
+                        () -> planner.readiness(
+                                        recipe.getSpec(),
+                                        SharedStations.forRecipe(
+                                                station, recipe.getMetadata().getName()))
+                                .problems()));
     }
 
     /** A redelivery or a continuation depends on the status of an earlier Agent, which files do not have. */
@@ -138,9 +158,18 @@ public final class Linter {
     /** It checks nothing if the recipe is not in the files. */
     private void checkRun(Manifest<?> manifest, AgentSpec spec, Function<RunRequest, List<Problem>> validation) {
         Catalog catalog = catalog(manifest.object());
-        Optional<Station> named = catalog.station(spec.stationRef());
-        StationSpec station = named.map(Station::getSpec).orElse(Planner.PLAIN_STATION.forRecipe(spec.stationRef()));
-        catalog.recipe(station.agentDefRef())
+        Optional<Station> named = catalog.station(catalog.stationNameFor(spec.stationRef()));
+        String recipeName = catalog.recipeNameFor(spec.stationRef());
+        if (named.filter(found -> found.getSpec().isShared()).isPresent()
+                && catalog.recipe(recipeName)
+                        .map(recipe -> recipe.getSpec().stationRef())
+                        .isEmpty()) {
+            add(manifest, manifest.problem("spec.stationRef", SharedStations.namedByAgentMessage(spec.stationRef())));
+            return;
+        }
+        StationSpec station =
+                named.map(Station::getSpec).orElse(Planner.PLAIN_STATION).forRecipe(recipeName);
+        catalog.recipe(recipeName)
                 .ifPresent(recipe -> report(
                         manifest,
                         "stationRef",
@@ -172,7 +201,7 @@ public final class Linter {
             found.addAll(rejection.problems());
         }
         referenced.forEach(other -> found.removeAll(reported.getOrDefault(other, Set.of())));
-        reported.put(manifest.object(), found);
+        reported.computeIfAbsent(manifest.object(), _ -> new HashSet<>()).addAll(found);
         found.forEach(problem -> add(manifest, manifest.problem(problem, reference)));
     }
 }

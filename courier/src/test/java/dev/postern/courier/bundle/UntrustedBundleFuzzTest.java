@@ -8,6 +8,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.git.Repositories;
 import dev.postern.kit.Command;
 import dev.postern.protocol.message.Checkout;
+import dev.postern.protocol.plan.Branches;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -43,7 +44,10 @@ class UntrustedBundleFuzzTest {
                 for i in 1 2; do echo $i >> a; echo $i > new$i; git add -A; git commit -qm $i; done
                 git bundle create -q ../good HEAD~2..HEAD; git rev-parse HEAD""").lines().toList();
         checkout = new Checkout(
-                URI.create("https://example.com/a/b"), "agent/run", commits.getFirst(), commits.getFirst());
+                URI.create("https://example.com/a/b"),
+                new Branches("agent/run", "main"),
+                commits.getFirst(),
+                commits.getFirst());
         tip = commits.getLast();
         bundle = Files.readAllBytes(folder.resolve("good"));
     }

@@ -26,7 +26,7 @@ public record AgentSpec(
         @Required
         @io.fabric8.generator.annotation.Pattern(Api.OBJECT_NAME)
         @JsonPropertyDescription(
-                "The name of the Station to run on. It can also name an AgentDefinition that has no Station, which then runs on the default Station.")
+                "The name of the Station to run on. It can also name an AgentDefinition that has no Station of its own, which then runs on the shared Station in its stationRef, or else on the default Station.")
         String stationRef,
 
         @JsonPropertyDescription(
@@ -42,7 +42,7 @@ public record AgentSpec(
         String branch,
 
         @JsonPropertyDescription(
-                "The repository, as owner/name, in which the pull request is opened. The default is the recipe's first repository.")
+                "The repository, as owner/name, in which the pull request is opened. The default is the repository that the run works on. If the recipe's first repository has allow, that must permit it.")
         @Nullable
         String targetRepo,
 
@@ -52,7 +52,7 @@ public record AgentSpec(
 
         @io.fabric8.generator.annotation.Pattern(Api.OBJECT_NAME)
         @JsonPropertyDescription(
-                "The name of an earlier Agent of the same recipe that has kept work. This run checks and delivers that work, and calls no model. The earlier Agent's branch, targetRepo and parameters are the defaults.")
+                "The name of an earlier Agent of the same recipe that has kept work. This run checks and delivers that work, and calls no model. The earlier Agent's repo, branch, targetRepo and parameters are the defaults.")
         @Nullable
         String redeliver,
 
@@ -68,7 +68,7 @@ public record AgentSpec(
 
         @io.fabric8.generator.annotation.Pattern(Api.OBJECT_NAME)
         @JsonPropertyDescription(
-                "The name of an earlier Agent of the same recipe. This run takes over its branch, targetRepo and parameters, and is told the instructions and summaries so far.")
+                "The name of an earlier Agent of the same recipe. This run takes over its repo, branch, targetRepo and parameters, and is told the instructions and summaries so far.")
         @Nullable
         String continues,
 
@@ -77,7 +77,12 @@ public record AgentSpec(
 
         @Size(max = MAX_FILES)
         @JsonPropertyDescription("Files for the agent. They are put under /workspace/inputs, and named in the prompt.")
-        List<InputFile> files)
+        List<InputFile> files,
+
+        @JsonPropertyDescription(
+                "The repository, as owner/name, to work on in place of the recipe's first one. It is on the same server, and that repository's allow must permit it.")
+        @Nullable
+        String repo)
         implements AgentSpecBuilder.With {
     /** The only fields that may change once the Agent exists. The CRD's rule for all others is generated. */
     public static final Set<String> MUTABLE_FIELDS = Set.of("cancel");

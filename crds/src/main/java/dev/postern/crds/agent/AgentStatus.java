@@ -151,7 +151,7 @@ public record AgentStatus(
             @JsonPropertyDescription("The branch that is pushed.")
             String branch,
 
-            @JsonPropertyDescription("The branch that the pull request goes into.")
+            @JsonPropertyDescription("The branch that the pull request goes into, or HEAD for the default branch.")
             String base) {
         public Destination onBranch(String chosen) {
             return new Destination(repository, source, chosen, base);

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Inherited(
+        @JsonPropertyDescription("The earlier run's repo.") @Nullable
+        String repo,
+
         @JsonPropertyDescription("The earlier run's branch.") @Nullable
         String branch,
 

@@ -66,7 +66,9 @@ public record DeliverySpec(
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record PullRequest(
-            @Required @JsonPropertyDescription("The branch that the pull request goes into.")
+            @Required
+            @JsonPropertyDescription(
+                    "The branch that the pull request goes into. HEAD means the default branch of the repository that gets the pull request.")
             String base,
 
             @Required

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.postern.crds.Api;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
@@ -111,7 +112,13 @@ public record Recipe(
         @JsonPropertyDescription(
                 "If set, the agent's commits in the first repository are delivered as a pull request, and the agent receives no git credential.")
         @Nullable
-        DeliverySpec delivery)
+        DeliverySpec delivery,
+
+        @io.fabric8.generator.annotation.Pattern(Api.OBJECT_NAME)
+        @JsonPropertyDescription(
+                "The name of a shared Station to run on, in place of the default Station. That Station's recipes must permit this recipe.")
+        @Nullable
+        String stationRef)
         implements RecipeBuilder.With {
     public Recipe {
         allowedModels = requireNonNullElse(allowedModels, List.of());

@@ -10,6 +10,7 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +96,16 @@ public record Resources(
 
             @JsonPropertyDescription(
                     "If true, submodules are checked out too. A private submodule must also be listed in repos, so that it has a credential.")
-            boolean submodules) {}
+            boolean submodules,
+
+            @Size(max = 1000)
+            @JsonPropertyDescription(
+                    "Globs, such as acme/*, for the other repositories on the same server that an Agent's repo and targetRepo may name. Only the first repository can have it.")
+            List<String> allow) {
+        public Repo {
+            allow = requireNonNullElse(allow, List.of());
+        }
+    }
 
     public record GitHubAppRef(
             @Required @JsonPropertyDescription("The App's ID or client ID.")

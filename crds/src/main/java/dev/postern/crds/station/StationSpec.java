@@ -3,6 +3,8 @@ package dev.postern.crds.station;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.postern.crds.Api;
@@ -10,17 +12,27 @@ import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("The Station. Changing it does not affect runs that have already started.")
 @RecordBuilder
 public record StationSpec(
-        @Required
         @io.fabric8.generator.annotation.Pattern(Api.OBJECT_NAME)
-        @JsonPropertyDescription("The name of the AgentDefinition (the recipe) to run.")
+        @JsonPropertyDescription(
+                "The name of the AgentDefinition (the recipe) to run. A shared Station has recipes instead.")
+        @Nullable
         String agentDefRef,
+
+        @Size(max = 1000)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonPropertyDescription(
+                "Globs, such as team-a-*, for the recipes that may share this Station by naming it in their stationRef. Their runs have one queue.")
+        List<String> recipes,
 
         @Required
         @JsonPropertyDescription(
@@ -46,18 +58,19 @@ public record StationSpec(
         @Default("3")
         @Min(0)
         @JsonPropertyDescription(
-                "The number of succeeded Agents to keep. Recent Agents, and those that a GitOps tool manages, are kept in addition.")
+                "The number of succeeded Agents to keep, for each recipe. Recent Agents, and those that a GitOps tool manages, are kept in addition.")
         Integer successfulRunsHistoryLimit,
 
         @Default("3")
         @Min(0)
         @JsonPropertyDescription(
-                "The number of failed Agents to keep. Recent Agents, and those that a GitOps tool manages, are kept in addition.")
+                "The number of failed Agents to keep, for each recipe. Recent Agents, and those that a GitOps tool manages, are kept in addition.")
         Integer failedRunsHistoryLimit)
         implements StationSpecBuilder.With {
     public static final int DEFAULT_HISTORY_LIMIT = 3;
 
     public StationSpec {
+        recipes = requireNonNullElse(recipes, List.of());
         deadlineMinutes = requireNonNullElse(deadlineMinutes, 30);
         concurrencyPolicy = requireNonNullElse(concurrencyPolicy, ConcurrencyPolicy.ALLOW);
         successfulRunsHistoryLimit = requireNonNullElse(successfulRunsHistoryLimit, DEFAULT_HISTORY_LIMIT);
@@ -82,7 +95,13 @@ public record StationSpec(
         };
     }
 
+    @JsonIgnore
+    public boolean isShared() {
+        return agentDefRef == null;
+    }
+
+    /** Returns a shared Station, or the default one, as it would be if it were this recipe's own. */
     public StationSpec forRecipe(String name) {
-        return withAgentDefRef(name);
+        return with().agentDefRef(name).recipes(List.of()).build();
     }
 }

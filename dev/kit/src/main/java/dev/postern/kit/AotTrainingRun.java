@@ -111,7 +111,7 @@ public final class AotTrainingRun {
         awaitSuccess(start(
                 "init",
                 new InitPlan(
-                        List.of(new InitPlan.Clone(remote, "app", null, null, false, null)),
+                        List.of(new InitPlan.Clone(remote, "app", null, null, false, null, List.of())),
                         new InitPlan.Delivery(
                                 BRANCHES,
                                 false,

@@ -69,15 +69,18 @@ public final class ForgeAccess {
         try {
             ForgeTarget target =
                     ForgeTarget.of(where.repository(), agent.getSpec().parameters());
-            HeadAndBase headAndBase = new HeadAndBase(
-                    RepoName.parse(where.source()).orElseThrow(),
-                    target.repo(),
-                    new Branches(where.branch(), where.base()));
+            RepoName source = RepoName.parse(where.source()).orElseThrow();
             try (CredentialSession session = credentials(run.getNamespace(), masker)
                     .openSession(target.credential(), target.repo(), TokenPermissions.READ_PULL_REQUESTS)) {
-                return session.use(credential -> Forges.forge(http(), target.forge(), credential)
-                        .findPullRequestOfRun(
-                                headAndBase, run.getNamespace() + "/" + run.getName(), run.getUid(), since));
+                return session.use(credential -> {
+                    Forge forge = Forges.forge(http(), target.forge(), credential);
+                    Branches branches = new Branches(where.branch(), forge.resolveBase(where.base()));
+                    return forge.findPullRequestOfRun(
+                            new HeadAndBase(source, target.repo(), branches),
+                            run.getNamespace() + "/" + run.getName(),
+                            run.getUid(),
+                            since);
+                });
             }
         } catch (Rejection e) {
             throw new RunFailure(e.explanation());

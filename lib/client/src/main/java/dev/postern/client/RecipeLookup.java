@@ -20,11 +20,11 @@ import java.util.List;
 public record RecipeLookup(Catalog catalog, OperatorConfig settings, String namespace) {
     /**
      * Returns the values of {@code stationRef} that a name can mean: the Station of that name, or else the Stations of
-     * the recipe of that name, or else the name itself, which selects the default Station.
+     * the recipe of that name, or else the name itself, which selects the recipe's shared Station or the default one.
      */
     public List<String> stationRefsFor(String name) {
         List<String> stations = catalog.stationNamesOf(name);
-        return stations.isEmpty() || catalog.station(name).isPresent() ? List.of(name) : stations;
+        return stations.isEmpty() || catalog.dedicatedStation(name).isPresent() ? List.of(name) : stations;
     }
 
     public RunRequest resolve(AgentSpec spec) throws RunFailure {

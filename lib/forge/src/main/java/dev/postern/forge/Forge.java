@@ -3,6 +3,7 @@ package dev.postern.forge;
 import dev.postern.common.RunFailure;
 import dev.postern.protocol.archive.RunSummary;
 import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.InputPlan;
 import dev.postern.protocol.remote.RepoName;
 import java.nio.file.Path;
@@ -95,6 +96,9 @@ public interface Forge {
 
     /** Returns empty if the API does not show the repository to this credential. */
     Optional<RepoState> describe() throws RunFailure;
+
+    /** Returns the branch that a recipe's base means. It sends a request only for {@link Branches#DEFAULT_BRANCH}. */
+    String resolveBase(String base) throws RunFailure;
 
     /** Call this only for a repository that the credential can see, since a hidden one seems to lack every branch. */
     boolean lacksBranch(String branch) throws RunFailure;

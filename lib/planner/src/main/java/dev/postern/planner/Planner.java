@@ -54,11 +54,12 @@ public record Planner(PodSettings settings, Set<String> webhookKeys) {
     public static final StationSpec PLAIN_STATION = new KubernetesSerialization()
             .unmarshal("agentDefRef: plain\ntemplate: { spec: { containers: [{ name: agent }] } }", StationSpec.class);
 
-    private static final Recipe PLAIN_RECIPE = new KubernetesSerialization().unmarshal("prompt: plain", Recipe.class);
+    /** A recipe with no settings, with which a Station is judged if it has no other. */
+    public static final Recipe PLAIN_RECIPE = new KubernetesSerialization().unmarshal("prompt: plain", Recipe.class);
 
     /** The fields that decide where a run's work goes. */
     private static final List<String> DELIVERY_FIELDS =
-            List.of("issues", "resources.repos", "delivery", "parameters", "branch", "targetRepo");
+            List.of("issues", "resources.repos", "delivery", "parameters", "branch", "repo", "targetRepo");
 
     public Planner(PodSettings settings) {
         this(settings, Set.of());
@@ -160,7 +161,7 @@ public record Planner(PodSettings settings, Set<String> webhookKeys) {
     public Optional<ForgeTarget> deliveryTarget(RunRequest request) throws Rejection {
         Problems problems = new Problems();
         ResolvedRun run = Rejection.insteadOfCrash(() -> run(request, problems));
-        Rejection.throwIfAny(problems.at(List.of("resources.repos", "targetRepo")));
+        Rejection.throwIfAny(problems.at(List.of("resources.repos", "repo", "targetRepo")));
         if (run.delivery() == null) {
             return Optional.empty();
         }
@@ -172,7 +173,7 @@ public record Planner(PodSettings settings, Set<String> webhookKeys) {
     public List<Remote> repos(RunRequest request) throws Rejection {
         Problems problems = new Problems();
         ResolvedRun run = run(request, problems);
-        Rejection.throwIfAny(problems.at(List.of("resources.repos")));
+        Rejection.throwIfAny(problems.at(List.of("resources.repos", "repo")));
         return InitPlans.of(run).clones().stream().map(InitPlan.Clone::remote).toList();
     }
 

@@ -77,7 +77,7 @@ public final class Runs {
         StationSpec station = documents.size() == 3
                 ? KUBERNETES.convertValue(documents.get(1).path("spec"), StationSpec.class)
                 : new StationSpec(
-                        agent.getSpec().stationRef(), new PodTemplateSpec(null, pod), 30, 0, null, null, null);
+                        agent.getSpec().stationRef(), null, new PodTemplateSpec(null, pod), 30, 0, null, null, null);
         return new RunRequest(
                 agent,
                 agent.getSpec().stationRef(),

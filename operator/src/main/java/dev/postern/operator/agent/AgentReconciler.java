@@ -78,8 +78,8 @@ public final class AgentReconciler implements Reconciler<Agent> {
         LatestEvents evictions = new LatestEvents();
         KeptWorkStore keptWork = new KeptWorkStore(secret -> OptimisticWrites.create(client, secret));
         observer = new RunObserver(client, sources.jobs(), deletedPods, evictions, clock);
-        AdmissionQueue queue =
-                new AdmissionQueue(agent -> observer.cachedJob(agent).isPresent(), sources::wake, clock);
+        AdmissionQueue queue = new AdmissionQueue(
+                agent -> observer.cachedJob(agent).isPresent(), caches::catalog, sources::wake, clock);
         launcher = new RunLauncher(client, config, queue, ledger, archive, caches.spawners(), clock);
         decider = new RunDecider(
                 client, config.outputBytes(), forges, courierLogs, jobWarnings, background, keptWork, archive);

@@ -6,6 +6,7 @@ import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.Station;
+import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -76,6 +77,22 @@ public final class Caches {
 
     public InformerStore<AgentDefinition> recipes() {
         return recipes;
+    }
+
+    /** Returns the cached Stations and recipes of a namespace. It finds no other kind. */
+    public Catalog catalog(String inNamespace) {
+        return new Catalog() {
+            @Override
+            public <R extends HasMetadata> Optional<R> find(Class<R> type, String name) {
+                InformerStore<?> store = type == Station.class ? stations : recipes;
+                return store.find(inNamespace, name).filter(type::isInstance).map(type::cast);
+            }
+
+            @Override
+            public List<Station> stations() {
+                return stations.inNamespace(inNamespace).toList();
+            }
+        };
     }
 
     public <R extends HasMetadata> InformerStore<R> unpruned(Class<R> type) {

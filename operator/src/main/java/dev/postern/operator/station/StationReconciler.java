@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.postern.crds.Reason;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.station.Station;
+import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.readiness.ReadinessResult;
 import dev.postern.planner.Planner;
 import dev.postern.planner.problem.Rejection;
@@ -22,9 +23,9 @@ import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 
-/** A Station is ready if its recipe could run on it. */
+/** A Station is ready if its recipe could run on it. A shared one is judged with a recipe that has no settings. */
 @ControllerConfiguration(name = "postern-station", generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
 public record StationReconciler(Planner planner, Clock clock) implements Reconciler<Station> {
@@ -37,6 +38,9 @@ public record StationReconciler(Planner planner, Clock clock) implements Reconci
     private ReadinessResult readinessOf(Station station, Optional<AgentDefinition> recipe) {
         return station.specFault()
                 .map(ReadinessResult::of)
+                .or(() -> Optional.of(station.getSpec())
+                        .filter(StationSpec::isShared)
+                        .map(shared -> ReadinessResult.of(planner, Planner.PLAIN_RECIPE, shared, List.of())))
                 .or(() -> recipe.flatMap(Rejection::ofReference).map(ReadinessResult::of))
                 .or(() ->
                         recipe.map(found -> ReadinessResult.of(planner, found.getSpec(), station.getSpec(), List.of())))
@@ -53,17 +57,19 @@ public record StationReconciler(Planner planner, Clock clock) implements Reconci
         SecondaryToPrimaryMapper<AgentDefinition> toStations = recipe -> context.getPrimaryCache()
                 .list(
                         recipe.getMetadata().getNamespace(),
-                        station -> station.getSpec()
-                                .agentDefRef()
-                                .equals(recipe.getMetadata().getName()))
+                        station -> recipe.getMetadata()
+                                .getName()
+                                .equals(station.getSpec().agentDefRef()))
                 .map(ResourceID::fromResource)
                 .collect(toSet());
         return List.of(new InformerEventSource<>(
                 InformerEventSourceConfiguration.from(AgentDefinition.class, Station.class)
                         .withSecondaryToPrimaryMapper(toStations)
-                        .withPrimaryToSecondaryMapper((Station station) -> Set.of(new ResourceID(
-                                station.getSpec().agentDefRef(),
-                                station.getMetadata().getNamespace())))
+                        .withPrimaryToSecondaryMapper((Station station) -> Stream.ofNullable(
+                                        station.getSpec().agentDefRef())
+                                .map(name -> new ResourceID(
+                                        name, station.getMetadata().getNamespace()))
+                                .collect(toSet()))
                         .build(),
                 context));
     }

@@ -9,6 +9,7 @@ import dev.postern.protocol.message.Checkout;
 import dev.postern.protocol.message.InitResult;
 import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.Author;
+import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.PodPaths;
 import dev.postern.supervisor.confinement.ProcessStarter;
 import java.io.IOException;
@@ -145,7 +146,8 @@ class SameAsGitTest {
         Files.createDirectories(paths.outbox());
         String setUp = repository(random);
         String start = Command.sh(clone, setUp).lines().toList().getLast();
-        InitResult initResult = InitResult.of(new Checkout(URI.create("https://example.com/a/b"), "run", start, start));
+        InitResult initResult = InitResult.of(
+                new Checkout(URI.create("https://example.com/a/b"), new Branches("run", "main"), start, start));
         String edits = "set +e\n" + pick(random, OPERATIONS) + "\nexport GIT_LITERAL_PATHSPECS=1\n"
                 + some(random, 8, () -> onFile(random, pick(random, EDITS))) + "echo " + seed + " > touched";
 

@@ -77,8 +77,9 @@ public final class GitHubRepositories {
     }
 
     synchronized Server.Response describe(String repo, OpenApi operation) {
-        return Server.Response.json(
-                200, operation.minimalReply(200).put("full_name", repo).setAll(settings(repo)));
+        ObjectNode reply = operation.minimalReply(200).put("full_name", repo);
+        git(repo, "symbolic-ref", "--short", "HEAD").forEach(branch -> reply.put("default_branch", branch));
+        return Server.Response.json(200, reply.setAll(settings(repo)));
     }
 
     Server.Response branch(String repo, String branch, OpenApi operation) {

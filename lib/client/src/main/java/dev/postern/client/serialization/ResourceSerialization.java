@@ -41,10 +41,7 @@ public final class ResourceSerialization extends KubernetesSerialization {
                     AgentSpawner::new, SpawnerSpec.class, SpawnerStatus.class, Map.of("stationRef", "-")),
             new ResourceDeserializer<>(AgentBudget::new, BudgetSpec.class, BudgetStatus.class, Map.of("maxCostUsd", 0)),
             new ResourceDeserializer<>(
-                    Station::new,
-                    StationSpec.class,
-                    ReadyStatus.class,
-                    Map.of("agentDefRef", "-", "template", Map.of())));
+                    Station::new, StationSpec.class, ReadyStatus.class, Map.of("template", Map.of())));
 
     /** Postern never reads {@code fieldsV1}, which on an object of any kind can be nested deeply enough to overflow the stack. */
     @JsonIgnoreProperties("fieldsV1")

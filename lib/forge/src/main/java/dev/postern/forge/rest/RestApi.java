@@ -230,6 +230,10 @@ public final class RestApi {
         return missing;
     }
 
+    JsonNode repository() throws RunFailure {
+        return expectFromRepository(get(""), "could not read " + repo());
+    }
+
     /** A forge answers 404 alike for a wrong name, a private repository and a wrong API address, so all three are named. */
     private JsonNode expectFromRepository(ForgeResponse response, String failure) throws RunFailure {
         if (response.status() == 404) {

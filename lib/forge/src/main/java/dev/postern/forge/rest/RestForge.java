@@ -10,6 +10,7 @@ import dev.postern.forge.http.Denied;
 import dev.postern.forge.http.ForgeResponse;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.protocol.archive.RunSummary;
+import dev.postern.protocol.plan.Branches;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -100,6 +101,19 @@ public abstract class RestForge implements Forge {
     @Override
     public final Optional<RepoState> describe() throws RunFailure {
         return api.getIfVisible("").filter(found -> found.has("full_name")).map(this::repoState);
+    }
+
+    @Override
+    public final String resolveBase(String base) throws RunFailure {
+        if (!base.equals(Branches.DEFAULT_BRANCH)) {
+            return base;
+        }
+        String branch = api.repository().path("default_branch").asText("");
+        if (branch.isEmpty()) {
+            throw new RunFailure("the forge names no default branch of " + api.repo()
+                    + ": check delivery.pullRequest.apiUrl, or set base to a branch's name");
+        }
+        return branch;
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.google.re2j.Pattern;
 import dev.postern.agents.AgentClis;
 import dev.postern.agents.spi.Capability;
 import dev.postern.agents.spi.ModelChoice;
+import dev.postern.common.text.Globs;
 import dev.postern.protocol.model.ModelApi;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -17,9 +17,30 @@ public interface Catalog {
         return find(Station.class, name);
     }
 
+    /** Returns empty for a shared Station, which an Agent reaches only through its recipe. */
+    default Optional<Station> dedicatedStation(String name) {
+        return station(name).filter(station -> !station.getSpec().isShared());
+    }
+
+    /** Returns the name of the recipe that an Agent with this {@code stationRef} runs. */
+    default String recipeNameFor(String stationRef) {
+        return station(stationRef)
+                .map(station -> station.getSpec().agentDefRef())
+                .orElse(stationRef);
+    }
+
+    /** Returns the name of the Station that an Agent with this {@code stationRef} runs on. The default Station takes the recipe's. */
+    default String stationNameFor(String stationRef) {
+        return dedicatedStation(stationRef).isPresent()
+                ? stationRef
+                : recipe(stationRef)
+                        .map(recipe -> recipe.getSpec().stationRef())
+                        .orElse(stationRef);
+    }
+
     default List<Station> stationsOf(String recipe) {
         return stations().stream()
-                .filter(station -> station.getSpec().agentDefRef().equals(recipe))
+                .filter(station -> recipe.equals(station.getSpec().agentDefRef()))
                 .toList();
     }
 

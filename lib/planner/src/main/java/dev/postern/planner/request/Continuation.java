@@ -37,6 +37,7 @@ final class Continuation {
         issue.map(AgentSource.Issue::followUp).ifPresent(text -> turns.add(new Turn(Turn.Kind.FEEDBACK, text)));
 
         return new Inherited(
+                OptionalText.of(last.getSpec().repo()).orElse(spec.repo()),
                 OptionalText.of(last.getStatus().branch()).orElse(spec.branch()),
                 OptionalText.of(last.getSpec().targetRepo()).orElse(spec.targetRepo()),
                 repositoryIdOf(last)
@@ -84,6 +85,7 @@ final class Continuation {
     static AgentSpec inheritInto(AgentSpec own, Inherited inherited) {
         return own.with()
                 .parameters(merged(inherited.parameters(), own.parameters()))
+                .repo(OptionalText.of(own.repo()).orElse(inherited.repo()))
                 .branch(OptionalText.of(own.branch()).orElse(inherited.branch()))
                 .targetRepo(OptionalText.of(own.targetRepo()).orElse(inherited.targetRepo()))
                 .build();

@@ -78,6 +78,7 @@ public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
                 .orElse("agent/" + original.getMetadata().getName());
         return own.with()
                 .parameters(parameters)
+                .repo(OptionalText.of(own.repo()).orElse(earlier.repo()))
                 .branch(branch)
                 .targetRepo(OptionalText.of(own.targetRepo()).orElse(earlier.targetRepo()))
                 .continueBranch(null)

@@ -8,6 +8,7 @@ import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.agent.Inherited;
 import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.Station;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.metadata.Timestamps;
 import dev.postern.planner.problem.Rejection;
@@ -50,9 +51,35 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
     }
 
     private Result byStationRef(Agent agent, String name) {
-        return catalog.station(name)
-                .map(station -> rejectionOfFaulty(station).orElseGet(() -> onStation(agent, name, station.getSpec())))
-                .orElseGet(() -> onDefaultStation(agent, name));
+        Optional<Station> named = catalog.station(name);
+        return named.flatMap(ReferenceResolver::rejectionOfFaulty)
+                .or(() -> named.map(Station::getSpec)
+                        .filter(station -> !station.isShared())
+                        .map(station -> onOwnStation(agent, name, station)))
+                .orElseGet(() -> byRecipeName(agent, name, named.isPresent()));
+    }
+
+    private Result byRecipeName(Agent agent, String name, boolean namesSharedStation) {
+        Optional<AgentDefinition> recipe = catalog.recipe(name);
+        String shared = recipe.map(found -> found.getSpec().stationRef()).orElse(null);
+        if (shared != null) {
+            return onSharedStation(agent, shared, recipe.orElseThrow());
+        }
+        return namesSharedStation
+                ? waitOrReject(agent, Reason.RECIPE_NOT_FOUND, SharedStations.namedByAgentMessage(name))
+                : onDefaultStation(agent, name, recipe);
+    }
+
+    private Result onSharedStation(Agent agent, String name, AgentDefinition recipe) {
+        String recipeName = recipe.getMetadata().getName();
+        Optional<Station> station = catalog.station(name);
+        try {
+            return station.isEmpty()
+                    ? waitOrReject(agent, Reason.STATION_NOT_FOUND, SharedStations.notFoundMessage(name, recipeName))
+                    : found(agent, name, SharedStations.forRecipe(station.get(), recipeName), recipe);
+        } catch (Rejection rejection) {
+            return refused(rejection);
+        }
     }
 
     private static Optional<Result> rejectionOfFaulty(CheckedResource<?, ?> reference) {
@@ -63,10 +90,10 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
         return new Rejected(rejection.reason(), rejection.explanation());
     }
 
-    private Result onStation(Agent agent, String name, StationSpec station) {
-        String recipeName = station.agentDefRef();
+    private Result onOwnStation(Agent agent, String name, StationSpec station) {
+        String recipeName = requireNonNull(station.agentDefRef());
         return catalog.recipe(recipeName)
-                .map(recipe -> found(agent, station, recipe))
+                .map(recipe -> found(agent, name, station, recipe))
                 .orElseGet(() -> waitOrReject(
                         agent,
                         Reason.RECIPE_NOT_FOUND,
@@ -74,7 +101,7 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
                                 + " was not found: create it, or correct agentDefRef"));
     }
 
-    private Result onDefaultStation(Agent agent, String name) {
+    private Result onDefaultStation(Agent agent, String name, Optional<AgentDefinition> recipe) {
         Optional<StationSpec> station = Optional.ofNullable(defaultStation).map(spec -> spec.forRecipe(name));
         if (station.isEmpty()) {
             return waitOrReject(
@@ -83,7 +110,6 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
                     "the Station " + name
                             + " was not found, and the default Station is off: create the Station, or correct stationRef");
         }
-        Optional<AgentDefinition> recipe = catalog.recipe(name);
         if (recipe.isEmpty()) {
             return waitOrReject(
                     agent, Reason.STATION_NOT_FOUND, "no Station or AgentDefinition named " + name + " was found");
@@ -106,17 +132,17 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
                         "the recipe " + name
                                 + " is new, so the run waits a few seconds in case its Station is applied too",
                         graceLeft)
-                : found(agent, station.get(), recipe.get());
+                : found(agent, name, station.get(), recipe.get());
     }
 
-    private Result found(Agent agent, StationSpec station, AgentDefinition recipe) {
+    private Result found(Agent agent, String stationName, StationSpec station, AgentDefinition recipe) {
         Optional<Result> refused = rejectionOfFaulty(recipe);
         if (refused.isPresent()) {
             return refused.get();
         }
         AgentSpec spec = agent.getSpec();
+        RunRequest run = new RunRequest(agent, stationName, station, recipe.getSpec(), null, null);
         if (spec.redeliver() == null) {
-            RunRequest run = new RunRequest(agent, spec.stationRef(), station, recipe.getSpec(), null, null);
             return spec.continues() == null
                     ? new Found(run)
                     : Continuation.storedIn(agent)
@@ -124,8 +150,7 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
                             .orElseGet(() -> continuation(run, requireNonNull(spec.continues())));
         }
         Optional<Agent> original = catalog.agent(spec.redeliver()).filter(Agent::hasEnded);
-        return original.flatMap(ReferenceResolver::rejectionOfFaulty)
-                .orElseGet(() -> redelivery(agent, station, recipe, original));
+        return original.flatMap(ReferenceResolver::rejectionOfFaulty).orElseGet(() -> redelivery(run, original));
     }
 
     private Result continuation(RunRequest run, String name) {
@@ -148,14 +173,12 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
                 .filter(Agent::hasEnded)
                 .orElse(named);
         String stationRef = earlier.getSpec().stationRef();
-        String recipe = catalog.station(stationRef)
-                .map(station -> station.getSpec().agentDefRef())
-                .orElse(stationRef);
-        if (!recipe.equals(run.station().agentDefRef())) {
+        String recipe = catalog.recipeNameFor(stationRef);
+        if (!recipe.equals(run.recipeName())) {
             return new Rejected(
                     Reason.OTHER_RECIPE,
-                    name + " ran the recipe " + recipe + ", not "
-                            + run.station().agentDefRef() + ": set stationRef to " + stationRef);
+                    name + " ran the recipe " + recipe + ", not " + run.recipeName() + ": set stationRef to "
+                            + stationRef);
         }
         return rejectionOfFaulty(earlier).orElseGet(() -> continuing(run, Continuation.from(earlier, named)));
     }
@@ -164,9 +187,8 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
         return new Found(new RunRequest(run.agent(), run.stationName(), run.station(), run.recipe(), null, inherited));
     }
 
-    private static Result redelivery(
-            Agent agent, StationSpec station, AgentDefinition recipe, Optional<Agent> original) {
-        AgentSpec spec = agent.getSpec();
+    private static Result redelivery(RunRequest run, Optional<Agent> original) {
+        AgentSpec spec = run.agent().getSpec();
         try {
             Redelivery redelivery = Redelivery.of(
                     original.orElseThrow(
@@ -175,8 +197,9 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
                                     "redeliver",
                                     "redeliver names " + spec.redeliver()
                                             + ", which is not an Agent that has ended: check the name, or wait for that run to end")),
-                    station.agentDefRef());
-            return new Found(new RunRequest(agent, spec.stationRef(), station, recipe.getSpec(), redelivery, null));
+                    run.recipeName());
+            return new Found(
+                    new RunRequest(run.agent(), run.stationName(), run.station(), run.recipe(), redelivery, null));
         } catch (Rejection rejection) {
             return refused(rejection);
         }

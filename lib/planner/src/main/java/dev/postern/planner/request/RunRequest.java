@@ -1,5 +1,7 @@
 package dev.postern.planner.request;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.AgentSpec;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An Agent, together with the objects that it refers to.
  *
+ * @param station as the recipe's own, even if it is shared
  * @param redelivery null for a run with an agent of its own
  * @param inherited null unless the Agent continues another
  */
@@ -66,6 +69,10 @@ public record RunRequest(
 
     public String name() {
         return agent.getMetadata().getName();
+    }
+
+    public String recipeName() {
+        return requireNonNull(station.agentDefRef());
     }
 
     /** This includes what the Agent takes over from one that it redelivers or continues. */

@@ -22,7 +22,7 @@ public final class RecipeResolver {
             Recipe recipe, ResolvedStation station, PodSettings settings, RunOptions options, Problems problems) {
         RunModels models = ModelResolver.resolve(recipe, station.agent(), options.model(), problems);
         Optional<URI> namedApi = DeliveryResolver.namedApi(recipe, problems);
-        List<InitPlan.Clone> repos = new RepoResolver(namedApi.orElse(null), options.broker(), problems)
+        List<InitPlan.Clone> repos = new RepoResolver(namedApi.orElse(null), options, problems)
                 .resolve(recipe.resources().repos());
         ResolvedNetwork network = NetworkResolver.resolve(recipe, repos, settings.egress(), problems);
         ResolvedAgent agent = new ResolvedAgent(

@@ -31,15 +31,15 @@ final class RepoResolver {
     private static final Path WORKSPACE = PodPaths.POD.workspace();
 
     private final @Nullable URI namedApi;
-    private final @Nullable CredentialSource broker;
+    private final RunOptions options;
     private final Problems problems;
     private final List<InitPlan.Clone> clones = new ArrayList<>();
     private final List<Path> takenPaths = new ArrayList<>();
 
     /** @param namedApi the recipe's {@code apiUrl} */
-    RepoResolver(@Nullable URI namedApi, @Nullable CredentialSource broker, Problems problems) {
+    RepoResolver(@Nullable URI namedApi, RunOptions options, Problems problems) {
         this.namedApi = namedApi;
-        this.broker = broker;
+        this.options = options;
         this.problems = problems;
     }
 
@@ -58,8 +58,19 @@ final class RepoResolver {
             Optional<Remote> remote = problems.attempt(() -> url(entry)).map(url -> remote(entry, url));
             String path = problems.attempt(() -> claimPath(entry)).orElse(repo.name());
             String ref = ref(entry).orElse(null);
-            remote.ifPresent(found -> clones.add(
-                    new InitPlan.Clone(found, path, ref, repo.depth(), repo.submodules(), repo.tokenSecret())));
+            remote.ifPresent(found -> clones.add(new InitPlan.Clone(
+                    found, path, ref, repo.depth(), repo.submodules(), repo.tokenSecret(), List.of())));
+        }
+        RepoChoice.checkAllowLists(repos, problems);
+        if (repos.isEmpty() && options.repo() != null) {
+            problems.add(
+                    Reason.NO_REPOSITORY,
+                    "repo",
+                    "repo replaces the recipe's first repository, but the recipe has none: add one to resources.repos");
+        } else if (!repos.isEmpty() && !problems.hasAt("resources.repos[0].url")) {
+            InitPlan.Clone own = clones.getFirst();
+            ForgeKind kind = ForgeKinds.byApiUrl(apiUrl(own.remote().url()));
+            clones.set(0, new RepoChoice(own, repos.getFirst().allow(), kind).resolve(options, problems));
         }
         return List.copyOf(clones);
     }
@@ -69,14 +80,23 @@ final class RepoResolver {
         return RepoUrls.parse(entry.field() + ".url", "the url of repo " + repo.name(), repo.url(), namedApi);
     }
 
-    /** The recipe's {@code apiUrl} and the broker, which is asked by owner/name alone, apply only to the first repository's server. */
     private Remote remote(ListEntry<Resources.Repo> entry, URI url) {
-        boolean onFirstServer = clones.isEmpty()
-                || Origin.of(url).equals(Origin.of(clones.getFirst().remote().url()));
-        URI apiUrl = namedApi != null && onFirstServer ? namedApi : ForgeKinds.assumedApiUrl(url);
+        URI apiUrl = apiUrl(url);
         ForgeKind kind = ForgeKinds.byApiUrl(apiUrl);
-        CredentialSource credential = broker != null && onFirstServer ? broker : ownCredential(entry, kind, apiUrl);
+        CredentialSource credential = options.broker() != null && isOnFirstServer(url)
+                ? options.broker()
+                : ownCredential(entry, kind, apiUrl);
         return new Remote(url, kind.repoOf(url, apiUrl).orElse(null), credential);
+    }
+
+    private URI apiUrl(URI url) {
+        return namedApi != null && isOnFirstServer(url) ? namedApi : ForgeKinds.assumedApiUrl(url);
+    }
+
+    /** The recipe's {@code apiUrl} and the broker, which is asked by owner/name alone, apply only to that server. */
+    private boolean isOnFirstServer(URI url) {
+        return clones.isEmpty()
+                || Origin.of(url).equals(Origin.of(clones.getFirst().remote().url()));
     }
 
     private @Nullable CredentialSource ownCredential(ListEntry<Resources.Repo> entry, ForgeKind kind, URI apiUrl) {

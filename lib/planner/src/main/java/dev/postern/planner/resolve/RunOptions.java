@@ -12,18 +12,27 @@ import org.jspecify.annotations.Nullable;
  * What an Agent can change about how its recipe resolves.
  *
  * @param model null for the recipe's own
+ * @param repo null for the recipe's own
+ * @param targetRepo null for the repository that the run works on
  * @param broker null if the repositories use the recipe's credentials
  */
 public record RunOptions(
-        @Nullable String model, @Nullable CredentialSource broker, boolean forIssue, boolean redelivery) {
+        @Nullable String model,
+        @Nullable String repo,
+        @Nullable String targetRepo,
+        @Nullable CredentialSource broker,
+        boolean forIssue,
+        boolean redelivery) {
 
     /** For judging a recipe without an Agent. */
-    public static final RunOptions NONE = new RunOptions(null, null, false, false);
+    public static final RunOptions NONE = new RunOptions(null, null, null, null, false, false);
 
     public static RunOptions of(RunRequest request, Problems problems) {
         AgentSpec spec = request.spec();
         return new RunOptions(
                 OptionalText.of(spec.model()).orElse(null),
+                OptionalText.of(spec.repo()).orElse(null),
+                OptionalText.of(spec.targetRepo()).orElse(null),
                 problems.attempt(() -> BrokerParameters.parse(spec.parameters()))
                         .flatMap(broker -> broker)
                         .orElse(null),

@@ -79,7 +79,7 @@ public final class RunResolver {
                 OwnerReferences.controlledBy(request.agent()),
                 request.agent().getMetadata().getNamespace(),
                 request.stationName(),
-                request.station().agentDefRef(),
+                request.recipeName(),
                 spec.taskId());
     }
 
@@ -147,7 +147,9 @@ public final class RunResolver {
         Remote remote = repo.remote();
         Optional<IssueContext.PullRequest> open =
                 Optional.ofNullable(request.issueContext().pullRequest());
-        return problems.attempt(() -> target(settings.apiUrl()))
+        return Optional.of(settings.apiUrl())
+                .filter(_ -> !problems.hasAt("targetRepo"))
+                .flatMap(apiUrl -> problems.attempt(() -> target(apiUrl)))
                 .map(target -> new ResolvedDelivery(
                         settings,
                         new Remote(remote.url(), requireNonNullElse(remote.name(), target.repo()), remote.credential()),

@@ -18,6 +18,17 @@ public final class StationResolver {
     private StationResolver() {}
 
     public static ResolvedStation resolve(StationSpec station, PodSettings settings, Problems problems) {
+        if (station.isShared() && station.recipes().isEmpty()) {
+            problems.add(
+                    Reason.INVALID_FIELD,
+                    "agentDefRef",
+                    "the Station has no recipe: set agentDefRef, or list in recipes those that may share it");
+        } else if (!station.isShared() && !station.recipes().isEmpty()) {
+            problems.add(
+                    Reason.INVALID_FIELD,
+                    "recipes",
+                    "a Station with agentDefRef runs that recipe alone: remove recipes, or remove agentDefRef to share the Station");
+        }
         PodSpec pod = requireNonNullElse(station.template().getSpec(), new PodSpec());
         Optional<Container> agent = pod.getContainers().stream()
                 .filter(container -> ResolvedStation.AGENT_CONTAINER.equals(container.getName()))

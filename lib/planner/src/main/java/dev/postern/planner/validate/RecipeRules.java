@@ -9,6 +9,7 @@ import dev.postern.planner.field.GitNames;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.resolve.RunOptions;
 import dev.postern.planner.run.ResolvedRecipe;
+import dev.postern.protocol.plan.Branches;
 import java.util.Locale;
 
 /** The rules for a recipe on a Station. They hold whichever Agent runs it. */
@@ -49,8 +50,10 @@ public final class RecipeRules {
     }
 
     private static void checkPullRequest(DeliverySpec.PullRequest pullRequest, Problems problems) {
-        GitNames.check(Reason.INVALID_BASE, "delivery.pullRequest.base", "the base", pullRequest.base())
-                .ifPresent(problems::add);
+        if (!pullRequest.base().equals(Branches.DEFAULT_BRANCH)) {
+            GitNames.check(Reason.INVALID_BASE, "delivery.pullRequest.base", "the base", pullRequest.base())
+                    .ifPresent(problems::add);
+        }
         if (pullRequest.titleTemplate().isBlank()) {
             problems.add(
                     Reason.EMPTY_TITLE,

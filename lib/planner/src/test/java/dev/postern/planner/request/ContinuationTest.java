@@ -55,7 +55,7 @@ class ContinuationTest {
         Stream.of("fixer", "other").forEach(name -> add(AgentDefinition.class, name, """
                 spec:
                   prompt: Fix {ticket}.
-                  resources: { repos: [{ name: app, url: acme/app, token_secret: T }] }
+                  resources: { repos: [{ name: app, url: acme/app, token_secret: T, allow: ["*/app", acme/*] }] }
                   delivery: { pullRequest: { base: main, titleTemplate: Fix } }
                 """));
     }
@@ -81,6 +81,20 @@ class ContinuationTest {
 
     private RunRequest found(Agent agent) {
         return ((ReferenceResolver.Found) resolve(agent)).run();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"continues", "redeliver"})
+    void aLaterRunWorksOnTheEarlierRunsRepository(String field) throws IOException, Rejection {
+        add(Agent.class, "first", """
+                spec: { stationRef: fixer, repo: acme/shop }
+                status: { phase: Failed, delivery: { undelivered: { kept: true, recipe: fixer, start: a, commit: b } } }
+                """);
+
+        RunRequest later = found(add(Agent.class, "second", "spec: { stationRef: fixer, " + field + ": first }"));
+
+        assertThat(Runs.planner().validate(later).delivery().remote().url())
+                .hasToString("https://github.com/acme/shop.git");
     }
 
     @Test

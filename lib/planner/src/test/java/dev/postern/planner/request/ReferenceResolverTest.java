@@ -8,6 +8,7 @@ import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.station.Station;
 import dev.postern.crds.station.StationSpec;
+import dev.postern.planner.Planner;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -36,9 +37,14 @@ class ReferenceResolverTest {
         return resource;
     }
 
+    private void addRecipe(String name) {
+        recipes.add(named(new AgentDefinition(), name));
+        recipes.getLast().setSpec(Planner.PLAIN_RECIPE);
+    }
+
     private void addStation(String name, String recipe) {
         stations.add(named(new Station(), name));
-        stations.getLast().setSpec(new StationSpec(recipe, new PodTemplateSpec(), 5, 0, null, null, null));
+        stations.getLast().setSpec(new StationSpec(recipe, null, new PodTemplateSpec(), 5, 0, null, null, null));
     }
 
     private ReferenceResolver.Result resolveAfter(long seconds) {
@@ -61,7 +67,9 @@ class ReferenceResolverTest {
         agent.setSpec(new KubernetesSerialization().unmarshal("stationRef: fixer", AgentSpec.class));
         return new ReferenceResolver(
                         catalog,
-                        defaultStation ? new StationSpec("default", DEFAULT_TEMPLATE, 30, 0, null, null, null) : null,
+                        defaultStation
+                                ? new StationSpec("default", null, DEFAULT_TEMPLATE, 30, 0, null, null, null)
+                                : null,
                         CREATED.plusSeconds(seconds))
                 .resolve(agent);
     }
@@ -85,14 +93,14 @@ class ReferenceResolverTest {
         addStation("fixer", "recipe");
         assertThat(missingAfter(0).reason()).isEqualTo(Reason.RECIPE_NOT_FOUND);
 
-        recipes.add(named(new AgentDefinition(), "recipe"));
+        addRecipe("recipe");
         assertThat(((ReferenceResolver.Found) resolveAfter(0)).run().station().deadlineMinutes())
                 .isEqualTo(5);
     }
 
     @Test
     void theDefaultStationWaitsUntilARecipeIsFiveSecondsOld() {
-        recipes.add(named(new AgentDefinition(), "fixer"));
+        addRecipe("fixer");
 
         assertThat(missingAfter(5).reason()).isEqualTo(Reason.RECIPE_IS_NEW);
         assertThat(((ReferenceResolver.Found) resolveAfter(6)).run().station().template())
@@ -101,7 +109,7 @@ class ReferenceResolverTest {
 
     @Test
     void theDefaultStationIsNotUsedForARecipeThatHasItsOwn() {
-        recipes.add(named(new AgentDefinition(), "fixer"));
+        addRecipe("fixer");
         addStation("sandboxed", "fixer");
 
         assertThat(missingAfter(60).message()).endsWith("set stationRef to sandboxed");
@@ -109,7 +117,7 @@ class ReferenceResolverTest {
 
     @Test
     void theDefaultStationCanBeOff() {
-        recipes.add(named(new AgentDefinition(), "fixer"));
+        addRecipe("fixer");
         defaultStation = false;
 
         assertThat(missingAfter(60).message()).contains("the default Station is off");

@@ -37,13 +37,13 @@ public record AgentPlan(
     /** The longest that the supervisor waits for the gateway's last replies and for the sinks. */
     public static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(20);
 
-    /** Returns the plan for a run whose branch init has renamed. */
-    public AgentPlan onBranch(String head) {
+    /** Returns the plan with the branches that init has chosen. */
+    public AgentPlan onBranches(Branches chosen) {
         if (delivery == null) {
             return this;
         }
         Delivery renamed = new Delivery(
-                delivery.branches().withHead(head),
+                chosen,
                 delivery.author(),
                 delivery.commitChanges(),
                 delivery.rules(),
@@ -53,7 +53,7 @@ public record AgentPlan(
         return new AgentPlan(
                 cli,
                 directory,
-                environment.onBranch(head),
+                environment.onBranch(chosen.head()),
                 setup,
                 skills,
                 deadlineSeconds,

@@ -5,10 +5,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The branch that a run delivers, and the one that its pull request goes into. */
 public record Branches(String head, String base) {
+    /** As a recipe's base, this means the repository's default branch. Init replaces it with that branch's name. */
+    public static final String DEFAULT_BRANCH = "HEAD";
+
     public static final String NO_LONGER_OPEN = "the pull request that this run follows up has been closed or merged";
 
     public Branches withHead(String other) {
         return new Branches(other, base);
+    }
+
+    public Branches withBase(String other) {
+        return new Branches(head, other);
     }
 
     public void checkNotDefault(@Nullable String defaultBranch) throws RunFailure {

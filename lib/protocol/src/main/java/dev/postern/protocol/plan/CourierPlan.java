@@ -36,14 +36,14 @@ public record CourierPlan(
         String model,
         NetworkSettings network,
         long timeoutSeconds) {
-    public CourierPlan onBranch(String head) {
+    public CourierPlan onBranches(Branches chosen) {
         return new CourierPlan(
                 run,
                 uid,
                 source,
                 remote,
                 recipeRef,
-                new Branches(head, branches.base()),
+                chosen,
                 pullRequest,
                 commits,
                 policy,

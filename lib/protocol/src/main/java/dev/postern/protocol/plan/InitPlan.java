@@ -53,12 +53,28 @@ public record InitPlan(
             boolean redelivery,
             boolean signed,
             boolean verified,
-            Merge merge) {}
+            Merge merge) {
+        public Delivery withBase(String base) {
+            return new Delivery(
+                    branches.withBase(base),
+                    continueBranch,
+                    generatedBranch,
+                    recipeRef,
+                    target,
+                    repositoryId,
+                    mustBeOpen,
+                    redelivery,
+                    signed,
+                    verified,
+                    merge);
+        }
+    }
 
     /**
      * @param path relative to the workspace
      * @param depth null for all history
      * @param tokenVariable the name under which an agent without delivery gets the token
+     * @param allow globs, one of which the repository's new name must match if it has moved; empty for any name
      */
     public record Clone(
             Remote remote,
@@ -66,9 +82,14 @@ public record InitPlan(
             @Nullable String ref,
             @Nullable Integer depth,
             boolean submodules,
-            @Nullable String tokenVariable) {
+            @Nullable String tokenVariable,
+            List<String> allow) {
         public Clone startingAt(Remote from, @Nullable String start) {
-            return new Clone(from, path, start, depth, submodules, tokenVariable);
+            return new Clone(from, path, start, depth, submodules, tokenVariable, allow);
+        }
+
+        public Clone chosenFrom(List<String> globs, Remote chosen) {
+            return new Clone(chosen, path, ref, depth, submodules, tokenVariable, globs);
         }
     }
 }

@@ -1,21 +1,31 @@
 package dev.postern.operator.agent.admission;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.postern.crds.Labels;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.station.Station;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.agent.diagnosis.PodState;
+import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -26,28 +36,56 @@ import java.util.function.Predicate;
  * fails or waits for something else, the next one is woken. An edit of a Station that changes nothing for its queue
  * therefore costs one reconcile, and one that affects every Agent reaches them one after another, without filling the
  * reconciler's work queue.
+ *
+ * <p>An Agent of a recipe with a shared Station is in that Station's queue. While it waits, it follows the recipe to
+ * another Station. Once it runs, it stays where it started.
  */
 public final class AdmissionQueue {
     private final Predicate<Agent> hasJob;
+    private final Function<String, Catalog> catalogs;
     private final Consumer<ResourceID> wake;
     private final Clock clock;
     private final Map<ResourceID, StationQueue> stations = new HashMap<>();
 
-    /** @param wake requests a reconcile of an Agent */
-    public AdmissionQueue(Predicate<Agent> hasJob, Consumer<ResourceID> wake, Clock clock) {
+    /** By the {@code stationRef} of Agents, the shared Station that they wait for. */
+    private final Map<ResourceID, ResourceID> sharedStations = new HashMap<>();
+
+    /** By Agent, the Station whose queue it is in, if that is not the one in its {@code stationRef}. */
+    private final Map<ResourceID, ResourceID> placements = new HashMap<>();
+
+    /** The queues that the current change has used. */
+    private final Set<ResourceID> used = new LinkedHashSet<>();
+
+    /**
+     * @param catalogs returns the cached Stations and recipes of a namespace
+     * @param wake requests a reconcile of an Agent
+     */
+    public AdmissionQueue(
+            Predicate<Agent> hasJob, Function<String, Catalog> catalogs, Consumer<ResourceID> wake, Clock clock) {
         this.hasJob = hasJob;
+        this.catalogs = catalogs;
         this.wake = wake;
         this.clock = clock;
     }
 
     /** Returns whether the Agent may start. If so, it holds a slot until it ends or the slot is {@link #release}d. */
-    public boolean admit(Agent agent, StationSpec station) {
-        return withQueue(stationOf(agent), queue -> queue.admit(agent, station, clock.instant()));
+    public boolean admit(Agent agent, String stationName, StationSpec station) {
+        ResourceID wanted = beside(agent, stationName);
+        return decide(() -> {
+            // The caller has read the recipe itself, so it may know of an edit before the caches do.
+            route(stationRefOf(agent), wanted);
+            ResourceID current = stationOf(agent);
+            if (!current.equals(wanted)) {
+                queue(current).release(agent);
+                moveWaiting(stationRefOf(agent), current, wanted);
+            }
+            return queue(wanted).admit(agent, station, clock.instant());
+        });
     }
 
     /** For an Agent that was admitted and certainly has no Job. */
     public void release(Agent agent) {
-        update(stationOf(agent), queue -> queue.release(agent));
+        update(() -> queue(stationOf(agent)).release(agent));
     }
 
     /** The Agents that the policy Replace cancels to make room for this one, oldest first. */
@@ -65,80 +103,143 @@ public final class AdmissionQueue {
     }
 
     public void agentChanged(Agent agent, boolean exists) {
-        update(stationOf(agent), queue -> {
+        update(() -> {
+            ResourceID current = stationOf(agent);
             if (exists && !agent.hasEnded() && !agent.isMarkedForDeletion()) {
-                queue.putAgent(agent, hasJob.test(agent));
+                ResourceID wanted = rightStation(agent, current);
+                if (!wanted.equals(current)) {
+                    queue(current).removeAgent(agent);
+                }
+                place(agent, wanted);
             } else {
-                queue.removeAgent(agent);
+                queue(current).removeAgent(agent);
+                placements.remove(ResourceID.fromResource(agent));
             }
         });
     }
 
     public void jobChanged(Job job) {
-        update(stationOfRun(job), queue -> queue.updateJob(annotation(job, Labels.AGENT), hasJob));
+        String agent = annotation(job, Labels.AGENT);
+        update(() -> queue(placements.getOrDefault(beside(job, agent), stationOfRun(job)))
+                .updateJob(agent, hasJob));
     }
 
     public void podChanged(Pod pod, boolean exists) {
-        update(stationOfRun(pod), queue -> queue.updatePod(new PodState(pod, !exists)));
+        update(() -> queue(stationOfRun(pod)).updatePod(new PodState(pod, !exists)));
     }
 
     /** A Station also affects the Agents that name its recipe, which can no longer use the default Station. */
     public void stationChanged(Station station) {
-        List<String> names =
-                List.of(station.getMetadata().getName(), station.getSpec().agentDefRef());
-        for (ResourceID id : stationsInNamespaceOf(station)) {
-            update(id, queue -> queue.referenceChanged(_ -> names.contains(id.getName())));
-        }
+        referenceChanged(
+                station,
+                (name, _) -> name.equals(station.getMetadata().getName())
+                        || name.equals(station.getSpec().agentDefRef()));
     }
 
     public void recipeChanged(AgentDefinition recipe) {
-        String name = recipe.getMetadata().getName();
-        for (ResourceID id : stationsInNamespaceOf(recipe)) {
-            update(
-                    id,
-                    queue -> queue.referenceChanged(
-                            station -> station.agentDefRef().equals(name)));
+        referenceChanged(
+                recipe,
+                (name, station) -> name.equals(recipe.getSpec().stationRef())
+                        || recipe.getMetadata().getName().equals(station.agentDefRef()));
+    }
+
+    /** @param affects whether the change concerns the queue of the Station with this name and spec */
+    private void referenceChanged(HasMetadata reference, BiPredicate<String, StationSpec> affects) {
+        String namespace = reference.getMetadata().getNamespace();
+        update(() -> {
+            String stationName = catalogs.apply(namespace)
+                    .stationNameFor(reference.getMetadata().getName());
+            route(ResourceID.fromResource(reference), beside(reference, stationName));
+            for (ResourceID id : List.copyOf(stations.keySet())) {
+                if (id.getNamespace().equals(Optional.of(namespace))) {
+                    queue(id).referenceChanged(station -> affects.test(id.getName(), station));
+                }
+            }
+        });
+    }
+
+    private void route(ResourceID stationRef, ResourceID station) {
+        ResourceID before = requireNonNullElse(
+                station.equals(stationRef)
+                        ? sharedStations.remove(stationRef)
+                        : sharedStations.put(stationRef, station),
+                stationRef);
+        if (!before.equals(station)) {
+            moveWaiting(stationRef, before, station);
         }
     }
 
-    private synchronized List<ResourceID> stationsInNamespaceOf(HasMetadata resource) {
-        Optional<String> namespace = Optional.of(resource.getMetadata().getNamespace());
-        return stations.keySet().stream()
-                .filter(id -> id.getNamespace().equals(namespace))
-                .toList();
+    private void moveWaiting(ResourceID stationRef, ResourceID from, ResourceID to) {
+        queue(from).takeWaiting(agent -> stationRefOf(agent).equals(stationRef)).forEach(agent -> place(agent, to));
+        queue(to).referenceChanged(_ -> true);
     }
 
-    private void update(ResourceID station, Consumer<StationQueue> change) {
-        withQueue(station, queue -> {
-            change.accept(queue);
+    private ResourceID rightStation(Agent agent, ResourceID current) {
+        String started = agent.getStatus() == null ? null : agent.getStatus().station();
+        if (started != null) {
+            return beside(agent, started);
+        }
+        return queue(current).isRunning(agent)
+                ? current
+                : sharedStations.getOrDefault(stationRefOf(agent), stationRefOf(agent));
+    }
+
+    private void place(Agent agent, ResourceID station) {
+        if (station.equals(stationRefOf(agent))) {
+            placements.remove(ResourceID.fromResource(agent));
+        } else {
+            placements.put(ResourceID.fromResource(agent), station);
+        }
+        queue(station).putAgent(agent, hasJob.test(agent));
+    }
+
+    private StationQueue queue(ResourceID station) {
+        used.add(station);
+        return stations.computeIfAbsent(station, _ -> new StationQueue());
+    }
+
+    private void update(Runnable change) {
+        decide(() -> {
+            change.run();
             return true;
         });
     }
 
     /** The Agents are woken outside the lock, because the framework takes a lock of its own for that. */
-    private boolean withQueue(ResourceID station, Predicate<StationQueue> operation) {
+    private boolean decide(BooleanSupplier change) {
         boolean result;
-        List<String> due;
+        List<ResourceID> due = new ArrayList<>();
         synchronized (this) {
-            StationQueue queue = stations.computeIfAbsent(station, _ -> new StationQueue());
-            result = operation.test(queue);
-            due = queue.takeDue(clock.instant());
-            if (queue.isEmpty()) {
-                stations.remove(station);
+            result = change.getAsBoolean();
+            for (ResourceID station : used) {
+                StationQueue queue = requireNonNull(stations.get(station));
+                queue.takeDue(clock.instant())
+                        .forEach(name -> due.add(
+                                new ResourceID(name, station.getNamespace().orElseThrow())));
+                if (queue.isEmpty()) {
+                    stations.remove(station);
+                }
             }
+            used.clear();
         }
-        due.forEach(
-                name -> wake.accept(new ResourceID(name, station.getNamespace().orElseThrow())));
+        due.forEach(wake);
         return result;
     }
 
-    private static ResourceID stationOf(Agent agent) {
-        return new ResourceID(agent.getSpec().stationRef(), agent.getMetadata().getNamespace());
+    private ResourceID stationOf(Agent agent) {
+        return placements.getOrDefault(ResourceID.fromResource(agent), stationRefOf(agent));
+    }
+
+    private static ResourceID stationRefOf(Agent agent) {
+        return beside(agent, agent.getSpec().stationRef());
     }
 
     private static ResourceID stationOfRun(HasMetadata jobOrPod) {
-        return new ResourceID(
-                annotation(jobOrPod, Labels.STATION), jobOrPod.getMetadata().getNamespace());
+        return beside(jobOrPod, annotation(jobOrPod, Labels.STATION));
+    }
+
+    private static ResourceID beside(HasMetadata resource, String name) {
+        return new ResourceID(name, resource.getMetadata().getNamespace());
     }
 
     private static String annotation(HasMetadata resource, String key) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The unfinished Agents and the running pods of one Station. No operation takes more than logarithmic time in the
- * number of waiting Agents, plus time linear in the Station's limit. It is not thread-safe.
+ * number of waiting Agents, plus time linear in the Station's limit, except {@link #takeWaiting}. It is not thread-safe.
  */
 final class StationQueue {
     /** Whether an Agent waits for one of these depends on its Station and recipe, and not on the Agent itself. */
@@ -105,6 +105,20 @@ final class StationQueue {
 
     void removeAgent(Agent agent) {
         swapEntry(byName.get(agent.getMetadata().getName()), null);
+    }
+
+    /** Removes the matching Agents that are not running, and returns them oldest first. It looks at every Agent. */
+    List<Agent> takeWaiting(Predicate<Agent> matches) {
+        List<Entry> taken = byName.values().stream()
+                .filter(entry -> !entry.isRunning() && matches.test(entry.agent()))
+                .sorted(OLDEST_FIRST)
+                .toList();
+        taken.forEach(entry -> swapEntry(entry, null));
+        return taken.stream().map(Entry::agent).toList();
+    }
+
+    boolean isRunning(Agent agent) {
+        return find(agent).filter(Entry::isRunning).isPresent();
     }
 
     void updateJob(String agentName, Predicate<Agent> hasJob) {

@@ -11,7 +11,8 @@ import dev.postern.crds.spawner.Claim;
 import dev.postern.crds.station.Station;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.archive.RunArchive;
-import dev.postern.operator.cache.InformerStore;
+import dev.postern.operator.cache.Caches;
+import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Clock;
@@ -28,26 +29,21 @@ public final class HistoryCleaner {
 
     private final KubernetesClient client;
     private final OperatorConfig config;
-    private final InformerStore<Station> stations;
+    private final Caches caches;
     private final RunArchive archive;
     private final Clock clock;
     private final HistoryIndex index;
 
     public HistoryCleaner(
-            KubernetesClient client,
-            OperatorConfig config,
-            InformerStore<Agent> agents,
-            InformerStore<Station> stations,
-            RunArchive archive,
-            Clock clock) {
+            KubernetesClient client, OperatorConfig config, Caches caches, RunArchive archive, Clock clock) {
         this.client = client;
         this.config = config;
-        this.stations = stations;
+        this.caches = caches;
         this.archive = archive;
         this.clock = clock;
         this.index = new HistoryIndex(config.history());
         if (config.history().enabled()) {
-            agents.listen(index::agentChanged);
+            caches.agents().listen(index::agentChanged);
         }
     }
 
@@ -60,7 +56,8 @@ public final class HistoryCleaner {
 
     /** The Agents of a deleted Station get the default limit, since they would otherwise stay for good. */
     private int limit(HistoryIndex.Key history) {
-        return stations.find(history.namespace(), history.station())
+        Catalog catalog = caches.catalog(history.namespace());
+        return catalog.station(catalog.stationNameFor(history.stationRef()))
                 .map(Station::getSpec)
                 .or(() -> Optional.ofNullable(config.defaultStation()))
                 .map(station -> history.phase() == AgentStatus.Phase.FAILED

@@ -30,8 +30,8 @@ final class HistoryIndex {
     /** By the uid of each unfinished Agent, the Agent that it redelivers or continues. */
     private final Map<String, ResourceID> neededBy = new HashMap<>();
 
-    /** Each Station has one history of succeeded Agents and one of failed ones. */
-    record Key(String namespace, String station, AgentStatus.Phase phase) {
+    /** Each recipe on each Station has one history of succeeded Agents and one of failed ones. */
+    record Key(String namespace, String stationRef, AgentStatus.Phase phase) {
         static Key of(Agent agent) {
             return new Key(
                     agent.getMetadata().getNamespace(),

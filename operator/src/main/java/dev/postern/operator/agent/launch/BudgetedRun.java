@@ -16,7 +16,7 @@ record BudgetedRun(ResolvedRun run, BudgetLedger.Demand demand) {
     /** Only the recipe's labels count, because whoever creates an Agent chooses that Agent's. */
     static List<AgentBudget> covering(RunRequest request, List<AgentBudget> all, Catalog catalog) {
         return all.stream()
-                .filter(budget -> catalog.recipe(request.station().agentDefRef())
+                .filter(budget -> catalog.recipe(request.recipeName())
                         .map(recipe ->
                                 budget.getSpec().covers(recipe.getMetadata().getLabels()))
                         .orElse(true))

@@ -172,7 +172,7 @@ public final class RunLauncher {
     private Result admit(RunRequest request, BudgetedRun budgeted, SharedRequests.Attempt attempt) throws Rejection {
         Agent agent = request.agent();
         Optional<String> noRoom = ledger.check(budgeted.demand());
-        if (noRoom.isEmpty() && !queue.admit(agent, request.station())) {
+        if (noRoom.isEmpty() && !queue.admit(agent, request.stationName(), request.station())) {
             return enqueue(request);
         }
         noRoom = noRoom.or(() -> ledger.reserve(budgeted.demand()));

@@ -59,7 +59,12 @@ public record StatusFactory(Clock clock) {
                 .repositoryId(clone.map(CloneReport::repositoryId).orElse(before.repositoryId()))
                 .branch(clone.map(CloneReport::head).orElse(before.branch()));
         boolean hasJob = status.jobName() != null;
-        status.station(hasJob ? agent.getSpec().stationRef() : null);
+        status.station(
+                hasJob
+                        ? annotation(Labels.STATION, job, pod)
+                                .or(() -> Optional.ofNullable(before.station()))
+                                .orElse(agent.getSpec().stationRef())
+                        : null);
         switch (state) {
             case RunState.Waiting _ ->
                 status.phase(
@@ -67,15 +72,21 @@ public record StatusFactory(Clock clock) {
                                         ? AgentStatus.Phase.RUNNING
                                         : AgentStatus.Phase.PENDING)
                         .destination(destination(before, job, status.branch()));
-            case RunState.Ended ended -> addResult(status, ended, agent, recipeOf(job, pod));
+            case RunState.Ended ended ->
+                addResult(
+                        status,
+                        ended,
+                        agent,
+                        annotation(Labels.RECIPE, job, pod).orElse(null));
         }
         return status.conditions(conditions(agent, status.phase(), state)).build();
     }
 
-    private static @Nullable String recipeOf(@Nullable Job job, @Nullable PodState pod) {
+    private static Optional<String> annotation(String key, @Nullable Job job, @Nullable PodState pod) {
         return pod != null
-                ? pod.annotation(Labels.RECIPE)
-                : job == null ? null : job.getMetadata().getAnnotations().get(Labels.RECIPE);
+                ? Optional.ofNullable(pod.annotation(key))
+                : Optional.ofNullable(job)
+                        .map(found -> found.getMetadata().getAnnotations().get(key));
     }
 
     private void addResult(AgentStatusBuilder status, RunState.Ended ended, Agent agent, @Nullable String recipe) {

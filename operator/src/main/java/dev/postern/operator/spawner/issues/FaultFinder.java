@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.common.RunFailure;
+import dev.postern.common.text.Globs;
 import dev.postern.crds.spawner.Claim;
 import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.forge.PullRequestFeedback;
@@ -14,7 +15,6 @@ import dev.postern.forge.http.Retries;
 import dev.postern.operator.spawner.issues.claims.Claims;
 import dev.postern.operator.spawner.issues.claims.DeferredFailure;
 import dev.postern.operator.spawner.issues.claims.RunStarter;
-import dev.postern.planner.field.Globs;
 import dev.postern.planner.metadata.ObjectNames;
 import java.time.Instant;
 import java.util.ArrayList;

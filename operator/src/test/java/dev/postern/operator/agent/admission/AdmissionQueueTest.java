@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.station.Station;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.agent.Agents;
+import dev.postern.planner.request.Catalog;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
@@ -16,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -28,10 +32,23 @@ import org.junit.jupiter.api.Test;
 class AdmissionQueueTest {
     private static final String ENDED = "status: { phase: Succeeded }";
 
+    private static final Catalog NO_OBJECTS = new Catalog() {
+        @Override
+        public <R extends HasMetadata> Optional<R> find(Class<R> type, String name) {
+            return Optional.empty();
+        }
+
+        @Override
+        public List<Station> stations() {
+            return List.of();
+        }
+    };
+
     private final List<String> woken = new ArrayList<>();
     private final Set<String> withJob = new HashSet<>();
     private final AdmissionQueue queue = new AdmissionQueue(
             agent -> withJob.contains(agent.getMetadata().getName()),
+            _ -> NO_OBJECTS,
             agent -> woken.add(agent.getName()),
             Clock.fixed(Agents.START, ZoneOffset.UTC));
 
@@ -42,7 +59,7 @@ class AdmissionQueueTest {
     }
 
     private boolean admits(Agent agent, String station) {
-        return queue.admit(agent, Agents.station(station));
+        return queue.admit(agent, "s", Agents.station(station));
     }
 
     /** The reconciles come in any order, and no write is ever seen in the cache. */
@@ -147,13 +164,13 @@ class AdmissionQueueTest {
         StationSpec station = Agents.station("{ concurrencyPolicy: Replace, maxConcurrentRuns: 2 }");
         Stream.of("a", "b").forEach(name -> see(name, 0, "status: { jobName: j }"));
         Agent third = see("c", 1, "{}");
-        assertThat(queue.admit(third, station)).isFalse();
+        assertThat(queue.admit(third, "s", station)).isFalse();
         assertThat(queue.toReplaceFor(third, station))
                 .map(agent -> agent.getMetadata().getName())
                 .containsExactly("a");
 
         see("a", 0, "{ spec: { cancel: true }, status: { jobName: j } }");
         assertThat(queue.toReplaceFor(third, station)).isEmpty();
-        assertThat(queue.admit(third, station)).isFalse();
+        assertThat(queue.admit(third, "s", station)).isFalse();
     }
 }

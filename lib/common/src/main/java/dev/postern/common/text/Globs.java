@@ -1,4 +1,4 @@
-package dev.postern.planner.field;
+package dev.postern.common.text;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,0 +1,121 @@
+package dev.postern.planner.resolve;
+
+import dev.postern.common.text.Globs;
+import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
+import dev.postern.crds.Reason;
+import dev.postern.crds.definition.Resources;
+import dev.postern.forge.ForgeKind;
+import dev.postern.planner.problem.ListEntry;
+import dev.postern.planner.problem.Problems;
+import dev.postern.planner.problem.Rejection;
+import dev.postern.protocol.plan.InitPlan;
+import dev.postern.protocol.remote.Remote;
+import dev.postern.protocol.remote.RepoName;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Holds an Agent's {@code repo} and {@code targetRepo} to the recipe's {@code allow}. An Agent only ever supplies the
+ * owner and the name, so it cannot lead the credential to another server.
+ *
+ * @param own the recipe's first repository
+ */
+record RepoChoice(InitPlan.Clone own, List<String> allow, ForgeKind kind) {
+    private static final String ALLOW = "resources.repos[0].allow";
+
+    /** With a slash in the glob, a star in the name's part cannot stand for a part of the owner. */
+    private static final Pattern GLOB = Pattern.compile("[\\w.*?-]++/[\\w.*?/-]++");
+
+    /** A forge takes these for another address of the repository without the suffix, or for its wiki. */
+    private static final Pattern SUFFIX = Pattern.compile("(?i).*\\.(git|wiki)");
+
+    private static final int MAX_NAME_CHARS = 255;
+
+    static void checkAllowLists(List<Resources.Repo> repos, Problems problems) {
+        for (ListEntry<Resources.Repo> repo : ListEntry.of("resources.repos", repos)) {
+            String field = repo.field() + ".allow";
+            if (!field.equals(ALLOW) && !repo.value().allow().isEmpty()) {
+                problems.add(
+                        Reason.INVALID_REPO,
+                        field,
+                        "an Agent can replace only the first repository: remove allow from the repo "
+                                + repo.value().name());
+                continue;
+            }
+            ListEntry.of(field, repo.value().allow()).stream()
+                    .filter(glob -> glob.value().length() > MAX_NAME_CHARS
+                            || !GLOB.matcher(glob.value()).matches()
+                            || SUFFIX.matcher(glob.value()).matches())
+                    .forEach(
+                            glob -> problems.add(
+                                    Reason.INVALID_REPO,
+                                    glob.field(),
+                                    quoted(glob.value())
+                                            + " in allow must be a glob for owner/name, such as acme/*, without a server or .git"));
+        }
+    }
+
+    /** Returns the repository to clone. If the Agent's is refused, that is reported, and this returns the recipe's. */
+    InitPlan.Clone resolve(RunOptions options, Problems problems) {
+        if (!allow.isEmpty() && own.remote().name() == null) {
+            problems.add(
+                    Reason.INVALID_URL,
+                    "resources.repos[0].url",
+                    "allow needs a url that ends in /OWNER/NAME, which an Agent's repo then replaces");
+        }
+        if (problems.hasAt(ALLOW) || problems.hasAt("resources.repos[0].url")) {
+            return own;
+        }
+        Optional.ofNullable(options.targetRepo())
+                .filter(_ -> !allow.isEmpty())
+                .ifPresent(target -> problems.attempt(() -> allowed("targetRepo", target)));
+        return Optional.ofNullable(options.repo())
+                .flatMap(repo -> problems.attempt(() -> allowed("repo", repo)))
+                .filter(name -> !isOwn(name))
+                .map(this::cloneOf)
+                .orElse(own);
+    }
+
+    private RepoName allowed(String field, String text) throws Rejection {
+        RepoName name = Optional.of(text)
+                .filter(path ->
+                        path.length() <= MAX_NAME_CHARS && !SUFFIX.matcher(path).matches())
+                .flatMap(RepoName::parse)
+                .filter(kind::accepts)
+                .orElseThrow(() -> new Rejection(
+                        Reason.INVALID_REPO,
+                        field,
+                        field + " is " + quoted(text)
+                                + ", but must be owner/name, such as acme/app, without a server or .git"));
+        if (!isOwn(name) && !Globs.anyMatches(allow, name.toString())) {
+            throw new Rejection(
+                    Reason.REPO_NOT_ALLOWED,
+                    field,
+                    "the recipe does not allow " + name + " as " + field + ": add it to " + ALLOW
+                            + (allow.isEmpty() ? "" : ", which has " + Text.shortList(allow)));
+        }
+        return name;
+    }
+
+    private boolean isOwn(RepoName name) {
+        return name.is(String.valueOf(own.remote().name()));
+    }
+
+    private InitPlan.Clone cloneOf(RepoName name) {
+        Remote remote = own.remote();
+        String ownUrl = remote.url().toString();
+        String ownName = String.valueOf(remote.name());
+        String suffix = ownUrl.endsWith(ownName + ".git") ? ".git" : "";
+        URI url = URI.create(ownUrl.substring(0, ownUrl.lastIndexOf("/" + ownName)) + "/" + name + suffix);
+        return own.chosenFrom(
+                Stream.concat(allow.stream(), Stream.of(ownName)).toList(), new Remote(url, name, remote.credential()));
+    }
+
+    private static String quoted(String text) {
+        return Json.write(Text.truncate(text, 100));
+    }
+}
