@@ -437,6 +437,9 @@ spec:
               prUrl:
                 description: The URL of the pull request.
                 type: string
+              recipe:
+                description: The name of the recipe that the run uses.
+                type: string
               report:
                 description: What the agent said at its end. These are its own words,
                   and nothing has verified them.

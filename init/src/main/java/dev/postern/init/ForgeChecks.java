@@ -26,6 +26,7 @@ import java.util.Optional;
  */
 record ForgeChecks(
         InitPlan.Delivery delivery,
+        InitPlan.Clone repo,
         HeadAndBase headAndBase,
         ForgeHttpClient http,
         CredentialSession forSource,
@@ -37,9 +38,7 @@ record ForgeChecks(
         if (source.isPresent()) {
             checkSourceAcceptsPushes(source.get());
         }
-        Optional<Forge.RepoState> target = headAndBase.fromFork()
-                ? forTarget.use(credential -> target(credential).describe())
-                : source;
+        Optional<Forge.RepoState> target = headAndBase.fromFork() ? describeTarget() : source;
         if (target.isEmpty()) {
             return Optional.empty();
         }
@@ -57,7 +56,16 @@ record ForgeChecks(
 
     /** Returns empty if the credential cannot see the target. */
     Optional<String> targetId() throws RunFailure {
-        return idOf(forTarget.use(credential -> target(credential).describe()));
+        return idOf(describeTarget());
+    }
+
+    private Optional<Forge.RepoState> describeTarget() throws RunFailure {
+        Optional<Forge.RepoState> target =
+                forTarget.use(credential -> target(credential).describe());
+        if (target.isPresent()) {
+            repo.checkMove(headAndBase.target(), target.get().name());
+        }
+        return target;
     }
 
     private static Optional<String> idOf(Optional<Forge.RepoState> repository) {

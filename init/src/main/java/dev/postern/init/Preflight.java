@@ -62,13 +62,13 @@ final class Preflight implements AutoCloseable {
     /** @param access the address and credential of the clone */
     Preflight(
             InitPlan.Delivery delivery,
-            Remote remote,
+            InitPlan.Clone repo,
             CloneAccess access,
             ForgeHttpClient http,
             CredentialProvider credentials,
             Retries retries) {
         this.delivery = delivery;
-        this.remote = remote;
+        this.remote = repo.remote();
         this.access = access;
         this.credentials = credentials.withRetries(retries.limitedTo(Duration.ZERO));
         this.retries = retries;
@@ -84,7 +84,7 @@ final class Preflight implements AutoCloseable {
                         headAndBase.target(),
                         TokenPermissions.READ.and(TokenPermissions.READ_PULL_REQUESTS))
                 : forSource;
-        this.checks = new ForgeChecks(delivery, headAndBase, http, forSource, forTarget);
+        this.checks = new ForgeChecks(delivery, repo, headAndBase, http, forSource, forTarget);
     }
 
     void start() {

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.secrets.SecretReader;
-import dev.postern.common.text.Globs;
 import dev.postern.common.text.Json;
 import dev.postern.forge.CloneUrls;
+import dev.postern.forge.GitHttpEndpoint;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialProvider;
 import dev.postern.forge.auth.CredentialSession;
@@ -28,6 +28,7 @@ import dev.postern.protocol.remote.Remote;
 import dev.postern.protocol.remote.RepoName;
 import dev.postern.sinks.EventPublisher;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,7 +36,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Clones the repositories of one plan into the workspace. */
@@ -126,16 +126,15 @@ final class WorkspaceCloner {
                 merge);
     }
 
-    /** A forge also serves a repository under its former names, and those must be no way round the recipe's allow. */
-    private static void checkStillAllowed(InitPlan.Clone repo, CloneAccess access) throws RunFailure {
-        if (repo.allow().isEmpty() || access.url().equals(repo.remote().url())) {
-            return;
-        }
-        Optional<RepoName> name = CloneUrls.lastTwoSegments(access.url());
-        if (name.filter(found -> Globs.anyMatches(repo.allow(), found.toString()))
-                .isEmpty()) {
-            throw new RunFailure(repo.remote().name() + " has moved to " + access.url()
-                    + ", which the recipe does not allow: add it to resources.repos[0].allow");
+    /** Only a repository with a credential has been located yet. */
+    private void checkStillAllowed(InitPlan.Clone repo, CloneAccess access) throws RunFailure {
+        if (!repo.allow().isEmpty()) {
+            URI url = access.credential() == null
+                    ? retries.get(() -> GitHttpEndpoint.locate(http, access.url(), null))
+                    : access.url();
+            repo.checkMove(
+                    requireNonNull(repo.remote().name()),
+                    CloneUrls.lastTwoSegments(url).map(RepoName::toString).orElse(""));
         }
     }
 
@@ -189,7 +188,7 @@ final class WorkspaceCloner {
 
     private Checkout cloneForDelivery(WorkingCopy copy, CloneAccess access, InitPlan.Delivery delivery)
             throws RunFailure, IOException {
-        try (Preflight preflight = new Preflight(delivery, copy.repo().remote(), access, http, credentials, retries)) {
+        try (Preflight preflight = new Preflight(delivery, copy.repo(), access, http, credentials, retries)) {
             preflight.start();
             copy.cloneWithAuthor(plan.author());
             Checkout checkout = BranchSelector.checkOut(delivery, copy, preflight);

@@ -8,6 +8,7 @@ import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.Yaml;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,25 @@ class ManyRepositoriesIT {
         assertThat(shop.pulls()).map(pull -> pull.at("/base/ref").asText()).containsExactly("trunk");
         assertThat(shop.file(scenario.branch() + "-1", "runs.txt")).hasLineCount(2);
         scenario.repo.assertUntouched();
+    }
+
+    @Test
+    void aRunCanBeRetriedAndContinuedAfterItsOwnStationWasDeleted() {
+        String own = scenario.name + "-own";
+        Cluster.create("Station", own, Yaml.parse("""
+                { agentDefRef: %s, template: { spec: { containers: [{ name: agent }] } } }
+                """.formatted(scenario.name)));
+        assertThat(plugin("1", "run " + own).awaitEnd().station()).isEqualTo(own);
+        Cluster.sh("kubectl delete station " + own);
+
+        List<AgentRun> later = List.of(
+                plugin("2", "retry %s-1".formatted(scenario.name)),
+                plugin("3", "continue %s-1 More".formatted(scenario.name)));
+
+        assertThat(later).map(AgentRun::awaitEnd).allSatisfy(status -> {
+            AgentRun.assertSucceeded(status);
+            assertThat(status.station()).isEqualTo(station);
+        });
     }
 
     @Test

@@ -80,7 +80,7 @@ final class AgentOptions {
 
     /** Returns the spec for a new run of a Station, or of a recipe that has at most one Station. */
     AgentSpec specFor(String name, RecipeLookup recipes) throws RunFailure {
-        List<String> stationRefs = recipes.stationRefsFor(name);
+        List<String> stationRefs = recipes.catalog().stationRefsFor(name);
         if (stationRefs.size() > 1) {
             throw new RunFailure(
                     "the recipe " + name + " has several Stations. Name one of them instead of the recipe: "

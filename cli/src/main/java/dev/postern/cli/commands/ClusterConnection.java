@@ -189,7 +189,7 @@ final class ClusterConnection {
         return archive;
     }
 
-    private Catalog catalog() throws RunFailure {
+    Catalog catalog() throws RunFailure {
         return new CatalogWithArchive(new ClusterCatalog(client(), namespace()), archive());
     }
 

@@ -39,7 +39,7 @@ final class ContinueCommand extends CreateAgentCommand {
                             "warning: the AgentSpawner " + spawner
                                     + " will not know of this run, and may start another on the same branch. A /postern comment avoids that.");
         }
-        return newAgent(options.applyTo(AgentSpec.of(earlier.getSpec().stationRef())
+        return newAgent(options.applyTo(AgentSpec.of(cluster().catalog().stationRefAfter(earlier))
                 .withContinues(ClusterConnection.nameIn(earlierName))
                 .withMessage(message)));
     }

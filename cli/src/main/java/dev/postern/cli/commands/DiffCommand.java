@@ -106,7 +106,11 @@ final class DiffCommand extends Subcommand {
     private void fetch(List<String> commits, Agent agent, ScratchRepository repository) throws RunFailure {
         RecipeLookup recipes = cluster().recipes();
         try (RepositoryAccess access = new RepositoryAccess(cluster().client(), recipes)) {
-            Remote remote = recipes.planner().repos(recipes.resolve(agent.getSpec())).stream()
+            Remote remote = recipes
+                    .planner()
+                    .repos(recipes.resolve(
+                            agent.getSpec().withStationRef(recipes.catalog().stationRefAfter(agent))))
+                    .stream()
                     .findFirst()
                     .orElseThrow(() -> new RunFailure("the recipe no longer has a repository"));
             access.withRepository(

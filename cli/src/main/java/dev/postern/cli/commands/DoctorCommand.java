@@ -73,7 +73,7 @@ final class DoctorCommand extends Subcommand {
                                 name,
                                 recipes.catalog().stationNameFor(name),
                                 recipes.catalog().recipeNameFor(name)),
-                        recipes.stationRefsFor(name).stream())
+                        recipes.catalog().stationRefsFor(name).stream())
                 .toList();
     }
 
@@ -87,7 +87,7 @@ final class DoctorCommand extends Subcommand {
             return;
         }
         for (String name : names) {
-            for (String stationRef : checks.recipes().stationRefsFor(name)) {
+            for (String stationRef : checks.recipes().catalog().stationRefsFor(name)) {
                 checks.checkRun(spec.withStationRef(stationRef));
             }
         }

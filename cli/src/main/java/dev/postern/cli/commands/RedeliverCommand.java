@@ -23,8 +23,8 @@ final class RedeliverCommand extends CreateAgentCommand {
         Agent earlier = cluster().agentOrArchived(earlierName);
         // The name of a failed redelivery refers to the run that did the work.
         String original = requireNonNullElse(earlier.getSpec().redeliver(), ClusterConnection.nameIn(earlierName));
-        AgentSpec spec =
-                options.applyTo(AgentSpec.of(earlier.getSpec().stationRef()).withRedeliver(original));
+        AgentSpec spec = options.applyTo(
+                AgentSpec.of(cluster().catalog().stationRefAfter(earlier)).withRedeliver(original));
         // This fails now if the operator would reject the new Agent for lack of kept work or of a recipe.
         cluster().recipes().resolve(spec);
         return newAgent(spec);

@@ -21,7 +21,8 @@ final class RetryCommand extends CreateAgentCommand {
     Agent prepareAgent() throws RunFailure {
         Agent earlier = cluster().agentOrArchived(earlierName);
         checkCanRetry(earlier);
-        Agent agent = newAgent(options.applyTo(earlier.getSpec()));
+        Agent agent = newAgent(options.applyTo(
+                earlier.getSpec().withStationRef(cluster().catalog().stationRefAfter(earlier))));
         AgentSource.inherit(earlier, agent);
         return agent;
     }

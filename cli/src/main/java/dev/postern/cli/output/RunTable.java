@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,9 @@ public final class RunTable {
         return List.of(
                 agent.getMetadata().getNamespace(),
                 agent.getMetadata().getName(),
-                agent.getSpec().stationRef(),
+                Optional.ofNullable(agent.getStatus())
+                        .map(AgentStatus::station)
+                        .orElse(agent.getSpec().stationRef()),
                 phase(agent),
                 elapsed(agent.getMetadata().getCreationTimestamp(), now),
                 status.startedAt() == null ? NONE : elapsed(status.startedAt(), end),

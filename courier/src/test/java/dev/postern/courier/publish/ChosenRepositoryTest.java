@@ -9,6 +9,7 @@ import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.remote.RepoName;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +75,28 @@ class ChosenRepositoryTest extends CourierFixture {
 
         assertThat(run.init().reason()).contains("acme/old has moved to", "does not allow");
         assertThat(run.paths.workspace()).isEmptyDirectory();
+    }
+
+    @Test
+    void theSameHoldsForARunWithoutACredential() throws IOException {
+        run.url = github.cloneUrl("acme/old");
+        run.allow = List.of("acme/o*");
+        // The stand-in would ask for a credential.
+        github.intercept((request, _) -> request.uri().getPath().contains("acme/old")
+                ? Server.Response.redirect(301, request.uri().toString().replace("acme/old", "acme/app"))
+                : Server.Response.json(200, Map.of()));
+        run.branches = null;
+        run.credential = null;
+
+        assertThat(run.init().reason()).contains("acme/old has moved to acme/app");
+    }
+
+    @Test
+    void theSameHoldsForTheTargetOfAFork() throws IOException {
+        useFormerName("acme/o*");
+        useFork();
+
+        assertThat(run.init().reason()).contains("acme/old has moved to acme/app");
     }
 
     private void useFormerName(String glob) {

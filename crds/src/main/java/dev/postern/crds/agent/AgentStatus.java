@@ -32,6 +32,9 @@ public record AgentStatus(
         @Nullable
         String station,
 
+        @JsonPropertyDescription("The name of the recipe that the run uses.") @Nullable
+        String recipe,
+
         @JsonPropertyDescription("The name of the run's Job.") @Nullable
         String jobName,
 

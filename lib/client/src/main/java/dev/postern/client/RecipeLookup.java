@@ -14,19 +14,9 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 
 /** Finds the recipe and the Station that a run in a namespace would use, with the same code as the operator. */
 public record RecipeLookup(Catalog catalog, OperatorConfig settings, String namespace) {
-    /**
-     * Returns the values of {@code stationRef} that a name can mean: the Station of that name, or else the Stations of
-     * the recipe of that name, or else the name itself, which selects the recipe's shared Station or the default one.
-     */
-    public List<String> stationRefsFor(String name) {
-        List<String> stations = catalog.stationNamesOf(name);
-        return stations.isEmpty() || catalog.dedicatedStation(name).isPresent() ? List.of(name) : stations;
-    }
-
     public RunRequest resolve(AgentSpec spec) throws RunFailure {
         // The operator waits briefly for a new recipe's Station. A time in the future skips that wait, even if the
         // local clock is behind.

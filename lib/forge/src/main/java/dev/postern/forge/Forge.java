@@ -35,11 +35,13 @@ public interface Forge {
     record RunPullRequest(String url, boolean delivered) {}
 
     /**
+     * @param name its path, which differs from the one that was asked for if it has moved
      * @param readOnly whether the forge says that the credential may not push
      * @param forkRoot the repository at the top of its tree of forks; null if the forge does not say
      */
     record RepoState(
             String id,
+            String name,
             boolean archived,
             boolean mirror,
             boolean takesPullRequests,

@@ -112,6 +112,18 @@ class RepoChoiceTest {
     }
 
     @Test
+    void aRunForAnIssueClosesNoIssueOfAnotherRepository() throws IOException, Rejection {
+        String url = "https://git.example/forge/acme/app.git";
+        RunRequest elsewhere = request(url, ALLOW, "repo: acme/web-shop").withSampleIssue();
+        RunRequest upstream = request(url, ALLOW, "targetRepo: acme/web-shop").withSampleIssue();
+
+        assertThat(problems(elsewhere)).containsExactly("RepoNotAllowed repo");
+        ResolvedRun run = Runs.planner().validate(upstream);
+        assertThat(run.delivery().pullRequest().body().literals().getFirst()).startsWith("Closes acme/app#");
+        assertThat(InitPlans.of(run).clones().getFirst().allow()).contains("acme/web-*");
+    }
+
+    @Test
     void onlyTheFirstRepositoryCanBeReplaced() throws IOException {
         String repos = "[{ name: a, url: acme/app, token_secret: T }, { name: b, url: acme/b, allow: [acme/*] }]";
 

@@ -54,9 +54,10 @@ record PullRequestFollower(
                     new RecipeLookup(new ClusterCatalog(client, run.namespace()), config, run.namespace());
             Optional<ForgeTarget> target = recipes.planner()
                     .beside(spawners.inNamespace(run.namespace()))
-                    .deliveryTarget(recipes.resolve(
-                            AgentSpec.of(recipes.stationRefsFor(run.recipe()).getFirst())
-                                    .withTargetRepo(run.repo())))
+                    .deliveryTarget(recipes.resolve(AgentSpec.of(recipes.catalog()
+                                    .stationRefsFor(run.recipe())
+                                    .getFirst())
+                            .withTargetRepo(run.repo())))
                     .filter(found -> found.forge().apiUrl().toString().equals(run.forge()));
             return target.isEmpty() || !number.find()
                     ? Optional.empty()

@@ -55,6 +55,7 @@ final class GiteaForge extends RestForge {
         JsonNode top = repository.path("fork").asBoolean() ? repository.path("parent") : repository;
         return new RepoState(
                 repository.path("id").asText(),
+                repository.path("full_name").asText(),
                 repository.path("archived").asBoolean(),
                 repository.path("mirror").asBoolean(),
                 repository.path("has_pull_requests").asBoolean(true),

@@ -59,6 +59,7 @@ final class GitHubForge extends RestForge {
     protected RepoState repoState(JsonNode repository) {
         return new RepoState(
                 repository.path("id").asText(),
+                repository.path("full_name").asText(),
                 repository.path("archived").asBoolean(),
                 false,
                 repository.path("has_pull_requests").asBoolean(true),

@@ -1,6 +1,7 @@
 package dev.postern.planner.request;
 
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.station.Station;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -36,6 +37,36 @@ public interface Catalog {
                 : recipe(stationRef)
                         .map(recipe -> recipe.getSpec().stationRef())
                         .orElse(stationRef);
+    }
+
+    default String recipeNameOf(Agent agent) {
+        return Optional.ofNullable(agent.getStatus())
+                .map(AgentStatus::recipe)
+                .orElseGet(() -> recipeNameFor(agent.getSpec().stationRef()));
+    }
+
+    /** Returns the {@code stationRef} for a later run of an Agent's recipe. The Agent's Station may be shared or gone by now. */
+    default String stationRefAfter(Agent earlier) {
+        String stationRef = earlier.getSpec().stationRef();
+        String recipe = recipeNameOf(earlier);
+        return recipe.equals(stationRef) || dedicatedStation(stationRef).isPresent()
+                ? stationRef
+                : stationRefsFor(recipe).getFirst();
+    }
+
+    /**
+     * Returns the values of {@code stationRef} that a name can mean. That is the name itself, unless it is the name of a recipe
+     * that runs only on Stations of its own.
+     */
+    default List<String> stationRefsFor(String name) {
+        List<String> own = stationNamesOf(name);
+        return own.isEmpty()
+                        || dedicatedStation(name).isPresent()
+                        || recipe(name)
+                                .map(recipe -> recipe.getSpec().stationRef())
+                                .isPresent()
+                ? List.of(name)
+                : own;
     }
 
     default List<Station> stationsOf(String recipe) {

@@ -63,10 +63,11 @@ final class Continuation {
                 .or(() -> unlessRetargeted(agent, storedIn(agent).map(Inherited::repositoryId)));
     }
 
-    /** An earlier run's repository does not bind an Agent that names its target itself. */
+    /** An earlier run's repository does not bind an Agent that names its repository or its target itself. */
     static Optional<String> unlessRetargeted(Agent agent, Optional<String> earlierRepositoryId) {
-        return earlierRepositoryId.filter(
-                _ -> OptionalText.of(agent.getSpec().targetRepo()).isEmpty());
+        return earlierRepositoryId.filter(_ -> OptionalText.of(agent.getSpec().targetRepo())
+                .or(() -> OptionalText.of(agent.getSpec().repo()))
+                .isEmpty());
     }
 
     /** The spec with which an Agent ran. */

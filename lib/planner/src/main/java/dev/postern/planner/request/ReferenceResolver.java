@@ -172,13 +172,12 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
                 .flatMap(catalog::agent)
                 .filter(Agent::hasEnded)
                 .orElse(named);
-        String stationRef = earlier.getSpec().stationRef();
-        String recipe = catalog.recipeNameFor(stationRef);
+        String recipe = catalog.recipeNameOf(earlier);
         if (!recipe.equals(run.recipeName())) {
             return new Rejected(
                     Reason.OTHER_RECIPE,
                     name + " ran the recipe " + recipe + ", not " + run.recipeName() + ": set stationRef to "
-                            + stationRef);
+                            + catalog.stationRefAfter(earlier));
         }
         return rejectionOfFaulty(earlier).orElseGet(() -> continuing(run, Continuation.from(earlier, named)));
     }

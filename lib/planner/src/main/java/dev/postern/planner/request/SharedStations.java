@@ -28,7 +28,7 @@ public final class SharedStations {
                     FIELD,
                     "the recipe " + recipe + " names the Station " + name + ", which is not shared but belongs to "
                             + spec.agentDefRef()
-                            + ": replace that Station's agentDefRef with recipes, or remove the recipe's stationRef");
+                            + ": name a Station that has recipes in place of agentDefRef");
         }
         if (!Globs.anyMatches(spec.recipes(), recipe)) {
             throw new Rejection(

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds an Agent's {@code repo} and {@code targetRepo} to the recipe's {@code allow}. An Agent only ever supplies the
@@ -70,14 +71,30 @@ record RepoChoice(InitPlan.Clone own, List<String> allow, ForgeKind kind) {
         if (problems.hasAt(ALLOW) || problems.hasAt("resources.repos[0].url")) {
             return own;
         }
-        Optional.ofNullable(options.targetRepo())
-                .filter(_ -> !allow.isEmpty())
-                .ifPresent(target -> problems.attempt(() -> allowed("targetRepo", target)));
-        return Optional.ofNullable(options.repo())
-                .flatMap(repo -> problems.attempt(() -> allowed("repo", repo)))
-                .filter(name -> !isOwn(name))
-                .map(this::cloneOf)
-                .orElse(own);
+        Optional<RepoName> target =
+                allow.isEmpty() ? Optional.empty() : otherThanOwn("targetRepo", options.targetRepo(), problems);
+        Optional<RepoName> repo = otherThanOwn("repo", options.repo(), problems);
+        if (repo.isPresent() && options.forIssue()) {
+            problems.add(
+                    Reason.REPO_NOT_ALLOWED,
+                    "repo",
+                    "this run is for an issue of " + own.remote().name() + ", so it cannot work on " + repo.get()
+                            + ": remove repo, or start a new run");
+        }
+        return repo.isEmpty() && target.isEmpty()
+                ? own
+                : own.chosenFrom(
+                        Stream.concat(
+                                        allow.stream(),
+                                        Stream.of(String.valueOf(own.remote().name())))
+                                .toList(),
+                        repo.map(this::remoteOf).orElse(own.remote()));
+    }
+
+    private Optional<RepoName> otherThanOwn(String field, @Nullable String text, Problems problems) {
+        return Optional.ofNullable(text)
+                .flatMap(given -> problems.attempt(() -> allowed(field, given)))
+                .filter(name -> !isOwn(name));
     }
 
     private RepoName allowed(String field, String text) throws Rejection {
@@ -105,14 +122,13 @@ record RepoChoice(InitPlan.Clone own, List<String> allow, ForgeKind kind) {
         return name.is(String.valueOf(own.remote().name()));
     }
 
-    private InitPlan.Clone cloneOf(RepoName name) {
+    private Remote remoteOf(RepoName name) {
         Remote remote = own.remote();
         String ownUrl = remote.url().toString();
         String ownName = String.valueOf(remote.name());
         String suffix = ownUrl.endsWith(ownName + ".git") ? ".git" : "";
         URI url = URI.create(ownUrl.substring(0, ownUrl.lastIndexOf("/" + ownName)) + "/" + name + suffix);
-        return own.chosenFrom(
-                Stream.concat(allow.stream(), Stream.of(ownName)).toList(), new Remote(url, name, remote.credential()));
+        return new Remote(url, name, remote.credential());
     }
 
     private static String quoted(String text) {

@@ -166,7 +166,7 @@ public final class RunResolver {
                         new CourierPlan.PullRequest(
                                 target,
                                 title,
-                                body(wanted),
+                                body(wanted, target.repo()),
                                 wanted.draft(),
                                 wanted.labels(),
                                 wanted.reviewers(),
@@ -209,13 +209,19 @@ public final class RunResolver {
         return title;
     }
 
-    private TextTemplate body(DeliverySpec.PullRequest wanted) {
+    private TextTemplate body(DeliverySpec.PullRequest wanted, RepoName target) {
         String template = request.issue()
-                        .map(issue -> "Closes #" + issue.number() + "\n\n")
+                        .map(issue -> "Closes " + issueRepository(target) + "#" + issue.number() + "\n\n")
                         .orElse("")
                 + OptionalText.of(wanted.bodyTemplate()).orElse("{summary}");
         return new TemplateResolver(spec.parameters(), ForgeTextEscaper::escapeMarkdown, MAX_BODY_PART_CHARS)
                 .withTitleAndSummary(template);
+    }
+
+    /** A bare number would close an unrelated issue in any other repository than the issue's. */
+    private String issueRepository(RepoName target) {
+        RepoName source = recipe.repos().getFirst().remote().name();
+        return source == null || target.is(source.toString()) ? "" : source.toString();
     }
 
     private CourierPlan.Commits commits(DeliverySpec delivery, DeliverySettings settings) {

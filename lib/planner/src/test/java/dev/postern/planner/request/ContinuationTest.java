@@ -139,6 +139,7 @@ class ContinuationTest {
     @CsvSource(delimiter = '|', textBlock = """
 redeliver: first                    | {}                                   | acme/app  | 7
 redeliver: first                    | { repositoryId: '8' }                | acme/app  | 8
+redeliver: first, repo: b/app       | {}                                   | b/app     |
 redeliver: first, targetRepo: b/app | {}                                   | b/app     |
 continues: first, targetRepo: b/app | { inherited: { repositoryId: '7' } } | b/app     |
 """)

@@ -1,8 +1,11 @@
 package dev.postern.protocol.plan;
 
+import dev.postern.common.RunFailure;
 import dev.postern.common.net.NetworkSettings;
+import dev.postern.common.text.Globs;
 import dev.postern.protocol.remote.ForgeRef;
 import dev.postern.protocol.remote.Remote;
+import dev.postern.protocol.remote.RepoName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +77,7 @@ public record InitPlan(
      * @param path relative to the workspace
      * @param depth null for all history
      * @param tokenVariable the name under which an agent without delivery gets the token
-     * @param allow globs, one of which the repository's new name must match if it has moved; empty for any name
+     * @param allow globs, one of which the new name of this repository, or of the target, must match if it has moved; empty for any name
      */
     public record Clone(
             Remote remote,
@@ -86,6 +89,14 @@ public record InitPlan(
             List<String> allow) {
         public Clone startingAt(Remote from, @Nullable String start) {
             return new Clone(from, path, start, depth, submodules, tokenVariable, allow);
+        }
+
+        /** A forge also serves a repository under its former names, which must be no way round the recipe's allow. */
+        public void checkMove(RepoName from, String to) throws RunFailure {
+            if (!allow.isEmpty() && !from.is(to) && !Globs.anyMatches(allow, to)) {
+                throw new RunFailure(from + " has moved to " + to
+                        + ", which the recipe does not allow: add it to resources.repos[0].allow");
+            }
         }
 
         public Clone chosenFrom(List<String> globs, Remote chosen) {

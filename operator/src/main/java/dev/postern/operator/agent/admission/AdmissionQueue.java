@@ -11,6 +11,7 @@ import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -72,7 +72,8 @@ public final class AdmissionQueue {
     public boolean admit(Agent agent, String stationName, StationSpec station) {
         ResourceID wanted = beside(agent, stationName);
         return decide(() -> {
-            // The caller has read the recipe itself, so it may know of an edit before the caches do.
+            // The caller has read the recipe itself, so it may know of an edit before the caches do. If it is the one
+            // that is behind, the first of the moved Agents is woken, reads the recipe again, and moves them back.
             route(stationRefOf(agent), wanted);
             ResourceID current = stationOf(agent);
             if (!current.equals(wanted)) {
@@ -130,32 +131,40 @@ public final class AdmissionQueue {
 
     /** A Station also affects the Agents that name its recipe, which can no longer use the default Station. */
     public void stationChanged(Station station) {
-        referenceChanged(
-                station,
-                (name, _) -> name.equals(station.getMetadata().getName())
-                        || name.equals(station.getSpec().agentDefRef()));
+        update(() -> {
+            routeAsCached(station);
+            for (ResourceID id : stationsInNamespaceOf(station)) {
+                queue(id)
+                        .referenceChanged((stationRef, _) -> id.equals(ResourceID.fromResource(station))
+                                || stationRef.equals(station.getSpec().agentDefRef()));
+            }
+        });
     }
 
     public void recipeChanged(AgentDefinition recipe) {
-        referenceChanged(
-                recipe,
-                (name, station) -> name.equals(recipe.getSpec().stationRef())
-                        || recipe.getMetadata().getName().equals(station.agentDefRef()));
-    }
-
-    /** @param affects whether the change concerns the queue of the Station with this name and spec */
-    private void referenceChanged(HasMetadata reference, BiPredicate<String, StationSpec> affects) {
-        String namespace = reference.getMetadata().getNamespace();
+        String name = recipe.getMetadata().getName();
         update(() -> {
-            String stationName = catalogs.apply(namespace)
-                    .stationNameFor(reference.getMetadata().getName());
-            route(ResourceID.fromResource(reference), beside(reference, stationName));
-            for (ResourceID id : List.copyOf(stations.keySet())) {
-                if (id.getNamespace().equals(Optional.of(namespace))) {
-                    queue(id).referenceChanged(station -> affects.test(id.getName(), station));
-                }
+            routeAsCached(recipe);
+            for (ResourceID id : stationsInNamespaceOf(recipe)) {
+                queue(id)
+                        .referenceChanged((stationRef, station) -> name.equals(stationRef)
+                                || (stationRef.equals(id.getName()) && name.equals(station.agentDefRef())));
             }
         });
+    }
+
+    private List<ResourceID> stationsInNamespaceOf(HasMetadata resource) {
+        Optional<String> namespace = Optional.of(resource.getMetadata().getNamespace());
+        return stations.keySet().stream()
+                .filter(id -> id.getNamespace().equals(namespace))
+                .toList();
+    }
+
+    /** A Station or a recipe decides where the Agents go whose {@code stationRef} is its name. */
+    private void routeAsCached(HasMetadata reference) {
+        ObjectMeta metadata = reference.getMetadata();
+        String station = catalogs.apply(metadata.getNamespace()).stationNameFor(metadata.getName());
+        route(ResourceID.fromResource(reference), beside(reference, station));
     }
 
     private void route(ResourceID stationRef, ResourceID station) {
@@ -171,7 +180,7 @@ public final class AdmissionQueue {
 
     private void moveWaiting(ResourceID stationRef, ResourceID from, ResourceID to) {
         queue(from).takeWaiting(agent -> stationRefOf(agent).equals(stationRef)).forEach(agent -> place(agent, to));
-        queue(to).referenceChanged(_ -> true);
+        queue(to).referenceChanged((name, _) -> name.equals(stationRef.getName()));
     }
 
     private ResourceID rightStation(Agent agent, ResourceID current) {

@@ -20,12 +20,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The unfinished Agents and the running pods of one Station. No operation takes more than logarithmic time in the
- * number of waiting Agents, plus time linear in the Station's limit, except {@link #takeWaiting}. It is not thread-safe.
+ * number of waiting Agents, plus time linear in the Station's limit for each of its recipes. The one exception is
+ * {@link #takeWaiting}. It is not thread-safe.
  */
 final class StationQueue {
     /** Whether an Agent waits for one of these depends on its Station and recipe, and not on the Agent itself. */
@@ -73,6 +75,14 @@ final class StationQueue {
                     && (agent.fault().isEmpty() || isRunning());
         }
 
+        /**
+         * An Agent that waits for a budget must not hold back a redelivery, which costs nothing. One that lacks its recipe must
+         * not hold back the other recipes of a shared Station.
+         */
+        boolean givesWay() {
+            return agent.hasReason(Reason.WAITING_FOR_BUDGET) || agent.hasReason(Reason.RECIPE_NOT_FOUND);
+        }
+
         Optional<WaitCause> waitCause() {
             return agent.reason()
                     .filter(reason -> SHARED_WAITS.contains(reason) && wantsToRun() && !isRunning())
@@ -80,7 +90,9 @@ final class StationQueue {
                             agent.getStatus().observedGeneration(),
                             agent.getMetadata().getGeneration()))
                     .map(reason -> new WaitCause(
-                            reason, agent.getStatus().conditions().getFirst().getMessage()));
+                            agent.getSpec().stationRef(),
+                            reason,
+                            agent.getStatus().conditions().getFirst().getMessage()));
         }
 
         Entry withAdmitted(boolean value) {
@@ -88,7 +100,8 @@ final class StationQueue {
         }
     }
 
-    private record WaitCause(Reason reason, String message) {}
+    /** The Agents of each recipe on a shared Station have groups of their own. */
+    private record WaitCause(String stationRef, Reason reason, String message) {}
 
     boolean isEmpty() {
         return byName.isEmpty() && pods.isEmpty();
@@ -169,11 +182,12 @@ final class StationQueue {
     /**
      * Makes the first Agent of each group due, if the changed Station or recipe could concern it.
      *
-     * @param usesIt whether a Station with this spec is affected; asked only for queued Agents, whose recipe is known
+     * @param usesIt whether the Agents with this {@code stationRef} are affected, on a Station with this spec; asked only
+     *     for queued Agents, whose recipe is known
      */
-    void referenceChanged(Predicate<StationSpec> usesIt) {
+    void referenceChanged(BiPredicate<String, StationSpec> usesIt) {
         groups.forEach((cause, group) -> {
-            if (cause.reason() != Reason.QUEUED || station == null || usesIt.test(station)) {
+            if (cause.reason() != Reason.QUEUED || station == null || usesIt.test(cause.stationRef(), station)) {
                 due.add(group.first().name());
             }
         });
@@ -245,8 +259,7 @@ final class StationQueue {
         byName.put(entry.name(), entry);
         if (entry.isRunning()) {
             running.put(entry.name(), entry);
-        } else if (entry.wantsToRun() && !entry.agent().hasReason(Reason.WAITING_FOR_BUDGET)) {
-            // An Agent that waits for a budget must not hold back a redelivery, which costs nothing.
+        } else if (entry.wantsToRun() && !entry.givesWay()) {
             waiting.add(entry);
         }
         if (entry.wantsToRun()) {

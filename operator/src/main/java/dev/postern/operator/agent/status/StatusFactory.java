@@ -57,14 +57,10 @@ public record StatusFactory(Clock clock) {
                 .startedAt(job == null ? before.startedAt() : job.getMetadata().getCreationTimestamp())
                 .podName(pod == null ? before.podName() : pod.name())
                 .repositoryId(clone.map(CloneReport::repositoryId).orElse(before.repositoryId()))
-                .branch(clone.map(CloneReport::head).orElse(before.branch()));
+                .branch(clone.map(CloneReport::head).orElse(before.branch()))
+                .station(annotation(Labels.STATION, job, pod).orElse(before.station()))
+                .recipe(annotation(Labels.RECIPE, job, pod).orElse(before.recipe()));
         boolean hasJob = status.jobName() != null;
-        status.station(
-                hasJob
-                        ? annotation(Labels.STATION, job, pod)
-                                .or(() -> Optional.ofNullable(before.station()))
-                                .orElse(agent.getSpec().stationRef())
-                        : null);
         switch (state) {
             case RunState.Waiting _ ->
                 status.phase(
@@ -72,12 +68,7 @@ public record StatusFactory(Clock clock) {
                                         ? AgentStatus.Phase.RUNNING
                                         : AgentStatus.Phase.PENDING)
                         .destination(destination(before, job, status.branch()));
-            case RunState.Ended ended ->
-                addResult(
-                        status,
-                        ended,
-                        agent,
-                        annotation(Labels.RECIPE, job, pod).orElse(null));
+            case RunState.Ended ended -> addResult(status, ended, agent);
         }
         return status.conditions(conditions(agent, status.phase(), state)).build();
     }
@@ -89,7 +80,7 @@ public record StatusFactory(Clock clock) {
                         .map(found -> found.getMetadata().getAnnotations().get(key));
     }
 
-    private void addResult(AgentStatusBuilder status, RunState.Ended ended, Agent agent, @Nullable String recipe) {
+    private void addResult(AgentStatusBuilder status, RunState.Ended ended, Agent agent) {
         boolean succeeded = ended.exitCode() == 0;
         status.phase(succeeded ? AgentStatus.Phase.SUCCEEDED : AgentStatus.Phase.FAILED)
                 .completedAt(Timestamps.format(clock.instant()))
@@ -102,7 +93,7 @@ public record StatusFactory(Clock clock) {
                 .network(network(ended.gateway().network()));
         if (ended.delivery() != null) {
             status.prUrl(ended.delivery().url())
-                    .delivery(delivery(ended.delivery(), agent, recipe))
+                    .delivery(delivery(ended.delivery(), agent, status.recipe()))
                     .rounds(ended.delivery().rounds())
                     .checks(ended.delivery().checks().stream()
                             .map(check -> new AgentStatus.Check(check.name(), check.passed(), check.seconds()))

@@ -169,8 +169,60 @@ class SharedStationTest {
     }
 
     @Test
-    void anAgentThatNamesTheStationIsToldToNameARecipe() {
+    void anAgentThatNamesTheStationIsToldToNameARecipeAndHoldsUpNoOthers() {
         assertThat(Manifests.message(create.agent("run", "pool"))).contains("is shared", "name a recipe");
+
+        start("a1");
+
+        assertThat(running()).containsExactly("a1 pool");
+    }
+
+    @Test
+    void anEditOfOneRecipeReachesItsQueuedAgentsBehindAnothers() {
+        start("a1", "a2", "b1", "b2");
+        cluster.resetCounts();
+
+        cluster.patch(AgentDefinition.class, "team-b", "spec: { disallowed_tools: [bash] }");
+
+        assertThat(cluster.reconciles("Agent/.*")).containsOnly("Agent/b1", "Agent/b2");
+        assertThat(cluster.get(Agent.class, "b2").reason()).contains(Reason.UNENFORCEABLE_SETTING);
+    }
+
+    @Test
+    void queuedAgentsFindTheirRecipesNewStationEvenIfTheCacheDoesNot() {
+        create.station("second", SHARED);
+        start("a1", "a2", "b1", "b2");
+        cluster.dropWatchEvents(AgentDefinition.class);
+        cluster.patch(AgentDefinition.class, "team-b", "spec: { stationRef: second }");
+
+        cluster.advance(Duration.ofMinutes(1));
+
+        assertThat(running()).containsExactly("a1 pool", "b1 second");
+    }
+
+    @Test
+    void thePolicyReplaceSpansTheRecipes() {
+        cluster.patch(Station.class, "pool", "spec: { concurrencyPolicy: Replace }");
+
+        start("a1", "b1");
+
+        assertThat(running()).containsExactly("b1 pool");
+        assertThat(cluster.get(Agent.class, "a1").reason()).contains(Reason.REPLACED);
+    }
+
+    @Test
+    void aRunCanBeContinuedAfterItsStationHasBecomeShared() {
+        create.recipe("team-c", "{}");
+        create.station("node", "agentDefRef: team-c");
+        create.agent("first", "node");
+        cancel("first");
+        cluster.patch(Station.class, "node", "spec: " + SHARED);
+        cluster.patch(AgentDefinition.class, "team-c", "spec: { stationRef: node }");
+
+        assertThat(Manifests.message(create.agent("wrong", "team-a", "continues: first")))
+                .endsWith("set stationRef to team-c");
+        create.agent("second", "team-c", "continues: first");
+        assertThat(running()).containsExactly("second node");
     }
 
     @Test
