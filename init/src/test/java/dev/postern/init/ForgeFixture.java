@@ -9,6 +9,7 @@ import dev.postern.kit.github.GitHubPulls;
 import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.protocol.message.CloneReport;
 import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.remote.RepoName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -120,6 +121,17 @@ public abstract class ForgeFixture<R extends RunFolders> {
         AtomicBoolean spent = new AtomicBoolean();
         github.intercept((request, next) ->
                 target.test(request) && !spent.getAndSet(true) ? fault.intercept(request, next) : next.handle(request));
+    }
+
+    /** Makes the run use the name acme/old, which redirects to acme/app. */
+    protected void useFormerName() {
+        github.intercept((request, next) -> request.uri().getPath().contains("acme/old")
+                ? Server.Response.redirect(
+                        request.method().equals("GET") ? 301 : 307,
+                        request.uri().toString().replace("acme/old", "acme/app"))
+                : next.handle(request));
+        run.url = github.cloneUrl("acme/old");
+        run.target = new RepoName("acme", "old");
     }
 
     protected void useFork() {

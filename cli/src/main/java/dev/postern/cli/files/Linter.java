@@ -161,9 +161,7 @@ public final class Linter {
         Optional<Station> named = catalog.station(catalog.stationNameFor(spec.stationRef()));
         String recipeName = catalog.recipeNameFor(spec.stationRef());
         if (named.filter(found -> found.getSpec().isShared()).isPresent()
-                && catalog.recipe(recipeName)
-                        .map(recipe -> recipe.getSpec().stationRef())
-                        .isEmpty()) {
+                && catalog.sharedStationNameOf(recipeName).isEmpty()) {
             add(manifest, manifest.problem("spec.stationRef", SharedStations.namedByAgentMessage(spec.stationRef())));
             return;
         }

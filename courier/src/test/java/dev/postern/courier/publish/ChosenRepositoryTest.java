@@ -6,7 +6,6 @@ import dev.postern.courier.CourierFixture;
 import dev.postern.kit.Server;
 import dev.postern.kit.github.GitHubPulls;
 import dev.postern.protocol.plan.Branches;
-import dev.postern.protocol.remote.RepoName;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -64,14 +63,16 @@ class ChosenRepositoryTest extends CourierFixture {
 
     @Test
     void aFormerNameOfAnAllowedRepositoryIsFollowed() throws IOException {
-        useFormerName("acme/*");
+        useFormerName();
+        run.allow = List.of("acme/*");
 
         assertThat(run.run(COMMIT).url()).endsWith("/acme/app/pull/1");
     }
 
     @Test
     void aFormerNameOfAnotherRepositoryIsRefusedBeforeTheClone() throws IOException {
-        useFormerName("acme/o*");
+        useFormerName();
+        run.allow = List.of("acme/o*");
 
         assertThat(run.init().reason()).contains("acme/old has moved to", "does not allow");
         assertThat(run.paths.workspace()).isEmptyDirectory();
@@ -93,20 +94,10 @@ class ChosenRepositoryTest extends CourierFixture {
 
     @Test
     void theSameHoldsForTheTargetOfAFork() throws IOException {
-        useFormerName("acme/o*");
+        useFormerName();
+        run.allow = List.of("acme/o*");
         useFork();
 
         assertThat(run.init().reason()).contains("acme/old has moved to acme/app");
-    }
-
-    private void useFormerName(String glob) {
-        github.intercept((request, next) -> request.uri().getPath().contains("acme/old")
-                ? Server.Response.redirect(
-                        request.method().equals("GET") ? 301 : 307,
-                        request.uri().toString().replace("acme/old", "acme/app"))
-                : next.handle(request));
-        run.url = github.cloneUrl("acme/old");
-        run.target = new RepoName("acme", "old");
-        run.allow = List.of(glob);
     }
 }

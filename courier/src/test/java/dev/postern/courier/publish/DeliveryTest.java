@@ -11,7 +11,6 @@ import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.remote.CredentialSource;
-import dev.postern.protocol.remote.RepoName;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -228,13 +227,7 @@ class DeliveryTest extends CourierFixture {
 
     @Test
     void deliversToARenamedRepository() throws IOException {
-        github.intercept((request, next) -> request.uri().getPath().contains("acme/old")
-                ? Server.Response.redirect(
-                        request.method().equals("GET") ? 301 : 307,
-                        request.uri().toString().replace("acme/old", "acme/app"))
-                : next.handle(request));
-        run.url = github.cloneUrl("acme/old");
-        run.target = new RepoName("acme", "old");
+        useFormerName();
 
         assertThat(run.run(COMMIT).url()).endsWith("/acme/app/pull/1");
     }

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** An Agent's {@code repo} and {@code targetRepo}, and the recipe's {@code allow}. */
 class RepoChoiceTest {
-    private static final String ALLOW = "[acme/web-*, '*/shared', acme/*it]";
+    private static final String ALLOW = "[acme/web-*, '*/common', acme/*it]";
 
     private static RunRequest request(String url, String allow, String agent) throws IOException {
         return Runs.mainJob(
@@ -44,7 +44,7 @@ class RepoChoiceTest {
     @CsvSource(delimiter = '|', textBlock = """
             https://git.example/forge/acme/app.git      | acme/web-shop | https://git.example/forge/acme/web-shop.git
             https://git.example/forge/acme/app/         | ACME/Web-Shop | https://git.example/forge/ACME/Web-Shop
-            https://git.example/forge/forge/forge       | other/shared  | https://git.example/forge/other/shared
+            https://git.example/forge/forge/forge       | other/common  | https://git.example/forge/other/common
             git@git.example:acme/app.git                | acme/web-shop | https://git.example/forge/acme/web-shop.git
             """)
     void anAllowedRepositoryIsClonedFromTheSameServerAndGetsThePullRequest(String own, String repo, String url)
@@ -62,7 +62,7 @@ class RepoChoiceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"acme/secret", "ACME/Secret", "acme-x/web-shop", "x-acme/web-shop", "acme/shared-x"})
+    @ValueSource(strings = {"acme/secret", "ACME/Secret", "acme-x/web-shop", "x-acme/web-shop", "acme/common-x"})
     void anotherRepositoryIsRefused(String repo) throws IOException {
         assertThat(problems(ALLOW, "repo: " + repo)).containsExactly("RepoNotAllowed repo");
         assertThat(problems(ALLOW, "targetRepo: " + repo)).containsExactly("RepoNotAllowed targetRepo");
@@ -74,23 +74,23 @@ class RepoChoiceTest {
                 "acme/web-x/../secret",
                 "acme/web-x/../../other/secret",
                 "acme/web-x/secret",
-                "acme/secret/x/shared",
-                "../shared",
+                "acme/secret/x/common",
+                "../common",
                 "acme/web-%2f..%2fsecret",
                 "acme/secret.git",
                 "acme/secret.GIT",
                 "acme/web-shop.wiki",
-                "acme/secret?x=/shared",
-                "acme/secret#/shared",
+                "acme/secret?x=/common",
+                "acme/secret#/common",
                 "acme/web-x\\..\\secret",
                 "acme/web-shop\n",
                 " acme/web-shop",
                 "acme/web-shop/",
                 "acme/web-\u017Fhop",
-                "//evil.example/shared",
-                "https://evil.example/shared",
-                "user@evil.example/shared",
-                "shared"
+                "//evil.example/common",
+                "https://evil.example/common",
+                "user@evil.example/common",
+                "common"
             })
     void noOtherSpellingIsAccepted(String repo) throws IOException {
         assertThat(problems(ALLOW, "repo: " + Yaml.quote(repo))).containsExactly("InvalidRepo repo");

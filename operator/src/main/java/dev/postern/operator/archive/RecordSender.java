@@ -2,8 +2,7 @@ package dev.postern.operator.archive;
 
 import dev.postern.client.ClusterCatalog;
 import dev.postern.common.RunFailure;
-import dev.postern.crds.station.Station;
-import dev.postern.operator.cache.InformerStore;
+import dev.postern.operator.cache.Caches;
 import dev.postern.protocol.archive.RunSubmission;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
@@ -38,7 +37,7 @@ final class RecordSender {
     private final PendingRecords pending;
     private final RecordCloser closer;
     private final ReaderAccounts readers;
-    private final InformerStore<Station> stations;
+    private final Caches caches;
     private final Clock clock;
 
     /** Each holds a whole log in memory. */
@@ -53,14 +52,14 @@ final class RecordSender {
             PendingRecords pending,
             RecordCloser closer,
             ReaderAccounts readers,
-            InformerStore<Station> stations,
+            Caches caches,
             Clock clock) {
         this.client = client;
         this.archive = archive;
         this.pending = pending;
         this.closer = closer;
         this.readers = readers;
-        this.stations = stations;
+        this.caches = caches;
         this.clock = clock;
     }
 
@@ -115,10 +114,8 @@ final class RecordSender {
         batch.stream().map(RunSnapshot::namespace).distinct().forEach(readers::ensureIn);
         return batch.stream()
                 .map(run -> {
-                    String station = run.agent().getSpec().stationRef();
-                    String recipe = stations.find(run.namespace(), station)
-                            .map(found -> found.getSpec().agentDefRef())
-                            .orElse(station);
+                    String recipe = caches.catalog(run.namespace())
+                            .recipeNameFor(run.agent().getSpec().stationRef());
                     return byNamespace
                             .computeIfAbsent(run.namespace(), namespace -> new Submissions(client, namespace))
                             .of(run, recipe, clock.instant());

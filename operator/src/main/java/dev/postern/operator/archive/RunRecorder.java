@@ -73,13 +73,7 @@ public final class RunRecorder implements RunArchive {
         this.readers = new ReaderAccounts(client, archive.serviceName());
         this.pullRequests = new PullRequestFollower(client, config, forges, caches.spawners(), archive);
         this.sender = new RecordSender(
-                client,
-                archive,
-                pending,
-                new RecordCloser(client, archive, caches.pods()),
-                readers,
-                caches.stations(),
-                clock);
+                client, archive, pending, new RecordCloser(client, archive, caches.pods()), readers, caches, clock);
         this.sending = Thread.ofVirtual().name("archive").unstarted(sender::run);
     }
 

@@ -34,9 +34,11 @@ public interface Catalog {
     default String stationNameFor(String stationRef) {
         return dedicatedStation(stationRef).isPresent()
                 ? stationRef
-                : recipe(stationRef)
-                        .map(recipe -> recipe.getSpec().stationRef())
-                        .orElse(stationRef);
+                : sharedStationNameOf(stationRef).orElse(stationRef);
+    }
+
+    default Optional<String> sharedStationNameOf(String recipe) {
+        return recipe(recipe).map(found -> found.getSpec().stationRef());
     }
 
     default String recipeNameOf(Agent agent) {
@@ -62,9 +64,7 @@ public interface Catalog {
         List<String> own = stationNamesOf(name);
         return own.isEmpty()
                         || dedicatedStation(name).isPresent()
-                        || recipe(name)
-                                .map(recipe -> recipe.getSpec().stationRef())
-                                .isPresent()
+                        || sharedStationNameOf(name).isPresent()
                 ? List.of(name)
                 : own;
     }

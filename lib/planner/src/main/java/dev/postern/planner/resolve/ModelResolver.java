@@ -1,11 +1,10 @@
 package dev.postern.planner.resolve;
 
+import static dev.postern.planner.problem.Problem.quoted;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.agents.AgentClis;
 import dev.postern.agents.spi.ModelChoice;
-import dev.postern.common.text.Json;
-import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
 import dev.postern.crds.definition.Recipe;
 import dev.postern.planner.field.ModelGlob;
@@ -57,8 +56,7 @@ final class ModelResolver {
             problems.add(
                     Reason.INVALID_MODEL,
                     field,
-                    "the model " + Json.write(Text.truncate(id, 100))
-                            + " is not a valid id: use at most 500 ASCII characters, without spaces");
+                    "the model " + quoted(id) + " is not a valid id: use at most 500 ASCII characters, without spaces");
         }
         return valid;
     }

@@ -1,11 +1,11 @@
 package dev.postern.planner.resolve;
 
+import static dev.postern.planner.problem.Problem.quoted;
+
 import dev.postern.common.RunFailure;
 import dev.postern.common.hosts.AddressScopes;
 import dev.postern.common.hosts.Destination;
 import dev.postern.common.hosts.HostRule;
-import dev.postern.common.text.Json;
-import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
 import dev.postern.crds.definition.Recipe;
 import dev.postern.forge.registry.ForgeKinds;
@@ -23,7 +23,6 @@ import java.util.stream.Stream;
 /** Works out which hosts a run may reach. */
 final class NetworkResolver {
     private static final String GROUP = "group:";
-    private static final int MAX_QUOTED_CHARS = 100;
 
     private final PodSettings.Egress chart;
     private final Problems problems;
@@ -91,10 +90,6 @@ final class NetworkResolver {
                 .address()
                 .map(address -> AddressScopes.of(List.of()).scopeOf(address) == AddressScopes.Scope.LOCAL)
                 .orElse(destination.host().equals("localhost"));
-    }
-
-    private static String quoted(String text) {
-        return Json.write(Text.truncate(text, MAX_QUOTED_CHARS));
     }
 
     private static List<HostRule> forges(List<InitPlan.Clone> repos) {

@@ -1,7 +1,8 @@
 package dev.postern.planner.resolve;
 
+import static dev.postern.planner.problem.Problem.quoted;
+
 import dev.postern.common.text.Globs;
-import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
 import dev.postern.crds.definition.Resources;
@@ -129,9 +130,5 @@ record RepoChoice(InitPlan.Clone own, List<String> allow, ForgeKind kind) {
         String suffix = ownUrl.endsWith(ownName + ".git") ? ".git" : "";
         URI url = URI.create(ownUrl.substring(0, ownUrl.lastIndexOf("/" + ownName)) + "/" + name + suffix);
         return new Remote(url, name, remote.credential());
-    }
-
-    private static String quoted(String text) {
-        return Json.write(Text.truncate(text, 100));
     }
 }

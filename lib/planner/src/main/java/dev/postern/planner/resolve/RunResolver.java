@@ -140,16 +140,14 @@ public final class RunResolver {
         DeliverySpec.PullRequest wanted = delivery.pullRequest();
         TextTemplate title = title(wanted);
         DeliverySettings settings = recipe.delivery();
-        if (settings == null) {
+        if (settings == null || problems.hasAt("targetRepo")) {
             return Optional.empty();
         }
         InitPlan.Clone repo = recipe.repos().getFirst();
         Remote remote = repo.remote();
         Optional<IssueContext.PullRequest> open =
                 Optional.ofNullable(request.issueContext().pullRequest());
-        return Optional.of(settings.apiUrl())
-                .filter(_ -> !problems.hasAt("targetRepo"))
-                .flatMap(apiUrl -> problems.attempt(() -> target(apiUrl)))
+        return problems.attempt(() -> target(settings.apiUrl()))
                 .map(target -> new ResolvedDelivery(
                         settings,
                         new Remote(remote.url(), requireNonNullElse(remote.name(), target.repo()), remote.credential()),
