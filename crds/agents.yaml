@@ -84,6 +84,10 @@ spec:
                   type: object
                 maxItems: 50
                 type: array
+              hold:
+                description: If true, the work is checked and kept, and nothing is
+                  pushed. An Agent that names this one in redeliver publishes it.
+                type: boolean
               message:
                 description: What to do now. It is added to the recipe's prompt.
                 type: string
@@ -147,7 +151,8 @@ spec:
                 ? has(oldSelf.message) && self.message == oldSelf.message : !has(oldSelf.message))
                 && (has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files
                 : !has(oldSelf.files)) && (has(self.repo) ? has(oldSelf.repo) && self.repo
-                == oldSelf.repo : !has(oldSelf.repo))'
+                == oldSelf.repo : !has(oldSelf.repo)) && (has(self.hold) && self.hold)
+                == (has(oldSelf.hold) && oldSelf.hold)'
             - message: cancel cannot be taken back
               rule: (has(self.cancel) && self.cancel) || !(has(oldSelf.cancel) &&
                 oldSelf.cancel)
@@ -223,8 +228,8 @@ spec:
                       or reviewer that could not be added.
                     type: string
                   status:
-                    description: 'The outcome of the delivery: opened, skipped or
-                      failed.'
+                    description: 'The outcome of the delivery: opened, held, skipped
+                      or failed.'
                     type: string
                   uncommittedFiles:
                     description: The number of files that the agent changed but did
@@ -437,6 +442,21 @@ spec:
               prUrl:
                 description: The URL of the pull request.
                 type: string
+              rateLimit:
+                description: The run's share of GitHub's rate limits. It is stored
+                  here so that a restarted operator still counts it.
+                properties:
+                  credential:
+                    description: An identifier that all runs with the same credential
+                      have in common.
+                    type: string
+                  writes:
+                    description: How many requests that create content the run is
+                      expected to make.
+                    type: integer
+                required:
+                - credential
+                type: object
               recipe:
                 description: The name of the recipe that the run uses.
                 type: string

@@ -22,4 +22,5 @@ data:
   resource.customizations.health.agents.re-cinq.com_AgentDefinition: *health
   resource.customizations.health.agents.re-cinq.com_Station: *health
   resource.customizations.health.agents.re-cinq.com_AgentSpawner: *health
+  resource.customizations.health.agents.re-cinq.com_AgentCampaign: *health
   resource.customizations.health.agents.re-cinq.com_AgentBudget: *health

@@ -50,6 +50,13 @@ groups:
         annotations:
           summary: The AgentBudget {{ $labels.budget }} in {{ $labels.run_namespace }} is used up, so runs wait.
 
+      - alert: PosternCampaignIsStalled
+        expr: postern_campaign_stalled == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The AgentCampaign {{ $labels.campaign }} in {{ $labels.run_namespace }} cannot go on until someone acts.
+
       - alert: PosternArchiveIsBehind
         expr: postern_archive_pending > 0
         for: 30m

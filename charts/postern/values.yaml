@@ -43,6 +43,16 @@ history:
   # An Agent that failed, or that has kept work, is kept for at least this long after its end.
   failedMinutes: 4320
 
+# What the runs that share one credential for GitHub may do together. A run that would exceed a limit waits before it starts.
+githubRateLimits:
+  # Set it to false for a GitHub Enterprise Server that has no rate limits.
+  enabled: true
+  # Requests that create content, such as a pull request or a label. GitHub allows 80 a minute and 500 an hour.
+  writesPerMinute: 70
+  writesPerHour: 450
+  # A run makes about ten requests in all, and GitHub allows 5,000 an hour.
+  runsPerHour: 400
+
 # The archive keeps a record of every run, with its logs and its kept work. Runs work without it.
 archive:
   # Helm leaves the archive out if it finds no storage: no default StorageClass, and nothing set under storage or postgresql.

@@ -48,7 +48,7 @@ spec:
                 type: string
               issues:
                 description: If set, the spawner creates an Agent for each labelled
-                  issue in the recipe's repository. It reads the issues with the recipe's
+                  issue in its repositories. It reads the issues with the recipe's
                   credential.
                 properties:
                   blockedLabel:
@@ -109,7 +109,7 @@ spec:
                   maxConcurrentRuns:
                     default: 1
                     description: The maximum number of issues that are worked on at
-                      the same time.
+                      the same time, in all repositories together.
                     maximum: 100.0
                     minimum: 1.0
                     type: integer
@@ -148,6 +148,40 @@ spec:
                   type: string
                 description: The parameters of each Agent that the spawner creates.
                 type: object
+              repos:
+                description: The repositories to serve, for the issues and for the
+                  schedule. The default is the recipe's repository. The allow of the
+                  recipe's first repository must permit them.
+                properties:
+                  exclude:
+                    description: Globs of the repositories to leave out, such as acme/legacy-*.
+                    items:
+                      type: string
+                    maxItems: 1000
+                    type: array
+                  names:
+                    description: Repositories, as owner/name. They come first, in
+                      this order.
+                    items:
+                      type: string
+                    maxItems: 5000
+                    type: array
+                  owner:
+                    description: An organization or a user. This selects all of its
+                      repositories that the credential can see, except for archived
+                      ones and mirrors.
+                    type: string
+                  topics:
+                    description: A repository of the owner is selected only if it
+                      has all of these topics.
+                    items:
+                      type: string
+                    maxItems: 20
+                    type: array
+                type: object
+                x-kubernetes-validations:
+                - message: set names, owner or both
+                  rule: has(self.names) || has(self.owner)
               schedule:
                 description: A cron schedule with five fields, in UTC. One Agent is
                   created at each scheduled time. After an outage, only the most recent
@@ -173,8 +207,9 @@ spec:
             description: What the spawner has started, and whether it is working.
             properties:
               commands:
-                description: How far the spawner has read the repository's comments
-                  for commands.
+                description: How far the spawner has read the comments for commands.
+                  With spec.repos, this holds for the repositories that status.repos
+                  does not list.
                 properties:
                   handled:
                     description: The ids of the later comments whose commands have
@@ -307,6 +342,133 @@ spec:
               observedGeneration:
                 description: The metadata.generation that this status describes.
                 type: integer
+              repos:
+                description: With spec.repos, the repositories in which the spawner
+                  has work in progress.
+                items:
+                  properties:
+                    commands:
+                      description: How far the spawner has read the repository's comments
+                        for commands.
+                      properties:
+                        handled:
+                          description: The ids of the later comments whose commands
+                            have been dealt with.
+                          items:
+                            type: string
+                          type: array
+                        since:
+                          description: Every command from before this time has been
+                            dealt with.
+                          type: string
+                      type: object
+                    id:
+                      description: The forge's id of the repository, which a rename
+                        does not change.
+                      type: string
+                    issues:
+                      description: The issues that are being worked on, or whose pull
+                        requests are watched.
+                      items:
+                        properties:
+                          branch:
+                            description: The branch that the first run pushed to.
+                              Follow-up runs add to it.
+                            type: string
+                          firstAgent:
+                            description: The name of the first Agent that was created
+                              for the issue.
+                            type: string
+                          handled:
+                            description: The failed checks, reviews and conflicts
+                              that have already been dealt with, and the commits that
+                              they refer to.
+                            items:
+                              type: string
+                            type: array
+                          labelledAt:
+                            description: The time of the label, of the first command,
+                              or of the latest /postern stop. Reviews from before
+                              this time are ignored.
+                            type: string
+                          number:
+                            description: The number of the issue.
+                            type: integer
+                          outOfRounds:
+                            description: If true, followUp.maxRounds has been reached,
+                              and reviews wait for a command.
+                            type: boolean
+                          paused:
+                            description: If true, no follow-up starts until a person
+                              gives a command or a review.
+                            type: boolean
+                          pending:
+                            description: The commands and reviews that wait for the
+                              next run.
+                            items:
+                              type: string
+                            type: array
+                          pullRequest:
+                            description: The number of the pull request, or 0 if there
+                              is none yet.
+                            type: integer
+                          renewedAt:
+                            description: The round from which followUp.maxRounds counts.
+                            type: integer
+                          round:
+                            description: The number of follow-up runs that have started.
+                            type: integer
+                          step:
+                            description: The step is Queued while the first run waits
+                              for its turn, Claiming until the issue has its working
+                              label, Working while an Agent runs, and Watching while
+                              the spawner waits for a command, or for feedback on
+                              the pull request.
+                            enum:
+                            - Claiming
+                            - Queued
+                            - Watching
+                            - Working
+                            type: string
+                          stopReason:
+                            description: Why the spawner is cancelling the present
+                              run.
+                            type: string
+                          taken:
+                            description: The commands and reviews that the present
+                              run works on.
+                            items:
+                              type: string
+                            type: array
+                          title:
+                            description: The issue's title at the time it was labelled.
+                            type: string
+                          workingLabel:
+                            description: The label that the spawner puts on the issue
+                              while a run is in progress.
+                            type: string
+                        type: object
+                      type: array
+                    repository:
+                      description: The repository, and the credential for it.
+                      properties:
+                        apiUrl:
+                          description: The URL of the forge's API.
+                          type: string
+                        appId:
+                          description: The ID of the GitHub App, if one is used.
+                          type: string
+                        name:
+                          description: The repository, as owner/name.
+                          type: string
+                        secretKey:
+                          description: The key of agent-secrets that holds the token
+                            or the GitHub App's private key. It is absent if a broker
+                            is used.
+                          type: string
+                      type: object
+                  type: object
+                type: array
               repository:
                 description: The repository of the issues in status.issues. It is
                   stored so that the spawner can still update those issues if the
@@ -325,6 +487,25 @@ spec:
                     description: The key of agent-secrets that holds the token or
                       the GitHub App's private key. It is absent if a broker is used.
                     type: string
+                type: object
+              selection:
+                description: With spec.repos, what the spawner knows of all selected
+                  repositories together.
+                properties:
+                  checksums:
+                    description: With issues.commands, a checksum of each selected
+                      repository's address. Spawners that share a repository find
+                      each other by it.
+                    type: string
+                  count:
+                    description: The number of selected repositories.
+                    type: integer
+                  problems:
+                    description: The first 20 repositories that the spawner cannot
+                      serve at present, each with the cause.
+                    items:
+                      type: string
+                    type: array
                 type: object
             type: object
         type: object

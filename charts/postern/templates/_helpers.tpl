@@ -62,6 +62,9 @@ webhooks: {{ .Values.webhook.enabled }}
 {{- if include "postern.hasArchive" . }}
 archive: { service: {{ .Release.Name }}-archive, tokenFile: /var/run/secrets/archive/token, waitMinutes: {{ int .Values.archive.waitMinutes }} }
 {{- end }}
+{{- if (.Values.githubRateLimits | default dict).enabled }}
+rateLimits: {{ omit .Values.githubRateLimits "enabled" | toJson }}
+{{- end }}
 outputBytes: {{ int .Values.run.outputBytes }}
 pods:
   image: {{ .Values.run.image | default (include "postern.image" (dict "root" . "name" "agent")) | quote }}

@@ -1,11 +1,18 @@
 {{- define "postern.operatorRules" -}}
 - apiGroups: [agents.re-cinq.com]
-  resources: [agents, agentdefinitions, stations, agentspawners, agentbudgets]
+  resources: [agents, agentdefinitions, stations, agentspawners, agentcampaigns, agentbudgets]
   verbs: [get, list, watch]
 - apiGroups: [agents.re-cinq.com]
   resources: [agents/status, agentdefinitions/status, stations/status, agentspawners/status, agentbudgets/status]
   verbs: [update]
-# Spawners create Agents, the concurrency policy Replace cancels them, and history limits delete them.
+# A campaign stores the state of each repository in its slices.
+- apiGroups: [agents.re-cinq.com]
+  resources: [agentcampaignslices]
+  verbs: [list, create, update]
+- apiGroups: [agents.re-cinq.com]
+  resources: [agentcampaigns/status]
+  verbs: [patch]
+# Spawners and campaigns create Agents, the concurrency policy Replace cancels them, and history limits delete them.
 - apiGroups: [agents.re-cinq.com]
   resources: [agents]
   verbs: [create, patch, delete]
@@ -16,7 +23,7 @@
 - apiGroups: [batch]
   resources: [jobs]
   verbs: [get, list, watch, create, delete]
-# The operator needs the forge's credential for spawners, and for runs whose pod was lost. It reads no other Secret.
+# The operator needs the forge's credential for spawners, campaigns and runs whose pod was lost. It reads no other Secret.
 - apiGroups: [""]
   resources: [secrets]
   resourceNames: [agent-secrets]
@@ -61,7 +68,7 @@
   resources: [agents]
   verbs: [get, list, watch, create, patch, delete]
 - apiGroups: [agents.re-cinq.com]
-  resources: [agentdefinitions, stations, agentspawners, agentbudgets]
+  resources: [agentdefinitions, stations, agentspawners, agentcampaigns, agentcampaignslices, agentbudgets]
   verbs: [get, list, watch]
 - apiGroups: [""]
   resources: [pods, pods/log, events]

@@ -72,6 +72,18 @@ tests:
           - exp_labels: { severity: warning, run_namespace: team, budget: all, percent: "100" }
             exp_annotations: { summary: "The AgentBudget all in team is used up, so runs wait." }
 
+  - name: only a campaign that stays stalled counts
+    interval: 1m
+    input_series:
+      - { series: 'postern_campaign_stalled{run_namespace="team", campaign="stopped"}', values: 1x10 }
+      - { series: 'postern_campaign_stalled{run_namespace="team", campaign="mended"}', values: 1x3 0x6 }
+    alert_rule_test:
+      - alertname: PosternCampaignIsStalled
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { severity: warning, run_namespace: team, campaign: stopped }
+            exp_annotations: { summary: The AgentCampaign stopped in team cannot go on until someone acts. }
+
   - name: only records that keep waiting count
     interval: 1m
     input_series:

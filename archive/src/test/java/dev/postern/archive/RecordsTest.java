@@ -108,6 +108,20 @@ class RecordsTest extends OnEachDatabase {
     }
 
     @Test
+    void aPullRequestCountsOnceForItsCampaignEvenIfItsRepositoryIsRenamed() throws IOException {
+        archive.end(ended(run("a", "first")).withCampaign("node").withPrUrl("https://forge.example/acme/old/pulls/1"));
+        archive.end(ended(run("a", "retry")).withCampaign("node").withPrUrl("https://forge.example/acme/new/pulls/1"));
+        archive.end(ended(run("a", "other"))
+                .withCampaign("node")
+                .withRepoId("8")
+                .withPrUrl("https://forge.example/acme/old/pulls/1"));
+        archive.end(run("a", "alone"));
+
+        assertThat(read(archive.reader("a"), "/costs?by=CAMPAIGN&campaign=node", CostRow[].class))
+                .containsExactly(new CostRow("node", 3, 0, 2, 0, 0));
+    }
+
+    @Test
     void anUploadThatBreaksOffLeavesTheEarlierWorkWhole() throws IOException {
         archive.submit(run("a", "fix"));
         byte[] bundle = randomBytes(3_000_000);

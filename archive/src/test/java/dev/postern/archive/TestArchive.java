@@ -151,6 +151,7 @@ public final class TestArchive implements ClusterFacts, AutoCloseable {
                 name,
                 "someone",
                 "fixer",
+                "",
                 "sonnet",
                 "https://forge.example/api/v1",
                 "acme/app",
@@ -190,7 +191,8 @@ public final class TestArchive implements ClusterFacts, AutoCloseable {
                                                                 podToken(run.uid() + "-" + container, container, null)),
                                                 Stream.of(moreTokens))
                                         .toList(),
-                                false)));
+                                false,
+                                run.reason().equals("WorkHeld"))));
     }
 
     public static RunTicket.Token podToken(String value, String container, String readsRun) {

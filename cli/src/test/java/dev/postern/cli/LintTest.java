@@ -48,7 +48,7 @@ class LintTest {
 
     @Test
     void theExamplesPass() {
-        assertThat(run("lint", "../examples")).isEqualTo(new PluginResult(0, "Objects checked: 12. Problems: 0.\n"));
+        assertThat(run("lint", "../examples")).isEqualTo(new PluginResult(0, "Objects checked: 14. Problems: 0.\n"));
     }
 
     @ParameterizedTest
@@ -62,6 +62,23 @@ class LintTest {
             throws IOException {
         PluginResult result =
                 run("lint", file(read("../examples/many-repositories.yaml").replace(right, wrong)));
+
+        assertThat(result.exitCode()).isOne();
+        assertThat(result.output()).containsOnlyOnce(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+     acme/legacy-*      | legacy-*                    | AgentCampaign/node-24: spec.repos.exclude[0]: "legacy-*" in exclude must be a glob for owner/name
+     'owner: acme,'     | 'names: [acme/a],'          | spec.repos.topics: topics choose among an owner's repositories
+     'owner: acme,'     | 'owner: a, names: [b/c],'   | spec.repos.names[0]: the recipe does not allow b/c
+     ', allow: ["acme/*"]' | ''                       | spec.repos: the recipe move-to-node works only on its own repository
+     '{ version: "24" }' | '{ versoin: "24" }'        | spec.parameters: the recipe's prompt has {version}
+     approval: Manual   | approval: manual            | spec.approval
+     canary: 1          | canaries: 1                 | spec.canaries: there is no such field
+     """)
+    void checksACampaign(String right, String wrong, String expected) throws IOException {
+        PluginResult result = run("lint", file(read("../examples/campaign.yaml").replace(right, wrong)));
 
         assertThat(result.exitCode()).isOne();
         assertThat(result.output()).containsOnlyOnce(expected);

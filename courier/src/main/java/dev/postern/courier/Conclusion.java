@@ -7,6 +7,7 @@ import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Text;
 import dev.postern.courier.bundle.KeptWorkPacker;
 import dev.postern.courier.description.RunResults;
+import dev.postern.courier.publish.ApprovedChange;
 import dev.postern.courier.publish.Publisher;
 import dev.postern.courier.publish.PushCancellation;
 import dev.postern.protocol.event.Event;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectId;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out the last round's verdict: it publishes the work or reports why not, and says what was kept. */
+/** Carries out the last round's verdict: it publishes or holds the work, or reports why not, and says what was kept. */
 record Conclusion(
         CourierPlan plan,
         Checkout checkout,
@@ -33,7 +34,7 @@ record Conclusion(
         boolean mayBeDraft = plan.verifier() != null && plan.verifier().draftOnFailure();
         Event.Delivery event = verdict instanceof Verdict.Approved approved
                         && (approved.failed().isEmpty() || mayBeDraft)
-                ? publish(result, approved, rounds, why)
+                ? publishOrHold(result, approved, rounds, why)
                 : failureOf(verdict, why);
         return (event.code() == Event.Delivery.Code.NO_NEW_COMMITS ? event : keeper.withKept(event))
                 .withUncommittedFiles(result.submission().uncommittedFiles());
@@ -47,6 +48,20 @@ record Conclusion(
             case Verdict.Approved approved ->
                 Event.Delivery.failed(Event.Delivery.Cause.CHECKS, joined(describe(approved.failed()), why));
         };
+    }
+
+    private Event.Delivery publishOrHold(AgentResult result, Verdict.Approved approved, int rounds, String why)
+            throws IOException {
+        if (!plan.hold()) {
+            return publish(result, approved, rounds, why);
+        }
+        keeper.hold(result);
+        ApprovedChange change = approved.change();
+        return withNotes(
+                Event.Delivery.held(
+                        change.change().withCommit(change.range().tip().name())),
+                approved,
+                why);
     }
 
     private Event.Delivery publish(AgentResult result, Verdict.Approved approved, int rounds, String why)
@@ -72,6 +87,10 @@ record Conclusion(
                         approved.change().range().tip().copy(),
                         ObjectId.fromString(event.change().commit()),
                         !plan.commits().signWithApp()));
+        return withNotes(event, approved, why);
+    }
+
+    private static Event.Delivery withNotes(Event.Delivery event, Verdict.Approved approved, String why) {
         String notes = joined(
                 approved.failed().isEmpty() ? null : joined("it is a draft, since " + describe(approved.failed()), why),
                 approved.note(),

@@ -85,7 +85,8 @@ final class Courier {
             event = Event.Delivery.lost(masker.apply(RunFailure.describe(e)));
         }
         if (event.kept() != null) {
-            event = event.withKept(exporter.handOver(requireNonNull(event.kept()), cancellation::isCancelled));
+            event = event.withKept(exporter.handOver(requireNonNull(event.kept()), cancellation::isCancelled))
+                    .failedIfHeldWorkIsIncomplete();
         }
         events.emitLast(event, paths.terminationMessage());
         if (cancellation.isCancelled() && event.holdsKeptWork()) {

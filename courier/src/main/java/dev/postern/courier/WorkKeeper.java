@@ -125,7 +125,15 @@ final class WorkKeeper {
         checkpoint = null;
         if (!result.work().lines().isEmpty()) {
             submitted = result.work();
-            undelivered = Optional.of(exporter.keepResult(packer(submitted), result));
+            undelivered = Optional.of(exporter.keepResult(packer(submitted), submitted, result.summary()));
+        }
+    }
+
+    /** Makes the line that has passed the checks the one that a redelivery publishes. */
+    void hold(AgentResult result) throws IOException {
+        FoundWork held = result.submission().toHold();
+        if (!held.equals(result.work())) {
+            undelivered = Optional.of(exporter.keepResult(packer(held), held, result.summary()));
         }
     }
 

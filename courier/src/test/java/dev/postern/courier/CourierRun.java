@@ -77,6 +77,7 @@ public final class CourierRun extends RunFolders {
     public Double costUsd;
     public AgentReply agentReply = AgentReply.NONE;
     public boolean foreign;
+    public boolean hold;
     public boolean commitChanges;
     public Policy policy = Policy.DEFAULT;
     public long resultTimeoutSeconds = 30;
@@ -314,6 +315,7 @@ public final class CourierRun extends RunFolders {
                         commits,
                         policy,
                         verifier,
+                        hold,
                         "sonnet",
                         network,
                         timeoutSeconds)));

@@ -15,17 +15,32 @@ public final class Labels {
     /** Names the spawner that created an Agent. */
     public static final String SPAWNER = Api.GROUP + "/spawner";
 
+    /** Names the campaign that an Agent or a slice belongs to. */
+    public static final String CAMPAIGN = Api.GROUP + "/campaign";
+
     /** A ConfigMap needs this label before an Agent's {@code files} may name it. */
     public static final String INPUT = Api.GROUP + "/input";
 
-    /** An Agent does not start while it has this annotation. */
+    /** An Agent does not start while it has this annotation. Its spawner or its campaign removes it. */
     public static final String HOLD_ANNOTATION = Api.GROUP + "/hold";
+
+    /** On an Agent with held work, this names the Agent that has published or replaced that work. */
+    public static final String HOLD_ENDED_BY_ANNOTATION = Api.GROUP + "/hold-ended-by";
+
+    /** On a redelivery, this is the only commit that it may deliver. */
+    public static final String APPROVED_COMMIT_ANNOTATION = Api.GROUP + "/approved-commit";
+
+    /** A campaign puts this on an Agent whose result it has stored. History deletes none of its Agents before that. */
+    public static final String RECORDED_ANNOTATION = Api.GROUP + "/recorded";
 
     /** On an Agent that the concurrency policy Replace has cancelled, this names the Agent that takes its place. */
     public static final String REPLACED_BY_ANNOTATION = Api.GROUP + "/replaced-by";
 
     /** On a Job, this holds the repository and branch that are copied to its Agent's status. */
     public static final String DESTINATION_ANNOTATION = Api.GROUP + "/destination";
+
+    /** On a Job, this holds what is copied to its Agent's {@code status.rateLimit}. */
+    public static final String RATE_LIMIT_ANNOTATION = Api.GROUP + "/rate-limit";
 
     /** On a Job, this holds what the archive needs to know of the run's pod. */
     public static final String ARCHIVE_ANNOTATION = Api.GROUP + "/archive";

@@ -17,6 +17,7 @@ public enum Reason {
     EARLIER_RUN_IN_PROGRESS("EarlierRunInProgress"),
     QUEUED("Queued"),
     WAITING_FOR_BUDGET("WaitingForBudget"),
+    WAITING_FOR_RATE_LIMIT("WaitingForRateLimit"),
     QUOTA_EXHAUSTED("QuotaExhausted"),
     QUOTA_MISMATCH("QuotaMismatch"),
     JOB_SUSPENDED("JobSuspended"),
@@ -39,6 +40,7 @@ public enum Reason {
     // An Agent has succeeded.
     PULL_REQUEST_OPENED("PullRequestOpened"),
     NO_NEW_COMMITS("NoNewCommits"),
+    WORK_HELD("WorkHeld"),
     COMPLETED("Completed"),
 
     // An Agent has failed after its Job was created.
@@ -96,6 +98,7 @@ public enum Reason {
     ARGUMENT_TOO_LONG("ArgumentTooLong"),
     INVALID_ARGUMENT("InvalidArgument"),
     NO_KEPT_WORK("NoKeptWork"),
+    OTHER_COMMIT("OtherCommit"),
     OTHER_RECIPE("OtherRecipe"),
     NO_EARLIER_RUN("NoEarlierRun"),
     INVALID_FILE("InvalidFile"),
@@ -127,6 +130,23 @@ public enum Reason {
     RATE_LIMITED("RateLimited"),
     FORGE_REFUSED("ForgeRefused"),
     FORGE_UNAVAILABLE("ForgeUnavailable"),
+
+    // The state of a campaign.
+    LISTING_REPOSITORIES("ListingRepositories"),
+    CANARY_RUNNING("CanaryRunning"),
+    IN_PROGRESS("InProgress"),
+    AWAITING_APPROVAL("AwaitingApproval"),
+    AWAITING_MERGE("AwaitingMerge"),
+    CANARY_FAILED("CanaryFailed"),
+    TOO_MANY_FAILURES("TooManyFailures"),
+    NOTHING_SELECTED("NothingSelected"),
+    PROGRESS_LOST("ProgressLost"),
+
+    // Why one repository of a campaign or a spawner gets no run, or has no result.
+    REPO_NOT_FOUND("RepoNotFound"),
+    REPO_READ_ONLY("RepoReadOnly"),
+    REPO_EMPTY("RepoEmpty"),
+    AGENT_DELETED("AgentDeleted"),
 
     // A spawner records these only as Events.
     LABEL_IGNORED("LabelIgnored"),

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.budget.AgentBudget;
+import dev.postern.crds.campaign.AgentCampaign;
+import dev.postern.crds.campaign.AgentCampaignSlice;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.Station;
@@ -23,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +33,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Generates the CRDs from the classes. It fails when the committed ones are stale, and {@code make golden} rewrites them. */
 class CrdGoldenTest {
+    private static final List<String> LAST_COLUMNS =
+            List.of("Pending", "Running", "Held", "Unchanged", "Failed", "Open", "Merged", "Closed", "Age");
+
     private static final class Corrections implements CRDPostProcessor {
         @Override
         public HasMetadata process(HasMetadata crd, String crdSpecVersion) {
@@ -38,19 +44,22 @@ class CrdGoldenTest {
             // The generator sorts columns by path, which would put Age first.
             version.getAdditionalPrinterColumns()
                     .sort(Comparator.comparing(CustomResourceColumnDefinition::getPriority)
-                            .thenComparing(column -> column.getName().equals("Age")));
+                            .thenComparingInt(column -> LAST_COLUMNS.indexOf(column.getName())));
             JSONSchemaProps spec =
                     version.getSchema().getOpenAPIV3Schema().getProperties().get("spec");
             bound(spec);
             if (crd.getMetadata().getName().equals(HasMetadata.getFullResourceName(Agent.class))) {
                 spec.getXKubernetesValidations().addFirst(ImmutabilityRule.of(spec));
             }
-            // Until the operator has looked, kstatus would take an object without status for a healthy one.
-            version.getSchema()
-                    .getOpenAPIV3Schema()
-                    .getProperties()
-                    .get("status")
-                    .setDefault(Yaml.parse("observedGeneration: -1"));
+            Map<String, JSONSchemaProps> fields =
+                    version.getSchema().getOpenAPIV3Schema().getProperties();
+            if (crd.getMetadata().getName().equals(HasMetadata.getFullResourceName(AgentCampaignSlice.class))) {
+                fields.remove("status");
+                version.setSubresources(null);
+            } else {
+                // Until the operator has looked, kstatus would take an object without status for a healthy one.
+                fields.get("status").setDefault(Yaml.parse("observedGeneration: -1"));
+            }
             return crd;
         }
 
@@ -71,7 +80,8 @@ class CrdGoldenTest {
     @AfterAll
     static void theReferenceIsCurrent() throws IOException {
         List<JsonNode> crds = new ArrayList<>();
-        for (String plural : List.of("agentdefinitions", "stations", "agents", "agentspawners", "agentbudgets")) {
+        for (String plural :
+                List.of("agentdefinitions", "stations", "agents", "agentspawners", "agentcampaigns", "agentbudgets")) {
             crds.add(Yaml.parse(Files.readString(Path.of(plural + ".yaml"))));
         }
         String page = Reference.page(crds);
@@ -81,7 +91,16 @@ class CrdGoldenTest {
     }
 
     @ParameterizedTest
-    @ValueSource(classes = {Agent.class, AgentDefinition.class, Station.class, AgentSpawner.class, AgentBudget.class})
+    @ValueSource(
+            classes = {
+                Agent.class,
+                AgentDefinition.class,
+                Station.class,
+                AgentSpawner.class,
+                AgentCampaign.class,
+                AgentCampaignSlice.class,
+                AgentBudget.class
+            })
     void committedCrdsAreCurrent(Class<? extends HasMetadata> kind, @TempDir Path output) throws IOException {
         new CRDGenerator()
                 .customResourceClasses(List.of(kind))

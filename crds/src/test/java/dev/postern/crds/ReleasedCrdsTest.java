@@ -25,8 +25,9 @@ class ReleasedCrdsTest {
                     "self.stationRef == oldSelf.stationRef"
                             + unchanged("parameters", "taskId", "branch", "targetRepo", "model", "redeliver")
                             + " && (has(self.continueBranch) && self.continueBranch) == (has(oldSelf.continueBranch) && oldSelf.continueBranch)"
-                            + unchanged("continues", "message", "files", "repo")),
-            "The rule only adds continues, message, files and repo, which no released Agent has."));
+                            + unchanged("continues", "message", "files", "repo")
+                            + " && (has(self.hold) && self.hold) == (has(oldSelf.hold) && oldSelf.hold)"),
+            "The rule only adds continues, message, files, repo and hold, which no released Agent has."));
 
     private record Reviewed(Change change, String reason) {}
 

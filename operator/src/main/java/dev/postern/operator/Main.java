@@ -7,6 +7,7 @@ import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
 import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.common.net.JdkNetworking;
+import dev.postern.operator.ratelimit.RateLimitQueue;
 import dev.postern.operator.webhook.WakeRelay;
 import dev.postern.operator.webhook.WebhookHandler;
 import dev.postern.operator.webhook.WebhookSecrets;
@@ -65,6 +66,7 @@ public final class Main {
                 .build();
         PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         ForgeAccess forges = new ForgeAccess(client, config.pods().network());
+        RateLimitQueue rateLimits = new RateLimitQueue(config.rateLimits(), Clock.systemUTC());
         List<Optional<String>> namespaces = config.watched().isEmpty()
                 ? List.of(Optional.empty())
                 : config.watched().stream().map(Optional::of).toList();
@@ -94,6 +96,7 @@ public final class Main {
                             client,
                             config,
                             forges,
+                            rateLimits,
                             namespace,
                             meters,
                             Clock.systemUTC(),

@@ -3,6 +3,7 @@ package dev.postern.operator;
 import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.operator.agent.AgentReconciler;
 import dev.postern.operator.agent.history.HistoryCleaner;
 import dev.postern.operator.agent.status.RunMetrics;
@@ -12,7 +13,9 @@ import dev.postern.operator.budget.BudgetLedger;
 import dev.postern.operator.budget.BudgetReconciler;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.InformerStore;
+import dev.postern.operator.campaign.CampaignReconciler;
 import dev.postern.operator.definition.AgentDefinitionReconciler;
+import dev.postern.operator.ratelimit.RateLimitQueue;
 import dev.postern.operator.spawner.SpawnerReconciler;
 import dev.postern.operator.station.StationReconciler;
 import dev.postern.planner.Planner;
@@ -42,6 +45,7 @@ final class NamespaceControllers {
     private final Optional<String> namespace;
     private final Caches caches;
     private final SpawnerReconciler spawnerReconciler;
+    private final CampaignReconciler campaignReconciler;
     private final RunArchive archive;
     private final HistoryCleaner history;
     private final ScheduledExecutorService maintenance = Executors.newScheduledThreadPool(3);
@@ -52,6 +56,7 @@ final class NamespaceControllers {
             KubernetesClient client,
             OperatorConfig config,
             ForgeAccess forges,
+            RateLimitQueue rateLimits,
             Optional<String> namespace,
             MeterRegistry meters,
             Clock clock,
@@ -59,7 +64,7 @@ final class NamespaceControllers {
         this.namespace = namespace;
         caches = new Caches(client, namespace);
         operator = new Operator(settings -> sdkSettings.accept(settings.withKubernetesClient(client)
-                .withResourceCloner(clonerExceptForAgents(client))
+                .withResourceCloner(clonerExceptForReadOnlyKinds(client))
                 .withCloseClientOnStop(false)
                 .withCacheSyncTimeout(Duration.ofMinutes(10))
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5))));
@@ -67,11 +72,14 @@ final class NamespaceControllers {
         archive = RunRecorder.of(client, config, forges, caches, namespace, meters, clock);
         BudgetLedger ledger = new BudgetLedger(client, caches, clock);
         register(
-                new AgentReconciler(client, config, forges, caches, ledger, archive, new RunMetrics(meters), clock),
+                new AgentReconciler(
+                        client, config, forges, caches, ledger, rateLimits, archive, new RunMetrics(meters), clock),
                 caches.agents());
         register(new BudgetReconciler(client, ledger, caches, meters, clock), caches.budgets());
         spawnerReconciler = new SpawnerReconciler(client, config, forges, caches, clock, SpawnerTriggers.ALL);
         register(spawnerReconciler, spawnerReconciler.spawners());
+        campaignReconciler = new CampaignReconciler(client, config, forges, caches, meters, clock);
+        register(campaignReconciler, caches.campaigns());
         register(new AgentDefinitionReconciler(planner, config.defaultStation(), clock), caches.recipes());
         register(new StationReconciler(planner, clock), caches.stations());
         history = new HistoryCleaner(client, config, caches, archive, clock);
@@ -79,13 +87,13 @@ final class NamespaceControllers {
 
     /**
      * The framework copies a resource through JSON for each reconcile, which would be a fifth of the operator's work.
-     * Nothing modifies an Agent, so its reconciler gets the cached object.
+     * Nothing modifies an Agent or a campaign, so their reconcilers get the cached object.
      */
-    private static Cloner clonerExceptForAgents(KubernetesClient client) {
+    private static Cloner clonerExceptForReadOnlyKinds(KubernetesClient client) {
         return new Cloner() {
             @Override
             public <R extends HasMetadata> R clone(R resource) {
-                return resource instanceof Agent
+                return resource instanceof Agent || resource instanceof AgentCampaign
                         ? resource
                         : client.getKubernetesSerialization().clone(resource);
             }
@@ -107,6 +115,7 @@ final class NamespaceControllers {
             throw e;
         }
         started = true;
+        campaignReconciler.start();
         archive.start();
         repeat(this::maintainArchive);
         repeat(this::deleteExpiredAgents);

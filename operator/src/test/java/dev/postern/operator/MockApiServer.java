@@ -44,7 +44,13 @@ import java.util.stream.Stream;
  */
 final class MockApiServer extends KubernetesCrudDispatcher {
     private static final Map<String, JsonNode> CRDS_BY_KIND = Stream.of(
-                    "agents", "agentdefinitions", "stations", "agentspawners", "agentbudgets")
+                    "agents",
+                    "agentdefinitions",
+                    "stations",
+                    "agentspawners",
+                    "agentcampaigns",
+                    "agentcampaignslices",
+                    "agentbudgets")
             .map(MockApiServer::readCrd)
             .collect(toMap(crd -> crd.at("/spec/names/kind").asText(), crd -> crd));
 

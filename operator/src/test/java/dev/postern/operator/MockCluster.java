@@ -8,6 +8,7 @@ import dev.postern.client.OperatorConfig;
 import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.kit.ChartDefaults;
 import dev.postern.kit.Yaml;
+import dev.postern.operator.ratelimit.RateLimitQueue;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
@@ -130,6 +131,7 @@ public final class MockCluster implements AutoCloseable {
                 operatorClient,
                 config,
                 new ForgeAccess(operatorClient, config.pods().network()),
+                new RateLimitQueue(config.rateLimits(), clock),
                 Optional.empty(),
                 meters,
                 clock,
@@ -180,6 +182,14 @@ public final class MockCluster implements AutoCloseable {
     public void advance(Duration duration) {
         scheduler.advance(duration);
         awaitIdle();
+    }
+
+    /** Waits until a reconcile has asked to be repeated within this time, which a spawner's does after its poll, and moves the clock that far. */
+    public void advanceToTimerWithin(Duration limit) {
+        advance(poll().until(
+                        scheduler::untilNextTimer,
+                        next -> next.filter(wait -> wait.compareTo(limit) <= 0).isPresent())
+                .orElseThrow());
     }
 
     /** @param yaml the object without its kind, name and namespace */

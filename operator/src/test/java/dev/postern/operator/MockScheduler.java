@@ -9,8 +9,10 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -68,6 +70,10 @@ final class MockScheduler implements Metrics, InstantSource {
     void advance(Duration duration) {
         now = now.plus(duration);
         fireDueTimers();
+    }
+
+    synchronized Optional<Duration> untilNextTimer() {
+        return timers.values().stream().min(Comparator.naturalOrder()).map(time -> Duration.between(now, time));
     }
 
     synchronized void dropTimers() {

@@ -23,8 +23,8 @@ record OperatorRoutes(
         Callers callers, ClusterFacts cluster, RunWriter runs, PartStore parts, PullRequestStore pullRequests) {
     private static final String PATH = ArchiveHttp.API + "/operator";
 
-    /** This spares the forge's quota. */
-    private static final int PULL_REQUESTS_AT_ONCE = 10;
+    /** GitHub answers for this many in one request. */
+    private static final int PULL_REQUESTS_AT_ONCE = 100;
 
     void addTo(RoutesConfig routes) {
         routes.post(PATH + "/runs", forOperator(this::store));
@@ -33,6 +33,8 @@ record OperatorRoutes(
                 forOperator(request ->
                         Bodies.send(request, runs.closedAmong(List.of(Bodies.json(request, String[].class))))));
         routes.get(PATH + "/not-closed", forOperator(request -> Bodies.send(request, runs.notClosed())));
+        routes.get(PATH + "/held", forOperator(request -> Bodies.send(request, runs.held())));
+        routes.post(PATH + "/runs/{uid}/end-hold", forOperator(request -> runs.endHold(request.pathParam("uid"))));
         routes.post(
                 PATH + "/runs/{uid}/logs/{name}",
                 forOperator(request -> parts.replace(

@@ -74,6 +74,7 @@ record ReaderRoutes(Callers callers, Database database, PartStore parts) {
         return new RunFilter(
                 request.queryParam("repo"),
                 request.queryParam("recipe"),
+                request.queryParam("campaign"),
                 Json.MAPPER.convertValue(request.queryParam("outcome"), RunSummary.Outcome.class),
                 request.queryParam("since"),
                 request.queryParam("until"));

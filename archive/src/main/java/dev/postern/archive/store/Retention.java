@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 
 /**
  * Removes the records that are too old. If the rest is too large, it removes the oldest logs, then the oldest kept work, and only then
- * whole records, which are small and hold the costs. It leaves the runs in progress alone.
+ * whole records, which are small and hold the costs. It leaves the runs in progress alone, and held work with its record.
  */
 public record Retention(Database database, Duration maxAge, long maxBytes, InstantSource clock) {
     /** A run's row and its entries in the indexes. */
@@ -59,7 +59,7 @@ public record Retention(Database database, Duration maxAge, long maxBytes, Insta
 
     private List<Entry> oldestRuns(long before) {
         return entries(
-                "SELECT uid, name, bytes + ? AS bytes FROM run WHERE created_at < ? AND closed = 1 ORDER BY created_at LIMIT ?",
+                "SELECT uid, name, bytes + ? AS bytes FROM run WHERE created_at < ? AND closed = 1 AND held = 0 ORDER BY created_at LIMIT ?",
                 ROW_BYTES,
                 before,
                 BATCH);
@@ -68,8 +68,9 @@ public record Retention(Database database, Duration maxAge, long maxBytes, Insta
     /** @param comparison of the part's name with that of kept work */
     private List<Entry> oldestParts(String comparison) {
         return entries(
-                "SELECT uid, part.name, part.bytes FROM part JOIN run ON uid = run_uid WHERE closed = 1 AND part.name "
+                "SELECT uid, part.name, part.bytes FROM part JOIN run ON uid = run_uid WHERE closed = 1 AND (held = 0 OR part.name <> ?) AND part.name "
                         + comparison + " ? ORDER BY part.created_at LIMIT ?",
+                RunRecord.Part.WORK,
                 RunRecord.Part.WORK,
                 BATCH);
     }

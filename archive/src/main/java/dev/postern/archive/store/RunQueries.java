@@ -24,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the records of one namespace. No query here can return those of another. */
 public record RunQueries(Database database, String namespaceUid) {
+    /** Tells pull requests apart by their repository's id and their number, since a rename changes the address. */
+    public static final String PULL_REQUEST =
+            "CASE WHEN repo_id = '' THEN pr_url ELSE forge || ' ' || repo_id || ' ' || replace(pr_url, rtrim(pr_url, '0123456789'), '') END";
+
     /** @param after a page's {@code next}; null for the first page */
     public RunPage list(RunFilter filter, @Nullable String after, int limit) {
         List<RunSummary> runs = database.read(handle -> {
@@ -50,11 +54,12 @@ public record RunQueries(Database database, String namespaceUid) {
 
     public List<CostRow> costs(RunFilter filter, CostRow.Grouping grouping) {
         return database.read(handle -> filtered(handle, """
-          SELECT <key> AS name, COUNT(*) AS runs, SUM(cost_usd) AS cost, COUNT(DISTINCT repo_id || pr_url) AS pull_requests,
-                 COUNT(DISTINCT CASE WHEN pr_state = 'Merged' THEN repo_id || pr_url END) AS merged,
-                 COUNT(DISTINCT CASE WHEN pr_state = 'Closed' THEN repo_id || pr_url END) AS closed
+          SELECT <key> AS name, COUNT(*) AS runs, SUM(cost_usd) AS cost, COUNT(DISTINCT <pull_request>) AS pull_requests,
+                 COUNT(DISTINCT CASE WHEN pr_state = 'Merged' THEN <pull_request> END) AS merged,
+                 COUNT(DISTINCT CASE WHEN pr_state = 'Closed' THEN <pull_request> END) AS closed
           FROM run WHERE %s GROUP BY <key>
           """, filter)
+                .define("pull_request", PULL_REQUEST)
                 .define("key", grouping.name().toLowerCase(Locale.ROOT))
                 .map((row, _) -> new CostRow(
                         row.getString("name"),
@@ -72,6 +77,8 @@ public record RunQueries(Database database, String namespaceUid) {
         Optional.ofNullable(filter.repo())
                 .ifPresent(repo -> conditions.put("repo =", Text.visible(repo).toLowerCase(Locale.ROOT)));
         Optional.ofNullable(filter.recipe()).ifPresent(recipe -> conditions.put("recipe =", Text.visible(recipe)));
+        Optional.ofNullable(filter.campaign())
+                .ifPresent(campaign -> conditions.put("campaign =", Text.visible(campaign)));
         Optional.ofNullable(filter.outcome())
                 .ifPresent(outcome -> conditions.put("outcome =", RunRows.nameOf(outcome)));
         Optional.ofNullable(filter.since()).ifPresent(time -> conditions.put("created_at >=", RunRows.seconds(time)));

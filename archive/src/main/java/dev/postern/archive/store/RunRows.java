@@ -40,6 +40,7 @@ final class RunRows {
                         "reason",
                         run.reason())
                 .forEach((name, text) -> columns.put(name, Text.truncate(Text.visible(text), 600)));
+        columns.put("campaign", Text.visible(run.campaign()));
         columns.put("outcome", nameOf(run.outcome()));
         columns.put("created_at", seconds(run.createdAt()));
         columns.put("cost_usd", run.costUsd());
@@ -53,6 +54,7 @@ final class RunRows {
                 .name(row.getString("name"))
                 .startedBy(row.getString("started_by"))
                 .recipe(row.getString("recipe"))
+                .campaign(row.getString("campaign"))
                 .model(row.getString("model"))
                 .forge(row.getString("forge"))
                 .repo(row.getString("repo"))

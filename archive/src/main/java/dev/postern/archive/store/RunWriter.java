@@ -22,15 +22,15 @@ public record RunWriter(Database database, InstantSource clock) {
     static final Duration FIRST_PULL_REQUEST_CHECK = Duration.ofMinutes(1);
 
     private static final String UPSERT = """
-         INSERT INTO run (uid, namespace_uid, namespace, name, started_by, recipe, model, forge, repo, repo_id, outcome, reason,
-                          created_at, ended_at, cost_usd, pr_url, pr_state, pr_check_at)
-         VALUES (:uid, :namespace_uid, :namespace, :name, :started_by, :recipe, :model, :forge, :repo, :repo_id, :outcome, :reason,
-                 :created_at, :ended_at, :cost_usd, :pr_url, :pr_state, :pr_check_at)
+         INSERT INTO run (uid, namespace_uid, namespace, name, started_by, recipe, campaign, model, forge, repo, repo_id, outcome, reason,
+                          created_at, ended_at, cost_usd, pr_url, pr_state, pr_check_at, held)
+         VALUES (:uid, :namespace_uid, :namespace, :name, :started_by, :recipe, :campaign, :model, :forge, :repo, :repo_id, :outcome, :reason,
+                 :created_at, :ended_at, :cost_usd, :pr_url, :pr_state, :pr_check_at, :held)
          ON CONFLICT (uid) DO UPDATE SET
              model = COALESCE(NULLIF(run.model, ''), excluded.model), forge = COALESCE(NULLIF(run.forge, ''), excluded.forge),
              repo = COALESCE(NULLIF(run.repo, ''), excluded.repo), repo_id = COALESCE(NULLIF(run.repo_id, ''), excluded.repo_id),
              outcome = excluded.outcome, reason = excluded.reason, ended_at = excluded.ended_at, cost_usd = excluded.cost_usd,
-             pr_url = excluded.pr_url, pr_state = excluded.pr_state, pr_check_at = excluded.pr_check_at
+             pr_url = excluded.pr_url, pr_state = excluded.pr_state, pr_check_at = excluded.pr_check_at, held = excluded.held
          WHERE run.outcome = 'Running'
          """;
 
@@ -52,6 +52,7 @@ public record RunWriter(Database database, InstantSource clock) {
                 .bind("namespace_uid", arrival.namespaceUid())
                 .bind("ended_at", run.endedAt() == null ? null : (Long) RunRows.seconds(run.endedAt()))
                 .bind("pr_url", run.prUrl())
+                .bind("held", submission.held() ? 1 : 0)
                 .bind("pr_state", hasPullRequest ? RunRows.nameOf(RunSummary.PullRequestState.OPEN) : null)
                 .bind("pr_check_at", hasPullRequest ? (Long) secondsAfter(FIRST_PULL_REQUEST_CHECK) : null)
                 .execute();
@@ -160,6 +161,16 @@ public record RunWriter(Database database, InstantSource clock) {
         return database.read(handle -> handle.createQuery("SELECT * FROM run WHERE closed = 0")
                 .map(RunRows::summary)
                 .list());
+    }
+
+    public List<RunSummary> held() {
+        return database.read(handle -> handle.createQuery("SELECT * FROM run WHERE held = 1")
+                .map(RunRows::summary)
+                .list());
+    }
+
+    public void endHold(String uid) {
+        database.write(handle -> handle.execute("UPDATE run SET held = 0 WHERE uid = ?", uid));
     }
 
     /** After a restore into another cluster, gives the records of a namespace's name to the namespace that now has it. */

@@ -25,6 +25,9 @@ public final class FilterOptions {
     @CommandLine.Option(names = "--recipe", paramLabel = "NAME", description = "Only the runs of this recipe.")
     private @Nullable String recipe;
 
+    @CommandLine.Option(names = "--campaign", paramLabel = "NAME", description = "Only the runs of this campaign.")
+    private @Nullable String campaign;
+
     @CommandLine.Option(
             names = "--outcome",
             paramLabel = "running|succeeded|failed|deleted",
@@ -55,6 +58,7 @@ public final class FilterOptions {
             return new RunFilter(
                     repo,
                     recipe,
+                    campaign,
                     outcome,
                     since == null ? null : time("--since", since, now),
                     until == null ? null : time("--until", until, now));
@@ -79,6 +83,7 @@ public final class FilterOptions {
                 : new RunFilter(
                         repo,
                         recipe,
+                        campaign,
                         outcome,
                         start(YearMonth.from(last.atZone(ZoneOffset.UTC)).atDay(1)),
                         filter.until());
@@ -88,6 +93,7 @@ public final class FilterOptions {
         return new RunFilter(
                 repo,
                 recipe,
+                campaign,
                 outcome,
                 start(selected.atDay(1)),
                 start(selected.plusMonths(1).atDay(1)));

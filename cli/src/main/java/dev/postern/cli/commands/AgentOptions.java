@@ -73,6 +73,11 @@ final class AgentOptions {
     private boolean continueBranch;
 
     @CommandLine.Option(
+            names = "--hold",
+            description = "Check the work and keep it, but push nothing. redeliver publishes it.")
+    private boolean hold;
+
+    @CommandLine.Option(
             names = "--file",
             paramLabel = "[NAME=]PATH",
             description = "Give the agent a file, as /workspace/inputs/NAME. The default name is the file's own.")
@@ -109,6 +114,9 @@ final class AgentOptions {
         Optional.ofNullable(model).ifPresent(spec::model);
         if (continueBranch) {
             spec.continueBranch(true);
+        }
+        if (hold) {
+            spec.hold(true);
         }
         return spec.build();
     }

@@ -1,5 +1,6 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.base.Subcommand;
 import dev.postern.cli.output.ErrorMessages;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;

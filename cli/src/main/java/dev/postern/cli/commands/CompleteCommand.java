@@ -2,14 +2,17 @@ package dev.postern.cli.commands;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.postern.cli.base.ClusterConnection;
+import dev.postern.cli.base.Subcommand;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.definition.AgentDefinition;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -24,6 +27,9 @@ final class CompleteCommand extends Subcommand {
     private static final String WITH_FILES = ":0";
 
     private static final String WITHOUT_FILES = ":4";
+
+    private static final Map<String, Class<? extends HasMetadata>> KINDS =
+            Map.of("AGENT", Agent.class, "RECIPE", AgentDefinition.class, "CAMPAIGN", AgentCampaign.class);
 
     @CommandLine.Parameters
     private List<String> words = new ArrayList<>();
@@ -44,17 +50,18 @@ final class CompleteCommand extends Subcommand {
 
     private Completion complete(List<String> earlierWords, String prefix) {
         CommandSpec root = requireNonNull(spec).root();
-        Optional<CommandSpec> command = earlierWords.stream()
-                .flatMap(word -> Stream.ofNullable(root.subcommands().get(word)))
-                .map(CommandLine::getCommandSpec)
-                .findFirst();
-        Map<String, OptionSpec> flags = command.orElse(root).optionsMap();
+        CommandSpec command = root;
+        for (String word : earlierWords) {
+            CommandLine below = command.subcommands().get(word);
+            command = below == null ? command : below.getCommandSpec();
+        }
+        Map<String, OptionSpec> flags = command.optionsMap();
         OptionSpec previousFlag = earlierWords.isEmpty() ? null : flags.get(earlierWords.getLast());
         if (previousFlag != null && previousFlag.arity().max() > 0) {
             return completeFlagValue(previousFlag.paramLabel());
         }
-        String argumentLabel = command.flatMap(
-                        it -> it.positionalParameters().stream().findFirst())
+        String argumentLabel = command.positionalParameters().stream()
+                .findFirst()
                 .map(ArgSpec::paramLabel)
                 .orElse("");
         boolean withFiles = argumentLabel.matches(".*(FILE|DIRECTORY)");
@@ -62,9 +69,9 @@ final class CompleteCommand extends Subcommand {
             return new Completion(flags.keySet().stream(), withFiles);
         }
         return new Completion(
-                command.isPresent()
+                command.subcommands().isEmpty()
                         ? objectNames(argumentLabel)
-                        : root.subcommands().keySet().stream().filter(name -> !name.startsWith("_")),
+                        : command.subcommands().keySet().stream().filter(name -> !name.startsWith("_")),
                 withFiles);
     }
 
@@ -75,7 +82,8 @@ final class CompleteCommand extends Subcommand {
     }
 
     private Stream<String> objectNames(String argumentLabel) {
-        if (!argumentLabel.matches("AGENT|RECIPE.*")) {
+        Class<? extends HasMetadata> kind = KINDS.get(argumentLabel.replaceFirst("\\|.*", ""));
+        if (kind == null) {
             return Stream.empty();
         }
         ClusterConnection typedConnection = new ClusterConnection();
@@ -84,9 +92,7 @@ final class CompleteCommand extends Subcommand {
                     .setUnmatchedArgumentsAllowed(true)
                     .setExpandAtFiles(false)
                     .parseArgs(words.toArray(String[]::new));
-            return typedConnection
-                    .namesOf(argumentLabel.equals("AGENT") ? Agent.class : AgentDefinition.class)
-                    .stream();
+            return typedConnection.namesOf(kind).stream();
         } catch (RunFailure | KubernetesClientException | CommandLine.ParameterException _) {
             // A shell cannot show an error during completion.
             return Stream.empty();

@@ -1,5 +1,6 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.base.ClusterConnection;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Labels;
 import dev.postern.crds.agent.Agent;
@@ -39,8 +40,11 @@ final class ContinueCommand extends CreateAgentCommand {
                             "warning: the AgentSpawner " + spawner
                                     + " will not know of this run, and may start another on the same branch. A /postern comment avoids that.");
         }
-        return newAgent(options.applyTo(AgentSpec.of(cluster().catalog().stationRefAfter(earlier))
+        Agent agent = newAgent(options.applyTo(AgentSpec.of(cluster().catalog().stationRefAfter(earlier))
                 .withContinues(ClusterConnection.nameIn(earlierName))
-                .withMessage(message)));
+                .withMessage(message)
+                .withHold(earlier.getSpec().hold())));
+        AgentSource.Campaign.inherit(earlier, agent);
+        return agent;
     }
 }

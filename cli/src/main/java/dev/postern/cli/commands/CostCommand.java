@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.cli.archive.AllNamespaces;
 import dev.postern.cli.archive.FilterOptions;
+import dev.postern.cli.base.Subcommand;
 import dev.postern.cli.output.CostReport;
 import dev.postern.cli.output.Terminal;
 import dev.postern.client.archive.ArchiveReader;
@@ -35,7 +36,7 @@ final class CostCommand extends Subcommand {
 
     @CommandLine.Option(
             names = "--by",
-            paramLabel = "recipe|repo|namespace|model",
+            paramLabel = "recipe|campaign|repo|namespace|model",
             description = "What each row stands for. The default is recipe.")
     private CostRow.Grouping grouping = CostRow.Grouping.RECIPE;
 

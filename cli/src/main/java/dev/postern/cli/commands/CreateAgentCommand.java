@@ -1,5 +1,6 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.base.Subcommand;
 import dev.postern.cli.output.OutputFormat;
 import dev.postern.cli.output.RunPrinter;
 import dev.postern.common.RunFailure;

@@ -1,5 +1,6 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.base.Subcommand;
 import dev.postern.cli.doctor.CheckResults;
 import dev.postern.cli.doctor.InstallationChecks;
 import dev.postern.cli.doctor.ReadinessChecks;
@@ -62,7 +63,7 @@ final class DoctorCommand extends Subcommand {
             checkRuns(names, checks, results);
         }
         Predicate<String> isChecked = recipe == null ? _ -> true : namesRelatedTo(recipe, recipes)::contains;
-        checks.checkSpawners(isChecked);
+        checks.checkSpawnersAndCampaigns(isChecked);
         new ReadinessChecks(cluster().client(), isChecked, results).run();
     }
 

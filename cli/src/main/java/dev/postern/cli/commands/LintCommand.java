@@ -1,5 +1,6 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.base.Subcommand;
 import dev.postern.cli.chart.Chart;
 import dev.postern.cli.files.LintProblem;
 import dev.postern.cli.files.Linter;

@@ -2,6 +2,7 @@ package dev.postern.cli.commands;
 
 import dev.postern.cli.archive.AllNamespaces;
 import dev.postern.cli.archive.FilterOptions;
+import dev.postern.cli.base.Subcommand;
 import dev.postern.cli.output.OutputFormat;
 import dev.postern.cli.output.RunTable;
 import dev.postern.cli.output.UsageFailure;
@@ -61,7 +62,8 @@ final class ListCommand extends Subcommand {
             return listArchived(filter);
         }
         if (!filter.equals(RunFilter.ALL)) {
-            throw new UsageFailure("--repo, --recipe, --outcome, --since, --until and --month need --archived");
+            throw new UsageFailure(
+                    "--repo, --recipe, --campaign, --outcome, --since, --until and --month need --archived");
         }
         RunClient runs = cluster().runs();
         List<Agent> agents = allNamespaces

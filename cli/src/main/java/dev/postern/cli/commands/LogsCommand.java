@@ -1,5 +1,7 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.base.ClusterConnection;
+import dev.postern.cli.base.Subcommand;
 import dev.postern.cli.output.RunPrinter;
 import dev.postern.cli.output.SuggestedCommands;
 import dev.postern.client.archive.ArchiveReader;

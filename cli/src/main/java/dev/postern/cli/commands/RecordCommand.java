@@ -1,5 +1,6 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.base.Subcommand;
 import dev.postern.cli.output.OutputFormat;
 import dev.postern.client.runs.ArchivedRuns;
 import dev.postern.common.RunFailure;

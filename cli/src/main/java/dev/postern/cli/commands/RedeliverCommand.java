@@ -2,8 +2,10 @@ package dev.postern.cli.commands;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.cli.base.ClusterConnection;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.AgentSpec;
 import picocli.CommandLine;
 
@@ -27,6 +29,8 @@ final class RedeliverCommand extends CreateAgentCommand {
                 AgentSpec.of(cluster().catalog().stationRefAfter(earlier)).withRedeliver(original));
         // This fails now if the operator would reject the new Agent for lack of kept work or of a recipe.
         cluster().recipes().resolve(spec);
-        return newAgent(spec);
+        Agent agent = newAgent(spec);
+        AgentSource.Campaign.inherit(earlier, agent);
+        return agent;
     }
 }

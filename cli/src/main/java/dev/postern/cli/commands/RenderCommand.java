@@ -1,10 +1,9 @@
 package dev.postern.cli.commands;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
+import dev.postern.cli.base.Subcommand;
 import dev.postern.cli.chart.Chart;
-import dev.postern.cli.files.LintProblem;
 import dev.postern.cli.files.Manifest;
 import dev.postern.cli.files.ManifestFiles;
 import dev.postern.cli.output.OutputFormat;
@@ -24,7 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -36,7 +34,6 @@ import picocli.CommandLine;
         footer =
                 "%nExamples:%n  kubectl agent render bug-fixer -p ticket=ENG-1%n  kubectl agent render bug-fixer ./recipes")
 final class RenderCommand extends Subcommand {
-    private static final Pattern FILE_ARGUMENT = Pattern.compile("-|\\.|.*/.*|(?i).*\\.(ya?ml|json)");
 
     @CommandLine.Parameters(
             paramLabel = "RECIPE|FILE",
@@ -54,7 +51,7 @@ final class RenderCommand extends Subcommand {
     @Override
     public Integer call() throws RunFailure, Rejection, IOException {
         List<String> files =
-                arguments.stream().filter(FILE_ARGUMENT.asMatchPredicate()).toList();
+                arguments.stream().filter(ManifestFiles::isFileArgument).toList();
         List<String> names =
                 arguments.stream().filter(argument -> !files.contains(argument)).toList();
         if (names.size() > 1) {
@@ -65,7 +62,8 @@ final class RenderCommand extends Subcommand {
                 terminal(),
                 files.isEmpty()
                         ? fromCluster(names.getFirst())
-                        : fromFiles(ManifestFiles.read(files), names.stream().findFirst()));
+                        : fromFiles(
+                                ManifestFiles.readValid(files), names.stream().findFirst()));
         return 0;
     }
 
@@ -80,10 +78,7 @@ final class RenderCommand extends Subcommand {
     }
 
     private Job fromFiles(ManifestFiles manifests, Optional<String> name) throws RunFailure, Rejection {
-        if (!manifests.problems().isEmpty()) {
-            throw new RunFailure(
-                    manifests.problems().stream().map(LintProblem::describe).collect(joining("\n")));
-        }
+
         List<Agent> agents =
                 manifests.all(Agent.class).stream().map(Manifest::object).toList();
         List<ObjectMeta> definitions = manifests.all(AgentDefinition.class).stream()

@@ -1,5 +1,8 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.base.ClusterConnection;
+import dev.postern.cli.base.CommandContext;
+import dev.postern.cli.campaign.CampaignCommand;
 import dev.postern.cli.chart.Chart;
 import dev.postern.cli.output.Terminal;
 import picocli.CommandLine;
@@ -24,6 +27,7 @@ import picocli.CommandLine;
             RetryCommand.class,
             RedeliverCommand.class,
             DiffCommand.class,
+            CampaignCommand.class,
             RecordCommand.class,
             CostCommand.class,
             LintCommand.class,
@@ -33,14 +37,24 @@ import picocli.CommandLine;
             CompleteCommand.class,
             CommandLine.HelpCommand.class
         })
-public final class RootCommand {
+public final class RootCommand implements CommandContext {
     @CommandLine.Mixin
-    final ClusterConnection connection = new ClusterConnection();
+    private final ClusterConnection connection = new ClusterConnection();
 
-    final Terminal terminal;
+    private final Terminal terminal;
 
     public RootCommand(Terminal terminal) {
         this.terminal = terminal;
+    }
+
+    @Override
+    public Terminal terminal() {
+        return terminal;
+    }
+
+    @Override
+    public ClusterConnection connection() {
+        return connection;
     }
 
     static final class Version implements CommandLine.IVersionProvider {

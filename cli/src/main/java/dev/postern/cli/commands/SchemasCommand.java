@@ -1,5 +1,6 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.base.Subcommand;
 import dev.postern.cli.files.ResourceKind;
 import dev.postern.cli.files.Schemas;
 import dev.postern.common.RunFailure;

@@ -1,11 +1,15 @@
 package dev.postern.cli.doctor;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.postern.common.RunFailure;
 import dev.postern.crds.ReadyStatus;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.budget.BudgetStatus;
+import dev.postern.crds.campaign.AgentCampaign;
+import dev.postern.crds.campaign.CampaignStatus;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.SpawnerStatus;
@@ -41,6 +45,9 @@ public record ReadinessChecks(KubernetesClient client, Predicate<String> isCheck
             Reason.CONTAINER_CANNOT_START,
             Reason.OPERATOR_ERROR);
 
+    private static final Set<Reason> IN_PROGRESS =
+            EnumSet.of(Reason.LISTING_REPOSITORIES, Reason.CANARY_RUNNING, Reason.IN_PROGRESS);
+
     private static final int MAX_AGENTS = 10;
 
     public void run() {
@@ -56,6 +63,7 @@ public record ReadinessChecks(KubernetesClient client, Predicate<String> isCheck
                 AgentSpawner.class,
                 spawner -> spawner.getSpec().stationRef(),
                 spawner -> Optional.ofNullable(spawner.getStatus()).map(SpawnerStatus::conditions));
+        results.checkSilently("the AgentCampaigns can be listed", this::checkCampaigns);
         results.checkSilently("the AgentBudgets can be listed", this::checkBudgets);
         results.checkSilently("no Agent is stuck", this::warnOfStuckAgents);
     }
@@ -84,6 +92,26 @@ public record ReadinessChecks(KubernetesClient client, Predicate<String> isCheck
                 .orElseThrow(() -> CheckResults.Inconclusive.unknown("no operator has processed its current spec yet"));
         if (!"True".equals(ready.getStatus())) {
             throw new RunFailure(ready.getReason() + ": " + ready.getMessage());
+        }
+    }
+
+    /** A campaign is not Ready for as long as it has runs to start. */
+    private void checkCampaigns() {
+        for (AgentCampaign campaign :
+                client.resources(AgentCampaign.class).list().getItems()) {
+            List<Condition> conditions = requireNonNullElse(campaign.getStatus(), CampaignStatus.NONE)
+                    .conditions();
+            if (isChecked.test(campaign.getSpec().stationRef())) {
+                results.check(
+                        "the AgentCampaign " + campaign.getMetadata().getName() + " is in progress or Ready", () -> {
+                            if (conditions.stream()
+                                    .noneMatch(condition -> Reason.parse(condition.getReason())
+                                            .filter(IN_PROGRESS::contains)
+                                            .isPresent())) {
+                                checkReady(campaign, conditions);
+                            }
+                        });
+            }
         }
     }
 

@@ -12,10 +12,12 @@ import dev.postern.common.text.Text;
 import dev.postern.crds.Api;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.budget.AgentBudget;
+import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.planner.plan.RunRequirements;
 import dev.postern.planner.problem.Rejection;
+import dev.postern.planner.request.CampaignAgents;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.resolve.DeliveryResolver;
 import dev.postern.planner.resolve.Placeholders;
@@ -69,12 +71,19 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
         }
     }
 
-    public void checkSpawners(Predicate<String> isOfStation) {
-        results.checkSilently("the spawners can be checked", () -> {
+    public void checkSpawnersAndCampaigns(Predicate<String> isOfStation) {
+        results.checkSilently("the spawners and campaigns can be checked", () -> {
             try (RepositoryAccess access = new RepositoryAccess(client, recipes)) {
                 client.resources(AgentSpawner.class).list().getItems().stream()
                         .filter(spawner -> isOfStation.test(spawner.getSpec().stationRef()))
                         .forEach(spawner -> new SpawnerChecks(spawner, recipes, access, results).run());
+                client.resources(AgentCampaign.class).list().getItems().stream()
+                        .filter(campaign -> isOfStation.test(campaign.getSpec().stationRef()))
+                        .forEach(campaign -> new SelectionChecks(recipes, access, results)
+                                .run(
+                                        "the campaign " + campaign.getMetadata().getName(),
+                                        new CampaignAgents(campaign).sampleSpec(),
+                                        campaign.getSpec().repos()));
             }
         });
     }

@@ -6,6 +6,7 @@ import dev.postern.cli.repository.RepositoryAccess;
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Api;
+import dev.postern.crds.RepoSelection;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.SpawnerSpec;
@@ -23,11 +24,15 @@ import java.util.Optional;
 record SpawnerChecks(AgentSpawner spawner, RecipeLookup recipes, RepositoryAccess access, CheckResults results) {
     void run() {
         SpawnerSpec.Issues issues = spawner.getSpec().issues();
-        if (issues == null) {
+        String name = "the spawner " + spawner.getMetadata().getName();
+        RepoSelection repos = spawner.getSpec().repos();
+        Optional<ForgeTarget> selected = repos == null
+                ? Optional.empty()
+                : new SelectionChecks(recipes, access, results).run(name, sample(), repos);
+        if (issues == null || (repos != null && selected.isEmpty())) {
             return;
         }
-        String name = "the spawner " + spawner.getMetadata().getName();
-        results.checkAndGet(name + " has a repository for its issues", this::target)
+        results.checkAndGet(name + " has a repository for its issues", () -> target(selected))
                 .ifPresent(found -> {
                     results.check(
                             name + " can read and label the issues of "
@@ -51,11 +56,15 @@ record SpawnerChecks(AgentSpawner spawner, RecipeLookup recipes, RepositoryAcces
 
     private record Target(ForgeTarget repository, String base) {}
 
-    private Target target() throws RunFailure, Rejection {
-        RunRequest run = recipes.resolve(
-                AgentSpec.of(spawner.getSpec().stationRef(), spawner.getSpec().parameters()));
+    private AgentSpec sample() {
+        return AgentSpec.of(spawner.getSpec().stationRef(), spawner.getSpec().parameters());
+    }
+
+    /** @param selected stands for all of a selection's repositories */
+    private Target target(Optional<ForgeTarget> selected) throws RunFailure, Rejection {
+        RunRequest run = recipes.resolve(sample());
         return new Target(
-                recipes.planner().issueTarget(run),
+                selected.orElse(recipes.planner().issueTarget(run)),
                 requireNonNull(run.recipe().delivery()).pullRequest().base());
     }
 

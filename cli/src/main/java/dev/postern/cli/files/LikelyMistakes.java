@@ -53,7 +53,7 @@ final class LikelyMistakes {
         }
     }
 
-    /** Nobody can pass further parameters to a spawner's runs, so the agent would get an unknown placeholder as it is. */
+    /** Nobody can pass further parameters to the runs of a spawner or a campaign, so the agent would get an unknown placeholder as it is. */
     static Optional<Problem> inPrompt(RunRequest run, boolean forIssues) {
         Set<String> known = new TreeSet<>(
                 (forIssues ? run.withSampleIssue() : run).spec().parameters().keySet());
@@ -66,7 +66,7 @@ final class LikelyMistakes {
                                 "parameters",
                                 Text.truncate(
                                                 "the recipe's prompt has {" + String.join("}, {", unknown)
-                                                        + "}, which this spawner does not fill; it fills "
+                                                        + "}, which this object does not fill; it fills "
                                                         + (known.isEmpty() ? "nothing" : String.join(", ", known)),
                                                 500)
                                         + ". Correct the name, add it to parameters, or put it in backticks if it is meant as text"));

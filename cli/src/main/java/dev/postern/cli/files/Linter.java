@@ -2,8 +2,10 @@ package dev.postern.cli.files;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.postern.crds.RepoSelection;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
+import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.SpawnerSpec;
@@ -14,6 +16,8 @@ import dev.postern.planner.Readiness;
 import dev.postern.planner.field.CronSchedule;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Rejection;
+import dev.postern.planner.repos.SelectionRules;
+import dev.postern.planner.request.CampaignAgents;
 import dev.postern.planner.request.Catalog;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.request.SharedStations;
@@ -35,7 +39,7 @@ import java.util.stream.Stream;
  * files is checked as far as possible without it.
  */
 public final class Linter {
-    private static final int MAX_SPAWNER_NAME = 63;
+    private static final int MAX_LABEL_CHARS = 63;
 
     private final ManifestFiles files;
     private final Planner planner;
@@ -59,6 +63,7 @@ public final class Linter {
         files.allWithIncomplete(AgentDefinition.class).forEach(linter::checkOnSharedStation);
         files.allWithIncomplete(Agent.class).forEach(linter::checkAgent);
         files.allWithIncomplete(AgentSpawner.class).forEach(linter::checkSpawner);
+        files.allWithIncomplete(AgentCampaign.class).forEach(linter::checkCampaign);
         return linter.problems.stream()
                 .sorted(Comparator.comparing(LintProblem::file).thenComparingInt(LintProblem::line))
                 .toList();
@@ -126,9 +131,15 @@ public final class Linter {
                 return List.of();
             });
         }
+        AgentSpec sample = AgentSpec.of(spec.stationRef(), spec.parameters());
+        RepoSelection repos = spec.repos();
+        if (repos != null) {
+            sample = sample.onAnyRepo();
+            checkSelection(manifest, sample, repos);
+        }
         checkRun(
                 manifest,
-                AgentSpec.of(spec.stationRef(), spec.parameters()),
+                sample,
                 run -> Stream.concat(
                                 (spec.issues() == null ? planner.problems(run) : planner.problemsForIssues(run))
                                         .stream(),
@@ -136,13 +147,46 @@ public final class Linter {
                         .toList());
     }
 
+    private void checkCampaign(Manifest<AgentCampaign> manifest) {
+        checkNameFitsLabel(manifest);
+        AgentSpec sample = new CampaignAgents(manifest.object()).sampleSpec();
+        checkSelection(manifest, sample, manifest.object().getSpec().repos());
+        checkRun(
+                manifest,
+                sample,
+                run -> run.recipe().delivery() == null
+                        ? List.of()
+                        : Stream.concat(planner.problems(run).stream(), LikelyMistakes.inPrompt(run, false).stream())
+                                .toList());
+    }
+
+    private void checkSelection(Manifest<?> manifest, AgentSpec sample, RepoSelection selection) {
+        List<Problem> own = SelectionRules.check(selection);
+        report(manifest, "repos", List.of(), () -> own);
+        checkRun(manifest, sample, run -> {
+            List<Problem> ofRecipe = SelectionRules.checkRecipe(run);
+            try {
+                return ofRecipe.isEmpty()
+                        ? SelectionRules.checkNamesAllowed(selection, planner.scope(run, selection))
+                        : ofRecipe;
+            } catch (Rejection _) {
+                // The selection's or the recipe's problem is reported where it is.
+                return List.of();
+            }
+        });
+    }
+
+    private void checkNameFitsLabel(Manifest<?> manifest) {
+        if (requireNonNullElse(manifest.object().getMetadata().getName(), "").length() > MAX_LABEL_CHARS) {
+            add(manifest, manifest.problem("metadata.name", "must have at most " + MAX_LABEL_CHARS + " characters"));
+        }
+    }
+
     /** These repeat the CEL rules of the CRD, which only an API server can evaluate. */
     private void checkSpawnerCelRules(Manifest<AgentSpawner> manifest) {
         SpawnerSpec spec = manifest.object().getSpec();
         SpawnerSpec.Issues issues = spec.issues();
-        if (requireNonNullElse(manifest.object().getMetadata().getName(), "").length() > MAX_SPAWNER_NAME) {
-            add(manifest, manifest.problem("metadata.name", "must have at most " + MAX_SPAWNER_NAME + " characters"));
-        }
+        checkNameFitsLabel(manifest);
         if (spec.schedule() == null && issues == null) {
             add(manifest, manifest.problem("spec", "set schedule, issues or both"));
         }
@@ -177,7 +221,7 @@ public final class Linter {
     }
 
     private void add(Manifest<?> manifest, LintProblem problem) {
-        if (!manifest.mayBeConsequence(problem)) {
+        if (!manifest.mayBeConsequence(problem) && !problems.contains(problem)) {
             problems.add(problem);
         }
     }

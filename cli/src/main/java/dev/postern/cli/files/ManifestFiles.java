@@ -1,6 +1,7 @@
 package dev.postern.cli.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 
 import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.common.RunFailure;
@@ -59,6 +60,21 @@ public final class ManifestFiles {
         ManifestFiles result = new ManifestFiles();
         files.forEach(result::readFile);
         return result;
+    }
+
+    /** The same, but it fails if any object cannot be read. */
+    public static ManifestFiles readValid(List<String> arguments) throws RunFailure, IOException {
+        ManifestFiles files = read(arguments);
+        if (!files.problems().isEmpty()) {
+            throw new RunFailure(
+                    files.problems().stream().map(LintProblem::describe).collect(joining("\n")));
+        }
+        return files;
+    }
+
+    /** Tells a file or a directory from the name of an object. */
+    public static boolean isFileArgument(String argument) {
+        return argument.matches("-|\\.|.*/.*|(?i).*\\.(ya?ml|json)");
     }
 
     private static List<String> filesIn(Path directory) throws IOException {

@@ -3,6 +3,7 @@ package dev.postern.cli.files;
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.budget.AgentBudget;
+import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.Station;
@@ -17,6 +18,7 @@ public enum ResourceKind {
     STATION(Station.class),
     AGENT(Agent.class),
     AGENT_SPAWNER(AgentSpawner.class),
+    AGENT_CAMPAIGN(AgentCampaign.class),
     AGENT_BUDGET(AgentBudget.class);
 
     private final Class<? extends CheckedResource<?, ?>> type;

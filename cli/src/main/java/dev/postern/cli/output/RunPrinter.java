@@ -109,7 +109,10 @@ public final class RunPrinter implements Consumer<RunUpdate> {
 
     private void printNextSteps(Agent agent) {
         String name = requireNonNullElse(reference, agent.getMetadata().getName());
-        if (agent.getStatus().holdsKeptWork()) {
+        if (agent.getStatus().hasHeldWork() && agent.getStatus().holdsKeptWork()) {
+            notes.println("  To read it:    " + commands.plugin("diff", name));
+            notes.println("  To publish it: " + commands.plugin("redeliver", name, "--follow"));
+        } else if (agent.getStatus().holdsKeptWork()) {
             notes.println("The work that was not delivered has been kept.");
             notes.println("  To inspect it: " + commands.plugin("diff", name));
             notes.println((agent.getStatus().hasFailedCheck()

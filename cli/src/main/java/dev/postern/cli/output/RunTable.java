@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
+import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.protocol.archive.RunSummary;
@@ -81,7 +82,7 @@ public final class RunTable {
         AgentStatus.Phase phase = agent.getStatus().phase();
         return Json.MAPPER.convertValue(phase, String.class)
                 + agent.reason()
-                        .filter(_ -> phase != AgentStatus.Phase.SUCCEEDED)
+                        .filter(reason -> phase != AgentStatus.Phase.SUCCEEDED || reason == Reason.WORK_HELD)
                         .map(reason -> " (" + reason + ")")
                         .orElse(agent.getStatus().hasFailedCheck() ? " (checks failed)" : "");
     }

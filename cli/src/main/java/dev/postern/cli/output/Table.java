@@ -8,13 +8,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out rows in columns, as kubectl does. */
-final class Table {
-    static final String NONE = "-";
+public final class Table {
+    public static final String NONE = "-";
 
     private Table() {}
 
     /** @param rows the header first */
-    static List<String> lines(List<List<String>> rows) {
+    public static List<String> lines(List<List<String>> rows) {
         String layout = IntStream.range(0, rows.getFirst().size())
                 .map(column -> rows.stream()
                         .mapToInt(row -> row.get(column).length())
@@ -27,7 +27,7 @@ final class Table {
                 .toList();
     }
 
-    static String orNone(@Nullable String cell) {
+    public static String orNone(@Nullable String cell) {
         return cell == null || cell.isBlank() ? NONE : Text.singleLine(cell);
     }
 }

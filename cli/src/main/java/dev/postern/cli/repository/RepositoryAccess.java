@@ -4,9 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.client.ForgeAccess;
 import dev.postern.client.RecipeLookup;
+import dev.postern.client.repos.RepoDirectories;
+import dev.postern.client.repos.RepoSelector;
+import dev.postern.client.repos.SelectedRepos;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.NetworkSettings;
 import dev.postern.common.secrets.SecretMasker;
+import dev.postern.crds.RepoSelection;
 import dev.postern.forge.Forge;
 import dev.postern.forge.GitHttpEndpoint;
 import dev.postern.forge.IssueTracker;
@@ -16,6 +20,8 @@ import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.registry.Forges;
+import dev.postern.planner.problem.Rejection;
+import dev.postern.planner.repos.RepoScope;
 import dev.postern.planner.run.ForgeTarget;
 import dev.postern.protocol.remote.CredentialSource;
 import dev.postern.protocol.remote.Remote;
@@ -33,6 +39,8 @@ public final class RepositoryAccess implements AutoCloseable {
     private final SecretMasker masker = new SecretMasker();
     private final List<CredentialSession> sessions = new ArrayList<>();
     private final Function<String, Optional<byte[]>> secrets;
+    private final ForgeAccess forges;
+    private final String namespace;
     private final ForgeHttpClient http;
     private final CredentialProvider credentials;
 
@@ -49,7 +57,8 @@ public final class RepositoryAccess implements AutoCloseable {
     public RepositoryAccess(KubernetesClient client, RecipeLookup recipes) throws RunFailure {
         NetworkSettings network = NetworkSettings.of(
                 System.getenv(), recipes.settings().pods().network().caBundle());
-        ForgeAccess forges = new ForgeAccess(client, network);
+        forges = new ForgeAccess(client, network);
+        namespace = recipes.namespace();
         secrets = key -> ForgeAccess.secret(client, recipes.namespace(), key);
         http = forges.http();
         credentials = forges.credentials(recipes.namespace(), masker);
@@ -77,6 +86,13 @@ public final class RepositoryAccess implements AutoCloseable {
                 target.repo(),
                 permissions,
                 credential -> question.ask(Forges.forge(http, target.forge(), credential)));
+    }
+
+    public SelectedRepos select(RepoScope scope, RepoSelection selection) throws RunFailure, Rejection {
+        try (RepoDirectories directories =
+                new RepoDirectories(forges, namespace, scope.own(), TokenPermissions.READ_PULL_REQUESTS)) {
+            return RepoSelector.select(directories, scope, selection);
+        }
     }
 
     /** The tracker's failures are not masked; pass them through {@link #mask}. */

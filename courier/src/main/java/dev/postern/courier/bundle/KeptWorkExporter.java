@@ -11,7 +11,6 @@ import dev.postern.protocol.archive.StoredWork;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
-import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.FoundWork;
 import dev.postern.sinks.EventLog;
 import java.time.Duration;
@@ -74,8 +73,8 @@ public final class KeptWorkExporter {
                 last || hasRoomInLog()));
     }
 
-    public KeptWork keepResult(KeptWorkPacker packer, AgentResult result) {
-        return orLastCopy(export(packer, result.work(), WorkLimits.BUNDLE_BYTES, result.summary(), null, true));
+    public KeptWork keepResult(KeptWorkPacker packer, FoundWork work, String summary) {
+        return orLastCopy(export(packer, work, WorkLimits.BUNDLE_BYTES, summary, null, true));
     }
 
     /** Call this when the run has ended with this work undelivered. It returns the description to report. */

@@ -35,6 +35,9 @@ class ChosenRepositoryTest extends CourierFixture {
 
         assertThat(github.pulls().all()).map(GitHubPulls.Pull::base).containsExactly("release/trunk");
         assertThat(onOrigin("git rev-parse agent/run~")).isEqualTo(onOrigin("git rev-parse release/trunk"));
+        assertThat(github.apps().grants())
+                .hasSize(withApp ? 2 : 0)
+                .allMatch(grant -> grant.repositories().equals(List.of("app")));
     }
 
     @Test

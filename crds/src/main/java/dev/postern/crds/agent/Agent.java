@@ -1,7 +1,6 @@
 package dev.postern.crds.agent;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.postern.crds.Api;
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.Labels;
@@ -42,10 +41,16 @@ public final class Agent extends CheckedResource<AgentSpec, AgentStatus> impleme
         return reason().equals(Optional.of(reason));
     }
 
-    /** Whether its spawner has yet to release it. */
-    @JsonIgnore
-    public boolean isHeld() {
+    /** Whether its spawner or its campaign has yet to let it start. */
+    public boolean awaitsRelease() {
         return getMetadata().getAnnotations().containsKey(Labels.HOLD_ANNOTATION);
+    }
+
+    /** Whether its work was held, and nobody has published or replaced that yet. */
+    public boolean awaitsApproval() {
+        return getStatus() != null
+                && getStatus().hasHeldWork()
+                && !getMetadata().getAnnotations().containsKey(Labels.HOLD_ENDED_BY_ANNOTATION);
     }
 
     public boolean hasEnded() {

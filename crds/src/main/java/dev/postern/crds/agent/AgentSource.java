@@ -20,15 +20,17 @@ public sealed interface AgentSource {
     static AgentSource of(Agent agent) {
         return Issue.read(agent.getMetadata().getAnnotations(), agent.getSpec().parameters())
                 .map(AgentSource.class::cast)
+                .or(() -> Campaign.read(agent))
                 .orElseGet(() ->
                         agent.getMetadata().getLabels().containsKey(Labels.SPAWNER) ? new Scheduled() : new Manual());
     }
 
-    /** Makes a rerun or a redelivery count for the same issue as the earlier Agent. It changes no parameter. */
+    /** Makes a rerun count for the same issue or campaign as the earlier Agent. It changes no parameter. */
     static void inherit(Agent earlier, Agent repeat) {
         if (of(earlier) instanceof Issue issue) {
             repeat.getMetadata().getAnnotations().putAll(issue.annotations());
         }
+        Campaign.inherit(earlier, repeat);
     }
 
     /** Stores this source on an Agent that has its spec, and its spawner's label if a spawner creates it. */
@@ -39,6 +41,55 @@ public sealed interface AgentSource {
 
     /** A spawner's schedule created the Agent. The spawner's label alone says so. */
     record Scheduled() implements AgentSource {}
+
+    /**
+     * The Agent works on one repository of a campaign.
+     *
+     * @param repositoryId the forge's id, which a rename does not change; null if the Agent's creator left it out
+     * @param hasPullRequest whether the run adds to an open pull request, and may open no other
+     */
+    record Campaign(String name, @Nullable String repositoryId, boolean hasPullRequest) implements AgentSource {
+
+        private static final String REPOSITORY_ID = Api.GROUP + "/repository-id";
+        private static final String HAS_PULL_REQUEST = Api.GROUP + "/has-pull-request";
+
+        public static Optional<Campaign> read(Agent agent) {
+            Map<String, String> annotations = agent.getMetadata().getAnnotations();
+            return Optional.ofNullable(agent.getMetadata().getLabels().get(Labels.CAMPAIGN))
+                    .map(name -> new Campaign(
+                            name, annotations.get(REPOSITORY_ID), annotations.containsKey(HAS_PULL_REQUEST)));
+        }
+
+        /** Makes a later run count for the earlier Agent's campaign, unless it is sent to another repository or branch. */
+        public static void inherit(Agent earlier, Agent later) {
+            AgentSpec before = earlier.getSpec();
+            AgentSpec after = later.getSpec();
+            boolean staysInPlace = after.targetRepo() == null
+                    && (after.repo() == null || after.repo().equals(before.repo()))
+                    && (after.branch() == null || after.branch().equals(before.branch()));
+            read(earlier)
+                    .filter(_ -> staysInPlace)
+                    .ifPresent(campaign -> new Campaign(
+                                    campaign.name,
+                                    campaign.repositoryId,
+                                    campaign.hasPullRequest
+                                            || earlier.getStatus().prUrl() != null)
+                            .writeTo(later));
+        }
+
+        /** The branch that the campaign pushes, unless it names one, or this name cannot be used. */
+        public String defaultBranch() {
+            return "agents/campaign-" + name;
+        }
+
+        @Override
+        public void writeTo(Agent agent) {
+            agent.getMetadata().getLabels().put(Labels.CAMPAIGN, name);
+            Map<String, String> annotations = agent.getMetadata().getAnnotations();
+            annotations.compute(REPOSITORY_ID, (_, _) -> repositoryId);
+            annotations.compute(HAS_PULL_REQUEST, (_, _) -> hasPullRequest ? "true" : null);
+        }
+    }
 
     /**
      * The Agent works on an issue. Its pull request closes the issue, and its agent must report a result.
@@ -61,7 +112,7 @@ public sealed interface AgentSource {
 
         // Recipes name these parameters in their placeholders, except for the last.
         private static final String NUMBER = "issue_number";
-        private static final String REPO = "repo";
+        private static final String REPO = AgentSpec.REPO_PARAMETER;
         private static final String TITLE = "issue_title";
         private static final String BODY = "issue_body";
         private static final String URL = "issue_url";

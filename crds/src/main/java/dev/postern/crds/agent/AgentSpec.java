@@ -10,6 +10,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -82,16 +83,39 @@ public record AgentSpec(
         @JsonPropertyDescription(
                 "The repository, as owner/name, to work on in place of the recipe's first one. It is on the same server, and that repository's allow must permit it.")
         @Nullable
-        String repo)
+        String repo,
+
+        @JsonPropertyDescription(
+                "If true, the work is checked and kept, and nothing is pushed. An Agent that names this one in redeliver publishes it.")
+        @Nullable
+        Boolean hold)
         implements AgentSpecBuilder.With {
     /** The only fields that may change once the Agent exists. The CRD's rule for all others is generated. */
     public static final Set<String> MUTABLE_FIELDS = Set.of("cancel");
 
     public static final int MAX_FILES = 50;
 
+    public static final String REPO_PARAMETER = "repo";
+
     public AgentSpec {
         files = requireNonNullElse(files, List.of());
         parameters = requireNonNullElse(parameters, Map.of());
+    }
+
+    /** Returns this spec for one of the repositories of a spawner or a campaign. The prompt can name it as {@code {repo}}. */
+    public AgentSpec onRepo(String name) {
+        Map<String, String> withName = new HashMap<>(parameters);
+        withName.putIfAbsent(REPO_PARAMETER, name);
+        return with().repo(name).parameters(withName).build();
+    }
+
+    /** For judging the recipe before any repository is known. */
+    public AgentSpec onAnyRepo() {
+        return onRepo("owner/name").withRepo(repo);
+    }
+
+    public boolean holdsWork() {
+        return Boolean.TRUE.equals(hold);
     }
 
     public static AgentSpec of(String stationRef) {

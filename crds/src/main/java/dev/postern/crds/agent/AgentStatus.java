@@ -108,7 +108,12 @@ public record AgentStatus(
         @JsonPropertyDescription(
                 "What the run has taken over from the Agent in spec.continues. It is stored here so that the earlier Agent can be deleted.")
         @Nullable
-        Inherited inherited)
+        Inherited inherited,
+
+        @JsonPropertyDescription(
+                "The run's share of GitHub's rate limits. It is stored here so that a restarted operator still counts it.")
+        @Nullable
+        RateLimitShare rateLimit)
         implements AgentStatusBuilder.With {
     public AgentStatus {
         phase = requireNonNullElse(phase, Phase.PENDING);
@@ -126,11 +131,15 @@ public record AgentStatus(
                 && delivery.undelivered().kept();
     }
 
+    public boolean hasHeldWork() {
+        return delivery != null && DeliveryStatus.HELD.equals(delivery.status());
+    }
+
     public double costUsd() {
         return usage == null ? 0 : requireNonNullElse(usage.costUsd(), 0.0);
     }
 
-    /** Only the fields that history, budgets and redelivery read of an Agent that has ended, so that a cached copy stays small. */
+    /** Only the fields that history, the limits and redelivery read of an Agent that has ended, so that a cached copy stays small. */
     public AgentStatus outline() {
         AgentStatusBuilder outline = AgentStatusBuilder.builder()
                 .observedGeneration(observedGeneration)
@@ -140,6 +149,7 @@ public record AgentStatus(
                 .usageIncomplete(usageIncomplete)
                 .prUrl(prUrl)
                 .repositoryId(repositoryId)
+                .rateLimit(rateLimit)
                 .completedAt(completedAt);
         return (holdsKeptWork() ? outline.branch(branch).delivery(delivery) : outline).build();
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @RecordBuilder
 public record DeliveryStatus(
-        @JsonPropertyDescription("The outcome of the delivery: opened, skipped or failed.")
+        @JsonPropertyDescription("The outcome of the delivery: opened, held, skipped or failed.")
         String status,
 
         @JsonPropertyDescription(
@@ -40,6 +40,8 @@ public record DeliveryStatus(
         @JsonPropertyDescription("The work that was not delivered. It is absent if there was none.") @Nullable
         Undelivered undelivered)
         implements DeliveryStatusBuilder.With {
+
+    public static final String HELD = "held";
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     @RecordBuilder

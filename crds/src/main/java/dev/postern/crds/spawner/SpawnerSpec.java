@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.postern.crds.Api;
+import dev.postern.crds.RepoSelection;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -47,9 +48,14 @@ public record SpawnerSpec(
         ConcurrencyPolicy concurrencyPolicy,
 
         @JsonPropertyDescription(
-                "If set, the spawner creates an Agent for each labelled issue in the recipe's repository. It reads the issues with the recipe's credential.")
+                "If set, the spawner creates an Agent for each labelled issue in its repositories. It reads the issues with the recipe's credential.")
         @Nullable
-        Issues issues) {
+        Issues issues,
+
+        @JsonPropertyDescription(
+                "The repositories to serve, for the issues and for the schedule. The default is the recipe's repository. The allow of the recipe's first repository must permit them.")
+        @Nullable
+        RepoSelection repos) {
     public SpawnerSpec {
         parameters = requireNonNullElse(parameters, Map.of());
     }
@@ -97,7 +103,8 @@ public record SpawnerSpec(
             @Default("1")
             @Min(1)
             @Max(100)
-            @JsonPropertyDescription("The maximum number of issues that are worked on at the same time.")
+            @JsonPropertyDescription(
+                    "The maximum number of issues that are worked on at the same time, in all repositories together.")
             Integer maxConcurrentRuns,
 
             @JsonPropertyDescription("Which feedback on the pull request starts a follow-up run on the same branch.")

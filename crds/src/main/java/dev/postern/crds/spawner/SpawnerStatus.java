@@ -1,13 +1,20 @@
 package dev.postern.crds.spawner;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -35,18 +42,116 @@ public record SpawnerStatus(
         @JsonPropertyDescription("The issues that are being worked on, or whose pull requests are watched.")
         List<Claim> issues,
 
-        @JsonPropertyDescription("How far the spawner has read the repository's comments for commands.") @Nullable
+        @JsonPropertyDescription(
+                "How far the spawner has read the comments for commands. With spec.repos, this holds for the repositories that status.repos does not list.")
+        @Nullable
         Commands commands,
 
         @JsonPropertyDescription("When the settings that read comments were turned on. Earlier comments start no run.")
         @Nullable
-        EnabledAt enabledAt)
+        EnabledAt enabledAt,
+
+        @JsonPropertyDescription("With spec.repos, the repositories in which the spawner has work in progress.")
+        List<RepoIssues> repos,
+
+        @JsonPropertyDescription("With spec.repos, what the spawner knows of all selected repositories together.")
+        @Nullable
+        Selection selection)
         implements SpawnerStatusBuilder.With {
     public static final SpawnerStatus NONE = SpawnerStatusBuilder.builder().build();
 
     public SpawnerStatus {
         conditions = requireNonNullElse(conditions, List.of());
         issues = requireNonNullElse(issues, List.of());
+        repos = requireNonNullElse(repos, List.of());
+    }
+
+    /** The claims in all of the spawner's repositories. */
+    public Stream<Claim> claims() {
+        return Stream.concat(issues.stream(), repos.stream().flatMap(repo -> repo.issues().stream()));
+    }
+
+    /** Returns what the spawner has in one repository, in the form of a spawner that has no other. */
+    public Optional<SpawnerStatus> in(Repository wanted) {
+        return wanted.isSameAs(repository)
+                ? Optional.of(this)
+                : repos.stream()
+                        .filter(repo -> wanted.isSameAs(repo.repository()))
+                        .findFirst()
+                        .or(() -> Optional.ofNullable(selection)
+                                .filter(all -> all.takesCommandsIn(wanted))
+                                .map(_ -> new RepoIssues("", wanted, List.of(), commands)))
+                        .map(this::viewOf);
+    }
+
+    public SpawnerStatus viewOf(RepoIssues repo) {
+        return with().repository(repo.repository())
+                .issues(repo.issues())
+                .commands(repo.commands())
+                .repos(List.of())
+                .build();
+    }
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record RepoIssues(
+            @JsonPropertyDescription("The forge's id of the repository, which a rename does not change.")
+            String id,
+
+            @JsonPropertyDescription("The repository, and the credential for it.")
+            Repository repository,
+
+            @JsonPropertyDescription("The issues that are being worked on, or whose pull requests are watched.")
+            List<Claim> issues,
+
+            @JsonPropertyDescription("How far the spawner has read the repository's comments for commands.") @Nullable
+            Commands commands) {
+
+        public RepoIssues {
+            issues = requireNonNullElse(issues, List.of());
+        }
+    }
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record Selection(
+            @JsonPropertyDescription("The number of selected repositories.")
+            int count,
+
+            @JsonPropertyDescription(
+                    "The first 20 repositories that the spawner cannot serve at present, each with the cause.")
+            List<String> problems,
+
+            @JsonPropertyDescription(
+                    "With issues.commands, a checksum of each selected repository's address. Spawners that share a repository find each other by it.")
+            @Nullable
+            String checksums) {
+
+        private static final int MAX_PROBLEMS = 20;
+
+        public Selection {
+            problems = requireNonNullElse(problems, List.of());
+        }
+
+        public static Selection of(int count, List<String> problems, List<Repository> takingCommands) {
+            return new Selection(
+                    count,
+                    problems.stream().sorted().limit(MAX_PROBLEMS).toList(),
+                    takingCommands.isEmpty()
+                            ? null
+                            : takingCommands.stream()
+                                    .map(Selection::checksum)
+                                    .sorted()
+                                    .collect(joining(" ")));
+        }
+
+        private boolean takesCommandsIn(Repository repository) {
+            return checksums != null && checksums.contains(checksum(repository));
+        }
+
+        private static String checksum(Repository repository) {
+            CRC32 checksum = new CRC32();
+            checksum.update((repository.apiUrl() + " " + repository.name().toLowerCase(Locale.ROOT)).getBytes(UTF_8));
+            return HexFormat.of().toHexDigits((int) checksum.getValue());
+        }
     }
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)

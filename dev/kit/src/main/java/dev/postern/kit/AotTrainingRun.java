@@ -150,6 +150,7 @@ public final class AotTrainingRun {
                         CourierPlan.Commits.DEFAULT,
                         Policy.DEFAULT,
                         null,
+                        false,
                         "m",
                         NetworkSettings.DIRECT,
                         600),

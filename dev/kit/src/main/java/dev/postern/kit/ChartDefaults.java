@@ -2,15 +2,29 @@ package dev.postern.kit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 
 /** The chart's default values, for tests that plan a run without installing the chart. */
 public final class ChartDefaults {
     private ChartDefaults() {}
 
+    /** The limits, as the chart writes them into the operator's configuration. */
+    public static JsonNode githubRateLimits() {
+        try {
+            return values().withObjectProperty("githubRateLimits").without("enabled");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static JsonNode values() throws IOException {
+        return Yaml.parse(Files.readString(ProjectFiles.path("charts/postern/values.yaml")));
+    }
+
     /** The settings for run pods, as the chart writes them into the operator's configuration, but with only one price. */
     public static JsonNode podSettings() throws IOException {
-        JsonNode values = Yaml.parse(Files.readString(ProjectFiles.path("charts/postern/values.yaml")));
+        JsonNode values = values();
         return Yaml.parse("""
                 image: postern-agent
                 imagePullPolicy: IfNotPresent

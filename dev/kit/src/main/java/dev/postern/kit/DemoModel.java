@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The model server of the demos. Its scripted replies fix a typo in {@code greet.sh}. The arguments of {@code main} are
+ * The model server of the demos. Its scripted replies fix a typo in {@code greet.sh}, or move a service to Node 24. The arguments of {@code main} are
  * the address and the port.
  */
 public final class DemoModel {
@@ -37,11 +37,23 @@ public final class DemoModel {
                             Map.of("status", "blocked", "reason", "Should the greeting be **Hello** or **Hi**?"))),
             "");
 
+    private static final ScriptedModel MOVE_TO_NODE = new ScriptedModel(
+            List.of(
+                    ScriptedModel.ToolCall.bash(
+                            "sed -i 's/^20$/24/' .nvmrc && sed -i 's/node:20/node:24/' Dockerfile && git commit -am 'Move to Node 24'")),
+            "The service now builds and runs on Node 24.");
+
+    private static final ScriptedModel ALREADY_MOVED =
+            new ScriptedModel(List.of(ScriptedModel.ToolCall.read(".nvmrc")), "This repository is already on Node 24.");
+
     private DemoModel() {}
 
     /** The prompt of a later run repeats what came before it, so the latest step of the conversation is tried first. */
     private static Server.Response handle(Server.Request request) {
         String prompt = request.json().at("/messages/0").toString();
+        if (prompt.contains("to Node 24")) {
+            return (prompt.contains("/docs to Node") ? ALREADY_MOVED : MOVE_TO_NODE).handle(request);
+        }
         if (prompt.contains("Review thread 1")) {
             return edit(
                             "Greet the world if there is no name",

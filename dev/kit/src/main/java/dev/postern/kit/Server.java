@@ -19,9 +19,10 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,7 +39,7 @@ public final class Server implements AutoCloseable {
             new AtomicInteger(ThreadLocalRandom.current().nextInt(25_000, 30_000));
 
     private final HttpServer server;
-    private final List<Request> requests = new CopyOnWriteArrayList<>();
+    private final List<Request> requests = Collections.synchronizedList(new ArrayList<>());
 
     /** @param body the bytes as ISO 8859-1 text, so that binary content is preserved */
     public record Request(String method, URI uri, Headers headers, String body) {

@@ -91,19 +91,6 @@ public final class ForgeAccess {
         }
     }
 
-    /** Returns empty if the credential cannot see the pull request. */
-    public Optional<Forge.PullRequestStatus> statusOf(String namespace, ForgeTarget target, long number)
-            throws RunFailure {
-        SecretMasker masker = new SecretMasker();
-        try (CredentialSession session = credentials(namespace, masker)
-                .openSession(target.credential(), target.repo(), TokenPermissions.READ_PULL_REQUESTS)) {
-            return session.use(credential ->
-                    Forges.forge(http(), target.forge(), credential).statusOf(number));
-        } catch (RunFailure e) {
-            throw new RunFailure(masker.apply(e.explanation()));
-        }
-    }
-
     /** Reads a key of {@code agent-secrets}. */
     public static Optional<byte[]> secret(KubernetesClient client, String namespace, String key) {
         return Optional.ofNullable(client.secrets()

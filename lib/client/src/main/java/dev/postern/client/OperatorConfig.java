@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param defaultStation null if the default Station is disabled
  * @param webhooks whether the replicas receive the deliveries of forges
  * @param archive null if the installation has none
+ * @param rateLimits null if runs do not wait for them
  * @param networkPolicy the policy that the operator creates in each namespace when it watches all of them; otherwise null, because the chart creates it
  */
 public record OperatorConfig(
@@ -28,6 +29,7 @@ public record OperatorConfig(
         Retention history,
         boolean webhooks,
         @Nullable Archive archive,
+        @Nullable RateLimits rateLimits,
         @Nullable NetworkPolicySpec networkPolicy) {
 
     /** @param failedMinutes also applies to a successful run that has kept work */
@@ -39,6 +41,9 @@ public record OperatorConfig(
      * @param waitMinutes for how long after a run's end history waits for its record
      */
     public record Archive(String service, String tokenFile, int waitMinutes) {}
+
+    /** What the runs that share one credential for GitHub may do together. A write is a request that creates content. */
+    public record RateLimits(int writesPerMinute, int writesPerHour, int runsPerHour) {}
 
     /** The key of the settings in the ConfigMap. */
     public static final String FILE = "config.yaml";

@@ -17,17 +17,29 @@ import java.time.Instant;
 
 /** Finds the recipe and the Station that a run in a namespace would use, with the same code as the operator. */
 public record RecipeLookup(Catalog catalog, OperatorConfig settings, String namespace) {
+    /** The field of a rejection for a Station or a recipe that is missing or cannot be used. */
+    public static final String STATION_REF = "stationRef";
+
     public RunRequest resolve(AgentSpec spec) throws RunFailure {
+        try {
+            return resolve(RunRequest.sample(spec));
+        } catch (Rejection e) {
+            throw new RunFailure("in the namespace " + namespace + ", " + e.explanation());
+        }
+    }
+
+    /** @param agent one that has not been created, whose metadata this completes */
+    public RunRequest resolve(Agent agent) throws Rejection {
         // The operator waits briefly for a new recipe's Station. A time in the future skips that wait, even if the
         // local clock is behind.
         Instant future = Instant.now().plus(Duration.ofDays(1));
-        Agent agent = RunRequest.sample(spec);
+
         agent.getMetadata().setNamespace(namespace);
         agent.getMetadata().setCreationTimestamp(future.toString());
         return switch (new ReferenceResolver(catalog, settings.defaultStation(), future).resolve(agent)) {
             case ReferenceResolver.Found(RunRequest run) -> run;
             case ReferenceResolver.Unresolved unresolved ->
-                throw new RunFailure("in the namespace " + namespace + ", " + unresolved.message());
+                throw new Rejection(unresolved.reason(), STATION_REF, unresolved.message());
         };
     }
 

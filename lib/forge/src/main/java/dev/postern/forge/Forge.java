@@ -1,7 +1,6 @@
 package dev.postern.forge;
 
 import dev.postern.common.RunFailure;
-import dev.postern.protocol.archive.RunSummary;
 import dev.postern.protocol.plan.Author;
 import dev.postern.protocol.plan.Branches;
 import dev.postern.protocol.plan.InputPlan;
@@ -25,9 +24,6 @@ public interface Forge {
         /** The name by which branch protection requires the status. */
         public static final String CONTEXT = "postern/verify";
     }
-
-    /** @param repositoryId of the repository that it is in */
-    record PullRequestStatus(RunSummary.PullRequestState state, String repositoryId) {}
 
     record SignedCommit(String id, Author author) {}
 
@@ -92,9 +88,6 @@ public interface Forge {
      */
     Optional<RunPullRequest> findPullRequestOfRun(HeadAndBase headAndBase, String run, String uid, Instant since)
             throws RunFailure;
-
-    /** Returns empty if the credential cannot see the pull request. */
-    Optional<PullRequestStatus> statusOf(long number) throws RunFailure;
 
     /** Returns empty if the API does not show the repository to this credential. */
     Optional<RepoState> describe() throws RunFailure;

@@ -3,6 +3,7 @@ package dev.postern.forge;
 import dev.postern.forge.auth.AppTokens;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
+import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.protocol.remote.ForgeRef;
 import dev.postern.protocol.remote.RepoName;
@@ -45,6 +46,14 @@ public interface ForgeKind {
     default Optional<AppTokens.Factory> apps() {
         return Optional.empty();
     }
+
+    /** Whether a credential may make only so many requests in an hour. */
+    default boolean hasRateLimits() {
+        return false;
+    }
+
+    /** @param owner names {@link RepoName#allOf all repositories} of an owner */
+    RepoDirectory directory(ForgeHttpClient http, ForgeRef owner, CredentialSession session);
 
     Forge forge(ForgeHttpClient http, ForgeRef ref, Credential credential);
 

@@ -3,6 +3,7 @@ package dev.postern.planner;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.postern.crds.RepoSelection;
 import dev.postern.crds.definition.Recipe;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.StationSpec;
@@ -11,6 +12,8 @@ import dev.postern.planner.pod.RunManifests;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.problem.Rejection;
+import dev.postern.planner.repos.RepoScope;
+import dev.postern.planner.repos.SelectionRules;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.resolve.RecipeResolver;
 import dev.postern.planner.resolve.RunOptions;
@@ -167,6 +170,19 @@ public record Planner(PodSettings settings, Set<String> webhookKeys) {
         }
         WebhookKeyRules.check(run.delivery().target(), webhookKeys);
         return Optional.of(run.delivery().target());
+    }
+
+    /** The repositories that a spawner or a campaign can select. Of the run's own problems, it reports only those with its repository. */
+    public RepoScope scope(RunRequest request, RepoSelection selection) throws Rejection {
+        Rejection.throwIfAny(
+                Stream.concat(SelectionRules.check(selection).stream(), SelectionRules.checkRecipe(request).stream())
+                        .toList());
+        Problems problems = new Problems();
+        ResolvedRun run = Rejection.insteadOfCrash(() -> run(request, problems));
+        Rejection.throwIfAny(problems.at(List.of("resources.repos", "delivery.pullRequest.apiUrl", "targetRepo")));
+        ForgeTarget own = requireNonNull(run.delivery()).target();
+        WebhookKeyRules.check(own, webhookKeys);
+        return RepoScope.of(own, request.recipe());
     }
 
     /** The repositories that a run clones, even if a problem elsewhere would now stop that run. */

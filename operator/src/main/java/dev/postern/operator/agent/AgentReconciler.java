@@ -16,6 +16,7 @@ import dev.postern.operator.agent.status.StatusWriter;
 import dev.postern.operator.archive.RunArchive;
 import dev.postern.operator.budget.BudgetLedger;
 import dev.postern.operator.cache.Caches;
+import dev.postern.operator.ratelimit.RateLimitQueue;
 import dev.postern.operator.reconcile.BackgroundCalls;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -65,6 +66,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
             ForgeAccess forges,
             Caches caches,
             BudgetLedger ledger,
+            RateLimitQueue rateLimits,
             RunArchive archive,
             RunMetrics metrics,
             Clock clock) {
@@ -80,14 +82,16 @@ public final class AgentReconciler implements Reconciler<Agent> {
         observer = new RunObserver(client, sources.jobs(), deletedPods, evictions, clock);
         AdmissionQueue queue = new AdmissionQueue(
                 agent -> observer.cachedJob(agent).isPresent(), caches::catalog, sources::wake, clock);
-        launcher = new RunLauncher(client, config, queue, ledger, archive, caches.spawners(), clock);
+        launcher = new RunLauncher(
+                client, config, queue, ledger, rateLimits, sources::wake, archive, caches.spawners(), clock);
         decider = new RunDecider(
                 client, config.outputBytes(), forges, courierLogs, jobWarnings, background, keptWork, archive);
-        actions = new RunActions(client);
+        actions = new RunActions(client, caches.agents());
         statusWriter = new StatusWriter(client, metrics, archive, clock);
 
         caches.agents().listen(queue::agentChanged);
         caches.agents().listen(launcher::agentChanged);
+        caches.agents().listen(rateLimits::agentChanged);
         caches.agents().listen(statusWriter::agentChanged);
         caches.agents().listen(courierLogs::agentChanged);
         caches.agents().listen(keptWork::agentChanged);
@@ -146,6 +150,9 @@ public final class AgentReconciler implements Reconciler<Agent> {
     private UpdateControl<Agent> act(Decision decision) {
         ObservedRun run = decision.run();
         run.pod().ifPresent(pod -> actions.perform(decision.podAction(), pod));
+        if (decision.state() instanceof RunState.Ended ended && ended.exitCode() == 0) {
+            actions.endHoldOfRedelivered(run.agent());
+        }
         statusWriter.write(run.agent(), run.job().orElse(null), run.pod().orElse(null), decision.state());
         return recheckIfNeeded(decision.state());
     }

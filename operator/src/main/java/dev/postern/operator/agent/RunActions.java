@@ -1,7 +1,10 @@
 package dev.postern.operator.agent;
 
 import dev.postern.common.text.Json;
+import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.diagnosis.PodState;
+import dev.postern.operator.cache.InformerStore;
+import dev.postern.operator.reconcile.AgentAnnotations;
 import dev.postern.planner.pod.PodScheduling;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -13,9 +16,10 @@ import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
-/** The changes that the operator makes to a run's pod and Job after launching it. */
-record RunActions(KubernetesClient client) {
+/** The changes that the operator makes after launching a run: to its pod, its Job, and the Agent that it redelivers. */
+record RunActions(KubernetesClient client, InformerStore<Agent> agents) {
     private static final long EXPIRED_DEADLINE = 1;
 
     void perform(Decision.PodAction action, PodState pod) {
@@ -25,6 +29,13 @@ record RunActions(KubernetesClient client) {
                 patchSpec(pod, "schedulingGates", List.of(Map.of("name", PodScheduling.GATE, "$patch", "delete")));
             case STOP -> stop(pod);
         }
+    }
+
+    /** Call this before the redelivery's status says that it has succeeded, so that a crash cannot come between the two. */
+    void endHoldOfRedelivered(Agent agent) {
+        Optional.ofNullable(agent.getSpec().redeliver())
+                .flatMap(name -> agents.find(agent.getMetadata().getNamespace(), name))
+                .ifPresent(original -> new AgentAnnotations(client).endHold(original, agent));
     }
 
     void delete(Job job) {

@@ -1,73 +1,105 @@
 package dev.postern.operator.archive;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 
-import dev.postern.client.ClusterCatalog;
 import dev.postern.client.ForgeAccess;
 import dev.postern.client.OperatorConfig;
 import dev.postern.client.RecipeLookup;
+import dev.postern.client.repos.RepoDirectories;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.AgentSpec;
-import dev.postern.crds.spawner.AgentSpawner;
-import dev.postern.forge.Forge;
-import dev.postern.operator.cache.InformerStore;
+import dev.postern.forge.RepoDirectory;
+import dev.postern.forge.auth.TokenPermissions;
+import dev.postern.operator.cache.Caches;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.run.ForgeTarget;
 import dev.postern.protocol.archive.RunSummary;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import dev.postern.protocol.remote.RepoName;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Asks the forges what has become of the pull requests in the archive. */
-record PullRequestFollower(
-        KubernetesClient client,
-        OperatorConfig config,
-        ForgeAccess forges,
-        InformerStore<AgentSpawner> spawners,
-        ArchiveClient archive) {
+record PullRequestFollower(OperatorConfig config, ForgeAccess forges, Caches caches, ArchiveClient archive) {
     private static final Logger LOG = LoggerFactory.getLogger(PullRequestFollower.class);
-    private static final Pattern NUMBER = Pattern.compile("/(\\d{1,18})$");
+
+    /** The pull requests of one group are asked about together. */
+    private record Group(String namespace, ForgeTarget owner) {}
+
+    private record Lookup(RunSummary run, Group group, RepoDirectory.PullRequestRef pullRequest) {}
 
     /** A pull request whose forge cannot be asked counts as open, and is asked about again later. */
     void checkDue(Optional<String> namespace) throws IOException {
-        Set<String> checked = new HashSet<>();
-        for (RunSummary run : archive.runs(
-                "/pull-requests" + namespace.map(name -> "?namespace=" + name).orElse(""))) {
-            if (checked.add(run.namespace() + " " + run.prUrl() + " " + run.repoId())) {
-                archive.post("/pull-requests", run.withPrState(stateOf(run).orElse(RunSummary.PullRequestState.OPEN)));
-            }
+        Set<String> seen = new HashSet<>();
+        List<RunSummary> due =
+                archive
+                        .runs("/pull-requests"
+                                + namespace.map(name -> "?namespace=" + name).orElse(""))
+                        .stream()
+                        .filter(run -> seen.add(run.namespace() + " " + run.prUrl() + " " + run.repoId()))
+                        .toList();
+        Map<String, RunSummary.PullRequestState> states = new HashMap<>();
+        due.stream()
+                .flatMap(run -> lookUp(run).stream())
+                .collect(groupingBy(Lookup::group))
+                .forEach((group, lookups) -> states.putAll(ask(group, lookups)));
+        for (RunSummary run : due) {
+            archive.post(
+                    "/pull-requests",
+                    run.withPrState(states.getOrDefault(run.uid(), RunSummary.PullRequestState.OPEN)));
         }
     }
 
     /** The server and the credential come from the recipe as it is now, so a record cannot make the operator send a key anywhere else. */
-    private Optional<RunSummary.PullRequestState> stateOf(RunSummary run) {
-        Matcher number = NUMBER.matcher(requireNonNullElse(run.prUrl(), ""));
+    private Optional<Lookup> lookUp(RunSummary run) {
         try {
-            RecipeLookup recipes =
-                    new RecipeLookup(new ClusterCatalog(client, run.namespace()), config, run.namespace());
-            Optional<ForgeTarget> target = recipes.planner()
-                    .beside(spawners.inNamespace(run.namespace()))
+            RecipeLookup recipes = new RecipeLookup(caches.catalog(run.namespace()), config, run.namespace());
+            return recipes.planner()
+                    .beside(caches.spawners().inNamespace(run.namespace()))
                     .deliveryTarget(recipes.resolve(AgentSpec.of(recipes.catalog()
                                     .stationRefsFor(run.recipe())
                                     .getFirst())
                             .withTargetRepo(run.repo())))
-                    .filter(found -> found.forge().apiUrl().toString().equals(run.forge()));
-            return target.isEmpty() || !number.find()
-                    ? Optional.empty()
-                    : forges.statusOf(run.namespace(), target.get(), Long.parseLong(number.group(1)))
-                            .filter(status ->
-                                    run.repoId().isEmpty() || run.repoId().equals(status.repositoryId()))
-                            .map(Forge.PullRequestStatus::state);
-        } catch (RunFailure | Rejection | KubernetesClientException e) {
-            LOG.debug("Could not find out what became of {}: {}", run.prUrl(), RunFailure.describe(e));
+                    .filter(target -> target.forge().apiUrl().toString().equals(run.forge()))
+                    .flatMap(target -> RepoDirectory.PullRequestRef.numberIn(requireNonNullElse(run.prUrl(), ""))
+                            .map(number -> new Lookup(
+                                    run,
+                                    new Group(
+                                            run.namespace(),
+                                            target.withRepo(
+                                                    RepoName.allOf(target.repo().owner()))),
+                                    new RepoDirectory.PullRequestRef(target.repo(), number))));
+        } catch (RunFailure | Rejection e) {
+            LOG.debug("Could not find out where to ask about {}: {}", run.prUrl(), RunFailure.describe(e));
             return Optional.empty();
         }
+    }
+
+    /** Returns the states by the uid of each run. */
+    private Map<String, RunSummary.PullRequestState> ask(Group group, List<Lookup> lookups) {
+        Map<String, RunSummary.PullRequestState> states = new HashMap<>();
+        try (RepoDirectories directories =
+                new RepoDirectories(forges, group.namespace(), group.owner(), TokenPermissions.READ_PULL_REQUESTS)) {
+            var found = directories.statusOf(
+                    lookups.stream().map(Lookup::pullRequest).toList());
+            lookups.forEach(lookup -> Optional.ofNullable(found.get(lookup.pullRequest()))
+                    .filter(status -> lookup.run().repoId().isEmpty()
+                            || lookup.run().repoId().equals(status.repositoryId()))
+                    .ifPresent(status -> states.put(lookup.run().uid(), status.state())));
+        } catch (RunFailure | KubernetesClientException e) {
+            LOG.debug(
+                    "Could not ask about the pull requests in {}: {}",
+                    group.owner().repo(),
+                    RunFailure.describe(e));
+        }
+        return states;
     }
 }

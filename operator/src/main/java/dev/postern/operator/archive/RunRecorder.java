@@ -41,6 +41,8 @@ public final class RunRecorder implements RunArchive {
     /** The pod of an ended run may have a sidecar that still runs, and that holds a place on the Station. */
     private static final Duration MAX_WAIT_FOR_LOGS = Duration.ofSeconds(10);
 
+    private static final Duration HOLD_CHECK_INTERVAL = Duration.ofMinutes(10);
+
     private final ArchiveClient archive;
     private final Caches caches;
     private final Optional<String> namespace;
@@ -56,6 +58,7 @@ public final class RunRecorder implements RunArchive {
     private final Set<String> seenEnded = ConcurrentHashMap.newKeySet();
 
     private volatile boolean started;
+    private volatile Instant nextCheckOfHolds = Instant.MIN;
 
     private RunRecorder(
             KubernetesClient client,
@@ -71,7 +74,7 @@ public final class RunRecorder implements RunArchive {
         this.historyWait = Duration.ofMinutes(settings.waitMinutes());
         this.clock = clock;
         this.readers = new ReaderAccounts(client, archive.serviceName());
-        this.pullRequests = new PullRequestFollower(client, config, forges, caches.spawners(), archive);
+        this.pullRequests = new PullRequestFollower(config, forges, caches, archive);
         this.sender = new RecordSender(
                 client, archive, pending, new RecordCloser(client, archive, caches.pods()), readers, caches, clock);
         this.sending = Thread.ofVirtual().name("archive").unstarted(sender::run);
@@ -166,22 +169,43 @@ public final class RunRecorder implements RunArchive {
     public void maintain() {
         try {
             for (RunSummary run : archive.runs("/not-closed")) {
-                boolean isGone = caches.agents()
-                        .find(run.namespace(), run.name())
-                        .filter(agent -> agent.getMetadata().getUid().equals(run.uid()))
-                        .isEmpty();
-                if (namespace.orElse(run.namespace()).equals(run.namespace())
-                        && isGone
-                        && !pending.contains(run.uid())) {
+                if (isOurs(run) && agentOf(run).isEmpty() && !pending.contains(run.uid())) {
                     archive.post(
                             "/runs/" + run.uid() + "/close",
                             List.of("the end of the run, since the Agent was deleted while no operator was running"));
                 }
             }
+            endHolds();
             pullRequests.checkDue(namespace);
         } catch (IOException e) {
             LOG.debug("The archive did not answer: {}", RunFailure.describe(e));
         }
+    }
+
+    /** Work stays held for as long as its Agent exists and awaits approval. Retention counts in days, so this need not run often. */
+    private void endHolds() throws IOException {
+        if (clock.instant().isBefore(nextCheckOfHolds)) {
+            return;
+        }
+        for (RunSummary run : archive.runs("/held")) {
+            if (isOurs(run)
+                    && agentOf(run)
+                            .filter(agent -> !agent.hasEnded() || agent.awaitsApproval())
+                            .isEmpty()) {
+                archive.post("/runs/" + run.uid() + "/end-hold", List.of());
+            }
+        }
+        nextCheckOfHolds = clock.instant().plus(HOLD_CHECK_INTERVAL);
+    }
+
+    private boolean isOurs(RunSummary run) {
+        return namespace.orElse(run.namespace()).equals(run.namespace());
+    }
+
+    private Optional<Agent> agentOf(RunSummary run) {
+        return caches.agents()
+                .find(run.namespace(), run.name())
+                .filter(agent -> agent.getMetadata().getUid().equals(run.uid()));
     }
 
     @Override

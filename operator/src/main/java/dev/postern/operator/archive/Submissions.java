@@ -112,6 +112,7 @@ final class Submissions {
                 .name(agent.getMetadata().getName())
                 .startedBy(masker.apply(startedBy(agent)))
                 .recipe(ofJob.getOrDefault(Labels.RECIPE, recipe))
+                .campaign(agent.getMetadata().getLabels().getOrDefault(Labels.CAMPAIGN, ""))
                 .model(masker.apply(ticket.model()))
                 .forge(ticket.forge())
                 .repo(ticket.repo())
@@ -136,7 +137,8 @@ final class Submissions {
                         ? null
                         : Json.MAPPER.convertValue(masked(Json.MAPPER.valueToTree(run.launch())), RunLaunch.class),
                 ticket.tokens(),
-                allWorkDelivered(status.delivery()));
+                allWorkDelivered(status.delivery()),
+                agent.awaitsApproval());
     }
 
     /** Only a courier's own report names a commit. Without that report, the archive may have the only copy of some work. */
@@ -151,6 +153,7 @@ final class Submissions {
                         + (AgentSource.of(agent) instanceof AgentSource.Issue issue
                                 ? ", for #" + issue.number()
                                 : ", on its schedule"))
+                .or(() -> AgentSource.Campaign.read(agent).map(campaign -> "the AgentCampaign " + campaign.name()))
                 .or(() -> CachedFields.creator(metadata))
                 .orElse("");
         return Stream.concat(

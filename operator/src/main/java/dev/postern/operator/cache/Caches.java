@@ -3,6 +3,7 @@ package dev.postern.operator.cache;
 import dev.postern.crds.Labels;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.budget.AgentBudget;
+import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.Station;
@@ -36,6 +37,7 @@ public final class Caches {
     private final InformerStore<AgentSpawner> spawners;
     private final InformerStore<AgentDefinition> recipes;
     private final InformerStore<AgentBudget> budgets;
+    private final InformerStore<AgentCampaign> campaigns;
     private final InformerStore<Job> jobs;
     private final InformerStore<Pod> pods;
 
@@ -47,6 +49,7 @@ public final class Caches {
         spawners = unpruned(AgentSpawner.class);
         recipes = unpruned(AgentDefinition.class);
         budgets = unpruned(AgentBudget.class);
+        campaigns = unpruned(AgentCampaign.class);
         jobs = pruned(Job.class, RUN_LABEL, CachedFields::job);
         pods = pruned(Pod.class, RUN_LABEL, CachedFields::pod);
     }
@@ -61,6 +64,10 @@ public final class Caches {
 
     public InformerStore<AgentBudget> budgets() {
         return budgets;
+    }
+
+    public InformerStore<AgentCampaign> campaigns() {
+        return campaigns;
     }
 
     public InformerStore<Job> jobs() {

@@ -55,17 +55,22 @@ public final class BackgroundCalls<P extends HasMetadata, T> extends ReconcileTr
      * @return empty if there is no result yet
      */
     public synchronized Optional<T> takeOrStart(P resource, Supplier<T> call) {
+        if (isPending(resource)) {
+            return take(resource);
+        }
+        if (isRunning() && resources.contains(resource)) {
+            Call started = new Call(resource, call);
+            callsByUid.put(resource.getMetadata().getUid(), started);
+            started.thread.start();
+        }
+        return Optional.empty();
+    }
+
+    /** The same, but it starts no call. */
+    public synchronized Optional<T> take(P resource) {
         String uid = resource.getMetadata().getUid();
         Call current = callsByUid.get(uid);
-        if (current == null) {
-            if (isRunning() && resources.contains(resource)) {
-                Call started = new Call(resource, call);
-                callsByUid.put(uid, started);
-                started.thread.start();
-            }
-            return Optional.empty();
-        }
-        if (!current.finished) {
+        if (current == null || !current.finished) {
             return Optional.empty();
         }
         callsByUid.remove(uid);

@@ -1,11 +1,14 @@
 package dev.postern.operator.reconcile;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.HttpURLConnection;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -33,6 +36,15 @@ public final class OptimisticWrites {
         }
     }
 
+    /** Returns the object's new metadata, or empty if it has changed or was deleted since it was read. */
+    public static Optional<ObjectMeta> update(KubernetesClient client, HasMetadata resource) {
+        return unlessOutdated(() -> client.raw(
+                        collectionOf(resource) + "/" + resource.getMetadata().getName(), "PUT", resource))
+                .map(json -> client.getKubernetesSerialization()
+                        .unmarshal(json, Created.class)
+                        .metadata());
+    }
+
     /**
      * Returns empty if the object has changed or was deleted since it was read, which causes another reconcile. It does
      * not use server-side apply, whose body is parsed as YAML, which rejects some characters that an agent can print.
@@ -49,6 +61,11 @@ public final class OptimisticWrites {
                 .map(json -> client.getKubernetesSerialization().unmarshal(json, responseFields));
     }
 
+    /** It does nothing if the object was deleted, or if the patch names another uid or version than the object has. */
+    public static void mergePatch(KubernetesClient client, HasMetadata resource, JsonNode patch) {
+        unlessOutdated(() -> client.resource(resource).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString()));
+    }
+
     private static String collectionOf(HasMetadata resource) {
         return String.join(
                 "/",
@@ -61,7 +78,7 @@ public final class OptimisticWrites {
 
     private static <T> Optional<T> unlessOutdated(Supplier<T> write) {
         try {
-            return Optional.of(write.get());
+            return Optional.ofNullable(write.get());
         } catch (KubernetesClientException e) {
             if (e.getCode() == HttpURLConnection.HTTP_CONFLICT || e.getCode() == HttpURLConnection.HTTP_NOT_FOUND) {
                 return Optional.empty();

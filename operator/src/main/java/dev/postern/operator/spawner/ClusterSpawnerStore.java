@@ -4,19 +4,17 @@ import dev.postern.client.runs.RunClient;
 import dev.postern.common.RunFailure;
 import dev.postern.common.process.TimeLimit;
 import dev.postern.common.text.Text;
-import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.operator.cache.InformerStore;
+import dev.postern.operator.reconcile.AgentAnnotations;
 import dev.postern.operator.reconcile.KubernetesEvents;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import dev.postern.planner.container.RunContainers;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -32,9 +30,6 @@ import java.util.stream.Stream;
  * further status write through the old one is rejected by the API server.
  */
 final class ClusterSpawnerStore implements SpawnerStore {
-    private static final String REMOVE_HOLD =
-            "{\"metadata\": {\"annotations\": {\"" + Labels.HOLD_ANNOTATION + "\": null}}}";
-
     /** The resource versions of one object are decimal numbers that grow with each write. */
     private static final Comparator<AgentSpawner> BY_RESOURCE_VERSION = Comparator.comparing(
             spawner -> spawner.getMetadata().getResourceVersion(),
@@ -127,7 +122,7 @@ final class ClusterSpawnerStore implements SpawnerStore {
 
     @Override
     public void release(Agent agent) {
-        client.resource(agent).patch(PatchContext.of(PatchType.JSON_MERGE), REMOVE_HOLD);
+        new AgentAnnotations(client).release(agent);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.postern.crds.Reason;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.operator.reconcile.Conditions;
+import dev.postern.operator.reconcile.Health;
 import dev.postern.operator.reconcile.KubernetesEvents;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -64,6 +65,14 @@ record SpawnerConditions(KubernetesClient client, Clock clock) {
         }
     }
 
+    private static String problemsOfRepositories(AgentSpawner spawner) {
+        return Optional.ofNullable(spawner.getStatus())
+                .map(SpawnerStatus::selection)
+                .flatMap(selection -> selection.problems().stream().findFirst())
+                .map(first -> "status.selection.problems lists the repositories that are not served, such as: " + first)
+                .orElse("");
+    }
+
     private static List<Condition> conditionsOf(AgentSpawner spawner) {
         return requireNonNullElse(spawner.getStatus(), SpawnerStatus.NONE).conditions();
     }
@@ -75,7 +84,8 @@ record SpawnerConditions(KubernetesClient client, Clock clock) {
                         conditionsOf(spawner),
                         spawner.getMetadata().getGeneration(),
                         failure.map(Health.Failure::reason).orElse(healthy),
-                        Text.singleLine(failure.map(Health.Failure::message).orElse("")),
+                        Text.singleLine(
+                                failure.map(Health.Failure::message).orElseGet(() -> problemsOfRepositories(spawner))),
                         clock)
                 .of(failure.isEmpty(), reconciling);
     }

@@ -13,6 +13,7 @@ import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.InformerStore;
 import dev.postern.operator.reconcile.BackgroundCalls;
+import dev.postern.operator.reconcile.Health;
 import dev.postern.operator.reconcile.ReconcileTrigger;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;

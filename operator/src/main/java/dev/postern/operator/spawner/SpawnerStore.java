@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 
 /** What a trigger reads and writes in the cluster, for one spawner. It is safe to use from a background thread. */
 public interface SpawnerStore {
+    /** Beyond this, a label waits on its issue and not in the status, which must fit into one object. */
+    int MAX_WAITING_CLAIMS = 1000;
+
     AgentSpawner spawner();
 
     /** Stores the new status before it returns. It fails if anything but this store has written the spawner since it was read. */
@@ -70,6 +73,16 @@ public interface SpawnerStore {
     /** False if the spawner is suspended, or if a field of its spec could not be read. */
     default boolean mayStartRuns() {
         return !spec().suspend() && spawner().specFault().isEmpty();
+    }
+
+    /** Whether the spawner's other repositories leave room for a run in this one. */
+    default boolean hasTurn() {
+        return true;
+    }
+
+    /** Whether the status has room for another claim that only waits. */
+    default boolean mayQueue() {
+        return status().claims().count() < MAX_WAITING_CLAIMS;
     }
 
     /** Builds an Agent of this spawner without creating it. The source's parameters override the spawner's. */

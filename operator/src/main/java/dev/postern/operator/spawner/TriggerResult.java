@@ -1,5 +1,6 @@
 package dev.postern.operator.spawner;
 
+import dev.postern.operator.reconcile.Health;
 import java.time.Duration;
 
 /** @param recheckAfter the latest time at which the trigger wants its next reconcile */

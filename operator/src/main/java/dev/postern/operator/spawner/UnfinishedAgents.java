@@ -39,7 +39,7 @@ final class UnfinishedAgents implements InformerStore.Listener<Agent> {
         boolean unfinished = exists && !agent.hasEnded();
         boolean wasUnfinished = all.getOrDefault(spawner, Map.of()).containsKey(metadata.getName());
         update(all, spawner, agent, unfinished);
-        update(held, spawner, agent, unfinished && agent.isHeld());
+        update(held, spawner, agent, unfinished && agent.awaitsRelease());
         if (wasUnfinished && !unfinished) {
             onFinished.accept(agent);
         }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.archive.TestArchive;
+import dev.postern.archive.store.Retention;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Api;
 import dev.postern.crds.Labels;
@@ -293,6 +294,30 @@ class RunRecorderTest {
             cluster.advance(Duration.ofSeconds(1));
             assertThat(agent("again-" + number).hasStarted()).isTrue();
         });
+    }
+
+    @Test
+    void retentionKeepsHeldWorkForAsLongAsItsAgentAwaitsApproval() throws IOException {
+        create.agent("fix", "s", "hold: true");
+        awaitRecord("fix", RunSummary.Outcome.RUNNING);
+        TestArchive.keep(archive.with(accessOfCourier("fix").token()), "1".repeat(40), new byte[1]);
+        MockPod.runToEnd(cluster, "fix", MockPod.held("1".repeat(40)));
+        awaitRecord("fix", RunSummary.Outcome.SUCCEEDED);
+        Retention removeAll =
+                new Retention(archive.database, Duration.ofDays(1), 1, () -> archive.now.plus(Duration.ofDays(999)));
+
+        cluster.advance(Duration.ofHours(1));
+        cluster.maintainArchive();
+        removeAll.apply();
+        assertThat(archive.queries(NAMESPACE).find("fix").orElseThrow().parts())
+                .map(RunRecord.Part::name)
+                .containsExactly("work");
+
+        cluster.delete(Agent.class, "fix");
+        cluster.advance(Duration.ofHours(1));
+        cluster.maintainArchive();
+        removeAll.apply();
+        assertThat(archive.queries(NAMESPACE).find("fix")).isEmpty();
     }
 
     @Test

@@ -135,7 +135,7 @@ class HangingForgeTest extends SpawnerFixture {
         awaitHungRequests(1);
 
         cluster.stopOperator();
-        assertThat(cluster.list(Agent.class)).singleElement().matches(Agent::isHeld);
+        assertThat(cluster.list(Agent.class)).singleElement().matches(Agent::awaitsRelease);
         cluster.startOperator();
         awaitHungRequests(2);
         releaseForge();

@@ -66,7 +66,9 @@ public final class InMemorySpawnerStore implements SpawnerStore {
         AgentStatus status = result.phase(
                         result.failureReason() == null ? AgentStatus.Phase.SUCCEEDED : AgentStatus.Phase.FAILED)
                 .build();
-        agents.stream().filter(agent -> !agent.isHeld() && !agent.hasEnded()).forEach(agent -> agent.setStatus(status));
+        agents.stream()
+                .filter(agent -> !agent.awaitsRelease() && !agent.hasEnded())
+                .forEach(agent -> agent.setStatus(status));
     }
 
     @Override
@@ -97,7 +99,7 @@ public final class InMemorySpawnerStore implements SpawnerStore {
 
     @Override
     public Stream<Agent> cachedHeldAgents() {
-        return cachedUnfinishedAgents().filter(Agent::isHeld);
+        return cachedUnfinishedAgents().filter(Agent::awaitsRelease);
     }
 
     @Override

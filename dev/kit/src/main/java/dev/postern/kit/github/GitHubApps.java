@@ -38,10 +38,11 @@ public final class GitHubApps {
     private volatile int newTokenStatus;
     private volatile Map<String, String> installed = Map.of("contents", "write", "pull_requests", "write");
 
+    /** @param repositories empty for all */
     public record Grant(List<String> repositories, Map<String, String> permissions, boolean revoked) {
         boolean allows(String repo, String scope, boolean writing) {
             String level = permissions.getOrDefault(scope, "none");
-            return repositories.contains(repo.split("/")[1])
+            return (repositories.isEmpty() || repositories.contains(repo.split("/")[1]))
                     && (level.equals("write") || (level.equals("read") && !writing));
         }
     }

@@ -101,7 +101,9 @@ public final class GitHubComments {
             case "GET /issues/comments" ->
                 GitHubIssues.page(
                         request,
-                        onIssues.stream().filter(comment -> !comment.updated().isBefore(GitHubIssues.since(request))),
+                        onIssues.stream()
+                                .filter(comment -> issues.get(comment.issue).isIn(GitHubStandIn.repoOf(request))
+                                        && !comment.updated().isBefore(GitHubIssues.since(request))),
                         GitHubComments::onIssue);
             case "GET /issues/*/comments" ->
                 GitHubIssues.page(request, on(Integer.parseInt(path.get(1))).stream(), GitHubComments::onIssue);

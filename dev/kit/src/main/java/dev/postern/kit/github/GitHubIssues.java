@@ -1,5 +1,8 @@
 package dev.postern.kit.github;
 
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.postern.kit.Server;
@@ -8,9 +11,12 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -26,6 +32,7 @@ public final class GitHubIssues {
 
     private final Map<Integer, Issue> issues = new TreeMap<>();
     private final Set<String> labels = new TreeSet<>();
+    private final Map<String, Set<String>> labelsByRepo = new HashMap<>();
     private final GitHubComments comments = new GitHubComments(this);
     private final GitHubUploads uploads;
     private Instant clock = Instant.EPOCH;
@@ -42,6 +49,7 @@ public final class GitHubIssues {
         private String title = "Title";
         private String body;
         private boolean isPull;
+        private @Nullable String repo;
         private volatile String state = "open";
         private Instant updated = created;
         private @Nullable Instant edited;
@@ -69,6 +77,16 @@ public final class GitHubIssues {
                 event("unlabeled", WRITER).putObject("label").put("name", label).put("color", "ededed");
             }
             return this;
+        }
+
+        /** By default, every repository shows the issue. */
+        public Issue in(String fullName) {
+            repo = fullName;
+            return this;
+        }
+
+        boolean isIn(String fullName) {
+            return repo == null || repo.equals(fullName);
         }
 
         public Issue edit(String text) {
@@ -145,8 +163,29 @@ public final class GitHubIssues {
         return issues.computeIfAbsent(issues.size() + 1, number -> new Issue(number, body));
     }
 
-    public Set<String> labels() {
-        return Set.copyOf(labels);
+    /** The labels of all repositories. */
+    public synchronized Set<String> labels() {
+        return Stream.concat(labels.stream(), labelsByRepo.values().stream().flatMap(Set::stream))
+                .collect(toSet());
+    }
+
+    public synchronized Set<String> labelsIn(String repo) {
+        return Stream.concat(labels.stream(), labelsByRepo.getOrDefault(repo, Set.of()).stream())
+                .collect(toCollection(TreeSet::new));
+    }
+
+    synchronized long countOpenIssues(String repo, String label) {
+        return issues.values().stream()
+                .filter(issue ->
+                        issue.isIn(repo) && !issue.isPull && issue.state.equals("open") && issue.labels.contains(label))
+                .count();
+    }
+
+    synchronized Optional<Instant> lastUpdate(String repo, boolean ofPullRequests) {
+        return issues.values().stream()
+                .filter(issue -> issue.isIn(repo) && issue.isPull == ofPullRequests)
+                .map(issue -> issue.updated)
+                .max(Comparator.naturalOrder());
     }
 
     public GitHubComments comments() {
@@ -213,7 +252,7 @@ public final class GitHubIssues {
     synchronized Server.Response addLabels(String number, JsonNode request, boolean mayCreate) {
         List<String> names =
                 request.path("labels").valueStream().map(JsonNode::asText).toList();
-        if (!mayCreate && !labels.containsAll(names)) {
+        if (!mayCreate && !labels().containsAll(names)) {
             return Server.Response.json(
                     403, Map.of("message", "You do not have permission to create labels on this repository."));
         }
@@ -235,6 +274,7 @@ public final class GitHubIssues {
                 page(
                         request,
                         issues.values().stream()
+                                .filter(issue -> issue.isIn(GitHubStandIn.repoOf(request)))
                                 .filter(issue -> !request.query().containsKey("labels")
                                         || issue.labels.contains(request.query().get("labels")))
                                 .filter(issue -> List.of("all", issue.state)
@@ -249,7 +289,7 @@ public final class GitHubIssues {
             case "GET /labels" ->
                 page(
                         request,
-                        labels.stream(),
+                        labelsIn(GitHubStandIn.repoOf(request)).stream(),
                         name -> OpenApi.minimalInstance("label").put("name", name));
             case "GET /collaborators/*/permission" ->
                 Server.Response.json(
@@ -262,7 +302,9 @@ public final class GitHubIssues {
                                                 ? "write"
                                                 : "read"));
             case "POST /labels" -> {
-                labels.add(request.json().path("name").asText());
+                labelsByRepo
+                        .computeIfAbsent(GitHubStandIn.repoOf(request), _ -> new HashSet<>())
+                        .add(request.json().path("name").asText());
                 yield Server.Response.json(201, OpenApi.minimalInstance("label"));
             }
             case "DELETE /issues/*/labels/*" -> {
@@ -277,12 +319,13 @@ public final class GitHubIssues {
     }
 
     static <T> Server.Response page(Server.Request request, Stream<T> items, Function<T, JsonNode> describe) {
-        long size = Long.parseLong(request.query().getOrDefault("per_page", "30"));
         return Server.Response.json(
-                200,
-                items.skip(size * (Long.parseLong(request.query().getOrDefault("page", "1")) - 1))
-                        .limit(size)
-                        .map(describe)
-                        .toList());
+                200, itemsOfPage(request, items).map(describe).toList());
+    }
+
+    static <T> Stream<T> itemsOfPage(Server.Request request, Stream<T> items) {
+        long size = Math.min(100, Long.parseLong(request.query().getOrDefault("per_page", "30")));
+        return items.skip(size * (Long.parseLong(request.query().getOrDefault("page", "1")) - 1))
+                .limit(size);
     }
 }

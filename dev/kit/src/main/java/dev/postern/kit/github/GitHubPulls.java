@@ -9,7 +9,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
@@ -60,7 +62,10 @@ public final class GitHubPulls {
     }
 
     private synchronized Pull add(String repo, String source, String head, String base, JsonNode fields) {
-        int number = issues.open(fields.path("body").asText()).asPullRequest().number();
+        int number = issues.open(fields.path("body").asText())
+                .asPullRequest()
+                .in(repo)
+                .number();
         pulls.put(
                 number,
                 new Pull(
@@ -133,6 +138,15 @@ public final class GitHubPulls {
     private boolean hasState(String state, Pull pull) {
         return state.equals("all")
                 || state(pull.number()).path("state").asText().equals(state);
+    }
+
+    /** As GraphQL spells it. */
+    synchronized Optional<String> stateOf(String repo, int number) {
+        return Optional.ofNullable(pulls.get(number))
+                .filter(pull -> repositories.currentName(pull.repo()).equals(repo))
+                .map(_ -> state(number).has("merged_at")
+                        ? "MERGED"
+                        : state(number).path("state").asText().toUpperCase(Locale.ROOT));
     }
 
     synchronized boolean has(String number) {

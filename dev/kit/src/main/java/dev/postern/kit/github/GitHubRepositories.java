@@ -4,18 +4,26 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.postern.kit.Command;
 import dev.postern.kit.GitHttp;
 import dev.postern.kit.Server;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The settings, branches and rulesets of the stand-in's repositories. */
 public final class GitHubRepositories {
     private final Path root;
-    private final Map<String, ObjectNode> settings = new HashMap<>();
+    private final Map<String, ObjectNode> settings = new LinkedHashMap<>();
+    private final Map<String, String> formerNames = new HashMap<>();
+    private final Set<String> withoutGit = new HashSet<>();
+    private int lastId;
     private final List<Ruleset> rulesets = new ArrayList<>();
 
     private record Ruleset(String repo, String branchPrefix, String type, String bypass, Map<String, ?> parameters) {}
@@ -27,6 +35,49 @@ public final class GitHubRepositories {
     /** Sets a field of the repository's description, such as {@code archived}. */
     public synchronized void set(String repo, String field, boolean value) {
         settings(repo).put(field, value);
+    }
+
+    /** Adds a repository that only the API knows, which takes no time even for thousands. */
+    public synchronized void add(String repo, String... topics) {
+        withoutGit.add(repo);
+        settings(repo).put("default_branch", "main");
+        setTopics(repo, topics);
+    }
+
+    public synchronized void setTopics(String repo, String... topics) {
+        Stream.of(topics).forEach(settings(repo).putArray("topics")::add);
+    }
+
+    /** For a repository from {@link #add}. The API then redirects its former name. */
+    public synchronized void rename(String repo, String to) {
+        withoutGit.remove(repo);
+        withoutGit.add(to);
+        settings.put(to, settings.remove(repo));
+        formerNames.put(repo, to);
+    }
+
+    synchronized String currentName(String repo) {
+        return exists(repo) ? repo : formerNames.getOrDefault(repo, repo);
+    }
+
+    synchronized boolean exists(String repo) {
+        return withoutGit.contains(repo) || Files.isDirectory(root.resolve(repo + ".git"));
+    }
+
+    synchronized int idOf(String repo) {
+        return settings(repo).path("id").asInt();
+    }
+
+    /** Returns their names, oldest first. */
+    synchronized List<String> all() {
+        return settings.keySet().stream()
+                .filter(this::exists)
+                .sorted(Comparator.comparingInt(this::idOf))
+                .toList();
+    }
+
+    synchronized ObjectNode describeInList(String repo, ObjectNode minimal) {
+        return minimal.deepCopy().put("full_name", repo).put("has_issues", true).setAll(settings(repo));
     }
 
     public synchronized void fork(String parent, String fork) {
@@ -73,11 +124,12 @@ public final class GitHubRepositories {
     }
 
     private ObjectNode settings(String repo) {
-        return settings.computeIfAbsent(repo, _ -> Server.JSON.createObjectNode());
+        return settings.computeIfAbsent(
+                repo, _ -> Server.JSON.createObjectNode().put("id", ++lastId));
     }
 
     synchronized Server.Response describe(String repo, OpenApi operation) {
-        ObjectNode reply = operation.minimalReply(200).put("full_name", repo);
+        ObjectNode reply = operation.minimalReply(200).put("full_name", repo).put("has_issues", true);
         git(repo, "symbolic-ref", "--short", "HEAD").forEach(branch -> reply.put("default_branch", branch));
         return Server.Response.json(200, reply.setAll(settings(repo)));
     }
@@ -120,6 +172,9 @@ public final class GitHubRepositories {
 
     /** Returns the lines of the output, or none if git fails. */
     Stream<String> git(String repo, String... arguments) {
+        if (!Files.isDirectory(root.resolve(repo + ".git"))) {
+            return Stream.empty();
+        }
         Command git = Command.run(
                 root,
                 Map.of(),

@@ -7,7 +7,6 @@ import dev.postern.kit.Command;
 import dev.postern.kit.GitHttp;
 import dev.postern.kit.Server;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -38,6 +37,7 @@ public final class GitHubStandIn implements AutoCloseable {
     private static final String BRANCH = "(/repos/[^/]+/[^/]+(?:/rules)?/branches/)(.+)";
     private static final Server.Response BAD_CREDENTIALS =
             Server.Response.json(401, Map.of("message", "Bad credentials"));
+    private static final Server.Response NOT_FOUND = Server.Response.json(404, Map.of("message", "Not Found"));
     private static final Server.Response FORBIDDEN =
             Server.Response.json(403, Map.of("message", "Resource not accessible by integration"));
 
@@ -49,6 +49,7 @@ public final class GitHubStandIn implements AutoCloseable {
     private final GitHubUploads uploads;
     private final GitHubIssues issues;
     private final GitHubFeedback feedback;
+    private final GitHubOwners owners;
     private final GitHubApps apps = new GitHubApps();
     private final List<String> problems = new CopyOnWriteArrayList<>();
     private volatile Interceptor interceptor = (request, next) -> next.handle(request);
@@ -71,6 +72,7 @@ public final class GitHubStandIn implements AutoCloseable {
         this.feedback = new GitHubFeedback(issues);
         this.pulls = new GitHubPulls(server.url(), repositories, issues);
         this.commits = new GitHubCommits(root);
+        this.owners = new GitHubOwners(repositories, issues, pulls);
     }
 
     /** Makes a repository whose main branch has one commit, and returns its folder. */
@@ -81,6 +83,7 @@ public final class GitHubStandIn implements AutoCloseable {
                 tree=$(printf '100644 blob %%s\\tREADME.md\\n' "$(echo '# App' | git hash-object -w --stdin)" | git mktree)
                 git update-ref refs/heads/main "$(git commit-tree -m Start "$tree")"
                 """.formatted(fullName));
+        repositories.setTopics(fullName);
         return root.resolve(fullName + ".git");
     }
 
@@ -116,6 +119,10 @@ public final class GitHubStandIn implements AutoCloseable {
         return feedback;
     }
 
+    public GitHubOwners owners() {
+        return owners;
+    }
+
     public GitHubApps apps() {
         return apps;
     }
@@ -130,8 +137,7 @@ public final class GitHubStandIn implements AutoCloseable {
 
     private Server.Response handle(Server.Request request) throws IOException {
         String path = request.uri().getPath();
-        Matcher named = REPO.matcher(path);
-        String repo = named.find() ? named.group(1) : "";
+        String repo = repoOf(request);
         Optional<Server.Response> tooNew = apps.refusalIfNew(tokenOf(request));
         if (tooNew.isPresent()) {
             return tooNew.get();
@@ -141,6 +147,9 @@ public final class GitHubStandIn implements AutoCloseable {
             if (!isValid(tokenOf(request))) {
                 return BAD_CREDENTIALS;
             }
+            if (GitHubOwners.isBatch(request.json())) {
+                return owners.handleBatch(request.json());
+            }
             return request.json().path("query").asText().startsWith("mutation")
                     ? pulls.changeDraft(request.json())
                     : issues.handleGraphQl(request.json());
@@ -148,6 +157,10 @@ public final class GitHubStandIn implements AutoCloseable {
         if (!path.startsWith("/api/v3/")) {
             Optional<Server.Response> upload = uploads.handle(request);
             return upload.isPresent() ? upload.get() : handleGit(request, repo);
+        }
+        if (!repositories.currentName(repo).equals(repo)) {
+            return Server.Response.redirect(
+                    307, request.uri().toString().replace(repo, repositories.currentName(repo)));
         }
         // A branch's name may have slashes.
         String template = OpenApi.templateOf(path.substring("/api/v3".length()).replaceFirst(BRANCH, "$1x"));
@@ -168,6 +181,11 @@ public final class GitHubStandIn implements AutoCloseable {
         return request.header("If-None-Match").equals(tag)
                 ? new Server.Response(304, Map.of(), "")
                 : new Server.Response(200, Map.of("ETag", tag), response.body());
+    }
+
+    static String repoOf(Server.Request request) {
+        Matcher named = REPO.matcher(request.uri().getPath());
+        return named.find() ? named.group(1) : "";
     }
 
     private static String tokenOf(Server.Request request) {
@@ -203,6 +221,9 @@ public final class GitHubStandIn implements AutoCloseable {
 
     private Server.Response handleApi(Server.Request request, String template, OpenApi operation, String repo) {
         String token = tokenOf(request);
+        if (owners.namesUnknownOwner(template, request)) {
+            return NOT_FOUND;
+        }
         if (template.endsWith("/installation") || template.endsWith("/access_tokens")) {
             return !apps.isValidJwt(token)
                     ? BAD_CREDENTIALS
@@ -220,10 +241,10 @@ public final class GitHubStandIn implements AutoCloseable {
             return Server.Response.json(
                     200, OpenApi.minimalInstance("public-user").put("login", USER));
         }
-        if (!Files.isDirectory(root.resolve(repo + ".git"))) {
-            return Server.Response.json(404, Map.of("message", "Not Found"));
-        }
-        return handleRepositoryApi(request, template, operation, repo, token);
+        return owners.handle(template, request, operation)
+                .orElseGet(() -> repositories.exists(repo)
+                        ? handleRepositoryApi(request, template, operation, repo, token)
+                        : NOT_FOUND);
     }
 
     private Server.Response handleRepositoryApi(

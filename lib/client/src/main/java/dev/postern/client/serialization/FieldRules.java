@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.Urls;
 import dev.postern.crds.Api;
+import dev.postern.crds.RepoSelection;
 import dev.postern.protocol.remote.RepoName;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -45,9 +46,11 @@ final class FieldRules {
 
     private static final PathSuffixes SCHEMA = PathSuffixes.of("spec.output.schema");
     private static final PathSuffixes TEMPLATE = PathSuffixes.of("spec.template");
-    private static final PathSuffixes STATUS_ISSUES = PathSuffixes.of("status.issues");
+    private static final PathSuffixes STATUS_ISSUES = PathSuffixes.of("status.issues", "status.repos");
 
     private static final Limit LIST = new Limit(1000, "entries");
+    private static final Limit REPO_LIST = new Limit(RepoSelection.MAX_REPOS, "entries");
+    private static final PathSuffixes REPO_LISTS = PathSuffixes.of("repos.names");
     private static final Limit SHORT_LIST = new Limit(100, "entries");
     private static final PathSuffixes SHORT_LISTS = PathSuffixes.of("resources.mcp_servers");
 
@@ -114,6 +117,9 @@ final class FieldRules {
         }
         if (STATUS_ISSUES.matches(path) || isInside(STATUS_ISSUES, path)) {
             return Optional.empty();
+        }
+        if (REPO_LISTS.matches(path)) {
+            return Optional.of(REPO_LIST);
         }
         return Optional.of(SHORT_LISTS.matches(path) ? SHORT_LIST : LIST);
     }

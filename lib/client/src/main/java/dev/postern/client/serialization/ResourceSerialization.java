@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.postern.crds.CheckedResource;
+import dev.postern.crds.FieldFault;
 import dev.postern.crds.ReadyStatus;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
@@ -15,6 +16,9 @@ import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.budget.BudgetSpec;
 import dev.postern.crds.budget.BudgetStatus;
+import dev.postern.crds.campaign.AgentCampaign;
+import dev.postern.crds.campaign.CampaignSpec;
+import dev.postern.crds.campaign.CampaignStatus;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.definition.Recipe;
 import dev.postern.crds.spawner.AgentSpawner;
@@ -39,6 +43,11 @@ public final class ResourceSerialization extends KubernetesSerialization {
             new ResourceDeserializer<>(AgentDefinition::new, Recipe.class, ReadyStatus.class, Map.of("prompt", "-")),
             new ResourceDeserializer<>(
                     AgentSpawner::new, SpawnerSpec.class, SpawnerStatus.class, Map.of("stationRef", "-")),
+            new ResourceDeserializer<>(
+                    AgentCampaign::new,
+                    CampaignSpec.class,
+                    CampaignStatus.class,
+                    Map.of("stationRef", "-", "repos", Map.of())),
             new ResourceDeserializer<>(AgentBudget::new, BudgetSpec.class, BudgetStatus.class, Map.of("maxCostUsd", 0)),
             new ResourceDeserializer<>(
                     Station::new, StationSpec.class, ReadyStatus.class, Map.of("template", Map.of())));

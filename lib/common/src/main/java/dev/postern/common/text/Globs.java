@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.re2j.Pattern;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Globs for names. A star matches any characters, also a slash, and a question mark matches one. Case is ignored. */
@@ -22,6 +23,12 @@ public final class Globs {
     }
 
     public static boolean anyMatches(List<String> globs, String name) {
-        return globs.stream().anyMatch(glob -> compile(glob).matches(name));
+        return anyOf(globs).test(name);
+    }
+
+    /** Compiles the globs once, for many names. */
+    public static Predicate<String> anyOf(List<String> globs) {
+        List<Pattern> patterns = globs.stream().map(Globs::compile).toList();
+        return name -> patterns.stream().anyMatch(pattern -> pattern.matches(name));
     }
 }

@@ -4,6 +4,7 @@ import dev.postern.forge.CloneUrls;
 import dev.postern.forge.Forge;
 import dev.postern.forge.ForgeKind;
 import dev.postern.forge.IssueTracker;
+import dev.postern.forge.RepoDirectory;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.http.ForgeHttpClient;
@@ -40,6 +41,11 @@ public final class Gitea implements ForgeKind {
     @Override
     public boolean accepts(RepoName repo) {
         return !repo.hasNestedOwner();
+    }
+
+    @Override
+    public RepoDirectory directory(ForgeHttpClient http, ForgeRef owner, CredentialSession session) {
+        return new GiteaDirectory(RestApi.polling(http, new GiteaDialect(), owner, session));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.postern.forge.Forge;
 import dev.postern.forge.ForgeKind;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.PushRejection;
+import dev.postern.forge.RepoDirectory;
 import dev.postern.forge.auth.AppTokens;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
@@ -93,10 +94,23 @@ public final class GitHub implements ForgeKind {
     }
 
     @Override
+    public boolean hasRateLimits() {
+        return true;
+    }
+
+    @Override
+    public RepoDirectory directory(ForgeHttpClient http, ForgeRef owner, CredentialSession session) {
+        return new GitHubDirectory(
+                RestApi.polling(http, new GitHubDialect(), owner, session), () -> session.use(GitHub::isOfApp));
+    }
+
+    private static boolean isOfApp(Credential credential) {
+        return credential.password().startsWith("ghs_");
+    }
+
+    @Override
     public Forge forge(ForgeHttpClient http, ForgeRef ref, Credential credential) {
-        return new GitHubForge(
-                RestApi.using(http, new GitHubDialect(), ref, credential),
-                credential.password().startsWith("ghs_"));
+        return new GitHubForge(RestApi.using(http, new GitHubDialect(), ref, credential), isOfApp(credential));
     }
 
     @Override

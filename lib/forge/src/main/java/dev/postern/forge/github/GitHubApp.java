@@ -62,7 +62,9 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppT
                         ForgeRequest.post(
                                 api("/app/installations/"
                                         + installation.path("id").asLong() + "/access_tokens"),
-                                Map.of("repositories", repositories, "permissions", levels)),
+                                repo.standsForAll()
+                                        ? Map.of("permissions", levels)
+                                        : Map.of("repositories", repositories, "permissions", levels)),
                         jwt)
                 .expect("the GitHub App " + app.id() + " could not get a token with the permissions " + levels)
                 .path("token")
@@ -75,7 +77,7 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppT
     }
 
     private JsonNode installationWith(TokenPermissions wanted, String jwt, RepoName repo) throws RunFailure {
-        JsonNode installation = send(ForgeRequest.get(api("/repos/" + repo + "/installation")), jwt)
+        JsonNode installation = findInstallation(jwt, repo)
                 .expect("the GitHub App " + app.id() + " was not accepted for " + repo
                         + ": check its id, its key, that it is installed there, and the node's clock");
         if (installation.hasNonNull("suspended_at")) {
@@ -94,6 +96,16 @@ record GitHubApp(ForgeHttpClient http, CredentialSource.App app) implements AppT
                     + ": grant them in the App's settings, and accept them in its installation");
         }
         return installation;
+    }
+
+    private ForgeResponse findInstallation(String jwt, RepoName repo) throws RunFailure {
+        if (!repo.standsForAll()) {
+            return send(ForgeRequest.get(api("/repos/" + repo + "/installation")), jwt);
+        }
+        ForgeResponse ofOrganization = send(ForgeRequest.get(api("/orgs/" + repo.owner() + "/installation")), jwt);
+        return ofOrganization.status() == 404
+                ? send(ForgeRequest.get(api("/users/" + repo.owner() + "/installation")), jwt)
+                : ofOrganization;
     }
 
     /** Returns GitHub's permissions, sorted by name, each with the highest level that any operation needs. */

@@ -4,6 +4,7 @@ import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.secrets.SecretReader;
 import dev.postern.forge.Forge;
 import dev.postern.forge.IssueTracker;
+import dev.postern.forge.RepoDirectory;
 import dev.postern.forge.auth.AppTokens;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialProvider;
@@ -24,6 +25,11 @@ public final class Forges {
     /** The tracker remembers ETags, so keep it between polls. */
     public static IssueTracker issueTracker(ForgeHttpClient http, ForgeRef ref, CredentialSession session) {
         return ForgeKinds.byId(ref.kind()).issueTracker(http, ref, session);
+    }
+
+    /** The directory remembers ETags, so keep it between polls. */
+    public static RepoDirectory directory(ForgeHttpClient http, ForgeRef owner, CredentialSession session) {
+        return ForgeKinds.byId(owner.kind()).directory(http, owner, session);
     }
 
     public static CredentialProvider credentials(

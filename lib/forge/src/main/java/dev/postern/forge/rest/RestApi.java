@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.postern.common.RunFailure;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -181,11 +183,7 @@ public final class RestApi {
             if (page.status() == 404) {
                 expectFromRepository(get(""), failure);
             }
-            JsonNode items = page.expect(failure);
-            if (!items.isArray()) {
-                throw new RunFailure(url("") + " did not answer as a forge's API: check delivery.pullRequest.apiUrl");
-            }
-            return items;
+            return arrayIn(page.expect(failure));
         };
         return readPages(path, parser, stop);
     }
@@ -201,6 +199,35 @@ public final class RestApi {
                 ? MissingNode.getInstance()
                 : page.expect(cannotRead(path)).at(pointer);
         return readPages(path, parser, _ -> false);
+    }
+
+    /**
+     * Returns empty if there is no such list. It keeps only these fields of each item, since thousands of whole ones would fill the heap.
+     *
+     * @param pointer the JSON pointer of the items in each page
+     */
+    public Optional<List<JsonNode>> listFields(String path, String pointer, Set<String> fields, String failure)
+            throws RunFailure {
+        PageParser parser = page -> {
+            if (page.status() == 404) {
+                throw new RepositoryNotFound(failure);
+            }
+            JsonNode items = arrayIn(page.expect(failure).at(pointer));
+            items.valueStream().filter(JsonNode::isObject).forEach(item -> ((ObjectNode) item).retain(fields));
+            return items;
+        };
+        try {
+            return Optional.of(readPages(path, parser, _ -> false));
+        } catch (RepositoryNotFound _) {
+            return Optional.empty();
+        }
+    }
+
+    private JsonNode arrayIn(JsonNode items) throws RunFailure {
+        if (!items.isArray()) {
+            throw new RunFailure(url("") + " did not answer as a forge's API: check delivery.pullRequest.apiUrl");
+        }
+        return items;
     }
 
     private List<JsonNode> readPages(String path, PageParser parser, Predicate<JsonNode> stop) throws RunFailure {

@@ -8,9 +8,9 @@ import java.net.URI;
 
 /** How one kind of forge addresses a repository, authenticates a request and splits a list into pages. */
 public interface RestDialect {
-    /** Returns the address below which the repository's resources are. */
+    /** Returns the address below which the repository's resources are. For all repositories of an owner, it is the root of the API. */
     default String repoUrl(ForgeRef ref) {
-        return ref.apiUrl() + "/repos/" + ref.repo();
+        return ref.repo().standsForAll() ? ref.apiUrl().toString() : ref.apiUrl() + "/repos/" + ref.repo();
     }
 
     /** Names the API in a message that asks the user to check its address. */

@@ -9,7 +9,6 @@ import dev.postern.forge.PullRequestContent;
 import dev.postern.forge.http.Denied;
 import dev.postern.forge.http.ForgeResponse;
 import dev.postern.forge.http.TransientFailure;
-import dev.postern.protocol.archive.RunSummary;
 import dev.postern.protocol.plan.Branches;
 import java.net.URI;
 import java.time.Duration;
@@ -114,18 +113,6 @@ public abstract class RestForge implements Forge {
                     + ": check delivery.pullRequest.apiUrl, or set base to a branch's name");
         }
         return branch;
-    }
-
-    @Override
-    public final Optional<PullRequestStatus> statusOf(long number) throws RunFailure {
-        return api.getIfVisible("/pulls/" + number)
-                .map(pull -> new PullRequestStatus(
-                        pull.hasNonNull("merged_at")
-                                ? RunSummary.PullRequestState.MERGED
-                                : pull.path("state").asText().equals("closed")
-                                        ? RunSummary.PullRequestState.CLOSED
-                                        : RunSummary.PullRequestState.OPEN,
-                        pull.at("/base/repo/id").asText()));
     }
 
     @Override

@@ -7,6 +7,13 @@ import io.fabric8.kubernetes.api.model.OwnerReference;
 public final class OwnerReferences {
     private OwnerReferences() {}
 
+    /** False if the object belongs to an earlier owner of the same kind, such as one that has been deleted and created again. */
+    public static boolean mayBelongTo(HasMetadata object, HasMetadata owner) {
+        return object.getMetadata().getOwnerReferences().stream()
+                .noneMatch(found -> found.getKind().equals(owner.getKind())
+                        && !found.getUid().equals(owner.getMetadata().getUid()));
+    }
+
     public static OwnerReference controlledBy(HasMetadata owner) {
         return new OwnerReference(
                 owner.getApiVersion(),

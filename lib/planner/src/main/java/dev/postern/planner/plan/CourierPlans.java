@@ -35,6 +35,7 @@ public final class CourierPlans {
                         .map(verifier ->
                                 verifier(verifier, delivery.pullRequest().foreign()))
                         .orElse(null),
+                delivery.hold(),
                 // The recipe's model may not be the one that did the kept work.
                 delivery.keptWork() == null ? run.recipe().agent().cli().model() : "",
                 run.recipe().settings().network(),

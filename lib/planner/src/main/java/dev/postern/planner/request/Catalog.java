@@ -7,12 +7,34 @@ import dev.postern.crds.station.Station;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What an Agent can refer to in its namespace. */
 public interface Catalog {
     <R extends HasMetadata> Optional<R> find(Class<R> type, String name);
 
     List<Station> stations();
+
+    /** Returns a catalog in which these objects replace the other's of the same names. */
+    default Catalog over(Catalog other) {
+        return new Catalog() {
+            @Override
+            public <R extends HasMetadata> Optional<R> find(Class<R> type, String name) {
+                return Catalog.this.find(type, name).or(() -> other.find(type, name));
+            }
+
+            @Override
+            public List<Station> stations() {
+                return Stream.concat(
+                                Catalog.this.stations().stream(),
+                                other.stations().stream()
+                                        .filter(station -> Catalog.this
+                                                .station(station.getMetadata().getName())
+                                                .isEmpty()))
+                        .toList();
+            }
+        };
+    }
 
     default Optional<Station> station(String name) {
         return find(Station.class, name);

@@ -31,7 +31,9 @@ public final class EarlierTurns {
         List<Turn> turns = new ArrayList<>(asked);
         turns.addAll(
                 requireNonNullElse(agent.getStatus().report(), AgentReport.NONE).turns());
-        String failure = last.getStatus().failureReason();
+        String failure = last.awaitsApproval()
+                ? "its work was held for approval, and has not been published"
+                : last.getStatus().failureReason();
         if (failure == null || last.getStatus().prUrl() != null) {
             return turns;
         }

@@ -7,6 +7,7 @@ import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.planner.field.BrokerParameters;
 import dev.postern.planner.field.OptionalText;
+import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.protocol.plan.CourierPlan;
 import java.util.HashMap;
@@ -15,10 +16,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An earlier Agent's kept work, to be delivered without a model. */
 public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
-    static Redelivery of(Agent original, String recipe) throws Rejection {
+    /** @param approvedCommit null to deliver whichever commit the Agent has kept */
+    static Redelivery of(Agent original, String recipe, @Nullable String approvedCommit) throws Rejection {
         String name = original.getMetadata().getName();
         if (original.getSpec().redeliver() != null) {
             // Only the first Agent knows the branch and the parameters.
@@ -43,6 +46,13 @@ public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
                     "the work of " + name + " was made with the recipe " + work.recipe() + ", not " + recipe
                             + ": set stationRef to a Station of " + work.recipe());
         }
+        if (approvedCommit != null && !approvedCommit.equals(work.commit())) {
+            throw new Rejection(
+                    Reason.OTHER_COMMIT,
+                    "redeliver",
+                    "the approval is for the commit " + Problem.quoted(approvedCommit) + ", but the work of " + name
+                            + " ends in " + work.commit() + ": read that work, and approve it");
+        }
         List<String> omissions = Stream.concat(
                         Stream.ofNullable(work.reason()),
                         work.others().stream()
@@ -56,7 +66,8 @@ public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
                         work.archived() ? original.getMetadata().getUid() : null,
                         work.start(),
                         work.commit(),
-                        work.withoutEdits(),
+                        // Held work is published as it was shown, or not at all.
+                        original.getStatus().hasHeldWork() ? null : work.withoutEdits(),
                         omissions,
                         Optional.ofNullable(original.getStatus().usage())
                                 .map(AgentStatus.Usage::costUsd)

@@ -3,6 +3,7 @@ package dev.postern.planner.request;
 import static java.util.Objects.requireNonNull;
 
 import dev.postern.crds.CheckedResource;
+import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
@@ -196,7 +197,8 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
                                     "redeliver",
                                     "redeliver names " + spec.redeliver()
                                             + ", which is not an Agent that has ended: check the name, or wait for that run to end")),
-                    run.recipeName());
+                    run.recipeName(),
+                    run.agent().getMetadata().getAnnotations().get(Labels.APPROVED_COMMIT_ANNOTATION));
             return new Found(
                     new RunRequest(run.agent(), run.stationName(), run.station(), run.recipe(), redelivery, null));
         } catch (Rejection rejection) {

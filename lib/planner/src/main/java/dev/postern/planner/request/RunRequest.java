@@ -97,6 +97,23 @@ public record RunRequest(
         return issue().map(AgentSource.Issue::context).orElse(IssueContext.NONE);
     }
 
+    /** A redelivery is for the campaign of the Agent that did the work. */
+    private Optional<AgentSource.Campaign> campaign() {
+        return AgentSource.Campaign.read(agent)
+                .or(() -> Optional.ofNullable(redelivery)
+                        .map(Redelivery::original)
+                        .flatMap(AgentSource.Campaign::read));
+    }
+
+    /** Whether the run adds to an open pull request, and may open no other. */
+    public boolean needsOpenPullRequest() {
+        return !leavesEarlierBranch()
+                && (issue().filter(AgentSource.Issue::needsOpenPullRequest).isPresent()
+                        || campaign()
+                                .filter(AgentSource.Campaign::hasPullRequest)
+                                .isPresent());
+    }
+
     /** Whether the run starts at the tip of its branch, if that exists. */
     public boolean continuesBranch() {
         return inherited != null || Boolean.TRUE.equals(spec().continueBranch());
@@ -123,14 +140,16 @@ public record RunRequest(
         return OptionalText.of(spec().branch()).orElseGet(this::defaultBranch);
     }
 
-    /** Whether Postern chose the branch's name: it is the default one, or that of an issue. */
+    /** Whether Postern chose the branch's name: it is the default one, or that of an issue or a campaign. */
     public boolean hasGeneratedBranch() {
         boolean named = OptionalText.of(agent.getSpec().branch()).isPresent()
                 || (redelivery != null
                         && OptionalText.of(redelivery.original().getSpec().branch())
                                 .isPresent());
         return !named
-                || issue().filter(issue -> issue.defaultBranch().equals(branch()))
+                || issue().map(AgentSource.Issue::defaultBranch)
+                        .or(() -> campaign().map(AgentSource.Campaign::defaultBranch))
+                        .filter(branch()::equals)
                         .isPresent();
     }
 

@@ -1,12 +1,11 @@
 package dev.postern.planner.resolve;
 
-import static dev.postern.planner.problem.Problem.quoted;
-
 import dev.postern.common.text.Globs;
 import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
 import dev.postern.crds.definition.Resources;
 import dev.postern.forge.ForgeKind;
+import dev.postern.planner.field.RepoPaths;
 import dev.postern.planner.problem.ListEntry;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.problem.Rejection;
@@ -16,7 +15,6 @@ import dev.postern.protocol.remote.RepoName;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +27,6 @@ import org.jspecify.annotations.Nullable;
 record RepoChoice(InitPlan.Clone own, List<String> allow, ForgeKind kind) {
     private static final String ALLOW = "resources.repos[0].allow";
 
-    /** With a slash in the glob, a star in the name's part cannot stand for a part of the owner. */
-    private static final Pattern GLOB = Pattern.compile("[\\w.*?-]++/[\\w.*?/-]++");
-
-    /** A forge takes these for another address of the repository without the suffix, or for its wiki. */
-    private static final Pattern SUFFIX = Pattern.compile("(?i).*\\.(git|wiki)");
-
-    private static final int MAX_NAME_CHARS = 255;
-
     static void checkAllowLists(List<Resources.Repo> repos, Problems problems) {
         for (ListEntry<Resources.Repo> repo : ListEntry.of("resources.repos", repos)) {
             String field = repo.field() + ".allow";
@@ -48,16 +38,7 @@ record RepoChoice(InitPlan.Clone own, List<String> allow, ForgeKind kind) {
                                 + repo.value().name());
                 continue;
             }
-            ListEntry.of(field, repo.value().allow()).stream()
-                    .filter(glob -> glob.value().length() > MAX_NAME_CHARS
-                            || !GLOB.matcher(glob.value()).matches()
-                            || SUFFIX.matcher(glob.value()).matches())
-                    .forEach(
-                            glob -> problems.add(
-                                    Reason.INVALID_REPO,
-                                    glob.field(),
-                                    quoted(glob.value())
-                                            + " in allow must be a glob for owner/name, such as acme/*, without a server or .git"));
+            RepoPaths.checkGlobs(field, repo.value().allow()).forEach(problems::add);
         }
     }
 
@@ -75,12 +56,13 @@ record RepoChoice(InitPlan.Clone own, List<String> allow, ForgeKind kind) {
         Optional<RepoName> target =
                 allow.isEmpty() ? Optional.empty() : otherThanOwn("targetRepo", options.targetRepo(), problems);
         Optional<RepoName> repo = otherThanOwn("repo", options.repo(), problems);
-        if (repo.isPresent() && options.forIssue()) {
+        String issueRepo = options.issueRepo();
+        if (repo.isPresent() && issueRepo != null && !repo.get().is(issueRepo)) {
             problems.add(
                     Reason.REPO_NOT_ALLOWED,
                     "repo",
-                    "this run is for an issue of " + own.remote().name() + ", so it cannot work on " + repo.get()
-                            + ": remove repo, or start a new run");
+                    "this run is for an issue of " + Text.truncate(issueRepo, RepoPaths.MAX_CHARS)
+                            + ", so it cannot work on " + repo.get() + ": remove repo, or start a new run");
         }
         return repo.isEmpty() && target.isEmpty()
                 ? own
@@ -99,16 +81,9 @@ record RepoChoice(InitPlan.Clone own, List<String> allow, ForgeKind kind) {
     }
 
     private RepoName allowed(String field, String text) throws Rejection {
-        RepoName name = Optional.of(text)
-                .filter(path ->
-                        path.length() <= MAX_NAME_CHARS && !SUFFIX.matcher(path).matches())
-                .flatMap(RepoName::parse)
+        RepoName name = RepoPaths.parse(text)
                 .filter(kind::accepts)
-                .orElseThrow(() -> new Rejection(
-                        Reason.INVALID_REPO,
-                        field,
-                        field + " is " + quoted(text)
-                                + ", but must be owner/name, such as acme/app, without a server or .git"));
+                .orElseThrow(() -> new Rejection(RepoPaths.notAName(field, text)));
         if (!isOwn(name) && !Globs.anyMatches(allow, name.toString())) {
             throw new Rejection(
                     Reason.REPO_NOT_ALLOWED,

@@ -1,5 +1,6 @@
 package dev.postern.planner.resolve;
 
+import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.planner.field.BrokerParameters;
 import dev.postern.planner.field.OptionalText;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param model null for the recipe's own
  * @param repo null for the recipe's own
  * @param targetRepo null for the repository that the run works on
+ * @param issueRepo null unless the run is for an issue
  * @param broker null if the repositories use the recipe's credentials
  */
 public record RunOptions(
@@ -21,11 +23,15 @@ public record RunOptions(
         @Nullable String repo,
         @Nullable String targetRepo,
         @Nullable CredentialSource broker,
-        boolean forIssue,
+        @Nullable String issueRepo,
         boolean redelivery) {
 
     /** For judging a recipe without an Agent. */
-    public static final RunOptions NONE = new RunOptions(null, null, null, null, false, false);
+    public static final RunOptions NONE = new RunOptions(null, null, null, null, null, false);
+
+    public boolean forIssue() {
+        return issueRepo != null;
+    }
 
     public static RunOptions of(RunRequest request, Problems problems) {
         AgentSpec spec = request.spec();
@@ -36,7 +42,7 @@ public record RunOptions(
                 problems.attempt(() -> BrokerParameters.parse(spec.parameters()))
                         .flatMap(broker -> broker)
                         .orElse(null),
-                request.issue().isPresent(),
+                request.issue().map(AgentSource.Issue::repo).orElse(null),
                 request.redelivery() != null);
     }
 }

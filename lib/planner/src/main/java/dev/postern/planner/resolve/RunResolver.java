@@ -168,12 +168,11 @@ public final class RunResolver {
                                 wanted.draft(),
                                 wanted.labels(),
                                 wanted.reviewers(),
-                                request.issue()
-                                        .filter(issue -> issue.needsOpenPullRequest() && !request.leavesEarlierBranch())
-                                        .isPresent(),
+                                request.needsOpenPullRequest(),
                                 open.filter(found -> found.foreign() && !request.leavesEarlierBranch())
                                         .isPresent()),
                         commits(delivery, settings),
+                        spec.holdsWork(),
                         request.redelivery() == null
                                 ? null
                                 : request.redelivery().work(),

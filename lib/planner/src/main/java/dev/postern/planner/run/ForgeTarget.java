@@ -43,6 +43,15 @@ public record ForgeTarget(ForgeRef forge, CredentialSource credential) {
         return forge.repo();
     }
 
+    /** Returns another repository on the same forge, with the same credential. */
+    public ForgeTarget withRepo(RepoName other) {
+        return new ForgeTarget(forge.withRepo(other), credential);
+    }
+
+    public boolean hasRateLimits() {
+        return ForgeKinds.byId(forge.kind()).hasRateLimits();
+    }
+
     public SpawnerStatus.Repository toStatus() {
         String apiUrl = forge.apiUrl().toString();
         String name = repo().toString();

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param recipeRef the recipe's {@code ref}, a branch that the run may move
  * @param continueBranch whether to start at the tip of the run's branch, if that exists
  * @param generatedBranch whether Postern chose the branch's name, and so may choose another
+ * @param hold whether the work is only checked and kept
  * @param keptWork null unless this is a redelivery
  * @param repositoryId the id that the target must have on the forge; null for any
  */
@@ -28,6 +29,7 @@ public record ResolvedDelivery(
         InitPlan.Merge merge,
         CourierPlan.PullRequest pullRequest,
         CourierPlan.Commits commits,
+        boolean hold,
         CourierPlan.@Nullable FromKeptWork keptWork,
         @Nullable String repositoryId) {
 

@@ -30,6 +30,14 @@ public final class RunRules {
             problems.add(needsDelivery("redeliver"));
         } else if (Boolean.TRUE.equals(spec.continueBranch())) {
             problems.add(needsDelivery("continueBranch"));
+        } else if (spec.holdsWork()) {
+            problems.add(needsDelivery("hold"));
+        }
+        if (request.redelivery() != null && spec.holdsWork()) {
+            problems.add(
+                    Reason.INVALID_FIELD,
+                    "hold",
+                    "a redelivery publishes work that is already kept, so it cannot hold it: remove hold");
         }
         if (request.redelivery() != null
                 && (spec.continues() != null

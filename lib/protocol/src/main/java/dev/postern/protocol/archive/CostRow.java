@@ -1,9 +1,10 @@
 package dev.postern.protocol.archive;
 
-/** What the runs of one recipe, repository, namespace or model have cost. A pull request counts once, however many runs it had. */
+/** What the runs of one recipe, campaign, repository, namespace or model have cost. A pull request counts once, however many runs it had. */
 public record CostRow(String name, long runs, double costUsd, long pullRequests, long merged, long closed) {
     public enum Grouping {
         RECIPE,
+        CAMPAIGN,
         REPO,
         NAMESPACE,
         MODEL

@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
 public record RunFilter(
         @Nullable String repo,
         @Nullable String recipe,
+        @Nullable String campaign,
         RunSummary.@Nullable Outcome outcome,
         @Nullable String since,
         @Nullable String until) {
-    public static final RunFilter ALL = new RunFilter(null, null, null, null, null);
+    public static final RunFilter ALL = new RunFilter(null, null, null, null, null, null);
 }

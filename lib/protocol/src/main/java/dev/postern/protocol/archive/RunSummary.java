@@ -18,6 +18,7 @@ public record RunSummary(
         String name,
         String startedBy,
         String recipe,
+        String campaign,
         String model,
         String forge,
         String repo,

@@ -287,6 +287,8 @@ public sealed interface Event {
         public enum Outcome {
             @JsonProperty("opened")
             OPENED,
+            @JsonProperty("held")
+            HELD,
             @JsonProperty("skipped")
             SKIPPED,
             @JsonProperty("failed")
@@ -331,6 +333,11 @@ public sealed interface Event {
             return of(Outcome.OPENED, null, null).withPullRequest(url, change);
         }
 
+        /** @param change names the commit as the agent made it, which the kept work must end in */
+        public static Delivery held(ChangeSummary change) {
+            return of(Outcome.HELD, null, null).withPullRequest(null, change);
+        }
+
         /** For a pull request that the operator found on the forge, because the courier did not report it. */
         public static Delivery recovered(String url) {
             return of(Outcome.OPENED, null, null)
@@ -369,13 +376,34 @@ public sealed interface Event {
             return new Delivery(status, null, null, code, cause, null, null, null, null, List.of(), false);
         }
 
-        /** Whether every commit that needed delivering was delivered. */
+        /** Whether every commit that needed delivering was delivered or held. */
         public boolean succeeded() {
-            return status == Outcome.OPENED || code == Code.NO_NEW_COMMITS;
+            return status == Outcome.OPENED || status == Outcome.HELD || code == Code.NO_NEW_COMMITS;
         }
 
         public boolean holdsKeptWork() {
             return kept != null && kept.commit() != null;
+        }
+
+        /** Turns a held delivery into a failed one if the stored work is not exactly what passed the checks. */
+        public Delivery failedIfHeldWorkIsIncomplete() {
+            return status != Outcome.HELD
+                            || (kept != null
+                                    && change != null
+                                    && change.commit().equals(kept.commit()))
+                    ? this
+                    : new Delivery(
+                            Outcome.FAILED,
+                            null,
+                            "the work passed its checks, but could not be held, because not all of it was stored",
+                            null,
+                            Cause.UNAVAILABLE,
+                            null,
+                            uncommittedFiles,
+                            kept,
+                            rounds,
+                            checks,
+                            reported);
         }
 
         public Delivery withReason(String text) {
@@ -432,7 +460,7 @@ public sealed interface Event {
             return new Delivery(status, url, reason, code, cause, change, uncommittedFiles, kept, rounds, checks, true);
         }
 
-        private Delivery withPullRequest(String address, @Nullable ChangeSummary summary) {
+        private Delivery withPullRequest(@Nullable String address, @Nullable ChangeSummary summary) {
             return new Delivery(
                     status, address, reason, code, cause, summary, uncommittedFiles, kept, rounds, checks, reported);
         }

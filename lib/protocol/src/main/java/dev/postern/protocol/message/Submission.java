@@ -36,6 +36,13 @@ public record Submission(
         return Optional.ofNullable(deliverEdits && work.edits() != null ? work.edits() : work.commits());
     }
 
+    /** The work in such a form that a redelivery takes {@link #toDeliver}, and nothing on top of it. */
+    public FoundWork toHold() {
+        return deliverEdits || work.edits() == null
+                ? work
+                : new FoundWork(work.commits(), null, work.others()).withOther(work.edits());
+    }
+
     /** The work that remains after {@link #toDeliver} has been delivered. */
     public FoundWork remainder() {
         return new FoundWork(null, deliverEdits ? null : work.edits(), work.others());

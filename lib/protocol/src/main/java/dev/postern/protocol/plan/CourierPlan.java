@@ -2,6 +2,7 @@ package dev.postern.protocol.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.postern.common.net.NetworkSettings;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param uid the Agent's uid, which distinguishes it from an earlier Agent of the same name
  * @param recipeRef the recipe's {@code ref}, a branch that the run may move
  * @param verifier null for a recipe without {@code verify}
+ * @param hold whether approved work is kept, and not pushed
  * @param model the model's id, for the pull request; empty if it is not known
  * @param timeoutSeconds for checking the policy, and again for pushing and opening with all retries
  */
@@ -33,6 +35,7 @@ public record CourierPlan(
         Commits commits,
         Policy policy,
         @Nullable Verifier verifier,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean hold,
         String model,
         NetworkSettings network,
         long timeoutSeconds) {
@@ -48,6 +51,7 @@ public record CourierPlan(
                 commits,
                 policy,
                 verifier,
+                hold,
                 model,
                 network,
                 timeoutSeconds);

@@ -21,6 +21,15 @@ public record RepoName(String owner, String name) {
                 : Optional.empty();
     }
 
+    /** Stands for all repositories of an owner. {@link #parse} never returns such a name, so no user can write one. */
+    public static RepoName allOf(String owner) {
+        return new RepoName(owner, "*");
+    }
+
+    public boolean standsForAll() {
+        return name.equals("*");
+    }
+
     public boolean hasNestedOwner() {
         return owner.contains("/");
     }

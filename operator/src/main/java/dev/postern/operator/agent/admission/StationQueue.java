@@ -70,7 +70,7 @@ final class StationQueue {
         }
 
         boolean wantsToRun() {
-            return !agent.isHeld()
+            return !agent.awaitsRelease()
                     && StopRequest.of(agent).isEmpty()
                     && (agent.fault().isEmpty() || isRunning());
         }

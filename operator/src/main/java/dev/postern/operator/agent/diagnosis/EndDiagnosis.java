@@ -119,6 +119,16 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
     }
 
     private RunState fromDelivery(Event.Delivery delivery, boolean reported) {
+        if (delivery.status() == Event.Delivery.Outcome.HELD) {
+            return ended(
+                    Reason.WORK_HELD,
+                    "the work is held, and nothing was pushed"
+                            + (delivery.checks().stream().allMatch(CheckResult::passed)
+                                    ? ""
+                                    : "; its checks failed, so it would be a draft"),
+                    0,
+                    delivery);
+        }
         if (delivery.succeeded()) {
             return delivery.url() == null
                     ? ended(

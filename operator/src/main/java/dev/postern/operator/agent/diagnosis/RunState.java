@@ -1,7 +1,10 @@
 package dev.postern.operator.agent.diagnosis;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.postern.crds.Reason;
 import dev.postern.protocol.event.Event;
+import dev.postern.protocol.event.KeptWork;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +58,22 @@ public sealed interface RunState {
 
         public Ended withMessage(String text) {
             return new Ended(reason, text, exitCode, delivery, output, gateway, report);
+        }
+
+        /** A run that holds its work has succeeded only if all of that work is stored. */
+        public Ended withStoredWork(KeptWork work) {
+            Event.Delivery stored = requireNonNull(delivery).withKept(work);
+            Event.Delivery checked = stored.failedIfHeldWorkIsIncomplete();
+            return checked.equals(stored)
+                    ? withDelivery(stored)
+                    : new Ended(
+                            Reason.DELIVERY_FAILED,
+                            String.valueOf(checked.reason()),
+                            1,
+                            checked,
+                            output,
+                            gateway,
+                            report);
         }
 
         public Ended withDelivery(Event.Delivery event) {

@@ -8,6 +8,7 @@ import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.Claim;
+import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.crds.station.Station;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.operator.archive.RunArchive;
@@ -70,7 +71,7 @@ public final class HistoryCleaner {
     private void deleteUnclaimed(String namespace, List<Agent> expired) {
         Set<String> claimed = client.resources(AgentSpawner.class).inNamespace(namespace).list().getItems().stream()
                 .flatMap(spawner -> Stream.ofNullable(spawner.getStatus()))
-                .flatMap(status -> status.issues().stream())
+                .flatMap(SpawnerStatus::claims)
                 .map(Claim::agent)
                 .collect(toSet());
         expired.stream()

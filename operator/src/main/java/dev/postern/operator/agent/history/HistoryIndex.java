@@ -1,9 +1,12 @@
 package dev.postern.operator.agent.history;
 
 import dev.postern.client.OperatorConfig;
+import dev.postern.crds.Labels;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.operator.cache.GitOpsOwnership;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,7 +56,7 @@ final class HistoryIndex {
 
         final NavigableSet<Finished> all = new TreeSet<>(NEWEST_FIRST);
 
-        /** An Agent that a GitOps tool manages counts towards the limit, but would be applied again if it were deleted. */
+        /** The others count towards the limit too. */
         final NavigableSet<Finished> deletable =
                 new TreeSet<>(Comparator.comparing(Finished::retainedUntil).thenComparing(Finished::name));
 
@@ -111,9 +114,18 @@ final class HistoryIndex {
         byUid.put(finished.agent().getMetadata().getUid(), finished);
         History history = histories.computeIfAbsent(Key.of(finished.agent()), _ -> new History());
         history.all.add(finished);
-        if (!GitOpsOwnership.manages(finished.agent())) {
+        if (isDeletable(finished.agent())) {
             history.deletable.add(finished);
         }
+    }
+
+    /** A GitOps tool would apply its Agent again, and a campaign must first have stored its Agent's result. */
+    private static boolean isDeletable(Agent agent) {
+        boolean ofCampaign = agent.getMetadata().getOwnerReferences().stream()
+                .anyMatch(owner -> owner.getKind().equals(HasMetadata.getKind(AgentCampaign.class)));
+        return !GitOpsOwnership.manages(agent)
+                && !agent.awaitsApproval()
+                && (!ofCampaign || agent.getMetadata().getAnnotations().containsKey(Labels.RECORDED_ANNOTATION));
     }
 
     private void remove(Finished finished) {

@@ -7,7 +7,9 @@ import dev.postern.common.text.Json;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.Inherited;
+import dev.postern.crds.agent.RateLimitShare;
 import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.StationSpec;
@@ -19,6 +21,8 @@ import dev.postern.operator.agent.diagnosis.StopRequest;
 import dev.postern.operator.archive.RunArchive;
 import dev.postern.operator.budget.BudgetLedger;
 import dev.postern.operator.cache.InformerStore;
+import dev.postern.operator.ratelimit.RateLimitQueue;
+import dev.postern.operator.reconcile.AgentAnnotations;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import dev.postern.planner.Planner;
 import dev.postern.planner.metadata.ObjectNames;
@@ -34,15 +38,14 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Creates an Agent's plan Secret and Job. The Job is named after the Agent, so launching an Agent twice starts one run. */
@@ -58,6 +61,8 @@ public final class RunLauncher {
     private final OperatorConfig config;
     private final AdmissionQueue queue;
     private final BudgetLedger ledger;
+    private final RateLimitQueue rateLimits;
+    private final Consumer<ResourceID> wake;
     private final RunArchive archive;
     private final InformerStore<AgentSpawner> spawners;
     private final Clock clock;
@@ -80,6 +85,8 @@ public final class RunLauncher {
             OperatorConfig config,
             AdmissionQueue queue,
             BudgetLedger ledger,
+            RateLimitQueue rateLimits,
+            Consumer<ResourceID> wake,
             RunArchive archive,
             InformerStore<AgentSpawner> spawners,
             Clock clock) {
@@ -88,6 +95,8 @@ public final class RunLauncher {
         this.config = config;
         this.queue = queue;
         this.ledger = ledger;
+        this.rateLimits = rateLimits;
+        this.wake = wake;
         this.archive = archive;
         this.clock = clock;
         this.requests = new SharedRequests(clock);
@@ -102,8 +111,14 @@ public final class RunLauncher {
         if (stop.isPresent()) {
             return new NotLaunched(stop.get().beforeStart());
         }
-        if (agent.isHeld()) {
-            return waiting(Reason.HELD, "waiting for its spawner to record the Agent and release it", null);
+        if (agent.awaitsRelease()) {
+            return waiting(
+                    Reason.HELD,
+                    "waiting for its "
+                            + (AgentSource.of(agent) instanceof AgentSource.Campaign
+                                    ? "campaign to give it a turn"
+                                    : "spawner to record the Agent and release it"),
+                    null);
         }
         if (queue.isQueuedBehindOthers(agent)) {
             return new StillQueued();
@@ -168,34 +183,53 @@ public final class RunLauncher {
         }
     }
 
-    /** A run without room in a budget replaces no other, and one that is queued holds no reservation. */
+    /**
+     * A run without room in a budget replaces no other, and one that is queued holds no reservation. One that waits for a rate limit keeps its
+     * slot, or the whole queue would move back and forth between the two waits.
+     */
     private Result admit(RunRequest request, BudgetedRun budgeted, SharedRequests.Attempt attempt) throws Rejection {
         Agent agent = request.agent();
         Optional<String> noRoom = ledger.check(budgeted.demand());
         if (noRoom.isEmpty() && !queue.admit(agent, request.stationName(), request.station())) {
             return enqueue(request);
         }
+        Optional<RateLimitShare> share = config.rateLimits() == null || noRoom.isPresent()
+                ? Optional.empty()
+                : RateLimitShares.of(request, budgeted.run(), client, attempt);
+        ResourceID id = ResourceID.fromResource(agent);
+        Optional<RateLimitQueue.Wait> wait =
+                share.flatMap(wanted -> rateLimits.reserve(agent, wanted, () -> wake.accept(id)));
+        if (wait.isPresent()) {
+            return waiting(
+                    Reason.WAITING_FOR_RATE_LIMIT,
+                    "waiting to stay within GitHub's rate limits, which all runs with this credential share",
+                    wait.get().recheck());
+        }
         noRoom = noRoom.or(() -> ledger.reserve(budgeted.demand()));
         if (noRoom.isPresent()) {
             queue.release(agent);
+            rateLimits.release(agent);
             return waiting(Reason.WAITING_FOR_BUDGET, noRoom.get(), null);
         }
-        Result result = create(
-                agent,
-                Rejection.insteadOfCrash(() -> RunManifests.of(
-                        budgeted.run().withArchive(archive.grant().orElse(null)))),
-                attempt);
+        RunManifests manifests = Rejection.insteadOfCrash(
+                () -> RunManifests.of(budgeted.run().withArchive(archive.grant().orElse(null))));
+        share.ifPresent(taken ->
+                manifests.job().getMetadata().getAnnotations().put(Labels.RATE_LIMIT_ANNOTATION, Json.write(taken)));
+        Result result = create(agent, manifests, attempt);
         if (result instanceof Launched(Job job)) {
             archive.launched(request, budgeted.run(), job);
         } else {
             ledger.release(budgeted.demand());
+            rateLimits.release(agent);
         }
         return result;
     }
 
     /** The message gives neither the position nor the limit, since each change would be a write to every queued Agent. */
     private Result enqueue(RunRequest request) {
-        queue.toReplaceFor(request.agent(), request.station()).forEach(older -> markReplaced(older, request.agent()));
+        queue.toReplaceFor(request.agent(), request.station())
+                .forEach(older ->
+                        new AgentAnnotations(client).set(older, Labels.REPLACED_BY_ANNOTATION, request.name()));
         String cause = request.station().concurrencyPolicy() == StationSpec.ConcurrencyPolicy.REPLACE
                 ? "where an older run must stop first"
                 : "which has reached its concurrency limit";
@@ -205,17 +239,6 @@ public final class RunLauncher {
                 Reason.QUEUED,
                 "waiting for its turn on the Station " + request.stationName() + ", " + cause,
                 request.agent().hasReason(Reason.QUEUED) ? QUEUE_RECHECK : null);
-    }
-
-    /** It sets an annotation, because a GitOps tool would revert a change to the spec. */
-    private void markReplaced(Agent older, Agent newer) {
-        Map<String, Object> metadata = Map.of(
-                "uid", older.getMetadata().getUid(),
-                "annotations",
-                        Map.of(
-                                Labels.REPLACED_BY_ANNOTATION,
-                                newer.getMetadata().getName()));
-        client.resource(older).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("metadata", metadata)));
     }
 
     private Result create(Agent agent, RunManifests manifests, SharedRequests.Attempt attempt) {

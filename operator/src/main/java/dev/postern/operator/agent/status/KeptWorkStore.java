@@ -64,7 +64,7 @@ public final class KeptWorkStore {
         KeptWork stored = storedByUid.get(agent.getMetadata().getUid());
         return delivery == null || stored == null || !mayHaveWork(ended)
                 ? Optional.empty()
-                : Optional.of(ended.withDelivery(delivery.withKept(describe(stored, delivery))));
+                : Optional.of(ended.withStoredWork(describe(stored, delivery)));
     }
 
     /** Returns the state to report. It says that the work is kept only once the Secret exists. */
@@ -91,7 +91,7 @@ public final class KeptWorkStore {
                     : ended;
         }
         if (kept.archived()) {
-            return ended.withDelivery(delivery.withKept(kept));
+            return ended.withStoredWork(kept);
         }
         Optional<byte[]> bundle = KeptFile.BUNDLE.readFrom(log);
         String problem = LOG_INCOMPLETE;
@@ -101,13 +101,13 @@ public final class KeptWorkStore {
                 create.accept(secret(
                         agent, bundle.get(), KeptFile.SUMMARY.readFrom(log).orElse(new byte[0])));
                 storedByUid.put(agent.getMetadata().getUid(), logged);
-                return ended.withDelivery(delivery.withKept(describe(logged, delivery)));
+                return ended.withStoredWork(describe(logged, delivery));
             }
         } catch (KubernetesClientException e) {
             problem = "the Secret for the work could not be created: "
                     + (e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage());
         }
-        return mayRetry ? retry(problem) : ended.withDelivery(delivery.withKept(kept.notStored(problem)));
+        return mayRetry ? retry(problem) : ended.withStoredWork(kept.notStored(problem));
     }
 
     private static boolean mayHaveWork(RunState.Ended ended) {

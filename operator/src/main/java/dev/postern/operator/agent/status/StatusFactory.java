@@ -8,14 +8,17 @@ import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentReport;
+import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.agent.AgentStatusBuilder;
 import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.crds.agent.DeliveryStatusBuilder;
+import dev.postern.crds.agent.RateLimitShare;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.reconcile.Conditions;
 import dev.postern.planner.metadata.Timestamps;
+import dev.postern.planner.plan.ForgeWrites;
 import dev.postern.planner.request.KeptWorkStatus;
 import dev.postern.protocol.event.ChangeSummary;
 import dev.postern.protocol.event.Event;
@@ -53,6 +56,9 @@ public record StatusFactory(Clock clock) {
         AgentStatusBuilder status = AgentStatusBuilder.builder()
                 .observedGeneration(agent.getMetadata().getGeneration())
                 .inherited(before.inherited())
+                .rateLimit(annotation(Labels.RATE_LIMIT_ANNOTATION, job, null)
+                        .flatMap(json -> Json.parse(json, RateLimitShare.class))
+                        .orElse(before.rateLimit()))
                 .jobName(job == null ? before.jobName() : job.getMetadata().getName())
                 .startedAt(job == null ? before.startedAt() : job.getMetadata().getCreationTimestamp())
                 .podName(pod == null ? before.podName() : pod.name())
@@ -91,6 +97,11 @@ public record StatusFactory(Clock clock) {
                 .usage(usage(ended.gateway().usage()))
                 .usageIncomplete(ended.gateway().incomplete())
                 .network(network(ended.gateway().network()));
+        if (status.rateLimit() != null && !mayHavePushed(ended.delivery())) {
+            status.rateLimit(new RateLimitShare(
+                    status.rateLimit().credential(),
+                    ForgeWrites.withoutPush(AgentSource.of(agent) instanceof AgentSource.Issue)));
+        }
         if (ended.delivery() != null) {
             status.prUrl(ended.delivery().url())
                     .delivery(delivery(ended.delivery(), agent, status.recipe()))
@@ -99,6 +110,17 @@ public record StatusFactory(Clock clock) {
                             .map(check -> new AgentStatus.Check(check.name(), check.passed(), check.seconds()))
                             .toList());
         }
+    }
+
+    private static boolean mayHavePushed(Event.@Nullable Delivery delivery) {
+        return delivery != null
+                && switch (delivery.status()) {
+                    case OPENED -> true;
+                    case HELD, SKIPPED -> false;
+                    case FAILED ->
+                        delivery.cause() != Event.Delivery.Cause.POLICY
+                                && delivery.cause() != Event.Delivery.Cause.CHECKS;
+                };
     }
 
     /**
@@ -181,11 +203,10 @@ public record StatusFactory(Clock clock) {
                                 : KeptWorkStatus.of(event.kept(), recipe, KeptWorkStore.secretName(agent)));
         ChangeSummary change = event.change();
         if (change != null) {
-            status.branch(change.branch())
-                    .commit(change.commit())
-                    .files(change.files())
-                    .additions(change.additions())
-                    .deletions(change.deletions());
+            status.files(change.files()).additions(change.additions()).deletions(change.deletions());
+        }
+        if (change != null && event.status() != Event.Delivery.Outcome.HELD) {
+            status.branch(change.branch()).commit(change.commit());
         }
         return status.build();
     }
@@ -206,7 +227,7 @@ public record StatusFactory(Clock clock) {
         if (delivery != null && delivery.uncommittedFiles() != null) {
             message.append("; files left uncommitted: ").append(delivery.uncommittedFiles());
         }
-        if (delivery != null && delivery.kept() != null) {
+        if (delivery != null && delivery.kept() != null && delivery.status() != Event.Delivery.Outcome.HELD) {
             KeptWork kept = delivery.kept();
             message.append(kept.commit() == null ? "; undelivered work was not kept" : "; undelivered work was kept");
             if (!kept.others().isEmpty()) {

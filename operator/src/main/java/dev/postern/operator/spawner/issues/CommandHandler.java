@@ -61,14 +61,14 @@ record CommandHandler(Claims claims, IgnoredRequests ignored, List<Comment> batc
                     claim.map(Claim::number).orElse(command.issue()),
                     command.remark().at());
         }
-        Optional<AgentSpawner> holder = claim.isPresent()
+        Optional<OtherSpawner> holder = claim.isPresent()
                 ? Optional.empty()
                 : otherSpawners()
-                        .filter(other -> claimAbout(other.getStatus().issues(), command.issue(), pullRequest)
+                        .filter(other -> claimAbout(other.status().issues(), command.issue(), pullRequest)
                                 .isPresent())
                         .findFirst();
         if (claim.isEmpty()
-                && (holder.filter(CommandHandler::takesCommands).isPresent() || anOlderSpawnerTakesCommands())) {
+                && (holder.filter(OtherSpawner::takesCommands).isPresent() || anOlderSpawnerTakesCommands())) {
             finish(command, Optional.empty());
             return;
         }
@@ -81,9 +81,9 @@ record CommandHandler(Claims claims, IgnoredRequests ignored, List<Comment> batc
                 throw new Refusal("the comment was edited. Write it again as a new comment");
             }
             if (holder.isPresent()) {
-                throw new Refusal(
-                        "the AgentSpawner `" + holder.get().getMetadata().getName()
-                                + "` is working on this, and it does not have `issues.commands`");
+                throw new Refusal("the AgentSpawner `"
+                        + holder.get().spawner().getMetadata().getName()
+                        + "` is working on this, and it does not have `issues.commands`");
             }
             changed = isStop
                     ? claim.map(found -> stopped(found, command.remark()))
@@ -140,13 +140,23 @@ record CommandHandler(Claims claims, IgnoredRequests ignored, List<Comment> batc
                 .findFirst();
     }
 
-    private Stream<AgentSpawner> otherSpawners() {
+    /** @param status what it has in this repository */
+    private record OtherSpawner(AgentSpawner spawner, SpawnerStatus status) {
+
+        boolean takesCommands() {
+            return status.commands() != null;
+        }
+    }
+
+    private Stream<OtherSpawner> otherSpawners() {
         SpawnerStatus.Repository repository = claims.store().status().repository();
         return claims.store()
                 .cachedOtherSpawners()
-                .filter(other -> other.getStatus() != null
-                        && repository != null
-                        && repository.isSameAs(other.getStatus().repository()));
+                .filter(other -> other.getStatus() != null)
+                .flatMap(other -> Optional.ofNullable(repository)
+                        .flatMap(other.getStatus()::in)
+                        .map(status -> new OtherSpawner(other, status))
+                        .stream());
     }
 
     /** Of the spawners on one repository, the one that has the issue takes its commands. Otherwise the oldest does. */
@@ -154,12 +164,8 @@ record CommandHandler(Claims claims, IgnoredRequests ignored, List<Comment> batc
         Comparator<AgentSpawner> byAge = Comparator.<AgentSpawner, Instant>comparing(Timestamps::created)
                 .thenComparing(Cache::metaNamespaceKeyFunc);
         return otherSpawners()
-                .anyMatch(other -> takesCommands(other)
-                        && byAge.compare(other, claims.store().spawner()) < 0);
-    }
-
-    private static boolean takesCommands(AgentSpawner spawner) {
-        return spawner.getStatus().commands() != null;
+                .anyMatch(other -> other.takesCommands()
+                        && byAge.compare(other.spawner(), claims.store().spawner()) < 0);
     }
 
     private Claim accept(

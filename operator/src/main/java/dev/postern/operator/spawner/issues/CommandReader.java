@@ -6,6 +6,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.forge.IssueComments;
 import dev.postern.operator.spawner.SpawnerStore;
+import dev.postern.operator.spawner.Watermark;
 import dev.postern.operator.spawner.issues.claims.Claims;
 import dev.postern.operator.spawner.issues.claims.DeferredFailure;
 import java.time.Instant;

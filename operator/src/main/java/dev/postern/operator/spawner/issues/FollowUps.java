@@ -8,6 +8,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.crds.spawner.Claim;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.PullRequestFeedback.OpenPullRequest;
+import dev.postern.operator.spawner.Watermark;
 import dev.postern.operator.spawner.issues.claims.Claims;
 import dev.postern.operator.spawner.issues.claims.DeferredFailure;
 import dev.postern.operator.spawner.issues.claims.RunStarter;

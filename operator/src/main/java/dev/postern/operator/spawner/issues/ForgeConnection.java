@@ -9,13 +9,14 @@ import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.forge.registry.Forges;
 import dev.postern.operator.spawner.SpawnerStore;
+import dev.postern.operator.spawner.issues.repos.RepoWorker;
 import dev.postern.planner.run.ForgeTarget;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
-/** One spawner's access to its repository. The token and the ETags are reused until the repository or the spec changes. */
-final class ForgeConnection implements AutoCloseable {
+/** One spawner's access to one repository. The token and the ETags are reused until the repository or the spec changes. */
+final class ForgeConnection implements RepoWorker {
     private final ForgeAccess access;
     private final Clock clock;
     private @Nullable Open open;
@@ -23,19 +24,23 @@ final class ForgeConnection implements AutoCloseable {
     private record Open(
             ForgeTarget target, Long generation, IssueWorker worker, CredentialSession session, SecretMasker masker) {}
 
-    interface Task {
-        void run(IssueWorker worker, SpawnerStore store) throws RunFailure;
-    }
-
     ForgeConnection(ForgeAccess access, Clock clock) {
         this.clock = clock;
         this.access = access;
     }
 
-    void run(SpawnerStore store, ForgeTarget target, Task task) throws RunFailure {
+    @Override
+    public void run(SpawnerStore store, ForgeTarget target, RepoWorker.Task task) throws RunFailure {
         Open current = openFor(store, target);
         try {
-            current.session().runWhileTokenIsNew(() -> task.run(current.worker(), store));
+            current.session().runWhileTokenIsNew(() -> {
+                switch (task) {
+                    case POLL -> current.worker().poll(store);
+                    case ADVANCE_CLAIMS -> current.worker().advanceClaims(store);
+                    case ABANDON_CLAIMS -> current.worker().abandonClaims(store);
+                    case OFFER_LABEL -> current.worker().offerLabel(store);
+                }
+            });
         } catch (RunFailure e) {
             // The next poll reads the Secret again, where someone may have replaced the token. An interrupted poll
             // keeps the token, because it could not revoke it, and the clean-up that follows may find no Secret.
@@ -46,12 +51,11 @@ final class ForgeConnection implements AutoCloseable {
         }
     }
 
-    /** An error message from a server may repeat the credential. */
-    String mask(String text) {
+    @Override
+    public String mask(String text) {
         return open == null ? text : open.masker().apply(text);
     }
 
-    /** Revokes an App's token, which is a call to the forge. */
     @Override
     public void close() {
         if (open != null) {

@@ -5,47 +5,38 @@ import static java.util.Objects.requireNonNullElse;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
-import dev.postern.client.ClusterCatalog;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Reason;
-import dev.postern.crds.agent.Agent;
+import dev.postern.crds.RepoSelection;
 import dev.postern.crds.agent.AgentSource;
-import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.forge.http.TransientFailure;
-import dev.postern.forge.http.Unauthorized;
-import dev.postern.operator.spawner.Health;
+import dev.postern.operator.reconcile.Health;
+import dev.postern.operator.spawner.SpawnerRecipe;
 import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.operator.spawner.TriggerContext;
 import dev.postern.operator.spawner.TriggerResult;
 import dev.postern.operator.spawner.issues.claims.Claims;
 import dev.postern.operator.spawner.issues.claims.RunStarter;
-import dev.postern.planner.Planner;
+import dev.postern.operator.spawner.issues.repos.RepoWorker;
+import dev.postern.operator.spawner.issues.repos.SelectionPoller;
 import dev.postern.planner.problem.Rejection;
-import dev.postern.planner.request.Catalog;
-import dev.postern.planner.request.ReferenceResolver;
-import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.ForgeTarget;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Does all of one spawner's work that calls its forge: finds the repository, runs the worker there, and classifies what
+ * Does all of one spawner's work that calls its forge: finds the repositories, runs the worker there, and classifies what
  * went wrong. Its methods block, and they run one at a time.
  */
 final class IssuePoller {
     private static final Logger LOG = LoggerFactory.getLogger(IssuePoller.class);
-
-    private static final String STATION_REF = "stationRef";
-
-    /** A change of the recipe does not cause a reconcile, so one that is missing or invalid is checked periodically. */
-    private static final Duration RECHECK_RECIPE = Duration.ofSeconds(5);
 
     /** A write that loses a race succeeds on the next attempt, and is not worth a condition. */
     private static final int UNREPORTED_ERRORS = 2;
@@ -62,6 +53,7 @@ final class IssuePoller {
 
     private final TriggerContext context;
     private final ForgeConnection connection;
+    private final SelectionPoller selection;
     private int consecutiveErrors;
     private boolean spawnerDeleted;
 
@@ -73,11 +65,14 @@ final class IssuePoller {
     IssuePoller(TriggerContext context) {
         this.context = context;
         this.connection = new ForgeConnection(context.forges(), context.clock());
+        this.selection = new SelectionPoller(context, () -> new ForgeConnection(context.forges(), context.clock()));
     }
 
     /** Claims that remain after {@code issues} was removed from the spec are still completed. */
     static boolean hasWork(SpawnerStore store) {
-        return store.spec().issues() != null || !store.status().issues().isEmpty();
+        return store.spec().issues() != null
+                || !store.status().issues().isEmpty()
+                || !store.status().repos().isEmpty();
     }
 
     synchronized TriggerResult poll(SpawnerStore store) {
@@ -94,7 +89,10 @@ final class IssuePoller {
     synchronized void cleanUp(SpawnerStore store) {
         spawnerDeleted = true;
         try {
-            Failsafe.with(CLEAN_UP_RETRY).run(() -> runOnClaimedRepository(store, IssueWorker::abandonClaims));
+            Failsafe.with(CLEAN_UP_RETRY).run(() -> {
+                runOnClaimedRepository(store, RepoWorker.Task.ABANDON_CLAIMS);
+                selection.abandonClaims(store);
+            });
         } catch (RuntimeException e) {
             LOG.warn(
                     "Could not update the issues of the deleted AgentSpawner {}, so remove their working label by hand: {}",
@@ -102,12 +100,14 @@ final class IssuePoller {
                     describe(e instanceof FailsafeException ? requireNonNullElse(e.getCause(), e) : e));
         } finally {
             connection.close();
+            selection.close();
         }
     }
 
     private TriggerResult pollUnlessRateLimited(SpawnerStore store) {
         if (spawnerDeleted || !hasWork(store)) {
             connection.close();
+            selection.close();
             return TriggerResult.IDLE;
         }
         if (rateLimit != null && context.clock().instant().isBefore(rateLimit.until())) {
@@ -115,13 +115,53 @@ final class IssuePoller {
         }
         Duration interval = Duration.ofSeconds(IssueWorker.settings(store).pollSeconds());
         try {
-            pollRecipeRepository(store);
+            RepoSelection repos = store.spec().repos();
+            SpawnerSpec.Issues issues = store.spec().issues();
+            if (store.spawner().specFault().isPresent()) {
+                // The field that could not be read may be repos.
+                runOnClaimedRepository(store, RepoWorker.Task.ADVANCE_CLAIMS);
+                selection.advanceClaims(store);
+            } else if (repos != null && issues != null) {
+                return pollSelection(store, repos, issues);
+            } else if (leaveSelection(store)) {
+                pollRecipeRepository(store);
+            }
             return TriggerResult.healthy(interval);
         } catch (Rejection rejection) {
-            return new TriggerResult(classify(rejection), RECHECK_RECIPE);
+            return new TriggerResult(Health.of(rejection), SpawnerRecipe.RECHECK);
         } catch (RunFailure failure) {
             return classify(failure, interval);
         }
+    }
+
+    private TriggerResult pollSelection(SpawnerStore store, RepoSelection repos, SpawnerSpec.Issues issues)
+            throws Rejection, RunFailure {
+        if (store.status().repository() != null) {
+            if (!leaveClaimedRepository(store)) {
+                return TriggerResult.healthy(Duration.ofSeconds(issues.pollSeconds()));
+            }
+            connection.close();
+            store.updateStatus(status -> status.withRepository(null));
+        }
+        CommentSettings.record(store, context.clock().instant());
+        return selection.poll(store, repos, issues);
+    }
+
+    /** Completes the runs in the repositories that were selected, and returns whether none is left. */
+    private boolean leaveSelection(SpawnerStore store) throws RunFailure {
+        selection.finishClaims(store);
+        if (store.status().repository() == null) {
+            store.updateStatus(status -> status.withCommands(null).withEnabledAt(null));
+        }
+        return store.status().repos().isEmpty();
+    }
+
+    /** Completes the runs in the repository that the status names, and returns whether none is left. */
+    private boolean leaveClaimedRepository(SpawnerStore store) throws Rejection, RunFailure {
+        runOnClaimedRepository(store, RepoWorker.Task.ADVANCE_CLAIMS);
+        store.status().issues().stream().filter(claim -> !claim.hasRun()).forEach(claim -> Claims.remove(store, claim));
+        store.updateStatus(status -> status.withCommands(null).withEnabledAt(null));
+        return store.status().issues().isEmpty();
     }
 
     /** Existing claims are always completed in the repository where they were made, whatever has become of the recipe. */
@@ -130,63 +170,31 @@ final class IssuePoller {
         try {
             target = recipeRepository(store);
         } catch (Rejection rejection) {
-            runOnClaimedRepository(store, IssueWorker::advanceClaims);
+            runOnClaimedRepository(store, RepoWorker.Task.ADVANCE_CLAIMS);
             throw rejection;
         }
         SpawnerStatus.Repository current = target.toStatus();
         SpawnerStatus.Repository earlier = store.status().repository();
-        if (earlier != null && !earlier.isSameAs(current)) {
-            runOnClaimedRepository(store, IssueWorker::advanceClaims);
-            store.status().issues().stream()
-                    .filter(claim -> !claim.hasRun())
-                    .forEach(claim -> Claims.remove(store, claim));
-            store.updateStatus(status -> status.withCommands(null).withEnabledAt(null));
-            if (!store.status().issues().isEmpty()) {
-                return;
-            }
+        if (earlier != null && !earlier.isSameAs(current) && !leaveClaimedRepository(store)) {
+            return;
         }
-        store.updateStatus(status -> status.withRepository(current));
-        connection.run(store, target, IssueWorker::poll);
+        store.updateStatus(status ->
+                status.withRepository(current).withSelection(store.spec().repos() == null ? null : status.selection()));
+        connection.run(store, target, RepoWorker.Task.POLL);
     }
 
-    /** Resolves the recipe as it would be for one of the spawner's Agents. */
     private ForgeTarget recipeRepository(SpawnerStore store) throws Rejection {
-        Instant now = context.clock().instant();
-        Agent sample = RunStarter.newAgent(store, "sample", AgentSource.Issue.SAMPLE, null);
-        sample.getMetadata().setCreationTimestamp(now.toString());
-        Catalog catalog =
-                new ClusterCatalog(context.client(), sample.getMetadata().getNamespace());
-        return switch (new ReferenceResolver(catalog, context.config().defaultStation(), now).resolve(sample)) {
-            case ReferenceResolver.Found(RunRequest run) ->
-                new Planner(context.config().pods())
-                        .beside(spawnersOfNamespace(store))
-                        .issueTarget(run);
-            case ReferenceResolver.Unresolved unresolved ->
-                throw new Rejection(unresolved.reason(), STATION_REF, unresolved.message());
-        };
-    }
-
-    private static Stream<AgentSpawner> spawnersOfNamespace(SpawnerStore store) {
-        String namespace = store.spawner().getMetadata().getNamespace();
-        return Stream.concat(
-                Stream.of(store.spawner()),
-                store.cachedOtherSpawners()
-                        .filter(other -> namespace.equals(other.getMetadata().getNamespace())));
+        SpawnerRecipe recipe = new SpawnerRecipe(context, store);
+        return recipe.planner()
+                .issueTarget(recipe.resolve(RunStarter.newAgent(store, "sample", AgentSource.Issue.SAMPLE, null)));
     }
 
     /** Runs the task on the repository that the status names, if there are claims in it. */
-    private void runOnClaimedRepository(SpawnerStore store, ForgeConnection.Task task) throws Rejection, RunFailure {
+    private void runOnClaimedRepository(SpawnerStore store, RepoWorker.Task task) throws Rejection, RunFailure {
         SpawnerStatus.Repository repository = store.status().repository();
         if (repository != null && !store.status().issues().isEmpty()) {
             connection.run(store, ForgeTarget.of(repository, store.spec().parameters()), task);
         }
-    }
-
-    /** What {@code stationRef} refers to may still be on its way, as part of the same sync. */
-    private static Health classify(Rejection rejection) {
-        return rejection.field().equals(STATION_REF)
-                ? new Health.Waiting(rejection.reason(), rejection.explanation())
-                : new Health.Permanent(rejection.reason(), rejection.explanation());
     }
 
     private TriggerResult classify(RunFailure failure, Duration interval) {
@@ -195,12 +203,7 @@ final class IssuePoller {
             rateLimit = new RateLimit(context.clock().instant().plus(limited.retryAfter()), message);
             return waitFor(rateLimit);
         }
-        Health health = switch (failure) {
-            case Unauthorized _ -> new Health.Permanent(Reason.BAD_CREDENTIAL, message);
-            case TransientFailure _ -> new Health.Transient(Reason.FORGE_UNAVAILABLE, message);
-            default -> new Health.Permanent(Reason.FORGE_REFUSED, message);
-        };
-        return new TriggerResult(health, interval);
+        return new TriggerResult(Health.ofForge(failure, message), interval);
     }
 
     private TriggerResult waitFor(RateLimit limit) {

@@ -4,7 +4,7 @@ import dev.failsafe.RateLimiter;
 import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.operator.reconcile.BackgroundCalls;
-import dev.postern.operator.spawner.Health;
+import dev.postern.operator.reconcile.Health;
 import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.operator.spawner.Trigger;
 import dev.postern.operator.spawner.TriggerContext;
@@ -12,7 +12,6 @@ import dev.postern.operator.spawner.TriggerResult;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when a spawner's issues are polled. The polls run in the background, and this reports the latest one's result. */
@@ -48,10 +47,7 @@ public final class IssueTrigger implements Trigger {
             return TriggerResult.IDLE;
         }
         AgentSpawner spawner = store.spawner();
-        Supplier<TriggerResult> poll = () -> poller.poll(store);
-        if (background.isPending(spawner)) {
-            background.takeOrStart(spawner, poll).ifPresent(this::remember);
-        }
+        background.take(spawner).ifPresent(this::remember);
         Long generation = spawner.getMetadata().getGeneration();
         if (!generation.equals(polledGeneration)) {
             health = new Health.Unknown();
@@ -66,7 +62,7 @@ public final class IssueTrigger implements Trigger {
             agentFinished = false;
             polledGeneration = generation;
             nextPoll = now;
-            background.takeOrStart(spawner, poll);
+            background.takeOrStart(spawner, () -> poller.poll(store));
         }
         // The end of the poll causes the next reconcile.
         return new TriggerResult(health, TriggerResult.IDLE.recheckAfter());

@@ -65,7 +65,10 @@ final class IssueWorker {
 
         // What people have asked for comes first, then the failed checks and conflicts, and then new issues.
         if (store.mayStartRuns()) {
-            createLabels(claims.spec());
+            // In many repositories, that would be too many writes. A label that is missing is created when it is used.
+            if (store.spec().repos() == null) {
+                createLabels(claims.spec());
+            }
             FaultFinder faults = followUps.faultFinder(claims, now, failure);
             startRequested(claims, faults, failure);
             followUps.startForFaults(claims, faults, now, failure);
@@ -100,6 +103,11 @@ final class IssueWorker {
         failure.rethrow();
     }
 
+    /** Lets people choose the label that starts a run. */
+    void offerLabel(SpawnerStore store) throws RunFailure {
+        tracker.createMissingLabels(List.of(settings(store).label()));
+    }
+
     /** The defaults apply once {@code issues} has been removed from the spec. */
     static SpawnerSpec.Issues settings(SpawnerStore store) {
         return requireNonNullElse(store.spec().issues(), SpawnerSpec.Issues.DEFAULTS);
@@ -110,7 +118,7 @@ final class IssueWorker {
     }
 
     private static void followRuns(Claims claims, DeferredFailure failure) throws RunFailure {
-        new RunStarter(claims).deleteOrphanedAgents();
+        RunStarter.deleteOrphanedAgents(claims.store());
         for (Claim claim : claims.active()) {
             failure.attempt(() -> new ActiveRuns(claims).advance(claim));
         }
@@ -158,7 +166,8 @@ final class IssueWorker {
                         claims.all().stream().map(Claim::number))
                 .collect(toSet()));
         for (IssueTracker.IssueSummary issue : issues) {
-            if ((claims.canStartAnother() || claims.spec().commands())
+            if ((claims.canStartAnother()
+                            || (claims.spec().commands() && claims.store().mayQueue()))
                     && claims.find(issue.number())
                             .filter(claim -> claim.step() != Claim.Step.WATCHING)
                             .isEmpty()) {

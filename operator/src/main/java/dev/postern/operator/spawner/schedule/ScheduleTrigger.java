@@ -3,9 +3,10 @@ package dev.postern.operator.spawner.schedule;
 import static java.util.Objects.requireNonNullElse;
 
 import com.cronutils.model.time.ExecutionTime;
+import dev.postern.crds.RepoSelection;
 import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.spawner.SpawnerSpec;
-import dev.postern.operator.spawner.Health;
+import dev.postern.operator.reconcile.Health;
 import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.operator.spawner.Trigger;
 import dev.postern.operator.spawner.TriggerContext;
@@ -19,18 +20,18 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Starts one Agent for the latest scheduled time that has passed. Earlier times that were missed are skipped. */
+/** Starts one Agent in each repository for the latest scheduled time that has passed. Earlier times that were missed are skipped. */
 public final class ScheduleTrigger implements Trigger {
     private final Clock clock;
 
-    public ScheduleTrigger(TriggerContext context) {
-        this(context.clock());
-    }
+    private final SelectionSchedule selection;
 
-    ScheduleTrigger(Clock clock) {
-        this.clock = clock;
+    public ScheduleTrigger(TriggerContext context) {
+        this.clock = context.clock();
+        this.selection = new SelectionSchedule(context);
     }
 
     @Override
@@ -45,9 +46,16 @@ public final class ScheduleTrigger implements Trigger {
             ZonedDateTime minute = now.atZone(ZoneOffset.UTC).truncatedTo(ChronoUnit.MINUTES);
             Instant next = CronSchedule.next(times, minute).toInstant();
             Optional<ZonedDateTime> latest = times.isMatch(minute) ? Optional.of(minute) : times.lastExecution(minute);
-            latest.map(ZonedDateTime::toInstant)
-                    .filter(time -> store.mayStartRuns() && time.isAfter(handledUntil(store)))
-                    .ifPresent(time -> startOrSkip(store, time));
+            Supplier<Optional<Instant>> due = () -> latest.map(ZonedDateTime::toInstant)
+                    .filter(time -> store.mayStartRuns() && time.isAfter(handledUntil(store)));
+            RepoSelection repos = store.spec().repos();
+            if (repos != null) {
+                return selection.reconcile(store, repos, due, Duration.between(now, next));
+            }
+            due.get().ifPresent(time -> startOrSkip(store, time));
+            if (store.spec().issues() == null) {
+                store.updateStatus(status -> status.withSelection(null));
+            }
             return TriggerResult.healthy(Duration.between(now, next));
         } catch (Rejection rejection) {
             return new TriggerResult(
@@ -84,7 +92,7 @@ public final class ScheduleTrigger implements Trigger {
                         store.agent(other).filter(agent -> !agent.hasEnded()).isPresent());
     }
 
-    private static String agentName(SpawnerStore store, Instant time) {
+    static String agentName(SpawnerStore store, Instant time) {
         return store.spawner().getMetadata().getName() + "-" + time.getEpochSecond() / 60;
     }
 }

@@ -87,7 +87,7 @@ class ClaimsTest extends IssueWorkerFixture {
             assertThat(store.released).as("killed after write %d", n).hasSize(n);
             assertThat(issue.labels()).containsExactly("agent-blocked");
             assertThat(issue.comments()).hasSize(1);
-            assertThat(store.agents).noneMatch(Agent::isHeld);
+            assertThat(store.agents).noneMatch(Agent::awaitsRelease);
         } while (writesLeft.get() <= 0);
         assertThat(n).isGreaterThan(10);
     }
@@ -160,7 +160,7 @@ class ClaimsTest extends IssueWorkerFixture {
             throw new IllegalStateException("killed");
         };
         assertThatThrownBy(this::poll).hasMessage("killed");
-        assertThat(store.agents).singleElement().matches(Agent::isHeld);
+        assertThat(store.agents).singleElement().matches(Agent::awaitsRelease);
 
         store.afterWrite = () -> {};
         store.setSpec("issues: {}\nparameters: { team: new }");

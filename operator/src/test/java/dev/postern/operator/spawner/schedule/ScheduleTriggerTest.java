@@ -3,8 +3,9 @@ package dev.postern.operator.spawner.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.crds.agent.AgentSource;
-import dev.postern.operator.spawner.Health;
+import dev.postern.operator.reconcile.Health;
 import dev.postern.operator.spawner.InMemorySpawnerStore;
+import dev.postern.operator.spawner.TriggerContext;
 import dev.postern.operator.spawner.TriggerResult;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,8 +22,8 @@ class ScheduleTriggerTest {
     private final InMemorySpawnerStore store = new InMemorySpawnerStore(EVERY_TEN_MINUTES);
 
     private TriggerResult reconcileAt(String time) {
-        return new ScheduleTrigger(Clock.fixed(Instant.parse("2026-01-01T" + time + "Z"), ZoneOffset.UTC))
-                .reconcile(store);
+        Clock clock = Clock.fixed(Instant.parse("2026-01-01T" + time + "Z"), ZoneOffset.UTC);
+        return new ScheduleTrigger(new TriggerContext(null, null, clock, null, null)).reconcile(store);
     }
 
     private List<String> agentNames() {

@@ -30,7 +30,7 @@ public record ActiveRuns(Claims claims) {
         if (!current.equals(claim)) {
             claims.save(current);
         }
-        if (agent.isHeld()) {
+        if (agent.awaitsRelease()) {
             claims.store().release(agent);
         }
     }

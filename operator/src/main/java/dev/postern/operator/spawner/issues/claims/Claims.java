@@ -27,7 +27,7 @@ public record Claims(SpawnerStore store, IssueTracker tracker, RepoName repo, Sp
     }
 
     public boolean canStartAnother() {
-        return active().size() < spec.maxConcurrentRuns();
+        return active().size() < spec.maxConcurrentRuns() && store.hasTurn();
     }
 
     public Optional<Claim> find(long issue) {

@@ -71,7 +71,7 @@ public record RunStarter(Claims claims) {
         }
 
         // The cache may not show an orphan of this name yet, and its text may be out of date.
-        deleteIfHeld(claim.agent());
+        deleteIfHeld(claims.store(), claim.agent());
         claims.store().create(agent);
         claims.save(claim);
         swapLabels(claim);
@@ -106,16 +106,16 @@ public record RunStarter(Claims claims) {
     }
 
     /** A held Agent without a claim was left by a crash or a write conflict, and its issue may have changed since. */
-    public void deleteOrphanedAgents() {
-        Set<String> claimed = claims.active().stream().map(Claim::agent).collect(toSet());
-        claims.store()
-                .cachedHeldAgents()
+    public static void deleteOrphanedAgents(SpawnerStore store) {
+        Set<String> claimed =
+                store.status().claims().filter(Claim::hasRun).map(Claim::agent).collect(toSet());
+        store.cachedHeldAgents()
                 .map(agent -> agent.getMetadata().getName())
                 .filter(name -> !claimed.contains(name))
-                .forEach(this::deleteIfHeld);
+                .forEach(name -> deleteIfHeld(store, name));
     }
 
-    private void deleteIfHeld(String name) {
-        claims.store().agent(name).filter(Agent::isHeld).ifPresent(claims.store()::delete);
+    private static void deleteIfHeld(SpawnerStore store, String name) {
+        store.agent(name).filter(Agent::awaitsRelease).ifPresent(store::delete);
     }
 }

@@ -1,4 +1,4 @@
-package dev.postern.cli.commands;
+package dev.postern.cli.base;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,7 +15,9 @@ import dev.postern.client.runs.RunClient;
 import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.planner.request.Catalog;
 import dev.postern.protocol.archive.RunRecord;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -33,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** The flags that select a cluster and a namespace, as in kubectl. It connects only when a command needs the cluster. */
-final class ClusterConnection {
+public final class ClusterConnection {
     private static final int MAX_RETRIES = 3;
 
     @CommandLine.Option(
@@ -61,7 +63,7 @@ final class ClusterConnection {
     private @Nullable Installation installation;
     private @Nullable ArchiveReader archive;
 
-    KubernetesClient client() throws RunFailure {
+    public KubernetesClient client() throws RunFailure {
         if (client == null) {
             client = new KubernetesClientBuilder()
                     .withConfig(config())
@@ -96,15 +98,29 @@ final class ClusterConnection {
         return config;
     }
 
-    String namespace() throws RunFailure {
+    public String namespace() throws RunFailure {
         return client().getNamespace();
     }
 
-    Optional<String> namespaceFlag() {
+    /** As with kubectl apply, the namespace that a file names is used, and a flag may not contradict it. */
+    public void useNamespaceOf(HasMetadata object) throws RunFailure {
+        String named = object.getMetadata().getNamespace();
+        if (named == null || named.equals(namespace())) {
+            return;
+        }
+        if (namespace != null) {
+            throw new RunFailure(
+                    "the " + object.getKind() + " is in the namespace " + named + ", but -n names " + namespace);
+        }
+        namespace = named;
+        client = null;
+    }
+
+    public Optional<String> namespaceFlag() {
         return Optional.ofNullable(namespace);
     }
 
-    SuggestedCommands suggest() {
+    public SuggestedCommands suggest() {
         List<String> flags = new ArrayList<>();
         if (kubeconfig != null) {
             flags.addAll(List.of("--kubeconfig", kubeconfig.toString()));
@@ -118,12 +134,12 @@ final class ClusterConnection {
         return new SuggestedCommands(flags);
     }
 
-    RunClient runs() throws RunFailure {
+    public RunClient runs() throws RunFailure {
         return new RunClient(client());
     }
 
     /** Also accepts a name as kubectl prints it, such as {@code agent/fix-x7k2p}. */
-    Agent agent(String argument) throws RunFailure {
+    public Agent agent(String argument) throws RunFailure {
         String name = nameIn(argument);
         Optional<Agent> agent = runs().find(namespace(), name);
         if (agent.isEmpty()) {
@@ -134,7 +150,7 @@ final class ClusterConnection {
     }
 
     /** The same, but it also finds an Agent that has been deleted. */
-    Agent agentOrArchived(String argument) throws RunFailure {
+    public Agent agentOrArchived(String argument) throws RunFailure {
         String missing = "there is no Agent " + nameIn(argument) + " in the namespace " + namespace();
         try {
             Optional<Agent> agent = catalog().agent(nameIn(argument));
@@ -150,7 +166,20 @@ final class ClusterConnection {
         }
     }
 
-    RunRecord record(String argument) throws RunFailure {
+    /** Also accepts a name as kubectl prints it. */
+    public AgentCampaign campaign(String argument) throws RunFailure {
+        String name = argument.replaceFirst("^(acp|agentcampaigns?)(\\.[^/]+)?/", "");
+        AgentCampaign campaign =
+                client().resources(AgentCampaign.class).withName(name).get();
+        if (campaign == null) {
+            List<String> others = namesOf(AgentCampaign.class);
+            throw new RunFailure("there is no AgentCampaign " + name + " in the namespace " + namespace()
+                    + (others.isEmpty() ? "" : ", which has " + Text.shortList(others)));
+        }
+        return campaign;
+    }
+
+    public RunRecord record(String argument) throws RunFailure {
         Optional<RunRecord> record = archive().find(nameIn(argument));
         Optional<String> liveUid = uidOfAgent(nameIn(argument));
         if (liveUid.isPresent()
@@ -178,23 +207,23 @@ final class ClusterConnection {
     }
 
     /** The result can also be a uid, which only the archive resolves. */
-    static String nameIn(String argument) {
+    public static String nameIn(String argument) {
         return argument.replaceFirst("^(agt|agents?)(\\.[^/]+)?/", "");
     }
 
-    ArchiveReader archive() throws RunFailure {
+    public ArchiveReader archive() throws RunFailure {
         if (archive == null) {
             archive = new ArchiveReader(new ServiceProxy(client(), namespace()));
         }
         return archive;
     }
 
-    Catalog catalog() throws RunFailure {
+    public Catalog catalog() throws RunFailure {
         return new CatalogWithArchive(new ClusterCatalog(client(), namespace()), archive());
     }
 
     /** Returns empty if the API server does not say who the user is. */
-    Optional<String> userName() throws RunFailure {
+    public Optional<String> userName() throws RunFailure {
         try {
             return Optional.ofNullable(Json.parseObject(client().raw(
                                     "/apis/authentication.k8s.io/v1/selfsubjectreviews",
@@ -207,13 +236,13 @@ final class ClusterConnection {
         }
     }
 
-    List<String> namesOf(Class<? extends HasMetadata> kind) throws RunFailure {
+    public List<String> namesOf(Class<? extends HasMetadata> kind) throws RunFailure {
         return client().resources(kind).list().getItems().stream()
                 .map(object -> object.getMetadata().getName())
                 .toList();
     }
 
-    Installation installation() throws RunFailure {
+    public Installation installation() throws RunFailure {
         if (installation == null) {
             installation = Installation.find(client(), namespace(), Chart.version());
         }
@@ -221,7 +250,7 @@ final class ClusterConnection {
     }
 
     /** Uses the settings of the installed release, or the chart's defaults if the release cannot be found. */
-    RecipeLookup recipes() throws RunFailure {
+    public RecipeLookup recipes() throws RunFailure {
         OperatorConfig settings =
                 installation() instanceof Installation.Found found ? found.config() : Chart.defaults();
         return new RecipeLookup(catalog(), settings, namespace());

@@ -1,4 +1,4 @@
-package dev.postern.cli.commands;
+package dev.postern.cli.base;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -15,20 +15,24 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** The base of every command. A command fails by throwing an exception, whose message is printed for the user. */
-abstract class Subcommand implements Callable<Integer> {
-    @CommandLine.ParentCommand
-    private @Nullable RootCommand root;
+public abstract class Subcommand implements Callable<Integer> {
+    @CommandLine.Spec
+    private CommandLine.Model.@Nullable CommandSpec spec;
 
-    final Terminal terminal() {
-        return requireNonNull(root).terminal;
+    protected final Terminal terminal() {
+        return context().terminal();
     }
 
-    final ClusterConnection cluster() {
-        return requireNonNull(root).connection;
+    protected final ClusterConnection cluster() {
+        return context().connection();
+    }
+
+    private CommandContext context() {
+        return (CommandContext) requireNonNull(spec).root().userObject();
     }
 
     /** Prints a run until it ends, and returns the Agent as it ended. */
-    final Agent follow(Agent agent, RunPrinter printer) throws RunFailure, InterruptedException {
+    protected final Agent follow(Agent agent, RunPrinter printer) throws RunFailure, InterruptedException {
         try {
             return RunFollower.follow(cluster().client(), agent, printer);
         } catch (RunFollower.AgentDeletedException e) {
@@ -40,7 +44,7 @@ abstract class Subcommand implements Callable<Integer> {
         }
     }
 
-    static int exitCodeOf(Agent ended) {
+    protected static int exitCodeOf(Agent ended) {
         return requireNonNullElse(ended.getStatus().exitCode(), 1);
     }
 }

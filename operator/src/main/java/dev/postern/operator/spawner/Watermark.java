@@ -1,4 +1,4 @@
-package dev.postern.operator.spawner.issues;
+package dev.postern.operator.spawner;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Moves the time from which a forge is asked for changes. A forge may list a change late, so the time only moves past what was
  * seen a minute ago. While nothing changes it stays the same, and so a conditional request can serve.
  */
-final class Watermark {
+public final class Watermark {
     private static final Duration MAX_DELAY = Duration.ofMinutes(1);
 
     private @Nullable Seen seen;
@@ -21,7 +21,7 @@ final class Watermark {
     private record Seen(Instant newest, Instant at) {}
 
     /** Call this with each whole list, once all of it has been dealt with. */
-    Instant next(Instant since, Stream<Instant> listed, Instant now) {
+    public Instant next(Instant since, Stream<Instant> listed, Instant now) {
         if (seen == null) {
             seen = listed.max(Comparator.naturalOrder())
                     .map(newest -> new Seen(newest, now))

@@ -1,0 +1,100 @@
+package dev.postern.cli.campaign;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.postern.cli.output.UsageFailure;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Text;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.campaign.AgentCampaign;
+import dev.postern.crds.campaign.CampaignRepo;
+import dev.postern.planner.request.CampaignAgents;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+        name = "approve",
+        description = {
+            "Publish held changes. Each gets an Agent that checks, pushes and opens the pull request, and calls no model.",
+            "If a repository has had several held changes, name the commit that you have read."
+        },
+        footer =
+                "%nExamples:%n  kubectl agent campaign approve node-24 acme/shop@3f2a9c1e77b0%n  kubectl agent campaign approve node-24 --all")
+final class CampaignApproveCommand extends CampaignSubcommand {
+
+    @CommandLine.Parameters(
+            index = "1..*",
+            paramLabel = "REPOSITORY[@COMMIT]",
+            description = "Names or globs. With a commit, nothing is approved if another one is held.")
+    private List<String> arguments = new ArrayList<>();
+
+    @CommandLine.Option(names = "--all", description = "Approve every change that is held now.")
+    private boolean all;
+
+    @Override
+    int call(AgentCampaign campaign, List<CampaignRepo> repos) throws RunFailure {
+        if (all == !arguments.isEmpty()) {
+            throw new UsageFailure("name the repositories to approve, or pass --all");
+        }
+        Set<CampaignRepo> approved = new LinkedHashSet<>();
+        Set<CampaignRepo> replaced = new LinkedHashSet<>();
+        for (String argument : all ? List.of("*") : arguments) {
+            String[] nameAndCommit = argument.split("@", 2);
+            for (CampaignRepo repo : choose(List.of(nameAndCommit[0]), repos, CampaignSubcommand::withoutHeldChange)) {
+                if (nameAndCommit.length == 2) {
+                    checkCommit(repo, nameAndCommit[1], campaign);
+                }
+                (nameAndCommit.length == 2 || repo.holds() == 1 ? approved : replaced).add(repo);
+            }
+        }
+        replaced.removeAll(approved);
+        Map<String, Agent> agents = new LinkedHashMap<>();
+        for (CampaignRepo repo : approved) {
+            CampaignRepo.HeldChange change = requireNonNull(repo.held());
+            agents.put(
+                    "approved " + repo.name() + " (" + CampaignReport.describe(change) + "):",
+                    new CampaignAgents(campaign)
+                            .approval(
+                                    repo,
+                                    change,
+                                    cluster()
+                                            .agentOrArchived(change.agent())
+                                            .getSpec()
+                                            .stationRef()));
+        }
+        request(campaign, agents);
+        if (!replaced.isEmpty()) {
+            throw new RunFailure("a retry has replaced the change in "
+                    + Text.shortList(replaced.stream().map(CampaignRepo::name).toList())
+                    + ", so its approval must name the commit. " + howToRead(campaign));
+        }
+        if (approved.isEmpty()) {
+            terminal().stderr().println("No change is held.");
+        }
+        return 0;
+    }
+
+    private void checkCommit(CampaignRepo repo, String commit, AgentCampaign campaign) throws RunFailure {
+        if (!commit.matches("\\p{XDigit}{7,40}")) {
+            throw new UsageFailure("after @, write at least the first 7 digits of the commit");
+        }
+        String held = requireNonNull(repo.held()).commit();
+        if (!held.startsWith(commit.toLowerCase(Locale.ROOT))) {
+            throw new RunFailure("nothing was approved, because the held change of " + repo.name() + " is "
+                    + CampaignReport.shortCommit(held) + ", and not " + commit + ". " + howToRead(campaign));
+        }
+    }
+
+    private String howToRead(AgentCampaign campaign) {
+        return "Read it with: "
+                + cluster()
+                        .suggest()
+                        .plugin("campaign", "diff", campaign.getMetadata().getName());
+    }
+}

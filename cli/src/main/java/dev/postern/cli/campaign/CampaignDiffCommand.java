@@ -1,0 +1,82 @@
+package dev.postern.cli.campaign;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.postern.cli.output.Terminal;
+import dev.postern.cli.repository.KeptWorkPrinter;
+import dev.postern.common.RunFailure;
+import dev.postern.crds.campaign.AgentCampaign;
+import dev.postern.crds.campaign.CampaignRepo;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+        name = "diff",
+        description = {
+            "Show a campaign's held changes, and the command that approves exactly those commits.",
+            "Requires git, and permission to read Secrets."
+        },
+        footer =
+                "%nExamples:%n  kubectl agent campaign diff node-24%n  kubectl agent campaign diff node-24 'acme/web-*'")
+final class CampaignDiffCommand extends CampaignSubcommand {
+
+    @CommandLine.Parameters(
+            index = "1..*",
+            paramLabel = "REPOSITORY",
+            description = "Names or globs. By default, all held changes are shown.")
+    private List<String> patterns = new ArrayList<>();
+
+    @Override
+    int call(AgentCampaign campaign, List<CampaignRepo> repos) throws RunFailure, IOException {
+        List<CampaignRepo> held = patterns.isEmpty()
+                ? repos.stream()
+                        .filter(repo -> withoutHeldChange(repo).isEmpty())
+                        .toList()
+                : choose(patterns, repos, CampaignSubcommand::withoutHeldChange);
+        if (held.isEmpty()) {
+            terminal().stderr().println("No change is held.");
+            return 0;
+        }
+        List<String> shown = new ArrayList<>();
+        for (CampaignRepo repo : held) {
+            CampaignRepo.HeldChange change = requireNonNull(repo.held());
+            terminal()
+                    .println(Terminal.Colour.CYAN, "=== " + repo.name() + " (" + CampaignReport.describe(change) + ")");
+            if (repo.failure() != null) {
+                terminal()
+                        .stderr()
+                        .println(
+                                Terminal.Colour.YELLOW,
+                                "warning: " + repo.failure().message());
+            }
+            try {
+                String commit = new KeptWorkPrinter(
+                                cluster(), terminal(), cluster().agentOrArchived(change.agent()), change.agent())
+                        .print();
+                shown.add(repo.name() + "@" + CampaignReport.shortCommit(commit));
+            } catch (RunFailure e) {
+                terminal().printError(repo.name() + ": " + e.explanation());
+            }
+            terminal().println("");
+        }
+        if (!shown.isEmpty()) {
+            terminal()
+                    .stderr()
+                    .println("To approve what was shown:\n  "
+                            + cluster()
+                                    .suggest()
+                                    .plugin(Stream.concat(
+                                                    Stream.of(
+                                                            "campaign",
+                                                            "approve",
+                                                            campaign.getMetadata()
+                                                                    .getName()),
+                                                    shown.stream())
+                                            .toArray(String[]::new)));
+        }
+        return shown.size() == held.size() ? 0 : 1;
+    }
+}

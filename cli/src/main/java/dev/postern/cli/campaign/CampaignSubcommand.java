@@ -1,0 +1,126 @@
+package dev.postern.cli.campaign;
+
+import dev.postern.cli.base.Subcommand;
+import dev.postern.cli.output.Terminal;
+import dev.postern.client.CampaignSlices;
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Globs;
+import dev.postern.common.text.Text;
+import dev.postern.crds.Labels;
+import dev.postern.crds.agent.Agent;
+import dev.postern.crds.campaign.AgentCampaign;
+import dev.postern.crds.campaign.CampaignRepo;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import picocli.CommandLine;
+
+/** The base of the commands for a campaign that exists. */
+abstract class CampaignSubcommand extends Subcommand {
+
+    @CommandLine.Parameters(index = "0", paramLabel = "CAMPAIGN", description = "The name of an AgentCampaign.")
+    private String name = "";
+
+    /** @param repos those that its counts cover, by name */
+    abstract int call(AgentCampaign campaign, List<CampaignRepo> repos) throws RunFailure, IOException;
+
+    @Override
+    public final Integer call() throws RunFailure, IOException {
+        AgentCampaign campaign = cluster().campaign(name);
+        return call(
+                campaign,
+                CampaignSlices.reposOf(cluster().client(), campaign).stream()
+                        .filter(CampaignRepo::isShown)
+                        .sorted(Comparator.comparing(CampaignRepo::name, String.CASE_INSENSITIVE_ORDER))
+                        .toList());
+    }
+
+    /** @param pattern owner/name, a name alone, or a glob of either */
+    static List<CampaignRepo> matching(String pattern, List<CampaignRepo> repos) throws RunFailure {
+        Predicate<String> matches = Globs.anyOf(List.of(pattern.contains("/") ? pattern : "*/" + pattern));
+        List<CampaignRepo> found =
+                repos.stream().filter(repo -> matches.test(repo.name())).toList();
+        if (found.isEmpty()) {
+            throw new RunFailure("the campaign has no repository " + pattern);
+        }
+        if (found.size() > 1 && !isGlob(pattern)) {
+            throw new RunFailure(pattern + " could be "
+                    + Text.shortList(found.stream().map(CampaignRepo::name).toList()) + ". Add the owner");
+        }
+        return found;
+    }
+
+    static boolean isGlob(String pattern) {
+        return pattern.contains("*") || pattern.contains("?");
+    }
+
+    /**
+     * Returns the repositories that the patterns name. A glob passes over those to which the command does not apply, and a name fails.
+     *
+     * @param obstacle returns why the command does not apply to a repository
+     */
+    static List<CampaignRepo> choose(
+            List<String> patterns, List<CampaignRepo> repos, Function<CampaignRepo, Optional<String>> obstacle)
+            throws RunFailure {
+        Set<CampaignRepo> chosen = new LinkedHashSet<>();
+        for (String pattern : patterns) {
+            for (CampaignRepo repo : matching(pattern, repos)) {
+                Optional<String> why = obstacle.apply(repo);
+                if (why.isEmpty()) {
+                    chosen.add(repo);
+                } else if (!isGlob(pattern)) {
+                    throw new RunFailure(repo.name() + " " + why.get());
+                }
+            }
+        }
+        return List.copyOf(chosen);
+    }
+
+    static Optional<String> withoutHeldChange(CampaignRepo repo) {
+        if (repo.held() == null || repo.hasEndedPullRequest()) {
+            return Optional.of("has no held change, since it is " + repo.state().lowerCase());
+        }
+        return Optional.of("has a run that is " + repo.state().lowerCase() + ". Wait for its end")
+                .filter(_ -> repo.isBusy());
+    }
+
+    /** Creates each Agent unless someone else has just asked for the same repository's next run, and says so if the campaign will not start them. */
+    final void request(AgentCampaign campaign, Map<String, Agent> agentsByDescription) throws RunFailure {
+        Optional<String> user = cluster().userName();
+        for (Map.Entry<String, Agent> request : agentsByDescription.entrySet()) {
+            Agent agent = request.getValue();
+            user.ifPresent(name -> agent.getMetadata().getAnnotations().put(Labels.STARTED_BY_ANNOTATION, name));
+            try {
+                cluster().runs().create(agent);
+                terminal()
+                        .println(request.getKey() + " agent/"
+                                + agent.getMetadata().getName());
+            } catch (KubernetesClientException e) {
+                if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+                    throw e;
+                }
+                terminal()
+                        .stderr()
+                        .println(
+                                Terminal.Colour.YELLOW,
+                                "warning: not " + request.getKey() + " the Agent "
+                                        + agent.getMetadata().getName() + " has just been created for that repository");
+            }
+        }
+        if (campaign.getSpec().suspend()) {
+            terminal()
+                    .stderr()
+                    .println(
+                            Terminal.Colour.YELLOW,
+                            "warning: the campaign is suspended, so these Agents wait until it is resumed");
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package dev.postern.crds.campaign;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What a campaign knows of one repository. It outlives the repository's Agents, so that no run is repeated. */
+@JsonInclude(JsonInclude.Include.NON_DEFAULT)
+@JsonIgnoreProperties(ignoreUnknown = true)
+@JsonAutoDetect(isGetterVisibility = JsonAutoDetect.Visibility.NONE)
+@RecordBuilder
+public record CampaignRepo(
+        @Required
+        @JsonPropertyDescription(
+                "The forge's id of the repository, which a rename does not change. For a name that the forge does not know, it is that name.")
+        String id,
+
+        @Required @JsonPropertyDescription("The repository, as owner/name.")
+        String name,
+
+        @JsonPropertyDescription("If true, the campaign no longer selects the repository.")
+        boolean dropped,
+
+        @JsonPropertyDescription("How many Agents have been created for the repository.")
+        int agents,
+
+        @JsonPropertyDescription("The latest run that has started.") @Nullable
+        Run run,
+
+        @JsonPropertyDescription("A retry or an approval that is waiting for its turn.") @Nullable
+        Run requested,
+
+        @Required @JsonPropertyDescription("What has become of the latest run.")
+        Step step,
+
+        @JsonPropertyDescription("If true, the repository was one of the canaries.")
+        boolean canary,
+
+        @JsonPropertyDescription("Why the latest run that has ended has failed, or why the repository gets none.")
+        @Nullable
+        Failure failure,
+
+        @JsonPropertyDescription("The change that can be approved.") @Nullable
+        HeldChange held,
+
+        @JsonPropertyDescription("How many changes have been held for the repository, one after another.")
+        int holds,
+
+        @JsonPropertyDescription("The campaign's pull request.") @Nullable
+        PullRequest pullRequest,
+
+        @JsonPropertyDescription("The cost of the repository's runs, in US dollars.")
+        double costUsd)
+        implements CampaignRepoBuilder.With {
+
+    public enum Step {
+        @JsonProperty("NotStarted")
+        NOT_STARTED,
+        @JsonProperty("Running")
+        RUNNING,
+        @JsonProperty("Succeeded")
+        SUCCEEDED,
+        @JsonProperty("Failed")
+        FAILED
+    }
+
+    /** What users see. The last three are also the states of a pull request. */
+    public enum State {
+        @JsonProperty("Pending")
+        PENDING,
+        @JsonProperty("Running")
+        RUNNING,
+        @JsonProperty("Held")
+        HELD,
+        @JsonProperty("Unchanged")
+        UNCHANGED,
+        @JsonProperty("Failed")
+        FAILED,
+        @JsonProperty("Open")
+        OPEN,
+        @JsonProperty("Merged")
+        MERGED,
+        @JsonProperty("Closed")
+        CLOSED;
+
+        public String lowerCase() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** @param publishes whether it redelivers work, and so calls no model */
+    public record Run(@Required String agent, boolean publishes) {}
+
+    public record Failure(@Required String reason, @Required String message) {}
+
+    public record HeldChange(
+            @Required String agent, @Required String commit, int files, int additions, int deletions) {}
+
+    public record PullRequest(
+            long number, @Required String url, @Required State state) {}
+
+    public static CampaignRepo notStarted(String id, String name) {
+        return CampaignRepoBuilder.builder()
+                .id(id)
+                .name(name)
+                .step(Step.NOT_STARTED)
+                .build();
+    }
+
+    public State state() {
+        if (step == Step.RUNNING) {
+            return State.RUNNING;
+        }
+        if (requested != null) {
+            return State.PENDING;
+        }
+        if (hasEndedPullRequest()) {
+            return requireNonNull(pullRequest).state();
+        }
+        if (step == Step.SUCCEEDED) {
+            return held != null ? State.HELD : pullRequest != null ? State.OPEN : State.UNCHANGED;
+        }
+        return failure == null ? State.PENDING : State.FAILED;
+    }
+
+    public boolean hasEndedPullRequest() {
+        return pullRequest != null && pullRequest.state() != State.OPEN;
+    }
+
+    /** A repository that is no longer selected stays in view while the campaign has something there. */
+    public boolean isShown() {
+        return !dropped || isBusy() || held != null || pullRequest != null;
+    }
+
+    public boolean isBusy() {
+        return step == Step.RUNNING || requested != null;
+    }
+
+    /** Whether it counts towards {@code maxFailures}. A failure counts until a later run succeeds, and so does work whose checks failed. */
+    public boolean hasFailedRun() {
+        return failure != null && run != null && !dropped && !hasEndedPullRequest();
+    }
+
+    /** Whether an approval has failed, and its change can still be published without a model. */
+    public boolean hasFailedToPublish() {
+        return step == Step.FAILED && held != null && run != null && run.publishes();
+    }
+
+    /** Whether it counts as a canary that has succeeded. A retry takes that back, and an approval does not. */
+    public boolean hasPassed() {
+        if (requested != null && !requested.publishes()) {
+            return false;
+        }
+        return (pullRequest != null && pullRequest.state() == State.MERGED)
+                || (failure == null && run != null && (step == Step.SUCCEEDED || run.publishes()));
+    }
+}

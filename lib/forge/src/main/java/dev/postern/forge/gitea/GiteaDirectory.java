@@ -1,0 +1,102 @@
+package dev.postern.forge.gitea;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.postern.common.RunFailure;
+import dev.postern.forge.http.Denied;
+import dev.postern.forge.rest.RestApi;
+import dev.postern.forge.rest.RestDirectory;
+import dev.postern.forge.rest.RestJson;
+import dev.postern.forge.rest.RestLabels;
+import dev.postern.protocol.archive.RunSummary;
+import dev.postern.protocol.remote.RepoName;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+final class GiteaDirectory extends RestDirectory {
+
+    private static final Set<String> ISSUE_FIELDS = Set.of("id", "repository", "labels", "updated_at");
+
+    GiteaDirectory(RestApi api) {
+        super(api);
+    }
+
+    /** Each of the two lists needs a scope of its own, and a token may have either. */
+    @Override
+    protected Optional<List<JsonNode>> listAll() throws RunFailure {
+        Optional<List<JsonNode>> ofOrganization;
+        try {
+            ofOrganization = listAt("/orgs/" + owner() + "/repos", "");
+        } catch (Denied _) {
+            ofOrganization = Optional.empty();
+        }
+        return ofOrganization.isPresent() ? ofOrganization : listAt("/users/" + owner() + "/repos", "");
+    }
+
+    @Override
+    public Map<PullRequestRef, PullRequestStatus> statusOf(List<PullRequestRef> pullRequests) throws RunFailure {
+        Map<PullRequestRef, PullRequestStatus> found = new HashMap<>();
+        for (PullRequestRef ref : pullRequests) {
+            api.getIfVisible("/repos/" + ref.repo() + "/pulls/" + ref.number())
+                    .ifPresent(pull -> found.put(
+                            ref,
+                            new PullRequestStatus(
+                                    stateOf(pull), pull.at("/base/repo/id").asText())));
+        }
+        return found;
+    }
+
+    private static RunSummary.PullRequestState stateOf(JsonNode pull) {
+        if (pull.hasNonNull("merged_at")) {
+            return RunSummary.PullRequestState.MERGED;
+        }
+        return pull.path("state").asText().equals("closed")
+                ? RunSummary.PullRequestState.CLOSED
+                : RunSummary.PullRequestState.OPEN;
+    }
+
+    /** No list shows the labels of many repositories, so each may lack the label. */
+    @Override
+    public Map<RepoName, IssueActivity> issueActivity(List<RepoName> repos, String label, @Nullable Instant since)
+            throws RunFailure {
+        // Gitea answers an unknown label with every issue.
+        Set<String> labelled = search("state=open&labels=" + RestApi.encode(label)).stream()
+                .filter(issue -> issue.path("labels").valueStream().anyMatch(found -> RestLabels.isNamed(found, label)))
+                .map(GiteaDirectory::repositoryOf)
+                .collect(toSet());
+        Map<String, Instant> updated = since == null
+                ? Map.of()
+                : search("state=all&since=" + RestApi.encode(since.toString())).stream()
+                        .collect(toMap(
+                                GiteaDirectory::repositoryOf,
+                                issue -> RestJson.time(issue, "updated_at"),
+                                (one, other) -> one.isAfter(other) ? one : other));
+        return repos.stream()
+                .collect(toMap(
+                        repo -> repo,
+                        repo -> new IssueActivity(
+                                labelled.contains(repo.toString()),
+                                true,
+                                updated.getOrDefault(repo.toString(), Instant.EPOCH))));
+    }
+
+    private List<JsonNode> search(String query) throws RunFailure {
+        return api.listFields(
+                        "/repos/issues/search?owner=" + owner() + "&" + query,
+                        "",
+                        ISSUE_FIELDS,
+                        "could not list the issues of " + owner())
+                .orElse(List.of());
+    }
+
+    private static String repositoryOf(JsonNode issue) {
+        return issue.at("/repository/full_name").asText();
+    }
+}

@@ -1,0 +1,276 @@
+package dev.postern.operator.spawner.issues.repos;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.postern.common.RunFailure;
+import dev.postern.common.text.Text;
+import dev.postern.crds.RepoSelection;
+import dev.postern.crds.agent.AgentSource;
+import dev.postern.crds.spawner.SpawnerSpec;
+import dev.postern.crds.spawner.SpawnerStatus;
+import dev.postern.crds.spawner.SpawnerStatus.RepoIssues;
+import dev.postern.forge.RepoDirectory;
+import dev.postern.forge.auth.TokenPermissions;
+import dev.postern.forge.http.TransientFailure;
+import dev.postern.operator.reconcile.Health;
+import dev.postern.operator.spawner.SpawnerRecipe;
+import dev.postern.operator.spawner.SpawnerStore;
+import dev.postern.operator.spawner.TriggerContext;
+import dev.postern.operator.spawner.TriggerResult;
+import dev.postern.operator.spawner.Watermark;
+import dev.postern.operator.spawner.issues.claims.Claims;
+import dev.postern.operator.spawner.issues.claims.DeferredFailure;
+import dev.postern.operator.spawner.issues.claims.RunStarter;
+import dev.postern.planner.problem.Rejection;
+import dev.postern.planner.repos.RepoScope;
+import dev.postern.planner.request.RunRequest;
+import dev.postern.planner.run.ForgeTarget;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Does one poll of a spawner that has {@code repos}. Its methods block, and are called one at a time. */
+public final class SelectionPoller implements AutoCloseable {
+
+    private final TriggerContext context;
+    private final RepoPollers pollers;
+    private final PollOrder order;
+    private final LabelOffers labels;
+    private final Watermark watermark = new Watermark();
+    private @Nullable RepoScanner scanner;
+    private Object scannerInputs = "";
+
+    /** The keys of the repositories with an entry that the latest list has left out. */
+    private Set<String> absent = Set.of();
+
+    public SelectionPoller(TriggerContext context, Supplier<RepoWorker> workers) {
+        this.context = context;
+        this.pollers = new RepoPollers(workers, context.clock());
+        this.order = new PollOrder(pollers);
+        this.labels = new LabelOffers(pollers, context.clock());
+    }
+
+    /** Whatever goes wrong with the recipe or the selection, the runs in progress are still completed. */
+    public TriggerResult poll(SpawnerStore store, RepoSelection selection, SpawnerSpec.Issues issues)
+            throws Rejection, RunFailure {
+        Duration interval = Duration.ofSeconds(issues.pollSeconds());
+        Instant since = store.status().commands() == null
+                ? null
+                : Instant.parse(store.status().commands().since());
+        RepoScanner current;
+        boolean listed;
+        boolean scanned;
+        try {
+            RepoScope scope = scopeOf(store, selection);
+            current = scannerFor(store, scope);
+            listed = current.listIfDue(scope, selection, interval);
+            scanned = current.scanIfAllowed(issues.label(), since);
+        } catch (Rejection | RunFailure e) {
+            if (!(e instanceof TransientFailure limited && limited.retryAfter().isPositive())) {
+                advanceClaims(store);
+            }
+            throw e;
+        }
+        if (!pollers.anyIsBusy()) {
+            RunStarter.deleteOrphanedAgents(store);
+        }
+        followDropped(store, current, listed);
+        PollOrder.Result result = order.poll(store, current, since);
+        if (store.mayStartRuns()) {
+            labels.offer(store, current);
+        }
+        tidy(store, current, result, since, scanned);
+        Health health = report(store, current);
+        pollers.closeAllBut(Stream.concat(
+                        result.active().stream(),
+                        store.status().repos().stream().map(ServedRepo::keyOf))
+                .collect(toSet()));
+        return new TriggerResult(
+                health, scanned ? interval : Collections.min(List.of(interval, current.untilNextScan())));
+    }
+
+    private RepoScope scopeOf(SpawnerStore store, RepoSelection selection) throws Rejection {
+        SpawnerRecipe recipe = new SpawnerRecipe(context, store);
+        RunRequest sample = recipe.resolve(RunStarter.newAgent(store, "sample", AgentSource.Issue.SAMPLE, null));
+        RepoScope scope = recipe.planner().scope(sample, selection);
+        recipe.planner().issueTarget(sample);
+        return scope;
+    }
+
+    private RepoScanner scannerFor(SpawnerStore store, RepoScope scope) {
+        Object inputs = List.of(scope, store.spec());
+        if (scanner == null || !inputs.equals(scannerInputs)) {
+            Optional.ofNullable(scanner).ifPresent(RepoScanner::close);
+            scanner = new RepoScanner(
+                    new SpawnerRecipe(context, store).directories(scope, TokenPermissions.READ_ISSUES),
+                    scope.own(),
+                    context.clock());
+            scannerInputs = inputs;
+            pollers.reset();
+        }
+        return scanner;
+    }
+
+    /** A list can miss a repository while another is deleted, so the claims that wait are ended only when a second list misses it too. */
+    private void followDropped(SpawnerStore store, RepoScanner current, boolean listed) throws RunFailure {
+        Set<String> served = current.served().stream().map(ServedRepo::key).collect(toSet());
+        Set<String> absentBefore = absent;
+        if (listed) {
+            absent = store.status().repos().stream()
+                    .map(ServedRepo::keyOf)
+                    .filter(key -> !served.contains(key))
+                    .collect(toSet());
+        }
+        advanceClaims(store, key -> !served.contains(key), key -> listed && absentBefore.contains(key));
+    }
+
+    /** Follows the runs in progress, and starts nothing. */
+    public void advanceClaims(SpawnerStore store) throws RunFailure {
+        advanceClaims(store, _ -> true, _ -> false);
+    }
+
+    /** For a spawner that no longer has {@code repos}. */
+    public void finishClaims(SpawnerStore store) throws RunFailure {
+        advanceClaims(store, _ -> true, _ -> true);
+        if (store.status().repos().isEmpty()) {
+            close();
+        }
+    }
+
+    /** @param isGone whether to end the claims that have no run, and those that the forge will never let the spawner complete */
+    private void advanceClaims(SpawnerStore store, Predicate<String> isIncluded, Predicate<String> isGone)
+            throws RunFailure {
+        for (ServedRepo repo : stored(store)) {
+            if (isIncluded.test(repo.key())) {
+                pollers.run(store, repo, RepoWorker.Task.ADVANCE_CLAIMS);
+                if (isGone.test(repo.key())) {
+                    endClaims(store, repo);
+                }
+            }
+        }
+    }
+
+    private void endClaims(SpawnerStore store, ServedRepo repo) {
+        RepoIssues entry = repo.entryIn(store.status());
+        boolean isHopeless = pollers.failureOf(repo.key())
+                        .filter(Health.Permanent.class::isInstance)
+                        .isPresent()
+                && RepoPollers.agentsAtWork(entry, store) == 0;
+        entry.issues().stream()
+                .filter(claim -> isHopeless || !claim.hasRun())
+                .forEach(claim -> Claims.remove(pollers.view(store, repo, false), claim));
+        store.updateStatus(status -> repo.entryIn(status).issues().isEmpty() ? repo.withoutEntry(status) : status);
+    }
+
+    /** Tells the issues of a deleted spawner that their work has ended. */
+    public void abandonClaims(SpawnerStore store) throws RunFailure {
+        pollers.interrupt();
+        DeferredFailure failure = new DeferredFailure();
+        for (ServedRepo repo : stored(store)) {
+            failure.attempt(() -> pollers.runToEnd(store, repo, RepoWorker.Task.ABANDON_CLAIMS));
+        }
+        failure.rethrow();
+    }
+
+    private static List<ServedRepo> stored(SpawnerStore store) throws RunFailure {
+        List<ServedRepo> repos = new ArrayList<>();
+        try {
+            for (RepoIssues entry : store.status().repos()) {
+                repos.add(new ServedRepo(
+                        entry.id(),
+                        ForgeTarget.of(entry.repository(), store.spec().parameters())));
+            }
+        } catch (Rejection e) {
+            throw new RunFailure(e.explanation());
+        }
+        return repos;
+    }
+
+    /**
+     * Moves the time before which all commands have been read, and removes the entries that then say nothing. A repository with unread comments
+     * gets an entry in the same write, which keeps the earlier time for it.
+     */
+    private void tidy(
+            SpawnerStore store,
+            RepoScanner current,
+            PollOrder.Result result,
+            @Nullable Instant since,
+            boolean scanned) {
+        List<ServedRepo> active = current.served().stream()
+                .filter(repo -> result.active().contains(repo.key()))
+                .toList();
+        BiPredicate<ServedRepo, @Nullable Instant> changedSince = (repo, time) -> time != null
+                && current.activityOf(repo)
+                        .filter(found -> found.updated().isBefore(time))
+                        .isEmpty();
+        Instant next = since == null || !scanned
+                ? since
+                : watermark.next(
+                        since,
+                        active.stream()
+                                .flatMap(repo -> current.activityOf(repo).stream())
+                                .map(RepoDirectory.IssueActivity::updated)
+                                .filter(time -> !time.isBefore(since)),
+                        context.clock().instant());
+        store.updateStatus(before -> {
+            SpawnerStatus status = before;
+            for (ServedRepo repo : active) {
+                RepoIssues entry = repo.entryIn(before);
+                boolean isRead = result.succeeded().contains(repo.key());
+                if (isRead && entry.issues().isEmpty() && !changedSince.test(repo, since)) {
+                    status = repo.withoutEntry(status);
+                } else if (repo.storedIn(before).isPresent() || (!isRead && changedSince.test(repo, since))) {
+                    status = repo.withEntry(status, entry);
+                }
+            }
+            return next == null ? status : status.withCommands(new SpawnerStatus.Commands(next.toString(), List.of()));
+        });
+    }
+
+    /** The spawner is unhealthy only if it can serve none of its repositories. */
+    private Health report(SpawnerStore store, RepoScanner current) {
+        Map<ServedRepo, Health.Failure> failures = new HashMap<>();
+        current.served()
+                .forEach(repo -> pollers.failureOf(repo.key()).ifPresent(failure -> failures.put(repo, failure)));
+        List<String> problems = Stream.concat(
+                        current.selection().problems().stream(),
+                        failures.entrySet().stream()
+                                .map(failed -> Text.singleLine(failed.getKey().name() + ": "
+                                        + failed.getValue().message())))
+                .toList();
+        store.updateStatus(status -> status.withSelection(SpawnerStatus.Selection.of(
+                current.selection().all().size(),
+                problems,
+                status.commands() == null
+                        ? List.of()
+                        : current.served().stream()
+                                .map(repo -> repo.target().toStatus())
+                                .toList())));
+        return current.selection()
+                .obstacleToAll()
+                .<Health>map(obstacle -> new Health.Permanent(obstacle.reason(), obstacle.message()))
+                .orElseGet(() ->
+                        failures.isEmpty() || failures.size() < current.served().size()
+                                ? new Health.Healthy()
+                                : requireNonNull(failures.get(current.served().getFirst())));
+    }
+
+    @Override
+    public void close() {
+        pollers.close();
+        Optional.ofNullable(scanner).ifPresent(RepoScanner::close);
+        scanner = null;
+    }
+}
