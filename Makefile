@@ -8,7 +8,7 @@ export CLIS ?= claude
 COMMA := ,
 
 .NOTPARALLEL:
-.PHONY: help demo demo-issue up down test check e2e chaos interruptions archive-faults slow-model upgrade-test bench images plugin plugin-jar dist push format golden clean
+.PHONY: help demo demo-issue demo-campaign up down test check e2e chaos campaign interruptions archive-faults slow-model upgrade-test bench images plugin plugin-jar dist push format golden clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do printf '%-14s %s\n' "$$name" "$$text"; done
@@ -20,6 +20,10 @@ demo: needs-cluster images ## Run the example on a throwaway cluster, and show i
 demo-issue: needs-cluster images ## Show a conversation on an issue: a question, its answer, the pull request and a review comment
 	@dev/tools cluster
 	@dev/demo example-issue
+
+demo-campaign: needs-cluster plugin ## Move a handful of repositories to Node 24 with a campaign: plan, review, approve, retry and merge
+	@dev/tools cluster
+	@dev/demo example-campaign
 
 up: needs-cluster plugin ## Run the example, and keep the cluster running for dev/exec and a browser
 	@dev/tools cluster
@@ -48,6 +52,9 @@ e2e: needs-cluster images plugin ## Run the end-to-end tests (select some with T
 chaos: ## Run 200 Agents while the operator, the API server, watches and pods fail (SEED=7 sets the order)
 	@CHAOS_RUNS=200 CHAOS_SEED=$(SEED) $(MAKE) --no-print-directory e2e TESTS=ChaosIT
 
+campaign: ## Run a campaign over 30 repositories on Gitea, through renames, merges and a killed operator
+	@CAMPAIGN_REPOS=30 $(MAKE) --no-print-directory e2e TESTS=CampaignIT
+
 interruptions: ## Interrupt 100 runs after they commit, and redeliver the work of each
 	@INTERRUPTED_RUNS=100 $(MAKE) --no-print-directory e2e TESTS='InterruptionIT#eachCommit*'
 
@@ -63,7 +70,7 @@ upgrade-test: ## Install the last release, leave work in progress, and upgrade a
 
 bench: ## Run the benchmarks of docs/performance.md (select some with TESTS=OperatorBench)
 	@dev/tools build check corpus
-	@for tests in $(or $(TESTS),DeliveryBench FalseAlarmBench RunPodBench NetworkBench SpawnerBench ConversationBench ArchiveBench BurstBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
+	@for tests in $(or $(TESTS),DeliveryBench FalseAlarmBench RunPodBench NetworkBench SpawnerBench CampaignBench ConversationBench ArchiveBench BurstBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
 
 images: needs-images .build/jars ## Build the operator and agent images (select the agent CLIs with CLIS='claude codex')
 	@dev/tools images

@@ -50,29 +50,31 @@ create_repo() { # OWNER
   say "Creating the repository $1/app, whose greet.sh has a typo"
   api orgs --data "{\"username\": \"$1\"}" >/dev/null
   api "orgs/$1/repos" --data '{"name": "app", "auto_init": true, "default_branch": "main"}' >/dev/null
-  add_file "$1" greet.sh <<'END'
+  add_file "$1/app" greet.sh <<'END'
 #!/bin/sh
 echo "Helo, $1!"
 END
-  add_file "$1" test.sh <<'END'
+  add_file "$1/app" test.sh <<'END'
 expect() { [ "$1" = "$2" ] || { echo "FAIL: expected '$2', but got '$1'"; exit 1; }; }
 expect "$(sh greet.sh Ada)" 'Hello, Ada!'
 expect "$(sh greet.sh)" 'Hello, world!'
 END
 }
 
-add_file() { # OWNER PATH, with the content on stdin
-  api "repos/$1/app/contents/$2" --data "$(jq --raw-input --slurp --arg path "$2" '{content: @base64, message: "Add \($path)"}')" >/dev/null
+add_file() { # OWNER/NAME PATH, with the content on stdin
+  api "repos/$1/contents/$2" --data "$(jq --raw-input --slurp --arg path "$2" '{content: @base64, message: "Add \($path)"}')" >/dev/null
 }
 
-# apply_example FILE SED-ARGUMENT...: applies an example with local URLs, and prints the name of its last object.
-apply_example() {
-  say "Applying examples/$1, with the URLs of the local Gitea and the mock model"
+# localize FILE SED-ARGUMENT...: prints an example with local URLs.
+localize() {
+  say "Using examples/$1, with the URLs of the local Gitea and the mock model"
   say "The real Claude Code runs, but the model's replies are scripted, so you need no API key."
   sed -e "s|https://github.com|$FORGE_URL|" \
-    -e "s|^  resources:|&\n    env: [{ name: ANTHROPIC_BASE_URL, value: \"$MODEL_URL\" }]|" "${@:2}" "$ROOT/examples/$1" |
-    kubectl create --filename - --output name | tail -n 1
+    -e "s|^  resources:|&\n    env: [{ name: ANTHROPIC_BASE_URL, value: \"$MODEL_URL\" }]|" "${@:2}" "$ROOT/examples/$1"
 }
+
+# The same, but it applies the example, and prints the name of its last object.
+apply_example() { localize "$@" | kubectl create --filename - --output name | tail -n 1; }
 
 show_pull_request() { # OWNER
   local pull=repos/$1/app/pulls/${url##*/}

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.postern.archive.TestArchive;
 import dev.postern.archive.TestPostgresql;
+import dev.postern.archive.store.RunQueries;
 import dev.postern.common.net.ArchiveHttp;
 import dev.postern.common.text.Json;
 import dev.postern.e2e.fixtures.AgentRun;
@@ -49,10 +50,11 @@ class ArchiveBench {
                 'https://github.com/acme/app/pull/' || n, CASE WHEN n % 3 = 0 THEN 'Closed' ELSE 'Merged' END, 1
          FROM numbers""";
 
-    private static final String BARE_COSTS = """
-         SELECT recipe, COUNT(*), SUM(cost_usd), COUNT(DISTINCT repo_id || pr_url), COUNT(DISTINCT CASE WHEN pr_state = 'Merged' THEN repo_id || pr_url END),
-                COUNT(DISTINCT CASE WHEN pr_state = 'Closed' THEN repo_id || pr_url END) AS closed
-         FROM run WHERE namespace_uid = 'uid-of-a' AND created_at >= %d AND created_at < %d GROUP BY recipe""".formatted(JUNE.getEpochSecond(), JULY.getEpochSecond());
+    private static final String BARE_COSTS =
+            """
+         SELECT recipe, COUNT(*), SUM(cost_usd), COUNT(DISTINCT <pr>), COUNT(DISTINCT CASE WHEN pr_state = 'Merged' THEN <pr> END),
+                COUNT(DISTINCT CASE WHEN pr_state = 'Closed' THEN <pr> END) AS closed
+         FROM run WHERE namespace_uid = 'uid-of-a' AND created_at >= %d AND created_at < %d GROUP BY recipe""".formatted(JUNE.getEpochSecond(), JULY.getEpochSecond()).replace("<pr>", RunQueries.PULL_REQUEST);
 
     @ParameterizedTest
     @EnumSource(TestArchive.Kind.class)

@@ -133,7 +133,7 @@ class OperatorBench {
     }
 
     /** By the API server's own count, of every kind that the operator may write. */
-    private static long writes() {
+    static long writes() {
         return Cluster.sh("kubectl get --raw /metrics")
                 .lines()
                 .filter(
