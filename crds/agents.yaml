@@ -112,7 +112,7 @@ spec:
               repo:
                 description: The repository, as owner/name, to work on in place of
                   the recipe's first one. It is on the same server, and that repository's
-                  allow must permit it.
+                  allow must permit it. It fills the placeholder {repo}.
                 type: string
               stationRef:
                 description: The name of the Station to run on. It can also name an

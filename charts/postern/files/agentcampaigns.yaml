@@ -105,9 +105,9 @@ spec:
               parameters:
                 additionalProperties:
                   type: string
-                description: The parameters of each Agent. The parameter repo is added,
-                  and holds the repository's owner/name. A change applies to the runs
-                  that have not started.
+                description: The parameters of each Agent. The placeholder {repo}
+                  needs none, and gets the repository's owner/name. A change applies
+                  to the runs that have not started.
                 type: object
               repos:
                 description: The repositories to change. The allow of the recipe's
@@ -155,8 +155,9 @@ spec:
             - stationRef
             type: object
             x-kubernetes-validations:
-            - message: branch cannot be changed, because a repository would then get
-                a second pull request
+            - message: branch cannot be changed, because a repository could then get
+                a second pull request. To use another branch, delete the campaign
+                and create it again
               rule: 'has(self.branch) ? has(oldSelf.branch) && self.branch == oldSelf.branch
                 : !has(oldSelf.branch)'
           status:

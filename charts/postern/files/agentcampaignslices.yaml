@@ -123,6 +123,10 @@ spec:
                           type: string
                         publishes:
                           type: boolean
+                        wave:
+                          maximum: 2.147483647E9
+                          minimum: -2.147483648E9
+                          type: integer
                       required:
                       - agent
                       type: object
@@ -133,6 +137,10 @@ spec:
                           type: string
                         publishes:
                           type: boolean
+                        wave:
+                          maximum: 2.147483647E9
+                          minimum: -2.147483648E9
+                          type: integer
                       required:
                       - agent
                       type: object
@@ -144,6 +152,13 @@ spec:
                       - Running
                       - Succeeded
                       type: string
+                    wave:
+                      description: The wave of the latest run that called a model.
+                        A retry of all repositories begins a new wave, which has its
+                        own canaries.
+                      maximum: 2.147483647E9
+                      minimum: -2.147483648E9
+                      type: integer
                   required:
                   - id
                   - name

@@ -488,6 +488,18 @@ spec:
                       the GitHub App's private key. It is absent if a broker is used.
                     type: string
                 type: object
+              scheduleProgress:
+                description: With spec.repos, how far a scheduled time has come whose
+                  Agents could not all be created at once.
+                properties:
+                  lastRepositoryId:
+                    description: The id of the last repository that has its Agent.
+                      The repositories are taken in the order of their ids as text.
+                    type: string
+                  time:
+                    description: The scheduled time.
+                    type: string
+                type: object
               selection:
                 description: With spec.repos, what the spawner knows of all selected
                   repositories together.

@@ -8,9 +8,11 @@ import dev.postern.common.text.Json;
 import dev.postern.crds.Api;
 import dev.postern.crds.Labels;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.campaign.AgentCampaignSlice;
+import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.kit.Yaml;
 import dev.postern.kit.github.GitHubStandIn;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -28,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands that read a campaign's slices and create its Agents, on a mock server. */
 @EnableKubernetesMockClient(crud = true, https = false)
@@ -48,7 +51,7 @@ class CampaignCommandsTest {
     - { id: '8', name: acme/unpushed, agents: 2, step: Failed, run: { agent: h, publishes: true }, holds: 1, held: { agent: first, commit: %1$s, files: 1 },
         failure: { reason: DeliveryFailed, message: the forge is down } }
     - { id: '9', name: acme/waiting, step: NotStarted }
-    - { id: '10', name: acme/gone, agents: 1, dropped: true, step: Succeeded, run: { agent: j } }
+    - { id: '10', name: acme/gone, agents: 1, dropped: true, step: Failed, run: { agent: j }, failure: { reason: AgentFailed, message: x } }
     """.formatted(COMMIT);
 
     KubernetesMockServer server;
@@ -115,8 +118,8 @@ class CampaignCommandsTest {
       the forge is down
 
     To read a run's log:      kubectl agent logs g
-    To run the failed again:  kubectl agent campaign retry node
     To publish an approved change again, without the model: kubectl agent campaign approve node REPOSITORY
+    To run the failed again:  kubectl agent campaign retry node
 
     To read the held changes: kubectl agent campaign diff node
     """);
@@ -134,7 +137,8 @@ class CampaignCommandsTest {
         assertThat(campaign("approve node acme/held@ABCDEF0").output()).contains("has just been created");
 
         Agent approval = assertThat(created()).singleElement().actual();
-        assertThat(approval.getSpec()).isEqualTo(AgentSpec.of("earlier").withRedeliver("first"));
+        assertThat(approval.getSpec())
+                .isEqualTo(AgentSpec.of("earlier").withRedeliver("first").withRepo("acme/held"));
         assertThat(approval.getMetadata().getAnnotations()).containsEntry(Labels.APPROVED_COMMIT_ANNOTATION, COMMIT);
     }
 
@@ -147,7 +151,7 @@ class CampaignCommandsTest {
                 .contains(
                         "approved acme/held ",
                         "approved acme/unpushed ",
-                        "a retry has replaced the change in acme/held-twice");
+                        "not approved: acme/held-twice. After a retry");
         assertThat(campaign("approve node held-twice@abcdef012345").exitCode()).isZero();
         assertThat(created()).hasSize(3);
     }
@@ -169,6 +173,53 @@ class CampaignCommandsTest {
                 .map(agent -> agent.getSpec().repo())
                 .hasSize(7)
                 .doesNotContain("acme/merged", "acme/waiting", "acme/gone");
+        assertThat(created())
+                .filteredOn(
+                        agent -> "1".equals(agent.getMetadata().getAnnotations().get(Labels.WAVE_ANNOTATION)))
+                .hasSize(4);
+    }
+
+    private void createEarlierAgent(int repositoryId) {
+        namespace.create(Agent.class, "earlier", """
+            metadata: { namespace: team, name: earlier, labels: { %s: node }, annotations: { %s/repository-id: '%d' } }
+            spec: { stationRef: fixer }
+            status:
+              phase: Succeeded
+              delivery: { status: failed, undelivered: { kept: true, recipe: fixer, start: a, commit: b, secret: work } }
+            """.formatted(Labels.CAMPAIGN, Api.GROUP, repositoryId));
+        namespace.create(AgentDefinition.class, "fixer", "spec: { prompt: Fix it. }");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"continue earlier more", "retry earlier"})
+    void aLaterRunOfACampaignsAgentIsHeldAndAddsToItsPullRequest(String command) {
+        createEarlierAgent(3);
+
+        assertThat(namespace.plugin(command + " --name later").output()).isEqualTo("agent/later\n");
+
+        Agent later = client.resources(Agent.class)
+                .inNamespace(MockNamespace.NAME)
+                .withName("later")
+                .get();
+        assertThat(later.getSpec().hold()).isTrue();
+        assertThat(AgentSource.of(later)).isEqualTo(new AgentSource.Campaign("node", "3", true));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            continue earlier more | 4 | in acme/merged was merged, and a campaign opens only one
+            redeliver earlier     | 2 | holds another change for acme/held-twice
+            """)
+    void aLaterRunThatBreaksTheCampaignsRulesNeedsAnotherBranch(String command, int repositoryId, String message) {
+        createEarlierAgent(repositoryId);
+
+        assertThat(namespace.plugin(command).output()).startsWith("error: ").contains(message);
+        assertThat(namespace
+                        .plugin(command + " --branch agent/other --name later")
+                        .exitCode())
+                .isZero();
+
+        assertThat(created()).map(agent -> agent.getMetadata().getName()).containsExactly("earlier");
     }
 
     @ParameterizedTest
@@ -176,11 +227,12 @@ class CampaignCommandsTest {
     status other                          | 1 | there is no AgentCampaign other in the namespace team, which has node
     approve node                          | 2 | name the repositories to approve, or pass --all
     approve node held held-twice@1234567  | 1 | nothing was approved, because the held change of acme/held-twice is abcdef012345
-    approve node held@abc                 | 2 | at least the first 7 digits
-    approve node held open                | 1 | acme/open has no held change, since it is open
+    approve node held --all               | 2 | --all cannot be combined with the names
+        approve node held@abc                 | 2 | at least the first 7 digits
+    approve node held open                | 1 | acme/open has no held change. Its state is open
     approve node acme/typo                | 1 | the campaign has no repository acme/typo
     retry node merged                     | 1 | its pull request was merged
-    retry node waiting                    | 1 | already has a run that is pending
+    retry node waiting                    | 1 | has a run that is waiting for its turn
     plan                                  | 2 | name one campaign, or the file that has it
     """)
     void aMistakeIsNamedAndCreatesNothing(String arguments, int exitCode, String message) {
@@ -213,11 +265,14 @@ class CampaignCommandsTest {
                     .containsPattern("acme/app-10 +run")
                     .endsWith("""
     Selected: 1000. To run: 991. Cost: at most $1982.00, at a limit of $2.00 for each run.
-    GitHub's rate limits spread the runs over more than 4 hours.
+    GitHub's rate limits spread the runs over more than 2 hours.
     Nothing was started.
     """);
             assertThat(github.requests()).allMatch(request -> request.method().equals("GET"));
             assertThat(created()).isEmpty();
+
+            Files.writeString(file, Files.readString(file).replace("topics: [node]", "topics: [nod]"));
+            assertThat(campaign("plan " + file).output()).startsWith("error: repos selects no repository");
         }
     }
 }

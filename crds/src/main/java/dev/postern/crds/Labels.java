@@ -30,6 +30,9 @@ public final class Labels {
     /** On a redelivery, this is the only commit that it may deliver. */
     public static final String APPROVED_COMMIT_ANNOTATION = Api.GROUP + "/approved-commit";
 
+    /** On a retry of all of a campaign's repositories, this numbers the wave, which begins with canaries again. */
+    public static final String WAVE_ANNOTATION = Api.GROUP + "/wave";
+
     /** A campaign puts this on an Agent whose result it has stored. History deletes none of its Agents before that. */
     public static final String RECORDED_ANNOTATION = Api.GROUP + "/recorded";
 

@@ -98,8 +98,10 @@ final class MockApiServer extends KubernetesCrudDispatcher {
             String line = request.getMethod() + " " + URLDecoder.decode(request.getPath(), UTF_8);
             requests.add(line);
             for (var override : overrides.entrySet()) {
-                if (line.matches(override.getKey())) {
-                    return override.getValue().get();
+                MockResponse replacement =
+                        line.matches(override.getKey()) ? override.getValue().get() : null;
+                if (replacement != null) {
+                    return replacement;
                 }
             }
         }

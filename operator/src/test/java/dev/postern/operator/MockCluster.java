@@ -37,6 +37,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.awaitility.core.ThrowingRunnable;
@@ -272,6 +273,14 @@ public final class MockCluster implements AutoCloseable {
     /** Answers the operator's requests that match with an error, until {@link #respondNormally}. */
     public void reject(String requestRegex, int code, String message) {
         respond(requestRegex, () -> MockApiServer.failure(code, "Rejected", message));
+    }
+
+    /** The same, but so many of those requests are still served. */
+    public void rejectAfter(int served, String requestRegex, int code, String message) {
+        AtomicInteger left = new AtomicInteger(served);
+        respond(
+                requestRegex,
+                () -> left.getAndDecrement() > 0 ? null : MockApiServer.failure(code, "Rejected", message));
     }
 
     /** From now on, the watches deliver no changes of this kind, so the operator's cache of it goes stale. */

@@ -102,7 +102,11 @@ class ManyRepositoriesIT {
         former.repoApi("PATCH", "", Map.of("name", scenario.name + "-secret"));
         GiteaRepo secret = new GiteaRepo(scenario.repo.fullName() + "-secret");
 
-        AgentStatus named = run("named", secret, "").awaitEnd();
+        Cluster.create(
+                "Agent",
+                scenario.name + "-named",
+                Yaml.parse("{ stationRef: %s, repo: %s }".formatted(scenario.name, secret.fullName())));
+        AgentStatus named = new AgentRun(scenario.name + "-named").awaitEnd();
         AgentStatus moved = run("moved", former, "").awaitEnd();
 
         AgentRun.assertFailed(named, "does not allow " + secret.fullName());

@@ -69,6 +69,8 @@ class PluginIT {
                     .contains(url);
             assertThat(agent("logs --raw " + scenario.name).output())
                     .contains("{\"kind\":\"delivery\"", "\"type\":\"assistant\"");
+            assertThat(Cluster.sh("kubectl __complete agent continue x " + scenario.name))
+                    .doesNotContain(scenario.name + "\n");
             assertThat(Cluster.sh("kubectl __complete agent logs " + scenario.name))
                     .contains(scenario.name + "\n");
 

@@ -22,7 +22,7 @@ import picocli.CommandLine;
         name = "approve",
         description = {
             "Publish held changes. Each gets an Agent that checks, pushes and opens the pull request, and calls no model.",
-            "If a repository has had several held changes, name the commit that you have read."
+            "If a repository has been retried or has dropped out since its change was held, name the commit that you have read."
         },
         footer =
                 "%nExamples:%n  kubectl agent campaign approve node-24 acme/shop@3f2a9c1e77b0%n  kubectl agent campaign approve node-24 --all")
@@ -34,26 +34,31 @@ final class CampaignApproveCommand extends CampaignSubcommand {
             description = "Names or globs. With a commit, nothing is approved if another one is held.")
     private List<String> arguments = new ArrayList<>();
 
-    @CommandLine.Option(names = "--all", description = "Approve every change that is held now.")
+    @CommandLine.Option(
+            names = "--all",
+            description = "Approve every change that is held now, except those whose commit must be named.")
     private boolean all;
 
     @Override
     int call(AgentCampaign campaign, List<CampaignRepo> repos) throws RunFailure {
         if (all == !arguments.isEmpty()) {
-            throw new UsageFailure("name the repositories to approve, or pass --all");
+            throw new UsageFailure(
+                    all
+                            ? "--all cannot be combined with the names of repositories"
+                            : "name the repositories to approve, or pass --all");
         }
         Set<CampaignRepo> approved = new LinkedHashSet<>();
-        Set<CampaignRepo> replaced = new LinkedHashSet<>();
+        Set<CampaignRepo> disputed = new LinkedHashSet<>();
         for (String argument : all ? List.of("*") : arguments) {
             String[] nameAndCommit = argument.split("@", 2);
             for (CampaignRepo repo : choose(List.of(nameAndCommit[0]), repos, CampaignSubcommand::withoutHeldChange)) {
                 if (nameAndCommit.length == 2) {
                     checkCommit(repo, nameAndCommit[1], campaign);
                 }
-                (nameAndCommit.length == 2 || repo.holds() == 1 ? approved : replaced).add(repo);
+                (nameAndCommit.length == 2 || repo.hasUndisputedChange() ? approved : disputed).add(repo);
             }
         }
-        replaced.removeAll(approved);
+        disputed.removeAll(approved);
         Map<String, Agent> agents = new LinkedHashMap<>();
         for (CampaignRepo repo : approved) {
             CampaignRepo.HeldChange change = requireNonNull(repo.held());
@@ -69,10 +74,11 @@ final class CampaignApproveCommand extends CampaignSubcommand {
                                             .stationRef()));
         }
         request(campaign, agents);
-        if (!replaced.isEmpty()) {
-            throw new RunFailure("a retry has replaced the change in "
-                    + Text.shortList(replaced.stream().map(CampaignRepo::name).toList())
-                    + ", so its approval must name the commit. " + howToRead(campaign));
+        if (!disputed.isEmpty()) {
+            throw new RunFailure("not approved: "
+                    + Text.shortList(disputed.stream().map(CampaignRepo::name).toList())
+                    + ". After a retry, or once a repository has dropped out, its approval must name the commit. "
+                    + howToRead(campaign));
         }
         if (approved.isEmpty()) {
             terminal().stderr().println("No change is held.");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.postern.cli.output.Terminal;
 import dev.postern.cli.repository.KeptWorkPrinter;
 import dev.postern.common.RunFailure;
+import dev.postern.crds.agent.Agent;
 import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.campaign.CampaignRepo;
 import java.io.IOException;
@@ -53,9 +54,10 @@ final class CampaignDiffCommand extends CampaignSubcommand {
                                 "warning: " + repo.failure().message());
             }
             try {
-                String commit = new KeptWorkPrinter(
-                                cluster(), terminal(), cluster().agentOrArchived(change.agent()), change.agent())
-                        .print();
+                Agent agent = cluster().agentOrArchived(change.agent());
+                // The repository may have been renamed since.
+                agent.setSpec(agent.getSpec().withRepo(repo.name()));
+                String commit = new KeptWorkPrinter(cluster(), terminal(), agent, change.agent()).print();
                 shown.add(repo.name() + "@" + CampaignReport.shortCommit(commit));
             } catch (RunFailure e) {
                 terminal().printError(repo.name() + ": " + e.explanation());

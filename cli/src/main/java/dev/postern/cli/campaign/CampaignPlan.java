@@ -46,9 +46,10 @@ record CampaignPlan(
             OperatorConfig.@Nullable RateLimits limits) {
         Map<String, CampaignRepo> started =
                 progress.stream().filter(repo -> repo.agents() > 0).collect(toMap(CampaignRepo::id, repo -> repo));
+        int wave = CampaignRepo.presentWave(progress);
         long canaries = spec.canary()
                 - progress.stream()
-                        .filter(repo -> repo.hasPassed() || (repo.canary() && !repo.dropped()))
+                        .filter(repo -> repo.wave() == wave && (repo.hasPassed() || (repo.canary() && !repo.dropped())))
                         .count();
         List<Row> rows = new ArrayList<>();
         int runs = 0;

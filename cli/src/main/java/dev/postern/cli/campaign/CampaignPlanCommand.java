@@ -10,6 +10,7 @@ import dev.postern.cli.output.UsageFailure;
 import dev.postern.cli.repository.RepositoryAccess;
 import dev.postern.client.CampaignSlices;
 import dev.postern.client.RecipeLookup;
+import dev.postern.client.repos.SelectedRepos;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
 import dev.postern.crds.campaign.AgentCampaign;
@@ -112,9 +113,13 @@ final class CampaignPlanCommand extends Subcommand {
                 .withName(campaign.getMetadata().getName())
                 .get();
         try (RepositoryAccess access = new RepositoryAccess(cluster().client(), recipes)) {
+            SelectedRepos selected = access.select(scope, campaign.getSpec().repos());
+            if (selected.all().isEmpty()) {
+                throw new RunFailure(selected.obstacleToAll().orElseThrow().message());
+            }
             return CampaignPlan.of(
                     campaign.getSpec(),
-                    access.select(scope, campaign.getSpec().repos()),
+                    selected,
                     applied == null
                             ? List.of()
                             : CampaignSlices.reposOf(cluster().client(), applied),

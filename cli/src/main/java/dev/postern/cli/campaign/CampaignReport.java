@@ -104,7 +104,7 @@ record CampaignReport(AgentCampaign campaign, List<CampaignRepo> repos, Suggeste
         terminal.println("");
         Table.lines(Stream.concat(
                                 Stream.of(List.of("REPOSITORY", "STATE", "COST", "AGENT", "DETAILS")),
-                                listed.stream().map(CampaignReport::row))
+                                listed.stream().map(this::row))
                         .toList())
                 .forEach(terminal::println);
         printFailures(terminal);
@@ -141,15 +141,15 @@ record CampaignReport(AgentCampaign campaign, List<CampaignRepo> repos, Suggeste
         return bar.toString();
     }
 
-    private static List<String> row(CampaignRepo repo) {
+    private List<String> row(CampaignRepo repo) {
         Stream<@Nullable String> details = Stream.of(
                 repo.pullRequest() == null ? null : repo.pullRequest().url(),
                 repo.held() == null ? null : describe(repo.held()),
                 repo.failure() == null || repo.isBusy() || repo.hasEndedPullRequest()
                         ? null
                         : repo.failure().reason(),
-                repo.canary() ? "canary" : null,
-                repo.dropped() ? "no longer selected" : null);
+                repo.canary() && campaign.getSpec().canary() > 0 ? "canary" : null,
+                repo.dropped() ? "dropped out" : null);
         return Stream.of(
                         repo.name(),
                         repo.state().lowerCase(),
@@ -190,11 +190,13 @@ record CampaignReport(AgentCampaign campaign, List<CampaignRepo> repos, Suggeste
                 .findFirst()
                 .ifPresent(run -> {
                     terminal.println("\nTo read a run's log:      " + commands.plugin("logs", run.agent()));
-                    terminal.println("To run the failed again:  " + commands.plugin("campaign", "retry", name()));
                 });
         if (failed.stream().anyMatch(CampaignRepo::hasFailedToPublish)) {
             terminal.println("To publish an approved change again, without the model: "
                     + commands.plugin("campaign", "approve", name(), "REPOSITORY"));
+        }
+        if (failed.stream().anyMatch(repo -> repo.hasFailedRun() && !repo.hasFailedToPublish())) {
+            terminal.println("To run the failed again:  " + commands.plugin("campaign", "retry", name()));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.postern.cli.campaign;
 import static java.util.Objects.requireNonNull;
 
 import dev.postern.cli.output.UsageFailure;
+import dev.postern.client.CampaignSlices;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.FieldFault;
 import dev.postern.crds.agent.Agent;
@@ -32,7 +33,9 @@ final class CampaignRetryCommand extends CampaignSubcommand {
             description = "Names or globs of the repositories to run again, whether or not they have failed.")
     private List<String> patterns = new ArrayList<>();
 
-    @CommandLine.Option(names = "--all", description = "Also run those again that are unchanged, held or open.")
+    @CommandLine.Option(
+            names = "--all",
+            description = "Also run those again that are unchanged, held or open. The canaries go first.")
     private boolean all;
 
     @Override
@@ -52,7 +55,10 @@ final class CampaignRetryCommand extends CampaignSubcommand {
                         .toList()
                 : choose(patterns, repos, CampaignRetryCommand::obstacle);
         Map<String, Agent> agents = new LinkedHashMap<>();
-        chosen.forEach(repo -> agents.put("retrying " + repo.name() + ":", new CampaignAgents(campaign).run(repo)));
+        int wave = CampaignRepo.presentWave(CampaignSlices.reposOf(cluster().client(), campaign)) + 1;
+        CampaignAgents builder = new CampaignAgents(campaign);
+        chosen.forEach(repo ->
+                agents.put("retrying " + repo.name() + ":", all ? builder.runInWave(repo, wave) : builder.run(repo)));
         request(campaign, agents);
         if (chosen.isEmpty()) {
             terminal().stderr().println("There is no run to retry.");
@@ -78,7 +84,7 @@ final class CampaignRetryCommand extends CampaignSubcommand {
 
     private static Optional<String> obstacle(CampaignRepo repo) {
         if (repo.isBusy() || repo.state() == CampaignRepo.State.PENDING) {
-            return Optional.of("already has a run that is " + repo.state().lowerCase());
+            return Optional.of(describeBusy(repo));
         }
         if (repo.run() == null) {
             return Optional.of("starts by itself once the cause is removed: "
@@ -88,6 +94,7 @@ final class CampaignRetryCommand extends CampaignSubcommand {
             return Optional.of("is not run again, because its pull request was "
                     + repo.state().lowerCase() + ", and a campaign opens only one");
         }
-        return Optional.of("is no longer selected").filter(_ -> repo.dropped());
+        return Optional.of("has dropped out of the selection: it is excluded, archived or not found")
+                .filter(_ -> repo.dropped());
     }
 }

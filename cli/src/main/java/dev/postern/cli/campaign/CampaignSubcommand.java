@@ -86,10 +86,19 @@ abstract class CampaignSubcommand extends Subcommand {
 
     static Optional<String> withoutHeldChange(CampaignRepo repo) {
         if (repo.held() == null || repo.hasEndedPullRequest()) {
-            return Optional.of("has no held change, since it is " + repo.state().lowerCase());
+            return Optional.of(
+                    "has no held change. Its state is " + repo.state().lowerCase());
         }
-        return Optional.of("has a run that is " + repo.state().lowerCase() + ". Wait for its end")
-                .filter(_ -> repo.isBusy());
+        return Optional.of(describeBusy(repo)).filter(_ -> repo.isBusy());
+    }
+
+    static String describeBusy(CampaignRepo repo) {
+        if (repo.step() == CampaignRepo.Step.RUNNING) {
+            return "has a run in progress. Wait for its end";
+        }
+        return repo.requested() != null && repo.requested().publishes()
+                ? "has been approved, and is waiting for its turn"
+                : "has a run that is waiting for its turn";
     }
 
     /** Creates each Agent unless someone else has just asked for the same repository's next run, and says so if the campaign will not start them. */

@@ -34,29 +34,29 @@ public final class Chart {
     public static OperatorConfig defaults() {
         JsonNode values = read("values.yaml");
         return OperatorConfig.parse(Json.write(Map.of(
-                "release", "postern",
-                "defaultStation", values.withObject("/defaultStation").remove(List.of("enabled")),
+                "release",
+                "postern",
+                "rateLimits",
+                values.withObject("/githubRateLimits").remove(List.of("enabled")),
+                "defaultStation",
+                values.withObject("/defaultStation").remove(List.of("enabled")),
                 "pods",
-                        Map.of(
-                                "image",
-                                values.at("/image/registry").asText() + "/postern-agent:" + version(),
-                                "imagePullPolicy",
-                                values.at("/image/pullPolicy"),
-                                "imagePullSecrets",
-                                List.of(),
-                                "resources",
-                                values.at("/run/resources"),
-                                "network",
-                                NetworkSettings.DIRECT,
-                                "costs",
-                                Map.of(
-                                        "maxCostUsd",
-                                        values.at("/run/budget/maxCostUsd"),
-                                        "prices",
-                                        values.at("/run/prices")),
-                                "egress",
-                                new PodSettings.Egress(List.of(), false, null, List.of()),
-                                "placement",
-                                new PodSettings.Placement(null, false)))));
+                Map.of(
+                        "image",
+                        values.at("/image/registry").asText() + "/postern-agent:" + version(),
+                        "imagePullPolicy",
+                        values.at("/image/pullPolicy"),
+                        "imagePullSecrets",
+                        List.of(),
+                        "resources",
+                        values.at("/run/resources"),
+                        "network",
+                        NetworkSettings.DIRECT,
+                        "costs",
+                        Map.of("maxCostUsd", values.at("/run/budget/maxCostUsd"), "prices", values.at("/run/prices")),
+                        "egress",
+                        new PodSettings.Egress(List.of(), false, null, List.of()),
+                        "placement",
+                        new PodSettings.Placement(null, false)))));
     }
 }

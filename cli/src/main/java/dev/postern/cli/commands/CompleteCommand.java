@@ -51,16 +51,23 @@ final class CompleteCommand extends Subcommand {
     private Completion complete(List<String> earlierWords, String prefix) {
         CommandSpec root = requireNonNull(spec).root();
         CommandSpec command = root;
+        int position = 0;
+        boolean isFlagValue = false;
         for (String word : earlierWords) {
             CommandLine below = command.subcommands().get(word);
+            position += below == null && !isFlagValue && !word.startsWith("-") ? 1 : 0;
             command = below == null ? command : below.getCommandSpec();
+            OptionSpec flag = command.optionsMap().get(word);
+            isFlagValue = flag != null && flag.arity().max() > 0;
         }
         Map<String, OptionSpec> flags = command.optionsMap();
-        OptionSpec previousFlag = earlierWords.isEmpty() ? null : flags.get(earlierWords.getLast());
-        if (previousFlag != null && previousFlag.arity().max() > 0) {
-            return completeFlagValue(previousFlag.paramLabel());
+        if (isFlagValue) {
+            return completeFlagValue(
+                    requireNonNull(flags.get(earlierWords.getLast())).paramLabel());
         }
+        int index = position;
         String argumentLabel = command.positionalParameters().stream()
+                .filter(argument -> argument.index().contains(index))
                 .findFirst()
                 .map(ArgSpec::paramLabel)
                 .orElse("");

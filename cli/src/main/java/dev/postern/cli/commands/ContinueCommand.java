@@ -1,6 +1,7 @@
 package dev.postern.cli.commands;
 
 import dev.postern.cli.base.ClusterConnection;
+import dev.postern.cli.campaign.CampaignMembership;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Labels;
 import dev.postern.crds.agent.Agent;
@@ -44,7 +45,7 @@ final class ContinueCommand extends CreateAgentCommand {
                 .withContinues(ClusterConnection.nameIn(earlierName))
                 .withMessage(message)
                 .withHold(earlier.getSpec().hold())));
-        AgentSource.Campaign.inherit(earlier, agent);
+        new CampaignMembership(cluster()).inherit(earlier, agent);
         return agent;
     }
 }

@@ -3,9 +3,9 @@ package dev.postern.cli.commands;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.cli.base.ClusterConnection;
+import dev.postern.cli.campaign.CampaignMembership;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;
-import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.AgentSpec;
 import picocli.CommandLine;
 
@@ -30,7 +30,7 @@ final class RedeliverCommand extends CreateAgentCommand {
         // This fails now if the operator would reject the new Agent for lack of kept work or of a recipe.
         cluster().recipes().resolve(spec);
         Agent agent = newAgent(spec);
-        AgentSource.Campaign.inherit(earlier, agent);
+        new CampaignMembership(cluster()).inherit(earlier, agent);
         return agent;
     }
 }

@@ -1,5 +1,6 @@
 package dev.postern.cli.commands;
 
+import dev.postern.cli.campaign.CampaignMembership;
 import dev.postern.cli.output.SuggestedCommands;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;
@@ -24,6 +25,7 @@ final class RetryCommand extends CreateAgentCommand {
         Agent agent = newAgent(options.applyTo(
                 earlier.getSpec().withStationRef(cluster().catalog().stationRefAfter(earlier))));
         AgentSource.inherit(earlier, agent);
+        new CampaignMembership(cluster()).inherit(earlier, agent);
         return agent;
     }
 

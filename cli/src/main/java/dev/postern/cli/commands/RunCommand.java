@@ -45,15 +45,16 @@ final class RunCommand extends CreateAgentCommand {
     /** Any other problem is left for the operator to report in the Agent's status. */
     private boolean preventsCreation(Problem problem) {
         return switch (problem.reason()) {
-            case INVALID_FILE, INVALID_MODEL, MODEL_NOT_ALLOWED, NO_AGENT_CONTAINER -> true;
+            case INVALID_FILE, INVALID_MODEL, MODEL_NOT_ALLOWED, NO_AGENT_CONTAINER, REPO_NOT_ALLOWED, INVALID_REPO ->
+                true;
             case MISSING_PARAMETER -> !allowUnfilled;
             default -> false;
         };
     }
 
     private static void checkPromptIsFilled(RunRequest run) throws RunFailure {
-        List<String> unfilled = Placeholders.unfilledInPrompt(
-                run.recipe(), run.agent().getSpec().parameters());
+        List<String> unfilled =
+                Placeholders.unfilledInPrompt(run.recipe(), run.spec().parameters());
         if (!unfilled.isEmpty()) {
             throw new RunFailure("the recipe's prompt has placeholders without a parameter. Pass "
                     + unfilled.stream().map(name -> "-p " + name + "=VALUE").collect(joining(" "))

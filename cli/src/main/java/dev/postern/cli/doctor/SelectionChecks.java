@@ -37,7 +37,7 @@ record SelectionChecks(RecipeLookup recipes, RepositoryAccess access, CheckResul
                 .map(listed -> {
                     results.check(
                             subject + " can serve all " + listed.repos().all().size() + " of them",
-                            () -> warnOf(listed.repos().problems()));
+                            () -> warnOf(listed.repos().obstacles()));
                     return listed.scope()
                             .own()
                             .withRepo(listed.repos().usable().getFirst().name());

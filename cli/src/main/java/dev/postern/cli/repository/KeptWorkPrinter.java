@@ -123,7 +123,10 @@ public record KeptWorkPrinter(ClusterConnection cluster, Terminal terminal, Agen
         List<String> excluded =
                 Stream.concat(prerequisites.stream(), Stream.ofNullable(pushed)).toList();
         for (DeliveryStatus.OtherWork other : work.others()) {
-            terminal.println(Terminal.Colour.CYAN, "== " + other.name() + (other.commit() == null ? ": not kept" : ""));
+            String remark = other.commit() == null
+                    ? ": not kept"
+                    : other.commit().equals(work.commit()) ? "" : ": a redelivery leaves this out";
+            terminal.println(Terminal.Colour.CYAN, "== " + other.name() + remark);
             if (other.commit() != null) {
                 printPatches(repository.log(other.commit(), excluded));
             }

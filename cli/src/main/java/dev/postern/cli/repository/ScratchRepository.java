@@ -95,6 +95,8 @@ public final class ScratchRepository implements AutoCloseable {
                 "--reverse",
                 "--patch",
                 "--stat",
+                // By default, git shows nothing of a merge commit, which can change any file.
+                "-m",
                 "--no-color",
                 "--no-ext-diff",
                 "--no-textconv",

@@ -25,12 +25,11 @@ public sealed interface AgentSource {
                         agent.getMetadata().getLabels().containsKey(Labels.SPAWNER) ? new Scheduled() : new Manual());
     }
 
-    /** Makes a rerun count for the same issue or campaign as the earlier Agent. It changes no parameter. */
+    /** Makes a rerun count for the same issue as the earlier Agent. It changes no parameter. */
     static void inherit(Agent earlier, Agent repeat) {
         if (of(earlier) instanceof Issue issue) {
             repeat.getMetadata().getAnnotations().putAll(issue.annotations());
         }
-        Campaign.inherit(earlier, repeat);
     }
 
     /** Stores this source on an Agent that has its spec, and its spawner's label if a spawner creates it. */
@@ -58,23 +57,6 @@ public sealed interface AgentSource {
             return Optional.ofNullable(agent.getMetadata().getLabels().get(Labels.CAMPAIGN))
                     .map(name -> new Campaign(
                             name, annotations.get(REPOSITORY_ID), annotations.containsKey(HAS_PULL_REQUEST)));
-        }
-
-        /** Makes a later run count for the earlier Agent's campaign, unless it is sent to another repository or branch. */
-        public static void inherit(Agent earlier, Agent later) {
-            AgentSpec before = earlier.getSpec();
-            AgentSpec after = later.getSpec();
-            boolean staysInPlace = after.targetRepo() == null
-                    && (after.repo() == null || after.repo().equals(before.repo()))
-                    && (after.branch() == null || after.branch().equals(before.branch()));
-            read(earlier)
-                    .filter(_ -> staysInPlace)
-                    .ifPresent(campaign -> new Campaign(
-                                    campaign.name,
-                                    campaign.repositoryId,
-                                    campaign.hasPullRequest
-                                            || earlier.getStatus().prUrl() != null)
-                            .writeTo(later));
         }
 
         /** The branch that the campaign pushes, unless it names one, or this name cannot be used. */

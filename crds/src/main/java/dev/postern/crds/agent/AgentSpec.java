@@ -81,7 +81,7 @@ public record AgentSpec(
         List<InputFile> files,
 
         @JsonPropertyDescription(
-                "The repository, as owner/name, to work on in place of the recipe's first one. It is on the same server, and that repository's allow must permit it.")
+                "The repository, as owner/name, to work on in place of the recipe's first one. It is on the same server, and that repository's allow must permit it. It fills the placeholder {repo}.")
         @Nullable
         String repo,
 
@@ -102,16 +102,20 @@ public record AgentSpec(
         parameters = requireNonNullElse(parameters, Map.of());
     }
 
-    /** Returns this spec for one of the repositories of a spawner or a campaign. The prompt can name it as {@code {repo}}. */
-    public AgentSpec onRepo(String name) {
+    /** Returns this spec with the parameter that fills {@code {repo}}, if it names a repository. */
+    public AgentSpec withRepoParameter() {
+        return repo == null || repo.isBlank() ? this : withRepoParameter(repo);
+    }
+
+    private AgentSpec withRepoParameter(String name) {
         Map<String, String> withName = new HashMap<>(parameters);
         withName.putIfAbsent(REPO_PARAMETER, name);
-        return with().repo(name).parameters(withName).build();
+        return withParameters(withName);
     }
 
     /** For judging the recipe before any repository is known. */
     public AgentSpec onAnyRepo() {
-        return onRepo("owner/name").withRepo(repo);
+        return withRepoParameter("owner/name");
     }
 
     public boolean holdsWork() {

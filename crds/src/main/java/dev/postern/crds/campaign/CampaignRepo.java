@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.Collection;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,10 @@ public record CampaignRepo(
 
         @JsonPropertyDescription("If true, the repository was one of the canaries.")
         boolean canary,
+
+        @JsonPropertyDescription(
+                "The wave of the latest run that called a model. A retry of all repositories begins a new wave, which has its own canaries.")
+        int wave,
 
         @JsonPropertyDescription("Why the latest run that has ended has failed, or why the repository gets none.")
         @Nullable
@@ -96,8 +101,11 @@ public record CampaignRepo(
         }
     }
 
-    /** @param publishes whether it redelivers work, and so calls no model */
-    public record Run(@Required String agent, boolean publishes) {}
+    /**
+     * @param publishes whether it redelivers work, and so calls no model
+     * @param wave the wave that it asks for; 0 for the present one
+     */
+    public record Run(@Required String agent, boolean publishes, int wave) {}
 
     public record Failure(@Required String reason, @Required String message) {}
 
@@ -113,6 +121,13 @@ public record CampaignRepo(
                 .name(name)
                 .step(Step.NOT_STARTED)
                 .build();
+    }
+
+    public static int presentWave(Collection<CampaignRepo> repos) {
+        return repos.stream()
+                .mapToInt(repo -> Math.max(repo.wave, repo.requested == null ? 0 : repo.requested.wave()))
+                .max()
+                .orElse(0);
     }
 
     public State state() {
@@ -135,9 +150,9 @@ public record CampaignRepo(
         return pullRequest != null && pullRequest.state() != State.OPEN;
     }
 
-    /** A repository that is no longer selected stays in view while the campaign has something there. */
+    /** A repository that is no longer selected stays in view unless it has only failed. */
     public boolean isShown() {
-        return !dropped || isBusy() || held != null || pullRequest != null;
+        return !dropped || isBusy() || step == Step.SUCCEEDED || held != null || pullRequest != null;
     }
 
     public boolean isBusy() {
@@ -149,12 +164,21 @@ public record CampaignRepo(
         return failure != null && run != null && !dropped && !hasEndedPullRequest();
     }
 
+    /** Whether the held change is the only one that anyone can have read, and nobody has turned it down by a retry or by excluding its repository. */
+    public boolean hasUndisputedChange() {
+        return held != null
+                && holds == 1
+                && !dropped
+                && run != null
+                && (run.publishes() || run.agent().equals(held.agent()));
+    }
+
     /** Whether an approval has failed, and its change can still be published without a model. */
     public boolean hasFailedToPublish() {
         return step == Step.FAILED && held != null && run != null && run.publishes();
     }
 
-    /** Whether it counts as a canary that has succeeded. A retry takes that back, and an approval does not. */
+    /** Whether it counts as a canary that has succeeded. A retry takes that back at once, and an approval only if it fails. */
     public boolean hasPassed() {
         if (requested != null && !requested.publishes()) {
             return false;

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 @JsonClassDescription("What to run, on which repositories, and how fast.")
 @ValidationRule(
         value = "has(self.branch) ? has(oldSelf.branch) && self.branch == oldSelf.branch : !has(oldSelf.branch)",
-        message = "branch cannot be changed, because a repository would then get a second pull request")
+        message =
+                "branch cannot be changed, because a repository could then get a second pull request. To use another branch, delete the campaign and create it again")
 public record CampaignSpec(
         @Required
         @Pattern(Api.OBJECT_NAME)
@@ -29,7 +30,7 @@ public record CampaignSpec(
         String stationRef,
 
         @JsonPropertyDescription(
-                "The parameters of each Agent. The parameter repo is added, and holds the repository's owner/name. A change applies to the runs that have not started.")
+                "The parameters of each Agent. The placeholder {repo} needs none, and gets the repository's owner/name. A change applies to the runs that have not started.")
         Map<String, String> parameters,
 
         @Required

@@ -56,7 +56,12 @@ public record SpawnerStatus(
 
         @JsonPropertyDescription("With spec.repos, what the spawner knows of all selected repositories together.")
         @Nullable
-        Selection selection)
+        Selection selection,
+
+        @JsonPropertyDescription(
+                "With spec.repos, how far a scheduled time has come whose Agents could not all be created at once.")
+        @Nullable
+        ScheduleProgress scheduleProgress)
         implements SpawnerStatusBuilder.With {
     public static final SpawnerStatus NONE = SpawnerStatusBuilder.builder().build();
 
@@ -110,6 +115,13 @@ public record SpawnerStatus(
             issues = requireNonNullElse(issues, List.of());
         }
     }
+
+    public record ScheduleProgress(
+            @JsonPropertyDescription("The scheduled time.") String time,
+
+            @JsonPropertyDescription(
+                    "The id of the last repository that has its Agent. The repositories are taken in the order of their ids as text.")
+            String lastRepositoryId) {}
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Selection(

@@ -56,6 +56,7 @@ class RepoChoiceTest {
         assertThat(clone.remote().name()).hasToString(repo);
         assertThat(clone.remote().credential()).isEqualTo(new CredentialSource.Token("T"));
         assertThat(clone.path()).isEqualTo("app");
+        assertThat(request(own, ALLOW, "repo: " + repo).spec().parameters()).containsEntry("repo", repo);
         assertThat(clone.allow()).contains("acme/web-*");
         assertThat(run.delivery().remote()).isEqualTo(clone.remote());
         assertThat(run.delivery().pullRequest().target().repo()).hasToString(repo);

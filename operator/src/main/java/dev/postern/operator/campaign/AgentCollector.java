@@ -10,6 +10,7 @@ import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.campaign.CampaignRepo;
+import dev.postern.operator.cache.InformerStore;
 import dev.postern.operator.reconcile.AgentAnnotations;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import dev.postern.planner.metadata.OwnerReferences;
@@ -28,6 +29,7 @@ import java.util.Set;
 final class AgentCollector {
 
     private final KubernetesClient client;
+    private final InformerStore<Agent> cache;
     private final AgentCampaign campaign;
     private final CampaignLedger ledger;
     private final Map<String, Agent> unrecorded;
@@ -41,8 +43,9 @@ final class AgentCollector {
 
     /** @param unrecorded by name, from the cache */
     AgentCollector(
-            KubernetesClient client, AgentCampaign campaign, CampaignLedger ledger, Map<String, Agent> unrecorded) {
-        this.client = client;
+            CampaignContext context, AgentCampaign campaign, CampaignLedger ledger, Map<String, Agent> unrecorded) {
+        this.client = context.client();
+        this.cache = context.caches().agents();
         this.campaign = campaign;
         this.ledger = ledger;
         this.unrecorded = unrecorded;
@@ -61,6 +64,9 @@ final class AgentCollector {
             if (requested != null) {
                 known.add(requested.agent());
                 followRequest(repo, requested);
+            }
+            if (!repo.isBusy() && repo.held() != null && isDeleted(repo.held().agent())) {
+                ledger.put(RunResults.heldChangeDeleted(repo));
             }
         }
         unrecorded.values().stream()
@@ -111,7 +117,8 @@ final class AgentCollector {
             return;
         }
         Agent agent = live(cached.getMetadata().getName())
-                .filter(found -> !UnrecordedAgents.isRecorded(found))
+                .filter(found ->
+                        !UnrecordedAgents.isRecorded(found) && !(found.awaitsRelease() && found.isMarkedForDeletion()))
                 .orElse(null);
         if (agent == null) {
             return;
@@ -133,7 +140,7 @@ final class AgentCollector {
 
     /** For an Agent that does not wait for the campaign, such as one of {@code kubectl agent redeliver}. */
     private void start(CampaignRepo requested, Agent agent) {
-        CampaignRepo started = RunResults.started(requested);
+        CampaignRepo started = RunResults.started(requested, CampaignRepo.presentWave(ledger.all()));
         ledger.put(started);
         if (agent.hasEnded()) {
             followRun(started, requireNonNull(started.run()));
@@ -172,6 +179,11 @@ final class AgentCollector {
                                 || (repo.run() != null && repo.run().agent().equals(earlier))
                                 || (repo.held() != null && repo.held().agent().equals(earlier)))
                         .findFirst());
+    }
+
+    private boolean isDeleted(String agent) {
+        return cache.find(campaign.getMetadata().getNamespace(), agent).isEmpty()
+                && live(agent).isEmpty();
     }
 
     /** The cache may not show an Agent that was only just created. */

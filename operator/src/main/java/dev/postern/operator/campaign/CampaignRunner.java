@@ -3,7 +3,9 @@ package dev.postern.operator.campaign;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.postern.client.ClusterCatalog;
 import dev.postern.common.RunFailure;
+import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.campaign.AgentCampaign;
@@ -56,7 +58,7 @@ final class CampaignRunner {
         if (isValid) {
             survey.takeAnswer(campaign, ledger);
         }
-        AgentCollector collector = new AgentCollector(context.client(), campaign, ledger, unrecorded);
+        AgentCollector collector = new AgentCollector(context, campaign, ledger, unrecorded);
         collector.collect();
         Map<String, Agent> agents = new HashMap<>(unrecorded);
         Optional<Health.Failure> notCreated = isValid ? startNext(campaign, agents) : Optional.empty();
@@ -77,7 +79,7 @@ final class CampaignRunner {
         Duration recheck = isValid ? survey.askIfDue(campaign, repos) : Duration.ofHours(1);
         return new Outcome(
                 new CampaignProgress(
-                        new StartOrder(campaign.getSpec(), repos),
+                        StartOrder.of(campaign.getSpec(), repos),
                         counts,
                         survey.selection().orElse(null),
                         failure.orElse(null),
@@ -91,14 +93,16 @@ final class CampaignRunner {
                 .flatMap(selection -> selection.usable().stream())
                 .flatMap(repo -> ledger.find(repo.id()).stream())
                 .toList();
+        StartOrder order = StartOrder.of(campaign.getSpec(), ledger.all());
         try {
-            for (CampaignRepo repo : new StartOrder(campaign.getSpec(), ledger.all()).next(selected)) {
-                if (repo.requested() != null) {
-                    ledger.put(RunResults.started(repo));
+            for (CampaignRepo repo : order.next(selected)) {
+                Agent wanted = new CampaignAgents(campaign).run(repo);
+                if (repo.requested() != null && !deleteIfOutdated(repo.requested(), wanted)) {
+                    ledger.put(RunResults.started(repo, order.wave()));
                 } else {
-                    create(new CampaignAgents(campaign).run(repo)).ifPresent(agent -> {
+                    create(wanted).ifPresent(agent -> {
                         agents.put(agent.getMetadata().getName(), agent);
-                        ledger.put(RunResults.started(RunResults.requested(repo, agent)));
+                        ledger.put(RunResults.started(RunResults.requested(repo, agent), order.wave()));
                     });
                 }
             }
@@ -111,6 +115,32 @@ final class CampaignRunner {
                                     ? RunFailure.describe(e)
                                     : e.getStatus().getMessage())));
         }
+    }
+
+    /**
+     * A retry may wait for hours, and must then follow the present spec, above all its {@code approval}. The waiting Agent goes before the other is
+     * created, so that a crash never leaves both.
+     *
+     * @param wanted gets the annotations of the deleted Agent
+     */
+    private boolean deleteIfOutdated(CampaignRepo.Run requested, Agent wanted) {
+        Optional<Agent> outdated = requested.publishes()
+                ? Optional.empty()
+                : new ClusterCatalog(context.client(), wanted.getMetadata().getNamespace())
+                        .agent(requested.agent())
+                        .filter(waiting -> !waiting.getSpec().equals(wanted.getSpec()) && !waiting.hasEnded());
+        outdated.ifPresent(waiting -> {
+            context.client().resource(waiting).delete();
+            Stream.of(Labels.STARTED_BY_ANNOTATION, Labels.WAVE_ANNOTATION)
+                    .forEach(name -> wanted.getMetadata()
+                            .getAnnotations()
+                            .compute(
+                                    name,
+                                    (_, _) -> waiting.getMetadata()
+                                            .getAnnotations()
+                                            .get(name)));
+        });
+        return outdated.isPresent();
     }
 
     /** Returns empty if a crash has left an Agent of that name. Its deletion causes another reconcile. */

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What a campaign asks its forge. Each method blocks, and changes nothing. */
 record ForgeCalls(CampaignContext context, AgentCampaign campaign) {
@@ -36,14 +37,14 @@ record ForgeCalls(CampaignContext context, AgentCampaign campaign) {
     /** An edit of a Station or of agent-secrets does not wake a campaign. */
     private static final Duration RECHECK_RECIPE = Duration.ofSeconds(5);
 
-    private static final Duration RECHECK_SIZE = Duration.ofMinutes(30);
-
     /** The result of one call in the background. */
     sealed interface Answer {}
 
     record Listed(Object inputs, RepoScope scope, SelectedRepos selection) implements Answer {}
 
-    record NotListed(Object inputs, Health.Failure failure, Duration retryAfter) implements Answer {}
+    /** @param scope null if the recipe could not be resolved */
+    record NotListed(Object inputs, @Nullable RepoScope scope, Health.Failure failure, Duration retryAfter)
+            implements Answer {}
 
     /** @param states by the id of each repository */
     record Followed(Map<String, CampaignRepo.PullRequest> states) implements Answer {}
@@ -60,7 +61,7 @@ record ForgeCalls(CampaignContext context, AgentCampaign campaign) {
         try {
             return validateAndList(inputs);
         } catch (RuntimeException e) {
-            return new NotListed(inputs, unexpected(e), RETRY);
+            return new NotListed(inputs, null, unexpected(e), RETRY);
         }
     }
 
@@ -69,13 +70,13 @@ record ForgeCalls(CampaignContext context, AgentCampaign campaign) {
         RecipeLookup recipes =
                 new RecipeLookup(new ClusterCatalog(context.client(), namespace), context.config(), namespace);
         Planner planner = recipes.planner().beside(context.caches().spawners().inNamespace(namespace));
-        RepoScope found;
+        RepoScope found = null;
         try {
             RunRequest sample = recipes.resolve(RunRequest.sample(new CampaignAgents(campaign).sampleSpec()));
             found = planner.scope(sample, campaign.getSpec().repos());
             Rejection.insteadOfCrash(() -> planner.validate(sample));
         } catch (Rejection rejection) {
-            return new NotListed(inputs, Health.of(rejection), RECHECK_RECIPE);
+            return new NotListed(inputs, found, Health.of(rejection), RECHECK_RECIPE);
         }
         try (RepoDirectories directories = directories(found)) {
             return new Listed(
@@ -83,9 +84,9 @@ record ForgeCalls(CampaignContext context, AgentCampaign campaign) {
                     found,
                     RepoSelector.select(directories, found, campaign.getSpec().repos()));
         } catch (Rejection tooMany) {
-            return new NotListed(inputs, Health.of(tooMany), RECHECK_SIZE);
+            return new NotListed(inputs, found, Health.of(tooMany), RepoSelector.RECHECK_SIZE);
         } catch (RunFailure e) {
-            return new NotListed(inputs, Health.ofForge(e, e.explanation()), Health.retryAfter(e, RETRY));
+            return new NotListed(inputs, found, Health.ofForge(e, e.explanation()), Health.retryAfter(e, RETRY));
         }
     }
 

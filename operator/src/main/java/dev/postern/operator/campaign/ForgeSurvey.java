@@ -1,6 +1,7 @@
 package dev.postern.operator.campaign;
 
 import dev.postern.client.repos.SelectedRepos;
+import dev.postern.crds.Reason;
 import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.campaign.CampaignRepo;
 import dev.postern.operator.campaign.ForgeCalls.Answer;
@@ -84,19 +85,24 @@ final class ForgeSurvey {
                 listingFailure = null;
                 listedAt = now;
                 nextListing =
-                        now.plus(longer(MIN_LISTING_INTERVAL, PER_LISTING_REQUEST.multipliedBy(selection.requests())));
+                        now.plus(limited(MIN_LISTING_INTERVAL, PER_LISTING_REQUEST.multipliedBy(selection.requests())));
                 new SelectionUpdate(ledger).apply(selection);
             }
             case NotListed refused
             when refused.inputs().equals(surveyedInputs) -> {
+                // The pull requests are followed even if the selection is wrong.
+                scope = refused.scope() == null ? scope : refused.scope();
                 listingFailure = refused.failure();
-                listedAt = Instant.EPOCH;
+                listedAt = now;
                 nextListing = now.plus(refused.retryAfter());
+                if (listingFailure.reason() == Reason.RATE_LIMITED) {
+                    nextFollowing = nextListing;
+                }
             }
             case Followed followed -> {
                 followingFailure = null;
                 followedAt = now;
-                nextFollowing = now.plus(longer(
+                nextFollowing = now.plus(limited(
                         MIN_FOLLOWING_INTERVAL,
                         PER_PULL_REQUEST.multipliedBy(followed.states().size())));
                 followed.states()
@@ -152,7 +158,7 @@ final class ForgeSurvey {
                                 + recipe.getMetadata().getGeneration()));
     }
 
-    private static Duration longer(Duration one, Duration other) {
-        return Collections.max(List.of(one, other));
+    private static Duration limited(Duration minimum, Duration interval) {
+        return Duration.ofMillis(Math.clamp(interval.toMillis(), minimum.toMillis(), MAX_QUIET_INTERVAL.toMillis()));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Text;
+import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
@@ -23,14 +24,23 @@ final class RunResults {
     static CampaignRepo requested(CampaignRepo repo, Agent agent) {
         return repo.with()
                 .requested(new CampaignRepo.Run(
-                        agent.getMetadata().getName(), agent.getSpec().redeliver() != null))
+                        agent.getMetadata().getName(), agent.getSpec().redeliver() != null, waveOf(agent)))
                 .agents(repo.agents() + 1)
                 .build();
     }
 
-    static CampaignRepo started(CampaignRepo repo) {
+    private static int waveOf(Agent agent) {
+        return Optional.ofNullable(agent.getMetadata().getAnnotations().get(Labels.WAVE_ANNOTATION))
+                .filter(text -> text.matches("\\d{1,9}"))
+                .map(Integer::valueOf)
+                .orElse(0);
+    }
+
+    static CampaignRepo started(CampaignRepo repo, int presentWave) {
+        CampaignRepo.Run run = requireNonNull(repo.requested());
         return repo.with()
-                .run(requireNonNull(repo.requested()))
+                .run(run)
+                .wave(run.publishes() ? repo.wave() : presentWave)
                 .requested(null)
                 .step(CampaignRepo.Step.RUNNING)
                 // Without an earlier run, a failure only said why there could be none.
@@ -41,6 +51,15 @@ final class RunResults {
     static CampaignRepo deleted(CampaignRepo repo) {
         return repo.withStep(CampaignRepo.Step.FAILED)
                 .withFailure(failure(Reason.AGENT_DELETED, "the Agent was deleted before its result was known"));
+    }
+
+    /** Deleting the Agent of a held change rejects that change. */
+    static CampaignRepo heldChangeDeleted(CampaignRepo repo) {
+        return repo.with()
+                .held(null)
+                .step(CampaignRepo.Step.FAILED)
+                .failure(failure(Reason.AGENT_DELETED, "the Agent was deleted before its held change was approved"))
+                .build();
     }
 
     /** @param agent as the API server has it, since the cache keeps too little */
@@ -56,13 +75,20 @@ final class RunResults {
         }
         Optional<CampaignRepo.HeldChange> held = heldChangeOf(agent);
         return next.step(CampaignRepo.Step.SUCCEEDED)
-                .held(held.orElse(null))
+                .held(held.or(() -> Optional.ofNullable(repo.held()).filter(earlier -> !ends(earlier, agent)))
+                        .orElse(null))
                 .holds(repo.holds() + (held.isPresent() ? 1 : 0))
                 .failure(
                         status.hasFailedCheck()
                                 ? failure(Reason.CHECKS_FAILED, "its checks failed, so the pull request is a draft")
                                 : null)
                 .build();
+    }
+
+    /** A run that finds nothing to change leaves the held change as it is. */
+    private static boolean ends(CampaignRepo.HeldChange held, Agent succeeded) {
+        String redelivered = succeeded.getSpec().redeliver();
+        return redelivered == null ? succeeded.getStatus().prUrl() != null : redelivered.equals(held.agent());
     }
 
     static CampaignRepo.Failure failure(Reason reason, String message) {

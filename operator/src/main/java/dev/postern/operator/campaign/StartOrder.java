@@ -15,15 +15,22 @@ import java.util.stream.Stream;
 /**
  * Decides which repositories start next. Approvals and the retries of failures pass the canaries and {@code maxFailures}, since a person has asked
  * for each and they are the way out of a stop.
+ *
+ * @param wave only the canaries of this wave count
  */
-record StartOrder(CampaignSpec spec, List<CampaignRepo> repos) {
+record StartOrder(CampaignSpec spec, List<CampaignRepo> repos, int wave) {
+
+    static StartOrder of(CampaignSpec spec, List<CampaignRepo> repos) {
+        return new StartOrder(spec, repos, CampaignRepo.presentWave(repos));
+    }
 
     /** Why the campaign starts no further repository until someone acts. */
     Optional<Health.Permanent> stop() {
         List<CampaignRepo> failed =
                 repos.stream().filter(CampaignRepo::hasFailedRun).toList();
-        Optional<CampaignRepo> canary =
-                failed.stream().filter(repo -> repo.canary() && isInCanaries()).findFirst();
+        Optional<CampaignRepo> canary = failed.stream()
+                .filter(repo -> repo.canary() && repo.wave() == wave && isInCanaries())
+                .findFirst();
         if (canary.isPresent()) {
             return Optional.of(new Health.Permanent(
                     Reason.CANARY_FAILED,
@@ -44,7 +51,7 @@ record StartOrder(CampaignSpec spec, List<CampaignRepo> repos) {
     }
 
     boolean isInCanaries() {
-        return count(CampaignRepo::hasPassed) < spec.canary();
+        return countInWave(CampaignRepo::hasPassed) < spec.canary();
     }
 
     boolean isRetryingFailure() {
@@ -80,7 +87,7 @@ record StartOrder(CampaignSpec spec, List<CampaignRepo> repos) {
                 ? Math.max(
                         0,
                         spec.canary()
-                                - count(repo -> repo.hasPassed()
+                                - countInWave(repo -> repo.hasPassed()
                                         || (repo.canary() && repo.step() == CampaignRepo.Step.RUNNING)))
                 : free;
     }
@@ -91,6 +98,10 @@ record StartOrder(CampaignSpec spec, List<CampaignRepo> repos) {
 
     private static boolean isRetried(CampaignRepo repo) {
         return repo.requested() != null && !repo.requested().publishes();
+    }
+
+    private long countInWave(Predicate<CampaignRepo> condition) {
+        return count(condition.and(repo -> repo.wave() == wave));
     }
 
     private long count(Predicate<CampaignRepo> condition) {

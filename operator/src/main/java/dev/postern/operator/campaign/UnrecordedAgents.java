@@ -38,7 +38,7 @@ final class UnrecordedAgents implements InformerStore.Listener<Agent> {
         String name = agent.getMetadata().getLabels().get(Labels.CAMPAIGN);
         if (name != null) {
             ResourceID campaign = new ResourceID(name, agent.getMetadata().getNamespace());
-            if (update(campaign, agent, exists && !isRecorded(agent))) {
+            if (update(campaign, agent, exists && !isRecorded(agent)) || (!exists && agent.awaitsApproval())) {
                 wake.accept(campaign);
             }
         }

@@ -67,11 +67,14 @@ class CampaignApprovalTest extends CampaignFixture {
     }
 
     @Test
-    void aRetryReplacesTheHeldChangeOnlyIfItSucceeds() {
+    void aRetryReplacesTheHeldChangeOnlyWithAnother() {
         String first = repo("a").held().agent();
         retry("a");
         end("a", FAILED);
+        retry("a");
+        end("a", UNCHANGED);
         assertThat(repo("a").held().commit()).isEqualTo(FIRST);
+        assertThat(repo("a").hasUndisputedChange()).isFalse();
 
         retry("a");
         end("a", MockPod.held(SECOND));
@@ -80,6 +83,16 @@ class CampaignApprovalTest extends CampaignFixture {
                 .extracting(repo -> repo.held().commit(), CampaignRepo::holds)
                 .containsExactly(SECOND, 2);
         assertThat(cluster.get(Agent.class, first).awaitsApproval()).isFalse();
+    }
+
+    @Test
+    void deletingItsAgentRejectsAHeldChange() {
+        end("b", UNCHANGED);
+
+        cluster.delete(Agent.class, repo("a").held().agent());
+
+        awaitCounts("1 unchanged, 1 failed");
+        assertThat(repo("a").held()).isNull();
     }
 
     @Test

@@ -118,6 +118,10 @@ abstract class CampaignFixture extends GitHubFixture {
         return create(new CampaignAgents(campaign()).run(repo(name)));
     }
 
+    Agent retryInWave(String name, int wave) {
+        return create(new CampaignAgents(campaign()).runInWave(repo(name), wave));
+    }
+
     Agent approve(String name) {
         return create(
                 new CampaignAgents(campaign()).approval(repo(name), repo(name).held(), RECIPE));

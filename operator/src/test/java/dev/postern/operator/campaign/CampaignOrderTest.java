@@ -7,6 +7,7 @@ import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.operator.agent.MockPod;
 import dev.postern.protocol.event.CheckResult;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -35,7 +36,7 @@ class CampaignOrderTest extends CampaignFixture {
         assertThat(awaitReason(Reason.CANARY_RUNNING).getMessage()).isEqualTo("4 pending, 2 running");
         assertThat(end("a", UNCHANGED).getSpec())
                 .extracting(AgentSpec::parameters, AgentSpec::branch)
-                .containsExactly(Map.of("version", "24", "repo", "acme/a"), "agents/campaign-node");
+                .containsExactly(Map.of("version", "24"), "agents/campaign-node");
         awaitRunning("f");
         open("f");
         awaitRunning("b", "c", "d");
@@ -138,14 +139,32 @@ class CampaignOrderTest extends CampaignFixture {
     void retryingEverythingStartsWithACanaryAgain() {
         createCampaign("{ repos: { owner: null, names: [acme/a, acme/b, acme/c] } }");
         Stream.of("a", "b", "c").forEach(this::open);
-        edit("{ suspend: true }");
-        Stream.of("a", "b", "c").forEach(this::retry);
-        edit("{ suspend: false }");
+        Stream.of("a", "b", "c").forEach(name -> retryInWave(name, 1));
 
+        awaitRunning("a");
         end("a", FAILED);
 
         awaitReason(Reason.CANARY_FAILED);
         assertThat(counts()).isEqualTo("2 pending, 1 failed");
+    }
+
+    @Test
+    void aWaitingRetryFollowsTheSpecThatHoldsAtItsTurn() {
+        createCampaign("{ repos: { owner: null, names: [acme/a] } }");
+        open("a");
+        edit("{ suspend: true }");
+        String outdated = retryInWave("a", 1).getMetadata().getName();
+        awaitCounts("1 pending");
+
+        edit("{ suspend: false, approval: Manual }");
+
+        assertThat(end("a", MockPod.held("1".repeat(40))).getSpec().hold()).isTrue();
+        awaitCounts("1 held");
+        assertThat(repo("a").wave()).isOne();
+        assertThat(cluster.list(Agent.class))
+                .map(agent -> agent.getMetadata().getName())
+                .hasSize(2)
+                .doesNotContain(outdated);
     }
 
     @Test

@@ -120,7 +120,7 @@ class CampaignScaleTest extends CampaignFixture {
     }
 
     private static CampaignRepo atItsLargest(CampaignRepo repo) {
-        CampaignRepo.Run run = new CampaignRepo.Run("a".repeat(120), true);
+        CampaignRepo.Run run = new CampaignRepo.Run("a".repeat(120), true, 99);
         return repo.with()
                 .run(run)
                 .requested(run)

@@ -61,6 +61,19 @@ class CampaignSelectionTest extends CampaignFixture {
         afterSomeTime(MINUTE, () -> assertThat(counts()).isEqualTo("1 running, 2 failed, 1 open"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{ owner: acme }", "{ owner: null, names: [acme/empty, acme/tiny] }"})
+    void anEmptyRepositoryIsNoCanary(String repos) {
+        addRepos("empty", "tiny");
+        github.repositories().setSizeToZero("acme/empty", true);
+        github.repositories().setSizeToZero("acme/tiny", false);
+
+        createCampaign("{ repos: %s }".formatted(repos));
+
+        awaitRunning("tiny");
+        assertThat(repo("empty").failure().reason()).isEqualTo("RepoEmpty");
+    }
+
     @Test
     void aWiderSelectionAddsOnlyTheNewRepositoriesEvenAfterANarrowerOne() {
         addRepos("a", "b", "c", "d");
@@ -70,7 +83,7 @@ class CampaignSelectionTest extends CampaignFixture {
         letHistoryDeleteAll();
 
         edit("{ repos: { exclude: [acme/a, acme/b, acme/d] } }");
-        awaitCounts("1 running");
+        awaitCounts("1 running, 1 unchanged");
         edit("{ repos: { exclude: null } }");
 
         awaitRunning("c", "d");
@@ -111,6 +124,20 @@ class CampaignSelectionTest extends CampaignFixture {
 
         afterSomeTime(MINUTE, () -> assertThat(counts()).isEqualTo("1 merged, 1 closed"));
         assertThat(awaitReason(Reason.COMPLETED).getType()).isEqualTo("Ready");
+    }
+
+    @Test
+    void pullRequestsAreFollowedAfterARestartEvenIfTheSelectionIsWrong() {
+        addRepos("a");
+        createCampaign("{}");
+        open("a");
+        edit("{ repos: { owner: nobody } }");
+        awaitReason(Reason.FORGE_REFUSED);
+
+        restartOperator();
+        github.pulls().markMerged(1, "c");
+
+        afterSomeTime(MINUTE, () -> assertThat(counts()).isEqualTo("1 merged"));
     }
 
     @Test

@@ -135,6 +135,55 @@ class SelectedIssuesTest extends GitHubFixture {
     }
 
     @Test
+    void repositoriesThatRecoverTogetherStayWithinTheLimit() {
+        addRepos("a", "b", "c");
+        Stream.of("a", "b", "c").forEach(this::label);
+        github.intercept((request, next) -> request.uri().getPath().matches(".*/issues/\\d+/labels")
+                ? Server.Response.json(500, Map.of())
+                : next.handle(request));
+        createSpawner("worker", "issues: {}");
+        afterSomeTime(POLL, () -> assertThat(status().claims()).hasSize(3));
+
+        github.intercept((request, next) -> next.handle(request));
+        afterSomeTime(POLL, () -> assertThat(status().claims()).allMatch(claim -> claim.step() == Claim.Step.WORKING));
+
+        assertThat(running()).hasSize(1);
+        assertThat(Stream.generate(this::endOnlyRun).limit(3)).containsExactlyInAnyOrder("a", "b", "c");
+    }
+
+    @Test
+    void aNamedRepositoryKeepsItsClaimsWhileTheCredentialIsRefused() {
+        addRepos("a");
+        label("a");
+        createSpawner("worker", "{ repos: { owner: null, names: [acme/a] }, issues: { commands: true } }");
+        endOnlyRun();
+        afterSomeTime(POLL, () -> assertThat(status().claims()).map(Claim::step).containsExactly(Claim.Step.WATCHING));
+        int before = github.requests().size();
+
+        github.intercept((_, _) -> Server.Response.json(403, Map.of("message", "SAML")));
+        afterSomeTime(POLL, () -> assertThat(github.requests()).hasSizeGreaterThan(before + 5));
+
+        assertThat(status().claims()).hasSize(1);
+        assertThat(status().conditions().getFirst().getMessage()).contains("SAML");
+    }
+
+    @Test
+    void aScheduledTimeThatAQuotaInterruptsGoesOnWhereItStopped() {
+        addRepos("a", "b");
+        createSpawner("worker", "schedule: '0 * * * *'");
+        cluster.eventually(() -> assertThat(status().selection()).isNotNull());
+        cluster.rejectAfter(1, "POST .*/agents", 403, "exceeded quota");
+        cluster.advance(Duration.ofHours(1));
+        cluster.eventually(() -> assertThat(status().scheduleProgress()).isNotNull());
+
+        cluster.delete(Agent.class, running().getFirst().getMetadata().getName());
+        cluster.respondNormally();
+
+        awaitRunning("b");
+        cluster.eventually(() -> assertThat(status().scheduleProgress()).isNull());
+    }
+
+    @Test
     void aRepositoryThatHangsHoldsUpNoOther() {
         addRepos("a", "b");
         Stream.of("a", "b").forEach(this::label);
@@ -244,9 +293,7 @@ class SelectedIssuesTest extends GitHubFixture {
 
         cluster.advance(Duration.ofHours(1));
         cluster.eventually(() -> assertThat(status().lastScheduleTime()).isNotNull());
-        assertThat(running())
-                .map(agent -> agent.getSpec().parameters().get("repo"))
-                .containsExactlyInAnyOrder("acme/a", "acme/b");
+        assertThat(running()).map(agent -> agent.getSpec().repo()).containsExactlyInAnyOrder("acme/a", "acme/b");
         MockPod.runToEnd(cluster, status().lastAgent(), Event.Delivery.noNewCommits());
         MockPod.create(cluster, running().getFirst().getMetadata().getName(), "busy")
                 .setContainers("node", MockPod.RUNNING, MockPod.RUNNING);

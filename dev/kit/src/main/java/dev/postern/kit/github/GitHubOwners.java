@@ -105,6 +105,10 @@ public final class GitHubOwners {
     }
 
     private void describe(String repo, String fields, String label, ObjectNode answer) {
+        if (fields.contains("isEmpty")) {
+            answer.put("isEmpty", repositories.isEmpty(repo));
+            return;
+        }
         Matcher pullRequest = PULL_REQUEST.matcher(fields);
         if (pullRequest.find()) {
             answer.put("databaseId", repositories.idOf(repo)).putNull("pullRequest");

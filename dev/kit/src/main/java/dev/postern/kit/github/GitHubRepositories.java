@@ -23,6 +23,7 @@ public final class GitHubRepositories {
     private final Map<String, ObjectNode> settings = new LinkedHashMap<>();
     private final Map<String, String> formerNames = new HashMap<>();
     private final Set<String> withoutGit = new HashSet<>();
+    private final Set<String> empty = new HashSet<>();
     private int lastId;
     private final List<Ruleset> rulesets = new ArrayList<>();
 
@@ -42,6 +43,18 @@ public final class GitHubRepositories {
         withoutGit.add(repo);
         settings(repo).put("default_branch", "main");
         setTopics(repo, topics);
+    }
+
+    /** GitHub lists both an empty repository and a tiny one with the size 0. */
+    public synchronized void setSizeToZero(String repo, boolean isEmpty) {
+        settings(repo).put("size", 0);
+        if (isEmpty) {
+            empty.add(repo);
+        }
+    }
+
+    synchronized boolean isEmpty(String repo) {
+        return empty.contains(repo);
     }
 
     public synchronized void setTopics(String repo, String... topics) {
@@ -125,7 +138,7 @@ public final class GitHubRepositories {
 
     private ObjectNode settings(String repo) {
         return settings.computeIfAbsent(
-                repo, _ -> Server.JSON.createObjectNode().put("id", ++lastId));
+                repo, _ -> Server.JSON.createObjectNode().put("id", ++lastId).put("size", 1));
     }
 
     synchronized Server.Response describe(String repo, OpenApi operation) {

@@ -13,6 +13,7 @@ import dev.postern.forge.RepoDirectory;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.repos.RepoScope;
 import dev.postern.protocol.remote.RepoName;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a valid selection into repositories. One that is selected under two names, or by its name and its owner, counts once. */
 public final class RepoSelector {
+
+    /** When to list again after a selection was too large, which takes more than 50 requests to find out. */
+    public static final Duration RECHECK_SIZE = Duration.ofMinutes(30);
 
     /** For more names than this, one list of their owner's repositories takes fewer requests. */
     private static final int FEW_NAMES = 10;
@@ -125,7 +129,9 @@ public final class RepoSelector {
                 throw e;
             }
             Obstacle refusal = new Obstacle(Reason.FORGE_REFUSED, e.explanation());
-            refusedOwners.put(owner, refusal);
+            if (listsOwner && !listed.containsKey(owner)) {
+                refusedOwners.put(owner, refusal);
+            }
             return missing(name, refusal);
         }
     }

@@ -7,6 +7,7 @@ import dev.postern.crds.Reason;
 import dev.postern.protocol.remote.RepoName;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +42,17 @@ public record SelectedRepos(List<Repo> all, int requests) {
 
     /** For a spawner, an empty repository is no problem, since it joins by itself with its first commit. */
     public List<String> problems() {
+        return describe(obstacle -> obstacle.reason() != Reason.REPO_EMPTY);
+    }
+
+    public List<String> obstacles() {
+        return describe(_ -> true);
+    }
+
+    private List<String> describe(Predicate<Obstacle> isWanted) {
         return all.stream()
                 .flatMap(repo -> Stream.ofNullable(repo.obstacle()))
-                .filter(obstacle -> obstacle.reason() != Reason.REPO_EMPTY)
+                .filter(isWanted)
                 .map(obstacle -> Text.singleLine(obstacle.message()))
                 .distinct()
                 .toList();

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
-import dev.postern.forge.http.Denied;
+import dev.postern.forge.http.ForgeResponse;
 import dev.postern.forge.rest.RestApi;
 import dev.postern.forge.rest.RestDirectory;
 import dev.postern.forge.rest.RestJson;
@@ -28,16 +28,24 @@ final class GiteaDirectory extends RestDirectory {
         super(api);
     }
 
-    /** Each of the two lists needs a scope of its own, and a token may have either. */
+    /** The owner's own list hides repositories only after it has cut the pages, so an empty page there would not be the last. */
     @Override
     protected Optional<List<JsonNode>> listAll() throws RunFailure {
-        Optional<List<JsonNode>> ofOrganization;
-        try {
-            ofOrganization = listAt("/orgs/" + owner() + "/repos", "");
-        } catch (Denied _) {
-            ofOrganization = Optional.empty();
+        // Each of the two lookups needs a scope of its own, and a token may have either.
+        Optional<JsonNode> found = api.getIfVisible("/orgs/" + owner());
+        if (found.isEmpty()) {
+            ForgeResponse user = api.get("/users/" + owner());
+            found = user.status() == 404
+                    ? Optional.empty()
+                    : Optional.of(user.expect(owner()
+                            + " is no organization that the credential can see, and could not be looked up as a user"));
         }
-        return ofOrganization.isPresent() ? ofOrganization : listAt("/users/" + owner() + "/repos", "");
+        return found.isEmpty()
+                ? Optional.empty()
+                : listAt(
+                        "/repos/search?exclusive=true&sort=id&order=asc&uid="
+                                + found.get().path("id").asLong(),
+                        "/data");
     }
 
     @Override

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
@@ -50,6 +51,15 @@ final class GitHubDirectory extends RestDirectory {
                         || api.getIfVisible("/users/" + owner()).isEmpty()
                 ? ofOrganization
                 : listAt("/user/repos?affiliation=owner,collaborator&sort=created&direction=asc", "");
+    }
+
+    /** The size is in kilobytes and is updated late, so 0 alone proves nothing. */
+    @Override
+    protected Set<RepoName> emptyAmong(List<RepoName> repos) throws RunFailure {
+        Map<RepoName, JsonNode> answers =
+                queryEach("query", Map.of(), repos, repo -> inRepository(repo, "isEmpty"), "repositories");
+        answers.values().removeIf(repository -> !repository.path("isEmpty").asBoolean());
+        return answers.keySet();
     }
 
     @Override

@@ -24,12 +24,20 @@ public record CampaignAgents(AgentCampaign campaign) {
 
     /** The first run of a repository, or a retry. */
     public Agent run(CampaignRepo repo) {
-        return newAgent(repo, spec().onRepo(repo.name()));
+        return newAgent(repo, spec().withRepo(repo.name()));
+    }
+
+    /** A retry that begins with the canaries again. */
+    public Agent runInWave(CampaignRepo repo, int wave) {
+        Agent agent = run(repo);
+        agent.getMetadata().getAnnotations().put(Labels.WAVE_ANNOTATION, Integer.toString(wave));
+        return agent;
     }
 
     /** @param stationRef of the recipe that did the work, which the campaign may no longer name */
     public Agent approval(CampaignRepo repo, CampaignRepo.HeldChange change, String stationRef) {
-        Agent agent = newAgent(repo, AgentSpec.of(stationRef).withRedeliver(change.agent()));
+        Agent agent = newAgent(
+                repo, AgentSpec.of(stationRef).withRedeliver(change.agent()).withRepo(repo.name()));
         agent.getMetadata().getAnnotations().put(Labels.APPROVED_COMMIT_ANNOTATION, change.commit());
         return agent;
     }

@@ -78,9 +78,10 @@ public record RunRequest(
     /** This includes what the Agent takes over from one that it redelivers or continues. */
     public AgentSpec spec() {
         if (redelivery != null) {
-            return redelivery.inheritInto(agent.getSpec());
+            return redelivery.inheritInto(agent.getSpec()).withRepoParameter();
         }
-        return inherited == null ? agent.getSpec() : Continuation.inheritInto(agent.getSpec(), inherited);
+        return (inherited == null ? agent.getSpec() : Continuation.inheritInto(agent.getSpec(), inherited))
+                .withRepoParameter();
     }
 
     /** A run is for the issue of the Agent that it redelivers or continues. */
@@ -127,13 +128,16 @@ public record RunRequest(
         return earlier != null && !earlier.equals(branch());
     }
 
-    /** Returns the forge's id of the repository of the run that this one redelivers or continues, unless it names a target itself. */
+    /** Returns the forge's id of the repository of the run that this one redelivers or continues, unless it names a target itself. An approval names the repository's present name, and its campaign knows the id. */
     public Optional<String> earlierRepositoryId() {
         return Continuation.unlessRetargeted(
-                agent,
-                redelivery != null
-                        ? Continuation.repositoryIdOf(redelivery.original())
-                        : Optional.ofNullable(inherited).map(Inherited::repositoryId));
+                        agent,
+                        redelivery != null
+                                ? Continuation.repositoryIdOf(redelivery.original())
+                                : Optional.ofNullable(inherited).map(Inherited::repositoryId))
+                .or(() -> AgentSource.Campaign.read(agent)
+                        .filter(_ -> redelivery != null && agent.getSpec().targetRepo() == null)
+                        .map(AgentSource.Campaign::repositoryId));
     }
 
     public String branch() {

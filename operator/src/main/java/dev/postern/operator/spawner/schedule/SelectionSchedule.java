@@ -25,7 +25,7 @@ import dev.postern.planner.repos.RepoScope;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -85,9 +85,7 @@ final class SelectionSchedule {
         } catch (Rejection rejection) {
             return new TriggerResult(
                     Health.of(rejection),
-                    rejection.reason() == Reason.LIMIT_EXCEEDED
-                            ? TriggerResult.IDLE.recheckAfter()
-                            : SpawnerRecipe.RECHECK);
+                    rejection.reason() == Reason.LIMIT_EXCEEDED ? RepoSelector.RECHECK_SIZE : SpawnerRecipe.RECHECK);
         } catch (RunFailure e) {
             return new TriggerResult(Health.ofForge(e, e.explanation()), Health.retryAfter(e, RETRY));
         }
@@ -99,7 +97,8 @@ final class SelectionSchedule {
             time.ifPresent(due -> start(store, selected.usable(), due));
         } catch (KubernetesClientException e) {
             return new TriggerResult(
-                    new Health.Transient(Reason.OPERATOR_ERROR, RunFailure.describe(e)), SpawnerRecipe.RECHECK);
+                    new Health.Transient(Reason.OPERATOR_ERROR, RunFailure.describe(e)),
+                    RETRY.multipliedBy(selected.requests()));
         }
         return selected.obstacleToAll()
                 .map(obstacle -> new TriggerResult(
@@ -117,7 +116,7 @@ final class SelectionSchedule {
         }
     }
 
-    /** Each name follows from the time and the repository, so repeating this after a crash creates no second Agent. */
+    /** Each name follows from the time and the repository, so repeating this after a crash creates no second Agent. A quota can hold it up until history has deleted the first Agents, so it also stores how far it came. */
     private static void start(SpawnerStore store, List<SelectedRepos.Repo> repos, Instant time) {
         Set<String> busy = store.spec().concurrencyPolicy() == SpawnerSpec.ConcurrencyPolicy.FORBID
                 ? store.cachedUnfinishedAgents()
@@ -125,16 +124,40 @@ final class SelectionSchedule {
                         .flatMap(agent -> Stream.ofNullable(agent.getSpec().repo()))
                         .collect(toSet())
                 : Set.of();
-        List<String> names = new ArrayList<>();
-        for (SelectedRepos.Repo repo : repos) {
-            if (!busy.contains(repo.name().toString())) {
-                names.add(ObjectNames.forRepo(ScheduleTrigger.agentName(store, time), repo.name(), repo.id()));
-                Agent agent = store.newAgent(names.getLast(), new AgentSource.Scheduled());
-                agent.setSpec(agent.getSpec().onRepo(repo.name().toString()));
-                store.create(agent);
+        String doneUpTo = Optional.ofNullable(store.status().scheduleProgress())
+                .filter(progress -> progress.time().equals(time.toString()))
+                .map(SpawnerStatus.ScheduleProgress::lastRepositoryId)
+                .orElse("");
+        List<SelectedRepos.Repo> left = repos.stream()
+                .filter(repo -> repo.id().compareTo(doneUpTo) > 0
+                        && !busy.contains(repo.name().toString()))
+                .sorted(Comparator.comparing(SelectedRepos.Repo::id))
+                .toList();
+        for (int index = 0; index < left.size(); index++) {
+            try {
+                create(store, left.get(index), time);
+            } catch (KubernetesClientException e) {
+                var progress = new SpawnerStatus.ScheduleProgress(
+                        time.toString(),
+                        index == 0 ? doneUpTo : left.get(index - 1).id());
+                store.updateStatus(status -> status.withScheduleProgress(progress));
+                throw e;
             }
         }
-        store.updateStatus(status -> status.withLastAgent(names.isEmpty() ? status.lastAgent() : names.getLast())
-                .withLastScheduleTime(time.toString()));
+        store.updateStatus(status -> status.with()
+                .lastAgent(left.isEmpty() ? status.lastAgent() : agentName(store, left.getLast(), time))
+                .lastScheduleTime(time.toString())
+                .scheduleProgress(null)
+                .build());
+    }
+
+    private static void create(SpawnerStore store, SelectedRepos.Repo repo, Instant time) {
+        Agent agent = store.newAgent(agentName(store, repo, time), new AgentSource.Scheduled());
+        agent.setSpec(agent.getSpec().withRepo(repo.name().toString()));
+        store.create(agent);
+    }
+
+    private static String agentName(SpawnerStore store, SelectedRepos.Repo repo, Instant time) {
+        return ObjectNames.forRepo(ScheduleTrigger.agentName(store, time), repo.name(), repo.id());
     }
 }

@@ -9,9 +9,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /** Creates the label that starts a run in each repository that lacks it. On GitHub that is a write like any other, so it is done slowly. */
 final class LabelOffers {
@@ -19,9 +19,13 @@ final class LabelOffers {
     private static final int PER_POLL = 20;
     private static final Duration PACE_WITH_RATE_LIMITS = Duration.ofMinutes(1);
 
+    private static final Duration RETRY = Duration.ofMinutes(30);
+
     private final RepoPollers pollers;
     private final Clock clock;
-    private final Set<String> offered = new HashSet<>();
+
+    /** By repository and label, when to offer it again. */
+    private final Map<String, Instant> nextOffers = new HashMap<>();
 
     /** Each label moves this on by the pace, and none is created while it is in the future. */
     private Instant paidUntil = Instant.MIN;
@@ -31,7 +35,7 @@ final class LabelOffers {
         this.clock = clock;
     }
 
-    /** The first are created at once. A repository gets one attempt, and its failure shows when an issue there is polled. */
+    /** The first are created at once. A failure shows in the status only when an issue there is polled. */
     void offer(SpawnerStore store, RepoScanner scanner) throws RunFailure {
         Instant now = clock.instant();
         paidUntil = Collections.max(List.of(paidUntil, now.minus(PACE_WITH_RATE_LIMITS.multipliedBy(PER_POLL))));
@@ -40,7 +44,7 @@ final class LabelOffers {
                 .filter(repo -> scanner.activityOf(repo)
                                 .filter(RepoDirectory.IssueActivity::lacksLabel)
                                 .isPresent()
-                        && !offered.contains(repo.key() + " " + label))
+                        && now.isAfter(nextOffers.getOrDefault(repo.key() + " " + label, Instant.MIN)))
                 .limit(PER_POLL)
                 .toList();
         for (ServedRepo repo : lacking) {
@@ -50,8 +54,9 @@ final class LabelOffers {
                 }
                 paidUntil = paidUntil.plus(PACE_WITH_RATE_LIMITS);
             }
-            pollers.run(store, repo, RepoWorker.Task.OFFER_LABEL);
-            offered.add(repo.key() + " " + label);
+            nextOffers.put(
+                    repo.key() + " " + label,
+                    pollers.run(store, repo, RepoWorker.Task.OFFER_LABEL) ? Instant.MAX : now.plus(RETRY));
         }
     }
 }

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +34,13 @@ final class PollOrder {
 
     private final RepoPollers pollers;
     private final Map<String, Turns> turnsByKey = new HashMap<>();
-    private long sequence;
+    private final AtomicLong sequence = new AtomicLong();
 
     private static final class Turns {
         long lastPoll;
-        long lastStart;
+
+        /** A poll that goes on in the background sets it too. */
+        volatile long lastStart;
 
         /** Whether the repository has had a turn that started nothing, such as for an outsider's label. */
         boolean isSatisfied;
@@ -99,17 +102,16 @@ final class PollOrder {
     /** Returns whether it has started a run. */
     private boolean poll(SpawnerStore store, Candidate candidate, boolean turn, Set<String> succeeded)
             throws RunFailure {
-        RepoStore view = pollers.view(store, candidate.repo(), turn);
+        Turns turns = candidate.turns();
+        RepoStore view =
+                pollers.view(store, candidate.repo(), turn ? () -> turns.lastStart = sequence.incrementAndGet() : null);
         boolean hasSucceeded = pollers.run(view, candidate.repo(), RepoWorker.Task.POLL);
         if (hasSucceeded) {
             succeeded.add(candidate.repo().key());
         }
-        Turns turns = candidate.turns();
-        turns.lastPoll = ++sequence;
+        turns.lastPoll = sequence.incrementAndGet();
         turns.isSatisfied = turn && hasSucceeded && !view.hasStartedRun();
-        if (view.hasStartedRun()) {
-            turns.lastStart = sequence;
-        }
+
         return view.hasStartedRun();
     }
 

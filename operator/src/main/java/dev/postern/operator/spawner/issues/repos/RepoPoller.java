@@ -2,6 +2,7 @@ package dev.postern.operator.spawner.issues.repos;
 
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Reason;
+import dev.postern.forge.http.RepositoryNotFound;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.forge.http.Unauthorized;
 import dev.postern.operator.reconcile.Health;
@@ -28,16 +29,20 @@ final class RepoPoller {
     /** A task that takes longer goes on in the background. */
     private static final Duration MAX_WAIT = Duration.ofSeconds(3);
 
+    /** For a repository that has proved slow but working. It would otherwise lose each turn to a quicker one. */
+    private static final Duration MAX_WAIT_IF_SLOW = Duration.ofMinutes(1);
+
     private static final Duration MAX_BACKOFF = Duration.ofMinutes(10);
 
     private final RepoWorker worker;
     private final Clock clock;
     private @Nullable Running running;
+    private boolean isSlow;
     private int failures;
     private Instant retryAt = Instant.MIN;
     private volatile Health.@Nullable Failure failure;
 
-    private record Running(FutureTask<Boolean> task, Thread thread, Duration interval) {}
+    private record Running(FutureTask<Boolean> task, Thread thread, SpawnerStore store, Duration interval) {}
 
     RepoPoller(RepoWorker worker, Clock clock) {
         this.worker = worker;
@@ -62,6 +67,7 @@ final class RepoPoller {
     boolean run(SpawnerStore store, ForgeTarget target, RepoWorker.Task task, Duration interval) throws RunFailure {
         if (running != null && running.task().isDone()) {
             collect(running);
+            isSlow = failure == null;
         }
         if (running != null || clock.instant().isBefore(retryAt)) {
             return false;
@@ -70,10 +76,10 @@ final class RepoPoller {
             worker.run(store, target, task);
             return true;
         });
-        Running started = new Running(future, Thread.ofVirtual().start(future), interval);
+        Running started = new Running(future, Thread.ofVirtual().start(future), store, interval);
         running = started;
         try {
-            return started.thread().join(MAX_WAIT) && collect(started);
+            return started.thread().join(isSlow ? MAX_WAIT_IF_SLOW : MAX_WAIT) && collect(started);
         } catch (InterruptedException e) {
             future.cancel(true);
             Thread.currentThread().interrupt();
@@ -102,6 +108,11 @@ final class RepoPoller {
             case TransientFailure e
             when e.retryAfter().isPositive() ->
                 throw new TransientFailure(worker.mask(e.explanation()), e.retryAfter());
+            // The cause may lie in one issue, and the others must still be followed and stopped in time.
+            case RunFailure e
+            when !(e instanceof TransientFailure || e instanceof RepositoryNotFound)
+                    && !ended.store().status().issues().isEmpty() ->
+                failure = Health.ofForge(e, worker.mask(e.explanation()));
             case RunFailure e -> backOff(Health.ofForge(e, worker.mask(e.explanation())), ended.interval());
             case RepoStore.TurnLost _ -> {}
             case KubernetesClientException e when e.getCode() == HttpURLConnection.HTTP_CONFLICT -> throw e;
@@ -115,6 +126,7 @@ final class RepoPoller {
 
     private void backOff(Health.Failure cause, Duration first) {
         failure = cause;
+        isSlow = false;
         retryAt = clock.instant()
                 .plus(Collections.min(List.of(first.multipliedBy(1L << Math.min(failures++, 10)), MAX_BACKOFF)));
     }

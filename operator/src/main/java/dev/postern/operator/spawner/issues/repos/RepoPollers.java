@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The pollers of the repositories that have work or a failure. The others take no memory, and have no token. */
 final class RepoPollers {
@@ -32,7 +33,7 @@ final class RepoPollers {
 
     /** Returns whether the task has succeeded. */
     boolean run(SpawnerStore store, ServedRepo repo, RepoWorker.Task task) throws RunFailure {
-        return run(view(store, repo, false), repo, task);
+        return run(view(store, repo, null), repo, task);
     }
 
     boolean run(RepoStore view, ServedRepo repo, RepoWorker.Task task) throws RunFailure {
@@ -43,14 +44,14 @@ final class RepoPollers {
 
     /** Runs a task on this thread, whatever has failed before. */
     void runToEnd(SpawnerStore store, ServedRepo repo, RepoWorker.Task task) throws RunFailure {
-        pollerOf(repo).runToEnd(view(store, repo, false), repo.target(), task);
+        pollerOf(repo).runToEnd(view(store, repo, null), repo.target(), task);
     }
 
     private RepoPoller pollerOf(ServedRepo repo) {
         return byKey.computeIfAbsent(repo.key(), _ -> new RepoPoller(workers.get(), clock));
     }
 
-    RepoStore view(SpawnerStore store, ServedRepo repo, boolean turn) {
+    RepoStore view(SpawnerStore store, ServedRepo repo, @Nullable Runnable turn) {
         return new RepoStore(store, repo, turn, status -> runsIn(status, store));
     }
 

@@ -11,6 +11,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.crds.RepoSelection;
 import dev.postern.forge.RepoDirectory;
 import dev.postern.forge.RepoDirectory.IssueActivity;
+import dev.postern.forge.http.TransientFailure;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.repos.RepoScope;
 import dev.postern.planner.run.ForgeTarget;
@@ -36,6 +37,8 @@ final class RepoScanner implements AutoCloseable {
     private final ForgeTarget recipe;
     private final Clock clock;
     private @Nullable SelectedRepos selection;
+    private @Nullable Rejection tooMany;
+    private @Nullable RunFailure scanFailure;
     private List<ServedRepo> served = List.of();
     private Map<RepoName, IssueActivity> activity = Map.of();
     private Instant nextListing = Instant.MIN;
@@ -64,9 +67,20 @@ final class RepoScanner implements AutoCloseable {
     boolean listIfDue(RepoScope scope, RepoSelection wanted, Duration interval) throws RunFailure, Rejection {
         Instant now = clock.instant();
         if (now.isBefore(nextListing)) {
+            if (tooMany != null) {
+                throw tooMany;
+            }
             return false;
         }
-        SelectedRepos listed = RepoSelector.select(directories, scope, wanted);
+        SelectedRepos listed;
+        try {
+            listed = RepoSelector.select(directories, scope, wanted);
+        } catch (Rejection rejection) {
+            tooMany = rejection;
+            nextListing = now.plus(RepoSelector.RECHECK_SIZE);
+            throw rejection;
+        }
+        tooMany = null;
         selection = listed;
         served = listed.usable().stream()
                 .filter(SelectedRepos.Repo::hasIssues)
@@ -85,14 +99,25 @@ final class RepoScanner implements AutoCloseable {
     boolean scanIfAllowed(String label, @Nullable Instant since) throws RunFailure {
         Instant now = clock.instant();
         if (now.isBefore(nextScan)) {
+            if (scanFailure != null) {
+                throw scanFailure;
+            }
             return false;
         }
         List<RepoName> names = served.stream().map(repo -> repo.target().repo()).toList();
-        activity = directories.issueActivity(names, label, since);
+
         long batches = names.stream().collect(groupingBy(RepoName::owner, counting())).values().stream()
                 .mapToLong(count -> Math.ceilDiv(count, RepoDirectory.BATCH))
                 .sum();
         nextScan = recipe.hasRateLimits() ? now.plus(PER_POINT.multipliedBy(batches * (since == null ? 1 : 3))) : now;
+        scanFailure = null;
+        try {
+            activity = directories.issueActivity(names, label, since);
+        } catch (RunFailure e) {
+            // A scan that fails at its end has cost as much as any other.
+            scanFailure = e instanceof TransientFailure ? new TransientFailure(e.explanation(), Duration.ZERO) : e;
+            throw e;
+        }
         return true;
     }
 

@@ -1,18 +1,25 @@
 package dev.postern.operator.spawner.issues.repos;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.spawner.AgentSpawner;
+import dev.postern.crds.spawner.Claim;
+import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.crds.spawner.SpawnerStatus.RepoIssues;
 import dev.postern.operator.spawner.SpawnerStore;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Shows one entry of a spawner's {@code status.repos} as the status of a spawner that has no other repository. It is for one poll. */
 final class RepoStore implements SpawnerStore {
@@ -20,20 +27,20 @@ final class RepoStore implements SpawnerStore {
     private final SpawnerStore whole;
     private final ServedRepo repo;
     private final ToIntFunction<SpawnerStatus> runsIn;
-    private final boolean hadTurn;
+    private final @Nullable Runnable turn;
     private volatile boolean hasStartedRun;
 
     /** A slow poll has lost its turn to another repository. Like a conflict, this is safe at any write. */
     static final class TurnLost extends RuntimeException {}
 
     /**
-     * @param turn whether the repository may start one run
+     * @param turn runs when the repository starts a run, of which it may start one; null if it may start none
      * @param runsIn counts the runs that take a place in {@code maxConcurrentRuns}
      */
-    RepoStore(SpawnerStore whole, ServedRepo repo, boolean turn, ToIntFunction<SpawnerStatus> runsIn) {
+    RepoStore(SpawnerStore whole, ServedRepo repo, @Nullable Runnable turn, ToIntFunction<SpawnerStatus> runsIn) {
         this.whole = whole;
         this.repo = repo;
-        this.hadTurn = turn;
+        this.turn = turn;
         this.runsIn = runsIn;
     }
 
@@ -43,7 +50,7 @@ final class RepoStore implements SpawnerStore {
 
     @Override
     public boolean hasTurn() {
-        return hadTurn && !hasStartedRun;
+        return turn != null && !hasStartedRun;
     }
 
     @Override
@@ -65,6 +72,7 @@ final class RepoStore implements SpawnerStore {
                     throw new TurnLost();
                 }
                 hasStartedRun = true;
+                requireNonNull(turn).run();
             }
             return next;
         });
@@ -122,9 +130,30 @@ final class RepoStore implements SpawnerStore {
         whole.create(agent);
     }
 
+    /** A claim gives up its place while its repository fails, so afterwards its Agent must wait for another. */
     @Override
     public void release(Agent agent) {
-        whole.release(agent);
+        if (hasStartedRun || hasFreePlace()) {
+            whole.release(agent);
+        }
+    }
+
+    /** The cache may not show the latest releases, so it is believed only if it shows no free place. */
+    private boolean hasFreePlace() {
+        int limit =
+                requireNonNullElse(spec().issues(), SpawnerSpec.Issues.DEFAULTS).maxConcurrentRuns();
+        Set<String> claimed =
+                whole.status().claims().filter(Claim::hasRun).map(Claim::agent).collect(toSet());
+        Predicate<Agent> isAtWork = found -> !found.awaitsRelease()
+                && !found.hasEnded()
+                && claimed.contains(found.getMetadata().getName());
+        return whole.cachedUnfinishedAgents().filter(isAtWork).count() < limit
+                && claimed.stream()
+                                .flatMap(name -> whole.agent(name).stream())
+                                .filter(isAtWork)
+                                .limit(limit)
+                                .count()
+                        < limit;
     }
 
     @Override

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
+import dev.postern.crds.Reason;
 import dev.postern.crds.RepoSelection;
 import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.crds.spawner.SpawnerStatus.RepoIssues;
-import dev.postern.forge.RepoDirectory;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.operator.reconcile.Health;
@@ -32,10 +32,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -69,6 +69,7 @@ public final class SelectionPoller implements AutoCloseable {
         Instant since = store.status().commands() == null
                 ? null
                 : Instant.parse(store.status().commands().since());
+        List<RepoIssues> beforeScan = store.status().repos();
         RepoScanner current;
         boolean listed;
         boolean scanned;
@@ -91,7 +92,13 @@ public final class SelectionPoller implements AutoCloseable {
         if (store.mayStartRuns()) {
             labels.offer(store, current);
         }
-        tidy(store, current, result, since, scanned);
+        StatusEntries entries = new StatusEntries(store, current, result);
+        if (since == null) {
+            entries.removeEmpty();
+        } else if (scanned) {
+            entries.advanceCommands(
+                    since, beforeScan, watermark, context.clock().instant());
+        }
         Health health = report(store, current);
         pollers.closeAllBut(Stream.concat(
                         result.active().stream(),
@@ -123,17 +130,28 @@ public final class SelectionPoller implements AutoCloseable {
         return scanner;
     }
 
-    /** A list can miss a repository while another is deleted, so the claims that wait are ended only when a second list misses it too. */
+    /** A list can miss a repository while another is deleted, so the claims that wait are ended only when a second list misses it too. Those of a named repository that the credential cannot reach stay. */
     private void followDropped(SpawnerStore store, RepoScanner current, boolean listed) throws RunFailure {
         Set<String> served = current.served().stream().map(ServedRepo::key).collect(toSet());
         Set<String> absentBefore = absent;
         if (listed) {
+            Set<String> unreachable = current.selection().all().stream()
+                    .filter(repo -> repo.obstacle() != null
+                            && Set.of(Reason.FORGE_REFUSED, Reason.REPO_NOT_FOUND)
+                                    .contains(repo.obstacle().reason()))
+                    .map(repo -> repo.name().toString().toLowerCase(Locale.ROOT))
+                    .collect(toSet());
             absent = store.status().repos().stream()
+                    .filter(entry ->
+                            !unreachable.contains(entry.repository().name().toLowerCase(Locale.ROOT)))
                     .map(ServedRepo::keyOf)
                     .filter(key -> !served.contains(key))
                     .collect(toSet());
         }
-        advanceClaims(store, key -> !served.contains(key), key -> listed && absentBefore.contains(key));
+        advanceClaims(
+                store,
+                key -> !served.contains(key),
+                key -> listed && absentBefore.contains(key) && absent.contains(key));
     }
 
     /** Follows the runs in progress, and starts nothing. */
@@ -170,7 +188,7 @@ public final class SelectionPoller implements AutoCloseable {
                 && RepoPollers.agentsAtWork(entry, store) == 0;
         entry.issues().stream()
                 .filter(claim -> isHopeless || !claim.hasRun())
-                .forEach(claim -> Claims.remove(pollers.view(store, repo, false), claim));
+                .forEach(claim -> Claims.remove(pollers.view(store, repo, null), claim));
         store.updateStatus(status -> repo.entryIn(status).issues().isEmpty() ? repo.withoutEntry(status) : status);
     }
 
@@ -196,47 +214,6 @@ public final class SelectionPoller implements AutoCloseable {
             throw new RunFailure(e.explanation());
         }
         return repos;
-    }
-
-    /**
-     * Moves the time before which all commands have been read, and removes the entries that then say nothing. A repository with unread comments
-     * gets an entry in the same write, which keeps the earlier time for it.
-     */
-    private void tidy(
-            SpawnerStore store,
-            RepoScanner current,
-            PollOrder.Result result,
-            @Nullable Instant since,
-            boolean scanned) {
-        List<ServedRepo> active = current.served().stream()
-                .filter(repo -> result.active().contains(repo.key()))
-                .toList();
-        BiPredicate<ServedRepo, @Nullable Instant> changedSince = (repo, time) -> time != null
-                && current.activityOf(repo)
-                        .filter(found -> found.updated().isBefore(time))
-                        .isEmpty();
-        Instant next = since == null || !scanned
-                ? since
-                : watermark.next(
-                        since,
-                        active.stream()
-                                .flatMap(repo -> current.activityOf(repo).stream())
-                                .map(RepoDirectory.IssueActivity::updated)
-                                .filter(time -> !time.isBefore(since)),
-                        context.clock().instant());
-        store.updateStatus(before -> {
-            SpawnerStatus status = before;
-            for (ServedRepo repo : active) {
-                RepoIssues entry = repo.entryIn(before);
-                boolean isRead = result.succeeded().contains(repo.key());
-                if (isRead && entry.issues().isEmpty() && !changedSince.test(repo, since)) {
-                    status = repo.withoutEntry(status);
-                } else if (repo.storedIn(before).isPresent() || (!isRead && changedSince.test(repo, since))) {
-                    status = repo.withEntry(status, entry);
-                }
-            }
-            return next == null ? status : status.withCommands(new SpawnerStatus.Commands(next.toString(), List.of()));
-        });
     }
 
     /** The spawner is unhealthy only if it can serve none of its repositories. */
