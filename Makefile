@@ -1,4 +1,4 @@
-SOURCES := Dockerfile $(shell find . \( -name target -o -name .git -o -name .build \) -prune -o \
+SOURCES := Dockerfile docs/troubleshooting.md $(shell find . \( -name target -o -name .git -o -name .build \) -prune -o \
 	-type f \( -name pom.xml -o -path '*/src/main/*' -o -path './charts/*' \) -print)
 SCRIPTS = $(shell grep -rlE --exclude-dir=target '^\#(!/.*sh| shellcheck shell)' .ci dev */src/main/sh)
 
@@ -8,7 +8,7 @@ export CLIS ?= claude
 COMMA := ,
 
 .NOTPARALLEL:
-.PHONY: help demo demo-issue demo-campaign up down test check e2e chaos campaign interruptions archive-faults slow-model upgrade-test bench images plugin plugin-jar dist push format golden clean
+.PHONY: help demo demo-issue demo-campaign screenshot up down test check e2e chaos campaign interruptions archive-faults slow-model upgrade-test bench images plugin plugin-jar dist push format golden clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do printf '%-14s %s\n' "$$name" "$$text"; done
@@ -28,6 +28,10 @@ demo-campaign: needs-cluster plugin ## Move a handful of repositories to Node 24
 up: needs-cluster plugin ## Run the example, and keep the cluster running for dev/exec and a browser
 	@dev/tools cluster
 	@dev/demo example --keep
+
+screenshot: needs-cluster plugin ## Retake the README's screenshot of the console
+	@dev/tools check cluster
+	@dev/screenshot
 
 down: ## Remove what `make up` started
 	@dev/down
@@ -70,7 +74,7 @@ upgrade-test: ## Install the last release, leave work in progress, and upgrade a
 
 bench: ## Run the benchmarks of docs/performance.md (select some with TESTS=OperatorBench)
 	@dev/tools build check corpus
-	@for tests in $(or $(TESTS),DeliveryBench FalseAlarmBench RunPodBench NetworkBench SpawnerBench CampaignBench ConversationBench ArchiveBench BurstBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
+	@for tests in $(or $(TESTS),DeliveryBench FalseAlarmBench RunPodBench NetworkBench SpawnerBench CampaignBench ConversationBench ArchiveBench ConsoleBench BurstBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
 
 images: needs-images .build/jars ## Build the operator and agent images (select the agent CLIs with CLIS='claude codex')
 	@dev/tools images

@@ -14,12 +14,25 @@
   <properties>
     <banned.fabric8>none</banned.fabric8>
     <flyway.version>13.13.0</flyway.version>
+    <jte.version>3.2.5</jte.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.postern</groupId>
       <artifactId>postern-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-crds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-agents</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.postern</groupId>
+      <artifactId>postern-forge</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -73,6 +86,22 @@
       <version>10.10</version>
     </dependency>
     <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>oauth2-oidc-sdk</artifactId>
+      <version>11.39</version>
+    </dependency>
+    <dependency>
+      <groupId>gg.jte</groupId>
+      <artifactId>jte-runtime</artifactId>
+      <version>${jte.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>htmx.org</artifactId>
+      <version>2.0.8</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <scope>runtime</scope>
@@ -87,11 +116,47 @@
       <artifactId>postern-kit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <finalName>${project.artifactId}</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The console takes its advice for each reason from the manual. -->
+      <resource>
+        <directory>../docs</directory>
+        <includes>
+          <include>troubleshooting.md</include>
+        </includes>
+        <targetPath>console</targetPath>
+      </resource>
+    </resources>
     <plugins>
+      <plugin>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-maven-plugin</artifactId>
+        <version>${jte.version}</version>
+        <configuration>
+          <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
+          <contentType>Html</contentType>
+          <trimControlStructures>true</trimControlStructures>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>

@@ -84,6 +84,29 @@ archive:
   nodeSelector: {}
   tolerations: []
 
+# kubectl agent console needs none of these. They open the console to people who have no access to the cluster.
+console:
+  # Its public address, such as https://postern.example.com, to which pull requests then link. The default follows from ingress.host.
+  url: ""
+  # An Ingress for the console is created if host is set.
+  ingress:
+    host: ""
+    className: ""
+    # The Secret with the host's certificate.
+    tlsSecret: ""
+    annotations: {}
+  # An OAuth application of GitHub or Gitea, whose callback is <url>/auth/callback. Without one, nobody can sign in at that address.
+  oauth:
+    clientId: ""
+    # A Secret in the release's namespace with the client secret.
+    secretName: ""
+    secretKey: clientSecret
+    # The same address as in the recipes' apiUrl, such as https://gitea.example.com/api/v1.
+    apiUrl: https://api.github.com
+    # Set this if browsers reach the forge at another address than the cluster does.
+    webUrl: ""
+  sessionMinutes: 480
+
 # Webhooks make a spawner poll as soon as something happens on its forge. The spawner needs issues.webhook too.
 webhook:
   # Opens a port on each replica, and creates the Service <release>-webhooks for it.

@@ -53,6 +53,19 @@ assumed if the CRDs are not installed, since the user may then not read anything
 {{- end }}
 {{- end }}
 
+{{- define "postern.network" -}}
+caBundle: {{ toJson .Values.network.caBundle }}
+httpsProxy: {{ toJson (regexReplaceAll "^([^/]+)$" .Values.network.httpsProxy "http://${1}" | default nil) }}
+noProxy: {{ toJson .Values.network.noProxy }}
+{{- end }}
+
+{{- /* Empty unless the console has a public address. */}}
+{{- define "postern.consoleUrl" -}}
+{{- with .Values.console }}
+{{- .url | default (and .ingress.host (print "https://" .ingress.host)) | trimSuffix "/" }}
+{{- end }}
+{{- end }}
+
 {{- define "postern.config" -}}
 namespace: {{ .Release.Namespace | quote }}
 release: {{ .Release.Name | quote }}
@@ -77,9 +90,10 @@ pods:
     architecture: {{ toJson (and (not .Values.run.image) .Values.image.architecture | default nil) }}
     platformChoosesUser: {{ include "postern.platformChoosesUser" . }}
   network:
-    caBundle: {{ toJson .Values.network.caBundle }}
-    httpsProxy: {{ toJson (regexReplaceAll "^([^/]+)$" .Values.network.httpsProxy "http://${1}" | default nil) }}
-    noProxy: {{ toJson .Values.network.noProxy }}
+    {{- include "postern.network" . | nindent 4 }}
+  {{- with include "postern.consoleUrl" . }}
+  consoleUrl: {{ quote . }}
+  {{- end }}
 {{- if .Values.defaultStation.enabled }}
 defaultStation: {{ omit .Values.defaultStation "enabled" | merge (dict "agentDefRef" "default") | toJson }}
 {{- end }}

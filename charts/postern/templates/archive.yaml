@@ -88,6 +88,15 @@ spec:
               valueFrom:
                 secretKeyRef: { name: {{ quote $archive.postgresql.secretName }}, key: {{ quote $archive.postgresql.secretKey }} }
             {{- end }}
+            {{- with .Values.console.oauth }}
+            {{- if .clientId }}
+            - name: CONSOLE_SIGN_IN
+              value: {{ include "postern.signIn" $ | fromYaml | toJson | replace "$" "$$" | quote }}
+            - name: CONSOLE_CLIENT_SECRET
+              valueFrom:
+                secretKeyRef: { name: {{ quote .secretName }}, key: {{ quote .secretKey }} }
+            {{- end }}
+            {{- end }}
           ports:
             - { name: http, containerPort: 8080 }
           startupProbe:

@@ -44,7 +44,7 @@ class ArchitectureTest {
             Map.entry("gateway", List.of("common", "protocol", "sinks")),
             Map.entry("supervisor", List.of("common", "protocol", "sinks", "git", "agents")),
             Map.entry("courier", List.of("common", "protocol", "sinks", "git", "forge")),
-            Map.entry("archive", List.of("common", "protocol")),
+            Map.entry("archive", List.of("common", "protocol", "crds", "agents", "forge")),
             Map.entry("operator", List.of("common", "protocol", "crds", "forge", "planner", "client")),
             Map.entry("cli", List.of("common", "protocol", "crds", "agents", "forge", "planner", "client")));
 

@@ -58,10 +58,11 @@ public final class Main {
         System.exit(0);
     }
 
-    private static void serve(ArchiveConfig config, Database database) throws IOException, InterruptedException {
+    private static void serve(ArchiveConfig config, Database database)
+            throws IOException, InterruptedException, RunFailure {
         Retention retention = new Retention(database, config.maxAge(), config.maxBytes(), InstantSource.system());
-        try (ArchiveServer server =
-                new ArchiveServer(database, cluster(), config.operator(), InstantSource.system(), null, PORT)) {
+        try (ArchiveServer server = new ArchiveServer(
+                database, cluster(), config.operator(), config.signIn(), InstantSource.system(), null, PORT)) {
             LOG.info(
                     "The archive uses {}, and listens on port {}",
                     database.status().database(),

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.postern.archive.store.Backups;
 import dev.postern.archive.store.Database;
 import dev.postern.archive.store.RunQueries;
+import dev.postern.archive.store.RunScope;
 import dev.postern.archive.store.RunWriter;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.archive.RunLaunch;
@@ -131,7 +132,8 @@ class BackupsTest extends OnEachDatabase {
             assertThatThrownBy(() -> Backups.restore(backup, target))
                     .isInstanceOf(FlywayException.class)
                     .hasMessageContaining("99");
-            assertThat(new RunQueries(target, "uid-of-a").find("fix")).isEmpty();
+            assertThat(new RunQueries(target, RunScope.ofNamespace("uid-of-a")).find("fix"))
+                    .isEmpty();
         }
     }
 

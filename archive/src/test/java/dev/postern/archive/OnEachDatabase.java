@@ -20,14 +20,14 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Runs each test of a class on SQLite and on PostgreSQL. */
 @ParameterizedClass
 @EnumSource(TestArchive.Kind.class)
-abstract class OnEachDatabase {
+public abstract class OnEachDatabase {
     @Parameter
     TestArchive.Kind kind;
 
     @TempDir
     Path folder;
 
-    TestArchive archive;
+    protected TestArchive archive;
 
     @BeforeEach
     void start() throws Exception {

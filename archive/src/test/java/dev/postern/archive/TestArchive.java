@@ -14,8 +14,10 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import dev.postern.archive.api.ArchiveServer;
 import dev.postern.archive.api.ClusterFacts;
+import dev.postern.archive.console.access.SignInSettings;
 import dev.postern.archive.store.Database;
 import dev.postern.archive.store.RunQueries;
+import dev.postern.archive.store.RunScope;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.ArchiveHttp;
 import dev.postern.common.text.Text;
@@ -61,6 +63,9 @@ public final class TestArchive implements ClusterFacts, AutoCloseable {
     public final Database database;
     public volatile Instant now = CREATED;
 
+    /** It applies from the next {@link #start}. */
+    public SignInSettings signIn;
+
     private final Map<String, Namespace> recreated = new ConcurrentHashMap<>();
     private final ECKey key;
     private ArchiveServer server;
@@ -74,7 +79,11 @@ public final class TestArchive implements ClusterFacts, AutoCloseable {
 
     /** After {@link #stop}, it listens on the same port again. */
     public void start() throws MalformedURLException {
-        server = new ArchiveServer(database, this, OPERATOR, () -> now, "127.0.0.1", port);
+        try {
+            server = new ArchiveServer(database, this, OPERATOR, signIn, () -> now, "127.0.0.1", port);
+        } catch (RunFailure e) {
+            throw new IllegalStateException(e);
+        }
         port = server.port();
     }
 
@@ -134,7 +143,9 @@ public final class TestArchive implements ClusterFacts, AutoCloseable {
     }
 
     public RunQueries queries(String namespace) {
-        return new RunQueries(database, namespace(namespace).orElseThrow().uid());
+        return new RunQueries(
+                database,
+                RunScope.ofNamespace(namespace(namespace).orElseThrow().uid()));
     }
 
     public String text(String namespace, String run, String part) throws IOException {
@@ -149,6 +160,7 @@ public final class TestArchive implements ClusterFacts, AutoCloseable {
                 namespace + "-" + name,
                 namespace,
                 name,
+                "",
                 "someone",
                 "fixer",
                 "",
@@ -156,8 +168,12 @@ public final class TestArchive implements ClusterFacts, AutoCloseable {
                 "https://forge.example/api/v1",
                 "acme/app",
                 "7",
+                "",
                 RunSummary.Outcome.RUNNING,
                 "",
+                0,
+                0,
+                false,
                 CREATED.toString(),
                 null,
                 0,
@@ -175,7 +191,7 @@ public final class TestArchive implements ClusterFacts, AutoCloseable {
                 .post(
                         "/operator/runs",
                         List.of(new RunSubmission(
-                                run,
+                                run.withHeld(run.reason().equals("WorkHeld")),
                                 Yaml.parse("{ spec: { message: 'héllo 😀' } }"),
                                 new RunLaunch(
                                         Yaml.parse("prompt: Fix it."),
@@ -191,8 +207,8 @@ public final class TestArchive implements ClusterFacts, AutoCloseable {
                                                                 podToken(run.uid() + "-" + container, container, null)),
                                                 Stream.of(moreTokens))
                                         .toList(),
-                                false,
-                                run.reason().equals("WorkHeld"))));
+                                List.of(run.repo()),
+                                false)));
     }
 
     public static RunTicket.Token podToken(String value, String container, String readsRun) {

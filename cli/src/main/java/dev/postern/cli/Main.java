@@ -1,9 +1,7 @@
 package dev.postern.cli;
 
 import dev.postern.cli.commands.RootCommand;
-import dev.postern.cli.output.ErrorMessages;
 import dev.postern.cli.output.Terminal;
-import dev.postern.cli.output.UsageFailure;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.JdkNetworking;
 import picocli.CommandLine;
@@ -23,19 +21,11 @@ public final class Main {
     }
 
     int execute(String... args) {
-        return new CommandLine(new RootCommand(terminal))
-                // AgentOptions reads a parameter's @FILE itself.
-                .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
+        return new RootCommand(terminal)
+                .commandLine()
                 .setUsageHelpWidth(HELP_WIDTH)
                 .setUsageHelpLongOptionsMaxWidth(HELP_WIDTH / 4)
-                .setOut(terminal.out())
-                .setErr(terminal.err())
                 .setParameterExceptionHandler((failure, _) -> reportUsageError(failure, args.length == 0))
-                .setExecutionExceptionHandler((failure, _, _) -> {
-                    terminal.printError(ErrorMessages.describe(failure));
-                    return failure instanceof UsageFailure ? CommandLine.ExitCode.USAGE : CommandLine.ExitCode.SOFTWARE;
-                })
                 .execute(args);
     }
 

@@ -9,6 +9,7 @@ import dev.postern.common.secrets.SecretReader;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import dev.postern.courier.bundle.ArchivedCopies;
+import dev.postern.courier.bundle.DiffUpload;
 import dev.postern.courier.bundle.KeptWorkExporter;
 import dev.postern.courier.commits.CommitFinisher;
 import dev.postern.courier.commits.SigningKey;
@@ -59,6 +60,7 @@ final class Courier {
     private final @Nullable ArchiveAccess archive;
     private final KeptWorkExporter exporter;
     private volatile boolean hasWork;
+    private Optional<WorkKeeper> lastKeeper = Optional.empty();
 
     Courier(PodPaths paths, EventLog log, @Nullable ArchiveAccess archive) {
         this.paths = paths;
@@ -89,6 +91,10 @@ final class Courier {
                     .failedIfHeldWorkIsIncomplete();
         }
         events.emitLast(event, paths.terminationMessage());
+        // The result is safe by now, even if the container is killed during this.
+        if (archive != null && lastKeeper.isPresent()) {
+            lastKeeper.get().sendDiff(new DiffUpload(archive, paths, events.log()), event);
+        }
         if (cancellation.isCancelled() && event.holdsKeptWork()) {
             LockSupport.parkNanos(LOG_READ_DELAY.toNanos());
         }
@@ -99,6 +105,7 @@ final class Courier {
         // The repository is opened while the agent works, so that the delivery does not wait for it.
         try (Repository repository = Repositories.openBare(paths.baseRepository())) {
             WorkKeeper keeper = new WorkKeeper(plan, checkout, repository, paths, masker, exporter);
+            lastKeeper = Optional.of(keeper);
             Conclusion conclusion = new Conclusion(
                     plan,
                     checkout,
@@ -128,7 +135,10 @@ final class Courier {
                         newRounds.apply(_ -> {}, 1).submit(resultOf(kept)).orElseThrow();
                     case CourierPlan.FromSupervisor source -> {
                         try (SupervisorConnection supervisor = new SupervisorConnection(source, this::onConnected)) {
-                            yield follow(supervisor, newRounds.apply(supervisor::reply, source.maxRounds()), keeper);
+                            yield follow(
+                                    supervisor,
+                                    newRounds.apply(reply -> answer(supervisor, reply), source.maxRounds()),
+                                    keeper);
                         }
                     }
                 };
@@ -197,7 +207,14 @@ final class Courier {
     /** This event tells the operator that the other containers have connected, and that a delivery event will follow. */
     private void onConnected() {
         hasWork = true;
-        events.log().emit(Event.Lifecycle.of(Event.Phase.AGENT, Event.Lifecycle.Progress.RUNNING, null));
+        events.log().emit(Event.Lifecycle.AGENTS_TURN);
+    }
+
+    private void answer(SupervisorConnection supervisor, CourierReply reply) {
+        if (reply instanceof CourierReply.Again) {
+            events.log().emit(Event.Lifecycle.AGENTS_TURN);
+        }
+        supervisor.reply(reply);
     }
 
     /** Kept work is delivered as if its agent had just succeeded. */

@@ -2,6 +2,7 @@ package dev.postern.courier;
 
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.courier.bundle.BundleImporter;
+import dev.postern.courier.bundle.DiffUpload;
 import dev.postern.courier.bundle.KeptWorkExporter;
 import dev.postern.courier.bundle.KeptWorkPacker;
 import dev.postern.courier.commits.CommitFinisher;
@@ -23,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
+import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,7 @@ final class WorkKeeper {
     private @Nullable FoundWork checkpoint;
 
     private Optional<KeptWork> undelivered = Optional.empty();
+    private @Nullable ObjectId published;
 
     WorkKeeper(
             CourierPlan plan,
@@ -139,8 +142,15 @@ final class WorkKeeper {
 
     /** Keeps only the part of the work that was not delivered. */
     void keepRemainder(AgentResult result, KeptWorkPacker.Pushed pushed) throws IOException {
+        published = pushed.checked();
         undelivered = exporter.keepRemainder(
                 packer(result.work()), result.submission().remainder(), result.summary(), pushed);
+    }
+
+    void sendDiff(DiffUpload upload, Event.Delivery result) {
+        if (published != null || result.holdsKeptWork()) {
+            upload.send(checkout, this::redact, published, result);
+        }
     }
 
     Event.Delivery withKept(Event.Delivery event) {

@@ -63,6 +63,7 @@ public final class CourierRun extends RunFolders {
     public SupervisorScript afterLastScript = Socket::close;
 
     public int exitCodeAfterFeedback;
+    public String page;
     public boolean draft = true;
     public final String uid = UUID.randomUUID().toString();
     public TextTemplate title = TextTemplate.of("Fix it");
@@ -307,6 +308,7 @@ public final class CourierRun extends RunFolders {
                 Json.write(new CourierPlan(
                         "ns/run",
                         uid,
+                        page,
                         source,
                         remote(url),
                         ref,

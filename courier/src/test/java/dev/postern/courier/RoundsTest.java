@@ -42,6 +42,8 @@ class RoundsTest extends CourierFixture {
         run.verifyWith(CHECK, false);
         run.costUsd = 0.25;
 
+        run.page = "https://postern.example/runs/ns/run";
+
         Event.Delivery event = run.rounds(WRONG, "put src/a.test.js x; put src/a.js x; " + RIGHT);
 
         String pushed = onOrigin("git rev-parse agent/run");
@@ -56,7 +58,8 @@ class RoundsTest extends CourierFixture {
                         "| `test` | ✅ passed | 1 min 15 s |",
                         "touches\n\n```text\na.txt\nsrc/a.test.js\n```",
                         "after 2 rounds with the model sonnet",
-                        "$0.25");
+                        "$0.25",
+                        "[See the run](https://postern.example/runs/ns/run)");
         assertThat(github.commits().statuses())
                 .containsExactly(new GitHubCommits.Status(pushed, "postern/verify", "success", "The check passed"));
     }

@@ -40,6 +40,7 @@ import org.slf4j.LoggerFactory;
 final class NamespaceControllers {
     private static final Logger LOG = LoggerFactory.getLogger(NamespaceControllers.class);
     private static final Duration MAINTENANCE_INTERVAL = Duration.ofSeconds(15);
+    private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
 
     private final Operator operator;
     private final Optional<String> namespace;
@@ -48,7 +49,7 @@ final class NamespaceControllers {
     private final CampaignReconciler campaignReconciler;
     private final RunArchive archive;
     private final HistoryCleaner history;
-    private final ScheduledExecutorService maintenance = Executors.newScheduledThreadPool(3);
+    private final ScheduledExecutorService maintenance = Executors.newScheduledThreadPool(4);
     private volatile boolean started;
 
     /** @param sdkSettings chooses the threads that reconcile, and may observe the reconciles */
@@ -78,7 +79,7 @@ final class NamespaceControllers {
         register(new BudgetReconciler(client, ledger, caches, meters, clock), caches.budgets());
         spawnerReconciler = new SpawnerReconciler(client, config, forges, caches, clock, SpawnerTriggers.ALL);
         register(spawnerReconciler, spawnerReconciler.spawners());
-        campaignReconciler = new CampaignReconciler(client, config, forges, caches, meters, clock);
+        campaignReconciler = new CampaignReconciler(client, config, forges, caches, archive, meters, clock);
         register(campaignReconciler, caches.campaigns());
         register(new AgentDefinitionReconciler(planner, config.defaultStation(), clock), caches.recipes());
         register(new StationReconciler(planner, clock), caches.stations());
@@ -117,9 +118,10 @@ final class NamespaceControllers {
         started = true;
         campaignReconciler.start();
         archive.start();
-        repeat(this::maintainArchive);
-        repeat(this::deleteExpiredAgents);
-        repeat(caches::audit);
+        repeat(archive::reportProgress, PROGRESS_INTERVAL);
+        repeat(this::maintainArchive, MAINTENANCE_INTERVAL);
+        repeat(this::deleteExpiredAgents, MAINTENANCE_INTERVAL);
+        repeat(caches::audit, MAINTENANCE_INTERVAL);
     }
 
     void wakeSpawner(String uid) {
@@ -136,7 +138,7 @@ final class NamespaceControllers {
 
     /** It catches exceptions, because the executor would not run the task again after one. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void repeat(Runnable task) {
+    private void repeat(Runnable task, Duration interval) {
         maintenance.scheduleWithFixedDelay(
                 () -> {
                     try {
@@ -145,8 +147,8 @@ final class NamespaceControllers {
                         LOG.warn("A periodic task failed, and will run again", e);
                     }
                 },
-                MAINTENANCE_INTERVAL.toSeconds(),
-                MAINTENANCE_INTERVAL.toSeconds(),
+                interval.toSeconds(),
+                interval.toSeconds(),
                 TimeUnit.SECONDS);
     }
 

@@ -47,6 +47,21 @@ class ChartValuesIT {
     }
 
     @Test
+    void theConsoleHasNoAddressByDefaultAndItsIngressLeavesOutTheApi() {
+        assertThat(render("")).doesNotContain("consoleUrl", "CONSOLE_");
+
+        String flags = "--set console.ingress.host=postern.example.com,console.ingress.tlsSecret=tls";
+        assertThat(render(flags))
+                .contains("consoleUrl: \"https://postern.example.com\"", "path: /runs")
+                .doesNotContain("path: /api");
+        assertThat(render(flags
+                        + " --show-only templates/console.yaml -n ai-agents | kubectl apply --dry-run=server -f -"))
+                .contains("ingress.networking.k8s.io/postern-console");
+        assertThat(Cluster.sh("! helm template postern charts/postern --set console.oauth.clientId=x 2>&1"))
+                .contains("needs console.oauth.clientId, console.oauth.secretName");
+    }
+
+    @Test
     void imageValuesReachTheOperatorAndItsRuns() {
         String rendered = Cluster.sh(
                 "helm template postern charts/postern --set image.registry=registry.example.com/team,image.tag=7,imagePullSecrets[0].name=pull");

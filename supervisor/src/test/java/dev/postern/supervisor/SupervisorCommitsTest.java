@@ -34,9 +34,10 @@ class SupervisorCommitsTest extends SupervisorTestBase {
         assertThat(Files.size(paths.bundle(result.agentResult().work().commits().tip())))
                 .isLessThan(1000);
         assertThat(result.log())
+                .map(line -> line.replaceFirst("(,\"timeMillis\":)\\d{13}", "$1T"))
                 .containsExactly(
-                        "{\"kind\":\"lifecycle\",\"phase\":\"agent\",\"status\":\"started\",\"tool\":\"exec\"}",
-                        "{\"kind\":\"lifecycle\",\"phase\":\"agent\",\"status\":\"succeeded\",\"exitCode\":0}");
+                        "{\"kind\":\"lifecycle\",\"phase\":\"agent\",\"status\":\"started\",\"tool\":\"exec\",\"timeMillis\":T}",
+                        "{\"kind\":\"lifecycle\",\"phase\":\"agent\",\"status\":\"succeeded\",\"exitCode\":0,\"timeMillis\":T}");
     }
 
     @ParameterizedTest

@@ -1,9 +1,12 @@
 package dev.postern.archive.api;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.postern.archive.console.Console;
+import dev.postern.archive.console.access.SignInSettings;
 import dev.postern.archive.store.Database;
 import dev.postern.archive.store.PartStore;
 import dev.postern.archive.store.PullRequestStore;
+import dev.postern.archive.store.ResourceStore;
 import dev.postern.archive.store.RunWriter;
 import dev.postern.common.RunFailure;
 import io.javalin.Javalin;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves the archive's API. */
+/** Serves the archive's API and the console. */
 public final class ArchiveServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ArchiveServer.class);
 
@@ -26,18 +29,21 @@ public final class ArchiveServer implements AutoCloseable {
 
     /**
      * @param operator the user name of the operator's ServiceAccount
+     * @param signIn null unless people can sign in with a forge
      * @param host null for every address
      */
     public ArchiveServer(
             Database database,
             ClusterFacts cluster,
             String operator,
+            @Nullable SignInSettings signIn,
             InstantSource clock,
             @Nullable String host,
             int port)
-            throws MalformedURLException {
+            throws MalformedURLException, RunFailure {
         Callers callers = new Callers(cluster, operator);
         PartStore parts = new PartStore(database, clock);
+        Console console = new Console(database, parts, callers::readerOf, signIn, clock);
         server = Javalin.create(config -> {
                     config.startup.showJavalinBanner = false;
                     config.startup.showOldJavalinVersionWarning = false;
@@ -52,8 +58,10 @@ public final class ArchiveServer implements AutoCloseable {
                                     cluster,
                                     new RunWriter(database, clock),
                                     parts,
-                                    new PullRequestStore(database, clock))
+                                    new PullRequestStore(database, clock),
+                                    new ResourceStore(database))
                             .addTo(config.routes);
+                    console.addTo(config.routes);
                     config.routes.exception(
                             HttpResponseException.class,
                             (failure, request) ->

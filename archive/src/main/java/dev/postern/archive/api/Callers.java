@@ -12,6 +12,7 @@ import com.nimbusds.jose.util.Resource;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
+import dev.postern.archive.console.access.Viewer;
 import dev.postern.common.net.ArchiveHttp;
 import dev.postern.protocol.archive.ArchiveAccess;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -25,7 +26,10 @@ import java.net.URI;
 import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -37,11 +41,16 @@ final class Callers {
     /** Whoever may create a reader's token can choose its lifetime, and must not keep reading after losing that right. */
     private static final Duration MAX_READER_TOKEN_AGE = Duration.ofMinutes(15);
 
+    private static final Duration RECHECK_READER = Duration.ofMinutes(1);
+
     private static final Pattern READER = Pattern.compile("system:serviceaccount:([^:]+):" + ArchiveAccess.READER);
 
     private final DefaultJWTProcessor<SecurityContext> tokens = new DefaultJWTProcessor<>();
+    private final Map<List<Object>, KnownReader> readers = new ConcurrentHashMap<>();
     private final ClusterFacts cluster;
     private final String operator;
+
+    private record KnownReader(Viewer.Namespace namespace, Instant checked) {}
 
     /** @param operator the user name of the operator's ServiceAccount */
     Callers(ClusterFacts cluster, String operator) throws MalformedURLException {
@@ -84,6 +93,21 @@ final class Callers {
                     .orElseThrow(() -> new NotFoundResponse("there is no such namespace"))
                     .uid();
         }
+        return readerWith(claims).uid();
+    }
+
+    /** Returns the namespace of a reader's token. Open pages ask every few seconds, so the answer for each token is remembered. */
+    Viewer.Namespace readerOf(Context request) {
+        Instant now = Instant.now();
+        readers.values().removeIf(known -> known.checked().plus(RECHECK_READER).isBefore(now));
+        JWTClaimsSet claims = claimsOf(request);
+        return readers.computeIfAbsent(
+                        List.of(claims.getSubject(), claims.getIssueTime()),
+                        _ -> new KnownReader(readerWith(claims), now))
+                .namespace();
+    }
+
+    private Viewer.Namespace readerWith(JWTClaimsSet claims) {
         Instant issued = claims.getIssueTime().toInstant();
         Matcher reader = READER.matcher(claims.getSubject());
         if (!reader.matches() || issued.plus(MAX_READER_TOKEN_AGE).isBefore(Instant.now())) {
@@ -92,8 +116,8 @@ final class Callers {
         }
         return cluster.namespace(reader.group(1))
                 .filter(namespace -> namespace.existedAt(issued))
-                .orElseThrow(() -> new ForbiddenResponse("the token's namespace has been deleted"))
-                .uid();
+                .map(namespace -> new Viewer.Namespace(reader.group(1), namespace.uid()))
+                .orElseThrow(() -> new ForbiddenResponse("the token's namespace has been deleted"));
     }
 
     private JWTClaimsSet claimsOf(Context request) {

@@ -1,10 +1,14 @@
 package dev.postern.archive.api;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.postern.archive.store.PartStore;
 import dev.postern.archive.store.PullRequestStore;
+import dev.postern.archive.store.ResourceStore;
 import dev.postern.archive.store.RunWriter;
 import dev.postern.common.net.ArchiveHttp;
 import dev.postern.protocol.archive.ArchiveAccess;
+import dev.postern.protocol.archive.ResourceSummary;
 import dev.postern.protocol.archive.RunSubmission;
 import dev.postern.protocol.archive.RunSummary;
 import io.javalin.config.RoutesConfig;
@@ -20,7 +24,12 @@ import java.util.Optional;
 
 /** What only the operator may do. */
 record OperatorRoutes(
-        Callers callers, ClusterFacts cluster, RunWriter runs, PartStore parts, PullRequestStore pullRequests) {
+        Callers callers,
+        ClusterFacts cluster,
+        RunWriter runs,
+        PartStore parts,
+        PullRequestStore pullRequests,
+        ResourceStore resources) {
     private static final String PATH = ArchiveHttp.API + "/operator";
 
     /** GitHub answers for this many in one request. */
@@ -33,6 +42,11 @@ record OperatorRoutes(
                 forOperator(request ->
                         Bodies.send(request, runs.closedAmong(List.of(Bodies.json(request, String[].class))))));
         routes.get(PATH + "/not-closed", forOperator(request -> Bodies.send(request, runs.notClosed())));
+        routes.post(PATH + "/resources", forOperator(this::storeResources));
+        routes.post(
+                PATH + "/resources/inventory",
+                forOperator(request -> Bodies.send(
+                        request, resources.reconcile(Bodies.json(request, ResourceSummary.Inventory.class)))));
         routes.get(PATH + "/held", forOperator(request -> Bodies.send(request, runs.held())));
         routes.post(PATH + "/runs/{uid}/end-hold", forOperator(request -> runs.endHold(request.pathParam("uid"))));
         routes.post(
@@ -64,6 +78,20 @@ record OperatorRoutes(
             callers.requireOperator(request);
             handler.handle(request);
         };
+    }
+
+    private void storeResources(Context request) throws IOException {
+        List<ResourceSummary> summaries = List.of(Bodies.json(request, ResourceSummary[].class));
+        resources.put(
+                summaries,
+                summaries.stream()
+                        .map(summary -> summary.key().namespace())
+                        .distinct()
+                        .collect(toMap(
+                                name -> name,
+                                name -> cluster.namespace(name)
+                                        .map(ClusterFacts.Namespace::uid)
+                                        .orElse(""))));
     }
 
     /** A run that arrives after its namespace was deleted belongs to none, so no reader gets it. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.postern.archive.store.PartStore;
 import dev.postern.common.net.ArchiveHttp;
 import dev.postern.protocol.archive.ArchiveAccess;
+import dev.postern.protocol.archive.DiffItem;
 import dev.postern.protocol.archive.RunRecord;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -33,6 +34,7 @@ final class PodRoutes {
     void addTo(RoutesConfig routes) {
         routes.post(ArchiveHttp.API + "/pod/log", limited(this::appendToLog));
         routes.post(ArchiveHttp.API + "/pod/work", limited(this::storeWork));
+        routes.post(ArchiveHttp.API + "/pod/diff", limited(this::storeDiff));
         routes.get(ArchiveHttp.API + "/pod/work", this::sendWork);
     }
 
@@ -63,16 +65,21 @@ final class PodRoutes {
                         grant.runUid(), grant.container(), offset, bytes, "true".equals(request.queryParam("last"))));
     }
 
-    /** Only the courier has removed the credentials from the work. */
     private void storeWork(Context request) throws IOException {
-        Bodies.storeWork(
-                request,
-                parts,
-                grant(
-                                request,
-                                found -> found.readsRun() == null
-                                        && found.container().equals(COURIER))
-                        .runUid());
+        Bodies.storeWork(request, parts, runOfCourier(request));
+    }
+
+    private void storeDiff(Context request) throws IOException {
+        parts.replace(
+                runOfCourier(request), RunRecord.Part.DIFF, Bodies.atMost(DiffItem.MAX_BYTES, request), true, null);
+    }
+
+    /** Only the courier has removed the credentials from the work. */
+    private String runOfCourier(Context request) {
+        return grant(
+                        request,
+                        found -> found.readsRun() == null && found.container().equals(COURIER))
+                .runUid();
     }
 
     private void sendWork(Context request) throws IOException {

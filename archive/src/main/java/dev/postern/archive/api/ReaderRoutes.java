@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.archive.store.Database;
 import dev.postern.archive.store.PartStore;
 import dev.postern.archive.store.RunQueries;
+import dev.postern.archive.store.RunScope;
 import dev.postern.common.net.ArchiveHttp;
 import dev.postern.common.text.Json;
 import dev.postern.protocol.archive.CostRow;
@@ -41,7 +42,7 @@ record ReaderRoutes(Callers callers, Database database, PartStore parts) {
     }
 
     private RunQueries queries(Context request) {
-        return new RunQueries(database, callers.readableNamespace(request));
+        return new RunQueries(database, RunScope.ofNamespace(callers.readableNamespace(request)));
     }
 
     private void list(Context request) {
@@ -56,7 +57,7 @@ record ReaderRoutes(Callers callers, Database database, PartStore parts) {
 
     private void sendPart(Context request) throws IOException {
         PartStore.Content content = queries(request)
-                .uidOf(request.pathParam("run"))
+                .uidOf(null, request.pathParam("run"))
                 .flatMap(uid -> parts.find(uid, request.pathParam("name")))
                 .orElseThrow(Bodies::notFound);
         long from = Math.clamp(number(request, "offset", 0), 0, content.bytes());
@@ -77,6 +78,7 @@ record ReaderRoutes(Callers callers, Database database, PartStore parts) {
                 request.queryParam("campaign"),
                 Json.MAPPER.convertValue(request.queryParam("outcome"), RunSummary.Outcome.class),
                 request.queryParam("since"),
-                request.queryParam("until"));
+                request.queryParam("until"),
+                request.queryParam("text"));
     }
 }

@@ -26,6 +26,7 @@ public final class Backups {
     private static final List<Map.Entry<String, String>> TABLES = List.of(
             Map.entry("run", "uid"),
             Map.entry("document", "run_uid"),
+            Map.entry("run_repo", "run_uid"),
             Map.entry("part", "run_uid"),
             Map.entry("chunk", "run_uid"));
 

@@ -146,7 +146,11 @@ public record PartStore(Database database, InstantSource clock) {
     }
 
     /** The content of a part at one moment. */
-    public record Content(String uid, String name, String upload, long bytes) {}
+    public record Content(String uid, String name, String upload, long bytes) {
+        public Content upTo(long end) {
+            return new Content(uid, name, upload, Math.clamp(end, 0, bytes));
+        }
+    }
 
     public Optional<Content> find(String uid, String name) {
         return database.read(handle -> handle.select(
@@ -167,12 +171,13 @@ public record PartStore(Database database, InstantSource clock) {
         for (long position = from; position < to; ) {
             long after = position;
             List<Chunk> chunks = database.read(handle -> handle.select(
-                            "SELECT start_at, data FROM chunk WHERE run_uid = ? AND name = ? AND upload = ? AND end_at > ? AND end_at <= ? ORDER BY end_at",
+                            "SELECT start_at, data FROM chunk WHERE run_uid = ? AND name = ? AND upload = ? AND end_at > ? AND end_at <= ? AND start_at < ? ORDER BY end_at",
                             content.uid(),
                             content.name(),
                             content.upload(),
                             after,
-                            after + ArchiveAccess.MAX_APPEND_BYTES)
+                            after + ArchiveAccess.MAX_APPEND_BYTES,
+                            to)
                     .map((row, _) -> new Chunk(row.getLong("start_at"), row.getBytes("data")))
                     .list());
             requireCurrent(chunks.size());

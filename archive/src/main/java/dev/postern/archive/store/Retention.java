@@ -68,9 +68,10 @@ public record Retention(Database database, Duration maxAge, long maxBytes, Insta
     /** @param comparison of the part's name with that of kept work */
     private List<Entry> oldestParts(String comparison) {
         return entries(
-                "SELECT uid, part.name, part.bytes FROM part JOIN run ON uid = run_uid WHERE closed = 1 AND (held = 0 OR part.name <> ?) AND part.name "
+                "SELECT uid, part.name, part.bytes FROM part JOIN run ON uid = run_uid WHERE closed = 1 AND (held = 0 OR part.name NOT IN (?, ?)) AND part.name "
                         + comparison + " ? ORDER BY part.created_at LIMIT ?",
                 RunRecord.Part.WORK,
+                RunRecord.Part.DIFF,
                 RunRecord.Part.WORK,
                 BATCH);
     }
@@ -100,8 +101,11 @@ public record Retention(Database database, Duration maxAge, long maxBytes, Insta
     }
 
     private void removePart(Entry part) {
-        String what =
-                part.name().equals(RunRecord.Part.WORK) ? "the kept work" : "the log of the container " + part.name();
+        String what = switch (part.name()) {
+            case RunRecord.Part.WORK -> "the kept work";
+            case RunRecord.Part.DIFF -> "the diff";
+            default -> "the log of the container " + part.name();
+        };
         database.write(handle ->
                 handle.execute("DELETE FROM part WHERE run_uid = ? AND name = ?", part.uid(), part.name()) == 0
                         ? 0

@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import org.jdbi.v3.core.statement.StatementContext;
 
@@ -40,7 +41,19 @@ final class RunRows {
                         "reason",
                         run.reason())
                 .forEach((name, text) -> columns.put(name, Text.truncate(Text.visible(text), 600)));
-        columns.put("campaign", Text.visible(run.campaign()));
+        Map.of(
+                        "campaign",
+                        run.campaign(),
+                        "branch",
+                        run.branch(),
+                        "task",
+                        run.task(),
+                        "task_lower",
+                        run.task().toLowerCase(Locale.ROOT))
+                .forEach((name, text) -> columns.put(name, Text.visible(text)));
+        columns.put("checks", run.checks());
+        columns.put("failed_checks", run.failedChecks());
+
         columns.put("outcome", nameOf(run.outcome()));
         columns.put("created_at", seconds(run.createdAt()));
         columns.put("cost_usd", run.costUsd());
@@ -55,6 +68,11 @@ final class RunRows {
                 .startedBy(row.getString("started_by"))
                 .recipe(row.getString("recipe"))
                 .campaign(row.getString("campaign"))
+                .task(row.getString("task"))
+                .branch(row.getString("branch"))
+                .checks(row.getInt("checks"))
+                .failedChecks(row.getInt("failed_checks"))
+                .held(row.getInt("held") == 1)
                 .model(row.getString("model"))
                 .forge(row.getString("forge"))
                 .repo(row.getString("repo"))

@@ -23,15 +23,19 @@ public record RunWriter(Database database, InstantSource clock) {
 
     private static final String UPSERT = """
          INSERT INTO run (uid, namespace_uid, namespace, name, started_by, recipe, campaign, model, forge, repo, repo_id, outcome, reason,
-                          created_at, ended_at, cost_usd, pr_url, pr_state, pr_check_at, held)
+                          created_at, ended_at, cost_usd, pr_url, pr_state, pr_check_at, held, task, task_lower, branch, checks, failed_checks)
          VALUES (:uid, :namespace_uid, :namespace, :name, :started_by, :recipe, :campaign, :model, :forge, :repo, :repo_id, :outcome, :reason,
-                 :created_at, :ended_at, :cost_usd, :pr_url, :pr_state, :pr_check_at, :held)
+                 :created_at, :ended_at, :cost_usd, :pr_url, :pr_state, :pr_check_at, :held, :task, :task_lower, :branch, :checks, :failed_checks)
          ON CONFLICT (uid) DO UPDATE SET
              model = COALESCE(NULLIF(run.model, ''), excluded.model), forge = COALESCE(NULLIF(run.forge, ''), excluded.forge),
              repo = COALESCE(NULLIF(run.repo, ''), excluded.repo), repo_id = COALESCE(NULLIF(run.repo_id, ''), excluded.repo_id),
              outcome = excluded.outcome, reason = excluded.reason, ended_at = excluded.ended_at, cost_usd = excluded.cost_usd,
-             pr_url = excluded.pr_url, pr_state = excluded.pr_state, pr_check_at = excluded.pr_check_at, held = excluded.held
-         WHERE run.outcome = 'Running'
+             pr_url = excluded.pr_url, pr_state = excluded.pr_state, pr_check_at = excluded.pr_check_at, held = excluded.held,
+                checks = excluded.checks, failed_checks = excluded.failed_checks, branch = COALESCE(NULLIF(excluded.branch, ''), run.branch),
+                recipe = CASE WHEN run.outcome = 'Waiting' THEN excluded.recipe ELSE run.recipe END,
+                task = CASE WHEN run.outcome = 'Waiting' THEN excluded.task ELSE run.task END,
+                task_lower = CASE WHEN run.outcome = 'Waiting' THEN excluded.task_lower ELSE run.task_lower END
+         WHERE run.outcome = 'Waiting' OR (run.outcome = 'Running' AND excluded.outcome <> 'Waiting')
          """;
 
     /** @param namespaceUid of the namespace in which the run was created */
@@ -52,13 +56,23 @@ public record RunWriter(Database database, InstantSource clock) {
                 .bind("namespace_uid", arrival.namespaceUid())
                 .bind("ended_at", run.endedAt() == null ? null : (Long) RunRows.seconds(run.endedAt()))
                 .bind("pr_url", run.prUrl())
-                .bind("held", submission.held() ? 1 : 0)
+                .bind("held", run.held() ? 1 : 0)
                 .bind("pr_state", hasPullRequest ? RunRows.nameOf(RunSummary.PullRequestState.OPEN) : null)
                 .bind("pr_check_at", hasPullRequest ? (Long) secondsAfter(FIRST_PULL_REQUEST_CHECK) : null)
                 .execute();
         if (changed > 0) {
             storeDocument(handle, submission);
             storeTokens(handle, submission);
+            submission
+                    .repos()
+                    .forEach(repo -> handle.execute(
+                            "INSERT INTO run_repo (run_uid, name) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                            run.uid(),
+                            Text.visible(repo)));
+            if (run.outcome() == RunSummary.Outcome.SUCCEEDED) {
+                redeliveredRun(handle, arrival)
+                        .ifPresent(uid -> handle.execute("UPDATE run SET held = 0 WHERE uid = ?", uid));
+            }
             if (submission.allWorkDelivered()) {
                 handle.execute("DELETE FROM part WHERE run_uid = ? AND name = ?", run.uid(), RunRecord.Part.WORK);
             }
@@ -79,13 +93,18 @@ public record RunWriter(Database database, InstantSource clock) {
 
     /** A redelivery calls no model, but its pull request is to the credit of the model that did the work. */
     private static String modelOfRedeliveredRun(Handle handle, Arrival arrival) {
-        return Optional.ofNullable(
-                        arrival.submission().agent().at("/spec/redeliver").textValue())
-                .flatMap(original -> RunQueries.uidOf(handle, arrival.namespaceUid(), original))
+        return redeliveredRun(handle, arrival)
                 .map(uid -> handle.select("SELECT model FROM run WHERE uid = ?", uid)
                         .mapTo(String.class)
                         .one())
                 .orElse("");
+    }
+
+    private static Optional<String> redeliveredRun(Handle handle, Arrival arrival) {
+        return Optional.ofNullable(
+                        arrival.submission().agent().at("/spec/redeliver").textValue())
+                .flatMap(original ->
+                        RunQueries.uidOf(handle, RunScope.ofNamespace(arrival.namespaceUid()), null, original));
     }
 
     private static void storeDocument(Handle handle, RunSubmission submission) {
@@ -135,7 +154,7 @@ public record RunWriter(Database database, InstantSource clock) {
     public void close(String uid, List<String> missing) {
         database.write(handle -> {
             handle.execute(
-                    "UPDATE run SET outcome = 'Deleted', ended_at = ? WHERE uid = ? AND outcome = 'Running'",
+                    "UPDATE run SET outcome = 'Deleted', ended_at = ? WHERE uid = ? AND outcome IN ('Waiting', 'Running')",
                     secondsAfter(Duration.ZERO),
                     uid);
             expireTokens(handle, uid);

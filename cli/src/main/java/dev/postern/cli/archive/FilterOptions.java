@@ -30,7 +30,7 @@ public final class FilterOptions {
 
     @CommandLine.Option(
             names = "--outcome",
-            paramLabel = "running|succeeded|failed|deleted",
+            paramLabel = "waiting|running|succeeded|failed|deleted",
             description = "Only the runs with this outcome.")
     private RunSummary.@Nullable Outcome outcome;
 
@@ -61,7 +61,8 @@ public final class FilterOptions {
                     campaign,
                     outcome,
                     since == null ? null : time("--since", since, now),
-                    until == null ? null : time("--until", until, now));
+                    until == null ? null : time("--until", until, now),
+                    null);
         }
         if (since != null || until != null) {
             throw new UsageFailure("--month cannot be combined with --since or --until");
@@ -86,7 +87,8 @@ public final class FilterOptions {
                         campaign,
                         outcome,
                         start(YearMonth.from(last.atZone(ZoneOffset.UTC)).atDay(1)),
-                        filter.until());
+                        filter.until(),
+                        null);
     }
 
     private RunFilter inMonth(YearMonth selected) {
@@ -96,7 +98,8 @@ public final class FilterOptions {
                 campaign,
                 outcome,
                 start(selected.atDay(1)),
-                start(selected.plusMonths(1).atDay(1)));
+                start(selected.plusMonths(1).atDay(1)),
+                null);
     }
 
     private static String time(String flag, String text, Instant now) throws UsageFailure {

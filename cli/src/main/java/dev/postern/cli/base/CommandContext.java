@@ -1,6 +1,7 @@
 package dev.postern.cli.base;
 
 import dev.postern.cli.output.Terminal;
+import java.util.List;
 
 /** What the root command offers to all others. */
 public interface CommandContext {
@@ -8,4 +9,7 @@ public interface CommandContext {
     Terminal terminal();
 
     ClusterConnection connection();
+
+    /** Runs another command on the same connection, and returns its exit code. */
+    int execute(Terminal output, List<String> arguments);
 }

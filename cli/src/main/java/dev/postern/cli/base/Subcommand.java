@@ -27,7 +27,7 @@ public abstract class Subcommand implements Callable<Integer> {
         return context().connection();
     }
 
-    private CommandContext context() {
+    protected final CommandContext context() {
         return (CommandContext) requireNonNull(spec).root().userObject();
     }
 

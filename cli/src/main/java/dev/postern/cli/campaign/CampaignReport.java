@@ -2,22 +2,17 @@ package dev.postern.cli.campaign;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 import dev.postern.cli.output.SuggestedCommands;
 import dev.postern.cli.output.Table;
 import dev.postern.cli.output.Terminal;
 import dev.postern.common.text.Text;
-import dev.postern.crds.Reason;
 import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.campaign.CampaignRepo;
 import dev.postern.crds.campaign.CampaignRepo.State;
 import dev.postern.crds.campaign.CampaignStatus;
 import io.fabric8.kubernetes.api.model.Condition;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -171,19 +166,15 @@ record CampaignReport(AgentCampaign campaign, List<CampaignRepo> repos, Suggeste
     private void printFailures(Terminal terminal) {
         List<CampaignRepo> failed =
                 repos.stream().filter(repo -> repo.state() == State.FAILED).toList();
-        failed.stream().collect(groupingBy(CampaignReport::causeOf, LinkedHashMap::new, toList())).values().stream()
-                .sorted(Comparator.<List<CampaignRepo>>comparingInt(List::size).reversed())
-                .forEach(group -> {
-                    CampaignRepo.Failure first = requireNonNull(group.getFirst().failure());
-                    terminal.println(
-                            Terminal.Colour.RED,
-                            "\n" + first.reason() + " (" + group.size() + "): "
-                                    + Text.shortList(group.stream()
-                                            .map(CampaignRepo::name)
-                                            .toList()));
-                    terminal.println(
-                            "  " + (group.size() > 1 ? "In " + group.getFirst().name() + ": " : "") + first.message());
-                });
+        CampaignRepo.failuresByCause(repos).forEach(group -> {
+            CampaignRepo.Failure first = requireNonNull(group.getFirst().failure());
+            terminal.println(
+                    Terminal.Colour.RED,
+                    "\n" + first.reason() + " (" + group.size() + "): "
+                            + Text.shortList(
+                                    group.stream().map(CampaignRepo::name).toList()));
+            terminal.println("  " + (group.size() > 1 ? "In " + group.getFirst().name() + ": " : "") + first.message());
+        });
         failed.stream()
                 .map(CampaignRepo::run)
                 .filter(Objects::nonNull)
@@ -198,18 +189,6 @@ record CampaignReport(AgentCampaign campaign, List<CampaignRepo> repos, Suggeste
         if (failed.stream().anyMatch(repo -> repo.hasFailedRun() && !repo.hasFailedToPublish())) {
             terminal.println("To run the failed again:  " + commands.plugin("campaign", "retry", name()));
         }
-    }
-
-    /** Failures have the same cause if their messages begin alike, apart from the repository's name and any number. What follows is usually a program's own output. */
-    private static String causeOf(CampaignRepo repo) {
-        CampaignRepo.Failure failure = requireNonNull(repo.failure());
-        return failure.reason()
-                + Stream.of(failure.message()
-                                .replace(repo.name(), "")
-                                .replaceAll("\\p{XDigit}{7,}|\\d+", "")
-                                .split(": "))
-                        .limit(failure.reason().equals(Reason.DELIVERY_FAILED.value()) ? 2 : 1)
-                        .collect(joining());
     }
 
     /** The one that is true. */

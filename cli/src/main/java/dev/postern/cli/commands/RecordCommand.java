@@ -42,8 +42,8 @@ final class RecordCommand extends Subcommand {
             return 0;
         }
         List<String> logs = record.parts().stream()
+                .filter(RunRecord.Part::isLog)
                 .map(RunRecord.Part::name)
-                .filter(part -> !part.equals(RunRecord.Part.WORK))
                 .toList();
         if (!logs.contains(container)) {
             throw new RunFailure("the record has no log of the container " + container

@@ -4,7 +4,11 @@ import dev.postern.cli.base.ClusterConnection;
 import dev.postern.cli.base.CommandContext;
 import dev.postern.cli.campaign.CampaignCommand;
 import dev.postern.cli.chart.Chart;
+import dev.postern.cli.console.ConsoleCommand;
+import dev.postern.cli.output.ErrorMessages;
 import dev.postern.cli.output.Terminal;
+import dev.postern.cli.output.UsageFailure;
+import java.util.List;
 import picocli.CommandLine;
 
 /** Lists the plugin's commands, and holds what they share. */
@@ -28,6 +32,7 @@ import picocli.CommandLine;
             RedeliverCommand.class,
             DiffCommand.class,
             CampaignCommand.class,
+            ConsoleCommand.class,
             RecordCommand.class,
             CostCommand.class,
             LintCommand.class,
@@ -39,12 +44,36 @@ import picocli.CommandLine;
         })
 public final class RootCommand implements CommandContext {
     @CommandLine.Mixin
-    private final ClusterConnection connection = new ClusterConnection();
+    private final ClusterConnection connection;
 
     private final Terminal terminal;
 
     public RootCommand(Terminal terminal) {
+        this(terminal, new ClusterConnection());
+    }
+
+    private RootCommand(Terminal terminal, ClusterConnection connection) {
         this.terminal = terminal;
+        this.connection = connection;
+    }
+
+    /** Returns the parser of all commands, which prints each failure as a message. */
+    public CommandLine commandLine() {
+        return new CommandLine(this)
+                // AgentOptions reads a parameter's @FILE itself.
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOut(terminal.out())
+                .setErr(terminal.err())
+                .setExecutionExceptionHandler((failure, _, _) -> {
+                    terminal.printError(ErrorMessages.describe(failure));
+                    return failure instanceof UsageFailure ? CommandLine.ExitCode.USAGE : CommandLine.ExitCode.SOFTWARE;
+                });
+    }
+
+    @Override
+    public int execute(Terminal output, List<String> arguments) {
+        return new RootCommand(output, connection).commandLine().execute(arguments.toArray(String[]::new));
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ public record CostReport(String by, String since, @Nullable String until, List<R
             @Nullable Double mergeRate,
             @Nullable Double costPerMergedUsd) {
         static Row of(CostRow sums) {
-            long decided = sums.merged() + sums.closed();
+
             return new Row(
                     sums.name(),
                     sums.runs(),
@@ -40,8 +41,12 @@ public record CostReport(String by, String since, @Nullable String until, List<R
                     sums.pullRequests(),
                     sums.merged(),
                     sums.closed(),
-                    decided == 0 ? null : (Double) rounded((double) sums.merged() / decided),
-                    sums.merged() == 0 ? null : (Double) rounded(sums.costUsd() / sums.merged()));
+                    rounded(sums.mergeRate()),
+                    rounded(sums.costPerMerged()));
+        }
+
+        private static @Nullable Double rounded(OptionalDouble value) {
+            return value.isPresent() ? (Double) rounded(value.getAsDouble()) : null;
         }
 
         private static double rounded(double value) {

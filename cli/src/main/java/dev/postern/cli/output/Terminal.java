@@ -2,16 +2,12 @@ package dev.postern.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.postern.common.text.Text;
 import java.io.Console;
 import java.io.PrintWriter;
-import java.util.regex.Pattern;
 
 /** Prints all of the plugin's output. Any text may come from an agent, so control characters are printed as escapes. */
 public record Terminal(PrintWriter out, PrintWriter err, boolean coloured) {
-    /** This includes the characters that reverse the direction of text. */
-    private static final Pattern CONTROL_CHARACTER =
-            Pattern.compile("[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069&&[^\\n\\t]]");
-
     public enum Colour {
         PLAIN(""),
         FAINT("2"),
@@ -50,10 +46,7 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean coloured) {
     }
 
     public void println(Colour colour, String text) {
-        String safe = CONTROL_CHARACTER
-                .matcher(text)
-                .replaceAll(
-                        control -> "\\\\u%04x".formatted((int) control.group().charAt(0)));
+        String safe = Text.escapeControls(text);
         out.println(coloured && colour != Colour.PLAIN ? "\u001b[" + colour.code + "m" + safe + "\u001b[0m" : safe);
     }
 

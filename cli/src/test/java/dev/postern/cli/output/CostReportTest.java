@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CostReportTest {
-    private static final RunFilter JANUARY = new RunFilter(null, null, null, null, "2026-01-01T00:00:00Z", null);
+    private static final RunFilter JANUARY = new RunFilter(null, null, null, null, "2026-01-01T00:00:00Z", null, null);
 
     @Test
     void theRowsOfSeveralNamespacesAreAddedAndTheRateCountsOnlyDecidedPullRequests() {

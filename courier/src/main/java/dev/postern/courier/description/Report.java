@@ -116,7 +116,8 @@ record Report(CourierPlan plan, ChangeDetails change, RunResults results, String
                 + (change.omissions().isEmpty() ? "." : ", and left some work out.")
                 + (results.costUsd() == null
                         ? ""
-                        : " The model calls for this work cost about " + Text.dollars(results.costUsd()) + ".");
+                        : " The model calls for this work cost about " + Text.dollars(results.costUsd()) + ".")
+                + (plan.page() == null ? "" : " [See the run](" + plan.page() + ").");
         return Stream.concat(before.stream(), Stream.of(own)).collect(joining("\n"));
     }
 

@@ -1,5 +1,7 @@
 package dev.postern.courier.publish;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.postern.common.RunFailure;
 import dev.postern.courier.description.PullRequestText;
 import dev.postern.courier.description.RunResults;
@@ -62,7 +64,9 @@ record PullRequestAnnotator(
                     if (!api.postStatus(
                             commit,
                             new Forge.CommitStatus(
-                                    results.failed().isEmpty(), results.headline(), pullRequest.url()))) {
+                                    results.failed().isEmpty(),
+                                    results.headline(),
+                                    requireNonNullElse(plan.page(), pullRequest.url())))) {
                         onDenied.run();
                     }
                 });

@@ -31,7 +31,11 @@ class ArchivedCopiesTest extends CourierFixture {
             assertThat(kept)
                     .isEqualTo(KeptWork.of(kept.start(), run.agent("git rev-parse HEAD"))
                             .inArchive());
-            assertThat(archive.requests().getLast().header("Content-Length"))
+            assertThat(archive.requests().stream()
+                            .filter(request -> request.uri().getPath().endsWith("/work"))
+                            .toList()
+                            .getLast()
+                            .header("Content-Length"))
                     .asInt()
                     .isGreaterThan(900_000);
         }

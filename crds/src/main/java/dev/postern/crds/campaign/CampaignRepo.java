@@ -1,16 +1,24 @@
 package dev.postern.crds.campaign;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.postern.crds.Reason;
 import io.fabric8.generator.annotation.Required;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a campaign knows of one repository. It outlives the repository's Agents, so that no run is repeated. */
@@ -171,6 +179,39 @@ public record CampaignRepo(
                 && !dropped
                 && run != null
                 && (run.publishes() || run.agent().equals(held.agent()));
+    }
+
+    /** Failures have the same cause if their messages begin alike, apart from the repository's name and any number. What follows is usually a program's own output. */
+    private String cause() {
+        Failure known = requireNonNull(failure);
+        return known.reason()
+                + Stream.of(known.message()
+                                .replace(name, "")
+                                .replaceAll("\\p{XDigit}{7,}|\\d+", "")
+                                .split(": "))
+                        .limit(known.reason().equals(Reason.DELIVERY_FAILED.value()) ? 2 : 1)
+                        .collect(joining());
+    }
+
+    /** Returns the repositories that have failed in groups of the same cause, the largest first. */
+    public static List<List<CampaignRepo>> failuresByCause(List<CampaignRepo> repos) {
+        return repos.stream()
+                .filter(repo -> repo.state() == State.FAILED)
+                .collect(groupingBy(CampaignRepo::cause, LinkedHashMap::new, toList()))
+                .values()
+                .stream()
+                .sorted(Comparator.<List<CampaignRepo>>comparingInt(List::size).reversed())
+                .toList();
+    }
+
+    /** Whether it has a held change that nothing is about to publish or replace. */
+    public boolean canBeApproved() {
+        return held != null && !hasEndedPullRequest() && !isBusy();
+    }
+
+    /** Whether a retry would be accepted. */
+    public boolean canBeRetried() {
+        return run != null && !isBusy() && !hasEndedPullRequest() && !dropped;
     }
 
     /** Whether an approval has failed, and its change can still be published without a model. */

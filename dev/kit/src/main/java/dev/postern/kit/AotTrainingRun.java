@@ -134,6 +134,7 @@ public final class AotTrainingRun {
                 new CourierPlan(
                         "run",
                         "uid",
+                        null,
                         new CourierPlan.FromSupervisor(ControlChannel.COURIER_PORT, 600, 2),
                         remote,
                         null,

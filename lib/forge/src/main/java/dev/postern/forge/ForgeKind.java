@@ -8,6 +8,7 @@ import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.protocol.remote.ForgeRef;
 import dev.postern.protocol.remote.RepoName;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 
 /** Everything that differs from one forge's software to another's. Each kind has its own package. */
@@ -54,6 +55,15 @@ public interface ForgeKind {
 
     /** @param owner names {@link RepoName#allOf all repositories} of an owner */
     RepoDirectory directory(ForgeHttpClient http, ForgeRef owner, CredentialSession session);
+
+    /** Returns the address of the forge's pages, below which its OAuth endpoints are. */
+    String webUrl(URI apiUrl);
+
+    /** The OAuth scopes that {@link #user} needs. */
+    List<String> signInScopes();
+
+    /** @param all names {@link RepoName#allOf all repositories} of any owner */
+    ForgeUser user(ForgeHttpClient http, ForgeRef all, Credential credential);
 
     Forge forge(ForgeHttpClient http, ForgeRef ref, Credential credential);
 

@@ -125,7 +125,8 @@ final class RandomRun {
                                 new NetworkSettings("", URI.create("http://proxy.example.com:3128"), List.of()))),
                 new PodSettings.Egress(List.of("*"), false, Map.of(), List.of()),
                 new PodSettings.Costs(20.0, Map.of()),
-                new PodSettings.Placement(null, false));
+                new PodSettings.Placement(null, false),
+                null);
         writeRecipe(random);
         container.put("image", pick(random, List.of("", "maven")));
         container

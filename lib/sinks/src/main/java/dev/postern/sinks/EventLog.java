@@ -45,8 +45,16 @@ public final class EventLog {
         this.out = new PrintStream(out, true, UTF_8);
     }
 
+    /** The steps of a run get the time, from which the console draws its timeline. */
     public void emit(Event event) {
-        line(Json.write(event));
+        String json = Json.write(event);
+        boolean isStep =
+                event instanceof Event.Lifecycle || event instanceof Event.Round || event instanceof Event.Check;
+        line(
+                isStep
+                        ? json.substring(0, json.length() - 1) + ",\"" + Event.TIME + "\":" + System.currentTimeMillis()
+                                + "}"
+                        : json);
     }
 
     public synchronized void line(String text) {

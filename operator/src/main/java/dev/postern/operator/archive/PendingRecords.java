@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,15 +71,18 @@ final class PendingRecords {
     }
 
     /**
-     * Takes the runs in progress first, since their pods cannot upload until the archive knows them. Call {@link #done} for each.
+     * Takes the runs in progress first, since their pods cannot upload until the archive knows them, and the waiting ones last. Call {@link #done} for each.
      *
      * @param maxEnded how many runs may be in progress here, which is while their logs are copied
      */
     synchronized List<RunSnapshot> take(int max, int maxEnded) {
         List<RunSnapshot> batch = new ArrayList<>();
         long batchChars = 0;
-        List<Entry> candidates = Stream.concat(
-                        waiting(true).limit(max), waiting(false).limit(Math.max(0, maxEnded - inProgress.size())))
+        List<Entry> candidates = Stream.of(
+                        queued(stage -> stage == RunSnapshot.Stage.RUNNING).limit(max),
+                        queued(stage -> !stage.isUnfinished()).limit(Math.max(0, maxEnded - inProgress.size())),
+                        queued(stage -> stage == RunSnapshot.Stage.WAITING).limit(max))
+                .flatMap(entries -> entries)
                 .limit(max)
                 .toList();
         for (Iterator<Entry> next = candidates.iterator(); next.hasNext() && batchChars < MAX_BATCH_CHARS; ) {
@@ -96,8 +100,7 @@ final class PendingRecords {
 
     /** Returns the uids of the next runs that the archive may have already. */
     synchronized List<String> outlines(int max) {
-        return waiting(false)
-                .filter(entry -> entry.run().stage() == RunSnapshot.Stage.ENDED_OUTLINE)
+        return queued(stage -> stage == RunSnapshot.Stage.ENDED_OUTLINE)
                 .limit(max)
                 .map(entry -> entry.run().uid())
                 .toList();
@@ -107,9 +110,9 @@ final class PendingRecords {
         remove(uid);
     }
 
-    private Stream<Entry> waiting(boolean running) {
+    private Stream<Entry> queued(Predicate<RunSnapshot.Stage> isWanted) {
         return byUid.values().stream()
-                .filter(entry -> (entry.run().stage() == RunSnapshot.Stage.RUNNING) == running
+                .filter(entry -> isWanted.test(entry.run().stage())
                         && !inProgress.contains(entry.run().uid()));
     }
 
@@ -119,7 +122,8 @@ final class PendingRecords {
     }
 
     synchronized void retry(RunSnapshot taken) {
-        add(taken);
+        RunSnapshot newer = remove(taken.uid());
+        add(newer == null ? taken : taken.mergedWith(newer));
         done(taken);
     }
 

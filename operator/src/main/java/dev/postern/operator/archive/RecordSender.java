@@ -124,7 +124,7 @@ final class RecordSender {
     }
 
     private void finish(RunSnapshot run, RunSubmission.Receipt receipt) {
-        if (run.stage() == RunSnapshot.Stage.RUNNING || receipt.closed()) {
+        if (run.stage().isUnfinished() || receipt.closed()) {
             pending.done(run);
             return;
         }

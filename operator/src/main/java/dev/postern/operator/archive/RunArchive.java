@@ -2,12 +2,15 @@ package dev.postern.operator.archive;
 
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.campaign.AgentCampaign;
+import dev.postern.crds.campaign.CampaignRepo;
 import dev.postern.planner.field.ArchiveGrant;
 import dev.postern.planner.request.Catalog;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.ResolvedRun;
 import dev.postern.protocol.event.KeptWork;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.List;
 import java.util.Optional;
 
 /** What the rest of the operator needs of the archive. The defaults are for an installation that has none. */
@@ -21,6 +24,11 @@ public interface RunArchive {
 
     /** Call this every few seconds. */
     default void maintain() {}
+
+    /** Call this every second. It sends what the console shows of the present state. */
+    default void reportProgress() {}
+
+    default void campaignChanged(AgentCampaign campaign, List<CampaignRepo> repos) {}
 
     default Optional<ArchiveGrant> grant() {
         return Optional.empty();

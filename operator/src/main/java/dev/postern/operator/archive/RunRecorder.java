@@ -9,6 +9,8 @@ import dev.postern.client.archive.CatalogWithArchive;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
+import dev.postern.crds.campaign.AgentCampaign;
+import dev.postern.crds.campaign.CampaignRepo;
 import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.cache.Caches;
 import dev.postern.planner.field.ArchiveGrant;
@@ -49,6 +51,8 @@ public final class RunRecorder implements RunArchive {
     private final Duration historyWait;
     private final Clock clock;
     private final PendingRecords pending = new PendingRecords();
+    private final ProgressReports progress = new ProgressReports();
+    private final ResourceMirror mirror;
     private final ReaderAccounts readers;
     private final PullRequestFollower pullRequests;
     private final RecordSender sender;
@@ -73,6 +77,7 @@ public final class RunRecorder implements RunArchive {
         this.namespace = namespace;
         this.historyWait = Duration.ofMinutes(settings.waitMinutes());
         this.clock = clock;
+        this.mirror = new ResourceMirror(archive, caches, namespace, clock);
         this.readers = new ReaderAccounts(client, archive.serviceName());
         this.pullRequests = new PullRequestFollower(config, forges, caches, archive);
         this.sender = new RecordSender(
@@ -127,6 +132,7 @@ public final class RunRecorder implements RunArchive {
 
     /** Until the start, the cache may lack the Agent's Job. */
     private void agentChanged(Agent agent, boolean exists) {
+        progress.agentChanged(agent, exists);
         String uid = agent.getMetadata().getUid();
         if (agent.hasEnded() && (started || !exists) && seenEnded.add(uid)) {
             add(agent, RunSnapshot.Stage.ENDED_OUTLINE);
@@ -162,6 +168,25 @@ public final class RunRecorder implements RunArchive {
         whole.setSpec(agent.getSpec());
         whole.setStatus(status);
         add(whole, RunSnapshot.Stage.ENDED);
+    }
+
+    @Override
+    public void reportProgress() {
+        progress.takeLasting()
+                .forEach(agent ->
+                        add(agent, agent.hasStarted() ? RunSnapshot.Stage.RUNNING : RunSnapshot.Stage.WAITING));
+        try {
+            if (archive.isAnswering()) {
+                mirror.send();
+            }
+        } catch (IOException e) {
+            LOG.debug("The archive did not answer: {}", RunFailure.describe(e));
+        }
+    }
+
+    @Override
+    public void campaignChanged(AgentCampaign campaign, List<CampaignRepo> repos) {
+        mirror.campaignChanged(campaign, repos);
     }
 
     /** Closes the records of Agents that were deleted while no operator ran, and follows the pull requests. */

@@ -25,11 +25,16 @@ record RunSnapshot(
         @Nullable Job job) {
     /** A later one replaces an earlier one. */
     enum Stage {
+        WAITING,
         RUNNING,
         DELETED,
         /** The Agent is the cache's outline, and the archive may have its record already. */
         ENDED_OUTLINE,
-        ENDED
+        ENDED;
+
+        boolean isUnfinished() {
+            return this == WAITING || this == RUNNING;
+        }
     }
 
     String uid() {
@@ -67,7 +72,7 @@ record RunSnapshot(
     RunSnapshot outline() {
         Agent outline = CachedFields.agent(agent);
         outline.setSpec(AgentSpec.of(agent.getSpec().stationRef()));
-        return stage == Stage.RUNNING
+        return stage.isUnfinished()
                 ? this
                 : new RunSnapshot(outline, stage == Stage.ENDED ? Stage.ENDED_OUTLINE : stage, launch, job);
     }

@@ -10,11 +10,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
 import dev.postern.crds.Api;
 import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSource;
+import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.operator.cache.CachedFields;
@@ -37,6 +39,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +54,8 @@ final class Submissions {
             List.of("url", "args", "headers"),
             "/output/sinks",
             List.of("url"));
+
+    private static final int MAX_TASK_CHARS = 200;
 
     private final KubernetesSerialization json;
     private final SecretMasker masker = new SecretMasker();
@@ -99,6 +104,7 @@ final class Submissions {
         RunTicket ticket = Json.parse(ofJob.getOrDefault(Labels.ARCHIVE_ANNOTATION, ""), RunTicket.class)
                 .orElse(RunTicket.NONE);
         RunSummary.Outcome outcome = switch (run.stage()) {
+            case WAITING -> RunSummary.Outcome.WAITING;
             case RUNNING -> RunSummary.Outcome.RUNNING;
             case DELETED -> RunSummary.Outcome.DELETED;
             case ENDED, ENDED_OUTLINE ->
@@ -110,6 +116,7 @@ final class Submissions {
                 .uid(run.uid())
                 .namespace(run.namespace())
                 .name(agent.getMetadata().getName())
+                .task(Text.truncate(Text.singleLine(masker.apply(taskOf(agent, ticket))), MAX_TASK_CHARS))
                 .startedBy(masker.apply(startedBy(agent)))
                 .recipe(ofJob.getOrDefault(Labels.RECIPE, recipe))
                 .campaign(agent.getMetadata().getLabels().getOrDefault(Labels.CAMPAIGN, ""))
@@ -117,17 +124,20 @@ final class Submissions {
                 .forge(ticket.forge())
                 .repo(ticket.repo())
                 .repoId(requireNonNullElse(status.repositoryId(), ""))
+                .branch(requireNonNullElse(status.branch(), ""))
+                .checks(status.checks().size())
+                .failedChecks((int) status.checks().stream()
+                        .filter(check -> !check.passed())
+                        .count())
                 .outcome(outcome)
                 .reason(agent.reason()
-                        .filter(_ -> agent.hasEnded())
+                        .filter(_ -> outcome != RunSummary.Outcome.DELETED)
                         .map(Reason::value)
                         .orElse(""))
                 .createdAt(agent.getMetadata().getCreationTimestamp())
-                .endedAt(
-                        outcome == RunSummary.Outcome.RUNNING
-                                ? null
-                                : requireNonNullElse(status.completedAt(), Timestamps.format(now)))
+                .endedAt(outcome.hasEnded() ? requireNonNullElse(status.completedAt(), Timestamps.format(now)) : null)
                 .costUsd(status.costUsd())
+                .held(agent.awaitsApproval())
                 .prUrl(status.prUrl())
                 .build();
         return new RunSubmission(
@@ -137,13 +147,28 @@ final class Submissions {
                         ? null
                         : Json.MAPPER.convertValue(masked(Json.MAPPER.valueToTree(run.launch())), RunLaunch.class),
                 ticket.tokens(),
-                allWorkDelivered(status.delivery()),
-                agent.awaitsApproval());
+                ticket.repos(),
+                allWorkDelivered(status.delivery()));
     }
 
     /** Only a courier's own report names a commit. Without that report, the archive may have the only copy of some work. */
     private static boolean allWorkDelivered(@Nullable DeliveryStatus delivery) {
         return delivery != null && delivery.commit() != null && delivery.undelivered() == null;
+    }
+
+    private static String taskOf(Agent agent, RunTicket ticket) {
+        AgentSpec spec = agent.getSpec();
+        return OptionalText.of(spec.message())
+                .or(() -> AgentSource.of(agent) instanceof AgentSource.Issue issue
+                        ? Optional.of("#" + issue.number() + " " + issue.title())
+                        : Optional.empty())
+                .or(() -> OptionalText.of(ticket.title()))
+                .or(() -> OptionalText.of(spec.taskId()))
+                .orElseGet(() -> new TreeMap<>(spec.parameters())
+                        .entrySet().stream()
+                                .filter(parameter -> !BrokerParameters.includes(parameter.getKey()))
+                                .map(parameter -> parameter.getKey() + ": " + parameter.getValue())
+                                .collect(joining(", ")));
     }
 
     private static String startedBy(Agent agent) {

@@ -5,6 +5,7 @@ import dev.postern.client.OperatorConfig;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Reason;
 import dev.postern.crds.campaign.AgentCampaign;
+import dev.postern.operator.archive.RunArchive;
 import dev.postern.operator.cache.Caches;
 import dev.postern.operator.cache.InformerStore;
 import dev.postern.operator.reconcile.BackgroundCalls;
@@ -45,6 +46,7 @@ public final class CampaignReconciler implements Reconciler<AgentCampaign> {
 
     private final CampaignContext shared;
     private final MeterRegistry meters;
+    private final RunArchive archive;
     private final InformerStore<AgentCampaign> campaigns;
     private final ReconcileTrigger<AgentCampaign> trigger = new ReconcileTrigger<>("agents");
     private final UnrecordedAgents unrecorded = new UnrecordedAgents(trigger::trigger);
@@ -69,8 +71,10 @@ public final class CampaignReconciler implements Reconciler<AgentCampaign> {
             OperatorConfig config,
             ForgeAccess forges,
             Caches caches,
+            RunArchive archive,
             MeterRegistry meters,
             Clock clock) {
+        this.archive = archive;
         this.meters = meters;
         campaigns = caches.campaigns();
         shared = new CampaignContext(client, config, forges, caches, BackgroundCalls.of("forge", campaigns), clock);
@@ -118,6 +122,7 @@ public final class CampaignReconciler implements Reconciler<AgentCampaign> {
         state.runner = null;
         CampaignRunner.Outcome outcome = runner.advance(campaign, unrecorded.of(campaign));
         state.runner = runner;
+        archive.campaignChanged(campaign, outcome.progress().order().repos());
         state.reporter.report(campaign, outcome.progress());
         return UpdateControl.<AgentCampaign>noUpdate().rescheduleAfter(outcome.recheckAfter());
     }

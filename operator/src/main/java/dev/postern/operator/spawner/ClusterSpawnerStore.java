@@ -13,6 +13,7 @@ import dev.postern.operator.reconcile.AgentAnnotations;
 import dev.postern.operator.reconcile.KubernetesEvents;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import dev.postern.planner.container.RunContainers;
+import dev.postern.planner.run.PodSettings;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
@@ -43,7 +44,7 @@ final class ClusterSpawnerStore implements SpawnerStore {
     private final boolean deleted;
     private volatile AgentSpawner spawner;
 
-    record Cached(UnfinishedAgents unfinished, InformerStore<AgentSpawner> spawners) {}
+    record Cached(UnfinishedAgents unfinished, InformerStore<AgentSpawner> spawners, PodSettings settings) {}
 
     private ClusterSpawnerStore(KubernetesClient client, Cached cached, AgentSpawner spawner, boolean deleted) {
         this.client = client;
@@ -137,6 +138,11 @@ final class ClusterSpawnerStore implements SpawnerStore {
                 .filter(other -> !other.getMetadata()
                         .getUid()
                         .equals(spawner.getMetadata().getUid()));
+    }
+
+    @Override
+    public Optional<String> pageOf(String agent) {
+        return cached.settings().pageOf(spawner.getMetadata().getNamespace(), agent);
     }
 
     @Override

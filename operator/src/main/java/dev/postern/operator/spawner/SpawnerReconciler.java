@@ -15,6 +15,7 @@ import dev.postern.operator.cache.InformerStore;
 import dev.postern.operator.reconcile.BackgroundCalls;
 import dev.postern.operator.reconcile.Health;
 import dev.postern.operator.reconcile.ReconcileTrigger;
+import dev.postern.planner.run.PodSettings;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -59,6 +60,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
     private static final Duration CLEAN_UP_ON_STOP = Duration.ofSeconds(5);
 
     private final KubernetesClient client;
+    private final PodSettings settings;
     private final List<Registration> registrations = new ArrayList<>();
     private final ExecutorService cleanUps = Executors.newVirtualThreadPerTaskExecutor();
     private final ReconcileTrigger<AgentSpawner> webhooks = new ReconcileTrigger<>("webhooks");
@@ -89,6 +91,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
             Clock clock,
             List<Trigger.Factory> triggers) {
         this.client = client;
+        this.settings = config.pods();
         conditions = new SpawnerConditions(client, clock);
         agents = caches.pruned(Agent.class, Labels.SPAWNER, CachedFields::agent);
         agents.listen(unfinished);
@@ -154,7 +157,7 @@ public final class SpawnerReconciler implements Reconciler<AgentSpawner> {
     }
 
     private ClusterSpawnerStore.Cached cached() {
-        return new ClusterSpawnerStore.Cached(unfinished, spawners);
+        return new ClusterSpawnerStore.Cached(unfinished, spawners, settings);
     }
 
     /** Tells the spawner with this uid, if it is here, that something has happened on its forge. */

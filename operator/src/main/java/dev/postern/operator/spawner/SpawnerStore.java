@@ -46,6 +46,9 @@ public interface SpawnerStore {
     /** The spawners in the watched namespaces, without this one. The cache may be out of date. */
     Stream<AgentSpawner> cachedOtherSpawners();
 
+    /** Returns empty unless the console has a public address. */
+    Optional<String> pageOf(String agent);
+
     /** Returns the empty string if the log cannot be read. */
     String lastLineOfCourier(Agent agent);
 

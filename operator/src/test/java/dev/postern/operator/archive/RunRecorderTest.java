@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.archive.TestArchive;
+import dev.postern.archive.store.ResourceStore;
 import dev.postern.archive.store.Retention;
 import dev.postern.common.text.Json;
 import dev.postern.crds.Api;
@@ -13,11 +14,13 @@ import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.definition.AgentDefinition;
+import dev.postern.crds.station.Station;
 import dev.postern.kit.Server;
 import dev.postern.operator.MockCluster;
 import dev.postern.operator.agent.Manifests;
 import dev.postern.operator.agent.MockPod;
 import dev.postern.protocol.archive.ArchiveAccess;
+import dev.postern.protocol.archive.ResourceSummary;
 import dev.postern.protocol.archive.RunFilter;
 import dev.postern.protocol.archive.RunRecord;
 import dev.postern.protocol.archive.RunSummary;
@@ -34,9 +37,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -86,7 +91,7 @@ class RunRecorderTest {
         cluster.eventually(() -> assertThat(archive.queries(NAMESPACE).find(name))
                 .hasValueSatisfying(record -> {
                     assertThat(record.summary().outcome()).isEqualTo(outcome);
-                    assertThat(outcome == RunSummary.Outcome.RUNNING
+                    assertThat(!outcome.hasEnded()
                                     || !record.missing().toString().contains("not been recorded yet"))
                             .isTrue();
                 }));
@@ -169,6 +174,49 @@ class RunRecorderTest {
                         accessOfCourier("fix").token());
         assertThat(Json.write(cluster.get(Job.class, "agent-job-fix")))
                 .doesNotContain(accessOfCourier("fix").token());
+    }
+
+    @Test
+    void aRunThatWaitsIsRecordedAndGetsItsRepositoriesOnceItStarts() {
+        cluster.patch(Station.class, "s", "spec: { maxConcurrentRuns: 1 }");
+        cluster.patch(AgentDefinition.class, "s", "spec: { delivery: { pullRequest: { titleTemplate: Fix it } } }");
+        create.agent("first", "s");
+        cluster.create(Agent.class, "second", "spec: { stationRef: s, parameters: { ticket: ENG-2 } }");
+
+        assertThat(awaitRecord("second", RunSummary.Outcome.WAITING).summary())
+                .extracting(RunSummary::reason, RunSummary::task)
+                .containsExactly("Queued", "ticket: ENG-2");
+        cluster.patch(Station.class, "s", "spec: { maxConcurrentRuns: 2 }");
+
+        assertThat(awaitRecord("second", RunSummary.Outcome.RUNNING).summary())
+                .extracting(RunSummary::repo, RunSummary::task)
+                .containsExactly("acme/app", "Fix it");
+        assertThat(archive.database.<List<String>>read(handle -> handle.select("SELECT DISTINCT name FROM run_repo")
+                        .mapTo(String.class)
+                        .list()))
+                .containsExactly("acme/app");
+    }
+
+    @Test
+    void theArchiveHasASummaryOfEachObjectThatExistsButNoneOfItsSecrets() {
+        Supplier<List<ResourceSummary>> recipes =
+                () -> new ResourceStore(archive.database).inNamespace("uid-of-" + NAMESPACE, "AgentDefinition");
+        cluster.create(
+                AgentDefinition.class,
+                "broken",
+                "spec: { description: Broken, prompt: in-prompt, stationRef: absent, resources: { env: [{ name: DB, value: in-env }] } }");
+
+        cluster.eventually(() -> assertThat(recipes.get())
+                .map(recipe -> recipe.key().name() + " " + recipe.condition().equals("Ready") + " "
+                        + recipe.message().contains("absent"))
+                .containsExactly("broken false true", "s true false"));
+        assertThat(Json.write(recipes.get())).contains("Broken").doesNotContain("in-prompt", "in-env");
+        cluster.delete(AgentDefinition.class, "broken");
+        cluster.eventually(() -> assertThat(recipes.get()).hasSize(1));
+
+        archive.database.write(handle -> handle.execute("DELETE FROM resource"));
+        cluster.advance(Duration.ofMinutes(1));
+        cluster.eventually(() -> assertThat(recipes.get()).hasSize(1));
     }
 
     @Test

@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 
 /** Holds one spawner and its Agents, in place of a cluster. */
 public final class InMemorySpawnerStore implements SpawnerStore {
+    public String consoleUrl;
+
     public final List<Agent> agents = new ArrayList<>();
 
     /** Has an entry for each time that an Agent was released. */
@@ -141,6 +143,11 @@ public final class InMemorySpawnerStore implements SpawnerStore {
     @Override
     public Stream<AgentSpawner> cachedOtherSpawners() {
         return otherSpawners.stream();
+    }
+
+    @Override
+    public Optional<String> pageOf(String agent) {
+        return Optional.ofNullable(consoleUrl).map(url -> url + "/" + agent);
     }
 
     @Override

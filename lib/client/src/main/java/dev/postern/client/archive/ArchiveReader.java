@@ -35,8 +35,15 @@ public record ArchiveReader(Transport transport) {
     }
 
     /** Its message says why, and what to do. */
-    public static final class Unavailable extends RuntimeException {
+    public static class Unavailable extends RuntimeException {
         public Unavailable(String message) {
+            super(message);
+        }
+    }
+
+    /** The user lacks a permission. */
+    public static final class Denied extends Unavailable {
+        public Denied(String message) {
             super(message);
         }
     }

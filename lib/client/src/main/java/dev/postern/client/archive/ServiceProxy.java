@@ -3,7 +3,6 @@ package dev.postern.client.archive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.ArchiveHttp;
 import dev.postern.common.text.Json;
@@ -12,6 +11,7 @@ import dev.postern.protocol.archive.ArchiveAccess;
 import io.fabric8.kubernetes.api.model.authentication.TokenRequestBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.utils.URLUtils;
 import java.net.HttpURLConnection;
@@ -61,50 +61,65 @@ public final class ServiceProxy implements ArchiveReader.Transport {
 
     @Override
     public Optional<byte[]> get(String path, Map<String, String> query) {
-        if (session == null || Instant.now().isAfter(session.renewAt())) {
-            session = signIn();
-        }
-        HttpResponse<byte[]> response = send(session.url() + path + ArchiveReader.encode(query), session.token());
-        byte[] body = requireNonNullElse(response.body(), new byte[0]);
-        if (response.isSuccessful()) {
-            return Optional.of(body);
-        }
-        String text = new String(body, UTF_8);
-        JsonNode ofApiServer = Json.parseObject(text).path("message");
-        if (ofApiServer.isMissingNode() && response.code() == HttpURLConnection.HTTP_NOT_FOUND) {
-            return Optional.empty();
+        HttpResponse<byte[]> response = send(ArchiveHttp.API + path + ArchiveReader.encode(query), Map.of());
+        byte[] body = bodyOf(response);
+        if (response.isSuccessful() || response.code() == HttpURLConnection.HTTP_NOT_FOUND) {
+            return Optional.of(body).filter(_ -> response.isSuccessful());
         }
         throw new ArchiveReader.Unavailable(
-                ofApiServer.isMissingNode()
-                        ? RunFailure.describe(new ArchiveHttp.Refused(response.code(), text))
-                        : switch (response.code()) {
-                            case HttpURLConnection.HTTP_FORBIDDEN ->
-                                "you may not reach the archive: " + ofApiServer.asText()
-                                        + ". Ask the cluster's administrator to add one of your groups to the chart's archive.proxyGroups";
-                            case HttpURLConnection.HTTP_NOT_FOUND ->
-                                "the archive is not installed. Check the chart's archive.enabled, and that the cluster has a default StorageClass";
-                            default ->
-                                "the archive is not running, or the API server cannot reach it: " + ofApiServer.asText()
-                                        + ". Look at its Deployment and its PersistentVolumeClaim in the release's namespace";
-                        });
+                RunFailure.describe(new ArchiveHttp.Refused(response.code(), new String(body, UTF_8))));
     }
 
-    private HttpResponse<byte[]> send(String url, String token) {
+    /** Returns the archive's own answer, whatever its status. It is safe for many threads. */
+    public HttpResponse<byte[]> send(String pathAndQuery, Map<String, String> headers) {
+        Session current = currentSession();
+        HttpRequest.Builder request = client.getHttpClient()
+                .newHttpRequestBuilder()
+                .uri(current.url() + pathAndQuery)
+                .header(ArchiveHttp.TOKEN_HEADER, current.token())
+                .timeout(1, TimeUnit.MINUTES);
+        headers.forEach(request::header);
+        HttpResponse<byte[]> response;
         try {
-            return client.getHttpClient()
-                    .sendAsync(
-                            client.getHttpClient()
-                                    .newHttpRequestBuilder()
-                                    .uri(url)
-                                    .header(ArchiveHttp.TOKEN_HEADER, token)
-                                    .timeout(1, TimeUnit.MINUTES)
-                                    .build(),
-                            byte[].class)
+            response = client.getHttpClient()
+                    .sendAsync(request.build(), byte[].class)
                     .join();
         } catch (CompletionException e) {
             throw new ArchiveReader.Unavailable(
                     "the request to the archive failed: " + RunFailure.describe(requireNonNullElse(e.getCause(), e)));
         }
+        String ofApiServer = response.isSuccessful()
+                ? null
+                : Json.parseObject(new String(bodyOf(response), UTF_8))
+                        .path("message")
+                        .textValue();
+        if (ofApiServer == null) {
+            return response;
+        }
+        throw switch (response.code()) {
+            case HttpURLConnection.HTTP_FORBIDDEN ->
+                new ArchiveReader.Denied(
+                        "you may not reach the archive: " + ofApiServer
+                                + ". Ask the cluster's administrator to add one of your groups to the chart's archive.proxyGroups");
+            case HttpURLConnection.HTTP_NOT_FOUND ->
+                new ArchiveReader.Unavailable(
+                        "the archive is not installed. Check the chart's archive.enabled, and that the cluster has a default StorageClass");
+            default ->
+                new ArchiveReader.Unavailable(
+                        "the archive is not running, or the API server cannot reach it: " + ofApiServer
+                                + ". Look at its Deployment and its PersistentVolumeClaim in the release's namespace");
+        };
+    }
+
+    public static byte[] bodyOf(HttpResponse<byte[]> response) {
+        return requireNonNullElse(response.body(), new byte[0]);
+    }
+
+    private synchronized Session currentSession() {
+        if (session == null || Instant.now().isAfter(session.renewAt())) {
+            session = signIn();
+        }
+        return session;
     }
 
     private Session signIn() {
@@ -130,18 +145,17 @@ public final class ServiceProxy implements ArchiveReader.Transport {
                     .getToken();
             return new Session(
                     URLUtils.join(
-                                    client.getMasterUrl().toString(),
-                                    "api/v1/namespaces",
-                                    service.group(1),
-                                    "services",
-                                    service.group(2),
-                                    "proxy")
-                            + ArchiveHttp.API,
+                            client.getMasterUrl().toString(),
+                            "api/v1/namespaces",
+                            service.group(1),
+                            "services",
+                            service.group(2),
+                            "proxy"),
                     token,
                     Instant.now().plus(TOKEN_LIFETIME.dividedBy(2)));
         } catch (KubernetesClientException e) {
             if (e.getCode() == HttpURLConnection.HTTP_FORBIDDEN) {
-                throw new ArchiveReader.Unavailable(
+                throw new ArchiveReader.Denied(
                         "you may not read the archive's records of the namespace " + namespace
                                 + ". Ask the cluster's administrator for the chart's role <release>-reader there, such as postern-reader");
             }

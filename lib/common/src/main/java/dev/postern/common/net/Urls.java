@@ -5,12 +5,18 @@ import dev.postern.common.text.Text;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Validates URLs that users write. A failure message never quotes the URL, in case it contains a password. */
 public final class Urls {
     private static final int MAX_CHARS = 8192;
 
     private Urls() {}
+
+    /** For a redirect whose target a request names. A browser takes a path that begins with two slashes, or a slash and a backslash, for another site. */
+    public static String localPathOrRoot(@Nullable String path) {
+        return path != null && path.matches("/(?!/)[!-~&&[^\\\\]]{0,2000}") ? path : "/";
+    }
 
     public static URI http(String field, String text) throws RunFailure {
         URI url = parse(field, text);

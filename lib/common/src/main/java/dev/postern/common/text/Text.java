@@ -17,7 +17,28 @@ public final class Text {
     private static final Pattern INVISIBLE = Pattern.compile(
             "[\\p{Cf}\\p{Cc}\\x{34F}\\x{115F}\\x{1160}\\x{3164}\\x{FFA0}\\x{FE00}-\\x{FE0F}\\x{E0000}-\\x{E0FFF}&&[^\n\t]]");
 
+    /** This includes the characters that reverse the direction of text. */
+    private static final Pattern CONTROL_CHARACTER =
+            Pattern.compile("[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069&&[^\\n\\t]]");
+
     private Text() {}
+
+    /** The same as {@link #escapeControls}, and for every other character that cannot be seen. It is for code, in which those can change the meaning. */
+    public static String escapeInvisible(String text) {
+        return INVISIBLE
+                .matcher(text)
+                .replaceAll(hidden -> "\\\\u%04x".formatted(hidden.group().codePointAt(0)))
+                .replace("\u2028", "\\u2028")
+                .replace("\u2029", "\\u2029");
+    }
+
+    /** Writes control characters as escapes, so that a reader sees what the text really holds. */
+    public static String escapeControls(String text) {
+        return CONTROL_CHARACTER
+                .matcher(text)
+                .replaceAll(
+                        control -> "\\\\u%04x".formatted((int) control.group().charAt(0)));
+    }
 
     /** Removes invisible characters, and normalizes line endings. */
     public static String visible(String text) {

@@ -3,15 +3,18 @@ package dev.postern.forge.gitea;
 import dev.postern.forge.CloneUrls;
 import dev.postern.forge.Forge;
 import dev.postern.forge.ForgeKind;
+import dev.postern.forge.ForgeUser;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.RepoDirectory;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.rest.RestApi;
+import dev.postern.forge.rest.RestUser;
 import dev.postern.protocol.remote.ForgeRef;
 import dev.postern.protocol.remote.RepoName;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 
 /** Gitea and Forgejo. */
@@ -46,6 +49,21 @@ public final class Gitea implements ForgeKind {
     @Override
     public RepoDirectory directory(ForgeHttpClient http, ForgeRef owner, CredentialSession session) {
         return new GiteaDirectory(RestApi.polling(http, new GiteaDialect(), owner, session));
+    }
+
+    @Override
+    public String webUrl(URI apiUrl) {
+        return apiUrl.toString().replaceFirst(API_PATH + "$", "");
+    }
+
+    @Override
+    public List<String> signInScopes() {
+        return List.of("read:user", "read:repository");
+    }
+
+    @Override
+    public ForgeUser user(ForgeHttpClient http, ForgeRef all, Credential credential) {
+        return new RestUser(RestApi.using(http, new GiteaDialect(), all, credential));
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.postern.common.net.Origin;
 import dev.postern.forge.CloneUrls;
 import dev.postern.forge.Forge;
 import dev.postern.forge.ForgeKind;
+import dev.postern.forge.ForgeUser;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.PushRejection;
 import dev.postern.forge.RepoDirectory;
@@ -12,9 +13,11 @@ import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.http.ForgeHttpClient;
 import dev.postern.forge.rest.RestApi;
+import dev.postern.forge.rest.RestUser;
 import dev.postern.protocol.remote.ForgeRef;
 import dev.postern.protocol.remote.RepoName;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 
 /** GitHub and GitHub Enterprise. */
@@ -106,6 +109,25 @@ public final class GitHub implements ForgeKind {
 
     private static boolean isOfApp(Credential credential) {
         return credential.password().startsWith("ghs_");
+    }
+
+    @Override
+    public String webUrl(URI apiUrl) {
+        String address = apiUrl.toString();
+        return address.endsWith(ENTERPRISE_API_PATH)
+                ? address.replaceFirst(ENTERPRISE_API_PATH + "$", "")
+                : address.replaceFirst("://api\\.", "://");
+    }
+
+    /** No narrower scope lists private repositories. A GitHub App ignores it, and gets only its own permissions. */
+    @Override
+    public List<String> signInScopes() {
+        return List.of("repo");
+    }
+
+    @Override
+    public ForgeUser user(ForgeHttpClient http, ForgeRef all, Credential credential) {
+        return new RestUser(RestApi.using(http, new GitHubDialect(), all, credential));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.postern.planner.container;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.postern.common.net.Origin;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import dev.postern.planner.field.OptionalText;
@@ -12,11 +13,13 @@ import dev.postern.planner.run.ResolvedRun;
 import dev.postern.protocol.archive.ArchiveAccess;
 import dev.postern.protocol.archive.RunTicket;
 import dev.postern.protocol.plan.CourierPlan;
+import dev.postern.protocol.remote.Remote;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each container that uploads to the archive a token of its own. Each method returns nothing without an archive. */
@@ -60,7 +63,31 @@ public final class ArchiveTokens {
                 target.map(found -> found.repo().toString())
                         .orElse(run.variables().getOrDefault("TARGET_REPO", ""))
                         .toLowerCase(Locale.ROOT),
+                Optional.ofNullable(run.delivery())
+                        .map(delivery -> delivery.pullRequest().title())
+                        .filter(title -> title.slots().isEmpty())
+                        .map(title -> Text.truncate(title.fill("", ""), 200))
+                        .orElse(""),
+                Optional.ofNullable(run.delivery())
+                        .map(delivery -> reposOf(run, delivery))
+                        .orElse(List.of()),
                 tokens));
+    }
+
+    /** Nobody knows the repositories of submodules before they are cloned. */
+    private static List<String> reposOf(ResolvedRun run, ResolvedDelivery delivery) {
+        Origin server = Origin.of(delivery.remote().url());
+        Stream<String> clones = run.recipe().repos().stream().flatMap(clone -> {
+            Remote remote = clone.remote();
+            String name = remote.name() != null && Origin.of(remote.url()).equals(server)
+                    ? remote.name().toString()
+                    : "another server";
+            return clone.submodules() ? Stream.of(name, "submodules") : Stream.of(name);
+        });
+        return Stream.concat(Stream.of(delivery.target().repo().toString()), clones)
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .distinct()
+                .toList();
     }
 
     private static Optional<ArchiveAccess> accessOf(RunContainer container, ResolvedRun run) {

@@ -19,6 +19,10 @@ public final class CourierPlans {
         return new CourierPlan(
                 run.identity().namespace() + "/" + run.identity().name(),
                 run.identity().uid(),
+                run.recipe()
+                        .settings()
+                        .pageOf(run.identity().namespace(), run.identity().name())
+                        .orElse(null),
                 delivery.keptWork() == null
                         ? supervisor(
                                 run.recipe().station().deadline(),

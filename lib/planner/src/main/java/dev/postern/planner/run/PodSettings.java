@@ -8,10 +8,15 @@ import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What the chart says about every run pod. */
+/**
+ * What the chart says about every run pod.
+ *
+ * @param consoleUrl null unless the console has a public address
+ */
 public record PodSettings(
         String image,
         String imagePullPolicy,
@@ -20,7 +25,13 @@ public record PodSettings(
         NetworkSettings network,
         Egress egress,
         Costs costs,
-        Placement placement) {
+        Placement placement,
+        @Nullable String consoleUrl) {
+
+    public Optional<String> pageOf(String namespace, String agent) {
+        return Optional.ofNullable(consoleUrl).map(url -> url + "/runs/" + namespace + "/" + agent);
+    }
+
     /**
      * What an agent can reach, unless its recipe says otherwise.
      *

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Selects runs. A field that is null selects all.
  *
+ * @param text words that must all be in the name, the task, the repository or the recipe
  * @param since the earliest time of creation
  * @param until the first time of creation that is too late
  */
@@ -14,6 +15,7 @@ public record RunFilter(
         @Nullable String campaign,
         RunSummary.@Nullable Outcome outcome,
         @Nullable String since,
-        @Nullable String until) {
-    public static final RunFilter ALL = new RunFilter(null, null, null, null, null, null);
+        @Nullable String until,
+        @Nullable String text) {
+    public static final RunFilter ALL = new RunFilter(null, null, null, null, null, null, null);
 }

@@ -1,5 +1,6 @@
 package dev.postern.protocol.archive;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
@@ -18,9 +19,17 @@ public record RunRecord(
         @Nullable RunLaunch launch,
         List<Part> parts,
         @Nullable StoredWork work) {
-    /** @param name a container's, or {@link #WORK} */
+    /** @param name a container's, {@link #WORK} or {@link #DIFF} */
     public record Part(String name, long bytes, boolean complete) {
         public static final String WORK = "work";
+
+        /** Each of its lines is a {@link DiffItem}. */
+        public static final String DIFF = "diff";
+
+        @JsonIgnore
+        public boolean isLog() {
+            return !name.equals(WORK) && !name.equals(DIFF);
+        }
     }
 
     public Optional<Part> part(String name) {

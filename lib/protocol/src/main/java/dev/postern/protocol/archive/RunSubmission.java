@@ -9,16 +9,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param agent the Agent with its status
  * @param launch null to leave the stored one as it is
+ * @param repos see {@link RunTicket#repos}
  * @param allWorkDelivered whether the checkpoints that the courier has uploaded are no longer needed
- * @param held whether the work waits for approval, so that retention must keep it
+ *
  */
 public record RunSubmission(
         RunSummary summary,
         JsonNode agent,
         @Nullable RunLaunch launch,
         List<RunTicket.Token> tokens,
-        boolean allWorkDelivered,
-        boolean held) {
+        List<String> repos,
+        boolean allWorkDelivered) {
     /** What the archive has of the run after this submission. */
     public record Receipt(
             String uid,

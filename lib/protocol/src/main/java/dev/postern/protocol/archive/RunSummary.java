@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a list shows of a run. Text that is not known is empty.
  *
+ * @param task one line that says what the run is for
  * @param forge the address of the forge's API
+ * @param held whether its work still waits for approval
  * @param repo as owner/name, in lower case
  * @param repoId the forge's id of the repository, which a later one of the same name does not have
  */
@@ -16,6 +18,7 @@ public record RunSummary(
         String uid,
         String namespace,
         String name,
+        String task,
         String startedBy,
         String recipe,
         String campaign,
@@ -23,8 +26,12 @@ public record RunSummary(
         String forge,
         String repo,
         String repoId,
+        String branch,
         Outcome outcome,
         String reason,
+        int checks,
+        int failedChecks,
+        boolean held,
         String createdAt,
         @Nullable String endedAt,
         double costUsd,
@@ -32,6 +39,9 @@ public record RunSummary(
         @Nullable PullRequestState prState)
         implements RunSummaryBuilder.With {
     public enum Outcome {
+        /** The run has no Job yet. */
+        @JsonProperty("Waiting")
+        WAITING,
         @JsonProperty("Running")
         RUNNING,
         @JsonProperty("Succeeded")
@@ -40,7 +50,11 @@ public record RunSummary(
         FAILED,
         /** The Agent was deleted before its run ended. */
         @JsonProperty("Deleted")
-        DELETED
+        DELETED;
+
+        public boolean hasEnded() {
+            return this != WAITING && this != RUNNING;
+        }
     }
 
     public enum PullRequestState {

@@ -1,5 +1,7 @@
 package dev.postern.protocol.archive;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -7,9 +9,15 @@ import org.jspecify.annotations.Nullable;
  * What the operator notes on a run's Job for the archive, so that a later leader knows it too.
  *
  * @param model empty for a redelivery
+ * @param title of the pull request, as far as the recipe fixes it
+ * @param repos every repository that the run reads or writes: as owner/name in lower case if it is on {@code forge}, and else in a form that is no such name
  */
-public record RunTicket(String model, String forge, String repo, List<Token> tokens) {
-    public static final RunTicket NONE = new RunTicket("", "", "", List.of());
+public record RunTicket(String model, String forge, String repo, String title, List<String> repos, List<Token> tokens) {
+    public static final RunTicket NONE = new RunTicket("", "", "", "", List.of(), List.of());
+
+    public RunTicket {
+        repos = requireNonNullElse(repos, List.of());
+    }
 
     /** @param readsRun for a token that only downloads: the uid of the run whose work it reads */
     public record Token(

@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Event.Kept.class, name = "kept")
 })
 public sealed interface Event {
+    /** In a log, the events of steps have this field, with the milliseconds since the Unix epoch. */
+    String TIME = "timeMillis";
+
     /** The last event of this type in a log or a termination message. */
     static <T extends Event> Optional<T> last(String log, Class<T> type) {
         return all(log, type).reduce((_, later) -> later);
@@ -68,6 +71,9 @@ public sealed interface Event {
             @Nullable String tool,
             @Nullable String reason,
             @Nullable Integer exitCode) implements Event {
+        /** The courier logs this when the other containers have connected, and each time the work goes back to the agent. */
+        public static final Lifecycle AGENTS_TURN = of(Phase.AGENT, Progress.RUNNING, null);
+
         public enum Progress {
             @JsonProperty("started")
             STARTED,

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param run the Agent's namespace and name
  * @param uid the Agent's uid, which distinguishes it from an earlier Agent of the same name
+ * @param page the run's page; null unless the console has a public address
  * @param recipeRef the recipe's {@code ref}, a branch that the run may move
  * @param verifier null for a recipe without {@code verify}
  * @param hold whether approved work is kept, and not pushed
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record CourierPlan(
         String run,
         String uid,
+        @Nullable String page,
         Source source,
         Remote remote,
         @Nullable String recipeRef,
@@ -43,6 +45,7 @@ public record CourierPlan(
         return new CourierPlan(
                 run,
                 uid,
+                page,
                 source,
                 remote,
                 recipeRef,

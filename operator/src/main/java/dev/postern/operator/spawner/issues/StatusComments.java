@@ -32,7 +32,11 @@ final class StatusComments {
             String version = claim.round() + text;
             if (!version.equals(shown.get(claim.number()))) {
                 failure.attempt(() -> {
-                    claims.comments().showStatus(claim.number(), text);
+                    if (claim.hasRun()) {
+                        claims.comments().showStatusOfRun(claim, text);
+                    } else {
+                        claims.comments().showStatus(claim.number(), text);
+                    }
                     shown.put(claim.number(), version);
                 });
             }

@@ -33,6 +33,7 @@ class CommandsTest extends IssueWorkerFixture {
 
     @Test
     void aCommandStartsARunAndGetsAReactionAStatusAndAReply() throws RunFailure {
+        store.consoleUrl = "https://postern.example";
         GitHubComment command = issue.comment(WRITER, "\uFEFF/Postern\r\nmake it so<!-- hidden -->");
         poll();
 
@@ -40,12 +41,15 @@ class CommandsTest extends IssueWorkerFixture {
         assertThat(lastPrompt()).endsWith("make it so");
         assertThat(command.reactions()).containsExactly("eyes");
         assertThat(issue.labels()).containsExactly("agent-working");
-        assertThat(statusOf(issue)).contains("Working", store.status().lastAgent());
+        assertThat(statusOf(issue))
+                .contains(
+                        "Working", "(https://postern.example/" + store.status().lastAgent() + ")");
 
         endWith(PULL, replying("Done, @octo. Fixes #3"));
         poll();
 
-        assertThat(statusOf(issue)).contains("Done", PULL, "$0.25", "/postern");
+        assertThat(statusOf(issue))
+                .contains("Done", PULL, "$0.25", "/postern", "[See the run](https://postern.example/");
         assertThat(repliesOn(issue)).singleElement().asString().contains(PULL, "> Done, @\u2060octo. Fixes #\u20603");
         assertThat(issue.labels()).isEmpty();
     }

@@ -35,7 +35,7 @@ public record Claims(SpawnerStore store, IssueTracker tracker, RepoName repo, Sp
     }
 
     public SpawnerComments comments() {
-        return new SpawnerComments(tracker, store.spawner().getMetadata().getUid(), spec);
+        return new SpawnerComments(tracker, store, spec);
     }
 
     /**

@@ -65,8 +65,7 @@ public record RunFinisher(Claims claims) {
         refused.attempt(() -> claims.comments().reply(claim, taken, outcome));
         if (claims.spec().commands()) {
             refused.attempt(() -> claims.comments()
-                    .showStatus(
-                            claim.number(), StatusText.ended(claim, outcome, conversation.costUsd(), claims.spec())));
+                    .showStatusOfRun(claim, StatusText.ended(claim, outcome, conversation.costUsd(), claims.spec())));
         } else if (blocks || outcome.kind() == RunOutcome.Kind.STOPPED) {
             refused.attempt(() -> claims.comments().stopped(claim, outcome));
         }

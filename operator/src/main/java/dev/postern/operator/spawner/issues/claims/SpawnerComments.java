@@ -8,15 +8,26 @@ import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.forge.IssueTracker;
 import dev.postern.forge.PullRequestFeedback.ReviewThread;
 import dev.postern.forge.markdown.BoundedMarkdown;
+import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.planner.metadata.ObjectNames;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
 /** The comments that a spawner posts. Each has a hidden key, so it is posted once however often a step is retried. */
-public record SpawnerComments(IssueTracker tracker, String spawnerUid, SpawnerSpec.Issues spec) {
+public record SpawnerComments(IssueTracker tracker, SpawnerStore store, SpawnerSpec.Issues spec) {
     public void showStatus(long issue, String text) throws RunFailure {
         tracker.comments().postOrEdit(issue, key("status-" + issue), text);
+    }
+
+    /** For a status that is about the claim's present run. */
+    public void showStatusOfRun(Claim claim, String text) throws RunFailure {
+        showStatus(
+                claim.number(),
+                text
+                        + store.pageOf(claim.agent())
+                                .map(page -> "\n\n[See the run](" + page + ")")
+                                .orElse(""));
     }
 
     /** Gives one answer in each review thread, and one on each issue or pull request where something else was asked. */
@@ -99,6 +110,7 @@ public record SpawnerComments(IssueTracker tracker, String spawnerUid, SpawnerSp
 
     /** The key depends on the spawner's uid, so that no outsider can post it first to suppress the comment. */
     private String key(String subject) {
-        return ObjectNames.hash(spawnerUid + subject).substring(0, 16);
+        return ObjectNames.hash(store.spawner().getMetadata().getUid() + subject)
+                .substring(0, 16);
     }
 }

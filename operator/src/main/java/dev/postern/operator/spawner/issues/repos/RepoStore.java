@@ -172,6 +172,11 @@ final class RepoStore implements SpawnerStore {
     }
 
     @Override
+    public Optional<String> pageOf(String agent) {
+        return whole.pageOf(agent);
+    }
+
+    @Override
     public String lastLineOfCourier(Agent agent) {
         return whole.lastLineOfCourier(agent);
     }

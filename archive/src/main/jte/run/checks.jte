@@ -1,0 +1,3 @@
+@import dev.postern.archive.console.view.RunPageView
+@param RunPageView view
+@template.checkResults(view.run())
