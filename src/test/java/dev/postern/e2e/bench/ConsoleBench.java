@@ -1,15 +1,18 @@
 package dev.postern.e2e.bench;
 
 import static dev.postern.archive.console.Chromium.textOf;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
 import dev.postern.archive.console.Chromium;
 import dev.postern.archive.console.SampleRuns;
+import dev.postern.common.net.ArchiveHttp;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.ConsoleProcess;
 import dev.postern.e2e.fixtures.Scenario;
+import dev.postern.protocol.archive.ArchiveAccess;
 import java.io.IOException;
 import java.net.CookieManager;
 import java.net.URI;
@@ -47,11 +50,34 @@ class ConsoleBench {
         return run;
     }
 
+    /** An agent would need minutes for this, because its log has a rate limit. */
+    private static void replaceTranscript(AgentRun run) throws IOException {
+        byte[] turn = String.join(
+                        "\n",
+                        SampleRuns.says("Some words. ".repeat(20)),
+                        SampleRuns.calls("Bash", "make test"),
+                        SampleRuns.returns("a line of output\n".repeat(40)),
+                        "")
+                .getBytes(UTF_8);
+        int turns = 100_000_000 / turn.length + 1;
+        new ArchiveHttp(
+                        URI.create(System.getenv("CONSOLE_URL")),
+                        Cluster.sh("kubectl create token postern --audience " + ArchiveAccess.AUDIENCE))
+                .post(
+                        "/operator/runs/" + run.awaitRecord().summary().uid() + "/logs/agent?complete=true",
+                        (long) turns * turn.length,
+                        out -> {
+                            for (int sent = 0; sent < turns; sent++) {
+                                out.write(turn);
+                            }
+                        });
+    }
+
     @Test
     void theFirstScreenOfALargeRun() throws IOException {
         String small = runToEnd("seq 20; " + Scenario.COMMIT).name();
-        AgentRun transcript = runToEnd("yes '%s' | head -c 100000000; echo; %s"
-                .formatted(SampleRuns.says("Some words. ".repeat(50)), Scenario.COMMIT));
+        AgentRun transcript = runToEnd(Scenario.COMMIT);
+        replaceTranscript(transcript);
         AgentRun diff = runToEnd(
                 "for file in $(seq 5000); do seq $file $((file + 19)) > file-$file.txt; done; git add -A; git commit -qm Add");
         assertThat(transcript.awaitRecord().part("agent").orElseThrow().bytes()).isGreaterThan(100_000_000);
