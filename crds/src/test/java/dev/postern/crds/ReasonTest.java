@@ -13,8 +13,8 @@ class ReasonTest {
     void theManualExplainsEveryReason() throws IOException {
         StringBuilder manual = new StringBuilder();
         try (Stream<Path> pages = Files.list(Path.of("../docs"))) {
-            for (Path page :
-                    pages.filter(page -> !page.endsWith("reference.md")).toList()) {
+            for (Path page : pages.filter(page -> page.toString().endsWith(".md") && !page.endsWith("reference.md"))
+                    .toList()) {
                 manual.append(Files.readString(page));
             }
         }
