@@ -5,6 +5,7 @@ import dev.postern.cli.base.CommandContext;
 import dev.postern.cli.campaign.CampaignCommand;
 import dev.postern.cli.chart.Chart;
 import dev.postern.cli.console.ConsoleCommand;
+import dev.postern.cli.init.InitCommand;
 import dev.postern.cli.output.ErrorMessages;
 import dev.postern.cli.output.Terminal;
 import dev.postern.cli.output.UsageFailure;
@@ -23,6 +24,7 @@ import picocli.CommandLine;
         commandListHeading = "%nCommands:%n",
         versionProvider = RootCommand.Version.class,
         subcommands = {
+            InitCommand.class,
             RunCommand.class,
             ListCommand.class,
             LogsCommand.class,

@@ -1,6 +1,7 @@
 package dev.postern.cli.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.postern.client.serialization.ResourceSerialization;
@@ -59,6 +60,13 @@ public final class ManifestFiles {
         }
         ManifestFiles result = new ManifestFiles();
         files.forEach(result::readFile);
+        return result;
+    }
+
+    /** Reads a text that is known to be YAML. */
+    public static ManifestFiles parse(String name, String text) {
+        ManifestFiles result = new ManifestFiles();
+        Document.parse(name, new ByteArrayInputStream(text.getBytes(UTF_8))).forEach(result::add);
         return result;
     }
 

@@ -15,8 +15,16 @@ public record SuggestedCommands(List<String> connectionFlags) {
     private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w@%+=:,./-]+");
 
     public String plugin(String... arguments) {
+        return command("kubectl agent ", arguments);
+    }
+
+    public String kubectl(String... arguments) {
+        return command("kubectl ", arguments);
+    }
+
+    private String command(String program, String... arguments) {
         return Stream.concat(connectionFlags.stream(), Stream.of(arguments))
                 .map(word -> NEEDS_NO_QUOTES.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'")
-                .collect(joining(" ", "kubectl agent ", ""));
+                .collect(joining(" ", program, ""));
     }
 }

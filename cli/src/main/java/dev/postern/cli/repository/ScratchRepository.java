@@ -1,7 +1,6 @@
 package dev.postern.cli.repository;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.common.RunFailure;
 import dev.postern.forge.auth.Credential;
@@ -111,21 +110,7 @@ public final class ScratchRepository implements AutoCloseable {
     }
 
     private String git(Map<String, String> environment, Stream<String> arguments) throws RunFailure {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of("git", "--git-dir=" + directory), arguments)
-                        .toList())
-                .redirectErrorStream(true);
-        builder.environment().putAll(environment);
-        try {
-            Process git = builder.start();
-            git.getOutputStream().close();
-            String output = new String(git.getInputStream().readAllBytes(), UTF_8);
-            if (git.onExit().join().exitValue() != 0) {
-                throw new RunFailure("git failed: " + output.strip());
-            }
-            return output;
-        } catch (IOException e) {
-            throw new RunFailure("could not run git, which must be installed and on the PATH", e);
-        }
+        return new Git(List.of("--git-dir=" + directory)).run(environment, arguments);
     }
 
     @Override
