@@ -8,7 +8,7 @@ export CLIS ?= claude
 COMMA := ,
 
 .NOTPARALLEL:
-.PHONY: help demo demo-issue demo-campaign screenshot up down test check e2e chaos campaign interruptions archive-faults slow-model upgrade-test bench images plugin plugin-jar dist push format golden clean
+.PHONY: help demo demo-issue demo-campaign tutorial screenshot up down test check e2e chaos campaign interruptions archive-faults slow-model upgrade-test bench images plugin plugin-jar dist push format golden clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do printf '%-14s %s\n' "$$name" "$$text"; done
@@ -28,6 +28,12 @@ demo-campaign: needs-cluster plugin ## Move a handful of repositories to Node 24
 up: needs-cluster plugin ## Run the example, and keep the cluster running for dev/exec and a browser
 	@dev/tools cluster
 	@dev/demo example --keep
+
+tutorial: needs-cluster dist ## Start the cluster and the sample projects of docs/tutorial.md
+	@dev/tools cluster
+	@dev/images/build stations node
+	@dev/demo example --keep
+	@dev/tutorial/start
 
 screenshot: needs-cluster plugin ## Retake the README's screenshot of the console
 	@dev/tools check cluster
@@ -49,12 +55,12 @@ e2e: CLIS = claude codex gemini opencode
 e2e: needs-cluster images plugin ## Run the end-to-end tests (select some with TESTS=StationIT, and a version with KUBERNETES=1.30.3)
 	@dev/tools check cluster registry
 	@dev/images/build stations
-	$(if $(filter DistIT,$(subst $(COMMA), ,$(or $(TESTS),DistIT))),@$(MAKE) --no-print-directory .build/kubectl-agent.jar && dev/dist)
+	$(if $(filter DistIT TutorialIT,$(subst $(COMMA), ,$(or $(TESTS),DistIT))),@$(MAKE) --no-print-directory .build/kubectl-agent.jar && dev/dist)
 	@dev/mvn --quiet test --projects lib/common >/dev/null # Fetches the test runner now, because the cluster's network is offline.
 	@dev/e2e '$(TESTS)'
 
-chaos: ## Run 200 Agents while the operator, the API server, watches and pods fail (SEED=7 sets the order)
-	@CHAOS_RUNS=200 CHAOS_SEED=$(SEED) $(MAKE) --no-print-directory e2e TESTS=ChaosIT
+chaos: ## Run 200 Agents for each of five seeds while Postern's parts, the cluster and the forge fail (select seeds with SEEDS='7 8')
+	@for seed in $(or $(SEEDS),1 2 3 4 5); do CHAOS_RUNS=200 CHAOS_SEED=$$seed $(MAKE) --no-print-directory e2e TESTS=ChaosIT || exit; done
 
 campaign: ## Run a campaign over 30 repositories on Gitea, through renames, merges and a killed operator
 	@CAMPAIGN_REPOS=30 $(MAKE) --no-print-directory e2e TESTS=CampaignIT
@@ -97,9 +103,9 @@ format: ## Format the Java code
 	@dev/tools build
 	dev/mvn --quiet spotless:apply
 
-golden: ## Regenerate the CRDs, the field reference and the expected Jobs
+golden: ## Regenerate the CRDs, the field reference, the expected Jobs and examples/recipes
 	@dev/tools build check
-	UPDATE_GOLDEN=true dev/mvn --quiet test --projects crds,lib/planner --also-make -Dtest='*GoldenTest' -Dsurefire.failIfNoSpecifiedTests=false
+	UPDATE_GOLDEN=true dev/mvn --quiet test --projects crds,lib/planner,cli --also-make -Dtest='*GoldenTest' -Dsurefire.failIfNoSpecifiedTests=false
 
 clean: ## Remove all build output
 	rm -rf .build dist */target lib/*/target dev/kit/target src/test/target

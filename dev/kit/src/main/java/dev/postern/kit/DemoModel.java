@@ -3,6 +3,7 @@ package dev.postern.kit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The model server of the demos. Its scripted replies fix a typo in {@code greet.sh}, or move a service to Node 24. The arguments of {@code main} are
@@ -51,6 +52,10 @@ public final class DemoModel {
     /** The prompt of a later run repeats what came before it, so the latest step of the conversation is tried first. */
     private static Server.Response handle(Server.Request request) {
         String prompt = request.json().at("/messages/0").toString();
+        Optional<ScriptedModel> tutorial = TutorialModel.forPrompt(prompt);
+        if (tutorial.isPresent()) {
+            return tutorial.get().handle(request);
+        }
         if (prompt.contains("to Node 24")) {
             return (prompt.contains("/docs to Node") ? ALREADY_MOVED : MOVE_TO_NODE).handle(request);
         }

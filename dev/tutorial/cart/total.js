@@ -1,0 +1,3 @@
+const { format } = require('money');
+
+exports.total = (items) => format(items.reduce((cents, item) => cents + item.cents, 0));
