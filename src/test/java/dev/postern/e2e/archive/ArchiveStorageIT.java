@@ -9,10 +9,7 @@ import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.protocol.archive.RunRecord;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -65,9 +62,9 @@ class ArchiveStorageIT {
         int kills = 0;
         do {
             Cluster.sh("sleep " + random.nextInt(6000) / 1000.0);
-            Cluster.kill(awaitArchive());
+            Cluster.kill(Cluster.awaitArchive());
             kills++;
-            awaitArchive();
+            Cluster.awaitArchive();
             isFull = random.nextInt(3) == 0 ? toggleFullDisk(isFull) : isFull;
         } while (!runs.stream().allMatch(run -> run.status().phase().ended()));
         Cluster.sh(IN_ARCHIVE + "rm -f /data/filler");
@@ -103,7 +100,7 @@ class ArchiveStorageIT {
         Cluster.sh("kubectl create secret generic archive-database --from-literal url="
                 + TestPostgresql.newDatabase(Cluster.ADDRESS));
         Cluster.installChart("--set archive.postgresql.secretName=archive-database,archive.replicas=2");
-        awaitArchive();
+        Cluster.awaitArchive();
         assertThat(archivedNames()).isEmpty();
 
         Cluster.sh(IN_ARCHIVE + "postern-archive restore < " + folder.resolve("sqlite.db"));
@@ -113,7 +110,7 @@ class ArchiveStorageIT {
 
         Cluster.sh(IN_ARCHIVE + "postern-archive backup > " + folder.resolve("postgresql.db"));
         Cluster.installChart("");
-        awaitArchive();
+        Cluster.awaitArchive();
         Cluster.sh(IN_ARCHIVE + "postern-archive restore < " + folder.resolve("postgresql.db"));
         assertThat(archivedNames()).hasSize(RUNS + 1);
         assertThat(new AgentRun(scenario.name + "-again").record()).isEqualTo(redelivery);
@@ -147,28 +144,13 @@ class ArchiveStorageIT {
           spec: { storageClassName: "", volumeName: small, accessModes: [ReadWriteOnce], resources: { requests: { storage: 48Mi } } }
           END""");
         Cluster.installChart("--set archive.storage.existingClaim=small");
-        awaitArchive();
+        Cluster.awaitArchive();
     }
 
     /** Returns whether the disk is now full. */
     private static boolean toggleFullDisk(boolean isFull) {
         Cluster.sh(IN_ARCHIVE + (isFull ? "rm /data/filler" : "sh -c '! cat /dev/zero > /data/filler'"));
         return !isFull;
-    }
-
-    /** Waits until only ready pods of the archive exist, and returns one. */
-    private static Pod awaitArchive() {
-        return await().atMost(Duration.ofMinutes(2))
-                .until(
-                        () -> Cluster.CLIENT
-                                .pods()
-                                .withLabel("app.kubernetes.io/name", "postern-archive")
-                                .list()
-                                .getItems(),
-                        pods -> !pods.isEmpty()
-                                && pods.stream()
-                                        .allMatch(pod -> Readiness.isPodReady(pod) && !pod.isMarkedForDeletion()))
-                .getFirst();
     }
 
     private static List<String> archivedNames() {
