@@ -1,5 +1,6 @@
 package dev.postern.courier.policy;
 
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -10,8 +11,8 @@ import java.util.regex.Pattern;
  */
 public final class PathPatternList {
     private static final Pattern GIT_FOLDER = Pattern.compile("(^|/)(\\.git|git~1)(/|:|$)");
-    private static final Pattern PLAIN = Pattern.compile("[\\w/-]+(\\.[\\w/-]*[\\w-])*");
-
+    private static final Pattern FINAL_DOTS_AND_SPACES = Pattern.compile("(?<=[^./ ])[. ]++(?=/|\\z)");
+    private static final Pattern INVISIBLE = Pattern.compile("\\p{Cf}");
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
     private final List<PathPattern> lastFirst;
@@ -50,9 +51,7 @@ public final class PathPatternList {
     /** Windows drops final dots and spaces, and splits at a backslash. */
     private static String normalized(String path) {
         return literal(
-                PLAIN.matcher(path).matches()
-                        ? path
-                        : fold(path).replace('\\', '/').replaceAll("(?<=[^./ ])[. ]+(?=/|\\z)", ""));
+                FINAL_DOTS_AND_SPACES.matcher(fold(path).replace('\\', '/')).replaceAll(""));
     }
 
     /** A control character must not stop a wildcard. */
@@ -62,8 +61,9 @@ public final class PathPatternList {
 
     /** macOS ignores case, composition and invisible characters. */
     private static String fold(String text) {
-        return java.text.Normalizer.normalize(text, java.text.Normalizer.Form.NFKC)
-                .replaceAll("\\p{Cf}", "")
+        return INVISIBLE
+                .matcher(Normalizer.normalize(text, Normalizer.Form.NFKC))
+                .replaceAll("")
                 .toLowerCase(Locale.ROOT);
     }
 }

@@ -53,10 +53,18 @@ class PathPatternListTest {
                 "keys/\u2028.pem",
                 "ke\u200dys/a.pem",
                 "keys./a.pem ",
+                "keys./a.pem",
+                "keys../a.pem",
                 "keys\\a.pem",
                 "\u212Aeys/a.pem"
             })
     void spellingsOfOtherFileSystemsAreMatchedToo(String path) {
         assertThat(new PathPatternList(List.of("keys/*.pem")).mayContain(path)).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".git./config", "sub/.git./config"})
+    void aGitFolderWithAFinalDotIsRecognizedAtAnyDepth(String path) {
+        assertThat(PathPatternList.namesGitFolder(path)).isTrue();
     }
 }
