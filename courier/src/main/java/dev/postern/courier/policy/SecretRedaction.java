@@ -11,6 +11,7 @@ import dev.postern.git.NewCommits;
 import dev.postern.git.TreeDiff;
 import dev.postern.git.WorkLimits;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import java.util.function.UnaryOperator;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.ObjectLoader;
 import org.eclipse.jgit.lib.Repository;
 
 /** Redacts the credentials that were found in some commits, so that the rest of the work can be kept. */
@@ -93,20 +95,40 @@ public final class SecretRedaction {
                 if (file == null || files.containsKey(new FileVersion(file.path(), file.after()))) {
                     continue;
                 }
-                Optional<TreeDiff.Entry> redacted = Optional.empty();
-                if (finding.inName() || repository.open(file.after().id()).getSize() > WorkLimits.IN_MEMORY_BYTES) {
+                Optional<TreeDiff.Entry> redacted =
+                        finding.inName() ? Optional.empty() : redactFile(file.after(), inserter);
+                if (redacted.isEmpty()) {
                     leftOut.add(redact(file.path()));
-                } else {
-                    byte[] content = scanner.redact(
-                            repository.open(file.after().id()).getCachedBytes(WorkLimits.IN_MEMORY_BYTES));
-                    redacted = Optional.of(
-                            new TreeDiff.Entry(file.after().mode(), inserter.insert(Constants.OBJ_BLOB, content)));
                 }
                 files.put(new FileVersion(file.path(), file.after()), redacted);
             }
             inserter.flush();
         }
         return files;
+    }
+
+    private Optional<TreeDiff.Entry> redactFile(TreeDiff.Entry file, ObjectInserter inserter) throws IOException {
+        ObjectLoader loader = repository.open(file.id());
+        Optional<byte[]> content = loader.getSize() > WorkLimits.IN_MEMORY_BYTES
+                ? Optional.empty()
+                : redactContent(loader.getCachedBytes(WorkLimits.IN_MEMORY_BYTES));
+        return content.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new TreeDiff.Entry(file.mode(), inserter.insert(Constants.OBJ_BLOB, content.get())));
+    }
+
+    /** Returns empty for a file with credentials in two encodings, since redacting one could garble and so hide the other. */
+    private Optional<byte[]> redactContent(byte[] content) {
+        Optional<Charset> utf16 = Utf16.detect(content);
+        if (utf16.isPresent()) {
+            byte[] utf8 = new String(content, utf16.get()).getBytes(UTF_8);
+            if (!scanner.find(utf8).isEmpty()) {
+                return scanner.find(content).isEmpty()
+                        ? Optional.of(new String(scanner.redact(utf8), UTF_8).getBytes(utf16.get()))
+                        : Optional.empty();
+            }
+        }
+        return Optional.of(scanner.redact(content));
     }
 
     private String redact(String text) {

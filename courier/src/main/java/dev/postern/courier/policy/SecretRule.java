@@ -9,11 +9,14 @@ import dev.postern.git.TreeDiff;
 import dev.postern.git.WorkLimits;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,6 +25,7 @@ import java.util.stream.Stream;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectLoader;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevTree;
@@ -184,11 +188,22 @@ final class SecretRule {
         }
     }
 
+    /** A UTF-16 file is also scanned as it is, since a shell may have appended plain text to it. */
     private static List<SecretScanner.Finding> scan(SecretScanner scanner, ObjectReader reader, ObjectId object)
             throws IOException {
         List<SecretScanner.Finding> found = new ArrayList<>();
-        try (InputStream in = reader.open(object).openStream()) {
+        ObjectLoader file = reader.open(object);
+        Optional<Charset> utf16;
+        try (PushbackInputStream in = new PushbackInputStream(file.openStream(), Utf16.SNIFF_BYTES)) {
+            byte[] start = in.readNBytes(Utf16.SNIFF_BYTES);
+            in.unread(start);
+            utf16 = Utf16.detect(start);
             scanner.find(in, found::add);
+        }
+        if (utf16.isPresent()) {
+            try (InputStream in = file.openStream()) {
+                scanner.find(Utf16.toUtf8(in, utf16.get()), found::add);
+            }
         }
         return List.copyOf(found);
     }

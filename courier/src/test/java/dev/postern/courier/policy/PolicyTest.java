@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.common.text.Json;
+import dev.postern.common.text.Text;
 import dev.postern.courier.CourierFixture;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.event.ChangeSummary;
@@ -12,6 +13,8 @@ import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.plan.Policy;
 import dev.postern.protocol.plan.TextTemplate;
 import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,6 +53,7 @@ class PolicyTest extends CourierFixture {
             CI definitions             | .forgejo./w.yml          | put .forgejo./w.yml x
             CI definitions             | ci/Jenkinsfile           | put ci/Jenkinsfile x
             agent configuration        | sub/.claude/settings.json | put sub/.claude/settings.json x
+            agent configuration        | sub/.claude./settings.json | put sub/.claude./settings.json x
             agent configuration        | .MCP.json                | put .MCP.json x
             agent configuration        | .codex/config.toml       | put .codex/config.toml x
             private key files          | deploy/id_ed25519        | put deploy/id_ed25519 x
@@ -90,6 +94,46 @@ class PolicyTest extends CourierFixture {
                         .doesNotContain(secret);
             }
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-16LE, true", "UTF-16BE, true", "UTF-16LE, false", "UTF-16BE, false"})
+    void findsCredentialsInUtf16AndRedactsThemInThatEncoding(Charset encoding, boolean hasByteOrderMark)
+            throws IOException {
+        String secret = "correct-hörse-battery";
+        String text = (hasByteOrderMark ? "\uFEFF" : "") + "# 密钥 😀\r\n".repeat(10_000) + "token=%s\r\npassword=%s";
+        run.addRunSecret("key", secret);
+        run.init();
+        Files.write(
+                run.paths.workspace().resolve("app/a.ini"),
+                text.formatted(TOKEN, secret).getBytes(encoding));
+        run.agent("commit");
+
+        assertRefused(run.deliver(), "a GitHub token", "line 10001 of a.ini");
+        assertThat(inKeptWork("git show kept:a.ini | sha256sum"))
+                .startsWith(Text.sha256(text.formatted("REDACTED", "REDACTED").getBytes(encoding)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"harmless, A a.ini A b.txt", SECRET + ", A b.txt"})
+    void findsPlainTextThatWasAppendedToUtf16(String inUtf16, String kept) throws IOException {
+        run.addRunSecret("key", SECRET);
+
+        Event.Delivery event = run.run(
+                "echo " + inUtf16 + " | iconv -t UTF-16 > a.ini; echo " + TOKEN + " >> a.ini; put b.txt b; commit");
+
+        assertRefused(event, "a GitHub token", "a.ini");
+        assertThat(inKeptWork(changes("kept"))).isEqualTo(kept);
+        assertThat(inKeptWork("git cat-file --batch-all-objects --batch | tr -d '\\0'"))
+                .doesNotContain(TOKEN, SECRET);
+    }
+
+    @Test
+    void aUtf16FileMayKeepTheCredentialThatItHad() throws IOException {
+        inFreshClone("echo " + TOKEN + " | iconv -t UTF-16LE > a.ini; commit; git push -q");
+
+        assertThat(run.run("echo more | iconv -t UTF-16LE >> a.ini; commit").reason())
+                .isNull();
     }
 
     @Test
