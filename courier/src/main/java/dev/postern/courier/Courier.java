@@ -41,7 +41,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.eclipse.jgit.lib.Repository;
 import org.jspecify.annotations.Nullable;
@@ -122,28 +121,39 @@ final class Courier {
             // The verifier connects first, so the agent can never take its place.
             try (VerifierConnection verifier =
                     plan.verifier() == null ? null : VerifierConnection.accept(plan.verifier())) {
-                BiFunction<Consumer<CourierReply>, Integer, Rounds> newRounds = (supervisor, maxRounds) -> new Rounds(
-                        keeper,
-                        new SubmissionJudge(
-                                plan, keeper, finisher, verifier, masker, event -> report(event, supervisor)),
-                        conclusion,
-                        cancellation,
-                        supervisor,
-                        maxRounds);
-                return switch (plan.source()) {
-                    case CourierPlan.FromKeptWork kept ->
-                        newRounds.apply(_ -> {}, 1).submit(resultOf(kept)).orElseThrow();
-                    case CourierPlan.FromSupervisor source -> {
-                        try (SupervisorConnection supervisor = new SupervisorConnection(source, this::onConnected)) {
-                            yield follow(
-                                    supervisor,
-                                    newRounds.apply(reply -> answer(supervisor, reply), source.maxRounds()),
-                                    keeper);
-                        }
-                    }
-                };
+                return runRounds(conclusion, finisher, verifier);
             }
         }
+    }
+
+    private Event.Delivery runRounds(
+            Conclusion conclusion, CommitFinisher finisher, @Nullable VerifierConnection verifier)
+            throws RunFailure, IOException {
+        return switch (conclusion.plan().source()) {
+            case CourierPlan.FromKeptWork kept ->
+                newRounds(conclusion, finisher, verifier, _ -> {}, 1)
+                        .submit(resultOf(kept))
+                        .orElseThrow();
+            case CourierPlan.FromSupervisor source -> {
+                try (SupervisorConnection supervisor = new SupervisorConnection(source, this::onConnected)) {
+                    Rounds rounds = newRounds(
+                            conclusion, finisher, verifier, reply -> answer(supervisor, reply), source.maxRounds());
+                    yield follow(supervisor, rounds, conclusion.keeper());
+                }
+            }
+        };
+    }
+
+    private Rounds newRounds(
+            Conclusion conclusion,
+            CommitFinisher finisher,
+            @Nullable VerifierConnection verifier,
+            Consumer<CourierReply> supervisor,
+            int maxRounds) {
+        WorkKeeper keeper = conclusion.keeper();
+        SubmissionJudge judge = new SubmissionJudge(
+                conclusion.plan(), keeper, finisher, verifier, masker, event -> report(event, supervisor));
+        return new Rounds(keeper, judge, conclusion, cancellation, supervisor, maxRounds);
     }
 
     private @Nullable SigningKey signingKey(CourierPlan.Commits commits, Repository repository)
@@ -154,7 +164,7 @@ final class Courier {
     }
 
     private Event.Delivery follow(SupervisorConnection supervisor, Rounds rounds, WorkKeeper keeper)
-            throws RunFailure, IOException {
+            throws IOException {
         Optional<Event.Delivery> end = Optional.empty();
         AgentResult last = null;
         try {
@@ -168,13 +178,13 @@ final class Courier {
                         end = rounds.submit(result);
                     }
                     case CourierMessage.NoMoreRounds(String reason) -> end = Optional.of(rounds.endEarly(reason));
-                    case null -> end = Optional.of(rounds.endWithoutSupervisor());
+                    case null -> end = Optional.of(rounds.endWithoutSupervisor(Event.Delivery.withoutAgentResult()));
                 }
             }
         } catch (SocketTimeoutException _) {
-            rounds.endWithoutSupervisor();
-            throw new RunFailure(
-                    "the supervisor sent no result, even after the run's deadline; check the log of the agent's container");
+            return rounds.endWithoutSupervisor(
+                    Event.Delivery.lost(
+                            "the supervisor sent no result, even after the run's deadline; check the log of the agent's container"));
         }
         if (events.hasSinks()) {
             supervisor.awaitEnd();

@@ -111,8 +111,10 @@ final class Rounds {
                 : DeliveryFailures.toEvent(verifierFailure, conclusion.masker());
     }
 
-    Event.Delivery endWithoutSupervisor() throws IOException {
-        return withRounds(keeper.keepLastCheckpoint());
+    /** Returns the outcome together with the work that the supervisor had handed over until then. */
+    Event.Delivery endWithoutSupervisor(Event.Delivery outcome) throws IOException {
+        keeper.keepLastCheckpoint();
+        return withRounds(keeper.withKept(outcome));
     }
 
     private static Optional<CourierReply.Again> again(Verdict verdict) {

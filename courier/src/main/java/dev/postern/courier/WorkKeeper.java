@@ -70,8 +70,11 @@ final class WorkKeeper {
             // The value is only searched for here. PushCredentialReader is what exchanges it for a push credential.
             secrets.add("git_credential", broker.credential());
         }
-        this.checker =
-                new PolicyChecker(repository, plan.policy(), plan.pullRequest().foreign(), secrets.formats());
+        this.checker = newChecker();
+    }
+
+    private PolicyChecker newChecker() {
+        return new PolicyChecker(repository, plan.policy(), plan.pullRequest().foreign(), secrets.formats());
     }
 
     private static Function<String, Path> bundleOfTip(CourierPlan plan, PodPaths paths) throws IOException {
@@ -117,10 +120,9 @@ final class WorkKeeper {
         }
     }
 
-    /** Call this if the supervisor vanished. The agent may not have finished, so nothing is delivered. */
-    Event.Delivery keepLastCheckpoint() throws IOException {
+    /** Call this if no result will come. The agent may not have finished, so its commits are kept and not delivered. */
+    void keepLastCheckpoint() throws IOException {
         keepCheckpoint(true);
-        return withKept(Event.Delivery.withoutAgentResult());
     }
 
     /** The work is kept before it is checked, so that it survives if the courier is killed after that. */
@@ -167,8 +169,7 @@ final class WorkKeeper {
     private KeptWorkPacker packer(FoundWork work) throws IOException {
         importer.retain(work);
         if (secrets.read(paths.scannedSecrets())) {
-            checker = new PolicyChecker(
-                    repository, plan.policy(), plan.pullRequest().foreign(), secrets.formats());
+            checker = newChecker();
         }
         return new KeptWorkPacker(repository, checkout, importer, checker, masker);
     }

@@ -4,14 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.postern.protocol.event.AgentReply;
 import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptFile;
 import dev.postern.protocol.event.KeptWork;
+import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.CourierMessage;
 import dev.postern.protocol.message.FoundWork;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.Socket;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -101,5 +105,32 @@ class ControlChannelTest extends CourierFixture {
         run.resultTimeoutSeconds = 1;
 
         assertFailedAndUntouched(run.courier(_ -> {}), "sent no result, even after the run's deadline");
+    }
+
+    @Test
+    void theLastCheckpointIsReportedAsKeptIfTheSupervisorFallsSilent() throws IOException {
+        run.resultTimeoutSeconds = 1;
+        FoundWork work = run.bundle().work();
+
+        Event.Delivery event =
+                run.courier(channel -> CourierRun.send(channel, new CourierMessage.Checkpoint(work, false)));
+
+        assertFailedAndUntouched(event, "sent no result");
+        assertThat(event.kept().commit()).isEqualTo(work.commits().tip());
+    }
+
+    @Test
+    void theLargestResultArrivesEvenIfJsonEscapesAllOfIt() throws IOException {
+        String escaped = "\u0001".repeat(16_000);
+        run.exitCode = 3;
+        run.summary = "\u0001".repeat(AgentResult.MAX_SUMMARY_CHARS);
+        run.agentReply = new AgentReply(
+                escaped,
+                escaped,
+                IntStream.rangeClosed(1, AgentReply.MAX_ANSWERS)
+                        .boxed()
+                        .collect(Collectors.toMap(String::valueOf, _ -> escaped.substring(0, 4000))));
+
+        assertThat(run.courier(run.bundle()).reason()).isEqualTo("the agent exited with code 3");
     }
 }

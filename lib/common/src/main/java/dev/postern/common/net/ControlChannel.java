@@ -13,8 +13,10 @@ import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -26,8 +28,8 @@ public final class ControlChannel implements Closeable {
     public static final int GATEWAY_PORT = 17679;
     public static final int VERIFIER_PORT = 17681;
 
-    /** Large enough for the longest summary, even if JSON escapes every character of it. */
-    private static final int MAX_MESSAGE_BYTES = 1 << 20;
+    /** Large enough for the longest summary and reply, even if JSON escapes every character of them. */
+    private static final int MAX_MESSAGE_BYTES = 2 << 20;
 
     private static final Duration RETRY_DELAY = Duration.ofMillis(20);
 
@@ -61,7 +63,7 @@ public final class ControlChannel implements Closeable {
                     return new ControlChannel(socket);
                 }
             } catch (ConnectException _) {
-                java.util.concurrent.locks.LockSupport.parkNanos(RETRY_DELAY.toNanos());
+                LockSupport.parkNanos(RETRY_DELAY.toNanos());
             }
             socket.close();
         }
