@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.courier.CourierFixture;
 import dev.postern.kit.Server;
+import dev.postern.kit.github.GitHubApps;
 import dev.postern.kit.github.GitHubPulls;
 import dev.postern.protocol.plan.Branches;
+import dev.postern.protocol.remote.RepoName;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +40,19 @@ class ChosenRepositoryTest extends CourierFixture {
         assertThat(github.apps().grants())
                 .hasSize(withApp ? 2 : 0)
                 .allMatch(grant -> grant.repositories().equals(List.of("app")));
+    }
+
+    @Test
+    void anAppsTokensReachOnlyTheChosenRepository() throws IOException {
+        github.createRepository("acme/chosen");
+        run.useApp();
+        run.allow = List.of("acme/*");
+        run.url = github.cloneUrl("acme/chosen");
+        run.target = new RepoName("acme", "chosen");
+
+        assertThat(run.run(COMMIT).url()).endsWith("/acme/chosen/pull/1");
+
+        assertThat(github.apps().grants()).map(GitHubApps.Grant::repositories).containsOnly(List.of("chosen"));
     }
 
     @Test
