@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A git bundle of kept work, ready to be stored.
  *
  * @param bytes empty if nothing could be kept
- * @param whole null unless it is trimmed, and the archive has room for all of it
+ * @param whole null unless files were left out of the bytes, and the archive has room for all of the work
  */
 @SuppressWarnings("ArrayRecordComponent")
 record KeptBundle(

@@ -6,6 +6,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.process.TimeLimit;
 import dev.postern.common.secrets.SecretScanner;
 import dev.postern.common.text.Text;
+import dev.postern.courier.policy.PolicyChecker;
 import dev.postern.git.WorkLimits;
 import dev.postern.protocol.archive.StoredWork;
 import dev.postern.protocol.event.Event;
@@ -133,8 +134,13 @@ public final class KeptWorkExporter {
             return KeptWork.lost(reason);
         }
         lastPacked = new Packed(work, packer, bundle);
+        return store(bundle, packer.checker(), summary, toLog);
+    }
+
+    /** Gives the bundle and the redacted summary to the log and the archive. */
+    private KeptWork store(KeptBundle bundle, PolicyChecker checker, @Nullable String summary, boolean toLog) {
         lastSummary = summary == null || summary.isBlank() ? lastSummary : summary;
-        String redacted = packer.checker().redact(lastSummary);
+        String redacted = checker.redact(lastSummary);
         String stored = Text.truncate(redacted, MAX_SUMMARY_CHARS);
         UnaryOperator<KeptWork> withNotes = kept -> {
             if (summary == null) {

@@ -49,6 +49,41 @@ public record KeptWorkPacker(
     public record Pushed(ObjectId checked, ObjectId commit, boolean isReproducible) {}
 
     /**
+     * The lines of work that could be imported, without their credentials.
+     *
+     * @param start the commit that the bundle builds on
+     * @param tips the redacted tip of each range, in the same order
+     * @param reasons how these lines differ from the agent's work
+     */
+    private record RedactedWork(
+            FoundWork found,
+            ObjectId start,
+            Map<WorkLine, CommitRange> ranges,
+            List<ObjectId> tips,
+            Set<ObjectId> published,
+            List<String> reasons) {
+        /** Returns the index of the tip that becomes the bundle's HEAD. */
+        int head() {
+            return found.edits() == null
+                    ? 0
+                    : Math.max(0, List.copyOf(ranges.keySet()).indexOf(found.edits()));
+        }
+
+        /** Leaves out a line that lost all of its commits to redaction or trimming. */
+        Map<WorkLine, ObjectId> keptTips(List<ObjectId> packedTips) {
+            Map<WorkLine, ObjectId> kept = new LinkedHashMap<>();
+            Iterator<ObjectId> packed = packedTips.iterator();
+            ranges.forEach((line, range) -> {
+                ObjectId tip = packed.next();
+                if (tip.equals(range.tip()) || !published.contains(tip)) {
+                    kept.put(line, tip);
+                }
+            });
+            return kept;
+        }
+    }
+
+    /**
      * @param base if not null, the bundle builds on this commit and does not repeat it
      * @param wholeFile where to write work that is too large for a Secret; null without an archive
      */
@@ -61,43 +96,50 @@ public record KeptWorkPacker(
             return new KeptBundle(new byte[0], describe(work, start, Map.of(), reasons), null);
         }
         Set<ObjectId> published = published(ranges.values(), base);
-
         SecretRedaction redaction = checker.redaction(ranges.values());
         List<ObjectId> tips = redact(ranges.values(), redaction, published, base);
         redaction.describe().ifPresent(reasons::addFirst);
 
-        List<ObjectId> known =
-                List.of(start, ObjectId.fromString(checkout.start()), ObjectId.fromString(checkout.baseTip()));
-        int head = work.edits() == null
-                ? 0
-                : Math.max(0, List.copyOf(ranges.keySet()).indexOf(work.edits()));
-        KeptWork whole = describe(work, start, keptTips(ranges, tips, published), reasons);
-        List<ObjectId> headFirst = Stream.concat(Stream.of(tips.get(head)), tips.stream())
-                .distinct()
-                .toList();
-        KeptBundle small;
+        RedactedWork redacted = new RedactedWork(work, start, ranges, tips, published, reasons);
+        KeptBundle small = packForSecret(redacted);
+        return wholeFile != null && small.description().trimmed()
+                ? new KeptBundle(small.bytes(), small.description(), packForArchive(redacted, wholeFile))
+                : small;
+    }
+
+    /** Leaves out files until the bundle fits into a Secret. */
+    private KeptBundle packForSecret(RedactedWork work) {
         try {
-            TrimmedBundle bundle =
-                    TrimmedBundle.of(repository, known, NewCommits.find(repository, tips, published), tips, head);
-            bundle.omission().ifPresent(reasons::add);
-            Map<WorkLine, ObjectId> kept = keptTips(ranges, bundle.tips(), published);
-            small = new KeptBundle(
+            NewCommits commits = NewCommits.find(repository, work.tips(), work.published());
+            TrimmedBundle bundle = TrimmedBundle.of(repository, knownCommits(work), commits, work.tips(), work.head());
+            Map<WorkLine, ObjectId> kept = work.keptTips(bundle.tips());
+            List<String> reasons = Stream.concat(work.reasons().stream(), bundle.omission().stream())
+                    .toList();
+            return new KeptBundle(
                     kept.isEmpty() ? new byte[0] : bundle.bytes(),
-                    describe(work, start, kept, reasons)
+                    describe(work.found(), work.start(), kept, reasons)
                             .withTrimmed(!bundle.leftOut().isEmpty()),
                     null);
         } catch (IOException e) {
-            small = new KeptBundle(
+            return new KeptBundle(
                     new byte[0],
                     KeptWork.lost(masker.apply(RunFailure.describe(e))).withTrimmed(true),
                     null);
         }
-        return wholeFile != null
-                        && small.description().trimmed()
-                        && whole.commit() != null
-                        && writeWhole(wholeFile, known, headFirst)
-                ? new KeptBundle(small.bytes(), small.description(), new KeptBundle.Whole(wholeFile, whole))
-                : small;
+    }
+
+    /** Returns null if there is nothing to keep, or if the file could not be written. */
+    private KeptBundle.@Nullable Whole packForArchive(RedactedWork work, Path file) throws IOException {
+        KeptWork description = describe(work.found(), work.start(), work.keptTips(work.tips()), work.reasons());
+        return description.commit() != null
+                        && writeWhole(file, knownCommits(work), Bundles.headFirst(work.tips(), work.head()))
+                ? new KeptBundle.Whole(file, description)
+                : null;
+    }
+
+    /** Returns the commits that whoever opens the bundle already has. */
+    private List<ObjectId> knownCommits(RedactedWork work) {
+        return List.of(work.start(), ObjectId.fromString(checkout.start()), ObjectId.fromString(checkout.baseTip()));
     }
 
     /** Returns false if several lines of work together exceed the limit, or the disk is full. */
@@ -159,20 +201,6 @@ public record KeptWorkPacker(
             }
         }
         return redacted;
-    }
-
-    /** Leaves out a line that lost all of its commits to redaction or trimming. */
-    private static Map<WorkLine, ObjectId> keptTips(
-            Map<WorkLine, CommitRange> ranges, List<ObjectId> packedTips, Set<ObjectId> published) {
-        Map<WorkLine, ObjectId> kept = new LinkedHashMap<>();
-        Iterator<ObjectId> tips = packedTips.iterator();
-        ranges.forEach((line, range) -> {
-            ObjectId tip = tips.next();
-            if (tip.equals(range.tip()) || !published.contains(tip)) {
-                kept.put(line, tip);
-            }
-        });
-        return kept;
     }
 
     /** A redelivery takes the line that was meant for the pull request, or else the first of the others. */

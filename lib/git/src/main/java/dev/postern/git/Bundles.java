@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.NullProgressMonitor;
@@ -30,6 +31,13 @@ public final class Bundles {
         config.setDeltaCacheSize(4 << 20);
         config.setThreads(1);
         return config;
+    }
+
+    /** Orders the tips for {@link #write}, so that the one at this index becomes the bundle's HEAD. */
+    public static List<ObjectId> headFirst(List<ObjectId> tips, int head) {
+        return Stream.concat(Stream.of(tips.get(head)), tips.stream())
+                .distinct()
+                .toList();
     }
 
     /**

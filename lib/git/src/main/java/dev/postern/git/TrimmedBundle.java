@@ -61,12 +61,7 @@ public record TrimmedBundle(byte[] bytes, List<ObjectId> tips, List<String> left
                         .changingFiles(choice)
                         .rewrite(commits.commits(), choice.affected());
                 List<ObjectId> trimmed = tips.stream().map(copies).toList();
-                Optional<byte[]> bundle = pack(
-                        repository,
-                        known,
-                        Stream.concat(Stream.of(trimmed.get(head)), trimmed.stream())
-                                .distinct()
-                                .toList());
+                Optional<byte[]> bundle = pack(repository, known, Bundles.headFirst(trimmed, head));
                 if (bundle.isPresent()) {
                     return new TrimmedBundle(bundle.get(), trimmed, choice.leftOut());
                 }
