@@ -20,25 +20,16 @@ record InputFiles(InputPlan plan, PodPaths paths) {
     private static final int MAX_ATTACHMENT_BYTES = 10 << 20;
 
     /** An agent CLI recognizes an image by its extension. The uploader's own name for a file is never used. */
-    private static final Map<String, String> EXTENSIONS = Map.of(
-            "image/png",
-            ".png",
-            "image/jpeg",
-            ".jpg",
-            "image/gif",
-            ".gif",
-            "image/webp",
-            ".webp",
-            "image/svg+xml",
-            ".svg",
-            "application/pdf",
-            ".pdf",
-            "application/zip",
-            ".zip",
-            "application/json",
-            ".json",
-            "text/plain",
-            ".txt");
+    private static final Map<String, String> EXTENSIONS = Map.ofEntries(
+            Map.entry("image/png", ".png"),
+            Map.entry("image/jpeg", ".jpg"),
+            Map.entry("image/gif", ".gif"),
+            Map.entry("image/webp", ".webp"),
+            Map.entry("image/svg+xml", ".svg"),
+            Map.entry("application/pdf", ".pdf"),
+            Map.entry("application/zip", ".zip"),
+            Map.entry("application/json", ".json"),
+            Map.entry("text/plain", ".txt"));
 
     interface Downloader {
         /** Returns the file's media type. */

@@ -16,12 +16,14 @@ record VerifierWorkspace(PodPaths paths) {
     /** The verifier reads the objects from the courier's repository, and makes its own checkout. */
     private static final Set<String> NOT_COPIED = Set.of("objects", "index");
 
-    void add(WorkingCopy copy, boolean isDelivered) throws RunFailure, IOException {
+    /** Copies a repository that the run does not deliver to, with all of its files. */
+    void addOther(WorkingCopy copy) throws IOException {
+        copy(copy.git().directory());
+    }
+
+    /** Copies only the git directory and the submodules of the repository that the run delivers to. */
+    void addDelivered(WorkingCopy copy) throws RunFailure, IOException {
         Path clone = copy.git().directory();
-        if (!isDelivered) {
-            copy(clone);
-            return;
-        }
         try (Stream<Path> entries = Files.list(clone.resolve(".git"))) {
             for (Path entry : entries.filter(
                             path -> !NOT_COPIED.contains(path.getFileName().toString()))

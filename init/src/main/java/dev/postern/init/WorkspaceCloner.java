@@ -37,6 +37,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Clones the repositories of one plan into the workspace. */
 final class WorkspaceCloner {
@@ -50,12 +51,16 @@ final class WorkspaceCloner {
     private final PodPaths paths;
     private final EventPublisher events;
     private final Map<String, String> networkVariables;
+    private final InputFiles inputs;
     private final Retries retries;
     private final ForgeHttpClient http;
     private final CredentialProvider credentials;
     private final Map<String, String> agentTokens = new HashMap<>();
     private final List<String> agentMaskedValues = new ArrayList<>();
+    private final StringBuilder promptNotes = new StringBuilder();
     private String earlierSummary = "";
+    private @Nullable Checkout checkout;
+    private InitResult.@Nullable BaseMerge merge;
 
     WorkspaceCloner(InitPlan plan, PodPaths paths, SecretMasker masker, EventPublisher events)
             throws RunFailure, IOException {
@@ -64,6 +69,7 @@ final class WorkspaceCloner {
         this.paths = paths;
         this.events = events;
         this.networkVariables = NetworkVariables.of(plan.network(), paths.stage());
+        this.inputs = new InputFiles(plan.inputs(), paths);
         this.retries = new Retries(
                 Instant.now().plusSeconds(plan.retrySeconds()),
                 reason -> events.emit(Event.Lifecycle.retrying(Event.Phase.INIT, masker.apply(reason))));
@@ -73,10 +79,7 @@ final class WorkspaceCloner {
     }
 
     InitResult cloneAll() throws RunFailure, IOException {
-        Checkout checkout = null;
-        InputFiles inputs = new InputFiles(plan.inputs(), paths);
-        StringBuilder notes = new StringBuilder(inputs.copyFiles());
-        InitResult.BaseMerge merge = null;
+        promptNotes.append(inputs.copyFiles());
         try (CloneCredentials cloneCredentials = new CloneCredentials(http, credentials)) {
             // Every credential is obtained before any clone, since one repository may be a submodule of another.
             for (InitPlan.Clone repo : plan.clones()) {
@@ -86,31 +89,7 @@ final class WorkspaceCloner {
             InitPlan.Delivery delivery =
                     plan.delivery() == null ? null : withBaseResolved(plan.delivery(), cloneCredentials);
             for (InitPlan.Clone repo : plan.clones()) {
-                events.emit(Event.Lifecycle.running(Event.Lifecycle.Step.CLONE));
-                CloneAccess access = cloneCredentials.of(repo.remote());
-                WorkingCopy copy = new WorkingCopy(gitFor(repo, cloneCredentials), access.url(), repo);
-                if (delivery != null && isFirst(repo)) {
-                    checkout = cloneForDelivery(copy, access, delivery);
-                } else {
-                    copy.cloneWithAuthor(plan.author());
-                    copy.checkOut();
-                }
-                copy.checkOutSubmodules();
-                if (delivery == null) {
-                    giveCredentialToAgent(copy, cloneCredentials.forAgent(repo.remote()));
-                } else if (delivery.verified()) {
-                    new VerifierWorkspace(paths).add(copy, isFirst(repo));
-                }
-                if (delivery != null && isFirst(repo)) {
-                    notes.append(fetchAttachments(
-                            inputs, delivery, requireNonNull(repo.remote().credential()), access));
-                    if (delivery.merge() != InitPlan.Merge.NONE) {
-                        BaseMerger.Started started =
-                                new BaseMerger(copy.git(), delivery, requireNonNull(checkout)).start();
-                        notes.append(started.promptNotes());
-                        merge = started.merge();
-                    }
-                }
+                cloneOne(repo, cloneCredentials, delivery);
             }
         }
         List<String> otherClones =
@@ -122,8 +101,45 @@ final class WorkspaceCloner {
                 agentTokens,
                 agentMaskedValues,
                 networkVariables,
-                notes.toString(),
+                promptNotes.toString(),
                 merge);
+    }
+
+    private void cloneOne(InitPlan.Clone repo, CloneCredentials cloneCredentials, InitPlan.@Nullable Delivery delivery)
+            throws RunFailure, IOException {
+        events.emit(Event.Lifecycle.running(Event.Lifecycle.Step.CLONE));
+        CloneAccess access = cloneCredentials.of(repo.remote());
+        WorkingCopy copy = new WorkingCopy(gitFor(repo, cloneCredentials), access.url(), repo);
+        if (delivery != null && isFirst(repo)) {
+            prepareDelivery(copy, access, delivery);
+            return;
+        }
+        copy.cloneWithAuthor(plan.author());
+        copy.checkOut();
+        copy.checkOutSubmodules();
+        if (delivery == null) {
+            giveCredentialToAgent(copy, cloneCredentials.forAgent(repo.remote()));
+        } else if (delivery.verified()) {
+            new VerifierWorkspace(paths).addOther(copy);
+        }
+    }
+
+    /** The verifier's copy is made before the merge starts, so that it has no merge in progress. */
+    private void prepareDelivery(WorkingCopy copy, CloneAccess access, InitPlan.Delivery delivery)
+            throws RunFailure, IOException {
+        Checkout cloned = cloneForDelivery(copy, access, delivery);
+        checkout = cloned;
+        copy.checkOutSubmodules();
+        if (delivery.verified()) {
+            new VerifierWorkspace(paths).addDelivered(copy);
+        }
+        promptNotes.append(
+                fetchAttachments(delivery, requireNonNull(copy.repo().remote().credential()), access));
+        if (delivery.merge() != InitPlan.Merge.NONE) {
+            BaseMerger.Started started = new BaseMerger(copy.git(), delivery, cloned).start();
+            promptNotes.append(started.promptNotes());
+            merge = started.merge();
+        }
     }
 
     /** Only a repository with a credential has been located yet. */
@@ -157,8 +173,7 @@ final class WorkspaceCloner {
     }
 
     /** An App's token for the clone can read nothing but code. */
-    private String fetchAttachments(
-            InputFiles inputs, InitPlan.Delivery delivery, CredentialSource source, CloneAccess access)
+    private String fetchAttachments(InitPlan.Delivery delivery, CredentialSource source, CloneAccess access)
             throws IOException {
         CredentialProvider provider = credentials.withRetries(retries.limitedTo(ATTACHMENT_RETRIES));
         try (CredentialSession session = source instanceof CredentialSource.App
@@ -191,14 +206,14 @@ final class WorkspaceCloner {
         try (Preflight preflight = new Preflight(delivery, copy.repo(), access, http, credentials, retries)) {
             preflight.start();
             copy.cloneWithAuthor(plan.author());
-            Checkout checkout = BranchSelector.checkOut(delivery, copy, preflight);
-            earlierSummary = preflight.earlierSummary(checkout.branch());
+            Checkout selected = BranchSelector.checkOut(delivery, copy, preflight);
+            earlierSummary = preflight.earlierSummary(selected.branch());
             copy.copyObjectsTo(paths.baseRepository());
-            Files.writeString(paths.checkout(), Json.write(checkout));
+            Files.writeString(paths.checkout(), Json.write(selected));
             Files.writeString(
                     paths.terminationMessage(),
-                    Json.write(new CloneReport(checkout.branch(), preflight.repositoryId())));
-            return checkout;
+                    Json.write(new CloneReport(selected.branch(), preflight.repositoryId())));
+            return selected;
         }
     }
 
