@@ -5,6 +5,7 @@ import dev.postern.protocol.plan.PodPaths;
 import dev.postern.sinks.EventLog;
 import java.io.IOException;
 
+/** The entry point of the gateway container, which {@code ai-agent-gateway} starts. */
 public final class Main {
     private Main() {}
 

@@ -7,10 +7,12 @@ import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import dev.postern.common.net.JdkNetworking;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.UUID;
 import java.util.concurrent.Executor;
+import java.util.regex.Pattern;
 
 /**
  * An HTTP server on the loopback interface. Every container of the pod can connect to it, so it answers only below a path
@@ -37,6 +39,16 @@ public final class LocalServer {
         return exchange.getRequestURI()
                 .toString()
                 .replaceFirst("^" + exchange.getHttpContext().getPath(), "");
+    }
+
+    /** Gives the agent's reply those of the server's headers whose names match, in place of any that it had. */
+    public static void copyReplyHeaders(HttpURLConnection from, HttpExchange to, Pattern names, KeyRedactor redactor) {
+        to.getResponseHeaders().clear();
+        from.getHeaderFields().forEach((name, values) -> {
+            if (name != null && names.matcher(name).matches()) {
+                to.getResponseHeaders().set(name, redactor.apply(String.join(",", values)));
+            }
+        });
     }
 
     public static void respond(HttpExchange exchange, int status, String text) throws IOException {

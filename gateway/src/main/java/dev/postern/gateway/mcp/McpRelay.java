@@ -10,6 +10,7 @@ import dev.postern.common.net.Origin;
 import dev.postern.common.net.ProxyAndTrust;
 import dev.postern.gateway.http.KeyRedactor;
 import dev.postern.gateway.http.LocalServer;
+import dev.postern.gateway.http.RequestFiles;
 import dev.postern.gateway.http.TeeStream;
 import dev.postern.protocol.plan.McpServer;
 import java.io.FilterOutputStream;
@@ -20,9 +21,6 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -39,7 +37,7 @@ final class McpRelay implements HttpHandler {
     private static final Pattern REQUEST_HEADERS =
             Pattern.compile("(?i)accept|content-type|last-event-id|user-agent|mcp-[\\w-]+");
     private static final Pattern REPLY_HEADERS = Pattern.compile("(?i)content-type|retry-after|mcp-[\\w-]+");
-    private static final int MAX_REQUEST_BYTES = 32 << 20;
+    private static final Pattern ENDPOINT_EVENT = Pattern.compile("(?m)^data: ?(\\S+)\\r?\\n(?:.+\\r?\\n)*+\\r?\\n");
     private static final int MAX_OPEN_CALLS = 64;
     private static final int MAX_ENDPOINT_EVENT_CHARS = 8 << 10;
 
@@ -103,11 +101,7 @@ final class McpRelay implements HttpHandler {
         KeyRedactor redactor = new KeyRedactor(credentials.secretsIn(headers));
         HttpURLConnection call = send(exchange, url, headers);
         int status = ProxyAndTrust.statusOf(call);
-        call.getHeaderFields().forEach((name, values) -> {
-            if (name != null && REPLY_HEADERS.matcher(name).matches()) {
-                exchange.getResponseHeaders().set(name, redactor.apply(String.join(",", values)));
-            }
-        });
+        LocalServer.copyReplyHeaders(call, exchange, REPLY_HEADERS, redactor);
         String session = "/" + UUID.randomUUID();
         try (InputStream reply = status < 400
                 ? call.getInputStream()
@@ -131,26 +125,18 @@ final class McpRelay implements HttpHandler {
 
     /** It follows one redirect within the server, since many servers add a slash to their path in that way. */
     private HttpURLConnection send(HttpExchange exchange, URI url, Map<String, String> headers) throws RunFailure {
-        try {
-            Path body = Files.createTempFile("mcp", null);
-            try (FileChannel file = FileChannel.open(
-                    body, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
-                if (file.transferFrom(Channels.newChannel(exchange.getRequestBody()), 0, MAX_REQUEST_BYTES + 1)
-                        > MAX_REQUEST_BYTES) {
-                    throw new RunFailure("the request is past the limit of 32 MiB");
-                }
-                HttpURLConnection call = sendOnce(exchange, url, headers, file);
-                int status = ProxyAndTrust.statusOf(call);
-                if (status != 307 && status != 308) {
-                    return call;
-                }
-                call.disconnect();
-                return sendOnce(
-                        exchange,
-                        onSameServer(url, requireNonNullElse(call.getHeaderField("Location"), "")),
-                        headers,
-                        file);
+        try (FileChannel body = RequestFiles.create()) {
+            if (!RequestFiles.receive(exchange, body)) {
+                throw new RunFailure(RequestFiles.TOO_LARGE);
             }
+            HttpURLConnection call = sendOnce(exchange, url, headers, body);
+            int status = ProxyAndTrust.statusOf(call);
+            if (status != 307 && status != 308) {
+                return call;
+            }
+            call.disconnect();
+            URI location = onSameServer(url, requireNonNullElse(call.getHeaderField("Location"), ""));
+            return sendOnce(exchange, location, headers, body);
         } catch (IOException e) {
             throw new RunFailure("the MCP server " + server.name() + " could not be reached", e);
         }
@@ -178,10 +164,9 @@ final class McpRelay implements HttpHandler {
 
     /** The first event of an SSE server names the address to which the session's messages go. */
     private URI readEndpoint(InputStream reply, URI url) throws IOException {
-        Pattern event = Pattern.compile("(?m)^data: ?(\\S+)\\r?\\n(.+\\r?\\n)*\\r?\\n");
         StringBuilder text = new StringBuilder();
         for (int next; text.length() < MAX_ENDPOINT_EVENT_CHARS && (next = reply.read()) >= 0; ) {
-            Matcher found = event.matcher(text.append((char) next));
+            Matcher found = ENDPOINT_EVENT.matcher(text.append((char) next));
             if (next == '\n' && found.find()) {
                 return onSameServer(url, found.group(1));
             }

@@ -27,9 +27,9 @@ public final class McpServers implements AutoCloseable {
             throws RunFailure, IOException {
         McpServers started = new McpServers();
         for (McpServer server : servers) {
-            started.local = started.local == null
-                    ? new LocalServer(Executors.newVirtualThreadPerTaskExecutor())
-                    : started.local;
+            if (started.local == null) {
+                started.local = new LocalServer(Executors.newVirtualThreadPerTaskExecutor());
+            }
             McpCredentials credentials = new McpCredentials(server, keys);
             credentials.headers();
             McpRelay relay = new McpRelay(server, credentials, network);

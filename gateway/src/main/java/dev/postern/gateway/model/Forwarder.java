@@ -65,7 +65,7 @@ record Forwarder(
             HttpURLConnection sent = send(call, credentials);
             int status = awaitStatus(sent, call);
             checkCanBePassedOn(sent, status);
-            copyHeaders(sent, call.exchange(), redactor);
+            LocalServer.copyReplyHeaders(sent, call.exchange(), REPLY_HEADERS, redactor);
             boolean mayRepeat = Instant.now().isBefore(deadline);
             Attempt attempt = status / 100 == 2
                     ? passOn(call, sent, redactor, mayRepeat)
@@ -136,15 +136,6 @@ record Forwarder(
                     upstream.origin()
                             + " answered with a compressed reply, whose tokens cannot be counted: turn compression off on that server");
         }
-    }
-
-    private static void copyHeaders(HttpURLConnection sent, HttpExchange exchange, KeyRedactor redactor) {
-        exchange.getResponseHeaders().clear();
-        sent.getHeaderFields().forEach((name, values) -> {
-            if (name != null && REPLY_HEADERS.matcher(name).matches()) {
-                exchange.getResponseHeaders().set(name, redactor.apply(String.join(",", values)));
-            }
-        });
     }
 
     private Attempt passOn(Call call, HttpURLConnection sent, KeyRedactor redactor, boolean mayRepeat)

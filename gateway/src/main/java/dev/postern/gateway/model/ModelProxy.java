@@ -7,21 +7,16 @@ import dev.postern.common.text.Json;
 import dev.postern.gateway.budget.ModelRequest;
 import dev.postern.gateway.budget.RunBudget;
 import dev.postern.gateway.http.LocalServer;
+import dev.postern.gateway.http.RequestFiles;
 import dev.postern.sinks.EventLog;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Handles a model call: it filters the request, waits for room in the budget, and has it forwarded. */
 final class ModelProxy implements HttpHandler {
-    /** The largest request that Anthropic accepts. */
-    private static final long MAX_REQUEST_BYTES = 32 << 20;
-
     private static final int MAX_LOGGED_REFUSALS = 50;
 
     private static final ThreadLocal<FileChannel> REQUEST_FILES = ThreadLocal.withInitial(ModelProxy::newRequestFile);
@@ -42,13 +37,10 @@ final class ModelProxy implements HttpHandler {
     /** An exception leaves the exchange unfinished, so that a reply which broke off does not look complete. */
     @Override
     public void handle(HttpExchange exchange) throws IOException {
-        // The request goes into a file, because all of it must be checked before any is sent, and it may be larger than
-        // the heap.
         FileChannel body = REQUEST_FILES.get();
         try {
-            if (body.transferFrom(Channels.newChannel(exchange.getRequestBody()), 0, MAX_REQUEST_BYTES + 1)
-                    > MAX_REQUEST_BYTES) {
-                throw new RequestRefused(413, "the request is past the limit of 32 MiB");
+            if (!RequestFiles.receive(exchange, body)) {
+                throw new RequestRefused(413, RequestFiles.TOO_LARGE);
             }
             RequestFilter.Target target = filter.target(exchange.getRequestMethod(), LocalServer.targetOf(exchange));
             ModelRequest request = filter.check(target, body);
@@ -69,11 +61,7 @@ final class ModelProxy implements HttpHandler {
 
     private static FileChannel newRequestFile() {
         try {
-            return FileChannel.open(
-                    Files.createTempFile("request", null),
-                    StandardOpenOption.READ,
-                    StandardOpenOption.WRITE,
-                    StandardOpenOption.DELETE_ON_CLOSE);
+            return RequestFiles.create();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -11,7 +11,6 @@ import dev.postern.gateway.budget.RunBudget;
 import dev.postern.protocol.model.ModelPlan;
 import java.io.CharConversionException;
 import java.io.IOException;
-import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -118,7 +117,7 @@ record RequestFilter(Provider provider, Pattern ownModels, Pattern helperModels,
             return use != FieldUse.DATA;
         }
 
-        /** A request that names a cheap model and a dear one could be priced by the one and answered by the other. */
+        /** A request that names a cheap model and an expensive one could be priced by the one and answered by the other. */
         private void noteModel(String path, String id) throws RequestRefused {
             checkModel(id);
             if (path.equals(".model")) {
