@@ -29,7 +29,7 @@ record Conclusion(
         Publisher publisher,
         PushCancellation cancellation,
         SecretMasker masker) {
-    /** @param why why no further round followed; may be empty */
+    /** @param why the reason that no further round followed; may be empty */
     Event.Delivery conclude(AgentResult result, Verdict verdict, int rounds, String why) throws IOException {
         boolean mayBeDraft = plan.verifier() != null && plan.verifier().draftOnFailure();
         Event.Delivery event = verdict instanceof Verdict.Approved approved

@@ -40,7 +40,7 @@ final class SubmissionJudge {
         this.progress = progress;
     }
 
-    /** Returns the end of the setup if it failed on the base. */
+    /** Returns the last event of the setup if it failed on the base. */
     Optional<Event.Check> prepareVerifier() throws VerifierConnection.Failure {
         return verifier == null ? Optional.empty() : verifier.prepare(this::publish);
     }

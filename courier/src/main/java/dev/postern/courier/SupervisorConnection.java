@@ -8,6 +8,7 @@ import dev.postern.protocol.plan.CourierPlan;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

@@ -21,8 +21,8 @@ sealed interface Verdict {
             return checks.stream().filter(check -> !check.result().passed()).toList();
         }
 
-        Approved checked(String commit, List<Event.Check> ends) {
-            return new Approved(change, note, commit, ends);
+        Approved checked(String commit, List<Event.Check> results) {
+            return new Approved(change, note, commit, results);
         }
     }
 

@@ -33,7 +33,7 @@ record VerifierConnection(CourierPlan.Verifier plan, ControlChannel channel) imp
     }
 
     /**
-     * Runs the setup on the base, and returns its end if it failed.
+     * Runs the setup on the base, and returns its last event if it failed.
      *
      * @param listener receives each event, and returns it in the form in which it may be published
      */
@@ -43,7 +43,7 @@ record VerifierConnection(CourierPlan.Verifier plan, ControlChannel channel) imp
                 .findFirst();
     }
 
-    /** Returns the end of each check, or only of the setup if that failed. */
+    /** Returns the last event of each check, or only that of the setup if that failed. */
     List<Event.Check> verify(int round, String commit, UnaryOperator<Event.Check> listener) throws Failure {
         List<Event.Check> ends = ask(new VerifierRequest.Verify(round, commit), listener).stream()
                 .filter(end ->

@@ -139,13 +139,12 @@ final class DiffWriter {
         if (after.is(FileMode.TYPE_MISSING)) {
             return "deleted";
         }
-        String type = after.is(FileMode.TYPE_SYMLINK)
-                ? "symbolic link"
-                : after.is(FileMode.TYPE_GITLINK)
-                        ? "submodule"
-                        : FileMode.EXECUTABLE_FILE.equals(after.mode())
-                                ? "executable file"
-                                : after.is(FileMode.TYPE_TREE) ? "empty folder" : "file";
+        String type = switch (after.mode() & FileMode.TYPE_MASK) {
+            case FileMode.TYPE_SYMLINK -> "symbolic link";
+            case FileMode.TYPE_GITLINK -> "submodule";
+            case FileMode.TYPE_TREE -> "empty folder";
+            default -> FileMode.EXECUTABLE_FILE.equals(after.mode()) ? "executable file" : "file";
+        };
         return before.is(FileMode.TYPE_MISSING)
                 ? "new " + type
                 : before.mode() == after.mode() ? "" : "changed to " + type;

@@ -32,7 +32,6 @@ record UntrustedBundle(Path file, ObjectId tip) {
      */
     CommitRange importInto(Repository repository, Checkout checkout) throws RunFailure {
         try {
-
             try (InputStream pack = pack()) {
                 PackLimits.check(pack);
             }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * How the run arrived at its change.
  *
  * @param checkedCommit null for a recipe without checks
- * @param checks the end of each check, or only of the setup if that failed
+ * @param checks the last event of each check, or only that of the setup if that failed
  * @param costUsd null for a run without a gateway
  */
 public record RunResults(

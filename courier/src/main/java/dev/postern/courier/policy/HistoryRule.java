@@ -23,16 +23,15 @@ public final class HistoryRule {
         String rewrote = "the agent rewrote history or built on another branch: "
                 + range.tip().name() + " does not descend from the start commit "
                 + range.start().name();
+        if (range.commonAncestor() == null) {
+            throw new RunFailure(rewrote + "; the histories are unrelated, so finish the work by hand");
+        }
         try (RevWalk walk = new RevWalk(repository)) {
             RevCommit tip = walk.parseCommit(range.tip().copy());
-            if (range.commonAncestor() == null
-                    || (!redelivery
-                            && !walk.isMergedInto(
-                                    walk.parseCommit(range.startForkPoint().copy()), tip))) {
-                throw new RunFailure(rewrote
-                        + (range.commonAncestor() == null
-                                ? "; the histories are unrelated, so finish the work by hand"
-                                : "; redeliver it to a new branch"));
+            if (!redelivery
+                    && !walk.isMergedInto(
+                            walk.parseCommit(range.startForkPoint().copy()), tip)) {
+                throw new RunFailure(rewrote + "; redeliver it to a new branch");
             }
             ObjectId pushed = Optional.ofNullable(repository.exactRef(Constants.R_REMOTES + "origin/" + branch))
                     .map(Ref::getObjectId)

@@ -18,6 +18,7 @@ import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.NoSuchAlgorithmException;
+import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -150,13 +151,13 @@ public final class ProxyAndTrust extends ProxySelector {
         try {
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             trust.init((KeyStore) null);
-            List<java.security.cert.Certificate> authorities =
+            List<Certificate> authorities =
                     new ArrayList<>(List.of(((X509TrustManager) trust.getTrustManagers()[0]).getAcceptedIssuers()));
             authorities.addAll(CertificateFactory.getInstance("X.509")
                     .generateCertificates(new ByteArrayInputStream(caBundle.getBytes(UTF_8))));
             KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
             store.load(null, null);
-            for (java.security.cert.Certificate authority : authorities) {
+            for (Certificate authority : authorities) {
                 store.setCertificateEntry("ca-" + store.size(), authority);
             }
             trust.init(store);

@@ -4,8 +4,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Recognises placeholders that a person typed where a real secret has random characters. About one random value in a
- * million is mistaken for a placeholder. */
+/**
+ * Recognizes placeholders that a person typed where a real secret has random characters. About one random value in a
+ * million is mistaken for a placeholder.
+ */
 final class PlaceholderValues {
     /** Words that mark a placeholder, and the starts of the examples in GitHub's, Google's and Stripe's documentation. */
     private static final List<String> MARKERS = List.of(
@@ -14,7 +16,7 @@ final class PlaceholderValues {
     /** As in {@code xxxxxxxx} and {@code 12345678}. */
     private static final int RUN = 8;
 
-    /** Filler after this many random characters does not make a sample of them. */
+    /** Only this many characters are examined, so that filler after a real secret does not hide it. */
     private static final int FILLER_SPAN = 40;
 
     /** As in {@code your-token-here} and {@code NAME_OF_V2}. */

@@ -53,7 +53,7 @@ final class PrivateKeyFormats {
                 "a private key", List.of(prefix), pattern, (_, match) -> hasKeyMaterial(match), PrivateKeyFormats::end);
     }
 
-    /** Runs of one letter are no sign of a sample here: a real key has them for its zero bytes. */
+    /** A run of one letter does not mark a placeholder here, because a real key has such runs for its zero bytes. */
     private static boolean hasKeyMaterial(MatchResult match) {
         String line = match.group("line");
         return line == null

@@ -16,7 +16,7 @@ import java.util.zip.CRC32;
 final class TokenFormats {
     private static final String BASE62 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
-    /** What ends in a letter or a digit, and yet is no part of the word after it. */
+    /** Escape sequences that end in a letter or a digit, after which a new word starts. */
     private static final String ESCAPE = String.join(
             "|",
             "\\\\[a-z]|\\\\x?\\p{XDigit}{1,3}|\\\\u\\p{XDigit}{4}", // in a string
@@ -45,7 +45,7 @@ final class TokenFormats {
                         "a GitLab token",
                         "glpat- gldt- glrt-",
                         "gl(?:pat|dt|rt)-([\\w-]{20,300}+)(?:(?:\\.[0-9a-z]{2})?\\.[0-9a-z]{9}(?!\\w))?"),
-                // No key goes on as ASIAN… or ASIAPACIFIC… do.
+                // The lookahead excludes words such as ASIANDEVELOPMENTBANK and ASIAPACIFICCOUNTRIES.
                 format(
                         "an AWS access key",
                         "AKIA ASIA",

@@ -63,8 +63,10 @@ public final class Text {
         return names.size() > MAX_LISTED ? first + " and " + (names.size() - MAX_LISTED) + " more" : first;
     }
 
-    /** Removes the byte order mark or trailing newline that an editor or {@code echo} adds to a token. A value of
-     * several lines, such as a PEM file, stays as it is. */
+    /**
+     * Removes the byte order mark or trailing newline that an editor or {@code echo} adds to a token. A value of
+     * several lines, such as a PEM file, stays as it is.
+     */
     public static String trimSecret(String saved) {
         String trimmed = saved.replaceAll("\\A\uFEFF|(?<![\r\n])[\r\n]++\\z", "");
         return trimmed.contains("\n") ? saved : trimmed;
