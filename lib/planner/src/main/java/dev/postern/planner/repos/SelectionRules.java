@@ -5,6 +5,7 @@ import static dev.postern.planner.problem.Problem.quoted;
 import dev.postern.common.text.Globs;
 import dev.postern.crds.Reason;
 import dev.postern.crds.RepoSelection;
+import dev.postern.crds.definition.DeliverySpec;
 import dev.postern.planner.field.BrokerParameters;
 import dev.postern.planner.field.RepoPaths;
 import dev.postern.planner.problem.ListEntry;
@@ -15,6 +16,7 @@ import dev.postern.planner.validate.RunRules;
 import dev.postern.protocol.remote.RepoName;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** The rules for the {@code repos} of a spawner or a campaign. */
@@ -23,6 +25,9 @@ public final class SelectionRules {
     private static final String NAMES = "repos.names";
     private static final String OWNER = "repos.owner";
     private static final String TOPICS = "repos.topics";
+
+    /** The default branch of each repository is not known before it is cloned, but it is nearly always one of these. */
+    private static final Set<String> USUAL_DEFAULT_BRANCHES = Set.of("main", "master", "trunk");
 
     private SelectionRules() {}
 
@@ -58,7 +63,7 @@ public final class SelectionRules {
         return problems.toList();
     }
 
-    /** The problems of the recipe, with the parameters of the spawner or the campaign, that stop it from serving any selection. */
+    /** The problems of the recipe, with the parameters and the branch of the spawner or the campaign, that stop it from serving any selection. */
     public static List<Problem> checkRecipe(RunRequest request) {
         Problems problems = new Problems();
         if (request.recipe().delivery() == null) {
@@ -76,14 +81,32 @@ public final class SelectionRules {
                     "parameters",
                     "a broker's credential cannot list repositories: with repos, use the recipe's token_secret or github_app");
         }
+        checkBranch(request).ifPresent(problems::add);
         return problems.toList();
+    }
+
+    /** A branch that equals the recipe's base is left to {@link RunRules}, which rejects it for every run. */
+    private static Optional<Problem> checkBranch(RunRequest request) {
+        DeliverySpec delivery = request.recipe().delivery();
+        String branch = request.branch();
+        if (delivery == null
+                || branch.equals(delivery.pullRequest().base())
+                || !USUAL_DEFAULT_BRANCHES.contains(branch)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new Problem(
+                        Reason.INVALID_BRANCH,
+                        "branch",
+                        "the branch " + branch
+                                + " is usually a repository's default branch, which Postern never pushes to: set branch to another name, or omit it"));
     }
 
     /** The operator reports each of these for its one repository, and serves the others. */
     public static List<Problem> checkNamesAllowed(RepoSelection selection, RepoScope scope) {
-        Predicate<String> isFine = scope.permitted().or(Globs.anyOf(selection.exclude()));
+        Predicate<String> isAllowedOrExcluded = scope.permitted().or(Globs.anyOf(selection.exclude()));
         return ListEntry.of(NAMES, selection.names()).stream()
-                .filter(name -> !isFine.test(name.value()))
+                .filter(name -> !isAllowedOrExcluded.test(name.value()))
                 .map(name ->
                         new Problem(Reason.REPO_NOT_ALLOWED, name.field(), RepoScope.notAllowedMessage(name.value())))
                 .toList();
