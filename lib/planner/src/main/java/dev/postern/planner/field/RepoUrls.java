@@ -45,6 +45,7 @@ public final class RepoUrls {
         return url;
     }
 
+    /** Nothing has limited the text's length yet, so no expression here may backtrack. */
     private static String asHttp(String pasted, Optional<URI> forge) {
         String text =
                 pasted.strip().replaceFirst("^(git|gh repo) clone +", "").replace("@ssh.github.com:", "@github.com:");
@@ -52,9 +53,9 @@ public final class RepoUrls {
                 .map(URI::toString)
                 .or(() -> forge.flatMap(root -> CloneUrls.fromSsh(text, URI.create(root + "/owner/name"))))
                 .or(() -> CloneUrls.fromSsh(text))
-                .orElseGet(() -> text.matches("[\\w-]+(\\.[\\w-]+)+/[^/]+/.+") ? "https://" + text : text);
+                .orElseGet(() -> text.matches("[\\w-]++(\\.[\\w-]++)++/[^/]++/.+") ? "https://" + text : text);
         // A browser adds these for a tab or a heading of the repository's front page.
-        return address.replaceFirst("(\\?tab=[^#]*)?(#[\\w-]*)?$", "")
+        return address.replaceFirst("(\\?tab=[^?#]*+)?(#[\\w-]*+)?$", "")
                 .replaceFirst("^https://www\\.github\\.com/", "https://github.com/");
     }
 

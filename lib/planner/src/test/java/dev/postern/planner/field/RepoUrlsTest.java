@@ -7,6 +7,7 @@ import dev.postern.planner.problem.Rejection;
 import java.net.URI;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RepoUrlsTest {
     @ParameterizedTest
@@ -49,5 +50,13 @@ class RepoUrlsTest {
     })
     void saysWhatAnAddressLacks(String pasted, String advice) {
         assertThatThrownBy(() -> RepoUrls.parse("url", "it", pasted, null)).hasMessageContaining(advice);
+    }
+
+    /** A regular expression that backtracks would take many minutes on the first, and overflow the stack on the second. */
+    @ParameterizedTest
+    @ValueSource(strings = {"?tab=", "a."})
+    void rejectsAVeryLongAddress(String part) {
+        assertThatThrownBy(() -> RepoUrls.parse("url", "it", part.repeat(200_000) + "#!", null))
+                .hasMessage("it is past the limit of 8,192 characters");
     }
 }
