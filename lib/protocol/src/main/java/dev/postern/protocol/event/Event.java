@@ -10,6 +10,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import dev.postern.protocol.command.ShellStep;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -254,7 +255,7 @@ public sealed interface Event {
         public static final Network NONE = new Network(Map.of(), Map.of(), 0);
     }
 
-    /** The agent's last words. They do not fit into a termination message, so the delivery event only says that the log has them. */
+    /** The agent's summary and reply. They do not fit into a termination message, so the delivery event only says that the log has them. */
     record Report(String summary, AgentReply reply) implements Event {}
 
     /** A part of a {@link KeptFile}. The digest covers the whole file. */
@@ -274,6 +275,7 @@ public sealed interface Event {
      * @param checks the results for the last commit that the verifier checked
      * @param reported whether a {@link Report} precedes this event
      */
+    @RecordBuilder
     record Delivery(
             Outcome status,
             @Nullable String url,
@@ -336,27 +338,28 @@ public sealed interface Event {
         }
 
         public static Delivery opened(String url, ChangeSummary change) {
-            return of(Outcome.OPENED, null, null).withPullRequest(url, change);
+            return of(Outcome.OPENED).url(url).change(change).build();
         }
 
         /** @param change names the commit as the agent made it, which the kept work must end in */
         public static Delivery held(ChangeSummary change) {
-            return of(Outcome.HELD, null, null).withPullRequest(null, change);
+            return of(Outcome.HELD).change(change).build();
         }
 
         /** For a pull request that the operator found on the forge, because the courier did not report it. */
         public static Delivery recovered(String url) {
-            return of(Outcome.OPENED, null, null)
-                    .withPullRequest(url, null)
+            return of(Outcome.OPENED)
+                    .url(url)
+                    .build()
                     .withReason("the courier's result was lost, but the operator found the pull request on the forge");
         }
 
         public static Delivery skipped(String reason) {
-            return of(Outcome.SKIPPED, null, null).withReason(reason);
+            return of(Outcome.SKIPPED).build().withReason(reason);
         }
 
         public static Delivery noNewCommits() {
-            return of(Outcome.SKIPPED, Code.NO_NEW_COMMITS, null).withReason(NO_NEW_COMMITS_REASON);
+            return of(Outcome.SKIPPED).code(Code.NO_NEW_COMMITS).build().withReason(NO_NEW_COMMITS_REASON);
         }
 
         public static Delivery withoutAgentResult() {
@@ -365,11 +368,14 @@ public sealed interface Event {
         }
 
         public static Delivery failed(Cause cause, String reason) {
-            return of(Outcome.FAILED, null, cause).withReason(reason);
+            return of(Outcome.FAILED).cause(cause).build().withReason(reason);
         }
 
         public static Delivery stoppedDuringPush() {
-            return of(Outcome.FAILED, Code.STOPPED_DURING_PUSH, Cause.LOST)
+            return of(Outcome.FAILED)
+                    .code(Code.STOPPED_DURING_PUSH)
+                    .cause(Cause.LOST)
+                    .build()
                     .withReason("the run was stopped after its push had begun");
         }
 
@@ -378,8 +384,8 @@ public sealed interface Event {
             return failed(Cause.LOST, reason).withKept(KeptWork.lost(reason));
         }
 
-        private static Delivery of(Outcome status, @Nullable Code code, @Nullable Cause cause) {
-            return new Delivery(status, null, null, code, cause, null, null, null, null, List.of(), false);
+        private static EventDeliveryBuilder of(Outcome status) {
+            return EventDeliveryBuilder.builder().status(status);
         }
 
         /** Whether every commit that needed delivering was delivered or held. */
@@ -393,82 +399,42 @@ public sealed interface Event {
 
         /** Turns a held delivery into a failed one if the stored work is not exactly what passed the checks. */
         public Delivery failedIfHeldWorkIsIncomplete() {
-            return status != Outcome.HELD
-                            || (kept != null
-                                    && change != null
-                                    && change.commit().equals(kept.commit()))
-                    ? this
-                    : new Delivery(
-                            Outcome.FAILED,
-                            null,
-                            "the work passed its checks, but could not be held, because not all of it was stored",
-                            null,
-                            Cause.UNAVAILABLE,
-                            null,
-                            uncommittedFiles,
-                            kept,
-                            rounds,
-                            checks,
-                            reported);
+            boolean isComplete =
+                    kept != null && change != null && change.commit().equals(kept.commit());
+            if (status != Outcome.HELD || isComplete) {
+                return this;
+            }
+            return copy().status(Outcome.FAILED)
+                    .cause(Cause.UNAVAILABLE)
+                    .reason("the work passed its checks, but could not be held, because not all of it was stored")
+                    .url(null)
+                    .code(null)
+                    .change(null)
+                    .build();
         }
 
         public Delivery withReason(String text) {
-            return new Delivery(
-                    status,
-                    url,
-                    Text.singleLine(text),
-                    code,
-                    cause,
-                    change,
-                    uncommittedFiles,
-                    kept,
-                    rounds,
-                    checks,
-                    reported);
+            return copy().reason(Text.singleLine(text)).build();
         }
 
         public Delivery withUncommittedFiles(int count) {
-            return new Delivery(
-                    status,
-                    url,
-                    reason,
-                    code,
-                    cause,
-                    change,
-                    count == 0 ? null : count,
-                    kept,
-                    rounds,
-                    checks,
-                    reported);
+            return copy().uncommittedFiles(count == 0 ? null : count).build();
         }
 
         public Delivery withKept(KeptWork work) {
-            return new Delivery(
-                    status, url, reason, code, cause, change, uncommittedFiles, work, rounds, checks, reported);
+            return copy().kept(work).build();
         }
 
         public Delivery withRounds(int count, List<CheckResult> results) {
-            return new Delivery(
-                    status,
-                    url,
-                    reason,
-                    code,
-                    cause,
-                    change,
-                    uncommittedFiles,
-                    kept,
-                    count == 0 ? null : count,
-                    results,
-                    reported);
+            return copy().rounds(count == 0 ? null : count).checks(results).build();
         }
 
         public Delivery withReport() {
-            return new Delivery(status, url, reason, code, cause, change, uncommittedFiles, kept, rounds, checks, true);
+            return copy().reported(true).build();
         }
 
-        private Delivery withPullRequest(@Nullable String address, @Nullable ChangeSummary summary) {
-            return new Delivery(
-                    status, address, reason, code, cause, summary, uncommittedFiles, kept, rounds, checks, reported);
+        private EventDeliveryBuilder copy() {
+            return EventDeliveryBuilder.builder(this);
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.postern.protocol.plan;
 import dev.postern.protocol.command.EnvironmentPlan;
 import dev.postern.protocol.command.ShellStep;
 import dev.postern.protocol.model.ModelApi;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param delivery null for a run without delivery
  * @param gateway null for a run that has none
  */
+@RecordBuilder
 public record AgentPlan(
         CliPlan cli,
         String directory,
@@ -42,31 +44,19 @@ public record AgentPlan(
         if (delivery == null) {
             return this;
         }
-        Delivery renamed = new Delivery(
-                chosen,
-                delivery.author(),
-                delivery.commitChanges(),
-                delivery.rules(),
-                delivery.checks(),
-                delivery.maxRounds(),
-                delivery.controlPort());
-        return new AgentPlan(
-                cli,
-                directory,
-                environment.onBranch(chosen.head()),
-                setup,
-                skills,
-                deadlineSeconds,
-                output,
-                allowedHosts,
-                renamed,
-                gateway);
+        return AgentPlanBuilder.builder(this)
+                .environment(environment.onBranch(chosen.head()))
+                .delivery(AgentPlanDeliveryBuilder.builder(delivery)
+                        .branches(chosen)
+                        .build())
+                .build();
     }
 
     /**
      * @param rules the policy, as text for the agent
      * @param checks empty for a run without a verifier
      */
+    @RecordBuilder
     public record Delivery(
             Branches branches,
             Author author,

@@ -9,6 +9,7 @@ import dev.postern.common.net.NetworkSettings;
 import dev.postern.protocol.command.ShellStep;
 import dev.postern.protocol.remote.ForgeRef;
 import dev.postern.protocol.remote.Remote;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param model the model's id, for the pull request; empty if it is not known
  * @param timeoutSeconds for checking the policy, and again for pushing and opening with all retries
  */
+@RecordBuilder
 public record CourierPlan(
         String run,
         String uid,
@@ -42,22 +44,7 @@ public record CourierPlan(
         NetworkSettings network,
         long timeoutSeconds) {
     public CourierPlan onBranches(Branches chosen) {
-        return new CourierPlan(
-                run,
-                uid,
-                page,
-                source,
-                remote,
-                recipeRef,
-                chosen,
-                pullRequest,
-                commits,
-                policy,
-                verifier,
-                hold,
-                model,
-                network,
-                timeoutSeconds);
+        return CourierPlanBuilder.builder(this).branches(chosen).build();
     }
 
     /** Where the work comes from. */

@@ -6,6 +6,7 @@ import dev.postern.common.text.Globs;
 import dev.postern.protocol.remote.ForgeRef;
 import dev.postern.protocol.remote.Remote;
 import dev.postern.protocol.remote.RepoName;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ public record InitPlan(
         long retrySeconds,
         InputPlan inputs) {
 
+    public List<Remote> remotes() {
+        return clones.stream().map(Clone::remote).toList();
+    }
+
     /** Whether init starts a merge of the base into the branch. */
     public enum Merge {
         NONE,
@@ -33,6 +38,7 @@ public record InitPlan(
         /** Without a conflict, the agent does not start. */
         ONLY
     }
+
     /**
      * Where the work is to go, so that init can find out early whether it can get there.
      *
@@ -45,6 +51,7 @@ public record InitPlan(
      * @param signed whether the commits will be signed
      * @param verified whether the pod has a verifier
      */
+    @RecordBuilder
     public record Delivery(
             Branches branches,
             boolean continueBranch,
@@ -58,18 +65,9 @@ public record InitPlan(
             boolean verified,
             Merge merge) {
         public Delivery withBase(String base) {
-            return new Delivery(
-                    branches.withBase(base),
-                    continueBranch,
-                    generatedBranch,
-                    recipeRef,
-                    target,
-                    repositoryId,
-                    mustBeOpen,
-                    redelivery,
-                    signed,
-                    verified,
-                    merge);
+            return InitPlanDeliveryBuilder.builder(this)
+                    .branches(branches.withBase(base))
+                    .build();
         }
     }
 
@@ -91,7 +89,7 @@ public record InitPlan(
             return new Clone(from, path, start, depth, submodules, tokenVariable, allow);
         }
 
-        /** A forge also serves a repository under its former names, which must be no way round the recipe's allow. */
+        /** A forge also serves a repository under its former names, which must not bypass the recipe's allow. */
         public void checkMove(RepoName from, String to) throws RunFailure {
             if (!allow.isEmpty() && !from.is(to) && !Globs.anyMatches(allow, to)) {
                 throw new RunFailure(from + " has moved to " + to
