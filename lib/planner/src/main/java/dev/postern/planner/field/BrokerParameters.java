@@ -4,6 +4,7 @@ import dev.postern.crds.Reason;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.protocol.remote.CredentialSource;
 import java.net.URL;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -16,6 +17,13 @@ public final class BrokerParameters {
 
     public static boolean includes(String parameter) {
         return parameter.startsWith(CREDENTIAL);
+    }
+
+    /** A broker's credential belongs to its own run, so a later run inherits only the other parameters. */
+    public static Map<String, String> removedFrom(Map<String, String> parameters) {
+        Map<String, String> others = new HashMap<>(parameters);
+        others.keySet().removeIf(BrokerParameters::includes);
+        return others;
     }
 
     /** Returns empty if the parameters name no broker. */

@@ -47,6 +47,10 @@ public final class Rejection extends Exception {
                                 + reference.getMetadata().getName() + " cannot be used: " + fault.describe()));
     }
 
+    public static void throwIfFaulty(CheckedResource<?, ?> reference) throws Rejection {
+        throwIfAny(ofReference(reference).map(Rejection::problems).orElse(List.of()));
+    }
+
     public interface Step<T> {
         T run() throws Rejection;
     }

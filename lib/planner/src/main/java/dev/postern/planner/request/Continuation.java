@@ -19,8 +19,6 @@ final class Continuation {
     private Continuation() {}
 
     /**
-     * A broker's credential belongs to its own run, and is not passed on.
-     *
      * @param earlier a run with an agent of its own
      * @param last that run, or the redelivery of its work
      */
@@ -28,9 +26,8 @@ final class Continuation {
         AgentSpec spec = specOf(earlier);
         Optional<AgentSource.Issue> issue = AgentSource.Issue.read(annotationsOf(earlier), spec.parameters());
         Optional<AgentSource.Issue> later = issue.map(AgentSource.Issue::forLaterRun);
-        Map<String, String> parameters = new HashMap<>(
+        Map<String, String> parameters = BrokerParameters.removedFrom(
                 later.map(found -> found.addedTo(spec.parameters())).orElse(spec.parameters()));
-        parameters.keySet().removeIf(BrokerParameters::includes);
 
         List<Turn> turns = new ArrayList<>();
         OptionalText.of(spec.message()).ifPresent(text -> turns.add(new Turn(Turn.Kind.INSTRUCTION, text)));

@@ -10,9 +10,7 @@ import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.protocol.plan.CourierPlan;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -34,10 +32,8 @@ public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
         DeliveryStatus delivery = original.getStatus().delivery();
         DeliveryStatus.Undelivered work = delivery == null ? null : delivery.undelivered();
         if (work == null || !work.kept() || work.start() == null || work.commit() == null) {
-            throw new Rejection(
-                    Reason.NO_KEPT_WORK,
-                    "redeliver",
-                    "the Agent " + name + " has no kept work" + (work == null ? "" : ": " + work.reason()));
+            String cause = work == null || work.reason() == null ? "" : ": " + work.reason();
+            throw new Rejection(Reason.NO_KEPT_WORK, "redeliver", "the Agent " + name + " has no kept work" + cause);
         }
         if (!recipe.equals(work.recipe())) {
             throw new Rejection(
@@ -76,19 +72,17 @@ public record Redelivery(Agent original, CourierPlan.FromKeptWork work) {
 
     /**
      * The new Agent inherits each field that it leaves out, so the work goes to the same branch and no second pull request
-     * opens. A broker's credential belongs to its own run, and is not passed on.
+     * opens.
      */
     AgentSpec inheritInto(AgentSpec own) {
         AgentSpec earlier = Continuation.specOf(original);
-        Map<String, String> parameters = new HashMap<>(earlier.parameters());
-        parameters.keySet().removeIf(BrokerParameters::includes);
-        parameters.putAll(own.parameters());
         String branch = OptionalText.of(own.branch())
                 .or(() -> OptionalText.of(original.getStatus().branch()))
                 .or(() -> OptionalText.of(earlier.branch()))
-                .orElse("agent/" + original.getMetadata().getName());
+                .orElseGet(
+                        () -> RunRequest.defaultBranchOf(original.getMetadata().getName()));
         return own.with()
-                .parameters(parameters)
+                .parameters(Continuation.merged(BrokerParameters.removedFrom(earlier.parameters()), own.parameters()))
                 .repo(OptionalText.of(own.repo()).orElse(earlier.repo()))
                 .branch(branch)
                 .targetRepo(OptionalText.of(own.targetRepo()).orElse(earlier.targetRepo()))

@@ -7,7 +7,6 @@ import dev.postern.crds.Labels;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
-import dev.postern.crds.agent.Inherited;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.station.Station;
 import dev.postern.crds.station.StationSpec;
@@ -143,15 +142,16 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
         }
         AgentSpec spec = agent.getSpec();
         RunRequest run = new RunRequest(agent, stationName, station, recipe.getSpec(), null, null);
-        if (spec.redeliver() == null) {
-            return spec.continues() == null
-                    ? new Found(run)
-                    : Continuation.storedIn(agent)
-                            .map(stored -> continuing(run, stored))
-                            .orElseGet(() -> continuation(run, requireNonNull(spec.continues())));
+        if (spec.redeliver() != null) {
+            return redelivery(run, spec.redeliver());
         }
-        Optional<Agent> original = catalog.agent(spec.redeliver()).filter(Agent::hasEnded);
-        return original.flatMap(ReferenceResolver::rejectionOfFaulty).orElseGet(() -> redelivery(run, original));
+        String continues = spec.continues();
+        if (continues == null) {
+            return new Found(run);
+        }
+        return Continuation.storedIn(agent)
+                .<Result>map(stored -> new Found(run.withInherited(stored)))
+                .orElseGet(() -> continuation(run, continues));
     }
 
     private Result continuation(RunRequest run, String name) {
@@ -180,27 +180,22 @@ public record ReferenceResolver(Catalog catalog, @Nullable StationSpec defaultSt
                     name + " ran the recipe " + recipe + ", not " + run.recipeName() + ": set stationRef to "
                             + catalog.stationRefAfter(earlier));
         }
-        return rejectionOfFaulty(earlier).orElseGet(() -> continuing(run, Continuation.from(earlier, named)));
+        return rejectionOfFaulty(earlier)
+                .orElseGet(() -> new Found(run.withInherited(Continuation.from(earlier, named))));
     }
 
-    private static Result continuing(RunRequest run, Inherited inherited) {
-        return new Found(new RunRequest(run.agent(), run.stationName(), run.station(), run.recipe(), null, inherited));
-    }
-
-    private static Result redelivery(RunRequest run, Optional<Agent> original) {
-        AgentSpec spec = run.agent().getSpec();
+    private Result redelivery(RunRequest run, String name) {
+        Agent original = catalog.agent(name).filter(Agent::hasEnded).orElse(null);
+        if (original == null) {
+            return new Rejected(
+                    Reason.NO_KEPT_WORK,
+                    "redeliver names " + name
+                            + ", which is not an Agent that has ended: check the name, or wait for that run to end");
+        }
         try {
-            Redelivery redelivery = Redelivery.of(
-                    original.orElseThrow(
-                            () -> new Rejection(
-                                    Reason.NO_KEPT_WORK,
-                                    "redeliver",
-                                    "redeliver names " + spec.redeliver()
-                                            + ", which is not an Agent that has ended: check the name, or wait for that run to end")),
-                    run.recipeName(),
-                    run.agent().getMetadata().getAnnotations().get(Labels.APPROVED_COMMIT_ANNOTATION));
-            return new Found(
-                    new RunRequest(run.agent(), run.stationName(), run.station(), run.recipe(), redelivery, null));
+            Rejection.throwIfFaulty(original);
+            String approvedCommit = run.agent().getMetadata().getAnnotations().get(Labels.APPROVED_COMMIT_ANNOTATION);
+            return new Found(run.withRedelivery(Redelivery.of(original, run.recipeName(), approvedCommit)));
         } catch (Rejection rejection) {
             return refused(rejection);
         }

@@ -13,6 +13,7 @@ import dev.postern.planner.field.GitNames;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.metadata.ObjectNames;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,13 +27,15 @@ import org.jspecify.annotations.Nullable;
  * @param redelivery null for a run with an agent of its own
  * @param inherited null unless the Agent continues another
  */
+@RecordBuilder
 public record RunRequest(
         Agent agent,
         String stationName,
         StationSpec station,
         Recipe recipe,
         @Nullable Redelivery redelivery,
-        @Nullable Inherited inherited) {
+        @Nullable Inherited inherited)
+        implements RunRequestBuilder.With {
 
     /** For previewing the run of an Agent that has not been created. */
     public static RunRequest sample(AgentSpec spec, StationSpec station, Recipe recipe) {
@@ -57,7 +60,7 @@ public record RunRequest(
         Agent copy = new Agent();
         copy.setMetadata(new ObjectMetaBuilder(agent.getMetadata()).build());
         copy.setSpec(agent.getSpec().withParameters(parameters));
-        return new RunRequest(copy, stationName, station, recipe, redelivery, inherited);
+        return withAgent(copy);
     }
 
     /** Returns this run as a spawner would start it for an issue. */
@@ -128,7 +131,10 @@ public record RunRequest(
         return earlier != null && !earlier.equals(branch());
     }
 
-    /** Returns the forge's id of the repository of the run that this one redelivers or continues, unless it names a target itself. An approval names the repository's present name, and its campaign knows the id. */
+    /**
+     * Returns the forge's id of the repository that the earlier run worked on, which this run must reach too. It is empty if this
+     * Agent names a repository itself. A campaign's approval always names one, so its id comes from the campaign.
+     */
     public Optional<String> earlierRepositoryId() {
         return Continuation.unlessRetargeted(
                         agent,
@@ -136,12 +142,13 @@ public record RunRequest(
                                 ? Continuation.repositoryIdOf(redelivery.original())
                                 : Optional.ofNullable(inherited).map(Inherited::repositoryId))
                 .or(() -> AgentSource.Campaign.read(agent)
-                        .filter(_ -> redelivery != null && agent.getSpec().targetRepo() == null)
+                        .filter(_ -> redelivery != null
+                                && OptionalText.of(agent.getSpec().targetRepo()).isEmpty())
                         .map(AgentSource.Campaign::repositoryId));
     }
 
     public String branch() {
-        return OptionalText.of(spec().branch()).orElseGet(this::defaultBranch);
+        return OptionalText.of(spec().branch()).orElseGet(() -> defaultBranchOf(name()));
     }
 
     /** Whether Postern chose the branch's name: it is the default one, or that of an issue or a campaign. */
@@ -158,10 +165,10 @@ public record RunRequest(
     }
 
     /** Kubernetes accepts names that git does not, such as {@code x.lock}. */
-    private String defaultBranch() {
-        String branch = "agent/" + name();
+    static String defaultBranchOf(String agentName) {
+        String branch = "agent/" + agentName;
         return GitNames.isValid(branch)
                 ? branch
-                : "agent/" + ObjectNames.shortened(name()).replace('.', '-');
+                : "agent/" + ObjectNames.shortened(agentName).replace('.', '-');
     }
 }

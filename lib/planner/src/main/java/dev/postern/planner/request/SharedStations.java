@@ -6,7 +6,6 @@ import dev.postern.crds.Reason;
 import dev.postern.crds.station.Station;
 import dev.postern.crds.station.StationSpec;
 import dev.postern.planner.problem.Rejection;
-import java.util.Optional;
 
 /** The rules for a recipe's {@code stationRef}. */
 public final class SharedStations {
@@ -16,10 +15,7 @@ public final class SharedStations {
 
     /** Returns the Station as it would be if it were the recipe's own. */
     public static StationSpec forRecipe(Station station, String recipe) throws Rejection {
-        Optional<Rejection> faulty = Rejection.ofReference(station);
-        if (faulty.isPresent()) {
-            throw faulty.get();
-        }
+        Rejection.throwIfFaulty(station);
         String name = station.getMetadata().getName();
         StationSpec spec = station.getSpec();
         if (!spec.isShared()) {

@@ -46,7 +46,8 @@ final class SkillResolver {
         SkillSpec skill = entry.value();
         Optional<String> configMap = OptionalText.of(skill.configMap());
         Optional<String> repo = OptionalText.of(skill.repo());
-        if (configMap.isPresent() && repo.isEmpty() && skill.path() == null) {
+        String path = requireNonNullElse(skill.path(), "");
+        if (configMap.isPresent() && repo.isEmpty() && path.isEmpty()) {
             return new SkillSource(
                     "the ConfigMap " + configMap.get(),
                     PodPaths.POD.skills(configMap.get()).toString(),
@@ -65,7 +66,6 @@ final class SkillResolver {
                     "the skills' repo " + Text.singleLine(repo.get())
                             + " is not the name of an entry of resources.repos: add the repository there, and use its name");
         }
-        String path = requireNonNullElse(skill.path(), "");
         if (!path.matches("[ -~]*")
                 || Path.of(path).isAbsolute()
                 || Path.of(path).normalize().startsWith("..")) {

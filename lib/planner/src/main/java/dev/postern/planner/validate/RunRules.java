@@ -4,6 +4,7 @@ import dev.postern.crds.Reason;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.definition.DeliverySpec;
 import dev.postern.planner.field.GitNames;
+import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.request.RunRequest;
@@ -33,23 +34,28 @@ public final class RunRules {
         } else if (spec.holdsWork()) {
             problems.add(needsDelivery("hold"));
         }
-        if (request.redelivery() != null && spec.holdsWork()) {
+        if (request.redelivery() != null) {
+            checkRedelivery(spec, problems);
+        }
+        SizeRules.checkRun(run, problems);
+        Placeholders.checkFilled(request.recipe(), spec.parameters(), problems);
+    }
+
+    private static void checkRedelivery(AgentSpec spec, Problems problems) {
+        if (spec.holdsWork()) {
             problems.add(
                     Reason.INVALID_FIELD,
                     "hold",
                     "a redelivery publishes work that is already kept, so it cannot hold it: remove hold");
         }
-        if (request.redelivery() != null
-                && (spec.continues() != null
-                        || spec.message() != null
-                        || !spec.files().isEmpty())) {
+        if (spec.continues() != null
+                || OptionalText.of(spec.message()).isPresent()
+                || !spec.files().isEmpty()) {
             problems.add(
                     Reason.INVALID_FIELD,
                     "redeliver",
                     "a redelivery runs no agent, so it takes no continues, message or files: remove them");
         }
-        SizeRules.checkRun(run, problems);
-        Placeholders.checkFilled(request.recipe(), spec.parameters(), problems);
     }
 
     public static Problem needsDelivery(String field) {

@@ -2,6 +2,7 @@ package dev.postern.planner.request;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentReport;
 import dev.postern.crds.agent.AgentSource;
@@ -95,6 +96,32 @@ class ContinuationTest {
 
         assertThat(Runs.planner().validate(later).delivery().remote().url())
                 .hasToString("https://github.com/acme/shop.git");
+    }
+
+    @Test
+    void workThatWasNotKeptNeedsNoReason() {
+        add(Agent.class, "first", """
+                spec: { stationRef: fixer }
+                status: { phase: Failed, delivery: { undelivered: { kept: false } } }
+                """);
+
+        assertThat(resolve(add(Agent.class, "second", "spec: { stationRef: fixer, redeliver: first }")))
+                .isEqualTo(new ReferenceResolver.Rejected(Reason.NO_KEPT_WORK, "the Agent first has no kept work"));
+    }
+
+    @Test
+    void anApprovalWithAnEmptyTargetRepoExpectsTheCampaignsRepository() {
+        add(Agent.class, "first", """
+                spec: { stationRef: fixer, repo: acme/shop }
+                status: { phase: Failed, delivery: { undelivered: { kept: true, recipe: fixer, start: a, commit: b } } }
+                """);
+        Agent approval = add(
+                Agent.class,
+                "second",
+                "spec: { stationRef: fixer, redeliver: first, repo: acme/shop, targetRepo: '' }");
+        new AgentSource.Campaign("upgrade", "7", false).writeTo(approval);
+
+        assertThat(found(approval).earlierRepositoryId()).contains("7");
     }
 
     @Test
