@@ -1,6 +1,5 @@
 package dev.postern.planner;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.crds.RepoSelection;
@@ -30,12 +29,12 @@ import dev.postern.planner.validate.RunRules;
 import dev.postern.planner.validate.SizeRules;
 import dev.postern.planner.validate.StationRules;
 import dev.postern.planner.validate.WebhookKeyRules;
-import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.remote.Remote;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -50,14 +49,17 @@ import java.util.stream.Stream;
  *
  * The first two steps take the Station, then the recipe on it, then the Agent, so each can also be validated without
  * the later ones. The last two steps cannot reject a run.
+ *
+ * <p>An input that crashes the planner would do so on every retry, so it is reported as a problem. Only {@link #render} and
+ * {@link #readiness} let the exception through, so that the fuzz tests which call them notice it.
  */
 public record Planner(PodSettings settings, Set<String> webhookKeys) {
 
-    /** A Station with nothing but the agent's container, on which a recipe is judged if it has no other. */
+    /** A Station with nothing but the agent's container, for validating a recipe that has no Station. */
     public static final StationSpec PLAIN_STATION = new KubernetesSerialization()
             .unmarshal("agentDefRef: plain\ntemplate: { spec: { containers: [{ name: agent }] } }", StationSpec.class);
 
-    /** A recipe with no settings, with which a Station is judged if it has no other. */
+    /** A recipe with no settings, for validating a Station whose recipe is not known. */
     public static final Recipe PLAIN_RECIPE = new KubernetesSerialization().unmarshal("prompt: plain", Recipe.class);
 
     /** The fields that decide where a run's work goes. */
@@ -76,51 +78,38 @@ public record Planner(PodSettings settings, Set<String> webhookKeys) {
                         .collect(toSet()));
     }
 
-    /** All four steps. */
+    /** Runs all four steps. */
     public RunManifests render(RunRequest request) throws Rejection {
-        return RunManifests.of(validate(request));
+        return RunManifests.of(validRun(request));
     }
 
-    /** The first two steps. {@link RunManifests#of} takes the result through the other two. */
+    /** Runs the first two steps. {@link RunManifests#of} takes the result through the other two. */
     public ResolvedRun validate(RunRequest request) throws Rejection {
-        Problems problems = new Problems();
-        ResolvedRun run = run(request, problems);
-        Rejection.throwIfAny(problems.toList());
-        return run;
+        return Rejection.insteadOfCrash(() -> validRun(request));
     }
 
-    /** Validates the run as if its recipe had set this limit itself, so that nothing may then go round the gateway. */
+    /** Validates the run as if its recipe had set this limit itself, which forbids every way to bypass the gateway. */
     public ResolvedRun validateUnderBudget(RunRequest request, double maxCostUsd, String budget) throws Rejection {
         Recipe recipe = request.recipe();
         try {
-            return validate(new RunRequest(
-                    request.agent(),
-                    request.stationName(),
-                    request.station(),
-                    recipe.withBudget(new Recipe.Budget(recipe.maxTokens(), maxCostUsd)),
-                    request.redelivery(),
-                    request.inherited()));
+            return validate(request.withRecipe(recipe.withBudget(new Recipe.Budget(recipe.maxTokens(), maxCostUsd))));
         } catch (Rejection rejection) {
             throw BudgetRules.unmeasured(budget, rejection.explanation());
         }
     }
 
     public List<Problem> problems(RunRequest request) {
-        Problems problems = new Problems();
-        run(request, problems);
-        return problems.toList();
+        return problemsOf(problems -> run(request, problems));
     }
 
     /** The problems of the runs that a spawner would start for issues. */
     public List<Problem> problemsForIssues(RunRequest request) {
-        Problems problems = new Problems();
-        issueRun(request, problems);
-        return problems.toList();
+        return problemsOf(problems -> issueRun(request, problems));
     }
 
     /** The problems of a Station whose recipe is not known. It is assumed to run the default model. */
     public List<Problem> problems(StationSpec station) {
-        return readiness(PLAIN_RECIPE, station).problems();
+        return readinessOnAny(PLAIN_RECIPE, station, List.of()).problems();
     }
 
     public Readiness readiness(Recipe recipe, StationSpec station) {
@@ -135,6 +124,14 @@ public record Planner(PodSettings settings, Set<String> webhookKeys) {
      * Otherwise it reports the problems that it has on all of them, or failing that, those on the first.
      */
     public Readiness readinessOnAny(Recipe recipe, StationSpec first, List<StationSpec> others) {
+        try {
+            return Rejection.insteadOfCrash(() -> bestReadiness(recipe, first, others));
+        } catch (Rejection crash) {
+            return new Readiness(crash.problems(), false);
+        }
+    }
+
+    private Readiness bestReadiness(Recipe recipe, StationSpec first, List<StationSpec> others) {
         Readiness onFirst = readiness(recipe, first);
         if (onFirst.isReady()) {
             return onFirst;
@@ -152,24 +149,14 @@ public record Planner(PodSettings settings, Set<String> webhookKeys) {
      * that no issue would supply. Any other problem fails the spawner's Agents.
      */
     public ForgeTarget issueTarget(RunRequest request) throws Rejection {
-        Problems problems = new Problems();
-        ResolvedRun run = Rejection.insteadOfCrash(() -> issueRun(request, problems));
-        Rejection.throwIfAny(problems.at(DELIVERY_FIELDS));
-        ForgeTarget target = requireNonNull(run.delivery()).target();
-        WebhookKeyRules.check(target, webhookKeys);
-        return target;
+        ResolvedRun run = checkedAt(DELIVERY_FIELDS, problems -> issueRun(request, problems));
+        return targetOf(run).orElseThrow();
     }
 
     /** The repository that gets a run's pull request, even if a missing parameter would now stop that run. */
     public Optional<ForgeTarget> deliveryTarget(RunRequest request) throws Rejection {
-        Problems problems = new Problems();
-        ResolvedRun run = Rejection.insteadOfCrash(() -> run(request, problems));
-        Rejection.throwIfAny(problems.at(List.of("resources.repos", "repo", "targetRepo")));
-        if (run.delivery() == null) {
-            return Optional.empty();
-        }
-        WebhookKeyRules.check(run.delivery().target(), webhookKeys);
-        return Optional.of(run.delivery().target());
+        return targetOf(
+                checkedAt(List.of("resources.repos", "repo", "targetRepo"), problems -> run(request, problems)));
     }
 
     /** The repositories that a spawner or a campaign can select. Of the run's own problems, it reports only those with its repository. */
@@ -177,20 +164,48 @@ public record Planner(PodSettings settings, Set<String> webhookKeys) {
         Rejection.throwIfAny(
                 Stream.concat(SelectionRules.check(selection).stream(), SelectionRules.checkRecipe(request).stream())
                         .toList());
-        Problems problems = new Problems();
-        ResolvedRun run = Rejection.insteadOfCrash(() -> run(request, problems));
-        Rejection.throwIfAny(problems.at(List.of("resources.repos", "delivery.pullRequest.apiUrl", "targetRepo")));
-        ForgeTarget own = requireNonNull(run.delivery()).target();
-        WebhookKeyRules.check(own, webhookKeys);
-        return RepoScope.of(own, request.recipe());
+        ResolvedRun run = checkedAt(
+                List.of("resources.repos", "delivery.pullRequest.apiUrl", "targetRepo"),
+                problems -> run(request, problems));
+        return RepoScope.of(targetOf(run).orElseThrow(), request.recipe());
     }
 
     /** The repositories that a run clones, even if a problem elsewhere would now stop that run. */
     public List<Remote> repos(RunRequest request) throws Rejection {
+        ResolvedRun run = checkedAt(List.of("resources.repos", "repo"), problems -> run(request, problems));
+        return InitPlans.of(run).remotes();
+    }
+
+    private static List<Problem> problemsOf(Function<Problems, ResolvedRun> resolution) {
+        Problems problems = new Problems();
+        problems.attempt(() -> Rejection.insteadOfCrash(() -> resolution.apply(problems)));
+        return problems.toList();
+    }
+
+    /** Rejects the run only for a problem at one of these fields. */
+    private static ResolvedRun checkedAt(List<String> fields, Function<Problems, ResolvedRun> resolution)
+            throws Rejection {
+        Problems problems = new Problems();
+        ResolvedRun run = Rejection.insteadOfCrash(() -> resolution.apply(problems));
+        Rejection.throwIfAny(problems.at(fields));
+        return run;
+    }
+
+    /** Returns empty for a run without delivery. */
+    private Optional<ForgeTarget> targetOf(ResolvedRun run) throws Rejection {
+        if (run.delivery() == null) {
+            return Optional.empty();
+        }
+        ForgeTarget target = run.delivery().target();
+        WebhookKeyRules.check(target, webhookKeys);
+        return Optional.of(target);
+    }
+
+    private ResolvedRun validRun(RunRequest request) throws Rejection {
         Problems problems = new Problems();
         ResolvedRun run = run(request, problems);
-        Rejection.throwIfAny(problems.at(List.of("resources.repos", "repo")));
-        return InitPlans.of(run).clones().stream().map(InitPlan.Clone::remote).toList();
+        Rejection.throwIfAny(problems.toList());
+        return run;
     }
 
     private ResolvedRun issueRun(RunRequest request, Problems problems) {

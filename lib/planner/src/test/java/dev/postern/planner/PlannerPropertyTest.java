@@ -87,6 +87,15 @@ class PlannerPropertyTest {
         }
     }
 
+    /** Only a crash gives a problem without a field. */
+    @Test
+    void noRunCrashesThePlanner() throws IOException {
+        Planner planner = Runs.planner();
+        for (RunRequest request : requests()) {
+            assertThat(planner.problems(request)).map(Problem::field).doesNotContain("");
+        }
+    }
+
     @Test
     void whatMakesARecipeNotReadyAlsoRejectsItsRuns() throws IOException {
         Planner planner = Runs.planner();
@@ -96,7 +105,9 @@ class PlannerPropertyTest {
                     planner.readiness(request.recipe(), request.station()).problems();
             RunRequest plain = RunRequest.sample(AgentSpec.of("any"), request.station(), request.recipe());
 
-            assertThat(planner.problems(plain)).containsAll(ofRecipe);
+            assertThat(planner.problems(plain))
+                    .containsAll(ofRecipe)
+                    .noneMatch(problem -> problem.field().isEmpty());
             notReady += ofRecipe.isEmpty() ? 0 : 1;
         }
         assertThat(notReady).isGreaterThan(CASES / 4);

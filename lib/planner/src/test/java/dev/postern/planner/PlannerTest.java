@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -144,13 +145,33 @@ class PlannerTest {
 
     /** No file name can hold an unpaired surrogate. */
     @Test
-    void aSpawnerGetsARejectionForARecipeThatCrashesThePlanner() throws IOException {
+    void aRecipeThatCrashesThePlannerIsRejected() throws IOException {
         RunRequest run = Runs.mainJob("output: { watch: [{ event: e, path: \"\\ud800\" }] }", "{}", "{}");
+        Planner planner = Runs.planner();
 
-        assertThatThrownBy(() -> Runs.planner().issueTarget(run))
-                .isInstanceOfSatisfying(
-                        Rejection.class,
-                        rejection -> assertThat(rejection.reason()).isEqualTo(Reason.INVALID_FIELD));
+        assertThat(List.<ThrowingCallable>of(
+                        () -> planner.validate(run),
+                        () -> planner.issueTarget(run),
+                        () -> planner.deliveryTarget(run),
+                        () -> planner.repos(run)))
+                .allSatisfy(call -> assertThatThrownBy(call)
+                        .isInstanceOfSatisfying(
+                                Rejection.class,
+                                rejection -> assertThat(rejection.reason()).isEqualTo(Reason.INVALID_FIELD)));
+        assertThat(List.of(
+                        planner.problems(run),
+                        planner.problemsForIssues(run),
+                        planner.readinessOnAny(run.recipe(), run.station(), List.of())
+                                .problems()))
+                .allSatisfy(
+                        problems -> assertThat(problems).map(Problem::reason).containsExactly(Reason.INVALID_FIELD));
+    }
+
+    @Test
+    void anEmptyTextCountsAsAnAbsentField() throws IOException {
+        RunRequest run = Runs.mainJob("skills: [{ configMap: skills, repo: '', path: '' }]", "message: ''", "{}");
+
+        assertThat(Runs.planner().problems(Runs.asRedelivery(run))).isEmpty();
     }
 
     @Test
