@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Runs the supervisor and the agent CLI in the Station's image. It holds no git credential and no model key. */
 final class AgentContainer implements RunContainer {
@@ -115,13 +114,8 @@ final class AgentContainer implements RunContainer {
     /** The supervisor keeps the sinks' keys to itself. */
     @Override
     public List<String> secretKeys(ResolvedRecipe recipe) {
-        return Stream.concat(
-                        exposedKeys(recipe).stream()
-                                .map(ExposedKey::key)
-                                .distinct()
-                                .sorted(),
-                        recipe.sinks().secretKeys().stream())
-                .toList();
+        return SinkAccess.withSecretKeys(
+                exposedKeys(recipe).stream().map(ExposedKey::key).sorted(), recipe);
     }
 
     @Override

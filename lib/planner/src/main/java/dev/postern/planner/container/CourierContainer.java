@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.postern.crds.Reason;
 import dev.postern.planner.plan.CourierPlans;
-import dev.postern.planner.run.DeliverySettings;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.ResolvedRun;
 import dev.postern.protocol.plan.CourierPlan;
@@ -15,7 +14,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Checks the agent's commits, pushes them and opens the pull request. It holds the first repository's credential and the signing key. */
@@ -64,10 +62,7 @@ final class CourierContainer implements RunContainer {
 
     @Override
     public List<PlanFile> planFiles(ResolvedRun run) {
-        return Stream.concat(
-                        Stream.of(PlanFile.plan(this, CourierPlans.of(run, requireNonNull(run.delivery())))),
-                        SinkAccess.planFile(run).stream())
-                .toList();
+        return SinkAccess.withPlanFile(PlanFile.plan(this, CourierPlans.of(run, requireNonNull(run.delivery()))), run);
     }
 
     @Override
@@ -103,13 +98,8 @@ final class CourierContainer implements RunContainer {
 
     @Override
     public List<String> secretKeys(ResolvedRecipe recipe) {
-        return Stream.of(
-                        recipe.repos().stream().limit(1).flatMap(repo -> repo.remote().secretKey().stream()),
-                        Optional.ofNullable(recipe.delivery()).map(DeliverySettings::signingKey).stream(),
-                        recipe.sinks().secretKeys().stream())
-                .flatMap(keys -> keys)
-                .distinct()
-                .toList();
+        Stream<String> gitKey = recipe.repos().stream().limit(1).flatMap(repo -> repo.remote().secretKey().stream());
+        return SinkAccess.withSecretKeys(Stream.concat(gitKey, recipe.signingKey().stream()), recipe);
     }
 
     @Override

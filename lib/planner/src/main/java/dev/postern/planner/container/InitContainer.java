@@ -11,7 +11,6 @@ import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Clones the repositories, and stages the supervisor for the Station's image. It holds the git credentials. */
 final class InitContainer implements RunContainer {
@@ -49,8 +48,7 @@ final class InitContainer implements RunContainer {
 
     @Override
     public List<PlanFile> planFiles(ResolvedRun run) {
-        List<PlanFile> files = new ArrayList<>(List.of(PlanFile.plan(this, InitPlans.of(run))));
-        files.addAll(SinkAccess.planFile(run));
+        List<PlanFile> files = new ArrayList<>(SinkAccess.withPlanFile(PlanFile.plan(this, InitPlans.of(run)), run));
         run.inputs().contents().forEach((key, base64) -> files.add(new PlanFile(key, base64, key)));
         return files;
     }
@@ -86,11 +84,8 @@ final class InitContainer implements RunContainer {
 
     @Override
     public List<String> secretKeys(ResolvedRecipe recipe) {
-        return Stream.concat(
-                        recipe.repos().stream().flatMap(clone -> clone.remote().secretKey().stream()),
-                        recipe.sinks().secretKeys().stream())
-                .distinct()
-                .toList();
+        return SinkAccess.withSecretKeys(
+                recipe.repos().stream().flatMap(clone -> clone.remote().secretKey().stream()), recipe);
     }
 
     @Override

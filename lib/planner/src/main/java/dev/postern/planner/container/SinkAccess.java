@@ -13,21 +13,29 @@ import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** What a container needs to send its events to the recipe's sinks. Each method returns nothing if there are none. */
+/** What a container needs to send its events to the recipe's sinks. If there are none, these methods add nothing. */
 final class SinkAccess {
     private SinkAccess() {}
 
-    static List<PlanFile> planFile(ResolvedRun run) {
-        return run.recipe().sinks().isEmpty()
-                ? List.of()
-                : List.of(PlanFile.at(
-                        PodPaths.POD.sinks(),
-                        "sinks.json",
-                        Json.write(SinkPlans.forOtherContainers(SinkPlans.source(run.identity()), run.recipe()))));
+    /** Returns a container's own plan, and that of the sinks. */
+    static List<PlanFile> withPlanFile(PlanFile own, ResolvedRun run) {
+        if (run.recipe().sinks().isEmpty()) {
+            return List.of(own);
+        }
+        SinkPlan sinks = SinkPlans.forOtherContainers(SinkPlans.source(run.identity()), run.recipe());
+        return List.of(own, PlanFile.at(PodPaths.POD.sinks(), "sinks.json", Json.write(sinks)));
     }
 
-    /** The volume of each file sink, at the path that {@link #planFile} names. */
+    /** Returns a container's own keys of {@code agent-secrets}, and those of the sinks. */
+    static List<String> withSecretKeys(Stream<String> own, ResolvedRecipe recipe) {
+        return Stream.concat(own, recipe.sinks().secretKeys().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The volume of each file sink, at the path that the sinks' plan names. */
     static List<Mount> volumes(ResolvedRecipe recipe) {
         List<Mount> mounts = new ArrayList<>();
         for (ResolvedSinks.File file : recipe.sinks().files()) {

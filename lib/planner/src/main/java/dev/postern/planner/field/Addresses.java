@@ -11,26 +11,26 @@ import java.net.URI;
 public final class Addresses {
     private Addresses() {}
 
-    public static URI http(String field, String subject, String text) throws Rejection {
-        try {
-            return Urls.http(subject, text);
-        } catch (RunFailure e) {
-            throw new Rejection(Reason.INVALID_URL, field, e.explanation());
-        }
+    private interface Parser<T> {
+        T parse() throws RunFailure;
     }
 
-    /** For a URL to which paths are appended. */
+    public static URI http(String field, String subject, String text) throws Rejection {
+        return parse(field, () -> Urls.http(subject, text));
+    }
+
+    /** Parses a URL to which paths are appended. */
     public static URI base(String field, String subject, String text) throws Rejection {
-        try {
-            return Urls.base(subject, text);
-        } catch (RunFailure e) {
-            throw new Rejection(Reason.INVALID_URL, field, e.explanation());
-        }
+        return parse(field, () -> Urls.base(subject, text));
     }
 
     public static BaseUrl baseWithQuery(String field, String subject, String text) throws Rejection {
+        return parse(field, () -> BaseUrl.parse(subject, text));
+    }
+
+    private static <T> T parse(String field, Parser<T> parser) throws Rejection {
         try {
-            return BaseUrl.parse(subject, text);
+            return parser.parse();
         } catch (RunFailure e) {
             throw new Rejection(Reason.INVALID_URL, field, e.explanation());
         }

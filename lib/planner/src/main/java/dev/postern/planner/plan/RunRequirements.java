@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.agents.spi.Capability;
 import dev.postern.common.hosts.Destination;
 import dev.postern.common.hosts.HostRule;
-import dev.postern.planner.run.DeliverySettings;
 import dev.postern.planner.run.GatewayModel;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.ResolvedRun;
 import dev.postern.planner.run.Variables;
 import dev.postern.protocol.model.ModelPlan;
 import dev.postern.protocol.plan.CourierPlan;
-import dev.postern.protocol.plan.InitPlan;
 import dev.postern.protocol.remote.Remote;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -70,10 +68,9 @@ public record RunRequirements(
                 .cli()
                 .mcpServers()
                 .forEach(server -> keys.addAll(server.secrets().values()));
-        List<Remote> repos =
-                InitPlans.of(run).clones().stream().map(InitPlan.Clone::remote).toList();
+        List<Remote> repos = InitPlans.of(run).remotes();
         repos.forEach(repo -> repo.secretKey().ifPresent(keys::add));
-        Optional.ofNullable(recipe.delivery()).map(DeliverySettings::signingKey).ifPresent(keys::add);
+        recipe.signingKey().ifPresent(keys::add);
         List<String> modelKeys = List.of();
         GatewayModel gateway = recipe.gatewayModel();
         if (gateway != null) {

@@ -88,8 +88,9 @@ public record RunManifests(Secret plan, Job job) {
         if (run.delivery() != null) {
             metadata.getAnnotations().put(Labels.DESTINATION_ANNOTATION, Json.write(destination(run.delivery())));
         }
-        ArchiveTokens.ticket(run)
-                .ifPresent(ticket -> metadata.getAnnotations().put(Labels.ARCHIVE_ANNOTATION, Json.write(ticket)));
+        if (run.archive() != null) {
+            metadata.getAnnotations().put(Labels.ARCHIVE_ANNOTATION, Json.write(RunTickets.of(run)));
+        }
         return new JobBuilder()
                 .withMetadata(metadata)
                 .withNewSpec()

@@ -16,6 +16,7 @@ import dev.postern.planner.metadata.OwnerReferences;
 import dev.postern.planner.problem.Problems;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.EarlierTurns;
+import dev.postern.planner.request.Redelivery;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.DeliverySettings;
 import dev.postern.planner.run.ResolvedDelivery;
@@ -69,7 +70,7 @@ public final class RunResolver {
                 resolver.variables(),
                 InputResolver.resolve(request, recipe, problems),
                 Optional.ofNullable(request.recipe().delivery())
-                        .flatMap(delivery -> resolver.delivery(delivery))
+                        .flatMap(resolver::delivery)
                         .orElse(null),
                 null);
     }
@@ -100,17 +101,21 @@ public final class RunResolver {
         return request.inherited() == null && earlier.isEmpty()
                 ? message
                 : Optional.of(EarlierTurns.describe(earlier) + "# What to do now\n\n"
-                        + message.orElse(hasFaults() ? "Deal with what follows." : "Go on with the task."));
+                        + message.orElse(hasFeedbackOrMerge() ? "Deal with what follows." : "Go on with the task."));
     }
 
-    private boolean hasFaults() {
+    private boolean hasFeedbackOrMerge() {
         return request.issue()
                 .filter(issue -> issue.followUp() != null || issue.context().merge() != IssueContext.Merge.NONE)
                 .isPresent();
     }
 
+    private Optional<IssueContext.PullRequest> openPullRequest() {
+        return Optional.ofNullable(request.issueContext().pullRequest());
+    }
+
     private Optional<String> foreignPullRequest() {
-        return Optional.ofNullable(request.issueContext().pullRequest())
+        return openPullRequest()
                 .filter(IssueContext.PullRequest::foreign)
                 .map(
                         _ ->
@@ -145,38 +150,40 @@ public final class RunResolver {
         }
         InitPlan.Clone repo = recipe.repos().getFirst();
         Remote remote = repo.remote();
-        Optional<IssueContext.PullRequest> open =
-                Optional.ofNullable(request.issueContext().pullRequest());
+        Redelivery redelivery = request.redelivery();
+        String base = openPullRequest().map(IssueContext.PullRequest::base).orElse(wanted.base());
+        InitPlan.Merge merge = redelivery == null
+                ? InitPlan.Merge.valueOf(request.issueContext().merge().name())
+                : InitPlan.Merge.NONE;
         return problems.attempt(() -> target(settings.apiUrl()))
                 .map(target -> new ResolvedDelivery(
                         settings,
                         new Remote(remote.url(), requireNonNullElse(remote.name(), target.repo()), remote.credential()),
                         repo.ref(),
-                        new Branches(
-                                request.branch(),
-                                open.map(IssueContext.PullRequest::base).orElse(wanted.base())),
+                        new Branches(request.branch(), base),
                         request.continuesBranch(),
                         request.hasGeneratedBranch(),
-                        request.redelivery() == null
-                                ? InitPlan.Merge.valueOf(
-                                        request.issueContext().merge().name())
-                                : InitPlan.Merge.NONE,
-                        new CourierPlan.PullRequest(
-                                target,
-                                title,
-                                body(wanted, target.repo()),
-                                wanted.draft(),
-                                wanted.labels(),
-                                wanted.reviewers(),
-                                request.needsOpenPullRequest(),
-                                open.filter(found -> found.foreign() && !request.leavesEarlierBranch())
-                                        .isPresent()),
+                        merge,
+                        pullRequest(wanted, target, title),
                         commits(delivery, settings),
                         spec.holdsWork(),
-                        request.redelivery() == null
-                                ? null
-                                : request.redelivery().work(),
+                        redelivery == null ? null : redelivery.work(),
                         request.earlierRepositoryId().orElse(null)));
+    }
+
+    private CourierPlan.PullRequest pullRequest(DeliverySpec.PullRequest wanted, ForgeRef target, TextTemplate title) {
+        boolean foreign =
+                openPullRequest().filter(IssueContext.PullRequest::foreign).isPresent()
+                        && !request.leavesEarlierBranch();
+        return new CourierPlan.PullRequest(
+                target,
+                title,
+                body(wanted, target.repo()),
+                wanted.draft(),
+                wanted.labels(),
+                wanted.reviewers(),
+                request.needsOpenPullRequest(),
+                foreign);
     }
 
     private ForgeRef target(URI apiUrl) throws Rejection {

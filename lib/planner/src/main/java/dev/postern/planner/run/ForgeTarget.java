@@ -26,17 +26,24 @@ public record ForgeTarget(ForgeRef forge, CredentialSource credential) {
                         "status",
                         "the status names " + stored.name() + ", which is not a valid repository path on its forge"));
         String key = stored.secretKey();
-        CredentialSource credential = key == null
-                ? BrokerParameters.parse(parameters)
-                        .orElseThrow(() -> new Rejection(
-                                Reason.NO_CREDENTIAL,
-                                "parameters",
-                                "the broker for " + stored.name() + " is no longer among the parameters: restore "
-                                        + BrokerParameters.URL + " and " + BrokerParameters.CREDENTIAL))
-                : stored.appId() == null
+        if (key == null) {
+            return new ForgeTarget(forge, broker(stored, parameters));
+        }
+        return new ForgeTarget(
+                forge,
+                stored.appId() == null
                         ? new CredentialSource.Token(key)
-                        : new CredentialSource.App(stored.appId(), key, forge.kind(), forge.apiUrl());
-        return new ForgeTarget(forge, credential);
+                        : new CredentialSource.App(stored.appId(), key, forge.kind(), forge.apiUrl()));
+    }
+
+    private static CredentialSource broker(SpawnerStatus.Repository stored, Map<String, String> parameters)
+            throws Rejection {
+        return BrokerParameters.parse(parameters)
+                .orElseThrow(() -> new Rejection(
+                        Reason.NO_CREDENTIAL,
+                        "parameters",
+                        "the broker for " + stored.name() + " is no longer among the parameters: restore "
+                                + BrokerParameters.URL + " and " + BrokerParameters.CREDENTIAL));
     }
 
     public RepoName repo() {

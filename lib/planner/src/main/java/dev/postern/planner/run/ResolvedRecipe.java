@@ -9,8 +9,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A recipe as it runs on one Station, with one model. This part of a run needs no Agent, so it is also what the
- * readiness of a recipe or a Station is judged by.
+ * A recipe as it runs on one Station, with one model. This part of a run needs no Agent, so it also decides
+ * whether a recipe or a Station is ready.
  *
  * @param repos what init clones; the first is the one that is delivered
  * @param gitKeys every key of {@code agent-secrets} that the recipe names as a git credential, even if a broker replaces it
@@ -42,6 +42,11 @@ public record ResolvedRecipe(
 
     public Optional<DeliverySettings.Verifier> verifier() {
         return Optional.ofNullable(delivery).map(DeliverySettings::verifier);
+    }
+
+    /** The key of {@code agent-secrets} with which the courier signs commits. */
+    public Optional<String> signingKey() {
+        return Optional.ofNullable(delivery).map(DeliverySettings::signingKey);
     }
 
     /** The MCP servers that the agent reaches through the gateway. */

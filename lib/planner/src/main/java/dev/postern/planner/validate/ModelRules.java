@@ -5,7 +5,6 @@ import dev.postern.agents.spi.Capability;
 import dev.postern.agents.spi.ModelChoice;
 import dev.postern.agents.spi.RecipeSettings;
 import dev.postern.agents.spi.SettingProblem;
-import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
 import dev.postern.crds.definition.Recipe;
@@ -79,7 +78,7 @@ final class ModelRules {
                 .forEach(language -> problems.add(
                         Reason.UNENFORCEABLE_SETTING,
                         "delivery.pullRequest.languages",
-                        Json.write(language) + " is not the name of a language: write a name such as English"));
+                        Problem.quoted(language) + " is not the name of a language: write a name such as English"));
     }
 
     private static void checkRoute(Recipe recipe, ResolvedRecipe resolved, Problems problems) {

@@ -3,7 +3,6 @@ package dev.postern.planner.validate;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.postern.common.text.Json;
-import dev.postern.common.text.Text;
 import dev.postern.crds.Reason;
 import dev.postern.crds.definition.DeliverySpec;
 import dev.postern.planner.problem.ListEntry;
@@ -81,7 +80,7 @@ final class PolicyRules {
     }
 
     private static String describe(String pattern) {
-        return "the entry " + Json.write(Text.truncate(pattern, 100)) + " of denyPatterns";
+        return "the entry " + Problem.quoted(pattern) + " of denyPatterns";
     }
 
     /** Git ignores a rule that can match nothing. In a policy, that would be a denial that silently does not apply. */

@@ -8,7 +8,6 @@ import dev.postern.planner.problem.Problems;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.run.ForgeTarget;
 import dev.postern.planner.run.ResolvedRecipe;
-import java.util.List;
 import java.util.Set;
 
 /** Keeps the secrets of the namespace's webhooks out of every container of a run. Only the operator needs them. */
@@ -37,7 +36,7 @@ public final class WebhookKeyRules {
     public static void check(ForgeTarget target, Set<String> keys) throws Rejection {
         String key = target.toStatus().secretKey();
         if (key != null && keys.contains(key)) {
-            Rejection.throwIfAny(List.of(usedByRecipe(key)));
+            throw new Rejection(usedByRecipe(key));
         }
     }
 
