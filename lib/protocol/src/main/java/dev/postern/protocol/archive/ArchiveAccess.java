@@ -30,4 +30,10 @@ public record ArchiveAccess(URI url, String token, @Nullable String downloadToke
     public static Optional<ArchiveAccess> in(Map<String, String> environment) {
         return Optional.ofNullable(environment.get(VARIABLE)).flatMap(json -> Json.parse(json, ArchiveAccess.class));
     }
+
+    /** The tokens are left out, so that they cannot reach a log. */
+    @Override
+    public String toString() {
+        return "ArchiveAccess[" + url + "]";
+    }
 }
