@@ -71,6 +71,7 @@ archive:
   # More than one replica needs PostgreSQL.
   replicas: 1
   retention:
+    # How long the archive keeps a record.
     days: 400
     # Above this, the oldest logs are removed, then the oldest kept work, and then whole records. Keep it a fifth below the volume's size.
     size: 8Gi
@@ -84,9 +85,9 @@ archive:
   nodeSelector: {}
   tolerations: []
 
-# kubectl agent console needs none of these. They open the console to people who have no access to the cluster.
+# These settings open the console to people who have no access to the cluster. kubectl agent console needs none of them.
 console:
-  # Its public address, such as https://postern.example.com, to which pull requests then link. The default follows from ingress.host.
+  # The console's public address, such as https://postern.example.com. Pull requests link to it. The default is https://<ingress.host>.
   url: ""
   # An Ingress for the console is created if host is set.
   ingress:
@@ -105,6 +106,7 @@ console:
     apiUrl: https://api.github.com
     # Set this if browsers reach the forge at another address than the cluster does.
     webUrl: ""
+  # How long a sign-in lasts.
   sessionMinutes: 480
 
 # Webhooks make a spawner poll as soon as something happens on its forge. The spawner needs issues.webhook too.
@@ -191,7 +193,7 @@ run:
       requests: { cpu: 50m, memory: 128Mi, ephemeral-storage: 1Gi }
       limits: { memory: 256Mi }
   # The providers' list prices in US dollars for a million tokens, by API and model id, as of January 2027.
-  # cacheRead and cacheWrite default to input. A call with a prompt longer than longPrompt.tokens costs so many times more.
+  # cacheRead and cacheWrite default to input. If a call's prompt is longer than longPrompt.tokens, its prices are multiplied by the factors.
   # A model that is not listed counts at the highest prices of its API. Give a model of your own the price 0.
   prices:
     anthropic:
@@ -247,7 +249,7 @@ run:
       gemini-2.5-flash: { input: 0.3, output: 2.5, cacheRead: 0.03 }
       gemini-2.5-flash-lite: { input: 0.1, output: 0.4, cacheRead: 0.01 }
 
-# The Station for recipes that no Station refers to.
+# The Station for a recipe that has no Station of its own, and names no shared one in its stationRef.
 defaultStation:
   enabled: true
   deadlineMinutes: 30

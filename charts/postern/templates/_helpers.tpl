@@ -25,6 +25,41 @@ labels:
 {{ printf "%s/postern-%s:%s" (trimSuffix "/" .root.Values.image.registry) .name (toString (default .root.Chart.AppVersion .root.Values.image.tag)) }}
 {{- end }}
 
+{{- /* The operator and the archive both run this image. */}}
+{{- define "postern.operatorImage" -}}
+{{ .Values.operator.image | default (include "postern.image" (dict "root" . "name" "operator")) }}
+{{- end }}
+
+{{- /* Adds the architecture of the operator's image, if it is known, to the node selector in .own. */}}
+{{- define "postern.nodeSelector" -}}
+{{- $architecture := and (not .root.Values.operator.image) .root.Values.image.architecture }}
+{{- merge (dict) (.own | default dict) (empty $architecture | ternary (dict) (dict "kubernetes.io/arch" $architecture)) | toJson }}
+{{- end }}
+
+{{- define "postern.containerSecurity" -}}
+allowPrivilegeEscalation: false
+readOnlyRootFilesystem: true
+capabilities: { drop: [ALL] }
+{{- end }}
+
+{{- /* The spec of an Ingress that sends .paths, a list of { path, pathType }, to .service. */}}
+{{- define "postern.ingressSpec" -}}
+rules:
+  - host: {{ quote .ingress.host }}
+    http:
+      paths:
+        {{- range .paths }}
+        - { path: {{ .path }}, pathType: {{ .pathType }}, backend: { service: {{ toJson $.service }} } }
+        {{- end }}
+{{- with .ingress.className }}
+ingressClassName: {{ quote . }}
+{{- end }}
+{{- with .ingress.tlsSecret }}
+tls:
+  - { hosts: [{{ quote $.ingress.host }}], secretName: {{ quote . }} }
+{{- end }}
+{{- end }}
+
 {{- define "postern.platformChoosesUser" -}}
 {{ kindIs "bool" .Values.run.platformChoosesUser | ternary .Values.run.platformChoosesUser (.Capabilities.APIVersions.Has "security.openshift.io/v1") }}
 {{- end }}

@@ -65,8 +65,7 @@ spec:
       serviceAccountName: {{ .Release.Name }}-archive
       enableServiceLinks: false
       imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
-      {{- $architecture := and (not .Values.operator.image) .Values.image.architecture }}
-      nodeSelector: {{ merge (dict) $archive.nodeSelector (empty $architecture | ternary (dict) (dict "kubernetes.io/arch" $architecture)) | toJson }}
+      nodeSelector: {{ include "postern.nodeSelector" (dict "root" . "own" $archive.nodeSelector) }}
       tolerations: {{ toJson $archive.tolerations }}
       securityContext:
         runAsNonRoot: true
@@ -76,7 +75,7 @@ spec:
         {{- end }}
       containers:
         - name: archive
-          image: {{ .Values.operator.image | default (include "postern.image" (dict "root" . "name" "operator")) | quote }}
+          image: {{ include "postern.operatorImage" . | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           command: [postern-archive]
           env:
@@ -109,9 +108,7 @@ spec:
             failureThreshold: 6
           resources: {{ toJson $archive.resources }}
           securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: { drop: [ALL] }
+            {{- include "postern.containerSecurity" . | nindent 12 }}
           volumeMounts:
             - { name: tmp, mountPath: /tmp }
             {{- if $sqlite }}

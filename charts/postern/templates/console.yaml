@@ -28,23 +28,12 @@ metadata:
     {{- include "postern.labels" $ | nindent 4 }}
   annotations: {{ toJson .annotations }}
 spec:
-  {{- with .className }}
-  ingressClassName: {{ quote . }}
+  {{- $service := dict "name" (print $.Release.Name "-archive") "port" (dict "number" 8080) }}
+  {{- /* The archive's API is left out, since only the cluster calls it. */}}
+  {{- $paths := list (dict "path" "/" "pathType" "Exact") }}
+  {{- range list "/runs" "/campaigns" "/spending" "/setup" "/auth" "/assets" }}
+  {{- $paths = append $paths (dict "path" . "pathType" "Prefix") }}
   {{- end }}
-  {{- if .tlsSecret }}
-  tls:
-    - { hosts: [{{ quote .host }}], secretName: {{ quote .tlsSecret }} }
-  {{- end }}
-  rules:
-    - host: {{ quote .host }}
-      http:
-        # The archive's API is left out, since only the cluster calls it.
-        paths:
-          {{- range list "" "runs" "campaigns" "spending" "setup" "auth" "assets" }}
-          - path: /{{ . }}
-            pathType: {{ ternary "Exact" "Prefix" (empty .) }}
-            backend:
-              service: { name: {{ $.Release.Name }}-archive, port: { number: 8080 } }
-          {{- end }}
+  {{- include "postern.ingressSpec" (dict "ingress" . "service" $service "paths" $paths) | nindent 2 }}
 {{- end }}
 {{- end }}

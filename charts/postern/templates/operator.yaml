@@ -27,8 +27,7 @@ spec:
     spec:
       serviceAccountName: {{ .Release.Name }}
       imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
-      {{- $architecture := and (not .Values.operator.image) .Values.image.architecture }}
-      nodeSelector: {{ merge (dict) .Values.operator.nodeSelector (empty $architecture | ternary (dict) (dict "kubernetes.io/arch" $architecture)) | toJson }}
+      nodeSelector: {{ include "postern.nodeSelector" (dict "root" . "own" .Values.operator.nodeSelector) }}
       tolerations: {{ toJson .Values.operator.tolerations }}
       priorityClassName: {{ .Values.operator.priorityClassName | quote }}
       topologySpreadConstraints:
@@ -43,7 +42,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: operator
-          image: {{ .Values.operator.image | default (include "postern.image" (dict "root" . "name" "operator")) | quote }}
+          image: {{ include "postern.operatorImage" . | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args: [/etc/postern/config.yaml]
           ports:
@@ -61,9 +60,7 @@ spec:
             failureThreshold: 6
           resources: {{ toJson .Values.operator.resources }}
           securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: { drop: [ALL] }
+            {{- include "postern.containerSecurity" . | nindent 12 }}
           volumeMounts:
             - { name: config, mountPath: /etc/postern, readOnly: true }
             - { name: archive-token, mountPath: /var/run/secrets/archive, readOnly: true }

@@ -30,21 +30,9 @@ metadata:
   {{- include "postern.webhookMetadata" $ | nindent 2 }}
   annotations: {{ toJson .annotations }}
 spec:
-  {{- with .className }}
-  ingressClassName: {{ quote . }}
-  {{- end }}
-  {{- if .tlsSecret }}
-  tls:
-    - { hosts: [{{ quote .host }}], secretName: {{ quote .tlsSecret }} }
-  {{- end }}
-  rules:
-    - host: {{ quote .host }}
-      http:
-        paths:
-          - path: /webhooks
-            pathType: Prefix
-            backend:
-              service: { name: {{ $.Release.Name }}-webhooks, port: { name: webhook } }
+  {{- $service := dict "name" (print $.Release.Name "-webhooks") "port" (dict "name" "webhook") }}
+  {{- $paths := list (dict "path" "/webhooks" "pathType" "Prefix") }}
+  {{- include "postern.ingressSpec" (dict "ingress" . "service" $service "paths" $paths) | nindent 2 }}
 {{- end }}
 {{- end }}
 {{- end }}
