@@ -55,8 +55,8 @@ spec:
                 type: number
               period:
                 default: Month
-                description: 'After how long the total starts again from 0: Day, Week
-                  or Month. Periods begin at midnight UTC, and a week on Monday.'
+                description: 'How often the total is reset to 0: Day, Week or Month.
+                  Periods begin at midnight UTC, and a week on Monday.'
                 enum:
                 - Day
                 - Month

@@ -43,12 +43,14 @@ spec:
                       description: If true, the campaign no longer selects the repository.
                       type: boolean
                     failure:
-                      description: Why the latest run that has ended has failed, or
-                        why the repository gets none.
+                      description: Why the most recently ended run failed, or why
+                        the repository cannot have a run.
                       properties:
                         message:
+                          description: An explanation of the failure.
                           type: string
                         reason:
+                          description: The reason, such as ChecksFailed.
                           type: string
                       required:
                       - message
@@ -58,18 +60,23 @@ spec:
                       description: The change that can be approved.
                       properties:
                         additions:
+                          description: The number of lines that it adds.
                           maximum: 2.147483647E9
                           minimum: -2.147483648E9
                           type: integer
                         agent:
+                          description: The name of the Agent that holds the change.
                           type: string
                         commit:
+                          description: The commit that an approval publishes.
                           type: string
                         deletions:
+                          description: The number of lines that it deletes.
                           maximum: 2.147483647E9
                           minimum: -2.147483648E9
                           type: integer
                         files:
+                          description: The number of files that it changes.
                           maximum: 2.147483647E9
                           minimum: -2.147483648E9
                           type: integer
@@ -95,10 +102,12 @@ spec:
                       description: The campaign's pull request.
                       properties:
                         number:
+                          description: The number of the pull request.
                           maximum: 2.147483647E9
                           minimum: -2.147483648E9
                           type: integer
                         state:
+                          description: Open, Merged or Closed.
                           enum:
                           - Closed
                           - Failed
@@ -110,6 +119,7 @@ spec:
                           - Unchanged
                           type: string
                         url:
+                          description: The URL of the pull request.
                           type: string
                       required:
                       - state
@@ -120,10 +130,15 @@ spec:
                         turn.
                       properties:
                         agent:
+                          description: The name of the Agent.
                           type: string
                         publishes:
+                          description: If true, the run redelivers work, and so calls
+                            no model.
                           type: boolean
                         wave:
+                          description: The wave that the run asks for, or 0 for the
+                            present one.
                           maximum: 2.147483647E9
                           minimum: -2.147483648E9
                           type: integer
@@ -134,10 +149,15 @@ spec:
                       description: The latest run that has started.
                       properties:
                         agent:
+                          description: The name of the Agent.
                           type: string
                         publishes:
+                          description: If true, the run redelivers work, and so calls
+                            no model.
                           type: boolean
                         wave:
+                          description: The wave that the run asks for, or 0 for the
+                            present one.
                           maximum: 2.147483647E9
                           minimum: -2.147483648E9
                           type: integer
@@ -145,7 +165,7 @@ spec:
                       - agent
                       type: object
                     step:
-                      description: What has become of the latest run.
+                      description: The state of the latest run.
                       enum:
                       - Failed
                       - NotStarted

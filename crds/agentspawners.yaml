@@ -81,8 +81,9 @@ spec:
                           run, which merges the base into the branch.
                         type: boolean
                       ignoreChecks:
-                        description: Globs of the names of checks that never start
-                          a follow-up run, and that none waits for.
+                        description: Globs for the names of checks to ignore. Such
+                          a check never starts a follow-up run, and no follow-up run
+                          waits for it.
                         items:
                           type: string
                         maxItems: 100
@@ -150,8 +151,8 @@ spec:
                 type: object
               repos:
                 description: The repositories to serve, for the issues and for the
-                  schedule. The default is the recipe's repository. The allow of the
-                  recipe's first repository must permit them.
+                  schedule. The default is the recipe's repository. The allow list
+                  of the recipe's first repository must permit them.
                 properties:
                   exclude:
                     description: Globs of the repositories to leave out, such as acme/legacy-*.
@@ -160,8 +161,8 @@ spec:
                     maxItems: 1000
                     type: array
                   names:
-                    description: Repositories, as owner/name. They come first, in
-                      this order.
+                    description: Repositories, as owner/name. They are served in this
+                      order, and before those of owner.
                     items:
                       type: string
                     maxItems: 5000
@@ -489,7 +490,7 @@ spec:
                     type: string
                 type: object
               scheduleProgress:
-                description: With spec.repos, how far a scheduled time has come whose
+                description: With spec.repos, the progress of a scheduled time whose
                   Agents could not all be created at once.
                 properties:
                   lastRepositoryId:

@@ -78,13 +78,13 @@ spec:
                 type: string
               branch:
                 description: The branch to push to in each repository. The default
-                  is agents/campaign-<name of this campaign>. It cannot be changed
-                  later.
+                  is agents/campaign-<name of this campaign>. It cannot be main, master,
+                  trunk or the recipe's base, and cannot be changed later.
                 type: string
               canary:
                 default: 1
-                description: How many repositories go first. Their runs must succeed
-                  before any other starts.
+                description: The number of repositories that are run first, as canaries.
+                  Their runs must succeed before any other run starts.
                 maximum: 5000.0
                 minimum: 0.0
                 type: integer
@@ -106,11 +106,11 @@ spec:
                 additionalProperties:
                   type: string
                 description: The parameters of each Agent. The placeholder {repo}
-                  needs none, and gets the repository's owner/name. A change applies
-                  to the runs that have not started.
+                  needs no parameter, and is replaced by the repository's owner/name.
+                  A change applies to the runs that have not started.
                 type: object
               repos:
-                description: The repositories to change. The allow of the recipe's
+                description: The repositories to change. The allow list of the recipe's
                   first repository must permit them.
                 properties:
                   exclude:
@@ -120,8 +120,8 @@ spec:
                     maxItems: 1000
                     type: array
                   names:
-                    description: Repositories, as owner/name. They come first, in
-                      this order.
+                    description: Repositories, as owner/name. They are served in this
+                      order, and before those of owner.
                     items:
                       type: string
                     maxItems: 5000
@@ -163,8 +163,8 @@ spec:
           status:
             default:
               observedGeneration: -1
-            description: How far the campaign has come. kubectl agent campaign status
-              shows each repository.
+            description: The progress of the campaign. The command kubectl agent campaign
+              status shows each repository.
             properties:
               conditions:
                 description: The conditions Ready, Reconciling and Stalled. A campaign

@@ -235,9 +235,10 @@ spec:
                 - realtime
                 type: string
               maxRounds:
-                description: How often the agent may submit its work. After a failed
-                  check, or a refusal that it can mend, it is told why and gets another
-                  round. The default is 3, or 1 for exec. This requires delivery.
+                description: The maximum number of times that the agent may submit
+                  its work. After a failed check, or a refusal that it can fix, it
+                  is told why and gets another round. The default is 3, or 1 for exec.
+                  This requires delivery.
                 maximum: 20.0
                 minimum: 1.0
                 type: integer
@@ -416,7 +417,8 @@ spec:
                     type: array
                   mcp_servers:
                     description: MCP servers for the agent CLI. The agent can read
-                      the secrets that these servers are given.
+                      the env of a stdio server. The headers of an http or sse server
+                      stay in the gateway.
                     items:
                       properties:
                         args:
@@ -624,7 +626,8 @@ spec:
                 type: array
               stationRef:
                 description: The name of a shared Station to run on, in place of the
-                  default Station. That Station's recipes must permit this recipe.
+                  default Station. The recipes list of that Station must permit this
+                  recipe.
                 pattern: ^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$
                 type: string
               tool_config:

@@ -89,7 +89,8 @@ spec:
                   pushed. An Agent that names this one in redeliver publishes it.
                 type: boolean
               message:
-                description: What to do now. It is added to the recipe's prompt.
+                description: An instruction for this run. It is appended to the recipe's
+                  prompt.
                 type: string
               model:
                 description: The model to use instead of the recipe's. The recipe's
@@ -111,8 +112,9 @@ spec:
                 type: string
               repo:
                 description: The repository, as owner/name, to work on in place of
-                  the recipe's first one. It is on the same server, and that repository's
-                  allow must permit it. It fills the placeholder {repo}.
+                  the recipe's first one. It must be on the same server, and the allow
+                  list of the recipe's first repository must permit it. It fills the
+                  placeholder {repo}.
                 type: string
               stationRef:
                 description: The name of the Station to run on. It can also name an
@@ -124,7 +126,8 @@ spec:
               targetRepo:
                 description: The repository, as owner/name, in which the pull request
                   is opened. The default is the repository that the run works on.
-                  If the recipe's first repository has allow, that must permit it.
+                  If the recipe's first repository has an allow list, that list must
+                  permit it.
                 type: string
               taskId:
                 description: An identifier of your choice for the task. The agent
@@ -211,10 +214,11 @@ spec:
                     description: The number of lines that the whole pull request adds.
                     type: integer
                   branch:
-                    description: The branch that was pushed.
+                    description: The branch that was pushed, or that held work is
+                      meant for.
                     type: string
                   commit:
-                    description: The commit that was pushed.
+                    description: The commit that was pushed or held.
                     type: string
                   deletions:
                     description: The number of lines that the whole pull request deletes.
@@ -461,8 +465,8 @@ spec:
                 description: The name of the recipe that the run uses.
                 type: string
               report:
-                description: What the agent said at its end. These are its own words,
-                  and nothing has verified them.
+                description: The agent's final report. The agent wrote it, and nothing
+                  has verified it.
                 properties:
                   answers:
                     additionalProperties:
@@ -483,10 +487,11 @@ spec:
                 type: object
               repositoryId:
                 description: The id that the forge gave to the repository of the pull
-                  request. A later repository of the same name has another.
+                  request. A repository that is created later under the same name
+                  has a different id.
                 type: string
               rounds:
-                description: How often the agent submitted its work.
+                description: The number of times that the agent submitted its work.
                 type: integer
               startedAt:
                 description: The time at which the Job was created.

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @ValidationRule(value = "has(self.names) || has(self.owner)", message = "set names, owner or both")
 public record RepoSelection(
-        @Size(max = MAX_REPOS) @JsonPropertyDescription("Repositories, as owner/name. They come first, in this order.")
+        @Size(max = MAX_REPOS)
+        @JsonPropertyDescription(
+                "Repositories, as owner/name. They are served in this order, and before those of owner.")
         List<String> names,
 
         @JsonPropertyDescription(

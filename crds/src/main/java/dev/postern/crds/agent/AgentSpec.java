@@ -43,7 +43,7 @@ public record AgentSpec(
         String branch,
 
         @JsonPropertyDescription(
-                "The repository, as owner/name, in which the pull request is opened. The default is the repository that the run works on. If the recipe's first repository has allow, that must permit it.")
+                "The repository, as owner/name, in which the pull request is opened. The default is the repository that the run works on. If the recipe's first repository has an allow list, that list must permit it.")
         @Nullable
         String targetRepo,
 
@@ -73,7 +73,7 @@ public record AgentSpec(
         @Nullable
         String continues,
 
-        @JsonPropertyDescription("What to do now. It is added to the recipe's prompt.") @Nullable
+        @JsonPropertyDescription("An instruction for this run. It is appended to the recipe's prompt.") @Nullable
         String message,
 
         @Size(max = MAX_FILES)
@@ -81,7 +81,7 @@ public record AgentSpec(
         List<InputFile> files,
 
         @JsonPropertyDescription(
-                "The repository, as owner/name, to work on in place of the recipe's first one. It is on the same server, and that repository's allow must permit it. It fills the placeholder {repo}.")
+                "The repository, as owner/name, to work on in place of the recipe's first one. It must be on the same server, and the allow list of the recipe's first repository must permit it. It fills the placeholder {repo}.")
         @Nullable
         String repo,
 
@@ -113,7 +113,7 @@ public record AgentSpec(
         return withParameters(withName);
     }
 
-    /** For judging the recipe before any repository is known. */
+    /** Returns this spec with a made-up value for {@code {repo}}, for validating it before any repository is known. */
     public AgentSpec onAnyRepo() {
         return withRepoParameter("owner/name");
     }

@@ -52,7 +52,7 @@ public record AgentStatus(
         String branch,
 
         @JsonPropertyDescription(
-                "The id that the forge gave to the repository of the pull request. A later repository of the same name has another.")
+                "The id that the forge gave to the repository of the pull request. A repository that is created later under the same name has a different id.")
         @Nullable
         String repositoryId,
 
@@ -81,7 +81,7 @@ public record AgentStatus(
         @JsonPropertyDescription("The result of the delivery.") @Nullable
         DeliveryStatus delivery,
 
-        @JsonPropertyDescription("How often the agent submitted its work.") @Nullable
+        @JsonPropertyDescription("The number of times that the agent submitted its work.") @Nullable
         Integer rounds,
 
         @JsonPropertyDescription("The verifier's results for the last commit that it checked.")
@@ -100,9 +100,7 @@ public record AgentStatus(
         @Nullable
         Network network,
 
-        @JsonPropertyDescription(
-                "What the agent said at its end. These are its own words, and nothing has verified them.")
-        @Nullable
+        @JsonPropertyDescription("The agent's final report. The agent wrote it, and nothing has verified it.") @Nullable
         AgentReport report,
 
         @JsonPropertyDescription(
@@ -139,7 +137,7 @@ public record AgentStatus(
         return usage == null ? 0 : requireNonNullElse(usage.costUsd(), 0.0);
     }
 
-    /** Only the fields that history, the limits and redelivery read of an Agent that has ended, so that a cached copy stays small. */
+    /** Returns a small copy for caching an Agent that has ended. It has only the fields that history, the limits and redelivery read. */
     public AgentStatus outline() {
         AgentStatusBuilder outline = AgentStatusBuilder.builder()
                 .observedGeneration(observedGeneration)

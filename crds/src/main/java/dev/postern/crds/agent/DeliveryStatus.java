@@ -19,10 +19,10 @@ public record DeliveryStatus(
         @Nullable
         String reason,
 
-        @JsonPropertyDescription("The branch that was pushed.") @Nullable
+        @JsonPropertyDescription("The branch that was pushed, or that held work is meant for.") @Nullable
         String branch,
 
-        @JsonPropertyDescription("The commit that was pushed.") @Nullable
+        @JsonPropertyDescription("The commit that was pushed or held.") @Nullable
         String commit,
 
         @JsonPropertyDescription("The number of files that the whole pull request changes.") @Nullable

@@ -26,7 +26,7 @@ public record BudgetSpec(
 
         @Default("Month")
         @JsonPropertyDescription(
-                "After how long the total starts again from 0: Day, Week or Month. Periods begin at midnight UTC, and a week on Monday.")
+                "How often the total is reset to 0: Day, Week or Month. Periods begin at midnight UTC, and a week on Monday.")
         Period period,
 
         @Required

@@ -13,7 +13,7 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.List;
 
-/** A campaign's status could not hold thousands of repositories, and would be written whole for each change. */
+/** This is a kind of its own, because a campaign's status could not hold thousands of repositories, and would be written whole for each change. */
 @Group(Api.GROUP)
 @Version(Api.VERSION)
 @JsonClassDescription(

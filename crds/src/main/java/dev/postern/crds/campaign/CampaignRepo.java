@@ -47,7 +47,7 @@ public record CampaignRepo(
         @JsonPropertyDescription("A retry or an approval that is waiting for its turn.") @Nullable
         Run requested,
 
-        @Required @JsonPropertyDescription("What has become of the latest run.")
+        @Required @JsonPropertyDescription("The state of the latest run.")
         Step step,
 
         @JsonPropertyDescription("If true, the repository was one of the canaries.")
@@ -57,7 +57,7 @@ public record CampaignRepo(
                 "The wave of the latest run that called a model. A retry of all repositories begins a new wave, which has its own canaries.")
         int wave,
 
-        @JsonPropertyDescription("Why the latest run that has ended has failed, or why the repository gets none.")
+        @JsonPropertyDescription("Why the most recently ended run failed, or why the repository cannot have a run.")
         @Nullable
         Failure failure,
 
@@ -109,19 +109,48 @@ public record CampaignRepo(
         }
     }
 
-    /**
-     * @param publishes whether it redelivers work, and so calls no model
-     * @param wave the wave that it asks for; 0 for the present one
-     */
-    public record Run(@Required String agent, boolean publishes, int wave) {}
+    public record Run(
+            @Required @JsonPropertyDescription("The name of the Agent.")
+            String agent,
 
-    public record Failure(@Required String reason, @Required String message) {}
+            @JsonPropertyDescription("If true, the run redelivers work, and so calls no model.")
+            boolean publishes,
+
+            @JsonPropertyDescription("The wave that the run asks for, or 0 for the present one.")
+            int wave) {}
+
+    public record Failure(
+            @Required @JsonPropertyDescription("The reason, such as ChecksFailed.")
+            String reason,
+
+            @Required @JsonPropertyDescription("An explanation of the failure.")
+            String message) {}
 
     public record HeldChange(
-            @Required String agent, @Required String commit, int files, int additions, int deletions) {}
+            @Required @JsonPropertyDescription("The name of the Agent that holds the change.")
+            String agent,
+
+            @Required @JsonPropertyDescription("The commit that an approval publishes.")
+            String commit,
+
+            @JsonPropertyDescription("The number of files that it changes.")
+            int files,
+
+            @JsonPropertyDescription("The number of lines that it adds.")
+            int additions,
+
+            @JsonPropertyDescription("The number of lines that it deletes.")
+            int deletions) {}
 
     public record PullRequest(
-            long number, @Required String url, @Required State state) {}
+            @JsonPropertyDescription("The number of the pull request.")
+            long number,
+
+            @Required @JsonPropertyDescription("The URL of the pull request.")
+            String url,
+
+            @Required @JsonPropertyDescription("Open, Merged or Closed.")
+            State state) {}
 
     public static CampaignRepo notStarted(String id, String name) {
         return CampaignRepoBuilder.builder()
@@ -148,17 +177,20 @@ public record CampaignRepo(
         if (hasEndedPullRequest()) {
             return requireNonNull(pullRequest).state();
         }
-        if (step == Step.SUCCEEDED) {
-            return held != null ? State.HELD : pullRequest != null ? State.OPEN : State.UNCHANGED;
+        if (step != Step.SUCCEEDED) {
+            return failure == null ? State.PENDING : State.FAILED;
         }
-        return failure == null ? State.PENDING : State.FAILED;
+        if (held != null) {
+            return State.HELD;
+        }
+        return pullRequest == null ? State.UNCHANGED : State.OPEN;
     }
 
     public boolean hasEndedPullRequest() {
         return pullRequest != null && pullRequest.state() != State.OPEN;
     }
 
-    /** A repository that is no longer selected stays in view unless it has only failed. */
+    /** A repository that the campaign has stopped selecting is still shown if it has a run in progress, a success, a held change or a pull request. */
     public boolean isShown() {
         return !dropped || isBusy() || step == Step.SUCCEEDED || held != null || pullRequest != null;
     }
@@ -172,7 +204,10 @@ public record CampaignRepo(
         return failure != null && run != null && !dropped && !hasEndedPullRequest();
     }
 
-    /** Whether the held change is the only one that anyone can have read, and nobody has turned it down by a retry or by excluding its repository. */
+    /**
+     * Whether the held change is the repository's first, so that no reviewer can have read another, and nobody has rejected it by
+     * retrying or excluding the repository.
+     */
     public boolean hasUndisputedChange() {
         return held != null
                 && holds == 1
@@ -181,7 +216,10 @@ public record CampaignRepo(
                 && (run.publishes() || run.agent().equals(held.agent()));
     }
 
-    /** Failures have the same cause if their messages begin alike, apart from the repository's name and any number. What follows is usually a program's own output. */
+    /**
+     * Failures have the same cause if their messages begin alike, apart from the repository's name and any number. The rest of a
+     * message is usually a program's own output.
+     */
     private String cause() {
         Failure known = requireNonNull(failure);
         return known.reason()
@@ -219,7 +257,7 @@ public record CampaignRepo(
         return step == Step.FAILED && held != null && run != null && run.publishes();
     }
 
-    /** Whether it counts as a canary that has succeeded. A retry takes that back at once, and an approval only if it fails. */
+    /** Whether it counts as a canary that has succeeded. It stops counting as soon as a retry is requested, or when an approval fails. */
     public boolean hasPassed() {
         if (requested != null && !requested.publishes()) {
             return false;

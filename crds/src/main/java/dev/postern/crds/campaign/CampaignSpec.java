@@ -30,23 +30,24 @@ public record CampaignSpec(
         String stationRef,
 
         @JsonPropertyDescription(
-                "The parameters of each Agent. The placeholder {repo} needs none, and gets the repository's owner/name. A change applies to the runs that have not started.")
+                "The parameters of each Agent. The placeholder {repo} needs no parameter, and is replaced by the repository's owner/name. A change applies to the runs that have not started.")
         Map<String, String> parameters,
 
         @Required
         @JsonPropertyDescription(
-                "The repositories to change. The allow of the recipe's first repository must permit them.")
+                "The repositories to change. The allow list of the recipe's first repository must permit them.")
         RepoSelection repos,
 
         @JsonPropertyDescription(
-                "The branch to push to in each repository. The default is agents/campaign-<name of this campaign>. It cannot be changed later.")
+                "The branch to push to in each repository. The default is agents/campaign-<name of this campaign>. It cannot be main, master, trunk or the recipe's base, and cannot be changed later.")
         @Nullable
         String branch,
 
         @Default("1")
         @Min(0)
         @Max(RepoSelection.MAX_REPOS)
-        @JsonPropertyDescription("How many repositories go first. Their runs must succeed before any other starts.")
+        @JsonPropertyDescription(
+                "The number of repositories that are run first, as canaries. Their runs must succeed before any other run starts.")
         Integer canary,
 
         @Default("5")

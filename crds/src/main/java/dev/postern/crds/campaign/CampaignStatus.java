@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
-@JsonClassDescription("How far the campaign has come. kubectl agent campaign status shows each repository.")
+@JsonClassDescription("The progress of the campaign. The command kubectl agent campaign status shows each repository.")
 public record CampaignStatus(
         @JsonPropertyDescription(
                 "The conditions Ready, Reconciling and Stalled. A campaign is ready when it has no run left to start or to wait for.")

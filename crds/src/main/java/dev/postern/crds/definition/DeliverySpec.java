@@ -58,7 +58,7 @@ public record DeliverySpec(
         @JsonPropertyDescription(
                 "The time allowed for the delivery, including its retries. It is in addition to the agent's deadline.")
         Integer timeoutMinutes) {
-    public static final int DEFAULT_TIMEOUT_MINUTES = 10;
+    private static final int DEFAULT_TIMEOUT_MINUTES = 10;
 
     public DeliverySpec {
         timeoutMinutes = requireNonNullElse(timeoutMinutes, DEFAULT_TIMEOUT_MINUTES);

@@ -86,7 +86,7 @@ public record Recipe(
         @Min(1)
         @Max(20)
         @JsonPropertyDescription(
-                "How often the agent may submit its work. After a failed check, or a refusal that it can mend, it is told why and gets another round. The default is 3, or 1 for exec. This requires delivery.")
+                "The maximum number of times that the agent may submit its work. After a failed check, or a refusal that it can fix, it is told why and gets another round. The default is 3, or 1 for exec. This requires delivery.")
         @Nullable
         Integer maxRounds,
 
@@ -116,7 +116,7 @@ public record Recipe(
 
         @io.fabric8.generator.annotation.Pattern(Api.OBJECT_NAME)
         @JsonPropertyDescription(
-                "The name of a shared Station to run on, in place of the default Station. That Station's recipes must permit this recipe.")
+                "The name of a shared Station to run on, in place of the default Station. The recipes list of that Station must permit this recipe.")
         @Nullable
         String stationRef)
         implements RecipeBuilder.With {

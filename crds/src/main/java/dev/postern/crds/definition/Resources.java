@@ -33,7 +33,7 @@ public record Resources(
 
         @JsonProperty("mcp_servers")
         @JsonPropertyDescription(
-                "MCP servers for the agent CLI. The agent can read the secrets that these servers are given.")
+                "MCP servers for the agent CLI. The agent can read the env of a stdio server. The headers of an http or sse server stay in the gateway.")
         List<McpServerSpec> mcpServers) {
     public Resources {
         repos = requireNonNullElse(repos, List.of());

@@ -2,6 +2,7 @@ package dev.postern.crds.definition;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.postern.crds.Api;
 import io.fabric8.generator.annotation.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,7 @@ public record SkillSpec(
         @Nullable
         String path,
 
-        @Pattern("^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$")
+        @Pattern(Api.OBJECT_NAME)
         @JsonPropertyDescription("The name of a ConfigMap that has the skills, in place of repo and path.")
         @Nullable
         String configMap) {}

@@ -110,7 +110,7 @@ public record Claim(
         return pullRequest == number;
     }
 
-    /** Whether the claim has no run, and something that people asked for may start one. */
+    /** Whether the claim has no run, and a pending request may start one. */
     public boolean wantsRun() {
         return !hasRun() && !pending.isEmpty() && !outOfRounds;
     }
@@ -119,12 +119,12 @@ public record Claim(
         return withStep(Step.WATCHING).withTaken(List.of()).withStopReason(null);
     }
 
-    /** Withdraws what waits, and has the run cancelled if there is one. */
+    /** Drops the pending requests, and marks the run in progress, if there is one, to be cancelled. */
     public Claim stopped(String reason) {
         return withPending(List.of()).withPaused(true).withStopReason(reason);
     }
 
-    /** The run takes all that is pending. */
+    /** Starts the next run, which takes all pending requests. */
     public Claim nextRun() {
         return withStep(Step.CLAIMING)
                 .withRound(step == Step.QUEUED ? round : round + 1)
@@ -134,7 +134,7 @@ public record Claim(
                 .withOutOfRounds(false);
     }
 
-    /** A stop that found no run to cancel is over with the next request. */
+    /** Adds a pending request. This also clears an earlier stop that found no run to cancel. */
     public Claim plusRequest(String id) {
         return withPending(Stream.concat(pending.stream(), Stream.of(id))
                         .distinct()

@@ -53,7 +53,7 @@ public record SpawnerSpec(
         Issues issues,
 
         @JsonPropertyDescription(
-                "The repositories to serve, for the issues and for the schedule. The default is the recipe's repository. The allow of the recipe's first repository must permit them.")
+                "The repositories to serve, for the issues and for the schedule. The default is the recipe's repository. The allow list of the recipe's first repository must permit them.")
         @Nullable
         RepoSelection repos) {
     public SpawnerSpec {
@@ -170,7 +170,7 @@ public record SpawnerSpec(
             @JsonInclude(JsonInclude.Include.NON_EMPTY)
             @Size(max = 100)
             @JsonPropertyDescription(
-                    "Globs of the names of checks that never start a follow-up run, and that none waits for.")
+                    "Globs for the names of checks to ignore. Such a check never starts a follow-up run, and no follow-up run waits for it.")
             List<String> ignoreChecks,
 
             @Default("3")

@@ -59,7 +59,7 @@ public record SpawnerStatus(
         Selection selection,
 
         @JsonPropertyDescription(
-                "With spec.repos, how far a scheduled time has come whose Agents could not all be created at once.")
+                "With spec.repos, the progress of a scheduled time whose Agents could not all be created at once.")
         @Nullable
         ScheduleProgress scheduleProgress)
         implements SpawnerStatusBuilder.With {
@@ -76,7 +76,7 @@ public record SpawnerStatus(
         return Stream.concat(issues.stream(), repos.stream().flatMap(repo -> repo.issues().stream()));
     }
 
-    /** Returns what the spawner has in one repository, in the form of a spawner that has no other. */
+    /** Returns the part of this status that is about one repository, as if the spawner served only that one. */
     public Optional<SpawnerStatus> in(Repository wanted) {
         return wanted.isSameAs(repository)
                 ? Optional.of(this)
@@ -181,7 +181,7 @@ public record SpawnerStatus(
 
             @JsonPropertyDescription("The ID of the GitHub App, if one is used.") @Nullable
             String appId) {
-        /** The credential may differ. */
+        /** Compares the address and the name, and ignores the credential. */
         public boolean isSameAs(@Nullable Repository other) {
             return other != null && apiUrl.equals(other.apiUrl) && name.equalsIgnoreCase(other.name);
         }
