@@ -116,7 +116,7 @@ final class VerifierContainer implements RunContainer {
                 .toList();
     }
 
-    /** A default gives way wherever it would put a request above its limit. */
+    /** A default limit is raised, or a default request lowered, wherever the request would otherwise exceed the limit. */
     @Override
     public ResourceRequirements resources(ResolvedRecipe recipe) {
         ResourceRequirements own = recipe.verifier().orElseThrow().resources();

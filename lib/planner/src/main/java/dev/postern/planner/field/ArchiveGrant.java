@@ -9,7 +9,7 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * Lets run pods reach the archive. A token follows from the run and the container, so a launch that is repeated gives the same plan.
+ * Lets run pods reach the archive. A token is derived from the run and the container, so a launch that is repeated gives the same plan.
  *
  * @param key known to the operator's process alone. The archive is told only the hash of each token.
  */

@@ -25,7 +25,7 @@ public final class ForgeWrites {
         return forIssue ? OF_SPAWNER : 0;
     }
 
-    /** An open pull request gets a note of the push, a new description, and with checks a status and perhaps a change to a draft. */
+    /** An open pull request gets a comment and a new description. With checks, it also gets a commit status, and may become a draft. */
     private static int ofCourier(CourierPlan.PullRequest pullRequest, boolean hasChecks) {
         if (pullRequest.mustBeOpen()) {
             return hasChecks ? 4 : 2;

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Writes the init container's plan. */
 public final class InitPlans {
-    /** No model has been paid yet, so it is better to report an unreachable server than to wait long for it. */
+    /** The run has cost nothing yet, so it is better to report an unreachable server than to wait long for it. */
     private static final Duration CLONE_RETRIES = Duration.ofMinutes(2);
 
     private InitPlans() {}

@@ -68,7 +68,7 @@ public final class VerifierPlans {
                 .anyMatch(value -> (value + "/").startsWith(mount + "/"));
     }
 
-    /** Postern cannot know the variable of every provider, so for one that it does not carry, each name like a key's counts. */
+    /** Postern does not know every provider's variables. If a run bypasses the gateway, every name that ends in {@code _API_KEY} therefore counts. */
     private static List<String> modelCredentials(ResolvedRecipe recipe) {
         ResolvedAgent agent = recipe.agent();
         boolean bypassesGateway = agent.model().has(Capability.MODEL_CALLS)

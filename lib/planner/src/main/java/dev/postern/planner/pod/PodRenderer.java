@@ -44,8 +44,7 @@ final class PodRenderer {
     PodSpec render() {
         PodSpec template = station.pod();
         List<Container> initContainers = new ArrayList<>(containers(RunContainer.Role.INIT));
-        // The kubelet starts containers in order. Sidecars go last to first, so each is up before the one that hands it
-        // work.
+        // The kubelet starts containers in order. In reverse, each is up before the one that hands it work.
         List<Container> containers =
                 new ArrayList<>(containers(RunContainer.Role.SUPPORT).reversed());
         Optional<Container> agent = containers(RunContainer.Role.AGENT).stream().findFirst();

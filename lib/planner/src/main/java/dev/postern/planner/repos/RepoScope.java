@@ -29,7 +29,7 @@ public record RepoScope(ForgeTarget own, List<String> allow) {
                 + ": add it to the recipe's resources.repos[0].allow, or to repos.exclude";
     }
 
-    /** Returns the test of whether the recipe permits a repository. Keep it for many names. */
+    /** Returns the test of whether the recipe permits a repository. It compiles the globs, so reuse it for many names. */
     public Predicate<String> permitted() {
         return Globs.anyOf(allow).or(own.repo()::is);
     }

@@ -14,20 +14,23 @@ import dev.postern.protocol.remote.RepoName;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 
-/** Builds a campaign's Agents. Each waits for the campaign to release it, and has a name that follows from its repository, so none is created twice. */
+/**
+ * Builds a campaign's Agents. Each waits until the campaign releases it. Its name is derived from its repository, so that none is
+ * created twice.
+ */
 public record CampaignAgents(AgentCampaign campaign) {
 
-    /** For judging the recipe before any repository is known. */
+    /** Returns the spec of a run on a made-up repository, for validating the campaign before its repositories are listed. */
     public AgentSpec sampleSpec() {
         return spec().onAnyRepo();
     }
 
-    /** The first run of a repository, or a retry. */
+    /** Returns the first run of a repository, or a retry. */
     public Agent run(CampaignRepo repo) {
         return newAgent(repo, spec().withRepo(repo.name()));
     }
 
-    /** A retry that begins with the canaries again. */
+    /** Returns a retry that begins with the canaries again. */
     public Agent runInWave(CampaignRepo repo, int wave) {
         Agent agent = run(repo);
         agent.getMetadata().getAnnotations().put(Labels.WAVE_ANNOTATION, Integer.toString(wave));

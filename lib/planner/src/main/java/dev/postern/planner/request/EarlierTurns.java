@@ -51,7 +51,7 @@ public final class EarlierTurns {
                 .toList();
     }
 
-    /** Past the limit, the oldest turns are dropped, and people's instructions last. */
+    /** If the turns exceed the limit, the oldest are dropped. People's instructions are dropped only after all other turns. */
     public static List<Turn> append(List<Turn> earlier, List<Turn> later) {
         List<Turn> turns = new ArrayList<>(earlier);
         later.forEach(turn -> turns.add(new Turn(turn.kind(), Text.truncate(turn.text(), MAX_CHARS_EACH))));

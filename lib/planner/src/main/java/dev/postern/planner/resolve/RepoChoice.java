@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds an Agent's {@code repo} and {@code targetRepo} to the recipe's {@code allow}. An Agent only ever supplies the
+ * Checks an Agent's {@code repo} and {@code targetRepo} against the recipe's {@code allow}. An Agent only ever supplies the
  * owner and the name, so it cannot lead the credential to another server.
  *
  * @param own the recipe's first repository

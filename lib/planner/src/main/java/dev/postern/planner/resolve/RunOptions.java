@@ -26,7 +26,7 @@ public record RunOptions(
         @Nullable String issueRepo,
         boolean redelivery) {
 
-    /** For judging a recipe without an Agent. */
+    /** The options for validating a recipe without an Agent. */
     public static final RunOptions NONE = new RunOptions(null, null, null, null, null, false);
 
     public boolean forIssue() {

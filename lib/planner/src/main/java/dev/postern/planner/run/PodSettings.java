@@ -59,6 +59,7 @@ public record PodSettings(
      * @param platformChoosesUser whether to leave the uid and the gid unset, for a platform such as OpenShift
      */
     public record Placement(@Nullable String architecture, boolean platformChoosesUser) {}
+
     /** @param agent the defaults for each resource that the Station does not name */
     public record ContainerResources(
             ResourceRequirements init,

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * @param forges the servers of the recipe's repositories, for an agent that has their credential
  */
 public record ResolvedNetwork(boolean unrestricted, List<HostRule> listed, List<HostRule> forges) {
-    /** Returns every rule of a confined run. */
+    /** Returns the hosts that a confined run may reach; empty for an unrestricted run. */
     public List<HostRule> rules() {
         return unrestricted
                 ? List.of()

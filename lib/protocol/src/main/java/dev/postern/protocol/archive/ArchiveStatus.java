@@ -3,6 +3,8 @@ package dev.postern.protocol.archive;
 import org.jspecify.annotations.Nullable;
 
 /**
+ * Which database the archive uses, and whether it can write to it.
+ *
  * @param database SQLite or PostgreSQL
  * @param writeProblem why the last write failed; null if it succeeded
  */

@@ -4,6 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
+ * One page of a list of runs.
+ *
  * @param runs the newest first
  * @param next where the next page begins; null on the last
  */

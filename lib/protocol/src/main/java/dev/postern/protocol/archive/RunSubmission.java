@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param launch null to leave the stored one as it is
  * @param repos see {@link RunTicket#repos}
  * @param allWorkDelivered whether the checkpoints that the courier has uploaded are no longer needed
- *
  */
 public record RunSubmission(
         RunSummary summary,

@@ -32,7 +32,7 @@ public record AgentReply(String text, String question, Map<String, String> answe
         return new AgentReply(later.text.isBlank() ? text : later.text, later.question, all);
     }
 
-    /** Changes and then shortens each text, and drops the answers that are for no thread. An answer gets a quarter of the room. */
+    /** Applies the change to each text, and shortens it to {@code chars}, or an answer to a quarter of that. An answer whose key is no thread's number is dropped. */
     public AgentReply limitedTo(int chars, UnaryOperator<String> change) {
         Map<String, String> kept = new TreeMap<>();
         for (int thread = 1; thread <= MAX_ANSWERS; thread++) {

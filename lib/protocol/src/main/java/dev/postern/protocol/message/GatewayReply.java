@@ -25,7 +25,7 @@ public sealed interface GatewayReply {
     /** @param keyVariable the variable that held the key, since a CLI sends different requests with a subscription */
     record Model(URI url, String keyVariable) {}
 
-    /** May come at any time, and fails the run. */
+    /** The gateway may send this at any time. It fails the run. */
     record Stop(String reason) implements GatewayReply {}
 
     /** Every call so far is counted. The cost is null for a run without a model. */

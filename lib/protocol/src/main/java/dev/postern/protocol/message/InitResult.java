@@ -32,6 +32,7 @@ public record InitResult(
      * @param unneeded whether the run was only for a conflict that does not exist
      */
     public record BaseMerge(List<String> conflicts, boolean unneeded) {}
+
     /** For a run with delivery, one repository and a direct network connection. */
     public static InitResult of(Checkout checkout) {
         return new InitResult(checkout, "", List.of(), Map.of(), List.of(), Map.of(), "", null);
