@@ -1,16 +1,23 @@
 package dev.postern.supervisor.output;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.event.Event;
 import java.io.IOException;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the agent's lines that a reader could take for one of Postern's own events. */
 final class ForgedEventDetector {
-    private static final Set<String> EVENT_KINDS =
-            Set.of("lifecycle", "round", "check", "file", "delivery", "chunk", "kept", "usage");
+    private static final Set<String> EVENT_KINDS = Stream.of(
+                    Event.class.getAnnotation(JsonSubTypes.class).value())
+            .map(JsonSubTypes.Type::name)
+            .collect(toUnmodifiableSet());
 
     /** Some readers start a new line at these, and an object that follows would be a line of its own. */
     private static final Pattern OBJECT_AFTER_LINE_BREAK = Pattern.compile("\\R[ \t]*\\{\\s*\"");

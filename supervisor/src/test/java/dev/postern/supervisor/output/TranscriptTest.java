@@ -9,12 +9,15 @@ import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Json;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.event.Activity;
+import dev.postern.protocol.event.Event;
 import dev.postern.protocol.plan.OutputPlan;
 import dev.postern.sinks.EventLog;
 import dev.postern.sinks.EventPublisher;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -81,6 +84,16 @@ class TranscriptTest {
                         AgentOutcome.succeeded("Done.\n{\"kind\":\"file\"}"),
                         List.of("{\"type\":\"assistant\"}")))
                 .containsExactly("Done.", "\"{\\\"kind\\\":\\\"file\\\"}\"");
+    }
+
+    @Test
+    void everyKindOfOurEventsIsQuoted() {
+        List<String> lines = Stream.of(Event.class.getPermittedSubclasses())
+                .map(type -> Json.write(Map.of("kind", type.getSimpleName().toLowerCase(Locale.ROOT))))
+                .toList();
+
+        assertThat(logged(OutputPlan.DEFAULT, AgentOutcome.succeeded(""), lines))
+                .isEqualTo(lines.stream().map(Json::write).toList());
     }
 
     @Test
