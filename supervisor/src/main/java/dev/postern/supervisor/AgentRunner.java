@@ -18,7 +18,6 @@ import dev.postern.protocol.event.Event;
 import dev.postern.protocol.message.AllowedModels;
 import dev.postern.protocol.plan.AgentPlan;
 import dev.postern.protocol.plan.CliPlan;
-import dev.postern.supervisor.confinement.Confinement;
 import dev.postern.supervisor.connection.GatewayConnection;
 import dev.postern.supervisor.guidance.RepositoryGuidance;
 import dev.postern.supervisor.output.OutputLines;
@@ -79,6 +78,10 @@ final class AgentRunner {
 
     boolean canCommit() {
         return environment.findProgram("git").isPresent() && plan.cli().tools().shell();
+    }
+
+    boolean hasStarted() {
+        return hasStarted;
     }
 
     @Nullable
@@ -152,14 +155,14 @@ final class AgentRunner {
         if (gateway != null) {
             outcome = gateway.suspend().map(AgentOutcome::failed).orElse(outcome);
         }
-        transcript.close(outcome);
+        transcript.endRound(outcome);
         return outcome;
     }
 
     private AgentOutcome interrupted() {
         AgentOutcome outcome = services.interruption().join();
         return run.failureBeingRetried()
-                .filter(_ -> outcome.equals(overdue()))
+                .filter(_ -> outcome.exitCode() == AgentOutcome.DEADLINE_EXIT_CODE)
                 .map(failure -> AgentOutcome.failed(
                         AgentOutcome.DEADLINE_EXIT_CODE,
                         "the agent reached its deadline while " + failure
@@ -170,9 +173,7 @@ final class AgentRunner {
     private AgentOutcome validated(AgentOutcome reported) {
         return reported.failure() == null
                 ? validator.map(found -> found.validate(reported)).orElse(reported)
-                : AgentOutcome.failed(
-                        reported.exitCode(),
-                        hasOpenedSockets() ? withNetworkAdvice(reported.failure()) : reported.failure());
+                : AgentOutcome.failed(reported.exitCode(), withAdviceIfItTriedToConnect(reported.failure()));
     }
 
     /** Returns what the agent said to people in its report, if it was asked for one. */
@@ -180,8 +181,9 @@ final class AgentRunner {
         return validator.map(found -> found.replyIn(outcome)).orElse(AgentReply.NONE);
     }
 
-    boolean hasOpenedSockets() {
-        return services.starter() instanceof Confinement confinement && confinement.hasOpenedSockets();
+    /** @param failure that of a process in this container */
+    String withAdviceIfItTriedToConnect(String failure) {
+        return services.starter().hasOpenedSockets() ? withNetworkAdvice(failure) : failure;
     }
 
     /** In a run without a proxy, nothing else says that a connection was refused. */
@@ -210,7 +212,9 @@ final class AgentRunner {
     }
 
     private CliRun newRun(CliPlan cliPlan) {
-        return cli.newRun(new RunContext(cliPlan, plan.output(), services.paths(), services.interruption()::complete));
+        RunContext.Starter starter = invocation -> services.starter().start(invocation::start);
+        return cli.newRun(
+                new RunContext(cliPlan, plan.output(), services.paths(), starter, services.interruption()::complete));
     }
 
     private AgentOutcome overdue() {

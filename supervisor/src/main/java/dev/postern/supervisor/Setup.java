@@ -48,8 +48,7 @@ final class Setup {
             leftovers.hide();
         }
         if (!result.result().passed()) {
-            return Optional.of(result.failureWithError())
-                    .map(failure -> agent.hasOpenedSockets() ? agent.withNetworkAdvice(failure) : failure);
+            return Optional.of(agent.withAdviceIfItTriedToConnect(result.failureWithError()));
         }
         emit(Event.Lifecycle.Progress.SUCCEEDED);
         return Optional.empty();

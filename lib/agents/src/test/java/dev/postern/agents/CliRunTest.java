@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.agents.spi.CliRun;
+import dev.postern.agents.spi.Invocation;
 import dev.postern.agents.spi.RunContext;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.message.AllowedModels;
@@ -25,7 +26,8 @@ class CliRunTest {
     private CliRun newRun(String id, String model) {
         CliPlan plan = new CliPlan(
                 id, model, List.of(), new CliPlan.Tools(false, List.of(), List.of(), true), null, List.of(), null);
-        return AgentClis.byId(id).newRun(new RunContext(plan, OutputPlan.DEFAULT, PodPaths.POD, aborts::add));
+        return AgentClis.byId(id)
+                .newRun(new RunContext(plan, OutputPlan.DEFAULT, PodPaths.POD, Invocation::start, aborts::add));
     }
 
     @ParameterizedTest

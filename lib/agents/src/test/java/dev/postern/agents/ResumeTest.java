@@ -53,7 +53,7 @@ class ResumeTest {
                 maxTurns,
                 List.of(),
                 null);
-        run = AgentClis.byId(id).newRun(new RunContext(plan, OutputPlan.DEFAULT, paths, _ -> {}));
+        run = AgentClis.byId(id).newRun(new RunContext(plan, OutputPlan.DEFAULT, paths, Invocation::start, _ -> {}));
         Invocation first = run.prepare(
                 new AgentTask("task", "", Guidance.NONE, null, clone, List.of()),
                 new AgentEnvironment(

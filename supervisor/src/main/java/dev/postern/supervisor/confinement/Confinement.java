@@ -21,14 +21,15 @@ public final class Confinement implements ProcessStarter {
             Thread.ofPlatform().daemon().name("confined").factory());
     private final SocketRequests requests;
 
-    /** Fails if the kernel or the container runtime cannot do it. */
+    /** Fails if the kernel or the container runtime cannot confine a process. */
     public Confinement() throws RunFailure {
         requests = new SocketRequests(call(Confinement::installFilter, "a seccomp filter with a listener"));
         Thread.ofPlatform().daemon().name("sockets").start(requests);
         call(Confinement::trySocket, "to pass a socket to a filtered process");
     }
 
-    /** Whether any process has asked for an IP socket. The first request was the constructor's own trial. */
+    /** The first request was the constructor's own trial. */
+    @Override
     public boolean hasOpenedSockets() {
         return requests.count() > 1;
     }

@@ -16,6 +16,11 @@ public interface ProcessStarter {
     /** Runs the task on a new thread. */
     void startThread(Runnable task);
 
+    /** Whether a confined process has asked for an IP socket, so that its failure may be due to the closed network. */
+    default boolean hasOpenedSockets() {
+        return false;
+    }
+
     /** @param start runs on a thread of its own, whose properties the process inherits */
     default Process start(Callable<Process> start) throws IOException {
         FutureTask<Process> started = new FutureTask<>(start);

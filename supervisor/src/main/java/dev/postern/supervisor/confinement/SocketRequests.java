@@ -54,7 +54,7 @@ final class SocketRequests implements Runnable {
             if (received == 0) {
                 answer(request.get(JAVA_INT, REQUEST_TYPE_OFFSET));
             } else if (received != -Kernel.EINTR && received != -Kernel.ENOENT) {
-                // With the listener closed, the agent's calls fail, where they would otherwise wait for good.
+                // With the listener closed, the agent's calls fail, where they would otherwise wait forever.
                 kernel.close(listener);
                 return;
             }
@@ -64,7 +64,7 @@ final class SocketRequests implements Runnable {
     private void answer(int type) {
         count.incrementAndGet();
         int socket = sockets.create(type);
-        int result = socket < 0 ? socket : hand(socket, type & O_CLOEXEC);
+        int result = socket < 0 ? socket : passToCaller(socket, type & O_CLOEXEC);
         if (result < 0) {
             beginAnswer();
             answer.set(JAVA_INT, ANSWER_ERROR_OFFSET, result);
@@ -72,7 +72,7 @@ final class SocketRequests implements Runnable {
         }
     }
 
-    private int hand(int socket, int descriptorFlags) {
+    private int passToCaller(int socket, int descriptorFlags) {
         beginAnswer();
         answer.set(JAVA_INT, ANSWER_FLAGS_OFFSET, ADD_AND_ANSWER);
         answer.set(JAVA_INT, ANSWER_SOURCE_OFFSET, socket);

@@ -11,6 +11,7 @@ import dev.postern.protocol.event.Activity;
 import dev.postern.protocol.plan.OutputPlan;
 import dev.postern.sinks.EventPublisher;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** Passes the agent's output to the log and the sinks: masked, as the recipe's {@code output} says, and at a bounded rate. */
 public final class Transcript {
@@ -19,7 +20,8 @@ public final class Transcript {
     private final OutputPlan plan;
     private final boolean resultOnly;
     private final ActivityParser parser = new ActivityParser();
-    private final LogRateLimiter rateLimiter = new LogRateLimiter(this::publish, System::currentTimeMillis);
+    private final LogRateLimiter rateLimiter =
+            new LogRateLimiter(this::publish, () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
 
     /** @param printsEvents false for {@code exec}, whose output is passed on unchanged in every format */
     public Transcript(EventPublisher events, SecretMasker masker, OutputPlan plan, boolean printsEvents) {
@@ -44,8 +46,8 @@ public final class Transcript {
         rateLimiter.flush();
     }
 
-    /** Call this at the end of each round. */
-    public synchronized void close(AgentOutcome outcome) {
+    /** Logs the round's outcome, if the recipe's format asks for it, and the lines that were held back. */
+    public synchronized void endRound(AgentOutcome outcome) {
         if (plan.format() == OutputPlan.Format.JSON) {
             ObjectNode result = Json.MAPPER
                     .createObjectNode()

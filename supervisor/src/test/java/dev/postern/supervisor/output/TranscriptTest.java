@@ -31,7 +31,7 @@ class TranscriptTest {
         Transcript transcript = new Transcript(
                 new EventPublisher(new EventLog(log), new SecretMasker()), new SecretMasker(), plan, true);
         stdout.forEach(transcript::fromStdout);
-        transcript.close(outcome);
+        transcript.endRound(outcome);
         return log.toString(UTF_8).lines().toList();
     }
 

@@ -38,7 +38,7 @@ final class ClaudeCodeRun implements CliRun {
     private final AgentCli cli;
     private final RunContext context;
     private final CliPlan plan;
-    private final FileToolsOnly confinement;
+    private final FileToolsOnly fileToolsOnly;
     private final TurnBudget turns;
     private final UUID sessionId = UUID.randomUUID();
 
@@ -46,13 +46,13 @@ final class ClaudeCodeRun implements CliRun {
     private @Nullable ClaudeCodeLauncher launcher;
     private volatile String lastReplyId = "";
     private volatile @Nullable JsonNode result;
-    private volatile @Nullable String retried;
+    private volatile @Nullable String retriedFailure;
 
-    ClaudeCodeRun(AgentCli cli, RunContext context, FileToolsOnly confinement) {
+    ClaudeCodeRun(AgentCli cli, RunContext context, FileToolsOnly fileToolsOnly) {
         this.cli = cli;
         this.context = context;
         this.plan = context.plan();
-        this.confinement = confinement;
+        this.fileToolsOnly = fileToolsOnly;
         this.turns = new TurnBudget(plan.maxTurns());
     }
 
@@ -92,11 +92,12 @@ final class ClaudeCodeRun implements CliRun {
     @Override
     public Invocation prepare(AgentTask task, AgentEnvironment environment) throws RunFailure, IOException {
         session = new CliSession(cli, task, environment, List.of("projects"));
-        launcher = new ClaudeCodeLauncher(program(environment), plan, confinement, task, environment);
+        launcher = new ClaudeCodeLauncher(program(environment), plan, fileToolsOnly, task, environment);
         if (!plan.tools().shell()) {
             Invocation query = launcher.invocation(
                     environment.newSettingsFolder(cli.id()), List.of("--no-session-persistence"), "");
-            FileToolsOnly.checkTools(query, launcher.tools().expected());
+            FileToolsOnly.checkTools(
+                    context.starter().start(query), launcher.tools().expected());
         }
         return startRound("--session-id=" + sessionId, task.prompt());
     }
@@ -104,7 +105,7 @@ final class ClaudeCodeRun implements CliRun {
     @Override
     public Invocation resume(int round, String feedback) throws RunFailure, IOException {
         result = null;
-        retried = null;
+        retriedFailure = null;
         lastReplyId = "";
         return startRound("--resume=" + sessionId, feedback);
     }
@@ -124,18 +125,19 @@ final class ClaudeCodeRun implements CliRun {
     @Override
     public void observe(String line) {
         JsonNode event = Json.parseObject(line);
-        if (event.path("type").asText().equals("assistant")) {
-            retried = null;
+        String type = event.path("type").asText();
+        String subtype = event.path("subtype").asText();
+        if (type.equals("assistant")) {
+            retriedFailure = null;
             countTurn(event);
         }
-        ClaudeCodeActivityReader.retryIn(event).ifPresent(failure -> retried = failure);
-        if (event.path("type").asText().equals("result")) {
+        ClaudeCodeActivityReader.retryIn(event).ifPresent(failure -> retriedFailure = failure);
+        if (type.equals("result")) {
             result = event;
-        } else if (!plan.tools().shell() && event.path("subtype").asText().equals("init")) {
+        } else if (subtype.equals("init") && !plan.tools().shell()) {
             FileToolsOnly.toolProblem(event, requireNonNull(launcher).tools().expected())
                     .ifPresent(reason -> context.abort().accept(AgentOutcome.failed(reason)));
-        } else if (event.path("subtype").asText().equals("api_retry")
-                && event.path("error_status").asInt() == 401) {
+        } else if (subtype.equals("api_retry") && event.path("error_status").asInt() == 401) {
             // This happens only in a run without a gateway. The CLI would retry the same key for three minutes.
             context.abort()
                     .accept(AgentOutcome.failed(
@@ -154,7 +156,7 @@ final class ClaudeCodeRun implements CliRun {
 
     @Override
     public Optional<String> failureBeingRetried() {
-        return Optional.ofNullable(retried);
+        return Optional.ofNullable(retriedFailure);
     }
 
     /** The exit code and the subtype can both claim success for a run that failed; {@code is_error} does not. */

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.postern.agents.spi.Invocation;
 import dev.postern.common.RunFailure;
 import dev.postern.common.process.TimeLimit;
 import dev.postern.common.text.Json;
@@ -77,11 +76,10 @@ record FileToolsOnly(Path rules, Predicate<Path> isWritable) {
     }
 
     /**
-     * Starts the CLI on one of its built-in commands, which calls no model, to learn which tools it has. In the real
-     * run it reports them only when its first request is already on the way.
+     * Gives the CLI one of its built-in commands, which calls no model, to learn which tools it has, and then ends it. In
+     * the real run it reports them only when its first request is already on the way.
      */
-    static void checkTools(Invocation invocation, Set<String> allowed) throws RunFailure, IOException {
-        Process cli = invocation.start();
+    static void checkTools(Process cli, Set<String> allowed) throws RunFailure {
         try {
             JsonNode initEvent =
                     TimeLimit.call(TOOL_QUERY_TIMEOUT, "asking Claude Code for its tools", () -> readInitEvent(cli));

@@ -30,6 +30,7 @@ class FileToolsOnlyTest {
     private Path root;
 
     private PodPaths paths;
+    private RunContext.Starter starter = Invocation::start;
 
     @BeforeEach
     void mountTheRules() throws IOException {
@@ -74,7 +75,7 @@ class FileToolsOnlyTest {
                 null);
         return new ClaudeCodeRun(
                         new ClaudeCode(),
-                        new RunContext(plan, OutputPlan.DEFAULT, paths, _ -> {}),
+                        new RunContext(plan, OutputPlan.DEFAULT, paths, starter, _ -> {}),
                         new FileToolsOnly(paths.rules(), isWritable))
                 .prepare(new AgentTask("", "", Guidance.NONE, null, root, List.of()), environment);
     }
@@ -115,5 +116,15 @@ class FileToolsOnlyTest {
     void aCliWithMoreToolsStopsTheRun() {
         assertThatThrownBy(() -> invoke(_ -> false, "Read", "Bash", "mcp__x"))
                 .hasMessageEndingWith("does not allow: Bash, mcp__x");
+    }
+
+    @Test
+    void theCliIsAskedForItsToolsOnlyWithinTheAgentsLimits() {
+        starter = _ -> {
+            throw new IOException("not allowed");
+        };
+
+        assertThatThrownBy(() -> invoke(_ -> false, "Read")).hasMessage("not allowed");
+        assertThat(root.resolve("environ")).doesNotExist();
     }
 }
