@@ -78,9 +78,12 @@ final class Supervisor {
         try {
             connectSinks();
             end = runAgent(plan, courier, gateway);
-        } catch (RunFailure e) {
+        } catch (RunFailure | IOException e) {
             phase = e instanceof Setup.Failure ? Event.Phase.SETUP : phase;
-            end = new Rounds.End(AgentOutcome.failed(e.explanation()), new CourierMessage.NotStarted());
+            // If the agent has run, the courier gets no message, and so keeps the last checkpoint.
+            boolean hasRun = agent != null && agent.hasStarted();
+            end = new Rounds.End(
+                    AgentOutcome.failed(RunFailure.describe(e)), hasRun ? null : new CourierMessage.NotStarted());
         }
         Optional.ofNullable(agent).ifPresent(AgentRunner::finish);
         int exitCode = reportOutcome(phase, end.outcome());
@@ -90,7 +93,6 @@ final class Supervisor {
         return exitCode;
     }
 
-    /** @throws RunFailure only before the agent has started */
     private Rounds.End runAgent(
             AgentPlan planned, @Nullable ControlChannel courier, @Nullable GatewayConnection gateway)
             throws RunFailure, IOException {

@@ -75,6 +75,16 @@ class SupervisorSetupTest extends SupervisorTestBase {
     }
 
     @Test
+    void aSetupThatBreaksTheCloneFailsTheRunWithNoWorkLost() throws IOException {
+        setup = List.of("rm -rf .git; git init -q");
+
+        Result result = run("true");
+
+        assertThat(result.exitCode()).isOne();
+        assertThat(result.messages()).containsExactly(new CourierMessage.NotStarted());
+    }
+
+    @Test
     void theSetupCountsAgainstTheDeadline() throws IOException {
         setup = List.of("sleep 50");
         deadlineSeconds = 1;
