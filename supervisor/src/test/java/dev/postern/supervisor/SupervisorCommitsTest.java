@@ -8,6 +8,7 @@ import dev.postern.kit.Command;
 import dev.postern.protocol.message.AgentResult;
 import dev.postern.protocol.message.CourierMessage;
 import dev.postern.protocol.message.FoundWork;
+import dev.postern.protocol.message.WorkLine;
 import dev.postern.protocol.plan.OutputPlan;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which of the agent's work reaches the courier. */
@@ -141,6 +143,20 @@ class SupervisorCommitsTest extends SupervisorTestBase {
 
         assertThat(filesIn(result)).isEqualTo("A a.txt");
         assertThat(result.work().edits().problem()).contains("left out", "build.out");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"40,", "101, the size of the patch exceeds the limit of 100 MiB"})
+    void aLargeCommitInAnotherRepositoryDoesNotCostTheEditsOfTheClone(int mebibytes, String problem)
+            throws IOException {
+        commitChanges = true;
+
+        AgentResult result = run("""
+                echo one > a.txt; git init -q ../other; cd ../other; yes $(printf %%0999d 0) | head -c %dM > data
+                git add data; git -c user.name=A -c user.email=a@example.com commit -qm Data""".formatted(mebibytes)).agentResult();
+
+        assertThat(filesIn(result)).isEqualTo("A a.txt");
+        assertThat(result.work().others()).map(WorkLine::problem).containsExactly(problem);
     }
 
     @Test

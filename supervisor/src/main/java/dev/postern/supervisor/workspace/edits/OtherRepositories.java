@@ -1,11 +1,11 @@
 package dev.postern.supervisor.workspace.edits;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.postern.common.RunFailure;
 import dev.postern.git.TreeOverlay;
 import dev.postern.git.UndeliverableTrailer;
+import dev.postern.git.WorkLimits;
 import dev.postern.supervisor.workspace.commits.AgentCommits;
 import dev.postern.supervisor.workspace.commits.Tip;
 import dev.postern.supervisor.workspace.commits.TipFinder;
@@ -17,6 +17,7 @@ import dev.postern.supervisor.workspace.git.StartState;
 import dev.postern.supervisor.workspace.git.StatusEntry;
 import dev.postern.supervisor.workspace.git.WorkTree;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,28 +66,35 @@ public record OtherRepositories(StartState start, Committer committer, Set<Path>
      */
     List<Patch> within(IsolatedGit git, List<StatusEntry> entries, Repository repository, ObjectId base, int depth)
             throws IOException {
+        if (depth >= MAX_DEPTH) {
+            return List.of();
+        }
         Set<RawPath> folders = new LinkedHashSet<>(IndexEntries.read(git, (_, entry) -> entry.is(FileMode.TYPE_GITLINK))
                 .keySet());
         entries.stream()
                 .filter(entry -> entry.change() == StatusEntry.Change.REPOSITORY)
                 .forEach(entry -> folders.add(entry.rawPath()));
         List<Patch> found = new ArrayList<>();
-        for (RawPath folder : depth < MAX_DEPTH ? folders : Set.<RawPath>of()) {
+        for (RawPath folder : folders) {
             Path directory = folder.in(git.tree().directory());
-            try (TreeWalk entry = base.equals(Constants.EMPTY_TREE_ID)
-                    ? null
-                    : TreeWalk.forPath(repository, folder.toString(), base)) {
-                boolean submodule = entry != null && entry.getFileMode().equals(FileMode.GITLINK);
-                if (!excluded.contains(directory)) {
-                    found.addAll(patchesAt(
-                            submodule ? "the submodule" : "the nested repository",
-                            directory,
-                            entry != null && submodule ? entry.getObjectId(0) : null,
-                            depth + 1));
-                }
+            if (!excluded.contains(directory)) {
+                ObjectId checkedOut = submoduleCommit(repository, base, folder);
+                String kind = checkedOut == null ? "the nested repository" : "the submodule";
+                found.addAll(patchesAt(kind, directory, checkedOut, depth + 1));
             }
         }
         return found;
+    }
+
+    /** Returns null unless the tree has a submodule in that folder. */
+    private static @Nullable ObjectId submoduleCommit(Repository repository, ObjectId tree, RawPath folder)
+            throws IOException {
+        if (tree.equals(Constants.EMPTY_TREE_ID)) {
+            return null;
+        }
+        try (TreeWalk entry = TreeWalk.forPath(repository, folder.toString(), tree)) {
+            return entry != null && entry.getFileMode().equals(FileMode.GITLINK) ? entry.getObjectId(0) : null;
+        }
     }
 
     /** Searches the recipe's other repos, and any that the agent cloned into the workspace. */
@@ -173,23 +181,27 @@ public record OtherRepositories(StartState start, Committer committer, Set<Path>
     private Optional<Patch> createPatch(
             String name, Path folder, IsolatedGit git, WorkTreeSnapshot snapshot, ObjectId base) throws IOException {
         String problem = snapshot.problems().isEmpty() ? null : String.join("; ", snapshot.problems());
-        // The patch avoids git's binary format, in which the courier could not detect a credential.
-        byte[] patch = git.run(
-                        List.of(),
-                        "diff-tree",
-                        "--patch",
-                        "--text",
-                        base.name(),
-                        snapshot.tree().name())
-                .getBytes(ISO_8859_1);
-        if (patch.length == 0) {
-            return Optional.ofNullable(problem).map(why -> new Patch(name, null, why));
+        try {
+            Path patch = git.writePatch(base, snapshot.tree());
+            return Files.size(patch) == 0
+                    ? Optional.ofNullable(problem).map(why -> new Patch(name, null, why))
+                    : Optional.of(new Patch(name, commitPatch(patch, folder), problem));
+        } catch (WorkLimits.Exceeded e) {
+            return Optional.of(new Patch(name, null, RunFailure.describe(e)));
         }
+    }
+
+    /** Adds the patch as a file to the start commit of the clone that is delivered. */
+    private ObjectId commitPatch(Path patch, Path folder) throws IOException {
         Repository repository = committer.repository();
         try (ObjectInserter inserter = repository.newObjectInserter();
-                ObjectReader reader = inserter.newReader()) {
+                ObjectReader reader = inserter.newReader();
+                InputStream content = Files.newInputStream(patch)) {
             TreeFormatter file = new TreeFormatter();
-            file.append("changes.patch", FileMode.REGULAR_FILE, inserter.insert(Constants.OBJ_BLOB, patch));
+            file.append(
+                    "changes.patch",
+                    FileMode.REGULAR_FILE,
+                    inserter.insert(Constants.OBJ_BLOB, Files.size(patch), content));
             ObjectId tree = new TreeOverlay(reader, inserter, TreeOverlay.FileFilter.UNCHANGED)
                     .apply(
                             Constants.EMPTY_TREE_ID,
@@ -199,8 +211,7 @@ public record OtherRepositories(StartState start, Committer committer, Set<Path>
             String message = UndeliverableTrailer.mark(
                     "Keep the agent's changes in another repository",
                     "changes.patch is for the repository in " + folder);
-            return Optional.of(
-                    new Patch(name, committer.commit(tree, List.of(start.commit()), null, message), problem));
+            return committer.commit(tree, List.of(start.commit()), null, message);
         }
     }
 

@@ -1,12 +1,18 @@
 package dev.postern.supervisor.workspace.git;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.stream.Collectors.joining;
 
+import dev.postern.git.WorkLimits;
 import dev.postern.supervisor.confinement.ProcessStarter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +38,10 @@ public final class IsolatedGit implements Closeable {
         Failure(String message) {
             super(message);
         }
+    }
+
+    private interface OutputReader<T> {
+        T read(InputStream stdout) throws IOException;
     }
 
     /** @param config the clone's configuration, from before the agent started */
@@ -65,6 +75,28 @@ public final class IsolatedGit implements Closeable {
 
     /** Returns the output, with each byte as one char. */
     public String run(List<RawPath> input, String... arguments) throws IOException {
+        return runAndRead(input, stdout -> new String(stdout.readAllBytes(), ISO_8859_1), arguments);
+    }
+
+    /**
+     * Returns a file with the patch between two trees, which is valid until the next call. The patch avoids git's binary
+     * format, in which the courier could not detect a credential.
+     *
+     * @throws WorkLimits.Exceeded if the patch is larger than a file of the agent's work may be
+     */
+    public Path writePatch(ObjectId from, ObjectId to) throws IOException {
+        Path patch = gitFolder.resolve("patch");
+        try (FileChannel file = FileChannel.open(patch, CREATE, TRUNCATE_EXISTING, WRITE)) {
+            OutputReader<Path> copy = stdout -> {
+                long size = file.transferFrom(Channels.newChannel(stdout), 0, WorkLimits.FILE_BYTES + 1);
+                WorkLimits.checkBytes(size, WorkLimits.FILE_BYTES, "the size of the patch");
+                return patch;
+            };
+            return runAndRead(List.of(), copy, "diff-tree", "--patch", "--text", from.name(), to.name());
+        }
+    }
+
+    private <T> T runAndRead(List<RawPath> input, OutputReader<T> reader, String... arguments) throws IOException {
         Path stdin = Files.writeString(
                 gitFolder.resolve("stdin"),
                 input.stream().map(path -> path.bytes() + "\0").collect(joining()),
@@ -73,7 +105,7 @@ public final class IsolatedGit implements Closeable {
         Process git =
                 starter.start(command(arguments).redirectInput(stdin.toFile()).redirectError(stderr.toFile())::start);
         try (InputStream stdout = git.getInputStream()) {
-            String output = new String(stdout.readAllBytes(), ISO_8859_1);
+            T output = reader.read(stdout);
             int exitCode = git.onExit().join().exitValue();
             String errors = WorkTree.read(stderr);
             // For a name that git refuses, such as git~1, update-index prints this warning and exits with 0.
