@@ -20,7 +20,7 @@ public final class TranscriptReader {
     private final Consumer<TranscriptEntry> listener;
     private final ActivityParser parser = new ActivityParser();
 
-    /** Holds the beginning of each message. */
+    /** The beginning of each message, so that a result which repeats one is left out. */
     private final Set<String> messages = new HashSet<>();
 
     /** Some agent CLIs send a message in fragments. */
@@ -110,7 +110,9 @@ public final class TranscriptReader {
 
     private void addText(Kind kind, String text) {
         if (!text.isEmpty()) {
-            messages.add(Text.truncate(text, COMPARED_CHARS));
+            if (kind == Kind.MESSAGE) {
+                messages.add(Text.truncate(text, COMPARED_CHARS));
+            }
             listener.accept(new TranscriptEntry(kind, "", text));
         }
     }

@@ -36,8 +36,8 @@ public final class Activities {
     }
 
     public Activity toolResult(String callId, JsonNode output) {
-        return new Activity(
-                Activity.Kind.TOOL_RESULT, requireNonNullElse(toolsByCallId.remove(callId), ""), "user", text(output));
+        String tool = toolsByCallId.remove(Text.truncate(callId, MAX_NAME_CHARS));
+        return new Activity(Activity.Kind.TOOL_RESULT, requireNonNullElse(tool, ""), "user", text(output));
     }
 
     public static Activity message(String role, String text) {
