@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.postern.common.text.ForgeTextEscaper;
 import dev.postern.protocol.command.ShellStep;
 import dev.postern.protocol.plan.AgentPlan;
+import dev.postern.supervisor.guidance.PullRequestTemplate;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,7 +16,7 @@ record AgentInstructions(AgentPlan plan, Path directory, boolean canCommit, Bran
     /**
      * What earlier runs have left on the branch.
      *
-     * @param summary that of its pull request; empty if there is none
+     * @param summary the summary in the branch's pull request; empty if there is none
      * @param setupFailure null unless the branch breaks the recipe's setup
      */
     record BranchState(String summary, @Nullable String setupFailure) {

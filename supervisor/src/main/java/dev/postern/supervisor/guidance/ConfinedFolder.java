@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
@@ -41,17 +42,25 @@ record ConfinedFolder(Path root) {
 
     /** Is empty for anything but a regular file of text. Opening a FIFO, for example, would block. */
     Optional<TextFile> read(Path path) {
-        return resolve(path).filter(Files::isRegularFile).flatMap(ConfinedFolder::readText);
+        return read(path, MAX_FILE_BYTES);
+    }
+
+    Optional<TextFile> read(Path path, int maxBytes) {
+        return resolve(path).filter(Files::isRegularFile).flatMap(file -> readText(file, maxBytes));
     }
 
     /** Returns the entries that are not hidden, in the order of their names. */
     List<Path> list(Path folder) {
+        return list(folder, name -> !name.startsWith("."));
+    }
+
+    List<Path> list(Path folder, Predicate<String> isWanted) {
         if (resolve(folder).filter(Files::isDirectory).isEmpty()) {
             return List.of();
         }
         try (Stream<Path> entries = Files.list(folder)) {
-            return entries.limit(MAX_LISTED_ENTRIES)
-                    .filter(entry -> !String.valueOf(entry.getFileName()).startsWith("."))
+            return entries.filter(entry -> isWanted.test(String.valueOf(entry.getFileName())))
+                    .limit(MAX_LISTED_ENTRIES)
                     .sorted()
                     .toList();
         } catch (IOException | UncheckedIOException _) {
@@ -78,9 +87,9 @@ record ConfinedFolder(Path root) {
         }
     }
 
-    private static Optional<TextFile> readText(Path file) {
+    private static Optional<TextFile> readText(Path file, int maxBytes) {
         try (InputStream in = Files.newInputStream(file)) {
-            String saved = new String(in.readNBytes(MAX_FILE_BYTES), UTF_8);
+            String saved = new String(in.readNBytes(maxBytes), UTF_8);
             String content = saved.replaceFirst("^\uFEFF", "").replace("\r\n", "\n");
             return content.contains("\0") ? Optional.empty() : Optional.of(new TextFile(file, content, in.read() >= 0));
         } catch (IOException _) {

@@ -1,4 +1,4 @@
-/** Reads the instruction files, rules and skills that a model gets, without following any link out of their clone. */
+/** Reads the instruction files, rules, skills and templates that a model gets, without following any link out of their clone. */
 @NullMarked
 package dev.postern.supervisor.guidance;
 
