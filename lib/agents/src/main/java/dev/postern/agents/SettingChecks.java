@@ -25,7 +25,7 @@ public final class SettingChecks {
     private final ToolLists tools;
     private final Set<String> available;
 
-    /** It is truncated, because it names every MCP server and the message for each rejected rule repeats it. */
+    /** The list is truncated, because it names every MCP server, and the message for each rejected rule repeats it. */
     private final String availableForMessage;
 
     private final List<SettingProblem> problems = new ArrayList<>();

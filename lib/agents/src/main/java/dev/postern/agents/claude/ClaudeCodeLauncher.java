@@ -22,7 +22,7 @@ import java.util.TreeMap;
 
 /** Writes Claude Code's settings for one round, and builds the command that starts it. */
 record ClaudeCodeLauncher(
-        Path program, CliPlan plan, FileToolsOnly confinement, AgentTask task, AgentEnvironment environment) {
+        Path program, CliPlan plan, FileToolsOnly fileToolsOnly, AgentTask task, AgentEnvironment environment) {
     private static final String TIMEOUT_MILLIS =
             Long.toString(ModelTimeout.CLI.duration().toMillis());
 
@@ -45,7 +45,7 @@ record ClaudeCodeLauncher(
             // Without this, the model could start a sub-agent on a model that the gateway refuses.
             Map.entry("CLAUDE_CODE_SUBAGENT_MODEL_FORCE", "1"));
 
-    /** WebFetch would first ask Anthropic about each host, which a closed network does not let it. */
+    /** WebFetch would first ask Anthropic about each host, which it cannot do in a closed network. */
     private static final String SETTINGS = SkillPlugin.settingsWith("skipWebFetchPreflight", true);
 
     ClaudeCodeTools tools() {
@@ -69,7 +69,7 @@ record ClaudeCodeLauncher(
         if (plan.tools().shell()) {
             command.add("--settings=" + SETTINGS);
         } else {
-            command.addAll(confinement.flags());
+            command.addAll(fileToolsOnly.flags());
             command.addAll(FileToolsOnly.readOnly(task.foldersOutside()));
         }
         return new Invocation(command, variables(settings), verbatim(message), task.directory());
@@ -112,20 +112,15 @@ record ClaudeCodeLauncher(
 
     private static Path mcpConfig(List<McpServer> servers) throws IOException {
         Map<String, Object> config = new TreeMap<>();
-        for (McpServer server : servers) {
-            config.put(
-                    server.name(),
-                    server.transport() == McpServer.Transport.STDIO
-                            ? Map.of("command", server.target(), "args", server.args(), "env", server.secrets())
-                            : Map.of(
-                                    "type",
-                                    server.transport().name().toLowerCase(Locale.ROOT),
-                                    "url",
-                                    server.target(),
-                                    "headers",
-                                    server.secrets()));
-        }
+        servers.forEach(server -> config.put(server.name(), mcpServer(server)));
         return Files.writeString(Files.createTempFile("mcp", ".json"), Json.write(Map.of("mcpServers", config)));
+    }
+
+    private static Map<String, Object> mcpServer(McpServer server) {
+        String transport = server.transport().name().toLowerCase(Locale.ROOT);
+        return server.isRemote()
+                ? Map.of("type", transport, "url", server.target(), "headers", server.secrets())
+                : Map.of("command", server.target(), "args", server.args(), "env", server.secrets());
     }
 
     /** {@code client_composed} stops the CLI from running a leading {@code /command} and from attaching {@code @path}. */

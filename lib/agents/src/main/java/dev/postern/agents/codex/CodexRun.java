@@ -112,41 +112,12 @@ final class CodexRun implements CliRun {
     private Map<String, Object> config(AgentTask task, AgentEnvironment environment, String message) throws RunFailure {
         Map<String, Object> servers = new TreeMap<>();
         for (McpServer server : environment.resolveSecrets(plan.mcpServers())) {
-            // Unless it is required, Codex goes on without a server that is slow or broken.
-            servers.put(
-                    server.name(),
-                    server.transport() == McpServer.Transport.STDIO
-                            ? Map.of(
-                                    "command",
-                                    server.target(),
-                                    "args",
-                                    server.args(),
-                                    "env",
-                                    server.secrets(),
-                                    "required",
-                                    true)
-                            : Map.of("url", server.target(), "http_headers", server.secrets(), "required", true));
+            servers.put(server.name(), mcpServer(server));
         }
         return Map.ofEntries(
                 Map.entry("developer_instructions", task.fullInstructions()),
                 Map.entry("model_provider", "postern"),
-                Map.entry(
-                        "model_providers",
-                        Map.of(
-                                "postern",
-                                Map.of(
-                                        "name",
-                                        "postern",
-                                        "base_url",
-                                        requireNonNull(environment.variables().get(ModelApi.OPENAI.baseUrlVariable())),
-                                        "env_key",
-                                        ModelApi.OPENAI.standardKeyVariable(),
-                                        "wire_api",
-                                        "responses",
-                                        "supports_websockets",
-                                        false,
-                                        "stream_idle_timeout_ms",
-                                        ModelTimeout.CLI.duration().toMillis()))),
+                Map.entry("model_providers", Map.of("postern", provider(environment))),
                 Map.entry("approval_policy", "never"),
                 // For some models, the CLI would otherwise choose a tier that costs twice as much.
                 Map.entry("service_tier", "default"),
@@ -167,6 +138,24 @@ final class CodexRun implements CliRun {
                         Map.of("include_instructions", false, "bundled", OFF, "config", disabledSkills(task, message))),
                 Map.entry("features", FEATURES_OFF.stream().collect(Collectors.toMap(feature -> feature, _ -> false))),
                 Map.entry("mcp_servers", servers));
+    }
+
+    private static Map<String, Object> provider(AgentEnvironment environment) {
+        String baseUrl = requireNonNull(environment.variables().get(ModelApi.OPENAI.baseUrlVariable()));
+        return Map.ofEntries(
+                Map.entry("name", "postern"),
+                Map.entry("base_url", baseUrl),
+                Map.entry("env_key", ModelApi.OPENAI.standardKeyVariable()),
+                Map.entry("wire_api", "responses"),
+                Map.entry("supports_websockets", false),
+                Map.entry("stream_idle_timeout_ms", ModelTimeout.CLI.duration().toMillis()));
+    }
+
+    /** Unless it is required, Codex goes on without a server that is slow or broken. */
+    private static Map<String, Object> mcpServer(McpServer server) {
+        return server.isRemote()
+                ? Map.of("url", server.target(), "http_headers", server.secrets(), "required", true)
+                : Map.of("command", server.target(), "args", server.args(), "env", server.secrets(), "required", true);
     }
 
     /** The CLI attaches the clone's skill for each {@code $name} in a message, and can disable skills only one by one. */

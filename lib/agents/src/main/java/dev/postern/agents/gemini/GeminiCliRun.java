@@ -96,28 +96,15 @@ final class GeminiCliRun implements CliRun {
         AgentTask task = session.task();
         Path program = context.installationOf(cli);
         Path home = session.nextSettingsFolder();
-        Map<String, String> variables = new HashMap<>(session.environment().variables());
-        variables.putAll(Map.of("GEMINI_CLI_HOME", home.toString(), "GEMINI_CLI_NO_RELAUNCH", "true", "NO_COLOR", "1"));
-        // This also raises the limit on silence in the body. By default, the CLI would wait only a minute.
-        variables.put(
-                "GEMINI_API_HEADERS_TIMEOUT_MS",
-                Long.toString(ModelTimeout.CLI.duration().toMillis()));
-        // With this the repository's hooks and MCP servers would run. --skip-trust is read too late for them.
-        variables.remove("GEMINI_CLI_TRUST_WORKSPACE");
+        Map<String, String> variables = variables(session.environment(), home);
 
-        Path folder = Files.createDirectories(home.resolve(".gemini/commands")).resolve("..");
+        Path folder = home.resolve(".gemini");
         Path instructions = folder.resolve(settings.instructionsFile());
-        Files.createDirectory(requireNonNull(instructions.getParent()));
+        Files.createDirectories(requireNonNull(instructions.getParent()));
         Files.writeString(instructions, SHELL_NOTE + task.fullInstructions());
         Files.writeString(
                 folder.resolve("settings.json"), Json.write(settings.general(session, turns.remaining(), variables)));
         Path policy = Files.writeString(home.resolve("policy.toml"), settings.policy());
-        // In a plain prompt, /name runs a command and @path attaches a file. The arguments of a custom command stay
-        // text, so the prompt is passed to one, under a name that no repository can guess.
-        String command = "task-" + UUID.randomUUID();
-        Files.writeString(
-                folder.resolve("commands/" + command + ".toml"),
-                Toml.write(Map.of("prompt", "Your task follows its id.")));
         return new Invocation(
                 List.of(
                         program.resolve("bin/node").toString(),
@@ -132,8 +119,31 @@ final class GeminiCliRun implements CliRun {
                         "--approval-mode=yolo",
                         "--admin-policy=" + policy),
                 variables,
-                "/" + command + "\n" + message,
+                "/" + writeTaskCommand(folder) + "\n" + message,
                 task.directory());
+    }
+
+    private static Map<String, String> variables(AgentEnvironment environment, Path home) {
+        Map<String, String> variables = new HashMap<>(environment.variables());
+        variables.putAll(Map.of("GEMINI_CLI_HOME", home.toString(), "GEMINI_CLI_NO_RELAUNCH", "true", "NO_COLOR", "1"));
+        // This also raises the limit on silence in the body. By default, the CLI would wait only a minute.
+        variables.put(
+                "GEMINI_API_HEADERS_TIMEOUT_MS",
+                Long.toString(ModelTimeout.CLI.duration().toMillis()));
+        // With this the repository's hooks and MCP servers would run. --skip-trust is read too late for them.
+        variables.remove("GEMINI_CLI_TRUST_WORKSPACE");
+        return variables;
+    }
+
+    /**
+     * In a plain prompt, {@code /name} runs a command and {@code @path} attaches a file. The arguments of a custom command
+     * stay text, so the prompt is passed to one. This returns its name, which no repository can guess.
+     */
+    private static String writeTaskCommand(Path folder) throws IOException {
+        String name = "task-" + UUID.randomUUID();
+        Path commands = Files.createDirectories(folder.resolve("commands"));
+        Files.writeString(commands.resolve(name + ".toml"), Toml.write(Map.of("prompt", "Your task follows its id.")));
+        return name;
     }
 
     @Override

@@ -43,20 +43,21 @@ record GeminiCliSettings(AgentCli cli, CliPlan plan, String instructionsFile) {
      * writes, unless its settings define that model.
      */
     private Map<String, Object> modelDefinitions() {
+        Map<String, Boolean> features = Map.of("thinking", true, "multimodalToolUse", true);
         return plan.model().matches("gemini-(?![23]([.-]|$)).*")
-                ? Map.of(
-                        plan.model(),
-                        Map.of(
-                                "tier",
-                                "custom",
-                                "family",
-                                "gemini-3",
-                                "features",
-                                Map.of("thinking", true, "multimodalToolUse", true)))
+                ? Map.of(plan.model(), Map.of("tier", "custom", "family", "gemini-3", "features", features))
                 : Map.of();
     }
 
-    /** Adds the variables to which the settings refer. */
+    private Map<String, Object> modelConfigs() {
+        Map<String, String> ownModel = Map.of("model", plan.model());
+        List<Map<String, Map<String, String>>> overrides = COSTLY_HELPERS.stream()
+                .map(helper -> Map.of("match", Map.of("model", helper), "modelConfig", ownModel))
+                .toList();
+        return Map.of("modelDefinitions", modelDefinitions(), "customOverrides", overrides);
+    }
+
+    /** @param variables the environment of the CLI, to which this adds the variables that the settings refer to */
     Map<String, Object> general(CliSession session, OptionalInt maxTurns, Map<String, String> variables)
             throws RunFailure {
         Map<String, Object> servers = new TreeMap<>();
@@ -64,6 +65,7 @@ record GeminiCliSettings(AgentCli cli, CliPlan plan, String instructionsFile) {
             servers.put(server.name(), server(server, variables));
         }
         String login = cli.providerSwitch(variables).isPresent() ? "vertex-ai" : "gemini-api-key";
+        boolean definesModel = !modelDefinitions().isEmpty();
         return Map.ofEntries(
                 // Without useExternal, the repository's .gemini/.env is read in spite of ignoreLocalEnv.
                 Map.entry("security", Map.of("auth", Map.of("selectedType", login, "useExternal", true))),
@@ -73,28 +75,10 @@ record GeminiCliSettings(AgentCli cli, CliPlan plan, String instructionsFile) {
                 Map.entry("general", Map.of("enableAutoUpdate", false, "enableAutoUpdateNotification", false)),
                 Map.entry("skills", Map.of("enabled", false)),
                 Map.entry("hooksConfig", Map.of("enabled", false)),
-                Map.entry(
-                        "experimental",
-                        Map.of(
-                                "enableAgents",
-                                false,
-                                "dynamicModelConfiguration",
-                                !modelDefinitions().isEmpty())),
+                Map.entry("experimental", Map.of("enableAgents", false, "dynamicModelConfiguration", definesModel)),
                 Map.entry("context", contextSettings(session.task())),
                 Map.entry("model", Map.of("maxSessionTurns", maxTurns.orElse(-1))),
-                Map.entry(
-                        "modelConfigs",
-                        Map.of(
-                                "modelDefinitions",
-                                modelDefinitions(),
-                                "customOverrides",
-                                COSTLY_HELPERS.stream()
-                                        .map(helper -> Map.of(
-                                                "match",
-                                                Map.of("model", helper),
-                                                "modelConfig",
-                                                Map.of("model", plan.model())))
-                                        .toList())),
+                Map.entry("modelConfigs", modelConfigs()),
                 Map.entry("mcpServers", servers));
     }
 
@@ -102,15 +86,11 @@ record GeminiCliSettings(AgentCli cli, CliPlan plan, String instructionsFile) {
     private Map<String, Object> contextSettings(AgentTask task) {
         List<String> foldersOutside =
                 task.foldersOutside().stream().map(Path::toString).toList();
-        return Map.of(
-                "importFormat",
-                "flat",
-                "fileName",
-                instructionsFile,
-                "memoryBoundaryMarkers",
-                List.of(),
-                "includeDirectories",
-                foldersOutside);
+        return Map.ofEntries(
+                Map.entry("importFormat", "flat"),
+                Map.entry("fileName", instructionsFile),
+                Map.entry("memoryBoundaryMarkers", List.of()),
+                Map.entry("includeDirectories", foldersOutside));
     }
 
     /** The CLI expands {@code $NAME} in its settings, and a second time in variables and headers. */
@@ -122,21 +102,13 @@ record GeminiCliSettings(AgentCli cli, CliPlan plan, String instructionsFile) {
         };
         Map<String, String> secrets = new TreeMap<>(server.secrets());
         secrets.replaceAll((_, value) -> literal.apply(value.replace("$", "\\$")));
-        return server.transport() == McpServer.Transport.STDIO
-                ? Map.of(
-                        "command",
-                        literal.apply(server.target()),
-                        "args",
-                        server.args().stream().map(literal).toList(),
-                        "env",
-                        secrets)
-                : Map.of(
-                        "type",
-                        server.transport().name().toLowerCase(Locale.ROOT),
-                        "url",
-                        literal.apply(server.target()),
-                        "headers",
-                        secrets);
+        String target = literal.apply(server.target());
+        if (server.isRemote()) {
+            String transport = server.transport().name().toLowerCase(Locale.ROOT);
+            return Map.of("type", transport, "url", target, "headers", secrets);
+        }
+        List<String> args = server.args().stream().map(literal).toList();
+        return Map.of("command", target, "args", args, "env", secrets);
     }
 
     String policy() throws IOException {

@@ -86,6 +86,7 @@ final class OpencodeRun implements CliRun {
                 requireNonNull(directory),
                 clone,
                 context.paths().root());
+        // A plugin has the same user, variables and network as a shell, so it gives nothing to an agent that has one.
         if (!settings.hasShell() && OpencodeFiles.hasProjectFiles(directory)) {
             throw new RunFailure(
                     "opencode cannot be resumed, because it would run the plugins of the .opencode or opencode.json that the agent created; tell the agent not to create them, or choose another agent CLI");
@@ -109,16 +110,13 @@ final class OpencodeRun implements CliRun {
         OpencodeFiles.preventPluginInstall(environment);
 
         Map<String, String> variables = new HashMap<>(environment.variables());
-        variables.putAll(Map.of(
-                "OPENCODE_CONFIG",
-                        Files.writeString(home.resolve("config.json"), config).toString(),
-                "OPENCODE_DB",
-                        Files.createDirectories(home.resolve("session"))
-                                .resolve("opencode.db")
-                                .toString(),
-                "PWD", directory.toString(),
-                // The folder also holds rg, which the CLI would otherwise download.
-                "PATH", environment.path() + ":" + programs));
+        Path configFile = Files.writeString(home.resolve("config.json"), config);
+        Path database = Files.createDirectories(home.resolve("session")).resolve("opencode.db");
+        variables.put("OPENCODE_CONFIG", configFile.toString());
+        variables.put("OPENCODE_DB", database.toString());
+        variables.put("PWD", directory.toString());
+        // The folder also holds rg, which the CLI would otherwise download.
+        variables.put("PATH", environment.path() + ":" + programs);
         SWITCHES.forEach(name -> variables.put(name, "1"));
         return new Invocation(
                 List.of(

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.postern.agents.spi.AgentEnvironment;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Json;
+import dev.postern.protocol.model.ModelApi;
 import dev.postern.protocol.model.ModelTimeout;
 import dev.postern.protocol.plan.CliPlan;
 import dev.postern.protocol.plan.McpServer;
@@ -17,21 +18,14 @@ import java.util.stream.Stream;
 
 /** The contents of opencode's settings file. */
 record OpencodeSettings(CliPlan plan, OpencodeModel model) {
-    private static final Map<String, String> PERMISSIONS = Map.of(
-            "Read",
-            "read",
-            "Glob",
-            "glob",
-            "Grep",
-            "grep",
-            "Edit",
-            "edit",
-            "Bash",
-            "bash",
-            "WebFetch",
-            "webfetch",
-            "Agent",
-            "task");
+    private static final Map<String, String> PERMISSIONS = Map.ofEntries(
+            Map.entry("Read", "read"),
+            Map.entry("Glob", "glob"),
+            Map.entry("Grep", "grep"),
+            Map.entry("Edit", "edit"),
+            Map.entry("Bash", "bash"),
+            Map.entry("WebFetch", "webfetch"),
+            Map.entry("Agent", "task"));
 
     /** The current models of all three providers have at least this much. */
     private static final int CONTEXT_TOKENS = 200_000;
@@ -51,30 +45,15 @@ record OpencodeSettings(CliPlan plan, OpencodeModel model) {
     /** Returns a tree, which keeps its order, because the last permission that matches wins. */
     private ObjectNode config(Path instructions, AgentEnvironment environment, boolean startsOutside)
             throws RunFailure {
-        ObjectNode config = Json.MAPPER.valueToTree(Map.of(
-                "share",
-                "disabled",
-                "snapshot",
-                false,
-                "formatter",
-                false,
-                "lsp",
-                false,
-                "autoupdate",
-                false,
-                "enabled_providers",
-                List.of(model.provider()),
-                "instructions",
-                List.of(instructions.toString()),
-                // The CLI's list of models is not updated, and it rejects a model that is neither listed nor declared.
-                "provider",
-                Map.of(
-                        model.provider(),
-                        Map.of(
-                                "options",
-                                options(environment.variables()),
-                                "models",
-                                Map.of(model.name(), declaration())))));
+        ObjectNode config = Json.MAPPER.valueToTree(Map.ofEntries(
+                Map.entry("share", "disabled"),
+                Map.entry("snapshot", false),
+                Map.entry("formatter", false),
+                Map.entry("lsp", false),
+                Map.entry("autoupdate", false),
+                Map.entry("enabled_providers", List.of(model.provider())),
+                Map.entry("instructions", List.of(instructions.toString())),
+                Map.entry("provider", Map.of(model.provider(), provider(environment.variables())))));
         ObjectNode permissions = config.putObject("permission").put("*", "deny").put("external_directory", "allow");
         plan.tools().allowed().stream()
                 .filter(PERMISSIONS::containsKey)
@@ -87,28 +66,23 @@ record OpencodeSettings(CliPlan plan, OpencodeModel model) {
         ObjectNode servers = config.putObject("mcp");
         for (McpServer server : environment.resolveSecrets(plan.mcpServers())) {
             permissions.put(server.name() + "_*", "allow");
-            servers.putPOJO(
-                    server.name(),
-                    server.transport() == McpServer.Transport.STDIO
-                            ? Map.of(
-                                    "type",
-                                    "local",
-                                    "command",
-                                    Stream.concat(Stream.of(server.target()), server.args().stream())
-                                            .toList(),
-                                    "environment",
-                                    server.secrets())
-                            : Map.of(
-                                    "type",
-                                    "remote",
-                                    "url",
-                                    server.target(),
-                                    "headers",
-                                    server.secrets(),
-                                    "oauth",
-                                    false));
+            servers.putPOJO(server.name(), mcpServer(server));
         }
         return config;
+    }
+
+    private static Map<String, Object> mcpServer(McpServer server) {
+        if (server.isRemote()) {
+            return Map.of("type", "remote", "url", server.target(), "headers", server.secrets(), "oauth", false);
+        }
+        List<String> command = Stream.concat(Stream.of(server.target()), server.args().stream())
+                .toList();
+        return Map.of("type", "local", "command", command, "environment", server.secrets());
+    }
+
+    /** The CLI's list of models is not updated, and it rejects a model that is neither listed nor declared. */
+    private Map<String, Object> provider(Map<String, String> variables) {
+        return Map.of("options", options(variables), "models", Map.of(model.name(), declaration()));
     }
 
     /**
@@ -131,16 +105,17 @@ record OpencodeSettings(CliPlan plan, OpencodeModel model) {
     /** Any other provider finds its own variables. */
     private Map<String, String> endpoint(Map<String, String> variables) {
         return model.api()
-                .map(api -> Map.of(
-                        "baseURL",
-                        variables.get(api.baseUrlVariable())
-                                + switch (api) {
-                                    case ANTHROPIC -> "/v1";
-                                    case OPENAI -> "";
-                                    case GEMINI -> "/v1beta";
-                                },
-                        "apiKey",
-                        requireNonNull(variables.get(api.standardKeyVariable()))))
+                .map(api -> Map.ofEntries(
+                        Map.entry("baseURL", variables.get(api.baseUrlVariable()) + versionPath(api)),
+                        Map.entry("apiKey", requireNonNull(variables.get(api.standardKeyVariable())))))
                 .orElse(Map.of());
+    }
+
+    private static String versionPath(ModelApi api) {
+        return switch (api) {
+            case ANTHROPIC -> "/v1";
+            case OPENAI -> "";
+            case GEMINI -> "/v1beta";
+        };
     }
 }

@@ -25,6 +25,7 @@ public record AgentTask(
         return Stream.concat(guidance.skillFoldersOutside(directory).stream(), inputFolders.stream())
                 .toList();
     }
+
     /** Returns all that a model is told besides the prompt, for a CLI that has no setting for skills or a schema. */
     public String fullInstructions() {
         return instructions + guidance.toMarkdown() + schemaInstructions();

@@ -22,6 +22,8 @@ public record ProviderHosts(List<String> hosts) {
     public static final ProviderHosts UNKNOWN = new ProviderHosts(List.of("HOST"));
 
     private static final Pattern VARIABLE = Pattern.compile("\\{(\\w+)}");
+    private static final Pattern UNKNOWN_PART = Pattern.compile("[A-Z][A-Z_]*-?");
+    private static final Pattern LOOPBACK = Pattern.compile("(localhost|127\\.[\\d.]+)(:\\d+)?");
 
     /**
      * @param baseUrlVariables those that replace the first host, in the order in which the CLI prefers them
@@ -35,13 +37,18 @@ public record ProviderHosts(List<String> hosts) {
                 .findFirst();
         return new ProviderHosts(named.map(server -> List.of(server.toString()))
                 .orElseGet(() -> templates.stream()
-                        .map(template -> VARIABLE.matcher(template)
-                                .replaceAll(name -> Optional.ofNullable(variables.get(name.group(1)))
-                                        .filter(value -> value.matches("[a-z\\d-]+"))
-                                        .orElse(name.group(1))))
-                        // Google's global region has no prefix.
-                        .map(host -> host.replaceFirst("^global-", ""))
+                        .map(template -> fillIn(template, variables))
                         .toList()));
+    }
+
+    /** A variable that is not set, or that cannot be a part of a host name, is replaced with its name. */
+    private static String fillIn(String template, Map<String, String> variables) {
+        String host = VARIABLE.matcher(template).replaceAll(reference -> {
+            String value = variables.getOrDefault(reference.group(1), "");
+            return value.matches("[a-z\\d-]+") ? value : reference.group(1);
+        });
+        // Google's global region has no prefix.
+        return host.replaceFirst("^global-", "");
     }
 
     private static Optional<Destination> serverOf(String url) {
@@ -55,21 +62,24 @@ public record ProviderHosts(List<String> hosts) {
     /** Returns what to add to a recipe that has these rules; empty if they may be enough. */
     public Optional<String> advice(List<HostRule> rules) {
         String needed = hosts.getFirst();
-        boolean isAllowed = needed.matches("(localhost|127\\.[\\d.]+)(:\\d+)?")
-                || rules.stream()
-                        .anyMatch(rule -> (needed.matches(".*[A-Z].*")
-                                        && rule.toString()
-                                                .matches(needed.replace(".", "\\.")
-                                                        .replaceAll("[A-Z_]+-?", ".*")))
-                                || Destination.parse(needed, Destination.HTTPS_PORT)
-                                        .filter(rule::matches)
-                                        .isPresent());
-        return isAllowed
-                ? Optional.empty()
-                : Optional.of(
-                        "the agent must be allowed to reach that provider. Add to the recipe: network: { allow: ["
-                                + hosts.stream().map(Json::write).collect(Collectors.joining(", ")) + "] }"
-                                + (needed.matches(".*[A-Z].*") ? ", and replace what is in capitals" : "")
-                                + ". If its credentials come from a metadata server, add instead: network: { unrestricted: true }");
+        if (LOOPBACK.matcher(needed).matches() || rules.stream().anyMatch(rule -> mayAllow(rule, needed))) {
+            return Optional.empty();
+        }
+        return Optional.of("the agent must be allowed to reach that provider. Add to the recipe: network: { allow: ["
+                + hosts.stream().map(Json::write).collect(Collectors.joining(", ")) + "] }"
+                + (hasUnknownPart(needed) ? ", and replace what is in capitals" : "")
+                + ". If its credentials come from a metadata server, add instead: network: { unrestricted: true }");
+    }
+
+    private static boolean mayAllow(HostRule rule, String host) {
+        String candidates = UNKNOWN_PART.matcher(host.replace(".", "\\.")).replaceAll(".*");
+        return (hasUnknownPart(host) && rule.toString().matches(candidates))
+                || Destination.parse(host, Destination.HTTPS_PORT)
+                        .filter(rule::matches)
+                        .isPresent();
+    }
+
+    private static boolean hasUnknownPart(String host) {
+        return UNKNOWN_PART.matcher(host).find();
     }
 }

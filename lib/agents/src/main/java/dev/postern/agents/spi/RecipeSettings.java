@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a recipe asks of its CLI.
  *
- * @param languages those of the pull request's summary
+ * @param languages the languages of the pull request's summary
  */
 public record RecipeSettings(
         String model,
