@@ -12,7 +12,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** Started by the {@code supervise} script, which passes the container's environment on stdin. The argument {@code verifier} starts that program instead. */
+/**
+ * The {@code supervise} script starts this, and passes the container's environment on stdin. With the argument
+ * {@code verifier} it runs the verifier, and otherwise the supervisor.
+ */
 public final class Main {
     private Main() {}
 

@@ -128,7 +128,7 @@ final class Rounds {
         return reason.isPresent();
     }
 
-    /** The commits go first, since a look through a large working tree can outlast the pod's grace period. */
+    /** The commits go first, since searching a large working tree can outlast the pod's grace period. */
     private Submission findWork(Checkpoints checkpoints, AgentOutcome outcome) {
         FoundWork known = checkpoints.stop();
         boolean deliverEdits = delivery.commitChanges() || !agent.canCommit();

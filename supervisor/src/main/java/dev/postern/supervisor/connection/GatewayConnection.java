@@ -151,7 +151,7 @@ public final class GatewayConnection implements Closeable {
         await(end);
     }
 
-    /** Of the rounds that have ended; null for a run without a model. */
+    /** Returns the cost of the rounds that have ended, or null for a run without a model. */
     public @Nullable Double costUsd() {
         return costUsd;
     }

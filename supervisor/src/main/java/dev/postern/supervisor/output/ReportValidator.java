@@ -3,6 +3,7 @@ package dev.postern.supervisor.output;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.postern.agents.spi.AgentOutcome;
 import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
@@ -24,63 +25,53 @@ public record ReportValidator(List<String> languages) implements ResultValidator
     /** The courier keeps less, so it sees the whole of any secret that it would otherwise cut through. */
     private static final int MAX_REPLY_CHARS = 16_000;
 
+    /** It lacks the properties of {@code summary}, which depend on the languages. */
+    private static final String SCHEMA = """
+            {
+              "type": "object",
+              "required": ["status"],
+              "properties": {
+                "answers": {
+                  "type": "array",
+                  "description": "If the prompt has review threads: your answer to each",
+                  "items": {
+                    "type": "object",
+                    "required": ["thread", "text"],
+                    "properties": {
+                      "text": { "type": "string", "description": "In Markdown" },
+                      "thread": { "type": "integer" }
+                    }
+                  }
+                },
+                "reason": { "type": "string", "description": "If blocked: why, and what a person should do or answer" },
+                "reply": {
+                  "type": "string",
+                  "description": "If the prompt ends with an instruction or a question from a person: your reply to them, in Markdown"
+                },
+                "status": {
+                  "type": "string",
+                  "enum": ["done", "blocked"],
+                  "description": "blocked if you could not finish, or need an answer from a person"
+                },
+                "summary": { "type": "object", "description": "If done: the pull request's description, in Markdown" },
+                "title": { "type": "string", "description": "If done: the pull request's title" }
+              }
+            }""";
+
     @Override
     public JsonNode schema() {
-        Map<String, Object> summaries = new HashMap<>();
-        keys().forEach(key -> summaries.put(
-                key,
-                text(
-                        languages.isEmpty()
-                                ? "What you changed and why"
-                                : "What you changed and why, in the language " + key)));
-        return Json.MAPPER.valueToTree(Map.of(
-                "type", "object",
-                "required", List.of("status"),
-                "properties",
-                        Map.of(
-                                "status",
-                                Map.of(
-                                        "enum",
-                                        List.of("done", "blocked"),
-                                        "type",
-                                        "string",
-                                        "description",
-                                        "blocked if you could not finish, or need an answer from a person"),
-                                "title",
-                                text("If done: the pull request's title"),
-                                "reason",
-                                text("If blocked: why, and what a person should do or answer"),
-                                "reply",
-                                text(
-                                        "If the prompt ends with an instruction or a question from a person: your reply to them, in Markdown"),
-                                "answers",
-                                Map.of(
-                                        "type",
-                                        "array",
-                                        "description",
-                                        "If the prompt has review threads: your answer to each",
-                                        "items",
-                                        Map.of(
-                                                "type",
-                                                "object",
-                                                "required",
-                                                List.of("thread", "text"),
-                                                "properties",
-                                                Map.of(
-                                                        "thread",
-                                                        Map.of("type", "integer"),
-                                                        "text",
-                                                        text("In Markdown")))),
-                                "summary",
-                                Map.of(
-                                        "type",
-                                        "object",
-                                        "description",
-                                        "If done: the pull request's description, in Markdown",
-                                        "properties",
-                                        summaries,
-                                        "required",
-                                        keys()))));
+        JsonNode schema = Json.parseTree(SCHEMA);
+        ObjectNode summary = schema.withObject("/properties/summary");
+        for (String key : keys()) {
+            summary.withArrayProperty("required").add(key);
+            summary.withObjectProperty("properties")
+                    .putObject(key)
+                    .put("type", "string")
+                    .put(
+                            "description",
+                            "What you changed and why" + (languages.isEmpty() ? "" : ", in the language " + key));
+        }
+        return schema;
     }
 
     @Override
@@ -88,29 +79,33 @@ public record ReportValidator(List<String> languages) implements ResultValidator
         JsonNode report = reported.resultOrSummary();
         String status = report.path("status").asText();
         if (status.equals("blocked")) {
-            return AgentOutcome.failed(
-                            "the agent is blocked: " + report.path("reason").asText("it gave no reason"))
-                    .withResult(report);
+            String reason = report.path("reason").asText("it gave no reason");
+            return AgentOutcome.failed("the agent is blocked: " + reason).withResult(report);
         }
         if (!status.equals("done")) {
             return AgentOutcome.failed("the agent ended without reporting a result");
         }
-        List<String> missing = keys().stream()
-                .filter(key -> report.path("summary").path(key).asText("").isBlank())
-                .toList();
         if (!report.has("summary") && (report.has("reply") || report.has("answers"))) {
             return AgentOutcome.succeeded("").withResult(report);
         }
-        if (!languages.isEmpty() && !missing.isEmpty()) {
-            return AgentOutcome.failed("the agent's result has no summary in " + String.join(", ", missing));
-        }
+        List<String> missing = languages.stream()
+                .filter(language -> summaryIn(report, language).isBlank())
+                .toList();
+        return missing.isEmpty()
+                ? AgentOutcome.succeeded(toMarkdown(report)).withResult(report)
+                : AgentOutcome.failed("the agent's result has no summary in " + String.join(", ", missing));
+    }
+
+    private String toMarkdown(JsonNode report) {
         String title = Text.singleLine(report.path("title").asText(""));
-        return AgentOutcome.succeeded((title.isEmpty() ? "" : "Title: " + title + "\n\n")
-                        + keys().stream()
-                                .map(key -> (keys().size() > 1 ? "**" + key + "**\n\n" : "")
-                                        + report.path("summary").path(key).asText(""))
-                                .collect(joining("\n\n")))
-                .withResult(report);
+        String summaries = keys().stream()
+                .map(key -> (keys().size() > 1 ? "**" + key + "**\n\n" : "") + summaryIn(report, key))
+                .collect(joining("\n\n"));
+        return title.isEmpty() ? summaries : "Title: " + title + "\n\n" + summaries;
+    }
+
+    private static String summaryIn(JsonNode report, String key) {
+        return report.path("summary").path(key).asText("");
     }
 
     @Override
@@ -129,9 +124,5 @@ public record ReportValidator(List<String> languages) implements ResultValidator
 
     private List<String> keys() {
         return languages.isEmpty() ? List.of(ANY_LANGUAGE) : languages;
-    }
-
-    private static Map<String, String> text(String description) {
-        return Map.of("type", "string", "description", description);
     }
 }

@@ -23,7 +23,8 @@ public interface ResultValidator {
     static Optional<ResultValidator> of(AgentPlan plan) throws RunFailure {
         String schema = plan.output().schema();
         if (schema != null) {
-            return Optional.of(new SchemaValidator(Json.parseTree(schema), ResultSchema.of(Json.parseTree(schema))));
+            JsonNode parsed = Json.parseTree(schema);
+            return Optional.of(new SchemaValidator(parsed, ResultSchema.of(parsed)));
         }
         return Optional.ofNullable(plan.cli().reportLanguages()).map(ReportValidator::new);
     }

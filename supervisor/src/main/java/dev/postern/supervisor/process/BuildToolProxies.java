@@ -40,59 +40,63 @@ public final class BuildToolProxies {
         Path gradleHome = Optional.ofNullable(variables.get("GRADLE_USER_HOME"))
                 .map(Path::of)
                 .orElse(home.resolve(".gradle"));
+        Map<String, String> properties = systemProperties(network, protocols);
         // A folder that exists may be a cache that later runs share, whatever their network.
         if (!isGateway || Files.notExists(home.resolve(".m2"))) {
             writeIfAbsent(home.resolve(".m2/settings.xml"), mavenSettings(network, protocols));
         }
         if (!isGateway || Files.notExists(gradleHome)) {
-            writeIfAbsent(
-                    gradleHome.resolve("gradle.properties"), gradleProperties(systemProperties(network, protocols)));
+            writeIfAbsent(gradleHome.resolve("gradle.properties"), gradleProperties(properties));
         }
+        return isGateway ? environment.with(jvmOptions(variables, properties)) : environment;
+    }
+
+    private static Map<String, String> jvmOptions(Map<String, String> variables, Map<String, String> systemProperties) {
         // Java exempts the loopback interface by itself, and the gateway's proxy has no password.
-        String options = systemProperties(network, protocols).entrySet().stream()
+        String options = systemProperties.entrySet().stream()
                 .filter(property -> property.getKey().matches(".*\\.proxy(Host|Port)"))
                 .map(property -> " -D" + property.getKey() + "=" + property.getValue())
                 .collect(Collectors.joining());
-        return !isGateway
-                ? environment
-                : environment.with(Map.of(
-                        "MAVEN_OPTS",
-                        (variables.getOrDefault("MAVEN_OPTS", "") + options
-                                        + " -Daether.connector.http.useSystemProperties=true")
-                                .strip(),
-                        // An idle daemon would keep its locks, because it gives them up only when it is asked over UDP.
-                        "GRADLE_OPTS",
-                        "-Dorg.gradle.daemon=false " + variables.getOrDefault("GRADLE_OPTS", "") + options));
+        String maven = variables.getOrDefault("MAVEN_OPTS", "") + options
+                + " -Daether.connector.http.useSystemProperties=true";
+        // An idle daemon would keep its locks, because it gives them up only when it is asked over UDP.
+        String gradle = "-Dorg.gradle.daemon=false " + variables.getOrDefault("GRADLE_OPTS", "") + options;
+        return Map.of("MAVEN_OPTS", maven.strip(), "GRADLE_OPTS", gradle);
     }
 
     private static String mavenSettings(NetworkSettings network, List<String> protocols) {
-        String fields =
-                fields(network, List.of("host", "port", "nonProxyHosts", "username", "password")).entrySet().stream()
-                        .map(field -> "<%1$s>%2$s</%1$s>"
-                                .formatted(
-                                        field.getKey(),
-                                        field.getValue()
-                                                .replace("&", "&amp;")
-                                                .replace("<", "&lt;")
-                                                .replace(">", "&gt;")))
-                        .collect(Collectors.joining());
+        Origin proxy = proxyOf(network);
+        String fields = element("host", proxy.host())
+                + element("port", Integer.toString(proxy.port()))
+                + element("nonProxyHosts", nonProxyHosts(network))
+                + network.proxyLogin()
+                        .map(login -> element("username", login.getUserName())
+                                + element("password", new String(login.getPassword())))
+                        .orElse("");
         return protocols.stream()
-                .map(protocol ->
-                        "<proxy><id>postern-%1$s</id><protocol>%1$s</protocol>%2$s</proxy>".formatted(protocol, fields))
+                .map(protocol -> "<proxy>" + element("id", "postern-" + protocol) + element("protocol", protocol)
+                        + fields + "</proxy>")
                 .collect(Collectors.joining("", "<settings><proxies>", "</proxies></settings>\n"));
     }
 
-    /** Java reads the hosts without a proxy from the property for http, whatever the protocol. */
+    private static String element(String name, String text) {
+        String escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+        return "<" + name + ">" + escaped + "</" + name + ">";
+    }
+
     private static Map<String, String> systemProperties(NetworkSettings network, List<String> protocols) {
+        Origin proxy = proxyOf(network);
         Map<String, String> properties = new TreeMap<>();
-        protocols.forEach(protocol -> properties.putAll(fields(
-                network,
-                List.of(
-                        protocol + ".proxyHost",
-                        protocol + ".proxyPort",
-                        "http.nonProxyHosts",
-                        protocol + ".proxyUser",
-                        protocol + ".proxyPassword"))));
+        // Java reads the hosts without a proxy from the property for http, whatever the protocol.
+        properties.put("http.nonProxyHosts", nonProxyHosts(network));
+        for (String protocol : protocols) {
+            properties.put(protocol + ".proxyHost", proxy.host());
+            properties.put(protocol + ".proxyPort", Integer.toString(proxy.port()));
+            network.proxyLogin().ifPresent(login -> {
+                properties.put(protocol + ".proxyUser", login.getUserName());
+                properties.put(protocol + ".proxyPassword", new String(login.getPassword()));
+            });
+        }
         return properties;
     }
 
@@ -104,19 +108,15 @@ public final class BuildToolProxies {
         return text.toString(US_ASCII);
     }
 
-    /** @param names a tool's names for the host, the port, the exempt hosts, the user and the password */
-    private static Map<String, String> fields(NetworkSettings network, List<String> names) {
-        Origin proxy = Origin.of(requireNonNull(network.httpsProxy()));
-        String exempt = Stream.concat(Stream.of("localhost", "127.0.0.1"), network.noProxy().stream())
+    private static Origin proxyOf(NetworkSettings network) {
+        return Origin.of(requireNonNull(network.httpsProxy()));
+    }
+
+    private static String nonProxyHosts(NetworkSettings network) {
+        return Stream.concat(Stream.of("localhost", "127.0.0.1"), network.noProxy().stream())
                 .map(entry -> entry.replaceFirst("^\\*?\\.", ""))
                 .flatMap(domain -> Stream.of(domain, "*." + domain))
                 .collect(Collectors.joining("|"));
-        Map<String, String> fields = new TreeMap<>(
-                Map.of(names.get(0), proxy.host(), names.get(1), Integer.toString(proxy.port()), names.get(2), exempt));
-        network.proxyLogin()
-                .ifPresent(login -> fields.putAll(
-                        Map.of(names.get(3), login.getUserName(), names.get(4), new String(login.getPassword()))));
-        return fields;
     }
 
     /** A Station may mount a read-only folder there, and then brings its own settings. */

@@ -72,8 +72,7 @@ public final class ProcessTree {
         int exitCode = process.onExit().join().exitValue();
         LinuxSyscalls.killDescendants();
         try {
-            // The reaper could otherwise collect the next process, which the JDK would then report with the exit code
-            // 0.
+            // The reaper could otherwise collect the next process, whose exit code the JDK would then report as 0.
             reaper.join();
             for (Thread reader : readers) {
                 reader.join(DRAIN_TIMEOUT);

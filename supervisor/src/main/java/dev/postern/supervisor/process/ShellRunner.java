@@ -62,20 +62,20 @@ public record ShellRunner(
             transcript.flush();
             if (stop.isDone() || exitCode != 0) {
                 boolean lackedMemory = OutOfMemoryKills.count() > earlierKills;
-                String how = stop.isDone()
-                        ? requireNonNull(stop.join().failure())
-                        : lackedMemory ? "ran out of memory" : "exited with code " + exitCode;
+                String reason = cause(stop, exitCode, lackedMemory)
+                        + (step.name().equals(ShellStep.SETUP) ? " in " + quote(command) : "")
+                        + advice(exitCode, lackedMemory);
+                // The output of a command that was killed does not explain its end.
+                String firstError = stop.isDone() || lackedMemory
+                        ? null
+                        : excerpt.firstError().orElse(null);
                 return new Event.Check(
                         round,
                         step.name(),
                         Event.Lifecycle.Progress.FAILED,
                         secondsSince(start),
-                        how
-                                + (step.name().equals(ShellStep.SETUP) ? " in " + quote(command) : "")
-                                + advice(exitCode, lackedMemory),
-                        excerpt.firstError()
-                                .filter(_ -> !stop.isDone() && !lackedMemory)
-                                .orElse(null),
+                        reason,
+                        firstError,
                         excerpt.text());
             }
         }
@@ -115,6 +115,13 @@ public record ShellRunner(
     private static AgentOutcome overdue(ShellStep step) {
         return AgentOutcome.failed("ran past its time limit of "
                 + Duration.ofSeconds(step.timeoutSeconds()).toMinutes() + " min");
+    }
+
+    private static String cause(CompletableFuture<AgentOutcome> stop, int exitCode, boolean lackedMemory) {
+        if (stop.isDone()) {
+            return requireNonNull(stop.join().failure());
+        }
+        return lackedMemory ? "ran out of memory" : "exited with code " + exitCode;
     }
 
     private String advice(int exitCode, boolean lackedMemory) {

@@ -34,9 +34,7 @@ import org.eclipse.jgit.lib.Repository;
 
 /** The clone whose commits go to the courier. Create it before the agent starts, and use it from one thread at a time. */
 public final class DeliveredClone implements AutoCloseable {
-
     private final Repository repository;
-
     private final Committer committer;
     private final Outbox outbox;
     private final WorkBundler bundler;
@@ -69,12 +67,12 @@ public final class DeliveredClone implements AutoCloseable {
                 .toList();
     }
 
-    /** For a run with an archive, which has room for work that a Secret does not. */
+    /** Call this in a run with an archive, which has room for work that a Secret does not. */
     public void keepLargeWork() {
         outbox.keepLargeWork();
     }
 
-    /** Call this after the recipe's setup, so that no file which that changed counts as touched by the agent. */
+    /** Call this after the recipe's setup, so that the files that the setup changed do not count as touched by the agent. */
     public void afterSetup() throws RunFailure, IOException {
         restore();
         if (!start.workTree().head(repository).equals(Optional.of(start.commit()))) {
@@ -110,7 +108,7 @@ public final class DeliveredClone implements AutoCloseable {
         }
     }
 
-    /** In the same way, an agent decides that a file with a conflict goes. */
+    /** An agent resolves a conflict in favour of deleting the file by emptying it. */
     public void deleteEmptiedConflicts() throws IOException {
         for (Path file : conflicts) {
             if (EmptiedFiles.isEmpty(file)) {

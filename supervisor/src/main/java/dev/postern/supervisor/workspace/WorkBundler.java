@@ -17,6 +17,7 @@ import dev.postern.supervisor.workspace.git.Committer;
 import dev.postern.supervisor.workspace.git.StartState;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -94,7 +95,7 @@ record WorkBundler(StartState start, String branch, Committer committer, Outbox 
 
     /** Returns the forge's commits that the agent's commits and edits build on. */
     private static Set<ObjectId> published(AgentCommits agentCommits, ObjectId tip, UncommittedWork uncommitted) {
-        Set<ObjectId> published = agentCommits.boundary();
+        Set<ObjectId> published = new LinkedHashSet<>(agentCommits.boundary());
         Stream.concat(Stream.of(tip), uncommitted.edits().stream().flatMap(edits -> edits.parents().stream()))
                 .filter(commit -> !agentCommits.contains(commit))
                 .forEach(published::add);

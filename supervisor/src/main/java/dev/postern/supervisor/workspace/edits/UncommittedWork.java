@@ -34,7 +34,6 @@ public record UncommittedWork(
      */
     public static UncommittedWork find(StartState start, Committer committer, boolean deliver, Set<Path> watchedFiles)
             throws IOException {
-
         List<WorkTree> trees = start.workTree().withLinked().stream()
                 .filter(tree -> Files.exists(tree.directory().resolve(Constants.DOT_GIT)))
                 .toList();
