@@ -37,9 +37,7 @@ record GiteaAttachments(RestApi api) {
             throw new RunFailure("it was not uploaded to this issue or comment");
         }
         return api.save(
-                URI.create(api.apiUrl().toString().replaceFirst("/api/v1$", "/attachments/") + attachment.id()),
-                file,
-                maxBytes);
+                URI.create(new Gitea().webUrl(api.apiUrl()) + "/attachments/" + attachment.id()), file, maxBytes);
     }
 
     private boolean isListedIn(String path, InputPlan.Attachment attachment) throws RunFailure {

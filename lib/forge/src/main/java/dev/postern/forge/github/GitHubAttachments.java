@@ -1,5 +1,7 @@
 package dev.postern.forge.github;
 
+import static java.util.function.Predicate.not;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.Origin;
@@ -16,6 +18,10 @@ import java.util.regex.Pattern;
 /** The files that people upload to GitHub's issues and comments. Each is named by its address. */
 record GitHubAttachments(RestApi api) {
     private static final String UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+
+    /** An address with any other percent sign is no valid URI. */
+    private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
+
     private static final String FILE = "files/\\d{1,18}/\\w[\\w.%+-]{0,254}";
     private static final Pattern SOURCE =
             Pattern.compile("<(?:img|video)\\s(?:[^>]{0,500}?\\s)?src=\"(https?://[\\w.:-]+/[\\w./?=&;%-]+)\"");
@@ -26,7 +32,8 @@ record GitHubAttachments(RestApi api) {
                         .formatted(UUID, FILE, Pattern.quote(api.repo().toString()));
         return Optional.of(address)
                 .filter(Pattern.compile(Pattern.quote(webUrl()) + "/(" + paths + ")")
-                        .asMatchPredicate());
+                        .asMatchPredicate())
+                .filter(not(BAD_ESCAPE.asPredicate()));
     }
 
     /**
@@ -46,6 +53,7 @@ record GitHubAttachments(RestApi api) {
         String address = SOURCE.matcher(text.path("body_html").asText(""))
                 .results()
                 .map(source -> source.group(1).replace("&amp;", "&"))
+                .filter(not(BAD_ESCAPE.asPredicate()))
                 .filter(source -> name.matches(UUID)
                         && source.contains(name)
                         && isOfGitHub(URI.create(source.replaceFirst("[?%].*", ""))))
@@ -63,7 +71,6 @@ record GitHubAttachments(RestApi api) {
     }
 
     private String webUrl() {
-        String url = api.apiUrl().toString();
-        return url.endsWith("/api/v3") ? url.replaceFirst("/api/v3$", "") : url.replaceFirst("://api\\.", "://");
+        return new GitHub().webUrl(api.apiUrl());
     }
 }

@@ -15,6 +15,7 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -67,11 +68,11 @@ public final class ForgeHttpClient {
         ForgeRequest request = first;
         for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
             ForgeResponse response = sendOnce(request);
-            Optional<String> location = response.headers().firstValue("Location");
-            if (response.status() / 100 != 3 || location.isEmpty()) {
+            URI next = redirectTarget(request, response.status(), response.headers())
+                    .orElse(null);
+            if (next == null) {
                 return response;
             }
-            URI next = request.url().resolve(location.get());
             if (!Origin.of(next).equals(Origin.of(first.url()))) {
                 throw new RunFailure(
                         first + " was redirected to " + Origin.of(next)
@@ -85,7 +86,7 @@ public final class ForgeHttpClient {
     /** Follows one redirect to any origin, without the request's headers, and reads the download if there is one. */
     public Optional<String> downloadAfterRedirect(ForgeRequest request, BodyReader reader) throws RunFailure {
         ForgeResponse response = sendOnce(request).unlessUnauthorized(request + " failed");
-        Optional<URI> location = response.headers().firstValue("Location").map(request.url()::resolve);
+        Optional<URI> location = redirectTarget(request, response.status(), response.headers());
         if (location.isEmpty()) {
             response.unlessTransient(request + " failed");
             return Optional.empty();
@@ -109,15 +110,13 @@ public final class ForgeHttpClient {
                     TIMEOUT,
                     "the download",
                     () -> client.send(builder.build(), HttpResponse.BodyHandlers.ofInputStream()));
-            Optional<URI> next = response.headers()
-                    .firstValue("Location")
-                    .filter(_ -> response.statusCode() / 100 == 3)
-                    .map(request.url()::resolve);
+
             long size = TimeLimit.call(TIMEOUT.multipliedBy(3), "the download", () -> {
                 try (InputStream body = response.body()) {
                     return Files.size(Files.write(file, body.readNBytes(Math.toIntExact(maxBytes + 1))));
                 }
             });
+            Optional<URI> next = redirectTarget(request, response.statusCode(), response.headers());
             if (next.isPresent()) {
                 request = ForgeRequest.get(next.get());
             } else if (response.statusCode() != 200) {
@@ -129,6 +128,21 @@ public final class ForgeHttpClient {
             }
         }
         throw new RunFailure("the download was redirected more than " + MAX_REDIRECTS + " times");
+    }
+
+    /** Returns empty if the response is no redirect. The failure quotes neither address, because either may be signed. */
+    private static Optional<URI> redirectTarget(ForgeRequest request, int status, HttpHeaders headers)
+            throws RunFailure {
+        try {
+            return headers.firstValue("Location")
+                    .filter(_ -> status / 100 == 3)
+                    .map(request.url()::resolve)
+                    // The builder refuses an address that has no host, or another scheme than HTTP's.
+                    .map(target -> HttpRequest.newBuilder(target).build().uri());
+        } catch (IllegalArgumentException _) {
+            throw new RunFailure(
+                    Origin.of(request.url()) + " redirected a request to an address that is not a valid HTTP URL");
+        }
     }
 
     private HttpRequest.Builder newRequest(URI url) {
