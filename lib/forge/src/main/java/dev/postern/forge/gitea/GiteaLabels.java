@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.postern.common.RunFailure;
 import dev.postern.forge.http.ForgeRequest;
-import dev.postern.forge.http.ForgeResponse;
 import dev.postern.forge.rest.RestApi;
 import dev.postern.forge.rest.RestLabels;
 import java.net.URI;
@@ -19,11 +18,9 @@ final class GiteaLabels extends RestLabels {
     /** An organization's labels can be used in all of its repositories. */
     @Override
     protected List<JsonNode> available() throws RunFailure {
-        ForgeResponse ofOrganization =
-                api.get(URI.create(api.apiUrl() + api.page("/orgs/" + api.repo().owner() + "/labels", 1)));
-        return Stream.concat(
-                        super.available().stream(),
-                        ofOrganization.ok() ? ofOrganization.json().valueStream() : Stream.empty())
+        List<JsonNode> ofOrganization = api.listIfVisible(
+                URI.create(api.apiUrl() + "/orgs/" + api.repo().owner() + "/labels"));
+        return Stream.concat(super.available().stream(), ofOrganization.stream())
                 .toList();
     }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.postern.common.RunFailure;
+import dev.postern.common.text.Text;
 import dev.postern.forge.auth.Credential;
 import dev.postern.forge.auth.CredentialSession;
 import dev.postern.forge.http.ForgeHttpClient;
@@ -29,6 +30,9 @@ import java.util.function.Predicate;
  */
 public final class RestApi {
     private static final int MAX_PAGES = 500;
+
+    /** Anyone can make a list of comments longer, and the whole list is held in memory. */
+    private static final int MAX_LIST_CHARS = 50_000_000;
 
     private interface Authenticator {
         <T> T use(CredentialSession.Step<T> step) throws RunFailure;
@@ -185,7 +189,14 @@ public final class RestApi {
             }
             return arrayIn(page.expect(failure));
         };
-        return readPages(path, parser, stop);
+        return readPages(url(path), parser, stop);
+    }
+
+    /** Returns an empty list on any permanent failure, as {@link #getIfVisible} does. */
+    public List<JsonNode> listIfVisible(URI list) throws RunFailure {
+        PageParser parser =
+                page -> page.unlessTransient("could not read " + list).ok() ? page.json() : MissingNode.getInstance();
+        return readPages(list, parser, _ -> false);
     }
 
     /** Returns an empty list if what the list belongs to, such as an issue, was deleted. */
@@ -198,7 +209,7 @@ public final class RestApi {
         PageParser parser = page -> isMissing(page)
                 ? MissingNode.getInstance()
                 : page.expect(cannotRead(path)).at(pointer);
-        return readPages(path, parser, _ -> false);
+        return readPages(url(path), parser, _ -> false);
     }
 
     /**
@@ -217,7 +228,7 @@ public final class RestApi {
             return items;
         };
         try {
-            return Optional.of(readPages(path, parser, _ -> false));
+            return Optional.of(readPages(url(path), parser, _ -> false));
         } catch (RepositoryNotFound _) {
             return Optional.empty();
         }
@@ -230,14 +241,20 @@ public final class RestApi {
         return items;
     }
 
-    private List<JsonNode> readPages(String path, PageParser parser, Predicate<JsonNode> stop) throws RunFailure {
+    private List<JsonNode> readPages(URI list, PageParser parser, Predicate<JsonNode> stop) throws RunFailure {
         List<JsonNode> all = new ArrayList<>();
         JsonNode previous = MissingNode.getInstance();
+        long chars = 0;
         for (int number = 1; number <= MAX_PAGES; number++) {
-            JsonNode items = parser.items(get(page(path, number)));
+            JsonNode items = parser.items(get(URI.create(page(list.toString(), number))));
             // Some endpoints ignore paging, and answer every request with the whole list.
             if (items.isEmpty() || items.equals(previous)) {
                 return all;
+            }
+            chars += items.toString().length();
+            if (chars > MAX_LIST_CHARS) {
+                throw new RunFailure(
+                        "could not read " + list + ": the list is " + Text.pastLimit(MAX_LIST_CHARS, "characters"));
             }
             items.forEach(all::add);
             if (dialect.isLastPage(items) || items.valueStream().anyMatch(stop)) {
@@ -245,7 +262,7 @@ public final class RestApi {
             }
             previous = items;
         }
-        throw new RunFailure(cannotRead(path) + ": the list has more than " + MAX_PAGES + " pages");
+        throw new RunFailure("could not read " + list + ": the list has more than " + MAX_PAGES + " pages");
     }
 
     /** A repository that the credential can no longer see also answers 404, which must not be taken for a deletion. */

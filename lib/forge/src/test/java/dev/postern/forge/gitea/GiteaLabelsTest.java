@@ -58,4 +58,17 @@ class GiteaLabelsTest {
             assertThat(request.method() + " " + request.uri()).isEqualTo("DELETE " + REPO + "/issues/7/labels/4");
         }
     }
+
+    @Test
+    void knowsEveryPageOfTheOrganizationsLabels() throws RunFailure {
+        try (Server server = new Server(request -> {
+            int page = Integer.parseInt(request.query().get("page"));
+            boolean hasItem = request.uri().getPath().equals("/api/v1/orgs/acme/labels") && page <= 2;
+            return Server.Response.json(200, hasItem ? List.of(Map.of("name", "page-" + page)) : List.of());
+        })) {
+            assertThat(labels(server).available())
+                    .map(label -> label.path("name").asText())
+                    .containsExactly("page-1", "page-2");
+        }
+    }
 }

@@ -1,6 +1,7 @@
 package dev.postern.forge.rest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.NetworkSettings;
@@ -126,6 +127,17 @@ class RestApiTest {
         try (Server server = new Server(_ -> Server.Response.json(200, issues(0, 3)))) {
             assertThat(tracker(server, "/api/v1").listLabelled("agent")).hasSize(3);
             assertThat(server.requests()).hasSize(2);
+        }
+    }
+
+    @Test
+    void givesUpOnAListThatWouldFillTheHeap() throws RunFailure {
+        String text = "x".repeat(4_000_000);
+        try (Server server = new Server(request ->
+                Server.Response.json(200, List.of(Map.of("id", request.query().get("page"), "body", text))))) {
+            assertThatThrownBy(() -> tracker(server, "/api/v1").comments().listSince(Instant.EPOCH))
+                    .hasMessageContainingAll("/issues/comments", "50,000,000 characters");
+            assertThat(server.requests()).hasSize(13);
         }
     }
 }
