@@ -58,13 +58,18 @@ public abstract class RestFeedback implements PullRequestFeedback {
                         .map(status -> new FailedCheck(
                                 "status-" + ref + "-" + status.path("id").asText(),
                                 nameOf(status),
-                                () -> "The check " + nameOf(status) + " failed: "
-                                        + status.path("description").asText("")))
+                                () -> describeFailure(status)))
                         .toList(),
                 statuses.stream()
                         .filter(status -> outcome(status).equals("pending"))
                         .map(RestFeedback::nameOf)
                         .toList());
+    }
+
+    private static String describeFailure(JsonNode status) {
+        String details = status.path("target_url").asText("");
+        return "The check " + nameOf(status) + " failed: "
+                + status.path("description").asText("") + (details.isBlank() ? "" : "\nIts details are at " + details);
     }
 
     private static String nameOf(JsonNode status) {

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Paging and conditional requests, on each kind of forge. */
+/** What the shared REST layer does, on each kind of forge. */
 class RestApiTest {
     private static final String ETAG = "\"unchanged\"";
 
@@ -138,6 +138,36 @@ class RestApiTest {
             assertThatThrownBy(() -> tracker(server, "/api/v1").comments().listSince(Instant.EPOCH))
                     .hasMessageContainingAll("/issues/comments", "50,000,000 characters");
             assertThat(server.requests()).hasSize(13);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/api/v3, state", "/api/v1, status"})
+    void aFailedStatusSaysWhereItsDetailsAre(String apiPath, String outcomeField) throws RunFailure {
+        List<Map<String, String>> statuses = List.of(
+                Map.of(
+                        outcomeField,
+                        "failure",
+                        "context",
+                        "lint",
+                        "description",
+                        "too long",
+                        "target_url",
+                        "https://ci.example/7"),
+                Map.of(outcomeField, "error", "context", "test", "description", "crashed"));
+        try (Server server = new Server(_ -> Server.Response.json(200, Map.of("statuses", statuses)))) {
+            List<PullRequestFeedback.FailedCheck> failed = tracker(server, apiPath)
+                    .pullRequests()
+                    .checks("abc")
+                    .getLast()
+                    .run()
+                    .failed();
+
+            assertThat(failed)
+                    .map(check -> check.text().run())
+                    .containsExactly(
+                            "The check lint failed: too long\nIts details are at https://ci.example/7",
+                            "The check test failed: crashed");
         }
     }
 }
