@@ -31,7 +31,7 @@ public interface RepoDirectory {
     }
 
     /** @param repositoryId of the repository that it is in */
-    record PullRequestStatus(RunSummary.PullRequestState state, String repositoryId) {}
+    record PullRequestStatus(RunSummary.PullRequestState state, String repositoryId, boolean repositoryIsArchived) {}
 
     /**
      * @param labelled whether an open issue has the label

@@ -13,6 +13,7 @@ import dev.postern.crds.Reason;
 import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.campaign.CampaignRepo;
 import dev.postern.forge.RepoDirectory.PullRequestRef;
+import dev.postern.forge.RepoDirectory.PullRequestStatus;
 import dev.postern.forge.auth.TokenPermissions;
 import dev.postern.operator.reconcile.Health;
 import dev.postern.planner.Planner;
@@ -51,7 +52,7 @@ record ForgeCalls(CampaignContext context, AgentCampaign campaign) {
 
     record NotFollowed(Health.Failure failure, Duration retryAfter) implements Answer {}
 
-    /** A closed pull request can be reopened. */
+    /** A closed pull request can be reopened, and its repository can be restored. */
     static boolean isFollowed(CampaignRepo repo) {
         return repo.pullRequest() != null && repo.pullRequest().state() != CampaignRepo.State.MERGED;
     }
@@ -90,7 +91,7 @@ record ForgeCalls(CampaignContext context, AgentCampaign campaign) {
         }
     }
 
-    /** Only the pull requests in repositories that the recipe allows are asked about, and an answer from another repository of the same name is ignored. */
+    /** Asks only about the pull requests in repositories that the recipe allows. */
     Answer follow(RepoScope known, List<CampaignRepo> repos) {
         Predicate<String> isPermitted = known.permitted();
         Map<CampaignRepo, PullRequestRef> followed = repos.stream()
@@ -101,22 +102,36 @@ record ForgeCalls(CampaignContext context, AgentCampaign campaign) {
                                 RepoName.parse(repo.name()).orElseThrow(),
                                 requireNonNull(repo.pullRequest()).number())));
         try (RepoDirectories directories = directories(known)) {
-            var found = directories.statusOf(List.copyOf(followed.values()));
+            Map<PullRequestRef, PullRequestStatus> found = directories.statusOf(List.copyOf(followed.values()));
             Map<String, CampaignRepo.PullRequest> states = new HashMap<>();
-            followed.forEach((repo, ref) -> Optional.ofNullable(found.get(ref))
-                    .filter(status -> status.repositoryId().equals(repo.id()))
-                    .ifPresent(status -> states.put(
+            followed.forEach((repo, ref) -> stateOf(repo, found.get(ref))
+                    .ifPresent(state -> states.put(
                             repo.id(),
                             new CampaignRepo.PullRequest(
                                     ref.number(),
                                     requireNonNull(repo.pullRequest()).url(),
-                                    CampaignRepo.State.valueOf(status.state().name())))));
+                                    state))));
             return new Followed(states);
         } catch (RunFailure e) {
             return new NotFollowed(Health.ofForge(e, e.explanation()), Health.retryAfter(e, RETRY));
         } catch (RuntimeException e) {
             return new NotFollowed(unexpected(e), RETRY);
         }
+    }
+
+    /**
+     * A pull request that nobody can merge counts as closed. Its repository is taken for deleted only if the selection lacks it too.
+     *
+     * @param status null if the forge does not show the pull request; it may also be from another repository of the same name
+     * @return empty if the state is not known
+     */
+    private static Optional<CampaignRepo.State> stateOf(CampaignRepo repo, @Nullable PullRequestStatus status) {
+        if (status == null || !status.repositoryId().equals(repo.id())) {
+            return repo.dropped() ? Optional.of(CampaignRepo.State.CLOSED) : Optional.empty();
+        }
+        CampaignRepo.State state = CampaignRepo.State.valueOf(status.state().name());
+        return Optional.of(
+                state == CampaignRepo.State.OPEN && status.repositoryIsArchived() ? CampaignRepo.State.CLOSED : state);
     }
 
     /** The usual cause is an API server that is down. */

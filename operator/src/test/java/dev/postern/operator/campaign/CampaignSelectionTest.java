@@ -6,6 +6,7 @@ import dev.postern.client.CampaignSlices;
 import dev.postern.crds.Reason;
 import dev.postern.crds.campaign.CampaignRepo;
 import dev.postern.kit.Server;
+import dev.postern.kit.Yaml;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -124,6 +125,46 @@ class CampaignSelectionTest extends CampaignFixture {
 
         afterSomeTime(MINUTE, () -> assertThat(counts()).isEqualTo("1 merged, 1 closed"));
         assertThat(awaitReason(Reason.COMPLETED).getType()).isEqualTo("Ready");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "null",
+                "{ databaseId: 0, pullRequest: { state: MERGED } }",
+                "{ databaseId: %s, isArchived: true, pullRequest: { state: OPEN } }"
+            })
+    void aPullRequestCountsAsClosedWhileItsRepositoryIsDeletedReplacedOrArchived(String answer) {
+        addRepos("a");
+        createCampaign("{}");
+        open("a");
+
+        github.repositories().set("acme/a", "archived", true);
+        answerGraphQlWith(answer.formatted(repo("a").id()));
+        afterSomeTime(MINUTE, () -> assertThat(counts()).isEqualTo("1 closed"));
+        awaitReason(Reason.COMPLETED);
+
+        github.repositories().set("acme/a", "archived", false);
+        github.intercept((request, next) -> next.handle(request));
+        afterSomeTime(MINUTE, () -> assertThat(counts()).isEqualTo("1 open"));
+    }
+
+    @Test
+    void aPullRequestThatTheForgeDoesNotShowStaysOpenWhileItsRepositoryIsSelected() {
+        addRepos("a", "b");
+        createCampaign("{}");
+        Stream.of("a", "b").forEach(this::open);
+
+        answerGraphQlWith("{ databaseId: %s, pullRequest: { state: MERGED } }"
+                .formatted(repo("b").id()));
+
+        afterSomeTime(MINUTE, () -> assertThat(counts()).isEqualTo("1 open, 1 merged"));
+    }
+
+    private void answerGraphQlWith(String repository) {
+        github.intercept((request, next) -> request.uri().getPath().endsWith("/graphql")
+                ? Server.Response.json(200, Yaml.parse("{ data: { r0: %1$s, r1: %1$s } }".formatted(repository)))
+                : next.handle(request));
     }
 
     @Test

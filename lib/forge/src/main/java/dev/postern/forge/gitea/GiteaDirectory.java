@@ -56,7 +56,9 @@ final class GiteaDirectory extends RestDirectory {
                     .ifPresent(pull -> found.put(
                             ref,
                             new PullRequestStatus(
-                                    stateOf(pull), pull.at("/base/repo/id").asText())));
+                                    stateOf(pull),
+                                    pull.at("/base/repo/id").asText(),
+                                    pull.at("/base/repo/archived").asBoolean())));
         }
         return found;
     }

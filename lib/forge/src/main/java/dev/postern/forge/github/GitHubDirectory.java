@@ -70,7 +70,8 @@ final class GitHubDirectory extends RestDirectory {
                         Map.of(),
                         pullRequests,
                         ref -> inRepository(
-                                ref.repo(), "databaseId pullRequest(number: " + ref.number() + ") { state }"),
+                                ref.repo(),
+                                "databaseId isArchived pullRequest(number: " + ref.number() + ") { state }"),
                         "pull requests")
                 .forEach((ref, repository) -> Stream.of(RunSummary.PullRequestState.values())
                         .filter(state -> state.name()
@@ -78,7 +79,9 @@ final class GitHubDirectory extends RestDirectory {
                         .forEach(state -> found.put(
                                 ref,
                                 new PullRequestStatus(
-                                        state, repository.path("databaseId").asText()))));
+                                        state,
+                                        repository.path("databaseId").asText(),
+                                        repository.path("isArchived").asBoolean()))));
         return found;
     }
 
