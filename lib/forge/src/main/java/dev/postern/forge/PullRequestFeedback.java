@@ -40,9 +40,6 @@ public interface PullRequestFeedback {
 
     record ReviewComment(long id, long review, ReviewThread thread, Remark remark) {}
 
-    /** Returns the number of the pull request whose web page is at this address. */
-    long numberOf(String webUrl);
-
     /** Returns empty once the pull request is closed or merged. */
     Optional<OpenPullRequest> findOpen(long number) throws RunFailure;
 

@@ -69,6 +69,11 @@ public interface SpawnerStore {
         return spawner().getSpec();
     }
 
+    /** The defaults apply once {@code issues} has been removed from the spec. */
+    default SpawnerSpec.Issues issueSettings() {
+        return requireNonNullElse(spec().issues(), SpawnerSpec.Issues.DEFAULTS);
+    }
+
     default SpawnerStatus status() {
         return requireNonNullElse(spawner().getStatus(), SpawnerStatus.NONE);
     }

@@ -24,19 +24,16 @@ final class GiteaPullRequests extends RestFeedback {
         super(api);
     }
 
-    /**
-     * Anyone who may manage issues can edit a comment, and Gitea does not say who did. Its own users, such as that of Actions, have negative ids.
-     *
-     * @param published when others could first see the text
-     */
-    static Remark remark(JsonNode comment, Instant published) {
-        boolean edited = RestJson.time(comment, "updated_at").isAfter(published);
+    /** Anyone who may manage issues can edit a comment, and Gitea does not say who did. */
+    static Remark remarkOfComment(JsonNode comment) {
+        Instant created = RestJson.time(comment, "created_at");
+        return remark(comment, created, RestJson.time(comment, "updated_at").isAfter(created));
+    }
+
+    /** Gitea's own users, such as that of Actions, have negative ids. */
+    private static Remark remark(JsonNode item, Instant at, boolean edited) {
         return new Remark(
-                RestJson.author(comment),
-                comment.at("/user/id").asLong() < 0,
-                published,
-                RestJson.body(comment),
-                () -> edited);
+                RestJson.author(item), item.at("/user/id").asLong() < 0, at, RestJson.body(item), () -> edited);
     }
 
     /** Gitea also calls a draft unmergeable, so a conflict is reported only if both sides have changed one file. */
@@ -79,26 +76,21 @@ final class GiteaPullRequests extends RestFeedback {
 
     @Override
     protected Optional<Verdict> verdict(JsonNode review) {
-        return Optional.ofNullable(Map.of(
-                                "APPROVED",
-                                Verdict.APPROVED,
-                                "REQUEST_CHANGES",
-                                Verdict.CHANGES_REQUESTED,
-                                "COMMENT",
-                                Verdict.COMMENTED)
-                        .get(review.path("state").asText()))
-                .filter(_ -> !review.path("dismissed").asBoolean());
+        if (review.path("dismissed").asBoolean()) {
+            return Optional.empty();
+        }
+        return switch (review.path("state").asText()) {
+            case "APPROVED" -> Optional.of(Verdict.APPROVED);
+            case "REQUEST_CHANGES" -> Optional.of(Verdict.CHANGES_REQUESTED);
+            case "COMMENT" -> Optional.of(Verdict.COMMENTED);
+            default -> Optional.empty();
+        };
     }
 
     /** The API gives the text as it was submitted, whatever has been edited since. */
     @Override
     protected Remark remarkOfReview(JsonNode review) {
-        return new Remark(
-                RestJson.author(review),
-                review.at("/user/id").asLong() < 0,
-                RestJson.time(review, "submitted_at"),
-                RestJson.body(review),
-                () -> false);
+        return remark(review, RestJson.time(review, "submitted_at"), false);
     }
 
     @Override
@@ -111,7 +103,7 @@ final class GiteaPullRequests extends RestFeedback {
                             comment.path("id").asLong(),
                             review.path("id").asLong(),
                             threadOf(comment),
-                            remark(comment, RestJson.time(comment, "created_at"))));
+                            remarkOfComment(comment)));
                 }
             }
         }

@@ -88,10 +88,7 @@ final class GiteaTracker extends RestTracker {
 
     @Override
     public IssueComments comments() {
-        return new RestComments(
-                api,
-                comment -> GiteaPullRequests.remark(comment, RestJson.time(comment, "created_at")),
-                GiteaAttachments::listedIn);
+        return new RestComments(api, GiteaPullRequests::remarkOfComment, GiteaAttachments::listedIn);
     }
 
     @Override

@@ -84,14 +84,12 @@ final class GitHubPullRequests extends RestFeedback {
 
     @Override
     protected Optional<Verdict> verdict(JsonNode review) {
-        return Optional.ofNullable(Map.of(
-                        "APPROVED",
-                        Verdict.APPROVED,
-                        "CHANGES_REQUESTED",
-                        Verdict.CHANGES_REQUESTED,
-                        "COMMENTED",
-                        Verdict.COMMENTED)
-                .get(review.path("state").asText()));
+        return switch (review.path("state").asText()) {
+            case "APPROVED" -> Optional.of(Verdict.APPROVED);
+            case "CHANGES_REQUESTED" -> Optional.of(Verdict.CHANGES_REQUESTED);
+            case "COMMENTED" -> Optional.of(Verdict.COMMENTED);
+            default -> Optional.empty();
+        };
     }
 
     @Override

@@ -20,15 +20,10 @@ public abstract class RestFeedback implements PullRequestFeedback {
     /** Returns the outcome of a commit status, such as {@code failure}. */
     protected abstract String outcome(JsonNode status);
 
-    /** Returns empty for a review that is a draft, an approval or dismissed. */
+    /** Returns empty for a review that is a draft or was dismissed. */
     protected abstract Optional<Verdict> verdict(JsonNode review);
 
     protected abstract Remark remarkOfReview(JsonNode review);
-
-    @Override
-    public final long numberOf(String webUrl) {
-        return Long.parseLong(webUrl.substring(webUrl.lastIndexOf('/') + 1));
-    }
 
     @Override
     public final Optional<OpenPullRequest> findOpen(long number) throws RunFailure {

@@ -2,7 +2,6 @@ package dev.postern.forge.rest;
 
 import dev.postern.common.RunFailure;
 import dev.postern.forge.ForgeUser;
-import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -32,7 +31,7 @@ public record RestUser(RestApi api) implements ForgeUser {
                 .map(repo -> new WritableRepo(
                         repo.path("id").asText(),
                         repo.path("full_name").asText().toLowerCase(Locale.ROOT),
-                        OffsetDateTime.parse(repo.path("created_at").asText()).toInstant()))
+                        RestJson.time(repo, "created_at")))
                 .toList();
     }
 }

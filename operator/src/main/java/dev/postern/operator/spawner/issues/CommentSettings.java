@@ -22,7 +22,7 @@ final class CommentSettings {
     private CommentSettings() {}
 
     static void record(SpawnerStore store, Instant now) {
-        SpawnerSpec.Issues spec = IssueWorker.settings(store);
+        SpawnerSpec.Issues spec = store.issueSettings();
         EnabledAt before = enabledAt(store);
         String start = start(store.spawner(), now).toString();
         String commands = spec.commands() ? requireNonNullElse(before.commands(), start) : null;

@@ -76,7 +76,7 @@ final class ForgeConnection implements RepoWorker {
         close();
         SecretMasker masker = new SecretMasker();
         CredentialSession session = access.credentials(metadata.getNamespace(), masker)
-                .openSession(target.credential(), target.repo(), permissions(IssueWorker.settings(store)));
+                .openSession(target.credential(), target.repo(), permissions(store.issueSettings()));
         IssueWorker worker =
                 new IssueWorker(Forges.issueTracker(access.http(), target.forge(), session), target.repo(), clock);
         open = new Open(target, metadata.getGeneration(), worker, session, masker);

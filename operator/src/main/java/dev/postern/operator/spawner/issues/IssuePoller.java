@@ -113,7 +113,7 @@ final class IssuePoller {
         if (rateLimit != null && context.clock().instant().isBefore(rateLimit.until())) {
             return waitFor(rateLimit);
         }
-        Duration interval = Duration.ofSeconds(IssueWorker.settings(store).pollSeconds());
+        Duration interval = Duration.ofSeconds(store.issueSettings().pollSeconds());
         try {
             RepoSelection repos = store.spec().repos();
             SpawnerSpec.Issues issues = store.spec().issues();

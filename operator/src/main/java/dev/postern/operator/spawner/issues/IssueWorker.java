@@ -1,6 +1,5 @@
 package dev.postern.operator.spawner.issues;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.common.RunFailure;
@@ -105,16 +104,11 @@ final class IssueWorker {
 
     /** Lets people choose the label that starts a run. */
     void offerLabel(SpawnerStore store) throws RunFailure {
-        tracker.createMissingLabels(List.of(settings(store).label()));
-    }
-
-    /** The defaults apply once {@code issues} has been removed from the spec. */
-    static SpawnerSpec.Issues settings(SpawnerStore store) {
-        return requireNonNullElse(store.spec().issues(), SpawnerSpec.Issues.DEFAULTS);
+        tracker.createMissingLabels(List.of(store.issueSettings().label()));
     }
 
     private Claims claims(SpawnerStore store) {
-        return new Claims(store, tracker, repo, settings(store));
+        return new Claims(store, tracker, repo, store.issueSettings());
     }
 
     private static void followRuns(Claims claims, DeferredFailure failure) throws RunFailure {

@@ -90,7 +90,7 @@ abstract class IssueWorkerFixture {
         URI api = URI.create(github.apiUrl());
         CredentialSession session = Forges.credentials(
                         http, _ -> Optional.of(key), new SecretMasker(), new Retries(Instant.EPOCH, _ -> {}))
-                .openSession(source, REPO, ForgeConnection.permissions(IssueWorker.settings(of)));
+                .openSession(source, REPO, ForgeConnection.permissions(of.issueSettings()));
         return new IssueWorker(
                 Forges.issueTracker(http, new ForgeRef("github", api, REPO), session),
                 REPO,

@@ -6,6 +6,7 @@ import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.agent.IssueContext;
 import dev.postern.crds.spawner.Claim;
 import dev.postern.forge.IssueTracker;
+import dev.postern.forge.RepoDirectory.PullRequestRef;
 import dev.postern.planner.request.EarlierTurns;
 import java.util.List;
 
@@ -23,7 +24,7 @@ public record RunFinisher(Claims claims) {
                 agent, claim.stopReason(), onlyMerges || !toAnswer(taken).isEmpty());
         Claim ended = switch (outcome.kind()) {
             case DELIVERED ->
-                claim.withPullRequest(claims.tracker().pullRequests().numberOf(outcome.detail()));
+                claim.withPullRequest(PullRequestRef.numberIn(outcome.detail()).orElse(claim.pullRequest()));
             // A merge without a conflict has called no model, so it uses up no round.
             case UNCHANGED -> claim.withRenewedAt(claim.renewedAt() + (onlyMerges ? 1 : 0));
             case QUESTION, STOPPED, FAILED -> undelivered(claim);

@@ -1,7 +1,5 @@
 package dev.postern.operator.spawner.issues.repos;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.postern.common.RunFailure;
 import dev.postern.forge.RepoDirectory;
 import dev.postern.operator.spawner.SpawnerStore;
@@ -39,7 +37,7 @@ final class LabelOffers {
     void offer(SpawnerStore store, RepoScanner scanner) throws RunFailure {
         Instant now = clock.instant();
         paidUntil = Collections.max(List.of(paidUntil, now.minus(PACE_WITH_RATE_LIMITS.multipliedBy(PER_POLL))));
-        String label = requireNonNull(store.spec().issues()).label();
+        String label = store.issueSettings().label();
         List<ServedRepo> lacking = scanner.served().stream()
                 .filter(repo -> scanner.activityOf(repo)
                                 .filter(RepoDirectory.IssueActivity::lacksLabel)

@@ -1,6 +1,5 @@
 package dev.postern.operator.spawner.issues.repos;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -84,7 +83,7 @@ final class PollOrder {
         for (Candidate next = queue.poll(); next != null; next = queue.poll()) {
             boolean turn = store.mayStartRuns()
                     && pollers.runsIn(store.status(), store)
-                            < requireNonNull(store.spec().issues()).maxConcurrentRuns();
+                            < store.issueSettings().maxConcurrentRuns();
             boolean isUnread = next.runs() == 0
                     && !succeeded.contains(next.repo().key())
                     && (next.hasNews() || routine.contains(next));

@@ -1,11 +1,9 @@
 package dev.postern.operator.spawner.issues.repos;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.common.RunFailure;
 import dev.postern.crds.spawner.Claim;
-import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.crds.spawner.SpawnerStatus.RepoIssues;
 import dev.postern.operator.reconcile.Health;
@@ -37,8 +35,7 @@ final class RepoPollers {
     }
 
     boolean run(RepoStore view, ServedRepo repo, RepoWorker.Task task) throws RunFailure {
-        Duration interval = Duration.ofSeconds(requireNonNullElse(view.spec().issues(), SpawnerSpec.Issues.DEFAULTS)
-                .pollSeconds());
+        Duration interval = Duration.ofSeconds(view.issueSettings().pollSeconds());
         return pollerOf(repo).run(view, repo.target(), task, interval);
     }
 

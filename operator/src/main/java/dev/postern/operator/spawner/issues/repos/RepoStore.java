@@ -1,7 +1,6 @@
 package dev.postern.operator.spawner.issues.repos;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.postern.crds.Reason;
@@ -9,7 +8,6 @@ import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.Claim;
-import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.crds.spawner.SpawnerStatus.RepoIssues;
 import dev.postern.operator.spawner.SpawnerStore;
@@ -68,7 +66,7 @@ final class RepoStore implements SpawnerStore {
             SpawnerStatus next =
                     (after.equals(before) ? status : repo.withEntry(status, after)).withLastAgent(view.lastAgent());
             if (ServedRepo.runsOf(after) > ServedRepo.runsOf(before)) {
-                if (runsIn.applyAsInt(status) >= requireNonNull(spec().issues()).maxConcurrentRuns()) {
+                if (runsIn.applyAsInt(status) >= issueSettings().maxConcurrentRuns()) {
                     throw new TurnLost();
                 }
                 hasStartedRun = true;
@@ -140,8 +138,7 @@ final class RepoStore implements SpawnerStore {
 
     /** The cache may not show the latest releases, so it is believed only if it shows no free place. */
     private boolean hasFreePlace() {
-        int limit =
-                requireNonNullElse(spec().issues(), SpawnerSpec.Issues.DEFAULTS).maxConcurrentRuns();
+        int limit = issueSettings().maxConcurrentRuns();
         Set<String> claimed =
                 whole.status().claims().filter(Claim::hasRun).map(Claim::agent).collect(toSet());
         Predicate<Agent> isAtWork = found -> !found.awaitsRelease()
