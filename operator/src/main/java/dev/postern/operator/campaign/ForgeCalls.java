@@ -38,13 +38,22 @@ record ForgeCalls(CampaignContext context, AgentCampaign campaign) {
     /** An edit of a Station or of agent-secrets does not wake a campaign. */
     private static final Duration RECHECK_RECIPE = Duration.ofSeconds(5);
 
+    /**
+     * What a listing depends on. An edit of the campaign or of its recipe can change the selection, or make every run fail.
+     *
+     * @param recipeVersion its uid and its generation; empty if there is no such recipe
+     */
+    record Inputs(long campaignGeneration, String recipeVersion) {
+        static final Inputs NONE = new Inputs(-1, "");
+    }
+
     /** The result of one call in the background. */
     sealed interface Answer {}
 
-    record Listed(Object inputs, RepoScope scope, SelectedRepos selection) implements Answer {}
+    record Listed(Inputs inputs, RepoScope scope, SelectedRepos selection) implements Answer {}
 
     /** @param scope null if the recipe could not be resolved */
-    record NotListed(Object inputs, @Nullable RepoScope scope, Health.Failure failure, Duration retryAfter)
+    record NotListed(Inputs inputs, @Nullable RepoScope scope, Health.Failure failure, Duration retryAfter)
             implements Answer {}
 
     /** @param states by the id of each repository */
@@ -58,7 +67,7 @@ record ForgeCalls(CampaignContext context, AgentCampaign campaign) {
     }
 
     /** It first validates a sample run, so that a mistake in the recipe fails no repository. */
-    Answer list(Object inputs) {
+    Answer list(Inputs inputs) {
         try {
             return validateAndList(inputs);
         } catch (RuntimeException e) {
@@ -66,7 +75,7 @@ record ForgeCalls(CampaignContext context, AgentCampaign campaign) {
         }
     }
 
-    private Answer validateAndList(Object inputs) {
+    private Answer validateAndList(Inputs inputs) {
         String namespace = campaign.getMetadata().getNamespace();
         RecipeLookup recipes =
                 new RecipeLookup(new ClusterCatalog(context.client(), namespace), context.config(), namespace);

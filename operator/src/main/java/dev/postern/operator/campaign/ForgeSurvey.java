@@ -6,6 +6,7 @@ import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.campaign.CampaignRepo;
 import dev.postern.operator.campaign.ForgeCalls.Answer;
 import dev.postern.operator.campaign.ForgeCalls.Followed;
+import dev.postern.operator.campaign.ForgeCalls.Inputs;
 import dev.postern.operator.campaign.ForgeCalls.Listed;
 import dev.postern.operator.campaign.ForgeCalls.NotFollowed;
 import dev.postern.operator.campaign.ForgeCalls.NotListed;
@@ -32,7 +33,7 @@ final class ForgeSurvey {
     private static final Duration MAX_QUIET_INTERVAL = Duration.ofMinutes(30);
     private static final int QUIET_TIME_PER_INTERVAL = 10;
     private final CampaignContext context;
-    private Object surveyedInputs = "";
+    private Inputs surveyedInputs = Inputs.NONE;
     private @Nullable RepoScope scope;
     private @Nullable SelectedRepos selection;
     private Health.@Nullable Failure listingFailure;
@@ -63,7 +64,7 @@ final class ForgeSurvey {
 
     /** Takes the answer that has arrived into the ledger, if there is one. */
     void takeAnswer(AgentCampaign campaign, CampaignLedger ledger) {
-        Object inputs = inputsOf(campaign);
+        Inputs inputs = inputsOf(campaign);
         if (!inputs.equals(surveyedInputs)) {
             surveyedInputs = inputs;
             selection = null;
@@ -133,7 +134,7 @@ final class ForgeSurvey {
             return MAX_QUIET_INTERVAL;
         }
         if (!untilListing.isPositive()) {
-            Object inputs = surveyedInputs;
+            Inputs inputs = surveyedInputs;
             context.background().takeOrStart(campaign, () -> new ForgeCalls(context, campaign).list(inputs));
             return MAX_QUIET_INTERVAL;
         }
@@ -148,14 +149,14 @@ final class ForgeSurvey {
         return Collections.min(List.of(untilListing, untilFollowing));
     }
 
-    /** An edit of the campaign or of its recipe can change the selection, or make every run fail. */
-    private Object inputsOf(AgentCampaign campaign) {
+    private Inputs inputsOf(AgentCampaign campaign) {
         Catalog catalog = context.caches().catalog(campaign.getMetadata().getNamespace());
-        return List.of(
+        return new Inputs(
                 campaign.getMetadata().getGeneration(),
                 catalog.recipe(catalog.recipeNameFor(campaign.getSpec().stationRef()))
                         .map(recipe -> recipe.getMetadata().getUid() + " "
-                                + recipe.getMetadata().getGeneration()));
+                                + recipe.getMetadata().getGeneration())
+                        .orElse(""));
     }
 
     private static Duration limited(Duration minimum, Duration interval) {

@@ -1,13 +1,8 @@
 package dev.postern.operator.spawner.issues;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
-import dev.postern.crds.agent.AgentSource;
-import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.Claim;
-import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.forge.IssueComments;
 import dev.postern.forge.IssueComments.Comment;
 import dev.postern.forge.IssueTracker;
@@ -18,14 +13,10 @@ import dev.postern.operator.spawner.issues.claims.Claims;
 import dev.postern.operator.spawner.issues.claims.Conversation;
 import dev.postern.operator.spawner.issues.claims.DeferredFailure;
 import dev.postern.operator.spawner.issues.claims.Request;
-import dev.postern.planner.metadata.Timestamps;
-import io.fabric8.kubernetes.client.informers.cache.Cache;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Accepts or refuses commands. One write of the status marks a command as handled and adds it to its claim, and every step before
@@ -54,21 +45,16 @@ record CommandHandler(Claims claims, IgnoredRequests ignored, List<Comment> batc
                 claims.tracker().state(command.issue()).orElse(new IssueTracker.IssueState(false, false, List.of()));
         Optional<OpenPullRequest> pullRequest =
                 state.pullRequest() ? claims.tracker().pullRequests().findOpen(command.issue()) : Optional.empty();
-        Optional<Claim> claim = claimAbout(claims.all(), command.issue(), pullRequest);
+        CommandRouting routing = new CommandRouting(claims.store(), command.issue(), pullRequest);
+        Optional<Claim> claim = routing.ownClaim();
         boolean isStop = ApprovedTexts.isStop(command.remark().body());
         if (isStop && !command.remark().edited().run()) {
             withdrawLabel(
                     claim.map(Claim::number).orElse(command.issue()),
                     command.remark().at());
         }
-        Optional<OtherSpawner> holder = claim.isPresent()
-                ? Optional.empty()
-                : otherSpawners()
-                        .filter(other -> claimAbout(other.status().issues(), command.issue(), pullRequest)
-                                .isPresent())
-                        .findFirst();
-        if (claim.isEmpty()
-                && (holder.filter(OtherSpawner::takesCommands).isPresent() || anOlderSpawnerTakesCommands())) {
+        Optional<String> otherHolder = routing.nameOfOtherHolder();
+        if (routing.isForAnotherSpawner()) {
             finish(command, Optional.empty());
             return;
         }
@@ -80,9 +66,9 @@ record CommandHandler(Claims claims, IgnoredRequests ignored, List<Comment> batc
             if (command.remark().edited().run()) {
                 throw new Refusal("the comment was edited. Write it again as a new comment");
             }
-            if (holder.isPresent()) {
+            if (otherHolder.isPresent()) {
                 throw new Refusal("the AgentSpawner `"
-                        + holder.get().spawner().getMetadata().getName()
+                        + otherHolder.get()
                         + "` is working on this, and it does not have `issues.commands`");
             }
             changed = isStop
@@ -126,46 +112,6 @@ record CommandHandler(Claims claims, IgnoredRequests ignored, List<Comment> batc
         claims.store()
                 .updateStatus(status -> CommandReader.withHandled(
                         changed.map(claim -> Claims.withClaim(status, claim)).orElse(status), command));
-    }
-
-    /** A run that has only just opened its pull request has not reported the number yet. */
-    private static Optional<Claim> claimAbout(List<Claim> all, long number, Optional<OpenPullRequest> pullRequest) {
-        Optional<String> branch = pullRequest.filter(open -> !open.fromFork()).map(OpenPullRequest::headBranch);
-        return all.stream()
-                .filter(claim -> claim.number() == number
-                        || claim.pullRequest() == number
-                        || (claim.pullRequest() == 0
-                                && branch.equals(Optional.of(requireNonNullElse(
-                                        claim.branch(), AgentSource.Issue.defaultBranchOf(claim.number()))))))
-                .findFirst();
-    }
-
-    /** @param status what it has in this repository */
-    private record OtherSpawner(AgentSpawner spawner, SpawnerStatus status) {
-
-        boolean takesCommands() {
-            return status.commands() != null;
-        }
-    }
-
-    private Stream<OtherSpawner> otherSpawners() {
-        SpawnerStatus.Repository repository = claims.store().status().repository();
-        return claims.store()
-                .cachedOtherSpawners()
-                .filter(other -> other.getStatus() != null)
-                .flatMap(other -> Optional.ofNullable(repository)
-                        .flatMap(other.getStatus()::in)
-                        .map(status -> new OtherSpawner(other, status))
-                        .stream());
-    }
-
-    /** Of the spawners on one repository, the one that has the issue takes its commands. Otherwise the oldest does. */
-    private boolean anOlderSpawnerTakesCommands() {
-        Comparator<AgentSpawner> byAge = Comparator.<AgentSpawner, Instant>comparing(Timestamps::created)
-                .thenComparing(Cache::metaNamespaceKeyFunc);
-        return otherSpawners()
-                .anyMatch(other -> other.takesCommands()
-                        && byAge.compare(other.spawner(), claims.store().spawner()) < 0);
     }
 
     private Claim accept(

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
-import dev.postern.crds.Reason;
 import dev.postern.crds.RepoSelection;
 import dev.postern.crds.agent.AgentSource;
 import dev.postern.crds.spawner.SpawnerSpec;
@@ -19,24 +18,17 @@ import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.operator.spawner.TriggerContext;
 import dev.postern.operator.spawner.TriggerResult;
 import dev.postern.operator.spawner.Watermark;
-import dev.postern.operator.spawner.issues.claims.Claims;
-import dev.postern.operator.spawner.issues.claims.DeferredFailure;
 import dev.postern.operator.spawner.issues.claims.RunStarter;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.repos.RepoScope;
 import dev.postern.planner.request.RunRequest;
-import dev.postern.planner.run.ForgeTarget;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,16 +40,17 @@ public final class SelectionPoller implements AutoCloseable {
     private final RepoPollers pollers;
     private final PollOrder order;
     private final LabelOffers labels;
+    private final StoredClaims storedClaims;
     private final Watermark watermark = new Watermark();
     private @Nullable RepoScanner scanner;
-    private Object scannerInputs = "";
+    private @Nullable ScannerInputs scannerInputs;
 
-    /** The keys of the repositories with an entry that the latest list has left out. */
-    private Set<String> absent = Set.of();
+    private record ScannerInputs(RepoScope scope, SpawnerSpec spec) {}
 
     public SelectionPoller(TriggerContext context, Supplier<RepoWorker> workers) {
         this.context = context;
         this.pollers = new RepoPollers(workers, context.clock());
+        this.storedClaims = new StoredClaims(pollers);
         this.order = new PollOrder(pollers);
         this.labels = new LabelOffers(pollers, context.clock());
     }
@@ -87,7 +80,7 @@ public final class SelectionPoller implements AutoCloseable {
         if (!pollers.anyIsBusy()) {
             RunStarter.deleteOrphanedAgents(store);
         }
-        followDropped(store, current, listed);
+        storedClaims.followDropped(store, current, listed);
         PollOrder.Result result = order.poll(store, current, since);
         if (store.mayStartRuns()) {
             labels.offer(store, current);
@@ -117,7 +110,7 @@ public final class SelectionPoller implements AutoCloseable {
     }
 
     private RepoScanner scannerFor(SpawnerStore store, RepoScope scope) {
-        Object inputs = List.of(scope, store.spec());
+        ScannerInputs inputs = new ScannerInputs(scope, store.spec());
         if (scanner == null || !inputs.equals(scannerInputs)) {
             Optional.ofNullable(scanner).ifPresent(RepoScanner::close);
             scanner = new RepoScanner(
@@ -130,90 +123,22 @@ public final class SelectionPoller implements AutoCloseable {
         return scanner;
     }
 
-    /** A list can miss a repository while another is deleted, so the claims that wait are ended only when a second list misses it too. Those of a named repository that the credential cannot reach stay. */
-    private void followDropped(SpawnerStore store, RepoScanner current, boolean listed) throws RunFailure {
-        Set<String> served = current.served().stream().map(ServedRepo::key).collect(toSet());
-        Set<String> absentBefore = absent;
-        if (listed) {
-            Set<String> unreachable = current.selection().all().stream()
-                    .filter(repo -> repo.obstacle() != null
-                            && Set.of(Reason.FORGE_REFUSED, Reason.REPO_NOT_FOUND)
-                                    .contains(repo.obstacle().reason()))
-                    .map(repo -> repo.name().toString().toLowerCase(Locale.ROOT))
-                    .collect(toSet());
-            absent = store.status().repos().stream()
-                    .filter(entry ->
-                            !unreachable.contains(entry.repository().name().toLowerCase(Locale.ROOT)))
-                    .map(ServedRepo::keyOf)
-                    .filter(key -> !served.contains(key))
-                    .collect(toSet());
-        }
-        advanceClaims(
-                store,
-                key -> !served.contains(key),
-                key -> listed && absentBefore.contains(key) && absent.contains(key));
-    }
-
     /** Follows the runs in progress, and starts nothing. */
     public void advanceClaims(SpawnerStore store) throws RunFailure {
-        advanceClaims(store, _ -> true, _ -> false);
+        storedClaims.advanceAll(store);
     }
 
     /** For a spawner that no longer has {@code repos}. */
     public void finishClaims(SpawnerStore store) throws RunFailure {
-        advanceClaims(store, _ -> true, _ -> true);
+        storedClaims.finishAll(store);
         if (store.status().repos().isEmpty()) {
             close();
         }
     }
 
-    /** @param isGone whether to end the claims that have no run, and those that the forge will never let the spawner complete */
-    private void advanceClaims(SpawnerStore store, Predicate<String> isIncluded, Predicate<String> isGone)
-            throws RunFailure {
-        for (ServedRepo repo : stored(store)) {
-            if (isIncluded.test(repo.key())) {
-                pollers.run(store, repo, RepoWorker.Task.ADVANCE_CLAIMS);
-                if (isGone.test(repo.key())) {
-                    endClaims(store, repo);
-                }
-            }
-        }
-    }
-
-    private void endClaims(SpawnerStore store, ServedRepo repo) {
-        RepoIssues entry = repo.entryIn(store.status());
-        boolean isHopeless = pollers.failureOf(repo.key())
-                        .filter(Health.Permanent.class::isInstance)
-                        .isPresent()
-                && RepoPollers.agentsAtWork(entry, store) == 0;
-        entry.issues().stream()
-                .filter(claim -> isHopeless || !claim.hasRun())
-                .forEach(claim -> Claims.remove(pollers.view(store, repo, null), claim));
-        store.updateStatus(status -> repo.entryIn(status).issues().isEmpty() ? repo.withoutEntry(status) : status);
-    }
-
     /** Tells the issues of a deleted spawner that their work has ended. */
     public void abandonClaims(SpawnerStore store) throws RunFailure {
-        pollers.interrupt();
-        DeferredFailure failure = new DeferredFailure();
-        for (ServedRepo repo : stored(store)) {
-            failure.attempt(() -> pollers.runToEnd(store, repo, RepoWorker.Task.ABANDON_CLAIMS));
-        }
-        failure.rethrow();
-    }
-
-    private static List<ServedRepo> stored(SpawnerStore store) throws RunFailure {
-        List<ServedRepo> repos = new ArrayList<>();
-        try {
-            for (RepoIssues entry : store.status().repos()) {
-                repos.add(new ServedRepo(
-                        entry.id(),
-                        ForgeTarget.of(entry.repository(), store.spec().parameters())));
-            }
-        } catch (Rejection e) {
-            throw new RunFailure(e.explanation());
-        }
-        return repos;
+        storedClaims.abandonAll(store);
     }
 
     /** The spawner is unhealthy only if it can serve none of its repositories. */
