@@ -18,8 +18,6 @@ import java.util.stream.Stream;
 
 /** What a trigger reads and writes in the cluster, for one spawner. It is safe to use from a background thread. */
 public interface SpawnerStore {
-    /** Beyond this, a label waits on its issue and not in the status, which must fit into one object. */
-    int MAX_WAITING_CLAIMS = 1000;
 
     AgentSpawner spawner();
 
@@ -86,11 +84,6 @@ public interface SpawnerStore {
     /** Whether the spawner's other repositories leave room for a run in this one. */
     default boolean hasTurn() {
         return true;
-    }
-
-    /** Whether the status has room for another claim that only waits. */
-    default boolean mayQueue() {
-        return status().claims().count() < MAX_WAITING_CLAIMS;
     }
 
     /** Builds an Agent of this spawner without creating it. The source's parameters override the spawner's. */

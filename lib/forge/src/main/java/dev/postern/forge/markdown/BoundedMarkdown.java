@@ -39,7 +39,7 @@ public final class BoundedMarkdown {
 
     /** @throws TooLarge if the text exceeds a limit */
     public static Node parse(Parser parser, String text) {
-        checkLimit(text.length(), MAX_CHARS, "characters");
+        checkLength(text);
         checkLimit(text.lines().count(), MAX_LINES, "lines");
         BoundedMarkdown total = new BoundedMarkdown();
         Parser.builder()
@@ -48,6 +48,11 @@ public final class BoundedMarkdown {
                 .build()
                 .parse(text);
         return parser.parse(text);
+    }
+
+    /** @throws TooLarge if the text is longer than one that may be parsed */
+    public static void checkLength(CharSequence text) {
+        checkLimit(text.length(), MAX_CHARS, "characters");
     }
 
     private static @Nullable BlockStart checkDepth(MatchedBlockParser matched) {

@@ -13,6 +13,7 @@ import dev.postern.operator.spawner.issues.claims.Claims;
 import dev.postern.operator.spawner.issues.claims.Conversation;
 import dev.postern.operator.spawner.issues.claims.DeferredFailure;
 import dev.postern.operator.spawner.issues.claims.Request;
+import dev.postern.operator.spawner.issues.claims.StatusLimits;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -38,7 +39,9 @@ record CommandHandler(Claims claims, IgnoredRequests ignored, List<Comment> batc
         IssueTracker.Access access = accessOf(command.remark());
         if (!access.canWrite()) {
             ignored.command(claims.store(), command, access.reason());
-            finish(command, Optional.empty());
+            if (claims.limits().hasRoomForIgnoredCommand()) {
+                finish(command, Optional.empty());
+            }
             return;
         }
         IssueTracker.IssueState state =
@@ -127,6 +130,9 @@ record CommandHandler(Claims claims, IgnoredRequests ignored, List<Comment> batc
         if (pullRequest.filter(OpenPullRequest::fromFork).isPresent()) {
             throw new Refusal(
                     "it works only on pull requests from a branch of this repository, and not on those from a fork");
+        }
+        if (existing.isEmpty() && !claims.limits().hasRoomForClaim()) {
+            throw new Refusal(StatusLimits.FULL_REASON);
         }
         ApprovedTexts texts = new ApprovedTexts(
                 claims.tracker(), existing.map(claims::conversationOf).orElse(Conversation.EMPTY));

@@ -1,6 +1,7 @@
 package dev.postern.operator.spawner.issues;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.postern.common.RunFailure;
 import dev.postern.crds.spawner.SpawnerStatus;
@@ -10,7 +11,9 @@ import dev.postern.operator.spawner.Watermark;
 import dev.postern.operator.spawner.issues.claims.Claims;
 import dev.postern.operator.spawner.issues.claims.DeferredFailure;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds the new commands among the repository's comments, and has each dealt with exactly once. */
@@ -33,12 +36,17 @@ final class CommandReader {
                         && !before.handled().contains(idOf(comment)))
                 .toList();
         CommandHandler handler = new CommandHandler(claims, ignored, commands);
+        Set<String> unfinished = commands.stream().map(CommandReader::idOf).collect(toCollection(HashSet::new));
         for (IssueComments.Comment command : commands) {
-            failure.attempt(() -> handler.handle(command));
+            failure.attempt(() -> {
+                handler.handle(command);
+                unfinished.remove(idOf(command));
+            });
         }
-
-        List<String> handled = requireNonNull(store.status().commands()).handled();
-        if (commands.stream().allMatch(command -> handled.contains(idOf(command)))) {
+        // A command is also finished if it was stored, and only its reaction was refused.
+        Set<String> handled =
+                Set.copyOf(requireNonNull(store.status().commands()).handled());
+        if (handled.containsAll(unfinished)) {
             Instant next = watermark.next(
                     since, comments.stream().map(comment -> comment.remark().at()), now);
             if (next.isAfter(since)) {

@@ -123,6 +123,8 @@ final class HiddenTextStripper {
                 visible.append(source.charAt(index));
             }
         }
+        // What stands for an image is longer than the image's markup, and the result must still fit into a ConfigMap.
+        BoundedMarkdown.checkLength(visible);
         return Text.visible(visible.toString()).strip();
     }
 

@@ -30,6 +30,16 @@ final class IgnoredRequests {
                         .formatted(claims.spec().label(), displayName(actor), repo, issue, reason));
     }
 
+    /** For a label that stays on its issue, and starts a run once the cause is gone. */
+    void waitingLabel(Claims claims, long issue, String reason) {
+        report(
+                claims.store(),
+                new Ignored(issue, "waiting"),
+                Reason.LABEL_IGNORED,
+                "The label %s on %s#%d starts no run yet, because %s."
+                        .formatted(claims.spec().label(), repo, issue, reason));
+    }
+
     void review(SpawnerStore store, Claim claim, String id, String author, String reason) {
         report(
                 store,

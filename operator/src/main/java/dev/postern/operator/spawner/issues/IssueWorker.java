@@ -161,7 +161,7 @@ final class IssueWorker {
                 .collect(toSet()));
         for (IssueTracker.IssueSummary issue : issues) {
             if ((claims.canStartAnother()
-                            || (claims.spec().commands() && claims.store().mayQueue()))
+                            || (claims.spec().commands() && claims.limits().mayQueue()))
                     && claims.find(issue.number())
                             .filter(claim -> claim.step() != Claim.Step.WATCHING)
                             .isEmpty()) {

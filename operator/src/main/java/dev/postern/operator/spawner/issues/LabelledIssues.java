@@ -9,6 +9,7 @@ import dev.postern.forge.markdown.BoundedMarkdown;
 import dev.postern.operator.spawner.issues.claims.Claims;
 import dev.postern.operator.spawner.issues.claims.Conversation;
 import dev.postern.operator.spawner.issues.claims.Request;
+import dev.postern.operator.spawner.issues.claims.StatusLimits;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +48,10 @@ final class LabelledIssues {
             String actor = tracker.lastLabelledBy(number, label);
             ignored.label(claims, number, "by-" + actor, actor, "that is a pull request, not an issue");
             rejected.add(summary);
+            return;
+        }
+        if (claims.find(number).isEmpty() && !claims.limits().hasRoomForClaim()) {
+            ignored.waitingLabel(claims, number, StatusLimits.FULL_REASON);
             return;
         }
         Optional<LabelledIssue> issue = tracker.findLabelled(number, label);

@@ -21,6 +21,7 @@ class BoundedMarkdownTest {
     static Stream<Arguments> refusesTextThatExceedsALimit() {
         return Stream.of(
                 arguments("a".repeat(262_145), "262,144 characters"),
+                arguments("![]() ".repeat(10_000), "262,144 characters"),
                 arguments("a\n".repeat(20_001), "20,000 lines"),
                 arguments(">".repeat(30_000) + "a\n".repeat(15_000), "50 levels of nesting"),
                 arguments("a<!--".repeat(13_000), "less-than signs"));

@@ -34,6 +34,10 @@ public record Claims(SpawnerStore store, IssueTracker tracker, RepoName repo, Sp
         return all().stream().filter(claim -> claim.number() == issue).findFirst();
     }
 
+    public StatusLimits limits() {
+        return new StatusLimits(store);
+    }
+
     public SpawnerComments comments() {
         return new SpawnerComments(tracker, store, spec);
     }

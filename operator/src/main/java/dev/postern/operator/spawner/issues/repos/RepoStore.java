@@ -182,9 +182,4 @@ final class RepoStore implements SpawnerStore {
     public void recordWarning(Reason reason, String key, String message) {
         whole.recordWarning(reason, key, message);
     }
-
-    @Override
-    public boolean mayQueue() {
-        return whole.mayQueue();
-    }
 }
