@@ -81,6 +81,11 @@ public interface SpawnerStore {
         return !spec().suspend() && spawner().specFault().isEmpty();
     }
 
+    /** The forge's id of the repository that this store shows, if that is one of a selection. Otherwise it is empty. */
+    default String selectedRepositoryId() {
+        return "";
+    }
+
     /** Whether the spawner's other repositories leave room for a run in this one. */
     default boolean hasTurn() {
         return true;

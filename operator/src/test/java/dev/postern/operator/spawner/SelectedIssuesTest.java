@@ -249,6 +249,24 @@ class SelectedIssuesTest extends GitHubFixture {
     }
 
     @Test
+    void theKeyOfAStatusCommentIsOfNoUseInAnotherRepository() {
+        addRepos("a", "b");
+        createSpawner("worker", "issues: { commands: true, maxConcurrentRuns: 2 }");
+        cluster.eventually(() -> assertThat(status().selection()).isNotNull());
+
+        // The stand-in shows this issue and its comments in both repositories, as if someone had copied each comment.
+        GitHubIssues.Issue issue = github.issues().open("text");
+        issue.comment(GitHubIssues.WRITER, "/postern Fix it.");
+        awaitRunning("a", "b");
+
+        afterSomeTime(
+                POLL,
+                () -> assertThat(issue.comments())
+                        .filteredOn(text -> text.startsWith("### Postern"))
+                        .hasSize(2));
+    }
+
+    @Test
     void aDeletedSpawnerTellsTheIssuesOfEachRepository() {
         addRepos("a", "b");
         List<GitHubIssues.Issue> issues = List.of(label("a"), label("b"));

@@ -108,9 +108,12 @@ public record SpawnerComments(IssueTracker tracker, SpawnerStore store, SpawnerS
         tracker.comments().postOnce(issue, key(subject), text);
     }
 
-    /** The key depends on the spawner's uid, so that no outsider can post it first to suppress the comment. */
+    /**
+     * The key depends on the spawner's uid, so that no outsider can post it first to suppress the comment. It also depends on the repository, so
+     * that nobody can copy it from the issue of the same number in another.
+     */
     private String key(String subject) {
-        return ObjectNames.hash(store.spawner().getMetadata().getUid() + subject)
+        return ObjectNames.hash(store.spawner().getMetadata().getUid() + store.selectedRepositoryId() + subject)
                 .substring(0, 16);
     }
 }

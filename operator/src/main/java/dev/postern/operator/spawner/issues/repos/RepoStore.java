@@ -47,6 +47,11 @@ final class RepoStore implements SpawnerStore {
     }
 
     @Override
+    public String selectedRepositoryId() {
+        return repo.id();
+    }
+
+    @Override
     public boolean hasTurn() {
         return turn != null && !hasStartedRun;
     }
