@@ -73,6 +73,11 @@ public final class WebhookHandler implements HttpHandler {
             Answer answer = answer(exchange);
             byte[] text = (answer.text + "\n").getBytes(UTF_8);
             exchange.getResponseHeaders().set("Content-Type", "text/plain");
+            if (exchange.getRequestMethod().equals("HEAD")) {
+                // The server would log a warning for a body, so anyone could fill the log.
+                exchange.sendResponseHeaders(answer.status, -1);
+                return;
+            }
             exchange.sendResponseHeaders(answer.status, text.length);
             exchange.getResponseBody().write(text);
             // Closing first waits for a part of the unread body.

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -182,5 +183,24 @@ class WebhookHandlerTest {
                                 == 429));
 
         assertThat(cluster.requests(".*").size()).isLessThan(sent.get() / 2);
+    }
+
+    @Test
+    void aHeadRequestIsRefusedWithoutAWarningInTheLog() throws IOException, InterruptedException {
+        List<String> warnings = new CopyOnWriteArrayList<>();
+        Logger log = Logger.getLogger("com.sun.net.httpserver");
+        log.setFilter(entry -> warnings.add(entry.getMessage()));
+        try {
+            HttpRequest head = HttpRequest.newBuilder(
+                            URI.create("http://127.0.0.1:" + server.getAddress().getPort() + PATH))
+                    .HEAD()
+                    .build();
+
+            assertThat(http.send(head, HttpResponse.BodyHandlers.discarding()).statusCode())
+                    .isEqualTo(405);
+            assertThat(warnings).isEmpty();
+        } finally {
+            log.setFilter(null);
+        }
     }
 }
