@@ -38,7 +38,10 @@ final class AgentCollector {
     /** What may be done only once the ledger is stored. */
     private final List<Runnable> afterStoring = new ArrayList<>();
 
-    /** The repositories whose last Agent is not marked yet. One that took another now would later mistake the last for a new one. */
+    /**
+     * The ids of the repositories whose last Agent is not marked as recorded yet. They take no other Agent, because the unmarked one would then
+     * look like a new request.
+     */
     private final Set<String> unmarked = new HashSet<>();
 
     /** @param unrecorded by name, from the cache */

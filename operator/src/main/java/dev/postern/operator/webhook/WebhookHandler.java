@@ -22,7 +22,7 @@ import javax.crypto.Mac;
 
 /**
  * Answers {@code POST /webhooks/NAMESPACE/SPAWNER}. The body is only hashed, and never stored or parsed. The checks go from the
- * cheapest to the dearest.
+ * cheapest to the most expensive.
  */
 public final class WebhookHandler implements HttpHandler {
     static final int MAX_BODY_BYTES = 2 << 20;

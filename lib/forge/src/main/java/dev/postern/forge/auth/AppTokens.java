@@ -15,7 +15,10 @@ public interface AppTokens {
     /** How long a new token may be answered with 401, 403 or 404 while it spreads to all of the forge's servers. */
     Duration propagationTime();
 
-    /** Returns a token that is valid only for this repository, and for any that the permissions add. Only the operator and the plugin ask for {@link RepoName#allOf all} of an owner, and only to read. */
+    /**
+     * Returns a token that is valid only for this repository, and for any that the permissions add. Only the operator and the plugin ask for
+     * {@link RepoName#allOf all repositories} of an owner, and only to read them.
+     */
     String mint(String privateKey, RepoName repo, TokenPermissions permissions) throws RunFailure;
 
     /** Fails unless the app could mint a token with these permissions. It mints nothing. */

@@ -37,7 +37,10 @@ final class ActionsLog {
     private String read(Reader log) throws IOException {
         String first = "";
         String last = "";
-        for (String line; (line = readLine(log)) != null && (first.isEmpty() || !line.equals("Post job cleanup.")); ) {
+        for (String line = readLine(log); line != null; line = readLine(log)) {
+            if (!first.isEmpty() && line.equals("Post job cleanup.")) {
+                break;
+            }
             add(line);
             if (line.startsWith("##[error]") && first.isEmpty()) {
                 first = String.join("\n", window);
@@ -52,7 +55,8 @@ final class ActionsLog {
 
     private void add(String line) {
         window.add(line);
-        for (windowChars += line.length() + 1; windowChars > EXCERPT_CHARS; ) {
+        windowChars += line.length() + 1;
+        while (windowChars > EXCERPT_CHARS) {
             windowChars -= window.remove().length() + 1;
         }
     }

@@ -53,7 +53,7 @@ final class GitHubChecks {
                 failed.stream()
                         .filter(check ->
                                 !ignored.contains(check.at("/check_suite/id").asLong()))
-                        .map(check -> feedback(check, isOfActions(check)))
+                        .map(check -> failedCheck(check, isOfActions(check)))
                         .toList(),
                 Stream.concat(running(checks), running(runs)).toList());
     }
@@ -69,16 +69,16 @@ final class GitHubChecks {
         return check.at("/app/slug").asText().equals("github-actions");
     }
 
-    /** A job without steps never started, for example because the account has no minutes left. No commit can mend that. */
+    /** A job without steps never started, for example because the account has no minutes left. No commit can fix that. */
     private Checks jobs(String commit) throws RunFailure {
         List<JsonNode> runs = workflowRuns(commit);
-        List<FailedCheck> feedback = new ArrayList<>();
+        List<FailedCheck> failed = new ArrayList<>();
         for (JsonNode run : unsuccessful(runs)) {
             api.listIfExists("/actions/runs/" + run.path("id").asLong() + "/jobs", "/jobs").stream()
                     .filter(job -> hasFailed(job) && !job.path("steps").isEmpty())
-                    .forEach(job -> feedback.add(feedback(job, true)));
+                    .forEach(job -> failed.add(failedCheck(job, true)));
         }
-        return new Checks(feedback, running(runs).toList());
+        return new Checks(failed, running(runs).toList());
     }
 
     private List<JsonNode> workflowRuns(String commit) throws RunFailure {
@@ -139,28 +139,25 @@ final class GitHubChecks {
                         .anyMatch(note -> note.path("message").asText().contains(text));
     }
 
-    private FailedCheck feedback(JsonNode check, boolean hasLog) {
+    private FailedCheck failedCheck(JsonNode check, boolean hasLog) {
         long id = check.path("id").asLong();
         return new FailedCheck(
-                "check-" + id,
-                check.path("name").asText(),
-                () -> Stream.of(
-                                Stream.of("title", "summary", "text")
-                                        .map(part ->
-                                                check.path("output").path(part).asText("")),
-                                check.path("steps")
-                                        .valueStream()
-                                        .filter(GitHubChecks::hasFailed)
-                                        .map(step -> "The step that failed is "
-                                                + step.path("name").asText() + "."),
-                                Stream.of(hasLog ? log(id) : ""))
-                        .flatMap(parts -> parts)
-                        .filter(part -> !part.isBlank())
-                        .collect(Collectors.joining(
-                                "\n",
-                                "The check " + check.path("name").asText()
-                                        + (hasFailed(check) ? " failed:\n" : " ran out of time:\n"),
-                                "")));
+                "check-" + id, check.path("name").asText(), () -> describe(check, hasLog ? log(id) : ""));
+    }
+
+    private static String describe(JsonNode check, String log) {
+        String heading =
+                "The check " + check.path("name").asText() + (hasFailed(check) ? " failed:\n" : " ran out of time:\n");
+        Stream<String> output = Stream.of("title", "summary", "text")
+                .map(part -> check.path("output").path(part).asText(""));
+        Stream<String> failedSteps = check.path("steps")
+                .valueStream()
+                .filter(GitHubChecks::hasFailed)
+                .map(step -> "The step that failed is " + step.path("name").asText() + ".");
+        return Stream.of(output, failedSteps, Stream.of(log))
+                .flatMap(parts -> parts)
+                .filter(part -> !part.isBlank())
+                .collect(Collectors.joining("\n", heading, ""));
     }
 
     /** A follow-up without the log is better than none. */

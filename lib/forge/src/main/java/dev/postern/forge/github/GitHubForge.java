@@ -121,8 +121,7 @@ final class GitHubForge extends RestForge {
         if (headAndBase.fromFork()) {
             // Without this field, GitHub cannot distinguish a fork from a parent that has the same owner.
             fields.put("head_repo", headAndBase.source().toString());
-            // Only someone who can write to the fork may let maintainers do so, which an App's token for the target
-            // cannot.
+            // This takes write access to the fork, which an App's token for the target lacks.
             fields.put(MAINTAINER_CAN_MODIFY, !isApp);
         }
         ForgeResponse response = postOncePushIsVisible(fields);

@@ -95,16 +95,16 @@ final class ApprovedTexts {
 
     /** Returns false if there have been too many in a row. The times are a set, so a command that is accepted again after a crash counts once. */
     boolean countCommand(Instant at) {
-        List<Instant> row = LoopGuard.lastRow(
+        List<Instant> streak = LoopGuard.lastStreak(
                 Stream.concat(conversation.commandTimes().stream().map(Instant::ofEpochSecond), Stream.of(at))
                         .distinct()
                         .sorted()
                         .toList());
-        if (row.size() > LoopGuard.MAX_IN_A_ROW) {
+        if (streak.size() > LoopGuard.MAX_IN_A_ROW) {
             return false;
         }
         conversation = conversation.withCommandTimes(
-                row.stream().map(Instant::getEpochSecond).toList());
+                streak.stream().map(Instant::getEpochSecond).toList());
         return true;
     }
 

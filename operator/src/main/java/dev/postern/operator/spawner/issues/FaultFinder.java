@@ -50,7 +50,7 @@ final class FaultFinder {
         this.failure = failure;
     }
 
-    /** Returns the open pull request whose faults the spawner mends for this claim. */
+    /** Returns the open pull request whose faults the spawner fixes for this claim. */
     Optional<OpenPullRequest> pullRequestOf(Claim claim) {
         return Optional.ofNullable(watches.get(claim.number()))
                 .filter(_ -> claim.pullRequest() != 0 && !claim.onForeignPullRequest())

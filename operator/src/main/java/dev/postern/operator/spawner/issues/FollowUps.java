@@ -32,7 +32,7 @@ final class FollowUps {
     private static final Duration MAX_CLOCK_SKEW = Duration.ofMinutes(10);
 
     /** No list shows new checks. Up to this many pull requests are asked in each poll, and above it they take turns. */
-    private static final int FEW = 3;
+    private static final int MAX_CHECKED_IN_EACH_POLL = 3;
 
     private final IgnoredRequests ignored;
     private final Map<Long, Watch> watches = new HashMap<>();
@@ -85,15 +85,7 @@ final class FollowUps {
         if (claim.wantsRun() && new WaitingClaims(claims).endIfUnwanted(claim, claims.conversationOf(claim))) {
             return;
         }
-        boolean awaitsCommand = claim.pullRequest() == 0 && claims.spec().commands();
-        if (!claim.hasRun()
-                && !claim.wantsRun()
-                && (!claims.spec().watches()
-                        || (pullRequest.isEmpty() && !awaitsCommand)
-                        || claims.tracker()
-                                .state(claim.number())
-                                .filter(IssueTracker.IssueState::open)
-                                .isEmpty())) {
+        if (!claim.hasRun() && !claim.wantsRun() && !isWorthWatching(claims, claim, pullRequest.isPresent())) {
             new WaitingClaims(claims).endWatch(claim);
             return;
         }
@@ -101,6 +93,16 @@ final class FollowUps {
             new ReviewReader(claims, ignored, claim).read();
         }
         watchOf(claim).looked(pullRequest, now);
+    }
+
+    private static boolean isWorthWatching(Claims claims, Claim claim, boolean hasOpenPullRequest) throws RunFailure {
+        boolean awaitsCommand = claim.pullRequest() == 0 && claims.spec().commands();
+        return claims.spec().watches()
+                && (hasOpenPullRequest || awaitsCommand)
+                && claims.tracker()
+                        .state(claim.number())
+                        .filter(IssueTracker.IssueState::open)
+                        .isPresent();
     }
 
     FaultFinder faultFinder(Claims claims, Instant now, DeferredFailure failure) {
@@ -114,7 +116,7 @@ final class FollowUps {
                         && finder.pullRequestOf(claim).isPresent())
                 .sorted(Comparator.comparing(claim -> watchOf(claim).mergeabilityReadAt()))
                 .toList();
-        List<Claim> inTurn = idle.size() <= FEW
+        List<Claim> inTurn = idle.size() <= MAX_CHECKED_IN_EACH_POLL
                 ? idle
                 : List.of(Collections.max(
                         idle, Comparator.comparingDouble(claim -> watchOf(claim).urgencyOfChecks(now))));

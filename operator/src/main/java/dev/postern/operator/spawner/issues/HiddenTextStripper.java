@@ -106,8 +106,7 @@ final class HiddenTextStripper {
         Set<String> linked = nodes.stream()
                 .flatMap(node -> node instanceof Link link ? Stream.of(link.getDestination()) : Stream.empty())
                 .collect(Collectors.toCollection(HashSet::new));
-        // In the order of the text, so that attachments are numbered as a reader meets them, and an outer node comes
-        // first.
+        // The order of the text numbers the attachments as a reader meets them, and puts an outer node first.
         nodes.stream()
                 .filter(node -> !node.getSourceSpans().isEmpty())
                 .sorted(Comparator.comparingInt(

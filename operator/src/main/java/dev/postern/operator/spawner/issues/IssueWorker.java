@@ -52,8 +52,7 @@ final class IssueWorker {
         Instant now = clock.instant();
         CommentSettings.record(store, now);
 
-        // A removed label withdraws what waits, so it is noticed before a command that was written after it is
-        // accepted.
+        // This comes first, so that a removed label does not withdraw a command that was written after it.
         followRuns(claims, failure);
         if (claims.spec().commands()) {
             failure.attempt(() -> commands.read(claims, now, failure));
@@ -160,11 +159,12 @@ final class IssueWorker {
                         claims.all().stream().map(Claim::number))
                 .collect(toSet()));
         for (IssueTracker.IssueSummary issue : issues) {
-            if ((claims.canStartAnother()
-                            || (claims.spec().commands() && claims.limits().mayQueue()))
-                    && claims.find(issue.number())
-                            .filter(claim -> claim.step() != Claim.Step.WATCHING)
-                            .isEmpty()) {
+            boolean mayAccept = claims.canStartAnother()
+                    || (claims.spec().commands() && claims.limits().mayQueue());
+            boolean isInProgress = claims.find(issue.number())
+                    .filter(claim -> claim.step() != Claim.Step.WATCHING)
+                    .isPresent();
+            if (mayAccept && !isInProgress) {
                 failure.attempt(() -> labelled.startIfApproved(issue, claims, faults));
             }
         }

@@ -78,7 +78,7 @@ final class LabelledIssues {
             rejected.add(summary);
             return;
         }
-        if (LoopGuard.lastRow(issue.uses()).size() > LoopGuard.MAX_IN_A_ROW) {
+        if (LoopGuard.lastStreak(issue.uses()).size() > LoopGuard.MAX_IN_A_ROW) {
             reportIgnored.accept(LoopGuard.reason("such labels"));
             rejected.add(summary);
             return;

@@ -13,7 +13,7 @@ final class LoopGuard {
     private LoopGuard() {}
 
     /** Returns the last of these times that follow one another without a pause. */
-    static List<Instant> lastRow(List<Instant> oldestFirst) {
+    static List<Instant> lastStreak(List<Instant> oldestFirst) {
         int start = Math.max(0, oldestFirst.size() - 1);
         while (start > 0 && oldestFirst.get(start - 1).plus(PAUSE).isAfter(oldestFirst.get(start))) {
             start--;

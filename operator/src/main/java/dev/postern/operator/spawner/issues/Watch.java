@@ -85,9 +85,9 @@ final class Watch {
     }
 
     /** Returns whether to wait for the checks that are running. */
-    boolean checksRead(boolean someAreRunning, Instant now) {
+    boolean checksRead(boolean anyIsRunning, Instant now) {
         checksReadAt = now;
-        waitingForChecksSince = someAreRunning ? requireNonNullElse(waitingForChecksSince, now) : null;
+        waitingForChecksSince = anyIsRunning ? requireNonNullElse(waitingForChecksSince, now) : null;
         return isWaitingForChecks(now);
     }
 

@@ -116,7 +116,10 @@ final class SelectionSchedule {
         }
     }
 
-    /** Each name follows from the time and the repository, so repeating this after a crash creates no second Agent. A quota can hold it up until history has deleted the first Agents, so it also stores how far it came. */
+    /**
+     * Each name follows from the time and the repository, so repeating this after a crash creates no second Agent. A quota can refuse further
+     * Agents until history has deleted the first ones, so after a refusal it stores how far it came.
+     */
     private static void start(SpawnerStore store, List<SelectedRepos.Repo> repos, Instant time) {
         Set<String> busy = store.spec().concurrencyPolicy() == SpawnerSpec.ConcurrencyPolicy.FORBID
                 ? store.cachedUnfinishedAgents()

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RunStarter(Claims claims) {
     /**
-     * What a run has to mend that no person asked for.
+     * What a run has to fix that no person asked for.
      *
      * @param ids by which the claim remembers that these have been dealt with
      * @param failedChecks the text of each

@@ -25,8 +25,8 @@ final class LabelOffers {
     /** By repository and label, when to offer it again. */
     private final Map<String, Instant> nextOffers = new HashMap<>();
 
-    /** Each label moves this on by the pace, and none is created while it is in the future. */
-    private Instant paidUntil = Instant.MIN;
+    /** Each new label moves this on by the pace, and none is created if that would move it into the future. */
+    private Instant lastPacedWrite = Instant.MIN;
 
     LabelOffers(RepoPollers pollers, Clock clock) {
         this.pollers = pollers;
@@ -36,7 +36,8 @@ final class LabelOffers {
     /** The first are created at once. A failure shows in the status only when an issue there is polled. */
     void offer(SpawnerStore store, RepoScanner scanner) throws RunFailure {
         Instant now = clock.instant();
-        paidUntil = Collections.max(List.of(paidUntil, now.minus(PACE_WITH_RATE_LIMITS.multipliedBy(PER_POLL))));
+        lastPacedWrite =
+                Collections.max(List.of(lastPacedWrite, now.minus(PACE_WITH_RATE_LIMITS.multipliedBy(PER_POLL))));
         String label = store.issueSettings().label();
         List<ServedRepo> lacking = scanner.served().stream()
                 .filter(repo -> scanner.activityOf(repo)
@@ -47,10 +48,10 @@ final class LabelOffers {
                 .toList();
         for (ServedRepo repo : lacking) {
             if (repo.target().hasRateLimits()) {
-                if (paidUntil.plus(PACE_WITH_RATE_LIMITS).isAfter(now)) {
+                if (lastPacedWrite.plus(PACE_WITH_RATE_LIMITS).isAfter(now)) {
                     return;
                 }
-                paidUntil = paidUntil.plus(PACE_WITH_RATE_LIMITS);
+                lastPacedWrite = lastPacedWrite.plus(PACE_WITH_RATE_LIMITS);
             }
             nextOffers.put(
                     repo.key() + " " + label,

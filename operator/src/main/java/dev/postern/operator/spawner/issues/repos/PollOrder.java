@@ -41,8 +41,8 @@ final class PollOrder {
         /** A poll that goes on in the background sets it too. */
         volatile long lastStart;
 
-        /** Whether the repository has had a turn that started nothing, such as for an outsider's label. */
-        boolean isSatisfied;
+        /** A turn starts nothing if, for example, the only label is an outsider's. */
+        boolean lastTurnWasUnused;
     }
 
     /** @param hasNews whether it may have comments that have not been read */
@@ -63,8 +63,7 @@ final class PollOrder {
                 .retainAll(scanner.served().stream().map(ServedRepo::key).collect(toSet()));
         Set<String> succeeded = new HashSet<>();
         Set<String> active = new HashSet<>();
-        // The runs that have ended free their places first, so that their own repositories do not take them again at
-        // once.
+        // Runs that have ended free their places first, so that every repository can compete for those places.
         for (Candidate candidate : candidates(store, scanner, since)) {
             active.add(candidate.repo().key());
             if (candidate.runs() > 0) {
@@ -89,7 +88,7 @@ final class PollOrder {
                     && (next.hasNews() || routine.contains(next));
             boolean mayUseTurn = turn
                     && (next.wantsRun()
-                            ? !next.turns().isSatisfied || routine.contains(next)
+                            ? !next.turns().lastTurnWasUnused || routine.contains(next)
                             : next.hasWaitingClaims() && routine.contains(next));
             if ((isUnread || mayUseTurn) && poll(store, next, turn, succeeded)) {
                 queue.add(new Candidate(next.repo(), next.turns(), next.runs() + 1, false, true, false));
@@ -109,7 +108,7 @@ final class PollOrder {
             succeeded.add(candidate.repo().key());
         }
         turns.lastPoll = sequence.incrementAndGet();
-        turns.isSatisfied = turn && hasSucceeded && !view.hasStartedRun();
+        turns.lastTurnWasUnused = turn && hasSucceeded && !view.hasStartedRun();
 
         return view.hasStartedRun();
     }
@@ -130,7 +129,7 @@ final class PollOrder {
                             .isPresent();
             if (entry != null || wantsRun || hasNews) {
                 Turns turns = turnsByKey.computeIfAbsent(repo.key(), _ -> new Turns());
-                turns.isSatisfied &= wantsRun;
+                turns.lastTurnWasUnused &= wantsRun;
                 candidates.add(new Candidate(
                         repo,
                         turns,
@@ -139,7 +138,7 @@ final class PollOrder {
                         wantsRun,
                         hasNews));
             } else {
-                Optional.ofNullable(turnsByKey.get(repo.key())).ifPresent(turns -> turns.isSatisfied = false);
+                Optional.ofNullable(turnsByKey.get(repo.key())).ifPresent(turns -> turns.lastTurnWasUnused = false);
             }
         }
         return candidates;
