@@ -1,7 +1,6 @@
 package dev.postern.sinks;
 
 import dev.failsafe.Failsafe;
-import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
 import dev.postern.common.RunFailure;
 import java.io.IOException;
@@ -10,6 +9,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The events that wait for one sink, and the thread that sends them in order. */
@@ -62,11 +62,10 @@ final class SinkQueue {
     }
 
     synchronized void awaitEmpty(Instant deadline) throws InterruptedException {
-        for (long left;
-                (sending || !waiting.isEmpty())
-                        && consecutiveFailures < FAILURES_UNTIL_DOWN
-                        && (left = Duration.between(Instant.now(), deadline).toMillis()) > 0; ) {
-            wait(left);
+        while ((sending || !waiting.isEmpty())
+                && consecutiveFailures < FAILURES_UNTIL_DOWN
+                && Instant.now().isBefore(deadline)) {
+            TimeUnit.NANOSECONDS.timedWait(this, Instant.now().until(deadline).toNanos());
         }
     }
 
@@ -93,7 +92,8 @@ final class SinkQueue {
                 Entry entry = take();
                 try {
                     Failsafe.with(RETRIES).run(() -> attempt(entry));
-                } catch (FailsafeException _) {
+                } catch (RuntimeException _) {
+                    // Failsafe wraps a checked failure. An unchecked one must not end this thread either.
                     countLost();
                 }
             }
@@ -106,7 +106,7 @@ final class SinkQueue {
         try {
             sink.send(entry.event());
             recordAttempt(null);
-        } catch (IOException | RunFailure e) {
+        } catch (IOException | RunFailure | RuntimeException e) {
             recordAttempt(e);
             throw e;
         }
