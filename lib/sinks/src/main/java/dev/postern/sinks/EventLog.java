@@ -50,11 +50,12 @@ public final class EventLog {
         String json = Json.write(event);
         boolean isStep =
                 event instanceof Event.Lifecycle || event instanceof Event.Round || event instanceof Event.Check;
-        line(
-                isStep
-                        ? json.substring(0, json.length() - 1) + ",\"" + Event.TIME + "\":" + System.currentTimeMillis()
-                                + "}"
-                        : json);
+        line(isStep ? withTime(json) : json);
+    }
+
+    private static String withTime(String jsonObject) {
+        return jsonObject.substring(0, jsonObject.length() - 1) + ",\"" + Event.TIME + "\":"
+                + System.currentTimeMillis() + "}";
     }
 
     public synchronized void line(String text) {
@@ -65,7 +66,8 @@ public final class EventLog {
                         .map(character -> character < 0x80 ? 1 : MAX_BYTES_PER_CHAR)
                         .sum();
         lastLines.add(text);
-        for (lastChars += text.length() + LINE_OVERHEAD_BYTES; lastChars > REPEATED_CHARS; ) {
+        lastChars += text.length() + LINE_OVERHEAD_BYTES;
+        while (lastChars > REPEATED_CHARS) {
             lastChars -= lastLines.remove().length() + LINE_OVERHEAD_BYTES;
         }
     }
@@ -78,7 +80,7 @@ public final class EventLog {
         }
     }
 
-    /** Call this last, and pass the container's exit code through it. */
+    /** Completes the upload to the archive, so call it last. It returns the exit code that it is given. */
     public synchronized int finish(int exitCode) {
         upload.ifPresent(archive -> archive.finish(totalBytes > ROTATION_BYTES));
         return exitCode;

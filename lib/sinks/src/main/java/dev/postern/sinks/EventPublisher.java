@@ -39,7 +39,7 @@ public final class EventPublisher {
         this.masker = masker;
     }
 
-    /** For init and the courier, which have the plan and the keys as files if there are sinks. */
+    /** Connects the sinks of init or the courier, which get the plan and the keys as files. Without sinks there is no such plan. */
     public void connect(PodPaths paths) throws RunFailure, IOException {
         if (Files.exists(paths.sinks())) {
             connect(
@@ -73,7 +73,7 @@ public final class EventPublisher {
         return headers;
     }
 
-    /** For lines that must not go to the sinks. */
+    /** Returns the log alone, for lines that must not go to the sinks. */
     public EventLog log() {
         return log;
     }

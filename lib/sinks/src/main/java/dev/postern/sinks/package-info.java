@@ -1,4 +1,4 @@
-/** Sends a container's events to the recipe's sinks, without ever holding the run up. */
+/** Writes a container's events to its log, and sends them to the recipe's sinks without ever delaying the run. */
 @NullMarked
 package dev.postern.sinks;
 

@@ -1,6 +1,7 @@
 package dev.postern.sinks.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -12,7 +13,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -25,11 +25,11 @@ import java.util.concurrent.locks.LockSupport;
 public final class LogUpload {
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
-    /** For the last lines, if the archive has been answering. */
-    private static final Duration LAST_UPLOAD = Duration.ofMillis(250);
+    /** How long the container's exit waits for the last lines, if the archive has been answering. */
+    private static final Duration LAST_LINES_TIMEOUT = Duration.ofMillis(250);
 
-    /** For a log that the kubelet may have rotated, whose beginning then exists nowhere else. */
-    private static final Duration HAND_OVER = Duration.ofSeconds(10);
+    /** How long it waits if the kubelet may have rotated the log, whose beginning then exists nowhere else. */
+    private static final Duration ONLY_COPY_TIMEOUT = Duration.ofSeconds(10);
 
     private final ArchiveHttp archive;
     private final FileChannel spool;
@@ -53,7 +53,7 @@ public final class LogUpload {
                 Path file = Path.of(System.getProperty("java.io.tmpdir"), "postern-log-" + System.nanoTime());
                 LogUpload upload = new LogUpload(
                         new ArchiveHttp(access.url(), access.token()),
-                        FileChannel.open(file, StandardOpenOption.CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE));
+                        FileChannel.open(file, CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE));
                 upload.thread.start();
                 return Optional.of(upload);
             } catch (IOException _) {
@@ -62,7 +62,7 @@ public final class LogUpload {
         });
     }
 
-    /** Kept work is left out, since the archive has it as a part of its own. */
+    /** Kept work is left out, since the archive stores it separately. */
     public synchronized void add(String line) {
         if (truncated || ended || Event.isAboutKeptWork(line)) {
             return;
@@ -92,7 +92,7 @@ public final class LogUpload {
         }
         LockSupport.unpark(thread);
         try {
-            thread.join(isOnlyCopy ? HAND_OVER : isAnswering ? LAST_UPLOAD : Duration.ZERO);
+            thread.join(isOnlyCopy ? ONLY_COPY_TIMEOUT : isAnswering ? LAST_LINES_TIMEOUT : Duration.ZERO);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
@@ -100,16 +100,21 @@ public final class LogUpload {
 
     /** The archive answers with the length that it has, so a request that was lost or repeated does no harm. */
     private void upload() {
-        for (long stored = 0; ; ) {
+        long stored = 0;
+        while (true) {
             if (!isAnswering || (!ended && written - stored < ArchiveAccess.MAX_APPEND_BYTES)) {
                 LockSupport.parkNanos(INTERVAL.toNanos());
             }
+            // The flag is read first, since the length is final once it is set.
             boolean hasEnded = ended;
             long bytes = Math.min(written - stored, ArchiveAccess.MAX_APPEND_BYTES);
-            boolean last = hasEnded && stored + bytes == written;
+            long wanted = stored + bytes;
+            boolean last = hasEnded && wanted == written;
+            if (bytes == 0 && !last) {
+                continue;
+            }
             try {
-                long wanted = stored + bytes;
-                stored = bytes > 0 || last ? Math.min(written, send(stored, bytes, last && !truncated)) : stored;
+                stored = Math.min(written, send(stored, bytes, last && !truncated));
                 isAnswering |= bytes > 0;
                 if (last && stored == wanted) {
                     return;

@@ -10,9 +10,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Sends the latest copy of a run's work to the archive, and tries again until that has it or a later copy takes its place. */
+/** Sends the latest copy of a run's work to the archive, and tries again until it is stored or a later copy replaces it. */
 public final class WorkUpload {
     private static final Duration RETRY = Duration.ofSeconds(1);
 
@@ -33,7 +34,7 @@ public final class WorkUpload {
         return upload;
     }
 
-    /** It returns at once, and the file may then be deleted. */
+    /** Queues a copy in place of any that is still waiting. It returns at once, and the caller may then delete the file. */
     public synchronized void offer(StoredWork work, Path bundle, Runnable onStored) throws IOException {
         Copy replaced = waiting;
         waiting = new Copy(work, FileChannel.open(bundle), onStored);
@@ -47,10 +48,9 @@ public final class WorkUpload {
     public synchronized Optional<String> await(Duration timeout) {
         try {
             Instant deadline = Instant.now().plus(timeout);
-            for (long left;
-                    isBusy()
-                            && (left = Duration.between(Instant.now(), deadline).toMillis()) > 0; ) {
-                wait(left);
+            while (isBusy() && Instant.now().isBefore(deadline)) {
+                TimeUnit.NANOSECONDS.timedWait(
+                        this, Instant.now().until(deadline).toNanos());
             }
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
