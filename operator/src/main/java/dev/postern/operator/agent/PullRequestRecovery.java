@@ -1,17 +1,19 @@
 package dev.postern.operator.agent;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.postern.common.RunFailure;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
 import dev.postern.forge.Forge;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.operator.agent.diagnosis.RunState;
+import dev.postern.operator.reconcile.Health;
 import dev.postern.planner.metadata.Timestamps;
 import dev.postern.protocol.event.Event;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -48,9 +50,8 @@ record PullRequestRecovery(Lookup lookup, Instant now) {
         } catch (RunFailure e) {
             String message = ended.message() + "; could not check on the forge whether the run opened a pull request: "
                     + e.explanation();
-            return e instanceof TransientFailure failure && elapsed.compareTo(FORGE_TIMEOUT) < 0
-                    ? new RunState.Waiting(
-                            Reason.ASKING_FORGE, message, Collections.max(List.of(RETRY, failure.retryAfter())))
+            return e instanceof TransientFailure && elapsed.compareTo(FORGE_TIMEOUT) < 0
+                    ? new RunState.Waiting(Reason.ASKING_FORGE, message, Health.retryAfter(e, RETRY))
                     : ended.withMessage(message);
         }
     }
@@ -59,14 +60,18 @@ record PullRequestRecovery(Lookup lookup, Instant now) {
         return ended.delivery() != null && ended.delivery().code() == Event.Delivery.Code.STOPPED_DURING_PUSH;
     }
 
-    /** Kept work is still reported, since it may contain more than the pull request does. */
+    /**
+     * A courier that was stopped during its push has still reported its checks and the agent's reply, so those are kept. So is
+     * any kept work, since it may contain more than the pull request does.
+     */
     private static RunState found(String url, RunState.Ended ended) {
-        Event.Delivery found = Event.Delivery.recovered(url);
-        Event.Delivery delivery = Optional.ofNullable(ended.delivery())
-                .filter(Event.Delivery::holdsKeptWork)
-                .map(Event.Delivery::kept)
-                .map(found::withKept)
-                .orElse(found);
-        return new RunState.Ended(Reason.PULL_REQUEST_OPENED, url, 0, delivery, ended.output(), ended.gateway());
+        Event.Delivery unknown = requireNonNull(ended.delivery());
+        Event.Delivery recovered = Event.Delivery.recovered(url)
+                .withRounds(requireNonNullElse(unknown.rounds(), 0), unknown.checks())
+                .withUncommittedFiles(requireNonNullElse(unknown.uncommittedFiles(), 0));
+        Event.Delivery delivery =
+                unknown.holdsKeptWork() ? recovered.withKept(requireNonNull(unknown.kept())) : recovered;
+        return new RunState.Ended(
+                Reason.PULL_REQUEST_OPENED, url, 0, delivery, ended.output(), ended.gateway(), ended.report());
     }
 }

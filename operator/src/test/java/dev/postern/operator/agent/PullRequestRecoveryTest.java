@@ -7,8 +7,11 @@ import dev.postern.crds.agent.Agent;
 import dev.postern.forge.Forge;
 import dev.postern.forge.http.TransientFailure;
 import dev.postern.operator.agent.diagnosis.RunState;
+import dev.postern.protocol.event.AgentReply;
+import dev.postern.protocol.event.CheckResult;
 import dev.postern.protocol.event.Event;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -63,5 +66,20 @@ class PullRequestRecoveryTest {
         assertThat(after(600, down).recover(agent, KILLED, false))
                 .isEqualTo(KILLED.withMessage(
                         "killed; could not check on the forge whether the run opened a pull request: HTTP 502"));
+    }
+
+    @Test
+    void aRecoveredRunKeepsItsChecksAndTheAgentsReport() {
+        List<CheckResult> checks = List.of(new CheckResult("test", false, 3));
+        Event.Report report = new Event.Report("the summary", AgentReply.NONE);
+        RunState.Ended stopped = KILLED.withReport(report)
+                .withDelivery(
+                        Event.Delivery.stoppedDuringPush().withRounds(2, checks).withUncommittedFiles(1));
+
+        RunState.Ended recovered = (RunState.Ended) after(0, found(true)).recover(agent, stopped, false);
+
+        assertThat(recovered.report()).isEqualTo(report);
+        assertThat(recovered.delivery())
+                .isEqualTo(Event.Delivery.recovered("url").withRounds(2, checks).withUncommittedFiles(1));
     }
 }
