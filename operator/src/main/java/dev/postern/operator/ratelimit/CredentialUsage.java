@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * until a limit's period has passed since its end. It is not thread-safe.
  */
 final class CredentialUsage {
-
     static final Duration LONGEST_PERIOD = Duration.ofHours(1);
 
     /** An Agent's time of completion is cut to the second. */
@@ -37,7 +36,6 @@ final class CredentialUsage {
 
     /** @param ended null while the run is in progress */
     private record Use(int writes, @Nullable Instant ended) {
-
         Instant countsUntil(Duration period) {
             return ended == null ? Instant.MAX : ended.plus(period).plus(ROUNDING);
         }
@@ -83,9 +81,19 @@ final class CredentialUsage {
         return waiters.stream().findFirst();
     }
 
+    /** Whether no run waits, and none counts any more. */
+    boolean isUnused(Instant now) {
+        forgetExpired(now);
+        return uses.isEmpty() && waiters.isEmpty();
+    }
+
+    private void forgetExpired(Instant now) {
+        uses.values().removeIf(use -> !use.countsUntil(LONGEST_PERIOD).isAfter(now));
+    }
+
     /** Returns how long to wait before asking again; zero if a run with these writes fits now. */
     Duration waitFor(int writes, Instant now) {
-        uses.values().removeIf(use -> !use.countsUntil(LONGEST_PERIOD).isAfter(now));
+        forgetExpired(now);
         return limits.stream()
                 .map(limit -> waitFor(limit, writes, now))
                 .max(Comparator.naturalOrder())

@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +23,15 @@ import org.jspecify.annotations.Nullable;
  * It stores nothing itself: a new leader counts the shares in the Agents' statuses.
  */
 public final class RateLimitQueue {
-
     private final OperatorConfig.@Nullable RateLimits limits;
     private final InstantSource clock;
     private final Map<String, CredentialUsage> byCredential = new HashMap<>();
 
     /** By uid, the credential of each Agent that has asked and not ended. */
     private final Map<String, String> credentials = new HashMap<>();
+
+    /** The Agents to wake when the current change is complete. */
+    private final List<CredentialUsage.Waiter> due = new ArrayList<>();
 
     /** @param recheck null for an Agent that is not the first in line, and is woken when it is */
     public record Wait(@Nullable Duration recheck) {}
@@ -41,26 +45,17 @@ public final class RateLimitQueue {
     /** Returns empty if the run may start. It then counts until it ends or is {@link #release}d. This is safe to repeat. */
     public Optional<Wait> reserve(Agent agent, RateLimitShare share, Runnable wake) {
         String uid = agent.getMetadata().getUid();
-        List<CredentialUsage.Waiter> toWake = new ArrayList<>();
-        try {
-            synchronized (this) {
-                if (!share.credential().equals(credentials.get(uid))) {
-                    leave(uid, toWake);
-                }
-                credentials.put(uid, share.credential());
-                return reserve(
-                        usageOf(share),
-                        new CredentialUsage.Waiter(uid, agent.getMetadata().getCreationTimestamp(), wake),
-                        share.writes(),
-                        toWake);
+        return decide(() -> {
+            if (!share.credential().equals(credentials.get(uid))) {
+                leave(uid);
             }
-        } finally {
-            wake(toWake);
-        }
+            credentials.put(uid, share.credential());
+            var asking = new CredentialUsage.Waiter(uid, agent.getMetadata().getCreationTimestamp(), wake);
+            return reserve(usageOf(share), asking, share.writes());
+        });
     }
 
-    private Optional<Wait> reserve(
-            CredentialUsage usage, CredentialUsage.Waiter asking, int writes, List<CredentialUsage.Waiter> toWake) {
+    private Optional<Wait> reserve(CredentialUsage usage, CredentialUsage.Waiter asking, int writes) {
         if (usage.counts(asking.uid())) {
             return Optional.empty();
         }
@@ -73,38 +68,33 @@ public final class RateLimitQueue {
             return Optional.of(new Wait(wait));
         }
         usage.count(asking.uid(), writes, null);
-        usage.dequeue(asking.uid());
-        usage.first().ifPresent(toWake::add);
+        dequeueAndWakeNext(usage, asking.uid());
         return Optional.empty();
     }
 
-    /** For an Agent that certainly has no Job. */
+    /** Gives back the run's share. Call it only if the Agent certainly has no Job. */
     public void release(Agent agent) {
-        List<CredentialUsage.Waiter> toWake = new ArrayList<>();
-        synchronized (this) {
-            leave(agent.getMetadata().getUid(), toWake);
-        }
-        wake(toWake);
+        update(() -> leave(agent.getMetadata().getUid()));
     }
 
     public void agentChanged(Agent agent, boolean exists) {
         if (limits == null) {
             return;
         }
-        List<CredentialUsage.Waiter> toWake = new ArrayList<>();
-        synchronized (this) {
-            RateLimitShare share =
-                    agent.getStatus() == null ? null : agent.getStatus().rateLimit();
-            if (share != null) {
-                started(agent, exists, share, toWake);
-            } else {
-                notStarted(agent, exists, toWake);
-            }
+        RateLimitShare share =
+                agent.getStatus() == null ? null : agent.getStatus().rateLimit();
+        if (share == null) {
+            update(() -> notStarted(agent, exists));
+        } else {
+            update(() -> started(agent, exists, share));
         }
-        wake(toWake);
     }
 
-    private void started(Agent agent, boolean exists, RateLimitShare share, List<CredentialUsage.Waiter> toWake) {
+    synchronized Set<String> knownCredentials() {
+        return Set.copyOf(byCredential.keySet());
+    }
+
+    private void started(Agent agent, boolean exists, RateLimitShare share) {
         String uid = agent.getMetadata().getUid();
         credentials.remove(uid);
         Instant now = clock.instant();
@@ -115,12 +105,12 @@ public final class RateLimitQueue {
             CredentialUsage usage = usageOf(share);
             usage.count(uid, share.writes(), ended);
             usage.dequeue(uid);
-            usage.first().filter(_ -> ended != null).ifPresent(toWake::add);
+            usage.first().filter(_ -> ended != null).ifPresent(due::add);
         }
     }
 
-    /** An Agent that now waits for something else must not hold up the line. One that was deleted may have had a Job already. */
-    private void notStarted(Agent agent, boolean exists, List<CredentialUsage.Waiter> toWake) {
+    /** An Agent that waits for something else must not hold up the queue. One that was deleted may have had a Job already. */
+    private void notStarted(Agent agent, boolean exists) {
         String uid = agent.getMetadata().getUid();
         CredentialUsage usage =
                 Optional.ofNullable(credentials.get(uid)).map(byCredential::get).orElse(null);
@@ -132,24 +122,49 @@ public final class RateLimitQueue {
             credentials.remove(uid);
             usage.endIfCounted(uid, clock.instant());
         }
-        usage.dequeue(uid);
-        usage.first().ifPresent(toWake::add);
+        dequeueAndWakeNext(usage, uid);
     }
 
-    private void leave(String uid, List<CredentialUsage.Waiter> toWake) {
+    private void leave(String uid) {
         Optional.ofNullable(credentials.remove(uid)).map(byCredential::get).ifPresent(usage -> {
             usage.forget(uid);
-            usage.dequeue(uid);
-            usage.first().ifPresent(toWake::add);
+            dequeueAndWakeNext(usage, uid);
         });
     }
 
+    private void dequeueAndWakeNext(CredentialUsage usage, String uid) {
+        usage.dequeue(uid);
+        usage.first().ifPresent(due::add);
+    }
+
+    /** Each rotation of a token makes a new credential, so the unused ones are dropped whenever one is added. */
     private CredentialUsage usageOf(RateLimitShare share) {
+        if (!byCredential.containsKey(share.credential())) {
+            Instant now = clock.instant();
+            byCredential
+                    .entrySet()
+                    .removeIf(known -> known.getValue().isUnused(now) && !credentials.containsValue(known.getKey()));
+        }
         return byCredential.computeIfAbsent(share.credential(), _ -> new CredentialUsage(requireNonNull(limits)));
     }
 
-    /** The framework takes a lock of its own for this, so the caller must not hold ours. */
-    private static void wake(List<CredentialUsage.Waiter> waiters) {
-        waiters.forEach(waiter -> waiter.wake().run());
+    private void update(Runnable change) {
+        decide(() -> {
+            change.run();
+            return Optional.empty();
+        });
+    }
+
+    /** The Agents are woken outside the lock, because the framework takes a lock of its own for that. */
+    private Optional<Wait> decide(Supplier<Optional<Wait>> change) {
+        Optional<Wait> result;
+        List<CredentialUsage.Waiter> toWake;
+        synchronized (this) {
+            result = change.get();
+            toWake = List.copyOf(due);
+            due.clear();
+        }
+        toWake.forEach(waiter -> waiter.wake().run());
+        return result;
     }
 }
