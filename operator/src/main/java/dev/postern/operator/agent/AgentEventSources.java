@@ -36,14 +36,6 @@ final class AgentEventSources {
         pods = caches.pods();
     }
 
-    InformerStore<Job> jobs() {
-        return jobs;
-    }
-
-    InformerStore<Pod> pods() {
-        return pods;
-    }
-
     InformerStore<Event> jobWarnings() {
         return jobWarnings;
     }
@@ -102,8 +94,7 @@ final class AgentEventSources {
                         .build())
                 .withInformerListLimit(Caches.LIST_PAGE_SIZE)
                 .withSecondaryToPrimaryMapper(toAgent)
-                // This turns off the framework's own index, which would never forget an Event that outlives its
-                // subject.
+                // This turns off the framework's index, which would keep every Event that outlives its subject.
                 .withPrimaryToSecondaryMapper(_ -> Set.of());
     }
 

@@ -9,6 +9,7 @@ import dev.postern.crds.agent.Inherited;
 import dev.postern.operator.agent.admission.AdmissionQueue;
 import dev.postern.operator.agent.diagnosis.LatestEvents;
 import dev.postern.operator.agent.diagnosis.RunState;
+import dev.postern.operator.agent.launch.LaunchResult;
 import dev.postern.operator.agent.launch.RunLauncher;
 import dev.postern.operator.agent.status.KeptWorkStore;
 import dev.postern.operator.agent.status.RunMetrics;
@@ -79,9 +80,9 @@ public final class AgentReconciler implements Reconciler<Agent> {
         LatestEvents jobWarnings = new LatestEvents();
         LatestEvents evictions = new LatestEvents();
         KeptWorkStore keptWork = new KeptWorkStore(secret -> OptimisticWrites.create(client, secret));
-        observer = new RunObserver(client, sources.jobs(), deletedPods, evictions, clock);
-        AdmissionQueue queue = new AdmissionQueue(
-                agent -> observer.cachedJob(agent).isPresent(), caches::catalog, sources::wake, clock);
+        observer = new RunObserver(client, caches, deletedPods, evictions, clock);
+        AdmissionQueue queue =
+                new AdmissionQueue(agent -> caches.jobOf(agent).isPresent(), caches::catalog, sources::wake, clock);
         launcher = new RunLauncher(
                 client, config, queue, ledger, rateLimits, sources::wake, archive, caches.spawners(), clock);
         decider = new RunDecider(
@@ -97,9 +98,9 @@ public final class AgentReconciler implements Reconciler<Agent> {
         caches.agents().listen(keptWork::agentChanged);
         caches.stations().listen((station, _) -> queue.stationChanged(station));
         caches.recipes().listen((recipe, _) -> queue.recipeChanged(recipe));
-        sources.jobs().listen((job, _) -> queue.jobChanged(job));
-        sources.pods().listen(queue::podChanged);
-        sources.pods().listen(deletedPods::podChanged);
+        caches.jobs().listen((job, _) -> queue.jobChanged(job));
+        caches.pods().listen(queue::podChanged);
+        caches.pods().listen(deletedPods::podChanged);
         sources.jobWarnings().listen(jobWarnings::eventChanged);
         sources.evictions().listen(evictions::eventChanged);
     }
@@ -110,32 +111,36 @@ public final class AgentReconciler implements Reconciler<Agent> {
             return UpdateControl.noUpdate();
         }
         if (agent.hasEnded()) {
-            // The Job is deleted only now, when the result is safely in the status.
-            background.cancel(agent);
-            statusWriter.acknowledgeEdit(agent);
-            Optional<Job> leftover = observer.leftoverJob(agent, context);
-            if (leftover.isPresent() && archive.needsPodOf(agent)) {
-                return UpdateControl.<Agent>noUpdate().rescheduleAfter(LOG_COPY_RECHECK);
-            }
-            leftover.ifPresent(actions::delete);
-            return UpdateControl.noUpdate();
+            return cleanUp(agent, context);
         }
         Optional<Job> job = observer.job(agent);
         return job.isEmpty() && !agent.hasStarted() ? launch(agent, context) : follow(agent, job, context);
     }
 
+    /** A Job that would otherwise keep running is deleted here, after the result is safely in the status. */
+    private UpdateControl<Agent> cleanUp(Agent ended, Context<Agent> context) {
+        background.cancel(ended);
+        statusWriter.acknowledgeEdit(ended);
+        Optional<Job> leftover = observer.leftoverJob(ended, context);
+        if (leftover.isPresent() && archive.needsPodOf(ended)) {
+            return UpdateControl.<Agent>noUpdate().rescheduleAfter(LOG_COPY_RECHECK);
+        }
+        leftover.ifPresent(actions::delete);
+        return UpdateControl.noUpdate();
+    }
+
     private UpdateControl<Agent> launch(Agent agent, Context<Agent> context) {
         return switch (launcher.launch(agent)) {
-            case RunLauncher.Launched(Job job) -> follow(agent, Optional.of(job), context);
-            case RunLauncher.NotLaunched(RunState state) -> {
+            case LaunchResult.Launched(Job job) -> follow(agent, Optional.of(job), context);
+            case LaunchResult.NotLaunched(RunState state) -> {
                 statusWriter.write(agent, null, null, state);
                 yield recheckIfNeeded(state);
             }
-            case RunLauncher.Inherits(Inherited inherited) -> {
+            case LaunchResult.Inherits(Inherited inherited) -> {
                 statusWriter.writeInherited(agent, inherited);
                 yield UpdateControl.noUpdate();
             }
-            case RunLauncher.StillQueued _ -> UpdateControl.noUpdate();
+            case LaunchResult.StillQueued _ -> UpdateControl.noUpdate();
         };
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.postern.crds.agent.Agent;
 import dev.postern.operator.agent.diagnosis.LatestEvents;
 import dev.postern.operator.agent.diagnosis.PodState;
-import dev.postern.operator.cache.InformerStore;
+import dev.postern.operator.cache.Caches;
 import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.metadata.Timestamps;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -25,20 +25,11 @@ import java.util.Optional;
  * either is taken to be missing.
  */
 record RunObserver(
-        KubernetesClient client,
-        InformerStore<Job> jobs,
-        DeletedPods deletedPods,
-        LatestEvents evictions,
-        Clock clock) {
+        KubernetesClient client, Caches caches, DeletedPods deletedPods, LatestEvents evictions, Clock clock) {
     private static final String JOB_UID_LABEL = "batch.kubernetes.io/controller-uid";
 
-    Optional<Job> cachedJob(Agent agent) {
-        return jobs.find(agent.getMetadata().getNamespace(), ObjectNames.job(agent))
-                .filter(job -> job.hasOwnerReferenceFor(agent));
-    }
-
     Optional<Job> job(Agent agent) {
-        Optional<Job> cached = cachedJob(agent);
+        Optional<Job> cached = caches.jobOf(agent);
         return cached.isPresent() || !agent.hasStarted()
                 ? cached
                 : live(Job.class, agent, ObjectNames.job(agent)).filter(job -> job.hasOwnerReferenceFor(agent));
@@ -50,22 +41,26 @@ record RunObserver(
         String podName = agent.getStatus() == null ? null : agent.getStatus().podName();
         Optional<PodState> pod = podName == null
                 ? job.flatMap(found -> firstPod(found, context)).map(found -> PodState.at(found, now))
-                : context.getSecondaryResourcesAsStream(Pod.class)
-                        .filter(cached -> cached.getMetadata().getName().equals(podName))
-                        .findAny()
-                        .or(() -> live(Pod.class, agent, podName))
-                        .map(found -> PodState.at(found, now))
-                        .or(() -> deletedPods
-                                .find(agent.getMetadata().getNamespace(), podName)
-                                .map(deleted -> new PodState(deleted, true)));
+                : namedPod(agent, podName, context, now);
         boolean evictionAnnounced =
                 pod.flatMap(found -> evictions.messageAbout(found.pod())).isPresent();
         return new ObservedRun(agent, job, pod, evictionAnnounced, now);
     }
 
+    private Optional<PodState> namedPod(Agent agent, String name, Context<Agent> context, Instant now) {
+        return context.getSecondaryResourcesAsStream(Pod.class)
+                .filter(cached -> cached.getMetadata().getName().equals(name))
+                .findAny()
+                .or(() -> live(Pod.class, agent, name))
+                .map(found -> PodState.at(found, now))
+                .or(() -> deletedPods
+                        .find(agent.getMetadata().getNamespace(), name)
+                        .map(deleted -> new PodState(deleted, true)));
+    }
+
     /** The Job of an ended run whose pod cannot start, has a sidecar that never exits, or is still to be created. */
     Optional<Job> leftoverJob(Agent ended, Context<Agent> context) {
-        return cachedJob(ended).filter(job -> {
+        return caches.jobOf(ended).filter(job -> {
             List<Pod> pods = cachedPods(job, context);
             return pods.isEmpty()
                     ? !hasFinishedPod(job)

@@ -38,7 +38,7 @@ public final class CachedFields {
 
     private CachedFields() {}
 
-    /** Of an Agent that has ended, it keeps only what the history limits need. */
+    /** Of an Agent that has ended, it keeps only the stationRef and an outline of the status. */
     public static Agent agent(Agent whole) {
         ObjectMeta metadata = identity(whole);
         metadata.setGeneration(whole.getMetadata().getGeneration());

@@ -7,6 +7,7 @@ import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.station.Station;
+import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
@@ -74,6 +75,12 @@ public final class Caches {
         return jobs;
     }
 
+    /** Returns the Agent's cached Job. A Job that only has the same name does not count. */
+    public Optional<Job> jobOf(Agent agent) {
+        return jobs.find(agent.getMetadata().getNamespace(), ObjectNames.job(agent))
+                .filter(job -> job.hasOwnerReferenceFor(agent));
+    }
+
     public InformerStore<Pod> pods() {
         return pods;
     }
@@ -102,7 +109,7 @@ public final class Caches {
         };
     }
 
-    public <R extends HasMetadata> InformerStore<R> unpruned(Class<R> type) {
+    private <R extends HasMetadata> InformerStore<R> unpruned(Class<R> type) {
         return pruned(type, null, UnaryOperator.identity());
     }
 

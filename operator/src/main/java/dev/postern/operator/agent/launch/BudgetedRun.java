@@ -13,7 +13,7 @@ import java.util.OptionalDouble;
 
 /** A valid run, and what it must reserve before it starts. */
 record BudgetedRun(ResolvedRun run, BudgetLedger.Demand demand) {
-    /** Only the recipe's labels count, because whoever creates an Agent chooses that Agent's. */
+    /** Only the recipe's labels count, because whoever creates an Agent could choose its labels to avoid a budget. */
     static List<AgentBudget> covering(RunRequest request, List<AgentBudget> all, Catalog catalog) {
         return all.stream()
                 .filter(budget -> catalog.recipe(request.recipeName())
@@ -27,17 +27,19 @@ record BudgetedRun(ResolvedRun run, BudgetLedger.Demand demand) {
     static BudgetedRun validate(Planner planner, RunRequest request, List<AgentBudget> budgets) throws Rejection {
         ResolvedRun run = planner.validate(request);
         String recipe = run.identity().recipe();
-        if (!budgets.isEmpty()) {
-            String first = budgets.getFirst().getMetadata().getName();
-            OptionalDouble limit = BudgetRules.limitOf(run, first);
-            if (limit.isPresent()) {
-                return new BudgetedRun(
-                        request.recipe().hasBudget()
-                                ? run
-                                : planner.validateUnderBudget(request, limit.getAsDouble(), first),
-                        new BudgetLedger.Demand(request.agent(), recipe, budgets, limit.getAsDouble()));
-            }
+        OptionalDouble limit =
+                budgets.isEmpty() ? OptionalDouble.empty() : BudgetRules.limitOf(run, nameOfFirst(budgets));
+        if (limit.isEmpty()) {
+            return new BudgetedRun(run, new BudgetLedger.Demand(request.agent(), recipe, List.of(), 0));
         }
-        return new BudgetedRun(run, new BudgetLedger.Demand(request.agent(), recipe, List.of(), 0));
+        double usd = limit.getAsDouble();
+        ResolvedRun limited =
+                request.recipe().hasBudget() ? run : planner.validateUnderBudget(request, usd, nameOfFirst(budgets));
+        return new BudgetedRun(limited, new BudgetLedger.Demand(request.agent(), recipe, budgets, usd));
+    }
+
+    /** A rejection names one budget as the cause. */
+    private static String nameOfFirst(List<AgentBudget> budgets) {
+        return budgets.getFirst().getMetadata().getName();
     }
 }

@@ -9,6 +9,7 @@ import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.plan.ForgeWrites;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.ForgeTarget;
+import dev.postern.planner.run.ResolvedDelivery;
 import dev.postern.planner.run.ResolvedRun;
 import dev.postern.protocol.remote.CredentialSource;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -18,7 +19,6 @@ import java.util.Optional;
 
 /** Works out what a run takes of its forge's rate limits. */
 final class RateLimitShares {
-
     private static final int ID_CHARS = 16;
 
     private RateLimitShares() {}
@@ -26,20 +26,18 @@ final class RateLimitShares {
     /** Returns empty for a run without delivery, and for a forge without limits. */
     static Optional<RateLimitShare> of(
             RunRequest request, ResolvedRun run, KubernetesClient client, SharedRequests.Attempt attempt) {
-        return Optional.ofNullable(run.delivery())
-                .filter(delivery -> delivery.target().hasRateLimits())
-                .map(delivery -> new RateLimitShare(
-                        ObjectNames.hash(delivery.target().forge().apiUrl() + " "
-                                        + holderOf(
-                                                delivery.target(),
-                                                run.identity().namespace(),
-                                                client,
-                                                attempt))
-                                .substring(0, ID_CHARS),
-                        ForgeWrites.expected(delivery, request.issue().isPresent())));
+        ResolvedDelivery delivery = run.delivery();
+        if (delivery == null || !delivery.target().hasRateLimits()) {
+            return Optional.empty();
+        }
+        String holder = holderOf(delivery.target(), run.identity().namespace(), client, attempt);
+        String credential = ObjectNames.hash(delivery.target().forge().apiUrl() + " " + holder)
+                .substring(0, ID_CHARS);
+        return Optional.of(new RateLimitShare(
+                credential, ForgeWrites.expected(delivery, request.issue().isPresent())));
     }
 
-    /** A token is known by its value, which several keys and namespaces may hold. An App has limits for each owner that has installed it. */
+    /** A token is identified by its value, which several keys and namespaces may hold. An App has limits for each owner that has installed it. */
     private static String holderOf(
             ForgeTarget target, String namespace, KubernetesClient client, SharedRequests.Attempt attempt) {
         String owner = target.repo().owner().toLowerCase(Locale.ROOT);
