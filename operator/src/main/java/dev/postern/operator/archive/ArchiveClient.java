@@ -26,11 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The operator's connection to the archive. */
 final class ArchiveClient {
-
     private final KubernetesClient client;
     private final String namespace;
     private final OperatorConfig.Archive settings;
+
+    /** The pods' tokens are derived from this key, which never leaves the process. */
     private final String key = UUID.randomUUID() + "/" + UUID.randomUUID();
+
     private volatile @Nullable URI url;
     private volatile @Nullable IOException lastFailure;
 
@@ -78,6 +80,7 @@ final class ArchiveClient {
         return namespace + "/" + settings.service();
     }
 
+    /** Whether the last request succeeded. */
     boolean isAnswering() {
         return lastFailure == null;
     }

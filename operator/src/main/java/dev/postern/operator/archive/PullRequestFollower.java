@@ -4,15 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.postern.client.ForgeAccess;
-import dev.postern.client.OperatorConfig;
-import dev.postern.client.RecipeLookup;
 import dev.postern.client.repos.RepoDirectories;
 import dev.postern.common.RunFailure;
-import dev.postern.crds.agent.AgentSpec;
 import dev.postern.forge.RepoDirectory;
 import dev.postern.forge.auth.TokenPermissions;
-import dev.postern.operator.cache.Caches;
-import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.run.ForgeTarget;
 import dev.postern.protocol.archive.RunSummary;
 import dev.postern.protocol.remote.RepoName;
@@ -28,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Asks the forges what has become of the pull requests in the archive. */
-record PullRequestFollower(OperatorConfig config, ForgeAccess forges, Caches caches, ArchiveClient archive) {
+record PullRequestFollower(DeliveryTargets targets, ForgeAccess forges, ArchiveClient archive) {
     private static final Logger LOG = LoggerFactory.getLogger(PullRequestFollower.class);
 
     /** The pull requests of one group are asked about together. */
@@ -39,13 +34,10 @@ record PullRequestFollower(OperatorConfig config, ForgeAccess forges, Caches cac
     /** A pull request whose forge cannot be asked counts as open, and is asked about again later. */
     void checkDue(Optional<String> namespace) throws IOException {
         Set<String> seen = new HashSet<>();
-        List<RunSummary> due =
-                archive
-                        .runs("/pull-requests"
-                                + namespace.map(name -> "?namespace=" + name).orElse(""))
-                        .stream()
-                        .filter(run -> seen.add(run.namespace() + " " + run.prUrl() + " " + run.repoId()))
-                        .toList();
+        String query = namespace.map(name -> "?namespace=" + name).orElse("");
+        List<RunSummary> due = archive.runs("/pull-requests" + query).stream()
+                .filter(run -> seen.add(run.namespace() + " " + run.prUrl() + " " + run.repoId()))
+                .toList();
         Map<String, RunSummary.PullRequestState> states = new HashMap<>();
         due.stream()
                 .flatMap(run -> lookUp(run).stream())
@@ -60,27 +52,14 @@ record PullRequestFollower(OperatorConfig config, ForgeAccess forges, Caches cac
 
     /** The server and the credential come from the recipe as it is now, so a record cannot make the operator send a key anywhere else. */
     private Optional<Lookup> lookUp(RunSummary run) {
-        try {
-            RecipeLookup recipes = new RecipeLookup(caches.catalog(run.namespace()), config, run.namespace());
-            return recipes.planner()
-                    .beside(caches.spawners().inNamespace(run.namespace()))
-                    .deliveryTarget(recipes.resolve(AgentSpec.of(recipes.catalog()
-                                    .stationRefsFor(run.recipe())
-                                    .getFirst())
-                            .withTargetRepo(run.repo())))
-                    .filter(target -> target.forge().apiUrl().toString().equals(run.forge()))
-                    .flatMap(target -> RepoDirectory.PullRequestRef.numberIn(requireNonNullElse(run.prUrl(), ""))
-                            .map(number -> new Lookup(
-                                    run,
-                                    new Group(
-                                            run.namespace(),
-                                            target.withRepo(
-                                                    RepoName.allOf(target.repo().owner()))),
-                                    new RepoDirectory.PullRequestRef(target.repo(), number))));
-        } catch (RunFailure | Rejection e) {
-            LOG.debug("Could not find out where to ask about {}: {}", run.prUrl(), RunFailure.describe(e));
+        ForgeTarget target = targets.of(run).orElse(null);
+        if (target == null || !target.forge().apiUrl().toString().equals(run.forge())) {
             return Optional.empty();
         }
+        Group group = new Group(
+                run.namespace(), target.withRepo(RepoName.allOf(target.repo().owner())));
+        return RepoDirectory.PullRequestRef.numberIn(requireNonNullElse(run.prUrl(), ""))
+                .map(number -> new Lookup(run, group, new RepoDirectory.PullRequestRef(target.repo(), number)));
     }
 
     /** Returns the states by the uid of each run. */

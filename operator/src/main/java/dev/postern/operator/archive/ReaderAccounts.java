@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 final class ReaderAccounts {
     private static final Logger LOG = LoggerFactory.getLogger(ReaderAccounts.class);
 
-    /** The account, or its whole namespace, may have been deleted since. */
+    /** The account is applied again after this time, because it or its whole namespace may have been deleted. */
     private static final Duration APPLY_AGAIN = Duration.ofMinutes(1);
 
     private final KubernetesClient client;

@@ -40,20 +40,7 @@ record RecordCloser(KubernetesClient client, ArchiveClient archive, InformerStor
                 .flatMap(name -> pods.find(run.namespace(), name))
                 .map(found -> new PodState(found, false));
         Evidence logs = new ClusterEvidence(client, MAX_LOG_BYTES, new LatestEvents(), Optional::empty);
-        List<String> missing = new ArrayList<>();
-        if (run.stage() == RunSnapshot.Stage.ENDED_OUTLINE
-                || (run.stage() == RunSnapshot.Stage.DELETED && (receipt.hasLaunch() || status.jobName() != null))) {
-            missing.add(
-                    run.stage() == RunSnapshot.Stage.DELETED
-                            ? "the outcome and the cost, since the Agent was deleted before its run ended"
-                            : "most of the Agent, which was deleted before the archive could be reached");
-        }
-        if (!receipt.hasLaunch() && status.jobName() != null) {
-            missing.add("the prompt and the recipe, since the archive could not be reached when the run started");
-        }
-        if (status.usageIncomplete()) {
-            missing.add("the gateway's final count, so the cost may be higher");
-        }
+        List<String> missing = new ArrayList<>(missingFacts(run, receipt));
         for (String container : containersWithLogs(run, pod, receipt)) {
             completeLog(
                             run,
@@ -67,6 +54,24 @@ record RecordCloser(KubernetesClient client, ArchiveClient archive, InformerStor
                     .ifPresent(missing::add);
         }
         archive.post("/runs/" + run.uid() + "/close", missing);
+    }
+
+    private static List<String> missingFacts(RunSnapshot run, RunSubmission.Receipt receipt) {
+        boolean hasStarted = run.agent().hasStarted();
+        List<String> missing = new ArrayList<>();
+        if (run.stage() == RunSnapshot.Stage.ENDED_OUTLINE) {
+            missing.add("most of the Agent, which was deleted before the archive could be reached");
+        }
+        if (run.stage().isDeleted() && (receipt.hasLaunch() || hasStarted)) {
+            missing.add("the outcome and the cost, since the Agent was deleted before its run ended");
+        }
+        if (hasStarted && !receipt.hasLaunch()) {
+            missing.add("the prompt and the recipe, since the archive could not be reached when the run started");
+        }
+        if (run.status().usageIncomplete()) {
+            missing.add("the gateway's final count, so the cost may be higher");
+        }
+        return missing;
     }
 
     /** The pod of a deleted Agent is still writing, and uploads the rest itself. */

@@ -1,5 +1,7 @@
 package dev.postern.operator.archive;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.postern.client.ClusterCatalog;
 import dev.postern.common.RunFailure;
 import dev.postern.operator.cache.Caches;
@@ -38,9 +40,10 @@ final class RecordSender {
     private final RecordCloser closer;
     private final ReaderAccounts readers;
     private final Caches caches;
+    private final DeliveryTargets targets;
     private final Clock clock;
 
-    /** Each holds a whole log in memory. */
+    /** There are few threads, because each holds a whole log in memory. */
     private final ExecutorService closing =
             Executors.newFixedThreadPool(3, Thread.ofVirtual().factory());
 
@@ -50,16 +53,17 @@ final class RecordSender {
             KubernetesClient client,
             ArchiveClient archive,
             PendingRecords pending,
-            RecordCloser closer,
             ReaderAccounts readers,
             Caches caches,
+            DeliveryTargets targets,
             Clock clock) {
         this.client = client;
         this.archive = archive;
         this.pending = pending;
-        this.closer = closer;
+        this.closer = new RecordCloser(client, archive, caches.pods());
         this.readers = readers;
         this.caches = caches;
+        this.targets = targets;
         this.clock = clock;
     }
 
@@ -111,15 +115,12 @@ final class RecordSender {
 
     private List<RunSubmission> submissions(List<RunSnapshot> batch) {
         Map<String, Submissions> byNamespace = new HashMap<>();
-        batch.stream().map(RunSnapshot::namespace).distinct().forEach(readers::ensureIn);
+        batch.stream().map(RunSnapshot::namespace).distinct().forEach(namespace -> {
+            readers.ensureIn(namespace);
+            byNamespace.put(namespace, new Submissions(client, namespace, caches.catalog(namespace), targets));
+        });
         return batch.stream()
-                .map(run -> {
-                    String recipe = caches.catalog(run.namespace())
-                            .recipeNameFor(run.agent().getSpec().stationRef());
-                    return byNamespace
-                            .computeIfAbsent(run.namespace(), namespace -> new Submissions(client, namespace))
-                            .of(run, recipe, clock.instant());
-                })
+                .map(run -> requireNonNull(byNamespace.get(run.namespace())).of(run, clock.instant()))
                 .toList();
     }
 

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** Keeps the archive's summaries of the recipes, Stations, spawners, budgets and campaigns current. It sends only those that have changed. */
 final class ResourceMirror {
-    /** This is how long an archive with a new database stays without them. */
+    /** The archive is asked this often which summaries it lacks, as it would with a new database. */
     private static final Duration CHECK_INTERVAL = Duration.ofMinutes(1);
 
     private static final int REPOS_PER_SUMMARY = 50;

@@ -14,7 +14,6 @@ import dev.postern.crds.campaign.CampaignRepo;
 import dev.postern.operator.cache.CachedFields;
 import dev.postern.operator.cache.Caches;
 import dev.postern.planner.field.ArchiveGrant;
-import dev.postern.planner.metadata.ObjectNames;
 import dev.postern.planner.request.Catalog;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.ResolvedRun;
@@ -36,7 +35,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Follows the Agents, and has each run recorded. It stores nothing in the cluster: a new leader asks the archive what it lacks. */
+/** Follows the Agents, and reports each run to the archive. It stores nothing in the cluster: a new leader asks the archive what it lacks. */
 public final class RunRecorder implements RunArchive {
     private static final Logger LOG = LoggerFactory.getLogger(RunRecorder.class);
 
@@ -49,6 +48,7 @@ public final class RunRecorder implements RunArchive {
     private final Caches caches;
     private final Optional<String> namespace;
     private final Duration historyWait;
+    private final MeterRegistry meters;
     private final Clock clock;
     private final PendingRecords pending = new PendingRecords();
     private final ProgressReports progress = new ProgressReports();
@@ -70,18 +70,20 @@ public final class RunRecorder implements RunArchive {
             ForgeAccess forges,
             Caches caches,
             Optional<String> namespace,
+            MeterRegistry meters,
             Clock clock) {
         OperatorConfig.Archive settings = requireNonNull(config.archive());
         this.archive = new ArchiveClient(client, config.namespace(), settings);
         this.caches = caches;
         this.namespace = namespace;
         this.historyWait = Duration.ofMinutes(settings.waitMinutes());
+        this.meters = meters;
         this.clock = clock;
         this.mirror = new ResourceMirror(archive, caches, namespace, clock);
         this.readers = new ReaderAccounts(client, archive.serviceName());
-        this.pullRequests = new PullRequestFollower(config, forges, caches, archive);
-        this.sender = new RecordSender(
-                client, archive, pending, new RecordCloser(client, archive, caches.pods()), readers, caches, clock);
+        DeliveryTargets targets = new DeliveryTargets(config, caches);
+        this.pullRequests = new PullRequestFollower(targets, forges, archive);
+        this.sender = new RecordSender(client, archive, pending, readers, caches, targets, clock);
         this.sending = Thread.ofVirtual().name("archive").unstarted(sender::run);
     }
 
@@ -97,12 +99,8 @@ public final class RunRecorder implements RunArchive {
         if (config.archive() == null) {
             return RunArchive.NONE;
         }
-        RunRecorder recorder = new RunRecorder(client, config, forges, caches, namespace, clock);
+        RunRecorder recorder = new RunRecorder(client, config, forges, caches, namespace, meters, clock);
         caches.agents().listen(recorder::agentChanged);
-        Gauge.builder("postern.archive.pending", recorder.pending::size)
-                .description("Runs whose latest state the archive does not have yet")
-                .tag("run_namespace", namespace.orElse("*"))
-                .register(meters);
         try {
             recorder.archive.findService();
         } catch (IOException e) {
@@ -114,6 +112,12 @@ public final class RunRecorder implements RunArchive {
     @Override
     public void start() {
         started = true;
+        // A registry keeps the first gauge of a name, so the recorder of a start that failed must not have registered
+        // one.
+        Gauge.builder("postern.archive.pending", pending::size)
+                .description("Runs whose latest state the archive does not have yet")
+                .tag("run_namespace", namespace.orElse("*"))
+                .register(meters);
         caches.agents().values().forEach(agent -> {
             if (agent.hasEnded()) {
                 agentChanged(agent, true);
@@ -130,7 +134,7 @@ public final class RunRecorder implements RunArchive {
         sending.interrupt();
     }
 
-    /** Until the start, the cache may lack the Agent's Job. */
+    /** An ended Agent is not queued before {@link #start}, because the cache may still lack its Job. */
     private void agentChanged(Agent agent, boolean exists) {
         progress.agentChanged(agent, exists);
         String uid = agent.getMetadata().getUid();
@@ -145,14 +149,7 @@ public final class RunRecorder implements RunArchive {
     }
 
     private void add(Agent agent, RunSnapshot.Stage stage) {
-        pending.add(new RunSnapshot(
-                agent,
-                stage,
-                null,
-                caches.jobs()
-                        .find(agent.getMetadata().getNamespace(), ObjectNames.job(agent))
-                        .filter(job -> job.hasOwnerReferenceFor(agent))
-                        .orElse(null)));
+        pending.add(new RunSnapshot(agent, stage, null, caches.jobOf(agent).orElse(null)));
     }
 
     @Override
@@ -167,6 +164,7 @@ public final class RunRecorder implements RunArchive {
         whole.setMetadata(agent.getMetadata());
         whole.setSpec(agent.getSpec());
         whole.setStatus(status);
+        agent.fault().ifPresent(whole::markFaulty);
         add(whole, RunSnapshot.Stage.ENDED);
     }
 
@@ -193,17 +191,21 @@ public final class RunRecorder implements RunArchive {
     @Override
     public void maintain() {
         try {
-            for (RunSummary run : archive.runs("/not-closed")) {
-                if (isOurs(run) && agentOf(run).isEmpty() && !pending.contains(run.uid())) {
-                    archive.post(
-                            "/runs/" + run.uid() + "/close",
-                            List.of("the end of the run, since the Agent was deleted while no operator was running"));
-                }
-            }
+            closeRecordsOfDeletedAgents();
             endHolds();
             pullRequests.checkDue(namespace);
         } catch (IOException e) {
             LOG.debug("The archive did not answer: {}", RunFailure.describe(e));
+        }
+    }
+
+    private void closeRecordsOfDeletedAgents() throws IOException {
+        for (RunSummary run : archive.runs("/not-closed")) {
+            if (isOurs(run) && agentOf(run).isEmpty() && !pending.contains(run.uid())) {
+                archive.post(
+                        "/runs/" + run.uid() + "/close",
+                        List.of("the end of the run, since the Agent was deleted while no operator was running"));
+            }
         }
     }
 

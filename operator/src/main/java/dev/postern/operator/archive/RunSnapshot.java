@@ -23,10 +23,12 @@ record RunSnapshot(
         Stage stage,
         @Nullable RunLaunch launch,
         @Nullable Job job) {
-    /** A later one replaces an earlier one. */
+    /** When two snapshots of a run are merged, the stage that is listed later wins. */
     enum Stage {
         WAITING,
         RUNNING,
+        /** The Agent was deleted before it ended, and its spec was dropped to save memory. */
+        DELETED_OUTLINE,
         DELETED,
         /** The Agent is the cache's outline, and the archive may have its record already. */
         ENDED_OUTLINE,
@@ -34,6 +36,15 @@ record RunSnapshot(
 
         boolean isUnfinished() {
             return this == WAITING || this == RUNNING;
+        }
+
+        boolean isDeleted() {
+            return this == DELETED || this == DELETED_OUTLINE;
+        }
+
+        /** Whether the snapshot has the whole Agent of a run that is over. */
+        boolean isFinishedAndWhole() {
+            return this == DELETED || this == ENDED;
         }
     }
 
@@ -50,6 +61,10 @@ record RunSnapshot(
                 agent.getStatus(), AgentStatusBuilder.builder().build());
     }
 
+    boolean hasHadJob() {
+        return job != null || agent.hasStarted() || status().phase() == AgentStatus.Phase.SUCCEEDED;
+    }
+
     RunSnapshot mergedWith(RunSnapshot other) {
         RunSnapshot later = other.stage.compareTo(stage) >= 0 ? other : this;
         return new RunSnapshot(
@@ -62,19 +77,20 @@ record RunSnapshot(
                         ? 0L
                         : (long) launch.prompt().length()
                                 + launch.recipe().toString().length())
-                + (stage == Stage.ENDED || stage == Stage.DELETED
+                + (stage.isFinishedAndWhole()
                         ? requireNonNullElse(status().output(), "").length()
                                 + Json.write(agent.getSpec()).length()
                         : 0);
     }
 
-    /** An Agent that has ended can be read again later, unless it is deleted. */
+    /** Returns a smaller snapshot. The rest of an Agent that has ended is read again later, unless it has been deleted by then. */
     RunSnapshot outline() {
+        if (stage.isUnfinished()) {
+            return this;
+        }
         Agent outline = CachedFields.agent(agent);
         outline.setSpec(AgentSpec.of(agent.getSpec().stationRef()));
-        return stage.isUnfinished()
-                ? this
-                : new RunSnapshot(outline, stage == Stage.ENDED ? Stage.ENDED_OUTLINE : stage, launch, job);
+        return new RunSnapshot(outline, stage.isDeleted() ? Stage.DELETED_OUTLINE : Stage.ENDED_OUTLINE, launch, job);
     }
 
     RunSnapshot withoutLaunch() {

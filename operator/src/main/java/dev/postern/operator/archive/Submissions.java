@@ -23,6 +23,7 @@ import dev.postern.operator.cache.CachedFields;
 import dev.postern.planner.field.BrokerParameters;
 import dev.postern.planner.field.OptionalText;
 import dev.postern.planner.metadata.Timestamps;
+import dev.postern.planner.request.Catalog;
 import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.run.ResolvedRecipe;
 import dev.postern.planner.run.ResolvedRun;
@@ -37,6 +38,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -58,10 +60,14 @@ final class Submissions {
     private static final int MAX_TASK_CHARS = 200;
 
     private final KubernetesSerialization json;
+    private final Catalog catalog;
+    private final DeliveryTargets targets;
     private final SecretMasker masker = new SecretMasker();
 
     /** It reads the namespace's {@code agent-secrets}, because someone may have pasted one of them into a prompt. */
-    Submissions(KubernetesClient client, String namespace) {
+    Submissions(KubernetesClient client, String namespace, Catalog catalog, DeliveryTargets targets) {
+        this.catalog = catalog;
+        this.targets = targets;
         this.json = client.getKubernetesSerialization();
         Optional.ofNullable(client.secrets()
                         .inNamespace(namespace)
@@ -93,32 +99,71 @@ final class Submissions {
                 run.keptWork() == null ? run.prompt() : "");
     }
 
-    /** @param recipe for a run that had no Job to name it */
-    RunSubmission of(RunSnapshot run, String recipe, Instant now) {
+    RunSubmission of(RunSnapshot run, Instant now) {
         Agent agent = run.agent();
         Optional.ofNullable(agent.getSpec().parameters().get(BrokerParameters.CREDENTIAL))
                 .ifPresent(masker::add);
-        AgentStatus status = run.status();
-        Map<String, String> ofJob =
-                run.job() == null ? Map.of() : run.job().getMetadata().getAnnotations();
-        RunTicket ticket = Json.parse(ofJob.getOrDefault(Labels.ARCHIVE_ANNOTATION, ""), RunTicket.class)
+        RunTicket ticket = annotationOfJob(run, Labels.ARCHIVE_ANNOTATION)
+                .flatMap(text -> Json.parse(text, RunTicket.class))
+                .or(() -> ticketWithoutJob(run))
                 .orElse(RunTicket.NONE);
+        return new RunSubmission(
+                summary(run, ticket, now),
+                masked(document(agent)),
+                run.launch() == null
+                        ? null
+                        : Json.MAPPER.convertValue(masked(Json.MAPPER.valueToTree(run.launch())), RunLaunch.class),
+                ticket.tokens(),
+                ticket.repos(),
+                allWorkDelivered(run.status().delivery()));
+    }
+
+    private static Optional<String> annotationOfJob(RunSnapshot run, String key) {
+        return Optional.ofNullable(run.job())
+                .map(job -> job.getMetadata().getAnnotations().get(key));
+    }
+
+    /**
+     * Names the repository of a run that is over and never started. A run that is still waiting gets none, because its recipe may
+     * yet change, and the archive keeps the first repository that it is told. The list of all repositories stays empty, since that
+     * decides who may read the record.
+     */
+    private Optional<RunTicket> ticketWithoutJob(RunSnapshot run) {
+        if (run.hasHadJob()
+                || !run.stage().isFinishedAndWhole()
+                || run.agent().specFault().isPresent()) {
+            return Optional.empty();
+        }
+        return targets.of(run.namespace(), run.agent().getSpec())
+                .map(target -> new RunTicket(
+                        "",
+                        target.forge().apiUrl().toString(),
+                        target.repo().toString().toLowerCase(Locale.ROOT),
+                        "",
+                        List.of(),
+                        List.of()));
+    }
+
+    private RunSummary summary(RunSnapshot run, RunTicket ticket, Instant now) {
+        Agent agent = run.agent();
+        AgentStatus status = run.status();
         RunSummary.Outcome outcome = switch (run.stage()) {
             case WAITING -> RunSummary.Outcome.WAITING;
             case RUNNING -> RunSummary.Outcome.RUNNING;
-            case DELETED -> RunSummary.Outcome.DELETED;
+            case DELETED, DELETED_OUTLINE -> RunSummary.Outcome.DELETED;
             case ENDED, ENDED_OUTLINE ->
                 status.phase() == AgentStatus.Phase.SUCCEEDED
                         ? RunSummary.Outcome.SUCCEEDED
                         : RunSummary.Outcome.FAILED;
         };
-        RunSummary summary = RunSummaryBuilder.builder()
+        return RunSummaryBuilder.builder()
                 .uid(run.uid())
                 .namespace(run.namespace())
                 .name(agent.getMetadata().getName())
                 .task(Text.truncate(Text.singleLine(masker.apply(taskOf(agent, ticket))), MAX_TASK_CHARS))
                 .startedBy(masker.apply(startedBy(agent)))
-                .recipe(ofJob.getOrDefault(Labels.RECIPE, recipe))
+                .recipe(annotationOfJob(run, Labels.RECIPE)
+                        .orElseGet(() -> catalog.recipeNameFor(agent.getSpec().stationRef())))
                 .campaign(agent.getMetadata().getLabels().getOrDefault(Labels.CAMPAIGN, ""))
                 .model(masker.apply(ticket.model()))
                 .forge(ticket.forge())
@@ -140,15 +185,6 @@ final class Submissions {
                 .held(agent.awaitsApproval())
                 .prUrl(status.prUrl())
                 .build();
-        return new RunSubmission(
-                summary,
-                masked(document(agent)),
-                run.launch() == null
-                        ? null
-                        : Json.MAPPER.convertValue(masked(Json.MAPPER.valueToTree(run.launch())), RunLaunch.class),
-                ticket.tokens(),
-                ticket.repos(),
-                allWorkDelivered(status.delivery()));
     }
 
     /** Only a courier's own report names a commit. Without that report, the archive may have the only copy of some work. */
@@ -188,7 +224,7 @@ final class Submissions {
                 .collect(joining(" through "));
     }
 
-    /** The log is a part of its own. Other tools' annotations can repeat the spec, with a broker's credential in it. */
+    /** The output is left out, since the archive stores the log separately. So are other tools' annotations, which can repeat a broker's credential. */
     private JsonNode document(Agent agent) {
         ObjectNode document = (ObjectNode) Json.parseTree(json.asJson(agent));
         document.withObject("/metadata")

@@ -419,4 +419,24 @@ class RunRecorderTest {
             assertThat(elsewhere.requests()).isEmpty();
         }
     }
+
+    @Test
+    void aRunThatNeverStartedHasItsRepositoryButGetsNoFurtherReaders() {
+        cluster.patch(Station.class, "s", "spec: { maxConcurrentRuns: 1 }");
+        create.agent("first", "s");
+        create.agent("cancelled", "s", "cancel: true");
+        create.agent("deleted", "s");
+        cluster.delete(Agent.class, "deleted");
+
+        assertThat(List.of(
+                        awaitRecord("cancelled", RunSummary.Outcome.FAILED),
+                        awaitRecord("deleted", RunSummary.Outcome.DELETED)))
+                .map(record -> record.summary().forge() + " " + record.summary().repo())
+                .containsOnly("https://forge.invalid/api/v1 acme/app");
+        assertThat(archive.database.<List<String>>read(
+                        handle -> handle.select("SELECT run.name FROM run JOIN run_repo ON run_uid = uid")
+                                .mapTo(String.class)
+                                .list()))
+                .doesNotContain("cancelled", "deleted");
+    }
 }
