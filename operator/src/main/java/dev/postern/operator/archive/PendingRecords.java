@@ -2,7 +2,6 @@ package dev.postern.operator.archive;
 
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The reports that wait for the archive, with one for each run, and in bounded memory. */
 final class PendingRecords {
     private static final long MAX_CHARS = 16 << 20;
+
     /** Beyond this, the oldest report is dropped. The next leader sends it if its Agent still exists. */
     private static final int MAX_RUNS = 20_000;
 
@@ -71,29 +71,41 @@ final class PendingRecords {
     }
 
     /**
-     * Takes the runs in progress first, since their pods cannot upload until the archive knows them, and the waiting ones last. Call {@link #done} for each.
+     * Takes a batch of reports. The running runs come first, since their pods cannot upload until the archive knows them, and the
+     * waiting ones come last. Call {@link #done} or {@link #retry} for each report.
      *
-     * @param maxEnded how many runs may be in progress here, which is while their logs are copied
+     * @param maxEnded how many reports of finished runs may be taken and not done, which they are while their logs are copied
      */
     synchronized List<RunSnapshot> take(int max, int maxEnded) {
-        List<RunSnapshot> batch = new ArrayList<>();
-        long batchChars = 0;
-        List<Entry> candidates = Stream.of(
+        return take(Stream.of(
                         queued(stage -> stage == RunSnapshot.Stage.RUNNING).limit(max),
                         queued(stage -> !stage.isUnfinished()).limit(Math.max(0, maxEnded - inProgress.size())),
                         queued(stage -> stage == RunSnapshot.Stage.WAITING).limit(max))
                 .flatMap(entries -> entries)
-                .limit(max)
-                .toList();
-        for (Iterator<Entry> next = candidates.iterator(); next.hasNext() && batchChars < MAX_BATCH_CHARS; ) {
-            Entry entry = next.next();
-            batch.add(entry.run());
+                .limit(max));
+    }
+
+    /** Takes only the report that has waited longest, whatever its stage. A report that is retried goes to the back. */
+    synchronized List<RunSnapshot> takeOldest(int maxEnded) {
+        return take(queued(stage -> stage.isUnfinished() || inProgress.size() < maxEnded)
+                .limit(1));
+    }
+
+    private List<RunSnapshot> take(Stream<Entry> candidates) {
+        List<RunSnapshot> batch = new ArrayList<>();
+        long batchChars = 0;
+        for (Entry entry : candidates.toList()) {
+            if (batchChars >= MAX_BATCH_CHARS) {
+                break;
+            }
+            RunSnapshot run = entry.run();
+            batch.add(run);
             batchChars += entry.chars()
-                    + entry.run().agent().getSpec().parameters().values().stream()
+                    + run.agent().getSpec().parameters().values().stream()
                             .mapToInt(String::length)
                             .sum();
-            remove(entry.run().uid());
-            inProgress.add(entry.run().uid());
+            remove(run.uid());
+            inProgress.add(run.uid());
         }
         return batch;
     }

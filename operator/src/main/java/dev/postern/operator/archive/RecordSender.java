@@ -80,7 +80,7 @@ final class RecordSender {
         }
     }
 
-    /** After a failure one report goes alone, so that one which the archive cannot store does not hold back the others. */
+    /** After a failure the reports go alone and take turns, so that one which the archive cannot store does not hold back the others. */
     private void sendBatch() {
         List<RunSnapshot> batch = new ArrayList<>();
         try {
@@ -88,7 +88,7 @@ final class RecordSender {
             if (!outlines.isEmpty()) {
                 List.of(archive.post("/closed", outlines, String[].class)).forEach(pending::discard);
             }
-            batch.addAll(pending.take(problem == null ? BATCH : 1, MAX_CLOSING));
+            batch.addAll(problem == null ? pending.take(BATCH, MAX_CLOSING) : pending.takeOldest(MAX_CLOSING));
             batch.replaceAll(this::withWholeAgent);
             if (batch.isEmpty()) {
                 return;

@@ -439,4 +439,19 @@ class RunRecorderTest {
                                 .list()))
                 .doesNotContain("cancelled", "deleted");
     }
+
+    @Test
+    void aReportThatTheArchiveCannotStoreHoldsBackNoOther() {
+        archive.database.write(
+                handle -> handle.execute(
+                        "CREATE TRIGGER refuse BEFORE INSERT ON run WHEN NEW.name = 'refused' BEGIN SELECT RAISE(FAIL, 'no'); END"));
+        create.agent("refused", "s");
+
+        create.agent("cancelled", "s", "cancel: true");
+
+        awaitRecord("cancelled", RunSummary.Outcome.FAILED);
+        cluster.eventually(() -> assertThat(
+                        cluster.meters().get("postern.archive.pending").gauge().value())
+                .isOne());
+    }
 }
