@@ -8,6 +8,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.common.text.StreamTail;
 import dev.postern.planner.container.RunContainers;
 import dev.postern.planner.metadata.Timestamps;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -25,7 +26,7 @@ import org.slf4j.LoggerFactory;
 /** Reads logs and Events from the API server. An instance serves one decision, and reads each log once. */
 public final class ClusterEvidence implements Evidence {
     /** Enough for the largest kept work in Base64, and for a later copy that is incomplete. */
-    public static final int COURIER_BYTES = 9 << 18;
+    public static final int COURIER_BYTES = 2304 << 10;
 
     private static final Logger LOG = LoggerFactory.getLogger(ClusterEvidence.class);
 
@@ -102,6 +103,6 @@ public final class ClusterEvidence implements Evidence {
                 // After a failed pull, the kubelet also records Events that only name the state.
                 .filter(event -> !String.valueOf(event.getMessage()).matches("Error: (ErrImagePull|ImagePullBackOff)"))
                 .max(Comparator.comparing(Timestamps::created))
-                .map(event -> event.getMessage());
+                .map(Event::getMessage);
     }
 }

@@ -63,7 +63,7 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                         .map(container -> failure(container, Event.Delivery.withoutAgentResult())));
     }
 
-    /** A failed gateway counts only if the supervisor never connected to it, and would therefore wait for it for good. */
+    /** A failed gateway counts only if the supervisor never connected to it, and would therefore wait for it forever. */
     private Optional<String> failedContainer() {
         if (pod.hasFailed(RunContainers.GATEWAY)
                 && pod.termination(RunContainers.AGENT).isEmpty()
@@ -92,7 +92,7 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                 : Optional.empty();
     }
 
-    /** The courier logs an event when the supervisor connects. If that never happened, the courier waits for good. */
+    /** The courier logs an event when the supervisor connects. If that never happened, the courier waits forever. */
     private boolean courierWillReport() {
         return pod.hasStarted(RunContainers.COURIER)
                 && evidence.log(pod, RunContainers.COURIER)
@@ -118,33 +118,29 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
                 reported.isPresent());
     }
 
+    /** @param reported whether the delivery is the courier's own report, and not one that was made up because that is lost */
     private RunState fromDelivery(Event.Delivery delivery, boolean reported) {
+        return delivery.succeeded() ? deliverySuccess(delivery) : deliveryFailure(delivery, reported);
+    }
+
+    private RunState deliverySuccess(Event.Delivery delivery) {
+        boolean checksPassed = delivery.checks().stream().allMatch(CheckResult::passed);
         if (delivery.status() == Event.Delivery.Outcome.HELD) {
+            String draft = checksPassed ? "" : "; its checks failed, so it would be a draft";
+            return ended(Reason.WORK_HELD, "the work is held, and nothing was pushed" + draft, 0, delivery);
+        }
+        if (delivery.url() == null) {
             return ended(
-                    Reason.WORK_HELD,
-                    "the work is held, and nothing was pushed"
-                            + (delivery.checks().stream().allMatch(CheckResult::passed)
-                                    ? ""
-                                    : "; its checks failed, so it would be a draft"),
+                    Reason.NO_NEW_COMMITS,
+                    "the agent made no new commits, so there was nothing to deliver",
                     0,
                     delivery);
         }
-        if (delivery.succeeded()) {
-            return delivery.url() == null
-                    ? ended(
-                            Reason.NO_NEW_COMMITS,
-                            "the agent made no new commits, so there was nothing to deliver",
-                            0,
-                            delivery)
-                    : ended(
-                            Reason.PULL_REQUEST_OPENED,
-                            delivery.url()
-                                    + (delivery.checks().stream().allMatch(CheckResult::passed)
-                                            ? ""
-                                            : " is a draft, since its checks failed"),
-                            0,
-                            delivery);
-        }
+        String draft = checksPassed ? "" : " is a draft, since its checks failed";
+        return ended(Reason.PULL_REQUEST_OPENED, delivery.url() + draft, 0, delivery);
+    }
+
+    private RunState deliveryFailure(Event.Delivery delivery, boolean reported) {
         Optional<String> disruption = pod.disruption();
         if (delivery.cause() == Event.Delivery.Cause.VERIFIER && disruption.isEmpty()) {
             return verifierFailure(delivery);
@@ -153,26 +149,19 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
             return failure(RunContainers.AGENT, delivery);
         }
         if (delivery.cause() == Event.Delivery.Cause.CHECKS) {
-            return new RunState.Ended(
-                    Reason.CHECKS_FAILED,
-                    String.valueOf(delivery.reason()),
-                    1,
-                    delivery,
-                    agentAndCourierLogs(),
-                    gatewayReport());
+            return courierFailure(Reason.CHECKS_FAILED, String.valueOf(delivery.reason()), delivery);
         }
-        boolean ownFailure = reported
+        boolean failedByItself = reported
                 && delivery.status() == Event.Delivery.Outcome.FAILED
                 && delivery.cause() != Event.Delivery.Cause.VERIFIER;
-        return disruption.isPresent() && !ownFailure
+        return disruption.isPresent() && !failedByItself
                 ? ended(Reason.POD_DISRUPTED, ContainerExit.describeDisruption(disruption.get()), 1, delivery)
-                : new RunState.Ended(
-                        Reason.DELIVERY_FAILED,
-                        "pull request delivery failed: " + delivery.reason(),
-                        1,
-                        delivery,
-                        agentAndCourierLogs(),
-                        gatewayReport());
+                : courierFailure(
+                        Reason.DELIVERY_FAILED, "pull request delivery failed: " + delivery.reason(), delivery);
+    }
+
+    private RunState courierFailure(Reason reason, String message, Event.Delivery delivery) {
+        return new RunState.Ended(reason, message, 1, delivery, agentAndCourierLogs(), gatewayReport());
     }
 
     /** The courier knows what the verifier was doing, and the kubelet knows how it ended. */
@@ -211,10 +200,10 @@ public record EndDiagnosis(PodState pod, Evidence evidence, Instant now, int out
         if (GatewayReport.isWhole(message)) {
             return GatewayReport.in(message, false);
         }
-        String log = log(RunContainers.GATEWAY);
+        String events = message + "\n" + log(RunContainers.GATEWAY);
         boolean hasFinalCount = end.filter(found -> found.getExitCode() == 0).isPresent()
-                && !GatewayReport.in(message + "\n" + log, false).isEmpty();
-        return GatewayReport.in(message + "\n" + log, !hasFinalCount && mayHaveCalledModel());
+                && !GatewayReport.in(events, false).isEmpty();
+        return GatewayReport.in(events, !hasFinalCount && mayHaveCalledModel());
     }
 
     /** The last status of a pod that is gone may be out of date. */

@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The newest Event about each object, among those of one watch. A watch is used because in a burst hundreds of runs wait
- * at once, and each list of Events reads all of a namespace's.
+ * at once, and to list one object's Events, the API server reads all Events of its namespace.
  */
 public final class LatestEvents {
     private final Map<String, Event> bySubjectUid = new ConcurrentHashMap<>();

@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodSchedulingGate;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,12 +45,8 @@ public record PodState(Pod pod, boolean gone) {
         return pod.getSpec().getNodeName() != null;
     }
 
-    public String annotation(String key) {
-        return pod.getMetadata().getAnnotations().getOrDefault(key, "");
-    }
-
     public String agentName() {
-        return annotation(Labels.AGENT);
+        return pod.getMetadata().getAnnotations().getOrDefault(Labels.AGENT, "");
     }
 
     public boolean isGated() {
@@ -57,10 +54,10 @@ public record PodState(Pod pod, boolean gone) {
                 .anyMatch(gate -> gate.getName().equals(PodScheduling.GATE));
     }
 
-    /** A scheduling gate of someone else's, such as a job queue. */
+    /** Returns a scheduling gate that something else has added, such as a job queue. */
     Optional<String> otherGate() {
         return pod.getSpec().getSchedulingGates().stream()
-                .map(gate -> gate.getName())
+                .map(PodSchedulingGate::getName)
                 .filter(name -> !name.equals(PodScheduling.GATE))
                 .findFirst();
     }
@@ -74,7 +71,7 @@ public record PodState(Pod pod, boolean gone) {
                 .map(Object::toString);
     }
 
-    /** On a lost node a deleted pod stays for good, since only its kubelet could confirm that it has stopped. */
+    /** Whether the pod was deleted and its node is lost. Such a pod is never removed, since only its kubelet could confirm that it has stopped. */
     public boolean isAbandoned(Instant now) {
         return pod.isMarkedForDeletion()
                 && now.isAfter(

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 public final class QuotaRefusal {
     private static final Pattern EXCEEDED =
             Pattern.compile("exceeded quota: \\S+, requested: (\\S+), used: \\S+, limited: (\\S+)");
+    private static final Pattern UNSPECIFIED = Pattern.compile("failed quota: \\S+ must specify .*");
 
     private QuotaRefusal() {}
 
@@ -36,7 +37,7 @@ public final class QuotaRefusal {
             return Optional.of(withoutVolatileParts(message)
                     + "; the quota is smaller than one run, so raise it, or lower the resources" + otherwise);
         }
-        return Pattern.compile("failed quota: \\S+ must specify .*")
+        return UNSPECIFIED
                 .matcher(message)
                 .results()
                 .findFirst()

@@ -9,9 +9,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Why the kubelet cannot start a container. It keeps trying, and many errors pass, so only a known one is final.
+ * Why the kubelet cannot start a container. The kubelet keeps trying, and many errors are transient, so only a known error fails the run.
  *
- * @param reason the kubelet's, such as {@code ErrImagePull}
+ * @param reason the kubelet's reason, such as {@code ErrImagePull}
  */
 record StartError(String container, String image, String reason, String cause) {
     /** Long enough for the kubelet's second attempt. */
@@ -26,7 +26,7 @@ record StartError(String container, String image, String reason, String cause) {
     private static final Set<String> CREATE_REASONS = Set.of("CreateContainerConfigError", "CreateContainerError");
 
     /** A message can list the errors of several mirrors or credentials, and then one of these outweighs the others. */
-    private static final Pattern PASSING = Pattern.compile(
+    private static final Pattern TRANSIENT = Pattern.compile(
             "(?i)QPS exceeded|too ?many ?requests|Internal Server Error|Bad Gateway|Service Unavailable|time-?out|timed out|deadline exceeded|connection reset|\\bEOF");
 
     private static final Pattern FINAL = Pattern.compile(
@@ -59,21 +59,20 @@ record StartError(String container, String image, String reason, String cause) {
         return new StartError(container, image, reason, other);
     }
 
-    /** Returns empty for an error that may pass. */
+    /** Returns how long the error may last before the run fails, or empty if it may be transient. */
     Optional<Duration> timeLimit() {
         // The image's name is repeated in the message, and may contain any of the words.
         String text = cause.replaceAll("\"[^\"]*\"", "").replace(image, "");
         if (FINAL_REASONS.contains(reason)) {
             return Optional.of(TWO_ATTEMPTS);
         }
-        if (PASSING.matcher(text).find()) {
+        if (TRANSIENT.matcher(text).find()) {
             return Optional.empty();
         }
-        return FINAL.matcher(text).find()
-                ? Optional.of(TWO_ATTEMPTS)
-                : Optional.of(THREE_ATTEMPTS)
-                        .filter(_ ->
-                                isAboutImage() && LIKELY_FINAL.matcher(text).find());
+        if (FINAL.matcher(text).find()) {
+            return Optional.of(TWO_ATTEMPTS);
+        }
+        return isAboutImage() && LIKELY_FINAL.matcher(text).find() ? Optional.of(THREE_ATTEMPTS) : Optional.empty();
     }
 
     String message() {

@@ -25,6 +25,7 @@ import dev.postern.protocol.event.Event;
 import dev.postern.protocol.event.KeptWork;
 import dev.postern.protocol.message.CloneReport;
 import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Clock;
 import java.util.EnumSet;
@@ -42,7 +43,11 @@ public record StatusFactory(Clock clock) {
     private static final Pattern UNREACHABLE = Pattern.compile(
             "(?i)connect(ion)? timed out|Failed to connect to|Connection refused|ConnectException|got no answer");
 
-    private static final Set<Reason> HELD_BACK =
+    private static final Set<Reason> MAY_BE_UNREACHABLE =
+            EnumSet.of(Reason.INIT_FAILED, Reason.AGENT_FAILED, Reason.DELIVERY_FAILED);
+
+    /** With one of these reasons, a run is still Pending although it has a Job. */
+    private static final Set<Reason> PENDING_WITH_JOB =
             EnumSet.of(Reason.QUOTA_EXHAUSTED, Reason.QUOTA_MISMATCH, Reason.JOB_SUSPENDED);
 
     private static final Set<Reason> MAY_NEED_A_HOST =
@@ -53,10 +58,11 @@ public record StatusFactory(Clock clock) {
         AgentStatus before = requireNonNullElse(
                 agent.getStatus(), AgentStatusBuilder.builder().build());
         Optional<CloneReport> clone = Optional.ofNullable(pod).flatMap(PodState::cloneReport);
+        HasMetadata podOrJob = pod == null ? job : pod.pod();
         AgentStatusBuilder status = AgentStatusBuilder.builder()
                 .observedGeneration(agent.getMetadata().getGeneration())
                 .inherited(before.inherited())
-                .rateLimit(annotation(Labels.RATE_LIMIT_ANNOTATION, job, null)
+                .rateLimit(annotation(Labels.RATE_LIMIT_ANNOTATION, job)
                         .flatMap(json -> Json.parse(json, RateLimitShare.class))
                         .orElse(before.rateLimit()))
                 .jobName(job == null ? before.jobName() : job.getMetadata().getName())
@@ -64,13 +70,13 @@ public record StatusFactory(Clock clock) {
                 .podName(pod == null ? before.podName() : pod.name())
                 .repositoryId(clone.map(CloneReport::repositoryId).orElse(before.repositoryId()))
                 .branch(clone.map(CloneReport::head).orElse(before.branch()))
-                .station(annotation(Labels.STATION, job, pod).orElse(before.station()))
-                .recipe(annotation(Labels.RECIPE, job, pod).orElse(before.recipe()));
+                .station(annotation(Labels.STATION, podOrJob).orElse(before.station()))
+                .recipe(annotation(Labels.RECIPE, podOrJob).orElse(before.recipe()));
         boolean hasJob = status.jobName() != null;
         switch (state) {
             case RunState.Waiting _ ->
                 status.phase(
-                                hasJob && !HELD_BACK.contains(state.reason())
+                                hasJob && !PENDING_WITH_JOB.contains(state.reason())
                                         ? AgentStatus.Phase.RUNNING
                                         : AgentStatus.Phase.PENDING)
                         .destination(destination(before, job, status.branch()));
@@ -79,11 +85,9 @@ public record StatusFactory(Clock clock) {
         return status.conditions(conditions(agent, status.phase(), state)).build();
     }
 
-    private static Optional<String> annotation(String key, @Nullable Job job, @Nullable PodState pod) {
-        return pod != null
-                ? Optional.ofNullable(pod.annotation(key))
-                : Optional.ofNullable(job)
-                        .map(found -> found.getMetadata().getAnnotations().get(key));
+    private static Optional<String> annotation(String key, @Nullable HasMetadata object) {
+        return Optional.ofNullable(object)
+                .map(found -> found.getMetadata().getAnnotations().get(key));
     }
 
     private void addResult(AgentStatusBuilder status, RunState.Ended ended, Agent agent) {
@@ -137,16 +141,14 @@ public record StatusFactory(Clock clock) {
 
     private static AgentStatus.@Nullable Destination destination(
             AgentStatus before, @Nullable Job job, @Nullable String branch) {
-        AgentStatus.Destination planned = Optional.ofNullable(job)
-                .map(found -> found.getMetadata().getAnnotations().get(Labels.DESTINATION_ANNOTATION))
+        AgentStatus.Destination planned = annotation(Labels.DESTINATION_ANNOTATION, job)
                 .flatMap(json -> Json.parse(json, AgentStatus.Destination.class))
                 .orElse(before.destination());
         return planned == null || branch == null ? planned : planned.onBranch(branch);
     }
 
     private static String explanation(RunState state) {
-        boolean blocked = EnumSet.of(Reason.INIT_FAILED, Reason.AGENT_FAILED, Reason.DELIVERY_FAILED)
-                        .contains(state.reason())
+        boolean blocked = MAY_BE_UNREACHABLE.contains(state.reason())
                 && UNREACHABLE.matcher(state.message()).find();
         return Text.singleLine(state.message())
                 + (blocked
@@ -211,24 +213,35 @@ public record StatusFactory(Clock clock) {
         return status.build();
     }
 
-    /** The explanation, followed by what became of any work that was not delivered. */
     private static String conditionMessage(RunState state) {
-        Event.Delivery delivery = state instanceof RunState.Ended ended ? ended.delivery() : null;
-        StringBuilder message = new StringBuilder(explanation(state));
-        if (state instanceof RunState.Ended ended
-                && MAY_NEED_A_HOST.contains(ended.reason())
-                && ended.gateway().network() != null
-                && !ended.gateway().network().refused().isEmpty()) {
-            message.append("; the proxy refused ")
-                    .append(Text.shortList(
-                            List.copyOf(ended.gateway().network().refused().keySet())))
-                    .append(", which the recipe's network.allow can allow");
+        return explanation(state)
+                + (state instanceof RunState.Ended ended
+                        ? aboutRefusedHosts(ended) + aboutUndeliveredWork(ended.delivery())
+                        : "");
+    }
+
+    private static String aboutRefusedHosts(RunState.Ended ended) {
+        Event.Network network = ended.gateway().network();
+        if (!MAY_NEED_A_HOST.contains(ended.reason())
+                || network == null
+                || network.refused().isEmpty()) {
+            return "";
         }
-        if (delivery != null && delivery.uncommittedFiles() != null) {
+        return "; the proxy refused "
+                + Text.shortList(List.copyOf(network.refused().keySet()))
+                + ", which the recipe's network.allow can allow";
+    }
+
+    private static String aboutUndeliveredWork(Event.@Nullable Delivery delivery) {
+        if (delivery == null) {
+            return "";
+        }
+        StringBuilder message = new StringBuilder();
+        if (delivery.uncommittedFiles() != null) {
             message.append("; files left uncommitted: ").append(delivery.uncommittedFiles());
         }
-        if (delivery != null && delivery.kept() != null && delivery.status() != Event.Delivery.Outcome.HELD) {
-            KeptWork kept = delivery.kept();
+        KeptWork kept = delivery.kept();
+        if (kept != null && delivery.status() != Event.Delivery.Outcome.HELD) {
             message.append(kept.commit() == null ? "; undelivered work was not kept" : "; undelivered work was kept");
             if (!kept.others().isEmpty()) {
                 message.append(": ")
