@@ -40,11 +40,11 @@ final class LeaderElection {
                 .withConnectionTimeout(REQUEST_TIMEOUT_MILLIS)
                 .endConfig()
                 .build();
+        String identity = requireNonNull(System.getenv("HOSTNAME"), "the variable HOSTNAME must name this replica");
         elector = client.leaderElector()
                 .withConfig(new LeaderElectionConfigBuilder()
                         .withName(config.release())
-                        .withLock(new LeaseLock(
-                                config.namespace(), config.release(), requireNonNull(System.getenv("HOSTNAME"))))
+                        .withLock(new LeaseLock(config.namespace(), config.release(), identity))
                         .withLeaseDuration(LEASE)
                         .withRenewDeadline(RENEW_WITHIN)
                         .withRetryPeriod(RETRY)

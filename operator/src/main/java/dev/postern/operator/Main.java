@@ -39,9 +39,9 @@ import org.slf4j.LoggerFactory;
 /** Runs the operator with the configuration file that the chart mounts. */
 public final class Main {
     private static final Logger LOG = LoggerFactory.getLogger(Main.class);
-    private static final int PORT = 8080;
+    private static final int HEALTH_AND_METRICS_PORT = 8080;
     private static final int WEBHOOK_PORT = 8081;
-    private static final int THREADS = 16;
+    private static final int RECONCILER_THREADS = 16;
 
     private static final RetryPolicy<Object> UNTIL_STARTED = RetryPolicy.builder()
             .withMaxRetries(-1)
@@ -54,11 +54,7 @@ public final class Main {
 
     public static void main(String[] args) throws IOException {
         JdkNetworking.configure();
-        System.setProperty("sun.net.httpserver.nodelay", "true");
-        // The webhook's port may face the internet. The limit on connections is for each port.
-        System.setProperty("sun.net.httpserver.maxReqTime", "10");
-        System.setProperty("sun.net.httpserver.maxReqHeaderSize", "32768");
-        System.setProperty("jdk.httpserver.maxConnections", "256");
+        configureHttpServers();
         OperatorConfig config = OperatorConfig.parse(Files.readString(Path.of(args[0])));
         KubernetesClient client = new KubernetesClientBuilder()
                 .withHttpClientFactory(new ChaChaFirstHttpClientFactory())
@@ -74,7 +70,7 @@ public final class Main {
         Gauge.builder("postern.leader", () -> byNamespace.isEmpty() ? 0 : 1)
                 .description("Whether this replica is the leader")
                 .register(meters);
-        // It comes before the health check answers, so that a rolling update keeps the old leader until then.
+        // The health check answers only after the warm-up, so that a rolling update keeps the old leader until then.
         new WarmUp(client, config).run();
         Optional<WakeRelay> webhooks =
                 config.webhooks() ? Optional.of(serveWebhooks(client, config)) : Optional.empty();
@@ -82,7 +78,7 @@ public final class Main {
 
         LeaderElection leaderElection = new LeaderElection(config, Main::exitAfterLosingLease);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            // The lease goes last, so that no write of ours can follow the next leader's first read.
+            // The lease is released last, so that no write of ours can follow the next leader's first read.
             byNamespace.values().parallelStream().forEach(NamespaceControllers::stop);
             leaderElection.release();
         }));
@@ -106,9 +102,17 @@ public final class Main {
                 })));
     }
 
+    private static void configureHttpServers() {
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+        // The webhook's port may face the internet. The limit on connections is for each port.
+        System.setProperty("sun.net.httpserver.maxReqTime", "10");
+        System.setProperty("sun.net.httpserver.maxReqHeaderSize", "32768");
+        System.setProperty("jdk.httpserver.maxConnections", "256");
+    }
+
     private static ExecutorService reconcilerThreads() {
-        ThreadPoolExecutor threads =
-                new ThreadPoolExecutor(THREADS, THREADS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
+        ThreadPoolExecutor threads = new ThreadPoolExecutor(
+                RECONCILER_THREADS, RECONCILER_THREADS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
         threads.allowCoreThreadTimeOut(true);
         return threads;
     }
@@ -140,7 +144,7 @@ public final class Main {
 
     private static void serveHealthAndMetrics(BooleanSupplier healthy, PrometheusMeterRegistry meters)
             throws IOException {
-        HttpServer server = HttpServer.create(new InetSocketAddress(PORT), 0);
+        HttpServer server = HttpServer.create(new InetSocketAddress(HEALTH_AND_METRICS_PORT), 0);
         server.createContext("/healthz", exchange -> {
             try (exchange) {
                 exchange.sendResponseHeaders(healthy.getAsBoolean() ? 204 : 503, -1);

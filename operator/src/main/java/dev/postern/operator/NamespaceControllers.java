@@ -118,10 +118,10 @@ final class NamespaceControllers {
         started = true;
         campaignReconciler.start();
         archive.start();
-        repeat(archive::reportProgress, PROGRESS_INTERVAL);
-        repeat(this::maintainArchive, MAINTENANCE_INTERVAL);
-        repeat(this::deleteExpiredAgents, MAINTENANCE_INTERVAL);
-        repeat(caches::audit, MAINTENANCE_INTERVAL);
+        repeat("report progress to the archive", archive::reportProgress, PROGRESS_INTERVAL);
+        repeat("maintain the archive", this::maintainArchive, MAINTENANCE_INTERVAL);
+        repeat("delete expired Agents", this::deleteExpiredAgents, MAINTENANCE_INTERVAL);
+        repeat("check the watches", caches::audit, MAINTENANCE_INTERVAL);
     }
 
     void wakeSpawner(String uid) {
@@ -138,13 +138,13 @@ final class NamespaceControllers {
 
     /** It catches exceptions, because the executor would not run the task again after one. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void repeat(Runnable task, Duration interval) {
+    private void repeat(String purpose, Runnable task, Duration interval) {
         maintenance.scheduleWithFixedDelay(
                 () -> {
                     try {
                         task.run();
                     } catch (RuntimeException e) {
-                        LOG.warn("A periodic task failed, and will run again", e);
+                        LOG.warn("Could not {}, and will try again", purpose, e);
                     }
                 },
                 interval.toSeconds(),
@@ -152,11 +152,12 @@ final class NamespaceControllers {
                 TimeUnit.SECONDS);
     }
 
-    /** It is also true while the initial lists are still being read. */
+    /** Whether all informers are healthy, or are still reading their initial lists. */
     boolean isWatching() {
         return !started || operator.getRuntimeInfo().allEventSourcesAreHealthy();
     }
 
+    /** Whether no watch has been found to miss changes. */
     boolean isCurrent() {
         return caches.areCurrent();
     }

@@ -117,7 +117,8 @@ final class CourierLogFollower {
         private synchronized void add(String line) {
             lines.add(line);
             linesRead++;
-            for (size += line.length(); size > ClusterEvidence.COURIER_BYTES; ) {
+            size += line.length();
+            while (size > ClusterEvidence.COURIER_BYTES) {
                 size -= lines.remove().length();
             }
         }

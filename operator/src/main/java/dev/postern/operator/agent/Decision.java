@@ -53,7 +53,7 @@ record Decision(ObservedRun run, RunState state, PodAction podAction) {
         return new Decision(run, other, podAction);
     }
 
-    /** A run that was asked to stop reports that as its reason, and not how its containers took it. */
+    /** A run that was asked to stop reports that as its reason, and not the way in which its containers then exited. */
     private static Decision report(ObservedRun run, RunState state) {
         RunState reported = state instanceof RunState.Ended ended
                 ? run.stopRequest().map(stop -> stop.applyTo(ended)).orElse(ended)

@@ -110,9 +110,9 @@ record Balance(AgentBudget budget, LocalDate today, Map<String, Double> spentByD
         return reservations.stream().filter(reservation -> !reservation.uid().equals(uid));
     }
 
-    /** @param turnsRunsAway whether a run has to wait for the next period, which a total below the limit can also cause */
-    Reason level(boolean turnsRunsAway) {
-        if (turnsRunsAway || spent() >= limit()) {
+    /** @param delaysRuns whether a run has to wait for the next period, which a total below the limit can also cause */
+    Reason level(boolean delaysRuns) {
+        if (delaysRuns || spent() >= limit()) {
             return Reason.BUDGET_USED_UP;
         }
         return spent() >= rounded(NEARLY_USED * limit()) ? Reason.BUDGET_NEARLY_USED : Reason.WITHIN_BUDGET;

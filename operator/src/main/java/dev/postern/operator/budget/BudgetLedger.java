@@ -57,12 +57,7 @@ public final class BudgetLedger {
                 stopWaiting(agent);
             }
         });
-        caches.recipes()
-                .listen((recipe, _) ->
-                        wakeAll(run -> run.recipe().equals(recipe.getMetadata().getName())
-                                && run.budget()
-                                        .getNamespace()
-                                        .equals(Optional.of(recipe.getMetadata().getNamespace()))));
+        caches.recipes().listen((recipe, _) -> wakeAll(run -> run.recipe().equals(ResourceID.fromResource(recipe))));
     }
 
     /** The reconciler of Agents needs this among its event sources. */
@@ -107,7 +102,7 @@ public final class BudgetLedger {
         return Optional.empty();
     }
 
-    /** For a run that certainly has no Job. */
+    /** Removes the run's reservations. Call it only if the run certainly has no Job. */
     public void release(Demand demand) {
         demand.budgets()
                 .forEach(budget -> change(
@@ -117,7 +112,11 @@ public final class BudgetLedger {
     /** Returns the balance as it is now stored; empty if the budget has been deleted. */
     Optional<Balance> change(AgentBudget known, UnaryOperator<Balance> change) {
         synchronized (locksByNamespace.computeIfAbsent(known.getMetadata().getNamespace(), _ -> new Object())) {
-            for (AgentBudget budget; (budget = client.resource(known).get()) != null; ) {
+            while (true) {
+                AgentBudget budget = client.resource(known).get();
+                if (budget == null) {
+                    return Optional.empty();
+                }
                 Balance balance = change.apply(Balance.of(budget, clock.instant()));
                 BudgetStatus status = balance.toStatus(level(balance), clock);
                 if (status.equals(budget.getStatus())) {
@@ -128,7 +127,6 @@ public final class BudgetLedger {
                     return Optional.of(balance);
                 }
             }
-            return Optional.empty();
         }
     }
 
@@ -150,7 +148,8 @@ public final class BudgetLedger {
         // The room for which this Agent was woken in another budget may now go to the next.
         waiting.add(new WaitingRuns.Waiting(
                         budget,
-                        demand.recipe(),
+                        new ResourceID(
+                                demand.recipe(), demand.agent().getMetadata().getNamespace()),
                         demand.reservation(),
                         demand.agent().getMetadata().getCreationTimestamp()))
                 .filter(earlier -> !earlier.equals(budget))

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 final class WaitingRuns {
     private final Map<String, Waiting> byUid = new HashMap<>();
 
-    record Waiting(ResourceID budget, String recipe, Reservation wanted, String created) {
+    record Waiting(ResourceID budget, ResourceID recipe, Reservation wanted, String created) {
         ResourceID agent() {
             return new ResourceID(wanted.agent(), budget.getNamespace().orElseThrow());
         }

@@ -64,8 +64,8 @@ public record AgentDefinitionReconciler(
                 .get(new ResourceID(name, recipe.getMetadata().getNamespace()));
         try {
             return station.isEmpty()
-                    ? new ReadinessResult(
-                            Reason.STATION_NOT_FOUND, SharedStations.notFoundMessage(name, recipeName), false, true)
+                    ? ReadinessResult.waitingFor(
+                            Reason.STATION_NOT_FOUND, SharedStations.notFoundMessage(name, recipeName))
                     : ReadinessResult.of(
                             planner, recipe.getSpec(), SharedStations.forRecipe(station.get(), recipeName), List.of());
         } catch (Rejection rejection) {

@@ -29,13 +29,10 @@ public record ReadinessResult(Reason reason, String message, boolean ready, bool
             Readiness readiness = Rejection.insteadOfCrash(() -> planner.readinessOnAny(recipe, station, others));
             Rejection.throwIfAny(readiness.problems());
             return readiness.needsBroker()
-                    ? new ReadinessResult(
+                    ? ready(
                             Reason.NEEDS_BROKER,
-                            "the recipe has no token_secret or github_app, so each Agent must name a credential broker",
-                            true,
-                            false)
-                    : new ReadinessResult(
-                            Reason.VALID, "the configuration is valid, and Agents can use it", true, false);
+                            "the recipe has no token_secret or github_app, so each Agent must name a credential broker")
+                    : ready(Reason.VALID, "the configuration is valid, and Agents can use it");
         } catch (Rejection rejection) {
             return of(rejection);
         }
@@ -47,6 +44,14 @@ public record ReadinessResult(Reason reason, String message, boolean ready, bool
 
     public static ReadinessResult of(FieldFault fault) {
         return new ReadinessResult(fault.reason(), fault.describe(), false, false);
+    }
+
+    public static ReadinessResult waitingFor(Reason reason, String message) {
+        return new ReadinessResult(reason, message, false, true);
+    }
+
+    private static ReadinessResult ready(Reason reason, String message) {
+        return new ReadinessResult(reason, message, true, false);
     }
 
     public <R extends CustomResource<?, ReadyStatus>> UpdateControl<R> writeTo(

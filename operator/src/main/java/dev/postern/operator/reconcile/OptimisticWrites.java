@@ -17,17 +17,14 @@ import java.util.function.Supplier;
 public final class OptimisticWrites {
     /** Reading a whole Job from the response would cost more than sending it. */
     @JsonIgnoreProperties(ignoreUnknown = true)
-    private record Created(ObjectMeta metadata) {}
+    private record MetadataOnly(ObjectMeta metadata) {}
 
     private OptimisticWrites() {}
 
     /** Returns the new object's metadata, or empty if an object of that name already exists. */
     public static Optional<ObjectMeta> create(KubernetesClient client, HasMetadata resource) {
         try {
-            String json = client.raw(collectionOf(resource), "POST", resource);
-            return Optional.of(client.getKubernetesSerialization()
-                    .unmarshal(json, Created.class)
-                    .metadata());
+            return Optional.of(metadataIn(client, client.raw(collectionOf(resource), "POST", resource)));
         } catch (KubernetesClientException e) {
             if (e.getStatus() != null && "AlreadyExists".equals(e.getStatus().getReason())) {
                 return Optional.empty();
@@ -38,11 +35,8 @@ public final class OptimisticWrites {
 
     /** Returns the object's new metadata, or empty if it has changed or was deleted since it was read. */
     public static Optional<ObjectMeta> update(KubernetesClient client, HasMetadata resource) {
-        return unlessOutdated(() -> client.raw(
-                        collectionOf(resource) + "/" + resource.getMetadata().getName(), "PUT", resource))
-                .map(json -> client.getKubernetesSerialization()
-                        .unmarshal(json, Created.class)
-                        .metadata());
+        return unlessOutdated(() -> client.raw(pathOf(resource), "PUT", resource))
+                .map(json -> metadataIn(client, json));
     }
 
     /**
@@ -56,14 +50,23 @@ public final class OptimisticWrites {
     /** The same for a frequent write. It does not copy the resource, and reads only these fields of the response. */
     public static <T> Optional<T> status(
             KubernetesClient client, CustomResource<?, ?> resource, Class<T> responseFields) {
-        String path = collectionOf(resource) + "/" + resource.getMetadata().getName() + "/status";
-        return unlessOutdated(() -> client.raw(path, "PUT", resource))
+        return unlessOutdated(() -> client.raw(pathOf(resource) + "/status", "PUT", resource))
                 .map(json -> client.getKubernetesSerialization().unmarshal(json, responseFields));
     }
 
     /** It does nothing if the object was deleted, or if the patch names another uid or version than the object has. */
     public static void mergePatch(KubernetesClient client, HasMetadata resource, JsonNode patch) {
         unlessOutdated(() -> client.resource(resource).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString()));
+    }
+
+    private static ObjectMeta metadataIn(KubernetesClient client, String response) {
+        return client.getKubernetesSerialization()
+                .unmarshal(response, MetadataOnly.class)
+                .metadata();
+    }
+
+    private static String pathOf(HasMetadata resource) {
+        return collectionOf(resource) + "/" + resource.getMetadata().getName();
     }
 
     private static String collectionOf(HasMetadata resource) {

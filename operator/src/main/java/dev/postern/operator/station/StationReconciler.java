@@ -36,20 +36,21 @@ public record StationReconciler(Planner planner, Clock clock) implements Reconci
     }
 
     private ReadinessResult readinessOf(Station station, Optional<AgentDefinition> recipe) {
-        return station.specFault()
+        StationSpec spec = station.getSpec();
+        if (station.specFault().isPresent()) {
+            return ReadinessResult.of(station.specFault().get());
+        }
+        if (spec.isShared()) {
+            return ReadinessResult.of(planner, Planner.PLAIN_RECIPE, spec, List.of());
+        }
+        if (recipe.isEmpty()) {
+            return ReadinessResult.waitingFor(
+                    Reason.RECIPE_NOT_FOUND,
+                    "the AgentDefinition " + spec.agentDefRef() + " was not found; create it, or correct agentDefRef");
+        }
+        return Rejection.ofReference(recipe.get())
                 .map(ReadinessResult::of)
-                .or(() -> Optional.of(station.getSpec())
-                        .filter(StationSpec::isShared)
-                        .map(shared -> ReadinessResult.of(planner, Planner.PLAIN_RECIPE, shared, List.of())))
-                .or(() -> recipe.flatMap(Rejection::ofReference).map(ReadinessResult::of))
-                .or(() ->
-                        recipe.map(found -> ReadinessResult.of(planner, found.getSpec(), station.getSpec(), List.of())))
-                .orElse(new ReadinessResult(
-                        Reason.RECIPE_NOT_FOUND,
-                        "the AgentDefinition " + station.getSpec().agentDefRef()
-                                + " was not found; create it, or correct agentDefRef",
-                        false,
-                        true));
+                .orElseGet(() -> ReadinessResult.of(planner, recipe.get().getSpec(), spec, List.of()));
     }
 
     @Override

@@ -70,7 +70,7 @@ public final class AdmissionQueue {
 
     /** Returns whether the Agent may start. If so, it holds a slot until it ends or the slot is {@link #release}d. */
     public boolean admit(Agent agent, String stationName, StationSpec station) {
-        ResourceID wanted = beside(agent, stationName);
+        ResourceID wanted = idInNamespaceOf(agent, stationName);
         return decide(() -> {
             // The caller has read the recipe itself, so it may know of an edit before the caches do. If it is the one
             // that is behind, the first of the moved Agents is woken, reads the recipe again, and moves them back.
@@ -84,7 +84,7 @@ public final class AdmissionQueue {
         });
     }
 
-    /** For an Agent that was admitted and certainly has no Job. */
+    /** Frees the slot of an Agent that was admitted. Call it only if the Agent certainly has no Job. */
     public void release(Agent agent) {
         update(() -> queue(stationOf(agent)).release(agent));
     }
@@ -107,7 +107,7 @@ public final class AdmissionQueue {
         update(() -> {
             ResourceID current = stationOf(agent);
             if (exists && !agent.hasEnded() && !agent.isMarkedForDeletion()) {
-                ResourceID wanted = rightStation(agent, current);
+                ResourceID wanted = stationToPlaceOn(agent, current);
                 if (!wanted.equals(current)) {
                     queue(current).removeAgent(agent);
                 }
@@ -121,7 +121,7 @@ public final class AdmissionQueue {
 
     public void jobChanged(Job job) {
         String agent = annotation(job, Labels.AGENT);
-        update(() -> queue(placements.getOrDefault(beside(job, agent), stationOfRun(job)))
+        update(() -> queue(placements.getOrDefault(idInNamespaceOf(job, agent), stationOfRun(job)))
                 .updateJob(agent, hasJob));
     }
 
@@ -164,7 +164,7 @@ public final class AdmissionQueue {
     private void routeAsCached(HasMetadata reference) {
         ObjectMeta metadata = reference.getMetadata();
         String station = catalogs.apply(metadata.getNamespace()).stationNameFor(metadata.getName());
-        route(ResourceID.fromResource(reference), beside(reference, station));
+        route(ResourceID.fromResource(reference), idInNamespaceOf(reference, station));
     }
 
     private void route(ResourceID stationRef, ResourceID station) {
@@ -183,10 +183,10 @@ public final class AdmissionQueue {
         queue(to).referenceChanged((name, _) -> name.equals(stationRef.getName()));
     }
 
-    private ResourceID rightStation(Agent agent, ResourceID current) {
+    private ResourceID stationToPlaceOn(Agent agent, ResourceID current) {
         String started = agent.getStatus() == null ? null : agent.getStatus().station();
         if (started != null) {
-            return beside(agent, started);
+            return idInNamespaceOf(agent, started);
         }
         return queue(current).isRunning(agent)
                 ? current
@@ -240,14 +240,14 @@ public final class AdmissionQueue {
     }
 
     private static ResourceID stationRefOf(Agent agent) {
-        return beside(agent, agent.getSpec().stationRef());
+        return idInNamespaceOf(agent, agent.getSpec().stationRef());
     }
 
     private static ResourceID stationOfRun(HasMetadata jobOrPod) {
-        return beside(jobOrPod, annotation(jobOrPod, Labels.STATION));
+        return idInNamespaceOf(jobOrPod, annotation(jobOrPod, Labels.STATION));
     }
 
-    private static ResourceID beside(HasMetadata resource, String name) {
+    private static ResourceID idInNamespaceOf(HasMetadata resource, String name) {
         return new ResourceID(name, resource.getMetadata().getNamespace());
     }
 

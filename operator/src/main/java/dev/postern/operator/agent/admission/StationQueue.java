@@ -79,7 +79,7 @@ final class StationQueue {
          * An Agent that waits for a budget must not hold back a redelivery, which costs nothing. One that lacks its recipe must
          * not hold back the other recipes of a shared Station.
          */
-        boolean givesWay() {
+        boolean letsOthersPass() {
             return agent.hasReason(Reason.WAITING_FOR_BUDGET) || agent.hasReason(Reason.RECIPE_NOT_FOUND);
         }
 
@@ -259,7 +259,7 @@ final class StationQueue {
         byName.put(entry.name(), entry);
         if (entry.isRunning()) {
             running.put(entry.name(), entry);
-        } else if (entry.wantsToRun() && !entry.givesWay()) {
+        } else if (entry.wantsToRun() && !entry.letsOthersPass()) {
             waiting.add(entry);
         }
         if (entry.wantsToRun()) {

@@ -55,7 +55,7 @@ public final class HistoryCleaner {
                 .forEach(this::deleteUnclaimed);
     }
 
-    /** The Agents of a deleted Station get the default limit, since they would otherwise stay for good. */
+    /** The Agents of a deleted Station get the default limit, since they would otherwise never be deleted. */
     private int limit(HistoryIndex.Key history) {
         Catalog catalog = caches.catalog(history.namespace());
         return catalog.station(catalog.stationNameFor(history.stationRef()))
@@ -67,7 +67,7 @@ public final class HistoryCleaner {
                 .orElse(StationSpec.DEFAULT_HISTORY_LIMIT);
     }
 
-    /** A spawner reads the result of a claim's latest Agent, and people are told of the work that it has kept, so that one stays. */
+    /** The latest Agent of a spawner's claim stays, because the spawner reads its result and has told people about its kept work. */
     private void deleteUnclaimed(String namespace, List<Agent> expired) {
         Set<String> claimed = client.resources(AgentSpawner.class).inNamespace(namespace).list().getItems().stream()
                 .flatMap(spawner -> Stream.ofNullable(spawner.getStatus()))

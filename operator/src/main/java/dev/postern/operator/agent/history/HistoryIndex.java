@@ -56,7 +56,7 @@ final class HistoryIndex {
 
         final NavigableSet<Finished> all = new TreeSet<>(NEWEST_FIRST);
 
-        /** The others count towards the limit too. */
+        /** The Agents that may be deleted. Those that may not still count towards the limit. */
         final NavigableSet<Finished> deletable =
                 new TreeSet<>(Comparator.comparing(Finished::retainedUntil).thenComparing(Finished::name));
 
