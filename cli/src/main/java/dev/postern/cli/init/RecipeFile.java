@@ -1,5 +1,6 @@
 package dev.postern.cli.init;
 
+import java.util.regex.Pattern;
 import static java.util.stream.Collectors.joining;
 
 import dev.postern.cli.output.SuggestedCommands;
@@ -27,6 +28,10 @@ record RecipeFile(
         @Nullable String image,
         List<String> hosts) {
     private static final int FLAKY_TEST_REPEATS = 5;
+
+    /** A text that no version of YAML can take for anything else. */
+    private static final Pattern PLAIN_SCALAR =
+            Pattern.compile("(?i)(?!(yes|no|true|false|on|off|null)$|.*: )[a-z/][\\w./:@~ -]*[\\w./]");
 
     String text() {
         SuggestedCommands commands = new SuggestedCommands(namespace == null ? List.of() : List.of("-n", namespace));
@@ -169,10 +174,10 @@ record RecipeFile(
         return values.stream().map(value -> "  - " + scalar(value) + "\n").collect(joining("", field + ":\n", ""));
     }
 
-    /** Leaves the quotes off a text that no version of YAML can take for anything else. A JSON string is valid YAML. */
+    /** A JSON string is valid YAML. */
     private static String scalar(Object value) {
         String text = value.toString();
-        return text.matches("[a-zA-Z/][\\w./:@~ -]*[\\w./]") && text.matches(".*[_./ -].*") && !text.contains(": ")
+        return PLAIN_SCALAR.matcher(text).matches()
                 ? text
                 : Json.write(text);
     }

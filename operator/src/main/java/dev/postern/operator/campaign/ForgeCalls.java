@@ -84,7 +84,7 @@ record ForgeCalls(CampaignContext context, AgentCampaign campaign) {
         try {
             RunRequest sample = recipes.resolve(RunRequest.sample(new CampaignAgents(campaign).sampleSpec()));
             found = planner.scope(sample, campaign.getSpec().repos());
-            Rejection.insteadOfCrash(() -> planner.validate(sample));
+            planner.validate(sample);
         } catch (Rejection rejection) {
             return new NotListed(inputs, found, Health.of(rejection), RECHECK_RECIPE);
         }

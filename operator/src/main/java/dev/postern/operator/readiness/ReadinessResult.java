@@ -26,7 +26,7 @@ import java.util.List;
 public record ReadinessResult(Reason reason, String message, boolean ready, boolean waiting) {
     public static ReadinessResult of(Planner planner, Recipe recipe, StationSpec station, List<StationSpec> others) {
         try {
-            Readiness readiness = Rejection.insteadOfCrash(() -> planner.readinessOnAny(recipe, station, others));
+            Readiness readiness = planner.readinessOnAny(recipe, station, others);
             Rejection.throwIfAny(readiness.problems());
             return readiness.needsBroker()
                     ? ready(
