@@ -14,7 +14,7 @@ public final class CampaignSlices {
 
     private CampaignSlices() {}
 
-    /** Returns them in their order. A slice without an owner counts too, since a restore from a backup removes owners. */
+    /** Returns the slices in the order of their index. A slice without an owner counts too, since a restore from a backup removes owners. */
     public static List<AgentCampaignSlice> of(KubernetesClient client, AgentCampaign campaign) {
         return client
                 .resources(AgentCampaignSlice.class)

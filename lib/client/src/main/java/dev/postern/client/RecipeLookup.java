@@ -28,7 +28,7 @@ public record RecipeLookup(Catalog catalog, OperatorConfig settings, String name
         }
     }
 
-    /** @param agent one that has not been created, whose metadata this completes */
+    /** Resolves an Agent that has not been created. This sets its namespace and its creation time. */
     public RunRequest resolve(Agent agent) throws Rejection {
         // The operator waits briefly for a new recipe's Station. A time in the future skips that wait, even if the
         // local clock is behind.
@@ -48,13 +48,9 @@ public record RecipeLookup(Catalog catalog, OperatorConfig settings, String name
     }
 
     public Job render(RunRequest run) throws Rejection {
-        // The operator has the real address and key.
-        return RunManifests.of(planner()
-                        .validate(run)
-                        .withArchive(
-                                settings.archive() == null
-                                        ? null
-                                        : new ArchiveGrant(URI.create("http://archive.invalid"), "sample")))
-                .job();
+        // Only the operator knows the archive's real address and key.
+        ArchiveGrant sample =
+                settings.archive() == null ? null : new ArchiveGrant(URI.create("http://archive.invalid"), "sample");
+        return RunManifests.of(planner().validate(run).withArchive(sample)).job();
     }
 }

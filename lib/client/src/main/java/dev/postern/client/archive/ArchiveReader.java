@@ -26,7 +26,7 @@ import java.util.stream.LongStream;
 
 /** The records of one namespace. Each method throws {@link Unavailable} if the archive cannot be asked. */
 public record ArchiveReader(Transport transport) {
-    /** The client of the API server holds each answer in memory. */
+    /** The Kubernetes client holds each answer in memory, so a large part is fetched in pieces of this size. */
     private static final int PART_BYTES_AT_ONCE = 4 << 20;
 
     /** Sends a GET, and returns empty if the archive has no such record. */
@@ -34,7 +34,7 @@ public record ArchiveReader(Transport transport) {
         Optional<byte[]> get(String path, Map<String, String> query);
     }
 
-    /** Its message says why, and what to do. */
+    /** The archive cannot be asked. The message tells the user why, and what to do. */
     public static class Unavailable extends RuntimeException {
         public Unavailable(String message) {
             super(message);
@@ -93,16 +93,7 @@ public record ArchiveReader(Transport transport) {
         String path = "/runs/" + run.summary().uid() + "/parts/" + part.name();
         Iterator<InputStream> pieces = LongStream.iterate(
                         0, offset -> offset < part.bytes(), offset -> offset + PART_BYTES_AT_ONCE)
-                .<InputStream>mapToObj(offset -> new ByteArrayInputStream(transport
-                        .get(
-                                path,
-                                Map.of(
-                                        "offset",
-                                        Long.toString(offset),
-                                        "limit",
-                                        Long.toString(Math.min(PART_BYTES_AT_ONCE, part.bytes() - offset))))
-                        .orElseThrow(() ->
-                                new Unavailable("the archive's retention has just removed this part of the record"))))
+                .mapToObj(offset -> fetch(path, offset, Math.min(PART_BYTES_AT_ONCE, part.bytes() - offset)))
                 .iterator();
         return new SequenceInputStream(new Enumeration<>() {
             @Override
@@ -115,6 +106,14 @@ public record ArchiveReader(Transport transport) {
                 return pieces.next();
             }
         });
+    }
+
+    private InputStream fetch(String path, long offset, long bytes) {
+        Map<String, String> range = Map.of("offset", Long.toString(offset), "limit", Long.toString(bytes));
+        return new ByteArrayInputStream(transport
+                .get(path, range)
+                .orElseThrow(
+                        () -> new Unavailable("the archive's retention has just removed this part of the record")));
     }
 
     private static Map<String, String> queryOf(RunFilter filter) {

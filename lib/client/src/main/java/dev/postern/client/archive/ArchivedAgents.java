@@ -14,7 +14,7 @@ import dev.postern.protocol.archive.RunRecord;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.List;
 
-/** Turns a record back into an Agent that has ended, for whatever would otherwise read that from the cluster. */
+/** Turns a record back into an Agent that has ended, so that the same code can handle live and deleted Agents. */
 public final class ArchivedAgents {
     private static final ResourceSerialization KUBERNETES = new ResourceSerialization();
 

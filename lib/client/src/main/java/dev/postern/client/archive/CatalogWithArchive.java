@@ -8,7 +8,10 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Optional;
 
-/** Also finds the Agents that have been deleted. It throws {@link ArchiveReader.Unavailable} if it cannot tell whether there was one. */
+/**
+ * A catalog that also finds deleted Agents, by their name or their uid. Looking for an Agent that is not in the cluster throws
+ * {@link ArchiveReader.Unavailable} if the archive cannot be asked.
+ */
 public record CatalogWithArchive(Catalog live, ArchiveReader archive) implements Catalog {
     @Override
     public <R extends HasMetadata> Optional<R> find(Class<R> type, String name) {
@@ -32,6 +35,7 @@ public record CatalogWithArchive(Catalog live, ArchiveReader archive) implements
         return live.agent(record.summary().name())
                 .filter(agent ->
                         agent.getMetadata().getUid().equals(record.summary().uid()))
+                .map(agent -> ArchivedAgents.withArchivedWork(agent, archive))
                 .orElseGet(() -> ArchivedAgents.of(record));
     }
 }

@@ -31,8 +31,10 @@ import org.jspecify.annotations.Nullable;
  * reader, which the API server does not accept, and never sees the user's credential.
  */
 public final class ServiceProxy implements ArchiveReader.Transport {
-    /** The shortest that the API server issues. */
+    /** The API server issues no token with a shorter lifetime. */
     private static final Duration TOKEN_LIFETIME = Duration.ofMinutes(10);
+
+    private static final Pattern NAMESPACE_AND_SERVICE = Pattern.compile("([-a-z0-9]+)/([-a-z0-9]+)");
 
     private final KubernetesClient client;
     private final String namespace;
@@ -88,25 +90,33 @@ public final class ServiceProxy implements ArchiveReader.Transport {
             throw new ArchiveReader.Unavailable(
                     "the request to the archive failed: " + RunFailure.describe(requireNonNullElse(e.getCause(), e)));
         }
-        String ofApiServer = response.isSuccessful()
+        // The archive's own errors are plain text or HTML. An error in JSON is a Status object of the API server.
+        String apiServerError = response.isSuccessful()
                 ? null
                 : Json.parseObject(new String(bodyOf(response), UTF_8))
                         .path("message")
                         .textValue();
-        if (ofApiServer == null) {
-            return response;
+        if (apiServerError != null) {
+            throw explain(response.code(), apiServerError);
         }
-        throw switch (response.code()) {
+        return response;
+    }
+
+    private static ArchiveReader.Unavailable explain(int status, String apiServerError) {
+        return switch (status) {
+            case HttpURLConnection.HTTP_UNAUTHORIZED ->
+                new ArchiveReader.Unavailable(
+                        "the API server does not accept your credential. Log in to the cluster again, or check your kubeconfig");
             case HttpURLConnection.HTTP_FORBIDDEN ->
                 new ArchiveReader.Denied(
-                        "you may not reach the archive: " + ofApiServer
+                        "you may not reach the archive: " + apiServerError
                                 + ". Ask the cluster's administrator to add one of your groups to the chart's archive.proxyGroups");
             case HttpURLConnection.HTTP_NOT_FOUND ->
                 new ArchiveReader.Unavailable(
                         "the archive is not installed. Check the chart's archive.enabled, and that the cluster has a default StorageClass");
             default ->
                 new ArchiveReader.Unavailable(
-                        "the archive is not running, or the API server cannot reach it: " + ofApiServer
+                        "the archive is not running, or the API server cannot reach it: " + apiServerError
                                 + ". Look at its Deployment and its PersistentVolumeClaim in the release's namespace");
         };
     }
@@ -125,11 +135,9 @@ public final class ServiceProxy implements ArchiveReader.Transport {
     private Session signIn() {
         var reader = client.serviceAccounts().inNamespace(namespace).withName(ArchiveAccess.READER);
         try {
-            Matcher service = Pattern.compile("([-a-z0-9]+)/([-a-z0-9]+)")
-                    .matcher(Optional.ofNullable(reader.get())
-                            .map(account ->
-                                    account.getMetadata().getAnnotations().get(Labels.ARCHIVE_SERVICE_ANNOTATION))
-                            .orElse(""));
+            Matcher service = NAMESPACE_AND_SERVICE.matcher(Optional.ofNullable(reader.get())
+                    .map(account -> account.getMetadata().getAnnotations().get(Labels.ARCHIVE_SERVICE_ANNOTATION))
+                    .orElse(""));
             if (!service.matches()) {
                 throw new ArchiveReader.Unavailable(
                         "no archive has records of the namespace " + namespace

@@ -32,9 +32,9 @@ public final class RepoDirectories implements AutoCloseable {
     private final ForgeTarget recipe;
     private final TokenPermissions permissions;
     private final SecretMasker masker = new SecretMasker();
-    private final Map<String, Open> byOwner = new HashMap<>();
+    private final Map<String, Connection> byOwner = new HashMap<>();
 
-    private record Open(RepoDirectory directory, CredentialSession session) {}
+    private record Connection(RepoDirectory directory, CredentialSession session) {}
 
     interface Question<T> {
         T ask(RepoDirectory directory) throws RunFailure;
@@ -90,36 +90,36 @@ public final class RepoDirectories implements AutoCloseable {
         return answers;
     }
 
-    /** A failure keeps its kind, and loses any credential that the server has repeated. */
+    /** Masks any credential that the server repeats in an error, and keeps the type of the failure. */
     <T> T ask(String owner, Question<T> question) throws RunFailure {
-        Open open = openFor(owner);
+        Connection connection = connectionTo(owner);
         try {
-            return question.ask(open.directory());
+            return question.ask(connection.directory());
         } catch (TransientFailure e) {
             throw new TransientFailure(masker.apply(e.explanation()), e.retryAfter());
         } catch (RunFailure e) {
             // The next call reads the Secret again, where someone may have replaced the token.
-            open.session().close();
+            connection.session().close();
             String message = masker.apply(e.explanation());
             throw e instanceof Unauthorized ? new Unauthorized(message) : new RunFailure(message);
         }
     }
 
-    private Open openFor(String owner) throws RunFailure {
+    private Connection connectionTo(String owner) throws RunFailure {
         String key = owner.toLowerCase(Locale.ROOT);
-        Open open = byOwner.get(key);
-        if (open == null) {
+        Connection connection = byOwner.get(key);
+        if (connection == null) {
             ForgeTarget all = recipe.withRepo(RepoName.allOf(owner));
             CredentialSession session =
                     forges.credentials(namespace, masker).openSession(all.credential(), all.repo(), permissions);
-            open = new Open(Forges.directory(forges.http(), all.forge(), session), session);
-            byOwner.put(key, open);
+            connection = new Connection(Forges.directory(forges.http(), all.forge(), session), session);
+            byOwner.put(key, connection);
         }
-        return open;
+        return connection;
     }
 
     @Override
     public void close() {
-        byOwner.values().forEach(open -> open.session().close());
+        byOwner.values().forEach(connection -> connection.session().close());
     }
 }

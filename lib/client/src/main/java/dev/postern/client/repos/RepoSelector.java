@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a valid selection into repositories. One that is selected under two names, or by its name and its owner, counts once. */
 public final class RepoSelector {
 
-    /** When to list again after a selection was too large, which takes more than 50 requests to find out. */
+    /** How long to wait before a selection that was too large is listed again. Such a listing takes more than 50 requests. */
     public static final Duration RECHECK_SIZE = Duration.ofMinutes(30);
 
     /** For more names than this, one list of their owner's repositories takes fewer requests. */
@@ -117,13 +117,7 @@ public final class RepoSelector {
             return directories
                     .ask(name.owner(), directory -> directory.find(name))
                     .map(this::selected)
-                    .orElseGet(
-                            () -> missing(
-                                    name,
-                                    new Obstacle(
-                                            Reason.REPO_NOT_FOUND,
-                                            name
-                                                    + " was not found: check its name, and that the credential has access to it")));
+                    .orElseGet(() -> missing(name, notFound(name)));
         } catch (RunFailure e) {
             if (RepoDirectories.concernsAll(e)) {
                 throw e;
@@ -167,6 +161,12 @@ public final class RepoSelector {
 
     private static Obstacle notAllowed(RepoName name) {
         return new Obstacle(Reason.REPO_NOT_ALLOWED, RepoScope.notAllowedMessage(name.toString()));
+    }
+
+    private static Obstacle notFound(RepoName name) {
+        return new Obstacle(
+                Reason.REPO_NOT_FOUND,
+                name + " was not found: check its name, and that the credential has access to it");
     }
 
     private static SelectedRepos.Repo missing(RepoName name, Obstacle obstacle) {

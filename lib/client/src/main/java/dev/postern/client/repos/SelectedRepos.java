@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record SelectedRepos(List<Repo> all, int requests) {
 
     /**
-     * @param id the forge's; for a repository that was not found, its name
+     * @param id the forge's id of the repository, or its owner/name if it was not found
      * @param obstacle why it can have no run; null if it can
      */
     public record Repo(

@@ -18,6 +18,8 @@ public final class RunFollower {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(400);
     /** This is long enough for an API server to restart. */
     private static final Duration MAX_OUTAGE = Duration.ofMinutes(2);
+    /** A busy API server answers with this status, and accepts the same request later. */
+    private static final int TOO_MANY_REQUESTS = 429;
     /** The containers whose logs make up the transcript, in the order in which they do their work. */
     private static final List<String> CONTAINERS = RunContainers.all().stream()
             .filter(RunContainer::hasLogForUsers)
@@ -48,7 +50,7 @@ public final class RunFollower {
     /** Reports what has happened so far, and does not wait for more. */
     public static void replay(KubernetesClient client, Agent agent, Consumer<RunUpdate> listener) {
         RunFollower follower = new RunFollower(client, agent, listener);
-        CONTAINERS.forEach(follower::replayLog);
+        CONTAINERS.forEach(container -> follower.finish(container, new ContainerLog(container, listener)));
         follower.reportOutcome();
     }
 
@@ -66,10 +68,6 @@ public final class RunFollower {
         follower.awaitEnd();
         follower.reportOutcome();
         return follower.agent;
-    }
-
-    private void replayLog(String container) {
-        finish(container, new ContainerLog(container, listener));
     }
 
     private void followLog(String container) throws AgentDeletedException, InterruptedException {
@@ -132,8 +130,8 @@ public final class RunFollower {
             agent = current;
             lastResponse = Instant.now();
         } catch (KubernetesClientException e) {
-            boolean clientError = e.getCode() / 100 == 4;
-            if (clientError || Instant.now().isAfter(lastResponse.plus(MAX_OUTAGE))) {
+            boolean isRefusal = e.getCode() / 100 == 4 && e.getCode() != TOO_MANY_REQUESTS;
+            if (isRefusal || Instant.now().isAfter(lastResponse.plus(MAX_OUTAGE))) {
                 throw e;
             }
         }

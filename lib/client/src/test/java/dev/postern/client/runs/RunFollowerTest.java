@@ -102,8 +102,9 @@ class RunFollowerTest {
     }
 
     @Test
-    void continuesAfterAServerErrorButNotAfterAClientError() {
+    void continuesWhileTheServerIsDownOrBusyButNotAfterARefusal() {
         server.expect().get().withPath(AGENT).andReturn(503, "").once();
+        server.expect().get().withPath(AGENT).andReturn(429, "").once();
         refuse(AGENT, 403);
 
         assertThatExceptionOfType(KubernetesClientException.class)
