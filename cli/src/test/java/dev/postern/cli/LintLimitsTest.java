@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -71,5 +72,13 @@ class LintLimitsTest {
         assertThat(result.exitCode()).isOne();
         assertThat(result.output())
                 .contains(expected, "b.yaml:4: Agent/x: spec.stationRef: is required", "Problems: 2.");
+    }
+
+    @Test
+    void aDirectoryIsReadInSpiteOfALinkThatFormsALoop(@TempDir Path directory) throws IOException {
+        Files.writeString(directory.resolve("a.yaml"), HEAD + "kind: AgentDefinition\nspec: { prompt: Fix it. }");
+        Files.createSymbolicLink(directory.resolve("loop"), directory);
+
+        assertThat(PluginResult.of("lint", directory.toString()).output()).contains("Objects checked: 1.");
     }
 }

@@ -15,16 +15,21 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +43,7 @@ public final class ManifestFiles {
     private static final int MAX_LINE_BYTES = 3 << 20;
 
     private static final String STDIN = "-";
-    /** This skips hidden files and directories, which hold other things, such as CI workflows. */
-    private static final Pattern MANIFEST_PATH = Pattern.compile("(?i)(?!(.*/)?\\.).*\\.(ya?ml|json)");
+    private static final Pattern MANIFEST_NAME = Pattern.compile("(?i).*\\.(ya?ml|json)");
 
     private final KubernetesSerialization serialization = new ResourceSerialization();
     private final Set<String> identities = new HashSet<>();
@@ -70,7 +74,7 @@ public final class ManifestFiles {
         return result;
     }
 
-    /** The same, but it fails if any object cannot be read. */
+    /** Reads the files as {@link #read} does, but fails if any object cannot be read. */
     public static ManifestFiles readValid(List<String> arguments) throws RunFailure, IOException {
         ManifestFiles files = read(arguments);
         if (!files.problems().isEmpty()) {
@@ -85,16 +89,39 @@ public final class ManifestFiles {
         return argument.matches("-|\\.|.*/.*|(?i).*\\.(ya?ml|json)");
     }
 
-    private static List<String> filesIn(Path directory) throws IOException {
-        try (Stream<Path> tree = Files.walk(directory, FileVisitOption.FOLLOW_LINKS)) {
-            return tree.filter(path -> Files.isRegularFile(path)
-                            && MANIFEST_PATH
-                                    .matcher(directory.relativize(path).toString())
-                                    .matches())
-                    .map(Path::toString)
-                    .sorted()
-                    .toList();
-        }
+    /** This skips hidden files and directories, which hold other things, such as CI workflows. */
+    private static Set<String> filesIn(Path root) throws IOException {
+        Set<String> files = new TreeSet<>();
+        Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
+                return isHidden(directory) ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                if (attributes.isRegularFile()
+                        && !isHidden(file)
+                        && MANIFEST_NAME.matcher(file.toString()).matches()) {
+                    files.add(file.toString());
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path path, IOException failure) throws IOException {
+                // A link that forms a loop leads only to files that are found anyway.
+                if (failure instanceof FileSystemLoopException || isHidden(path)) {
+                    return FileVisitResult.CONTINUE;
+                }
+                throw failure;
+            }
+
+            private boolean isHidden(Path path) {
+                return !path.equals(root) && String.valueOf(path.getFileName()).startsWith(".");
+            }
+        });
+        return files;
     }
 
     private void readFile(String file) {
