@@ -37,8 +37,7 @@ public final class Main {
         } else {
             terminal.printError(RunFailure.describe(failure));
             CommandLine.UnmatchedArgumentException.printSuggestions(failure, terminal.err());
-            terminal.stderr()
-                    .println("For usage, run: " + command.getCommandSpec().qualifiedName() + " --help");
+            terminal.printNote("For usage, run: " + command.getCommandSpec().qualifiedName() + " --help");
         }
         return CommandLine.ExitCode.USAGE;
     }

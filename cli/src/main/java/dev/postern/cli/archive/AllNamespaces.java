@@ -34,7 +34,7 @@ public final class AllNamespaces {
                     .findFirst()
                     .orElse("no namespace has an archive. Check the chart's archive.enabled"));
         }
-        problems.forEach(problem -> terminal.stderr().println(Terminal.Colour.YELLOW, "warning: " + problem));
+        problems.forEach(terminal::printWarning);
         return results;
     }
 
@@ -45,11 +45,8 @@ public final class AllNamespaces {
             if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
                 throw e;
             }
-            terminal.stderr()
-                    .println(
-                            Terminal.Colour.YELLOW,
-                            "warning: you may not list the ServiceAccounts " + ArchiveAccess.READER
-                                    + " of all namespaces, so this covers only " + client.getNamespace());
+            terminal.printWarning("you may not list the ServiceAccounts " + ArchiveAccess.READER
+                    + " of all namespaces, so this covers only " + client.getNamespace());
             return List.of(client.getNamespace());
         }
     }

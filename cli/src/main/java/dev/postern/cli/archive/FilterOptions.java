@@ -55,51 +55,35 @@ public final class FilterOptions {
             throw new UsageFailure("--repo must be an owner and a name, such as acme/app");
         }
         if (month == null) {
-            return new RunFilter(
-                    repo,
-                    recipe,
-                    campaign,
-                    outcome,
+            return between(
                     since == null ? null : time("--since", since, now),
-                    until == null ? null : time("--until", until, now),
-                    null);
+                    until == null ? null : time("--until", until, now));
         }
         if (since != null || until != null) {
             throw new UsageFailure("--month cannot be combined with --since or --until");
         }
         try {
-            return inMonth(YearMonth.parse(month));
+            YearMonth selected = YearMonth.parse(month);
+            return between(
+                    start(selected.atDay(1)), start(selected.plusMonths(1).atDay(1)));
         } catch (DateTimeParseException _) {
             throw new UsageFailure("--month must be a year and a month, such as 2026-12");
         }
     }
 
-    /** Without a start, it selects the month in which the selection ends. */
+    /** If no flag sets a start, the filter starts with the month in which it ends. */
     public RunFilter toFilterWithStart(Instant now) throws UsageFailure {
         RunFilter filter = toFilter(now);
+        if (filter.since() != null) {
+            return filter;
+        }
         Instant last =
                 filter.until() == null ? now : Instant.parse(filter.until()).minusSeconds(1);
-        return filter.since() != null
-                ? filter
-                : new RunFilter(
-                        repo,
-                        recipe,
-                        campaign,
-                        outcome,
-                        start(YearMonth.from(last.atZone(ZoneOffset.UTC)).atDay(1)),
-                        filter.until(),
-                        null);
+        return between(start(LocalDate.ofInstant(last, ZoneOffset.UTC).withDayOfMonth(1)), filter.until());
     }
 
-    private RunFilter inMonth(YearMonth selected) {
-        return new RunFilter(
-                repo,
-                recipe,
-                campaign,
-                outcome,
-                start(selected.atDay(1)),
-                start(selected.plusMonths(1).atDay(1)),
-                null);
+    private RunFilter between(@Nullable String start, @Nullable String end) {
+        return new RunFilter(repo, recipe, campaign, outcome, start, end, null);
     }
 
     private static String time(String flag, String text, Instant now) throws UsageFailure {

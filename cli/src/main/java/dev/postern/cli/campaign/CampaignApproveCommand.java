@@ -5,16 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.postern.cli.output.UsageFailure;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
-import dev.postern.crds.agent.Agent;
 import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.campaign.CampaignRepo;
 import dev.postern.planner.request.CampaignAgents;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine;
 
@@ -59,21 +56,11 @@ final class CampaignApproveCommand extends CampaignSubcommand {
             }
         }
         disputed.removeAll(approved);
-        Map<String, Agent> agents = new LinkedHashMap<>();
+        List<Request> requests = new ArrayList<>();
         for (CampaignRepo repo : approved) {
-            CampaignRepo.HeldChange change = requireNonNull(repo.held());
-            agents.put(
-                    "approved " + repo.name() + " (" + CampaignReport.describe(change) + "):",
-                    new CampaignAgents(campaign)
-                            .approval(
-                                    repo,
-                                    change,
-                                    cluster()
-                                            .agentOrArchived(change.agent())
-                                            .getSpec()
-                                            .stationRef()));
+            requests.add(approvalOf(repo, campaign));
         }
-        request(campaign, agents);
+        create(campaign, requests);
         if (!disputed.isEmpty()) {
             throw new RunFailure("not approved: "
                     + Text.shortList(disputed.stream().map(CampaignRepo::name).toList())
@@ -81,9 +68,17 @@ final class CampaignApproveCommand extends CampaignSubcommand {
                     + howToRead(campaign));
         }
         if (approved.isEmpty()) {
-            terminal().stderr().println("No change is held.");
+            terminal().printNote("No change is held.");
         }
         return 0;
+    }
+
+    private Request approvalOf(CampaignRepo repo, AgentCampaign campaign) throws RunFailure {
+        CampaignRepo.HeldChange change = requireNonNull(repo.held());
+        String stationRef = cluster().agentOrArchived(change.agent()).getSpec().stationRef();
+        return new Request(
+                "approved " + repo.name() + " (" + CampaignReport.describe(change) + ")",
+                new CampaignAgents(campaign).approval(repo, change, stationRef));
     }
 
     private void checkCommit(CampaignRepo repo, String commit, AgentCampaign campaign) throws RunFailure {

@@ -11,7 +11,6 @@ import dev.postern.crds.campaign.CampaignRepo;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -33,52 +32,42 @@ final class CampaignDiffCommand extends CampaignSubcommand {
     @Override
     int call(AgentCampaign campaign, List<CampaignRepo> repos) throws RunFailure, IOException {
         List<CampaignRepo> held = patterns.isEmpty()
-                ? repos.stream()
-                        .filter(repo -> withoutHeldChange(repo).isEmpty())
-                        .toList()
+                ? repos.stream().filter(CampaignRepo::canBeApproved).toList()
                 : choose(patterns, repos, CampaignSubcommand::withoutHeldChange);
         if (held.isEmpty()) {
-            terminal().stderr().println("No change is held.");
+            terminal().printNote("No change is held.");
             return 0;
         }
         List<String> shown = new ArrayList<>();
         for (CampaignRepo repo : held) {
-            CampaignRepo.HeldChange change = requireNonNull(repo.held());
-            terminal()
-                    .println(Terminal.Colour.CYAN, "=== " + repo.name() + " (" + CampaignReport.describe(change) + ")");
-            if (repo.failure() != null) {
-                terminal()
-                        .stderr()
-                        .println(
-                                Terminal.Colour.YELLOW,
-                                "warning: " + repo.failure().message());
-            }
             try {
-                Agent agent = cluster().agentOrArchived(change.agent());
-                // The repository may have been renamed since.
-                agent.setSpec(agent.getSpec().withRepo(repo.name()));
-                String commit = new KeptWorkPrinter(cluster(), terminal(), agent, change.agent()).print();
-                shown.add(repo.name() + "@" + CampaignReport.shortCommit(commit));
+                shown.add(CampaignReport.approvalArgument(repo, printHeldChange(repo)));
             } catch (RunFailure e) {
                 terminal().printError(repo.name() + ": " + e.explanation());
             }
             terminal().println("");
         }
         if (!shown.isEmpty()) {
+            List<String> approve = new ArrayList<>(
+                    List.of("campaign", "approve", campaign.getMetadata().getName()));
+            approve.addAll(shown);
             terminal()
-                    .stderr()
-                    .println("To approve what was shown:\n  "
-                            + cluster()
-                                    .suggest()
-                                    .plugin(Stream.concat(
-                                                    Stream.of(
-                                                            "campaign",
-                                                            "approve",
-                                                            campaign.getMetadata()
-                                                                    .getName()),
-                                                    shown.stream())
-                                            .toArray(String[]::new)));
+                    .printNote("To approve what was shown:\n  "
+                            + cluster().suggest().plugin(approve));
         }
         return shown.size() == held.size() ? 0 : 1;
+    }
+
+    /** Returns the commit that was shown. */
+    private String printHeldChange(CampaignRepo repo) throws RunFailure, IOException {
+        CampaignRepo.HeldChange change = requireNonNull(repo.held());
+        terminal().println(Terminal.Colour.CYAN, "=== " + repo.name() + " (" + CampaignReport.describe(change) + ")");
+        if (repo.failure() != null) {
+            terminal().printWarning(repo.failure().message());
+        }
+        Agent agent = cluster().agentOrArchived(change.agent());
+        // The repository may have been renamed since the run.
+        agent.setSpec(agent.getSpec().withRepo(repo.name()));
+        return new KeptWorkPrinter(cluster(), terminal(), agent, change.agent()).print();
     }
 }

@@ -13,13 +13,13 @@ import dev.postern.crds.campaign.CampaignRepo;
 import dev.postern.crds.campaign.CampaignSpec;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a run that {@code retry}, {@code continue} or {@code redeliver} starts for a campaign's Agent to that campaign's rules. */
+/** Applies a campaign's rules when {@code retry}, {@code continue} or {@code redeliver} is used on one of its Agents. */
 public record CampaignMembership(ClusterConnection cluster) {
 
     /** Makes the later run count for the earlier Agent's campaign, unless it is sent to another repository or branch. */
     public void inherit(Agent earlier, Agent later) throws RunFailure {
         AgentSource.Campaign source = AgentSource.Campaign.read(earlier).orElse(null);
-        if (source == null || !staysInPlace(earlier.getSpec(), later.getSpec())) {
+        if (source == null || !hasSameDestination(earlier.getSpec(), later.getSpec())) {
             return;
         }
         boolean hasPullRequest = source.hasPullRequest() || earlier.getStatus().prUrl() != null;
@@ -42,7 +42,7 @@ public record CampaignMembership(ClusterConnection cluster) {
         new AgentSource.Campaign(source.name(), source.repositoryId(), hasPullRequest).writeTo(later);
     }
 
-    private static boolean staysInPlace(AgentSpec before, AgentSpec after) {
+    private static boolean hasSameDestination(AgentSpec before, AgentSpec after) {
         return after.targetRepo() == null
                 && (after.repo() == null || after.repo().equalsIgnoreCase(before.repo()))
                 && (after.branch() == null || after.branch().equals(before.branch()));

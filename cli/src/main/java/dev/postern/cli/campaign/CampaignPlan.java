@@ -18,14 +18,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What applying a campaign would start.
  *
  * @param maxCostPerRunUsd null if a run has no limit on its cost
- * @param minHours how long GitHub's rate limits make it take at least
+ * @param minHours the shortest time in which GitHub's rate limits let all runs start
  */
 record CampaignPlan(
         List<Row> repos,
@@ -37,7 +36,7 @@ record CampaignPlan(
     /** @param action canary, run or skip */
     record Row(String name, String action, @Nullable String reason) {}
 
-    /** @param progress of the campaign of this name that exists already */
+    /** @param progress the repositories of the campaign if it has already been applied; otherwise empty */
     static CampaignPlan of(
             CampaignSpec spec,
             SelectedRepos selected,
@@ -58,9 +57,12 @@ record CampaignPlan(
                     .map(known -> "it has had its run, and is " + known.state().lowerCase())
                     .or(() -> Optional.ofNullable(repo.obstacle()).map(SelectedRepos.Obstacle::message))
                     .orElse(null);
-            runs += skipped == null ? 1 : 0;
-            rows.add(new Row(
-                    repo.name().toString(), skipped != null ? "skip" : runs <= canaries ? "canary" : "run", skipped));
+            if (skipped == null) {
+                runs++;
+                rows.add(new Row(repo.name().toString(), runs <= canaries ? "canary" : "run", null));
+            } else {
+                rows.add(new Row(repo.name().toString(), "skip", skipped));
+            }
         }
         Double perRun = maxCostOf(run);
         return new CampaignPlan(
@@ -79,29 +81,25 @@ record CampaignPlan(
         }
     }
 
-    /** The first hour's share starts at once. */
+    /** The runs of the first hour start at once, so that hour does not count. */
     private static int minHours(int runs, ResolvedDelivery delivery, OperatorConfig.@Nullable RateLimits limits) {
         if (limits == null || !delivery.target().hasRateLimits() || runs == 0) {
             return 0;
         }
-        return (runs - 1)
-                / Math.clamp(
-                        limits.writesPerHour() / Math.max(1, ForgeWrites.expected(delivery, false)),
-                        1,
-                        limits.runsPerHour());
+        int writesPerRun = Math.max(1, ForgeWrites.expected(delivery, false));
+        int runsPerHour = Math.clamp(limits.writesPerHour() / writesPerRun, 1, limits.runsPerHour());
+        return (runs - 1) / runsPerHour;
     }
 
     List<String> lines() {
-        List<String> lines = new ArrayList<>(
-                repos.isEmpty()
-                        ? List.of()
-                        : Table.lines(Stream.concat(
-                                        Stream.of(List.of("REPOSITORY", "ACTION", "REASON")),
-                                        repos.stream()
-                                                .map(row ->
-                                                        List.of(row.name(), row.action(), Table.orNone(row.reason()))))
-                                .toList()));
-        lines.add((repos.isEmpty() ? "" : "\n") + "Selected: " + repos.size() + ". To run: " + runs + ". " + cost());
+        List<String> lines = new ArrayList<>();
+        if (!repos.isEmpty()) {
+            lines.addAll(Table.lines(
+                    List.of("REPOSITORY", "ACTION", "REASON"),
+                    repos.stream().map(row -> List.of(row.name(), row.action(), Table.orNone(row.reason())))));
+            lines.add("");
+        }
+        lines.add("Selected: " + repos.size() + ". To run: " + runs + ". " + cost());
         if (minHours > 0) {
             lines.add("GitHub's rate limits spread the runs over more than " + minHours
                     + (minHours == 1 ? " hour." : " hours."));

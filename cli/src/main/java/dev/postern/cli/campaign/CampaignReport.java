@@ -25,7 +25,7 @@ record CampaignReport(AgentCampaign campaign, List<CampaignRepo> repos, Suggeste
     private static final int BAR_WIDTH = 40;
     private static final int COMMIT_CHARS = 12;
 
-    /** From left to right. */
+    /** The segments of the progress bar, from left to right. */
     private static final List<Segment> SEGMENTS = List.of(
             new Segment("█", List.of(State.MERGED, State.UNCHANGED, State.CLOSED)),
             new Segment("▓", List.of(State.OPEN, State.HELD)),
@@ -54,6 +54,11 @@ record CampaignReport(AgentCampaign campaign, List<CampaignRepo> repos, Suggeste
 
     static String shortCommit(String commit) {
         return commit.substring(0, Math.min(commit.length(), COMMIT_CHARS));
+    }
+
+    /** Returns the argument with which {@code campaign approve} publishes exactly this commit. */
+    static String approvalArgument(CampaignRepo repo, String commit) {
+        return repo.name() + "@" + shortCommit(commit);
     }
 
     static String describe(CampaignRepo.HeldChange change) {
@@ -97,10 +102,9 @@ record CampaignReport(AgentCampaign campaign, List<CampaignRepo> repos, Suggeste
                 + counts.total() + " have a result, for " + Text.dollars(status().costUsd()));
         terminal.println(counts.describe());
         terminal.println("");
-        Table.lines(Stream.concat(
-                                Stream.of(List.of("REPOSITORY", "STATE", "COST", "AGENT", "DETAILS")),
-                                listed.stream().map(this::row))
-                        .toList())
+        Table.lines(
+                        List.of("REPOSITORY", "STATE", "COST", "AGENT", "DETAILS"),
+                        listed.stream().map(this::row))
                 .forEach(terminal::println);
         printFailures(terminal);
         if (counts.held() > 0) {
@@ -108,22 +112,23 @@ record CampaignReport(AgentCampaign campaign, List<CampaignRepo> repos, Suggeste
         }
     }
 
-    /** The message of a campaign without a problem only repeats the counts. */
     private void printState(Terminal terminal) {
-        Optional<Condition> condition = condition()
+        Optional<Condition> current = condition()
                 .filter(found -> Objects.equals(
                         found.getObservedGeneration(), campaign.getMetadata().getGeneration()));
         boolean isStalled =
-                condition.filter(found -> found.getType().equals("Stalled")).isPresent();
+                current.filter(found -> found.getType().equals("Stalled")).isPresent();
         terminal.println(
                 isStalled ? Terminal.Colour.RED : Terminal.Colour.PLAIN,
                 name() + ": "
-                        + condition
-                                .map(found -> found.getReason()
-                                        + (found.getMessage().matches("(\\d+ \\w+(, )?)*")
-                                                ? ""
-                                                : ": " + found.getMessage()))
+                        + current.map(CampaignReport::stateOf)
                                 .orElse("no operator has processed its current spec yet"));
+    }
+
+    /** The message of a campaign without a problem only repeats the counts, and is left out. */
+    private static String stateOf(Condition condition) {
+        boolean hasOnlyCounts = condition.getMessage().matches("(\\d+ \\w+(, )?)*");
+        return condition.getReason() + (hasOnlyCounts ? "" : ": " + condition.getMessage());
     }
 
     private static String bar(CampaignStatus.Counts counts) {
@@ -179,9 +184,8 @@ record CampaignReport(AgentCampaign campaign, List<CampaignRepo> repos, Suggeste
                 .map(CampaignRepo::run)
                 .filter(Objects::nonNull)
                 .findFirst()
-                .ifPresent(run -> {
-                    terminal.println("\nTo read a run's log:      " + commands.plugin("logs", run.agent()));
-                });
+                .ifPresent(
+                        run -> terminal.println("\nTo read a run's log:      " + commands.plugin("logs", run.agent())));
         if (failed.stream().anyMatch(CampaignRepo::hasFailedToPublish)) {
             terminal.println("To publish an approved change again, without the model: "
                     + commands.plugin("campaign", "approve", name(), "REPOSITORY"));
@@ -191,7 +195,7 @@ record CampaignReport(AgentCampaign campaign, List<CampaignRepo> repos, Suggeste
         }
     }
 
-    /** The one that is true. */
+    /** Returns the one condition whose status is True. */
     private Optional<Condition> condition() {
         return status().conditions().stream()
                 .filter(condition -> condition.getStatus().equals("True"))

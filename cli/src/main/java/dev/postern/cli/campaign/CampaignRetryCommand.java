@@ -6,14 +6,11 @@ import dev.postern.cli.output.UsageFailure;
 import dev.postern.client.CampaignSlices;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.FieldFault;
-import dev.postern.crds.agent.Agent;
 import dev.postern.crds.campaign.AgentCampaign;
 import dev.postern.crds.campaign.CampaignRepo;
 import dev.postern.planner.request.CampaignAgents;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine;
 
@@ -54,32 +51,34 @@ final class CampaignRetryCommand extends CampaignSubcommand {
                                 && (all || (repo.hasFailedRun() && !repo.hasFailedToPublish())))
                         .toList()
                 : choose(patterns, repos, CampaignRetryCommand::obstacle);
-        Map<String, Agent> agents = new LinkedHashMap<>();
         int wave = CampaignRepo.presentWave(CampaignSlices.reposOf(cluster().client(), campaign)) + 1;
-        CampaignAgents builder = new CampaignAgents(campaign);
-        chosen.forEach(repo ->
-                agents.put("retrying " + repo.name() + ":", all ? builder.runInWave(repo, wave) : builder.run(repo)));
-        request(campaign, agents);
+        CampaignAgents agents = new CampaignAgents(campaign);
+        create(
+                campaign,
+                chosen.stream()
+                        .map(repo -> new Request(
+                                "retrying " + repo.name(), all ? agents.runInWave(repo, wave) : agents.run(repo)))
+                        .toList());
         if (chosen.isEmpty()) {
-            terminal().stderr().println("There is no run to retry.");
+            terminal().printNote("There is no run to retry.");
         }
-        repos.stream()
-                .filter(repo ->
-                        patterns.isEmpty() && repo.hasFailedToPublish() && !repo.isBusy() && !chosen.contains(repo))
-                .forEach(repo -> terminal()
-                        .stderr()
-                        .println(repo.name()
-                                + " was not run again, because only its approval has failed. To repeat that: "
-                                + cluster()
-                                        .suggest()
-                                        .plugin(
-                                                "campaign",
-                                                "approve",
-                                                campaign.getMetadata().getName(),
-                                                repo.name() + "@"
-                                                        + CampaignReport.shortCommit(requireNonNull(repo.held())
-                                                                .commit()))));
+        if (patterns.isEmpty()) {
+            repos.stream()
+                    .filter(repo -> repo.hasFailedToPublish() && !repo.isBusy() && !chosen.contains(repo))
+                    .forEach(repo -> suggestApproval(campaign, repo));
+        }
         return 0;
+    }
+
+    private void suggestApproval(AgentCampaign campaign, CampaignRepo repo) {
+        String change = CampaignReport.approvalArgument(
+                repo, requireNonNull(repo.held()).commit());
+        String approve = cluster()
+                .suggest()
+                .plugin("campaign", "approve", campaign.getMetadata().getName(), change);
+        terminal()
+                .printNote(repo.name() + " was not run again, because only its approval has failed. To repeat that: "
+                        + approve);
     }
 
     private static Optional<String> obstacle(CampaignRepo repo) {

@@ -1,7 +1,6 @@
 package dev.postern.cli.campaign;
 
 import dev.postern.cli.base.Subcommand;
-import dev.postern.cli.output.Terminal;
 import dev.postern.client.CampaignSlices;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Globs;
@@ -16,7 +15,6 @@ import java.net.HttpURLConnection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -29,7 +27,7 @@ abstract class CampaignSubcommand extends Subcommand {
     @CommandLine.Parameters(index = "0", paramLabel = "CAMPAIGN", description = "The name of an AgentCampaign.")
     private String name = "";
 
-    /** @param repos those that its counts cover, by name */
+    /** @param repos the repositories that the campaign's counts cover, sorted by name */
     abstract int call(AgentCampaign campaign, List<CampaignRepo> repos) throws RunFailure, IOException;
 
     @Override
@@ -44,7 +42,7 @@ abstract class CampaignSubcommand extends Subcommand {
     }
 
     /** @param pattern owner/name, a name alone, or a glob of either */
-    static List<CampaignRepo> matching(String pattern, List<CampaignRepo> repos) throws RunFailure {
+    private static List<CampaignRepo> matching(String pattern, List<CampaignRepo> repos) throws RunFailure {
         Predicate<String> matches = Globs.anyOf(List.of(pattern.contains("/") ? pattern : "*/" + pattern));
         List<CampaignRepo> found =
                 repos.stream().filter(repo -> matches.test(repo.name())).toList();
@@ -58,12 +56,12 @@ abstract class CampaignSubcommand extends Subcommand {
         return found;
     }
 
-    static boolean isGlob(String pattern) {
+    private static boolean isGlob(String pattern) {
         return pattern.contains("*") || pattern.contains("?");
     }
 
     /**
-     * Returns the repositories that the patterns name. A glob passes over those to which the command does not apply, and a name fails.
+     * Returns the repositories that the patterns name. If the command does not apply to one of them, a glob skips it and an exact name fails.
      *
      * @param obstacle returns why the command does not apply to a repository
      */
@@ -101,35 +99,35 @@ abstract class CampaignSubcommand extends Subcommand {
                 : "has a run that is waiting for its turn";
     }
 
-    /** Creates each Agent unless someone else has just asked for the same repository's next run, and says so if the campaign will not start them. */
-    final void request(AgentCampaign campaign, Map<String, Agent> agentsByDescription) throws RunFailure {
+    /** @param description such as "retrying acme/shop" */
+    record Request(String description, Agent agent) {}
+
+    /** Creates the Agents, and warns if the campaign will not start them. */
+    final void create(AgentCampaign campaign, List<Request> requests) throws RunFailure {
         Optional<String> user = cluster().userName();
-        for (Map.Entry<String, Agent> request : agentsByDescription.entrySet()) {
-            Agent agent = request.getValue();
-            user.ifPresent(name -> agent.getMetadata().getAnnotations().put(Labels.STARTED_BY_ANNOTATION, name));
-            try {
-                cluster().runs().create(agent);
-                terminal()
-                        .println(request.getKey() + " agent/"
-                                + agent.getMetadata().getName());
-            } catch (KubernetesClientException e) {
-                if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
-                    throw e;
-                }
-                terminal()
-                        .stderr()
-                        .println(
-                                Terminal.Colour.YELLOW,
-                                "warning: not " + request.getKey() + " the Agent "
-                                        + agent.getMetadata().getName() + " has just been created for that repository");
-            }
+        for (Request request : requests) {
+            user.ifPresent(startedBy ->
+                    request.agent().getMetadata().getAnnotations().put(Labels.STARTED_BY_ANNOTATION, startedBy));
+            create(request);
         }
         if (campaign.getSpec().suspend()) {
+            terminal().printWarning("the campaign is suspended, so these Agents wait until it is resumed");
+        }
+    }
+
+    /** A repository's next Agent has a fixed name, so a conflict means that someone else has just asked for a run there. */
+    private void create(Request request) throws RunFailure {
+        String agent = request.agent().getMetadata().getName();
+        try {
+            cluster().runs().create(request.agent());
+            terminal().println(request.description() + ": agent/" + agent);
+        } catch (KubernetesClientException e) {
+            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+                throw e;
+            }
             terminal()
-                    .stderr()
-                    .println(
-                            Terminal.Colour.YELLOW,
-                            "warning: the campaign is suspended, so these Agents wait until it is resumed");
+                    .printWarning("not " + request.description() + ": the Agent " + agent
+                            + " has just been created for that repository");
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.postern.cli.chart;
 
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -33,30 +34,21 @@ public final class Chart {
     /** Returns the operator's settings in an installation that overrides none of the chart's values. */
     public static OperatorConfig defaults() {
         JsonNode values = read("values.yaml");
-        return OperatorConfig.parse(Json.write(Map.of(
-                "release",
-                "postern",
-                "rateLimits",
-                values.withObject("/githubRateLimits").remove(List.of("enabled")),
-                "defaultStation",
-                values.withObject("/defaultStation").remove(List.of("enabled")),
-                "pods",
-                Map.of(
-                        "image",
-                        values.at("/image/registry").asText() + "/postern-agent:" + version(),
-                        "imagePullPolicy",
-                        values.at("/image/pullPolicy"),
-                        "imagePullSecrets",
-                        List.of(),
-                        "resources",
-                        values.at("/run/resources"),
-                        "network",
-                        NetworkSettings.DIRECT,
-                        "costs",
-                        Map.of("maxCostUsd", values.at("/run/budget/maxCostUsd"), "prices", values.at("/run/prices")),
-                        "egress",
-                        new PodSettings.Egress(List.of(), false, null, List.of()),
-                        "placement",
-                        new PodSettings.Placement(null, false)))));
+        Map<String, Object> costs =
+                Map.of("maxCostUsd", values.at("/run/budget/maxCostUsd"), "prices", values.at("/run/prices"));
+        Map<String, Object> pods = Map.ofEntries(
+                entry("image", values.at("/image/registry").asText() + "/postern-agent:" + version()),
+                entry("imagePullPolicy", values.at("/image/pullPolicy")),
+                entry("imagePullSecrets", List.of()),
+                entry("resources", values.at("/run/resources")),
+                entry("network", NetworkSettings.DIRECT),
+                entry("costs", costs),
+                entry("egress", new PodSettings.Egress(List.of(), false, null, List.of())),
+                entry("placement", new PodSettings.Placement(null, false)));
+        return OperatorConfig.parse(Json.write(Map.ofEntries(
+                entry("release", "postern"),
+                entry("rateLimits", values.withObject("/githubRateLimits").remove(List.of("enabled"))),
+                entry("defaultStation", values.withObject("/defaultStation").remove(List.of("enabled"))),
+                entry("pods", pods))));
     }
 }

@@ -121,7 +121,7 @@ final class AgentOptions {
         return spec.build();
     }
 
-    /** The content goes into the Agent itself, so this takes no right beyond creating one. */
+    /** The content goes into the Agent itself, so the user needs only the permission to create Agents. */
     private List<InputFile> files(AgentSpec base) throws RunFailure {
         List<InputFile> given = new ArrayList<>();
         int room = InputResolver.MAX_CONTENT_BYTES;

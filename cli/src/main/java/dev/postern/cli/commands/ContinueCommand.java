@@ -36,9 +36,8 @@ final class ContinueCommand extends CreateAgentCommand {
         String spawner = earlier.getMetadata().getLabels().get(Labels.SPAWNER);
         if (spawner != null && AgentSource.of(earlier) instanceof AgentSource.Issue) {
             terminal()
-                    .stderr()
-                    .println(
-                            "warning: the AgentSpawner " + spawner
+                    .printWarning(
+                            "the AgentSpawner " + spawner
                                     + " will not know of this run, and may start another on the same branch. A /postern comment avoids that.");
         }
         Agent agent = newAgent(options.applyTo(AgentSpec.of(cluster().catalog().stationRefAfter(earlier))

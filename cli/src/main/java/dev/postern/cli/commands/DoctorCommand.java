@@ -67,7 +67,7 @@ final class DoctorCommand extends Subcommand {
         new ReadinessChecks(cluster().client(), isChecked, results).run();
     }
 
-    /** The name itself, its own and its shared Stations if it is a recipe's, and its recipe if it is a Station's. */
+    /** Returns the name itself, together with the Stations of a recipe or the recipe of a Station. */
     private static List<String> namesRelatedTo(String name, RecipeLookup recipes) {
         return Stream.concat(
                         Stream.of(

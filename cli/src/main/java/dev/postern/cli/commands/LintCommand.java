@@ -37,8 +37,7 @@ final class LintCommand extends Subcommand {
         } else {
             problems.forEach(problem -> terminal().println(problem.describe()));
             terminal()
-                    .stderr()
-                    .println("Objects checked: " + manifests.objectCount() + ". Problems: " + problems.size() + ".");
+                    .printNote("Objects checked: " + manifests.objectCount() + ". Problems: " + problems.size() + ".");
         }
         return problems.isEmpty() ? 0 : 1;
     }

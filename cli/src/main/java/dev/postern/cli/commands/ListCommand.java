@@ -74,8 +74,7 @@ final class ListCommand extends Subcommand {
             format.print(terminal(), Map.of("apiVersion", "v1", "kind", "List", "items", agents));
         } else if (agents.isEmpty()) {
             terminal()
-                    .stderr()
-                    .println("No Agents found"
+                    .printNote("No Agents found"
                             + (allNamespaces
                                     ? "."
                                     : " in the namespace " + cluster().namespace() + "."));
@@ -86,12 +85,13 @@ final class ListCommand extends Subcommand {
     }
 
     private int listArchived(RunFilter filter) throws RunFailure, IOException {
-        if (selector != null || limit < 1) {
-            throw new UsageFailure(
-                    selector == null
-                            ? "--limit must be at least 1"
-                            : "--selector cannot be combined with --archived. Select with --recipe or --repo");
+        if (selector != null) {
+            throw new UsageFailure("--selector cannot be combined with --archived. Select with --recipe or --repo");
         }
+        if (limit < 1) {
+            throw new UsageFailure("--limit must be at least 1");
+        }
+        // One run more than the limit shows whether there are older ones.
         int oneMore = Math.min(limit, Integer.MAX_VALUE - 1) + 1;
         List<RunSummary> found = allNamespaces
                 ? AllNamespaces.read(cluster().client(), terminal(), archive -> archive.list(filter, oneMore))
@@ -105,8 +105,7 @@ final class ListCommand extends Subcommand {
             format.print(terminal(), Json.MAPPER.valueToTree(Map.of("items", runs)));
         } else if (runs.isEmpty()) {
             terminal()
-                    .stderr()
-                    .println(
+                    .printNote(
                             filter.equals(RunFilter.ALL)
                                     ? "The archive has no runs."
                                     : "No run in the archive matches.");
@@ -114,7 +113,7 @@ final class ListCommand extends Subcommand {
             RunTable.ofArchive(runs, allNamespaces).forEach(terminal()::println);
         }
         if (found.size() > limit) {
-            terminal().stderr().println("There are older runs too. To see them, raise --limit.");
+            terminal().printNote("There are older runs too. To see them, raise --limit.");
         }
         return 0;
     }
@@ -122,8 +121,7 @@ final class ListCommand extends Subcommand {
     private void warnOfInvalidField(Agent agent) {
         agent.fault()
                 .ifPresent(fault -> terminal()
-                        .stderr()
-                        .println("warning: agent/" + agent.getMetadata().getName()
+                        .printWarning("agent/" + agent.getMetadata().getName()
                                 + " has an invalid field, which is not shown: " + fault.describe()));
     }
 }

@@ -27,7 +27,7 @@ final class RedeliverCommand extends CreateAgentCommand {
         String original = requireNonNullElse(earlier.getSpec().redeliver(), ClusterConnection.nameIn(earlierName));
         AgentSpec spec = options.applyTo(
                 AgentSpec.of(cluster().catalog().stationRefAfter(earlier)).withRedeliver(original));
-        // This fails now if the operator would reject the new Agent for lack of kept work or of a recipe.
+        // This fails early if the operator would reject the new Agent for lack of kept work or of a recipe.
         cluster().recipes().resolve(spec);
         Agent agent = newAgent(spec);
         new CampaignMembership(cluster()).inherit(earlier, agent);

@@ -70,15 +70,13 @@ final class RenderCommand extends Subcommand {
     private Job fromCluster(String name) throws RunFailure, Rejection {
         if (!(cluster().installation() instanceof Installation.Found)) {
             terminal()
-                    .stderr()
-                    .println("warning: could not read the settings of a Postern " + Chart.version()
+                    .printWarning("could not read the settings of a Postern " + Chart.version()
                             + " release for this namespace, so the chart's defaults are used");
         }
         return renderRecipe(name, cluster().recipes());
     }
 
     private Job fromFiles(ManifestFiles manifests, Optional<String> name) throws RunFailure, Rejection {
-
         List<Agent> agents =
                 manifests.all(Agent.class).stream().map(Manifest::object).toList();
         List<ObjectMeta> definitions = manifests.all(AgentDefinition.class).stream()

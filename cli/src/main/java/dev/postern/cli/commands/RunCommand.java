@@ -36,7 +36,6 @@ final class RunCommand extends CreateAgentCommand {
                 .filter(this::preventsCreation)
                 .toList());
         if (!allowUnfilled) {
-
             checkPromptIsFilled(run);
         }
         return newAgent(run.agent().getSpec());

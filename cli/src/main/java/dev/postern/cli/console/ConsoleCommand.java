@@ -43,7 +43,7 @@ public final class ConsoleCommand extends Subcommand {
             throw new UsageFailure(agent + " is not the name of an Agent");
         }
         if (port < 0 || port > 65535) {
-            throw new UsageFailure("--port must be at most 65535");
+            throw new UsageFailure("--port must be between 0 and 65535");
         }
         // A missing archive or permission is reported here, and not in the browser.
         cluster().archive().status();
@@ -56,7 +56,7 @@ public final class ConsoleCommand extends Subcommand {
                 new ServiceProxy(cluster().client(), cluster().namespace()),
                 new ConsoleActions(context(), cluster().namespace()))) {
             terminal().println(server.sessions().link(page));
-            terminal().stderr().println("This link signs in as you. It works on this machine until you press Ctrl-C.");
+            terminal().printNote("This link signs in as you. It works on this machine until you press Ctrl-C.");
             if (!noBrowser) {
                 openBrowser(server.sessions().linkForOneUse(page));
             }
@@ -88,7 +88,7 @@ public final class ConsoleCommand extends Subcommand {
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                     .start();
         } catch (IOException _) {
-            terminal().stderr().println("No browser could be started, so open the link yourself.");
+            terminal().printNote("No browser could be started, so open the link yourself.");
         }
     }
 }

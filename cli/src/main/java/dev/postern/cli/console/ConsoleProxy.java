@@ -37,7 +37,7 @@ final class ConsoleProxy implements AutoCloseable {
     private static final int MAX_FORM_BYTES = 16 << 10;
     private static final int MAX_MESSAGE_CHARS = 600;
 
-    /** No dot segment can lead out of the API server's path to the archive. */
+    /** The pattern excludes {@code ..}, which could lead from the archive to another path of the API server. */
     private static final Pattern PAGE = Pattern.compile("/|/(runs|campaigns|spending|setup|assets)(/\\w[\\w.-]*)*");
 
     private static final List<String> RESPONSE_HEADERS = List.of(
@@ -52,7 +52,7 @@ final class ConsoleProxy implements AutoCloseable {
     private final ServiceProxy archive;
     private final ConsoleActions actions;
 
-    /** For the next page to show. */
+    /** The result of the last action, until a page has shown it. */
     private final AtomicReference<ConsoleActions.@Nullable Result> lastResult = new AtomicReference<>();
 
     ConsoleProxy(int port, ServiceProxy archive, ConsoleActions actions) throws IOException {

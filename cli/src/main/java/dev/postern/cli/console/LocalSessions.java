@@ -39,7 +39,7 @@ final class LocalSessions {
         return linkWith(key, page);
     }
 
-    /** For a command line, which other users of the machine can read. */
+    /** Returns a link for the browser's command line. Other users of the machine can read that, so it works only once. */
     String linkForOneUse(String page) {
         String once = newSecret();
         keysForOneUse.put(once, clock.instant().plus(TIME_TO_OPEN));

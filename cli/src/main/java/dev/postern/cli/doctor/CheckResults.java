@@ -24,7 +24,6 @@ public final class CheckResults {
         /** It works, but probably not as the user expects. */
         @JsonProperty("warning")
         WARNING,
-
         /** It could not be tried, for example because the user lacks a permission that the check needs. */
         @JsonProperty("unknown")
         UNKNOWN

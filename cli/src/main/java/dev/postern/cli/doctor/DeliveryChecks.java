@@ -49,7 +49,9 @@ record DeliveryChecks(String name, CourierPlan plan, RepositoryAccess access, Ch
         if (!plan.pullRequest().labels().isEmpty()) {
             results.check(
                     name + " can add its labels, and create those that are missing",
-                    () -> warnUnless(this::checkLabels, "without this, a pull request may lack its labels"));
+                    () -> warnUnless(
+                            () -> SpawnerChecks.checkMayWriteIssues(access, target()),
+                            "without this, a pull request may lack its labels"));
         }
         if (plan.pullRequest().hasTeamReviewers()) {
             results.check(
@@ -141,10 +143,6 @@ record DeliveryChecks(String name, CourierPlan plan, RepositoryAccess access, Ch
         }
     }
 
-    private void checkLabels() throws RunFailure {
-        SpawnerChecks.checkMayWriteIssues(access, target());
-    }
-
     private void checkAppHas(ForgeTarget repo, TokenPermissions permissions) throws RunFailure {
         if (!(repo.credential() instanceof CredentialSource.App app)) {
             throw CheckResults.Inconclusive.notTried(
@@ -159,7 +157,7 @@ record DeliveryChecks(String name, CourierPlan plan, RepositoryAccess access, Ch
                         .anyMatch(path -> path.matches("/?\\.github(/\\*{0,2}|/workflows.*)?"));
     }
 
-    /** For what a delivery can do without. */
+    /** Turns a failure into a warning, for a permission without which the delivery still succeeds. */
     private static void warnUnless(CheckResults.Check check, String consequence) throws RunFailure, Rejection {
         try {
             check.run();

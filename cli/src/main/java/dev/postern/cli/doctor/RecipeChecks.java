@@ -202,7 +202,7 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
 
     private void checkRepositories(String name, RunRequirements requirements, RepositoryAccess access) {
         for (Remote repo : requirements.repos()) {
-            // To locate a repository is to make the first request of a clone.
+            // withRepository makes the first request of a clone, so the action has nothing left to do.
             results.check(
                     name + " can clone " + repo.url(),
                     () -> access.withRepository(repo, TokenPermissions.READ, (_, _) -> {}));

@@ -33,25 +33,23 @@ record SpawnerChecks(AgentSpawner spawner, RecipeLookup recipes, RepositoryAcces
             return;
         }
         results.checkAndGet(name + " has a repository for its issues", () -> target(selected))
-                .ifPresent(found -> {
-                    results.check(
-                            name + " can read and label the issues of "
-                                    + found.repository().repo(),
-                            () -> checkIssues(found.repository(), issues));
-                    spawner.getSpec()
-                            .webhookKey()
-                            .ifPresent(
-                                    key -> results.check(name + " can receive its webhook", () -> checkWebhook(key)));
-                    if (issues.followUp().checks()) {
-                        results.check(name + " can read the results of checks", () -> checkChecks(found));
-                    }
-                    if (issues.followUp().reviews()
-                            && !(found.repository().credential() instanceof CredentialSource.App)) {
-                        results.checkSilently(
-                                "every writer's review can start a follow-up of " + name,
-                                () -> warnOfOwnReviews(found.repository()));
-                    }
-                });
+                .ifPresent(target -> checkFeatures(name, target, issues));
+    }
+
+    private void checkFeatures(String name, Target target, SpawnerSpec.Issues issues) {
+        ForgeTarget repository = target.repository();
+        results.check(
+                name + " can read and label the issues of " + repository.repo(), () -> checkIssues(repository, issues));
+        spawner.getSpec()
+                .webhookKey()
+                .ifPresent(key -> results.check(name + " can receive its webhook", () -> checkWebhook(key)));
+        if (issues.followUp().checks()) {
+            results.check(name + " can read the results of checks", () -> checkMayReadCheckResults(target));
+        }
+        if (issues.followUp().reviews() && !(repository.credential() instanceof CredentialSource.App)) {
+            results.checkSilently(
+                    "every writer's review can start a follow-up of " + name, () -> warnOfOwnReviews(repository));
+        }
     }
 
     private record Target(ForgeTarget repository, String base) {}
@@ -81,28 +79,21 @@ record SpawnerChecks(AgentSpawner spawner, RecipeLookup recipes, RepositoryAcces
 
     private void checkIssues(ForgeTarget target, SpawnerSpec.Issues issues) throws RunFailure {
         checkMayWriteIssues(access, target);
-        try {
-            access.tracker(target, TokenPermissions.WRITE_ISSUES).listLabelled(issues.label());
-        } catch (RunFailure e) {
-            throw access.mask(e);
-        }
+        access.withTracker(target, TokenPermissions.WRITE_ISSUES, tracker -> tracker.listLabelled(issues.label()));
     }
 
-    private void checkChecks(Target target) throws RunFailure {
+    private void checkMayReadCheckResults(Target target) throws RunFailure {
         if (target.repository().credential() instanceof CredentialSource.App app) {
             access.checkGranted(app, target.repository().repo(), TokenPermissions.READ_CHECKS);
             return;
         }
-        try {
-            for (Retries.Step<PullRequestFeedback.Checks> source : access.tracker(
-                            target.repository(), TokenPermissions.READ_CHECKS)
-                    .pullRequests()
-                    .checks(DeliveryChecks.resolveBase(access, target.repository(), target.base()))) {
+        String base = DeliveryChecks.resolveBase(access, target.repository(), target.base());
+        access.withTracker(target.repository(), TokenPermissions.READ_CHECKS, tracker -> {
+            for (Retries.Step<PullRequestFeedback.Checks> source :
+                    tracker.pullRequests().checks(base)) {
                 source.run();
             }
-        } catch (RunFailure e) {
-            throw access.mask(e);
-        }
+        });
     }
 
     private void warnOfOwnReviews(ForgeTarget target) throws RunFailure {

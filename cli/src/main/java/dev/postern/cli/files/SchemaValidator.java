@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Validates a document against the schema of its kind, and words the problems. */
+/** Validates a document against the schema of its kind, and describes the problems. */
 final class SchemaValidator {
     private static final SchemaValidatorsConfig CONFIG = SchemaValidatorsConfig.builder()
             .pathType(PathType.JSON_PATH)

@@ -15,10 +15,10 @@ public final class Schemas {
     /** A CRD does not describe {@code metadata}. */
     private static final String METADATA = """
             {"type": "object", "properties": {
-              "name": {"type": "string", "pattern": "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"}, "generateName": {"type": "string"}, "namespace": {"type": "string"},
+              "name": {"type": "string", "pattern": "%s"}, "generateName": {"type": "string"}, "namespace": {"type": "string"},
               "labels": {"additionalProperties": {"type": "string"}}, "annotations": {"additionalProperties": {"type": "string"}},
               "uid": {}, "resourceVersion": {}, "generation": {}, "creationTimestamp": {}, "deletionTimestamp": {}, "deletionGracePeriodSeconds": {},
-              "finalizers": {}, "ownerReferences": {}, "managedFields": {}}}""";
+              "finalizers": {}, "ownerReferences": {}, "managedFields": {}}}""".formatted(Api.OBJECT_NAME);
 
     private Schemas() {}
 

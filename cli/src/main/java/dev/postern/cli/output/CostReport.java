@@ -33,7 +33,6 @@ public record CostReport(String by, String since, @Nullable String until, List<R
             @Nullable Double mergeRate,
             @Nullable Double costPerMergedUsd) {
         static Row of(CostRow sums) {
-
             return new Row(
                     sums.name(),
                     sums.runs(),
@@ -74,27 +73,27 @@ public record CostReport(String by, String since, @Nullable String until, List<R
     }
 
     public List<String> toTable() {
-        return Table.lines(Stream.concat(
-                        Stream.of(List.of(
-                                by.toUpperCase(Locale.ROOT),
-                                "RUNS",
-                                "COST",
-                                "PULL REQUESTS",
-                                "MERGED",
-                                "MERGE RATE",
-                                "COST PER MERGED")),
-                        Stream.concat(rows.stream(), Stream.of(total))
-                                .map(row -> List.of(
-                                        Table.orNone(row.name()),
-                                        Long.toString(row.runs()),
-                                        Text.dollars(row.costUsd()),
-                                        Long.toString(row.pullRequests()),
-                                        Long.toString(row.merged()),
-                                        row.mergeRate() == null ? Table.NONE : Math.round(row.mergeRate() * 100) + "%",
-                                        row.costPerMergedUsd() == null
-                                                ? Table.NONE
-                                                : Text.dollars(row.costPerMergedUsd()))))
-                .toList());
+        return Table.lines(
+                List.of(
+                        by.toUpperCase(Locale.ROOT),
+                        "RUNS",
+                        "COST",
+                        "PULL REQUESTS",
+                        "MERGED",
+                        "MERGE RATE",
+                        "COST PER MERGED"),
+                Stream.concat(rows.stream(), Stream.of(total)).map(CostReport::cellsOf));
+    }
+
+    private static List<String> cellsOf(Row row) {
+        return List.of(
+                Table.orNone(row.name()),
+                Long.toString(row.runs()),
+                Text.dollars(row.costUsd()),
+                Long.toString(row.pullRequests()),
+                Long.toString(row.merged()),
+                row.mergeRate() == null ? Table.NONE : Math.round(row.mergeRate() * 100) + "%",
+                row.costPerMergedUsd() == null ? Table.NONE : Text.dollars(row.costPerMergedUsd()));
     }
 
     /** It has no row for the total, which a spreadsheet would add to the others. */
@@ -102,7 +101,7 @@ public record CostReport(String by, String since, @Nullable String until, List<R
         List<List<String>> lines = new ArrayList<>(List.of(
                 List.of(by, "runs", "costUsd", "pullRequests", "merged", "closed", "mergeRate", "costPerMergedUsd")));
         rows.forEach(row -> lines.add(List.of(
-                asText(row.name()),
+                escapeFormulas(row.name()),
                 number(row.runs()),
                 number(row.costUsd()),
                 number(row.pullRequests()),
@@ -114,7 +113,7 @@ public record CostReport(String by, String since, @Nullable String until, List<R
     }
 
     /** A spreadsheet takes a cell for a formula by its first character, and in some countries it also starts a cell at each semicolon. */
-    private static String asText(String name) {
+    private static String escapeFormulas(String name) {
         return Text.singleLine(name).replaceAll("(^|;)([\\s\"]*[-=+@])", "$1'$2");
     }
 

@@ -9,7 +9,7 @@ import dev.postern.planner.problem.Rejection;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
 
-/** Words the exceptions that any command can meet. */
+/** Turns the exceptions that any command can throw into messages for the user. */
 public final class ErrorMessages {
     private ErrorMessages() {}
 

@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +34,8 @@ public final class RunTable {
     }
 
     private static List<String> lines(List<String> header, Stream<List<String>> rows, boolean withNamespace) {
-        return Table.lines(Stream.concat(Stream.of(header), rows)
-                .map(row -> row.subList(withNamespace ? 0 : 1, row.size()))
-                .toList());
+        int first = withNamespace ? 0 : 1;
+        return Table.lines(header.subList(first, header.size()), rows.map(row -> row.subList(first, row.size())));
     }
 
     private static List<String> row(RunSummary run) {
@@ -46,17 +44,10 @@ public final class RunTable {
                         run.name(),
                         run.recipe(),
                         run.repo(),
-                        Json.MAPPER.convertValue(run.outcome(), String.class)
-                                + (run.outcome() == RunSummary.Outcome.FAILED
-                                                && !run.reason().isEmpty()
-                                        ? " (" + run.reason() + ")"
-                                        : ""),
+                        outcome(run),
                         run.createdAt(),
                         run.costUsd() == 0 ? "" : Text.dollars(run.costUsd()),
-                        run.prUrl() == null
-                                ? ""
-                                : run.prUrl() + " ("
-                                        + String.valueOf(run.prState()).toLowerCase(Locale.ROOT) + ")")
+                        pullRequest(run))
                 .map(Table::orNone)
                 .toList();
     }
@@ -67,15 +58,25 @@ public final class RunTable {
         return List.of(
                 agent.getMetadata().getNamespace(),
                 agent.getMetadata().getName(),
-                Optional.ofNullable(agent.getStatus())
-                        .map(AgentStatus::station)
-                        .orElse(agent.getSpec().stationRef()),
+                requireNonNullElse(status.station(), agent.getSpec().stationRef()),
                 phase(agent),
                 elapsed(agent.getMetadata().getCreationTimestamp(), now),
                 status.startedAt() == null ? NONE : elapsed(status.startedAt(), end),
                 status.usage() == null ? NONE : Long.toString(totalTokens(status.usage())),
                 cost(status.usage()),
                 requireNonNullElse(status.prUrl(), NONE));
+    }
+
+    private static String outcome(RunSummary run) {
+        boolean showsReason =
+                run.outcome() == RunSummary.Outcome.FAILED && !run.reason().isEmpty();
+        return Json.MAPPER.convertValue(run.outcome(), String.class) + (showsReason ? " (" + run.reason() + ")" : "");
+    }
+
+    private static String pullRequest(RunSummary run) {
+        return run.prUrl() == null
+                ? ""
+                : run.prUrl() + " (" + String.valueOf(run.prState()).toLowerCase(Locale.ROOT) + ")";
     }
 
     private static String phase(Agent agent) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.postern.common.text.Text;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out rows in columns, as kubectl does. */
@@ -13,9 +14,9 @@ public final class Table {
 
     private Table() {}
 
-    /** @param rows the header first */
-    public static List<String> lines(List<List<String>> rows) {
-        String layout = IntStream.range(0, rows.getFirst().size())
+    public static List<String> lines(List<String> header, Stream<List<String>> body) {
+        List<List<String>> rows = Stream.concat(Stream.of(header), body).toList();
+        String layout = IntStream.range(0, header.size())
                 .map(column -> rows.stream()
                         .mapToInt(row -> row.get(column).length())
                         .max()

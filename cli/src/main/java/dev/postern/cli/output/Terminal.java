@@ -50,6 +50,14 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean coloured) {
         out.println(coloured && colour != Colour.PLAIN ? "\u001b[" + colour.code + "m" + safe + "\u001b[0m" : safe);
     }
 
+    public void printNote(String text) {
+        stderr().println(text);
+    }
+
+    public void printWarning(String text) {
+        stderr().println(Colour.YELLOW, "warning: " + text);
+    }
+
     public void printError(String text) {
         stderr().println(Colour.RED, "error: " + text);
     }

@@ -115,7 +115,7 @@ public record KeptWorkPrinter(ClusterConnection cluster, Terminal terminal, Agen
             ScratchRepository repository)
             throws RunFailure {
         if (work.reason() != null) {
-            terminal.stderr().println(Terminal.Colour.YELLOW, "warning: " + work.reason());
+            terminal.printWarning(work.reason());
         }
         if (work.others().stream().noneMatch(other -> Objects.equals(other.commit(), work.commit()))) {
             printPatches(repository.log(requireNonNull(work.commit()), prerequisites));

@@ -49,6 +49,10 @@ public final class RepositoryAccess implements AutoCloseable {
         void run(URI url, @Nullable Credential credential) throws RunFailure;
     }
 
+    public interface TrackerAction {
+        void run(IssueTracker tracker) throws RunFailure;
+    }
+
     public interface Question<T> {
         T ask(Forge forge) throws RunFailure;
     }
@@ -95,9 +99,14 @@ public final class RepositoryAccess implements AutoCloseable {
         }
     }
 
-    /** The tracker's failures are not masked; pass them through {@link #mask}. */
-    public IssueTracker tracker(ForgeTarget target, TokenPermissions permissions) {
-        return Forges.issueTracker(http, target.forge(), open(target.credential(), target.repo(), permissions));
+    /** Calls a repository's issue tracker with a credential that has these permissions. */
+    public void withTracker(ForgeTarget target, TokenPermissions permissions, TrackerAction action) throws RunFailure {
+        try {
+            action.run(
+                    Forges.issueTracker(http, target.forge(), open(target.credential(), target.repo(), permissions)));
+        } catch (RunFailure e) {
+            throw mask(e);
+        }
     }
 
     /** Fails unless the App has these permissions. It creates no token. */
@@ -111,7 +120,7 @@ public final class RepositoryAccess implements AutoCloseable {
                 .isPresent();
     }
 
-    public RunFailure mask(RunFailure failure) {
+    private RunFailure mask(RunFailure failure) {
         return new RunFailure(masker.apply(failure.explanation()));
     }
 
