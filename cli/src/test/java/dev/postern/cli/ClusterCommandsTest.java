@@ -2,21 +2,39 @@ package dev.postern.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpServer;
+import dev.postern.cli.commands.RootCommand;
+import dev.postern.cli.output.Terminal;
+import dev.postern.common.net.JdkNetworking;
+import dev.postern.crds.Labels;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.agent.InputFile;
 import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.crds.station.Station;
+import dev.postern.protocol.archive.ArchiveAccess;
+import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
+import io.fabric8.kubernetes.api.model.authentication.TokenRequestBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
+import io.fabric8.mockwebserver.http.RecordedRequest;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the commands that need an API server but no pod, on a mock server. */
 @EnableKubernetesMockClient(crud = true, https = false)
@@ -76,6 +94,113 @@ class ClusterCommandsTest {
         assertThat(plugin("logs failed").output()).endsWith("-n team retry failed --follow\n");
         assertThat(plugin("logs again").output()).endsWith("-n team redeliver again --follow\n");
         assertThat(plugin("logs cancelled").output()).isEqualTo("✗ Cancelled: the message\n");
+    }
+
+    @Test
+    void repeatingARedeliveryKeepsItsDestination() {
+        createAgent(
+                "again", "redeliver: fix, branch: other, targetRepo: acme/upstream", "Failed", "DeliveryFailed", "");
+
+        assertThat(plugin("logs again").output())
+                .endsWith("redeliver again --branch other --target-repo acme/upstream --follow\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"redeliver, redeliver", "continues, retry"})
+    void aRunWhoseRepositoryWasReplacedSuggestsTheFlagThatAcceptsIt(String field, String command) {
+        namespace.create(Agent.class, "again", """
+                spec: { stationRef: fixer, %s: fix }
+                status:
+                  phase: Failed
+                  conditions:
+                    - { type: Ready, status: 'False', reason: InitFailed, lastTransitionTime: '2026-01-01T00:00:00Z',
+                        message: 'acme/app is not the repository of the earlier run, which had the id 7 on the forge: to use it anyway, set targetRepo, or pass --target-repo acme/app' }
+                """.formatted(field));
+
+        assertThat(plugin("logs again").output()).endsWith(command + " again --target-repo acme/app --follow\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--as ann --as-group dev --as-group ops logs fix",
+                "logs fix --as ann --as-group dev --as-group ops",
+                "--as ann --as-group dev logs fix --as-group ops"
+            })
+    void requestsAndSuggestionsImpersonateTheUser(String arguments, @TempDir Path directory) throws IOException {
+        // The mock API server records only the last value of a header.
+        List<Headers> requests = new CopyOnWriteArrayList<>();
+        HttpServer apiServer =
+                HttpServer.create(new InetSocketAddress(JdkNetworking.loopback(), 0), 0, "/", exchange -> {
+                    requests.add(exchange.getRequestHeaders());
+                    exchange.sendResponseHeaders(404, -1);
+                    exchange.close();
+                });
+        Path kubeconfig = Files.writeString(
+                directory.resolve("config"),
+                Files.readString(namespace.kubeconfig())
+                        .replace(
+                                server.url("/"),
+                                "http://127.0.0.1:" + apiServer.getAddress().getPort()));
+        apiServer.start();
+        try {
+            assertThat(PluginResult.of((arguments + " --kubeconfig " + kubeconfig).split(" "))
+                            .output())
+                    .contains("--as ann --as-group dev --as-group ops list");
+        } finally {
+            apiServer.stop(0);
+        }
+
+        assertThat(requests).isNotEmpty().allSatisfy(headers -> {
+            assertThat(headers.get("Impersonate-User")).containsExactly("ann");
+            assertThat(headers.get("Impersonate-Group")).containsExactly("dev", "ops");
+        });
+    }
+
+    @Test
+    void aRequestToTheArchiveImpersonatesTheUserToo() throws InterruptedException {
+        client.resource(new ServiceAccountBuilder()
+                        .withNewMetadata()
+                        .withNamespace("team")
+                        .withName(ArchiveAccess.READER)
+                        .addToAnnotations(Labels.ARCHIVE_SERVICE_ANNOTATION, "postern/archive")
+                        .endMetadata()
+                        .build())
+                .create();
+        server.expect()
+                .post()
+                .withPath("/api/v1/namespaces/team/serviceaccounts/" + ArchiveAccess.READER + "/token")
+                .andReturn(
+                        201,
+                        new TokenRequestBuilder()
+                                .withNewStatus()
+                                .withToken("sample")
+                                .endStatus()
+                                .build())
+                .always();
+
+        plugin("list --archived --as ann");
+
+        RecordedRequest request = server.getLastRequest();
+        assertThat(request.getPath()).contains("/services/archive/proxy/");
+        assertThat(request.getHeader("Impersonate-User")).isEqualTo("ann");
+    }
+
+    @Test
+    void aCommandThatTheConsoleRunsImpersonatesTheSameUser() {
+        StringWriter output = new StringWriter();
+        Terminal terminal = new Terminal(new PrintWriter(output), new PrintWriter(output), false);
+        RootCommand root = new RootCommand(terminal);
+        root.commandLine().parseArgs("console", "--as=ann", "--as-group=dev", "--kubeconfig=" + namespace.kubeconfig());
+
+        root.execute(terminal, List.of("cancel", "absent"));
+
+        assertThat(output.toString()).contains("--as ann --as-group dev list");
+    }
+
+    @Test
+    void aGroupWithoutAUserIsRefused() {
+        assertThat(plugin("list --as-group dev")).isEqualTo(new PluginResult(2, "error: --as-group needs --as\n"));
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.cli.chart.Chart;
 import dev.postern.cli.output.SuggestedCommands;
+import dev.postern.cli.output.UsageFailure;
 import dev.postern.client.ClusterCatalog;
 import dev.postern.client.Installation;
 import dev.postern.client.OperatorConfig;
@@ -28,13 +29,15 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
-/** The flags that select a cluster and a namespace, as in kubectl. It connects only when a command needs the cluster. */
+/** The flags that select a cluster, a user and a namespace, as in kubectl. It connects only when a command needs the cluster. */
 public final class ClusterConnection {
     private static final int MAX_RETRIES = 3;
 
@@ -59,9 +62,28 @@ public final class ClusterConnection {
             description = "The namespace to use. By default, it is the context's.")
     private @Nullable String namespace;
 
+    @CommandLine.Option(
+            names = "--as",
+            paramLabel = "USER",
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "The user or ServiceAccount to impersonate.")
+    private @Nullable String impersonatedUser;
+
+    private final Set<String> impersonatedGroups = new LinkedHashSet<>();
+
     private @Nullable KubernetesClient client;
     private @Nullable Installation installation;
     private @Nullable ArchiveReader archive;
+
+    /** With a field, picocli would replace the groups that precede a command's name with those that follow it. */
+    @CommandLine.Option(
+            names = "--as-group",
+            paramLabel = "GROUP",
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "A group of the impersonated user. Repeat the flag for several groups.")
+    void addImpersonatedGroups(List<String> groups) {
+        impersonatedGroups.addAll(groups);
+    }
 
     public KubernetesClient client() throws RunFailure {
         if (client == null) {
@@ -95,7 +117,18 @@ public final class ClusterConnection {
         config.setNamespace(requireNonNullElse(namespace, requireNonNullElse(config.getNamespace(), "default")));
         config.setUserAgent("kubectl-agent/" + Chart.version());
         config.setRequestRetryBackoffLimit(MAX_RETRIES);
+        impersonate(config);
         return config;
+    }
+
+    private void impersonate(Config config) throws UsageFailure {
+        if (impersonatedUser != null && !impersonatedUser.isEmpty()) {
+            config.setImpersonateUsername(impersonatedUser);
+            config.setImpersonateGroups(impersonatedGroups.toArray(String[]::new));
+        } else if (!impersonatedGroups.isEmpty()) {
+            // The client would ignore the groups, and act with the user's own rights.
+            throw new UsageFailure("--as-group needs --as");
+        }
     }
 
     public String namespace() throws RunFailure {
@@ -113,7 +146,10 @@ public final class ClusterConnection {
                     "the " + object.getKind() + " is in the namespace " + named + ", but -n names " + namespace);
         }
         namespace = named;
+        client().close();
         client = null;
+        installation = null;
+        archive = null;
     }
 
     public Optional<String> namespaceFlag() {
@@ -128,6 +164,10 @@ public final class ClusterConnection {
         if (context != null) {
             flags.addAll(List.of("--context", context));
         }
+        if (impersonatedUser != null) {
+            flags.addAll(List.of("--as", impersonatedUser));
+        }
+        impersonatedGroups.forEach(group -> flags.addAll(List.of("--as-group", group)));
         if (namespace != null) {
             flags.addAll(List.of("-n", namespace));
         }
@@ -149,7 +189,7 @@ public final class ClusterConnection {
         return agent.get();
     }
 
-    /** The same, but it also finds an Agent that has been deleted. */
+    /** Finds an Agent in the cluster, or else in the archive if it has been deleted. */
     public Agent agentOrArchived(String argument) throws RunFailure {
         String missing = "there is no Agent " + nameIn(argument) + " in the namespace " + namespace();
         try {
@@ -180,17 +220,18 @@ public final class ClusterConnection {
     }
 
     public RunRecord record(String argument) throws RunFailure {
-        Optional<RunRecord> record = archive().find(nameIn(argument));
-        Optional<String> liveUid = uidOfAgent(nameIn(argument));
-        if (liveUid.isPresent()
-                && !liveUid.equals(record.map(found -> found.summary().uid()))) {
-            throw new RunFailure("the Agent " + nameIn(argument) + " has no record yet. It gets one when its run starts"
-                    + record.map(found -> ". An earlier run of that name has the uid "
-                                    + found.summary().uid())
+        String name = nameIn(argument);
+        Optional<RunRecord> record = archive().find(name);
+        Optional<String> recordedUid = record.map(found -> found.summary().uid());
+        Optional<String> liveUid = uidOfAgent(name);
+        if (liveUid.isPresent() && !liveUid.equals(recordedUid)) {
+            throw new RunFailure("the Agent " + name + " has no record yet. It gets one when its run starts"
+                    + recordedUid
+                            .map(uid -> ". An earlier run of that name has the uid " + uid)
                             .orElse(""));
         }
         if (record.isEmpty()) {
-            throw new RunFailure("the archive has no run " + nameIn(argument) + " of the namespace " + namespace()
+            throw new RunFailure("the archive has no run " + name + " of the namespace " + namespace()
                     + ". List its runs with: " + suggest().plugin("list", "--archived"));
         }
         return record.get();
@@ -206,7 +247,7 @@ public final class ClusterConnection {
         }
     }
 
-    /** The result can also be a uid, which only the archive resolves. */
+    /** Removes a prefix such as {@code agent/}. What remains is a name, or a uid that only the archive can resolve. */
     public static String nameIn(String argument) {
         return argument.replaceFirst("^(agt|agents?)(\\.[^/]+)?/", "");
     }

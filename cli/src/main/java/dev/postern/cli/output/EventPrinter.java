@@ -20,6 +20,11 @@ final class EventPrinter {
         transcript.read(line);
     }
 
+    /** Prints a message that arrived in fragments, and that no further line has ended. */
+    void flush() {
+        transcript.flush();
+    }
+
     private void print(TranscriptEntry entry) {
         switch (entry.kind()) {
             case STEP -> printStep(Terminal.Colour.CYAN, entry);

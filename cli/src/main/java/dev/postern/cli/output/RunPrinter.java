@@ -23,37 +23,42 @@ public final class RunPrinter implements Consumer<RunUpdate> {
     private static final Duration EXPECTED_FIRST_STATUS = Duration.ofSeconds(15);
 
     private static final Set<Reason> SHOWN_BY_LOGS = Set.of(Reason.PREPARING, Reason.AGENT_RUNNING, Reason.DELIVERING);
-    private static final Set<Reason> STOPPED_ON_PURPOSE = Set.of(Reason.CANCELLED, Reason.REPLACED);
 
     private final Consumer<String> logLines;
+    private final Runnable endOfLog;
     private final Terminal notes;
     private final SuggestedCommands commands;
     private final Set<String> printedWaits = new HashSet<>();
     private final Instant start = Instant.now();
     private @Nullable String reference;
 
-    private RunPrinter(Consumer<String> logLines, Terminal notes, SuggestedCommands commands) {
+    private RunPrinter(Consumer<String> logLines, Runnable endOfLog, Terminal notes, SuggestedCommands commands) {
         this.logLines = logLines;
+        this.endOfLog = endOfLog;
         this.notes = notes;
         this.commands = commands;
     }
 
     public static RunPrinter transcript(Terminal terminal, SuggestedCommands commands) {
-        return new RunPrinter(new EventPrinter(terminal)::print, terminal, commands);
+        EventPrinter events = new EventPrinter(terminal);
+        return new RunPrinter(events::print, events::flush, terminal, commands);
     }
 
     /** Prints the log lines as they are, and everything else to standard error. */
     public static RunPrinter raw(Terminal terminal, SuggestedCommands commands) {
-        return new RunPrinter(terminal::println, terminal.stderr(), commands);
+        return new RunPrinter(terminal::println, () -> {}, terminal.stderr(), commands);
     }
 
-    /** The suggested commands then name the run as the user did. Its own name may by now be that of a later run. */
+    /** The suggested commands then name the run as the user did. That matters for a uid, because a later run may have the same name. */
     public void referToRunAs(String nameOrUid) {
         reference = nameOrUid;
     }
 
     @Override
     public void accept(RunUpdate update) {
+        if (!(update instanceof RunUpdate.LogLine || update instanceof RunUpdate.StatusOutputLine)) {
+            endOfLog.run();
+        }
         switch (update) {
             case RunUpdate.Waiting(Agent agent) ->
                 waitMessage(agent).filter(printedWaits::add).ifPresent(this::printNote);
@@ -67,7 +72,13 @@ public final class RunPrinter implements Consumer<RunUpdate> {
                 printCost(agent.getStatus().usage());
                 Optional.ofNullable(agent.getStatus().network()).ifPresent(new HostsPrinter(notes)::print);
                 printOutcome(agent);
-                printNextSteps(agent);
+                new NextSteps(
+                                agent,
+                                requireNonNullElse(
+                                        reference, agent.getMetadata().getName()),
+                                commands)
+                        .lines()
+                        .forEach(notes::println);
             }
         }
     }
@@ -95,7 +106,7 @@ public final class RunPrinter implements Consumer<RunUpdate> {
 
     private void printOutcome(Agent agent) {
         String outcome = agent.reason().map(reason -> reason + ": ").orElse("") + statusMessage(agent);
-        if (hasFailed(agent)) {
+        if (agent.getStatus().phase() == AgentStatus.Phase.FAILED) {
             notes.println(Terminal.Colour.RED, "✗ " + outcome);
         } else {
             notes.println(Terminal.Colour.GREEN, "✓ " + outcome);
@@ -107,36 +118,12 @@ public final class RunPrinter implements Consumer<RunUpdate> {
         }
     }
 
-    private void printNextSteps(Agent agent) {
-        String name = requireNonNullElse(reference, agent.getMetadata().getName());
-        if (agent.getStatus().hasHeldWork() && agent.getStatus().holdsKeptWork()) {
-            notes.println("  To read it:    " + commands.plugin("diff", name));
-            notes.println("  To publish it: " + commands.plugin("redeliver", name, "--follow"));
-        } else if (agent.getStatus().holdsKeptWork()) {
-            notes.println("The work that was not delivered has been kept.");
-            notes.println("  To inspect it: " + commands.plugin("diff", name));
-            notes.println((agent.getStatus().hasFailedCheck()
-                            ? "  To check it again, and deliver it if it passes: "
-                            : "  To deliver it: ")
-                    + commands.plugin("redeliver", name, "--follow"));
-        } else if (hasFailed(agent)
-                && agent.reason().filter(STOPPED_ON_PURPOSE::contains).isEmpty()) {
-            String command = agent.getSpec().redeliver() == null ? "retry" : "redeliver";
-            notes.println(
-                    "After you have removed the cause, try again with: " + commands.plugin(command, name, "--follow"));
-        }
-    }
-
     private void printNote(String text) {
         notes.println(Terminal.Colour.FAINT, "· " + Text.singleLine(text));
     }
 
-    private static boolean hasFailed(Agent agent) {
-        return agent.getStatus().phase() == AgentStatus.Phase.FAILED;
-    }
-
     /** All of an Agent's conditions have the same message. */
-    private static String statusMessage(Agent agent) {
+    static String statusMessage(Agent agent) {
         return agent.getStatus().conditions().stream()
                 .findFirst()
                 .map(Condition::getMessage)

@@ -62,4 +62,20 @@ class EventPrinterTest {
                         "» the watched file report.json is too large to publish",
                         "» checking the commits against the policy");
     }
+
+    @Test
+    void aLogThatEndsInTheMiddleOfAMessageStillShowsIt() {
+        StringWriter out = new StringWriter();
+        RunPrinter printer = RunPrinter.transcript(
+                new Terminal(new PrintWriter(out), new PrintWriter(out), false), new SuggestedCommands(List.of()));
+
+        Yaml.parse("""
+                - { kind: lifecycle, phase: agent, status: started, tool: gemini }
+                - { type: init }
+                - { type: message, role: assistant, content: I was about to, delta: true }
+                """).forEach(line -> printer.accept(new RunUpdate.LogLine("agent", line.toString())));
+        printer.accept(new RunUpdate.MissingFromRecord("the rest"));
+
+        assertThat(out.toString()).endsWith("    I was about to\n· the archive lacks the rest\n");
+    }
 }
