@@ -9,7 +9,7 @@
   <div class="heading">
     <h1>Runs</h1>
     <form class="filters" action="/runs" role="search">
-      <input type="search" name="q" value="${view.address().get("q")}" placeholder="Search by task, name, repository or recipe" aria-label="Search">
+      <input type="search" name="q" value="${view.address().get("q")}" placeholder="Search by task, repository, branch or reason" aria-label="Search">
       <select name="state" aria-label="State">
         <option value="">Any state</option>
         @for(String state : List.of("waiting", "running", "held", "succeeded", "failed", "deleted"))

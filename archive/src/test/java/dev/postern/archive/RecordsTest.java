@@ -178,4 +178,13 @@ class RecordsTest extends OnEachDatabase {
                         .one()))
                 .isEqualTo(2);
     }
+
+    @Test
+    void theSearchCoversTheBranchAndTheReasonInAnyCase() throws IOException {
+        archive.submit(run("a", "first").withBranch("agents/ENG-41"));
+        archive.submit(run("a", "second").withReason("ChecksFailed"));
+
+        assertThat(names("text=eng-41")).containsExactly("first");
+        assertThat(names("text=Checks+failed")).containsExactly("second");
+    }
 }

@@ -33,6 +33,8 @@ public record RunQueries(Database database, RunScope scope) {
 
     private static final int MAX_SEARCH_WORDS = 10;
     private static final int MAX_RELATED = 50;
+    private static final String SEARCHED_TEXT =
+            "name || ' ' || task_lower || ' ' || repo || ' ' || recipe || ' ' || lower(branch) || ' ' || lower(reason)";
 
     /** Tells pull requests apart by their repository's id and their number, since a rename changes the address. */
     public static final String PULL_REQUEST =
@@ -49,7 +51,7 @@ public record RunQueries(Database database, RunScope scope) {
                             filter)
                     .bind("limit", limit + 1);
             if (after != null) {
-                String[] timeAndUid = after.split("_", 2);
+                String[] timeAndUid = Text.visible(after).split("_", 2);
                 query.bind("after_time", RunRows.seconds(timeAndUid[0]))
                         .bind("after_uid", timeAndUid[timeAndUid.length - 1]);
             }
@@ -99,7 +101,7 @@ public record RunQueries(Database database, RunScope scope) {
                 .list());
     }
 
-    /** A condition is left out, and not made optional, so that the database can choose an index for it. */
+    /** Replaces {@code %s} with the scope and the filter. The SQL has no condition for a field that is null, so that the database can choose the best index. */
     private Query filtered(Handle handle, String sql, RunFilter filter) {
         Map<String, Object> conditions = new LinkedHashMap<>();
         Optional.ofNullable(filter.repo())
@@ -124,8 +126,7 @@ public record RunQueries(Database database, RunScope scope) {
                 .limit(MAX_SEARCH_WORDS)
                 .forEach(word -> {
                     values.put("value" + clauses.size(), "%" + word.replaceAll("[!%_]", "!$0") + "%");
-                    clauses.add("name || ' ' || task_lower || ' ' || repo || ' ' || recipe LIKE :value" + clauses.size()
-                            + " ESCAPE '!'");
+                    clauses.add(SEARCHED_TEXT + " LIKE :value" + clauses.size() + " ESCAPE '!'");
                 });
         return scope.query(handle, sql.replace("%s", String.join(" AND ", clauses)))
                 .bindMap(values);
