@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import org.flywaydb.core.api.FlywayException;
 import org.jdbi.v3.core.JdbiException;
 import org.slf4j.Logger;
@@ -39,12 +40,17 @@ public final class Main {
         JdkNetworking.configure();
         ArchiveConfig config = ArchiveConfig.from(System.getenv());
         try (Database database = config.openDatabase()) {
-            switch (args.length == 0 ? "" : args[0] + (args.length == 1 ? "" : " ARGUMENT")) {
-                case "" -> serve(config, database);
-                case "backup" -> backup(database);
-                case "restore" -> restore(database);
-                case "reassign ARGUMENT" -> reassign(database, args[1]);
-                default -> throw new RunFailure(USAGE);
+            List<String> words = List.of(args);
+            if (words.isEmpty()) {
+                serve(config, database);
+            } else if (words.equals(List.of("backup"))) {
+                backup(database);
+            } else if (words.equals(List.of("restore"))) {
+                restore(database);
+            } else if (words.size() == 2 && words.getFirst().equals("reassign")) {
+                reassign(database, words.getLast());
+            } else {
+                throw new RunFailure(USAGE);
             }
         } catch (RunFailure
                 | IOException

@@ -66,12 +66,12 @@ public final class ArchiveServer implements AutoCloseable {
                             HttpResponseException.class,
                             (failure, request) ->
                                     request.status(failure.getStatus()).result(String.valueOf(failure.getMessage())));
-                    config.routes.exception(Exception.class, ArchiveServer::answer);
+                    config.routes.exception(Exception.class, ArchiveServer::sendFailure);
                 })
                 .start();
     }
 
-    private static void answer(Exception failure, Context request) {
+    private static void sendFailure(Exception failure, Context request) {
         HttpStatus status = switch (failure) {
             case IllegalArgumentException _, DateTimeParseException _, JsonProcessingException _ ->
                 HttpStatus.BAD_REQUEST;

@@ -20,7 +20,7 @@ import java.io.OutputStream;
 final class Bodies {
     private static final int MAX_JSON_BYTES = 16 << 20;
 
-    /** For the line in front of a bundle. */
+    /** The room for the line of JSON that precedes a bundle. */
     private static final int DESCRIPTION_BYTES = 1 << 20;
 
     private Bodies() {}
@@ -52,7 +52,7 @@ final class Bodies {
         request.contentType("application/json").result(Json.write(value));
     }
 
-    /** No browser may take an agent's text for a page. */
+    /** The headers keep a browser from rendering an agent's text as a page. */
     static OutputStream download(Context request, long bytes) throws IOException {
         request.contentType("application/octet-stream")
                 .header("X-Content-Type-Options", "nosniff")

@@ -32,7 +32,7 @@ record OperatorRoutes(
         ResourceStore resources) {
     private static final String PATH = ArchiveHttp.API + "/operator";
 
-    /** GitHub answers for this many in one request. */
+    /** GitHub reports the state of this many pull requests in one request. */
     private static final int PULL_REQUESTS_AT_ONCE = 100;
 
     void addTo(RoutesConfig routes) {

@@ -74,7 +74,7 @@ final class PodRoutes {
                 runOfCourier(request), RunRecord.Part.DIFF, Bodies.atMost(DiffItem.MAX_BYTES, request), true, null);
     }
 
-    /** Only the courier has removed the credentials from the work. */
+    /** Only the courier may upload work or a diff, because only it redacts the credentials in them. */
     private String runOfCourier(Context request) {
         return grant(
                         request,

@@ -26,19 +26,20 @@ record ReaderRoutes(Callers callers, Database database, PartStore parts) {
                 request -> Bodies.send(
                         request, queries(request).find(request.pathParam("run")).orElseThrow(Bodies::notFound)));
         routes.get(ArchiveHttp.API + "/runs/{run}/parts/{name}", this::sendPart);
-        routes.get(
-                ArchiveHttp.API + "/costs",
-                request -> Bodies.send(
-                        request,
-                        queries(request)
-                                .costs(
-                                        filter(request),
-                                        Json.MAPPER.convertValue(
-                                                requireNonNullElse(request.queryParam("by"), "RECIPE"),
-                                                CostRow.Grouping.class))));
-        routes.get(
-                ArchiveHttp.API + "/status",
-                request -> Bodies.send(request, queries(request).database().status()));
+        routes.get(ArchiveHttp.API + "/costs", this::sendCosts);
+        routes.get(ArchiveHttp.API + "/status", this::sendStatus);
+    }
+
+    private void sendCosts(Context request) {
+        RunQueries queries = queries(request);
+        String by = requireNonNullElse(request.queryParam("by"), "RECIPE");
+        Bodies.send(request, queries.costs(filter(request), Json.MAPPER.convertValue(by, CostRow.Grouping.class)));
+    }
+
+    private void sendStatus(Context request) {
+        // This refuses a caller who may read no namespace.
+        callers.readableNamespace(request);
+        Bodies.send(request, database.status());
     }
 
     private RunQueries queries(Context request) {

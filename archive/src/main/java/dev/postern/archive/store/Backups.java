@@ -22,7 +22,7 @@ import org.jdbi.v3.core.statement.Query;
 public final class Backups {
     private static final byte[] SIGNATURE = "SQLite format 3\0".getBytes(UTF_8);
 
-    /** Each with the column that names its run, in an order that satisfies the foreign keys. No token is worth keeping. */
+    /** The tables to copy, each with the column that names its run, in an order that satisfies the foreign keys. Tokens are left out. */
     private static final List<Map.Entry<String, String>> TABLES = List.of(
             Map.entry("run", "uid"),
             Map.entry("document", "run_uid"),
@@ -76,7 +76,7 @@ public final class Backups {
         }
     }
 
-    /** @param isWhole whether the record is closed and has its prompt, which one that was made again from an old Agent lacks */
+    /** @param isWhole whether the record is closed and has its prompt; a record that was rebuilt from an old Agent has no prompt */
     private record Run(String uid, boolean closed, boolean isWhole, long bytes) {}
 
     /** Each run is copied whole or not at all, so a copy that was interrupted can be repeated. */

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Database implements AutoCloseable {
     private static final int CONNECTIONS = 8;
 
-    /** The limit keeps the log's file at a size in which deletions still fit when the disk is full. */
+    /** The write-ahead log keeps up to 16 MiB of its file, so that deletions still fit into it when the disk is full. */
     private static final String SQLITE_OPTIONS =
             "?journal_mode=WAL&synchronous=FULL&foreign_keys=true&busy_timeout=10000&journal_size_limit=16777216";
 
@@ -41,7 +41,7 @@ public final class Database implements AutoCloseable {
     private final boolean isSqlite;
 
     /** SQLite has one writer at a time, and would make the others poll for their turn. */
-    private final Lock writer = new ReentrantLock(true);
+    private final Lock sqliteWriter = new ReentrantLock(true);
 
     private volatile @Nullable String writeProblem;
 
@@ -109,8 +109,18 @@ public final class Database implements AutoCloseable {
 
     /** Runs one transaction. */
     public <T> T write(Function<Handle, T> change) {
-        Lock turn = isSqlite ? writer : new ReentrantLock();
-        turn.lock();
+        if (!isSqlite) {
+            return inTransaction(change);
+        }
+        sqliteWriter.lock();
+        try {
+            return inTransaction(change);
+        } finally {
+            sqliteWriter.unlock();
+        }
+    }
+
+    private <T> T inTransaction(Function<Handle, T> change) {
         try {
             T result = jdbi.inTransaction(change::apply);
             writeProblem = null;
@@ -118,8 +128,6 @@ public final class Database implements AutoCloseable {
         } catch (JdbiException e) {
             writeProblem = describe(e);
             throw e;
-        } finally {
-            turn.unlock();
         }
     }
 

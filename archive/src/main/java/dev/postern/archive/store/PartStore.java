@@ -47,7 +47,7 @@ public record PartStore(Database database, InstantSource clock) {
     }
 
     /**
-     * Adds to a log if it has this length so far. Returns its length afterwards, from which the sender goes on.
+     * Appends to a log if its length equals the offset. Returns the log's length afterwards, from which the sender continues.
      *
      * @param last whether the log ends here
      */
@@ -55,15 +55,14 @@ public record PartStore(Database database, InstantSource clock) {
         return database.write(handle -> {
             create(handle, uid, name);
             long end = offset + bytes.length;
-            if (handle.execute(
-                                    "UPDATE part SET bytes = ?, complete = ? WHERE run_uid = ? AND name = ? AND bytes = ? AND complete = 0",
-                                    end,
-                                    last ? 1 : 0,
-                                    uid,
-                                    name,
-                                    offset)
-                            > 0
-                    && bytes.length > 0) {
+            int extended = handle.execute(
+                    "UPDATE part SET bytes = ?, complete = ? WHERE run_uid = ? AND name = ? AND bytes = ? AND complete = 0",
+                    end,
+                    last ? 1 : 0,
+                    uid,
+                    name,
+                    offset);
+            if (extended > 0 && bytes.length > 0) {
                 handle.execute(
                         "INSERT INTO chunk SELECT run_uid, name, upload, ?, ?, ? FROM part WHERE run_uid = ? AND name = ?",
                         offset,
@@ -81,7 +80,7 @@ public record PartStore(Database database, InstantSource clock) {
     /**
      * The earlier content stays until all of the new one has arrived. A part has one upload in progress, so it never takes more than twice its limit.
      *
-     * @param work null for a log
+     * @param work null for a log or a diff
      */
     public void replace(String uid, String name, InputStream content, boolean complete, @Nullable StoredWork work)
             throws IOException {

@@ -10,50 +10,37 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jdbi.v3.core.statement.StatementContext;
 
 /** How the fields of a run are stored in the columns of its row. */
 final class RunRows {
+    private static final int MAX_SHORT_TEXT_CHARS = 600;
+
     private RunRows() {}
 
     static Map<String, Object> columnsOf(RunSummary run) {
         Map<String, Object> columns = new HashMap<>();
-        // PostgreSQL refuses a NUL in text.
-        Map.of(
-                        "uid",
-                        run.uid(),
-                        "namespace",
-                        run.namespace(),
-                        "name",
-                        run.name(),
-                        "started_by",
-                        run.startedBy(),
-                        "recipe",
-                        run.recipe(),
-                        "model",
-                        run.model(),
-                        "forge",
-                        run.forge(),
-                        "repo",
-                        run.repo(),
-                        "repo_id",
-                        run.repoId(),
-                        "reason",
-                        run.reason())
-                .forEach((name, text) -> columns.put(name, Text.truncate(Text.visible(text), 600)));
-        Map.of(
-                        "campaign",
-                        run.campaign(),
-                        "branch",
-                        run.branch(),
-                        "task",
-                        run.task(),
-                        "task_lower",
-                        run.task().toLowerCase(Locale.ROOT))
-                .forEach((name, text) -> columns.put(name, Text.visible(text)));
+        // Invisible characters are removed, because PostgreSQL refuses a NUL in text.
+        BiConsumer<String, String> putText = (name, text) -> columns.put(name, Text.visible(text));
+        BiConsumer<String, String> putShortText =
+                (name, text) -> columns.put(name, Text.truncate(Text.visible(text), MAX_SHORT_TEXT_CHARS));
+        putShortText.accept("uid", run.uid());
+        putShortText.accept("namespace", run.namespace());
+        putShortText.accept("name", run.name());
+        putShortText.accept("started_by", run.startedBy());
+        putShortText.accept("recipe", run.recipe());
+        putShortText.accept("model", run.model());
+        putShortText.accept("forge", run.forge());
+        putShortText.accept("repo", run.repo());
+        putShortText.accept("repo_id", run.repoId());
+        putShortText.accept("reason", run.reason());
+        putText.accept("campaign", run.campaign());
+        putText.accept("branch", run.branch());
+        putText.accept("task", run.task());
+        putText.accept("task_lower", run.task().toLowerCase(Locale.ROOT));
         columns.put("checks", run.checks());
         columns.put("failed_checks", run.failedChecks());
-
         columns.put("outcome", nameOf(run.outcome()));
         columns.put("created_at", seconds(run.createdAt()));
         columns.put("cost_usd", run.costUsd());

@@ -13,7 +13,7 @@ import org.jdbi.v3.core.statement.Query;
  */
 public record RunScope(String condition, Map<String, Object> values) {
 
-    /** A later repository can take the name of a deleted one. So the run's own is known by its id, and any other must be older than the run. */
+    /** A new repository can take the name of a deleted one. The run's own repository is therefore matched by its id, and any other must be older than the run. */
     private static final String WRITABLE = """
         run.forge = :scope_forge AND run.namespace_uid <> '' AND EXISTS (SELECT 1 FROM run_repo WHERE run_uid = run.uid)
         AND NOT EXISTS (SELECT 1 FROM run_repo used WHERE used.run_uid = run.uid AND NOT CASE
@@ -23,7 +23,7 @@ public record RunScope(String condition, Map<String, Object> values) {
         END)
         """;
 
-    /** A few runs are found fastest through their repositories. Among many, a page is full soon after the newest. */
+    /** With fewer runs than this, it is fastest to find them through their repositories. With more, a scan from the newest run soon fills a page. */
     private static final int FEW_RUNS = 5000;
 
     private static final String CANDIDATES = """

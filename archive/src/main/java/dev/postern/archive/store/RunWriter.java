@@ -31,10 +31,10 @@ public record RunWriter(Database database, InstantSource clock) {
              repo = COALESCE(NULLIF(run.repo, ''), excluded.repo), repo_id = COALESCE(NULLIF(run.repo_id, ''), excluded.repo_id),
              outcome = excluded.outcome, reason = excluded.reason, ended_at = excluded.ended_at, cost_usd = excluded.cost_usd,
              pr_url = excluded.pr_url, pr_state = excluded.pr_state, pr_check_at = excluded.pr_check_at, held = excluded.held,
-                checks = excluded.checks, failed_checks = excluded.failed_checks, branch = COALESCE(NULLIF(excluded.branch, ''), run.branch),
-                recipe = CASE WHEN run.outcome = 'Waiting' THEN excluded.recipe ELSE run.recipe END,
-                task = CASE WHEN run.outcome = 'Waiting' THEN excluded.task ELSE run.task END,
-                task_lower = CASE WHEN run.outcome = 'Waiting' THEN excluded.task_lower ELSE run.task_lower END
+             checks = excluded.checks, failed_checks = excluded.failed_checks, branch = COALESCE(NULLIF(excluded.branch, ''), run.branch),
+             recipe = CASE WHEN run.outcome = 'Waiting' THEN excluded.recipe ELSE run.recipe END,
+             task = CASE WHEN run.outcome = 'Waiting' THEN excluded.task ELSE run.task END,
+             task_lower = CASE WHEN run.outcome = 'Waiting' THEN excluded.task_lower ELSE run.task_lower END
          WHERE run.outcome = 'Waiting' OR (run.outcome = 'Running' AND excluded.outcome <> 'Waiting')
          """;
 
@@ -91,7 +91,7 @@ public record RunWriter(Database database, InstantSource clock) {
                 .one();
     }
 
-    /** A redelivery calls no model, but its pull request is to the credit of the model that did the work. */
+    /** A redelivery calls no model, but its pull request counts for the model that did the work. */
     private static String modelOfRedeliveredRun(Handle handle, Arrival arrival) {
         return redeliveredRun(handle, arrival)
                 .map(uid -> handle.select("SELECT model FROM run WHERE uid = ?", uid)
