@@ -16,7 +16,7 @@
       <a class="button" href="${campaign.pageOf(view.change().agent())}">See the run</a>
       <a class="button" href="${view.next()}">Skip</a>
       @if(campaign.isWhole() && view.showsChange())
-        <button class="primary">Approve ${Format.commit(view.change().commit())}</button>
+        <button class="primary" data-confirm="Publish the commit ${Format.commit(view.change().commit())} in ${view.repo().name()}?">Approve ${Format.commit(view.change().commit())}</button>
       @endif
     </form>
   </div>

@@ -12,7 +12,7 @@
   <form class="actions" method="post">
     <input type="hidden" name="uid" value="${run.uid()}">
     @if(page.canCancel())
-      <button id="cancel" class="danger" formaction="${page.action("cancel")}">Cancel</button>
+      <button id="cancel" class="danger" formaction="${page.action("cancel")}" data-confirm="Cancel the run ${run.name()}? Its work so far is kept.">Cancel</button>
     @endif
     @if(page.canRetry())
       <button id="retry" formaction="${page.action("retry")}" title="Runs the model again">Retry</button>
@@ -20,7 +20,7 @@
     @if(page.canRedeliver())
       <button id="redeliver" formaction="${page.action("redeliver")}" title="Checks and pushes the kept work, without the model">Redeliver</button>
     @elseif(page.canApprove())
-      <button id="approve" class="primary" formaction="${page.action("redeliver")}" title="Checks and pushes the held work, without the model">Approve</button>
+      <button id="approve" class="primary" formaction="${page.action("redeliver")}" title="Checks and pushes the held work, without the model" data-confirm="Publish the held work of ${run.name()}?">Approve</button>
     @elseif(run.held() && !run.campaign().isEmpty())
       <a id="review" class="button primary" href="${Address.of("campaigns", run.namespace(), run.campaign(), "review").with("repo", run.repo()).href()}">Review</a>
     @endif

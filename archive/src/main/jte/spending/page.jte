@@ -2,7 +2,6 @@
 @import dev.postern.archive.console.view.Format
 @import dev.postern.archive.console.view.Page
 @import dev.postern.archive.console.view.SpendingView
-@import dev.postern.protocol.archive.ResourceSummary
 @param Page page
 @param SpendingView view
 @template.layout(page = page, content = @`
@@ -31,7 +30,7 @@
     <section>
       <h2>Budgets</h2>
       <div class="card">
-        @for(ResourceSummary budget : view.budgets())
+        @for(SpendingView.Budget budget : view.budgets())
           @template.spending.budget(budget)
         @endfor
       </div>

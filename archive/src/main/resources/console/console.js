@@ -1,4 +1,4 @@
-// What the server cannot do: clocks that tick, and the state of the connection. Every page can be read without this file.
+// What the server cannot do: clocks that tick, confirmations, and the state of the connection. Every page can be read without this file.
 "use strict";
 
 const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
@@ -62,11 +62,13 @@ document.addEventListener("htmx:afterRequest", event => {
   else document.getElementById("offline").hidden = status > 0 && status < 500;
 });
 
-// A second click would start a second run.
+// A form is sent only once, because a second click would start a second run. A button with data-confirm asks first.
 document.addEventListener("submit", event => {
-  if (event.target.method !== "post") return;
-  if (event.target.ariaBusy === "true") event.preventDefault();
-  event.target.ariaBusy = "true";
+  const form = event.target;
+  if (form.method !== "post") return;
+  const question = event.submitter?.dataset.confirm;
+  if (form.ariaBusy === "true" || (question && !confirm(question))) event.preventDefault();
+  else form.ariaBusy = "true";
 });
 
 document.querySelectorAll(".log:has(.following)").forEach(scrollToEnd);

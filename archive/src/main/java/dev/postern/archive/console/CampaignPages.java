@@ -86,18 +86,15 @@ record CampaignPages(Database database, RunPages runs) {
                 : new RunQueries(database, visit.viewer().scope())
                         .namesInCampaign(
                                 campaign.key().namespace(), campaign.key().name());
-        return new CampaignView(
-                campaign,
-                new ResourceStore(database)
-                        .reposOf(campaign).stream()
-                                .filter(repo -> repo.isShown()
-                                        && (isWhole
-                                                || (repo.run() != null
-                                                        && readable.contains(
-                                                                repo.run().agent()))))
-                                .sorted(Comparator.comparing(CampaignRepo::name, String.CASE_INSENSITIVE_ORDER))
-                                .toList(),
-                isWhole,
-                visit.address());
+        List<CampaignRepo> repos = new ResourceStore(database)
+                .reposOf(campaign).stream()
+                        .filter(CampaignRepo::isShown)
+                        .filter(repo -> isWhole
+                                || (repo.run() != null
+                                        && readable.contains(repo.run().agent())))
+                        .sorted(Comparator.comparing(CampaignRepo::name, String.CASE_INSENSITIVE_ORDER))
+                        .toList();
+        int offset = Math.clamp(visit.address().number("offset", 0), 0, repos.size());
+        return new CampaignView(campaign, repos, isWhole, visit.address(), offset);
     }
 }

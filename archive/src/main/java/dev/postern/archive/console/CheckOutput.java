@@ -1,7 +1,5 @@
 package dev.postern.archive.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.postern.archive.console.view.PartWindow;
 import dev.postern.archive.store.PartStore;
 import dev.postern.protocol.event.Event;
@@ -16,13 +14,9 @@ record CheckOutput(long start, long end) {
         long start = -1;
         for (long position = 0; position < log.bytes(); ) {
             PartWindow window = PartWindow.at(parts, log, position, BYTES_AT_ONCE, Integer.MAX_VALUE);
-            for (String line : window.lines()) {
-                long next = position + line.getBytes(UTF_8).length + 1;
-                if (line.startsWith("{")
-                        && Event.last(line, Event.Check.class)
-                                .filter(check ->
-                                        check.round() == round && check.name().equals(name))
-                                .isPresent()) {
+            for (int index = 0; index < window.lines().size(); index++) {
+                long next = window.lineEnds().get(index);
+                if (isEventOf(window.lines().get(index), round, name)) {
                     if (start >= 0) {
                         return new CheckOutput(start, position);
                     }
@@ -30,8 +24,12 @@ record CheckOutput(long start, long end) {
                 }
                 position = next;
             }
-            position = window.end();
         }
         return new CheckOutput(start < 0 ? log.bytes() : start, log.bytes());
+    }
+
+    private static boolean isEventOf(String line, int round, String name) {
+        return Event.all(line, Event.Check.class)
+                .anyMatch(check -> check.round() == round && check.name().equals(name));
     }
 }

@@ -47,12 +47,13 @@ public final class Console {
     private final Function<Context, Viewer.Namespace> readers;
     private final @Nullable ForgeSignIn signIn;
 
-    /** However many people look, the uploads keep half of the database's connections, and the pages take little memory. */
-    private final Semaphore turns = new Semaphore(4, true);
+    /** Only four pages are rendered at once. That leaves half of the database's connections to the uploads, and limits the memory. */
+    private final Semaphore renderPermits = new Semaphore(4, true);
 
     private final RunPages runs;
     private final CampaignPages campaigns;
     private final OverviewPages overviews;
+    private final SpendingPage spending;
 
     private interface Answer {
         void to(Visit visit) throws IOException, RunFailure;
@@ -71,6 +72,7 @@ public final class Console {
         this.runs = new RunPages(database, parts, clock);
         this.campaigns = new CampaignPages(database, runs);
         this.overviews = new OverviewPages(database, clock);
+        this.spending = new SpendingPage(database, clock);
     }
 
     public void addTo(RoutesConfig routes) {
@@ -83,34 +85,34 @@ public final class Console {
         routes.get("/campaigns", page(campaigns::list));
         routes.get("/campaigns/{namespace}/{campaign}", page(campaigns::campaign));
         routes.get("/campaigns/{namespace}/{campaign}/review", page(campaigns::review));
-        routes.get("/spending", page(overviews::spending));
+        routes.get("/spending", page(spending::show));
         routes.get("/setup", page(overviews::setup));
-        routes.get("/assets/{name}", open(Assets::send));
+        routes.get("/assets/{name}", forAnyone(Assets::send));
         if (signIn != null) {
             ForgeSignIn forge = signIn;
-            routes.get(ForgeSignIn.START, open(visit -> forge.start(visit.request())));
-            routes.get(ForgeSignIn.CALLBACK, open(visit -> forge.complete(visit.request())));
-            routes.post(ForgeSignIn.SIGN_OUT, open(visit -> forge.signOut(visit.request())));
+            routes.get(ForgeSignIn.START, forAnyone(visit -> forge.start(visit.request())));
+            routes.get(ForgeSignIn.CALLBACK, forAnyone(visit -> forge.complete(visit.request())));
+            routes.post(ForgeSignIn.SIGN_OUT, forAnyone(visit -> forge.signOut(visit.request())));
         }
     }
 
     private Handler page(Answer answer) {
-        return open(anonymous -> {
+        return forAnyone(anonymous -> {
             Context request = anonymous.request();
             Optional<Viewer> viewer = request.header(ArchiveHttp.TOKEN_HEADER) != null
                     ? Optional.of(readers.apply(request))
                     : signIn == null ? Optional.empty() : signIn.viewerOf(request);
             Visit visit = new Visit(request, viewer.orElseThrow(() -> new UnauthorizedResponse("")));
-            turns.acquireUninterruptibly();
+            renderPermits.acquireUninterruptibly();
             try {
                 respond(visit, answer);
             } finally {
-                turns.release();
+                renderPermits.release();
             }
         });
     }
 
-    private Handler open(Answer answer) {
+    private Handler forAnyone(Answer answer) {
         return request -> {
             HEADERS.forEach(request::header);
             respond(new Visit(request, null), answer);

@@ -62,7 +62,7 @@ record RunPages(Database database, PartStore parts, InstantSource clock) {
                 "details");
     }
 
-    /** The parameters {@code from} and {@code to} make a part of the log stand for all of it. */
+    /** The parameters {@code from} and {@code to} limit the log to a range of bytes, such as the output of one check. */
     void log(Visit visit) throws IOException {
         RunRecord record = find(visit, visit.request().pathParam("run"));
         String container = visit.request().pathParam("container");
@@ -87,26 +87,15 @@ record RunPages(Database database, PartStore parts, InstantSource clock) {
         CheckOutput output = log == null
                 ? new CheckOutput(0, 0)
                 : CheckOutput.find(parts, log, Integer.parseInt(address.get("round")), address.get("name"));
-        visit.sendFragment(
-                "log",
-                Map.of(
-                        "log",
-                        logOf(
-                                record,
-                                VERIFIER,
-                                Address.of().with("from", output.start()).with("to", output.end()),
-                                Long.MAX_VALUE)));
+        Address range = Address.of().with("from", output.start()).with("to", output.end());
+        visit.sendFragment("log", Map.of("log", logOf(record, VERIFIER, range, Long.MAX_VALUE)));
     }
 
     void diff(Visit visit) throws IOException {
-        visit.sendFragment(
-                "diff",
-                Map.of(
-                        "diff",
-                        diffOf(
-                                        find(visit, visit.request().pathParam("run")),
-                                        visit.address().number("offset", 0))
-                                .orElseThrow(() -> new NotFoundResponse("The archive has no diff of this run."))));
+        RunRecord record = find(visit, visit.request().pathParam("run"));
+        DiffView diff = diffOf(record, visit.address().number("offset", 0))
+                .orElseThrow(() -> new NotFoundResponse("The archive has no diff of this run."));
+        visit.sendFragment("diff", Map.of("diff", diff));
     }
 
     RunView viewOf(Visit visit, RunRecord record) throws IOException {

@@ -37,7 +37,7 @@ record Visit(Context request, @Nullable Viewer knownViewer) {
         return knownViewer instanceof Viewer.Namespace namespace ? Optional.of(namespace) : Optional.empty();
     }
 
-    /** It has no empty parameter, and none of those that only keep a page current. */
+    /** Returns the request's address, without its empty parameters and without the version of the live regions. */
     Address address() {
         Address address = new Address(request.path(), new TreeMap<>());
         for (String name : request.queryParamMap().keySet()) {
@@ -75,7 +75,7 @@ record Visit(Context request, @Nullable Viewer knownViewer) {
                                     live)));
         } else if (known.equals(live.version())) {
             sendNoChange();
-        } else if (known.split("\\.").length != regions.length + 1) {
+        } else if (!live.hasRegionsOf(known)) {
             // The page was an error, such as that of a run that had no record yet.
             request.header("HX-Refresh", "true");
         } else {

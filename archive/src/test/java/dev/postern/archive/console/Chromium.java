@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Debian's Chromium, which fails a test if a page runs a foreign script, breaks its policy, or asks another host. */
 public final class Chromium implements AutoCloseable {
@@ -29,14 +30,27 @@ public final class Chromium implements AutoCloseable {
                             "--host-resolver-rules=MAP *.example ~NOTFOUND")));
     private final List<String> faults = new ArrayList<>();
 
+    private Predicate<String> confirmations = _ -> true;
+
+    /** Decides which of the console's questions are confirmed in this test. By default, all are. */
+    public void confirmIf(Predicate<String> question) {
+        confirmations = question;
+    }
+
     /** Opens a tab that has cookies of its own. */
     public Page newPage() {
         Page page = browser.newContext(new Browser.NewContextOptions().setViewportSize(1280, 800))
                 .newPage();
         page.onPageError(faults::add);
         page.onDialog(dialog -> {
-            faults.add("a script ran: " + dialog.message());
-            dialog.dismiss();
+            if (!dialog.type().equals("confirm")) {
+                faults.add("a script ran: " + dialog.message());
+                dialog.dismiss();
+            } else if (confirmations.test(dialog.message())) {
+                dialog.accept();
+            } else {
+                dialog.dismiss();
+            }
         });
         page.onConsoleMessage(message -> {
             if (message.text().contains("Content Security Policy")) {
@@ -54,6 +68,7 @@ public final class Chromium implements AutoCloseable {
     /** Call this after each test. */
     public void closePages() {
         browser.contexts().forEach(BrowserContext::close);
+        confirmations = _ -> true;
         List<String> found = List.copyOf(faults);
         faults.clear();
         assertThat(found).isEmpty();

@@ -4,6 +4,7 @@ import static dev.postern.archive.console.Chromium.awaitText;
 import static dev.postern.archive.console.Chromium.follow;
 import static dev.postern.archive.console.Chromium.press;
 import static dev.postern.archive.console.Chromium.textOf;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,17 +13,21 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.postern.archive.TestArchive;
 import dev.postern.common.net.ArchiveHttp;
+import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
+import dev.postern.crds.Reason;
 import dev.postern.crds.campaign.CampaignRepo;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.archive.CostRow;
 import dev.postern.protocol.archive.RunFilter;
 import dev.postern.protocol.archive.RunSummary;
+import dev.postern.protocol.event.Event;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,6 +40,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The pages in a browser, as a reader of one namespace. The screenshots go to {@code target/screenshots}. */
 class ConsolePagesTest {
@@ -331,6 +338,8 @@ class ConsolePagesTest {
                         "4 of 14 merged",
                         "Checks failed in 2 repositories",
                         "Setup failed in acme/service-k");
+        assertThat(open("/campaigns/team/node-24?offset=x")).contains("not valid");
+        open("/campaigns/team/node-24");
         follow(page, "3 failed");
         assertThat(page.locator("tbody tr").count()).isEqualTo(3);
         follow(page, "Review 2 held changes");
@@ -410,5 +419,77 @@ class ConsolePagesTest {
                         "Stations",
                         "Spawners",
                         "acme/old is archived");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/runs/team/working, Cancel, Cancel the run working?, /runs/team/working/cancel",
+        "/runs/team/held, Approve, Publish the held work of held?, /runs/team/held/redeliver",
+        "/campaigns/team/node-24/review, Approve, Publish the commit 3f2a9c1e77b0 in acme/service-g?, /campaigns/team/node-24/approve"
+    })
+    void cancelAndApproveActOnlyOnceTheyAreConfirmed(String path, String button, String question, String action)
+            throws IOException {
+        samples.storePlenty("");
+        samples.storeWholeRun(samples.run("held"), "WorkHeld", "");
+        List<String> asked = new ArrayList<>();
+        chromium.confirmIf(text -> asked.add(text) && asked.size() == 2);
+        open(path);
+
+        press(page, button);
+        assertThat(page.url()).endsWith(path);
+        press(page, button);
+
+        page.waitForURL("**" + action);
+        assertThat(asked).hasSize(2).allMatch(text -> text.startsWith(question));
+    }
+
+    @Test
+    void aTimelineWithoutTheLogOfInitStillNamesTheClone() throws IOException {
+        RunSummary run = samples.run("live").withReason("Preparing");
+        samples.submit(run, Yaml.parse("{ spec: {}, status: { startedAt: '%s' } }".formatted(run.createdAt())));
+
+        assertThat(open("/runs/team/live")).contains("Start the pod and clone: in progress");
+    }
+
+    @Test
+    void aBudgetSaysIfItCoversNoRecipeOrMakesRunsWait() throws IOException {
+        samples.storeObject("AgentDefinition", "fixer", "Ready", "Valid", "", Yaml.parse("labels: { team: shop }"));
+        String details = "{ period: Day, maxCostUsd: 10, spentUsd: 1, selector: { matchLabels: { team: %s } } }";
+        samples.storeObject("AgentBudget", "fine", "Ready", "WithinBudget", "", Yaml.parse(details.formatted("shop")));
+        samples.storeObject(
+                "AgentBudget", "mistyped", "Ready", "WithinBudget", "", Yaml.parse(details.formatted("shpo")));
+        samples.storeObject(
+                "AgentBudget",
+                "used",
+                "Ready",
+                Reason.BUDGET_USED_UP.value(),
+                "runs wait",
+                Yaml.parse(details.formatted("shop")));
+
+        open("/spending");
+
+        assertThat(page.locator(".row").allTextContents())
+                .satisfiesExactly(
+                        fine -> assertThat(fine).doesNotContain("limits nothing"),
+                        mistyped -> assertThat(mistyped).contains("limits nothing"),
+                        used -> assertThat(used).contains("runs wait"));
+    }
+
+    @Test
+    void theOutputOfACheckIsFoundAfterBytesThatAreNotUtf8() throws IOException {
+        RunSummary run = samples.run("binary");
+        samples.submit(run);
+        byte[] log = String.join(
+                        "\n",
+                        "\u00ff".repeat(100),
+                        Json.write(Event.Check.started(1, "test")),
+                        "its own output",
+                        Json.write(
+                                new Event.Check(1, "test", Event.Lifecycle.Progress.SUCCEEDED, 1L, null, null, null)),
+                        "later output\n")
+                .getBytes(ISO_8859_1);
+        archive.with(run.uid() + "-verifier").post("/pod/log?offset=0", log.length, out -> out.write(log));
+
+        assertThat(open("/runs/team/binary/check?round=1&name=test").strip()).isEqualTo("its own output");
     }
 }

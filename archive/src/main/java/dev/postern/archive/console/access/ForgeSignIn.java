@@ -40,7 +40,7 @@ public final class ForgeSignIn {
     private final ForgeOAuth forge;
     private final SealedCookies cookies;
 
-    /** By session, when the forge was last asked. Its other pages neither wait for that answer nor repeat a failure. */
+    /** When the forge was last asked for each session, so that the session's other requests neither wait for the answer nor repeat a failure. */
     private final Map<String, Instant> lastAttempts = new ConcurrentHashMap<>();
 
     private record Session(String id, String login, String token) {}

@@ -18,7 +18,7 @@ public record Address(String path, SortedMap<String, String> query) {
         return new Address(Stream.of(segments).map(Address::encode).collect(joining("/", "/", "")), new TreeMap<>());
     }
 
-    /** A later run can have the same name. */
+    /** The address includes the uid, because a later run can have the same name. */
     public static Address of(RunSummary run) {
         return of("runs", run.namespace(), run.name()).with("uid", run.uid());
     }

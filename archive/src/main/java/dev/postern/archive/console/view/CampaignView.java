@@ -10,11 +10,13 @@ import java.util.List;
  * A campaign, as far as the viewer may see it.
  *
  * @param isWhole false for someone who sees only the repositories whose runs they may read, and none of the campaign's own messages
+ * @param offset how many of the selected repositories are on earlier pages
  */
-public record CampaignView(ResourceSummary campaign, List<CampaignRepo> repos, boolean isWhole, Address address) {
+public record CampaignView(
+        ResourceSummary campaign, List<CampaignRepo> repos, boolean isWhole, Address address, int offset) {
     public static final int PAGE_SIZE = 100;
 
-    /** From left to right in the bar. */
+    /** The states in the progress bar, from left to right. */
     private static final List<CampaignRepo.State> ORDER = List.of(
             CampaignRepo.State.MERGED,
             CampaignRepo.State.OPEN,
@@ -87,11 +89,7 @@ public record CampaignView(ResourceSummary campaign, List<CampaignRepo> repos, b
                 .toList();
     }
 
-    public int offset() {
-        return Math.max(0, address.find("offset").map(Integer::parseInt).orElse(0));
-    }
-
     public List<CampaignRepo> rows() {
-        return selected().stream().skip(offset()).limit(PAGE_SIZE).toList();
+        return selected().stream().skip(offset).limit(PAGE_SIZE).toList();
     }
 }

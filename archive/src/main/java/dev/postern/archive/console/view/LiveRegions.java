@@ -1,12 +1,13 @@
 package dev.postern.archive.console.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.postern.common.text.Text;
 import java.util.List;
 import java.util.SequencedMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The parts of a page that it keeps current. It asks for them with the version that it has, and gets only those that differ.
@@ -25,10 +26,24 @@ public record LiveRegions(Address address, SequencedMap<String, String> html, in
         return address.with(VERSION, version()).href();
     }
 
+    /** Whether a version can be one of this page. An error page at the same address has other regions. */
+    public boolean hasRegionsOf(String version) {
+        return hashesIn(version).size() == html.size();
+    }
+
+    /** Each region is compared with its own hash, because two regions can have the same content. */
     public List<String> changedSince(String version) {
-        return html.keySet().stream()
-                .filter(id -> !version.contains(hash(requireNonNull(html.get(id)))))
+        List<String> known = hashesIn(version);
+        List<String> current = hashesIn(version());
+        List<String> ids = List.copyOf(html.keySet());
+        return IntStream.range(0, ids.size())
+                .filter(index -> !current.get(index).equals(known.get(index)))
+                .mapToObj(ids::get)
                 .toList();
+    }
+
+    private static List<String> hashesIn(String version) {
+        return Stream.of(version.split("\\.")).skip(1).toList();
     }
 
     private static String hash(String region) {

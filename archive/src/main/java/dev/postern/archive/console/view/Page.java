@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param viewer null if nobody is signed in
  * @param notice the result of the viewer's last action; empty if there is none
- * @param error the same for an action that has failed
+ * @param error why the viewer's last action failed; empty if it did not
  */
 public record Page(
         String title, Address address, @Nullable Viewer viewer, String notice, String error, LiveRegions live) {

@@ -12,12 +12,12 @@ import java.util.stream.IntStream;
 /**
  * Some whole lines of a log or a diff. A page reads no more than it shows, however large the part is.
  *
- * @param start the offset of the first line
+ * @param lineEnds the offset after each line, which the text does not give if it was not valid UTF-8
  * @param end the offset after the last line
  * @param size of the whole part
  */
-public record PartWindow(List<String> lines, long start, long end, long size) {
-    public static final PartWindow EMPTY = new PartWindow(List.of(), 0, 0, 0);
+public record PartWindow(List<String> lines, List<Long> lineEnds, long end, long size) {
+    public static final PartWindow EMPTY = new PartWindow(List.of(), List.of(), 0, 0);
 
     /** A longer line is shown in pieces. */
     private static final int MAX_LINE_BYTES = 2 << 20;
@@ -31,13 +31,17 @@ public record PartWindow(List<String> lines, long start, long end, long size) {
             maxLines = 1;
         }
         List<String> lines = new ArrayList<>();
+        List<Long> lineEnds = new ArrayList<>();
         int position = 0;
         for (int end; lines.size() < maxLines && (end = indexOfLineEnd(bytes, position)) >= 0; position = end + 1) {
             lines.add(new String(bytes, position, end - position, UTF_8));
+            lineEnds.add(start + end + 1);
         }
-        return lines.isEmpty() && bytes.length > 0
-                ? new PartWindow(List.of(new String(bytes, UTF_8)), start, start + bytes.length, part.bytes())
-                : new PartWindow(lines, start, start + position, part.bytes());
+        if (lines.isEmpty() && bytes.length > 0) {
+            lines.add(new String(bytes, UTF_8));
+            lineEnds.add(start + bytes.length);
+        }
+        return new PartWindow(lines, lineEnds, lineEnds.isEmpty() ? start : lineEnds.getLast(), part.bytes());
     }
 
     /** Returns the offset of the first line within the last bytes of the part. */

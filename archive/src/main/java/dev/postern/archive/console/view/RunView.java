@@ -83,7 +83,7 @@ public record RunView(
         return canAct && !hasEnded();
     }
 
-    /** After a push, the same branch would be refused. */
+    /** A run that has pushed cannot be retried, because the new run would be refused the same branch. */
     public boolean canRetry() {
         return canAct && hasEnded() && spec.redeliver() == null && run().prUrl() == null && !wasHeld();
     }

@@ -48,10 +48,12 @@ public final class Timeline {
     public Timeline(RunSummary run, AgentStatus status, List<String> init, List<String> agent, List<String> courier) {
         begin("Queue", Instant.parse(run.createdAt()));
         if (status.startedAt() != null) {
-            begin("Start the pod", Instant.parse(status.startedAt()));
+            // The log of init reaches the archive only when the run has ended. Until then, the start of the clone is
+            // not known.
+            begin(init.isEmpty() ? "Start the pod and clone" : "Start the pod", Instant.parse(status.startedAt()));
         }
-        Stream.concat(init.stream(), agent.stream()).forEach(line -> read(line, this::takeStart));
-        courier.forEach(line -> read(line, this::takeFromCourier));
+        Stream.concat(init.stream(), agent.stream()).forEach(line -> read(line, this::readStartOfStep));
+        courier.forEach(line -> read(line, this::readCourierEvent));
         if (checks.isEmpty()) {
             // Retention removes the logs first.
             status.checks()
@@ -89,7 +91,7 @@ public final class Timeline {
         });
     }
 
-    private void takeStart(Event event, Instant time) {
+    private void readStartOfStep(Event event, Instant time) {
         if (event instanceof Event.Lifecycle step && step.status() == Event.Lifecycle.Progress.STARTED) {
             String title = switch (step.phase()) {
                 case INIT -> CLONE;
@@ -102,10 +104,9 @@ public final class Timeline {
         }
     }
 
-    private void takeFromCourier(Event event, Instant time) {
+    private void readCourierEvent(Event event, Instant time) {
         switch (event) {
             case Event.Lifecycle step when step.equals(Event.Lifecycle.AGENTS_TURN) -> beginLaterRound(time);
-
             case Event.Check check
             when check.status() == Event.Lifecycle.Progress.STARTED -> {
                 if (check.round() > 0) {
