@@ -155,15 +155,13 @@ record RecordCloser(KubernetesClient client, ArchiveClient archive, InformerStor
         if (description.isEmpty() || bundle.isEmpty()) {
             return false;
         }
-        byte[] line = new StoredWork(
-                        description.get(),
-                        new String(KeptFile.SUMMARY.readFrom(courierLog).orElse(new byte[0]), UTF_8))
-                .toLine();
-        archive.call(http ->
-                http.post("/operator/runs/" + run.uid() + "/work", (long) line.length + bundle.get().length, out -> {
-                    out.write(line);
-                    out.write(bundle.get());
-                }));
+        String summary = new String(KeptFile.SUMMARY.readFrom(courierLog).orElse(new byte[0]), UTF_8);
+        StoredWork work = new StoredWork(description.get(), summary);
+        byte[] bytes = bundle.get();
+        archive.call(http -> {
+            work.upload(http, "/operator/runs/" + run.uid() + "/work", bytes.length, out -> out.write(bytes));
+            return work;
+        });
         return true;
     }
 

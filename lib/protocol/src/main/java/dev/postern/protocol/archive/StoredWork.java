@@ -2,6 +2,7 @@ package dev.postern.protocol.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.postern.common.net.ArchiveHttp;
 import dev.postern.common.text.Json;
 import dev.postern.protocol.event.KeptWork;
 import java.io.ByteArrayOutputStream;
@@ -19,6 +20,15 @@ public record StoredWork(KeptWork description, String summary) {
 
     public byte[] toLine() {
         return (Json.write(this) + "\n").getBytes(UTF_8);
+    }
+
+    /** Sends this description, followed by a bundle of the given length. */
+    public void upload(ArchiveHttp archive, String path, long bundleBytes, ArchiveHttp.Body bundle) throws IOException {
+        byte[] line = toLine();
+        archive.post(path, line.length + bundleBytes, out -> {
+            out.write(line);
+            bundle.writeTo(out);
+        });
     }
 
     /** Leaves the stream at the first byte of the bundle. It returns empty if the line is not valid. */

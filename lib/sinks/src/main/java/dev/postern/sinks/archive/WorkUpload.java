@@ -85,14 +85,11 @@ public final class WorkUpload {
     }
 
     private void send(Copy copy) throws InterruptedException, IOException {
-        byte[] line = copy.work().toLine();
         try (FileChannel bundle = copy.bundle()) {
             do {
                 try {
-                    archive.post("/pod/work", line.length + bundle.size(), out -> {
-                        out.write(line);
-                        FileRanges.copy(bundle, 0, bundle.size(), out);
-                    });
+                    long bytes = bundle.size();
+                    copy.work().upload(archive, "/pod/work", bytes, out -> FileRanges.copy(bundle, 0, bytes, out));
                     copy.onStored().run();
                     return;
                 } catch (IOException e) {
