@@ -163,11 +163,7 @@ public record AgentStatus(
             String branch,
 
             @JsonPropertyDescription("The branch that the pull request goes into, or HEAD for the default branch.")
-            String base) {
-        public Destination onBranch(String chosen) {
-            return new Destination(repository, source, chosen, base);
-        }
-    }
+            String base) {}
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Usage(

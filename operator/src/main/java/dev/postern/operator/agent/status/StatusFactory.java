@@ -79,7 +79,7 @@ public record StatusFactory(Clock clock) {
                                 hasJob && !PENDING_WITH_JOB.contains(state.reason())
                                         ? AgentStatus.Phase.RUNNING
                                         : AgentStatus.Phase.PENDING)
-                        .destination(destination(before, job, status.branch()));
+                        .destination(destination(before, job, status.branch(), clone));
             case RunState.Ended ended -> addResult(status, ended, agent);
         }
         return status.conditions(conditions(agent, status.phase(), state)).build();
@@ -139,12 +139,19 @@ public record StatusFactory(Clock clock) {
                 .of(phase == AgentStatus.Phase.SUCCEEDED, !phase.ended());
     }
 
+    /** Init looks up the default branch. Its answer is kept, because that branch may change before the run ends. */
     private static AgentStatus.@Nullable Destination destination(
-            AgentStatus before, @Nullable Job job, @Nullable String branch) {
+            AgentStatus before, @Nullable Job job, @Nullable String branch, Optional<CloneReport> clone) {
         AgentStatus.Destination planned = annotation(Labels.DESTINATION_ANNOTATION, job)
                 .flatMap(json -> Json.parse(json, AgentStatus.Destination.class))
                 .orElse(before.destination());
-        return planned == null || branch == null ? planned : planned.onBranch(branch);
+        if (planned == null) {
+            return null;
+        }
+        String base = clone.map(CloneReport::base)
+                .orElse(requireNonNullElse(before.destination(), planned).base());
+        return new AgentStatus.Destination(
+                planned.repository(), planned.source(), requireNonNullElse(branch, planned.branch()), base);
     }
 
     private static String explanation(RunState state) {
