@@ -1,11 +1,15 @@
 package dev.postern.client;
 
+import dev.postern.crds.Api;
+import java.util.List;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapList;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
 import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.api.model.authorization.v1.LocalSubjectAccessReview;
+import io.fabric8.kubernetes.api.model.authorization.v1.LocalSubjectAccessReviewBuilder;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,40 +36,58 @@ public sealed interface Installation {
 
     record NotFound() implements Installation {}
 
-    /** There may be a release in a namespace whose ConfigMaps the user may not list. */
+    /** There may be a release in a namespace whose ConfigMaps the user may not list, or whose permissions they may not look up. */
     record Forbidden(KubernetesClientException cause) implements Installation {}
 
     /** Finds only a release of this version, because another version's settings may mean something else. */
     static Installation find(KubernetesClient client, String namespace, String version) {
-        Installation anywhere = search(client.configMaps().inAnyNamespace(), namespace, version);
-        return anywhere instanceof Forbidden
-                        && search(client.configMaps().inNamespace(namespace), namespace, version) instanceof Found found
-                ? found
-                : anywhere;
-    }
-
-    private static Installation search(
-            FilterWatchListDeletable<ConfigMap, ConfigMapList, Resource<ConfigMap>> configMaps,
-            String namespace,
-            String version) {
         try {
-            return configMaps
-                    .withLabels(Map.of("app.kubernetes.io/name", "postern", "app.kubernetes.io/version", version))
-                    .list()
-                    .getItems()
-                    .stream()
-                    .flatMap(configMap -> parse(configMap).stream())
-                    .filter(config ->
-                            config.watched().isEmpty() || config.watched().contains(namespace))
-                    .<Installation>map(Found::new)
-                    .findFirst()
-                    .orElseGet(NotFound::new);
+            for (var configMaps : List.of(client.configMaps().inNamespace(namespace), client.configMaps().inAnyNamespace())) {
+                Optional<OperatorConfig> config = configMaps
+                        .withLabels(Map.of("app.kubernetes.io/name", "postern", "app.kubernetes.io/version", version))
+                        .list()
+                        .getItems()
+                        .stream()
+                        .flatMap(configMap -> trustedFor(namespace, configMap, client).stream())
+                        .findFirst();
+                if (config.isPresent()) {
+                    return new Found(config.get());
+                }
+            }
+            return new NotFound();
         } catch (KubernetesClientException e) {
             if (e.getCode() == HttpURLConnection.HTTP_FORBIDDEN) {
                 return new Forbidden(e);
             }
             throw e;
         }
+    }
+
+    /**
+     * The settings include the proxy and the certificates with which the plugin sends the namespace's credentials. Those from
+     * another namespace are therefore used only if the operator there can read these credentials anyway.
+     */
+    private static Optional<OperatorConfig> trustedFor(String namespace, ConfigMap configMap, KubernetesClient client) {
+        String home = configMap.getMetadata().getNamespace();
+        return parse(configMap)
+                .filter(config -> config.watched().isEmpty() || config.watched().contains(namespace))
+                .filter(config -> home.equals(namespace)
+                        || mayReadSecrets("system:serviceaccount:" + home + ":" + config.release(), namespace, client));
+    }
+
+    private static boolean mayReadSecrets(String user, String namespace, KubernetesClient client) {
+        LocalSubjectAccessReview review = new LocalSubjectAccessReviewBuilder()
+                .withNewSpec()
+                .withUser(user)
+                .withNewResourceAttributes()
+                .withNamespace(namespace)
+                .withVerb("get")
+                .withResource("secrets")
+                .withName(Api.SECRET)
+                .endResourceAttributes()
+                .endSpec()
+                .build();
+        return client.authorization().v1().localSubjectAccessReview().inNamespace(namespace).create(review).getStatus().getAllowed();
     }
 
     /** Anyone can give a ConfigMap the chart's labels, so one with invalid content is skipped. */

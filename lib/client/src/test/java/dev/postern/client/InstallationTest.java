@@ -1,5 +1,6 @@
 package dev.postern.client;
 
+import org.junit.jupiter.api.BeforeEach;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,6 +23,25 @@ import org.junit.jupiter.api.Test;
 class InstallationTest {
     KubernetesMockServer server;
     KubernetesClient client;
+
+    @BeforeEach
+    void letOnlyTheSystemsAccountsReadSecrets() {
+        server.expect()
+                .post()
+                .withPath("/apis/authorization.k8s.io/v1/namespaces/team/localsubjectaccessreviews")
+                .andReply(201, request -> Map.of(
+                        "apiVersion", "authorization.k8s.io/v1",
+                        "kind", "LocalSubjectAccessReview",
+                        "status", Map.of("allowed", request.getUtf8Body().contains("system:serviceaccount:system:"))))
+                .always();
+    }
+
+    @Test
+    void aTenantCannotSupplyTheSettingsOfAnotherNamespace() throws IOException {
+        install("a-tenant", "postern", "1.0", config("postern", "[]"));
+
+        assertThat(find()).isEqualTo(new Installation.NotFound());
+    }
 
     @Test
     void findsOnlyAReleaseOfThisVersionThatWatchesTheNamespace() throws IOException {
