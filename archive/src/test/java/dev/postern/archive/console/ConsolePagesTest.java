@@ -155,7 +155,7 @@ class ConsolePagesTest {
 
     @Test
     void theListIsFilteredByItsAddressAndGainsNewRunsByItself() throws IOException {
-        assertThat(open("/")).contains("Start a first run", "kubectl agent -n team run");
+        assertThat(open("/")).contains("Start a first run", "kubectl agent -n team init");
         samples.storePlenty("");
         awaitText(page, "Update the changelog");
         assertThat(page.locator("tbody tr").count()).isEqualTo(50);

@@ -1,5 +1,7 @@
 package dev.postern.cli.doctor;
 
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.postern.cli.output.ErrorMessages;
@@ -40,7 +42,7 @@ import java.util.function.UnaryOperator;
 /** Checks that a recipe is valid, that its keys exist, and that its credentials can do what a run needs. */
 public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckResults results) {
     public void checkSecretExists() {
-        results.check("the Secret " + Api.SECRET + " exists", this::secretData);
+        results.check("the Secret " + Api.SECRET + " exists", () -> secretData(List.of("KEY")));
     }
 
     public void checkRun(AgentSpec spec) throws RunFailure {
@@ -134,7 +136,7 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
     private Optional<ResolvedRun> validate(String name, RunRequest run) {
         try {
             return Optional.of(
-                    Rejection.insteadOfCrash(() -> recipes.planner().validate(Placeholders.withSamples(run))));
+                    recipes.planner().validate(Placeholders.withSamples(run)));
         } catch (Rejection rejection) {
             // A recipe without a credential is valid if each of its Agents names a broker.
             boolean mayUseBroker = rejection.problems().equals(List.of(DeliveryResolver.MISSING_CREDENTIAL));
@@ -154,17 +156,20 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
                 .map(Secret::getData);
     }
 
-    private Map<String, String> secretData() throws RunFailure {
+    private Map<String, String> secretData(List<String> neededKeys) throws RunFailure {
+        String flags = neededKeys.stream()
+                .map(key -> " --from-file=" + key + "=FILE")
+                .collect(joining());
         return secret().orElseThrow(() ->
                 new RunFailure("the Secret " + Api.SECRET + " is missing. Create it with: kubectl -n "
-                        + recipes.namespace() + " create secret generic " + Api.SECRET + " --from-literal=KEY=VALUE"));
+                        + recipes.namespace() + " create secret generic " + Api.SECRET + flags));
     }
 
     private void checkKeys(RunRequirements requirements) throws RunFailure {
         if (requirements.keys().isEmpty() && requirements.modelKeys().isEmpty()) {
             return;
         }
-        Map<String, String> data = secretData();
+        Map<String, String> data = secretData(Stream.concat(requirements.keys().stream(), requirements.modelKeys().stream().limit(1)).toList());
         UnaryOperator<String> value = key -> new String(Base64.getDecoder().decode(data.getOrDefault(key, "")), UTF_8);
         List<String> missing = new ArrayList<>(requirements.keys().stream()
                 .filter(key -> !data.containsKey(key))

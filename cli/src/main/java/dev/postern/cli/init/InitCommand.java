@@ -136,24 +136,23 @@ public final class InitCommand extends Subcommand {
             throw new RunFailure("the repository's top folder has no " + String.join(" or ", tool.markers()));
         }
         if (used.isEmpty()) {
-            warn("The repository's top folder has no build file that init knows. Add your own setup and checks.");
+            terminal().printWarning("the repository's top folder has no build file that init knows. Add your own setup and checks.");
             return Optional.empty();
         }
         BuildTool chosen = tool == null ? firstWithChecks(used, files) : tool;
         Build build = chosen.suggest(files);
         if (tool == null && used.size() > 1) {
-            warn("The recipe builds with " + chosen + ". To use "
+            terminal().printWarning("the recipe builds with " + chosen + ". To use "
                     + used.stream()
                             .filter(other -> other != chosen)
                             .map(BuildTool::toString)
                             .collect(joining(" or ")) + " instead, pass --build.");
         }
         if (build.checks().isEmpty()) {
-            warn("No tests were found, so the recipe has no checks. Add your own.");
+            terminal().printWarning("no tests were found, so the recipe has no checks. Add your own.");
         }
         if (build.hosts().isEmpty() && moreHosts.isEmpty() && !build.setup().isEmpty()) {
-            warn(
-                    "The build files name no package registry. Unless the chart allows yours, the first run stops in its setup, at no cost, and prints the host to add.");
+            terminal().printWarning("the build files name no package registry. Unless the chart allows yours, the first run stops in its setup, at no cost, and prints the host to add.");
         }
         return Optional.of(build);
     }
@@ -210,7 +209,5 @@ public final class InitCommand extends Subcommand {
         terminal().println("  To use it:   " + template.usage(recipe.name(), commands));
     }
 
-    private void warn(String text) {
-        terminal().stderr().println(Terminal.Colour.YELLOW, "! " + text);
-    }
+    
 }

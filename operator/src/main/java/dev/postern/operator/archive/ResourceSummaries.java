@@ -1,5 +1,6 @@
 package dev.postern.operator.archive;
 
+import dev.postern.crds.definition.AgentDefinition;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -69,6 +70,10 @@ final class ResourceSummaries {
                         "maxCostUsd")
                 .forEach(name -> add.accept(name, spec.path(name)));
         Stream.of("spentUsd", "reservedUsd", "periodStart").forEach(name -> add.accept(name, status.path(name)));
+        add.accept("selector", spec.path("selector"));
+        if (object instanceof AgentDefinition) {
+            add.accept("labels", Json.MAPPER.valueToTree(object.getMetadata().getLabels()));
+        }
         add.accept("label", spec.at("/issues/label"));
         add.accept("problems", status.at("/selection/problems"));
         return details;

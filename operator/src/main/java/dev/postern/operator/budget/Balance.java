@@ -142,10 +142,13 @@ record Balance(AgentBudget budget, LocalDate today, Map<String, Double> spentByD
                         .of(fault.isEmpty(), false),
                 generation,
                 firstDay().atStartOfDay(ZoneOffset.UTC).toInstant().toString(),
-                spent(),
-                reserved(),
-                spentByDay,
+                inCents(spent()), inCents(reserved()), spentByDay,
                 reservations);
+    }
+
+    /** The totals are only shown. The sums are made from the days and the reservations, which are not rounded in this way. */
+    private static double inCents(double usd) {
+        return Math.rint(usd * 100) / 100;
     }
 
     /** Rounding to a billionth of a dollar removes the errors of binary fractions. */

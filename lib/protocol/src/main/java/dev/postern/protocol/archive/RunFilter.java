@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Selects runs. A field that is null selects all.
  *
- * @param text words that must all be in the name, the task, the repository or the recipe
+ * @param text words that must all be in the name, the task, the repository, the recipe, the branch or the reason
  * @param since the earliest time of creation
  * @param until the first time of creation that is too late
  */
