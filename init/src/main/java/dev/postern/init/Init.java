@@ -1,5 +1,7 @@
 package dev.postern.init;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.postern.common.RunFailure;
 import dev.postern.common.secrets.SecretMasker;
 import dev.postern.common.text.Json;
@@ -13,6 +15,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 
 /** Prepares the workspace, the staged runtime and the courier's volume for the other containers. */
 final class Init {
@@ -28,13 +34,14 @@ final class Init {
 
     /** Returns the container's exit code. */
     int run() {
-        try {
+        try (ExecutorService background = Executors.newSingleThreadExecutor()) {
             events.connect(paths);
             events.emit(Event.Lifecycle.of(Event.Phase.INIT, Event.Lifecycle.Progress.STARTED, null));
             InitPlan plan = Json.read(paths.plan(), InitPlan.class);
+            Future<Path> staging = background.submit(() -> stage(plan.staged()));
             InitResult result = new WorkspaceCloner(plan, paths, masker, events).cloneAll();
             Files.writeString(paths.initResult(), Json.write(result));
-            stage(plan.staged());
+            await(staging);
         } catch (RunFailure | IOException e) {
             events.emitLast(
                     Event.Lifecycle.failed(Event.Phase.INIT, masker.apply(RunFailure.describe(e)), 1),
@@ -46,7 +53,19 @@ final class Init {
         return 0;
     }
 
-    private void stage(List<String> parts) throws IOException {
+    private static void await(Future<?> staging) throws RunFailure {
+        try {
+            staging.get();
+        } catch (ExecutionException e) {
+            throw new RunFailure("could not copy Postern's programs into the pod", requireNonNull(e.getCause()));
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            throw new RunFailure("init was interrupted");
+        }
+    }
+
+    /** Copies these parts of the installation to the volume that the agent mounts, and returns that. */
+    private Path stage(List<String> parts) throws IOException {
         for (String part : parts) {
             Path source = paths.installation().resolve(part);
             // Only the supervisor can report a missing CLI, because the Station's image may have it.
@@ -54,5 +73,6 @@ final class Init {
                 Folders.copy(source, paths.stage().resolve(part));
             }
         }
+        return paths.stage();
     }
 }

@@ -22,6 +22,11 @@ final class NativeGit {
     private static final Map<String, String> STALL_TIMEOUT =
             Map.of("http.lowSpeedLimit", "1", "http.lowSpeedTime", "60");
 
+    /** More workers gain little, and each needs memory. */
+    private static final Map<String, String> PARALLEL_CHECKOUT = Map.of(
+            "checkout.workers",
+            Integer.toString(Math.min(4, Runtime.getRuntime().availableProcessors())));
+
     /** Git has one exit code for every failure, so only its message shows whether to retry. */
     private static final Pattern TRANSIENT_ERROR = Pattern.compile(
             "(?i)returned error: (5\\d\\d|408|429)|RPC failed; (curl|HTTP (5\\d\\d|408|429))|early EOF|unexpected disconnect|Could not resolve|Failed to connect"
@@ -52,7 +57,7 @@ final class NativeGit {
         this.directory = directory;
         this.retries = retries;
         environment.putAll(variables);
-        List<Map.Entry<String, String>> settings = Stream.of(STALL_TIMEOUT, config)
+        List<Map.Entry<String, String>> settings = Stream.of(STALL_TIMEOUT, PARALLEL_CHECKOUT, config)
                 .flatMap(map -> map.entrySet().stream())
                 .toList();
         environment.put("GIT_CONFIG_COUNT", Integer.toString(settings.size()));

@@ -212,7 +212,8 @@ final class WorkspaceCloner {
             Files.writeString(paths.checkout(), Json.write(selected));
             Files.writeString(
                     paths.terminationMessage(),
-                    Json.write(new CloneReport(selected.branch(), selected.branches().base(), preflight.repositoryId())));
+                    Json.write(new CloneReport(
+                            selected.branch(), selected.branches().base(), preflight.repositoryId())));
             return selected;
         }
     }
