@@ -45,13 +45,15 @@ class ChaosIT {
                 faults.injectNext(() -> ownAgents(workloads));
             }
 
+            forge.stopFailing();
             Cluster.sh("sleep 10; kubectl rollout status deployment postern --timeout 5m");
             System.out.printf(
                     "BENCH chaos, seed %d: %s; %d failed requests to the forge; %s%n",
                     SEED,
                     faults.injected(),
                     forge.failedRequests(),
-                    ownAgents(workloads).stream().collect(groupingBy(Agent::reason, counting())));
+                    ownAgents(workloads).stream()
+                            .collect(groupingBy(agent -> agent.reason().orElseThrow(), counting())));
             List<Agent> agents = agents();
             SoftAssertions.assertSoftly(softly ->
                     workloads.forEach(workload -> workload.verify(workload.own(agents), faults.deletedRuns(), softly)));

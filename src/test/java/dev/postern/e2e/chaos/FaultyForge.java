@@ -20,6 +20,7 @@ final class FaultyForge implements AutoCloseable {
     private final AtomicInteger failed = new AtomicInteger();
 
     private volatile Instant downUntil = Instant.EPOCH;
+    private volatile boolean mended;
 
     FaultyForge(long seed) {
         random = new Random(seed);
@@ -37,7 +38,15 @@ final class FaultyForge implements AutoCloseable {
         downUntil = Instant.now().plus(time);
     }
 
+    /** From now on, every request goes through. */
+    void stopFailing() {
+        mended = true;
+    }
+
     private Server.Response handle(Server.Request request) throws IOException {
+        if (mended) {
+            return GiteaRepo.forward(request);
+        }
         if (Instant.now().isBefore(downUntil)) {
             return failure(503, Map.of());
         }
