@@ -52,4 +52,4 @@ spec:
     spec:
       containers:
         - name: agent
-          image: "node:24"
+          image: node:24

@@ -52,7 +52,7 @@ spec:
     spec:
       containers:
         - name: agent
-          image: "node:24"
+          image: node:24
 ---
 apiVersion: agents.re-cinq.com/v1beta1
 kind: AgentCampaign

@@ -3,7 +3,7 @@
 apiVersion: agents.re-cinq.com/v1beta1
 kind: AgentDefinition
 metadata:
-  name: "task"
+  name: task
   namespace: ai-agents
 spec:
   model: sonnet
@@ -40,13 +40,13 @@ spec:
 apiVersion: agents.re-cinq.com/v1beta1
 kind: Station
 metadata:
-  name: "task"
+  name: task
   namespace: ai-agents
 spec:
-  agentDefRef: "task"
+  agentDefRef: task
   deadlineMinutes: 30
   template:
     spec:
       containers:
         - name: agent
-          image: "node:24"
+          image: node:24

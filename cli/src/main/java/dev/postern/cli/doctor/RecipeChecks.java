@@ -1,8 +1,7 @@
 package dev.postern.cli.doctor;
 
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.postern.cli.output.ErrorMessages;
 import dev.postern.cli.repository.RepositoryAccess;
@@ -38,6 +37,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Checks that a recipe is valid, that its keys exist, and that its credentials can do what a run needs. */
 public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckResults results) {
@@ -135,8 +135,7 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
     /** Records a result, and returns empty, if the operator would reject the run. */
     private Optional<ResolvedRun> validate(String name, RunRequest run) {
         try {
-            return Optional.of(
-                    recipes.planner().validate(Placeholders.withSamples(run)));
+            return Optional.of(recipes.planner().validate(Placeholders.withSamples(run)));
         } catch (Rejection rejection) {
             // A recipe without a credential is valid if each of its Agents names a broker.
             boolean mayUseBroker = rejection.problems().equals(List.of(DeliveryResolver.MISSING_CREDENTIAL));
@@ -157,19 +156,21 @@ public record RecipeChecks(KubernetesClient client, RecipeLookup recipes, CheckR
     }
 
     private Map<String, String> secretData(List<String> neededKeys) throws RunFailure {
-        String flags = neededKeys.stream()
-                .map(key -> " --from-file=" + key + "=FILE")
-                .collect(joining());
-        return secret().orElseThrow(() ->
-                new RunFailure("the Secret " + Api.SECRET + " is missing. Create it with: kubectl -n "
-                        + recipes.namespace() + " create secret generic " + Api.SECRET + flags));
+        String flags =
+                neededKeys.stream().map(key -> " --from-file=" + key + "=FILE").collect(joining());
+        return secret().orElseThrow(
+                        () -> new RunFailure("the Secret " + Api.SECRET + " is missing. Create it with: kubectl -n "
+                                + recipes.namespace() + " create secret generic " + Api.SECRET + flags));
     }
 
     private void checkKeys(RunRequirements requirements) throws RunFailure {
         if (requirements.keys().isEmpty() && requirements.modelKeys().isEmpty()) {
             return;
         }
-        Map<String, String> data = secretData(Stream.concat(requirements.keys().stream(), requirements.modelKeys().stream().limit(1)).toList());
+        Map<String, String> data = secretData(Stream.concat(
+                        requirements.keys().stream(),
+                        requirements.modelKeys().stream().limit(1))
+                .toList());
         UnaryOperator<String> value = key -> new String(Base64.getDecoder().decode(data.getOrDefault(key, "")), UTF_8);
         List<String> missing = new ArrayList<>(requirements.keys().stream()
                 .filter(key -> !data.containsKey(key))

@@ -9,7 +9,6 @@ import dev.postern.cli.files.LintProblem;
 import dev.postern.cli.files.Linter;
 import dev.postern.cli.files.ManifestFiles;
 import dev.postern.cli.output.SuggestedCommands;
-import dev.postern.cli.output.Terminal;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.Urls;
 import dev.postern.protocol.remote.RepoName;
@@ -105,15 +104,15 @@ public final class InitCommand extends Subcommand {
     @Override
     public Integer call() throws RunFailure, IOException {
         LocalClone clone = LocalClone.containing(directory);
-        Origin origin = Origin.of(
+        RemoteRepository remote = RemoteRepository.of(
                 url == null ? clone.originUrl() : url, apiUrl == null ? null : Urls.base("--api-url", apiUrl));
         Optional<Build> build = suggestBuild(new BuildFiles(clone.root()));
         RecipeFile recipe = new RecipeFile(
                 template,
-                name == null ? nameFor(origin.repo()) : name,
+                name == null ? nameFor(remote.repo()) : name,
                 cluster().namespaceFlag().orElse(null),
-                origin,
-                requireNonNullElse(tokenKey, origin.usualTokenKey()),
+                remote,
+                requireNonNullElse(tokenKey, remote.usualTokenKey()),
                 build.orElse(null),
                 image == null ? build.map(Build::image).orElse(null) : image,
                 Stream.concat(build.stream().map(Build::hosts).flatMap(List::stream), moreHosts.stream())
@@ -136,23 +135,29 @@ public final class InitCommand extends Subcommand {
             throw new RunFailure("the repository's top folder has no " + String.join(" or ", tool.markers()));
         }
         if (used.isEmpty()) {
-            terminal().printWarning("the repository's top folder has no build file that init knows. Add your own setup and checks.");
+            terminal()
+                    .printWarning(
+                            "the repository's top folder has no build file that init knows. Add your own setup and checks.");
             return Optional.empty();
         }
         BuildTool chosen = tool == null ? firstWithChecks(used, files) : tool;
         Build build = chosen.suggest(files);
         if (tool == null && used.size() > 1) {
-            terminal().printWarning("the recipe builds with " + chosen + ". To use "
-                    + used.stream()
-                            .filter(other -> other != chosen)
-                            .map(BuildTool::toString)
-                            .collect(joining(" or ")) + " instead, pass --build.");
+            terminal()
+                    .printWarning("the recipe builds with " + chosen + ". To use "
+                            + used.stream()
+                                    .filter(other -> other != chosen)
+                                    .map(BuildTool::toString)
+                                    .collect(joining(" or "))
+                            + " instead, pass --build.");
         }
         if (build.checks().isEmpty()) {
             terminal().printWarning("no tests were found, so the recipe has no checks. Add your own.");
         }
         if (build.hosts().isEmpty() && moreHosts.isEmpty() && !build.setup().isEmpty()) {
-            terminal().printWarning("the build files name no package registry. Unless the chart allows yours, the first run stops in its setup, at no cost, and prints the host to add.");
+            terminal()
+                    .printWarning(
+                            "the build files name no package registry. Unless the chart allows yours, the first run stops in its setup, at no cost, and prints the host to add.");
         }
         return Optional.of(build);
     }
@@ -200,7 +205,7 @@ public final class InitCommand extends Subcommand {
         SuggestedCommands commands = cluster().suggest();
         terminal()
                 .println("Wrote the recipe " + recipe.name() + " for "
-                        + recipe.origin().repo() + " to " + target + ".");
+                        + recipe.remote().repo() + " to " + target + ".");
         terminal()
                 .println("Read it, above all its commands and hosts. The Secret agent-secrets needs the keys "
                         + recipe.tokenKey() + " and ANTHROPIC_API_KEY.");
@@ -208,6 +213,4 @@ public final class InitCommand extends Subcommand {
         terminal().println("  To check it: " + commands.plugin("doctor", recipe.name()));
         terminal().println("  To use it:   " + template.usage(recipe.name(), commands));
     }
-
-    
 }

@@ -1,6 +1,5 @@
 package dev.postern.cli.init;
 
-import java.util.regex.Pattern;
 import static java.util.stream.Collectors.joining;
 
 import dev.postern.cli.output.SuggestedCommands;
@@ -10,6 +9,7 @@ import dev.postern.crds.Api;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ record RecipeFile(
         RecipeTemplate template,
         String name,
         @Nullable String namespace,
-        Origin origin,
+        RemoteRepository remote,
         String tokenKey,
         @Nullable Build build,
         @Nullable String image,
@@ -62,7 +62,7 @@ record RecipeFile(
 
     private String repository() {
         String allow = template == RecipeTemplate.MIGRATE_FLEET
-                ? list("allow", List.of(origin.repo().owner() + "/*")).indent(6)
+                ? list("allow", List.of(remote.repo().owner() + "/*")).indent(6)
                 : "";
         return """
                 resources:
@@ -71,7 +71,7 @@ record RecipeFile(
                       url: %s
                       # The key of the Secret agent-secrets that holds a token for this repository.
                       token_secret: %s
-                """.formatted(scalar(origin.url()), scalar(tokenKey)) + allow;
+                """.formatted(scalar(remote.url()), scalar(tokenKey)) + allow;
     }
 
     private String setup() {
@@ -115,7 +115,7 @@ record RecipeFile(
                     base: HEAD
                     titleTemplate: %s
                 """.formatted(scalar(template.title()))
-                + (origin.apiUrl() == null ? "" : "    apiUrl: " + scalar(origin.apiUrl()) + "\n");
+                + (remote.apiUrl() == null ? "" : "    apiUrl: " + scalar(remote.apiUrl()) + "\n");
     }
 
     private String station(String stationImage) {
@@ -158,7 +158,7 @@ record RecipeFile(
                 # You can also select by topic, as in: { owner: NAME, topics: [service] }
                 repos:
                 """.formatted(scalar(name))
-                        + list("names", List.of(origin.repo().toString())).indent(2)
+                        + list("names", List.of(remote.repo().toString())).indent(2)
                         + "approval: Manual\n");
     }
 
@@ -177,8 +177,6 @@ record RecipeFile(
     /** A JSON string is valid YAML. */
     private static String scalar(Object value) {
         String text = value.toString();
-        return PLAIN_SCALAR.matcher(text).matches()
-                ? text
-                : Json.write(text);
+        return PLAIN_SCALAR.matcher(text).matches() ? text : Json.write(text);
     }
 }

@@ -1,18 +1,15 @@
 package dev.postern.client;
 
 import dev.postern.crds.Api;
-import java.util.List;
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.ConfigMapList;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
-import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.api.model.authorization.v1.LocalSubjectAccessReview;
 import io.fabric8.kubernetes.api.model.authorization.v1.LocalSubjectAccessReviewBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -42,7 +39,9 @@ public sealed interface Installation {
     /** Finds only a release of this version, because another version's settings may mean something else. */
     static Installation find(KubernetesClient client, String namespace, String version) {
         try {
-            for (var configMaps : List.of(client.configMaps().inNamespace(namespace), client.configMaps().inAnyNamespace())) {
+            for (var configMaps : List.of(
+                    client.configMaps().inNamespace(namespace),
+                    client.configMaps().inAnyNamespace())) {
                 Optional<OperatorConfig> config = configMaps
                         .withLabels(Map.of("app.kubernetes.io/name", "postern", "app.kubernetes.io/version", version))
                         .list()
@@ -87,7 +86,13 @@ public sealed interface Installation {
                 .endResourceAttributes()
                 .endSpec()
                 .build();
-        return client.authorization().v1().localSubjectAccessReview().inNamespace(namespace).create(review).getStatus().getAllowed();
+        return client.authorization()
+                .v1()
+                .localSubjectAccessReview()
+                .inNamespace(namespace)
+                .create(review)
+                .getStatus()
+                .getAllowed();
     }
 
     /** Anyone can give a ConfigMap the chart's labels, so one with invalid content is skipped. */

@@ -1,6 +1,5 @@
 package dev.postern.client;
 
-import org.junit.jupiter.api.BeforeEach;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +15,7 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 @EnableKubernetesMockClient(crud = true, https = false)
@@ -29,10 +29,15 @@ class InstallationTest {
         server.expect()
                 .post()
                 .withPath("/apis/authorization.k8s.io/v1/namespaces/team/localsubjectaccessreviews")
-                .andReply(201, request -> Map.of(
-                        "apiVersion", "authorization.k8s.io/v1",
-                        "kind", "LocalSubjectAccessReview",
-                        "status", Map.of("allowed", request.getUtf8Body().contains("system:serviceaccount:system:"))))
+                .andReply(
+                        201,
+                        request -> Map.of(
+                                "apiVersion", "authorization.k8s.io/v1",
+                                "kind", "LocalSubjectAccessReview",
+                                "status",
+                                        Map.of(
+                                                "allowed",
+                                                request.getUtf8Body().contains("system:serviceaccount:system:"))))
                 .always();
     }
 

@@ -19,6 +19,9 @@ public interface ForgeKind {
     /** The name that users know, for messages. */
     String displayName();
 
+    /** The key of {@code agent-secrets} under which the manual stores a token of this kind. */
+    String usualTokenKey();
+
     /** Whether the address is that of this kind's API. It is judged by its form alone, without a request. */
     boolean recognizes(URI apiUrl);
 

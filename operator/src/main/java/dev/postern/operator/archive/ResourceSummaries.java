@@ -1,6 +1,5 @@
 package dev.postern.operator.archive;
 
-import dev.postern.crds.definition.AgentDefinition;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +10,7 @@ import dev.postern.common.text.Json;
 import dev.postern.common.text.Text;
 import dev.postern.crds.CheckedResource;
 import dev.postern.crds.campaign.CampaignRepo;
+import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.protocol.archive.ResourceSummary;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;

@@ -142,7 +142,9 @@ record Balance(AgentBudget budget, LocalDate today, Map<String, Double> spentByD
                         .of(fault.isEmpty(), false),
                 generation,
                 firstDay().atStartOfDay(ZoneOffset.UTC).toInstant().toString(),
-                inCents(spent()), inCents(reserved()), spentByDay,
+                inCents(spent()),
+                inCents(reserved()),
+                spentByDay,
                 reservations);
     }
 

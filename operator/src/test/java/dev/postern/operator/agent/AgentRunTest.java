@@ -201,10 +201,12 @@ class AgentRunTest {
         create.recipe("any", "delivery: { pullRequest: { base: HEAD } }");
         create.station("any", "{}");
         MockPod pod = start("run", "any");
-        String init = "status: { initContainerStatuses: [{ name: init, state: %s }] }";
         String report = Json.write(Map.of("head", "fix", "base", "trunk"));
 
-        cluster.patch(Pod.class, pod.name(), init.formatted(exited(0, report)));
+        cluster.patch(
+                Pod.class,
+                pod.name(),
+                "status: { initContainerStatuses: [{ name: init, state: %s }] }".formatted(exited(0, report)));
         pod.setContainers("node", exited(0, ""), RUNNING);
 
         assertThat(agent().getStatus().destination().base()).isEqualTo("trunk");

@@ -32,6 +32,11 @@ public final class Gitea implements ForgeKind {
     }
 
     @Override
+    public String usualTokenKey() {
+        return "GITEA_TOKEN";
+    }
+
+    @Override
     public boolean recognizes(URI apiUrl) {
         return apiUrl.getPath().endsWith(API_PATH);
     }

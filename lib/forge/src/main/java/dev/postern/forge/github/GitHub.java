@@ -49,6 +49,11 @@ public final class GitHub implements ForgeKind {
     }
 
     @Override
+    public String usualTokenKey() {
+        return "GH_TOKEN_APP";
+    }
+
+    @Override
     public boolean recognizes(URI apiUrl) {
         return apiUrl.equals(PUBLIC_API)
                 || Origin.of(apiUrl).host().matches("api\\." + GHE_COM_HOST)

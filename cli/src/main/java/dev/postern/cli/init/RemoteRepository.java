@@ -2,7 +2,6 @@ package dev.postern.cli.init;
 
 import dev.postern.common.RunFailure;
 import dev.postern.forge.CloneUrls;
-import dev.postern.forge.gitea.Gitea;
 import dev.postern.forge.registry.ForgeKinds;
 import dev.postern.planner.field.RepoUrls;
 import dev.postern.planner.problem.Rejection;
@@ -16,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param apiUrl null for a public service, whose API a recipe need not name
  */
-record Origin(URI url, RepoName repo, @Nullable URI apiUrl) {
+record RemoteRepository(URI url, RepoName repo, @Nullable URI apiUrl) {
 
     /** @param address the remote's address as git has it, which can be an SSH address or hold a token */
-    static Origin of(String address, @Nullable URI apiUrl) throws RunFailure {
+    static RemoteRepository of(String address, @Nullable URI apiUrl) throws RunFailure {
         URI url;
         try {
             url = RepoUrls.parse(
@@ -38,15 +37,15 @@ record Origin(URI url, RepoName repo, @Nullable URI apiUrl) {
                       --api-url %s    for Gitea or Forgejo
                       --api-url %s    for GitHub Enterprise Server""".formatted(url.resolve("../api/v1"), url.resolve("../api/v3")));
         }
-        return new Origin(
+        return new RemoteRepository(
                 url,
                 CloneUrls.lastTwoSegments(url)
                         .orElseThrow(() -> new RunFailure(url + " names no repository: it must end in /OWNER/NAME")),
                 apiUrl);
     }
 
-    /** The key of {@code agent-secrets} that the manual uses for a token of this forge. */
     String usualTokenKey() {
-        return apiUrl != null && ForgeKinds.byApiUrl(apiUrl) instanceof Gitea ? "GITEA_TOKEN" : "GH_TOKEN_APP";
+        return ForgeKinds.byApiUrl(apiUrl == null ? ForgeKinds.assumedApiUrl(url) : apiUrl)
+                .usualTokenKey();
     }
 }
