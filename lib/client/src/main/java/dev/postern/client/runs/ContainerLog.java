@@ -12,11 +12,12 @@ import java.io.InputStreamReader;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Reports each line of one container's log once, however often the log has to be opened. */
+/** Reports each line of one container's log once, however often the log has to be opened. After a rotation, it may repeat lines, but skips none that it can read. */
 final class ContainerLog {
     private final String container;
     private final Consumer<RunUpdate> listener;
     private long reportedLines;
+    private String firstLine = "";
     private String lastLine = "";
 
     ContainerLog(String container, Consumer<RunUpdate> listener) {
@@ -70,6 +71,11 @@ final class ContainerLog {
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(log, UTF_8))) {
             long count = 0;
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                if (count == 0 && !line.equals(firstLine)) {
+                    // The kubelet has rotated the log, so the count is that of another file.
+                    firstLine = line;
+                    reportedLines = 0;
+                }
                 if (++count > reportedLines) {
                     reportedLines = count;
                     lastLine = line;

@@ -81,6 +81,20 @@ class RunFollowerTest {
     }
 
     @Test
+    void skipsNoLineOfALogThatWasRotatedWhileTheStreamWasBroken() throws Exception {
+        answer(AGENT, agent("Succeeded"));
+        answer(POD, pod("terminated", "running"), pod("terminated", "terminated"));
+        answer(log("init", WHOLE), "");
+        answer(log("agent", STREAM), "one\ntwo\n");
+        answer(log("agent", LAST_LINE), "four\n");
+        answer(log("agent", WHOLE), "three\nfour\n");
+
+        follow(agent("Running"));
+
+        assertThat(updates).containsExactly("agent: one", "agent: two", "agent: three", "agent: four", "ended");
+    }
+
+    @Test
     void replayDoesNotWaitForARunThatContinues() {
         answer(POD, pod("terminated", "running", "waiting"));
         refuse(log("init", WHOLE), 403);
