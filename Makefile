@@ -80,7 +80,7 @@ upgrade-test: ## Install the last release, leave work in progress, and upgrade a
 
 bench: ## Run the benchmarks of docs/performance.md (select some with TESTS=OperatorBench)
 	@dev/tools build check corpus
-	@for tests in $(or $(TESTS),CloneBench DeliveryBench FalseAlarmBench RunPodBench NetworkBench SpawnerBench CampaignBench ConversationBench ArchiveBench ConsoleBench BurstBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
+	@for tests in $(or $(TESTS),CloneBench DeliveryBench FalseAlarmBench RunPodBench NetworkBench SpawnerBench CampaignBench ConversationBench ArchiveBench ConsoleBench PluginBench BurstBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
 
 images: needs-images .build/jars ## Build the operator and agent images (select the agent CLIs with CLIS='claude codex')
 	@dev/tools images

@@ -63,7 +63,7 @@ class CampaignBench {
     }
 
     /** Its pods fit no node. */
-    private Scenario createRecipe(String owner, int repos) {
+    static Scenario createRecipe(GitHubStandIn github, String owner, int repos) {
         IntStream.range(0, repos).forEach(number -> github.repositories().add(owner + "/app-" + number));
         Scenario scenario = Scenario.withoutRepo()
                 .withScript("true")
@@ -100,7 +100,7 @@ class CampaignBench {
 
     /** Each run is declared to have opened its pull request as soon as its pod waits for a node. */
     private Cost run(String owner, int repos) {
-        Scenario scenario = createRecipe(owner, repos);
+        Scenario scenario = createRecipe(github, owner, repos);
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
                 SharedIndexInformer<Agent> agents = Cluster.CLIENT
                         .resources(Agent.class)
@@ -175,7 +175,7 @@ class CampaignBench {
         GitHubRateLimits limits = new GitHubRateLimits(Clock.systemUTC());
         github.intercept(limits);
         SpawnerFixture spawner = SpawnerFixture.create(
-                createRecipe("idle", 500), "{ repos: { owner: idle }, issues: { commands: true } }");
+                createRecipe(github, "idle", 500), "{ repos: { owner: idle }, issues: { commands: true } }");
         spawner.awaitReason("Active");
         int requests = limits.peak(Limit.REQUESTS);
         int points = limits.peak(Limit.GRAPHQL_POINTS);

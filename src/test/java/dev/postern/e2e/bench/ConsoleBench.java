@@ -50,34 +50,11 @@ class ConsoleBench {
         return run;
     }
 
-    /** An agent would need minutes for this, because its log has a rate limit. */
-    private static void replaceTranscript(AgentRun run) throws IOException {
-        byte[] turn = String.join(
-                        "\n",
-                        SampleRuns.says("Some words. ".repeat(20)),
-                        SampleRuns.calls("Bash", "make test"),
-                        SampleRuns.returns("a line of output\n".repeat(40)),
-                        "")
-                .getBytes(UTF_8);
-        int turns = 100_000_000 / turn.length + 1;
-        new ArchiveHttp(
-                        URI.create(System.getenv("CONSOLE_URL")),
-                        Cluster.sh("kubectl create token postern --audience " + ArchiveAccess.AUDIENCE))
-                .post(
-                        "/operator/runs/" + run.awaitRecord().summary().uid() + "/logs/agent?complete=true",
-                        (long) turns * turn.length,
-                        out -> {
-                            for (int sent = 0; sent < turns; sent++) {
-                                out.write(turn);
-                            }
-                        });
-    }
-
     @Test
     void theFirstScreenOfALargeRun() throws IOException {
         String small = runToEnd("seq 20; " + Scenario.COMMIT).name();
         AgentRun transcript = runToEnd(Scenario.COMMIT);
-        replaceTranscript(transcript);
+        LargeTranscript.replace(transcript, 100_000_000);
         AgentRun diff = runToEnd(
                 "for file in $(seq 5000); do seq $file $((file + 19)) > file-$file.txt; done; git add -A; git commit -qm Add");
         assertThat(transcript.awaitRecord().part("agent").orElseThrow().bytes()).isGreaterThan(100_000_000);

@@ -82,7 +82,7 @@ class OperatorBench {
         LaunchTiming afterStart = LaunchTiming.measure(station, sample);
         afterStart.reportFirstTwenty();
         double withNone = afterStart.reportWarm("Agent created to Job");
-        reportAfterRestart("10,000 stored that have no record yet", () -> storeFinishedAgents(10_000), withNone);
+        reportAfterRestart("10,000 stored that have no record yet", () -> station.storeFinishedAgents(Cluster.NAMESPACE, 10_000), withNone);
         reportAfterRestart("10,000 stored", () -> {}, withNone);
     }
 
@@ -119,17 +119,6 @@ class OperatorBench {
     @Order(4)
     void launchingBesideALongQueue() {
         LongQueueTiming.measure(station);
-    }
-
-    private static void storeFinishedAgents(int count) {
-        String result = Yaml.quote(Map.of(
-                "status",
-                Map.of("phase", "Succeeded", "completedAt", Instant.now().toString(), "output", "x".repeat(16 << 10))));
-        Timings.inParallel(
-                count,
-                () -> CLIENT.resource(station.createAgent(Cluster.NAMESPACE))
-                        .subresource("status")
-                        .patch(PatchContext.of(PatchType.JSON_MERGE), result));
     }
 
     /** By the API server's own count, of every kind that the operator may write. */

@@ -1,5 +1,7 @@
 package dev.postern.e2e.bench;
 
+import java.time.Instant;
+import java.util.Map;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.station.Station;
@@ -60,7 +62,19 @@ final class UnschedulableStation {
         return sample;
     }
 
-    void edit(String specPatch) {
+    /** Each has 16 KiB of output. */
+    void storeFinishedAgents(String namespace, int count) {
+        String result = Yaml.quote(Map.of(
+                "status",
+                Map.of("phase", "Succeeded", "completedAt", Instant.now().toString(), "output", "x".repeat(16 << 10))));
+        Timings.inParallel(
+                count,
+                () -> Cluster.CLIENT.resource(createAgent(namespace))
+                        .subresource("status")
+                        .patch(PatchContext.of(PatchType.JSON_MERGE), result));
+    }
+
+void edit(String specPatch) {
         Cluster.CLIENT
                 .resources(Station.class)
                 .withName(scenario.name)
