@@ -21,6 +21,7 @@ import dev.postern.archive.store.RunScope;
 import dev.postern.common.RunFailure;
 import dev.postern.common.net.ArchiveHttp;
 import dev.postern.common.text.Text;
+import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
 import dev.postern.protocol.archive.ArchiveAccess;
 import dev.postern.protocol.archive.RunLaunch;
@@ -69,7 +70,9 @@ public final class TestArchive implements ClusterFacts, AutoCloseable {
     private final Map<String, Namespace> recreated = new ConcurrentHashMap<>();
     private final ECKey key;
     private ArchiveServer server;
-    private int port;
+
+    /** An outgoing connection could take an ephemeral port while the archive is stopped. */
+    private final int port = Server.freePort();
 
     public TestArchive(Database database) throws JOSEException, MalformedURLException {
         this.database = database;
@@ -84,7 +87,6 @@ public final class TestArchive implements ClusterFacts, AutoCloseable {
         } catch (RunFailure e) {
             throw new IllegalStateException(e);
         }
-        port = server.port();
     }
 
     public void stop() {
