@@ -96,7 +96,12 @@ public final class EventPublisher {
 
     /** @param json one JSON value on one line, which must not be able to pass as one of Postern's events */
     public void sendAgentOutput(String json) {
-        send(json, false);
+        // An agent can print a gigabyte while the sinks are down, so a line that none can take is not encoded.
+        if (queues.stream().allMatch(queue -> queue.isFullFor(json.length()))) {
+            queues.forEach(SinkQueue::countLost);
+        } else {
+            send(json, false);
+        }
     }
 
     private void send(String json, boolean fromPostern) {

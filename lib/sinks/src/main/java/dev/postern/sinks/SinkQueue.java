@@ -52,13 +52,17 @@ final class SinkQueue {
 
     /** Never blocks. Postern's own events are few, so they are queued even past the size limit. */
     synchronized void add(byte[] event, boolean fromPostern) {
-        if (!fromPostern && !waiting.isEmpty() && bytes + event.length > MAX_BYTES) {
+        if (!fromPostern && isFullFor(event.length)) {
             lost++;
             return;
         }
         waiting.add(new Entry(event, fromPostern));
         bytes += event.length + ENTRY_OVERHEAD_BYTES;
         notifyAll();
+    }
+
+    synchronized boolean isFullFor(int eventBytes) {
+        return !waiting.isEmpty() && bytes + eventBytes > MAX_BYTES;
     }
 
     synchronized void awaitEmpty(Instant deadline) throws InterruptedException {
@@ -118,7 +122,7 @@ final class SinkQueue {
         notifyAll();
     }
 
-    private synchronized void countLost() {
+    synchronized void countLost() {
         lost++;
     }
 

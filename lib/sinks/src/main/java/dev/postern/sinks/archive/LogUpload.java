@@ -31,6 +31,9 @@ public final class LogUpload {
     /** How long it waits if the kubelet may have rotated the log, whose beginning then exists nowhere else. */
     private static final Duration ONLY_COPY_TIMEOUT = Duration.ofSeconds(10);
 
+    /** The JDK keeps a native buffer as large as the largest write. */
+    private static final int WRITE_BYTES = 64 << 10;
+
     private final ArchiveHttp archive;
     private final FileChannel spool;
     private final Thread thread =
@@ -67,15 +70,17 @@ public final class LogUpload {
         if (truncated || ended || Event.isAboutKeptWork(line)) {
             return;
         }
-        ByteBuffer bytes = ByteBuffer.wrap((line + "\n").getBytes(UTF_8));
+        byte[] bytes = (line + "\n").getBytes(UTF_8);
         // An interrupt would close the file for every thread.
         boolean interrupted = Thread.interrupted();
         try {
-            truncated = written + bytes.limit() > ArchiveAccess.MAX_PART_BYTES;
-            while (!truncated && bytes.hasRemaining()) {
-                spool.write(bytes, written + bytes.position());
+            truncated = written + bytes.length > ArchiveAccess.MAX_PART_BYTES;
+            int done = 0;
+            while (!truncated && done < bytes.length) {
+                done += spool.write(
+                        ByteBuffer.wrap(bytes, done, Math.min(WRITE_BYTES, bytes.length - done)), written + done);
             }
-            written = written + bytes.position();
+            written = written + done;
         } catch (IOException _) {
             truncated = true;
         } finally {
