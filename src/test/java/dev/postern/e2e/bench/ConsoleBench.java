@@ -1,18 +1,14 @@
 package dev.postern.e2e.bench;
 
 import static dev.postern.archive.console.Chromium.textOf;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
 import dev.postern.archive.console.Chromium;
-import dev.postern.archive.console.SampleRuns;
-import dev.postern.common.net.ArchiveHttp;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.ConsoleProcess;
 import dev.postern.e2e.fixtures.Scenario;
-import dev.postern.protocol.archive.ArchiveAccess;
 import java.io.IOException;
 import java.net.CookieManager;
 import java.net.URI;

@@ -1,13 +1,15 @@
 package dev.postern.e2e.bench;
 
-import dev.postern.e2e.fixtures.AgentRun;
-import dev.postern.protocol.archive.ArchiveAccess;
-import dev.postern.common.net.ArchiveHttp;
-import dev.postern.e2e.fixtures.Cluster;
-import java.io.IOException;
-import dev.postern.archive.console.SampleRuns;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.postern.archive.console.SampleRuns;
+import dev.postern.common.net.ArchiveHttp;
+import dev.postern.e2e.fixtures.AgentRun;
+import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.protocol.archive.ArchiveAccess;
+import java.io.IOException;
+import java.net.URI;
+
 /** Puts a long transcript into the archive. An agent would need minutes for that, because its log has a rate limit. */
 final class LargeTranscript {
     private LargeTranscript() {}
@@ -33,5 +35,4 @@ final class LargeTranscript {
                             }
                         });
     }
-
 }

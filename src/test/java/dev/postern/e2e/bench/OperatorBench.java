@@ -4,15 +4,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
-import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -82,7 +78,10 @@ class OperatorBench {
         LaunchTiming afterStart = LaunchTiming.measure(station, sample);
         afterStart.reportFirstTwenty();
         double withNone = afterStart.reportWarm("Agent created to Job");
-        reportAfterRestart("10,000 stored that have no record yet", () -> station.storeFinishedAgents(Cluster.NAMESPACE, 10_000), withNone);
+        reportAfterRestart(
+                "10,000 stored that have no record yet",
+                () -> station.storeFinishedAgents(Cluster.NAMESPACE, 10_000),
+                withNone);
         reportAfterRestart("10,000 stored", () -> {}, withNone);
     }
 

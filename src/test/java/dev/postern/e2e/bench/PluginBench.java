@@ -1,21 +1,22 @@
 package dev.postern.e2e.bench;
 
+import dev.postern.crds.Labels;
 import dev.postern.e2e.fixtures.AgentRun;
-import java.util.ArrayList;
 import dev.postern.e2e.fixtures.CampaignFixture;
 import dev.postern.e2e.fixtures.Cluster;
-import java.time.Duration;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
+import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.github.GitHubStandIn;
 import java.io.IOException;
-import org.junit.jupiter.api.parallel.Isolated;
-import dev.postern.crds.Labels;
-import java.util.List;
 import java.nio.file.Path;
-import dev.postern.e2e.fixtures.Scenario;
-import org.junit.jupiter.api.io.TempDir;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
+
 /** Times each command of the plugin from its start to its exit, in turns with the nearest command of kubectl. */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
@@ -45,7 +46,10 @@ class PluginBench {
                     for n in $(seq %2$d); do echo "${recipe//: task/: task-$n}" > recipes/$n.yaml; done
                     git init -q; git remote add origin https://github.com/acme/app.git; echo '{"scripts": {"test": "jest"}}' > package.json
                     seq %2$d | jq -s '{packages: map({resolved: "https://packages.example.com/p\\(.).tgz", integrity: ("x" * 300)})}' > package-lock.json""".formatted(files, size));
-            compare("lint of %,d files".formatted(size), "lint " + files + "/recipes", "kubectl label --local --output name a=b -f " + files + "/recipes");
+            compare(
+                    "lint of %,d files".formatted(size),
+                    "lint " + files + "/recipes",
+                    "kubectl label --local --output name a=b -f " + files + "/recipes");
             compare("init with %,d packages".formatted(size), "init -C " + files + " -", HELP);
         }
     }
@@ -68,21 +72,32 @@ class PluginBench {
         compare("list --archived", "list --archived", get);
         for (AgentRun run : List.of(small, large)) {
             String size = run.equals(small) ? "small" : "large";
-            compare("logs of a " + size + " run", "logs " + run.name(), "kubectl logs --all-containers job/" + run.status().jobName());
+            compare(
+                    "logs of a " + size + " run",
+                    "logs " + run.name(),
+                    "kubectl logs --all-containers job/" + run.status().jobName());
             compare("diff of a " + size + " run", "diff " + run.name(), get);
         }
         LargeTranscript.replace(large, 100_000_000);
         Cluster.sh("kubectl delete agent " + large.name());
         compare("logs of 100 MB from the archive", "logs " + large.name(), "kubectl agent logs --raw " + large.name());
 
-        Cluster.sh("kubectl patch station %s --type merge --patch 'spec: { template: { spec: { nodeSelector: { absent: node } } } }'".formatted(scenario.name));
-        String create = "echo '{ apiVersion: agents.re-cinq.com/v1beta1, kind: Agent, metadata: { generateName: a- }, spec: { stationRef: %s } }' | sed '1i---' | kubectl create -f -".formatted(scenario.name);
+        Cluster.sh(
+                "kubectl patch station %s --type merge --patch 'spec: { template: { spec: { nodeSelector: { absent: node } } } }'"
+                        .formatted(scenario.name));
+        String create =
+                "echo '{ apiVersion: agents.re-cinq.com/v1beta1, kind: Agent, metadata: { generateName: a- }, spec: { stationRef: %s } }' | sed '1i---' | kubectl create -f -"
+                        .formatted(scenario.name);
         compare("run", "run " + scenario.name, create);
         compare("retry", "retry " + small.name(), create);
         compare("continue", "continue " + small.name() + " More.", create);
         compare("redeliver", "redeliver " + small.name(), create);
         scenario.createAgent("cancelled");
-        compare("cancel", "cancel " + scenario.name + "-cancelled", "kubectl patch agent %s-cancelled --type merge --patch 'spec: { cancel: true }'".formatted(scenario.name));
+        compare(
+                "cancel",
+                "cancel " + scenario.name + "-cancelled",
+                "kubectl patch agent %s-cancelled --type merge --patch 'spec: { cancel: true }'"
+                        .formatted(scenario.name));
     }
 
     @Test
@@ -103,11 +118,17 @@ class PluginBench {
             for (int size : List.of(10, 500, 5_000)) {
                 String owner = "owner-" + size;
                 Scenario scenario = CampaignBench.createRecipe(github, owner, size);
-                CampaignFixture campaign = CampaignFixture.create(scenario, "{ repos: { owner: %s }, suspend: true }".formatted(owner));
-                campaign.awaitStatus(Duration.ofMinutes(5), status -> status.counts().pending() == size);
-                String slices = "kubectl get agentcampaignslices --output json --selector " + Labels.CAMPAIGN + "=" + scenario.name;
+                CampaignFixture campaign =
+                        CampaignFixture.create(scenario, "{ repos: { owner: %s }, suspend: true }".formatted(owner));
+                campaign.awaitStatus(
+                        Duration.ofMinutes(5), status -> status.counts().pending() == size);
+                String slices = "kubectl get agentcampaignslices --output json --selector " + Labels.CAMPAIGN + "="
+                        + scenario.name;
                 compare("campaign plan of %,d repositories".formatted(size), "campaign plan " + scenario.name, slices);
-                compare("campaign status of %,d repositories".formatted(size), "campaign status " + scenario.name, slices);
+                compare(
+                        "campaign status of %,d repositories".formatted(size),
+                        "campaign status " + scenario.name,
+                        slices);
                 campaign.delete();
             }
         }

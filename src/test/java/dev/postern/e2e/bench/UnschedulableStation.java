@@ -1,7 +1,5 @@
 package dev.postern.e2e.bench;
 
-import java.time.Instant;
-import java.util.Map;
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentSpec;
 import dev.postern.crds.station.Station;
@@ -13,6 +11,8 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Instant;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A Station whose pods fit no node, so that launching can be timed without the load of running pods. */
@@ -69,12 +69,13 @@ final class UnschedulableStation {
                 Map.of("phase", "Succeeded", "completedAt", Instant.now().toString(), "output", "x".repeat(16 << 10))));
         Timings.inParallel(
                 count,
-                () -> Cluster.CLIENT.resource(createAgent(namespace))
+                () -> Cluster.CLIENT
+                        .resource(createAgent(namespace))
                         .subresource("status")
                         .patch(PatchContext.of(PatchType.JSON_MERGE), result));
     }
 
-void edit(String specPatch) {
+    void edit(String specPatch) {
         Cluster.CLIENT
                 .resources(Station.class)
                 .withName(scenario.name)

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
@@ -46,6 +47,9 @@ final class RecordSender {
     /** There are few threads, because each holds a whole log in memory. */
     private final ExecutorService closing =
             Executors.newFixedThreadPool(3, Thread.ofVirtual().factory());
+
+    /** The outlines about which the archive was last asked. */
+    private Set<String> asked = Set.of();
 
     private volatile @Nullable String problem;
 
@@ -84,10 +88,7 @@ final class RecordSender {
     private void sendBatch() {
         List<RunSnapshot> batch = new ArrayList<>();
         try {
-            List<String> outlines = pending.outlines(OUTLINES_AT_ONCE);
-            if (!outlines.isEmpty()) {
-                List.of(archive.post("/closed", outlines, String[].class)).forEach(pending::discard);
-            }
+            discardRecorded();
             batch.addAll(problem == null ? pending.take(BATCH, MAX_CLOSING) : pending.takeOldest(MAX_CLOSING));
             batch.replaceAll(this::withWholeAgent);
             if (batch.isEmpty()) {
@@ -100,6 +101,15 @@ final class RecordSender {
         } catch (IOException | RuntimeException e) {
             batch.forEach(pending::retry);
             noteFailure(e);
+        }
+    }
+
+    /** After a start, the archive has most records already. One question covers the outlines of many batches. */
+    private void discardRecorded() throws IOException {
+        if (!asked.containsAll(pending.outlines(MAX_CLOSING))) {
+            List<String> outlines = pending.outlines(OUTLINES_AT_ONCE);
+            List.of(archive.post("/closed", outlines, String[].class)).forEach(pending::discard);
+            asked = Set.copyOf(outlines);
         }
     }
 

@@ -170,6 +170,9 @@ public final class RunRecorder implements RunArchive {
 
     @Override
     public void reportProgress() {
+        if (caches.launchBacklog().isLong()) {
+            return;
+        }
         progress.takeLasting()
                 .forEach(agent ->
                         add(agent, agent.hasStarted() ? RunSnapshot.Stage.RUNNING : RunSnapshot.Stage.WAITING));

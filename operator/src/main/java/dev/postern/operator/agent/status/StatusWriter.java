@@ -11,6 +11,7 @@ import dev.postern.crds.agent.Inherited;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.archive.RunArchive;
+import dev.postern.operator.cache.LaunchBacklog;
 import dev.postern.operator.reconcile.KubernetesEvents;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -44,6 +45,7 @@ public final class StatusWriter {
     private final KubernetesClient client;
     private final RunMetrics metrics;
     private final RunArchive archive;
+    private final LaunchBacklog backlog;
     private final Clock clock;
 
     /** No run waits for an Event, and one that finds the queue full is dropped. */
@@ -68,10 +70,12 @@ public final class StatusWriter {
         record Status(@Nullable String podName) {}
     }
 
-    public StatusWriter(KubernetesClient client, RunMetrics metrics, RunArchive archive, Clock clock) {
+    public StatusWriter(
+            KubernetesClient client, RunMetrics metrics, RunArchive archive, LaunchBacklog backlog, Clock clock) {
         this.client = client;
         this.metrics = metrics;
         this.archive = archive;
+        this.backlog = backlog;
         this.clock = clock;
     }
 
@@ -187,6 +191,9 @@ public final class StatusWriter {
                 .addKeyValue("reason", reason.value())
                 .log("{}", message);
         var event = KubernetesEvents.about(agent, type + reason, type, reason, message, clock.instant());
-        events.execute(() -> KubernetesEvents.record(client, event));
+        events.execute(() -> {
+            backlog.awaitShort();
+            KubernetesEvents.record(client, event);
+        });
     }
 }
