@@ -20,7 +20,7 @@ record HttpHead(String firstLine, List<String> headers) {
 
     /** These concern one connection, or name the host, which the proxy does by itself. */
     private static final Pattern OWN_HEADERS =
-            Pattern.compile("(?i)(host|connection|keep-alive|upgrade|proxy-[\\w-]+):.*");
+            Pattern.compile("(?is)(host|connection|keep-alive|upgrade|proxy-[\\w-]+):.*");
 
     private static final Pattern HEADER = Pattern.compile("[!-9;-~]+:[^\\r\\x00]*");
 
