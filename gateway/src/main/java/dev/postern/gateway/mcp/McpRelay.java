@@ -37,7 +37,7 @@ final class McpRelay implements HttpHandler {
     private static final Pattern REQUEST_HEADERS =
             Pattern.compile("(?i)accept|content-type|last-event-id|user-agent|mcp-[\\w-]+");
     private static final Pattern REPLY_HEADERS = Pattern.compile("(?i)content-type|retry-after|mcp-[\\w-]+");
-    private static final Pattern ENDPOINT_EVENT = Pattern.compile("(?m)^data: ?(\\S+)\\r?\\n(?:.+\\r?\\n)*+\\r?\\n");
+    private static final Pattern DATA_LINE = Pattern.compile("data: ?(\\S+)");
     private static final int MAX_OPEN_CALLS = 64;
     private static final int MAX_ENDPOINT_EVENT_CHARS = 8 << 10;
 
@@ -164,11 +164,18 @@ final class McpRelay implements HttpHandler {
 
     /** The first event of an SSE server names the address to which the session's messages go. */
     private URI readEndpoint(InputStream reply, URI url) throws IOException {
-        StringBuilder text = new StringBuilder();
-        for (int next; text.length() < MAX_ENDPOINT_EVENT_CHARS && (next = reply.read()) >= 0; ) {
-            Matcher found = ENDPOINT_EVENT.matcher(text.append((char) next));
-            if (next == '\n' && found.find()) {
-                return onSameServer(url, found.group(1));
+        StringBuilder line = new StringBuilder();
+        String endpoint = null;
+        for (int chars = 0, next; chars < MAX_ENDPOINT_EVENT_CHARS && (next = reply.read()) >= 0; chars++) {
+            if (next == '\n') {
+                if (endpoint != null && line.isEmpty()) {
+                    return onSameServer(url, endpoint);
+                }
+                Matcher data = DATA_LINE.matcher(line);
+                endpoint = endpoint == null && data.matches() ? data.group(1) : endpoint;
+                line.setLength(0);
+            } else if (next != '\r') {
+                line.append((char) next);
             }
         }
         throw new IOException("it named no endpoint");

@@ -100,6 +100,16 @@ class McpServersTest {
     }
 
     @Test
+    @Timeout(5)
+    void theEndpointIsFoundQuicklyInALongEvent() throws Exception {
+        upstream = new Server(_ ->
+                Server.Response.text(200, "text/event-stream", "data:/\n".repeat(1100) + ": ✅\r\n\r\ndata: next\n\n"));
+
+        assertThat(curl(start(McpServer.Transport.SSE, upstream.url() + "/sse")))
+                .contains("event: endpoint", "data: next");
+    }
+
+    @Test
     void anSseSessionGetsAnEndpointAtTheGatewayAndItsEventsAtOnce() throws Exception {
         try (McpSseStandIn sse = new McpSseStandIn("127.0.0.1")) {
             URI url = start(McpServer.Transport.SSE, sse.url());
