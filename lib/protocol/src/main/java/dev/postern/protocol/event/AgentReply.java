@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.common.text.Text;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
@@ -23,6 +24,7 @@ public record AgentReply(String text, String question, Map<String, String> answe
         text = requireNonNullElse(text, "");
         question = requireNonNullElse(question, "");
         answers = requireNonNullElse(answers, Map.of());
+        answers.values().forEach(Objects::requireNonNull);
     }
 
     /** An agent that mends a check in a later round may not repeat what it has already said. */

@@ -1,5 +1,6 @@
 package dev.postern.protocol.event;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -13,11 +14,15 @@ import dev.postern.protocol.command.ShellStep;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One JSON object on a line of a container's stdout. */
+/**
+ * One JSON object on a line of a container's stdout. The constructors refuse null for a required field, so a line that lacks one is
+ * not read as an event.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Event.Lifecycle.class, name = "lifecycle"),
@@ -75,6 +80,11 @@ public sealed interface Event {
         /** The courier logs this when the other containers have connected, and each time the work goes back to the agent. */
         public static final Lifecycle AGENTS_TURN = of(Phase.AGENT, Progress.RUNNING, null);
 
+        public Lifecycle {
+            requireNonNull(phase);
+            requireNonNull(status);
+        }
+
         public enum Progress {
             @JsonProperty("started")
             STARTED,
@@ -125,7 +135,11 @@ public sealed interface Event {
     }
 
     /** The agent starts another round, because its work was not accepted. */
-    record Round(int round, int maxRounds, String reason) implements Event {}
+    record Round(int round, int maxRounds, String reason) implements Event {
+        public Round {
+            requireNonNull(reason);
+        }
+    }
 
     /**
      * The start or the end of a step in the verifier.
@@ -144,6 +158,11 @@ public sealed interface Event {
             @Nullable String firstError,
             @Nullable String output)
             implements Event {
+        public Check {
+            requireNonNull(name);
+            requireNonNull(status);
+        }
+
         public static Check started(int round, String name) {
             return new Check(round, name, Lifecycle.Progress.STARTED, null, null, null, null);
         }
@@ -173,6 +192,11 @@ public sealed interface Event {
             String path,
             @Nullable String content,
             @Nullable Problem reason) implements Event {
+        public File {
+            requireNonNull(event);
+            requireNonNull(path);
+        }
+
         public enum Problem {
             MISSING("missing"),
             TOO_LARGE("too-large"),
@@ -215,7 +239,7 @@ public sealed interface Event {
         private static final int MAX_UNPRICED_MODELS = 5;
 
         public Usage {
-            unpricedModels = requireNonNullElse(unpricedModels, List.of());
+            unpricedModels = List.copyOf(requireNonNullElse(unpricedModels, List.of()));
         }
 
         public long total() {
@@ -253,16 +277,36 @@ public sealed interface Event {
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) long unlisted)
             implements Event {
         public static final Network NONE = new Network(Map.of(), Map.of(), 0);
+
+        public Network {
+            reached.values().forEach(Objects::requireNonNull);
+            refused.values().forEach(Objects::requireNonNull);
+        }
     }
 
     /** The agent's summary and reply. They do not fit into a termination message, so the delivery event only says that the log has them. */
-    record Report(String summary, AgentReply reply) implements Event {}
+    record Report(String summary, AgentReply reply) implements Event {
+        public Report {
+            requireNonNull(summary);
+            requireNonNull(reply);
+        }
+    }
 
     /** A part of a {@link KeptFile}. The digest covers the whole file. */
-    record Chunk(String file, int index, String sha256, String data) implements Event {}
+    record Chunk(String file, int index, String sha256, String data) implements Event {
+        public Chunk {
+            requireNonNull(file);
+            requireNonNull(sha256);
+            requireNonNull(data);
+        }
+    }
 
     /** Follows the chunks of a complete copy of the work so far. It counts only if the courier reports no delivery event. */
-    record Kept(KeptWork work) implements Event {}
+    record Kept(KeptWork work) implements Event {
+        public Kept {
+            requireNonNull(work);
+        }
+    }
 
     /**
      * The result of a delivery. Create one with a factory method.
@@ -330,7 +374,8 @@ public sealed interface Event {
         }
 
         public Delivery {
-            checks = requireNonNullElse(checks, List.of());
+            requireNonNull(status);
+            checks = List.copyOf(requireNonNullElse(checks, List.of()));
             // A run can span an upgrade, and a courier from before the field `code` reports only the text.
             if (code == null && status == Outcome.SKIPPED && NO_NEW_COMMITS_REASON.equals(reason)) {
                 code = Code.NO_NEW_COMMITS;

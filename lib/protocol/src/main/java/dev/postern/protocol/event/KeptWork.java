@@ -1,5 +1,6 @@
 package dev.postern.protocol.event;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -32,10 +33,14 @@ public record KeptWork(
     public static final KeptWork NOTHING = new KeptWork(null, null, null, null, List.of(), false, false);
 
     /** @param commit its tip in the kept bundle; null if it could not be kept */
-    public record Other(String name, @Nullable String commit) {}
+    public record Other(String name, @Nullable String commit) {
+        public Other {
+            requireNonNull(name);
+        }
+    }
 
     public KeptWork {
-        others = requireNonNullElse(others, List.of());
+        others = List.copyOf(requireNonNullElse(others, List.of()));
         reason = reason == null ? null : Text.singleLine(reason);
     }
 

@@ -9,6 +9,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EventTest {
     @Test
@@ -86,5 +87,30 @@ class EventTest {
 
         assertThat(Event.Lifecycle.running(step)).isEqualTo(event);
         assertThat(event.step()).contains(step);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'lifecycle','status':'started'",
+                "'round'",
+                "'check','name':'test'",
+                "'check','status':'failed'",
+                "'file','event':'report'",
+                "'usage','unpricedModels':[null]",
+                "'network','reached':{}",
+                "'network','reached':{'a':null},'refused':{}",
+                "'report','summary':''",
+                "'report','summary':'','reply':{'answers':{'1':null}}",
+                "'chunk','file':'summary'",
+                "'kept'",
+                "'kept','work':{'others':[{}]}",
+                "'delivery'",
+                "'delivery','status':'held','change':{}",
+                "'delivery','status':'held','checks':[{}]"
+            })
+    void aLineThatLacksARequiredFieldIsNoEvent(String fields) {
+        assertThat(Event.last("{\"kind\":" + fields.replace('\'', '"') + "}", Event.class))
+                .isEmpty();
     }
 }
