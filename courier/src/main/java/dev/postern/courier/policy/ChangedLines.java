@@ -40,6 +40,9 @@ record ChangedLines(ObjectReader reader) {
     private static final int MAX_DIFFED_LINES = 10_000;
     private static final int MAX_COUNTED_LINES = 400_000;
 
+    /** JGit keeps the offset of each line, which for empty lines takes many times the file's size. */
+    private static final int MAX_LINES_IN_MEMORY = 1_000_000;
+
     record Count(long added, long deleted) {}
 
     /** A binary file counts as zero lines, as it does on a forge. */
@@ -84,10 +87,13 @@ record ChangedLines(ObjectReader reader) {
     }
 
     private boolean areComparable(TreeDiff.Entry before, TreeDiff.Entry after) throws IOException {
-        return before.hasContent()
-                && after.hasContent()
-                && size(before) <= WorkLimits.IN_MEMORY_BYTES
-                && size(after) <= WorkLimits.IN_MEMORY_BYTES;
+        return before.hasContent() && after.hasContent() && fitsInMemory(before) && fitsInMemory(after);
+    }
+
+    private boolean fitsInMemory(TreeDiff.Entry file) throws IOException {
+        long size = size(file);
+        return size <= MAX_LINES_IN_MEMORY
+                || (size <= WorkLimits.IN_MEMORY_BYTES && lineCount(file) <= MAX_LINES_IN_MEMORY);
     }
 
     /**

@@ -316,6 +316,18 @@ class PolicyTest extends CourierFixture {
     }
 
     @Test
+    void filesOfMillionsOfShortLinesFitIntoMemory() throws IOException {
+        inFreshClone("head -c 8000000 /dev/zero | tr '\\0' '\\n' > empty; commit; git push -q");
+        run.asProcess = true;
+
+        ChangeSummary change = run.run(
+                        "echo x >> empty; (echo '<<< a'; head -n 4000000 empty | sed s/^/a/) > short; commit")
+                .change();
+
+        assertThat(change.additions()).isEqualTo(12_000_002);
+    }
+
+    @Test
     void aMergeCannotBringInAnotherBranchsWorkflow() throws IOException {
         inFreshClone("put .github/old.yml x; commit; git push -q origin HEAD:refs/heads/abandoned");
 

@@ -18,6 +18,9 @@ public final class ConflictMarkers {
 
     private static final Pattern LABELLED_MARKER = Pattern.compile("(<{7,}+|>{7,}+) .*", Pattern.DOTALL);
 
+    /** Each line is held as a string, which for a short line takes many times its size. */
+    private static final int MAX_LINES = 400_000;
+
     /**
      * One conflict, or an opening or closing marker that remains of one.
      *
@@ -45,8 +48,9 @@ public final class ConflictMarkers {
                 : "";
     }
 
+    /** Finds none in a text that has too many lines to be source code. */
     public static List<Conflict> in(String text) {
-        if (!text.contains("<<< ") && !text.contains(">>> ")) {
+        if ((!text.contains("<<< ") && !text.contains(">>> ")) || text.lines().count() > MAX_LINES) {
             return List.of();
         }
         List<String> lines = text.lines().toList();
