@@ -56,7 +56,7 @@ final class SafeNodes {
     /** At the start of a line, Gitea takes a bracket for a formula and a colon for a definition. GitHub opens a formula after a space. */
     private static final Pattern FORGE_SYNTAX = Pattern.compile("^(?=[\\[:+])|(?=\\$)");
 
-    private static final Pattern ENDS_IN_URL = Pattern.compile("(?i)(://|www\\.)\\S*+\\z");
+    private static final Pattern URL = Pattern.compile("(?i)://|www\\.");
 
     private SafeNodes() {}
 
@@ -221,11 +221,9 @@ final class SafeNodes {
             String escaped = FORGE_SYNTAX
                     .matcher(ForgeTextEscaper.breakMarkup(text.getLiteral()))
                     .replaceAll(ForgeTextEscaper.WORD_JOINER);
+            String lastWord = escaped.substring(escaped.lastIndexOf(' ') + 1);
             text.setLiteral(escaped
-                    + (text.getNext() instanceof Code
-                                    && ENDS_IN_URL.matcher(escaped).find()
-                            ? " "
-                            : ""));
+                    + (text.getNext() instanceof Code && URL.matcher(lastWord).find() ? " " : ""));
         }
         childrenOf(node).forEach(SafeNodes::escapeTexts);
     }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.postern.common.text.ForgeTextEscaper;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -71,5 +72,13 @@ class SafeMarkdownTest {
         assertThat(SafeMarkdown.of(">".repeat(1000) + " ![x](y)"))
                 .startsWith("```text\n>>>")
                 .endsWith("```");
+    }
+
+    @Test
+    @Timeout(5)
+    void aLongAddressBeforeCodeTakesLittleTime() {
+        String text = "a" + "://".repeat(80_000) + " b`c`";
+
+        assertThat(SafeMarkdown.of(text)).isEqualTo(text);
     }
 }
