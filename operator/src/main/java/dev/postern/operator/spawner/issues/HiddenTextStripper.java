@@ -48,9 +48,14 @@ final class HiddenTextStripper {
             .maxInlineNesting(Integer.MAX_VALUE)
             .build();
 
-    /** A comment, or a tag with its attributes. If it is not closed within its block, it also hides the text after the block. */
-    private static final Pattern MARKUP =
-            Pattern.compile("(?s)<!--.*?(?:-->|\\z)|<[!?/A-Za-z](?:[^>\"']++|\"[^\"]*+\"?|'[^']*+'?)*+>?");
+    /** A quotation mark has a meaning only at the start of a value. */
+    private static final String ATTRIBUTE =
+            "[^ \t\n\f/>][^ \t\n\f/>=]*+(?:[ \t\n\f]*+=[ \t\n\f]*+(?:\"[^\"]*+\"?|'[^']*+'?|[^ \t\n\f>]*+))?+";
+
+    /** A comment, a tag or a declaration. Each ends where a browser ends it, or the two would disagree on what follows. */
+    private static final Pattern MARKUP = Pattern.compile("(?s)(?:<!--(?:-?(?=>)|.*?(?:--!?(?=>)|\\z))"
+            + "|</?[A-Za-z][^ \t\n\f/>]*+(?:[ \t\n\f/]++|" + ATTRIBUTE + ")*+"
+            + "|<[!?/][^>]*+)(?<end>>)?");
 
     private static final Pattern TITLE_OF_LINK = Pattern.compile("(?s)\\]\\(\\s*\\S+(\\s.*)\\)\\z");
     private static final Pattern AFTER_LANGUAGE = Pattern.compile("\\A\\s*[`~]+[ \t]*[\\w+#.-]{0,20}(.*)");
@@ -133,7 +138,7 @@ final class HiddenTextStripper {
         int from = spans.getFirst().getInputIndex();
         int to = spans.getLast().getInputIndex() + spans.getLast().getLength();
         switch (node) {
-            case HtmlBlock _, HtmlInline _ -> hideMarkup(from, to);
+            case HtmlBlock _, HtmlInline _ -> hideMarkup(spans, from, to);
             case Image image -> replaceImage(from, to, image.getDestination(), () -> descriptionOf(image));
             case Link link when replaceAttachment(from, to, link.getDestination()) -> {}
             case BlockQuote _ -> quoted.set(from, to);
@@ -158,6 +163,10 @@ final class HiddenTextStripper {
         int from = spans.getFirst().getInputIndex();
         long columns = Stream.iterate(row.getFirstChild(), Objects::nonNull, Node::getNext)
                 .count();
+        if (columns == 0) {
+            hidden.set(from, to);
+            return;
+        }
         boolean opensWithBar = source.substring(from, to).stripLeading().startsWith("|");
         CELL_BORDER
                 .matcher(source)
@@ -168,19 +177,22 @@ final class HiddenTextStripper {
                 .ifPresent(last -> hidden.set(last.end(), to));
     }
 
-    private void hideMarkup(int from, int to) {
-        Matcher markup = MARKUP.matcher(source);
-        for (int at = source.indexOf('<', from);
-                at >= 0 && at < to;
-                at = source.indexOf('<', Math.max(at + 1, hidden.nextClearBit(at)))) {
-            if (markup.region(at, source.length()).lookingAt()) {
-                replaceTag(at, markup.end());
-            }
+    private void hideMarkup(List<SourceSpan> spans, int from, int to) {
+        // Between the spans are the markers of a quotation, which a browser never gets, so they close no tag.
+        StringBuilder html = new StringBuilder(source.substring(from, to).replace('>', ' '));
+        for (SourceSpan span : spans) {
+            int start = span.getInputIndex();
+            int end = start + span.getLength();
+            html.replace(start - from, end - from, source.substring(start, end));
+        }
+        for (Matcher markup = MARKUP.matcher(html); markup.find(); ) {
+            // The forge escapes the Markdown after this HTML, so what is still open here may never be closed.
+            int end = markup.group("end") == null ? source.length() : from + markup.end();
+            replaceTag(markup.group(), from + markup.start(), end);
         }
     }
 
-    private void replaceTag(int from, int to) {
-        String tag = source.substring(from, to);
+    private void replaceTag(String tag, int from, int to) {
         if (tag.matches("(?is)<img\\s.*")) {
             replaceImage(from, to, attribute(tag, "src"), () -> attribute(tag, "alt"));
         } else if (!hidden.get(from) && !quoted.get(from) && tag.matches("(?is)</?blockquote\\b.*")) {

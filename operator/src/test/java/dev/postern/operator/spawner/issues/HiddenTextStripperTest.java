@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -27,6 +28,31 @@ class HiddenTextStripperTest {
         assertThat(HiddenTextStripper.markdown(body, _ -> Optional.empty())).isEqualTo("ab");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "> <div\n> title=evil>ab",
+                "> a<x\n> title=evil>b",
+                "<div>ab<!--\n\n--> evil",
+                "<div>ab<x title=\"\n\n\"> evil",
+                "<div>a<x y\"><!-- \"> evil -->b",
+                "<div>a<x y=z=\"><!-- \"> evil -->b",
+                "<div>a<!x \"><!-- \"> evil -->b",
+                "<div>a<!--><x title='--> evil'>b",
+                "<div>a<!-- --!><x title='--> evil'>b"
+            })
+    void markupEndsWhereABrowserEndsIt(String body) {
+        assertThat(HiddenTextStripper.markdown(body, _ -> Optional.empty())).isIn("ab", "> ab");
+    }
+
+    @Test
+    @Timeout(5)
+    void thousandsOfUnclosedTagsTakeLittleTime() {
+        assertThat(HiddenTextStripper.markdown(
+                        "ab" + "\n\n<div aaaaaaaaaaaaaaaaaa".repeat(9_000), _ -> Optional.empty()))
+                .isEqualTo("ab");
+    }
+
     @Test
     void removesTableCellsThatHaveNoColumn() {
         assertThat(HiddenTextStripper.markdown(
@@ -34,6 +60,13 @@ class HiddenTextStripperTest {
                         _ -> Optional.empty()))
                 .isEqualTo("| a | b |\n|---|---|\n| 1 | x \\| y |\n1 | 2 |\n| | |\n| 1 |");
         assertThat(HiddenTextStripper.markdown("a | b\n-|-\n` | <!-- evil --> `", _ -> Optional.empty()))
+                .doesNotContain("evil");
+    }
+
+    @Test
+    void removesTheRowsOfATableWithoutColumns() {
+        assertThat(HiddenTextStripper.markdown("ab\n\n|\n|-|\nc <!-- evil -->\n| evil", _ -> Optional.empty()))
+                .startsWith("ab")
                 .doesNotContain("evil");
     }
 
