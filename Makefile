@@ -8,7 +8,7 @@ export CLIS ?= claude
 COMMA := ,
 
 .NOTPARALLEL:
-.PHONY: help demo demo-issue demo-campaign tutorial screenshot up down test check e2e chaos campaign interruptions archive-faults slow-model upgrade-test bench images plugin plugin-jar dist push format golden clean
+.PHONY: help demo demo-issue demo-campaign tutorial screenshot up down test check e2e chaos campaign interruptions archive-faults slow-model upgrade-test fuzz bench images plugin plugin-jar dist push format golden clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do printf '%-14s %s\n' "$$name" "$$text"; done
@@ -78,6 +78,10 @@ upgrade-test: ## Install the last release, leave work in progress, and upgrade a
 	@dev/upgrade/build-release
 	@INSTALL_FROM='$(CURDIR)/.build/release' $(MAKE) --no-print-directory e2e TESTS=UpgradeCheck
 
+fuzz: ## Fuzz each parser of untrusted input for 30 seconds (change that with DURATION=300, and select some with TARGETS=HttpHead,Imports)
+	@dev/tools build
+	@dev/fuzz '$(or $(DURATION),30)' '$(TARGETS)'
+
 bench: ## Run the benchmarks of docs/performance.md (select some with TESTS=OperatorBench)
 	@dev/tools build check corpus
 	@for tests in $(or $(TESTS),CloneBench DeliveryBench FalseAlarmBench RunPodBench NetworkBench SpawnerBench CampaignBench ConversationBench ArchiveBench ConsoleBench PluginBench BurstBench OperatorBench); do $(MAKE) --no-print-directory e2e TESTS=$$tests || exit; done
@@ -108,7 +112,7 @@ golden: ## Regenerate the CRDs, the field reference, the expected Jobs and examp
 	UPDATE_GOLDEN=true dev/mvn --quiet test --projects crds,lib/planner,cli --also-make -Dtest='*GoldenTest' -Dsurefire.failIfNoSpecifiedTests=false
 
 clean: ## Remove all build output
-	rm -rf .build dist */target lib/*/target dev/kit/target src/test/target
+	rm -rf .build dist */target lib/*/target dev/kit/target src/*/target
 
 .build/jars: $(SOURCES) | tools
 	@echo '==> Building the jars'

@@ -34,6 +34,7 @@
     <module>operator</module>
     <module>cli</module>
     <module>src/test</module>
+    <module>src/fuzz</module>
   </modules>
 
   <properties>
