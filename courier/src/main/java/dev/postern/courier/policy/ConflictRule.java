@@ -29,6 +29,11 @@ record ConflictRule(ObjectReader reader) {
     /** Each conflict takes a search of the earlier versions of its file. */
     private static final int MAX_CONFLICTS_PER_FILE = 100;
 
+    /** The conflicts of all files are held in memory at once. */
+    private static final long MAX_HELD_CHARS = 8 << 20;
+
+    private static final int CONFLICT_OVERHEAD_CHARS = 100;
+
     /** The earlier versions of a file are all held in memory at once. */
     private static final int MAX_EARLIER_VERSIONS = 5;
 
@@ -38,13 +43,7 @@ record ConflictRule(ObjectReader reader) {
 
     /** @param exempt the paths of {@code allowPaths} */
     void check(CommitRange range, Predicate<String> exempt) throws PolicyViolation, IOException {
-        Map<String, List<ConflictMarkers.Conflict>> remaining = new HashMap<>();
-        for (TreeDiff.Difference file : range.netChange().differences()) {
-            List<ConflictMarkers.Conflict> conflicts = exempt.test(file.path()) ? List.of() : conflictsIn(file.after());
-            if (!conflicts.isEmpty()) {
-                remaining.put(file.path(), conflicts);
-            }
-        }
+        Map<String, List<ConflictMarkers.Conflict>> remaining = remainingConflicts(range, exempt);
         Set<String> remainingTexts = remaining.values().stream()
                 .flatMap(List::stream)
                 .map(ConflictMarkers.Conflict::text)
@@ -72,6 +71,28 @@ record ConflictRule(ObjectReader reader) {
                                 .toList());
             }
         }
+    }
+
+    private Map<String, List<ConflictMarkers.Conflict>> remainingConflicts(CommitRange range, Predicate<String> exempt)
+            throws PolicyViolation, IOException {
+        Map<String, List<ConflictMarkers.Conflict>> remaining = new HashMap<>();
+        long heldChars = 0;
+        for (TreeDiff.Difference file : range.netChange().differences()) {
+            List<ConflictMarkers.Conflict> conflicts = exempt.test(file.path()) ? List.of() : conflictsIn(file.after());
+            heldChars += conflicts.stream()
+                    .mapToLong(conflict -> conflict.text().length() + CONFLICT_OVERHEAD_CHARS)
+                    .sum();
+            if (heldChars > MAX_HELD_CHARS) {
+                throw new PolicyViolation(
+                        "unresolved conflicts",
+                        "the text between conflict markers passes the limit of 8 MiB in " + file.path(),
+                        "resolve them, or add the files to allowPaths");
+            }
+            if (!conflicts.isEmpty()) {
+                remaining.put(file.path(), conflicts);
+            }
+        }
+        return remaining;
     }
 
     private void check(CommitDiff diff, TreeDiff.Difference file, List<ConflictMarkers.Conflict> conflicts)

@@ -123,6 +123,14 @@ class ConflictTest extends CourierFixture {
     }
 
     @Test
+    void manyLargeConflictsAreRefusedWithoutBeingHeldInMemory() throws IOException {
+        Event.Delivery event = run.supervise(
+                "for n in 1 2 3; do { echo '<<<<<<< a'; head -c 3M /dev/zero | tr '\\0' $n; printf '\\n=======\\n>>>>>>> b\\n'; } > $n.txt; done; commit");
+
+        assertThat(event.reason()).contains("unresolved conflicts", "the limit of 8 MiB in 3.txt");
+    }
+
+    @Test
     void exampleMarkersInDocumentationAreNotAConflict() throws IOException {
         String example = "printf '<<<<<<< HEAD\\nyours\\n=======\\nmine\\n>>>>>>> topic\\n'";
 
