@@ -69,9 +69,9 @@ class PluginIT {
                     .contains(url);
             assertThat(agent("logs --raw " + scenario.name).output())
                     .contains("{\"kind\":\"delivery\"", "\"type\":\"assistant\"");
-            assertThat(Cluster.sh("kubectl __complete agent continue x " + scenario.name))
+            assertThat(Cluster.sh("kubectl __complete agent continue x " + scenario.name + " 2>/dev/null"))
                     .doesNotContain(scenario.name + "\n");
-            assertThat(Cluster.sh("kubectl __complete agent logs " + scenario.name))
+            assertThat(Cluster.sh("kubectl __complete agent logs " + scenario.name + " 2>/dev/null"))
                     .contains(scenario.name + "\n");
 
             Cluster.sh("kubectl delete job agent-job-" + scenario.name + " --cascade=foreground");
