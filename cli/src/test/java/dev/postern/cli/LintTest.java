@@ -48,7 +48,7 @@ class LintTest {
 
     @Test
     void theExamplesPass() {
-        assertThat(run("lint", "../examples")).isEqualTo(new PluginResult(0, "Objects checked: 14. Problems: 0.\n"));
+        assertThat(run("lint", "../examples")).isEqualTo(new PluginResult(0, "Objects checked: 26. Problems: 0.\n"));
     }
 
     @ParameterizedTest

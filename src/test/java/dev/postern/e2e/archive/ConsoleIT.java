@@ -141,7 +141,7 @@ class ConsoleIT {
         try (ConsoleProcess reader = ConsoleProcess.start(scenario.name, "--kubeconfig", kubeconfig.toString());
                 ConsoleProcess admin = ConsoleProcess.start(scenario.name)) {
             assertThat(page.navigate(admin.origin() + "/runs").status()).isEqualTo(401);
-            assertThat(page.navigate(System.getenv("CONSOLE_URL") + "/runs/ai-agents/" + scenario.name)
+            assertThat(page.navigate(Cluster.archiveUrl() + "/runs/ai-agents/" + scenario.name)
                             .status())
                     .isEqualTo(401);
 

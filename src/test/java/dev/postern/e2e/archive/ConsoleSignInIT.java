@@ -24,7 +24,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 /** Signing in with a real Gitea, and the links that lead to the console from there. */
 @Isolated
 class ConsoleSignInIT {
-    private static final String CONSOLE = System.getenv("CONSOLE_URL");
+    private static final String CONSOLE = Cluster.archiveUrl();
     private static final String PASSWORD = "a made-up password 1A";
 
     @AutoClose

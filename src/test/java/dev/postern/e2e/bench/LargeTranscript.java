@@ -24,7 +24,7 @@ final class LargeTranscript {
                 .getBytes(UTF_8);
         int turns = bytes / turn.length + 1;
         new ArchiveHttp(
-                        URI.create(System.getenv("CONSOLE_URL")),
+                        URI.create(Cluster.archiveUrl()),
                         Cluster.sh("kubectl create token postern --audience " + ArchiveAccess.AUDIENCE))
                 .post(
                         "/operator/runs/" + run.awaitRecord().summary().uid() + "/logs/agent?complete=true",

@@ -108,7 +108,7 @@ class DistIT {
                 .contains("postern-client")
                 .doesNotContain("postern-operator", "operator-framework", "logback", "micrometer");
         assertThat(sh("jq -r '.properties.spec.additionalProperties' schemas/*.json"))
-                .isEqualTo("false\n".repeat(5).strip());
+                .isEqualTo("false\n".repeat(6).strip());
     }
 
     /** Applies the objects in reverse order, so that each one exists before the object that it refers to. */

@@ -49,7 +49,7 @@ class EventPrinterTest {
                 - { type: message, role: assistant, content: ne., delta: true }
                 - { type: result, result: Done. }
                 - { kind: file, event: report, path: report.json, reason: too-large }
-                - { kind: chunk, file: f, index: 0 }
+                - { kind: chunk, file: f, index: 0, sha256: a, data: b }
                 - { kind: lifecycle, phase: delivery, status: running, tool: checks }
                 """).valueStream().map(JsonNode::toString).toArray(String[]::new);
 
