@@ -3,6 +3,7 @@ package dev.postern.archive.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.Page;
 import dev.postern.archive.OnEachDatabase;
 import dev.postern.archive.TestArchive;
 import dev.postern.archive.console.access.SignInSettings;
@@ -58,6 +59,11 @@ class ConsoleAccessTest extends OnEachDatabase {
 
     private Server.Response answer(Server.Request request) {
         return switch (request.uri().getPath()) {
+            case "/login/oauth/authorize" ->
+                Server.Response.redirect(
+                        302,
+                        archive.url() + "/auth/callback?code=right&state="
+                                + request.query().get("state"));
             case "/login/oauth/access_token" ->
                 Server.Response.json(
                         200,
@@ -244,6 +250,24 @@ class ConsoleAccessTest extends OnEachDatabase {
     private int statusAfter(int minutes) throws IOException, InterruptedException {
         archive.now = archive.now.plus(Duration.ofMinutes(minutes));
         return send(at("/runs/team/own")).statusCode();
+    }
+
+    @Test
+    void anOpenPageGoesBackToTheSignInWhenItsSessionExpires() throws Exception {
+        allowSignIn();
+        addRepo(7, "acme/app", true, TestArchive.CREATED);
+        samples.submit(run("own", "acme/app", "7"));
+        try (Chromium chromium = new Chromium()) {
+            Page page = chromium.newPage();
+            page.navigate(archive.url() + "/runs");
+            Chromium.follow(page, "Sign in with GitHub");
+            Chromium.awaitText(page, "task of own");
+
+            archive.now = archive.now.plus(Duration.ofMinutes(61));
+
+            Chromium.awaitText(page, "Sign in with GitHub");
+            assertThat(Chromium.textOf(page)).doesNotContain("task of own");
+        }
     }
 
     @Test
