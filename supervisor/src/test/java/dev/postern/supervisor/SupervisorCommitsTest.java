@@ -146,6 +146,21 @@ class SupervisorCommitsTest extends SupervisorTestBase {
     }
 
     @ParameterizedTest
+    @CsvSource({"., HEAD", "../other, HEAD", "../other, refs/heads/side"})
+    void gitIsNeverGivenATreeThatNamesBillionsOfPaths(String folder, String ref) throws IOException {
+        AgentResult result = run("""
+            [ -d %1$s ] || git init -q %1$s; cd %1$s; git config user.name A; git config user.email a@example.com; %3$s
+            entry="100644 blob $(git rev-parse HEAD:a.txt)"
+            for level in $(seq 12); do entry="040000 tree $(printf "$entry\\t%%0400d\\n" $(seq 10) | git mktree)"; done
+            git update-ref %2$s $(git commit-tree -p HEAD -m Bomb ${entry##* })""".formatted(folder, ref, COMMIT)).agentResult();
+
+        assertThat(result.work().lines())
+                .map(WorkLine::problem)
+                .anySatisfy(problem -> assertThat(problem)
+                        .contains("the size of the list of changed paths exceeds the limit of 128 MiB"));
+    }
+
+    @ParameterizedTest
     @CsvSource({"40,", "101, the size of the patch exceeds the limit of 100 MiB"})
     void aLargeCommitInAnotherRepositoryDoesNotCostTheEditsOfTheClone(int mebibytes, String problem)
             throws IOException {

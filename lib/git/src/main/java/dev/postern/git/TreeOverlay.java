@@ -30,10 +30,17 @@ public final class TreeOverlay {
         Optional<TreeDiff.Entry> apply(String path, TreeDiff.Entry file) throws IOException;
     }
 
+    /** It counts files and folders, and is above what kept work may change. A few nested trees can name billions. */
+    private static final int MAX_CHANGES = 5 * WorkLimits.CHANGED_PATHS;
+
+    /** This is the longest path that Linux allows. It also bounds the depth of the recursion. */
+    private static final int MAX_PATH_BYTES = 4096;
+
     private final ObjectReader reader;
     private final ObjectInserter inserter;
     private final FileFilter filter;
     private boolean overwrote;
+    private int changes;
 
     public TreeOverlay(ObjectReader reader, ObjectInserter inserter, FileFilter filter) {
         this.reader = reader;
@@ -57,6 +64,8 @@ public final class TreeOverlay {
         if (after.equals(before) || after.equals(onto)) {
             return onto;
         }
+        WorkLimits.check(++changes, MAX_CHANGES, "the number of changed paths");
+        WorkLimits.check(path.length(), MAX_PATH_BYTES, "the length of a path");
         boolean folderWasDeleted = after.equals(ABSENT) && before.is(FileMode.TYPE_TREE);
         if (after.is(FileMode.TYPE_TREE) || folderWasDeleted) {
             overwrote |= !onto.equals(before) && !onto.equals(ABSENT) && !onto.is(FileMode.TYPE_TREE);

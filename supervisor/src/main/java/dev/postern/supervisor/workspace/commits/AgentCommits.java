@@ -2,6 +2,7 @@ package dev.postern.supervisor.workspace.commits;
 
 import dev.postern.git.NewCommits;
 import dev.postern.git.TreeOverlay;
+import dev.postern.git.WorkLimits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -147,6 +148,9 @@ public final class AgentCommits {
             return new TreeOverlay(walk.getObjectReader(), inserter, TreeOverlay.FileFilter.UNCHANGED)
                     .apply(fork == null ? Constants.EMPTY_TREE_ID : fork.getTree(), part.getTree(), whole.getTree())
                     .equals(whole.getTree());
+        } catch (WorkLimits.Exceeded _) {
+            // The line then counts as missing, and the attempt to keep it reports the limit.
+            return false;
         }
     }
 

@@ -15,6 +15,7 @@ import dev.postern.supervisor.workspace.git.IsolatedGit;
 import dev.postern.supervisor.workspace.git.RawPath;
 import dev.postern.supervisor.workspace.git.StartState;
 import dev.postern.supervisor.workspace.git.StatusEntry;
+import dev.postern.supervisor.workspace.git.TreeBombs;
 import dev.postern.supervisor.workspace.git.WorkTree;
 import java.io.IOException;
 import java.io.InputStream;
@@ -150,7 +151,7 @@ public record OtherRepositories(StartState start, Committer committer, Set<Path>
                 .or(() -> agentCommits.boundary().stream().findFirst());
         ObjectId base =
                 origin.isPresent() ? repository.parseCommit(origin.get()).getTree() : Constants.EMPTY_TREE_ID;
-        List<StatusEntry> entries = start.status(git);
+        List<StatusEntry> entries = start.status(git, repository, base);
         List<Patch> patches = new ArrayList<>();
         if (!entries.isEmpty() || !head.equals(origin)) {
             createPatch(location.name(), location.folder(), git, WorkTreeSnapshot.take(git, entries, false), base)
@@ -159,6 +160,7 @@ public record OtherRepositories(StartState start, Committer committer, Set<Path>
         for (Tip tip : head.isPresent() ? agentCommits.missingFrom(head.get(), head.get()) : List.<Tip>of()) {
             WorkTreeSnapshot snapshot =
                     new WorkTreeSnapshot(repository.parseCommit(tip.id()).getTree(), List.of());
+            TreeBombs.check(repository, base, snapshot.tree());
             createPatch(location.name() + ": " + tip.name(), location.folder(), git, snapshot, base)
                     .ifPresent(patches::add);
         }

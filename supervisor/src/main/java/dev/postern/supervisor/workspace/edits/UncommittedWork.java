@@ -46,7 +46,7 @@ public record UncommittedWork(
         List<OtherRepositories.Patch> patches = new ArrayList<>();
         for (WorkTree tree : trees) {
             try (IsolatedGit git = start.git(tree, committer.repository())) {
-                List<StatusEntry> entries = start.status(git).stream()
+                List<StatusEntry> entries = start.status(git, committer.repository(), base).stream()
                         .filter(entry -> entry.change() != StatusEntry.Change.REPOSITORY
                                 || !ownTrees.contains(entry.rawPath().in(tree.directory())))
                         .toList();
