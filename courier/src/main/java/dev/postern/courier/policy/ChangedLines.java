@@ -1,5 +1,7 @@
 package dev.postern.courier.policy;
 
+import java.nio.charset.Charset;
+import java.util.Optional;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -27,8 +29,10 @@ import org.eclipse.jgit.lib.ObjectReader;
 /**
  * Finds the lines that differ between two versions of a file. A file that is too large to compare in memory counts as
  * completely replaced.
+ *
+ * @param decodesUtf16 whether a file in UTF-16 is read as that; otherwise every file is read as UTF-8
  */
-record ChangedLines(ObjectReader reader) {
+record ChangedLines(ObjectReader reader, boolean decodesUtf16) {
     /** A longer line is tested in pieces, each of which starts with the end of the one before. */
     private static final int PIECE_BYTES = 1 << 20;
 
@@ -44,6 +48,10 @@ record ChangedLines(ObjectReader reader) {
     private static final int MAX_LINES_IN_MEMORY = 1_000_000;
 
     record Count(long added, long deleted) {}
+
+ChangedLines(ObjectReader reader) {
+this(reader, false);
+}
 
     /** A binary file counts as zero lines, as it does on a forge. */
     Count count(TreeDiff.Entry before, TreeDiff.Entry after) throws IOException {
@@ -62,14 +70,20 @@ record ChangedLines(ObjectReader reader) {
     /** Whether an added or deleted line passes the test, against every earlier version. Binary files are tested too. */
     boolean anyChanged(TreeDiff.Difference difference, Predicate<String> test) throws IOException {
         for (TreeDiff.Entry before : new HashSet<>(difference.before())) {
-            if (!anyChanged(before, difference.after(), test)) {
+            if (!anyChangedInAnyEncoding(before, difference.after(), test)) {
                 return false;
             }
         }
         return true;
     }
 
-    private boolean anyChanged(TreeDiff.Entry before, TreeDiff.Entry after, Predicate<String> test) throws IOException {
+    /** The bytes are always read as UTF-8 too, or a byte order mark would hide the rest of a file. */
+private boolean anyChangedInAnyEncoding(TreeDiff.Entry before, TreeDiff.Entry after, Predicate<String> test) throws IOException {
+return anyChanged(before, after, test)
+|| ((utf16Of(before).isPresent() || utf16Of(after).isPresent()) && new ChangedLines(reader, true).anyChanged(before, after, test));
+}
+
+private boolean anyChanged(TreeDiff.Entry before, TreeDiff.Entry after, Predicate<String> test) throws IOException {
         if (before.id().equals(after.id())) {
             return false;
         }
@@ -170,14 +184,30 @@ record ChangedLines(ObjectReader reader) {
         }
     }
 
-    private InputStream open(TreeDiff.Entry file) throws IOException {
+    private Optional<Charset> utf16Of(TreeDiff.Entry file) throws IOException {
+try (InputStream in = openBytes(file)) {
+return Utf16.detect(in.readNBytes(Utf16.SNIFF_BYTES));
+}
+}
+
+private InputStream open(TreeDiff.Entry file) throws IOException {
+Optional<Charset> utf16 = decodesUtf16 ? utf16Of(file) : Optional.empty();
+return utf16.isPresent() ? Utf16.toUtf8(openBytes(file), utf16.get()) : openBytes(file);
+}
+
+private InputStream openBytes(TreeDiff.Entry file) throws IOException {
         return file.hasContent()
                 ? reader.open(file.id(), Constants.OBJ_BLOB).openStream()
                 : InputStream.nullInputStream();
     }
 
     private RawText text(TreeDiff.Entry file) throws IOException {
-        return new RawText(reader.open(file.id(), Constants.OBJ_BLOB).getCachedBytes(WorkLimits.IN_MEMORY_BYTES));
+        if (decodesUtf16) {
+try (InputStream in = open(file)) {
+return new RawText(in.readAllBytes());
+}
+}
+return new RawText(reader.open(file.id(), Constants.OBJ_BLOB).getCachedBytes(WorkLimits.IN_MEMORY_BYTES));
     }
 
     private long size(TreeDiff.Entry file) throws IOException {

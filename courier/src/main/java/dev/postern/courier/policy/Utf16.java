@@ -12,7 +12,7 @@ import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.Optional;
 
-/** Converts UTF-16 files, which are common on Windows, to the UTF-8 in which credentials are searched for. */
+/** Converts UTF-16 files, which are common on Windows, to the UTF-8 in which credentials and denied patterns are searched for. */
 final class Utf16 {
     /** How many of a file's first bytes {@link #detect} needs. */
     static final int SNIFF_BYTES = 4;
@@ -39,7 +39,7 @@ final class Utf16 {
         return high == 0 && low > 0;
     }
 
-    /** Converts a file of any size in constant memory. The caller closes the source. */
+    /** Converts a file of any size in constant memory. Closing the result closes the source. */
     static InputStream toUtf8(InputStream source, Charset encoding) {
         return new Utf8Stream(new InputStreamReader(source, encoding));
     }
@@ -63,10 +63,16 @@ final class Utf16 {
             return length == 0 ? 0 : current().read(into, offset, length);
         }
 
-        private InputStream current() throws IOException {
-            if (converted.available() == 0) {
-                int count = Math.max(0, text.read(chars));
-                converted = new ByteArrayInputStream(new String(chars, 0, count).getBytes(UTF_8));
+        @Override
+public void close() throws IOException {
+text.close();
+}
+
+private InputStream current() throws IOException {
+            for (int count = 1; converted.available() == 0 && count > 0; ) {
+count = Math.max(0, text.read(chars));
+                // A byte order mark would keep ^ from matching the first line.
+converted = new ByteArrayInputStream(new String(chars, 0, count).replace("\uFEFF", "").getBytes(UTF_8));
             }
             return converted;
         }

@@ -210,6 +210,8 @@ class PolicyTest extends CourierFixture {
             denyPaths: [flake.lock]        | denyPaths                | flake.lock      | chmod +x flake.lock
             denyPatterns: [stateVersion]   | denyPatterns stateVersion | host.nix       | sed -i /stateVersion/d host.nix
             denyPatterns: ['^eval$']       | denyPatterns ^eval$      | new.bin         | printf '\\0\\neval\\r\\n' > new.bin
+            denyPatterns: ['^eval$']       | denyPatterns ^eval$      | new.ps1         | printf 'eval\\r\\n' > x; iconv -t UTF-16 x > new.ps1; rm x
+            denyPatterns: ['^eval$']       | denyPatterns ^eval$      | new.sh          | printf '\\377\\376\\neval\\n' > new.sh
             maxFiles: 2                    | maxFiles 2               | changes 3 files | touch a b c
             maxLines: 2                    | maxLines 2               | changes 3 lines | seq 2 > flake.lock
             """)
@@ -221,6 +223,14 @@ class PolicyTest extends CourierFixture {
     }
 
     @Test
+void aChangeBesideADeniedLineInUtf16Passes() throws IOException {
+inFreshClone("printf 'a\\nstateVersion = 1\\n' | iconv -t UTF-16 > host.ps1; commit; git push -q");
+run.policy = policy("denyPatterns: [stateVersion]");
+
+assertThat(run.run("printf 'b\\nstateVersion = 1\\n' | iconv -t UTF-16 > host.ps1; commit").url()).isNotNull();
+}
+
+@Test
     void workAtTheLimitsAndBesideADeniedLinePasses() throws IOException {
         inFreshClone("printf 'a\\nstateVersion = 1\\n' > host.nix; commit; git push -q");
         run.policy =
