@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.crds.Api;
 import dev.postern.crds.Reason;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.kit.github.GitHubStandIn;
 import dev.postern.operator.GitHubFixture;
 import dev.postern.operator.agent.Manifests;
@@ -91,6 +92,27 @@ class RateLimitTest extends GitHubFixture {
         create(RECIPE, "", "a", "b", "c", "d");
         cluster.patch(Agent.class, "c", "spec: { cancel: true }");
 
+        MockPod.runToEnd(cluster, "a", Event.Delivery.noNewCommits());
+
+        assertThat(cluster.get(Agent.class, "d").hasStarted()).isTrue();
+    }
+
+    @Test
+    void oneWhoseRecipeIsDeletedWhileItWaitsGivesItsSlotBack() {
+        Manifests manifests = new Manifests(cluster);
+        manifests.station("pool", "{ agentDefRef: null, recipes: ['*'], maxConcurrentRuns: 1 }");
+        manifests.recipe(
+                "deleted",
+                "{ stationRef: pool, resources: { repos: [%s] }, delivery: { pullRequest: { apiUrl: '%s' } } }"
+                        .formatted(firstRepo("token_secret: TOKEN"), github.apiUrl()));
+        manifests.recipe("gitea", "stationRef: pool");
+        create(RECIPE, "", "a", "b");
+        create("deleted", "", "c");
+        create("gitea", "", "d");
+        assertThat(waiting()).containsExactly("c");
+        assertThat(cluster.get(Agent.class, "d").reason()).contains(Reason.QUEUED);
+
+        cluster.delete(AgentDefinition.class, "deleted");
         MockPod.runToEnd(cluster, "a", Event.Delivery.noNewCommits());
 
         assertThat(cluster.get(Agent.class, "d").hasStarted()).isTrue();

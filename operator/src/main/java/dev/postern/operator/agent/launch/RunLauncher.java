@@ -38,6 +38,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes an Agent from its spec to its Job. It resolves and validates the run, and then waits until its budgets, its Station
@@ -124,7 +125,7 @@ public final class RunLauncher {
         return switch (resolved) {
             case ReferenceResolver.Found(RunRequest request) -> launch(request, attempt);
             case ReferenceResolver.Waiting(Reason reason, String message, Duration recheck) ->
-                waiting(reason, message, recheck);
+                giveUpTurnAndWait(agent, reason, message, recheck);
             case ReferenceResolver.Rejected(Reason reason, String message) -> failed(reason, message);
         };
     }
@@ -134,7 +135,7 @@ public final class RunLauncher {
         return Timestamps.waitingSince(agent, Reason.ARCHIVE_UNAVAILABLE, now)
                         .plus(ARCHIVE_TIMEOUT)
                         .isAfter(now)
-                ? waiting(Reason.ARCHIVE_UNAVAILABLE, message, ARCHIVE_RECHECK)
+                ? giveUpTurnAndWait(agent, Reason.ARCHIVE_UNAVAILABLE, message, ARCHIVE_RECHECK)
                 : failed(Reason.ARCHIVE_UNAVAILABLE, message);
     }
 
@@ -156,7 +157,6 @@ public final class RunLauncher {
                     .map(CourierPlan.FromKeptWork::archivedRun)
                     .flatMap(_ -> archive.problem());
             if (problem.isPresent()) {
-                queue.release(agent);
                 return waitForArchive(
                         agent, "the kept work is in the archive, which is down or full: " + problem.get());
             }
@@ -200,9 +200,14 @@ public final class RunLauncher {
     }
 
     private LaunchResult waitForBudget(Agent agent, String message) {
+        return giveUpTurnAndWait(agent, Reason.WAITING_FOR_BUDGET, message, null);
+    }
+
+    /** An earlier attempt may have taken a slot on the Station and a place in line for the rate limits, which others can use meanwhile. */
+    private LaunchResult giveUpTurnAndWait(Agent agent, Reason reason, String message, @Nullable Duration recheck) {
         queue.release(agent);
         rateLimits.release(agent);
-        return waiting(Reason.WAITING_FOR_BUDGET, message, null);
+        return waiting(reason, message, recheck);
     }
 
     /** A run that gets no Job gives back everything that it has reserved. */

@@ -6,15 +6,19 @@ import dev.postern.forge.IssueComments;
 import dev.postern.operator.spawner.SpawnerStore;
 import dev.postern.operator.spawner.issues.claims.Claims;
 import dev.postern.protocol.remote.RepoName;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
 import java.util.Set;
 
 /** Records one Event on the spawner for each label, command or review that starts no run, however many polls see it. */
 final class IgnoredRequests {
+    /** Anyone can comment. A request that is forgotten and seen again costs only an attempt to create the same Event. */
+    private static final int MAX_REMEMBERED = 1_000;
+
     private record Ignored(long issue, String id) {}
 
     private final RepoName repo;
-    private final Set<Ignored> reported = new HashSet<>();
+    private final SequencedSet<Ignored> reported = new LinkedHashSet<>();
 
     IgnoredRequests(RepoName repo) {
         this.repo = repo;
@@ -66,6 +70,9 @@ final class IgnoredRequests {
         if (!reported.contains(request)) {
             store.recordWarning(reason, repo + "#" + request.issue() + " " + request.id(), message);
             reported.add(request);
+            if (reported.size() > MAX_REMEMBERED) {
+                reported.removeFirst();
+            }
         }
     }
 
