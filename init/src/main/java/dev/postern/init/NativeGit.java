@@ -27,6 +27,9 @@ final class NativeGit {
             "checkout.workers",
             Integer.toString(Math.min(4, Runtime.getRuntime().availableProcessors())));
 
+    /** A pod's volumes do not outlive a crash of its node, so waiting for the disk protects nothing. */
+    private static final Map<String, String> NO_FSYNC = Map.of("core.fsync", "none");
+
     /** Git has one exit code for every failure, so only its message shows whether to retry. */
     private static final Pattern TRANSIENT_ERROR = Pattern.compile(
             "(?i)returned error: (5\\d\\d|408|429)|RPC failed; (curl|HTTP (5\\d\\d|408|429))|early EOF|unexpected disconnect|Could not resolve|Failed to connect"
@@ -57,7 +60,7 @@ final class NativeGit {
         this.directory = directory;
         this.retries = retries;
         environment.putAll(variables);
-        List<Map.Entry<String, String>> settings = Stream.of(STALL_TIMEOUT, PARALLEL_CHECKOUT, config)
+        List<Map.Entry<String, String>> settings = Stream.of(STALL_TIMEOUT, PARALLEL_CHECKOUT, NO_FSYNC, config)
                 .flatMap(map -> map.entrySet().stream())
                 .toList();
         environment.put("GIT_CONFIG_COUNT", Integer.toString(settings.size()));

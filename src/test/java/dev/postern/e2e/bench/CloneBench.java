@@ -11,11 +11,10 @@ import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -24,7 +23,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 class CloneBench {
     private static final int COMMITS = 50_000;
     private static final int FILES = 100_000;
-    private static final int ROUNDS = 5;
+    private static final int ROUNDS = 7;
 
     @Test
     void initAgainstAPlainClone() {
@@ -39,19 +38,21 @@ class CloneBench {
                       if (commit == 1) { print "from refs/heads/main^0"; for (n = 0; n < files; n++) file(n, 0) }
                       else for (i = 0; i < 3; i++) file(int(rand() * files), commit) } }' | git fast-import --quiet
                 git repack -adfq; git push -q""".formatted(COMMITS, FILES));
-        Map<String, Supplier<Scenario>> recipes = new LinkedHashMap<>();
-        recipes.put("Claude Code", () -> Scenario.forRepo(repo));
-        recipes.put("Claude Code and checks", () -> Scenario.forRepo(repo).withCheck("true"));
-        Map<String, List<Long>> inits = new LinkedHashMap<>();
+        List<Long> inits = new ArrayList<>();
+        List<Long> initsWithChecks = new ArrayList<>();
         List<Long> clones = new ArrayList<>();
-
+        List<Runnable> turns = Arrays.asList(
+                () -> inits.add(timeInit(Scenario.forRepo(repo))),
+                () -> initsWithChecks.add(timeInit(Scenario.forRepo(repo).withCheck("true"))),
+                () -> clones.add(timePlainClone(repo)));
         for (int round = 0; round < ROUNDS; round++) {
-            recipes.forEach((name, recipe) ->
-                    inits.computeIfAbsent(name, _ -> new ArrayList<>()).add(timeInit(recipe.get())));
-            clones.add(timePlainClone(repo));
+            turns.forEach(Runnable::run);
+            // A measurement is affected by the one before it.
+            Collections.reverse(turns);
         }
-
-        inits.forEach((name, nanos) -> Timings.report("init of a large repository with " + name, nanos, clones));
+        System.out.printf("BENCH in nanoseconds: %s, %s and %s%n", inits, initsWithChecks, clones);
+        Timings.report("init of a large repository", inits, clones);
+        Timings.report("the same for a recipe with checks", initsWithChecks, clones);
     }
 
     /** The Station's own init container shows that init has succeeded, and keeps the agent from starting. */
