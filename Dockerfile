@@ -36,14 +36,16 @@ ENTRYPOINT ["/opt/postern/jre/bin/java", "-Xms32m", "-Xmn12m", "-XX:MaxRAMPercen
             "-XX:CompileThresholdScaling=0.1", "-XX:TrimNativeHeapInterval=5000", "-XX:+ExitOnOutOfMemoryError", \
             "-jar", "/opt/postern/lib/postern-operator.jar"]
 
-# Init copies /opt/postern/runtime into a Station's own image, so that folder must contain everything that the
-# supervisor needs, except glibc.
-FROM ${BASE_IMAGE} AS programs
+FROM ${BASE_IMAGE} AS system
 RUN apt-get update -qq \
     && apt-get install -qq --no-install-recommends busybox-static ca-certificates git >/dev/null \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb \
     && install -D /bin/busybox /opt/postern/runtime/busybox && ln -s busybox /opt/postern/runtime/setsid \
     && install -D -m 644 /usr/lib/locale/C.utf8/LC_CTYPE /opt/postern/runtime/locale/C.UTF-8/LC_CTYPE
+
+# Init copies /opt/postern/runtime into a Station's own image, so that folder must contain everything that the
+# supervisor needs, except glibc.
+FROM system AS programs
 COPY supervisor/src/main/sh/stage-git /tmp/
 RUN /tmp/stage-git /opt/postern/runtime/git && rm /tmp/stage-git
 COPY --from=clis /cli /opt/postern/cli
@@ -66,13 +68,14 @@ RUN { dpkg-query --show --showformat 'pkg:deb/debian/${Package}@${Version}\n'; c
       sed -n 's|^JAVA_VERSION="\(.*\)"|pkg:generic/openjdk@\1|p' /opt/postern/runtime/jre/release; } >/inventory
 
 # An AOT cache checks each jar's modification time, and an archive stores only whole seconds, so the time is fixed first.
-FROM ${BASE_IMAGE} AS plugin-files
+FROM system AS plugin-files
 COPY --from=jre /jre /kubectl-agent/jre
 COPY cli/src/main/sh LICENSE /kubectl-agent/
 COPY cli/target/lib /kubectl-agent/lib
 COPY examples/bug-fixer.yaml /
+COPY dev/kit/target/lib /kit
 RUN cd /kubectl-agent && rm jre/bin/supervisor && touch --date 2026-01-01 lib/* \
-    && jre/bin/java -Xmx2g -XX:AOTCacheOutput=lib/cli.aot -jar lib/postern-cli.jar render /bug-fixer.yaml >/dev/null && chmod 644 lib/cli.aot
+    && jre/bin/java -cp '/kit/*' dev.postern.kit.PluginTrainingRun /kubectl-agent /bug-fixer.yaml && chmod 644 lib/cli.aot
 
 FROM scratch AS plugin
 COPY --from=plugin-files /kubectl-agent /kubectl-agent

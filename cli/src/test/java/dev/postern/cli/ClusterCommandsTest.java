@@ -258,6 +258,7 @@ class ClusterCommandsTest {
         createAgent("fix", "", "Failed", "DeliveryFailed", KEPT_WORK);
         createAgent("again", "redeliver: fix", "Failed", "DeliveryFailed", "");
 
+        assertFails("run fixr", "there is no recipe or Station fixr in the namespace team, which has fixer");
         assertFails("logs absent", "there is no Agent absent in the namespace team", "-n team list");
         assertFails("retry running", "has not ended", "-n team cancel running");
         assertFails("retry again", "is a redelivery", "-n team redeliver again", "-n team retry fix");

@@ -212,11 +212,16 @@ public final class ClusterConnection {
         AgentCampaign campaign =
                 client().resources(AgentCampaign.class).withName(name).get();
         if (campaign == null) {
-            List<String> others = namesOf(AgentCampaign.class);
-            throw new RunFailure("there is no AgentCampaign " + name + " in the namespace " + namespace()
-                    + (others.isEmpty() ? "" : ", which has " + Text.shortList(others)));
+            throw notFound("AgentCampaign " + name, AgentCampaign.class);
         }
         return campaign;
+    }
+
+    /** Returns an error that names the objects of this kind that do exist. */
+    public RunFailure notFound(String what, Class<? extends HasMetadata> kind) throws RunFailure {
+        List<String> others = namesOf(kind);
+        return new RunFailure("there is no " + what + " in the namespace " + namespace()
+                + (others.isEmpty() ? "" : ", which has " + Text.shortList(others)));
     }
 
     public RunRecord record(String argument) throws RunFailure {

@@ -17,6 +17,8 @@ import java.util.Map;
 
 /** Reads the files of the Helm chart that was built with the plugin. */
 public final class Chart {
+    private static final String VERSION = read("Chart.yaml").path("appVersion").asText();
+
     private Chart() {}
 
     public static ObjectNode read(String file) {
@@ -28,7 +30,7 @@ public final class Chart {
     }
 
     public static String version() {
-        return read("Chart.yaml").path("appVersion").asText();
+        return VERSION;
     }
 
     /** Returns the operator's settings in an installation that overrides none of the chart's values. */

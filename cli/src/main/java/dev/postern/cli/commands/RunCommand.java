@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.postern.client.RecipeLookup;
 import dev.postern.common.RunFailure;
 import dev.postern.crds.agent.Agent;
+import dev.postern.crds.definition.AgentDefinition;
 import dev.postern.planner.problem.Problem;
 import dev.postern.planner.problem.Rejection;
 import dev.postern.planner.request.RunRequest;
@@ -31,7 +32,7 @@ final class RunCommand extends CreateAgentCommand {
     @Override
     Agent prepareAgent() throws RunFailure, Rejection {
         RecipeLookup recipes = cluster().recipes();
-        RunRequest run = recipes.resolve(options.specFor(recipe, recipes));
+        RunRequest run = resolve(recipes);
         Rejection.throwIfAny(recipes.planner().problems(run).stream()
                 .filter(this::preventsCreation)
                 .toList());
@@ -39,6 +40,18 @@ final class RunCommand extends CreateAgentCommand {
             checkPromptIsFilled(run);
         }
         return newAgent(run.agent().getSpec());
+    }
+
+    private RunRequest resolve(RecipeLookup recipes) throws RunFailure, Rejection {
+        try {
+            return recipes.resolve(options.specFor(recipe, recipes));
+        } catch (RunFailure e) {
+            if (recipes.catalog().station(recipe).isPresent()
+                    || recipes.catalog().recipe(recipe).isPresent()) {
+                throw e;
+            }
+            throw cluster().notFound("recipe or Station " + recipe, AgentDefinition.class);
+        }
     }
 
     /** Any other problem is left for the operator to report in the Agent's status. */

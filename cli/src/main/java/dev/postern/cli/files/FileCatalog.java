@@ -7,7 +7,6 @@ import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,21 +17,28 @@ import org.jspecify.annotations.Nullable;
 record FileCatalog(ManifestFiles files, @Nullable String namespace) implements Catalog {
     @Override
     public <R extends HasMetadata> Optional<R> find(Class<R> type, String name) {
-        return inNamespace(type)
-                .filter(object -> name.equals(object.getMetadata().getName()))
+        return files.named(name).stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .filter(this::isInNamespace)
                 .findFirst();
     }
 
     @Override
     public List<Station> stations() {
-        return inNamespace(Station.class).toList();
+        return files.all(Station.class).stream()
+                .map(Manifest::object)
+                .filter(this::isInNamespace)
+                .toList();
     }
 
-    private <R extends HasMetadata> Stream<R> inNamespace(Class<R> type) {
-        return files.all(type).stream()
-                .map(Manifest::object)
-                .filter(object -> namespace == null
-                        || namespace.equals(
-                                requireNonNullElse(object.getMetadata().getNamespace(), namespace)));
+    @Override
+    public List<Station> stationsOf(String recipe) {
+        return files.stationsOf(recipe).stream().filter(this::isInNamespace).toList();
+    }
+
+    private boolean isInNamespace(HasMetadata object) {
+        return namespace == null
+                || namespace.equals(requireNonNullElse(object.getMetadata().getNamespace(), namespace));
     }
 }

@@ -23,7 +23,6 @@ import dev.postern.planner.request.RunRequest;
 import dev.postern.planner.request.SharedStations;
 import dev.postern.planner.run.PodSettings;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -43,7 +42,7 @@ public final class Linter {
 
     private final ManifestFiles files;
     private final Planner planner;
-    private final List<LintProblem> problems;
+    private final Set<LintProblem> problems;
 
     /** By object, so that a problem is reported where it is, and not again at each object that refers to it. */
     private final IdentityHashMap<HasMetadata, Set<Problem>> reported = new IdentityHashMap<>();
@@ -52,7 +51,7 @@ public final class Linter {
         this.files = files;
         this.planner = new Planner(settings)
                 .beside(files.all(AgentSpawner.class).stream().map(Manifest::object));
-        this.problems = new ArrayList<>(files.problems());
+        this.problems = new LinkedHashSet<>(files.problems());
     }
 
     /** Returns the problems in the order of their files and lines. */
@@ -221,7 +220,7 @@ public final class Linter {
     }
 
     private void add(Manifest<?> manifest, LintProblem problem) {
-        if (!manifest.mayBeConsequence(problem) && !problems.contains(problem)) {
+        if (!manifest.mayBeConsequence(problem)) {
             problems.add(problem);
         }
     }

@@ -8,6 +8,7 @@ import dev.postern.client.serialization.ResourceSerialization;
 import dev.postern.common.RunFailure;
 import dev.postern.common.text.Text;
 import dev.postern.crds.CheckedResource;
+import dev.postern.crds.station.Station;
 import dev.postern.planner.request.Catalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -25,9 +26,11 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -48,6 +51,11 @@ public final class ManifestFiles {
     private final KubernetesSerialization serialization = new ResourceSerialization();
     private final Set<String> identities = new HashSet<>();
     private final List<Manifest<?>> manifests = new ArrayList<>();
+    /** These two keep the time for a lookup from growing with the number of files. */
+    private final Map<String, List<HasMetadata>> byName = new HashMap<>();
+
+    private final Map<String, List<Station>> stationsByRecipe = new HashMap<>();
+
     /** What remains of the objects that have invalid fields. Nothing can refer to these. */
     private final List<Manifest<?>> incomplete = new ArrayList<>();
 
@@ -186,6 +194,7 @@ public final class ManifestFiles {
         object.getMetadata().setCreationTimestamp(Instant.EPOCH.toString());
         if (schema.problems().isEmpty() && object.specFault().isEmpty()) {
             manifests.add(new Manifest<>(object, kind, document, List.of()));
+            index(object);
             return;
         }
         if (schema.problems().isEmpty()) {
@@ -200,6 +209,24 @@ public final class ManifestFiles {
                 document,
                 Stream.concat(dropped, schema.problems().stream().map(LintProblem::field))
                         .toList()));
+    }
+
+    private void index(HasMetadata object) {
+        byName.computeIfAbsent(object.getMetadata().getName(), _ -> new ArrayList<>())
+                .add(object);
+        if (object instanceof Station station) {
+            stationsByRecipe
+                    .computeIfAbsent(station.getSpec().agentDefRef(), _ -> new ArrayList<>())
+                    .add(station);
+        }
+    }
+
+    List<HasMetadata> named(String name) {
+        return byName.getOrDefault(name, List.of());
+    }
+
+    List<Station> stationsOf(String recipe) {
+        return stationsByRecipe.getOrDefault(recipe, List.of());
     }
 
     /** Includes the objects that could not be read. */

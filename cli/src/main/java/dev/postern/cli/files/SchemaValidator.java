@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.JsonNodePath;
+import com.networknt.schema.JsonSchema;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.PathType;
 import com.networknt.schema.SchemaValidatorsConfig;
@@ -18,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /** Validates a document against the schema of its kind, and describes the problems. */
@@ -27,15 +29,16 @@ final class SchemaValidator {
             .locale(Locale.ENGLISH)
             .build();
 
+    private static final Map<ResourceKind, JsonSchema> COMPILED = new ConcurrentHashMap<>();
+
     private SchemaValidator() {}
 
     /** @param validPart the document without the values that break the schema */
     record Result(List<LintProblem> problems, JsonNode validPart) {}
 
     static Result validate(Document document, ResourceKind kind) {
-        Set<ValidationMessage> messages = JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
-                .getSchema(Schemas.of(kind), CONFIG)
-                .validate(document.value());
+        Set<ValidationMessage> messages =
+                COMPILED.computeIfAbsent(kind, SchemaValidator::compile).validate(document.value());
         ObjectNode validPart = document.value().deepCopy();
         messages.forEach(message -> removeValue(validPart, message));
         validPart.put("apiVersion", Api.GROUP + "/" + Api.VERSION);
@@ -46,6 +49,10 @@ final class SchemaValidator {
                         .map(message -> document.problem(fieldOf(message), describe(message, kind)))
                         .toList(),
                 validPart);
+    }
+
+    private static JsonSchema compile(ResourceKind kind) {
+        return JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7).getSchema(Schemas.of(kind), CONFIG);
     }
 
     /** For an entry of a list, it removes the whole list, so that no index changes. */

@@ -1,5 +1,6 @@
 package dev.postern.cli.init;
 
+import dev.postern.planner.run.StationVolumes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,11 +21,9 @@ record Build(
         List<String> hosts) {
     static final String TEST = "test";
 
-    static final String HOME = "/home/agent";
-
     /** Adds the programs that the setup installs to those of an official image. */
-    static final Map<String, String> PATH_WITH_OWN_PROGRAMS =
-            Map.of("PATH", HOME + "/.local/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin");
+    static final Map<String, String> PATH_WITH_OWN_PROGRAMS = Map.of(
+            "PATH", StationVolumes.HOME + "/.local/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin");
 
     /** Returns the checks of a project that has only tests. */
     static SequencedMap<String, String> test(String command) {

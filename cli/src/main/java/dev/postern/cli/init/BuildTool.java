@@ -1,6 +1,7 @@
 package dev.postern.cli.init;
 
 import dev.postern.common.RunFailure;
+import dev.postern.planner.run.StationVolumes;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,17 +60,17 @@ enum BuildTool {
     private static Build go(BuildFiles files) {
         return new Build(
                 "golang:1",
-                Map.of("GOPATH", Build.HOME + "/go"),
+                Map.of("GOPATH", StationVolumes.HOME + "/go"),
                 files.has("vendor/modules.txt") ? List.of() : List.of("go mod download"),
                 Build.test("go test ./..."),
                 List.of());
     }
 
     private static Build cargo(BuildFiles files) {
-        Map<String, String> env = new TreeMap<>(Map.of("CARGO_HOME", Build.HOME + "/.cargo"));
+        Map<String, String> env = new TreeMap<>(Map.of("CARGO_HOME", StationVolumes.HOME + "/.cargo"));
         // rustup installs the version that such a file names.
         files.firstOf("rust-toolchain.toml", "rust-toolchain")
-                .ifPresent(_ -> env.put("RUSTUP_HOME", Build.HOME + "/.rustup"));
+                .ifPresent(_ -> env.put("RUSTUP_HOME", StationVolumes.HOME + "/.rustup"));
         return new Build("rust:1", env, List.of("cargo fetch"), Build.test("cargo test --workspace"), List.of());
     }
 
@@ -81,7 +82,7 @@ enum BuildTool {
                 "ruby:"
                         + files.findFirst("(\\d+\\.\\d+(\\.\\d+)?)", ".ruby-version")
                                 .orElse("3"),
-                Map.of("BUNDLE_PATH", Build.HOME + "/bundle"),
+                Map.of("BUNDLE_PATH", StationVolumes.HOME + "/bundle"),
                 List.of("bundle install"),
                 test.map(Build::test).orElseGet(LinkedHashMap::new),
                 files.hostsAfter("^\\h*source\\W{1,3}", "Gemfile"));

@@ -140,8 +140,9 @@ public final class InitCommand extends Subcommand {
                             "the repository's top folder has no build file that init knows. Add your own setup and checks.");
             return Optional.empty();
         }
-        BuildTool chosen = tool == null ? firstWithChecks(used, files) : tool;
-        Build build = chosen.suggest(files);
+        Suggestion suggestion = firstWithChecks(tool == null ? used : List.of(tool), files);
+        BuildTool chosen = suggestion.tool();
+        Build build = suggestion.build();
         if (tool == null && used.size() > 1) {
             terminal()
                     .printWarning("the recipe builds with " + chosen + ". To use "
@@ -162,13 +163,18 @@ public final class InitCommand extends Subcommand {
         return Optional.of(build);
     }
 
-    private static BuildTool firstWithChecks(List<BuildTool> tools, BuildFiles files) throws RunFailure {
+    private record Suggestion(BuildTool tool, Build build) {}
+
+    /** Falls back to the first tool if none finds a check. */
+    private static Suggestion firstWithChecks(List<BuildTool> tools, BuildFiles files) throws RunFailure {
+        List<Suggestion> suggestions = new ArrayList<>();
         for (BuildTool candidate : tools) {
-            if (!candidate.suggest(files).checks().isEmpty()) {
-                return candidate;
+            suggestions.add(new Suggestion(candidate, candidate.suggest(files)));
+            if (!suggestions.getLast().build().checks().isEmpty()) {
+                return suggestions.getLast();
             }
         }
-        return tools.getFirst();
+        return suggestions.getFirst();
     }
 
     private String nameFor(RepoName repo) {

@@ -118,7 +118,7 @@ public record KeptWorkPrinter(ClusterConnection cluster, Terminal terminal, Agen
             terminal.printWarning(work.reason());
         }
         if (work.others().stream().noneMatch(other -> Objects.equals(other.commit(), work.commit()))) {
-            printPatches(repository.log(requireNonNull(work.commit()), prerequisites));
+            repository.log(requireNonNull(work.commit()), prerequisites, this::printLine);
         }
         List<String> excluded =
                 Stream.concat(prerequisites.stream(), Stream.ofNullable(pushed)).toList();
@@ -128,14 +128,13 @@ public record KeptWorkPrinter(ClusterConnection cluster, Terminal terminal, Agen
                     : other.commit().equals(work.commit()) ? "" : ": a redelivery leaves this out";
             terminal.println(Terminal.Colour.CYAN, "== " + other.name() + remark);
             if (other.commit() != null) {
-                printPatches(repository.log(other.commit(), excluded));
+                repository.log(other.commit(), excluded, this::printLine);
             }
         }
     }
 
-    /** This splits only at line feeds. Otherwise, a carriage return in a file could fake a line of the diff. */
-    private void printPatches(String log) {
-        Stream.of(log.split("\n")).forEach(line -> terminal.println(colourOf(line), line));
+    private void printLine(String line) {
+        terminal.println(colourOf(line), line);
     }
 
     private static Terminal.Colour colourOf(String line) {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ public final class ScratchRepository implements AutoCloseable {
     public static ScratchRepository create() throws RunFailure, IOException {
         ScratchRepository repository = new ScratchRepository(Files.createTempDirectory("kubectl-agent"));
         try {
-            repository.git("init", "--quiet", "--bare", "--template=");
+            repository.git().run("init", "--quiet", "--bare", "--template=");
             return repository;
         } catch (RunFailure e) {
             repository.close();
@@ -64,30 +65,30 @@ public final class ScratchRepository implements AutoCloseable {
                         Map.entry("GIT_CONFIG_COUNT", "1"),
                         Map.entry("GIT_CONFIG_KEY_0", "http.extraHeader"),
                         Map.entry("GIT_CONFIG_VALUE_0", "Authorization: " + credential.basic()));
-        git(
-                environment,
-                Stream.concat(
-                        Stream.of(
-                                "-c",
-                                "http.followRedirects=false",
-                                "fetch",
-                                "--quiet",
-                                "--depth=1",
-                                "--",
-                                url.toString()),
-                        commits.stream()));
+        git().run(
+                        environment,
+                        Stream.concat(
+                                Stream.of(
+                                        "-c",
+                                        "http.followRedirects=false",
+                                        "fetch",
+                                        "--quiet",
+                                        "--depth=1",
+                                        "--",
+                                        url.toString()),
+                                commits.stream()));
         // Git accepts a bundle only if its prerequisites are reachable from refs.
         for (String commit : commits) {
-            git("update-ref", "refs/known/" + commit, commit);
+            git().run("update-ref", "refs/known/" + commit, commit);
         }
     }
 
     public void unbundle() throws RunFailure {
-        git("bundle", "unbundle", bundleFile().toString());
+        git().run("bundle", "unbundle", bundleFile().toString());
     }
 
-    /** Returns the patches of the commits that lead to {@code tip} but not to an excluded commit, which need not exist. */
-    public String log(String tip, List<String> excluded) throws RunFailure {
+    /** Passes on the patches of the commits that lead to {@code tip} but not to an excluded commit, which need not exist. */
+    public void log(String tip, List<String> excluded, Consumer<String> lines) throws RunFailure {
         Stream<String> log = Stream.of(
                 "log",
                 "--ignore-missing",
@@ -102,15 +103,11 @@ public final class ScratchRepository implements AutoCloseable {
                 "--no-show-signature",
                 "--end-of-options",
                 tip);
-        return git(Map.of(), Stream.concat(log, excluded.stream().map(commit -> "^" + commit)));
+        git().forEachLine(Stream.concat(log, excluded.stream().map(commit -> "^" + commit)), lines);
     }
 
-    private void git(String... arguments) throws RunFailure {
-        git(Map.of(), Stream.of(arguments));
-    }
-
-    private String git(Map<String, String> environment, Stream<String> arguments) throws RunFailure {
-        return new Git(List.of("--git-dir=" + directory)).run(environment, arguments);
+    private Git git() {
+        return new Git(List.of("--git-dir=" + directory));
     }
 
     @Override

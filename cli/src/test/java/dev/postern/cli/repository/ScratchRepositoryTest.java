@@ -6,6 +6,7 @@ import dev.postern.common.RunFailure;
 import dev.postern.kit.Command;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,7 +26,10 @@ class ScratchRepositoryTest {
         """.formatted(repository.bundleFile()));
             repository.unbundle();
 
-            assertThat(repository.log(tip.strip(), List.of())).contains("+hidden");
+            List<String> lines = new ArrayList<>();
+            repository.log(tip.strip(), List.of(), lines::add);
+
+            assertThat(lines).containsSubsequence("    merge", "", "+hidden");
         }
     }
 }

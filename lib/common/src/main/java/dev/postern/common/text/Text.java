@@ -17,10 +17,6 @@ public final class Text {
     private static final Pattern INVISIBLE = Pattern.compile(
             "[\\p{Cf}\\p{Cc}\\x{34F}\\x{115F}\\x{1160}\\x{3164}\\x{FFA0}\\x{FE00}-\\x{FE0F}\\x{E0000}-\\x{E0FFF}&&[^\n\t]]");
 
-    /** This includes the characters that reverse the direction of text. */
-    private static final Pattern CONTROL_CHARACTER =
-            Pattern.compile("[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069&&[^\\n\\t]]");
-
     private Text() {}
 
     /** The same as {@link #escapeControls}, and for every other character that cannot be seen. It is for code, in which those can change the meaning. */
@@ -34,10 +30,24 @@ public final class Text {
 
     /** Writes control characters as escapes, so that a reader sees what the text really holds. */
     public static String escapeControls(String text) {
-        return CONTROL_CHARACTER
-                .matcher(text)
-                .replaceAll(
-                        control -> "\\\\u%04x".formatted((int) control.group().charAt(0)));
+        StringBuilder escaped = new StringBuilder();
+        int copied = 0;
+        for (int index = 0; index < text.length(); index++) {
+            if (isControl(text.charAt(index))) {
+                escaped.append(text, copied, index)
+                        .append("\\u")
+                        .append(HexFormat.of().toHexDigits(text.charAt(index)));
+                copied = index + 1;
+            }
+        }
+        return copied == 0 ? text : escaped.append(text, copied, text.length()).toString();
+    }
+
+    /** This includes the characters that change the direction of text. A regular expression is too slow for a long transcript. */
+    private static boolean isControl(char c) {
+        return (Character.isISOControl(c) && c != '\n' && c != '\t')
+                || (c >= 0x202a && c <= 0x202e)
+                || (c >= 0x2066 && c <= 0x2069);
     }
 
     /** Removes invisible characters, and normalizes line endings. */
