@@ -22,7 +22,7 @@ public final class PluginTrainingRun {
             status:
               phase: Failed
               output: a
-              conditions: [{ type: Succeeded, status: 'False', reason: AgentFailed, message: a }]
+              conditions: [{ type: Succeeded, status: 'False', reason: AgentFailed, message: a, lastTransitionTime: '2026-01-01T00:00:00Z' }]
             """);
 
     private PluginTrainingRun() {}
@@ -31,10 +31,12 @@ public final class PluginTrainingRun {
     public static void main(String[] args) throws IOException, GeneralSecurityException {
         Path folder = Files.createTempDirectory("aot-training");
         PrivateCa ca = PrivateCa.create(folder, "127.0.0.1");
-        try (Server apiServer = new Server("127.0.0.1", 0, ca.server(), PluginTrainingRun::answer)) {
+        // The client reads an elliptic-curve key only in the format that this writes.
+Command.sh(folder, "openssl ec -in server.key -out client.key 2>&1");
+try (Server apiServer = new Server("127.0.0.1", 0, ca.server(), PluginTrainingRun::answer)) {
             Files.writeString(folder.resolve("kubeconfig"), """
                     clusters: [{ name: a, cluster: { server: '%s', certificate-authority: ca.pem } }]
-                    users: [{ name: a, user: { client-certificate: server.pem, client-key: server.key } }]
+                    users: [{ name: a, user: { client-certificate: server.pem, client-key: client.key } }]
                     contexts: [{ name: a, context: { cluster: a, user: a } }]
                     current-context: a
                     """.formatted(apiServer.url()));
