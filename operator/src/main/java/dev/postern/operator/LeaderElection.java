@@ -1,5 +1,6 @@
 package dev.postern.operator;
 
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import static java.util.Objects.requireNonNull;
 
 import dev.postern.client.OperatorConfig;
@@ -31,9 +32,9 @@ final class LeaderElection {
     private final CompletableFuture<?> election;
     private volatile boolean releasing;
 
-    LeaderElection(OperatorConfig config, Runnable onLost) {
+    LeaderElection(OperatorConfig config, KubernetesSerialization serialization, Runnable onLost) {
         // The elector looks at its deadline only between requests, so requests must be short and are not retried.
-        KubernetesClient client = new KubernetesClientBuilder()
+        KubernetesClient client = new KubernetesClientBuilder().withKubernetesSerialization(serialization)
                 .editOrNewConfig()
                 .withRequestRetryBackoffLimit(0)
                 .withRequestTimeout(REQUEST_TIMEOUT_MILLIS)

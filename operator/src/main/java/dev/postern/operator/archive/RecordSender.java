@@ -1,5 +1,6 @@
 package dev.postern.operator.archive;
 
+import dev.postern.common.process.HeapTrimmer;
 import static java.util.Objects.requireNonNull;
 
 import dev.postern.client.ClusterCatalog;
@@ -78,6 +79,7 @@ final class RecordSender {
                 pending.await();
                 Thread.sleep(problem != null && !archive.isAnswering() ? RETRY : GATHERING_TIME);
                 sendBatch();
+HeapTrimmer.collectIfGrown();
             }
         } catch (InterruptedException _) {
             closing.shutdownNow();

@@ -7,7 +7,10 @@ package dev.postern.common.process;
 public final class HeapTrimmer {
     private static final long MIN_GROWTH_BYTES = 7 << 20;
 
-    private static long thresholdBytes = MIN_GROWTH_BYTES;
+    /** Beyond this, a heap may grow by a third and no longer double. */
+private static final long MAX_DOUBLED_BYTES = 24 << 20;
+
+private static long thresholdBytes = MIN_GROWTH_BYTES;
 
     private HeapTrimmer() {}
 
@@ -16,7 +19,7 @@ public final class HeapTrimmer {
         if (inUse() > thresholdBytes) {
             Runtime.getRuntime().gc();
             long live = inUse();
-            thresholdBytes = live + Math.max(MIN_GROWTH_BYTES, live);
+            thresholdBytes = live + Math.max(Math.clamp(live, MIN_GROWTH_BYTES, MAX_DOUBLED_BYTES), live / 3);
         }
     }
 
