@@ -1,7 +1,5 @@
 package dev.postern.e2e.bench;
 
-import static org.awaitility.Awaitility.await;
-
 import dev.postern.crds.agent.Agent;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
@@ -12,7 +10,6 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,36 +47,16 @@ class BurstBench {
     /** @param launch returns the name of the Job that it causes */
     private static long nanosUntilAllJobs(String namespace, Supplier<String> launch) {
         long nanos;
-        String lastJob;
         try (WatchTimer<Job> jobs = new WatchTimer<>(Job.class, namespace, _ -> true)) {
             Queue<String> names = new ConcurrentLinkedQueue<>();
             nanos = Timings.nanos(() -> {
                 Timings.inParallel(AGENTS, () -> names.add(launch.get()));
                 names.forEach(jobs::await);
             });
-            lastJob = List.copyOf(names).getLast();
         }
-        long untilEvents = Timings.nanos(() -> await().atMost(Duration.ofMinutes(2))
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(500))
-                .until(() -> hasEventOf(namespace, lastJob)));
-        System.out.printf(
-                "BENCH one burst in %s: %.1f s, and %.1f s more until the last Event%n",
-                namespace, nanos / 1e9, untilEvents / 1e9);
+        System.out.printf("BENCH one burst in %s: %.1f s%n", namespace, nanos / 1e9);
         deleteRuns(namespace);
         return nanos;
-    }
-
-    /** The operator writes its Events after the launches. */
-    private static boolean hasEventOf(String namespace, String job) {
-        return namespace.equals(UnschedulableStation.UNWATCHED)
-                || !Cluster.CLIENT
-                        .v1()
-                        .events()
-                        .withField("involvedObject.name", job.substring("agent-job-".length()))
-                        .list()
-                        .getItems()
-                        .isEmpty();
     }
 
     private String writeLikeTheOperator() {

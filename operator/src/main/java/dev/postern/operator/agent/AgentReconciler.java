@@ -88,7 +88,7 @@ public final class AgentReconciler implements Reconciler<Agent> {
         decider = new RunDecider(
                 client, config.outputBytes(), forges, courierLogs, jobWarnings, background, keptWork, archive);
         actions = new RunActions(client, caches.agents());
-        statusWriter = new StatusWriter(client, metrics, archive, caches.launchBacklog(), clock);
+        statusWriter = new StatusWriter(client, metrics, archive, clock);
 
         caches.agents().listen(queue::agentChanged);
         caches.agents().listen(launcher::agentChanged);

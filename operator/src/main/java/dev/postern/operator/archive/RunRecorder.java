@@ -170,9 +170,6 @@ public final class RunRecorder implements RunArchive {
 
     @Override
     public void reportProgress() {
-        if (caches.launchBacklog().isLong()) {
-            return;
-        }
         progress.takeLasting()
                 .forEach(agent ->
                         add(agent, agent.hasStarted() ? RunSnapshot.Stage.RUNNING : RunSnapshot.Stage.WAITING));

@@ -16,7 +16,6 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
 import io.fabric8.kubernetes.client.dsl.Resource;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -42,13 +41,11 @@ public final class Caches {
     private final InformerStore<AgentCampaign> campaigns;
     private final InformerStore<Job> jobs;
     private final InformerStore<Pod> pods;
-    private final LaunchBacklog launchBacklog = new LaunchBacklog(InstantSource.system());
 
     public Caches(KubernetesClient client, Optional<String> namespace) {
         this.client = client;
         this.namespace = namespace;
         agents = pruned(Agent.class, null, CachedFields::agent);
-        agents.listen(launchBacklog::agentChanged);
         stations = unpruned(Station.class);
         spawners = unpruned(AgentSpawner.class);
         recipes = unpruned(AgentDefinition.class);
@@ -60,10 +57,6 @@ public final class Caches {
 
     public InformerStore<Agent> agents() {
         return agents;
-    }
-
-    public LaunchBacklog launchBacklog() {
-        return launchBacklog;
     }
 
     public InformerStore<AgentSpawner> spawners() {

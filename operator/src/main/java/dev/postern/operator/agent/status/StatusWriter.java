@@ -11,7 +11,6 @@ import dev.postern.crds.agent.Inherited;
 import dev.postern.operator.agent.diagnosis.PodState;
 import dev.postern.operator.agent.diagnosis.RunState;
 import dev.postern.operator.archive.RunArchive;
-import dev.postern.operator.cache.LaunchBacklog;
 import dev.postern.operator.reconcile.KubernetesEvents;
 import dev.postern.operator.reconcile.OptimisticWrites;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -45,7 +44,6 @@ public final class StatusWriter {
     private final KubernetesClient client;
     private final RunMetrics metrics;
     private final RunArchive archive;
-    private final LaunchBacklog backlog;
     private final Clock clock;
 
     /** No run waits for an Event, and one that finds the queue full is dropped. */
@@ -70,12 +68,10 @@ public final class StatusWriter {
         record Status(@Nullable String podName) {}
     }
 
-    public StatusWriter(
-            KubernetesClient client, RunMetrics metrics, RunArchive archive, LaunchBacklog backlog, Clock clock) {
+    public StatusWriter(KubernetesClient client, RunMetrics metrics, RunArchive archive, Clock clock) {
         this.client = client;
         this.metrics = metrics;
         this.archive = archive;
-        this.backlog = backlog;
         this.clock = clock;
     }
 
@@ -191,9 +187,6 @@ public final class StatusWriter {
                 .addKeyValue("reason", reason.value())
                 .log("{}", message);
         var event = KubernetesEvents.about(agent, type + reason, type, reason, message, clock.instant());
-        events.execute(() -> {
-            backlog.awaitShort();
-            KubernetesEvents.record(client, event);
-        });
+        events.execute(() -> KubernetesEvents.record(client, event));
     }
 }
