@@ -33,7 +33,7 @@ USER 1000:1000
 # Much of the code runs once per Agent, so by default it would be compiled only after 200 of them. Trimming returns the
 # compiler's memory to the node. The larger survivor spaces hold the requests in flight, which halves a burst's time in garbage collection.
 ENTRYPOINT ["/opt/postern/jre/bin/java", "-Xms32m", "-Xmn12m", "-XX:SurvivorRatio=4", "-XX:MaxRAMPercentage=65", "-XX:+UseCompactObjectHeaders", \
-            "-XX:CompileThresholdScaling=0.1", "-XX:TrimNativeHeapInterval=5000", "-XX:+ExitOnOutOfMemoryError", \
+            "-XX:CompileThresholdScaling=0.3", "-XX:TrimNativeHeapInterval=5000", "-XX:+ExitOnOutOfMemoryError", \
             "-jar", "/opt/postern/lib/postern-operator.jar"]
 
 FROM ${BASE_IMAGE} AS system
