@@ -1,6 +1,5 @@
 package dev.postern.operator;
 
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import static java.util.Objects.requireNonNull;
 
 import dev.postern.client.OperatorConfig;
@@ -10,6 +9,7 @@ import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElector;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
@@ -34,7 +34,8 @@ final class LeaderElection {
 
     LeaderElection(OperatorConfig config, KubernetesSerialization serialization, Runnable onLost) {
         // The elector looks at its deadline only between requests, so requests must be short and are not retried.
-        KubernetesClient client = new KubernetesClientBuilder().withKubernetesSerialization(serialization)
+        KubernetesClient client = new KubernetesClientBuilder()
+                .withKubernetesSerialization(serialization)
                 .editOrNewConfig()
                 .withRequestRetryBackoffLimit(0)
                 .withRequestTimeout(REQUEST_TIMEOUT_MILLIS)

@@ -76,7 +76,8 @@ public final class Main {
                 config.webhooks() ? Optional.of(serveWebhooks(client, config)) : Optional.empty();
         serveHealthAndMetrics(() -> areHealthy(byNamespace.values()), meters);
 
-        LeaderElection leaderElection = new LeaderElection(config, client.getKubernetesSerialization(),  Main::exitAfterLosingLease);
+        LeaderElection leaderElection =
+                new LeaderElection(config, client.getKubernetesSerialization(), Main::exitAfterLosingLease);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             // The lease is released last, so that no write of ours can follow the next leader's first read.
             byNamespace.values().parallelStream().forEach(NamespaceControllers::stop);

@@ -1,7 +1,5 @@
 package dev.postern.courier.policy;
 
-import java.nio.charset.Charset;
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,10 +9,12 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,9 +49,9 @@ record ChangedLines(ObjectReader reader, boolean decodesUtf16) {
 
     record Count(long added, long deleted) {}
 
-ChangedLines(ObjectReader reader) {
-this(reader, false);
-}
+    ChangedLines(ObjectReader reader) {
+        this(reader, false);
+    }
 
     /** A binary file counts as zero lines, as it does on a forge. */
     Count count(TreeDiff.Entry before, TreeDiff.Entry after) throws IOException {
@@ -78,12 +78,14 @@ this(reader, false);
     }
 
     /** The bytes are always read as UTF-8 too, or a byte order mark would hide the rest of a file. */
-private boolean anyChangedInAnyEncoding(TreeDiff.Entry before, TreeDiff.Entry after, Predicate<String> test) throws IOException {
-return anyChanged(before, after, test)
-|| ((utf16Of(before).isPresent() || utf16Of(after).isPresent()) && new ChangedLines(reader, true).anyChanged(before, after, test));
-}
+    private boolean anyChangedInAnyEncoding(TreeDiff.Entry before, TreeDiff.Entry after, Predicate<String> test)
+            throws IOException {
+        return anyChanged(before, after, test)
+                || ((utf16Of(before).isPresent() || utf16Of(after).isPresent())
+                        && new ChangedLines(reader, true).anyChanged(before, after, test));
+    }
 
-private boolean anyChanged(TreeDiff.Entry before, TreeDiff.Entry after, Predicate<String> test) throws IOException {
+    private boolean anyChanged(TreeDiff.Entry before, TreeDiff.Entry after, Predicate<String> test) throws IOException {
         if (before.id().equals(after.id())) {
             return false;
         }
@@ -185,17 +187,17 @@ private boolean anyChanged(TreeDiff.Entry before, TreeDiff.Entry after, Predicat
     }
 
     private Optional<Charset> utf16Of(TreeDiff.Entry file) throws IOException {
-try (InputStream in = openBytes(file)) {
-return Utf16.detect(in.readNBytes(Utf16.SNIFF_BYTES));
-}
-}
+        try (InputStream in = openBytes(file)) {
+            return Utf16.detect(in.readNBytes(Utf16.SNIFF_BYTES));
+        }
+    }
 
-private InputStream open(TreeDiff.Entry file) throws IOException {
-Optional<Charset> utf16 = decodesUtf16 ? utf16Of(file) : Optional.empty();
-return utf16.isPresent() ? Utf16.toUtf8(openBytes(file), utf16.get()) : openBytes(file);
-}
+    private InputStream open(TreeDiff.Entry file) throws IOException {
+        Optional<Charset> utf16 = decodesUtf16 ? utf16Of(file) : Optional.empty();
+        return utf16.isPresent() ? Utf16.toUtf8(openBytes(file), utf16.get()) : openBytes(file);
+    }
 
-private InputStream openBytes(TreeDiff.Entry file) throws IOException {
+    private InputStream openBytes(TreeDiff.Entry file) throws IOException {
         return file.hasContent()
                 ? reader.open(file.id(), Constants.OBJ_BLOB).openStream()
                 : InputStream.nullInputStream();
@@ -203,11 +205,11 @@ private InputStream openBytes(TreeDiff.Entry file) throws IOException {
 
     private RawText text(TreeDiff.Entry file) throws IOException {
         if (decodesUtf16) {
-try (InputStream in = open(file)) {
-return new RawText(in.readAllBytes());
-}
-}
-return new RawText(reader.open(file.id(), Constants.OBJ_BLOB).getCachedBytes(WorkLimits.IN_MEMORY_BYTES));
+            try (InputStream in = open(file)) {
+                return new RawText(in.readAllBytes());
+            }
+        }
+        return new RawText(reader.open(file.id(), Constants.OBJ_BLOB).getCachedBytes(WorkLimits.IN_MEMORY_BYTES));
     }
 
     private long size(TreeDiff.Entry file) throws IOException {

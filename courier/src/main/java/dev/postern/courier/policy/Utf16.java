@@ -64,15 +64,16 @@ final class Utf16 {
         }
 
         @Override
-public void close() throws IOException {
-text.close();
-}
+        public void close() throws IOException {
+            text.close();
+        }
 
-private InputStream current() throws IOException {
+        private InputStream current() throws IOException {
             for (int count = 1; converted.available() == 0 && count > 0; ) {
-count = Math.max(0, text.read(chars));
+                count = Math.max(0, text.read(chars));
                 // A byte order mark would keep ^ from matching the first line.
-converted = new ByteArrayInputStream(new String(chars, 0, count).replace("\uFEFF", "").getBytes(UTF_8));
+                converted = new ByteArrayInputStream(
+                        new String(chars, 0, count).replace("\uFEFF", "").getBytes(UTF_8));
             }
             return converted;
         }

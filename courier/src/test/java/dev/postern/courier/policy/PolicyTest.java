@@ -223,14 +223,16 @@ class PolicyTest extends CourierFixture {
     }
 
     @Test
-void aChangeBesideADeniedLineInUtf16Passes() throws IOException {
-inFreshClone("printf 'a\\nstateVersion = 1\\n' | iconv -t UTF-16 > host.ps1; commit; git push -q");
-run.policy = policy("denyPatterns: [stateVersion]");
+    void aChangeBesideADeniedLineInUtf16Passes() throws IOException {
+        inFreshClone("printf 'a\\nstateVersion = 1\\n' | iconv -t UTF-16 > host.ps1; commit; git push -q");
+        run.policy = policy("denyPatterns: [stateVersion]");
 
-assertThat(run.run("printf 'b\\nstateVersion = 1\\n' | iconv -t UTF-16 > host.ps1; commit").url()).isNotNull();
-}
+        assertThat(run.run("printf 'b\\nstateVersion = 1\\n' | iconv -t UTF-16 > host.ps1; commit")
+                        .url())
+                .isNotNull();
+    }
 
-@Test
+    @Test
     void workAtTheLimitsAndBesideADeniedLinePasses() throws IOException {
         inFreshClone("printf 'a\\nstateVersion = 1\\n' > host.nix; commit; git push -q");
         run.policy =

@@ -32,8 +32,8 @@ public final class PluginTrainingRun {
         Path folder = Files.createTempDirectory("aot-training");
         PrivateCa ca = PrivateCa.create(folder, "127.0.0.1");
         // The client reads an elliptic-curve key only in the format that this writes.
-Command.sh(folder, "openssl ec -in server.key -out client.key 2>&1");
-try (Server apiServer = new Server("127.0.0.1", 0, ca.server(), PluginTrainingRun::answer)) {
+        Command.sh(folder, "openssl ec -in server.key -out client.key 2>&1");
+        try (Server apiServer = new Server("127.0.0.1", 0, ca.server(), PluginTrainingRun::answer)) {
             Files.writeString(folder.resolve("kubeconfig"), """
                     clusters: [{ name: a, cluster: { server: '%s', certificate-authority: ca.pem } }]
                     users: [{ name: a, user: { client-certificate: server.pem, client-key: client.key } }]

@@ -1,10 +1,10 @@
 package dev.postern.operator.archive;
 
-import dev.postern.common.process.HeapTrimmer;
 import static java.util.Objects.requireNonNull;
 
 import dev.postern.client.ClusterCatalog;
 import dev.postern.common.RunFailure;
+import dev.postern.common.process.HeapTrimmer;
 import dev.postern.operator.cache.Caches;
 import dev.postern.protocol.archive.RunSubmission;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -79,7 +79,7 @@ final class RecordSender {
                 pending.await();
                 Thread.sleep(problem != null && !archive.isAnswering() ? RETRY : GATHERING_TIME);
                 sendBatch();
-HeapTrimmer.collectIfGrown();
+                HeapTrimmer.OPERATOR.collectIfGrown();
             }
         } catch (InterruptedException _) {
             closing.shutdownNow();

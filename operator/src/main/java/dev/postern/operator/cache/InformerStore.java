@@ -56,7 +56,7 @@ public final class InformerStore<R extends HasMetadata> extends BasicItemStore<R
     public @Nullable R put(String key, R whole) {
         R after = prune.apply(whole);
         R before = super.put(key, after);
-        HeapTrimmer.collectIfGrown();
+        HeapTrimmer.OPERATOR.collectIfGrown();
         changes.incrementAndGet();
         // A list after a broken watch can show an object that was deleted and made again as one change.
         if (before != null

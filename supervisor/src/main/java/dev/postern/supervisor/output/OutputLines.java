@@ -43,7 +43,7 @@ public final class OutputLines {
                 append(chunk, from, length);
                 total += length;
                 progress.accept(total);
-                HeapTrimmer.collectIfGrown();
+                HeapTrimmer.SUPERVISOR.collectIfGrown();
             }
         } catch (IOException _) {
             // The JDK closes the pipe when the CLI ends, even if a process that it left behind is writing.

@@ -1,7 +1,5 @@
 package dev.postern.client.serialization;
 
-import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
-import io.fabric8.kubernetes.api.model.Pod;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -28,12 +26,14 @@ import dev.postern.crds.spawner.SpawnerSpec;
 import dev.postern.crds.spawner.SpawnerStatus;
 import dev.postern.crds.station.Station;
 import dev.postern.crds.station.StationSpec;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.KubernetesResource;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
-import io.fabric8.kubernetes.api.model.WatchEvent;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Status;
-import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.WatchEvent;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
@@ -57,10 +57,10 @@ public final class ResourceSerialization extends KubernetesSerialization {
                     Station::new, StationSpec.class, ReadyStatus.class, Map.of("template", Map.of())));
 
     /** Those that a watch can send. The client would otherwise load a thousand classes, to know every kind of Kubernetes. */
-private static final List<Class<? extends KubernetesResource>> BUILT_IN_KINDS =
-List.of(Event.class, Job.class, Lease.class, Pod.class, Status.class);
+    private static final List<Class<? extends KubernetesResource>> BUILT_IN_KINDS =
+            List.of(Event.class, Job.class, Lease.class, Pod.class, Status.class);
 
-/** Postern never reads {@code fieldsV1}, which on an object of any kind can be nested deeply enough to overflow the stack. */
+    /** Postern never reads {@code fieldsV1}, which on an object of any kind can be nested deeply enough to overflow the stack. */
     @JsonIgnoreProperties("fieldsV1")
     private interface WithoutFieldSet {}
 
@@ -81,7 +81,7 @@ List.of(Event.class, Job.class, Lease.class, Pod.class, Status.class);
         super(mapper, false);
         watchReader = mapper.copy().addMixIn(Job.class, WithoutSpec.class).reader();
         KINDS.forEach(kind -> registerKubernetesResource(kind.handledType()));
-BUILT_IN_KINDS.forEach(this::registerKubernetesResource);
+        BUILT_IN_KINDS.forEach(this::registerKubernetesResource);
     }
 
     /** One object that exceeds the parser's limits would fail a whole list, so {@link BoundedReader} applies limits to each object instead. */

@@ -5,21 +5,22 @@ package dev.postern.common.process;
  * there, and the limit must be generous enough for the worst case.
  */
 public final class HeapTrimmer {
-    private static final long MIN_GROWTH_BYTES = 7 << 20;
+    public static final HeapTrimmer SUPERVISOR = new HeapTrimmer(7 << 20);
+    public static final HeapTrimmer OPERATOR = new HeapTrimmer(24 << 20);
 
-    /** Beyond this, a heap may grow by a third and no longer double. */
-private static final long MAX_DOUBLED_BYTES = 24 << 20;
+    private final long minGrowthBytes;
+    private long liveBytes;
 
-private static long thresholdBytes = MIN_GROWTH_BYTES;
-
-    private HeapTrimmer() {}
+    /** @param minGrowthBytes about twice the program's young generation, whose garbage counts as growth too */
+    private HeapTrimmer(long minGrowthBytes) {
+        this.minGrowthBytes = minGrowthBytes;
+    }
 
     /** Cheap unless it collects, so call it wherever large garbage is made. */
-    public static synchronized void collectIfGrown() {
-        if (inUse() > thresholdBytes) {
+    public synchronized void collectIfGrown() {
+        if (inUse() > liveBytes + Math.max(minGrowthBytes, liveBytes / 3)) {
             Runtime.getRuntime().gc();
-            long live = inUse();
-            thresholdBytes = live + Math.max(Math.clamp(live, MIN_GROWTH_BYTES, MAX_DOUBLED_BYTES), live / 3);
+            liveBytes = inUse();
         }
     }
 
