@@ -38,7 +38,7 @@ ENTRYPOINT ["/opt/postern/jre/bin/java", "-Xms32m", "-Xmn12m", "-XX:SurvivorRati
 
 FROM ${BASE_IMAGE} AS system
 RUN apt-get update -qq \
-    && apt-get install -qq --no-install-recommends busybox-static ca-certificates git >/dev/null \
+    && apt-get install -qq --no-install-recommends busybox-static ca-certificates git openssl >/dev/null \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb \
     && install -D /bin/busybox /opt/postern/runtime/busybox && ln -s busybox /opt/postern/runtime/setsid \
     && install -D -m 644 /usr/lib/locale/C.utf8/LC_CTYPE /opt/postern/runtime/locale/C.UTF-8/LC_CTYPE
@@ -68,6 +68,7 @@ RUN { dpkg-query --show --showformat 'pkg:deb/debian/${Package}@${Version}\n'; c
       sed -n 's|^JAVA_VERSION="\(.*\)"|pkg:generic/openjdk@\1|p' /opt/postern/runtime/jre/release; } >/inventory
 
 # An AOT cache checks each jar's modification time, and an archive stores only whole seconds, so the time is fixed first.
+# The training run needs openssl, which the system stage has.
 FROM system AS plugin-files
 COPY --from=jre /jre /kubectl-agent/jre
 COPY cli/src/main/sh LICENSE /kubectl-agent/

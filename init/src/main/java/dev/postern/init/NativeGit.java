@@ -27,7 +27,7 @@ final class NativeGit {
             "checkout.workers",
             Integer.toString(Math.min(4, Runtime.getRuntime().availableProcessors())));
 
-    /** A pod's volumes do not outlive a crash of its node, so waiting for the disk protects nothing. */
+    /** A run does not outlive a crash of its node, so waiting for the disk protects nothing. */
     private static final Map<String, String> NO_FSYNC = Map.of("core.fsync", "none");
 
     /** Git has one exit code for every failure, so only its message shows whether to retry. */

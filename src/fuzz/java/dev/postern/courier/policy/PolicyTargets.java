@@ -39,7 +39,9 @@ public final class PolicyTargets {
         Charset encoding = Utf16.detect(input).orElse(null);
         if (encoding != null) {
             assertThat(Utf16.toUtf8(new ByteArrayInputStream(input), encoding).readAllBytes())
-                    .isEqualTo(new String(input, encoding).getBytes(UTF_8));
+                    .isEqualTo(new String(input, encoding)
+                            .replaceFirst("^\uFEFF", "")
+                            .getBytes(UTF_8));
         }
     }
 

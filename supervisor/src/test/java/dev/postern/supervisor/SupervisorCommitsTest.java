@@ -23,6 +23,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which of the agent's work reaches the courier. */
 class SupervisorCommitsTest extends SupervisorTestBase {
+    /** Sets $bomb to a commit whose few trees name a trillion paths. */
+    private static final String TREE_BOMB = """
+            entry="100644 blob $(git rev-parse HEAD:a.txt)"
+            for level in $(seq 12); do entry="040000 tree $(printf "$entry\\t%0400d\\n" $(seq 10) | git mktree)"; done
+            bomb=$(git commit-tree -p HEAD -m Bomb ${entry##* })""";
+
     @Test
     void bundlesOnlyTheNewCommitsAndCountsTheUncommittedFiles() throws IOException {
         Result result = run(COMMIT + "; echo new > old.txt; touch b.txt c.log");
@@ -146,18 +152,46 @@ class SupervisorCommitsTest extends SupervisorTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"., HEAD", "../other, HEAD", "../other, refs/heads/side"})
-    void gitIsNeverGivenATreeThatNamesBillionsOfPaths(String folder, String ref) throws IOException {
-        AgentResult result = run("""
+    @CsvSource({"., HEAD, true", "../other, HEAD, true", "../other, HEAD, git tag v1", "../other, refs/heads/side, true"
+    })
+    void gitIsNeverGivenATreeThatNamesBillionsOfPaths(String folder, String ref, String then) throws IOException {
+        AgentResult result =
+                run("""
             [ -d %1$s ] || git init -q %1$s; cd %1$s; git config user.name A; git config user.email a@example.com; %3$s
-            entry="100644 blob $(git rev-parse HEAD:a.txt)"
-            for level in $(seq 12); do entry="040000 tree $(printf "$entry\\t%%0400d\\n" $(seq 10) | git mktree)"; done
-            git update-ref %2$s $(git commit-tree -p HEAD -m Bomb ${entry##* })""".formatted(folder, ref, COMMIT)).agentResult();
+            %4$s
+            git update-ref %2$s $bomb; %5$s""".formatted(folder, ref, COMMIT, TREE_BOMB, then)).agentResult();
 
         assertThat(result.work().lines())
                 .map(WorkLine::problem)
                 .anySatisfy(problem -> assertThat(problem)
                         .contains("the size of the list of changed paths exceeds the limit of 128 MiB"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "git stash store $(git commit-tree -p HEAD -p $(git commit-tree -p HEAD -m Index HEAD^{tree}) -p $bomb -m Stash HEAD^{tree})",
+                "git worktree add -q --no-checkout --detach ../linked $bomb"
+            })
+    void aTreeBombElsewhereCostsNeitherTheCommitsNorTheEdits(String script) throws IOException {
+        FoundWork work = run(String.join("\n", COMMIT, TREE_BOMB, script, "echo edit > b.txt"))
+                .agentResult()
+                .work();
+
+        assertThat(List.of(work.commits(), work.edits()))
+                .allMatch(line -> line.tip() != null && line.problem() == null);
+        assertThat(work.others()).anySatisfy(line -> assertThat(line.problem()).contains("exceeds the limit"));
+    }
+
+    @Test
+    void aTreeBombOnOneBranchOfAnotherRepositoryDoesNotCostItsEdits() throws IOException {
+        FoundWork work =
+                run("git init -q ../other; cd ../other; git config user.name A; git config user.email a@example.com; "
+                                + String.join("\n", COMMIT, TREE_BOMB, "git branch side $bomb; echo edit > b.txt"))
+                        .agentResult()
+                        .work();
+
+        assertThat(work.others()).map(line -> line.tip() != null).containsExactly(true, false);
     }
 
     @ParameterizedTest

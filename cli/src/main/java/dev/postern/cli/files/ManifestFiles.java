@@ -51,9 +51,9 @@ public final class ManifestFiles {
     private final KubernetesSerialization serialization = new ResourceSerialization();
     private final Set<String> identities = new HashSet<>();
     private final List<Manifest<?>> manifests = new ArrayList<>();
-    /** These two keep the time for a lookup from growing with the number of files. */
-    private final Map<String, List<HasMetadata>> byName = new HashMap<>();
 
+    // These indexes keep the time for a lookup from growing with the number of files.
+    private final Map<String, List<HasMetadata>> byName = new HashMap<>();
     private final Map<String, List<Station>> stationsByRecipe = new HashMap<>();
 
     /** What remains of the objects that have invalid fields. Nothing can refer to these. */

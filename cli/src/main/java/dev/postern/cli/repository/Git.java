@@ -1,14 +1,15 @@
 package dev.postern.cli.repository;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.postern.common.RunFailure;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Scanner;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -26,47 +27,37 @@ public record Git(List<String> options) {
         }
     }
 
-    private interface OutputReader {
-        /** Returns the text that explains a failure. */
-        String read(InputStream output) throws IOException;
-    }
-
     public String run(String... arguments) throws RunFailure {
         return run(Map.of(), Stream.of(arguments));
     }
 
-    /** Returns the standard output and the standard error together. */
     String run(Map<String, String> environment, Stream<String> arguments) throws RunFailure {
-        return run(environment, arguments, output -> new String(output.readAllBytes(), UTF_8));
+        StringBuilder output = new StringBuilder();
+        forEachLine(environment, arguments, line -> output.append(line).append('\n'));
+        return output.toString();
     }
 
     /** Passes on output of any size. It splits only at line feeds, or a carriage return in a file could fake a line of a diff. */
     void forEachLine(Stream<String> arguments, Consumer<String> action) throws RunFailure {
-        run(Map.of(), arguments, output -> {
-            String last = "";
-            for (Scanner lines = new Scanner(output, UTF_8).useDelimiter("\\n"); lines.hasNext(); ) {
-                last = lines.next();
-                action.accept(last);
-            }
-            return last;
-        });
+        forEachLine(Map.of(), arguments, action);
     }
 
-    private String run(Map<String, String> environment, Stream<String> arguments, OutputReader reader)
+    private void forEachLine(Map<String, String> environment, Stream<String> arguments, Consumer<String> action)
             throws RunFailure {
         List<String> command = new ArrayList<>(List.of("git"));
         command.addAll(options);
         arguments.forEach(command::add);
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().putAll(environment);
         try {
             Process git = builder.start();
             git.getOutputStream().close();
-            String output = reader.read(git.getInputStream());
+            CompletableFuture<String> errors = CompletableFuture.supplyAsync(
+                    () -> git.errorReader(UTF_8).lines().collect(joining("\n")));
+            new Scanner(git.getInputStream(), UTF_8).useDelimiter("\\n").forEachRemaining(action);
             if (git.onExit().join().exitValue() != 0) {
-                throw new Failed(output);
+                throw new Failed(errors.join());
             }
-            return output;
         } catch (IOException e) {
             throw new RunFailure("could not run git, which must be installed and on the PATH", e);
         }

@@ -48,6 +48,7 @@ final class Utf16 {
         private final Reader text;
         private final char[] chars = new char[8192];
         private InputStream converted = InputStream.nullInputStream();
+        private boolean atStart = true;
 
         Utf8Stream(Reader text) {
             this.text = text;
@@ -72,8 +73,9 @@ final class Utf16 {
             for (int count = 1; converted.available() == 0 && count > 0; ) {
                 count = Math.max(0, text.read(chars));
                 // A byte order mark would keep ^ from matching the first line.
-                converted = new ByteArrayInputStream(
-                        new String(chars, 0, count).replace("\uFEFF", "").getBytes(UTF_8));
+                int start = atStart && count > 0 && chars[0] == '\uFEFF' ? 1 : 0;
+                atStart = false;
+                converted = new ByteArrayInputStream(new String(chars, start, count - start).getBytes(UTF_8));
             }
             return converted;
         }

@@ -42,7 +42,7 @@ public final class PluginTrainingRun {
                     """.formatted(apiServer.url()));
             String output = Command.sh(
                     Path.of(args[0]),
-                    "KUBECONFIG=%s/kubeconfig jre/bin/java -Xmx2g -XX:AOTCacheOutput=lib/cli.aot -cp lib/postern-cli.jar dev.postern.cli.AotTraining %s 2>&1"
+                    "NO_PROXY=127.0.0.1 no_proxy=127.0.0.1 KUBECONFIG=%s/kubeconfig jre/bin/java -Xmx2g -XX:AOTCacheOutput=lib/cli.aot -cp lib/postern-cli.jar dev.postern.cli.AotTraining %s 2>&1"
                             .formatted(folder, COMMANDS.replace("RECIPE", args[1])));
             if (!output.contains("Failed (AgentFailed)")) {
                 throw new IllegalStateException("the plugin did not list the Agent:\n" + output);

@@ -149,23 +149,36 @@ public record OtherRepositories(StartState start, Committer committer, Set<Path>
         Optional<ObjectId> origin = head.filter(commit -> !agentCommits.contains(commit))
                 .or(() -> Optional.ofNullable(checkedOut))
                 .or(() -> agentCommits.boundary().stream().findFirst());
-        ObjectId base =
-                origin.isPresent() ? repository.parseCommit(origin.get()).getTree() : Constants.EMPTY_TREE_ID;
-        List<StatusEntry> entries = start.status(git, repository, base);
+        ObjectId base = treeOf(repository, origin.orElse(null));
+        TreeBombs bombs = new TreeBombs(repository, treeOf(repository, checkedOut));
+        bombs.check(base);
+        List<StatusEntry> entries = start.status(git, repository, bombs);
         List<Patch> patches = new ArrayList<>();
         if (!entries.isEmpty() || !head.equals(origin)) {
-            createPatch(location.name(), location.folder(), git, WorkTreeSnapshot.take(git, entries, false), base)
+            createPatch(
+                            location.name(),
+                            location.folder(),
+                            git,
+                            WorkTreeSnapshot.take(git, entries, false),
+                            base,
+                            bombs)
                     .ifPresent(patches::add);
         }
         for (Tip tip : head.isPresent() ? agentCommits.missingFrom(head.get(), head.get()) : List.<Tip>of()) {
             WorkTreeSnapshot snapshot =
                     new WorkTreeSnapshot(repository.parseCommit(tip.id()).getTree(), List.of());
-            TreeBombs.check(repository, base, snapshot.tree());
-            createPatch(location.name() + ": " + tip.name(), location.folder(), git, snapshot, base)
+
+            createPatch(location.name() + ": " + tip.name(), location.folder(), git, snapshot, base, bombs)
                     .ifPresent(patches::add);
         }
         patches.addAll(within(git, entries, repository, base, depth));
         return patches;
+    }
+
+    private static ObjectId treeOf(Repository repository, @Nullable ObjectId commit) throws IOException {
+        return commit == null
+                ? Constants.EMPTY_TREE_ID
+                : repository.parseCommit(commit).getTree();
     }
 
     private AgentCommits findCommits(WorkTree tree, Repository repository, @Nullable ObjectId checkedOut)
@@ -181,9 +194,11 @@ public record OtherRepositories(StartState start, Committer committer, Set<Path>
     }
 
     private Optional<Patch> createPatch(
-            String name, Path folder, IsolatedGit git, WorkTreeSnapshot snapshot, ObjectId base) throws IOException {
+            String name, Path folder, IsolatedGit git, WorkTreeSnapshot snapshot, ObjectId base, TreeBombs bombs)
+            throws IOException {
         String problem = snapshot.problems().isEmpty() ? null : String.join("; ", snapshot.problems());
         try {
+            bombs.check(snapshot.tree());
             Path patch = git.writePatch(base, snapshot.tree());
             return Files.size(patch) == 0
                     ? Optional.ofNullable(problem).map(why -> new Patch(name, null, why))

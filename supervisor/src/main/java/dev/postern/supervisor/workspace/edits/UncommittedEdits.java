@@ -3,6 +3,7 @@ package dev.postern.supervisor.workspace.edits;
 import dev.postern.common.text.Text;
 import dev.postern.git.TreeOverlay;
 import dev.postern.git.UndeliverableTrailer;
+import dev.postern.git.WorkLimits;
 import dev.postern.supervisor.workspace.git.Committer;
 import dev.postern.supervisor.workspace.git.IsolatedGit;
 import dev.postern.supervisor.workspace.git.StatusEntry;
@@ -73,8 +74,8 @@ public record UncommittedEdits(
     }
 
     /**
-     * Returns the same edits on another commit. Empty if that commit changed the same files, or if the edits are part
-     * of a merge or a rebase.
+     * Returns the same edits on another commit. Empty if that commit changed the same files, if the edits are part
+     * of a merge or a rebase, or if they are too many.
      */
     public Optional<UncommittedEdits> movedTo(ObjectId commit, Repository repository) throws IOException {
         if (isOn(commit)) {
@@ -100,6 +101,8 @@ public record UncommittedEdits(
                             author,
                             files,
                             conflicts));
+        } catch (WorkLimits.Exceeded _) {
+            return Optional.empty();
         }
     }
 

@@ -2,12 +2,15 @@ package dev.postern.supervisor.workspace.edits;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.postern.common.RunFailure;
+import dev.postern.git.WorkLimits;
 import dev.postern.supervisor.workspace.commits.LooseCommits;
 import dev.postern.supervisor.workspace.commits.Tip;
 import dev.postern.supervisor.workspace.git.Committer;
 import dev.postern.supervisor.workspace.git.IsolatedGit;
 import dev.postern.supervisor.workspace.git.StartState;
 import dev.postern.supervisor.workspace.git.StatusEntry;
+import dev.postern.supervisor.workspace.git.TreeBombs;
 import dev.postern.supervisor.workspace.git.WorkTree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,11 +45,12 @@ public record UncommittedWork(
                 .collect(toSet());
         OtherRepositories others = new OtherRepositories(start, committer, ownTrees);
         ObjectId base = committer.repository().parseCommit(start.commit()).getTree();
+        TreeBombs bombs = new TreeBombs(committer.repository(), base);
         List<UncommittedEdits> edits = new ArrayList<>();
         List<OtherRepositories.Patch> patches = new ArrayList<>();
         for (WorkTree tree : trees) {
             try (IsolatedGit git = start.git(tree, committer.repository())) {
-                List<StatusEntry> entries = start.status(git, committer.repository(), base).stream()
+                List<StatusEntry> entries = start.status(git, committer.repository(), bombs).stream()
                         .filter(entry -> entry.change() != StatusEntry.Change.REPOSITORY
                                 || !ownTrees.contains(entry.rawPath().in(tree.directory())))
                         .toList();
@@ -57,6 +61,13 @@ public record UncommittedWork(
                                         watchedFiles.contains(entry.rawPath().in(tree.directory())));
                 UncommittedEdits.of(git, committer.repository(), onlyWatchedFiles ? List.of() : entries, deliver)
                         .ifPresent(edits::add);
+            } catch (WorkLimits.Exceeded e) {
+                // The clone's own edits may be meant for the pull request, which must not open without them.
+                if (tree.equals(start.workTree())) {
+                    throw e;
+                }
+                patches.add(new OtherRepositories.Patch(
+                        "the uncommitted edits in " + tree.directory(), null, RunFailure.describe(e)));
             }
         }
         patches.addAll(others.besideClone());

@@ -3,6 +3,7 @@ package dev.postern.supervisor.workspace.git;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.postern.git.TreeOverlay;
+import dev.postern.git.WorkLimits;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -63,6 +64,9 @@ public record Committer(Repository repository, PersonIdent identity, Set<ObjectI
                                 repository.parseCommit(stash.getParent(2)).getTree(),
                                 tree);
                 inserter.flush();
+            } catch (WorkLimits.Exceeded _) {
+                // The attempt to keep the stash as it is then reports the limit.
+                return id;
             }
         }
         return commit(

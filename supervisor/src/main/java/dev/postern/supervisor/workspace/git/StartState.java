@@ -95,15 +95,11 @@ public record StartState(
         return new IsolatedGit(tree, tree.head(repository), config, paths.outbox(), starter);
     }
 
-    /**
-     * Returns git's status, or no entries if the agent touched none of the files in it.
-     *
-     * @param base the tree that was checked out there
-     */
-    public List<StatusEntry> status(IsolatedGit git, Repository repository, ObjectId base) throws IOException {
+    /** Returns git's status, or no entries if the agent touched none of the files in it. */
+    public List<StatusEntry> status(IsolatedGit git, Repository repository, TreeBombs bombs) throws IOException {
         Optional<ObjectId> head = git.tree().head(repository);
         if (head.isPresent()) {
-            TreeBombs.check(repository, base, repository.parseCommit(head.get()).getTree());
+            bombs.check(repository.parseCommit(head.get()).getTree());
         }
         List<StatusEntry> entries = StatusEntry.read(git);
         return entries.stream().anyMatch(entry -> entry.touchedSince(time)) ? entries : List.of();
