@@ -8,7 +8,7 @@ export CLIS ?= claude
 COMMA := ,
 
 .NOTPARALLEL:
-.PHONY: help demo demo-issue demo-campaign tutorial screenshot up down test check e2e chaos campaign interruptions archive-faults slow-model upgrade-test fuzz bench images plugin plugin-jar dist push format golden clean
+.PHONY: help demo demo-issue demo-campaign tutorial screenshot up down test check e2e e2e-build chaos campaign interruptions archive-faults slow-model upgrade-test fuzz bench images plugin plugin-jar dist push format golden clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do printf '%-14s %s\n' "$$name" "$$text"; done
@@ -51,16 +51,20 @@ check: ## Run the linters and every test that needs no cluster
 	dev/run promtool test rules src/test/resources/alerts-test.yaml
 	dev/mvn --threads 2 verify
 
-e2e: CLIS = claude codex gemini opencode
-e2e: needs-cluster images plugin ## Run the end-to-end tests (select some with TESTS=StationIT, and a version with KUBERNETES=1.30.3)
+e2e chaos: CLIS = claude codex gemini opencode
+e2e: e2e-build ## Run the end-to-end tests (select some with TESTS=StationIT, and a version with KUBERNETES=1.30.3)
+	@dev/e2e '$(TESTS)'
+
+e2e-build: needs-cluster images plugin
 	@dev/tools check cluster registry
 	@dev/images/build stations
 	$(if $(filter DistIT TutorialIT,$(subst $(COMMA), ,$(or $(TESTS),DistIT))),@$(MAKE) --no-print-directory .build/kubectl-agent.jar && dev/dist)
-	@dev/mvn --quiet test --projects lib/common >/dev/null # Fetches the test runner now, because the cluster's network is offline.
-	@dev/e2e '$(TESTS)'
+	@dev/mvn --quiet package -DskipTests
+	@dev/mvn --quiet package --projects lib/common >/dev/null # Fetches the test runner now, because the cluster's network is offline.
 
-chaos: ## Run 200 Agents for each of five seeds while Postern's parts, the cluster and the forge fail (select seeds with SEEDS='7 8')
-	@for seed in $(or $(SEEDS),1 2 3 4 5); do CHAOS_RUNS=200 CHAOS_SEED=$$seed $(MAKE) --no-print-directory e2e TESTS=ChaosIT || exit; done
+chaos: TESTS = ChaosIT
+chaos: e2e-build ## Run 200 Agents for each of five seeds while Postern's parts, the cluster and the forge fail (select seeds with SEEDS='7 8')
+	@printf '%s\n' $(or $(SEEDS),1 2 3 4 5) | xargs --max-procs $(or $(CLUSTERS),2) -I {} env CHAOS_RUNS=200 CHAOS_SEED={} POSTERN_LOG=log-{} dev/e2e ChaosIT
 
 campaign: ## Run a campaign over 30 repositories on Gitea, through renames, merges and a killed operator
 	@CAMPAIGN_REPOS=30 $(MAKE) --no-print-directory e2e TESTS=CampaignIT

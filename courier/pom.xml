@@ -67,7 +67,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- These tests use two JVMs, because they are the slowest of `make check` and run last. -->
+          <!-- These tests use two JVMs, because they spend much of their time waiting for git. -->
           <forkCount>2</forkCount>
         </configuration>
       </plugin>

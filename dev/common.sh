@@ -6,6 +6,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD=$ROOT/.build
 TOOLS=${POSTERN_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/postern}
 STATE=${POSTERN_STATE:-/var/tmp/postern-dev} # short, because it holds Unix sockets
+LOG=$BUILD/${POSTERN_LOG:-log} # where the servers' logs go when the cluster is removed
 VERSION=$(sed -n 's/^appVersion: //p' "$ROOT/charts/postern/Chart.yaml")
 export KUBERNETES=${KUBERNETES:-1.34.3} # the version of the local cluster
 

@@ -7,6 +7,7 @@ import dev.postern.archive.TestPostgresql;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Exclusive;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.protocol.archive.RunRecord;
 import java.nio.file.Path;
@@ -19,16 +20,12 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Moves the archive to a small disk that fails, then to PostgreSQL, and then back, with the commands of the manual. {@code make archive-faults}
  * runs it with 100 Agents.
  */
-@Isolated
-@Execution(ExecutionMode.SAME_THREAD)
+@Exclusive
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ArchiveStorageIT {
     private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("ARCHIVE_FAULT_RUNS", "4"));

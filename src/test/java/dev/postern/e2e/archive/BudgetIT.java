@@ -9,6 +9,7 @@ import dev.postern.crds.budget.AgentBudget;
 import dev.postern.crds.budget.BudgetStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Exclusive;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.Yaml;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -21,10 +22,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** It kills the operator, so no other test may run at the same time. The pods fit no node, so each run holds its reservation. */
-@Isolated
+@Exclusive
 class BudgetIT {
     private static final int AGENTS = 200;
     private static final int FITTING = 50;

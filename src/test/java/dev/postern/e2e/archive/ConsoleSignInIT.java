@@ -11,6 +11,7 @@ import com.microsoft.playwright.Page;
 import dev.postern.archive.console.Chromium;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Exclusive;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import java.util.List;
@@ -19,10 +20,9 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** Signing in with a real Gitea, and the links that lead to the console from there. */
-@Isolated
+@Exclusive
 class ConsoleSignInIT {
     private static final String CONSOLE = Cluster.archiveUrl();
     private static final String PASSWORD = "a made-up password 1A";

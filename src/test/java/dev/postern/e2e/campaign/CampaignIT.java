@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.postern.e2e.fixtures.CampaignFixture;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Exclusive;
 import dev.postern.e2e.fixtures.GiteaOrganization;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
@@ -15,10 +16,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** One change across an organization on Gitea, through an operator's death. {@code make campaign} has 30 repositories. */
-@Isolated
+@Exclusive
 class CampaignIT {
 
     private static final int REPOS = Integer.parseInt(System.getenv().getOrDefault("CAMPAIGN_REPOS", "8"));

@@ -6,19 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.crds.agent.Agent;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Exclusive;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Runs rounds, conversations, a campaign and a budget on real pods while the operator, the archive, the API server, watches, pods
  * and the forge fail in a seeded order. {@code make chaos} runs it with 200 runs for each of five seeds.
  */
-@Isolated
+@Exclusive
 class ChaosIT {
     private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("CHAOS_RUNS", "8"));
     private static final long SEED = Long.parseLong(System.getenv().getOrDefault("CHAOS_SEED", "1"));

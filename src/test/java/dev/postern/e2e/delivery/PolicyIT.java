@@ -17,8 +17,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.ResourceLock;
-import org.junit.jupiter.api.parallel.Resources;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -146,9 +144,7 @@ class PolicyIT {
                 .isEmpty();
     }
 
-    /** This test runs alone, because writing 50 MiB uses a whole core and could make other tests time out. */
     @Test
-    @ResourceLock(Resources.GLOBAL)
     void aLargeFileAndFiveThousandSmallOnesAreDelivered() {
         AgentStatus status = Scenario.withScriptAgent(
                         AgentScripts.LARGE_WORK + "echo more >> large.bin; git commit -qam More")

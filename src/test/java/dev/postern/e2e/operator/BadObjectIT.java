@@ -7,16 +7,16 @@ import static org.awaitility.Awaitility.await;
 import dev.postern.common.text.Json;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Exclusive;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.Yaml;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** Objects that the API server accepts and the operator cannot use. It restarts the operator, and so runs alone. */
-@Isolated
+@Exclusive
 class BadObjectIT {
     private static final String BAD_PORT =
             "{ containers: [{ name: agent, livenessProbe: { tcpSocket: { port: 5432543254 } } }] }";

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Exclusive;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.e2e.fixtures.SpawnerFixture;
@@ -16,13 +17,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** Tests that no result is lost and no issue runs twice when the operator is down or killed. */
-@Isolated
-@Execution(ExecutionMode.SAME_THREAD)
+@Exclusive
 class KilledOperatorIT {
     @Test
     void aPullRequestIsReportedEvenIfTheOperatorWasDownAndThePodIsGone() {

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Exclusive;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.e2e.fixtures.SpawnerFixture;
@@ -21,13 +22,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** These tests replace the operator, so no other test may run at the same time. */
-@Isolated
-@Execution(ExecutionMode.SAME_THREAD)
+@Exclusive
 class ChartIT {
     private static final String INSTALL =
             "helm upgrade --install postern %s --values dev/values.yaml --force-conflicts --wait --timeout 2m";

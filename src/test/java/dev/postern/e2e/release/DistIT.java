@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Exclusive;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.SpawnerFixture;
 import dev.postern.kit.Command;
@@ -20,13 +21,9 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** Installs and uses Postern with only the files of {@code make dist} and the examples. Each test replaces the operator. */
-@Isolated
-@Execution(ExecutionMode.SAME_THREAD)
+@Exclusive
 class DistIT {
     @TempDir
     private static Path folder;

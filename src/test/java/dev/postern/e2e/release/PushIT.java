@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Exclusive;
 import dev.postern.kit.Server;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,13 +12,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Isolated;
 
-/**
- * Tests {@code make push}. It runs alone, because compressing the images uses all cores and could make other tests time
- * out.
- */
-@Isolated
+/** Tests {@code make push}. It builds the images again, so it must not run while {@link DistIT} loads them. */
+@Exclusive
 class PushIT {
     @Test
     void publishesBothImagesAndTheChartToARegistry(@TempDir Path folder) throws IOException {

@@ -48,6 +48,7 @@ class TutorialIT {
                         .map(step -> step.script() + "\necho '" + END_OF_STEP + "'\n")
                         .collect(joining()));
 
+        Cluster.stationImage("node");
         String[] printed = Cluster.sh(
                         "dev/tutorial/prepare; ROOT=$PWD TMPDIR=%s timeout 15m bash -eu %s".formatted(folder, script))
                 .split(END_OF_STEP);
