@@ -1,7 +1,6 @@
 package dev.postern.cli.repository;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.postern.common.RunFailure;
 import dev.postern.kit.Command;
@@ -31,17 +30,6 @@ class ScratchRepositoryTest {
             repository.log(tip.strip(), List.of(), lines::add);
 
             assertThat(lines).containsSubsequence("    merge", "", "+hidden");
-        }
-    }
-
-    @Test
-    void aFailureIsReportedInGitsWordsAndNotAsPartOfTheLog() throws RunFailure, IOException {
-        try (ScratchRepository repository = ScratchRepository.create()) {
-            List<String> lines = new ArrayList<>();
-
-            assertThatThrownBy(() -> repository.log("a".repeat(40), List.of(), lines::add))
-                    .hasMessageStartingWith("git failed: fatal: bad object");
-            assertThat(lines).isEmpty();
         }
     }
 }

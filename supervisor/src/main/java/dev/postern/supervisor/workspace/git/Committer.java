@@ -56,17 +56,15 @@ public record Committer(Repository repository, PersonIdent identity, Set<ObjectI
         }
         ObjectId tree = stash.getTree();
         if (stash.getParentCount() > 2) {
+            ObjectId untracked = repository.parseCommit(stash.getParent(2)).getTree();
             try (ObjectInserter inserter = repository.newObjectInserter();
                     ObjectReader reader = repository.newObjectReader()) {
                 tree = new TreeOverlay(reader, inserter, TreeOverlay.FileFilter.UNCHANGED)
-                        .apply(
-                                Constants.EMPTY_TREE_ID,
-                                repository.parseCommit(stash.getParent(2)).getTree(),
-                                tree);
+                        .apply(Constants.EMPTY_TREE_ID, untracked, tree);
                 inserter.flush();
             } catch (WorkLimits.Exceeded _) {
-                // The attempt to keep the stash as it is then reports the limit.
-                return id;
+                // These files alone are too many to keep, so the stash is listed with that limit.
+                tree = untracked;
             }
         }
         return commit(
