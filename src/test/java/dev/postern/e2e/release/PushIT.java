@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Tests {@code make push}. It builds the images again, so it must not run while {@link DistIT} loads them. */
+/** Tests {@code make push}. Compressing the images takes a whole core, so it runs on the cluster that has only one test at a time. */
 @Exclusive
 class PushIT {
     @Test

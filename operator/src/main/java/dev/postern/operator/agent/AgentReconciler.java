@@ -48,7 +48,7 @@ import java.util.stream.Stream;
         maxReconciliationInterval = @MaxReconciliationInterval(interval = 0))
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
 public final class AgentReconciler implements Reconciler<Agent> {
-    private static final Duration LOG_COPY_RECHECK = Duration.ofMillis(250);
+    private static final Duration LEFTOVER_RECHECK = Duration.ofMillis(250);
 
     private final AgentEventSources sources;
     private final BackgroundCalls<Agent, Decision> background;
@@ -122,8 +122,8 @@ public final class AgentReconciler implements Reconciler<Agent> {
         background.cancel(ended);
         statusWriter.acknowledgeEdit(ended);
         Optional<Job> leftover = observer.leftoverJob(ended, context);
-        if (leftover.isPresent() && archive.needsPodOf(ended)) {
-            return UpdateControl.<Agent>noUpdate().rescheduleAfter(LOG_COPY_RECHECK);
+        if (leftover.isPresent() && (observer.isAboutToEnd(leftover.get(), context) || archive.needsPodOf(ended))) {
+            return UpdateControl.<Agent>noUpdate().rescheduleAfter(LEFTOVER_RECHECK);
         }
         leftover.ifPresent(actions::delete);
         return UpdateControl.noUpdate();

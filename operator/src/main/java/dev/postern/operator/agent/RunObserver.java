@@ -68,6 +68,11 @@ record RunObserver(
         });
     }
 
+    boolean isAboutToEnd(Job job, Context<Agent> context) {
+        return cachedPods(job, context).stream()
+                .anyMatch(pod -> new PodState(pod, false).isAboutToEnd(clock.instant()));
+    }
+
     static boolean hasFinishedPod(Job job) {
         JobStatus status = requireNonNullElse(job.getStatus(), new JobStatus());
         return status.getFailed() != null || status.getSucceeded() != null;

@@ -24,6 +24,8 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** From an Agent's Job to its result, on the mock server. */
 class AgentRunTest {
@@ -210,6 +212,29 @@ class AgentRunTest {
         pod.setContainers("node", exited(0, ""), RUNNING);
 
         assertThat(agent().getStatus().destination().base()).isEqualTo("trunk");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aVerifierThatExitsLateDoesNotCostThePodButOneThatHangsDoes(boolean exits) {
+        create.recipe(
+                "checked",
+                "{ model: exec, tool_config: { command: ['true'] }, verify: { checks: [{ name: test, run: 'true' }] } }");
+        create.station("checked", "{}");
+        MockPod pod = start("run", "checked");
+        String status =
+                "status: { containerStatuses: [{ name: agent, state: %s }, { name: courier, state: %s }, { name: verifier, state: %s }] }";
+        cluster.patch(Pod.class, pod.name(), status.formatted(exited(0, ""), exited(0, OPENED), RUNNING));
+        awaitEnd();
+        cluster.awaitIdle();
+        assertThat(cluster.list(Job.class)).hasSize(1);
+
+        if (exits) {
+            cluster.patch(Pod.class, pod.name(), status.formatted(exited(0, ""), exited(0, OPENED), exited(0, "")));
+        }
+        cluster.advance(Duration.ofMinutes(1));
+
+        cluster.eventually(() -> assertThat(cluster.list(Job.class)).hasSize(exits ? 1 : 0));
     }
 
     @Test

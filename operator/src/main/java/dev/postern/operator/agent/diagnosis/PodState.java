@@ -20,6 +20,7 @@ import io.fabric8.kubernetes.api.model.PodStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -31,6 +32,9 @@ import java.util.stream.Stream;
 public record PodState(Pod pod, boolean gone) {
     /** A kubelet that is alive has reported the pod's end by this long after its grace period. */
     private static final Duration FINAL_REPORT_DELAY = Duration.ofSeconds(10);
+
+    /** On a busy node, the gateway and the verifier may take a few seconds to notice that the run is over. */
+    private static final Duration EXIT_DELAY = Duration.ofSeconds(15);
 
     /** The state of a pod that still exists in the cluster. */
     public static PodState at(Pod pod, Instant now) {
@@ -159,6 +163,17 @@ public record PodState(Pod pod, boolean gone) {
                 && failedInitContainer().isEmpty()
                 && pod.getSpec().getContainers().stream()
                         .anyMatch(container -> termination(container.getName()).isEmpty());
+    }
+
+    /** Whether only the gateway or the verifier is still running, and is expected to exit by itself. */
+    public boolean isAboutToEnd(Instant now) {
+        return now.isBefore(lastProgress().plus(EXIT_DELAY))
+                && pod.getSpec().getContainers().stream()
+                        .map(Container::getName)
+                        .filter(name -> termination(name).isEmpty())
+                        .allMatch(name -> hasStarted(name)
+                                && List.of(RunContainers.GATEWAY, RunContainers.VERIFIER)
+                                        .contains(name));
     }
 
     /** What ended the pod from outside, if anything did. */
