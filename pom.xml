@@ -366,6 +366,9 @@
         <version>3.16.0</version>
         <configuration>
           <failOnWarning>true</failOnWarning>
+          <!-- dev/e2e sets this, so that several runs of Maven can use the same build output at once. -->
+          <skipMain>${prebuilt}</skipMain>
+          <skip>${prebuilt}</skip>
           <compilerArgs>
             <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
             <arg>-XDcompilePolicy=simple</arg>

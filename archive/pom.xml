@@ -171,7 +171,7 @@
       <id>templates</id>
       <activation>
         <property>
-          <name>!maven.main.skip</name>
+          <name>!prebuilt</name>
         </property>
       </activation>
       <build>
