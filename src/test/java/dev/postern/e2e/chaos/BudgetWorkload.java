@@ -77,9 +77,10 @@ final class BudgetWorkload extends Workload {
     @Override
     boolean advance(List<Agent> agents) {
         BudgetStatus status = budget().require().getStatus();
-        if (!allEnded(agents)
-                && status.reservations().isEmpty()
-                && status.spentUsd() + RUN_LIMIT_USD > limitUsd.sum()) {
+        // The status rounds spentUsd to cents, which can hide that a run no longer fits.
+        double counted =
+                status.spentByDay().values().stream().mapToDouble(usd -> usd).sum();
+        if (!allEnded(agents) && status.reservations().isEmpty() && counted + RUN_LIMIT_USD > limitUsd.sum()) {
             limitUsd.add(2 * RAISE_USD);
             budget().patch(
                             PatchContext.of(PatchType.JSON_MERGE),
