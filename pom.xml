@@ -45,6 +45,7 @@
     <record-builder.version>52</record-builder.version>
     <!-- Nothing in a run pod may depend on fabric8. The modules that run elsewhere set this property to `none`. -->
     <banned.fabric8>io.fabric8</banned.fabric8>
+    <reports>${project.build.directory}/surefire-reports</reports>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -Xep:AddressSelection:OFF</errorprone>
   </properties>
 
@@ -420,6 +421,7 @@
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
+          <reportsDirectory>${reports}</reportsDirectory>
           <properties>
             <configurationParameters>
               jqwik.database =

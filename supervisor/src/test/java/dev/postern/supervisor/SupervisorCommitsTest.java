@@ -168,19 +168,21 @@ class SupervisorCommitsTest extends SupervisorTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "git stash store $(git commit-tree -p HEAD -p $(git commit-tree -p HEAD -m Index HEAD^{tree}) -p $bomb -m Stash HEAD^{tree})",
-                "git worktree add -q --no-checkout --detach ../linked $bomb"
-            })
-    void aTreeBombElsewhereCostsNeitherTheCommitsNorTheEdits(String script) throws IOException {
+    @CsvSource({
+        "git stash store $(git commit-tree -p HEAD -p $(git commit-tree -p HEAD -m Index HEAD^{tree}) -p $bomb -m Stash HEAD^{tree}), stash",
+        "git worktree add -q --no-checkout --detach ../linked $bomb, the uncommitted edits in"
+    })
+    void aTreeBombElsewhereCostsNeitherTheCommitsNorTheEdits(String script, String listed) throws IOException {
         FoundWork work = run(String.join("\n", COMMIT, TREE_BOMB, script, "echo edit > b.txt"))
                 .agentResult()
                 .work();
 
         assertThat(List.of(work.commits(), work.edits()))
                 .allMatch(line -> line.tip() != null && line.problem() == null);
-        assertThat(work.others()).anySatisfy(line -> assertThat(line.problem()).contains("exceeds the limit"));
+        assertThat(work.others())
+                .filteredOn(line -> line.name().contains(listed))
+                .singleElement()
+                .satisfies(line -> assertThat(line.problem()).contains("exceeds the limit"));
     }
 
     @Test
