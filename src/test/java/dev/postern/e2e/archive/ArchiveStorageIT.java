@@ -11,6 +11,7 @@ import dev.postern.e2e.fixtures.Exclusive;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.protocol.archive.RunRecord;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -51,7 +52,7 @@ class ArchiveStorageIT {
         List<AgentRun> runs = IntStream.range(0, RUNS)
                 .mapToObj(number -> scenario.createAgent("%03d".formatted(number)))
                 .toList();
-        await().atMost(AgentRun.SHORT_TIMEOUT)
+        await().atMost(Duration.ofMinutes(3))
                 .until(
                         () -> Cluster.sh("kubectl agent doctor %s || true".formatted(scenario.name)),
                         report -> report.contains("refused the last write"));

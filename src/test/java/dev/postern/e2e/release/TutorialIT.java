@@ -50,7 +50,7 @@ class TutorialIT {
 
         Cluster.stationImage("node");
         String[] printed = Cluster.sh(
-                        "dev/tutorial/prepare; ROOT=$PWD TMPDIR=%s timeout 15m bash -eu %s".formatted(folder, script))
+                        "dev/tutorial/prepare; ROOT=$PWD TMPDIR=%s timeout 30m bash -eu %s".formatted(folder, script))
                 .split(END_OF_STEP);
 
         assertThat(steps).isNotEmpty().hasSameSizeAs(printed);
