@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -23,13 +24,14 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Applies every manifest of the manual and the examples, in a namespace that the operator does not watch. */
 class ManualIT {
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```yaml\n(.*?)^```$");
+    private static final String VALUES = "# values.yaml";
 
     @BeforeAll
     static void createANamespace() {
         Cluster.sh("kubectl create namespace manual");
     }
 
-    static Stream<Named<String>> manifests() throws IOException {
+    private static List<Named<String>> blocks() throws IOException {
         List<Named<String>> found = new ArrayList<>();
         for (String page :
                 Cluster.sh("ls README.md CHANGELOG.md docs/*.md").lines().toList()) {
@@ -41,34 +43,52 @@ class ManualIT {
                 Cluster.sh("grep -rl '^apiVersion: agents' examples").lines().toList()) {
             found.add(Named.of(file, Files.readString(Path.of(file))));
         }
-        return found.stream();
+        return found;
+    }
+
+    static Stream<Named<String>> values() throws IOException {
+        return blocks().stream().filter(block -> block.getPayload().startsWith(VALUES));
+    }
+
+    @ParameterizedTest
+    @MethodSource("values")
+    void chartValuesAreAccepted(String text, @TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("values.yaml"), text);
+
+        assertThat(Cluster.sh("helm template shown charts/postern --namespace manual --set crds.install=false --values "
+                        + file + " | kubectl apply --dry-run=server -f -"))
+                .contains("deployment.apps/shown created");
+    }
+
+    /** Each object gets a file that is named after its page, so that an error says where it is from. */
+    @Test
+    void objectsAreAccepted(@TempDir Path folder) throws IOException {
+        int count = 0;
+        for (Named<String> block : blocks()) {
+            for (JsonNode object : objectsOf(block.getPayload())) {
+                String name = "%s-%d.yaml".formatted(block.getName().replace('/', '-'), count++);
+                Files.writeString(folder.resolve(name), object.toString());
+            }
+        }
+
+        assertThat(Cluster.sh("kubectl apply --validate=strict -f %1$s; kubectl agent lint %1$s/*".formatted(folder)))
+                .endsWith("Objects checked: " + count + ". Problems: 0.");
     }
 
     /** A block is chart values, a part of a recipe that starts at {@code spec}, or whole objects. */
-    @ParameterizedTest
-    @MethodSource("manifests")
-    void isAccepted(String text, @TempDir Path folder) throws IOException {
-        Path file = folder.resolve("shown.yaml");
-        if (text.startsWith("# values.yaml")) {
-            Files.writeString(file, text);
-            assertThat(Cluster.sh(
-                            "helm template shown charts/postern --namespace manual --set crds.install=false --values "
-                                    + file + " | kubectl apply --dry-run=server -f -"))
-                    .contains("deployment.apps/shown created");
-            return;
+    private static List<JsonNode> objectsOf(String block) throws IOException {
+        if (block.startsWith(VALUES)) {
+            return List.of();
         }
         JsonNode recipe = Yaml.parse(Files.readString(Path.of("examples/bug-fixer.yaml")));
         JsonNode place = Yaml.parse("metadata: { namespace: manual, generateName: null }");
-        List<String> objects = new ArrayList<>();
-        for (JsonNode shown : Yaml.documents(text)) {
+        List<JsonNode> objects = new ArrayList<>();
+        for (JsonNode shown : Yaml.documents(block)) {
             ObjectNode object =
                     (ObjectNode) Yaml.patched(shown.has("kind") ? shown : Yaml.patched(recipe, shown), place);
             object.withObject("/metadata").put("name", "shown-" + UUID.randomUUID());
-            objects.add(object.toString());
+            objects.add(object);
         }
-        Files.writeString(file, "---\n" + String.join("\n---\n", objects));
-
-        assertThat(Cluster.sh("kubectl apply --validate=strict -f %1$s; kubectl agent lint %1$s".formatted(file)))
-                .endsWith("Objects checked: " + objects.size() + ". Problems: 0.");
+        return objects;
     }
 }
