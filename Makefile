@@ -8,7 +8,7 @@ export CLIS ?= claude
 COMMA := ,
 
 .NOTPARALLEL:
-.PHONY: help demo demo-issue demo-campaign tutorial screenshot up down test check e2e e2e-build chaos campaign interruptions archive-faults slow-model upgrade-test fuzz bench images plugin plugin-jar dist push format golden clean
+.PHONY: help demo demo-issue demo-campaign tutorial screenshot up down test check e2e e2e-extended e2e-build chaos campaign interruptions archive-faults slow-model upgrade-test fuzz bench images plugin plugin-jar dist push format golden clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do printf '%-14s %s\n' "$$name" "$$text"; done
@@ -42,7 +42,7 @@ screenshot: needs-cluster plugin ## Retake the README's screenshot of the consol
 down: ## Remove what `make up` started
 	@dev/down
 
-test: needs-cluster check e2e ## Run every check and test
+test: needs-cluster check e2e ## Run the checks and the tests, apart from the extended ones
 
 check: ## Run the linters and every test that needs no cluster
 	@dev/tools build check
@@ -55,6 +55,9 @@ e2e chaos: CLIS = claude codex gemini opencode
 e2e: e2e-build ## Run the end-to-end tests (select some with TESTS=StationIT, and a version with KUBERNETES=1.30.3)
 	@dev/e2e '$(TESTS)'
 
+e2e-extended: ## Run the slow end-to-end tests that `make test` leaves out
+	@TAGS=extended $(MAKE) --no-print-directory e2e
+
 e2e-build: needs-cluster images plugin
 	@dev/tools check cluster registry
 	@dev/images/build stations
@@ -66,8 +69,9 @@ chaos: TESTS = ChaosIT
 chaos: e2e-build ## Run 200 Agents for each of five seeds while Postern's parts, the cluster and the forge fail (select seeds with SEEDS='7 8')
 	@printf '%s\n' $(or $(SEEDS),1 2 3 4 5) | xargs --max-procs $(or $(CLUSTERS),2) -I {} env CHAOS_RUNS=200 CHAOS_SEED={} POSTERN_LOG=log-{} dev/e2e ChaosIT
 
-campaign: ## Run a campaign over 30 repositories on Gitea, through renames, merges and a killed operator
+campaign: ## Run a campaign over 30 repositories on Gitea, through renames, merges and a killed operator, and one over 1,000 within GitHub's rate limits
 	@CAMPAIGN_REPOS=30 $(MAKE) --no-print-directory e2e TESTS=CampaignIT
+	dev/mvn package --projects operator --also-make -Dtest=CampaignScaleTest -Dcampaign.repos=1000 -Dsurefire.failIfNoSpecifiedTests=false
 
 interruptions: ## Interrupt 100 runs after they commit, and redeliver the work of each
 	@INTERRUPTED_RUNS=100 $(MAKE) --no-print-directory e2e TESTS='InterruptionIT#eachCommit*'

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.ScriptedModel;
@@ -84,6 +85,7 @@ class ClaudeCodeIT {
     }
 
     @Test
+    @Extended
     void aPromptOf400KibIsNotTruncated() {
         String text = "\"line\" é\n".repeat(40_960).strip();
 

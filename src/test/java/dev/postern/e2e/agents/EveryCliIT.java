@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.McpSseStandIn;
 import dev.postern.kit.McpStandIn;
@@ -123,6 +124,7 @@ class EveryCliIT {
         "gemini-2.5-pro, mcp_%s_probe",
         "opencode, %s_probe"
     })
+    @Extended
     void usesMcpServersAndReturnsOutputThatMatchesTheSchema(String id, String toolName) {
         String secret = "a$HOME-{env:HOME}-value";
         try (Server mcp = new Server(Cluster.ADDRESS, 0, McpStandIn::handle)) {
@@ -181,6 +183,7 @@ class EveryCliIT {
     }
 
     @Test
+    @Extended
     void aNewGeminiModelsFileKeepsItsBackslashes() {
         String content = "print(\"a\\n\", r'\\\\d')";
         Scenario scenario = scenario(
@@ -198,6 +201,7 @@ class EveryCliIT {
     }
 
     @Test
+    @Extended
     void opencodeCompactsTheConversationOfAModelThatItDoesNotKnow() {
         ScriptedModel script = new ScriptedModel(List.of(ScriptedModel.ToolCall.bash(Scenario.COMMIT)), "Done.");
         model = new Server(Cluster.ADDRESS, 0, request -> {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
@@ -90,6 +91,7 @@ class ModelKeysIT {
     }
 
     @Test
+    @Extended
     void selectingBedrockThroughEnvFromInAClosedNetworkFailsWithTheLinesToAdd() {
         AgentRun.assertFailed(
                 onBedrockByEnvFrom().patchRecipe("network: null").runToEnd(),
@@ -98,6 +100,7 @@ class ModelKeysIT {
     }
 
     @Test
+    @Extended
     void selectingBedrockThroughEnvFromBypassesTheGatewayAndCallsBedrock() {
         AgentRun run = onBedrockByEnvFrom().start();
         AgentStatus status = run.awaitEnd();

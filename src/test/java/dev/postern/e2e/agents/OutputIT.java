@@ -8,6 +8,7 @@ import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.AgentScripts;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.Server;
 import dev.postern.kit.Yaml;
@@ -74,6 +75,7 @@ class OutputIT {
     }
 
     @Test
+    @Extended
     void deliversDespiteHugeOutputAndSinksThatHangOrAreDown() {
         CompletableFuture<Server.Response> never = new CompletableFuture<>();
         try (Server hanging = new Server(Cluster.ADDRESS, 0, _ -> never.join())) {

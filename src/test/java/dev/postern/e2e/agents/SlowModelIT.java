@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
@@ -53,6 +54,7 @@ class SlowModelIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"sonnet", "opus", "gpt-5.5", "gemini-2.5-pro", "opencode"})
+    @Extended
     void neitherEndsTheRunNorCostsAnything(String id) {
         try (Server model = new Server(
                 Cluster.ADDRESS,
@@ -115,6 +117,7 @@ class SlowModelIT {
     }
 
     @Test
+    @Extended
     void aProviderThatFailsUntilTheDeadlineIsNamedAsTheCause() {
         try (Server model = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(500, Map.of()))) {
             AgentRun run = Scenario.withClaudeCode(model)

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.Scenario;
 import org.junit.jupiter.api.Test;
 
 /** Tests runs in a Station's own image and pod template. */
 class StationIT {
     @Test
+    @Extended
     void aNodeImageRunsNpmAndWritesItsCache() {
         Scenario scenario = Scenario.withScriptAgent("""
                 npm init --yes >/dev/null; tarball=$(npm pack --silent --pack-destination /tmp); npm cache add /tmp/$tarball
@@ -23,6 +25,7 @@ class StationIT {
     }
 
     @Test
+    @Extended
     void aMavenImageKeepsItsOwnJavaAndWritesItsCache() {
         Scenario scenario = Scenario.withScriptAgent("""
                 echo '<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version></project>' > pom.xml

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 /** Tests what remains of a run after its Agent or its pod is gone. */
 class ArchiveIT {
     @Test
+    @Extended
     void thirtyMegabytesOfRefusedWorkAreRedeliveredWholeAfterTheAgentIsDeleted() {
         Scenario scenario = Scenario.withScriptAgent("""
           echo "asked: $1"; mkdir .github; echo x > .github/ci.yml

@@ -14,6 +14,7 @@ import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.CampaignFixture;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.ConsoleProcess;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaOrganization;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
@@ -90,6 +91,7 @@ class ConsoleIT {
     }
 
     @Test
+    @Extended
     void heldChangesAreReadAndApprovedOneAfterAnotherAndAFailureIsRetried() throws IOException {
         GiteaOrganization org = GiteaOrganization.create();
         GiteaRepo second = org.createRepo("second", "trunk");

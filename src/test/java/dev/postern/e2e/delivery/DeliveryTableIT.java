@@ -7,6 +7,7 @@ import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.Server;
@@ -52,6 +53,7 @@ class DeliveryTableIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"true", "git commit -q --allow-empty -m Nothing"})
+    @Extended
     void noChangeIsSkippedAndSucceeds(String script) {
         Scenario scenario = Scenario.withScriptAgent(script);
 
@@ -91,6 +93,7 @@ class DeliveryTableIT {
     }
 
     @Test
+    @Extended
     void aRejectedPushFails() {
         Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT);
         AgentRun run = runWhileForgeChanges(
@@ -104,6 +107,7 @@ class DeliveryTableIT {
     }
 
     @Test
+    @Extended
     void aRefusedApiCallFails() {
         Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT);
 
@@ -114,6 +118,7 @@ class DeliveryTableIT {
     }
 
     @Test
+    @Extended
     void aBranchThatSomeoneElsePushedToFails() {
         Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT);
         AgentRun run = runWhileForgeChanges(

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.Command;
 import dev.postern.kit.Server;
@@ -127,6 +128,7 @@ class InterruptionIT {
     }
 
     @Test
+    @Extended
     void aCommitBeforeABuildThatRunsOutOfMemoryIsKept() {
         Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT + "; sleep 2; " + EXHAUST_MEMORY)
                 .patchPod(SMALL_LIMIT);
@@ -138,6 +140,7 @@ class InterruptionIT {
     }
 
     @Test
+    @Extended
     void aPodThatItsKubeletEvictsKeepsItsCommits() {
         Scenario scenario = Scenario.withScriptAgent(
                         Scenario.COMMIT + "; head -c 5M /dev/zero > /small/file; sleep 600")
@@ -159,6 +162,7 @@ class InterruptionIT {
                 "mkdir slow; mkfifo slow/.gitignore",
                 "for i in $(seq 120); do mkdir $i; (cd $i; seq 1000 | xargs touch); done"
             })
+    @Extended
     void anEvictionWhoseGracePeriodEndsDuringTheSearchForEditsKeepsTheCommits(String fillTree) {
         try (Server signal = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.json(404, Map.of()))) {
             Scenario scenario = Scenario.withScriptAgent(
@@ -178,6 +182,7 @@ class InterruptionIT {
 
     @ParameterizedTest
     @CsvSource({"EVICT, true", "CANCEL, false"})
+    @Extended
     void aStopWhileThePushHangsOrIsRetriedKeepsTheWork(Fault fault, boolean hangs, @TempDir Path folder) {
         CompletableFuture<Boolean> released = new CompletableFuture<>();
         AtomicInteger pushes = new AtomicInteger();

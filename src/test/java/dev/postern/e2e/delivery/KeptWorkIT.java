@@ -8,6 +8,7 @@ import dev.postern.crds.agent.AgentStatus;
 import dev.postern.crds.agent.DeliveryStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.Scenario;
 import io.fabric8.kubernetes.api.model.Container;
 import java.time.Duration;
@@ -58,6 +59,7 @@ class KeptWorkIT {
     }
 
     @Test
+    @Extended
     void aFailedAgentsCommitsAndEditsAreKeptAlsoFromAShallowClone() {
         Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT + "; echo two > b.txt; exit 2")
                 .patchRepo("depth: 1");
@@ -84,6 +86,7 @@ class KeptWorkIT {
     }
 
     @Test
+    @Extended
     void otherBranchesAndStashesAreListedInStatusAndShownByThePlugin() {
         Scenario scenario = Scenario.withScriptAgent("""
                 git checkout -qb idea; echo maybe > idea.txt; git add -A; git commit -qm Idea; git checkout -q -

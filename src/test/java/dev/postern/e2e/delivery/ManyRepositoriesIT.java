@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.Yaml;
@@ -58,6 +59,7 @@ class ManyRepositoriesIT {
     }
 
     @Test
+    @Extended
     void keptWorkAndALaterRunStayWithTheRepositoryAndItsDefaultBranch() {
         GiteaRepo shop = createRepo("-web-shop", "trunk");
         AgentRun first = run("1", shop, "--task-id fail");
@@ -78,6 +80,7 @@ class ManyRepositoriesIT {
     }
 
     @Test
+    @Extended
     void aRunCanBeRetriedAndContinuedAfterItsOwnStationWasDeleted() {
         String own = scenario.name + "-own";
         Cluster.create("Station", own, Yaml.parse("""
@@ -116,6 +119,7 @@ class ManyRepositoriesIT {
     }
 
     @Test
+    @Extended
     void aRepositoryThatWasRenamedWithinAllowGetsItsPullRequest() {
         GiteaRepo former = createRepo("-web-old", "develop");
         former.repoApi("PATCH", "", Map.of("name", scenario.name + "-web-new"));

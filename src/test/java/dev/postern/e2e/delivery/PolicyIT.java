@@ -8,6 +8,7 @@ import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.AgentScripts;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.ScriptedModel;
@@ -145,6 +146,7 @@ class PolicyIT {
     }
 
     @Test
+    @Extended
     void aLargeFileAndFiveThousandSmallOnesAreDelivered() {
         AgentStatus status = Scenario.withScriptAgent(
                         AgentScripts.LARGE_WORK + "echo more >> large.bin; git commit -qam More")

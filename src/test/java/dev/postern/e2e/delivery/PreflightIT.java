@@ -8,6 +8,7 @@ import dev.postern.crds.spawner.AgentSpawner;
 import dev.postern.crds.spawner.Claim;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.e2e.fixtures.SpawnerFixture;
@@ -103,6 +104,7 @@ class PreflightIT {
     }
 
     @Test
+    @Extended
     void deliversDespiteABranchNamedAgentAndRulesThatAllowThePush() {
         Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT);
         scenario.repo.inFreshClone("git push -q origin HEAD:refs/heads/agent");
@@ -124,6 +126,7 @@ class PreflightIT {
     }
 
     @Test
+    @Extended
     void aRedeliveryGoesToTheBranchThatInitChose() {
         Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT + "; exit 1");
         scenario.repo.inFreshClone(
@@ -140,6 +143,7 @@ class PreflightIT {
     }
 
     @Test
+    @Extended
     void anIssueThatIsReopenedAfterASquashStartsFromTheCurrentBase() {
         Scenario scenario = Scenario.withScriptAgent("echo line >> log.txt; git add -A; git commit -qm Work");
         GiteaRepo repo = scenario.repo;
@@ -188,6 +192,7 @@ class PreflightIT {
     }
 
     @Test
+    @Extended
     void aCancelDoesNotWaitForTheForgeAndThePullRequestIsStillFound() {
         CompletableFuture<Server.Response> opened = new CompletableFuture<>();
         CompletableFuture<Server.Response> never = new CompletableFuture<>();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.PackageRegistry;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.PrivateCa;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each real tool installs from a registry on the node, with no setting for the proxy. */
+@Extended
 class PackageManagersIT {
     /** Only the test's certificate needs setting up. */
     private static final String TRUST = """

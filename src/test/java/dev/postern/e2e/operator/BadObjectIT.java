@@ -8,6 +8,7 @@ import dev.postern.common.text.Json;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.Exclusive;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.Yaml;
 import java.time.Duration;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** Objects that the API server accepts and the operator cannot use. It restarts the operator, and so runs alone. */
 @Exclusive
+@Extended
 class BadObjectIT {
     private static final String BAD_PORT =
             "{ containers: [{ name: agent, livenessProbe: { tcpSocket: { port: 5432543254 } } }] }";

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.Exclusive;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.e2e.fixtures.SpawnerFixture;
@@ -64,6 +65,7 @@ class KilledOperatorIT {
     }
 
     @Test
+    @Extended
     void anOperatorKilledWhileRelabellingAnIssueStillStartsOneRun() {
         CompletableFuture<String> killed = new CompletableFuture<>();
         AtomicBoolean hasKilled = new AtomicBoolean();

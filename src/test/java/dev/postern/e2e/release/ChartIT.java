@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.Exclusive;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.e2e.fixtures.SpawnerFixture;
@@ -72,6 +73,7 @@ class ChartIT {
     }
 
     @Test
+    @Extended
     void theChartsPrivateCaAndProxyApplyToEveryRun(@TempDir Path folder) throws Exception {
         PrivateCa ca = PrivateCa.create(folder, Cluster.ADDRESS);
         try (GitHubStandIn github = new GitHubStandIn(folder, Cluster.ADDRESS, ca.server());
@@ -103,6 +105,7 @@ class ChartIT {
 
     /** The spawner has an issue in progress, and starts out with the finalizer that earlier releases gave it. */
     @Test
+    @Extended
     void aNamespaceWithASpawnerCanBeDeletedAfterAnUninstall() {
         Scenario scenario = Scenario.withScriptAgent("true").patchPod("{ nodeSelector: { absent: node } }");
         String namespace = scenario.name;

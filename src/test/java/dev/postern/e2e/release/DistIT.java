@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.Exclusive;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.SpawnerFixture;
 import dev.postern.kit.Command;
@@ -110,6 +111,7 @@ class DistIT {
 
     /** Applies the objects in reverse order, so that each one exists before the object that it refers to. */
     @Test
+    @Extended
     void theGitOpsExampleConvergesWithoutTheDefaultStationAndTheArchive() {
         GiteaRepo repo = repoFor("from-git", "examples/gitops/*/*.yaml");
         sh(

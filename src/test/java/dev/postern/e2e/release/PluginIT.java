@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.common.text.Json;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.Command;
@@ -80,6 +81,7 @@ class PluginIT {
     }
 
     @Test
+    @Extended
     void aFailedRunsWorkIsShownRedeliveredAndRetried() {
         Scenario scenario =
                 Scenario.withScriptAgent(Scenario.COMMIT + "; printf 'left\\033[0m\\n' >> README.md; exit 7");
@@ -122,6 +124,7 @@ class PluginIT {
     }
 
     @Test
+    @Extended
     void doctorFindsEachProblemBeforeARun() {
         Scenario good = Scenario.withScriptAgent("true").patchRecipe("delivery: { pullRequest: { labels: [new] } }");
         String reader = good.repo.addUser("reader", "read");

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.Exclusive;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.kit.Server;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Tests {@code make push}. Compressing the images takes a whole core, so it runs on the cluster that has only one test at a time. */
 @Exclusive
+@Extended
 class PushIT {
     @Test
     void publishesBothImagesAndTheChartToARegistry(@TempDir Path folder) throws IOException {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.e2e.fixtures.SpawnerFixture;
@@ -80,6 +81,7 @@ class CommandsIT {
 
     /** The setup must neither abort the merge that init has started, nor become a part of it. */
     @Test
+    @Extended
     void aDraftsConflictIsMendedByAnAgentWithAShellAfterItsSetup() {
         Scenario scenario = Scenario.withScriptAgent("""
                 if [ -e .git/MERGE_HEAD ]; then echo both > README.md; else echo ours > README.md; fi

@@ -7,6 +7,7 @@ import dev.postern.crds.Labels;
 import dev.postern.crds.spawner.Claim;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.e2e.fixtures.SpawnerFixture;
@@ -80,6 +81,7 @@ class ConversationIT {
 
     /** The answer to every second comment, reaction, review and label is lost. */
     @Test
+    @Extended
     void onGiteaWhichLosesAnswers() {
         AtomicInteger writes = new AtomicInteger();
         try (Server proxy = new Server(Cluster.ADDRESS, 0, request -> {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.e2e.fixtures.SpawnerFixture;
@@ -58,6 +59,7 @@ class IssueWorkerIT {
     }
 
     @Test
+    @Extended
     void aReviewAndAFailedCheckStartFollowUpsThatKeepAPersonsCommit() {
         Scenario scenario = Scenario.withScriptAgent(APPEND);
         GiteaRepo repo = scenario.repo;
@@ -141,6 +143,7 @@ class IssueWorkerIT {
             ended with exit code | kill -SEGV 1; sleep 60
             deadline          | trap '' TERM; while :; do sleep 1; done
             """)
+    @Extended
     void aRunWithoutAPullRequestBlocksTheIssueWithOneComment(String reason, String script) {
         spawner = SpawnerFixture.forIssues(
                 Scenario.withScriptAgent(script + "; git add -A; git commit -qm Work")
@@ -153,6 +156,7 @@ class IssueWorkerIT {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
+    @Extended
     void anAgentThatIsBlockedOrGivesNoResultBlocksTheIssue(boolean reports) {
         List<ScriptedModel.ToolCall> script = List.of(
                 ScriptedModel.ToolCall.write("a.txt", "a"),

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.PackageRegistry;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.PrivateCa;
@@ -65,6 +66,7 @@ class RealProjectsIT {
     }
 
     @Test
+    @Extended
     void aMavenProjectWithADatabaseIsMended() throws IOException {
         try (Server registry = new Server(Cluster.ADDRESS, 0, RealProjectsIT::serveMavenRepository)) {
             String versions = "-Dresources=%s -Dcompiler=%s -Dsurefire=%s -Djunit=%s -Ddriver=%s"
@@ -101,6 +103,7 @@ class RealProjectsIT {
     }
 
     @Test
+    @Extended
     void redeliveredWorkIsCheckedWithTheStationsSidecarsAndHosts() {
         try (Server registry = new Server(Cluster.ADDRESS, 0, _ -> Server.Response.text(200, "text/plain", ""))) {
             Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT + "; exit 1")

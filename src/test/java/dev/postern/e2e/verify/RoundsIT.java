@@ -8,6 +8,7 @@ import dev.postern.common.text.Text;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
@@ -107,6 +108,7 @@ class RoundsIT {
     }
 
     @Test
+    @Extended
     void oneBudgetCoversAllRoundsAndTheWorkOfTheFirstIsKept() {
         model = new Server(
                 Cluster.ADDRESS,
@@ -123,6 +125,7 @@ class RoundsIT {
     }
 
     @Test
+    @Extended
     void onGiteaWorkThatStillFailsOpensAsADraftAndALaterRunMakesItReady() {
         Scenario scenario = Scenario.withScriptAgent("echo $1 > a.txt; git add -A; git commit -qm Work")
                 .withCheck(CHECK)

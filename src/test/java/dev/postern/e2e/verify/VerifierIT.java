@@ -8,6 +8,7 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 import dev.postern.crds.agent.AgentStatus;
 import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import dev.postern.e2e.fixtures.GiteaRepo;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.DemoModel;
@@ -165,6 +166,7 @@ class VerifierIT {
 
     @ParameterizedTest
     @MethodSource
+    @Extended
     void aCheckThatMisbehavesGivesAClearReason(String check, String reason, String message) {
         Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT)
                 .patchRecipe(
@@ -211,6 +213,7 @@ class VerifierIT {
     }
 
     @Test
+    @Extended
     void theChecksSeeSubmodulesOtherReposAndHistory() {
         GiteaRepo library = GiteaRepo.create("library-" + UUID.randomUUID());
         Scenario scenario = Scenario.withScriptAgent(
@@ -231,6 +234,7 @@ class VerifierIT {
     }
 
     @Test
+    @Extended
     void aRunThatIsCancelledDuringACheckKeepsItsWork() {
         Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT).withCheck("sleep 999");
         AgentRun run = scenario.start();

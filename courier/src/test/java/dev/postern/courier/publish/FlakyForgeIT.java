@@ -27,9 +27,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Too long for {@code make check}, so it runs with the end-to-end tests. */
+/** Too long for {@code make check}, so it runs with {@code make e2e-extended}. */
+@Tag("extended")
 class FlakyForgeIT extends CourierFixture {
     private static final int DELIVERIES = 200;
     private static final Pattern REPO = Pattern.compile("acme/(app\\d+)");
