@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.postern.e2e.fixtures.Cluster;
+import dev.postern.e2e.fixtures.Extended;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Runs each {@code sh} block of the tutorial, in one shell. A {@code text} block after it shows lines that it must print, in
  * which {@code …} stands for any text. A block must fail if, and only if, those lines show an error.
  */
+@Extended
 class TutorialIT {
     private static final Pattern STEP =
             Pattern.compile("(?ms)^```sh\n(?<commands>.*?)^```\n(\n```text\n(?<output>.*?)^```$)?");
