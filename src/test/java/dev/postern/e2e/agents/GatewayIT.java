@@ -10,7 +10,6 @@ import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.ScriptedModel;
 import dev.postern.kit.Server;
 import io.fabric8.kubernetes.api.model.Container;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -103,7 +102,7 @@ class GatewayIT {
     @Test
     void aGatewayThatIsKilledStaysDownAndEndsTheRun() {
         AgentRun run = claude("sleep 600").start();
-        await().atMost(Duration.ofMinutes(1)).until(() -> !model.requests().isEmpty());
+        await().atMost(AgentRun.LONG_TIMEOUT).until(() -> !model.requests().isEmpty());
 
         Cluster.sh(
                 "sleep 1; kubectl exec job/agent-job-" + run.name() + " --container gateway -- sh -c 'kill 1' || true");

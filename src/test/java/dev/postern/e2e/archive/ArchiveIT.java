@@ -109,7 +109,7 @@ class ArchiveIT {
                 "head -c 2000000 /dev/urandom > big; git add -A; git commit -qm Big; sleep 600");
         AgentRun run = scenario.start();
         run.awaitReason("AgentRunning");
-        await().atMost(Duration.ofMinutes(1))
+        await().atMost(AgentRun.LONG_TIMEOUT)
                 .pollInterval(Duration.ofSeconds(1))
                 .ignoreExceptions()
                 .until(() -> run.record().work() != null);

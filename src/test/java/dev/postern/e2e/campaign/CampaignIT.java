@@ -3,6 +3,7 @@ package dev.postern.e2e.campaign;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.CampaignFixture;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.Exclusive;
@@ -103,7 +104,7 @@ class CampaignIT {
 
         changed.getLast().repoApi("PATCH", "/pulls/1", Map.of("state", "closed"));
         changed.subList(0, CHANGED - 1)
-                .forEach(repo -> await().atMost(Duration.ofMinutes(1))
+                .forEach(repo -> await().atMost(AgentRun.LONG_TIMEOUT)
                         .pollInterval(Duration.ofSeconds(1))
                         .untilAsserted(() -> repo.repoApi("POST", "/pulls/1/merge", Map.of("Do", "squash"))));
         campaign.awaitCounts(

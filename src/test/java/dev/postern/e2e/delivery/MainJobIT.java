@@ -16,7 +16,6 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Volume;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -66,7 +65,7 @@ class MainJobIT {
                 .allMatch(limit -> limit <= 768);
 
         Cluster.sh("kubectl delete agent " + run.name());
-        await().atMost(Duration.ofMinutes(1))
+        await().atMost(AgentRun.LONG_TIMEOUT)
                 .until(() -> run.job() == null
                         && run.pods().isEmpty()
                         && run.secrets().isEmpty());

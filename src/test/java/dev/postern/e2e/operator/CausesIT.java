@@ -7,7 +7,6 @@ import dev.postern.e2e.fixtures.AgentRun;
 import dev.postern.e2e.fixtures.Cluster;
 import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.kit.Server;
-import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,7 +86,7 @@ class CausesIT {
                         Map.of("type", "authentication_error", "message", "invalid x-api-key")));
         try (Server model = new Server(Cluster.ADDRESS, 0, _ -> rejection)) {
             AgentRun run = Scenario.withAgentCli("gpt-5.5", model).start();
-            await().atMost(Duration.ofMinutes(1)).until(() -> !model.requests().isEmpty());
+            await().atMost(AgentRun.LONG_TIMEOUT).until(() -> !model.requests().isEmpty());
 
             AgentRun.assertFailed(run.awaitEnd(AgentRun.SHORT_TIMEOUT), "rejected the key: HTTP 401", "OPENAI_API_KEY");
             assertThat(model.requests()).hasSize(1);

@@ -12,7 +12,6 @@ import dev.postern.e2e.fixtures.Scenario;
 import dev.postern.e2e.fixtures.SpawnerFixture;
 import dev.postern.kit.Server;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -45,9 +44,9 @@ class KilledOperatorIT {
 
             Cluster.withOperatorDown(() -> {
                 go.complete(Server.Response.json(404, Map.of()));
-                await().atMost(Duration.ofMinutes(1))
+                await().atMost(AgentRun.LONG_TIMEOUT)
                         .until(() -> !merged.repo.pulls().isEmpty());
-                await().atMost(Duration.ofMinutes(1))
+                await().atMost(AgentRun.LONG_TIMEOUT)
                         .until(
                                 () -> adding.repo.inFreshClone("git rev-list --count origin/main..origin/theirs"),
                                 "2"::equals);
@@ -80,7 +79,7 @@ class KilledOperatorIT {
             Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT).withForgeApi(api.url() + "/api/v1");
             SpawnerFixture spawner = SpawnerFixture.forIssues(scenario, "{}");
             int issue = spawner.openReadyIssue("text");
-            await().atMost(Duration.ofMinutes(1)).until(killed::isDone);
+            await().atMost(AgentRun.LONG_TIMEOUT).until(killed::isDone);
 
             AgentRun.assertSucceeded(spawner.awaitRun(1).awaitEnd());
 

@@ -12,7 +12,6 @@ import dev.postern.kit.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,7 +58,7 @@ scrape_configs: [{ job_name: postern, metrics_path: '%s', static_configs: [{ tar
                     "postern:cost_usd:increase1h > 0",
                     "absent(ALERTS{alertname=\"PosternHasNoLeader\"})")) {
                 await(query)
-                        .atMost(Duration.ofMinutes(1))
+                        .atMost(AgentRun.LONG_TIMEOUT)
                         .ignoreExceptions()
                         .untilAsserted(() -> assertThat(
                                         Cluster.sh("promtool query instant http://" + address + " '" + query + "'"))

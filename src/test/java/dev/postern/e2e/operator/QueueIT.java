@@ -70,10 +70,10 @@ class QueueIT {
     void replaceEndsTheOldestBeforeTheNewestStarts() {
         Scenario scenario = withoutDelivery("sleep 600", "concurrencyPolicy: Replace");
         AgentRun old = scenario.createAgent("old");
-        await().atMost(Duration.ofMinutes(1)).until(() -> tracker.alive() == 1);
+        await().atMost(AgentRun.LONG_TIMEOUT).until(() -> tracker.alive() == 1);
 
         AgentRun fresh = scenario.createAgent("new");
-        await().atMost(Duration.ofMinutes(1)).until(() -> tracker.started().size() == 2);
+        await().atMost(AgentRun.LONG_TIMEOUT).until(() -> tracker.started().size() == 2);
 
         AgentRun.assertFailed(old.status(), "to make room for " + fresh.name());
         assertThat(tracker.peak()).isOne();
@@ -91,7 +91,7 @@ class QueueIT {
                         Scenario.COMMIT + "; echo at work; trap '' TERM; " + tracker.wrap("sleep 600"))
                 .unrestricted();
         AgentRun run = scenario.start();
-        await().atMost(Duration.ofMinutes(1)).until(() -> tracker.alive() == 1);
+        await().atMost(AgentRun.LONG_TIMEOUT).until(() -> tracker.alive() == 1);
 
         run.cancel();
         AgentStatus status = run.awaitEnd(AgentRun.SHORT_TIMEOUT);
@@ -126,7 +126,7 @@ class QueueIT {
         })) {
             Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT).withForgeApi(api.url() + "/api/v1");
             AgentRun run = scenario.start();
-            await().atMost(Duration.ofMinutes(1)).until(reached::isDone);
+            await().atMost(AgentRun.LONG_TIMEOUT).until(reached::isDone);
 
             run.cancel();
             await().atMost(AgentRun.SHORT_TIMEOUT)
@@ -160,7 +160,7 @@ class QueueIT {
                                 .getMetadata()
                                 .getName() + " }");
         AgentRun run = scenario.start();
-        await().atMost(Duration.ofMinutes(1)).until(() -> tracker.alive() == 1);
+        await().atMost(AgentRun.LONG_TIMEOUT).until(() -> tracker.alive() == 1);
         Cluster.sh("kubectl patch job agent-job-" + run.name() + " --patch '{\"spec\":{\"backoffLimit\":5}}'");
 
         Cluster.CLIENT.pods().withName(run.status().podName()).evict();

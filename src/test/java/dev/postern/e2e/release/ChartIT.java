@@ -16,7 +16,6 @@ import dev.postern.kit.Yaml;
 import dev.postern.kit.github.GitHubStandIn;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -64,7 +63,7 @@ class ChartIT {
         AgentRun run = scenario.start();
         run.awaitReason("AgentRunning");
         Cluster.sh("helm uninstall postern --wait");
-        await().atMost(Duration.ofMinutes(1)).until(() -> !scenario.repo.pulls().isEmpty());
+        await().atMost(AgentRun.LONG_TIMEOUT).until(() -> !scenario.repo.pulls().isEmpty());
         Cluster.sh(INSTALL.formatted("charts/postern"));
 
         assertThat(run.awaitEnd().prUrl())
