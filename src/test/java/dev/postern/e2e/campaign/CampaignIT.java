@@ -104,7 +104,7 @@ class CampaignIT {
 
         changed.getLast().repoApi("PATCH", "/pulls/1", Map.of("state", "closed"));
         changed.subList(0, CHANGED - 1)
-                .forEach(repo -> await().atMost(AgentRun.LONG_TIMEOUT)
+                .forEach(repo -> await().atMost(AgentRun.SHORT_TIMEOUT)
                         .pollInterval(Duration.ofSeconds(1))
                         .untilAsserted(() -> repo.repoApi("POST", "/pulls/1/merge", Map.of("Do", "squash"))));
         campaign.awaitCounts(

@@ -65,7 +65,7 @@ class MainJobIT {
                 .allMatch(limit -> limit <= 768);
 
         Cluster.sh("kubectl delete agent " + run.name());
-        await().atMost(AgentRun.LONG_TIMEOUT)
+        await().atMost(AgentRun.SHORT_TIMEOUT)
                 .until(() -> run.job() == null
                         && run.pods().isEmpty()
                         && run.secrets().isEmpty());

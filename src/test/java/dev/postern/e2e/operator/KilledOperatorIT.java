@@ -79,7 +79,7 @@ class KilledOperatorIT {
             Scenario scenario = Scenario.withScriptAgent(Scenario.COMMIT).withForgeApi(api.url() + "/api/v1");
             SpawnerFixture spawner = SpawnerFixture.forIssues(scenario, "{}");
             int issue = spawner.openReadyIssue("text");
-            await().atMost(AgentRun.LONG_TIMEOUT).until(killed::isDone);
+            await().atMost(AgentRun.SHORT_TIMEOUT).until(killed::isDone);
 
             AgentRun.assertSucceeded(spawner.awaitRun(1).awaitEnd());
 

@@ -58,7 +58,7 @@ scrape_configs: [{ job_name: postern, metrics_path: '%s', static_configs: [{ tar
                     "postern:cost_usd:increase1h > 0",
                     "absent(ALERTS{alertname=\"PosternHasNoLeader\"})")) {
                 await(query)
-                        .atMost(AgentRun.LONG_TIMEOUT)
+                        .atMost(AgentRun.SHORT_TIMEOUT)
                         .ignoreExceptions()
                         .untilAsserted(() -> assertThat(
                                         Cluster.sh("promtool query instant http://" + address + " '" + query + "'"))

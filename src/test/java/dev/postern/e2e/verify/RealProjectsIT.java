@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -92,7 +91,7 @@ class RealProjectsIT {
                             "{ maxRounds: 2, resources: { env: [{ name: JAVA_TOOL_OPTIONS, value: '-XX:TieredStopAtLevel=1' }] } }")
                     .patchPod(mavenWithDatabase());
 
-            AgentStatus mended = scenario.start().awaitEnd(Duration.ofMinutes(6));
+            AgentStatus mended = scenario.start().awaitEnd();
 
             AgentRun.assertSucceeded(mended);
             assertThat(mended.output()).contains("OrdersTest.totalAddsUpThePrices", "expected: <12> but was: <2>");
