@@ -56,7 +56,7 @@ e2e: e2e-build ## Run the end-to-end tests (select some with TESTS=StationIT, an
 	@dev/e2e '$(TESTS)'
 
 e2e-extended: ## Run the slow end-to-end tests that `make test` leaves out
-	@TAGS=extended $(MAKE) --no-print-directory e2e
+	@POSTERN_TAGS=extended $(MAKE) --no-print-directory e2e
 
 e2e-build: needs-cluster images plugin
 	@dev/tools check cluster registry
